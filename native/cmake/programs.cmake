@@ -1,0 +1,36 @@
+# Each test/*_test.cpp, bench/*_bench.cpp and test/fuzz/*_fuzz.cpp is a program of that name.
+enable_testing()
+
+# CMake puts object libraries on the link line before a target's own sources. Making the program's
+# source an object library too keeps the order that codecs.cmake asks for.
+function(add_program name source)
+  add_library(${name}_main OBJECT ${source})
+  add_executable(${name} $<TARGET_OBJECTS:${name}_main> ${ARGN} ${CODEC_OBJECTS})
+endfunction()
+
+add_library(harness OBJECT test/harness.cpp)
+
+file(GLOB test_sources CONFIGURE_DEPENDS test/*_test.cpp)
+foreach(source ${test_sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_program(${name} ${source} $<TARGET_OBJECTS:harness>)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+if(NOT COLDFRAME_SANITIZE)
+  file(GLOB bench_sources CONFIGURE_DEPENDS bench/*_bench.cpp)
+  foreach(source ${bench_sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_program(${name} ${source})
+  endforeach()
+endif()
+
+if(COLDFRAME_FUZZ)
+  file(GLOB fuzz_sources CONFIGURE_DEPENDS test/fuzz/*_fuzz.cpp)
+  foreach(source ${fuzz_sources})
+    get_filename_component(name ${source} NAME_WE)
+    add_program(${name} ${source})
+    target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+    add_test(NAME ${name} COMMAND ${name} -seed=1 -max_total_time=3)
+  endforeach()
+endif()

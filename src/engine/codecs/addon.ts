@@ -1,0 +1,52 @@
+import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export type InstructionSet = 'portable' | 'avx2' | 'avx512';
+
+export interface InstructionSetFunctions {
+  /** What this processor can run, slowest first. */
+  instructionSets(): InstructionSet[];
+  activeInstructionSet(): InstructionSet;
+  /** Applies to every thread of the process. For tests and benchmarks. */
+  useInstructionSet(name: InstructionSet): void;
+}
+
+/** This file runs from src/, from a bundle in dist/ or out/, and from inside the packaged app. */
+function packageRoot(): string {
+  let folder = dirname(fileURLToPath(import.meta.url));
+  while (!existsSync(join(folder, 'package.json')) && folder !== dirname(folder)) {
+    folder = dirname(folder);
+  }
+  return folder;
+}
+
+export function addonPath(name: string): string {
+  return join(packageRoot(), 'build', 'Release', `${name}.node`);
+}
+
+export function loadAddon(name: string): unknown {
+  const path = addonPath(name);
+  if (!existsSync(path)) {
+    throw new Error(`The native codecs are not built: ${path} is missing. Run "npm run build".`);
+  }
+  try {
+    return createRequire(path)(path);
+  } catch (cause) {
+    throw new Error(
+      `The native codecs in ${path} cannot be loaded on this ${process.platform} ${process.arch} ` +
+        `machine (${String(cause)}). Delete the build folder and run "npm run build".`,
+      { cause },
+    );
+  }
+}
+
+let cpuAddon: unknown;
+
+/** The CPU addon, loaded at first use. Each codec declares the functions that its binding exports. */
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters
+export function addon<Functions = InstructionSetFunctions>(): Functions {
+  cpuAddon ??= loadAddon('coldframe');
+  return cpuAddon as Functions;
+}
