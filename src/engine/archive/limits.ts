@@ -1,0 +1,19 @@
+const MIB = 1024 * 1024;
+
+/** What the format allows. A reader refuses more, and a writer never writes more. */
+export const LIMITS = {
+  frameBytes: 64 * MIB,
+  /** What one step of a frame, and all its steps together, decode to. */
+  nodeBytes: 64 * MIB,
+  treeBytes: 192 * MIB,
+  nodes: 64,
+  needs: 65_536,
+  /** How deep frames that need frames may nest. */
+  needDepth: 16,
+  frames: 2 ** 24,
+  entries: 20_000_000,
+  commits: 100_000,
+  pathBytes: 4096,
+  pathDepth: 512,
+  fileBytes: 2 ** 43,
+} as const;

@@ -1,0 +1,45 @@
+import type { Shape } from '../layout/shape.js';
+import type { CodedMode, Mode } from '../modes.js';
+import type { FrameNode } from './node.js';
+
+/** Source bytes of one shape, from one file or several, that become one frame. */
+export interface Block {
+  /** A whole number of the shape's units; it starts at a multiple of 64 in its buffer. */
+  bytes: Uint8Array;
+  shape: Shape;
+  /** Where each file's part ends. The last is the block's length. */
+  cuts: number[];
+}
+
+export interface CodecOptions {
+  /** GPX's lane length. */
+  chunkBytes: 8192 | 65536;
+  /** GPX's bank form. */
+  banks: 'split' | 'classic';
+}
+
+export const DEFAULT_CODEC_OPTIONS: CodecOptions = { chunkBytes: 65536, banks: 'split' };
+
+export interface Score {
+  mode: CodedMode;
+  /** The frame size that this candidate reached, or is estimated to. */
+  bytes: number;
+}
+
+export interface Encoded {
+  mode: CodedMode;
+  /** Its bodies may lie in scratch memory that the encoder's next call reuses. */
+  root: FrameNode;
+  modelBytes: number;
+  payloadBytes: number;
+  /** What each part of the block cost, in any unit. Without it, parts cost by their length. */
+  weights?: number[];
+  /** The candidates that the encoder weighed, the winner among them. */
+  scores?: Score[];
+}
+
+export interface Encoder {
+  readonly mode: Exclude<Mode, 'auto' | 'grammar'>;
+  accepts(shape: Shape): boolean;
+  encode(block: Block, options: CodecOptions): Encoded;
+}

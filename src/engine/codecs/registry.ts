@@ -1,0 +1,18 @@
+import type { Encoder } from './encoder.js';
+import type { Transform } from './node.js';
+import { storeEncoder, storeTransform } from './store.js';
+import { zstdEncoder, zstdTransform } from './zstd.js';
+
+/** Every step that a frame can name. */
+export const TRANSFORMS: readonly Transform[] = [
+  // A released transform stays here for good.
+  storeTransform,
+  zstdTransform,
+];
+
+/** The encoders of independent blocks. `auto` tries the first that accepts a block's shape. */
+export const ENCODERS: readonly Encoder[] = [
+  // Specialists first.
+  zstdEncoder,
+  storeEncoder,
+];

@@ -1,0 +1,27 @@
+import { damage } from '../errors.js';
+import type { Encoder } from './encoder.js';
+import { makeNode, type FrameNode, type Transform } from './node.js';
+
+export const storeTransform: Transform = {
+  name: 'store',
+  version: 1,
+  decode(body, _inputs, output) {
+    if (body.length !== output.length) throw damage('stored bytes have the wrong length');
+    output.set(body);
+  },
+};
+
+export function storeNode(bytes: Uint8Array): FrameNode {
+  return makeNode(storeTransform, bytes.length, bytes);
+}
+
+export const storeEncoder: Encoder = {
+  mode: 'store',
+  accepts: () => true,
+  encode: ({ bytes }) => ({
+    mode: 'store',
+    root: storeNode(bytes),
+    modelBytes: 0,
+    payloadBytes: bytes.length,
+  }),
+};

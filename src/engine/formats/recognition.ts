@@ -1,0 +1,19 @@
+import type { Region } from '../layout/shape.js';
+import type { DataKind } from '../modes.js';
+
+/** What a recogniser makes of a file. */
+export interface Recognition {
+  kind: DataKind;
+  /** Such as `EDF+` or `DICOM`; empty when unknown. */
+  format: string;
+  /** Such as `64 channels, 160 Hz`. Nothing that identifies a patient. */
+  summary: string;
+  /** The stretches that have a shape, in order and apart. What lies between them is kept as bytes. */
+  regions: Region[];
+  /** Files with one key are slices of one volume, coded together in order of position. */
+  series?: { key: string; position: number };
+  /** For headerless samples: the layout inferred or stated, as `--layout` takes it. */
+  layout?: string;
+  /** Why a file that looks like a known format gets no model of its own. */
+  reason?: string;
+}

@@ -1,0 +1,79 @@
+import type { DataKind, Mode } from './modes.js';
+import type { FileReport } from './reports.js';
+
+export interface Progress {
+  stage:
+    'scanning' | 'packing' | 'checking' | 'verifying' | 'restoring' | 'comparing' | 'repairing';
+  doneBytes: number;
+  /** Zero while it is not known. */
+  totalBytes: number;
+  doneFiles: number;
+  totalFiles: number;
+}
+
+export type Device = 'auto' | 'cpu' | 'cuda';
+
+export interface JobOptions {
+  /** Worker threads; by default, one per core. */
+  threads?: number;
+  device?: Device;
+  signal?: AbortSignal;
+  /** Called about ten times a second. */
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface ScanOptions extends JobOptions {
+  /** Globs of paths to leave out. One without a slash matches a name at any depth. */
+  exclude?: string[];
+  followLinks?: boolean;
+  /** The layout of all headerless files, as `--layout` takes it. */
+  layout?: string;
+  /** Layouts of single files, by path in the archive. */
+  layoutByPath?: Record<string, string>;
+}
+
+export interface CodingOptions extends ScanOptions {
+  mode?: Mode;
+  /** Overrides `mode`. */
+  modeByKind?: Partial<Record<DataKind, Mode>>;
+  /** Overrides both, by path in the archive. */
+  modeByPath?: Record<string, Mode>;
+  chunkBytes?: 8192 | 65536;
+  banks?: 'split' | 'classic';
+  /** The memory budget in bytes. */
+  memory?: number;
+  gzip?: 'exact' | 'content' | 'store';
+}
+
+export interface PackOptions extends CodingOptions {
+  /** Repair data, in percent of the archive. */
+  parity?: number;
+  /** Replace an existing archive. */
+  force?: boolean;
+  /** Continue an interrupted job. */
+  resume?: boolean;
+  /** Called as each file's frames pass their check. */
+  onFile?: (file: FileReport) => void;
+}
+
+export interface AddOptions extends Omit<PackOptions, 'force'> {
+  /** Take files whose path is in the archive with other content. */
+  replace?: boolean;
+}
+
+export interface ReadOptions extends JobOptions {
+  /** An earlier commit to read; by default, the last. */
+  commit?: number;
+}
+
+export interface VerifyOptions extends ReadOptions {
+  /** Folders or files to compare the archive with, named as they were for `pack`. */
+  against?: string[];
+}
+
+export interface ExtractOptions extends ReadOptions {
+  /** Files or folders in the archive; by default, all. */
+  paths?: string[];
+  /** Replace files that exist with other content. */
+  force?: boolean;
+}

@@ -1,0 +1,176 @@
+import type { Score } from './codecs/encoder.js';
+import type { CodedMode, DataKind, Mode } from './modes.js';
+
+/**
+ * A path as text. Bytes that are not UTF-8 appear as the lone surrogates U+DC80 to U+DCFF, so the
+ * text names the file exactly and can be handed back to the engine.
+ */
+export type PathText = string;
+
+export type EntryType = 'file' | 'folder' | 'link';
+
+/**
+ * `identical`: decoded and matched in this job. `content-matched`: the same, of a gzip file kept
+ * by its content alone. `unchecked`: this job did not decode it.
+ */
+export type Check = 'identical' | 'content-matched' | 'damaged' | 'unchecked';
+
+export interface FileReport {
+  path: PathText;
+  type: EntryType;
+  kind: DataKind;
+  format: string;
+  /** Slices of one volume share this number. */
+  series: number | null;
+  /** The mode of most of its bytes; null for what has none. */
+  mode: CodedMode | null;
+  originalBytes: number;
+  /** Its share of complete frames: the sum of the next three. */
+  frameBytes: number;
+  modelBytes: number;
+  payloadBytes: number;
+  otherBytes: number;
+  sha256: string | null;
+  modified: string;
+  linkTarget: PathText | null;
+  encodeMs: number | null;
+  recoveryMs: number | null;
+  check: Check;
+  /** Why this mode. Like scores, warnings and measures, known only to the job that packed it. */
+  reason: string | null;
+  scores: Score[];
+  warnings: string[];
+  measures: Record<string, number>;
+}
+
+export interface FrameReport {
+  number: number;
+  offset: number;
+  mode: CodedMode;
+  frameBytes: number;
+  modelBytes: number;
+  payloadBytes: number;
+  decodedBytes: number;
+  /** How many of the decoded bytes are this file's. */
+  fileBytes: number;
+}
+
+export interface Omission {
+  path: PathText;
+  reason: string;
+  /** False when the user asked for it to be left out. */
+  missing: boolean;
+}
+
+export interface Totals {
+  files: number;
+  folders: number;
+  links: number;
+  originalBytes: number;
+}
+
+export interface CommitInfo {
+  number: number;
+  time: string;
+}
+
+export interface ArchiveInfo extends Totals {
+  archive: string;
+  formatVersion: number;
+  archiveBytes: number;
+  commit: number;
+  /** Identifies the commit's every byte. */
+  digest: string;
+  commits: CommitInfo[];
+  frames: number;
+  parityPercent: number;
+  omitted: Omission[];
+}
+
+export interface PackReport extends ArchiveInfo {
+  /** What this job wrote. */
+  entries: FileReport[];
+  /** Paths that `add` found in the archive with the same content. */
+  unchanged: PathText[];
+  /** What did not go as it should, though no data was lost. */
+  warnings: string[];
+  /** The device that did the work, and why where it is not the one asked for. */
+  device: string;
+  threads: number;
+  elapsedMs: number;
+  stageMs: { scan: number; code: number; commit: number; readBack: number };
+  /** Figures of the whole job, such as the grammar's rules and levels. */
+  measures: Record<string, number>;
+}
+
+export interface Damage {
+  offset: number;
+  length: number;
+  what: string;
+}
+
+export interface Differences {
+  identical: number;
+  changed: PathText[];
+  /** In the archive, but not on disk. */
+  missing: PathText[];
+  /** On disk, but not in the archive. */
+  added: PathText[];
+  unreadable: Omission[];
+}
+
+export interface VerifyReport extends ArchiveInfo {
+  /** No damage, and no difference. */
+  ok: boolean;
+  entries: FileReport[];
+  damage: Damage[];
+  damagedFiles: PathText[];
+  /** Bytes after the last commit, left by a job that did not finish. */
+  uncommittedBytes: number;
+  differences: Differences | null;
+  elapsedMs: number;
+}
+
+export interface ExtractReport {
+  archive: string;
+  target: string;
+  /** What is now in the target, whole. */
+  entries: FileReport[];
+  /** Of those, the files that were already there and identical. */
+  alreadyThere: number;
+  restoredBytes: number;
+  failed: { path: PathText; reason: string; damaged: boolean }[];
+  warnings: string[];
+  elapsedMs: number;
+}
+
+export interface SurveyedFile {
+  path: PathText;
+  /** Where it lies on disk. */
+  source: PathText;
+  bytes: number;
+  kind: DataKind;
+  format: string;
+  summary: string;
+  series: number | null;
+  layout: string | null;
+  reason: string | null;
+}
+
+export interface Survey extends Totals {
+  entries: SurveyedFile[];
+  omitted: Omission[];
+}
+
+export interface ModeTrial {
+  kind: DataKind;
+  mode: Mode;
+  /** The source bytes that were coded, of all the bytes of this kind. */
+  sampleBytes: number;
+  totalBytes: number;
+  frameBytes: number;
+  encodeMs: number;
+  recoveryMs: number;
+  /** The whole trial, on the job's threads. */
+  elapsedMs: number;
+}
