@@ -1,0 +1,19 @@
+// Floats as indexes into an even grid. A float that is not the one nearest to its grid point gets a
+// correction: how many floats away it lies.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "core/samples/side_stream.h"
+
+namespace coldframe {
+
+/// False, with rubbish in `plane` and `side`, if no grid pays. `Word` is uint32_t or uint64_t.
+template <class Word>
+bool floatsToGrid(std::span<const Word> words, std::span<int32_t> plane, SideWriter& side);
+
+template <class Word>
+void gridToFloats(std::span<int32_t> plane, SideReader& side, std::span<Word> words);
+
+}  // namespace coldframe

@@ -1,0 +1,31 @@
+// Floats travel as their bit patterns, in a uint32_t or uint64_t, so that no NaN is ever altered.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+namespace coldframe {
+
+template <class Word>
+struct FloatWord {
+  using Float = std::conditional_t<sizeof(Word) == sizeof(float), float, double>;
+  static constexpr int kBits = 8 * sizeof(Word);
+  static constexpr int kMantissaBits = std::numeric_limits<Float>::digits - 1;
+  static constexpr int kExponentBits = kBits - 1 - kMantissaBits;
+  /// That of infinities and NaNs.
+  static constexpr int kTopExponent = (1 << kExponentBits) - 1;
+  static constexpr Word kSign = Word{1} << (kBits - 1);
+  static constexpr Word kMantissa = (Word{1} << kMantissaBits) - 1;
+
+  static int exponentOf(Word word) { return static_cast<int>((word & ~kSign) >> kMantissaBits); }
+  static bool isFinite(Word word) { return exponentOf(word) != kTopExponent; }
+  static double valueOf(Word word) { return std::bit_cast<Float>(word); }
+  static Word nearest(double value) { return std::bit_cast<Word>(static_cast<Float>(value)); }
+
+  /// Read as signed, the results rise by one from each float to the next. It is its own inverse.
+  static Word ordered(Word word) { return word & kSign ? word ^ ~kSign : word; }
+};
+
+}  // namespace coldframe

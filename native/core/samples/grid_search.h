@@ -1,0 +1,29 @@
+// Finds the even spacing, if any, of floats that were once an instrument's counts.
+#pragma once
+
+#include <span>
+#include <vector>
+
+namespace coldframe {
+
+/// The points origin + index × step.
+struct Grid {
+  double origin;
+  double step;
+
+  double at(double index) const { return origin + index * step; }
+
+  /// The nearest point's index, or 0 if it would not fit 31 bits or `value` is a NaN.
+  double indexOf(double value) const {
+    // Adding and removing this leaves no bits below the point.
+    constexpr double kRounder = 0x1.8p52;
+    constexpr double kLimit = 0x1p31 - 1;
+    const double index = (value - origin) / step + kRounder - kRounder;
+    return index >= -kLimit && index <= kLimit ? index : 0;
+  }
+};
+
+/// Grids that lie close to most of `values`, which are finite, distinct and sorted.
+std::vector<Grid> plausibleGrids(std::span<const double> values);
+
+}  // namespace coldframe
