@@ -1,0 +1,194 @@
+import type { DataSet } from 'dicom-parser';
+import type { Probe } from '../layout/byte-source.js';
+import type { SampleType } from '../layout/shape.js';
+import { readDicomHeader } from './dicom-header.js';
+import { directionsOf, scaleOf, spacingOf, type Colour, type VolumeFacts } from './facts.js';
+import {
+  bounded,
+  decimal,
+  sampleType,
+  startsWith,
+  Unreadable,
+  type Reading,
+  type Recogniser,
+} from './reading.js';
+import type { Recognition } from './recognition.js';
+import { readVolume, volumeShape } from './volume.js';
+
+const PREAMBLE_BYTES = 128;
+const MAGIC = 'DICM';
+const UNDEFINED_LENGTH = 0xffffffff;
+
+const Tag = {
+  modality: 'x00080060',
+  series: 'x0020000e',
+  instanceNumber: 'x00200013',
+  position: 'x00200032',
+  orientation: 'x00200037',
+  planeOrientationGroup: 'x00209116',
+  samplesPerPixel: 'x00280002',
+  photometric: 'x00280004',
+  planar: 'x00280006',
+  frames: 'x00280008',
+  rows: 'x00280010',
+  columns: 'x00280011',
+  spacing: 'x00280030',
+  bitsAllocated: 'x00280100',
+  bitsStored: 'x00280101',
+  highBit: 'x00280102',
+  signed: 'x00280103',
+  windowCentre: 'x00281050',
+  windowWidth: 'x00281051',
+  intercept: 'x00281052',
+  slope: 'x00281053',
+  rescaleType: 'x00281054',
+  pixelMeasuresGroup: 'x00289110',
+  windowGroup: 'x00289132',
+  rescaleGroup: 'x00289145',
+  sharedGroups: 'x52009229',
+  perFrameGroups: 'x52009230',
+} as const;
+
+const COLOURS = new Map<string | undefined, Colour>([
+  ['MONOCHROME1', 'inverted'],
+  ['RGB', 'rgb'],
+  ['YBR_FULL', 'ybr'],
+]);
+
+function numbers(tags: DataSet, tag: string): number[] {
+  return tags.string(tag)?.split('\\').map(decimal) ?? [];
+}
+
+/** Enhanced multi-frame files keep an attribute in a functional group, shared or frame by frame. */
+function holderOf(tags: DataSet, group: string): DataSet {
+  const firstItem = (parent: DataSet | undefined, tag: string): DataSet | undefined =>
+    parent?.elements[tag]?.items?.[0]?.dataSet;
+  return (
+    firstItem(firstItem(tags, Tag.sharedGroups), group) ??
+    firstItem(firstItem(tags, Tag.perFrameGroups), group) ??
+    tags
+  );
+}
+
+function directionsIn(tags: DataSet): VolumeFacts['directions'] {
+  const cosines = numbers(holderOf(tags, Tag.planeOrientationGroup), Tag.orientation);
+  return directionsOf(cosines.slice(0, 3), cosines.slice(3));
+}
+
+/** How far along its own normal a slice lies or, where the file does not say, its number. */
+function positionOf(tags: DataSet): number {
+  const directions = directionsIn(tags);
+  if (directions) {
+    const [[ax, ay, az], [bx, by, bz]] = directions;
+    const [x = NaN, y = NaN, z = NaN] = numbers(tags, Tag.position);
+    const distance = x * (ay * bz - az * by) + y * (az * bx - ax * bz) + z * (ax * by - ay * bx);
+    if (Number.isFinite(distance)) return distance;
+  }
+  return tags.intString(Tag.instanceNumber) || 0;
+}
+
+function seriesOf(tags: DataSet, probe: Probe): Recognition['series'] {
+  const identity = [probe.folder, tags.string(Tag.series)];
+  const size = [Tag.columns, Tag.rows].map((tag) => tags.uint16(tag));
+  return { key: [...identity, ...size].join('\0'), position: positionOf(tags) };
+}
+
+function sampleOf(tags: DataSet, float: boolean, bigEndian: boolean): SampleType {
+  const bits = tags.uint16(Tag.bitsAllocated);
+  if (float && (bits === 32 || bits === 64)) return sampleType('float', bits, bigEndian);
+  if (!float && (bits === 8 || bits === 16 || bits === 32)) {
+    return sampleType(tags.uint16(Tag.signed) === 1 ? 'signed' : 'unsigned', bits, bigEndian);
+  }
+  throw new Unreadable('its samples are not 8, 16 or 32 bits wide');
+}
+
+function valueBitsOf(tags: DataSet, sample: SampleType): VolumeFacts['valueBits'] {
+  const count = tags.uint16(Tag.bitsStored) ?? sample.bits;
+  const shift = (tags.uint16(Tag.highBit) ?? count - 1) + 1 - count;
+  const fits = count > 0 && count < sample.bits && shift >= 0 && shift + count <= sample.bits;
+  return fits && sample.encoding !== 'float' ? { count, shift } : undefined;
+}
+
+function factsOf(tags: DataSet, sample: SampleType, planes: number): VolumeFacts {
+  const rescale = holderOf(tags, Tag.rescaleGroup);
+  // The standard's "US" means unspecified. A CT image that names no unit is in Hounsfield units.
+  const statedUnit = rescale.string(Tag.rescaleType)?.replace(/^US$/, '');
+  const unit = statedUnit || (tags.string(Tag.modality) === 'CT' ? 'HU' : '');
+  const [slope = NaN] = numbers(rescale, Tag.slope);
+  const [intercept = 0] = numbers(rescale, Tag.intercept);
+  const [centre = NaN] = numbers(holderOf(tags, Tag.windowGroup), Tag.windowCentre);
+  const [width = NaN] = numbers(holderOf(tags, Tag.windowGroup), Tag.windowWidth);
+  const [betweenRows, betweenColumns] = numbers(
+    holderOf(tags, Tag.pixelMeasuresGroup),
+    Tag.spacing,
+  );
+  return {
+    kind: 'volume',
+    scale: scaleOf(slope, intercept, unit),
+    colour: COLOURS.get(tags.string(Tag.photometric)) ?? 'grey',
+    planes,
+    spacing: spacingOf(betweenColumns, betweenRows),
+    directions: directionsIn(tags),
+    valueBits: valueBitsOf(tags, sample),
+    window: Number.isFinite(centre + width) && width > 0 ? { centre, width } : undefined,
+  };
+}
+
+function readDicom(head: Buffer, probe: Probe, start: number): Reading {
+  const { tags, bigEndian, pixels } = readDicomHeader(head, probe, start);
+  if (!pixels) return { kind: 'other', reason: 'it holds no pixel data' };
+  if (pixels.length === UNDEFINED_LENGTH) throw new Unreadable('its pixels are already compressed');
+
+  const sample = sampleOf(tags, pixels.float, bigEndian);
+  const subsampled = tags.string(Tag.photometric)?.endsWith('_422');
+  const samples = subsampled ? 2 : (tags.uint16(Tag.samplesPerPixel) ?? 1);
+  const planes = tags.uint16(Tag.planar) === 1 ? bounded('sample count', samples, 1) : 1;
+  const shape = volumeShape(
+    sample,
+    tags.uint16(Tag.columns),
+    tags.uint16(Tag.rows),
+    samples / planes,
+  );
+  const frames = tags.intString(Tag.frames) || 1;
+  const upToPixelsEnd = { size: Math.min(probe.size, pixels.offset + pixels.length) };
+  return {
+    ...readVolume(upToPixelsEnd, {
+      offset: pixels.offset,
+      shape,
+      depths: [frames],
+      planes,
+      facts: () => factsOf(tags, sample, planes),
+    }),
+    series: frames === 1 ? seriesOf(tags, probe) : undefined,
+  };
+}
+
+/**
+ * Without a preamble, a data set starts with a short element of low number in the meta group or
+ * the identifying group, and the next element is of that group too.
+ */
+function startsWithElements(head: Buffer): boolean {
+  const ELEMENT_BYTES = 8;
+  const LAST_OPENING_ELEMENT = 0x0020;
+  if (head.length < ELEMENT_BYTES) return false;
+  const word = (at: number): number => (head[0] ? head.readUInt16LE(at) : head.readUInt16BE(at));
+  const [group, element] = [word(0), word(2)];
+  if ((group !== 0x0002 && group !== 0x0008) || element > LAST_OPENING_ELEMENT) return false;
+  const representation = head.toString('latin1', 4, 6);
+  if (/^(UL|OB|CS|UI|DA|TM)$/.test(representation)) return true;
+  const next = ELEMENT_BYTES + head.readUInt32LE(4);
+  const isFollowed = next > ELEMENT_BYTES && next + ELEMENT_BYTES <= head.length;
+  return isFollowed && word(next) === group && word(next + 2) > element;
+}
+
+function startOfElements(head: Buffer): number | undefined {
+  if (startsWith(head, MAGIC, PREAMBLE_BYTES)) return PREAMBLE_BYTES + MAGIC.length;
+  if (startsWith(head, MAGIC)) return MAGIC.length;
+  return startsWithElements(head) ? 0 : undefined;
+}
+
+export const recogniseDicom: Recogniser = (head, probe) => {
+  const start = startOfElements(head);
+  if (start === undefined) return undefined;
+  return { kind: 'volume', format: 'DICOM', read: () => readDicom(head, probe, start) };
+};

@@ -1,0 +1,142 @@
+import type { ByteSource } from '../layout/byte-source.js';
+import { unitBytes, type RecordingShape } from '../layout/shape.js';
+import { scaleOf, type ChannelFacts, type Stretch } from './facts.js';
+import {
+  bounded,
+  decimal,
+  readBuffer,
+  readExactly,
+  sampleType,
+  startsWith,
+  Unreadable,
+  type Reading,
+  type Recogniser,
+} from './reading.js';
+import { MAX_CHANNELS, readRecording } from './recording.js';
+
+/** The file's header has this length, and so has each signal's part of what follows it. */
+const HEADER_BYTES = 256;
+
+type Field = readonly [start: number, width: number];
+
+const FILE_FIELDS = {
+  headerBytes: [184, 8],
+  reserved: [192, 44],
+  recordSeconds: [244, 8],
+  signals: [252, 4],
+} as const;
+
+/** Each of these fields is written for all signals before the next field starts. */
+const SIGNAL_FIELDS = {
+  label: [0, 16],
+  unit: [96, 8],
+  physicalMinimum: [104, 8],
+  physicalMaximum: [112, 8],
+  digitalMinimum: [120, 8],
+  digitalMaximum: [128, 8],
+  samples: [216, 8],
+} as const;
+
+type Signal = (field: keyof typeof SIGNAL_FIELDS) => string;
+
+/** Enough of a record's first annotation to hold its start time. */
+const ONSET_BYTES = 64;
+
+function textOf(header: Buffer, [start, width]: Field): string {
+  return header
+    .toString('latin1', start, start + width)
+    .replaceAll('\0', ' ')
+    .trim();
+}
+
+function readSignals(source: ByteSource, count: number): Signal[] {
+  const table = readExactly(source, HEADER_BYTES, count * HEADER_BYTES);
+  return Array.from({ length: count }, (_, index): Signal => (field) => {
+    const [start, width] = SIGNAL_FIELDS[field];
+    return textOf(table, [start * count + index * width, width]);
+  });
+}
+
+function channelFacts(signal: Signal): ChannelFacts {
+  const physicalMinimum = decimal(signal('physicalMinimum'));
+  const digitalMinimum = decimal(signal('digitalMinimum'));
+  const slope =
+    (decimal(signal('physicalMaximum')) - physicalMinimum) /
+    (decimal(signal('digitalMaximum')) - digitalMinimum);
+  const intercept = physicalMinimum - digitalMinimum * slope;
+  return { name: signal('label'), ...scaleOf(slope, intercept, signal('unit')) };
+}
+
+/**
+ * Every record of a discontinuous file states when it starts. Time never runs backwards, so records
+ * that span no more than their own length hide no gap, and bisection finds the gaps in few reads.
+ */
+function findStretches(
+  source: ByteSource,
+  offset: number,
+  shape: RecordingShape,
+  recordSeconds: number,
+): Stretch[] | undefined {
+  const clock = shape.channels.findIndex((channel) => channel.opaque);
+  if (clock < 0 || !(recordSeconds > 0)) return undefined;
+  const recordBytes = unitBytes(shape);
+  const clockOffset = offset + unitBytes({ ...shape, channels: shape.channels.slice(0, clock) });
+  const startOf = (firstRecord: number): Stretch => {
+    const onset = readBuffer(source, clockOffset + firstRecord * recordBytes, ONSET_BYTES);
+    return { firstRecord, startSeconds: parseFloat(onset.toString('latin1')) };
+  };
+  const halfSample = recordSeconds / Math.max(...shape.channels.map(({ samples }) => samples)) / 2;
+
+  const origin = startOf(0);
+  const stretches = [{ firstRecord: 0, startSeconds: 0 }];
+  const search = (from: Stretch, to: Stretch): void => {
+    const records = to.firstRecord - from.firstRecord;
+    if (!(to.startSeconds - from.startSeconds - records * recordSeconds > halfSample)) return;
+    if (records === 1) {
+      stretches.push({ ...to, startSeconds: to.startSeconds - origin.startSeconds });
+      return;
+    }
+    const middle = startOf(from.firstRecord + Math.floor(records / 2));
+    search(from, middle);
+    search(middle, to);
+  };
+  search(origin, startOf(Math.floor((source.size - offset) / recordBytes) - 1));
+  return stretches;
+}
+
+function readEdf(head: Buffer, source: ByteSource, bits: 16 | 24, hasGaps: boolean): Reading {
+  const count = decimal(textOf(head, FILE_FIELDS.signals));
+  const signals = readSignals(source, bounded('signal count', count, 1, MAX_CHANNELS));
+  const channels = signals.map((signal) => ({
+    samples: bounded('count of samples in a record', decimal(signal('samples')), 0),
+    opaque: /^[EB]DF Annotations/.test(signal('label')),
+  }));
+  if (channels.every((channel) => channel.opaque)) {
+    throw new Unreadable('it holds annotations only');
+  }
+  const shape: RecordingShape = { kind: 'recording', sample: sampleType('signed', bits), channels };
+  const offset = HEADER_BYTES * (count + 1);
+  const recordSeconds = decimal(textOf(head, FILE_FIELDS.recordSeconds));
+  return readRecording(source, {
+    offset,
+    shape,
+    recordSeconds,
+    facts: () => ({
+      channels: signals.map(channelFacts),
+      stretches: hasGaps ? findStretches(source, offset, shape, recordSeconds) : undefined,
+    }),
+  });
+}
+
+export const recogniseEdf: Recogniser = (head, probe) => {
+  const isBdf = startsWith(head, '\xffBIOSEMI');
+  // EDF's signature is only a padded zero, so a number must also stand where the header's size does.
+  const isEdf = startsWith(head, '0       ') && /^\d+$/.test(textOf(head, FILE_FIELDS.headerBytes));
+  if (!isBdf && !isEdf) return undefined;
+  const variant = /^[EB]DF\+([CD])/.exec(textOf(head, FILE_FIELDS.reserved))?.[1];
+  return {
+    kind: 'recording',
+    format: (isBdf ? 'BDF' : 'EDF') + (variant ? '+' : ''),
+    read: () => readEdf(head, probe, isBdf ? 24 : 16, variant === 'D'),
+  };
+};

@@ -1,0 +1,139 @@
+import { NIFTI1, NIFTI2 } from 'nifti-reader-js';
+import type { ByteSource } from '../layout/byte-source.js';
+import type { SampleType } from '../layout/shape.js';
+import {
+  colourOf,
+  directionsOf,
+  scaleOf,
+  spacingOf,
+  type Direction,
+  type VolumeFacts,
+} from './facts.js';
+import {
+  bounded,
+  inByteOrder,
+  sampleType,
+  startsWith,
+  Unreadable,
+  type Match,
+  type Reading,
+  type Recogniser,
+} from './reading.js';
+import type { SidecarFormat } from './sidecar.js';
+import { readVolume, volumeShape } from './volume.js';
+
+type Header = NIFTI1 | NIFTI2;
+
+/** NIfTI-1 kept the size and the main fields of the Analyze 7.5 header. */
+const VERSIONS = [
+  { format: 'NIfTI-1', bytes: 348, magicAt: 344, whole: 'n+1\0', pair: 'ni1\0', Parser: NIFTI1 },
+  { format: 'NIfTI-2', bytes: 540, magicAt: 4, whole: 'n+2\0', pair: 'ni2\0', Parser: NIFTI2 },
+] as const;
+type Version = (typeof VERSIONS)[number];
+
+const EXTENSION_FLAG_BYTES = 4;
+const MAX_DIMENSIONS = 7;
+/** NIfTI's axes point to the right, the front and the head. */
+const FROM_RAS: Direction = [-1, -1, 1];
+/** Analyze stores a slice from the patient's right to the left, and from the back to the front. */
+const ANALYZE_DIRECTIONS = directionsOf([1, 0, 0], [0, -1, 0]);
+
+const DATA_TYPES = new Map<number, [sample: SampleType, components: number]>([
+  [2, [sampleType('unsigned', 8), 1]],
+  [4, [sampleType('signed', 16), 1]],
+  [8, [sampleType('signed', 32), 1]],
+  [16, [sampleType('float', 32), 1]],
+  [32, [sampleType('float', 32), 2]],
+  [64, [sampleType('float', 64), 1]],
+  [128, [sampleType('unsigned', 8), 3]],
+  [256, [sampleType('signed', 8), 1]],
+  [512, [sampleType('unsigned', 16), 1]],
+  [768, [sampleType('unsigned', 32), 1]],
+  [1024, [sampleType('signed', 64), 1]],
+  [1280, [sampleType('unsigned', 64), 1]],
+  [1792, [sampleType('float', 64), 2]],
+  [2304, [sampleType('unsigned', 8), 4]],
+]);
+
+function versionOf(head: Buffer): Version | undefined {
+  return VERSIONS.find(
+    ({ bytes }) => head.length >= bytes && [head.readInt32LE(), head.readInt32BE()].includes(bytes),
+  );
+}
+
+function parse(head: Buffer, version: Version): Header {
+  // With the extension flag left at zero, the library follows no length that the file claims.
+  const bytes = new Uint8Array(version.bytes + EXTENSION_FLAG_BYTES);
+  bytes.set(head.subarray(0, version.bytes));
+  const header = new version.Parser();
+  header.readHeader(bytes.buffer);
+  return header;
+}
+
+function directionsIn(header: Header): VolumeFacts['directions'] {
+  const axis = (matrix: number[][], index: number): number[] =>
+    matrix.slice(0, 3).map((row) => row[index] ?? NaN);
+  if (header.sform_code > 0 && header.sform_code >= header.qform_code) {
+    return directionsOf(axis(header.affine, 0), axis(header.affine, 1), FROM_RAS);
+  }
+  if (header.qform_code <= 0) return ANALYZE_DIRECTIONS;
+  const rotation = header.getQformMat();
+  return directionsOf(axis(rotation, 0), axis(rotation, 1), FROM_RAS);
+}
+
+function readImage(header: Header, image: ByteSource, offset: number, isNifti: boolean): Reading {
+  const [sample, components] = DATA_TYPES.get(header.datatypeCode) ?? [];
+  if (!sample || !components) throw new Unreadable('its data type is not a known kind of number');
+  const dimensions = bounded('dimension count', header.dims[0], 1, MAX_DIMENSIONS);
+  const sizes = header.dims.slice(1, dimensions + 1).map((size) => size || 1);
+  // CIFTI matrices and single slices along another axis have axes of one voxel in front.
+  const [columns = 1, rows = 1, ...depths] = sizes.filter((size) => size !== 1);
+  const isSpatial = sizes[0] === columns && sizes[1] === rows;
+  const directions = (): VolumeFacts['directions'] =>
+    isNifti ? directionsIn(header) : ANALYZE_DIRECTIONS;
+  return readVolume(image, {
+    offset,
+    shape: volumeShape(inByteOrder(sample, !header.littleEndian), columns, rows, components),
+    depths,
+    facts: () => ({
+      kind: 'volume',
+      scale: scaleOf(header.scl_slope, header.scl_inter, ''),
+      colour: colourOf(components),
+      planes: 1,
+      spacing: isSpatial ? spacingOf(header.pixDims[1], header.pixDims[2]) : undefined,
+      directions: isSpatial ? directions() : undefined,
+    }),
+  });
+}
+
+export const recogniseNifti: Recogniser = (head, probe) => {
+  const version = versionOf(head);
+  if (!version || !startsWith(head, version.whole, version.magicAt)) return undefined;
+  const read = (): Reading => {
+    const header = parse(head, version);
+    const earliest = version.bytes + EXTENSION_FLAG_BYTES;
+    return readImage(header, probe, Math.max(header.vox_offset, earliest), true);
+  };
+  return { kind: 'volume', format: version.format, read };
+};
+
+/** An `.img` beside its `.hdr`: Analyze 7.5, or NIfTI in two files. */
+export const ANALYZE: SidecarFormat = {
+  name: 'Analyze',
+  extension: 'hdr',
+  dataExtensions: ['img'],
+  parse(bytes) {
+    const version = versionOf(bytes);
+    if (!version) return undefined;
+    const isNifti = startsWith(bytes, version.pair, version.magicAt);
+    const match = (image: ByteSource): Match => ({
+      kind: 'volume',
+      format: isNifti ? version.format : 'Analyze',
+      read() {
+        const header = parse(bytes, version);
+        return readImage(header, image, header.vox_offset, isNifti);
+      },
+    });
+    return { dataFiles: [], match };
+  },
+};

@@ -1,0 +1,92 @@
+import type { ByteSource, Probe } from '../layout/byte-source.js';
+import type { SampleType } from '../layout/shape.js';
+import type { DataKind } from '../modes.js';
+import type { Facts } from './facts.js';
+import type { Recognition } from './recognition.js';
+
+/** What a format's reader finds. The facts wait until a viewer asks for them. */
+export interface Reading extends Partial<Recognition> {
+  facts?: () => Facts;
+}
+
+/** A file that is known to be of a format, and is yet to be parsed. */
+export interface Match {
+  kind: DataKind;
+  format: string;
+  read(): Reading;
+}
+
+/** Looks at a file's first bytes, and says whether it is of one format. */
+export type Recogniser = (head: Buffer, probe: Probe) => Match | undefined;
+
+/** Why a file's samples cannot be modelled. The message never quotes the file. */
+export class Unreadable extends Error {}
+
+export function readBuffer(source: ByteSource, offset: number, length: number): Buffer {
+  const available = Math.min(length, source.size - offset);
+  if (available <= 0) return Buffer.alloc(0);
+  const bytes = source.read(offset, available);
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
+export function readExactly(source: ByteSource, offset: number, length: number): Buffer {
+  const bytes = readBuffer(source, offset, length);
+  if (bytes.length < length) throw new Unreadable('the file ends inside its header');
+  return bytes;
+}
+
+/** Checks a count or an offset that a header claims. */
+export function bounded(
+  what: string,
+  value: number | undefined,
+  least: number,
+  most: number = Number.MAX_SAFE_INTEGER,
+): number {
+  if (value === undefined || !Number.isInteger(value) || value < least || value > most) {
+    throw new Unreadable(`its ${what} is missing or out of range`);
+  }
+  return value;
+}
+
+export function startsWith(bytes: Buffer, text: string, offset = 0): boolean {
+  for (let index = 0; index < text.length; index++) {
+    if (bytes[offset + index] !== text.charCodeAt(index)) return false;
+  }
+  return true;
+}
+
+export function sampleType(
+  encoding: SampleType['encoding'],
+  bits: SampleType['bits'],
+  bigEndian = false,
+): SampleType {
+  return { encoding, bits, bigEndian: bigEndian && bits > 8 };
+}
+
+export function inByteOrder({ encoding, bits }: SampleType, bigEndian: boolean): SampleType {
+  return sampleType(encoding, bits, bigEndian);
+}
+
+export function describeSample({ encoding, bits }: SampleType): string {
+  return encoding === 'float' ? `${bits}-bit float` : `${bits}-bit`;
+}
+
+/** The `name = value` lines of a text header, by lower-case name. The first of a name counts. */
+export function fieldsOf(text: string, separator: '=' | ':'): Map<string, string> {
+  const fields = new Map<string, string>();
+  for (const line of text.split(/[\r\n]+/)) {
+    const at = line.indexOf(separator);
+    const name = line.slice(0, at).trim().toLowerCase();
+    if (at > 0 && !fields.has(name)) fields.set(name, line.slice(at + 1).trim());
+  }
+  return fields;
+}
+
+/** A header's decimal number, or NaN. Some writers use their locale's decimal comma. */
+export function decimal(text: string | undefined): number {
+  return text?.trim() ? Number(text.replace(',', '.')) : NaN;
+}
+
+export function decimals(text: string | undefined): number[] {
+  return text?.trim().split(/\s+/).map(decimal) ?? [];
+}

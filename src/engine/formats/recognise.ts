@@ -1,0 +1,72 @@
+import { ColdframeError } from '../errors.js';
+import type { Probe } from '../layout/byte-source.js';
+import { recogniseDicom } from './dicom.js';
+import { recogniseEdf } from './edf.js';
+import type { Facts } from './facts.js';
+import { recogniseFasta } from './fasta.js';
+import { ANALYZE, recogniseNifti } from './nifti.js';
+import { readBuffer, Unreadable, type Match, type Reading, type Recogniser } from './reading.js';
+import type { Recognition } from './recognition.js';
+import { SidecarFinder } from './sidecar.js';
+
+export { parseLayout } from './stated-layout.js';
+
+export interface RecogniseOptions {
+  /** The layout of the file if it is headerless, as `--layout` takes it. */
+  layout?: string;
+}
+
+/** All that is read of most files. */
+const HEAD_BYTES = 8192;
+
+export const MALFORMED = 'its header is malformed';
+
+const sidecars = new SidecarFinder([ANALYZE]);
+
+/** The first that matches wins, so the surest signs come first. */
+const RECOGNISERS: Recogniser[] = [
+  recogniseEdf,
+  recogniseDicom,
+  recogniseNifti,
+  recogniseFasta,
+  (_head, probe) => sidecars.match(probe),
+];
+
+function findMatch(probe: Probe, _options: RecogniseOptions): Match | undefined {
+  const head = readBuffer(probe, 0, HEAD_BYTES);
+  for (const recogniser of RECOGNISERS) {
+    const match = recogniser(head, probe);
+    if (match) return match;
+  }
+  return undefined;
+}
+
+function readOrExplain(match: Match): Reading {
+  try {
+    return match.read();
+  } catch (error) {
+    if (error instanceof ColdframeError) throw error;
+    return { reason: error instanceof Unreadable ? error.message : MALFORMED };
+  }
+}
+
+function examine(probe: Probe, options: RecogniseOptions): [Recognition, Reading['facts']] {
+  const match = findMatch(probe, options);
+  const { facts, ...found } = match ? readOrExplain(match) : {};
+  const { kind = 'other', format = '' } = match ?? {};
+  return [{ kind, format, summary: '', regions: [], ...found }, facts];
+}
+
+/** Says what a file is and where its samples lie. No content makes it throw; a failed read may. */
+export function recognise(probe: Probe, options: RecogniseOptions = {}): Recognition {
+  return examine(probe, options)[0];
+}
+
+/** As `recognise`, with the facts that a viewer needs, which may take more reading. */
+export function recogniseForViewing(
+  probe: Probe,
+  options: RecogniseOptions = {},
+): Recognition & { facts?: Facts } {
+  const [recognition, facts] = examine(probe, options);
+  return { ...recognition, facts: facts?.() };
+}

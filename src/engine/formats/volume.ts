@@ -1,0 +1,67 @@
+import type { ByteSource } from '../layout/byte-source.js';
+import { unitBytes, type Region, type SampleType, type VolumeShape } from '../layout/shape.js';
+import type { VolumeFacts } from './facts.js';
+import { bounded, describeSample, Unreadable, type Reading } from './reading.js';
+
+export const MAX_SIDE = 2 ** 20;
+export const MAX_COMPONENTS = 16;
+
+export function volumeShape(
+  sample: SampleType,
+  columns: number | undefined,
+  rows: number | undefined,
+  components: number | undefined,
+): VolumeShape {
+  return {
+    kind: 'volume',
+    sample,
+    columns: bounded('column count', columns, 1, MAX_SIDE),
+    rows: bounded('row count', rows, 1, MAX_SIDE),
+    components: bounded('component count', components, 1, MAX_COMPONENTS),
+  };
+}
+
+export interface VolumeHeader {
+  offset: number;
+  shape: VolumeShape;
+  /** The sizes of the axes after columns and rows, such as slices and time points. */
+  depths: number[];
+  /** Above 1, each picture is this many consecutive slices. */
+  planes?: number;
+  facts(): VolumeFacts;
+}
+
+export function summariseVolume(shape: VolumeShape, depths: number[], planes = 1): string {
+  const sizes = [shape.columns, shape.rows, ...depths.filter((depth) => depth > 1)];
+  const components = shape.components * planes;
+  const parts = [sizes.join(' × '), describeSample(shape.sample)];
+  return [...parts, ...(components > 1 ? [`${components} components`] : [])].join(', ');
+}
+
+export function volumeBytes({ shape, depths, planes = 1 }: Omit<VolumeHeader, 'offset'>): number {
+  return depths.reduce(
+    (bytes, depth) => bytes * bounded('slice count', depth, 1),
+    unitBytes(shape) * planes,
+  );
+}
+
+/** The whole slices in a stretch or, when it ends inside the first, that slice's whole rows. */
+export function wholeSlices(offset: number, length: number, shape: VolumeShape): Region {
+  const rows = Math.min(shape.rows, Math.floor(length / unitBytes({ ...shape, rows: 1 })));
+  if (rows < 1) throw new Unreadable('it holds no whole row of pixels');
+  const present = { ...shape, rows };
+  return { offset, length: length - (length % unitBytes(present)), shape: present };
+}
+
+/** Models the slices that the header claims, as far as the file holds them. */
+export function readVolume(source: Pick<ByteSource, 'size'>, header: VolumeHeader): Reading {
+  const offset = bounded('data offset', header.offset, 0);
+  const claimed = volumeBytes(header);
+  const length = Math.min(claimed, source.size - offset);
+  const summary = summariseVolume(header.shape, header.depths, header.planes);
+  return {
+    summary: length < claimed ? `${summary}, cut short` : summary,
+    regions: [wholeSlices(offset, length, header.shape)],
+    facts: header.facts,
+  };
+}
