@@ -7,6 +7,7 @@ target_compile_definitions(binding PRIVATE
   NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS NODE_ADDON_API_CPP_EXCEPTIONS_ALL)
 target_compile_options(binding PRIVATE -O1)
 
-add_library(coldframe MODULE $<TARGET_OBJECTS:binding> ${CODEC_OBJECTS})
+codec_objects(codecs)
+add_library(coldframe MODULE $<TARGET_OBJECTS:binding> ${codecs})
 set_target_properties(coldframe PROPERTIES PREFIX "" SUFFIX ".node")
 target_link_libraries(coldframe PRIVATE ${CMAKE_JS_LIB})

@@ -19,7 +19,7 @@ endif()
 include_directories(${CMAKE_CURRENT_SOURCE_DIR})
 
 # A fused multiply-add rounds differently, and every machine must fit the same weights.
-add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-Wall;-Wextra;-Wno-psabi>")
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off;-fno-math-errno;-Wall;-Wextra;-Wno-psabi>")
 
 if(COLDFRAME_SANITIZE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O1 -g1")

@@ -1,0 +1,82 @@
+// A static model: for each row (a context), the frequency of each symbol.
+#pragma once
+
+#include <bitset>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/bytes.h"
+#include "core/model_row.h"
+#include "core/scratch.h"
+
+namespace coldframe {
+
+/// Known to both sides from the codec. Counts and ranges are indexed by cell: row × symbols +
+/// symbol.
+struct ModelShape {
+  uint32_t rows;
+  uint32_t symbols;
+
+  constexpr size_t cells() const { return size_t{rows} * symbols; }
+  /// No model of this shape is longer.
+  constexpr size_t maxBytes() const { return cells() * 6 + rows; }
+};
+
+struct ModelScore {
+  uint64_t modelBits = 0;
+  /// The symbols' cost under the normalised frequencies, with `kCostFractionBits` binary places.
+  uint64_t payloadCost = 0;
+
+  /// Exactly what `Model::write` writes.
+  size_t modelBytes() const { return divideRoundingUp<uint64_t>(modelBits, 8); }
+  /// Without raw bits, and without the lanes' states.
+  size_t payloadBytes() const {
+    return divideRoundingUp<uint64_t>(payloadCost, 8 << kCostFractionBits);
+  }
+  size_t totalBytes() const { return modelBytes() + payloadBytes(); }
+};
+
+using Counts = std::span<const uint32_t>;
+
+/// What coding these counts would cost, without building the model.
+ModelScore scoreModel(ModelShape shape, Counts counts);
+
+/// Adds each of `cells` to `counts`.
+void countCells(std::span<const uint16_t> cells, std::span<uint32_t> counts);
+
+class Model {
+ public:
+  static Model fit(ModelShape shape, Counts counts);
+  static Model read(ModelShape shape, ByteReader& input);
+  void write(ByteWriter& output) const;
+
+  ModelShape shape() const { return shape_; }
+  bool usesRow(uint32_t row) const { return usedRows_[row]; }
+  /// The table for `GroupEncoder::put`: a range for each cell.
+  const uint32_t* ranges() const { return ranges_.data(); }
+
+ private:
+  explicit Model(ModelShape shape);
+  Level* levelsOf(uint32_t row) { return levels_.data() + size_t{row} * shape_.symbols; }
+  void adoptRow(uint32_t row);
+
+  ModelShape shape_;
+  std::bitset<kMaxRows> usedRows_;
+  std::vector<Level> levels_;
+  std::vector<uint32_t> ranges_;
+};
+
+/// The table for `GroupDecoder::get`. It takes 16 KiB for each row in use, so keep one per thread.
+class DecodeTable {
+ public:
+  /// Valid until the next call. A row that the model does not use gives symbol 0.
+  const uint32_t* load(const Model& model);
+
+ private:
+  Scratch<uint32_t> entries_;
+  std::bitset<kMaxRows> filledRows_;
+};
+
+}  // namespace coldframe

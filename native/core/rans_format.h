@@ -1,0 +1,48 @@
+// The constants and table entries of the rANS coder. docs/format/lanes.md defines the format.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/portability.h"
+
+namespace coldframe {
+
+constexpr int kFrequencyBits = 12;
+/// The frequencies of a row sum to this.
+constexpr int32_t kSlots = 1 << kFrequencyBits;
+constexpr int kWordBits = 16;
+constexpr int kStateBits = 31;
+/// Every state starts here, and stays from here up to 2^31.
+constexpr int32_t kLowestState = 1 << (kStateBits - kWordBits);
+/// The most raw bits that one step can carry.
+constexpr int kMaxRawBits = kStateBits - kWordBits;
+
+constexpr uint32_t kMaxRows = 512;
+constexpr int kSymbolBits = 8;
+constexpr uint32_t kMaxSymbols = 1 << kSymbolBits;
+
+/// An encoding table holds each cell's range: its frequency above its first slot.
+constexpr int kRangeFrequencyShift = 16;
+
+CF_HOST_DEVICE constexpr uint32_t rangeOf(uint32_t firstSlot, uint32_t frequency) {
+  return frequency << kRangeFrequencyShift | firstSlot;
+}
+CF_HOST_DEVICE constexpr uint32_t frequencyOf(uint32_t range) {
+  return range >> kRangeFrequencyShift;
+}
+CF_HOST_DEVICE constexpr uint32_t firstSlotOf(uint32_t range) { return range & (kSlots - 1); }
+
+/// A decoding table holds, for each slot of each row and from the top bit down: the slot's place
+/// in its symbol's range, the frequency less one, and the symbol.
+constexpr int kSlotPlaceShift = kSymbolBits + kFrequencyBits;
+
+CF_HOST_DEVICE constexpr uint32_t slotEntryOf(uint32_t symbol, uint32_t frequency, uint32_t place) {
+  return place << kSlotPlaceShift | (frequency - 1) << kSymbolBits | symbol;
+}
+
+/// The words of scratch that an encoder needs for `steps` calls of `put` and `putBits`: a word per
+/// lane per step, two for each final state, and room for a whole vector to be stored.
+CF_HOST_DEVICE constexpr size_t streamCapacity(size_t steps) { return (steps + 3) * kGroupLanes; }
+
+}  // namespace coldframe
