@@ -65,10 +65,10 @@ Matcher::Matcher(Bytes window, uint32_t start, Settings settings)
       effort_(kEfforts[settings.level - 1]),
       hashBits_(settings.hashBits),
       position_(start),
-      threeBytes_(hashBits_),
-      fourBytes_(kSparseHashBits),
-      sixBytes_(kSparseHashBits),
-      ranks_(kRingSize) {}
+      ranks_(std::min<size_t>(window.size(), kRingSize)),
+      threeBytes_(hashBits_, ranks_.size()),
+      fourBytes_(kSparseHashBits, ranks_.size()),
+      sixBytes_(kSparseHashBits, ranks_.size()) {}
 
 inline void Matcher::indexUpTo(uint32_t end) {
   const Bytes window = window_;
@@ -103,7 +103,8 @@ template <uint32_t kShortest>
     const uint64_t difference = wordAt(window_, earlier) ^ word;
     // Ranks compare only within one three-byte chain, and a sparse hash can mix several.
     const bool sameChain = kShortest == kMinMatch || lowBits(difference, 8 * kMinMatch) == 0;
-    if (sameChain && static_cast<uint16_t>(rank - ranks_[earlier % kRingSize]) > search.candidates) {
+    if (sameChain &&
+        static_cast<uint16_t>(rank - ranks_[earlier % kRingSize]) > search.candidates) {
       break;
     }
     uint32_t length = equalBytes(difference);

@@ -75,7 +75,7 @@ class Matcher {
     /// By position, the distance to the one before it.
     std::vector<uint16_t> links;
 
-    explicit Chain(uint32_t hashBits) : heads(size_t{1} << hashBits), links(kRingSize) {}
+    Chain(uint32_t hashBits, size_t positions) : heads(size_t{1} << hashBits), links(positions) {}
     uint32_t link(uint32_t position, uint32_t hash);
   };
 
@@ -94,10 +94,10 @@ class Matcher {
   uint32_t indexed_ = 0;
   /// The match at `position_` that made the last token a literal.
   Token deferred_;
+  std::vector<uint16_t> ranks_;
   Chain threeBytes_;
   Chain fourBytes_;
   Chain sixBytes_;
-  std::vector<uint16_t> ranks_;
 };
 
 }  // namespace coldframe::gzip

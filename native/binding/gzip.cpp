@@ -1,0 +1,63 @@
+#include <cstring>
+
+#include "binding/binding.h"
+#include "core/gzip/crc32.h"
+#include "core/gzip/inflate.h"
+#include "core/gzip/script.h"
+
+namespace coldframe::binding {
+namespace {
+
+gzip::RunContent runContentOf(const Napi::Value& value) {
+  const auto content = value.As<Napi::Object>();
+  return {spanOf<uint8_t>(content["window"]), uint32Of(content["historyBytes"])};
+}
+
+Napi::Value inflateStateBytes(const Napi::CallbackInfo& info) {
+  return numberOf(info.Env(), sizeof(gzip::InflateState));
+}
+
+Napi::Value inflateBlock(const Napi::CallbackInfo& info) {
+  const auto saved = spanOf<uint8_t>(info[0]);
+  gzip::InflateState state;
+  requireArgument(saved.size() == sizeof state, "the inflater's state has the wrong size");
+  std::memcpy(&state, saved.data(), sizeof state);
+  gzip::InflateBuffers buffers{spanOf<uint8_t>(info[1]), uint32Of(info[2]),
+                               info[3].ToBoolean().Value(), spanOf<uint8_t>(info[4]),
+                               uint32Of(info[5])};
+  const gzip::InflateStop stop = gzip::inflateBlock(state, buffers);
+  std::memcpy(saved.data(), &state, sizeof state);
+
+  Napi::Object result = Napi::Object::New(info.Env());
+  result["stop"] = numberOf(info.Env(), static_cast<int>(stop));
+  result["inputBit"] = numberOf(info.Env(), buffers.inputBit);
+  result["outputAt"] = numberOf(info.Env(), buffers.outputAt);
+  return result;
+}
+
+Napi::Value writeDeflateScript(const Napi::CallbackInfo& info) {
+  const auto guess = spanOf<uint8_t>(info[4]);
+  requireArgument(guess.size() == 2, "settings are a level and a hash size");
+  const std::vector<uint8_t> script =
+      gzip::writeScript({spanOf<uint8_t>(info[0]), uint32Of(info[1]), uint32Of(info[2])},
+                        runContentOf(info[3]), {guess[0], guess[1]});
+  return Napi::Buffer<uint8_t>::Copy(info.Env(), script.data(), script.size());
+}
+
+Napi::Value rebuildDeflateRun(const Napi::CallbackInfo& info) {
+  return numberOf(info.Env(), gzip::rebuildRun(spanOf<uint8_t>(info[0]), runContentOf(info[1]),
+                                               spanOf<uint8_t>(info[2])));
+}
+
+Napi::Value gzipCrc32(const Napi::CallbackInfo& info) {
+  return numberOf(info.Env(), gzip::crc32(spanOf<uint8_t>(info[0]), uint32Of(info[1])));
+}
+
+const Exports exports{{"inflateStateBytes", inflateStateBytes},
+                      {"inflateBlock", inflateBlock},
+                      {"writeDeflateScript", writeDeflateScript},
+                      {"rebuildDeflateRun", rebuildDeflateRun},
+                      {"gzipCrc32", gzipCrc32}};
+
+}  // namespace
+}  // namespace coldframe::binding
