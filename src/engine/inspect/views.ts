@@ -1,0 +1,140 @@
+import type { Colour } from '../formats/facts.js';
+import type { DataKind } from '../modes.js';
+import type { PathText } from '../reports.js';
+
+/** One thing as decoded from the archive, and as read from the original on disk. */
+export interface Sides<T> {
+  restored: T;
+  /** Null when the original is gone, or no longer has this shape. */
+  original: T | null;
+}
+
+export interface ChannelDescription {
+  name: string;
+  /** Empty when values are shown as stored. */
+  unit: string;
+  /** Samples a second; null when the file states no rate. */
+  rate: number | null;
+}
+
+export interface RecordingDescription {
+  kind: 'recording';
+  /** The signals; annotation channels are left out. */
+  channels: ChannelDescription[];
+  /** The unit of every time. Without a rate, times count samples of the fastest channel. */
+  timeUnit: 'seconds' | 'samples';
+  /** From the first sample to the end of the last, gaps included. */
+  duration: number;
+  gaps: { start: number; end: number }[];
+}
+
+export interface VolumeDescription {
+  kind: 'volume';
+  /** The slices of the file or, for one of a series, of the whole series in order of position. */
+  slices: number;
+  /** The slice to show first: the opened file's, or the middle one. */
+  firstShown: number;
+  /** `HU` for CT; empty when unknown. */
+  unit: string;
+  /** The display window that the file suggests. */
+  window: { centre: number; width: number } | null;
+}
+
+export interface FileDescription {
+  path: PathText;
+  bytes: number;
+  kind: DataKind;
+  format: string;
+  summary: string;
+  /** The original's size; null when it is gone or cannot be read. */
+  originalBytes: number | null;
+  /** Null when there is only hex to show. */
+  view: RecordingDescription | VolumeDescription | null;
+}
+
+export interface TraceRequest {
+  start: number;
+  end: number;
+  /** The columns that the time is divided into, such as the chart's width in pixels. */
+  columns: number;
+  /** Indices into the description's channels. */
+  channels: number[];
+}
+
+/**
+ * The least and the greatest value in each column, in the channel's unit. A column without a sample
+ * holds NaN: in a gap, past the end, or between two samples when zoomed in.
+ */
+export interface Envelope {
+  min: Float32Array;
+  max: Float32Array;
+}
+
+export interface Trace extends Sides<Envelope> {
+  channel: number;
+  /** Original minus restored, taken sample by sample before decimation. */
+  difference: Envelope | null;
+  /** 1 in each column where the stored bits of a sample differ. */
+  differs: Uint8Array | null;
+}
+
+/** Which way in the patient each edge of a picture lies: L, R, A, P, S or I. */
+export interface EdgeLabels {
+  left: string;
+  right: string;
+  top: string;
+  bottom: string;
+}
+
+/** A slice the right way up: rows from the top, and in colour three values to a pixel. */
+export interface Slice extends Sides<Float32Array> {
+  /** The file that holds it. */
+  path: PathText;
+  width: number;
+  height: number;
+  /** Above 1, the slice is too large to show whole, and every `step`th pixel is shown. */
+  step: number;
+  /** Grey values are rescaled, as to Hounsfield units. `inverted` shows the lowest as white. */
+  colour: Exclude<Colour, 'ybr'>;
+  /** A pixel's width and height, usually in millimetres. */
+  spacing: [number, number] | null;
+  edges: EdgeLabels | null;
+  /** The least and the greatest restored value. */
+  range: [number, number];
+  /** Original minus restored. */
+  difference: Float32Array | null;
+  /** 1 for each pixel whose stored bits differ. */
+  differs: Uint8Array | null;
+}
+
+/** Where a sample lies, as its view shows it: `x` and `y` count from the top left, at full size. */
+export type SamplePlace =
+  | { kind: 'recording'; channel: number; time: number }
+  | { kind: 'volume'; slice: number; x: number; y: number };
+
+export interface Comparison {
+  /** The files compared: one, or a whole series. */
+  files: number;
+  /** Files whose original is gone or cannot be read. Nothing of them is compared. */
+  missingFiles: number;
+  /** Bytes that differ, or that only one side has. */
+  differingBytes: number;
+  /** The samples among them, in files whose samples still lie where they did. */
+  differingSamples: number;
+  firstByte: { path: PathText; offset: number } | null;
+  firstSample: SamplePlace | null;
+}
+
+/** A file of an archive beside its original. All that it returns is plain data. */
+export interface Inspector {
+  describe(): FileDescription;
+  /** Bytes of the opened file or, with `path`, of another file of its series. */
+  bytes(offset: number, length: number, path?: PathText): Sides<Uint8Array>;
+  traces(request: TraceRequest, signal?: AbortSignal): Promise<Trace[]>;
+  slice(index: number): Slice;
+  /** Compares every byte of the file, or of its series, with the original's. */
+  compare(options?: {
+    signal?: AbortSignal;
+    onProgress?: (doneBytes: number, totalBytes: number) => void;
+  }): Promise<Comparison>;
+}
