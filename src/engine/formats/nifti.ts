@@ -49,8 +49,6 @@ const DATA_TYPES = new Map<number, [sample: SampleType, components: number]>([
   [256, [sampleType('signed', 8), 1]],
   [512, [sampleType('unsigned', 16), 1]],
   [768, [sampleType('unsigned', 32), 1]],
-  [1024, [sampleType('signed', 64), 1]],
-  [1280, [sampleType('unsigned', 64), 1]],
   [1792, [sampleType('float', 64), 2]],
   [2304, [sampleType('unsigned', 8), 4]],
 ]);
@@ -83,7 +81,7 @@ function directionsIn(header: Header): VolumeFacts['directions'] {
 
 function readImage(header: Header, image: ByteSource, offset: number, isNifti: boolean): Reading {
   const [sample, components] = DATA_TYPES.get(header.datatypeCode) ?? [];
-  if (!sample || !components) throw new Unreadable('its data type is not a known kind of number');
+  if (!sample || !components) throw new Unreadable('its data type has no model');
   const dimensions = bounded('dimension count', header.dims[0], 1, MAX_DIMENSIONS);
   const sizes = header.dims.slice(1, dimensions + 1).map((size) => size || 1);
   // CIFTI matrices and single slices along another axis have axes of one voxel in front.

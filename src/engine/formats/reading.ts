@@ -1,8 +1,11 @@
+import { isDamage } from '../errors.js';
 import type { ByteSource, Probe } from '../layout/byte-source.js';
 import type { SampleType } from '../layout/shape.js';
 import type { DataKind } from '../modes.js';
 import type { Facts } from './facts.js';
 import type { Recognition } from './recognition.js';
+
+export const MAX_TEXT_HEADER_BYTES = 1024 * 1024;
 
 /** What a format's reader finds. The facts wait until a viewer asks for them. */
 export interface Reading extends Partial<Recognition> {
@@ -21,6 +24,16 @@ export type Recogniser = (head: Buffer, probe: Probe) => Match | undefined;
 
 /** Why a file's samples cannot be modelled. The message never quotes the file. */
 export class Unreadable extends Error {}
+
+/** A neighbour that cannot be read is reported under its own name, and must not fail this file. */
+export function unlessUnreadable<T>(readNeighbour: () => T): T | undefined {
+  try {
+    return readNeighbour();
+  } catch (error) {
+    if (isDamage(error)) throw error;
+    return undefined;
+  }
+}
 
 export function readBuffer(source: ByteSource, offset: number, length: number): Buffer {
   const available = Math.min(length, source.size - offset);

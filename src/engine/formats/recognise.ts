@@ -1,13 +1,21 @@
 import { ColdframeError } from '../errors.js';
 import type { Probe } from '../layout/byte-source.js';
+import { BRAINVISION } from './brainvision.js';
+import { recogniseCompressed } from './compressed.js';
 import { recogniseDicom } from './dicom.js';
 import { recogniseEdf } from './edf.js';
+import { EEGLAB } from './eeglab.js';
 import type { Facts } from './facts.js';
 import { recogniseFasta } from './fasta.js';
+import { recogniseHeaderless } from './headerless.js';
+import { DETACHED_METAIMAGE, recogniseMetaImage } from './metaimage.js';
 import { ANALYZE, recogniseNifti } from './nifti.js';
+import { DETACHED_NRRD, recogniseNrrd } from './nrrd.js';
 import { readBuffer, Unreadable, type Match, type Reading, type Recogniser } from './reading.js';
 import type { Recognition } from './recognition.js';
 import { SidecarFinder } from './sidecar.js';
+import { recogniseTiff } from './tiff.js';
+import { WFDB } from './wfdb.js';
 
 export { parseLayout } from './stated-layout.js';
 
@@ -21,24 +29,35 @@ const HEAD_BYTES = 8192;
 
 export const MALFORMED = 'its header is malformed';
 
-const sidecars = new SidecarFinder([ANALYZE]);
+const sidecars = new SidecarFinder([
+  BRAINVISION,
+  EEGLAB,
+  WFDB,
+  ANALYZE,
+  DETACHED_NRRD,
+  DETACHED_METAIMAGE,
+]);
 
 /** The first that matches wins, so the surest signs come first. */
 const RECOGNISERS: Recogniser[] = [
   recogniseEdf,
   recogniseDicom,
   recogniseNifti,
+  recogniseNrrd,
+  recogniseMetaImage,
+  recogniseTiff,
   recogniseFasta,
   (_head, probe) => sidecars.match(probe),
+  recogniseCompressed,
 ];
 
-function findMatch(probe: Probe, _options: RecogniseOptions): Match | undefined {
+function findMatch(probe: Probe, options: RecogniseOptions): Match | undefined {
   const head = readBuffer(probe, 0, HEAD_BYTES);
   for (const recogniser of RECOGNISERS) {
     const match = recogniser(head, probe);
     if (match) return match;
   }
-  return undefined;
+  return recogniseHeaderless(head, probe, options.layout);
 }
 
 function readOrExplain(match: Match): Reading {

@@ -36,7 +36,7 @@ function summarise(shape: RecordingShape, recordSeconds: number | null): string 
 }
 
 /** Models the whole records that the file really holds, whatever count its header claims. */
-export function readRecording(source: ByteSource, header: RecordingHeader): Reading {
+export function readRecording(source: Pick<ByteSource, 'size'>, header: RecordingHeader): Reading {
   const { shape } = header;
   if (shape.channels.every((channel) => channel.opaque || channel.samples === 0)) {
     throw new Unreadable('it holds no signal');

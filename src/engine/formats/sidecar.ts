@@ -1,8 +1,6 @@
-import { isDamage } from '../errors.js';
 import type { Probe } from '../layout/byte-source.js';
-import { readBuffer, type Match } from './reading.js';
+import { MAX_TEXT_HEADER_BYTES, readBuffer, unlessUnreadable, type Match } from './reading.js';
 
-const MAX_HEADER_BYTES = 1024 * 1024;
 /** In a folder with more headers than this, a data file is only matched with those of its stem. */
 const MAX_SEARCHED_HEADERS = 256;
 
@@ -51,14 +49,10 @@ function nameKey(name: string): string {
 }
 
 function load(data: Probe, { name, format }: HeaderFile): Sidecar | undefined {
-  try {
+  return unlessUnreadable(() => {
     const header = data.sibling(name);
-    return header && format.parse(readBuffer(header, 0, MAX_HEADER_BYTES), header);
-  } catch (error) {
-    if (isDamage(error)) throw error;
-    // A header that cannot be read is reported under its own name, and must not fail its data.
-    return undefined;
-  }
+    return header && format.parse(readBuffer(header, 0, MAX_TEXT_HEADER_BYTES), header);
+  });
 }
 
 /** Finds the header that describes a data file. It lists a folder's headers once. */

@@ -21,13 +21,16 @@ export function volumeShape(
   };
 }
 
-export interface VolumeHeader {
-  offset: number;
+interface Extent {
   shape: VolumeShape;
   /** The sizes of the axes after columns and rows, such as slices and time points. */
   depths: number[];
   /** Above 1, each picture is this many consecutive slices. */
   planes?: number;
+}
+
+export interface VolumeHeader extends Extent {
+  offset: number;
   facts(): VolumeFacts;
 }
 
@@ -38,7 +41,7 @@ export function summariseVolume(shape: VolumeShape, depths: number[], planes = 1
   return [...parts, ...(components > 1 ? [`${components} components`] : [])].join(', ');
 }
 
-export function volumeBytes({ shape, depths, planes = 1 }: Omit<VolumeHeader, 'offset'>): number {
+function volumeBytes({ shape, depths, planes = 1 }: Extent): number {
   return depths.reduce(
     (bytes, depth) => bytes * bounded('slice count', depth, 1),
     unitBytes(shape) * planes,
@@ -64,4 +67,15 @@ export function readVolume(source: Pick<ByteSource, 'size'>, header: VolumeHeade
     regions: [wholeSlices(offset, length, header.shape)],
     facts: header.facts,
   };
+}
+
+/** Where a volume starts after `skip` bytes. NRRD and MetaImage write -1 for "it ends the file". */
+export function skipToData(
+  source: ByteSource,
+  start: number,
+  skip: number,
+  extent: Extent,
+): number {
+  if (skip === -1) return Math.max(start, source.size - volumeBytes(extent));
+  return start + bounded('count of bytes to skip', skip, 0);
 }

@@ -1,0 +1,90 @@
+#include "core/values/guessing.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "core/least_squares.h"
+
+namespace coldframe {
+namespace {
+
+constexpr size_t kStrips = 8;
+constexpr size_t kStripBytes = 512;
+/// Differences up to this size weigh more, so that the quiet high bytes of noisy samples count.
+constexpr uint8_t kSmallDifference = 8;
+constexpr uint8_t kSmallWeight = 8;
+
+constexpr size_t kMeasuredSamples = 2048;
+constexpr int kMantissaBits = 52;
+constexpr size_t kExponents = 2048;
+constexpr double kLeastPlausible = 1e-20;
+constexpr double kMostPlausible = 1e20;
+constexpr size_t kSamplesPerImplausible = 50;
+
+uint32_t stripCost(const uint8_t* strip, const uint8_t* earlier) {
+  uint32_t cost = 0;
+  // Sums of 16 bits fill a vector best, and hold half a strip.
+  for (size_t start = 0; start < kStripBytes; start += kStripBytes / 2) {
+    uint16_t sum = 0;
+    for (size_t at = start; at < start + kStripBytes / 2; ++at) {
+      const uint8_t rise = strip[at] - earlier[at];
+      const uint8_t fall = earlier[at] - strip[at];
+      const uint8_t distance = std::min(rise, fall);
+      sum += static_cast<uint8_t>(distance + std::min(distance, kSmallDifference) * kSmallWeight);
+    }
+    cost += sum;
+  }
+  return cost;
+}
+
+bool isPlausible(double value) {
+  return value == 0 || (std::abs(value) > kLeastPlausible && std::abs(value) < kMostPlausible);
+}
+
+}  // namespace
+
+void measureLags(std::span<const uint8_t> bytes, std::span<uint32_t> costs) {
+  requireArgument(bytes.size() >= 2 * std::max(costs.size(), kStripBytes), "too few bytes");
+  const size_t spacing = (bytes.size() - costs.size() - kStripBytes) / kStrips;
+  std::ranges::fill(costs, 0);
+  for (size_t index = 0; index < kStrips; ++index) {
+    const uint8_t* strip = &bytes[costs.size() + index * spacing];
+    for (size_t lag = 1; lag < costs.size(); ++lag) costs[lag] += stripCost(strip, strip - lag);
+  }
+}
+
+double predictionBits(const SampleValues& samples, size_t lag) {
+  requireArgument(lag < samples.size(), "too few samples");
+  const bool isFloat = samples.type().encoding == SampleEncoding::Float;
+  const size_t available = samples.size() - lag;
+  const size_t count = std::min(available, kMeasuredSamples);
+  // A step with no small factor visits every channel and column alike.
+  constexpr size_t kStep = 104729;
+
+  // A difference costs the entropy of its exponent, plus its sign and its other bits.
+  std::array<uint32_t, kExponents> exponents{};
+  double bits = 0;
+  size_t implausible = 0;
+  for (size_t turn = 0; turn < count; ++turn) {
+    const size_t at = turn * kStep % available;
+    const double value = samples[at + lag];
+    const double difference = value - samples[at];
+    const auto word = std::bit_cast<uint64_t>(difference);
+    ++exponents[(word >> kMantissaBits) % kExponents];
+    if (!isPlausible(value)) ++implausible;
+    if (difference == 0) continue;
+    bits += 1 + (isFloat ? std::max(kMantissaBits - std::countr_zero(word), 0)
+                         : std::ilogb(difference));
+  }
+  if (implausible * kSamplesPerImplausible > count) return std::numeric_limits<double>::infinity();
+  const auto total = static_cast<double>(count);
+  for (const uint32_t times : exponents) {
+    if (times > 0) bits += times * portableLog2(total / times);
+  }
+  return bits / total;
+}
+
+}  // namespace coldframe

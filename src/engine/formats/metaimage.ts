@@ -1,0 +1,103 @@
+import type { ByteSource } from '../layout/byte-source.js';
+import { colourOf, directionsOf, PLAIN_VOLUME, spacingOf, type VolumeFacts } from './facts.js';
+import {
+  decimal,
+  decimals,
+  fieldsOf,
+  inByteOrder,
+  MAX_TEXT_HEADER_BYTES,
+  readBuffer,
+  sampleType,
+  Unreadable,
+  type Match,
+  type Reading,
+  type Recogniser,
+} from './reading.js';
+import type { SidecarFormat } from './sidecar.js';
+import { readVolume, skipToData, volumeShape } from './volume.js';
+
+const FIRST_FIELD = /^\s*(ObjectType|NDims|Comment)\s*=/;
+const OPENING_BYTES = 32;
+/** This field ends the header. */
+const LAST_FIELD = /^[ \t]*ElementDataFile[ \t]*=.*(\r?\n|$)/im;
+
+const TYPES = new Map([
+  ['CHAR', sampleType('signed', 8)],
+  ['UCHAR', sampleType('unsigned', 8)],
+  ['SHORT', sampleType('signed', 16)],
+  ['USHORT', sampleType('unsigned', 16)],
+  ['INT', sampleType('signed', 32)],
+  ['UINT', sampleType('unsigned', 32)],
+  ['LONG', sampleType('signed', 32)],
+  ['ULONG', sampleType('unsigned', 32)],
+  ['FLOAT', sampleType('float', 32)],
+  ['DOUBLE', sampleType('float', 64)],
+]);
+
+function factsOf(fields: Map<string, string>, dimensions: number, components: number): VolumeFacts {
+  const [across, down] = decimals(fields.get('elementspacing') ?? fields.get('elementsize'));
+  const matrix = decimals(
+    fields.get('transformmatrix') ?? fields.get('orientation') ?? fields.get('rotation'),
+  );
+  return {
+    ...PLAIN_VOLUME,
+    colour: colourOf(components),
+    spacing: spacingOf(across, down),
+    directions: directionsOf(matrix.slice(0, dimensions), matrix.slice(dimensions, 2 * dimensions)),
+  };
+}
+
+function readData(fields: Map<string, string>, data: ByteSource, start: number): Reading {
+  const isTrue = (name: string): boolean => /^[t1]/i.test(fields.get(name) ?? '');
+  if (isTrue('compresseddata')) throw new Unreadable('its pixels are already compressed');
+  if (fields.has('binarydata') && !isTrue('binarydata')) {
+    throw new Unreadable('its pixels are written as text');
+  }
+  const typeName = fields.get('elementtype')?.toUpperCase() ?? '';
+  const type = TYPES.get(typeName.replace(/^MET_|_ARRAY$/g, ''));
+  if (!type) throw new Unreadable('its element type has no model');
+
+  const bigEndian = isTrue('binarydatabyteordermsb') || isTrue('elementbyteordermsb');
+  const components = decimal(fields.get('elementnumberofchannels') ?? '1');
+  const sizes = decimals(fields.get('dimsize'));
+  const [columns, rows = 1, ...depths] = sizes;
+  const shape = volumeShape(inByteOrder(type, bigEndian), columns, rows, components);
+  // A header size counts from the start of the file, also where that holds this header.
+  const skip = decimal(fields.get('headersize') ?? '0');
+  return readVolume(data, {
+    offset: skipToData(data, skip > 0 ? 0 : start, skip, { shape, depths }),
+    shape,
+    depths,
+    facts: () => factsOf(fields, sizes.length, components),
+  });
+}
+
+function matchOf(read: () => Reading): Match {
+  return { kind: 'volume', format: 'MetaImage', read };
+}
+
+export const recogniseMetaImage: Recogniser = (head, probe) => {
+  if (!FIRST_FIELD.test(head.toString('latin1', 0, OPENING_BYTES))) return undefined;
+  const lastFieldIn = (bytes: Buffer): RegExpExecArray | null => {
+    const found = LAST_FIELD.exec(bytes.toString('latin1'));
+    return found?.[1] ? found : null;
+  };
+  const last = lastFieldIn(head) ?? lastFieldIn(readBuffer(probe, 0, MAX_TEXT_HEADER_BYTES));
+  if (!last) return undefined;
+  const end = last.index + last[0].length;
+  const fields = fieldsOf(last.input.slice(0, end), '=');
+  if (fields.get('elementdatafile')?.toUpperCase() !== 'LOCAL') return undefined;
+  return matchOf(() => readData(fields, probe, end));
+};
+
+export const DETACHED_METAIMAGE: SidecarFormat = {
+  name: 'MetaImage',
+  extension: 'mhd',
+  dataExtensions: ['raw'],
+  parse(bytes) {
+    const fields = fieldsOf(bytes.toString(), '=');
+    const dataFile = fields.get('elementdatafile');
+    if (!dataFile) return undefined;
+    return { dataFiles: [dataFile], match: (data) => matchOf(() => readData(fields, data, 0)) };
+  },
+};

@@ -1,0 +1,156 @@
+import type { ByteSource } from '../layout/byte-source.js';
+import type { SampleType } from '../layout/shape.js';
+import {
+  colourOf,
+  directionsOf,
+  PLAIN_VOLUME,
+  spacingOf,
+  type Direction,
+  type VolumeFacts,
+} from './facts.js';
+import {
+  bounded,
+  decimal,
+  decimals,
+  fieldsOf,
+  inByteOrder,
+  MAX_TEXT_HEADER_BYTES,
+  readBuffer,
+  sampleType,
+  startsWith,
+  Unreadable,
+  type Match,
+  type Reading,
+  type Recogniser,
+} from './reading.js';
+import type { SidecarFormat } from './sidecar.js';
+import { MAX_COMPONENTS, readVolume, skipToData, volumeShape } from './volume.js';
+
+const MAGIC = /^(\xef\xbb\xbf)?NRRD000\d/;
+const BLANK_LINE = /\r?\n\r?\n/;
+
+const TYPES: [names: RegExp, sample: SampleType][] = [
+  [/^(signed char|int8(_t)?)$/, sampleType('signed', 8)],
+  [/^(uchar|unsigned char|uint8(_t)?)$/, sampleType('unsigned', 8)],
+  [/^((signed )?short( int)?|int16(_t)?)$/, sampleType('signed', 16)],
+  [/^(ushort|unsigned short( int)?|uint16(_t)?)$/, sampleType('unsigned', 16)],
+  [/^((signed )?int|int32(_t)?)$/, sampleType('signed', 32)],
+  [/^(uint|unsigned int|uint32(_t)?)$/, sampleType('unsigned', 32)],
+  [/^float$/, sampleType('float', 32)],
+  [/^double$/, sampleType('float', 64)],
+];
+
+const SPACES: [names: RegExp, signs: Direction][] = [
+  [/^(left-posterior-superior|lps)/, [1, 1, 1]],
+  [/^(left-anterior-superior|las)/, [1, -1, 1]],
+  [/^(right-anterior-superior|ras)/, [-1, -1, 1]],
+];
+
+/** A field's value in lower case. A name of two words may also be written as one. */
+type Header = (name: string) => string | undefined;
+
+function lookUp(fields: Map<string, string>, name: string): string | undefined {
+  return fields.get(name) ?? fields.get(name.replace(' ', ''));
+}
+
+/** Lines with `:=` are the writer's own notes, not fields. */
+function parseFields(text: string): Map<string, string> {
+  return fieldsOf(text.replace(/^[^:\r\n]*:=.*$/gm, ''), ':');
+}
+
+function factsOf(header: Header, components: number, firstAxis: number): VolumeFacts {
+  const vectors = header('space directions')?.match(/\([^()]*\)/g) ?? [];
+  const [across = [], down = []] = vectors.map((text) => text.slice(1, -1).split(',').map(decimal));
+  const signs = SPACES.find(([names]) => names.test(header('space') ?? ''))?.[1];
+  const spacings = decimals(header('spacings')).slice(firstAxis);
+  return {
+    ...PLAIN_VOLUME,
+    colour: colourOf(components),
+    spacing:
+      spacingOf(spacings[0], spacings[1]) ??
+      spacingOf(Math.hypot(...across.slice(0, 3)), Math.hypot(...down.slice(0, 3))),
+    directions: signs && directionsOf(across, down, signs),
+  };
+}
+
+function skipLines(data: ByteSource, start: number, count: number): number {
+  if (count === 0) return start;
+  const text = readBuffer(data, start, MAX_TEXT_HEADER_BYTES);
+  let end = 0;
+  for (let line = 0; line < count; line++) {
+    end = text.indexOf('\n', end) + 1;
+    if (end === 0) throw new Unreadable('it has fewer lines than its header skips');
+  }
+  return start + end;
+}
+
+function readData(fields: Map<string, string>, data: ByteSource, start: number): Reading {
+  const header: Header = (name) => lookUp(fields, name)?.toLowerCase();
+  const encoding = header('encoding') ?? '';
+  if (/^[gb]z/.test(encoding)) throw new Unreadable('its pixels are already compressed');
+  if (/^(ascii|te?xt|hex)$/.test(encoding)) throw new Unreadable('its pixels are written as text');
+  const type = TYPES.find(([names]) => names.test(header('type') ?? ''))?.[1];
+  if (!type || encoding !== 'raw') throw new Unreadable('its type or encoding has no model');
+
+  const sizes = decimals(header('sizes'));
+  const [firstSize = 0] = sizes;
+  const startsWithComponents =
+    header('space directions')?.startsWith('none') ||
+    !/^(domain|space|time|\?\?\?|none)/.test(header('kinds') ?? (firstSize > 4 ? 'domain' : ''));
+  const firstAxis = startsWithComponents && sizes.length > 2 && firstSize <= MAX_COMPONENTS ? 1 : 0;
+  const components = firstAxis ? firstSize : 1;
+  const [columns, rows = 1, ...depths] = sizes.slice(firstAxis);
+  const shape = volumeShape(
+    inByteOrder(type, header('endian') === 'big'),
+    columns,
+    rows,
+    components,
+  );
+
+  const afterLines = skipLines(
+    data,
+    start,
+    bounded('line skip', decimal(header('line skip') ?? '0'), 0),
+  );
+  const offset = skipToData(data, afterLines, decimal(header('byte skip') ?? '0'), {
+    shape,
+    depths,
+  });
+  return readVolume(data, {
+    offset,
+    shape,
+    depths,
+    facts: () => factsOf(header, components, firstAxis),
+  });
+}
+
+function matchOf(read: () => Reading): Match {
+  return { kind: 'volume', format: 'NRRD', read };
+}
+
+export const recogniseNrrd: Recogniser = (head, probe) => {
+  if (!startsWith(head, 'NRRD000')) return undefined;
+  return matchOf(() => {
+    const whole = BLANK_LINE.test(head.toString('latin1'))
+      ? head
+      : readBuffer(probe, 0, MAX_TEXT_HEADER_BYTES);
+    const text = whole.toString('latin1');
+    const end = BLANK_LINE.exec(text);
+    const fields = parseFields(text.slice(0, end?.index));
+    if (lookUp(fields, 'data file')) return { kind: 'other', format: 'NRRD header' };
+    if (!end) throw new Unreadable('its header has no end');
+    return readData(fields, probe, end.index + end[0].length);
+  });
+};
+
+export const DETACHED_NRRD: SidecarFormat = {
+  name: 'NRRD',
+  extension: 'nhdr',
+  dataExtensions: ['raw'],
+  parse(bytes) {
+    const fields = parseFields(bytes.toString());
+    const dataFile = lookUp(fields, 'data file');
+    if (!MAGIC.test(bytes.toString('latin1')) || !dataFile) return undefined;
+    return { dataFiles: [dataFile], match: (data) => matchOf(() => readData(fields, data, 0)) };
+  },
+};

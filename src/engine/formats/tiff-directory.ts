@@ -1,0 +1,80 @@
+import type { ByteSource } from '../layout/byte-source.js';
+import { bounded, readExactly, startsWith, Unreadable } from './reading.js';
+
+const MAX_ENTRIES = 4096;
+const MAX_VALUES = 2 ** 20;
+/** How many values, in all its directories together, a file may make us read. */
+const MAX_TOTAL_VALUES = 2 ** 25;
+
+/** The width of each type of whole number: BYTE, ASCII, SHORT, LONG and LONG8. */
+const TYPE_BYTES = new Map([
+  [1, 1],
+  [2, 1],
+  [3, 2],
+  [4, 4],
+  [16, 8],
+]);
+
+/** Classic TIFF has offsets of four bytes, and BigTIFF of eight. */
+const VARIANTS = [
+  { magic: 'II*\0', bigEndian: false, offsetBytes: 4, countBytes: 2 },
+  { magic: 'MM\0*', bigEndian: true, offsetBytes: 4, countBytes: 2 },
+  { magic: 'II+\0', bigEndian: false, offsetBytes: 8, countBytes: 8 },
+  { magic: 'MM\0+', bigEndian: true, offsetBytes: 8, countBytes: 8 },
+];
+export type TiffVariant = (typeof VARIANTS)[number];
+
+/** The whole numbers, or character codes, that a page's directory holds under a tag. */
+export type Directory = (tag: number) => number[];
+
+export function tiffVariantOf(head: Buffer): TiffVariant | undefined {
+  return VARIANTS.find(({ magic }) => startsWith(head, magic));
+}
+
+/** Follows the chain of directories, and stops at one that it has seen. */
+export function* directoriesOf(source: ByteSource, variant: TiffVariant): Generator<Directory> {
+  const { bigEndian, offsetBytes, countBytes } = variant;
+  const entryBytes = 4 + 2 * offsetBytes;
+  const numberAt = (bytes: Buffer, at: number, width: number): number => {
+    if (width === 8)
+      return Number(bigEndian ? bytes.readBigUInt64BE(at) : bytes.readBigUInt64LE(at));
+    return bigEndian ? bytes.readUIntBE(at, width) : bytes.readUIntLE(at, width);
+  };
+  const readNumber = (at: number, width: number): number =>
+    numberAt(readExactly(source, at, width), 0, width);
+
+  let valuesRead = 0;
+  const spend = (count: number): void => {
+    valuesRead += count;
+    if (valuesRead > MAX_TOTAL_VALUES) throw new Unreadable('its directories are too large');
+  };
+  const valuesOf = (entry: Buffer): number[] => {
+    const width = TYPE_BYTES.get(numberAt(entry, 2, 2));
+    if (!width) return [];
+    const count = bounded('count of values', numberAt(entry, 4, offsetBytes), 0, MAX_VALUES);
+    spend(count);
+    const slot = entry.subarray(4 + offsetBytes);
+    const isInline = count * width <= offsetBytes;
+    const data = isInline
+      ? slot
+      : readExactly(source, numberAt(slot, 0, offsetBytes), count * width);
+    return Array.from({ length: count }, (_, index) => numberAt(data, index * width, width));
+  };
+
+  const seen = new Set<number>([0]);
+  for (let at = readNumber(offsetBytes, offsetBytes); !seen.has(at);) {
+    seen.add(at);
+    const count = bounded('count of tags', readNumber(at, countBytes), 1, MAX_ENTRIES);
+    spend(count);
+    const table = readExactly(source, at + countBytes, count * entryBytes + offsetBytes);
+    const starts = new Map<number, number>();
+    for (let start = 0; start < count * entryBytes; start += entryBytes) {
+      starts.set(numberAt(table, start, 2), start);
+    }
+    yield (tag) => {
+      const start = starts.get(tag);
+      return start === undefined ? [] : valuesOf(table.subarray(start, start + entryBytes));
+    };
+    at = numberAt(table, count * entryBytes, offsetBytes);
+  }
+}

@@ -1,0 +1,165 @@
+import type { Probe } from '../layout/byte-source.js';
+import { unitBytes, type Region, type SampleType, type VolumeShape } from '../layout/shape.js';
+import { PLAIN_VOLUME, type Colour } from './facts.js';
+import { numberedSeriesOf } from './numbered-files.js';
+import { bounded, sampleType, Unreadable, type Reading, type Recogniser } from './reading.js';
+import {
+  directoriesOf,
+  tiffVariantOf,
+  type Directory,
+  type TiffVariant,
+} from './tiff-directory.js';
+import { summariseVolume, volumeShape, wholeSlices } from './volume.js';
+
+const MAX_REGIONS = 2 ** 20;
+const UNCOMPRESSED = 1;
+const SEPARATE_PLANES = 2;
+
+const Tag = {
+  columns: 256,
+  rows: 257,
+  bits: 258,
+  compression: 259,
+  photometric: 262,
+  description: 270,
+  stripOffsets: 273,
+  components: 277,
+  rowsPerStrip: 278,
+  planar: 284,
+  tileColumns: 322,
+  tileRows: 323,
+  tileOffsets: 324,
+  sampleFormat: 339,
+} as const;
+
+const ENCODINGS: SampleType['encoding'][] = ['unsigned', 'unsigned', 'signed', 'float'];
+const COLOURS: Colour[] = ['inverted', 'grey', 'rgb'];
+
+interface Page {
+  shape: VolumeShape;
+  planes: number;
+  colour: Colour;
+  regions: Region[];
+  /** Whether each of its planes lies in one piece, row after row. */
+  isWhole: boolean;
+}
+
+function sampleOf(directory: Directory, bigEndian: boolean): SampleType {
+  const [bits] = directory(Tag.bits);
+  const encoding = ENCODINGS[directory(Tag.sampleFormat)[0] ?? 1] ?? 'unsigned';
+  if (bits === 64 && encoding === 'float') return sampleType(encoding, bits, bigEndian);
+  if (bits !== 8 && bits !== 16 && bits !== 32) {
+    throw new Unreadable('its samples are not 8, 16 or 32 bits wide');
+  }
+  // The bits of a half-precision float rise with its size, as an integer's do.
+  return sampleType(encoding === 'float' && bits < 32 ? 'unsigned' : encoding, bits, bigEndian);
+}
+
+/** Strips that follow each other in the file become one region. */
+function joinStrips(directory: Directory, shape: VolumeShape, planes: number): Region[] {
+  const [statedRows = shape.rows] = directory(Tag.rowsPerStrip);
+  const stripRows = bounded('count of rows in a strip', Math.min(statedRows, shape.rows), 1);
+  const stripsPerPlane = Math.ceil(shape.rows / stripRows);
+  const rowBytes = unitBytes({ ...shape, rows: 1 });
+  const runs: { offset: number; rows: number }[] = [];
+  directory(Tag.stripOffsets)
+    .slice(0, stripsPerPlane * planes)
+    .forEach((offset, index) => {
+      const strip = index % stripsPerPlane;
+      const rows = Math.min(stripRows, shape.rows - strip * stripRows);
+      const run = runs.at(-1);
+      if (run && strip > 0 && run.offset + run.rows * rowBytes === offset) run.rows += rows;
+      else runs.push({ offset, rows });
+    });
+  return runs.map(({ offset, rows }) => ({
+    offset,
+    length: rows * rowBytes,
+    shape: { ...shape, rows },
+  }));
+}
+
+function readPage(directory: Directory, bigEndian: boolean): Page {
+  const first = (tag: number): number | undefined => directory(tag)[0];
+  if ((first(Tag.compression) ?? UNCOMPRESSED) !== UNCOMPRESSED) {
+    throw new Unreadable('its pixels are already compressed');
+  }
+  const sample = sampleOf(directory, bigEndian);
+  const samples = bounded('component count', first(Tag.components) ?? 1, 1);
+  const planes = first(Tag.planar) === SEPARATE_PLANES ? samples : 1;
+  const shape = volumeShape(sample, first(Tag.columns), first(Tag.rows), samples / planes);
+  const colour = COLOURS[first(Tag.photometric) ?? 1] ?? 'grey';
+
+  const tileOffsets = directory(Tag.tileOffsets);
+  if (tileOffsets.length === 0) {
+    const regions = joinStrips(directory, shape, planes);
+    return { shape, planes, colour, regions, isWhole: regions.length === planes };
+  }
+  const tile = volumeShape(sample, first(Tag.tileColumns), first(Tag.tileRows), shape.components);
+  const regions = tileOffsets.map((offset) => ({ offset, length: unitBytes(tile), shape: tile }));
+  return { shape, planes, colour, regions, isWhole: false };
+}
+
+/** The pages up to the first that cannot be read. Only the first page must be readable. */
+function readPages(probe: Probe, variant: TiffVariant): { pages: Page[]; description: string } {
+  const pages: Page[] = [];
+  let description = '';
+  let regionCount = 0;
+  try {
+    for (const directory of directoriesOf(probe, variant)) {
+      if (pages.length === 0) description = Buffer.from(directory(Tag.description)).toString();
+      const page = readPage(directory, variant.bigEndian);
+      pages.push(page);
+      regionCount += page.regions.length + 1;
+      if (regionCount > MAX_REGIONS) break;
+    }
+  } catch (error) {
+    if (pages.length === 0 || !(error instanceof Unreadable)) throw error;
+  }
+  return { pages, description };
+}
+
+/** Puts regions in order, drops those that overlap, and cuts them off at the end of the file. */
+function withinFile(regions: Region[], size: number): Region[] {
+  const kept: Region[] = [];
+  let end = 0;
+  for (const { offset, length, shape } of regions.toSorted((a, b) => a.offset - b.offset)) {
+    if (shape.kind !== 'volume' || offset < Math.max(end, 1)) continue;
+    if (offset + unitBytes({ ...shape, rows: 1 }) > size) continue;
+    const region = wholeSlices(offset, Math.min(length, size - offset), shape);
+    kept.push(region);
+    end = offset + region.length;
+  }
+  return kept;
+}
+
+function readTiff(probe: Probe, variant: TiffVariant): Reading {
+  const { pages, description } = readPages(probe, variant);
+  const [page] = pages;
+  if (!page) throw new Unreadable('it has no page');
+  let depth = pages.length;
+  // ImageJ writes a stack of over 4 GiB behind one directory, with the count in its description.
+  const stackDepth = Number(/^ImageJ=[^]*?\nimages=(\d+)/.exec(description)?.[1] ?? 1);
+  if (depth === 1 && stackDepth > 1 && page.regions.length === 1 && page.isWhole) {
+    depth = stackDepth;
+    page.regions = page.regions.map((region) => ({ ...region, length: region.length * depth }));
+  }
+  const regions = withinFile(
+    pages.flatMap(({ regions }) => regions),
+    probe.size,
+  );
+  if (regions.length === 0) throw new Unreadable('its pixels lie outside the file');
+  const isViewable = pages.every(({ isWhole, planes }) => isWhole && planes === page.planes);
+  return {
+    summary: summariseVolume(page.shape, [depth], page.planes),
+    regions,
+    series: depth === 1 ? numberedSeriesOf(probe, page.shape) : undefined,
+    facts: isViewable
+      ? () => ({ ...PLAIN_VOLUME, colour: page.colour, planes: page.planes })
+      : undefined,
+  };
+}
+
+export const recogniseTiff: Recogniser = (head, probe) => {
+  const variant = tiffVariantOf(head);
+  return variant && { kind: 'volume', format: 'TIFF', read: () => readTiff(probe, variant) };
+};
