@@ -31,6 +31,10 @@ LeastSquares::LeastSquares(int features, std::span<const int64_t> products, doub
     remaining_[row] = static_cast<double>(products[row * size + row]) + ridge;
     products_[row * size + row] = remaining_[row];
   }
+  for (int feature = 0; feature < features; ++feature) {
+    withTarget_.push_back(products_[feature * size + features]);
+    withNext_.push_back(products_[feature * size + feature + 1]);
+  }
   columns_.reserve(products.size());
 }
 
@@ -51,6 +55,11 @@ void LeastSquares::include(int feature) {
     added[row] *= scale;
     remaining_[row] = std::max(remaining_[row] - added[row] * added[row], ridge_);
   }
+  const double toTarget = added[features_];
+  for (int row = 0; row < size - 1; ++row) {
+    withTarget_[row] -= added[row] * toTarget;
+    withNext_[row] -= added[row] * added[row + 1];
+  }
   included_.push_back(feature);
   pivots_.push_back(pivot);
 }
@@ -67,22 +76,15 @@ void LeastSquares::keepFirst(int count) {
   pivots_.resize(count);
 }
 
-double LeastSquares::remainingProduct(int first, int second) const {
-  double product = products_[first * (features_ + 1) + second];
-  for (size_t rank = 0; rank < included_.size(); ++rank) {
-    product -= column(rank)[first] * column(rank)[second];
-  }
-  return product;
+double LeastSquares::gainOf(int feature) const {
+  return withTarget_[feature] * withTarget_[feature] / remaining_[feature];
 }
 
-double LeastSquares::gainOfPair(int first, int second) const {
-  const double between = remainingProduct(first, second);
-  const double share = between / remaining_[first];
-  const double firstToTarget = remainingProduct(first, features_);
-  const double secondToTarget = remainingProduct(second, features_) - share * firstToTarget;
-  const double secondRemaining = std::max(remaining_[second] - share * between, ridge_);
-  return firstToTarget * firstToTarget / remaining_[first] +
-         secondToTarget * secondToTarget / secondRemaining;
+double LeastSquares::gainOfPair(int first) const {
+  const double share = withNext_[first] / remaining_[first];
+  const double secondWithTarget = withTarget_[first + 1] - share * withTarget_[first];
+  const double secondRemaining = std::max(remaining_[first + 1] - share * withNext_[first], ridge_);
+  return gainOf(first) + secondWithTarget * secondWithTarget / secondRemaining;
 }
 
 std::vector<double> LeastSquares::weights(double unit, int limit) const {

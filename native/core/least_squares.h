@@ -24,8 +24,9 @@ class LeastSquares {
   /// Goes back to the first `count` features that were included. None can be included afterwards.
   void keepFirst(int count);
 
-  /// By how much `error` would fall if two more features were included.
-  double gainOfPair(int first, int second) const;
+  /// By how much `error` would fall if a feature were included, or it and the next one.
+  double gainOf(int feature) const;
+  double gainOfPair(int first) const;
   /// The summed squared error of the best predictor over the included features.
   double error() const { return remaining_[features_]; }
 
@@ -37,7 +38,6 @@ class LeastSquares {
   double roundingError() const;
 
  private:
-  double remainingProduct(int first, int second) const;
   const double* column(size_t rank) const { return &columns_[rank * (features_ + 1)]; }
 
   int features_;
@@ -45,6 +45,9 @@ class LeastSquares {
   std::vector<double> products_;
   /// Each feature's, and the target's, summed square that the included features leave unexplained.
   std::vector<double> remaining_;
+  /// Likewise each feature's product with the target, and with the next feature.
+  std::vector<double> withTarget_;
+  std::vector<double> withNext_;
   std::vector<int> included_;
   /// For each included feature, its column of the factor and the pivot that it was scaled by.
   std::vector<double> columns_;

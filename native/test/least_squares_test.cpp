@@ -39,7 +39,7 @@ TEST(theGainOfAPairIsWhatIncludingItSaves) {
   LeastSquares fit(kFeatures, exampleProducts(), kRidge);
   fit.include(2);
   const double before = fit.error();
-  const double gain = fit.gainOfPair(1, 0);
+  const double gain = fit.gainOfPair(0);
   fit.include(1);
   fit.include(0);
   CHECK(std::abs(before - fit.error() - gain) < 1e-9 * gain);

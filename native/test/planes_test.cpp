@@ -30,7 +30,7 @@ Mapped roundTrip(SampleType type, const std::vector<uint8_t>& samples) {
   std::vector<uint8_t> restored(samples.size());
   planeToSamples(type, plane, reader, restored.data());
   CHECK(restored == samples);
-  CHECK(reader.bytesRead() == mapped.side.size());
+  CHECK(reader.isAtEnd());
   return mapped;
 }
 

@@ -137,8 +137,8 @@ class SideReader {
     return high << lowBits | get(lowBits);
   }
 
-  /// Counts a part-read byte as read.
-  size_t bytesRead() const { return (position_ + 7) / 8; }
+  /// Whether only the last byte's filling is left.
+  bool isAtEnd() const { return position_ + 8 > 8 * bytes_.size() && peek() == 0; }
 
  private:
   uint64_t peek() const {

@@ -1,6 +1,7 @@
 import type { Encoder } from './encoder.js';
 import type { Transform } from './node.js';
 import { storeEncoder, storeTransform } from './store.js';
+import { waveformEncoder, waveformTransform } from './waveform.js';
 import { zstdEncoder, zstdTransform } from './zstd.js';
 
 /** Every step that a frame can name. */
@@ -8,11 +9,13 @@ export const TRANSFORMS: readonly Transform[] = [
   // A released transform stays here for good.
   storeTransform,
   zstdTransform,
+  waveformTransform,
 ];
 
 /** The encoders of independent blocks. `auto` tries the first that accepts a block's shape. */
 export const ENCODERS: readonly Encoder[] = [
   // Specialists first.
+  waveformEncoder,
   zstdEncoder,
   storeEncoder,
 ];

@@ -1,0 +1,96 @@
+#include <utility>
+
+#include "core/waveform/kernels.h"
+#include "core/waveform/lane_coder.h"
+
+namespace coldframe::CF_ISA {
+namespace {
+
+using namespace waveform;
+
+using Square = part::Ints[part::kLanes];
+
+/// Takes elements from `a` and `b` in turn, starting at `kFrom`.
+template <int kFrom, int... kIndexes>
+CF_LANE_FN part::Ints zip(part::Ints a, part::Ints b, std::integer_sequence<int, kIndexes...>) {
+  return __builtin_shufflevector(a, b, (kFrom + kIndexes / 2 + kIndexes % 2 * part::kLanes)...);
+}
+
+CF_LANE_FN void transpose(Square& rows) {
+  constexpr int kHalf = part::kLanes / 2;
+  constexpr auto kIndexes = std::make_integer_sequence<int, part::kLanes>();
+  CF_UNROLL for (int round = 1; round < part::kLanes; round *= 2) {
+    Square zipped;
+    CF_UNROLL for (int i = 0; i < kHalf; ++i) {
+      zipped[2 * i] = zip<0>(rows[i], rows[i + kHalf], kIndexes);
+      zipped[2 * i + 1] = zip<kHalf>(rows[i], rows[i + kHalf], kIndexes);
+    }
+    CF_UNROLL for (int i = 0; i < part::kLanes; ++i) rows[i] = zipped[i];
+  }
+}
+
+uint32_t takeDifferences(const int32_t* series, int steps, int32_t* differences) {
+  for (int lane = 0; lane < kGroupLanes; lane += part::kLanes) {
+    for (int step = 0; step < steps; step += part::kLanes) {
+      Square square;
+      CF_UNROLL for (int i = 0; i < part::kLanes; ++i) {
+        const int32_t* values = series + (lane + i) * steps + step;
+        square[i] = (part::Ints)((part::Unsigneds)part::load(values) -
+                                 (part::Unsigneds)part::load(values - 1));
+      }
+      transpose(square);
+      CF_UNROLL for (int i = 0; i < part::kLanes; ++i) {
+        part::store(differences + (step + i) * kGroupLanes + lane, square[i]);
+      }
+    }
+  }
+  uint32_t bits = 0;
+  for (int i = 0; i < steps * kGroupLanes; ++i) {
+    bits |= static_cast<uint32_t>(differences[i]) << 1 ^ (differences[i] >> 31);
+  }
+  return bits;
+}
+
+void joinLanes(const int32_t* sums, int steps, int32_t firstValue, int32_t* series) {
+  uint32_t start = firstValue;
+  for (int lane = 0; lane < kGroupLanes; lane += part::kLanes) {
+    part::Unsigneds starts{};
+    for (int i = 0; i < part::kLanes; ++i) {
+      starts[i] = start;
+      start += sums[(steps - 1) * kGroupLanes + lane + i];
+    }
+    // Last square first: it spills into the next lane's start, which is then written over.
+    for (int step = (steps - 1) / part::kLanes * part::kLanes; step >= 0; step -= part::kLanes) {
+      Square square;
+      CF_UNROLL for (int i = 0; i < part::kLanes; ++i) {
+        const auto row = (part::Unsigneds)part::load(sums + (step + i) * kGroupLanes + lane);
+        square[i] = (part::Ints)(row + starts);
+      }
+      transpose(square);
+      CF_UNROLL for (int i = 0; i < part::kLanes; ++i) {
+        part::store(series + (lane + i) * steps + step, square[i]);
+      }
+    }
+  }
+}
+
+bool decode(Bytes stream, const uint32_t* table, History history, int channels, ChannelSink& sink,
+            int32_t* sums) {
+  GroupDecoder decoder(stream.data(), stream.size());
+  for (int channel = 0; channel < channels; ++channel) {
+    const ChannelPlan& plan = sink.plan(channel);
+    // A copy that lives across no call stays in registers.
+    GroupDecoder working = decoder;
+    wave::decodeChannel(plan, history, channel, table, working, sums);
+    decoder = working;
+    sink.take(channel, sums);
+  }
+  return decoder.endedCleanly();
+}
+
+}  // namespace
+
+const CodingKernels waveformCoding = {takeDifferences,       joinLanes,         wave::writeHistory,
+                                      wave::tokeniseChannel, wave::encodeCodes, decode};
+
+}  // namespace coldframe::CF_ISA
