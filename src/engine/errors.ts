@@ -1,3 +1,5 @@
+import { getSystemErrorMap } from 'node:util';
+
 /**
  * `usage`: the request makes no sense. `failed`: it could not be carried out.
  * `damage`: stored bytes are not what was written. `cancelled`: the caller stopped it.
@@ -27,4 +29,24 @@ export function isDamage(error: unknown): error is ColdframeError {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+export function codeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+/** The system's words for an error, such as "permission denied", without the call and path. */
+export function causeOf(error: unknown): string {
+  const errno = (error as NodeJS.ErrnoException | undefined)?.errno;
+  return (errno === undefined ? undefined : getSystemErrorMap().get(errno)?.[1]) ?? messageOf(error);
+}
+
+/** Runs `action`, and words any system error as "Cannot DOING: cause." */
+export function attempt<T>(doing: string, action: () => T): T {
+  try {
+    return action();
+  } catch (error) {
+    if (error instanceof ColdframeError) throw error;
+    throw new ColdframeError('failed', `Cannot ${doing}: ${causeOf(error)}.`, { cause: error });
+  }
 }

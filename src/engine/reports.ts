@@ -85,6 +85,8 @@ export interface ArchiveInfo extends Totals {
   frames: number;
   parityPercent: number;
   omitted: Omission[];
+  /** The damage that this job met. Only `verify` looks for all of it. */
+  damage: Damage[];
 }
 
 export interface PackReport extends ArchiveInfo {
@@ -123,7 +125,6 @@ export interface VerifyReport extends ArchiveInfo {
   /** No damage, and no difference. */
   ok: boolean;
   entries: FileReport[];
-  damage: Damage[];
   damagedFiles: PathText[];
   /** Bytes after the last commit, left by a job that did not finish. */
   uncommittedBytes: number;
@@ -139,6 +140,7 @@ export interface ExtractReport {
   /** Of those, the files that were already there and identical. */
   alreadyThere: number;
   restoredBytes: number;
+  damage: Damage[];
   failed: { path: PathText; reason: string; damaged: boolean }[];
   warnings: string[];
   elapsedMs: number;

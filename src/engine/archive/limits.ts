@@ -10,7 +10,9 @@ export const LIMITS = {
   needs: 65_536,
   /** How deep frames that need frames may nest. */
   needDepth: 16,
-  frames: 2 ** 24,
+  /** What a catalog's root or one of its pages decodes to. */
+  catalogBytes: 32 * MIB,
+  frames: 2 ** 22,
   entries: 20_000_000,
   commits: 100_000,
   pathBytes: 4096,

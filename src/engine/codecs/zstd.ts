@@ -28,6 +28,14 @@ export function zstdCompress(bytes: Uint8Array, level: number): Uint8Array {
   return room.subarray(0, compressor.compress(room, bytes, level));
 }
 
+/** For a Zstandard frame that states its own size. */
+export function zstdExpand(frame: Uint8Array, limit: number): Uint8Array {
+  const size = binding.getFrameContentSize(frame);
+  if (size === null || size > limit) throw new RangeError(`it does not fit ${limit} bytes`);
+  const bytes = Buffer.allocUnsafeSlow(size);
+  return bytes.subarray(0, decompressor.decompress(bytes, frame));
+}
+
 /** Zstandard, or the bytes as they are where that does not help. */
 export function zstdNode(bytes: Uint8Array, level?: number): FrameNode {
   level ??= bytes.length <= SHORT_BLOCK_BYTES ? SHORT_BLOCK_LEVEL : LEVEL;

@@ -1,0 +1,198 @@
+import { closeSync, constants, fstatSync, openSync } from 'node:fs';
+import { ColdframeError, attempt, damage } from '../errors.js';
+import type { ByteSource, Probe } from '../layout/byte-source.js';
+import { nameOf, onDisk, parentOf, pathText } from '../path-text.js';
+import type { ArchiveInfo, Damage, PathText } from '../reports.js';
+import { Catalog } from './catalog.js';
+import { digestInRecord, readCommit, type Commit } from './commit.js';
+import { isFile, type Extent, type FileEntry } from './entry.js';
+import { FrameKind, asBuffer } from './frame.js';
+import { orDamage, readFrame } from './frame-reader.js';
+import { FrameStore, extentOf } from './frame-store.js';
+import { FORMAT_VERSION, type Slot } from './header.js';
+import { findLastCommit, type LastCommit } from './last-commit.js';
+
+export interface OpenOptions {
+  /** An earlier commit to read. */
+  commit?: number;
+}
+
+/** An open archive, seen at one commit. All reads are synchronous and checked by digest. */
+export class Archive {
+  readonly catalog: Catalog;
+  private frameStore?: FrameStore;
+  private readonly namesByFolder = new Map<PathText, string[]>();
+
+  constructor(
+    readonly path: string,
+    readonly descriptor: number,
+    readonly last: LastCommit,
+    commit = last.commit.number,
+  ) {
+    this.catalog = new Catalog(descriptor, this.commit(commit));
+  }
+
+  close(): void {
+    closeSync(this.descriptor);
+  }
+
+  commit(number: number): Commit {
+    const { commit } = this.last;
+    if (number === commit.number) return commit;
+    const earlier = commit.root.earlier[number - 1];
+    if (!earlier) {
+      const message = `${this.path} has no commit ${number}: the last is ${commit.number}.`;
+      throw new ColdframeError('usage', message);
+    }
+    const found = readCommit(this.descriptor, [earlier[1], earlier[2]]);
+    if (found.number !== number) throw damage(`commit ${number} is not where the catalog says`);
+    return found;
+  }
+
+  /** Every commit, oldest first, or the damage that hides it. */
+  *commits(): Generator<Commit | ColdframeError> {
+    for (let number = 1; number <= this.last.commit.number; number++) {
+      yield orDamage(() => this.commit(number));
+    }
+  }
+
+  get frames(): FrameStore {
+    if (this.frameStore) return this.frameStore;
+    const offsets = new Float64Array(new SharedArrayBuffer(8 * this.last.commit.frameCount));
+    for (const commit of this.commits()) {
+      if (commit instanceof ColdframeError) continue;
+      const places = commit.places().filter(({ kind }) => kind === FrameKind.data);
+      places.forEach(({ offset }, index) => (offsets[commit.root.firstFrame + index] = offset));
+    }
+    return (this.frameStore = new FrameStore(this.descriptor, offsets));
+  }
+
+  /** The damage met so far. Only `verify` looks for all of it. */
+  get damage(): Damage[] {
+    const { commit, lostPages } = this.catalog;
+    const pages = commit.root.pages.flatMap((row, index) => {
+      if (!lostPages.has(index)) return [];
+      const what = `the catalog has lost ${row[1]} entries, from ${pathText(row[0])} on`;
+      return [{ offset: commit.pageOffsets(row)[0] ?? 0, length: row[4], what }];
+    });
+    return [...this.last.damage, ...pages];
+  }
+
+  /** Identifies the commit's every byte. Empty if its record is damaged. */
+  get digest(): string {
+    const { recordOffset } = this.catalog.commit;
+    const record = orDamage(() => readFrame(this.descriptor, recordOffset, FrameKind.commit));
+    return record instanceof ColdframeError ? '' : asBuffer(digestInRecord(record)).toString('hex');
+  }
+
+  info(): ArchiveInfo {
+    const { commit, totals, omitted } = this.catalog;
+    const { earlier, time, parity } = this.last.commit.root;
+    return {
+      archive: this.path,
+      formatVersion: FORMAT_VERSION,
+      archiveBytes: this.last.length,
+      commit: commit.number,
+      digest: this.digest,
+      commits: [...earlier.map(([seconds]) => seconds), time].map((seconds, index) => ({
+        number: index + 1,
+        time: new Date(seconds * 1000).toISOString(),
+      })),
+      frames: commit.frameCount,
+      parityPercent: parity,
+      ...totals,
+      omitted,
+      damage: this.damage,
+    };
+  }
+
+  file(path: PathText): FileEntry {
+    const entry = this.catalog.find(path);
+    if (entry && isFile(entry)) return entry;
+    const why = entry ? `is a ${entry.type}, not a file` : `is not in ${this.path}`;
+    throw new ColdframeError('failed', `${path} ${why}.`);
+  }
+
+  /** Random access to the bytes of some extents. Only the frames that a read touches are decoded. */
+  source(extents: Extent[]): ByteSource {
+    const size = extents.reduce((sum, [, , length]) => sum + length, 0);
+    const read = (offset: number, length: number): Uint8Array => {
+      const bytes = Buffer.allocUnsafeSlow(Math.max(0, Math.min(length, size - offset)));
+      let start = 0;
+      for (const [frame, frameOffset, extentBytes] of extents) {
+        const from = Math.max(start, offset);
+        const to = Math.min(start + extentBytes, offset + bytes.length);
+        if (from < to) {
+          const part = extentOf(this.frames.decode(frame), frameOffset + from - start, to - from);
+          bytes.set(part, from - offset);
+        }
+        start += extentBytes;
+      }
+      return bytes;
+    };
+    return { size, read };
+  }
+
+  probe(path: PathText): Probe {
+    const folder = parentOf(path);
+    return {
+      ...this.source(this.file(path).content.extents),
+      name: nameOf(path),
+      folder,
+      siblings: () => this.namesIn(folder),
+      sibling: (name) => {
+        const sibling = folder ? `${folder}/${name}` : name;
+        return this.catalog.find(sibling)?.content && this.probe(sibling);
+      },
+    };
+  }
+
+  private namesIn(folder: PathText): string[] {
+    let names = this.namesByFolder.get(folder);
+    if (!names) {
+      names = [...this.catalog.entries(folder || undefined)]
+        .filter((entry) => isFile(entry) && parentOf(entry.path) === folder)
+        .map((entry) => nameOf(entry.path));
+      this.namesByFolder.set(folder, names);
+    }
+    return names;
+  }
+}
+
+function open(path: string, make: (descriptor: number) => Archive): Archive {
+  // Without O_NONBLOCK, opening a FIFO would wait for a writer.
+  const flags = constants.O_RDONLY | constants.O_NONBLOCK;
+  const descriptor = attempt(`open ${path}`, () => openSync(onDisk(path), flags));
+  try {
+    if (!fstatSync(descriptor).isFile()) throw new ColdframeError('failed', `${path} is not a Coldframe archive.`);
+    return make(descriptor);
+  } catch (error) {
+    closeSync(descriptor);
+    throw error;
+  }
+}
+
+export function openArchive(path: string, { commit }: OpenOptions = {}): Archive {
+  return open(path, (descriptor) => new Archive(path, descriptor, findLastCommit(descriptor, path), commit));
+}
+
+/** Opens a commit that no slot names yet, so that it can be checked before it counts. */
+export function openPending(path: string, { copies, length }: Slot): Archive {
+  return open(path, (descriptor) => {
+    const last = { commit: readCommit(descriptor, copies), length, damage: [] };
+    return new Archive(path, descriptor, last);
+  });
+}
+
+export async function withArchive<T>(
+  path: string,
+  options: OpenOptions,
+  use: (archive: Archive) => T | Promise<T>,
+): Promise<T> {
+  const archive = openArchive(path, options);
+  try {
+    return await use(archive);
+  } finally {
+    archive.close();
+  }
+}

@@ -1,0 +1,78 @@
+import { ColdframeError } from '../errors.js';
+import { byPath, pathBytes } from '../path-text.js';
+import type { Omission } from '../reports.js';
+import type { Catalog } from './catalog.js';
+import { pageFrame, type PageRow, type Root } from './catalog-format.js';
+import { toRow, type Entry } from './entry.js';
+import type { UnsealedFrame } from './frame.js';
+import { LIMITS } from './limits.js';
+
+const PAGE_ENTRIES = 1024;
+/** Keeps a page of very large files small too. */
+const PAGE_EXTENTS = 65_536;
+
+export interface CatalogUpdate extends Pick<Root, 'pages' | 'totals' | 'omitted'> {
+  /** The pages that this commit writes. */
+  frames: UnsealedFrame[];
+}
+
+function* paginate(entries: Entry[]): Generator<Entry[]> {
+  let page: Entry[] = [];
+  let extents = 0;
+  for (const entry of entries) {
+    page.push(entry);
+    extents += entry.content?.extents.length ?? 0;
+    if (page.length < PAGE_ENTRIES && extents < PAGE_EXTENTS) continue;
+    yield page;
+    [page, extents] = [[], 0];
+  }
+  if (page.length > 0) yield page;
+}
+
+function tally(totals: Root['totals'], entry: Entry, sign: 1 | -1): void {
+  totals[({ file: 0, folder: 1, link: 2 } as const)[entry.type]] += sign;
+  totals[3] += sign * (entry.content?.size ?? 0);
+}
+
+/** Puts `changed` into the catalog of the commit before, and writes only the pages that differ. */
+export function updateCatalog(
+  before: Catalog | undefined,
+  changed: Entry[],
+  omitted: Omission[],
+): CatalogUpdate {
+  const oldPages = before?.commit.root.pages ?? [];
+  const commit = (before?.commit.number ?? 0) + 1;
+  const totals: Root['totals'] = [...(before?.commit.root.totals ?? [0, 0, 0, 0])];
+  const changesByPage: Entry[][] = Array.from({ length: Math.max(1, oldPages.length) }, () => []);
+  for (const entry of changed) changesByPage[before?.pageOf(entry.path) ?? 0]?.push(entry);
+
+  const frames: UnsealedFrame[] = [];
+  let offset = 0;
+  const writePage = (entries: Entry[]): PageRow => {
+    const frame = pageFrame(entries.map(toRow));
+    frames.push(frame);
+    const { length } = frame.bytes;
+    return [pathBytes(entries[0]?.path ?? ''), entries.length, commit, (offset += length) - length, length];
+  };
+
+  const pages = changesByPage.flatMap((changes, index): PageRow[] => {
+    if (changes.length === 0) return oldPages.slice(index, index + 1);
+    const merged = new Map((before?.page(index) ?? []).map((entry) => [entry.path, entry]));
+    for (const entry of changes) {
+      const replaced = merged.get(entry.path);
+      if (replaced) tally(totals, replaced, -1);
+      tally(totals, entry, 1);
+      merged.set(entry.path, entry);
+    }
+    return Array.from(paginate([...merged.values()].sort(byPath)), writePage);
+  });
+  if (totals[0] + totals[1] + totals[2] > LIMITS.entries) {
+    throw new ColdframeError('failed', `An archive holds at most ${LIMITS.entries} entries.`);
+  }
+  return {
+    pages,
+    frames,
+    totals,
+    omitted: omitted.map(({ path, reason, missing }) => [pathBytes(path), reason, missing]),
+  };
+}

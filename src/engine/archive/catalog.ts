@@ -1,0 +1,107 @@
+import { LRUCache } from 'lru-cache';
+import { ColdframeError, damage } from '../errors.js';
+import { comparePaths, isWithin, pathText } from '../path-text.js';
+import type { Omission, PathText, Totals } from '../reports.js';
+import { parsePage } from './catalog-format.js';
+import { firstWhole, type Commit } from './commit.js';
+import { fromRow, type Entry } from './entry.js';
+import { FrameKind } from './frame.js';
+import { orDamage, readFrame } from './frame-reader.js';
+
+const CACHED_PAGES = 8;
+/** The byte after the slash: it ends the paths below a folder. */
+const AFTER_SLASH = '0';
+
+/** The index of the last item whose path is not after `path`, or -1. */
+export function lastNotAfter<T>(items: T[], path: PathText, pathOf: (item: T) => PathText): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (comparePaths(pathOf(items[middle] as T), path) <= 0) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
+
+/** The entries of one commit, in path order, read a page at a time. */
+export class Catalog {
+  readonly firstPaths: PathText[];
+  /** Pages of which both copies are damaged, by index. Listings go on without them. */
+  readonly lostPages = new Map<number, ColdframeError>();
+  private readonly cache = new LRUCache<number, Entry[]>({ max: CACHED_PAGES });
+
+  constructor(
+    private readonly descriptor: number,
+    readonly commit: Commit,
+  ) {
+    this.firstPaths = commit.root.pages.map(([first]) => pathText(first));
+  }
+
+  get totals(): Totals {
+    const [files, folders, links, originalBytes] = this.commit.root.totals;
+    return { files, folders, links, originalBytes };
+  }
+
+  get omitted(): Omission[] {
+    return this.commit.root.omitted.map(([path, reason, missing]) => ({
+      path: pathText(path),
+      reason,
+      missing,
+    }));
+  }
+
+  pageOf(path: PathText): number {
+    return Math.max(0, lastNotAfter(this.firstPaths, path, (first) => first));
+  }
+
+  page(index: number): Entry[] {
+    const entries = this.cache.get(index) ?? this.readPage(index);
+    this.cache.set(index, entries);
+    return entries;
+  }
+
+  find(path: PathText): Entry | undefined {
+    const entries = this.page(this.pageOf(path));
+    const entry = entries[lastNotAfter(entries, path, (one) => one.path)];
+    return entry?.path === path ? entry : undefined;
+  }
+
+  /** All entries, or one path and what lies below it. */
+  *entries(within?: PathText): Generator<Entry> {
+    const first = within === undefined ? 0 : this.pageOf(within);
+    const last = within === undefined ? this.firstPaths.length : this.pageOf(within + AFTER_SLASH);
+    for (let index = first; index <= last; index++) {
+      const row = this.commit.root.pages[index];
+      const frame = row && orDamage(() => this.readPageFrame(index));
+      if (frame instanceof ColdframeError) this.lostPages.set(index, frame);
+      else if (frame) {
+        const entries = this.cache.get(index) ?? this.parse(index, frame);
+        yield* within === undefined ? entries : entries.filter(({ path }) => isWithin(path, within));
+      }
+    }
+  }
+
+  private readPage(index: number): Entry[] {
+    return index < this.firstPaths.length ? this.parse(index, this.readPageFrame(index)) : [];
+  }
+
+  private readPageFrame(index: number): Uint8Array {
+    const row = this.commit.root.pages[index];
+    return firstWhole(row ? this.commit.pageOffsets(row) : [], (offset) =>
+      readFrame(this.descriptor, offset, FrameKind.page),
+    );
+  }
+
+  private parse(index: number, frame: Uint8Array): Entry[] {
+    const entries = parsePage(frame).map(fromRow);
+    const ordered = entries.every(({ path }, at) => {
+      const next = entries[at + 1]?.path ?? this.firstPaths[index + 1];
+      return next === undefined || comparePaths(path, next) < 0;
+    });
+    const expected = this.commit.root.pages[index]?.[1];
+    if (!ordered || entries[0]?.path !== this.firstPaths[index] || entries.length !== expected) {
+      throw damage('a page of the catalog is out of order');
+    }
+    return entries;
+  }
+}

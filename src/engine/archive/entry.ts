@@ -1,0 +1,149 @@
+import * as z from 'zod/mini';
+import { damage } from '../errors.js';
+import { CODED_MODES, DATA_KINDS, type CodedMode, type DataKind } from '../modes.js';
+import { pathBytes, pathText } from '../path-text.js';
+import type { EntryType, PathText } from '../reports.js';
+import { asBuffer } from './frame.js';
+import { LIMITS } from './limits.js';
+import { byteString, count } from './schema.js';
+
+/** Some of a frame's decoded bytes. A file is its extents, one after another. */
+export type Extent = [frame: number, offset: number, length: number];
+
+export interface Content {
+  size: number;
+  sha256: string;
+  kind: DataKind;
+  format: string;
+  series: number | null;
+  mode: CodedMode | null;
+  /** Its share of frames. A duplicate has none. */
+  modelBytes: number;
+  payloadBytes: number;
+  otherBytes: number;
+  extents: Extent[];
+}
+
+/** What the file system says of a path. */
+export interface Attributes {
+  path: PathText;
+  type: EntryType;
+  permissions: number;
+  modifiedNs: bigint;
+  linkTarget?: PathText;
+  /** The first path of the same inode. */
+  hardLink?: PathText;
+}
+
+export interface Entry extends Attributes {
+  content?: Content;
+}
+
+export interface FileEntry extends Entry {
+  content: Content;
+}
+
+export function isFile(entry: Entry): entry is FileEntry {
+  return entry.content !== undefined;
+}
+
+const ENTRY_TYPES = ['file', 'folder', 'link'] as const;
+const NS_PER_SECOND = 1_000_000_000n;
+/** The furthest from 1970 that a JavaScript date reaches. */
+const MAX_SECONDS = 8.64e12 - 1;
+
+const contentRow = z.tuple([
+  count(LIMITS.fileBytes),
+  byteString(32),
+  z.enum(DATA_KINDS),
+  z.string(),
+  z.nullable(count()),
+  z.nullable(z.enum(CODED_MODES)),
+  count(),
+  count(),
+  count(),
+  z.array(z.tuple([count(LIMITS.frames), count(LIMITS.nodeBytes), count(LIMITS.nodeBytes)])),
+]);
+
+export const entryRow = z.tuple([
+  byteString(),
+  z.enum(ENTRY_TYPES),
+  count(0o7777),
+  z.int().check(z.gte(-MAX_SECONDS), z.lte(MAX_SECONDS)),
+  count(Number(NS_PER_SECOND) - 1),
+  z.nullable(contentRow),
+  // Optional sections. A reader skips those that it does not know.
+  z.object({ target: z.optional(byteString()), hardLink: z.optional(byteString()) }),
+]);
+export type EntryRow = z.infer<typeof entryRow>;
+
+/** Why an archive cannot hold this path, if it cannot. */
+export function pathFault(path: PathText): string | undefined {
+  if (pathBytes(path).length > LIMITS.pathBytes) return `is longer than ${LIMITS.pathBytes} bytes`;
+  const names = path.split('/');
+  if (names.length > LIMITS.pathDepth) return `lies more than ${LIMITS.pathDepth} folders deep`;
+  if (path.includes('\0') || names.some((name) => name === '' || name === '.' || name === '..')) {
+    return 'would lead outside the target folder';
+  }
+  return undefined;
+}
+
+function toContentRow(content: Content): z.infer<typeof contentRow> {
+  return [
+    content.size,
+    Buffer.from(content.sha256, 'hex'),
+    content.kind,
+    content.format,
+    content.series,
+    content.mode,
+    content.modelBytes,
+    content.payloadBytes,
+    content.otherBytes,
+    content.extents,
+  ];
+}
+
+function fromContentRow(row: z.infer<typeof contentRow>): Content {
+  const [size, hash, kind, format, series, mode, modelBytes, payloadBytes, otherBytes, extents] =
+    row;
+  if (extents.reduce((sum, [, , length]) => sum + length, 0) !== size) {
+    throw damage("a file's parts do not add up to its size");
+  }
+  const sha256 = asBuffer(hash).toString('hex');
+  return { size, sha256, kind, format, series, mode, modelBytes, payloadBytes, otherBytes, extents };
+}
+
+export function toRow(entry: Entry): EntryRow {
+  const nanoseconds = ((entry.modifiedNs % NS_PER_SECOND) + NS_PER_SECOND) % NS_PER_SECOND;
+  const sections: EntryRow[6] = {};
+  if (entry.linkTarget !== undefined) sections.target = pathBytes(entry.linkTarget);
+  if (entry.hardLink !== undefined) sections.hardLink = pathBytes(entry.hardLink);
+  return [
+    pathBytes(entry.path),
+    entry.type,
+    entry.permissions,
+    Number((entry.modifiedNs - nanoseconds) / NS_PER_SECOND),
+    Number(nanoseconds),
+    entry.content ? toContentRow(entry.content) : null,
+    sections,
+  ];
+}
+
+export function fromRow(row: EntryRow): Entry {
+  const [name, type, permissions, seconds, nanoseconds, content, { target, hardLink }] = row;
+  const path = pathText(name.subarray(0, LIMITS.pathBytes + 1));
+  const fault = pathFault(path);
+  if (fault) throw damage(`a path in the catalog ${fault}`);
+  if ((type === 'file') !== (content !== null) || (type === 'link') !== (target !== undefined)) {
+    throw damage('an entry of the catalog contradicts its type');
+  }
+  return {
+    path,
+    type,
+    permissions,
+    modifiedNs: BigInt(seconds) * NS_PER_SECOND + BigInt(nanoseconds),
+    linkTarget: target && pathText(target.subarray(0, LIMITS.pathBytes)),
+    hardLink: hardLink && pathText(hardLink.subarray(0, LIMITS.pathBytes)),
+    content: content ? fromContentRow(content) : undefined,
+  };
+}

@@ -1,0 +1,71 @@
+import * as fs from 'node:fs';
+import { promisify } from 'node:util';
+import { onDisk } from '../path-text.js';
+
+export interface StorageFile {
+  readonly descriptor: number;
+  write(bytes: Uint8Array, offset: number): void;
+  truncate(length: number): void;
+  sync(): Promise<void>;
+  close(): void;
+}
+
+/** Every change that Coldframe makes to an archive goes through here, so tests can fail each one. */
+export interface Storage {
+  /** Fails if the file exists. */
+  create(path: string): StorageFile;
+  open(path: string): StorageFile;
+  link(from: string, to: string): void;
+  rename(from: string, to: string): void;
+  remove(path: string): void;
+  syncFolder(path: string): Promise<void>;
+}
+
+const fsync = promisify(fs.fsync);
+
+/** Fills `target`, or as much of it as the file has. */
+export function readInto(descriptor: number, target: Uint8Array, offset: number): number {
+  let done = 0;
+  while (done < target.length) {
+    const read = fs.readSync(descriptor, target, done, target.length - done, offset + done);
+    if (read === 0) break;
+    done += read;
+  }
+  return done;
+}
+
+export function readAt(descriptor: number, offset: number, length: number): Buffer {
+  const bytes = Buffer.allocUnsafeSlow(length);
+  return bytes.subarray(0, readInto(descriptor, bytes, offset));
+}
+
+export function writeAt(descriptor: number, bytes: Uint8Array, offset: number): void {
+  for (let done = 0; done < bytes.length;) {
+    done += fs.writeSync(descriptor, bytes, done, bytes.length - done, offset + done);
+  }
+}
+
+function diskFile(path: string, flags: string): StorageFile {
+  const descriptor = fs.openSync(onDisk(path), flags);
+  return {
+    descriptor,
+    write: (bytes, offset) => writeAt(descriptor, bytes, offset),
+    truncate: (length) => fs.ftruncateSync(descriptor, length),
+    sync: () => fsync(descriptor),
+    close: () => fs.closeSync(descriptor),
+  };
+}
+
+export const diskStorage: Storage = {
+  create: (path) => diskFile(path, 'wx+'),
+  open: (path) => diskFile(path, 'r+'),
+  link: (from, to) => fs.linkSync(onDisk(from), onDisk(to)),
+  rename: (from, to) => fs.renameSync(onDisk(from), onDisk(to)),
+  remove: (path) => fs.unlinkSync(onDisk(path)),
+  async syncFolder(path) {
+    // Windows cannot open a folder, and journals its renames.
+    if (process.platform === 'win32') return;
+    const folder = diskFile(path, 'r');
+    await folder.sync().finally(() => folder.close());
+  },
+};
