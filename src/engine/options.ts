@@ -1,3 +1,4 @@
+import type { Storage } from './archive/storage.js';
 import type { DataKind, Mode } from './modes.js';
 import type { FileReport } from './reports.js';
 
@@ -54,6 +55,15 @@ export interface PackOptions extends CodingOptions {
   resume?: boolean;
   /** Called as each file's frames pass their check. */
   onFile?: (file: FileReport) => void;
+  /** Stands between the job and the archive's file. For testing failures. */
+  storage?: Storage;
+}
+
+export interface CompareOptions extends CodingOptions {
+  /** The modes to try; by default, all that apply. */
+  modes?: Mode[];
+  /** How much of each kind of data to code. */
+  sampleBytes?: number;
 }
 
 export interface AddOptions extends Omit<PackOptions, 'force'> {

@@ -1,7 +1,8 @@
-import { closeSync, constants, fstatSync, openSync } from 'node:fs';
+import { closeSync, fstatSync } from 'node:fs';
 import { ColdframeError, attempt, damage } from '../errors.js';
 import type { ByteSource, Probe } from '../layout/byte-source.js';
-import { nameOf, onDisk, parentOf, pathText } from '../path-text.js';
+import { openForReading } from '../layout/disk-probe.js';
+import { nameOf, parentOf, pathText } from '../path-text.js';
 import type { ArchiveInfo, Damage, PathText } from '../reports.js';
 import { Catalog } from './catalog.js';
 import { digestInRecord, readCommit, type Commit } from './commit.js';
@@ -160,9 +161,7 @@ export class Archive {
 }
 
 function open(path: string, make: (descriptor: number) => Archive): Archive {
-  // Without O_NONBLOCK, opening a FIFO would wait for a writer.
-  const flags = constants.O_RDONLY | constants.O_NONBLOCK;
-  const descriptor = attempt(`open ${path}`, () => openSync(onDisk(path), flags));
+  const descriptor = attempt(`open ${path}`, () => openForReading(path));
   try {
     if (!fstatSync(descriptor).isFile()) throw new ColdframeError('failed', `${path} is not a Coldframe archive.`);
     return make(descriptor);

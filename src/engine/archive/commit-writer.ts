@@ -70,6 +70,11 @@ export class CommitWriter {
     return this.firstFrame + this.early.length + this.late.length;
   }
 
+  /** Whether a failure would leave frames to resume from. */
+  get hasWrittenData(): boolean {
+    return this.early.length > 0;
+  }
+
   append(frame: UnsealedFrame): number {
     const number = this.nextFrame;
     if (number >= LIMITS.frames) {

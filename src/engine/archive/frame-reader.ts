@@ -1,6 +1,6 @@
 import { ColdframeError, causeOf, damage, isDamage } from '../errors.js';
 import { FrameKind, PREFIX_BYTES, SYNC_MARK, isSealed, readPrefix } from './frame.js';
-import { readAt } from './storage.js';
+import { readAt } from '../layout/disk-probe.js';
 
 const SCAN_STEP = 1024 * 1024;
 

@@ -23,22 +23,6 @@ export interface Storage {
 
 const fsync = promisify(fs.fsync);
 
-/** Fills `target`, or as much of it as the file has. */
-export function readInto(descriptor: number, target: Uint8Array, offset: number): number {
-  let done = 0;
-  while (done < target.length) {
-    const read = fs.readSync(descriptor, target, done, target.length - done, offset + done);
-    if (read === 0) break;
-    done += read;
-  }
-  return done;
-}
-
-export function readAt(descriptor: number, offset: number, length: number): Buffer {
-  const bytes = Buffer.allocUnsafeSlow(length);
-  return bytes.subarray(0, readInto(descriptor, bytes, offset));
-}
-
 export function writeAt(descriptor: number, bytes: Uint8Array, offset: number): void {
   for (let done = 0; done < bytes.length;) {
     done += fs.writeSync(descriptor, bytes, done, bytes.length - done, offset + done);

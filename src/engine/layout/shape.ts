@@ -69,3 +69,9 @@ export function unitBytes(shape: Shape): number {
       return (shape.columns * shape.rows * shape.components * shape.sample.bits) / 8;
   }
 }
+
+/** The same bytes seen as 16-bit words, in their samples' byte order. */
+export function wordsOf(shape: Shape): Shape {
+  if (shape.kind === 'words') return shape;
+  return { kind: 'words', bigEndian: 'sample' in shape && shape.sample.bigEndian };
+}

@@ -1,0 +1,58 @@
+import type { Archive } from '../archive/archive.js';
+import type { Entry } from '../archive/entry.js';
+import { ColdframeError } from '../errors.js';
+import { comparePaths, isWithin } from '../path-text.js';
+import type { Differences, PathText } from '../reports.js';
+import type { Job } from './job.js';
+import { UnreadableInput, hashInput } from './read-input.js';
+import { nameSources, scan } from './scan.js';
+
+/** Compares the archive's entries with the sources of the same names, by their bytes. */
+export async function compareWithDisk(
+  archive: Archive,
+  entries: Entry[],
+  sources: string[],
+  job: Job,
+): Promise<Differences> {
+  const names = [...nameSources(sources).keys()];
+  if (!names.some((name) => archive.catalog.find(name))) {
+    const tops = entries.filter(({ path }) => !path.includes('/')).map(({ path }) => path);
+    const message = `${archive.path} holds nothing named ${names.join(' or ')}. It holds ${tops.slice(0, 10).join(', ')}.`;
+    throw new ColdframeError('usage', message);
+  }
+  const { files, others, omitted } = await scan(sources, job, [archive.path]);
+  const named = (path: PathText): boolean => names.some((name) => isWithin(path, name));
+  const unseen = new Map(entries.filter(({ path }) => named(path)).map((entry) => [entry.path, entry]));
+  const found: Differences = { identical: 0, changed: [], missing: [], added: [], unreadable: [] };
+  const take = (path: PathText): Entry | undefined => {
+    const entry = unseen.get(path);
+    if (!unseen.delete(path)) found.added.push(path);
+    return entry;
+  };
+
+  for (const { path, type, linkTarget } of others) {
+    const entry = take(path);
+    if (entry && (entry.type !== type || entry.linkTarget !== linkTarget)) found.changed.push(path);
+  }
+  job.begin('comparing', files.reduce((sum, { size }) => sum + size, 0), files.length);
+  for (const file of files) {
+    const { path } = file.attributes;
+    const entry = take(path);
+    try {
+      const sameSize = entry?.content?.size === file.size;
+      if (sameSize && (await hashInput(file, job, true)) === entry.content?.sha256) found.identical++;
+      else if (entry) found.changed.push(path);
+    } catch (error) {
+      if (!(error instanceof UnreadableInput)) throw error;
+      found.unreadable.push({ path, reason: error.message, missing: true });
+    }
+    await job.advance(0, 1);
+  }
+
+  const links = new Set(others.filter(({ type }) => type === 'link').map(({ path }) => path));
+  const unexamined = omitted.filter(({ path }) => !links.has(path));
+  found.unreadable.push(...unexamined.filter(({ missing }) => missing));
+  found.missing = [...unseen.keys()].filter((path) => !unexamined.some((one) => isWithin(path, one.path)));
+  for (const list of [found.changed, found.added]) list.sort(comparePaths);
+  return found;
+}

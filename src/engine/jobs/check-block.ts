@@ -1,0 +1,100 @@
+import {
+  asBuffer,
+  buildDataFrame,
+  parseDataFrame,
+  unsealed,
+  type UnsealedFrame,
+} from '../archive/frame.js';
+import { decodeNode, NO_NEEDS } from '../codecs/decode.js';
+import type { Block, CodecOptions, Score } from '../codecs/encoder.js';
+import { encodeBlock, type Selection } from '../codecs/select.js';
+import { ColdframeError, messageOf } from '../errors.js';
+import { BLOCK_BYTES } from '../layout/shape.js';
+import type { CodedMode, Mode } from '../modes.js';
+
+export interface CheckedFrame {
+  frame: UnsealedFrame;
+  mode: CodedMode;
+  modelBytes: number;
+  payloadBytes: number;
+  weights?: number[];
+  scores: Score[];
+  reason: string;
+  warnings: string[];
+  encodeMs: number;
+  recoveryMs: number;
+}
+
+export type Encode = (block: Block, mode: Mode, options: CodecOptions) => Selection;
+
+const PLAIN_MODES = ['zstd', 'store'] as const;
+
+let recovered: Buffer | undefined;
+
+/** Decodes a frame from its final bytes, and throws unless that gives the source. */
+function requireRecovery(frame: Uint8Array, source: Uint8Array): void {
+  const { root } = parseDataFrame(frame);
+  recovered ??= Buffer.allocUnsafeSlow(BLOCK_BYTES);
+  // Bytes left from an earlier check must not stand in for any that the decoder fails to write.
+  const output = recovered.subarray(0, source.length).fill(~(source[0] ?? 0) & 0xff);
+  if (root.size !== source.length || !asBuffer(decodeNode(root, NO_NEEDS, output)).equals(source)) {
+    throw new Error('it decoded to other bytes');
+  }
+}
+
+function encodeAndCheck(block: Block, encode: () => Selection, warnings: string[]): CheckedFrame {
+  const started = performance.now();
+  const { root, ...selection } = encode();
+  const frame = buildDataFrame({ ...selection, needs: [], root });
+  const encoded = performance.now();
+  requireRecovery(frame.bytes, block.bytes);
+  const recoveryMs = performance.now() - encoded;
+  return { ...selection, frame, warnings, encodeMs: encoded - started, recoveryMs };
+}
+
+/** A frame that is known to decode to the block. A codec that fails gives way to a plain one. */
+export function checkedFrame(
+  block: Block,
+  mode: Mode,
+  options: CodecOptions,
+  encode: Encode = encodeBlock,
+): CheckedFrame {
+  const warnings: string[] = [];
+  for (const attempt of [mode, ...PLAIN_MODES]) {
+    try {
+      const checked = encodeAndCheck(block, () => encode(block, attempt, options), warnings);
+      return warnings.length > 0 ? { ...checked, reason: 'The first choice failed its check.' } : checked;
+    } catch (error) {
+      warnings.push(
+        `A frame in ${attempt} mode FAILED its check (${messageOf(error)}), and a plainer codec ` +
+          "took over. Test this computer's memory, and report this.",
+      );
+    }
+  }
+  throw new ColdframeError(
+    'failed',
+    "Even stored bytes came back changed. This computer's memory may be faulty.",
+  );
+}
+
+/** A frame that an interrupted job saved, if it decodes to the block. */
+export function recheckedFrame(saved: Uint8Array, block: Block): CheckedFrame | undefined {
+  const started = performance.now();
+  try {
+    requireRecovery(saved, block.bytes);
+  } catch {
+    return undefined;
+  }
+  const { mode, modelBytes, payloadBytes } = parseDataFrame(saved);
+  return {
+    frame: unsealed(saved),
+    mode,
+    modelBytes,
+    payloadBytes,
+    scores: [],
+    reason: 'The interrupted job had coded it.',
+    warnings: [],
+    encodeMs: 0,
+    recoveryMs: performance.now() - started,
+  };
+}

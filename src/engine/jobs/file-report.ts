@@ -1,0 +1,38 @@
+import type { Entry } from '../archive/entry.js';
+import type { FileReport } from '../reports.js';
+
+const NS_PER_MS = 1_000_000n;
+
+/** An entry as the catalog has it, and what a job adds to that. */
+export function reportOf(entry: Entry, known?: Partial<FileReport>): FileReport {
+  const { content } = entry;
+  const { modelBytes = 0, payloadBytes = 0, otherBytes = 0 } = content ?? {};
+  return {
+    path: entry.path,
+    type: entry.type,
+    kind: content?.kind ?? 'other',
+    format: content?.format ?? '',
+    series: content?.series ?? null,
+    mode: content?.mode ?? null,
+    originalBytes: content?.size ?? 0,
+    frameBytes: modelBytes + payloadBytes + otherBytes,
+    modelBytes,
+    payloadBytes,
+    otherBytes,
+    sha256: content?.sha256 ?? null,
+    modified: new Date(Number(entry.modifiedNs / NS_PER_MS)).toISOString(),
+    linkTarget: entry.linkTarget ?? null,
+    encodeMs: null,
+    recoveryMs: null,
+    check: 'unchecked',
+    reason: null,
+    scores: NONE,
+    warnings: NONE,
+    measures: NO_MEASURES,
+    ...known,
+  };
+}
+
+// Shared among reports, as there may be millions of them.
+const NONE = Object.freeze([]) as never[];
+const NO_MEASURES = Object.freeze({});

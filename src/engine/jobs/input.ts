@@ -1,0 +1,70 @@
+import { closeSync, statSync, type BigIntStats } from 'node:fs';
+import type { Attributes } from '../archive/entry.js';
+import type { Probe } from '../layout/byte-source.js';
+import { diskProbe, openForReading, readInto, type FolderListings } from '../layout/disk-probe.js';
+import { onDisk } from '../path-text.js';
+import type { PathText } from '../reports.js';
+
+export interface InputReader {
+  /** Fills `target`, or as much of it as there is. */
+  readInto(target: Uint8Array, offset: number): number;
+  close(): void;
+}
+
+/** A file to be packed. */
+export interface Input {
+  attributes: Attributes;
+  size: number;
+  probe(): Probe;
+  open(): InputReader;
+  /** Whether it differs from when it was last looked at. If so, its size and attributes are renewed. */
+  changed(): boolean;
+}
+
+export function attributesOf(path: PathText, type: Attributes['type'], stats: BigIntStats): Attributes {
+  return { path, type, permissions: Number(stats.mode) & 0o7777, modifiedNs: stats.mtimeNs };
+}
+
+export class DiskInput implements Input {
+  attributes: Attributes;
+  size: number;
+  /** Unlike the modification time, it cannot be set back. */
+  private changedNs: bigint;
+
+  constructor(
+    path: PathText,
+    readonly location: string,
+    stats: BigIntStats,
+    private readonly listings: FolderListings,
+  ) {
+    this.attributes = attributesOf(path, 'file', stats);
+    this.size = Number(stats.size);
+    this.changedNs = stats.ctimeNs;
+  }
+
+  probe(): Probe {
+    return diskProbe(this.location, this.size, this.listings);
+  }
+
+  open(): InputReader {
+    const descriptor = openForReading(this.location);
+    return {
+      readInto: (target, offset) => readInto(descriptor, target, offset),
+      close: () => closeSync(descriptor),
+    };
+  }
+
+  changed(): boolean {
+    const stats = statSync(onDisk(this.location), { bigint: true });
+    if (!stats.isFile()) throw new Error('it is no longer a file');
+    const same =
+      stats.ctimeNs === this.changedNs &&
+      stats.mtimeNs === this.attributes.modifiedNs &&
+      Number(stats.size) === this.size;
+    if (same) return false;
+    this.attributes = attributesOf(this.attributes.path, 'file', stats);
+    this.size = Number(stats.size);
+    this.changedNs = stats.ctimeNs;
+    return true;
+  }
+}

@@ -1,0 +1,122 @@
+import type { Content, Extent, FileEntry } from '../archive/entry.js';
+import type { Score } from '../codecs/encoder.js';
+import type { CodedMode } from '../modes.js';
+import type { FileReport } from '../reports.js';
+import { reportOf } from './file-report.js';
+import type { PlannedFile } from './plan.js';
+import type { Cost, FileLedger, Placement } from './sink.js';
+
+/** One reading of one file, and what became of its bytes. */
+export class PackedFile implements FileLedger, Cost {
+  modelBytes = 0;
+  payloadBytes = 0;
+  otherBytes = 0;
+  encodeMs = 0;
+  recoveryMs = 0;
+  /** Set once all of it has been read, unchanged. */
+  sha256?: string;
+  /** The earlier file that has the same bytes. */
+  twin?: { entry(): FileEntry };
+  private readonly size: number;
+  private placements: Placement[] = [];
+  private placedBytes = 0;
+  private explanation?: { reason: string; scores: Score[]; sourceBytes: number };
+  private notes?: Pick<FileReport, 'warnings' | 'measures'>;
+
+  constructor(
+    readonly plan: PlannedFile,
+    private readonly onPlaced: (file: PackedFile) => void,
+  ) {
+    this.size = plan.input.size;
+  }
+
+  get isPlaced(): boolean {
+    return this.sha256 !== undefined && this.placedBytes === this.size;
+  }
+
+  place(placement: Placement): void {
+    // Unlike `push`, this reserves no spare room, and most files have one placement.
+    if (this.placements.length === 0) this.placements = [placement];
+    else this.placements.push(placement);
+    this.placedBytes += placement.length;
+    if (this.isPlaced) this.onPlaced(this);
+  }
+
+  charge(cost: Cost): void {
+    this.modelBytes += cost.modelBytes;
+    this.payloadBytes += cost.payloadBytes;
+    this.otherBytes += cost.otherBytes;
+    this.encodeMs += cost.encodeMs;
+    this.recoveryMs += cost.recoveryMs;
+  }
+
+  explain(reason: string, scores: Score[], sourceBytes: number): void {
+    if (sourceBytes > (this.explanation?.sourceBytes ?? -1)) {
+      this.explanation = { reason, scores, sourceBytes };
+    }
+  }
+
+  warn(message: string): void {
+    const { warnings } = (this.notes ??= { warnings: [], measures: {} });
+    if (!warnings.includes(message)) warnings.push(message);
+  }
+
+  measure(name: string, value: number): void {
+    (this.notes ??= { warnings: [], measures: {} }).measures[name] = value;
+  }
+
+  entry(): FileEntry {
+    const { input, kind, format, series } = this.plan;
+    const twin = this.twin?.entry().content;
+    const content: Content = {
+      size: this.size,
+      sha256: this.sha256 ?? '',
+      kind,
+      format,
+      series: series?.number ?? null,
+      mode: twin ? twin.mode : this.mainMode(),
+      modelBytes: Math.round(this.modelBytes),
+      payloadBytes: Math.round(this.payloadBytes),
+      otherBytes: Math.round(this.otherBytes),
+      extents: twin ? twin.extents : this.extents(),
+    };
+    return { ...input.attributes, content };
+  }
+
+  report(entry = this.entry()): FileReport {
+    const { encodeMs, recoveryMs, explanation, plan, twin } = this;
+    const why = twin ? `It is identical to ${twin.entry().path}, and stored once.` : explanation?.reason;
+    return reportOf(entry, {
+      encodeMs,
+      recoveryMs,
+      check: 'identical',
+      reason: plan.reason && why ? `${plan.reason} ${why}` : (why ?? plan.reason ?? null),
+      ...(explanation && { scores: explanation.scores }),
+      ...this.notes,
+    });
+  }
+
+  private extents(): Extent[] {
+    const extents: Extent[] = [];
+    let end = 0;
+    for (const { offset, length, frame, frameOffset } of this.placements.sort((a, b) => a.offset - b.offset)) {
+      if (offset !== end) break;
+      end += length;
+      const last = extents.at(-1);
+      if (last?.[0] === frame && last[1] + last[2] === frameOffset) last[2] += length;
+      else extents.push([frame, frameOffset, length]);
+    }
+    if (end !== this.size || this.placedBytes !== end) {
+      throw new Error(`the frames of ${this.plan.input.attributes.path} do not cover it`);
+    }
+    return extents.slice();
+  }
+
+  private mainMode(): CodedMode | null {
+    const bytesByMode = new Map<CodedMode, number>();
+    for (const { mode, length } of this.placements) {
+      bytesByMode.set(mode, (bytesByMode.get(mode) ?? 0) + length);
+    }
+    return [...bytesByMode].sort((a, b) => b[1] - a[1])[0]?.[0] ?? null;
+  }
+}

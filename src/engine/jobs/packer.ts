@@ -1,0 +1,133 @@
+import { createHash } from 'node:crypto';
+import type { FileEntry } from '../archive/entry.js';
+import { sha256 } from '../archive/frame.js';
+import { BLOCK_BYTES } from '../layout/shape.js';
+import type { FileReport, Omission } from '../reports.js';
+import { BlockSink, type SavedFrames } from './block-sink.js';
+import type { InputReader } from './input.js';
+import type { Job } from './job.js';
+import { PackedFile } from './packed-file.js';
+import { piecesOf, usesGrammar, type PlannedFile, type Planner } from './plan.js';
+import { ChangedInput, UnreadableInput, fromInput, hashInput, readExactly, whileSteady } from './read-input.js';
+import type { FrameOutput, Sink } from './sink.js';
+
+const READ_ATTEMPTS = 3;
+const GLANCE_BYTES = 64 * 1024;
+
+export interface PackerSetup {
+  job: Job;
+  planner: Planner;
+  output: FrameOutput;
+  /** Contents that the archive holds and that were checked in this job, by SHA-256. */
+  held?: Map<string, FileEntry>;
+  saved?: SavedFrames;
+  onFile?: (file: FileReport) => void;
+}
+
+export interface PackedFiles {
+  files: PackedFile[];
+  omitted: Omission[];
+  measures: Record<string, number>;
+}
+
+/** Reads each file once, in order: hashes it, spots duplicates, and hands the rest to a sink. */
+export class Packer {
+  private readonly result: PackedFiles = { files: [], omitted: [], measures: {} };
+  private readonly byHash = new Map<string, { entry(): FileEntry }>();
+  /** The sizes of the large contents held, and the glances at those packed. */
+  private readonly largeContents = new Set<string | number>();
+  private readonly buffer = Buffer.allocUnsafeSlow(BLOCK_BYTES);
+
+  constructor(private readonly setup: PackerSetup) {
+    for (const [hash, entry] of setup.held ?? []) {
+      this.byHash.set(hash, { entry: () => entry });
+      if (entry.content.size > BLOCK_BYTES) this.largeContents.add(entry.content.size);
+    }
+  }
+
+  async pack(plans: PlannedFile[]): Promise<PackedFiles> {
+    const { job, output, saved } = this.setup;
+    job.begin('packing', plans.reduce((sum, { input }) => sum + input.size, 0), plans.length);
+    await this.packInto(() => new BlockSink(job, output, saved), plans.filter((plan) => !usesGrammar(plan)));
+    await this.packInto(() => new BlockSink(job, output, saved), plans.filter(usesGrammar));
+    for (const file of this.result.files) if (file.twin) this.announce(file);
+    return this.result;
+  }
+
+  private async packInto(openSink: () => Sink, plans: PlannedFile[]): Promise<void> {
+    if (plans.length === 0) return;
+    const sink = openSink();
+    try {
+      for (const plan of plans) await this.packOne(plan, sink);
+      Object.assign(this.result.measures, await sink.finish());
+    } finally {
+      await sink.close();
+    }
+  }
+
+  private readonly announce = (file: PackedFile): void => this.setup.onFile?.(file.report());
+
+  private async packOne(plan: PlannedFile, sink: Sink): Promise<void> {
+    const { input } = plan;
+    for (let attempt = 1; ; attempt++) {
+      try {
+        if (attempt > 1) fromInput(() => input.changed());
+        const file = new PackedFile(attempt > 1 ? this.setup.planner.planOne(input) : plan, this.announce);
+        const hash = await (input.size > BLOCK_BYTES ? this.stream(file, sink) : this.swallow(file, sink));
+        file.sha256 = hash;
+        if (!file.twin) this.byHash.set(hash, file);
+        if (file.isPlaced) this.announce(file);
+        this.result.files.push(file);
+        break;
+      } catch (error) {
+        if (!(error instanceof UnreadableInput)) throw error;
+        if (error instanceof ChangedInput && attempt < READ_ATTEMPTS) continue;
+        this.result.omitted.push({ path: input.attributes.path, reason: error.message, missing: true });
+        break;
+      }
+    }
+    await this.setup.job.advance(0, 1);
+  }
+
+  /** A file that fits one block is known whole before any of it is coded. */
+  private async swallow(file: PackedFile, sink: Sink): Promise<string> {
+    const { input } = file.plan;
+    const bytes = await whileSteady(input, (reader) => readExactly(reader, this.buffer.subarray(0, input.size), 0));
+    const hash = sha256(bytes).toString('hex');
+    if (bytes.length > 0) file.twin = this.byHash.get(hash);
+    for (const { length, ...piece } of file.twin ? [] : piecesOf(file.plan)) {
+      await sink.take({ ...piece, file, bytes: bytes.subarray(piece.offset, piece.offset + length) });
+    }
+    await this.setup.job.advance(bytes.length);
+    return hash;
+  }
+
+  private stream(file: PackedFile, sink: Sink): Promise<string> {
+    const { job } = this.setup;
+    const { input } = file.plan;
+    return whileSteady(input, async (reader) => {
+      const glance = this.glanceAt(reader, input.size);
+      if (this.largeContents.has(glance) || this.largeContents.has(input.size)) {
+        const hash = await hashInput(input, job);
+        file.twin = this.byHash.get(hash);
+        if (file.twin) return job.advance(input.size).then(() => hash);
+      }
+      this.largeContents.add(glance);
+
+      const hash = createHash('sha256');
+      for (const { length, ...piece } of piecesOf(file.plan)) {
+        const bytes = readExactly(reader, this.buffer.subarray(0, length), piece.offset);
+        hash.update(bytes);
+        await sink.take({ ...piece, file, bytes });
+        await job.advance(length);
+      }
+      return hash.digest('hex');
+    });
+  }
+
+  /** Tells most large files apart, so that only likely duplicates are read twice. */
+  private glanceAt(reader: InputReader, size: number): string {
+    const middle = readExactly(reader, this.buffer.subarray(0, GLANCE_BYTES), Math.floor(size / 2));
+    return `${size} ${sha256(middle).toString('hex')}`;
+  }
+}

@@ -1,0 +1,47 @@
+import { Piscina } from 'piscina';
+import { ColdframeError } from '../errors.js';
+import { BLOCK_BYTES } from '../layout/shape.js';
+import { workerFile } from '../package-root.js';
+import type { TaskResult } from './pool.worker.js';
+import type { TaskInput, TaskName, TaskOutput } from './tasks.js';
+
+/** These start while the job is still planning. More follow if there is work for them. */
+const EAGER_THREADS = 2;
+
+/** Worker threads for independent frames, and the shared memory that carries blocks to them. */
+export class Pool {
+  private piscina?: Piscina;
+  private readonly spareSlabs: Uint8Array[] = [];
+
+  constructor(readonly threads: number) {}
+
+  start(): Piscina {
+    return (this.piscina ??= new Piscina({
+      filename: workerFile('pool'),
+      minThreads: Math.min(EAGER_THREADS, this.threads),
+      maxThreads: this.threads,
+      idleTimeout: Infinity,
+      recordTiming: false,
+    }));
+  }
+
+  async run<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskOutput<Name>> {
+    const result = (await this.start().run({ name, input })) as TaskResult<TaskOutput<Name>>;
+    if ('output' in result) return result.output;
+    throw new ColdframeError(result.kind, result.message);
+  }
+
+  /** Room for one block. Slabs are reused: shared memory is slow to be collected. */
+  takeSlab(): Uint8Array {
+    return this.spareSlabs.pop() ?? new Uint8Array(new SharedArrayBuffer(BLOCK_BYTES));
+  }
+
+  returnSlab(slab: Uint8Array): void {
+    this.spareSlabs.push(slab);
+  }
+
+  async close(): Promise<void> {
+    await this.piscina?.destroy();
+    this.piscina = undefined;
+  }
+}

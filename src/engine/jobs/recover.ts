@@ -1,0 +1,85 @@
+import { createHash } from 'node:crypto';
+import type { Archive } from '../archive/archive.js';
+import type { FileEntry } from '../archive/entry.js';
+import { extentOf } from '../archive/frame-store.js';
+import { damage, isDamage, type ColdframeError } from '../errors.js';
+import { FrameFeed } from './frame-feed.js';
+import type { Job } from './job.js';
+
+export interface Recovery {
+  entry: FileEntry;
+  recoveryMs: number;
+  /** Unless this is set, all of the file's bytes were written and their SHA-256 matched. */
+  damage?: ColdframeError;
+}
+
+/** Receives one file. The bytes of a `write` last until it returns. */
+export interface Receiver {
+  write?(bytes: Uint8Array): Promise<void> | void;
+  end(recovery: Recovery): void;
+}
+
+/** A file's longest extent, which places it among the others better than a shared header does. */
+function mainPlace({ content }: FileEntry): [number, number] {
+  const [frame = -1, offset = 0] = content.extents.reduce<number[]>(
+    (best, extent) => (extent[2] > (best[2] ?? 0) ? extent : best),
+    [],
+  );
+  return [frame, offset];
+}
+
+function inFrameOrder(entries: FileEntry[]): FileEntry[] {
+  return entries
+    .map((entry) => ({ entry, place: mainPlace(entry) }))
+    .sort((a, b) => a.place[0] - b.place[0] || a.place[1] - b.place[1])
+    .map(({ entry }) => entry);
+}
+
+async function recoverOne(entry: FileEntry, feed: FrameFeed, receiver: Receiver, job: Job): Promise<Recovery> {
+  const recovery: Recovery = { entry, recoveryMs: 0 };
+  const hash = createHash('sha256');
+  for (const [, offset, length] of entry.content.extents) {
+    try {
+      const frame = await feed.next();
+      const bytes = extentOf(frame.bytes, offset, length);
+      recovery.recoveryMs += length && (frame.recoveryMs * length) / frame.bytes.length;
+      if (!recovery.damage) {
+        hash.update(bytes);
+        await receiver.write?.(bytes);
+      }
+    } catch (error) {
+      if (!isDamage(error)) throw error;
+      recovery.damage ??= error;
+    }
+    await job.advance(length);
+  }
+  if (!recovery.damage && hash.digest('hex') !== entry.content.sha256) {
+    recovery.damage = damage('its SHA-256 does not match');
+  }
+  return recovery;
+}
+
+export function totalBytes(entries: FileEntry[]): number {
+  return entries.reduce((sum, { content }) => sum + content.size, 0);
+}
+
+/** Decodes files on the pool, in the order of their frames. Damage to one does not stop the rest. */
+export async function recoverFiles(
+  archive: Archive,
+  entries: FileEntry[],
+  job: Job,
+  receive: (entry: FileEntry) => Receiver,
+): Promise<void> {
+  const ordered = inFrameOrder(entries);
+  const order = ordered.flatMap(({ content }) => content.extents.map(([frame]) => frame));
+  const feed = new FrameFeed(archive.frames, job.pool, order);
+  try {
+    for (const entry of ordered) {
+      const receiver = receive(entry);
+      receiver.end(await recoverOne(entry, feed, receiver, job));
+      await job.advance(0, 1);
+    }
+  } finally {
+    await feed.close();
+  }
+}

@@ -1,0 +1,183 @@
+import { lstatSync, readlinkSync, realpathSync, statSync, type BigIntStats } from 'node:fs';
+import { basename, resolve, sep } from 'node:path';
+import picomatch from 'picomatch';
+import { pathFault, type Attributes } from '../archive/entry.js';
+import { LIMITS } from '../archive/limits.js';
+import { ColdframeError, attempt, causeOf } from '../errors.js';
+import { folderListings, namesInFolder } from '../layout/disk-probe.js';
+import { nameOf, onDisk, pathText } from '../path-text.js';
+import type { Omission, PathText } from '../reports.js';
+import { DiskInput, attributesOf } from './input.js';
+import type { Job } from './job.js';
+
+export interface Scan {
+  files: DiskInput[];
+  /** Folders and links. */
+  others: Attributes[];
+  omitted: Omission[];
+}
+
+const BIG = { bigint: true } as const;
+
+function inodeOf({ dev, ino }: BigIntStats): string {
+  return `${dev}:${ino}`;
+}
+
+function realPath(path: string): string {
+  return pathText(realpathSync.native(onDisk(path), 'buffer'));
+}
+
+/** Each source's name in the archive, which is its last component, and its place on disk. */
+export function nameSources(sources: string[]): Map<PathText, string> {
+  if (sources.length === 0) throw new ColdframeError('usage', 'Name at least one source.');
+  const named = new Map<PathText, string>();
+  for (const source of sources) {
+    const location = resolve(source);
+    const name = source && basename(location);
+    if (!name) throw new ColdframeError('usage', `"${source}" has no name to keep in the archive.`);
+    if (named.has(name)) {
+      throw new ColdframeError('usage', `Two sources are named ${name}. Pack their parent folder, or rename one.`);
+    }
+    named.set(name, location);
+  }
+  return named;
+}
+
+function excluder(globs: string[]): (path: PathText) => boolean {
+  const matchers = globs.map((glob) => {
+    const pattern = glob.replace(/(?<=.)\/$/, '');
+    const matches = picomatch(pattern, { dot: true, nonegate: true });
+    if (!pattern.includes('/')) return (path: PathText) => matches(nameOf(path));
+    // A path may be given with or without its source's name.
+    return (path: PathText) => matches(path) || matches(path.slice(path.indexOf('/') + 1));
+  });
+  return (path) => matchers.some((matches) => matches(path));
+}
+
+class Scanner {
+  readonly found: Scan = { files: [], others: [], omitted: [] };
+  private readonly links: { path: PathText; location: string }[] = [];
+  private readonly realRoots = new Map<PathText, string>();
+  private readonly firstNames = new Map<string, PathText>();
+  private readonly openFolders = new Set<string>();
+  private readonly listings = folderListings();
+  private readonly isExcluded: (path: PathText) => boolean;
+
+  constructor(
+    private readonly job: Job,
+    private readonly archiveInodes: Set<string>,
+  ) {
+    this.isExcluded = excluder(job.options.exclude ?? []);
+  }
+
+  async source(name: PathText, location: string): Promise<void> {
+    // A source that is itself a link was named for what it points to.
+    const stats = attempt(`read ${location}`, () => statSync(onDisk(location), BIG));
+    if (this.archiveInodes.has(inodeOf(stats))) {
+      throw new ColdframeError('usage', `${location} cannot be both a source and the archive.`);
+    }
+    attempt(`read ${location}`, () => {
+      this.realRoots.set(name, realPath(location));
+      if (stats.isDirectory()) namesInFolder(location);
+      else if (stats.isFile()) new DiskInput(name, location, stats, this.listings).open().close();
+      else throw new Error('it is neither a file nor a folder');
+    });
+    await this.take(name, location, stats);
+  }
+
+  /** Lists the links whose data the archive will not hold. */
+  checkLinks(): void {
+    if (this.links.length === 0) return;
+    const { files, others } = this.found;
+    const held = new Set([...files.map((file) => file.attributes), ...others].map(({ path }) => path));
+    const isHeld = (target: string): boolean =>
+      [...this.realRoots].some(
+        ([name, root]) =>
+          (target + sep).startsWith(root + sep) &&
+          held.has(name + target.slice(root.length).replaceAll(sep, '/')),
+      );
+    for (const { path, location } of this.links) {
+      const advice = 'the link is kept; --follow-links packs what links point to';
+      try {
+        if (!isHeld(realPath(location))) this.omit(path, `it links to data outside the archive (${advice})`);
+      } catch {
+        this.omit(path, `it links to data that is not there (${advice}, once it is)`);
+      }
+    }
+  }
+
+  private omit(path: PathText, reason: string, missing = true): void {
+    this.found.omitted.push({ path, reason, missing });
+  }
+
+  private async visit(path: PathText, location: string): Promise<void> {
+    if (this.isExcluded(path)) return this.omit(path, 'it was excluded', false);
+    const fault = pathFault(path);
+    if (fault) return this.omit(path, `its path ${fault}`);
+    try {
+      const stats = lstatSync(onDisk(location), BIG);
+      const follow = stats.isSymbolicLink() && this.job.options.followLinks;
+      await this.take(path, location, (follow && this.linkedStats(location)) || stats);
+    } catch (error) {
+      if (error instanceof ColdframeError) throw error;
+      this.omit(path, `it cannot be read: ${causeOf(error)}`);
+    }
+  }
+
+  /** What a link points to, unless that is nothing or a folder that holds the link. */
+  private linkedStats(location: string): BigIntStats | undefined {
+    try {
+      const stats = statSync(onDisk(location), BIG);
+      return this.openFolders.has(inodeOf(stats)) ? undefined : stats;
+    } catch {
+      return undefined;
+    }
+  }
+
+  private async take(path: PathText, location: string, stats: BigIntStats): Promise<void> {
+    if (stats.isDirectory()) return this.takeFolder(path, location, stats);
+    if (stats.isSymbolicLink()) {
+      const linkTarget = pathText(readlinkSync(onDisk(location), 'buffer'));
+      this.found.others.push({ ...attributesOf(path, 'link', stats), linkTarget });
+      this.links.push({ path, location });
+    } else if (!stats.isFile()) {
+      this.omit(path, 'it is a device, pipe or socket, not a file');
+    } else if (this.archiveInodes.has(inodeOf(stats))) {
+      this.omit(path, 'it is the archive itself', false);
+    } else if (stats.size > LIMITS.fileBytes) {
+      this.omit(path, 'it is larger than 8 TiB');
+    } else {
+      const file = new DiskInput(path, location, stats, this.listings);
+      if (stats.nlink > 1n) {
+        file.attributes.hardLink = this.firstNames.get(inodeOf(stats));
+        if (file.attributes.hardLink === undefined) this.firstNames.set(inodeOf(stats), path);
+      }
+      this.found.files.push(file);
+      await this.job.advance(file.size, 1);
+    }
+  }
+
+  private async takeFolder(path: PathText, location: string, stats: BigIntStats): Promise<void> {
+    this.found.others.push(attributesOf(path, 'folder', stats));
+    const names = namesInFolder(location);
+    this.openFolders.add(inodeOf(stats));
+    for (const name of names) await this.visit(`${path}/${name}`, location + sep + name);
+    this.openFolders.delete(inodeOf(stats));
+    await this.job.advance();
+  }
+}
+
+/** Walks the sources. `archives` are the files that the job writes, which it must not read. */
+export async function scan(sources: string[], job: Job, archives: string[] = []): Promise<Scan> {
+  const inodes = archives.flatMap((path) => {
+    const stats = attempt(`write ${path}`, () =>
+      statSync(onDisk(path), { ...BIG, throwIfNoEntry: false }),
+    );
+    return stats?.isFile() ? [inodeOf(stats)] : [];
+  });
+  job.begin('scanning');
+  const scanner = new Scanner(job, new Set(inodes));
+  for (const [name, location] of nameSources(sources)) await scanner.source(name, location);
+  scanner.checkLinks();
+  return scanner.found;
+}

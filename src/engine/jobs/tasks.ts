@@ -1,0 +1,46 @@
+import { FrameStore } from '../archive/frame-store.js';
+import type { Block, CodecOptions } from '../codecs/encoder.js';
+import type { Mode } from '../modes.js';
+import { checkedFrame, recheckedFrame, type CheckedFrame } from './check-block.js';
+
+export interface EncodeTask {
+  block: Block;
+  mode: Mode;
+  options: CodecOptions;
+  /** What an interrupted job saved in this frame's place. */
+  saved?: Uint8Array;
+}
+
+export interface DecodeTask {
+  /** Tells one opening of an archive from the next, which may get the same descriptor. */
+  store: string;
+  descriptor: number;
+  offsets: Float64Array;
+  frame: number;
+  room: Uint8Array;
+}
+
+export interface DecodedFrame {
+  bytes: Uint8Array;
+  recoveryMs: number;
+}
+
+let open: { id: string; frames: FrameStore } | undefined;
+
+/** What the pool's threads do. Blocks and rooms lie in shared memory. */
+export const TASKS = {
+  encode({ block, mode, options, saved }: EncodeTask): CheckedFrame {
+    return (saved && recheckedFrame(saved, block)) ?? checkedFrame(block, mode, options);
+  },
+
+  decode({ store, descriptor, offsets, frame, room }: DecodeTask): DecodedFrame {
+    if (open?.id !== store) open = { id: store, frames: new FrameStore(descriptor, offsets) };
+    const started = performance.now();
+    const bytes = open.frames.decodeInto(frame, room);
+    return { bytes, recoveryMs: performance.now() - started };
+  },
+};
+
+export type TaskName = keyof typeof TASKS;
+export type TaskInput<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[0];
+export type TaskOutput<Name extends TaskName> = ReturnType<(typeof TASKS)[Name]>;

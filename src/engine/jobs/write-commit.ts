@@ -1,0 +1,120 @@
+import { openPending, withArchive, type Archive } from '../archive/archive.js';
+import { auditCommit } from '../archive/audit.js';
+import { CommitWriter } from '../archive/commit-writer.js';
+import type { Destination } from '../archive/destination.js';
+import type { Entry } from '../archive/entry.js';
+import type { Slot } from '../archive/header.js';
+import { ColdframeError, causeOf, isDamage, messageOf } from '../errors.js';
+import type { ArchiveInfo, Omission } from '../reports.js';
+import type { Job } from './job.js';
+
+export interface NewCommit {
+  entries: Entry[];
+  omitted: Omission[];
+  parityPercent: number;
+  /** Seconds since 1970; by default, now. */
+  time?: number;
+}
+
+/** SOURCE_DATE_EPOCH stands in for the clock, so that an archive can be made again bit for bit. */
+function commitTime(): number {
+  const stated = process.env.SOURCE_DATE_EPOCH;
+  if (!stated) return Math.floor(Date.now() / 1000);
+  if (/^\d{1,12}$/.test(stated)) return Number(stated);
+  throw new ColdframeError('usage', 'SOURCE_DATE_EPOCH must be a whole number of seconds.');
+}
+
+function sameEntry(stored: Entry | undefined, meant: Entry): boolean {
+  const extents = (entry?: Entry): string => String(entry?.content?.extents);
+  return (
+    stored?.type === meant.type &&
+    stored.linkTarget === meant.linkTarget &&
+    stored.content?.sha256 === meant.content?.sha256 &&
+    extents(stored) === extents(meant)
+  );
+}
+
+/** The ordinary reader checks each new frame's digest and resolves each new entry. */
+async function readBack(path: string, slot: Slot, entries: Entry[], job: Job): Promise<void> {
+  const archive = openPending(path, slot);
+  try {
+    const { commit } = archive.last;
+    job.begin('checking', slot.length - commit.root.start);
+    const [fault] = await auditCommit(archive, commit, slot.length, (bytes) => job.advance(bytes));
+    if (fault) throw new ColdframeError('damage', fault.what);
+    for (const entry of entries) {
+      const placed = entry.content?.extents.every(([frame]) => frame < commit.frameCount) ?? true;
+      if (!placed || !sameEntry(archive.catalog.find(entry.path), entry)) {
+        throw new ColdframeError('damage', `the catalog does not resolve ${entry.path}`);
+      }
+      await job.advance();
+    }
+  } finally {
+    archive.close();
+  }
+}
+
+/** One commit in the making, in a destination that the caller has locked. */
+export class PendingCommit {
+  readonly writer: CommitWriter;
+  readonly stageMs = { commit: 0, readBack: 0 };
+  private readonly time = commitTime();
+
+  constructor(
+    private readonly destination: Destination,
+    private readonly job: Job,
+    before?: Archive,
+  ) {
+    this.writer = new CommitWriter(destination.file, before);
+  }
+
+  /** Writes the catalog, reads the commit back, and only then makes it count. `entries` are in path order. */
+  async complete(commit: NewCommit): Promise<ArchiveInfo> {
+    const { workingPath, warnings } = this.destination;
+    const started = performance.now();
+    const slot = await this.writer.finish({ time: this.time, ...commit });
+    const written = performance.now();
+    try {
+      await readBack(workingPath, slot, commit.entries, this.job);
+      this.stageMs.readBack = performance.now() - written;
+      await this.writer.publish(slot);
+      const info = await withArchive(workingPath, {}, (archive) => archive.info());
+      if (info.commit !== slot.commit || info.damage.length > 0) {
+        throw new ColdframeError('damage', 'its header does not name the new commit');
+      }
+      const unconfirmed = 'This drive could not confirm that the data has reached the disk.';
+      if (!this.writer.durable && !warnings.includes(unconfirmed)) warnings.push(unconfirmed);
+      this.stageMs.commit = performance.now() - started - this.stageMs.readBack;
+      return { ...info, archive: this.destination.path };
+    } catch (error) {
+      if (!isDamage(error)) throw error;
+      const message = `${workingPath} did not read back as it was written: ${error.message}. Keep the originals, and test the drive.`;
+      throw new ColdframeError('failed', message, { cause: error });
+    }
+  }
+}
+
+/** Runs a job that writes, and words any failure together with what it leaves behind. */
+export async function writingTo<T>(
+  destination: Destination,
+  job: Job,
+  write: (begin: (before?: Archive) => PendingCommit) => Promise<T>,
+  resumable = true,
+): Promise<T> {
+  let pending: PendingCommit | undefined;
+  try {
+    const result = await write((before) => (pending = new PendingCommit(destination, job, before)));
+    await destination.publish();
+    return result;
+  } catch (error) {
+    await pending?.writer.settle();
+    const ours = error instanceof ColdframeError;
+    const what = ours ? messageOf(error) : `Cannot write ${destination.path}: ${causeOf(error)}.`;
+    const left = pending || destination.workingPath !== destination.path
+      ? destination.abandon(resumable && (pending?.writer.hasWrittenData ?? false))
+      : '';
+    throw new ColdframeError(ours ? error.kind : 'failed', `${what} ${left}`.trim(), { cause: error });
+  } finally {
+    destination.close();
+  }
+}

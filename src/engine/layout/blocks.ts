@@ -1,0 +1,63 @@
+import { BLOCK_BYTES, BYTES, unitBytes, wordsOf, type RecordingShape, type Region, type VolumeShape } from './shape.js';
+
+/** All of a file as regions: the given ones, in whole units, and bytes between them. */
+export function coverFile(regions: Region[], size: number): Region[] {
+  const cover: Region[] = [];
+  let end = 0;
+  for (const { offset, length, shape } of regions) {
+    const available = Math.min(length, size - offset);
+    const whole = available - (available % unitBytes(shape));
+    // A recogniser's mistake may cost size, but never a byte.
+    if (!Number.isSafeInteger(offset) || !Number.isSafeInteger(whole) || offset < end || whole <= 0) continue;
+    if (offset > end) cover.push({ offset: end, length: offset - end, shape: BYTES });
+    cover.push({ offset, length: whole, shape });
+    end = offset + whole;
+  }
+  if (end < size) cover.push({ offset: end, length: size - end, shape: BYTES });
+  return cover;
+}
+
+/** Equal parts, as far as whole units allow: a short last block would cost size and idle a thread. */
+function* evenParts({ offset, length, shape }: Region, unit: number): Generator<Region> {
+  const units = length / unit;
+  const step = unit * Math.ceil(units / Math.ceil(units / Math.floor(BLOCK_BYTES / unit)));
+  for (let at = 0; at < length; at += step) {
+    yield { offset: offset + at, length: Math.min(step, length - at), shape };
+  }
+}
+
+function* stripsOfSlice(slice: Region, shape: VolumeShape): Generator<Region> {
+  const rowBytes = slice.length / shape.rows;
+  for (const strip of evenParts(slice, rowBytes)) {
+    yield { ...strip, shape: { ...shape, rows: strip.length / rowBytes } };
+  }
+}
+
+function* channelsOfRecord(record: Region, { sample, channels }: RecordingShape): Generator<Region> {
+  let offset = record.offset;
+  for (const { samples, opaque } of channels) {
+    const length = (samples * sample.bits) / 8;
+    const single: RecordingShape = { kind: 'recording', sample, channels: [{ samples: 1, opaque }] };
+    yield* cutIntoBlocks({ offset, length, shape: opaque ? BYTES : single });
+    offset += length;
+  }
+}
+
+/** Cuts a region into parts that each fit a frame. */
+export function* cutIntoBlocks(region: Region): Generator<Region> {
+  const { offset, length, shape } = region;
+  const unit = unitBytes(shape);
+  if (length === 0) return;
+  if (unit <= BLOCK_BYTES) return yield* evenParts(region, unit);
+
+  for (let at = offset; at < offset + length; at += unit) {
+    const one = { offset: at, length: unit, shape };
+    if (shape.kind === 'volume' && unit / shape.rows <= BLOCK_BYTES) {
+      yield* stripsOfSlice(one, shape);
+    } else if (shape.kind === 'recording' && shape.sample.bits % 8 === 0) {
+      yield* channelsOfRecord(one, shape);
+    } else {
+      yield* cutIntoBlocks({ ...one, shape: unit % 2 === 0 ? wordsOf(shape) : BYTES });
+    }
+  }
+}
