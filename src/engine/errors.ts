@@ -38,7 +38,9 @@ export function codeOf(error: unknown): string | undefined {
 /** The system's words for an error, such as "permission denied", without the call and path. */
 export function causeOf(error: unknown): string {
   const errno = (error as NodeJS.ErrnoException | undefined)?.errno;
-  return (errno === undefined ? undefined : getSystemErrorMap().get(errno)?.[1]) ?? messageOf(error);
+  return (
+    (errno === undefined ? undefined : getSystemErrorMap().get(errno)?.[1]) ?? messageOf(error)
+  );
 }
 
 /** Runs `action`, and words any system error as "Cannot DOING: cause." */

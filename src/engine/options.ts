@@ -71,12 +71,17 @@ export interface AddOptions extends Omit<PackOptions, 'force'> {
   replace?: boolean;
 }
 
+export interface RemoveOptions extends JobOptions, Pick<PackOptions, 'memory' | 'storage'> {
+  /** Say what would happen, and change nothing. */
+  dryRun?: boolean;
+}
+
 export interface ReadOptions extends JobOptions {
   /** An earlier commit to read; by default, the last. */
   commit?: number;
 }
 
-export interface VerifyOptions extends ReadOptions {
+export interface VerifyOptions extends ReadOptions, Pick<ScanOptions, 'exclude' | 'followLinks'> {
   /** Folders or files to compare the archive with, named as they were for `pack`. */
   against?: string[];
 }

@@ -38,6 +38,8 @@ export interface FileReport {
   check: Check;
   /** Why this mode. Like scores, warnings and measures, known only to the job that packed it. */
   reason: string | null;
+  /** The part of the reason that a user should see: why it is not coded as one might expect. */
+  note: string | null;
   scores: Score[];
   warnings: string[];
   measures: Record<string, number>;
@@ -103,6 +105,17 @@ export interface PackReport extends ArchiveInfo {
   stageMs: { scan: number; code: number; commit: number; readBack: number };
   /** Figures of the whole job, such as the grammar's rules and levels. */
   measures: Record<string, number>;
+}
+
+export interface RemoveReport extends ArchiveInfo {
+  dryRun: boolean;
+  removed: PathText[];
+  /** Files that shared frames with them, and so are coded again in part or whole. */
+  recoded: PathText[];
+  /** Files that stay, and have the same bytes as one that goes. */
+  copiesKept: PathText[];
+  warnings: string[];
+  elapsedMs: number;
 }
 
 export interface Damage {

@@ -21,7 +21,6 @@ export interface OpenOptions {
 /** An open archive, seen at one commit. All reads are synchronous and checked by digest. */
 export class Archive {
   readonly catalog: Catalog;
-  private frameStore?: FrameStore;
   private readonly namesByFolder = new Map<PathText, string[]>();
 
   constructor(
@@ -29,12 +28,24 @@ export class Archive {
     readonly descriptor: number,
     readonly last: LastCommit,
     commit = last.commit.number,
+    private frameStore?: FrameStore,
   ) {
     this.catalog = new Catalog(descriptor, this.commit(commit));
   }
 
   close(): void {
     closeSync(this.descriptor);
+  }
+
+  /** Another commit of the same open file. Closing either closes both. */
+  at(commit: number): Archive {
+    return new Archive(this.path, this.descriptor, this.last, commit, this.frames);
+  }
+
+  /** Refuses to build on an archive that is known to be damaged. */
+  requireSound(): void {
+    const [fault] = this.damage;
+    if (fault) throw damage(`${this.path} is damaged: ${fault.what}. Repair it first.`);
   }
 
   commit(number: number): Commit {
@@ -163,7 +174,8 @@ export class Archive {
 function open(path: string, make: (descriptor: number) => Archive): Archive {
   const descriptor = attempt(`open ${path}`, () => openForReading(path));
   try {
-    if (!fstatSync(descriptor).isFile()) throw new ColdframeError('failed', `${path} is not a Coldframe archive.`);
+    if (!fstatSync(descriptor).isFile())
+      throw new ColdframeError('failed', `${path} is not a Coldframe archive.`);
     return make(descriptor);
   } catch (error) {
     closeSync(descriptor);
@@ -172,7 +184,10 @@ function open(path: string, make: (descriptor: number) => Archive): Archive {
 }
 
 export function openArchive(path: string, { commit }: OpenOptions = {}): Archive {
-  return open(path, (descriptor) => new Archive(path, descriptor, findLastCommit(descriptor, path), commit));
+  return open(
+    path,
+    (descriptor) => new Archive(path, descriptor, findLastCommit(descriptor, path), commit),
+  );
 }
 
 /** Opens a commit that no slot names yet, so that it can be checked before it counts. */

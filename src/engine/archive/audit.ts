@@ -88,7 +88,8 @@ export async function auditArchive(archive: Archive, onAudited: OnAudited): Prom
       found.push({ offset: HEADER_BYTES, length: 0, what: 'bytes lie before the first commit' });
     }
     const next = commits[index + 1];
-    const end = next instanceof ColdframeError ? commit.recordEnd : (next?.root.start ?? archive.last.length);
+    const end =
+      next instanceof ColdframeError ? commit.recordEnd : (next?.root.start ?? archive.last.length);
     found = found.concat(await auditCommit(archive, commit, end, onAudited));
   }
   return found;

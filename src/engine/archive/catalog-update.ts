@@ -52,7 +52,13 @@ export function updateCatalog(
     const frame = pageFrame(entries.map(toRow));
     frames.push(frame);
     const { length } = frame.bytes;
-    return [pathBytes(entries[0]?.path ?? ''), entries.length, commit, (offset += length) - length, length];
+    return [
+      pathBytes(entries[0]?.path ?? ''),
+      entries.length,
+      commit,
+      (offset += length) - length,
+      length,
+    ];
   };
 
   const pages = changesByPage.flatMap((changes, index): PageRow[] => {

@@ -51,7 +51,10 @@ export class Catalog {
   }
 
   pageOf(path: PathText): number {
-    return Math.max(0, lastNotAfter(this.firstPaths, path, (first) => first));
+    return Math.max(
+      0,
+      lastNotAfter(this.firstPaths, path, (first) => first),
+    );
   }
 
   page(index: number): Entry[] {
@@ -76,8 +79,17 @@ export class Catalog {
       if (frame instanceof ColdframeError) this.lostPages.set(index, frame);
       else if (frame) {
         const entries = this.cache.get(index) ?? this.parse(index, frame);
-        yield* within === undefined ? entries : entries.filter(({ path }) => isWithin(path, within));
+        yield* within === undefined
+          ? entries
+          : entries.filter(({ path }) => isWithin(path, within));
       }
+    }
+  }
+
+  /** The entries of the pages that this commit wrote: all that it changed, and their neighbours. */
+  *ownEntries(): Generator<Entry> {
+    for (const [index, [, , commit]] of this.commit.root.pages.entries()) {
+      if (commit === this.commit.number) yield* this.page(index);
     }
   }
 

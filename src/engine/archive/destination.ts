@@ -53,11 +53,17 @@ function withLocks<T>(path: string, open: (locks: WriterLocks) => T): T {
 }
 
 function lockWarnings(locks: WriterLocks): string[] {
-  return locks.reliable ? [] : ['The file could not be locked, so a second writer would go unnoticed.'];
+  return locks.reliable
+    ? []
+    : ['The file could not be locked, so a second writer would go unnoticed.'];
 }
 
 /** Opens what an interrupted job left, if it is to be resumed, and otherwise clears it away. */
-function takeOver(storage: Storage, partial: string, options: NewFileOptions): StorageFile | undefined {
+function takeOver(
+  storage: Storage,
+  partial: string,
+  options: NewFileOptions,
+): StorageFile | undefined {
   const stats = statsOf(partial);
   if (!stats) return undefined;
   const file = stats.isFile() ? storage.open(partial) : undefined;
@@ -90,7 +96,11 @@ function nameWithoutReplacing(storage: Storage, partial: string, path: string): 
 }
 
 /** A new archive is `NAME.partial` until it is complete. */
-export function newDestination(storage: Storage, path: string, options: NewFileOptions): Destination {
+export function newDestination(
+  storage: Storage,
+  path: string,
+  options: NewFileOptions,
+): Destination {
   const workingPath = `${path}.partial`;
   return withLocks(path, (locks) => {
     const existing = statsOf(path);

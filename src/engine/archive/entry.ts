@@ -22,6 +22,8 @@ export interface Content {
   payloadBytes: number;
   otherBytes: number;
   extents: Extent[];
+  /** For a viewer: how headerless samples were read, as `--layout` takes it. */
+  layout?: string;
 }
 
 /** What the file system says of a path. */
@@ -45,6 +47,16 @@ export interface FileEntry extends Entry {
 
 export function isFile(entry: Entry): entry is FileEntry {
   return entry.content !== undefined;
+}
+
+/** Every extent that restoring this content reads. */
+export function allExtents(content: Content): Extent[] {
+  return content.extents;
+}
+
+/** The same content, with each of its lists of extents put through `move`. */
+export function withExtents(content: Content, move: (extents: Extent[]) => Extent[]): Content {
+  return { ...content, extents: move(content.extents) };
 }
 
 const ENTRY_TYPES = ['file', 'folder', 'link'] as const;
@@ -73,7 +85,11 @@ export const entryRow = z.tuple([
   count(Number(NS_PER_SECOND) - 1),
   z.nullable(contentRow),
   // Optional sections. A reader skips those that it does not know.
-  z.object({ target: z.optional(byteString()), hardLink: z.optional(byteString()) }),
+  z.object({
+    target: z.optional(byteString()),
+    hardLink: z.optional(byteString()),
+    layout: z.optional(z.string()),
+  }),
 ]);
 export type EntryRow = z.infer<typeof entryRow>;
 
@@ -103,14 +119,26 @@ function toContentRow(content: Content): z.infer<typeof contentRow> {
   ];
 }
 
-function fromContentRow(row: z.infer<typeof contentRow>): Content {
+function fromContentRow(row: z.infer<typeof contentRow>, { layout }: EntryRow[6]): Content {
   const [size, hash, kind, format, series, mode, modelBytes, payloadBytes, otherBytes, extents] =
     row;
   if (extents.reduce((sum, [, , length]) => sum + length, 0) !== size) {
     throw damage("a file's parts do not add up to its size");
   }
   const sha256 = asBuffer(hash).toString('hex');
-  return { size, sha256, kind, format, series, mode, modelBytes, payloadBytes, otherBytes, extents };
+  return {
+    size,
+    sha256,
+    kind,
+    format,
+    series,
+    mode,
+    modelBytes,
+    payloadBytes,
+    otherBytes,
+    extents,
+    layout,
+  };
 }
 
 export function toRow(entry: Entry): EntryRow {
@@ -118,6 +146,7 @@ export function toRow(entry: Entry): EntryRow {
   const sections: EntryRow[6] = {};
   if (entry.linkTarget !== undefined) sections.target = pathBytes(entry.linkTarget);
   if (entry.hardLink !== undefined) sections.hardLink = pathBytes(entry.hardLink);
+  if (entry.content?.layout !== undefined) sections.layout = entry.content.layout;
   return [
     pathBytes(entry.path),
     entry.type,
@@ -130,7 +159,8 @@ export function toRow(entry: Entry): EntryRow {
 }
 
 export function fromRow(row: EntryRow): Entry {
-  const [name, type, permissions, seconds, nanoseconds, content, { target, hardLink }] = row;
+  const [name, type, permissions, seconds, nanoseconds, content, sections] = row;
+  const { target, hardLink } = sections;
   const path = pathText(name.subarray(0, LIMITS.pathBytes + 1));
   const fault = pathFault(path);
   if (fault) throw damage(`a path in the catalog ${fault}`);
@@ -144,6 +174,6 @@ export function fromRow(row: EntryRow): Entry {
     modifiedNs: BigInt(seconds) * NS_PER_SECOND + BigInt(nanoseconds),
     linkTarget: target && pathText(target.subarray(0, LIMITS.pathBytes)),
     hardLink: hardLink && pathText(hardLink.subarray(0, LIMITS.pathBytes)),
-    content: content ? fromContentRow(content) : undefined,
+    content: content ? fromContentRow(content, sections) : undefined,
   };
 }

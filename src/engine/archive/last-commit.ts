@@ -56,9 +56,11 @@ export function findLastCommit(descriptor: number, name: string): LastCommit {
   }
 
   if (!commit) {
-    if (!looksLikeArchive) throw new ColdframeError('failed', `${name} is not a Coldframe archive.`);
+    if (!looksLikeArchive)
+      throw new ColdframeError('failed', `${name} is not a Coldframe archive.`);
     const unfinished = header.intact && bytes.subarray(IDENTITY_BYTES).every((byte) => byte === 0);
-    if (unfinished && size >= HEADER_BYTES) throw damage(`${name} was never finished: it has no commit.`);
+    if (unfinished && size >= HEADER_BYTES)
+      throw damage(`${name} was never finished: it has no commit.`);
     const why = size < (slot?.length ?? HEADER_BYTES) ? 'it is cut short' : messageOfFault(named);
     throw damage(`${name} is damaged and its catalog cannot be read: ${why}.`);
   }
@@ -66,7 +68,8 @@ export function findLastCommit(descriptor: number, name: string): LastCommit {
     const what = `commit ${slot.commit} is lost; commit ${commit.number} is the last that can be read`;
     found.push({ offset: commit.recordEnd, length: slot.length - commit.recordEnd, what });
   }
-  const length = slot && slot.commit >= commit.number ? slot.length : Math.max(size, commit.recordEnd);
+  const length =
+    slot && slot.commit >= commit.number ? slot.length : Math.max(size, commit.recordEnd);
   return { commit, length, damage: found };
 }
 

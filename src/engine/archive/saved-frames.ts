@@ -17,7 +17,9 @@ export function savedFrames(
   }
   return (number) => {
     const offset = offsets[number - firstFrame];
-    const frame = offset ? orDamage(() => readFrame(descriptor, offset, FrameKind.data)) : undefined;
+    const frame = offset
+      ? orDamage(() => readFrame(descriptor, offset, FrameKind.data))
+      : undefined;
     return frame instanceof ColdframeError ? undefined : frame;
   };
 }

@@ -22,7 +22,9 @@ export async function compareWithDisk(
   }
   const { files, others, omitted } = await scan(sources, job, [archive.path]);
   const named = (path: PathText): boolean => names.some((name) => isWithin(path, name));
-  const unseen = new Map(entries.filter(({ path }) => named(path)).map((entry) => [entry.path, entry]));
+  const unseen = new Map(
+    entries.filter(({ path }) => named(path)).map((entry) => [entry.path, entry]),
+  );
   const found: Differences = { identical: 0, changed: [], missing: [], added: [], unreadable: [] };
   const take = (path: PathText): Entry | undefined => {
     const entry = unseen.get(path);
@@ -34,13 +36,18 @@ export async function compareWithDisk(
     const entry = take(path);
     if (entry && (entry.type !== type || entry.linkTarget !== linkTarget)) found.changed.push(path);
   }
-  job.begin('comparing', files.reduce((sum, { size }) => sum + size, 0), files.length);
+  job.begin(
+    'comparing',
+    files.reduce((sum, { size }) => sum + size, 0),
+    files.length,
+  );
   for (const file of files) {
     const { path } = file.attributes;
     const entry = take(path);
     try {
       const sameSize = entry?.content?.size === file.size;
-      if (sameSize && (await hashInput(file, job, true)) === entry.content?.sha256) found.identical++;
+      if (sameSize && (await hashInput(file, job, true)) === entry.content?.sha256)
+        found.identical++;
       else if (entry) found.changed.push(path);
     } catch (error) {
       if (!(error instanceof UnreadableInput)) throw error;
@@ -52,7 +59,9 @@ export async function compareWithDisk(
   const links = new Set(others.filter(({ type }) => type === 'link').map(({ path }) => path));
   const unexamined = omitted.filter(({ path }) => !links.has(path));
   found.unreadable.push(...unexamined.filter(({ missing }) => missing));
-  found.missing = [...unseen.keys()].filter((path) => !unexamined.some((one) => isWithin(path, one.path)));
+  found.missing = [...unseen.keys()].filter(
+    (path) => !unexamined.some((one) => isWithin(path, one.path)),
+  );
   for (const list of [found.changed, found.added]) list.sort(comparePaths);
   return found;
 }

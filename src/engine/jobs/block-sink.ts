@@ -33,7 +33,8 @@ export class BlockSink implements Sink {
     private readonly output: FrameOutput,
     private readonly saved?: SavedFrames,
   ) {
-    const { chunkBytes = DEFAULT_CODEC_OPTIONS.chunkBytes, banks = DEFAULT_CODEC_OPTIONS.banks } = job.options;
+    const { chunkBytes = DEFAULT_CODEC_OPTIONS.chunkBytes, banks = DEFAULT_CODEC_OPTIONS.banks } =
+      job.options;
     this.options = { chunkBytes, banks };
   }
 
@@ -82,7 +83,11 @@ export class BlockSink implements Sink {
   private async submit(draft: Draft): Promise<void> {
     const { slab, length, shape, mode, parts } = draft;
     let end = 0;
-    const block = { bytes: slab.subarray(0, length), shape, cuts: parts.map((part) => (end += part.length)) };
+    const block = {
+      bytes: slab.subarray(0, length),
+      shape,
+      cuts: parts.map((part) => (end += part.length)),
+    };
     const saved = this.saved?.(this.output.nextFrame + this.underWay.length);
     const result = this.job.pool.run('encode', { block, mode, options: this.options, saved });
     // A failure is met when its turn comes, or not at all if the job has ended by then.
@@ -92,7 +97,11 @@ export class BlockSink implements Sink {
   }
 
   private async collect(keep: number): Promise<void> {
-    for (let next = this.underWay[0]; next && this.underWay.length > keep; next = this.underWay[0]) {
+    for (
+      let next = this.underWay[0];
+      next && this.underWay.length > keep;
+      next = this.underWay[0]
+    ) {
       this.record(next.draft, await next.result);
       this.underWay.shift();
       this.job.pool.returnSlab(next.draft.slab);

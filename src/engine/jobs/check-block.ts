@@ -63,7 +63,9 @@ export function checkedFrame(
   for (const attempt of [mode, ...PLAIN_MODES]) {
     try {
       const checked = encodeAndCheck(block, () => encode(block, attempt, options), warnings);
-      return warnings.length > 0 ? { ...checked, reason: 'The first choice failed its check.' } : checked;
+      return warnings.length > 0
+        ? { ...checked, reason: 'The first choice failed its check.' }
+        : checked;
     } catch (error) {
       warnings.push(
         `A frame in ${attempt} mode FAILED its check (${messageOf(error)}), and a plainer codec ` +

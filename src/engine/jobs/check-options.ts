@@ -12,7 +12,10 @@ const oneOf = (values: readonly (string | number)[]): [z.ZodMiniType, string] =>
   z.literal(values),
   `one of ${values.join(', ')}`,
 ];
-const modeTable: [z.ZodMiniType, string] = [z.record(z.string(), z.optional(z.enum(MODES))), 'a table of modes'];
+const modeTable: [z.ZodMiniType, string] = [
+  z.record(z.string(), z.optional(z.enum(MODES))),
+  'a table of modes',
+];
 
 const RULES: Partial<Record<keyof PackOptions, [z.ZodMiniType, string]>> = {
   threads: [z.int().check(z.gte(1), z.lte(MAX_THREADS)), `a whole number from 1 to ${MAX_THREADS}`],

@@ -12,7 +12,8 @@ const DEFAULT_SAMPLE_BYTES = 64 * 1024 * 1024;
 /** The sample is taken from this many places, in runs, as neighbours help each other. */
 const SAMPLE_RUNS = 4;
 
-const bytesOf = (files: PlannedFile[]): number => files.reduce((sum, { input }) => sum + input.size, 0);
+const bytesOf = (files: PlannedFile[]): number =>
+  files.reduce((sum, { input }) => sum + input.size, 0);
 
 /** The start of a file, as if that were all of it. */
 function firstBytes(input: Input, size: number): Input {
@@ -50,7 +51,12 @@ function sampleOf(files: PlannedFile[], sampleBytes: number): PlannedFile[] {
 type TrialCost = Pick<ModeTrial, 'frameBytes' | 'encodeMs' | 'recoveryMs' | 'elapsedMs'>;
 
 /** Codes and checks the sample as `pack` would, and keeps only the count. */
-async function tryMode(sample: PlannedFile[], mode: Mode, planner: Planner, job: Job): Promise<TrialCost> {
+async function tryMode(
+  sample: PlannedFile[],
+  mode: Mode,
+  planner: Planner,
+  job: Job,
+): Promise<TrialCost> {
   const started = performance.now();
   const cost = { frameBytes: 0, encodeMs: 0, recoveryMs: 0 };
   let frames = 0;
@@ -63,7 +69,10 @@ async function tryMode(sample: PlannedFile[], mode: Mode, planner: Planner, job:
       return frames++;
     },
   };
-  const plans = sample.map((file) => ({ ...file, mode: modeApplies(mode, file.regions) ? mode : 'auto' }));
+  const plans = sample.map((file) => ({
+    ...file,
+    mode: modeApplies(mode, file.regions) ? mode : 'auto',
+  }));
   for (const file of (await new Packer({ job, planner, output }).pack(plans)).files) {
     cost.encodeMs += file.encodeMs;
     cost.recoveryMs += file.recoveryMs;
@@ -83,9 +92,16 @@ export function compare(sources: string[], options: CompareOptions = {}): Promis
       const files = plans.filter((plan) => plan.kind === kind);
       const sample = sampleOf(files, sampleBytes);
       for (const mode of modes) {
-        if (bytesOf(sample) === 0 || !sample.some(({ regions }) => modeApplies(mode, regions))) continue;
+        if (bytesOf(sample) === 0 || !sample.some(({ regions }) => modeApplies(mode, regions)))
+          continue;
         const cost = await tryMode(sample, mode, planner, job);
-        trials.push({ kind, mode, sampleBytes: bytesOf(sample), totalBytes: bytesOf(files), ...cost });
+        trials.push({
+          kind,
+          mode,
+          sampleBytes: bytesOf(sample),
+          totalBytes: bytesOf(files),
+          ...cost,
+        });
       }
     }
     return trials;

@@ -20,7 +20,10 @@ function requireTree(archive: Archive, entries: Entry[]): void {
   const leaves = new Set(entries.filter(({ type }) => type !== 'folder').map(({ path }) => path));
   for (const { path } of entries) {
     for (let above = parentOf(path); above; above = parentOf(above)) {
-      if (leaves.has(above)) throw damage(`${archive.path} is refused: it would write ${path} through ${above}, which is no folder.`);
+      if (leaves.has(above))
+        throw damage(
+          `${archive.path} is refused: it would write ${path} through ${above}, which is no folder.`,
+        );
     }
   }
 }
@@ -41,12 +44,17 @@ class Extraction {
   ) {}
 
   async run(entries: Entry[]): Promise<void> {
-    const folders = entries.filter((entry) => entry.type === 'folder' && this.tryTo(entry, () => this.target.makeFolder(entry.path)));
+    const folders = entries.filter(
+      (entry) =>
+        entry.type === 'folder' && this.tryTo(entry, () => this.target.makeFolder(entry.path)),
+    );
 
     const wanted: FileEntry[] = [];
-    for (const entry of entries) if (isFile(entry) && (await this.isWanted(entry))) wanted.push(entry);
+    for (const entry of entries)
+      if (isFile(entry) && (await this.isWanted(entry))) wanted.push(entry);
     const linked = wanted.filter(({ hardLink }) => hardLink !== undefined);
-    for (const { path, hardLink = '' } of linked) this.written.set(path, undefined).set(hardLink, undefined);
+    for (const { path, hardLink = '' } of linked)
+      this.written.set(path, undefined).set(hardLink, undefined);
 
     this.job.begin('restoring', totalBytes(wanted), wanted.length);
     try {
@@ -62,7 +70,8 @@ class Extraction {
 
     // Links come last, so that nothing can be written through one.
     for (const entry of entries) {
-      if (entry.type === 'link' && this.tryTo(entry, () => this.target.makeLink(entry))) this.done(entry);
+      if (entry.type === 'link' && this.tryTo(entry, () => this.target.makeLink(entry)))
+        this.done(entry);
     }
     for (const entry of folders.reverse()) {
       this.target.finishFolder(entry);
@@ -77,7 +86,9 @@ class Extraction {
   private fail({ path }: Entry, error: unknown): void {
     if (error instanceof ColdframeError) throw error;
     if (FULL_DRIVE.includes(codeOf(error) ?? '')) {
-      throw new ColdframeError('failed', `Cannot restore ${path}: ${causeOf(error)}.`, { cause: error });
+      throw new ColdframeError('failed', `Cannot restore ${path}: ${causeOf(error)}.`, {
+        cause: error,
+      });
     }
     this.failed.push({ path, reason: causeOf(error), damaged: false });
   }
@@ -136,7 +147,11 @@ class Extraction {
 }
 
 /** Restores files into a folder. Each gets its name only once its SHA-256 has matched. */
-export function extract(archive: string, target: string, options: ExtractOptions = {}): Promise<ExtractReport> {
+export function extract(
+  archive: string,
+  target: string,
+  options: ExtractOptions = {},
+): Promise<ExtractReport> {
   return runJob(options, (job) =>
     withArchive(archive, options, async (open) => {
       job.pool.start();
@@ -154,7 +169,10 @@ export function extract(archive: string, target: string, options: ExtractOptions
         restoredBytes: restored.reduce((sum, { originalBytes }) => sum + originalBytes, 0),
         damage: open.damage,
         failed: failed.sort(byPath),
-        warnings: folder.unsetAttributes > 0 ? ['This drive did not take some permissions, times or hard links.'] : [],
+        warnings:
+          folder.unsetAttributes > 0
+            ? ['This drive did not take some permissions, times or hard links.']
+            : [],
         elapsedMs: job.elapsedMs,
       };
     }),

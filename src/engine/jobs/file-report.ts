@@ -26,6 +26,7 @@ export function reportOf(entry: Entry, known?: Partial<FileReport>): FileReport 
     recoveryMs: null,
     check: 'unchecked',
     reason: null,
+    note: null,
     scores: NONE,
     warnings: NONE,
     measures: NO_MEASURES,

@@ -78,7 +78,13 @@ export class FrameFeed {
   private load(frame: number): Loaded {
     const { descriptor, offsets } = this.frames;
     const slab = this.pool.takeSlab();
-    const result = this.pool.run('decode', { store: this.store, descriptor, offsets, frame, room: slab });
+    const result = this.pool.run('decode', {
+      store: this.store,
+      descriptor,
+      offsets,
+      frame,
+      room: slab,
+    });
     // A failure is met when its turn comes.
     result.catch(() => undefined);
     return { slab, result, awaited: 0 };

@@ -21,7 +21,11 @@ export interface Input {
   changed(): boolean;
 }
 
-export function attributesOf(path: PathText, type: Attributes['type'], stats: BigIntStats): Attributes {
+export function attributesOf(
+  path: PathText,
+  type: Attributes['type'],
+  stats: BigIntStats,
+): Attributes {
   return { path, type, permissions: Number(stats.mode) & 0o7777, modifiedNs: stats.mtimeNs };
 }
 

@@ -18,7 +18,13 @@ export class Job {
   private readonly started = performance.now();
   private lastBreath = this.started;
   private lastReport = this.started;
-  private progress: Progress = { stage: 'scanning', doneBytes: 0, totalBytes: 0, doneFiles: 0, totalFiles: 0 };
+  private progress: Progress = {
+    stage: 'scanning',
+    doneBytes: 0,
+    totalBytes: 0,
+    doneFiles: 0,
+    totalFiles: 0,
+  };
 
   constructor(readonly options: CodingOptions) {
     checkOptions(options);
@@ -54,7 +60,10 @@ export class Job {
   }
 }
 
-export async function runJob<T>(options: CodingOptions, work: (job: Job) => Promise<T>): Promise<T> {
+export async function runJob<T>(
+  options: CodingOptions,
+  work: (job: Job) => Promise<T>,
+): Promise<T> {
   const job = new Job(options);
   try {
     return await work(job);

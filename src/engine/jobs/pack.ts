@@ -21,10 +21,11 @@ export interface Intake {
   /** Entries that need no frames. */
   others: Entry[];
   omitted: Omission[];
+  /** What earlier commits left out, and this one says nothing new of. */
+  earlierOmitted?: Omission[];
   unchanged?: PathText[];
   held?: Map<string, FileEntry>;
   firstSeries?: number;
-  time?: number;
 }
 
 /** The sources that are no longer as they were read. The archive holds them as they were. */
@@ -45,7 +46,7 @@ async function changedSince(inputs: Input[], job: Job): Promise<Omission[]> {
   return changed;
 }
 
-/** Plans, codes and commits an intake. `pack`, `add` and `remove` all end here. */
+/** Plans, codes and commits an intake. `pack` and `add` both end here. */
 export async function commitIntake(
   intake: Intake,
   { job, destination, pending, before }: CommitSite,
@@ -61,7 +62,10 @@ export async function commitIntake(
     planner,
     output: writer,
     held: intake.held,
-    saved: options.resume ? savedFrames(destination.file.descriptor, writer.start, writer.nextFrame) : undefined,
+    before,
+    saved: options.resume
+      ? savedFrames(destination.file.descriptor, writer.start, writer.nextFrame)
+      : undefined,
     onFile: options.onFile,
   }).pack(plans);
   const codeMs = job.elapsedMs - scanMs;
@@ -73,17 +77,20 @@ export async function commitIntake(
     entries.push(entry);
     reports.push(file.report(entry));
   }
+  const leftOut = [...intake.omitted, ...omitted];
   const info = await pending.complete({
     entries: entries.sort(byPath),
-    omitted: [...intake.omitted, ...omitted].sort(byPath),
+    omitted: [...(intake.earlierOmitted ?? []), ...leftOut].sort(byPath),
     parityPercent: options.parity ?? before?.last.commit.root.parity ?? 0,
-    time: intake.time,
   });
-  const changed = await changedSince(files.map(({ plan }) => plan.input), job);
+  const changed = await changedSince(
+    files.map(({ plan }) => plan.input),
+    job,
+  );
 
   return {
     ...info,
-    omitted: [...info.omitted, ...changed],
+    omitted: [...leftOut, ...changed].sort(byPath),
     entries: reports.sort(byPath),
     unchanged: intake.unchanged ?? [],
     warnings: destination.warnings,
@@ -103,7 +110,11 @@ export interface CommitSite {
 }
 
 /** Packs files and folders into a new archive, and checks that every byte comes back. */
-export function pack(sources: string[], archive: string, options: PackOptions = {}): Promise<PackReport> {
+export function pack(
+  sources: string[],
+  archive: string,
+  options: PackOptions = {},
+): Promise<PackReport> {
   return runJob(options, async (job) => {
     job.pool.start();
     const found = await scan(sources, job, [archive, `${archive}.partial`]);

@@ -66,7 +66,7 @@ export class PackedFile implements FileLedger, Cost {
   }
 
   entry(): FileEntry {
-    const { input, kind, format, series } = this.plan;
+    const { input, kind, format, series, layout } = this.plan;
     const twin = this.twin?.entry().content;
     const content: Content = {
       size: this.size,
@@ -79,18 +79,22 @@ export class PackedFile implements FileLedger, Cost {
       payloadBytes: Math.round(this.payloadBytes),
       otherBytes: Math.round(this.otherBytes),
       extents: twin ? twin.extents : this.extents(),
+      layout,
     };
     return { ...input.attributes, content };
   }
 
   report(entry = this.entry()): FileReport {
     const { encodeMs, recoveryMs, explanation, plan, twin } = this;
-    const why = twin ? `It is identical to ${twin.entry().path}, and stored once.` : explanation?.reason;
+    const why = twin
+      ? `It is identical to ${twin.entry().path}, and stored once.`
+      : explanation?.reason;
     return reportOf(entry, {
       encodeMs,
       recoveryMs,
       check: 'identical',
       reason: plan.reason && why ? `${plan.reason} ${why}` : (why ?? plan.reason ?? null),
+      note: plan.reason ?? null,
       ...(explanation && { scores: explanation.scores }),
       ...this.notes,
     });
@@ -99,7 +103,9 @@ export class PackedFile implements FileLedger, Cost {
   private extents(): Extent[] {
     const extents: Extent[] = [];
     let end = 0;
-    for (const { offset, length, frame, frameOffset } of this.placements.sort((a, b) => a.offset - b.offset)) {
+    for (const { offset, length, frame, frameOffset } of this.placements.sort(
+      (a, b) => a.offset - b.offset,
+    )) {
       if (offset !== end) break;
       end += length;
       const last = extents.at(-1);

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import type { Archive } from '../archive/archive.js';
 import type { FileEntry } from '../archive/entry.js';
 import { sha256 } from '../archive/frame.js';
 import { BLOCK_BYTES } from '../layout/shape.js';
@@ -8,7 +9,14 @@ import type { InputReader } from './input.js';
 import type { Job } from './job.js';
 import { PackedFile } from './packed-file.js';
 import { piecesOf, usesGrammar, type PlannedFile, type Planner } from './plan.js';
-import { ChangedInput, UnreadableInput, fromInput, hashInput, readExactly, whileSteady } from './read-input.js';
+import {
+  ChangedInput,
+  UnreadableInput,
+  fromInput,
+  hashInput,
+  readExactly,
+  whileSteady,
+} from './read-input.js';
 import type { FrameOutput, Sink } from './sink.js';
 
 const READ_ATTEMPTS = 3;
@@ -20,6 +28,8 @@ export interface PackerSetup {
   output: FrameOutput;
   /** Contents that the archive holds and that were checked in this job, by SHA-256. */
   held?: Map<string, FileEntry>;
+  /** The archive as it was before this commit. */
+  before?: Archive;
   saved?: SavedFrames;
   onFile?: (file: FileReport) => void;
 }
@@ -47,8 +57,15 @@ export class Packer {
 
   async pack(plans: PlannedFile[]): Promise<PackedFiles> {
     const { job, output, saved } = this.setup;
-    job.begin('packing', plans.reduce((sum, { input }) => sum + input.size, 0), plans.length);
-    await this.packInto(() => new BlockSink(job, output, saved), plans.filter((plan) => !usesGrammar(plan)));
+    job.begin(
+      'packing',
+      plans.reduce((sum, { input }) => sum + input.size, 0),
+      plans.length,
+    );
+    await this.packInto(
+      () => new BlockSink(job, output, saved),
+      plans.filter((plan) => !usesGrammar(plan)),
+    );
     await this.packInto(() => new BlockSink(job, output, saved), plans.filter(usesGrammar));
     for (const file of this.result.files) if (file.twin) this.announce(file);
     return this.result;
@@ -72,8 +89,13 @@ export class Packer {
     for (let attempt = 1; ; attempt++) {
       try {
         if (attempt > 1) fromInput(() => input.changed());
-        const file = new PackedFile(attempt > 1 ? this.setup.planner.planOne(input) : plan, this.announce);
-        const hash = await (input.size > BLOCK_BYTES ? this.stream(file, sink) : this.swallow(file, sink));
+        const file = new PackedFile(
+          attempt > 1 ? this.setup.planner.planOne(input) : plan,
+          this.announce,
+        );
+        const hash = await (input.size > BLOCK_BYTES
+          ? this.stream(file, sink)
+          : this.swallow(file, sink));
         file.sha256 = hash;
         if (!file.twin) this.byHash.set(hash, file);
         if (file.isPlaced) this.announce(file);
@@ -82,7 +104,11 @@ export class Packer {
       } catch (error) {
         if (!(error instanceof UnreadableInput)) throw error;
         if (error instanceof ChangedInput && attempt < READ_ATTEMPTS) continue;
-        this.result.omitted.push({ path: input.attributes.path, reason: error.message, missing: true });
+        this.result.omitted.push({
+          path: input.attributes.path,
+          reason: error.message,
+          missing: true,
+        });
         break;
       }
     }
@@ -92,11 +118,17 @@ export class Packer {
   /** A file that fits one block is known whole before any of it is coded. */
   private async swallow(file: PackedFile, sink: Sink): Promise<string> {
     const { input } = file.plan;
-    const bytes = await whileSteady(input, (reader) => readExactly(reader, this.buffer.subarray(0, input.size), 0));
+    const bytes = await whileSteady(input, (reader) =>
+      readExactly(reader, this.buffer.subarray(0, input.size), 0),
+    );
     const hash = sha256(bytes).toString('hex');
     if (bytes.length > 0) file.twin = this.byHash.get(hash);
     for (const { length, ...piece } of file.twin ? [] : piecesOf(file.plan)) {
-      await sink.take({ ...piece, file, bytes: bytes.subarray(piece.offset, piece.offset + length) });
+      await sink.take({
+        ...piece,
+        file,
+        bytes: bytes.subarray(piece.offset, piece.offset + length),
+      });
     }
     await this.setup.job.advance(bytes.length);
     return hash;

@@ -59,7 +59,10 @@ export class Planner {
 
   planOne(input: Input): PlannedFile {
     const { mode = 'auto', modeByKind, modeByPath = {} } = this.job.options;
-    const { kind, format, summary, layout, regions, series, reason } = recogniseInput(input, this.job.options);
+    const { kind, format, summary, layout, regions, series, reason } = recogniseInput(
+      input,
+      this.job.options,
+    );
     const { path } = input.attributes;
     const asked = (Object.hasOwn(modeByPath, path) ? modeByPath[path] : modeByKind?.[kind]) ?? mode;
     const applies = modeApplies(asked, regions);
@@ -97,13 +100,17 @@ export class Planner {
 }
 
 export function usesGrammar({ mode, regions }: PlannedFile): boolean {
-  return mode === 'grammar' || (mode === 'auto' && regions.some(({ shape }) => shape.kind === 'sequence'));
+  return (
+    mode === 'grammar' ||
+    (mode === 'auto' && regions.some(({ shape }) => shape.kind === 'sequence'))
+  );
 }
 
 function regionsFor(file: PlannedFile): Region[] {
   const { mode, regions, input } = file;
   const whole = { offset: 0, length: input.size };
-  if (usesGrammar(file)) return [{ ...whole, shape: regions[0]?.shape.kind === 'sequence' ? regions[0].shape : BYTES }];
+  if (usesGrammar(file))
+    return [{ ...whole, shape: regions[0]?.shape.kind === 'sequence' ? regions[0].shape : BYTES }];
   if (mode === 'zstd' || mode === 'store') return [];
   if (!GPX_MODES.includes(mode)) return regions;
   const samples = regions.length > 0 ? regions : [{ ...whole, shape: BYTES }];
@@ -114,12 +121,14 @@ function regionsFor(file: PlannedFile): Region[] {
 export function* piecesOf(file: PlannedFile): Generator<PlannedPiece> {
   const regions = regionsFor(file);
   const group = file.series ? `series ${file.series.number}` : 'loose';
+  // The slices of a series, and the pages of one file, are parts of one volume.
+  const isPart = file.series !== undefined || regions.length > 1;
   for (const region of coverFile(regions, file.input.size)) {
     // Headers and tails are no samples, whatever the file's mode.
     const isHeader = regions.length > 0 && region.shape.kind === 'bytes' && !usesGrammar(file);
     const mode = isHeader ? 'zstd' : file.mode;
     for (const piece of cutIntoBlocks(region)) {
-      const shares = file.series !== undefined || piece.length < OWN_FRAME_BYTES;
+      const shares = isPart || piece.length < OWN_FRAME_BYTES;
       yield { ...piece, mode, group: shares ? group : undefined };
     }
   }

@@ -29,7 +29,10 @@ export function readExactly(reader: InputReader, target: Uint8Array, offset: num
 }
 
 /** Runs `use` on the open file, and throws ChangedInput unless the file stood still meanwhile. */
-export async function whileSteady<T>(input: Input, use: (reader: InputReader) => Promise<T> | T): Promise<T> {
+export async function whileSteady<T>(
+  input: Input,
+  use: (reader: InputReader) => Promise<T> | T,
+): Promise<T> {
   const { size } = input;
   const reader = fromInput(() => input.open());
   try {

@@ -27,7 +27,7 @@ export function info(archive: string, options: OpenOptions = {}): Promise<Archiv
 }
 
 /** The archive's figures and its entries, from the catalog alone. */
-export function listing(archive: string, options: ListOptions = {}): Promise<Listing> {
+export function list(archive: string, options: ListOptions = {}): Promise<Listing> {
   return withArchive(archive, options, (open) => {
     const entries = selectEntries(open, options.paths).map((entry) => reportOf(entry));
     return { ...open.info(), entries };
@@ -35,7 +35,11 @@ export function listing(archive: string, options: ListOptions = {}): Promise<Lis
 }
 
 /** The frames that hold a file's bytes. */
-export function framesOf(archive: string, path: PathText, options: OpenOptions = {}): Promise<FrameReport[]> {
+export function framesOf(
+  archive: string,
+  path: PathText,
+  options: OpenOptions = {},
+): Promise<FrameReport[]> {
   return withArchive(archive, options, (open) => {
     const bytesByFrame = new Map<number, number>();
     for (const [frame, , length] of open.file(path).content.extents) {
@@ -46,7 +50,16 @@ export function framesOf(archive: string, path: PathText, options: OpenOptions =
       const { mode, modelBytes, payloadBytes, root } = parseDataFrame(bytes);
       const offset = open.frames.offsets[number] ?? 0;
       const frameBytes = bytes.length;
-      return { number, offset, mode, frameBytes, modelBytes, payloadBytes, decodedBytes: root.size, fileBytes };
+      return {
+        number,
+        offset,
+        mode,
+        frameBytes,
+        modelBytes,
+        payloadBytes,
+        decodedBytes: root.size,
+        fileBytes,
+      };
     });
   });
 }
@@ -67,7 +80,10 @@ export function cat(
       const { size, extents } = entry.content;
       const { range } = options;
       if (range && !(range.start >= 0 && range.start <= range.end && range.start < size)) {
-        throw new ColdframeError('usage', `That range is not within ${path}, which has ${size} bytes.`);
+        throw new ColdframeError(
+          'usage',
+          `That range is not within ${path}, which has ${size} bytes.`,
+        );
       }
       try {
         if (range) {

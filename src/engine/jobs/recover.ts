@@ -35,7 +35,12 @@ function inFrameOrder(entries: FileEntry[]): FileEntry[] {
     .map(({ entry }) => entry);
 }
 
-async function recoverOne(entry: FileEntry, feed: FrameFeed, receiver: Receiver, job: Job): Promise<Recovery> {
+async function recoverOne(
+  entry: FileEntry,
+  feed: FrameFeed,
+  receiver: Receiver,
+  job: Job,
+): Promise<Recovery> {
   const recovery: Recovery = { entry, recoveryMs: 0 };
   const hash = createHash('sha256');
   for (const [, offset, length] of entry.content.extents) {

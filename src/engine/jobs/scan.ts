@@ -23,7 +23,7 @@ function inodeOf({ dev, ino }: BigIntStats): string {
   return `${dev}:${ino}`;
 }
 
-function realPath(path: string): string {
+export function realPath(path: string): string {
   return pathText(realpathSync.native(onDisk(path), 'buffer'));
 }
 
@@ -36,7 +36,10 @@ export function nameSources(sources: string[]): Map<PathText, string> {
     const name = source && basename(location);
     if (!name) throw new ColdframeError('usage', `"${source}" has no name to keep in the archive.`);
     if (named.has(name)) {
-      throw new ColdframeError('usage', `Two sources are named ${name}. Pack their parent folder, or rename one.`);
+      throw new ColdframeError(
+        'usage',
+        `Two sources are named ${name}. Pack their parent folder, or rename one.`,
+      );
     }
     named.set(name, location);
   }
@@ -89,7 +92,9 @@ class Scanner {
   checkLinks(): void {
     if (this.links.length === 0) return;
     const { files, others } = this.found;
-    const held = new Set([...files.map((file) => file.attributes), ...others].map(({ path }) => path));
+    const held = new Set(
+      [...files.map((file) => file.attributes), ...others].map(({ path }) => path),
+    );
     const isHeld = (target: string): boolean =>
       [...this.realRoots].some(
         ([name, root]) =>
@@ -99,7 +104,8 @@ class Scanner {
     for (const { path, location } of this.links) {
       const advice = 'the link is kept; --follow-links packs what links point to';
       try {
-        if (!isHeld(realPath(location))) this.omit(path, `it links to data outside the archive (${advice})`);
+        if (!isHeld(realPath(location)))
+          this.omit(path, `it links to data outside the archive (${advice})`);
       } catch {
         this.omit(path, `it links to data that is not there (${advice}, once it is)`);
       }

@@ -28,6 +28,13 @@ export function survey(sources: string[], options: ScanOptions = {}): Promise<Su
       await job.advance(file.size, 1);
     }
     const links = others.filter(({ type }) => type === 'link').length;
-    return { files: files.length, folders: others.length - links, links, originalBytes, entries, omitted };
+    return {
+      files: files.length,
+      folders: others.length - links,
+      links,
+      originalBytes,
+      entries,
+      omitted,
+    };
   });
 }

@@ -61,7 +61,8 @@ export class TargetFolder {
   requireReplaceable(path: PathText, stats: fs.BigIntStats | undefined): void {
     if (!stats) return;
     const owner = this.ownInodes.get(stats.ino);
-    if (owner !== undefined && stats.nlink === 1n) throw new Error(`on this drive its name is the same as ${owner}`);
+    if (owner !== undefined && stats.nlink === 1n)
+      throw new Error(`on this drive its name is the same as ${owner}`);
     if (stats.isDirectory()) throw new Error('a folder is in its place');
     if (!this.force) throw new Error('something else is in its place; --force replaces it');
   }

@@ -24,24 +24,38 @@ export function verify(archive: string, options: VerifyOptions = {}): Promise<Ve
       job.begin('verifying', length + totalBytes(files), files.length);
       const audited = await auditArchive(open, (bytes) => job.advance(bytes));
       // What lies past a cut is one loss, however many frames it held.
-      const present = ({ offset, length: bytes }: Damage): boolean => size >= length || offset + bytes <= size;
+      const present = ({ offset, length: bytes }: Damage): boolean =>
+        size >= length || offset + bytes <= size;
       const damage = [...open.damage, ...audited.filter(present)];
 
-      const reports = entries.filter((entry) => !isFile(entry)).map((entry) => reportOf(entry, { check: 'identical' }));
+      const reports = entries
+        .filter((entry) => !isFile(entry))
+        .map((entry) => reportOf(entry, { check: 'identical' }));
       await recoverFiles(open, files, job, (entry) => ({
         end({ recoveryMs, damage: fault }) {
-          const failure = fault && ({ check: 'damaged', warnings: [`It is damaged: ${fault.message}.`] as string[] } as const);
+          const failure =
+            fault &&
+            ({
+              check: 'damaged',
+              warnings: [`It is damaged: ${fault.message}.`] as string[],
+            } as const);
           reports.push(reportOf(entry, { recoveryMs, check: 'identical', ...failure }));
         },
       }));
       reports.sort(byPath);
-      const damagedFiles = reports.filter(({ check }) => check === 'damaged').map(({ path }) => path);
+      const damagedFiles = reports
+        .filter(({ check }) => check === 'damaged')
+        .map(({ path }) => path);
 
-      const differences = options.against ? await compareWithDisk(open, entries, options.against, job) : null;
+      const differences = options.against
+        ? await compareWithDisk(open, entries, options.against, job)
+        : null;
       const { changed = [], missing = [], added = [], unreadable = [] } = differences ?? {};
       return {
         ...open.info(),
-        ok: [damage, damagedFiles, changed, missing, added, unreadable].every((list) => list.length === 0),
+        ok: [damage, damagedFiles, changed, missing, added, unreadable].every(
+          (list) => list.length === 0,
+        ),
         entries: reports,
         damage,
         damagedFiles,

@@ -110,10 +110,13 @@ export async function writingTo<T>(
     await pending?.writer.settle();
     const ours = error instanceof ColdframeError;
     const what = ours ? messageOf(error) : `Cannot write ${destination.path}: ${causeOf(error)}.`;
-    const left = pending || destination.workingPath !== destination.path
-      ? destination.abandon(resumable && (pending?.writer.hasWrittenData ?? false))
-      : '';
-    throw new ColdframeError(ours ? error.kind : 'failed', `${what} ${left}`.trim(), { cause: error });
+    const left =
+      pending || destination.workingPath !== destination.path
+        ? destination.abandon(resumable && (pending?.writer.hasWrittenData ?? false))
+        : '';
+    throw new ColdframeError(ours ? error.kind : 'failed', `${what} ${left}`.trim(), {
+      cause: error,
+    });
   } finally {
     destination.close();
   }

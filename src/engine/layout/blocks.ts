@@ -1,4 +1,12 @@
-import { BLOCK_BYTES, BYTES, unitBytes, wordsOf, type RecordingShape, type Region, type VolumeShape } from './shape.js';
+import {
+  BLOCK_BYTES,
+  BYTES,
+  unitBytes,
+  wordsOf,
+  type RecordingShape,
+  type Region,
+  type VolumeShape,
+} from './shape.js';
 
 /** All of a file as regions: the given ones, in whole units, and bytes between them. */
 export function coverFile(regions: Region[], size: number): Region[] {
@@ -8,7 +16,8 @@ export function coverFile(regions: Region[], size: number): Region[] {
     const available = Math.min(length, size - offset);
     const whole = available - (available % unitBytes(shape));
     // A recogniser's mistake may cost size, but never a byte.
-    if (!Number.isSafeInteger(offset) || !Number.isSafeInteger(whole) || offset < end || whole <= 0) continue;
+    if (!Number.isSafeInteger(offset) || !Number.isSafeInteger(whole) || offset < end || whole <= 0)
+      continue;
     if (offset > end) cover.push({ offset: end, length: offset - end, shape: BYTES });
     cover.push({ offset, length: whole, shape });
     end = offset + whole;
@@ -33,11 +42,18 @@ function* stripsOfSlice(slice: Region, shape: VolumeShape): Generator<Region> {
   }
 }
 
-function* channelsOfRecord(record: Region, { sample, channels }: RecordingShape): Generator<Region> {
+function* channelsOfRecord(
+  record: Region,
+  { sample, channels }: RecordingShape,
+): Generator<Region> {
   let offset = record.offset;
   for (const { samples, opaque } of channels) {
     const length = (samples * sample.bits) / 8;
-    const single: RecordingShape = { kind: 'recording', sample, channels: [{ samples: 1, opaque }] };
+    const single: RecordingShape = {
+      kind: 'recording',
+      sample,
+      channels: [{ samples: 1, opaque }],
+    };
     yield* cutIntoBlocks({ offset, length, shape: opaque ? BYTES : single });
     offset += length;
   }

@@ -1,0 +1,82 @@
+import { SingleBar } from 'cli-progress';
+import type { Command } from 'commander';
+import type { ErrorKind, JobOptions, Progress } from '../engine/index.js';
+import { sized } from '../engine/wording.js';
+import { printError, printJson, printLines } from './output.js';
+
+export const Exit = { done: 0, failed: 1, usage: 2, incomplete: 3, damage: 4 } as const;
+
+export const EXIT_BY_ERROR: Record<ErrorKind, number> = {
+  usage: Exit.usage,
+  failed: Exit.failed,
+  cancelled: Exit.failed,
+  damage: Exit.damage,
+};
+
+/** What a command has to say, in both of its forms. */
+export interface Outcome {
+  /** Absent when the command has written its own output. */
+  json?: object;
+  /** The rows that --quiet leaves out. */
+  table?: () => Iterable<string>;
+  summary?: Iterable<string>;
+  /** For standard error, in both forms. */
+  problems?: string[];
+  exit?: number;
+}
+
+export interface OutputFlags {
+  json?: boolean;
+  quiet?: boolean;
+}
+
+/** Ctrl-C cancels the job and lets it clean up; a second one ends the process at once. */
+function cancelOnSignals(): AbortSignal {
+  const controller = new AbortController();
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => controller.abort());
+  return controller.signal;
+}
+
+function progressBar(): { onProgress?: (progress: Progress) => void; stop(): void } {
+  if (!process.stderr.isTTY) return { stop: () => undefined };
+  const bar = new SingleBar({
+    format: '{stage} {bar} {percentage}%  {done}  {files} files',
+    clearOnComplete: true,
+    linewrap: true,
+    barsize: 24,
+  });
+  let started = false;
+  return {
+    onProgress({ stage, doneBytes, totalBytes, doneFiles }) {
+      const fields = { stage: stage.padEnd(9), done: sized(doneBytes), files: doneFiles };
+      if (!started) bar.start(1, 0, fields);
+      started = true;
+      bar.update(totalBytes > 0 ? doneBytes / totalBytes : 0, fields);
+    },
+    stop: () => bar.stop(),
+  };
+}
+
+/** Gives a command its action. `run` gets the flags with a job's progress and cancellation added. */
+export function action<Arguments extends unknown[], Flags>(
+  command: Command,
+  run: (operands: Arguments, flags: Flags & OutputFlags & JobOptions) => Promise<Outcome>,
+): void {
+  command.option('--json', 'print one JSON document').action(async () => {
+    const flags = command.opts() as Flags & OutputFlags;
+    const { onProgress, stop } = progressBar();
+    const outcome = await run(command.processedArgs as Arguments, {
+      ...flags,
+      onProgress,
+      signal: cancelOnSignals(),
+    }).finally(stop);
+    process.exitCode = outcome.exit ?? Exit.done;
+    if (flags.json) {
+      if (outcome.json) await printJson(outcome.json);
+    } else {
+      if (outcome.table && !flags.quiet) await printLines(outcome.table());
+      await printLines(outcome.summary ?? []);
+    }
+    outcome.problems?.forEach(printError);
+  });
+}

@@ -1,0 +1,198 @@
+import type {
+  ArchiveInfo,
+  Damage,
+  ExtractReport,
+  FileReport,
+  Listing,
+  Omission,
+  PackReport,
+  RemoveReport,
+  VerifyReport,
+} from '../engine/index.js';
+import { counted, grouped, ratio, sized } from '../engine/wording.js';
+import { Exit, type Outcome } from './command.js';
+import { factTable, fileTable } from './tables.js';
+
+const isFile = ({ type }: FileReport): boolean => type === 'file';
+const seconds = (milliseconds: number): string => `${(milliseconds / 1000).toFixed(2)} s`;
+
+function omissionLines(omitted: Omission[]): string[] {
+  return omitted.map(
+    ({ path, reason, missing }) =>
+      `${missing ? 'Not in the archive' : 'Left out'}: ${path}: ${reason}`,
+  );
+}
+
+function damageLines(damage: Damage[]): string[] {
+  return damage.map(({ what }) => `Damage: ${what}`);
+}
+
+function labelled(label: string, paths: string[] = []): string[] {
+  return paths.map((path) => `${label}: ${path}`);
+}
+
+function matched(files: FileReport[]): string {
+  const byContent = files.filter(({ check }) => check === 'content-matched').length;
+  const but = byContent > 0 ? `, ${counted(byContent, 'gzip file')} by content only` : '';
+  return `Every file was restored and matched${but}.`;
+}
+
+function repairData({ parityPercent }: ArchiveInfo): string {
+  return parityPercent > 0
+    ? `It has ${parityPercent}% repair data.`
+    : 'It has no repair data: --parity or "coldframe protect" adds some.';
+}
+
+/** Why files were not coded as asked, each reason once. */
+function reasonLines(files: FileReport[]): string[] {
+  const byNote = new Map<string, string[]>();
+  for (const { note, path } of files) {
+    if (note) (byNote.get(note) ?? byNote.set(note, []).get(note))?.push(path);
+  }
+  return Array.from(
+    byNote,
+    ([note, [first, ...rest]]) =>
+      `Note: ${first}${rest.length > 0 ? ` and ${counted(rest.length, 'other')}` : ''}: ${note}`,
+  );
+}
+
+export function packOutcome(report: PackReport): Outcome {
+  const files = report.entries.filter(isFile);
+  const missing = report.omitted.filter((one) => one.missing).length;
+  const whole = `${counted(report.files, 'file')}, ${sized(report.originalBytes)} -> ${sized(report.archiveBytes)}`;
+  const added = `${counted(files.length, 'file')} added, ${grouped(report.unchanged.length)} unchanged. It now holds `;
+  const isAddition = report.commit > 1 || report.entries.length === 0;
+  const measures = Object.entries(report.measures).map(
+    ([name, value]) => `${name} ${grouped(Math.round(value))}`,
+  );
+  return {
+    json: report,
+    table: () => fileTable(files),
+    summary: [
+      ...reasonLines(files),
+      ...(measures.length > 0 ? [`Figures: ${measures.join(', ')}`] : []),
+      `${report.archive}: ${isAddition ? added : ''}${whole} in ${seconds(report.elapsedMs)} (${report.device}).`,
+      ...(files.length > 0 && missing === 0 ? [matched(files)] : []),
+      repairData(report),
+    ],
+    problems: [
+      ...files.flatMap(({ path, warnings }) =>
+        warnings.map((warning) => `WARNING: ${path}: ${warning}`),
+      ),
+      ...labelled('Warning', report.warnings),
+      ...omissionLines(report.omitted),
+      ...(missing > 0
+        ? [
+            `The data of ${counted(missing, 'path')} is not in the archive. The rest was restored and matched.`,
+          ]
+        : []),
+    ],
+    exit: missing > 0 ? Exit.incomplete : Exit.done,
+  };
+}
+
+export function removeOutcome(report: RemoveReport): Outcome {
+  const { dryRun, removed, recoded } = report;
+  return {
+    json: report,
+    table: () => [
+      ...labelled(dryRun ? 'Would remove' : 'Removed', removed),
+      ...labelled(dryRun ? 'Would code again' : 'Coded again', recoded),
+    ],
+    summary: [
+      dryRun
+        ? 'Nothing was changed.'
+        : `${counted(removed.length, 'path')} erased from every commit. ${report.archive} now holds ${counted(report.files, 'file')} in ${sized(report.archiveBytes)}, all verified.`,
+    ],
+    problems: [
+      ...labelled('Still holds the same bytes', report.copiesKept),
+      ...labelled('Warning', report.warnings),
+    ],
+  };
+}
+
+function readOutcome(info: ArchiveInfo): Pick<Outcome, 'json' | 'problems' | 'exit'> {
+  return {
+    json: info,
+    problems: damageLines(info.damage),
+    exit: info.damage.length > 0 ? Exit.damage : Exit.done,
+  };
+}
+
+export function listOutcome(listing: Listing): Outcome {
+  return { ...readOutcome(listing), summary: fileTable(listing.entries) };
+}
+
+export function infoOutcome(info: ArchiveInfo): Outcome {
+  const facts = factTable({
+    Archive: info.archive,
+    Format: `version ${info.formatVersion}`,
+    Holds: `${counted(info.files, 'file')}, ${counted(info.folders, 'folder')}, ${counted(info.links, 'link')}`,
+    Original: `${grouped(info.originalBytes)} bytes`,
+    Packed: `${grouped(info.archiveBytes)} bytes in ${counted(info.frames, 'frame')}, ratio ${ratio(info.originalBytes, info.archiveBytes)}`,
+    'Repair data': info.parityPercent > 0 ? `${info.parityPercent}%` : 'none',
+    Digest: info.digest,
+    ...Object.fromEntries(info.commits.map(({ number, time }) => [`Commit ${number}`, time])),
+  });
+  return { ...readOutcome(info), summary: [...facts, ...omissionLines(info.omitted)] };
+}
+
+export function verifyOutcome(report: VerifyReport): Outcome {
+  const { differences, damagedFiles, uncommittedBytes } = report;
+  const files = report.entries.filter(isFile);
+  const damaged = report.damage.length > 0 || damagedFiles.length > 0;
+  const lost =
+    damagedFiles.length > 0
+      ? `${grouped(damagedFiles.length)} of ${counted(files.length, 'file')} cannot be restored`
+      : 'every listed file can still be restored';
+  const verdict = damaged
+    ? []
+    : [
+        `${report.archive} is whole: ${counted(files.length, 'file')}, ${sized(report.originalBytes)}. ${matched(files)}`,
+      ];
+  return {
+    json: report,
+    table: () => fileTable(files),
+    summary: [
+      ...verdict,
+      ...(uncommittedBytes > 0
+        ? [`${counted(uncommittedBytes, 'byte')} follow the last commit and are no part of it.`]
+        : []),
+      ...labelled('Changed', differences?.changed),
+      ...labelled('Missing', differences?.missing),
+      ...labelled('New', differences?.added),
+      ...labelled(
+        'Not compared',
+        differences?.unreadable.map(({ path, reason }) => `${path}: ${reason}`),
+      ),
+      ...(differences
+        ? [`${counted(differences.identical, 'file')} on disk matched the archive.`]
+        : []),
+    ],
+    problems: [
+      ...damageLines(report.damage),
+      ...labelled('Damaged', damagedFiles),
+      ...(damaged ? [`${report.archive} is damaged: ${lost}.`] : []),
+    ],
+    exit: report.ok ? Exit.done : Exit.damage,
+  };
+}
+
+export function extractOutcome(report: ExtractReport): Outcome {
+  const { failed, alreadyThere } = report;
+  const files = report.entries.filter(isFile);
+  const damaged = report.damage.length > 0 || failed.some((one) => one.damaged);
+  const there = alreadyThere > 0 ? ` ${grouped(alreadyThere)} of them had been there already.` : '';
+  return {
+    json: report,
+    summary: [
+      `${counted(files.length, 'file')}, ${sized(report.restoredBytes)}, restored to ${report.target} and matched by SHA-256.${there}`,
+    ],
+    problems: [
+      ...labelled('Warning', report.warnings),
+      ...damageLines(report.damage),
+      ...failed.map(({ path, reason }) => `Not restored: ${path}: ${reason}`),
+    ],
+    exit: damaged ? Exit.damage : failed.length > 0 ? Exit.failed : Exit.done,
+  };
+}

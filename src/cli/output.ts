@@ -1,0 +1,63 @@
+import { printable } from '../engine/wording.js';
+
+const CHUNK_CHARACTERS = 64 * 1024;
+
+/** Resolves once the bytes have left, so that their buffer can be reused. */
+export function writeOut(data: Uint8Array | string): Promise<void> {
+  return new Promise((resolve, reject) => {
+    process.stdout.write(data, (error) => (error ? reject(error) : resolve()));
+  });
+}
+
+async function writeParts(parts: Iterable<string>): Promise<void> {
+  let chunk = '';
+  for (const part of parts) {
+    chunk += part;
+    if (chunk.length < CHUNK_CHARACTERS) continue;
+    await writeOut(chunk);
+    chunk = '';
+  }
+  await writeOut(chunk);
+}
+
+/** Names and header fields may hold anything, so every line is made printable. */
+export function printLines(lines: Iterable<string>): Promise<void> {
+  return writeParts(
+    (function* () {
+      for (const line of lines) yield `${printable(line)}\n`;
+    })(),
+  );
+}
+
+export function printError(message: string): void {
+  process.stderr.write(`coldframe: ${printable(message)}\n`);
+}
+
+/** JSON leaves these controls as they are, and a terminal may act on them. */
+function toJson(value: unknown): string {
+  return JSON.stringify(value).replace(
+    /[\u007f-\u009f]/g,
+    (control) => `\\u00${control.charCodeAt(0).toString(16)}`,
+  );
+}
+
+/** Lists go out item by item, as a long one does not fit a string. */
+function* jsonParts(document: object): Generator<string> {
+  let separator = '{';
+  for (const [key, value] of Object.entries(document) as [string, unknown][]) {
+    yield `${separator}${toJson(key)}:`;
+    separator = ',';
+    if (!Array.isArray(value) || value.length === 0) {
+      yield toJson(value ?? null);
+      continue;
+    }
+    for (const [index, item] of value.entries())
+      yield `${index === 0 ? '[' : ','}\n${toJson(item)}`;
+    yield ']';
+  }
+  yield '}\n';
+}
+
+export function printJson(document: object): Promise<void> {
+  return writeParts(jsonParts(document));
+}

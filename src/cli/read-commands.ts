@@ -1,0 +1,130 @@
+import { existsSync, statSync, writeFileSync } from 'node:fs';
+import { Option, type Command } from 'commander';
+import { attempt } from '../engine/errors.js';
+import {
+  ColdframeError,
+  REPORT_FORMATS,
+  cat,
+  extract,
+  info,
+  list,
+  report,
+  verify,
+} from '../engine/index.js';
+import type {
+  CatOptions,
+  ExtractOptions,
+  OpenOptions,
+  ReportFormat,
+  ReportOptions,
+  VerifyOptions,
+} from '../engine/index.js';
+import { pathText } from '../engine/path-text.js';
+import { Exit, action, type Outcome } from './command.js';
+import { byteRange, withCommitFlag, withJobFlags, withQuietFlag, withScanFlags } from './flags.js';
+import { extractOutcome, infoOutcome, listOutcome, verifyOutcome } from './outcomes.js';
+import { writeOut } from './output.js';
+
+/** A JSON document holds its data in memory, so it is meant for ranges and small files. */
+const JSON_DATA_BYTES = 256 * 1024 * 1024;
+
+async function catOutcome(
+  archive: string,
+  path: string,
+  flags: CatOptions & { json?: boolean },
+): Promise<Outcome> {
+  if (!flags.json) return cat(archive, path, writeOut, flags).then(() => ({}));
+  const parts: Buffer[] = [];
+  let bytes = 0;
+  await cat(
+    archive,
+    path,
+    (part) => {
+      if ((bytes += part.length) > JSON_DATA_BYTES)
+        throw new ColdframeError('usage', 'With --json, cat prints at most 256 MiB. Use --range.');
+      parts.push(Buffer.from(part));
+    },
+    flags,
+  );
+  return { json: { path, bytes, base64: Buffer.concat(parts).toString('base64') } };
+}
+
+type ReportFlags = ReportOptions & {
+  format: ReportFormat;
+  output?: string;
+  force?: boolean;
+  json?: boolean;
+};
+
+async function reportOutcome(archive: string, flags: ReportFlags): Promise<Outcome> {
+  const { format, output, force } = flags;
+  const { bytes, damaged } = await report(archive, format, flags);
+  if (output !== undefined) {
+    if (force && existsSync(output) && statSync(output).ino === statSync(archive).ino) {
+      throw new ColdframeError('usage', 'The report cannot replace its archive.');
+    }
+    attempt(`write ${output}`, () => writeFileSync(output, bytes, { flag: force ? 'w' : 'wx' }));
+  } else if (!flags.json) await writeOut(bytes);
+  return {
+    json: { format, damaged, output, text: output === undefined ? pathText(bytes) : null },
+    summary:
+      output === undefined
+        ? []
+        : [`Wrote ${output}. It lists paths, which can identify a patient.`],
+    problems: damaged ? [`${archive} is damaged. "coldframe verify" says where.`] : [],
+    exit: damaged ? Exit.damage : Exit.done,
+  };
+}
+
+export function addReadCommands(program: Command): void {
+  const reading = (usage: string, description: string): Command =>
+    withCommitFlag(program.command(usage).description(description));
+
+  action<[string, string[]], OpenOptions>(
+    reading('list <archive> [path...]', 'list what an archive holds'),
+    async ([archive, paths], flags) => listOutcome(await list(archive, { ...flags, paths })),
+  );
+
+  action<[string], OpenOptions>(
+    reading('info <archive>', "show an archive's totals, commits and what it left out"),
+    async ([archive], flags) => infoOutcome(await info(archive, flags)),
+  );
+
+  action<[string], VerifyOptions>(
+    withQuietFlag(
+      withScanFlags(reading('verify <archive>', 'check every byte, and decode every file')),
+    ).option('--against <source...>', 'also compare with the originals, by their bytes'),
+    async ([archive], flags) => verifyOutcome(await verify(archive, flags)),
+  );
+
+  action<[string, string[]], ExtractOptions & { output: string }>(
+    withJobFlags(reading('extract <archive> [path...]', 'restore files into a folder'))
+      .requiredOption('-o, --output <dir>', 'the folder to restore into')
+      .option('--force', 'replace files that differ'),
+    async ([archive, paths], flags) =>
+      extractOutcome(await extract(archive, flags.output, { ...flags, paths })),
+  );
+
+  action<[string, string], CatOptions>(
+    withJobFlags(reading('cat <archive> <path>', 'write one file to standard output')).option(
+      '--range <start-end>',
+      'only these bytes, counted from 0, both ends included',
+      byteRange,
+    ),
+    ([archive, path], flags) => catOutcome(archive, path, flags),
+  );
+
+  action<[string], ReportFlags>(
+    withJobFlags(
+      reading('report <archive>', 'write a record of the files, or a list of their checksums'),
+    )
+      .addOption(
+        new Option('--format <format>', 'the form of the report')
+          .choices(REPORT_FORMATS)
+          .makeOptionMandatory(),
+      )
+      .option('-o, --output <file>', 'write it here, not to standard output')
+      .option('--force', 'replace that file'),
+    ([archive], flags) => reportOutcome(archive, flags),
+  );
+}

@@ -1,0 +1,83 @@
+import type { FileReport, ModeTrial } from '../engine/index.js';
+import { grouped, ratio } from '../engine/wording.js';
+
+interface Column<Row> {
+  heading: string;
+  cell: (row: Row) => string;
+  numeric?: boolean;
+}
+
+/** The last column is not padded, so it may hold names of any width. Empty columns are dropped. */
+function* table<Row>(rows: Row[], allColumns: Column<Row>[]): Generator<string> {
+  const columns = allColumns
+    .map((column) => ({
+      ...column,
+      width: rows.reduce((widest, row) => Math.max(widest, column.cell(row).length), 0),
+    }))
+    .filter(({ width }) => width > 0);
+  const line = (cellOf: (column: Column<Row>) => string): string =>
+    columns
+      .map((column, index) => {
+        const width = Math.max(column.width, column.heading.length);
+        if (column.numeric) return cellOf(column).padStart(width);
+        return index === columns.length - 1 ? cellOf(column) : cellOf(column).padEnd(width);
+      })
+      .join('  ');
+  if (rows.length > 0) yield line(({ heading }) => heading);
+  for (const row of rows) yield line(({ cell }) => cell(row));
+}
+
+function number<Row>(heading: string, cell: (row: Row) => string): Column<Row> {
+  return { heading, cell, numeric: true };
+}
+
+function bytes(heading: string, field: keyof FileReport & `${string}Bytes`): Column<FileReport> {
+  return number(heading, (file) => (file.type === 'file' ? grouped(file[field]) : ''));
+}
+
+function nameOf({ path, type, linkTarget }: FileReport): string {
+  return type === 'link' ? `${path} -> ${linkTarget}` : type === 'folder' ? `${path}/` : path;
+}
+
+const CHECKS = {
+  identical: 'identical',
+  'content-matched': 'content matched',
+  damaged: 'DAMAGED',
+  unchecked: '',
+};
+
+export function fileTable(entries: FileReport[]): Iterable<string> {
+  return table(entries, [
+    { heading: 'Mode', cell: (file) => file.mode ?? '' },
+    bytes('Original', 'originalBytes'),
+    bytes('Frame', 'frameBytes'),
+    bytes('Model', 'modelBytes'),
+    bytes('Payload', 'payloadBytes'),
+    bytes('Other', 'otherBytes'),
+    number('Ratio', (file) => ratio(file.originalBytes, file.frameBytes)),
+    number('Encode ms', (file) => file.encodeMs?.toFixed(1) ?? ''),
+    number('Recover ms', (file) => file.recoveryMs?.toFixed(1) ?? ''),
+    { heading: 'Check', cell: (file) => CHECKS[file.check] },
+    { heading: 'Path', cell: nameOf },
+  ]);
+}
+
+export function trialTable(trials: ModeTrial[]): Iterable<string> {
+  return table(trials, [
+    { heading: 'Kind', cell: (trial) => trial.kind },
+    { heading: 'Mode', cell: (trial) => trial.mode },
+    number('Coded bytes', (trial) => grouped(trial.sampleBytes)),
+    number('Of', (trial) =>
+      trial.sampleBytes < trial.totalBytes ? grouped(trial.totalBytes) : '',
+    ),
+    number('Frame bytes', (trial) => grouped(trial.frameBytes)),
+    number('Ratio', (trial) => ratio(trial.sampleBytes, trial.frameBytes)),
+    number('Encode ms', (trial) => trial.encodeMs.toFixed(1)),
+    number('Recover ms', (trial) => trial.recoveryMs.toFixed(1)),
+  ]);
+}
+
+export function factTable(facts: Record<string, string | number>): string[] {
+  const width = Math.max(...Object.keys(facts).map((label) => label.length));
+  return Object.entries(facts).map(([label, value]) => `${label.padEnd(width)}  ${value}`);
+}

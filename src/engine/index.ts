@@ -1,0 +1,32 @@
+export { openArchive, withArchive, type Archive, type OpenOptions } from './archive/archive.js';
+export { diskStorage, type Storage, type StorageFile } from './archive/storage.js';
+export type { Score } from './codecs/encoder.js';
+export { ColdframeError, type ErrorKind } from './errors.js';
+export { parseLayout } from './formats/recognise.js';
+export { add } from './jobs/add.js';
+export { compare } from './jobs/compare.js';
+export { VERSION, doctor, type Diagnosis } from './jobs/doctor.js';
+export { extract } from './jobs/extract.js';
+export { pack } from './jobs/pack.js';
+export {
+  cat,
+  framesOf,
+  info,
+  list,
+  type CatOptions,
+  type ListOptions,
+  type Listing,
+} from './jobs/read.js';
+export { remove } from './jobs/remove.js';
+export {
+  REPORT_FORMATS,
+  report,
+  type Report,
+  type ReportFormat,
+  type ReportOptions,
+} from './jobs/report.js';
+export { survey } from './jobs/survey.js';
+export { verify } from './jobs/verify.js';
+export { DATA_KINDS, MODES, type CodedMode, type DataKind, type Mode } from './modes.js';
+export type * from './options.js';
+export type * from './reports.js';

@@ -1,0 +1,172 @@
+import { withArchive, type Archive } from '../archive/archive.js';
+import { existingDestination } from '../archive/destination.js';
+import { isFile, type Attributes, type Entry, type FileEntry } from '../archive/entry.js';
+import { diskStorage } from '../archive/storage.js';
+import type { AddOptions } from '../options.js';
+import { byPath, parentOf } from '../path-text.js';
+import type { Omission, PackReport, PathText } from '../reports.js';
+import type { Input } from './input.js';
+import { runJob, type Job } from './job.js';
+import { commitIntake, type Intake } from './pack.js';
+import { UnreadableInput, hashInput } from './read-input.js';
+import { recoverFiles, totalBytes } from './recover.js';
+import { scan, type Scan } from './scan.js';
+import { writingTo } from './write-commit.js';
+
+/** The hashes of the files that have the size of something in the archive. */
+async function hashCandidates(
+  files: Input[],
+  old: FileEntry[],
+  job: Job,
+): Promise<Map<Input, string>> {
+  const sizes = new Set(old.map(({ content }) => content.size));
+  const candidates = files.filter(({ size }) => sizes.has(size));
+  const hashes = new Map<Input, string>();
+  job.begin(
+    'comparing',
+    candidates.reduce((sum, { size }) => sum + size, 0),
+    candidates.length,
+  );
+  for (const file of candidates) {
+    try {
+      hashes.set(file, await hashInput(file, job, true));
+    } catch (error) {
+      // The packer tries again, and reports it.
+      if (!(error instanceof UnreadableInput)) throw error;
+    }
+    await job.advance(0, 1);
+  }
+  return hashes;
+}
+
+/** Decodes old files from the disk, and returns those that are whole. */
+async function wholeOnDisk(
+  archive: Archive,
+  entries: FileEntry[],
+  job: Job,
+): Promise<Set<FileEntry>> {
+  const whole = new Set<FileEntry>();
+  job.begin('verifying', totalBytes(entries), entries.length);
+  await recoverFiles(archive, entries, job, (entry) => ({
+    end: ({ damage }) => void (damage ?? whole.add(entry)),
+  }));
+  return whole;
+}
+
+/** Sorts what the scan found into new, unchanged, and not to be taken. */
+async function sortOut(
+  archive: Archive,
+  found: Scan,
+  job: Job,
+  replace: boolean,
+  warnings: string[],
+): Promise<Intake> {
+  const old = new Map([...archive.catalog.entries()].map((entry) => [entry.path, entry]));
+  archive.requireSound();
+  const oldFiles = [...old.values()].filter(isFile);
+  const hashes = await hashCandidates(found.files, oldFiles, job);
+
+  const wanted = new Set(hashes.values());
+  const whole = await wholeOnDisk(
+    archive,
+    oldFiles.filter(({ content }) => wanted.has(content.sha256)),
+    job,
+  );
+
+  const refused = new Set<PathText>();
+  const omitted: Omission[] = [];
+  const unchanged: PathText[] = [];
+  const admits = ({ path, type }: Attributes, same: (before: Entry) => boolean): boolean => {
+    const before = old.get(path);
+    if (refused.has(parentOf(path))) refused.add(path);
+    else if (before && before.type === type && same(before)) return true;
+    else if (before && (before.type === 'folder' || !replace)) {
+      refused.add(path);
+      const reason =
+        before.type === 'folder'
+          ? 'the archive holds a folder of that name; remove that first'
+          : 'it differs from the one in the archive; --replace takes it';
+      omitted.push({ path, reason, missing: true });
+    }
+    return !refused.has(path);
+  };
+
+  const others = found.others
+    .filter((entry) => admits(entry, (before) => before.linkTarget === entry.linkTarget))
+    .filter(
+      ({ path, type, linkTarget }) =>
+        old.get(path)?.type !== type || old.get(path)?.linkTarget !== linkTarget,
+    );
+  const files = found.files.filter((file) => {
+    const { path } = file.attributes;
+    const before = old.get(path);
+    const same =
+      before !== undefined && isFile(before) && before.content.sha256 === hashes.get(file);
+    if (!admits(file.attributes, () => same)) return false;
+    if (!same) return true;
+    if (whole.has(before)) unchanged.push(path);
+    else warnings.push(`${path} was damaged in the archive, and has been packed again.`);
+    return !whole.has(before);
+  });
+
+  const leftOut = [...found.omitted, ...omitted];
+  const seen = new Set(
+    [...found.files.map((file) => file.attributes), ...found.others, ...leftOut].map(
+      ({ path }) => path,
+    ),
+  );
+  return {
+    files,
+    others,
+    omitted: leftOut,
+    earlierOmitted: archive.catalog.omitted.filter(({ path }) => !seen.has(path)),
+    unchanged,
+    held: new Map([...whole].map((entry) => [entry.content.sha256, entry])),
+    firstSeries: oldFiles.reduce(
+      (next, { content }) => Math.max(next, (content.series ?? -1) + 1),
+      0,
+    ),
+  };
+}
+
+function nothingAdded(archive: Archive, intake: Intake, job: Job): PackReport {
+  return {
+    ...archive.info(),
+    omitted: intake.omitted.sort(byPath),
+    entries: [],
+    unchanged: intake.unchanged ?? [],
+    warnings: [],
+    device: 'CPU',
+    threads: job.threads,
+    elapsedMs: job.elapsedMs,
+    stageMs: { scan: job.elapsedMs, code: 0, commit: 0, readBack: 0 },
+    measures: {},
+  };
+}
+
+/** Appends new files as a new commit. Nothing is rewritten but a slot of the header. */
+export function add(
+  archive: string,
+  sources: string[],
+  options: AddOptions = {},
+): Promise<PackReport> {
+  return runJob(options, async (job) => {
+    job.pool.start();
+    const destination = existingDestination(options.storage ?? diskStorage, archive);
+    return writingTo(destination, job, (begin) =>
+      withArchive(archive, {}, async (before) => {
+        const found = await scan(sources, job, [archive]);
+        const intake = await sortOut(
+          before,
+          found,
+          job,
+          options.replace ?? false,
+          destination.warnings,
+        );
+        if (intake.files.length + intake.others.length === 0)
+          return nothingAdded(before, intake, job);
+        return commitIntake(intake, { job, destination, pending: begin(before), before }, options);
+      }),
+    );
+  });
+}

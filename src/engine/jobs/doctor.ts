@@ -1,0 +1,30 @@
+import { availableParallelism } from 'node:os';
+import { version } from '../../../package.json';
+import { FORMAT_VERSION } from '../archive/header.js';
+import { addon } from '../codecs/addon.js';
+
+export const VERSION: string = version;
+
+export interface Diagnosis {
+  version: string;
+  formatVersion: number;
+  node: string;
+  platform: string;
+  threads: number;
+  instructionSet: string;
+  /** The GPU's name, or why none is used. */
+  gpu: { name: string | null; reason: string | null };
+}
+
+/** What Coldframe will run on, on this machine. */
+export async function doctor(): Promise<Diagnosis> {
+  return {
+    version,
+    formatVersion: FORMAT_VERSION,
+    node: process.versions.node,
+    platform: `${process.platform} ${process.arch}`,
+    threads: availableParallelism(),
+    instructionSet: addon().activeInstructionSet(),
+    gpu: { name: null, reason: 'this build has no CUDA addon' },
+  };
+}

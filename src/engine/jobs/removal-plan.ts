@@ -1,0 +1,82 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Archive } from '../archive/archive.js';
+import { allExtents, type Entry } from '../archive/entry.js';
+import { orDamage } from '../archive/frame-reader.js';
+import { ColdframeError } from '../errors.js';
+import type { PathText } from '../reports.js';
+import type { Job } from './job.js';
+
+export interface RemovalPlan {
+  /** What each commit added or changed, less what is removed. */
+  kept: Entry[][];
+  /** Each frame's needs, by its number. */
+  needs: number[][];
+  /** Frames that may hold some of what is removed, or that need such a frame. None is copied. */
+  tainted: Set<number>;
+  /** Frames of the grammar, which codes whole files against each other. */
+  grammar: Set<number>;
+  removedHashes: Set<string>;
+}
+
+/** What one commit added or changed. */
+export function changesOf(archive: Archive, commit: number): Entry[] {
+  const before = commit > 1 ? archive.at(commit - 1).catalog : undefined;
+  return [...archive.at(commit).catalog.ownEntries()].filter(
+    (entry) => !isDeepStrictEqual(before?.find(entry.path), entry),
+  );
+}
+
+export function framesOfEntry({ content }: Entry): number[] {
+  return content ? allExtents(content).map(([frame]) => frame) : [];
+}
+
+/** `frames` and all that `neighbours` leads to from them. */
+export function closure(
+  frames: Iterable<number>,
+  neighbours: (frame: number) => number[],
+): Set<number> {
+  const reached = new Set(frames);
+  for (const frame of reached) for (const next of neighbours(frame)) reached.add(next);
+  return reached;
+}
+
+export async function planRemoval(
+  archive: Archive,
+  removed: Set<PathText>,
+  job: Job,
+): Promise<RemovalPlan> {
+  const { number: commits, frameCount } = archive.last.commit;
+  const changes = Array.from({ length: commits }, (_, index) => changesOf(archive, index + 1));
+  const gone = changes.flat().filter(({ path }) => removed.has(path));
+
+  const needs: number[][] = [];
+  const neededBy: number[][] = Array.from({ length: frameCount }, () => []);
+  const grammar = new Set<number>();
+  job.begin('scanning', 0, frameCount);
+  for (let number = 0; number < frameCount; number++) {
+    // A damaged frame is no obstacle if only removed files use it. If another does, copying fails.
+    const frame = orDamage(() => archive.frames.parse(number));
+    const whole = frame instanceof ColdframeError ? undefined : frame;
+    needs.push(whole?.needs ?? []);
+    for (const needed of whole?.needs ?? []) neededBy[needed]?.push(number);
+    if (whole?.mode === 'grammar') grammar.add(number);
+    await job.advance(0, 1);
+  }
+
+  const forgetRemoved = (entry: Entry): Entry =>
+    entry.hardLink !== undefined && removed.has(entry.hardLink)
+      ? { ...entry, hardLink: undefined }
+      : entry;
+  return {
+    kept: changes.map((entries) =>
+      entries.filter(({ path }) => !removed.has(path)).map(forgetRemoved),
+    ),
+    needs,
+    tainted: closure(gone.flatMap(framesOfEntry), (frame) => [
+      ...(needs[frame] ?? []),
+      ...(neededBy[frame] ?? []),
+    ]),
+    grammar,
+    removedHashes: new Set(gone.flatMap(({ content }) => (content?.size ? [content.sha256] : []))),
+  };
+}

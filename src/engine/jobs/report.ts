@@ -1,0 +1,70 @@
+import { createHash } from 'node:crypto';
+import { withArchive, type Archive } from '../archive/archive.js';
+import { isFile } from '../archive/entry.js';
+import { ColdframeError } from '../errors.js';
+import { checksumList } from '../export/checksums.js';
+import { csvReport } from '../export/csv.js';
+import { htmlReport } from '../export/html.js';
+import type { ReadOptions } from '../options.js';
+import { byPath } from '../path-text.js';
+import type { FileReport, PathText } from '../reports.js';
+import { runJob, type Job } from './job.js';
+import { info } from './read.js';
+import { recoverFiles, totalBytes } from './recover.js';
+import { selectEntries } from './select-entries.js';
+import { verify } from './verify.js';
+
+export const REPORT_FORMATS = ['csv', 'html', 'sha256sum', 'md5sum'] as const;
+export type ReportFormat = (typeof REPORT_FORMATS)[number];
+
+export interface ReportOptions extends ReadOptions {
+  /** The rows of an earlier job on this commit. Without them, CSV and HTML verify the archive first. */
+  entries?: FileReport[];
+}
+
+export interface Report {
+  bytes: Uint8Array;
+  /** Whether damage was met. A list of MD5s then lacks the damaged files. */
+  damaged: boolean;
+}
+
+async function checksums(archive: Archive, format: ReportFormat, job: Job): Promise<Report> {
+  const files = selectEntries(archive).filter(isFile);
+  let hashes: { path: PathText; hash: string }[] = [];
+  if (format === 'sha256sum') {
+    hashes = files.map(({ path, content }) => ({ path, hash: content.sha256 }));
+  } else {
+    job.begin('verifying', totalBytes(files), files.length);
+    await recoverFiles(archive, files, job, ({ path }) => {
+      const md5 = createHash('md5');
+      return {
+        write: (bytes) => void md5.update(bytes),
+        end: ({ damage }) => void (damage ?? hashes.push({ path, hash: md5.digest('hex') })),
+      };
+    });
+  }
+  const damaged = hashes.length < files.length || archive.damage.length > 0;
+  return { bytes: checksumList(hashes.sort(byPath)), damaged };
+}
+
+export async function report(
+  archive: string,
+  format: ReportFormat,
+  options: ReportOptions = {},
+): Promise<Report> {
+  if (!REPORT_FORMATS.includes(format)) {
+    throw new ColdframeError('usage', `The format must be one of ${REPORT_FORMATS.join(', ')}.`);
+  }
+  if (format === 'sha256sum' || format === 'md5sum') {
+    return runJob(options, (job) =>
+      withArchive(archive, options, (open) => checksums(open, format, job)),
+    );
+  }
+  const { entries, ...facts } = options.entries
+    ? { ...(await info(archive, options)), entries: options.entries }
+    : await verify(archive, options);
+  return {
+    bytes: format === 'csv' ? csvReport(entries) : htmlReport(facts, entries),
+    damaged: facts.damage.length > 0 || entries.some(({ check }) => check === 'damaged'),
+  };
+}
