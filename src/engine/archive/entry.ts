@@ -24,6 +24,8 @@ export interface Content {
   extents: Extent[];
   /** For a viewer: how headerless samples were read, as `--layout` takes it. */
   layout?: string;
+  /** For a viewer: where this slice lies in its series. */
+  position?: number;
 }
 
 /** What the file system says of a path. */
@@ -89,6 +91,7 @@ export const entryRow = z.tuple([
     target: z.optional(byteString()),
     hardLink: z.optional(byteString()),
     layout: z.optional(z.string()),
+    position: z.optional(z.number()),
   }),
 ]);
 export type EntryRow = z.infer<typeof entryRow>;
@@ -119,7 +122,10 @@ function toContentRow(content: Content): z.infer<typeof contentRow> {
   ];
 }
 
-function fromContentRow(row: z.infer<typeof contentRow>, { layout }: EntryRow[6]): Content {
+function fromContentRow(
+  row: z.infer<typeof contentRow>,
+  { layout, position }: EntryRow[6],
+): Content {
   const [size, hash, kind, format, series, mode, modelBytes, payloadBytes, otherBytes, extents] =
     row;
   if (extents.reduce((sum, [, , length]) => sum + length, 0) !== size) {
@@ -138,6 +144,7 @@ function fromContentRow(row: z.infer<typeof contentRow>, { layout }: EntryRow[6]
     otherBytes,
     extents,
     layout,
+    position,
   };
 }
 
@@ -146,6 +153,7 @@ export function toRow(entry: Entry): EntryRow {
   const sections: EntryRow[6] = {};
   if (entry.linkTarget !== undefined) sections.target = pathBytes(entry.linkTarget);
   if (entry.hardLink !== undefined) sections.hardLink = pathBytes(entry.hardLink);
+  if (entry.content?.position !== undefined) sections.position = entry.content.position;
   if (entry.content?.layout !== undefined) sections.layout = entry.content.layout;
   return [
     pathBytes(entry.path),

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
+import { PACKAGE_ROOT } from '../package-root.js';
 
 export type InstructionSet = 'portable' | 'avx2' | 'avx512';
 
@@ -13,17 +13,8 @@ export interface InstructionSetFunctions {
   useInstructionSet(name: InstructionSet): void;
 }
 
-/** This file runs from src/, from a bundle in dist/ or out/, and from inside the packaged app. */
-function packageRoot(): string {
-  let folder = dirname(fileURLToPath(import.meta.url));
-  while (!existsSync(join(folder, 'package.json')) && folder !== dirname(folder)) {
-    folder = dirname(folder);
-  }
-  return folder;
-}
-
 export function addonPath(name: string): string {
-  return join(packageRoot(), 'build', 'Release', `${name}.node`);
+  return join(PACKAGE_ROOT, 'build', 'Release', `${name}.node`);
 }
 
 export function loadAddon(name: string): unknown {

@@ -80,6 +80,7 @@ export class PackedFile implements FileLedger, Cost {
       otherBytes: Math.round(this.otherBytes),
       extents: twin ? twin.extents : this.extents(),
       layout,
+      position: Number.isFinite(series?.position) ? series?.position : undefined,
     };
     return { ...input.attributes, content };
   }
