@@ -12,6 +12,9 @@ export const MIN_INFERRED_BYTES = 4096;
 const WINDOW_BYTES = 64 * 1024;
 /** Where to look, as shares of the file. The later ones serve where the first is blank. */
 const WINDOW_PLACES = [0.5, 0.37, 0.71];
+/** Where a layout must hold as well: a table inside a program is no recording. */
+const CHECK_PLACES = [0.1, 0.9];
+const CHECK_BYTES = 32 * 1024;
 /** Every sample width divides this. */
 const ALIGNMENT = 24;
 const MAX_PERIOD_BYTES = 8192;
@@ -39,6 +42,8 @@ const TYPES = [
 
 /** A period's cost must lie this share below that of half the period. */
 const MIN_DIP = 0.04;
+/** It must also bring this share of what the next sample brings, or it is a signal's own rhythm. */
+const MIN_GAIN_SHARE = 0.4;
 /** A period whose dip is within this share of the deepest is as good: the shortest one wins. */
 const DIP_TOLERANCE = 0.15;
 const MIN_COLUMNS = 32;
@@ -46,16 +51,15 @@ const MIN_ROWS = 16;
 const MAX_ROWS = 4096;
 /** A picture is rarely this many times higher than wide; a recording always is. */
 const MAX_ASPECT = 16;
-/** The slice before predicts a row better than rows this far from it, by this many bits. */
-const NEARBY_ROWS = 6;
-const MIN_SLICE_GAIN = 0.15;
-const COMPARED_ROWS = 8;
+/** The slice before predicts a row better, by this many bits, than rows a little off it do. */
+const MIN_SLICE_GAIN = 0.2;
+const OFF_SHARE = 1 / 8;
+const COMPARED_ROWS = 24;
+/** Its multiples spread evenly, and fall in step with no slice height. */
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 interface Window {
-  offset: number;
   bytes: Buffer;
-  /** What Zstandard spends on each of its bytes. */
-  plainBits: number;
   /** How unlike its bytes are to those a lag before them, by lag. */
   costs: Uint32Array;
 }
@@ -66,20 +70,26 @@ interface Period {
   isBroad: boolean;
 }
 
+function readAt(source: ByteSource, place: number, length: number): Buffer {
+  const start = Math.max(0, source.size - length) * place;
+  return readBuffer(source, Math.floor(start / ALIGNMENT) * ALIGNMENT, length);
+}
+
+function zstdShare(bytes: Buffer): number {
+  return zstdCompress(bytes, 1).length / bytes.length;
+}
+
 function windowOf(source: ByteSource): Window | undefined {
-  if (source.size < MIN_INFERRED_BYTES) return undefined;
   for (const place of WINDOW_PLACES) {
-    const start = Math.max(0, source.size - WINDOW_BYTES) * place;
-    const offset = Math.floor(start / ALIGNMENT) * ALIGNMENT;
-    const bytes = readBuffer(source, offset, WINDOW_BYTES);
+    const bytes = readAt(source, place, WINDOW_BYTES);
     if (bytes.length < MIN_INFERRED_BYTES) return undefined;
-    const share = zstdCompress(bytes, 1).length / bytes.length;
+    const share = zstdShare(bytes);
     if (share < BLANK && source.size > WINDOW_BYTES) continue;
     if (share < BLANK || share > NOISE) return undefined;
     const longest = Math.min(MAX_PERIOD_BYTES, Math.floor(bytes.length / MIN_PERIODS_IN_WINDOW));
     const costs = new Uint32Array(longest + 2 * ALIGNMENT);
     sampleValues().measureLags(bytes, costs);
-    return { offset, bytes, plainBits: share * 8, costs };
+    return { bytes, costs };
   }
   return undefined;
 }
@@ -91,51 +101,56 @@ function findPeriod({ costs }: Window, stepBytes: number): Period | undefined {
   const dips: number[] = [];
   for (let steps = 2; (steps + 1) * stepBytes < costs.length; steps++) {
     const isLowest = cost(steps) < cost(steps - 1) && cost(steps) <= cost(steps + 1);
-    if (isLowest && cost(steps) < rim(steps) * (1 - MIN_DIP)) dips.push(steps);
+    const needed = Math.max(rim(steps) * MIN_DIP, (rim(steps) - cost(1)) * MIN_GAIN_SHARE);
+    if (isLowest && rim(steps) - cost(steps) > needed) dips.push(steps);
   }
   const deepest = Math.min(...dips.map(cost));
   const steps = dips.find((dip) => cost(dip) - deepest <= (rim(dip) - deepest) * DIP_TOLERANCE);
-  // A single smooth signal may repeat itself, but its last sample still predicts it far better.
-  if (steps === undefined || cost(1) * 2 < cost(steps)) return undefined;
+  if (steps === undefined) return undefined;
   const shoulders = (cost(steps - 1) + cost(steps + 1)) / 2;
   return { steps, isBroad: shoulders < (cost(steps) + rim(steps)) / 2 };
 }
 
 /** The bits that a byte costs, when samples of this type are predicted from their best neighbour. */
-function bitsPerByte(window: Window, type: SampleType): number {
+function bitsPerByte({ bytes, costs }: Window, type: SampleType): number {
   const width = type.bits / 8;
-  const { costs } = window;
   let bestLag = width;
   for (let lag = width; lag < costs.length; lag += width) {
     if ((costs[lag] ?? 0) < (costs[bestLag] ?? 0)) bestLag = lag;
   }
-  const samples = samplesOf(window.bytes, type);
+  const samples = samplesOf(bytes, type);
   const bits = [1, bestLag / width].map((lag) => sampleValues().predictionBits(samples, lag));
   return Math.min(...bits) / width;
 }
 
+function beatsZstd(source: ByteSource, { bytes, costs }: Window, sample: SampleType): boolean {
+  const gainOn = (part: Buffer): number =>
+    zstdShare(part) * 8 - bitsPerByte({ bytes: part, costs }, sample);
+  const gain = gainOn(bytes);
+  if (!(gain > 0)) return false;
+  const elsewhere = CHECK_PLACES.map((place) => gainOn(readAt(source, place, CHECK_BYTES)));
+  return elsewhere.reduce((sum, other) => sum + other, gain) > 0;
+}
+
 /** The rows in a slice: the distance at which rows come to resemble each other again. */
-function findSliceRows(source: ByteSource, window: Window, row: VolumeShape): number | undefined {
+function findSliceRows(source: ByteSource, row: VolumeShape): number | undefined {
   const rowBytes = unitBytes(row);
   const allRows = Math.floor(source.size / rowBytes);
-  const anchor = Math.floor((window.offset + window.bytes.length / 2) / rowBytes);
-  const rowsAt = (first: number): Buffer =>
-    readBuffer(source, first * rowBytes, COMPARED_ROWS * rowBytes);
+  const places = Array.from({ length: COMPARED_ROWS }, (_, index) => (index * GOLDEN_RATIO) % 1);
+  // They lie early enough in the file for the furthest distance that is tried.
+  const firsts = places.map((place) => Math.floor(place * allRows * (1 - (1 + OFF_SHARE) / 2)));
+  const rowsAt = (distance: number): Buffer[] =>
+    firsts.map((first) => readBuffer(source, (first + Math.floor(distance)) * rowBytes, rowBytes));
+  const earlier = rowsAt(0);
   const bitsAt = (distance: number): number => {
-    const first = Math.max(0, Math.min(anchor, allRows - distance - COMPARED_ROWS));
-    const pair = Buffer.concat([rowsAt(first), rowsAt(first + distance)]);
-    const lag = COMPARED_ROWS * row.columns * row.components;
-    return sampleValues().predictionBits(samplesOf(pair, row.sample), lag);
+    const pairs = samplesOf(Buffer.concat([...earlier, ...rowsAt(distance)]), row.sample);
+    return sampleValues().predictionBits(pairs, COMPARED_ROWS * row.columns * row.components);
   };
-  let best: { rows: number; bits: number } | undefined;
   for (let rows = MIN_ROWS; rows <= Math.min(MAX_ROWS, allRows / 2); rows++) {
     if (allRows % rows !== 0) continue;
-    const bits = bitsAt(rows);
-    if (best && bits >= best.bits) continue;
-    const nearby = Math.min(bitsAt(rows - NEARBY_ROWS), bitsAt(rows + NEARBY_ROWS));
-    if (bits < nearby - MIN_SLICE_GAIN) best = { rows, bits };
+    const nearby = Math.min(bitsAt(rows * (1 - OFF_SHARE)), bitsAt(rows * (1 + OFF_SHARE)));
+    if (bitsAt(rows) < nearby - MIN_SLICE_GAIN) return rows;
   }
-  if (best) return best.rows;
   return allRows <= Math.min(MAX_SIDE, row.columns * MAX_ASPECT) ? allRows : undefined;
 }
 
@@ -148,7 +163,7 @@ function inferImage(
   const period = findPeriod(window, (components * sample.bits) / 8);
   if (!period?.isBroad || period.steps < MIN_COLUMNS) return undefined;
   const row = volumeShape(sample, period.steps, 1, components);
-  const rows = findSliceRows(source, window, row);
+  const rows = findSliceRows(source, row);
   return rows === undefined ? undefined : { ...row, rows };
 }
 
@@ -157,9 +172,8 @@ export function inferLayout(source: ByteSource): SampleLayout | undefined {
   const window = windowOf(source);
   if (!window) return undefined;
   const costs = TYPES.map((type) => bitsPerByte(window, type));
-  const least = Math.min(...costs);
-  const sample = TYPES[costs.indexOf(least)];
-  if (!sample || least >= window.plainBits) return undefined;
+  const sample = TYPES[costs.indexOf(Math.min(...costs))];
+  if (!sample || !beatsZstd(source, window, sample)) return undefined;
 
   const channels = findPeriod(window, sample.bits / 8)?.steps ?? 1;
   const mayBeColour = channels === 3 || channels === 4;
