@@ -84,8 +84,13 @@ class GroupDecoder {
 
   /// Each lane's symbol. The caller keeps `rows` inside the table; the symbols are inside the
   /// model.
-  CF_LANE_FN Lanes get(const uint32_t* table, Lanes rows) {
-    const Lanes entries = lookUp(table, rows);
+  CF_LANE_FN Lanes get(const uint32_t* table, Lanes rows) { return take(lookUp(table, rows)); }
+
+  /// `get` in two halves, for a caller that has other work to do while the table is read.
+  CF_LANE_FN Lanes lookUp(const uint32_t* table, Lanes rows) const {
+    return gather(table, (rows << kFrequencyBits) | (state_ & (kSlots - 1)));
+  }
+  CF_LANE_FN Lanes take(Lanes entries) {
     state_ = stateAfter(entries);
     refill();
     return entries & (kMaxSymbols - 1);
@@ -113,10 +118,6 @@ class GroupDecoder {
   }
 
  private:
-  CF_LANE_FN Lanes lookUp(const uint32_t* table, Lanes rows) const {
-    return gather(table, (rows << kFrequencyBits) | (state_ & (kSlots - 1)));
-  }
-
   CF_LANE_FN Lanes stateAfter(Lanes entries) const {
     const Lanes frequency = ((entries >> kSymbolBits) & (kSlots - 1)) + 1;
     return frequency * shiftRightUnsigned(state_, kFrequencyBits) +

@@ -2,6 +2,7 @@ import type { Encoder } from './encoder.js';
 import type { Transform } from './node.js';
 import { storeEncoder, storeTransform } from './store.js';
 import { waveformEncoder, waveformTransform } from './waveform.js';
+import { volumeEncoder, volumeTransform } from './volume.js';
 import { zstdEncoder, zstdTransform } from './zstd.js';
 
 /** Every step that a frame can name. */
@@ -10,12 +11,14 @@ export const TRANSFORMS: readonly Transform[] = [
   storeTransform,
   zstdTransform,
   waveformTransform,
+  volumeTransform,
 ];
 
 /** The encoders of independent blocks. `auto` tries the first that accepts a block's shape. */
 export const ENCODERS: readonly Encoder[] = [
   // Specialists first.
   waveformEncoder,
+  volumeEncoder,
   zstdEncoder,
   storeEncoder,
 ];

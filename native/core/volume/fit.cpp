@@ -1,0 +1,114 @@
+#include "core/volume/fit.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <vector>
+
+#include "core/volume/weight_fit.h"
+
+namespace coldframe::volume {
+namespace {
+
+/// Weights are fitted afresh after about this many samples.
+constexpr int32_t kSegmentSamples = 512 * 1024;
+constexpr int32_t kSamplesPerProbe = 128;
+constexpr int32_t kMinProbes = 4096;
+/// A plane that would leave lanes idle is coded as if its rows were this long.
+constexpr int32_t kFoldedColumns = 256;
+
+/// Padding outside a scanner's field of view, or the level at which it clips.
+Levels chooseLevels(const Plane& plane) {
+  constexpr int32_t kProbes = 1024;
+  constexpr int32_t kMinShare = 32;
+  std::vector<int16_t> probes(std::min(kProbes, plane.samples));
+  const auto count = static_cast<int32_t>(probes.size());
+  Scatter scatter;
+  for (int32_t index = 0; index < count; ++index) {
+    probes[index] = plane.sampleAt(scatter.next(index, count, plane.samples));
+  }
+  std::ranges::sort(probes);
+  const auto countOf = [&](int32_t sample) {
+    return std::ranges::ssize(std::ranges::equal_range(probes, sample));
+  };
+  int32_t commonest = probes[0];
+  // A value that is common enough cannot fall between these.
+  for (int32_t index = 0; index < count; index += kProbes / kMinShare) {
+    if (countOf(probes[index]) > countOf(commonest)) commonest = probes[index];
+  }
+  Levels levels{plane.signFlip(), plane.sampleAt(0), false, 0, 0};
+  // The top of a smooth histogram is better predicted like any other value.
+  const auto beside = std::max(countOf(commonest - 1), countOf(commonest + 1));
+  if (countOf(commonest) * kMinShare < count || countOf(commonest) < 3 * beside) return levels;
+
+  // Padding far from all other values would be a cliff to the predictor.
+  int32_t gap = 0;
+  for (const int32_t sample : probes) {
+    const int32_t distance = sample - commonest;
+    if (distance != 0 && (gap == 0 || std::abs(distance) < std::abs(gap))) gap = distance;
+  }
+  levels.hasBackground = true;
+  levels.background = commonest;
+  levels.standIn = std::abs(gap) > 1 ? commonest + gap : commonest;
+  if (levels.border == levels.background) levels.border = levels.standIn;
+  return levels;
+}
+
+/// Rows up to `endRow` whose reference lies `lag` rows up, or nowhere if that is 0.
+struct Stretch {
+  int32_t endRow;
+  int32_t lag;
+};
+
+/// The first slice has no reference. The first component's others refer to the slice before, and a
+/// later component to the component before.
+std::vector<Stretch> stretchesOf(const Plane& plane, const Geometry& geometry) {
+  const int32_t rows = divideRoundingUp(plane.samples, geometry.columns);
+  if (geometry.columns != plane.columns || plane.sliceRows < kMinLag) return {{rows, 0}};
+  const int32_t componentRows = rows / plane.components;
+  std::vector<Stretch> stretches{{plane.sliceRows, 0}, {componentRows, plane.sliceRows}};
+  constexpr int32_t kMaxFittedApart = 8;
+  for (int32_t done = 2; done <= plane.components; ++done) {
+    if (done <= kMaxFittedApart || done == plane.components) {
+      stretches.push_back({done * componentRows, componentRows});
+    }
+  }
+  return stretches;
+}
+
+void addSegment(const Plane& plane, int32_t endTurn, int32_t lag, Plan& plan) {
+  Segment segment = plan.segments.empty() ? Segment{} : plan.segments.back();
+  const auto middleOf = [&](int32_t turn) {
+    const int64_t row = turn - plan.geometry.lanes() / 2;
+    return static_cast<int32_t>(std::clamp<int64_t>(row * plan.geometry.columns, 0, plane.samples));
+  };
+  const int32_t first = middleOf(segment.endTurn);
+  const int32_t end = middleOf(endTurn);
+  const int32_t samples = end - first;
+  const int32_t probes = std::max(samples / kSamplesPerProbe, std::min(samples / 8, kMinProbes));
+  const int rounds = plan.segments.empty() ? 2 : 1;
+  segment.endTurn = endTurn;
+  segment.lag = std::max(lag, kMinLag);
+  WeightFit{plane, plan, first, end, probes, lag == 0 ? kOwnTaps : kTaps, rounds}.improve(segment);
+  plan.segments.push_back(segment);
+}
+
+}  // namespace
+
+Plan fitPlan(const Plane& plane) {
+  Geometry geometry = Geometry::of(plane.samples, plane.columns);
+  if (!geometry.keepsLanesBusy()) geometry = Geometry::of(plane.samples, kFoldedColumns);
+  Plan plan{geometry, chooseLevels(plane), {}};
+  int32_t turn = 0;
+  for (const Stretch stretch : stretchesOf(plane, geometry)) {
+    // The last lane is the last to finish the stretch.
+    const int32_t endTurn = stretch.endRow + geometry.lanes() - 1;
+    const int64_t samples = int64_t{endTurn - turn} * geometry.columns;
+    for (auto left = std::max<int64_t>(samples / kSegmentSamples, 1); turn < endTurn; --left) {
+      turn += static_cast<int32_t>(divideRoundingUp<int64_t>(endTurn - turn, left));
+      addSegment(plane, turn, stretch.lag, plan);
+    }
+  }
+  return plan;
+}
+
+}  // namespace coldframe::volume

@@ -1,0 +1,46 @@
+// Chooses a plane's plan from a thin sample of it. Only integer and IEEE operations in a fixed
+// order are used, so every machine chooses the same.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+#include "core/volume/plan.h"
+
+namespace coldframe::volume {
+
+/// 16-bit words: every slice of the first component, then every slice of the next.
+struct Plane {
+  const uint8_t* words;
+  bool isSigned;
+  int32_t samples;
+  int32_t columns;
+  int32_t sliceRows;
+  int32_t components;
+
+  int32_t signFlip() const { return isSigned ? 0 : 0x8000; }
+
+  int16_t sampleAt(int32_t index) const {
+    uint16_t word;
+    std::memcpy(&word, words + sizeof word * index, sizeof word);
+    return static_cast<int16_t>(word ^ signFlip());
+  }
+};
+
+/// The same scattered positions on every run.
+class Scatter {
+ public:
+  /// The `index`th of `count` positions below `limit`. They rise, which suits the cache.
+  int32_t next(int32_t index, int32_t count, int32_t limit) {
+    state_ = state_ * 1664525 + 1013904223;
+    const uint64_t place = uint64_t{static_cast<uint32_t>(index)} << 16 | state_ >> 16;
+    return static_cast<int32_t>(place * (uint64_t{1} << 16) / count * limit >> 32);
+  }
+
+ private:
+  uint32_t state_ = 0;
+};
+
+Plan fitPlan(const Plane& plane);
+
+}  // namespace coldframe::volume

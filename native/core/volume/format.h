@@ -1,0 +1,118 @@
+// The constants and plain structures of the volume codec, for CPU code and kernels alike.
+// docs/format/volume.md defines the format.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/portability.h"
+
+namespace coldframe::volume {
+
+/// A neighbour of the sample being coded: in this slice, or in the reference slice before it.
+struct Tap {
+  int x;
+  int y;
+  bool inReference;
+};
+
+constexpr int kOwnTaps = 18;
+constexpr int kTaps = 24;
+constexpr int kTapPairs = kTaps / 2;
+
+/// Tap 0 is the sample to the west. Its weight is whatever makes the weights sum to one.
+CF_HOST_DEVICE constexpr Tap tapAt(int index) {
+  constexpr Tap kAll[kTaps] = {
+      {-1, 0, false},  {-2, 0, false},  {0, -1, false}, {-1, -1, false}, {1, -1, false},
+      {0, -2, false},  {-2, -1, false}, {2, -1, false}, {-1, -2, false}, {1, -2, false},
+      {-2, -2, false}, {2, -2, false},  {-3, 0, false}, {0, -3, false},  {-3, -1, false},
+      {-1, -3, false}, {1, -3, false},  {-3, -2, false}, {0, 0, true},    {-1, 0, true},
+      {0, -1, true},   {1, 0, true},    {0, 1, true},   {-1, -1, true}};
+  return kAll[index];
+}
+
+/// How far the taps reach.
+constexpr int kReachLeft = 3;
+constexpr int kReachRight = 2;
+constexpr int kReachUp = 3;
+
+constexpr int kWeightBits = 12;
+/// Local activity picks one of these sets of weights.
+constexpr int kClasses = 4;
+
+/// The nearest that the reference can be: its row below must be complete.
+constexpr int kMinLag = 2;
+
+/// Rows that share their weights.
+struct Segment {
+  int32_t endTurn;
+  /// How many rows above a sample its reference lies.
+  int32_t lag;
+  /// A sample's class is the number of these that its activity exceeds.
+  int32_t thresholds[kClasses - 1];
+  /// For each two taps and each class, the first tap's weight in the low half.
+  int32_t weightPairs[kTapPairs][kClasses];
+};
+
+/// What the samples of one plane mean.
+struct Levels {
+  /// XORed into a stored word to make it a signed sample.
+  int32_t signFlip;
+  /// The sample that lies above the first row.
+  int32_t border;
+  bool hasBackground;
+  /// A sample so common that it has a symbol of its own.
+  int32_t background;
+  /// What a background sample counts as when it is a neighbour.
+  int32_t standIn;
+};
+
+constexpr int32_t kMaxColumns = 1 << 19;
+
+/// Each lane codes a vertical strip of the plane, one row behind the lane to its left. So its
+/// neighbours on both sides are ready in time, and no strip has an edge to pay for. In one turn,
+/// every lane codes one row of its strip, in `stripColumns` steps.
+struct Geometry {
+  int32_t samples;
+  int32_t columns;
+  int32_t stripColumns;
+  int32_t turns;
+
+  static CF_HOST_DEVICE Geometry of(int32_t samples, int32_t columns) {
+    const int32_t share = divideRoundingUp(columns, kGroupLanes);
+    const int32_t stripColumns = share > kReachRight ? share : kReachRight + 1;
+    Geometry geometry{samples, columns, stripColumns, 0};
+    geometry.turns = divideRoundingUp(samples, columns) + geometry.lanes() - 1;
+    return geometry;
+  }
+
+  CF_HOST_DEVICE int32_t lanes() const { return divideRoundingUp(columns, stripColumns); }
+  CF_HOST_DEVICE size_t steps() const { return static_cast<size_t>(turns) * stripColumns; }
+
+  /// Where a sample comes among the steps' lanes.
+  CF_HOST_DEVICE size_t placeOf(int32_t sample) const {
+    const int32_t lane = sample % columns / stripColumns;
+    const size_t turn = sample / columns + lane;
+    return (turn * stripColumns + sample % columns % stripColumns) * kGroupLanes + lane;
+  }
+
+  /// Very narrow or very flat planes would leave most lanes idle, at a cost in time and memory.
+  CF_HOST_DEVICE bool keepsLanesBusy() const {
+    return columns <= kMaxColumns && steps() * kGroupLanes <= 4 * static_cast<size_t>(samples) + (1 << 16);
+  }
+};
+
+/// Symbol 0 is the background, and any other is one more than a residual's token.
+constexpr int32_t kBackgroundSymbol = 0;
+constexpr int kSymbolShift = 6;
+constexpr int32_t kSymbols = 1 << kSymbolShift;
+
+/// The model's rows: those of samples with no background nearby, then those with, then one for
+/// lanes that have no sample in a step.
+constexpr int32_t kPlainRows = 43;
+constexpr int32_t kBackgroundShares = 5;
+constexpr int kRowsPerShareShift = 4;
+constexpr int32_t kIdleRow = kPlainRows + (kBackgroundShares << kRowsPerShareShift);
+constexpr int32_t kModelRows = kIdleRow + 1;
+
+}  // namespace coldframe::volume

@@ -1,0 +1,122 @@
+// The arithmetic of one sample in each lane: its prediction, its model row and its symbol.
+#pragma once
+
+#include <cstdint>
+
+#include "core/rans.h"
+#include "core/tokens.h"
+#include "core/volume/history.h"
+
+namespace coldframe::CF_ISA {
+
+/// A sample's mark is its token, or this bit for the background. A context is a sum of 16 marks,
+/// whose tokens stay below this bit, so it also counts the background samples.
+constexpr int kBackgroundMarkBit = 11;
+
+CF_LANE_FN Shorts classOf(const Neighbours& near, const volume::Segment& segment) {
+  const Shorts west = near.own(-1, 0).samples;
+  const Shorts north = near.own(0, -1).samples;
+  const Shorts northWest = near.own(-1, -1).samples;
+  const Shorts activity = abs(north - northWest) + abs(north - near.own(1, -1).samples) +
+                          abs(north - near.own(0, -2).samples) + abs(west - northWest) +
+                          abs(west - near.own(-2, 0).samples);
+  Shorts kind(0);
+  CF_UNROLL for (int below = 0; below < volume::kClasses - 1; ++below) {
+    kind = ifLess(Shorts(segment.thresholds[below]), activity, Shorts(below + 1), kind);
+  }
+  return kind;
+}
+
+CF_LANE_FN Shorts predict(const Neighbours& near, const volume::Segment& segment) {
+  const Lanes kind = zip(classOf(near, segment), Shorts(0));
+  Lanes total = 1 << (volume::kWeightBits - 1);
+  CF_UNROLL for (int pair = 0; pair < volume::kTapPairs; ++pair) {
+    const Lanes samples =
+        zip(near.sampleAt(volume::tapAt(2 * pair)), near.sampleAt(volume::tapAt(2 * pair + 1)));
+    total += dotPairs(samples, pickOfFour(segment.weightPairs[pair], kind));
+  }
+  return narrowZipped(total >> volume::kWeightBits);
+}
+
+/// Rows rise with the tokens nearby, in steps that widen as the tokens grow.
+CF_LANE_FN Shorts modelRowOf(const Neighbours& near, const Busy& busy) {
+  const Shorts farther = near.own(-2, -1).marks + near.own(-1, -1).marks + near.own(1, -1).marks +
+                         near.own(2, -1).marks + near.own(-1, -2).marks + near.own(0, -2).marks +
+                         near.own(1, -2).marks + near.own(-2, 0).marks +
+                         near.reference(1, 0).marks + near.reference(0, 1).marks;
+  const Shorts nearest = near.reference(0, 0).marks + near.own(0, -1).marks + near.own(-1, 0).marks;
+  const Shorts total = farther + (nearest << 1);
+  const Shorts tokens = total & ((1 << kBackgroundMarkBit) - 1);
+  const Shorts plain = min(min(tokens >> 2, (tokens >> 4) + 6), (tokens >> 5) + 12);
+  const Shorts quarters = shiftRightUnsigned(total, kBackgroundMarkBit + 2);
+  const Shorts mixed = (quarters << volume::kRowsPerShareShift) + volume::kPlainRows +
+                       min(tokens >> 5, Shorts((1 << volume::kRowsPerShareShift) - 1));
+  return busy.select(ifEqual(total, tokens, plain, mixed), Shorts(volume::kIdleRow));
+}
+
+CF_LANE_FN Trace traceOf(const volume::Levels& levels, Shorts symbols, Shorts samples) {
+  const Shorts background(volume::kBackgroundSymbol);
+  return {ifEqual(symbols, background, Shorts(levels.standIn), samples),
+          ifEqual(symbols, background, Shorts(1 << kBackgroundMarkBit), symbols - 1)};
+}
+
+struct Modelled {
+  Shorts symbols;
+  /// Zigzagged. Their low bits are the raw bits.
+  Shorts residuals;
+  Trace trace;
+};
+
+/// `words` are as the plane stores them. An idle lane gets the background's symbol.
+CF_LANE_FN Modelled modelStep(const volume::Levels& levels, const volume::Segment& segment,
+                              const Neighbours& near, const Busy& busy, Shorts words) {
+  const Shorts samples = words ^ levels.signFlip;
+  const Shorts residuals = zigzag(samples - predict(near, segment));
+  const Lanes wide = widen(residuals);
+  const Shorts plain = narrow(tokenOf(wide, rawBitsOfValue(wide))) + 1;
+  const Shorts background(volume::kBackgroundSymbol);
+  const Shorts symbols =
+      levels.hasBackground ? ifEqual(samples, Shorts(levels.background), background, plain) : plain;
+  return {busy.select(symbols, background), residuals, traceOf(levels, symbols, samples)};
+}
+
+CF_LANE_FN Shorts cellsOf(Shorts rows, Shorts symbols) {
+  return (rows << volume::kSymbolShift) | symbols;
+}
+
+/// Writes `steps` steps, last to first, into the stream that ends at `end`. Returns its start.
+CF_LANE_FN uint16_t* encodeSteps(const uint32_t* ranges, const uint16_t* cells,
+                                 const uint16_t* residuals, size_t steps, int lanes, uint16_t* end) {
+  GroupEncoder encoder(end);
+  for (size_t at = steps * kGroupLanes; at > 0;) {
+    at -= kGroupLanes;
+    const Lanes stepCells = load(cells + at);
+    const Lanes rawCounts = rawBitsOfToken((stepCells & (volume::kSymbols - 1)) - 1);
+    encoder.putBits(load(residuals + at) & ~(Lanes(-1) << rawCounts), rawCounts);
+    encoder.put(ranges, stepCells);
+  }
+  return encoder.finish(lanes);
+}
+
+struct Decoded {
+  Shorts words;
+  Trace trace;
+};
+
+CF_LANE_FN Decoded decodeStep(GroupDecoder& decoder, const uint32_t* table,
+                              const volume::Levels& levels, const volume::Segment& segment,
+                              const Neighbours& near, const Busy& busy) {
+  // Predicting fills the wait for the table.
+  const Lanes entries = decoder.lookUp(table, widen(modelRowOf(near, busy)));
+  const Shorts prediction = predict(near, segment);
+  const Lanes wideSymbols = decoder.take(entries);
+  const Lanes tokens = wideSymbols - 1;
+  const Lanes rawCounts = rawBitsOfToken(tokens);
+  const Lanes residuals = (leadingBitsOf(tokens, rawCounts) << rawCounts) | decoder.getBits(rawCounts);
+  const Shorts symbols = narrow(wideSymbols);
+  const Shorts samples = prediction + unzigzag(narrow(residuals));
+  return {ifEqual(symbols, Shorts(volume::kBackgroundSymbol), Shorts(levels.background), samples) ^ levels.signFlip,
+          traceOf(levels, symbols, samples)};
+}
+
+}  // namespace coldframe::CF_ISA

@@ -1,0 +1,188 @@
+#include "core/volume/words.h"
+
+#include <algorithm>
+#include <cstring>
+#include <vector>
+
+#include "core/portability.h"
+#include "core/samples/planes.h"
+#include "core/samples/ranks.h"
+#include "core/scratch.h"
+
+namespace coldframe::volume {
+namespace {
+
+constexpr int kWordWidth = 16;
+
+/// Samples are words as they stand, or go through `samplesToPlane`.
+enum Form : uint8_t { kWords, kIntegers };
+
+uint16_t* wordScratch(size_t count) {
+  thread_local Scratch<uint16_t> words;
+  return words.take(count);
+}
+
+std::span<int32_t> integerScratch(size_t count) {
+  thread_local Scratch<int32_t> integers;
+  return {integers.take(count), count};
+}
+
+/// Calls `visit(place among the pixels' samples, place in the plane)` for each sample.
+template <class Visit>
+void eachSample(size_t count, uint32_t components, Visit visit) {
+  if (components == 1) {
+    // Apart, so that it vectorises.
+    for (size_t place = 0; place < count; ++place) visit(place, place);
+    return;
+  }
+  size_t inPlane = 0;
+  for (uint32_t component = 0; component < components; ++component) {
+    for (size_t place = component; place < count; place += components) visit(place, inPlane++);
+  }
+}
+
+bool fitsWords(SampleType type) { return type.bits <= kWordWidth; }
+
+bool isPlaneAlready(SampleType type, uint32_t components) {
+  return type.bits == kWordWidth && !type.bigEndian && components == 1;
+}
+
+/// A word for each of the sample types that fit one. A signed byte is lifted to be unsigned.
+template <int kBytes, bool kBigEndian>
+struct WordLayout {
+  uint8_t lift;
+
+  uint16_t read(const uint8_t* samples, size_t place) const {
+    if constexpr (kBytes == 1) return samples[place] ^ lift;
+    uint16_t word;
+    std::memcpy(&word, samples + sizeof word * place, sizeof word);
+    return ordered(word);
+  }
+
+  void write(uint8_t* samples, size_t place, uint16_t word) const {
+    word = kBytes == 1 ? word ^ lift : ordered(word);
+    std::memcpy(samples + kBytes * place, &word, kBytes);
+  }
+
+  static uint16_t ordered(uint16_t word) { return kBigEndian ? word << 8 | word >> 8 : word; }
+};
+
+template <class Body>
+void withWordLayout(SampleType type, const Body& body) {
+  const uint8_t lift = type.encoding == SampleEncoding::Signed ? 0x80 : 0;
+  if (type.bytes() == 1) return body(WordLayout<1, false>{lift});
+  if (type.bigEndian) return body(WordLayout<2, true>{});
+  body(WordLayout<2, false>{});
+}
+
+bool hasSignedWords(SampleType type) {
+  return type.bits == kWordWidth && type.encoding == SampleEncoding::Signed;
+}
+
+/// Tries `closeGaps` on some runs of samples, to spare dense data the way through 32 bits.
+bool mayHaveGaps(SampleType type, Bytes source) {
+  constexpr size_t kRuns = 255;
+  constexpr size_t kRunLength = 128;
+  const size_t count = source.size() / type.bytes();
+  const size_t stride = std::max(count / kRuns, kRunLength);
+  std::vector<int32_t> probes;
+  probes.reserve((kRuns + 1) * kRunLength);
+  const bool isSigned = hasSignedWords(type);
+  withWordLayout(type, [&](auto layout) {
+    for (size_t run = 0; run < count; run += stride) {
+      for (size_t place = run; place < std::min(run + kRunLength, count); ++place) {
+        const uint16_t word = layout.read(source.data(), place);
+        probes.push_back(isSigned ? static_cast<int16_t>(word) : word);
+      }
+    }
+  });
+  SideWriter unused;
+  return closeGaps(probes, unused);
+}
+
+void splitWords(SampleType type, uint32_t components, Bytes source, const PlaneSink& sink) {
+  if (isPlaneAlready(type, components)) return sink(source.data(), hasSignedWords(type));
+  const size_t count = source.size() / type.bytes();
+  uint16_t* const words = wordScratch(count);
+  withWordLayout(type, [=](auto layout) {
+    eachSample(count, components, [=, samples = source.data()](size_t place, size_t inPlane) {
+      words[inPlane] = layout.read(samples, place);
+    });
+  });
+  sink(reinterpret_cast<const uint8_t*>(words), hasSignedWords(type));
+}
+
+void joinWords(SampleType type, uint32_t components, const PlaneSource& source,
+               MutableBytes output) {
+  if (isPlaneAlready(type, components)) return source(output.data());
+  const size_t count = output.size() / type.bytes();
+  uint16_t* const words = wordScratch(count);
+  source(reinterpret_cast<uint8_t*>(words));
+  withWordLayout(type, [=](auto layout) {
+    eachSample(count, components, [=, samples = output.data()](size_t place, size_t inPlane) {
+      layout.write(samples, place, words[inPlane]);
+    });
+  });
+}
+
+}  // namespace
+
+void splitIntoPlanes(SampleType type, uint32_t components, Bytes source, ByteWriter& output,
+                     const PlaneSink& sink) {
+  if (fitsWords(type) && !mayHaveGaps(type, source)) {
+    output.byte(kWords);
+    return splitWords(type, components, source, sink);
+  }
+  const std::span<int32_t> integers = integerScratch(source.size() / type.bytes());
+  SideWriter side;
+  samplesToPlane(type, source.data(), integers, side);
+  int32_t lowest = INT32_MAX;
+  int32_t highest = INT32_MIN;
+  for (const int32_t integer : integers) {
+    lowest = std::min(lowest, integer);
+    highest = std::max(highest, integer);
+  }
+  const auto base = static_cast<uint32_t>(lowest);
+  const int lowBits = std::max(bitLength(highest - base) - kWordWidth, 0);
+  output.byte(kIntegers);
+  output.sized(side.bytes());
+  output.fixed(base);
+  output.varint(lowBits);
+
+  uint16_t* const words = wordScratch(integers.size());
+  const auto sinkBits = [&](int shift, int width) {
+    eachSample(integers.size(), components, [=](size_t place, size_t inPlane) {
+      words[inPlane] = (integers[place] - base) >> shift & ((1U << width) - 1);
+    });
+    sink(reinterpret_cast<const uint8_t*>(words), false);
+  };
+  sinkBits(lowBits, kWordWidth);
+  if (lowBits > 0) sinkBits(0, lowBits);
+}
+
+void joinPlanes(SampleType type, uint32_t components, ByteReader& input, const PlaneSource& source,
+                MutableBytes output) {
+  const uint8_t form = input.byte();
+  if (form == kWords && fitsWords(type)) return joinWords(type, components, source, output);
+  requireWellFormed(form == kIntegers, "unknown form of samples");
+  const Bytes sideBytes = input.sized();
+  const auto base = input.fixed<uint32_t>();
+  const auto lowBits = static_cast<int>(input.varint(kWordWidth));
+
+  const std::span<int32_t> integers = integerScratch(output.size() / type.bytes());
+  std::ranges::fill(integers, static_cast<int32_t>(base));
+  uint16_t* const words = wordScratch(integers.size());
+  const auto addBits = [&](int shift) {
+    source(reinterpret_cast<uint8_t*>(words));
+    eachSample(integers.size(), components, [=](size_t place, size_t inPlane) {
+      integers[place] = static_cast<int32_t>(integers[place] + (uint32_t{words[inPlane]} << shift));
+    });
+  };
+  addBits(lowBits);
+  if (lowBits > 0) addBits(0);
+  SideReader side(sideBytes);
+  planeToSamples(type, integers, side, output.data());
+  requireWellFormed(side.bytesRead() == sideBytes.size(), "the side stream has bytes left over");
+}
+
+}  // namespace coldframe::volume

@@ -1,0 +1,123 @@
+#include <algorithm>
+#include <cstring>
+
+#include "core/scratch.h"
+#include "core/volume/kernels.h"
+#include "core/volume/steps.h"
+#include "cpu/volume_strips.h"
+
+namespace coldframe::CF_ISA {
+namespace {
+
+using namespace volume;
+
+struct Memory {
+  Scratch<uint16_t> history;
+  Scratch<uint16_t> strips;
+  Scratch<uint16_t> cells;
+  Scratch<uint16_t> residuals;
+  Scratch<uint16_t> stream;
+  DecodeTable table;
+};
+
+Memory& threadMemory() {
+  thread_local Memory memory;
+  return memory;
+}
+
+History startHistory(const Plan& plan) {
+  History history = History::shapedFor(plan.geometry, plan.longestLag());
+  history.words = threadMemory().history.take(history.size());
+  drawBorder(history, plan.levels);
+  return history;
+}
+
+struct ModellingStep {
+  const Levels levels;
+  const Segment segment;
+  const uint16_t* words;
+  uint16_t* cells;
+  uint16_t* residuals;
+
+  CF_LANE_FN Trace operator()(const Neighbours& near, int32_t column, const Busy& busy) const {
+    const ptrdiff_t at = ptrdiff_t{column} * kGroupLanes;
+    const Modelled coded = modelStep(levels, segment, near, busy, loadShorts(words + at));
+    store(cells + at, cellsOf(modelRowOf(near, busy), coded.symbols));
+    store(residuals + at, coded.residuals);
+    return coded.trace;
+  }
+};
+
+std::span<const uint16_t> model(const Plan& plan, const uint8_t* plane, std::span<uint32_t> counts) {
+  Memory& memory = threadMemory();
+  const Geometry geometry = plan.geometry;
+  const History history = startHistory(plan);
+  const size_t turnCells = static_cast<size_t>(geometry.stripColumns) * kGroupLanes;
+  const size_t allCells = turnCells * geometry.turns;
+  uint16_t* const cells = memory.cells.take(allCells);
+  uint16_t* const residuals = memory.residuals.take(allCells);
+  uint16_t* const strips = memory.strips.take(stripWordsOf(geometry));
+  int32_t turn = 0;
+  for (const Segment& segment : plan.segments) {
+    ModellingStep step{plan.levels, segment, strips, cells, residuals};
+    for (; turn < segment.endTurn; ++turn) {
+      step.cells = cells + turnCells * turn;
+      step.residuals = residuals + turnCells * turn;
+      prefetchRow(geometry, turn, plane);
+      readStrips(geometry, turn, plane, strips);
+      takeTurn(geometry, history, turn, segment.lag, step);
+      countCells({step.cells, turnCells}, counts);
+    }
+  }
+  return {cells, allCells};
+}
+
+Bytes encode(const Plan& plan, const Model& model) {
+  Memory& memory = threadMemory();
+  const size_t steps = plan.geometry.steps();
+  const size_t capacity = streamCapacity(2 * steps);
+  uint16_t* const end = memory.stream.take(capacity) + capacity;
+  const uint16_t* const start =
+      encodeSteps(model.ranges(), memory.cells.take(steps * kGroupLanes),
+                  memory.residuals.take(steps * kGroupLanes), steps, plan.geometry.lanes(), end);
+  return bytesOf<uint16_t>(start, end);
+}
+
+struct DecodingStep {
+  GroupDecoder& decoder;
+  const uint32_t* table;
+  const Levels levels;
+  const Segment segment;
+  uint16_t* words;
+
+  CF_LANE_FN Trace operator()(const Neighbours& near, int32_t column, const Busy& busy) const {
+    const Decoded decoded = decodeStep(decoder, table, levels, segment, near, busy);
+    store(words + ptrdiff_t{column} * kGroupLanes, decoded.words);
+    return decoded.trace;
+  }
+};
+
+bool decode(const Plan& plan, const Model& model, Bytes stream, uint8_t* plane) {
+  Memory& memory = threadMemory();
+  const Geometry geometry = plan.geometry;
+  const History history = startHistory(plan);
+  const uint32_t* const table = memory.table.load(model);
+  uint16_t* const strips = memory.strips.take(stripWordsOf(geometry));
+  GroupDecoder decoder(stream.data(), stream.size(), geometry.lanes());
+  int32_t turn = 0;
+  for (const Segment& segment : plan.segments) {
+    const DecodingStep step{decoder, table, plan.levels, segment, strips};
+    for (; turn < segment.endTurn; ++turn) {
+      prefetchRow(geometry, turn, plane);
+      takeTurn(geometry, history, turn, segment.lag, step);
+      writeStrips(geometry, turn, strips, plane);
+    }
+  }
+  return decoder.endedCleanly();
+}
+
+}  // namespace
+
+const Kernels volumeKernels = {model, encode, decode};
+
+}  // namespace coldframe::CF_ISA
