@@ -12,7 +12,8 @@ Napi::Value encodeVolume(const Napi::CallbackInfo& info) {
   const volume::Encoded encoded =
       volume::encode(shape, spanOf<uint8_t>(info[0]), spanOf<double>(info[5]));
   Napi::Object result = Napi::Object::New(info.Env());
-  result.Set("body", Napi::Buffer<uint8_t>::Copy(info.Env(), encoded.body.data(), encoded.body.size()));
+  result.Set("body",
+             Napi::Buffer<uint8_t>::Copy(info.Env(), encoded.body.data(), encoded.body.size()));
   result.Set("modelBytes", numberOf(info.Env(), encoded.modelBytes));
   result.Set("payloadBytes", numberOf(info.Env(), encoded.payloadBytes));
   return result;

@@ -48,7 +48,8 @@ struct ModellingStep {
   }
 };
 
-std::span<const uint16_t> model(const Plan& plan, const uint8_t* plane, std::span<uint32_t> counts) {
+std::span<const uint16_t> model(const Plan& plan, const uint8_t* plane,
+                                std::span<uint32_t> counts) {
   Memory& memory = threadMemory();
   const Geometry geometry = plan.geometry;
   const History history = startHistory(plan);

@@ -96,7 +96,8 @@ inline void writeStrips(const volume::Geometry& geometry, int32_t turn, const ui
     for (int32_t column = 0; column < geometry.stripColumns; column += kSide) {
       Side square[kSide];
       CF_UNROLL for (int row = 0; row < kSide; ++row) {
-        square[row] = part::loadVector<Side>(strips + ptrdiff_t{column + row} * kGroupLanes + firstLane);
+        square[row] =
+            part::loadVector<Side>(strips + ptrdiff_t{column + row} * kGroupLanes + firstLane);
       }
       transpose(square);
       CF_UNROLL for (int row = 0; row < kSide; ++row) {

@@ -22,12 +22,12 @@ constexpr int kTapPairs = kTaps / 2;
 
 /// Tap 0 is the sample to the west. Its weight is whatever makes the weights sum to one.
 CF_HOST_DEVICE constexpr Tap tapAt(int index) {
-  constexpr Tap kAll[kTaps] = {
-      {-1, 0, false},  {-2, 0, false},  {0, -1, false}, {-1, -1, false}, {1, -1, false},
-      {0, -2, false},  {-2, -1, false}, {2, -1, false}, {-1, -2, false}, {1, -2, false},
-      {-2, -2, false}, {2, -2, false},  {-3, 0, false}, {0, -3, false},  {-3, -1, false},
-      {-1, -3, false}, {1, -3, false},  {-3, -2, false}, {0, 0, true},    {-1, 0, true},
-      {0, -1, true},   {1, 0, true},    {0, 1, true},   {-1, -1, true}};
+  constexpr Tap kAll[kTaps] = {{-1, 0, false},  {-2, 0, false},  {0, -1, false},  {-1, -1, false},
+                               {1, -1, false},  {0, -2, false},  {-2, -1, false}, {2, -1, false},
+                               {-1, -2, false}, {1, -2, false},  {-2, -2, false}, {2, -2, false},
+                               {-3, 0, false},  {0, -3, false},  {-3, -1, false}, {-1, -3, false},
+                               {1, -3, false},  {-3, -2, false}, {0, 0, true},    {-1, 0, true},
+                               {0, -1, true},   {1, 0, true},    {0, 1, true},    {-1, -1, true}};
   return kAll[index];
 }
 
@@ -98,7 +98,8 @@ struct Geometry {
 
   /// Very narrow or very flat planes would leave most lanes idle, at a cost in time and memory.
   CF_HOST_DEVICE bool keepsLanesBusy() const {
-    return columns <= kMaxColumns && steps() * kGroupLanes <= 4 * static_cast<size_t>(samples) + (1 << 16);
+    return columns <= kMaxColumns &&
+           steps() * kGroupLanes <= 4 * static_cast<size_t>(samples) + (1 << 16);
   }
 };
 

@@ -126,7 +126,9 @@ CF_LANE_FN void takeTurn(const volume::Geometry& geometry, const volume::History
   CF_UNROLL for (int x = -volume::kReachLeft; x < 0; ++x) {
     const Trace strips = near.own(columns + x, -1);
     const Trace edge = near.own(0, -1);
-    near.setOwn(x, 0, {fromLaneBelow(strips.samples, edge.samples), fromLaneBelow(strips.marks, edge.marks)});
+    near.setOwn(
+        x, 0,
+        {fromLaneBelow(strips.samples, edge.samples), fromLaneBelow(strips.marks, edge.marks)});
   }
   const Shorts lengths = stripLengthsOf(geometry, turn);
   for (int32_t column = 0; column < columns; ++column) {
@@ -134,11 +136,14 @@ CF_LANE_FN void takeTurn(const volume::Geometry& geometry, const volume::History
     const Busy busy{Shorts(column), lengths};
     const Trace coded = step(near, column, busy);
     const Trace west = near.own(-1, 0);
-    const Trace trace{busy.select(coded.samples, west.samples), busy.select(coded.marks, west.marks)};
+    const Trace trace{busy.select(coded.samples, west.samples),
+                      busy.select(coded.marks, west.marks)};
     near.setOwn(0, 0, trace);
     if (column < volume::kReachRight) {
       const Trace edge = near.own(columns - 1 - column, -1);
-      near.setOwn(columns, -1, {fromLaneAbove(trace.samples, edge.samples), fromLaneAbove(trace.marks, edge.marks)});
+      near.setOwn(
+          columns, -1,
+          {fromLaneAbove(trace.samples, edge.samples), fromLaneAbove(trace.marks, edge.marks)});
     }
   }
 }

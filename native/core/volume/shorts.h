@@ -15,8 +15,8 @@
 #define CF_EACH_HALF(p) CF_UNROLL for (int p = 0; (p) < half::kCount; ++(p))
 
 /// The body of a function that returns `Shorts`, given the expression for its part `p`.
-#define CF_FROM_HALVES(...)                                   \
-  Shorts result;                                              \
+#define CF_FROM_HALVES(...)                                    \
+  Shorts result;                                               \
   CF_EACH_HALF(p) result.parts[p] = (half::Ints)(__VA_ARGS__); \
   return result
 
@@ -37,10 +37,10 @@ CF_LANE_FN void store(uint16_t* target, Shorts values) {
   CF_EACH_HALF(p) half::store(target, p, values.parts[p]);
 }
 
-#define CF_SHORTS_OPERATOR(op)                                                   \
-  CF_LANE_FN Shorts operator op(Shorts a, Shorts b) {                            \
+#define CF_SHORTS_OPERATOR(op)                                                  \
+  CF_LANE_FN Shorts operator op(Shorts a, Shorts b) {                           \
     CF_FROM_HALVES((half::Unsigneds)a.parts[p] op(half::Unsigneds) b.parts[p]); \
-  }                                                                              \
+  }                                                                             \
   CF_LANE_FN Shorts operator op(Shorts a, int32_t b) { return a op Shorts(b); }
 
 CF_SHORTS_OPERATOR(+)
@@ -81,8 +81,9 @@ CF_LANE_FN Shorts fromLaneBelow(Shorts values, Shorts edge) {
 /// Lane i gets lane i + 1 of `values`, and the last lane keeps its `edge`.
 CF_LANE_FN Shorts fromLaneAbove(Shorts values, Shorts edge) {
   constexpr int kLast = half::kCount - 1;
-  CF_FROM_HALVES(p == kLast ? half::lastFromAbove(values.parts[p], edge.parts[p])
-                            : half::fromAbove(values.parts[p], values.parts[p < kLast ? p + 1 : p]));
+  CF_FROM_HALVES(p == kLast
+                     ? half::lastFromAbove(values.parts[p], edge.parts[p])
+                     : half::fromAbove(values.parts[p], values.parts[p < kLast ? p + 1 : p]));
 }
 
 /// As unsigned numbers.
@@ -94,7 +95,9 @@ CF_LANE_FN Shorts narrow(Lanes values) { CF_FROM_HALVES(half::narrow(values.part
 CF_LANE_FN Lanes zip(Shorts low, Shorts high) {
   CF_FROM_PARTS(Lanes, half::zip(low.parts, high.parts, p));
 }
-CF_LANE_FN Shorts narrowZipped(Lanes values) { CF_FROM_HALVES(half::narrowZipped(values.parts, p)); }
+CF_LANE_FN Shorts narrowZipped(Lanes values) {
+  CF_FROM_HALVES(half::narrowZipped(values.parts, p));
+}
 
 /// `table[index]` for a table of four, which unlike a gather is one instruction.
 CF_LANE_FN Lanes pickOfFour(const int32_t* table, Lanes index) {

@@ -86,7 +86,8 @@ CF_LANE_FN Shorts cellsOf(Shorts rows, Shorts symbols) {
 
 /// Writes `steps` steps, last to first, into the stream that ends at `end`. Returns its start.
 CF_LANE_FN uint16_t* encodeSteps(const uint32_t* ranges, const uint16_t* cells,
-                                 const uint16_t* residuals, size_t steps, int lanes, uint16_t* end) {
+                                 const uint16_t* residuals, size_t steps, int lanes,
+                                 uint16_t* end) {
   GroupEncoder encoder(end);
   for (size_t at = steps * kGroupLanes; at > 0;) {
     at -= kGroupLanes;
@@ -112,10 +113,12 @@ CF_LANE_FN Decoded decodeStep(GroupDecoder& decoder, const uint32_t* table,
   const Lanes wideSymbols = decoder.take(entries);
   const Lanes tokens = wideSymbols - 1;
   const Lanes rawCounts = rawBitsOfToken(tokens);
-  const Lanes residuals = (leadingBitsOf(tokens, rawCounts) << rawCounts) | decoder.getBits(rawCounts);
+  const Lanes residuals =
+      (leadingBitsOf(tokens, rawCounts) << rawCounts) | decoder.getBits(rawCounts);
   const Shorts symbols = narrow(wideSymbols);
   const Shorts samples = prediction + unzigzag(narrow(residuals));
-  return {ifEqual(symbols, Shorts(volume::kBackgroundSymbol), Shorts(levels.background), samples) ^ levels.signFlip,
+  return {ifEqual(symbols, Shorts(volume::kBackgroundSymbol), Shorts(levels.background), samples) ^
+              levels.signFlip,
           traceOf(levels, symbols, samples)};
 }
 

@@ -20,7 +20,8 @@ size_t bodyCapacity(size_t sourceBytes) {
 
 double bitsOfCell(const Model& model, uint16_t cell) {
   const int token = cell % kSymbols - 1;
-  return kFrequencyBits - portableLog2(frequencyOf(model.ranges()[cell])) + std::max(token / 4 - 1, 0);
+  return kFrequencyBits - portableLog2(frequencyOf(model.ranges()[cell])) +
+         std::max(token / 4 - 1, 0);
 }
 
 /// Estimates each part from a few of its cells.
@@ -33,7 +34,8 @@ void addCosts(const Geometry& geometry, const Model& model, std::span<const uint
   int32_t first = 0;
   for (double& cost : costs) {
     for (int32_t probe = 0; probe < probes; ++probe) {
-      const uint16_t cell = cells[geometry.placeOf(first + scatter.next(probe, probes, partSamples))];
+      const uint16_t cell =
+          cells[geometry.placeOf(first + scatter.next(probe, probes, partSamples))];
       cost += bitsOfCell(model, cell) * partSamples / probes;
     }
     first += partSamples;
@@ -44,7 +46,8 @@ void addCosts(const Geometry& geometry, const Model& model, std::span<const uint
 
 Encoded encode(const Shape& shape, Bytes source, std::span<double> costs, const Kernels& kernels) {
   requireArgument(shape.type.encoding != SampleEncoding::Packed212, "packed samples are no volume");
-  requireArgument(!source.empty() && source.size() <= kMaxBlockBytes, "a volume block is 1 byte to 8 MiB");
+  requireArgument(!source.empty() && source.size() <= kMaxBlockBytes,
+                  "a volume block is 1 byte to 8 MiB");
   const uint64_t pixels = source.size() / shape.type.bytes() / std::max(shape.components, 1U);
   requireArgument(shape.columns > 0 && shape.rows > 0 && pixels % shape.columns == 0 &&
                       pixels * shape.components * shape.type.bytes() == source.size(),
@@ -91,7 +94,8 @@ void decode(Bytes body, MutableBytes output, const Kernels& kernels) {
   const auto decodePlane = [&](uint8_t* words) {
     const Plan plan = Plan::read(static_cast<int32_t>(output.size() / type.bytes()), input);
     const Model model = Model::read(kModelShape, input);
-    requireWellFormed(kernels.decode(plan, model, input.sized(), words), "a volume's stream is damaged");
+    requireWellFormed(kernels.decode(plan, model, input.sized(), words),
+                      "a volume's stream is damaged");
   };
   joinPlanes(type, components, input, decodePlane, output);
   input.expectEnd();

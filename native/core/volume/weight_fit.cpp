@@ -11,7 +11,8 @@
 namespace coldframe::volume {
 namespace {
 
-/// As the weights sum to one, the fit is on differences from tap 0. That leaves room for the target.
+/// As the weights sum to one, the fit is on differences from tap 0. That leaves room for the
+/// target.
 constexpr int kFeatures = kTaps - 1;
 using Differences = std::array<int16_t, kTaps>;
 
@@ -24,8 +25,9 @@ struct Probe {
 /// `classOf` in steps.h, from the taps WW, N, NW, NE and NN less W.
 int32_t activityOf(const Differences& differences) {
   const int32_t north = differences[1];
-  const int32_t activity = std::abs(differences[0]) + std::abs(differences[2]) + std::abs(north - differences[2]) +
-         std::abs(north - differences[3]) + std::abs(north - differences[4]);
+  const int32_t activity = std::abs(differences[0]) + std::abs(differences[2]) +
+                           std::abs(north - differences[2]) + std::abs(north - differences[3]) +
+                           std::abs(north - differences[4]);
   return std::min<int32_t>(activity, INT16_MAX);
 }
 
@@ -52,14 +54,16 @@ std::vector<Probe> takeProbes(const WeightFit& fit, int32_t lag) {
     }
     Probe& probe = probes.emplace_back();
     for (int tap = 0; tap < kTaps; ++tap) {
-      probe.differences[tap] = static_cast<int16_t>(std::clamp(near[tap + 1] - near[0], -INT16_MAX, INT16_MAX));
+      probe.differences[tap] =
+          static_cast<int16_t>(std::clamp(near[tap + 1] - near[0], -INT16_MAX, INT16_MAX));
     }
     probe.activity = activityOf(probe.differences);
   }
   return probes;
 }
 
-/// Flat places have the first class. Busy ones are fewer but cost more, so their classes are smaller.
+/// Flat places have the first class. Busy ones are fewer but cost more, so their classes are
+/// smaller.
 void chooseThresholds(std::span<const Probe> probes, Segment& segment) {
   constexpr size_t kEnough = 256;
   constexpr size_t kMinProbesPerClass = 500;
@@ -71,7 +75,8 @@ void chooseThresholds(std::span<const Probe> probes, Segment& segment) {
   std::ranges::sort(activities);
   const bool divisible = probes.size() >= kClasses * kMinProbesPerClass && !activities.empty();
   for (int below = 1; below < kClasses - 1; ++below) {
-    segment.thresholds[below] = divisible ? activities[activities.size() * kPercentiles[below] / 100] : 0;
+    segment.thresholds[below] =
+        divisible ? activities[activities.size() * kPercentiles[below] / 100] : 0;
   }
 }
 
@@ -130,10 +135,12 @@ Differences weighed(const Probe& probe, const Differences& residualWeights) {
     total += static_cast<uint32_t>(difference * residualWeights[tap]);
     largest = std::max({largest, difference, static_cast<int16_t>(-difference)});
   }
-  const float residual = std::abs(static_cast<float>(static_cast<int32_t>(total))) / (1 << kWeightBits);
+  const float residual =
+      std::abs(static_cast<float>(static_cast<int32_t>(total))) / (1 << kWeightBits);
   const auto activity = static_cast<float>(probe.activity);
   const float spread = std::sqrt((residual + activity / 32 + 0.5F) * (activity + 4));
-  const float scale = std::min(kPrecision / spread, ProductSums::kLargest / static_cast<float>(largest));
+  const float scale =
+      std::min(kPrecision / spread, ProductSums::kLargest / static_cast<float>(largest));
   Differences row;
   for (int tap = 0; tap < kTaps; ++tap) {
     row[tap] = static_cast<int16_t>(static_cast<float>(probe.differences[tap]) * scale);

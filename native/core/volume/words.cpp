@@ -182,7 +182,7 @@ void joinPlanes(SampleType type, uint32_t components, ByteReader& input, const P
   if (lowBits > 0) addBits(0);
   SideReader side(sideBytes);
   planeToSamples(type, integers, side, output.data());
-  requireWellFormed(side.bytesRead() == sideBytes.size(), "the side stream has bytes left over");
+  requireWellFormed(side.isAtEnd(), "the side stream has bytes left over");
 }
 
 }  // namespace coldframe::volume
