@@ -163,6 +163,16 @@ CF_LANE_FN uint32_t ballot(Mask mask) {
 CF_LANE_FN bool any(Mask mask) { return ballot(mask) != 0; }
 CF_LANE_FN bool all(Mask mask) { return ballot(mask) == UINT32_MAX; }
 
+/// Writes the low 16 bits of the chosen lanes, in lane order, to end at `cursor`, and returns where
+/// they start. It may spoil the 32 words before `cursor`.
+CF_LANE_FN uint16_t* pushWords(uint16_t* cursor, Lanes values, Mask chosen) {
+  CF_EACH_PART(fromTop) {
+    const int p = part::kCount - 1 - fromTop;
+    cursor = part::pushWords(cursor, values.parts[p], chosen.parts[p]);
+  }
+  return cursor;
+}
+
 /// The sum of all lanes, wrapping.
 CF_LANE_FN int32_t sum(Lanes a) {
   uint32_t total = 0;

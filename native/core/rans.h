@@ -58,10 +58,7 @@ class GroupEncoder {
   }
 
   CF_LANE_FN void shedWords(Mask full) {
-    CF_EACH_PART(fromTop) {
-      const int p = part::kCount - 1 - fromTop;
-      cursor_ = part::pushWords(cursor_, state_.parts[p], full.parts[p]);
-    }
+    cursor_ = pushWords(cursor_, state_, full);
     state_ = select(full, state_ >> kWordBits, state_);
   }
 

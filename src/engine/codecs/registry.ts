@@ -1,4 +1,5 @@
 import type { Encoder } from './encoder.js';
+import { gpxEncoders, gpxTransform } from './gpx.js';
 import type { Transform } from './node.js';
 import { storeEncoder, storeTransform } from './store.js';
 import { waveformEncoder, waveformTransform } from './waveform.js';
@@ -10,6 +11,7 @@ export const TRANSFORMS: readonly Transform[] = [
   // A released transform stays here for good.
   storeTransform,
   zstdTransform,
+  gpxTransform,
   waveformTransform,
   volumeTransform,
 ];
@@ -20,5 +22,6 @@ export const ENCODERS: readonly Encoder[] = [
   waveformEncoder,
   volumeEncoder,
   zstdEncoder,
+  ...gpxEncoders,
   storeEncoder,
 ];
