@@ -56,8 +56,9 @@ void timeFile(std::span<const std::string, 4> arguments) {
   const Recording recording(type, parseChannels(arguments[3]), block.size());
 
   Frame frame;
+  std::vector<uint8_t> room(roomToEncode(block.size()));
   std::vector<uint8_t> restored(block.size());
-  const double encoding = fastestSeconds([&] { frame = encode(recording, block); });
+  const double encoding = fastestSeconds([&] { frame = encode(recording, block, room); });
   const double decoding = fastestSeconds([&] { decode(frame.body, frame.opaque, restored); });
   requireArgument(restored == block, "a block came back changed");
   std::printf("%s\t%zu\t%zu\t%f\t%f\t%zu\n", arguments[0].c_str(), block.size(), frame.body.size(),

@@ -5,7 +5,8 @@
 namespace coldframe::binding {
 namespace {
 
-/// (block, sampleTypeCode, channels): a channel is twice its samples per record, plus 1 if opaque.
+/// (block, sampleTypeCode, channels, room): a channel is twice its samples per record, plus 1 if
+/// opaque. The room gets the opaque bytes, then the body.
 Napi::Value encodeWaveform(const Napi::CallbackInfo& info) {
   const Bytes block = spanOf<uint8_t>(info[0]);
   std::vector<waveform::Channel> channels;
@@ -14,17 +15,18 @@ Napi::Value encodeWaveform(const Napi::CallbackInfo& info) {
   }
   const waveform::Recording recording(SampleType::ofCode(uint32Of(info[1])), std::move(channels),
                                       block.size());
-  const waveform::Frame frame = waveform::encode(recording, block);
+  const waveform::Frame frame = waveform::encode(recording, block, spanOf<uint8_t>(info[3]));
 
   const Napi::Env env = info.Env();
-  const auto copyOf = [env](Bytes bytes) {
-    return Napi::Buffer<uint8_t>::Copy(env, bytes.data(), bytes.size());
-  };
   Napi::Object result = Napi::Object::New(env);
-  result.Set("body", copyOf(frame.body));
-  result.Set("opaque", copyOf(frame.opaque));
+  result.Set("opaqueBytes", numberOf(env, frame.opaque.size()));
+  result.Set("bodyBytes", numberOf(env, frame.body.size()));
   result.Set("modelBytes", numberOf(env, frame.modelBytes));
   return result;
+}
+
+Napi::Value waveformRoom(const Napi::CallbackInfo& info) {
+  return numberOf(info.Env(), waveform::roomToEncode(waveform::kMaxBlockBytes));
 }
 
 /// (body, opaque, block)
@@ -33,7 +35,9 @@ Napi::Value decodeWaveform(const Napi::CallbackInfo& info) {
   return info.Env().Undefined();
 }
 
-const Exports exports{{"encodeWaveform", encodeWaveform}, {"decodeWaveform", decodeWaveform}};
+const Exports exports{{"waveformRoom", waveformRoom},
+                      {"encodeWaveform", encodeWaveform},
+                      {"decodeWaveform", decodeWaveform}};
 
 }  // namespace
 }  // namespace coldframe::binding

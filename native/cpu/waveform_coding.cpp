@@ -1,33 +1,11 @@
-#include <utility>
-
 #include "core/waveform/kernels.h"
 #include "core/waveform/lane_coder.h"
+#include "cpu/transpose.h"
 
 namespace coldframe::CF_ISA {
 namespace {
 
 using namespace waveform;
-
-using Square = part::Ints[part::kLanes];
-
-/// Takes elements from `a` and `b` in turn, starting at `kFrom`.
-template <int kFrom, int... kIndexes>
-CF_LANE_FN part::Ints zip(part::Ints a, part::Ints b, std::integer_sequence<int, kIndexes...>) {
-  return __builtin_shufflevector(a, b, (kFrom + kIndexes / 2 + kIndexes % 2 * part::kLanes)...);
-}
-
-CF_LANE_FN void transpose(Square& rows) {
-  constexpr int kHalf = part::kLanes / 2;
-  constexpr auto kIndexes = std::make_integer_sequence<int, part::kLanes>();
-  CF_UNROLL for (int round = 1; round < part::kLanes; round *= 2) {
-    Square zipped;
-    CF_UNROLL for (int i = 0; i < kHalf; ++i) {
-      zipped[2 * i] = zip<0>(rows[i], rows[i + kHalf], kIndexes);
-      zipped[2 * i + 1] = zip<kHalf>(rows[i], rows[i + kHalf], kIndexes);
-    }
-    CF_UNROLL for (int i = 0; i < part::kLanes; ++i) rows[i] = zipped[i];
-  }
-}
 
 uint32_t takeDifferences(const int32_t* series, int steps, int32_t* differences) {
   for (int lane = 0; lane < kGroupLanes; lane += part::kLanes) {
@@ -74,6 +52,14 @@ void joinLanes(const int32_t* sums, int steps, int32_t firstValue, int32_t* seri
   }
 }
 
+void tokenise(const ChannelPlan& plan, History history, int channel, const int32_t* differences,
+              Codes codes, uint32_t* counts) {
+  wave::tokeniseChannel(plan, history, channel, differences, codes);
+  const int32_t* packed = codes.packed;
+#pragma GCC unroll 8
+  for (int i = 0; i < history.steps * kGroupLanes; ++i) ++counts[packed[i] & wave::kCellMask];
+}
+
 bool decode(Bytes stream, const uint32_t* table, History history, int channels, ChannelSink& sink,
             int32_t* sums) {
   GroupDecoder decoder(stream.data(), stream.size());
@@ -90,7 +76,7 @@ bool decode(Bytes stream, const uint32_t* table, History history, int channels, 
 
 }  // namespace
 
-const CodingKernels waveformCoding = {takeDifferences,       joinLanes,         wave::writeHistory,
-                                      wave::tokeniseChannel, wave::encodeCodes, decode};
+const CodingKernels waveformCoding = {takeDifferences, joinLanes,         wave::writeHistory,
+                                      tokenise,        wave::encodeCodes, decode};
 
 }  // namespace coldframe::CF_ISA

@@ -8,11 +8,19 @@
 #include <vector>
 
 #include "core/waveform/records.h"
+#include "core/waveform/waveform.h"
 #include "test/harness.h"
 
 namespace coldframe::test {
 
 using Signal = std::function<double(size_t channel, size_t time)>;
+
+/// A frame that owns its bytes.
+struct KeptFrame {
+  std::vector<uint8_t> body;
+  std::vector<uint8_t> opaque;
+  size_t modelBytes = 0;
+};
 
 struct RecordingSample {
   SampleType type;
@@ -20,6 +28,14 @@ struct RecordingSample {
   std::vector<uint8_t> block;
 
   waveform::Recording recording() const { return {type, channels, block.size()}; }
+
+  KeptFrame encode() const {
+    static Scratch<uint8_t> room;
+    const size_t size = waveform::roomToEncode(block.size());
+    const auto [body, opaque, modelBytes] =
+        waveform::encode(recording(), block, {room.take(size), size});
+    return {{body.begin(), body.end()}, {opaque.begin(), opaque.end()}, modelBytes};
+  }
 };
 
 inline std::vector<waveform::Channel> signalChannels(size_t count, uint32_t samplesPerRecord = 1) {
@@ -51,7 +67,7 @@ inline RecordingSample record(SampleType type, std::vector<waveform::Channel> ch
   if (packed) {
     const std::vector<uint8_t> unpacked = block;
     block.resize(block.size() / 4 * 3);
-    waveform::pack212(unpacked.data(), block);
+    waveformRecords().pack212(unpacked.data(), block);
   }
   return {type, std::move(channels), std::move(block)};
 }

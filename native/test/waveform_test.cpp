@@ -7,6 +7,7 @@
 namespace coldframe::waveform {
 namespace {
 
+using test::KeptFrame;
 using test::record;
 using test::RecordingSample;
 using test::signalChannels;
@@ -15,11 +16,11 @@ constexpr SampleType kInt16{SampleEncoding::Signed, 16, false};
 constexpr SampleType kInt32{SampleEncoding::Signed, 32, false};
 
 /// Each instruction set must write the same frame, and restore the block from it.
-Frame roundTrip(const RecordingSample& sample) {
-  Frame first;
+KeptFrame roundTrip(const RecordingSample& sample) {
+  KeptFrame first;
   for (const Isa isa : supportedIsas()) {
     useIsa(isa);
-    const Frame frame = encode(sample.recording(), sample.block);
+    const KeptFrame frame = sample.encode();
     if (first.body.empty()) first = frame;
     CHECK(frame.body == first.body);
     std::vector<uint8_t> restored(sample.block.size(), 0xa5);
@@ -60,7 +61,7 @@ TEST(aTileMayEndInsideARecord) {
 
 TEST(aFrameDoesNotDependOnTheOnesBeforeIt) {
   const RecordingSample sample = record(kInt16, signalChannels(5), 1000, test::rhythms(1, 500));
-  const Frame first = roundTrip(sample);
+  const KeptFrame first = roundTrip(sample);
   roundTrip(record(kInt32, signalChannels(9), 3000, test::rhythms(2, 1e8)));
   CHECK(roundTrip(sample).body == first.body);
 }
@@ -94,7 +95,7 @@ TEST(opaqueChannelsAreHandedOverAsTheyAre) {
 TEST(format212IsReadAsWfdbWritesIt) {
   const std::vector<uint8_t> packed{0x23, 0xf1, 0xfe};
   std::vector<int16_t> samples(2);
-  unpack212(packed, reinterpret_cast<uint8_t*>(samples.data()));
+  waveformRecords().unpack212(packed, reinterpret_cast<uint8_t*>(samples.data()));
   CHECK(samples == std::vector<int16_t>{0x123, -2});
 }
 
@@ -108,7 +109,7 @@ TEST(aBlockPastTheLimitsIsRefused) {
 TEST(aFrameOfTheWrongLengthIsRefused) {
   const RecordingSample sample =
       record(kInt16, {{9, false}, {1, true}, {2, false}}, 20, test::rhythms(1, 500));
-  Frame frame = roundTrip(sample);
+  KeptFrame frame = roundTrip(sample);
   std::vector<uint8_t> block(sample.block.size());
   for (size_t size = 0; size < frame.body.size(); ++size) {
     const std::vector<uint8_t> cut(frame.body.data(), frame.body.data() + size);
@@ -124,7 +125,7 @@ TEST(damagedFramesAreRefusedOrDecodedSafely) {
   int trials = 0;
   int refused = 0;
   for (const RecordingSample& sample : test::awkwardRecordings()) {
-    const Frame frame = encode(sample.recording(), sample.block);
+    const KeptFrame frame = sample.encode();
     std::vector<uint8_t> block(sample.block.size());
     for (const Isa isa : supportedIsas()) {
       useIsa(isa);

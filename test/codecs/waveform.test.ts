@@ -66,10 +66,11 @@ describe('the waveform codec', () => {
     fc.assert(
       fc.property(shapes, fc.nat(300), patterns, (shape, units, pattern) => {
         const bytes = Buffer.alloc(units * unitBytes(shape), pattern);
-        const { root } = encode(bytes, shape);
+        const first = Buffer.from(encode(bytes, shape).root.body);
         for (const name of addon().instructionSets()) {
           addon().useInstructionSet(name);
-          expect(Buffer.compare(encode(bytes, shape).root.body, root.body)).toBe(0);
+          const { root } = encode(bytes, shape);
+          expect(first.equals(root.body)).toBe(true);
           expect(bytes.equals(decodeNode(root))).toBe(true);
         }
       }),

@@ -34,7 +34,7 @@ std::vector<double> probeValues(std::span<const Word> words) {
 }
 
 template <class Word>
-int64_t correctionAt(Grid grid, double index, Word word) {
+std::make_signed_t<Word> correctionAt(Grid grid, double index, Word word) {
   using Format = FloatWord<Word>;
   const Word distance = Format::ordered(word) - Format::ordered(Format::nearest(grid.at(index)));
   return static_cast<std::make_signed_t<Word>>(distance);
@@ -57,22 +57,27 @@ double bitsSavedBy(Grid grid, std::span<const double> values) {
   return saved / static_cast<double>(std::max<size_t>(values.size(), 1));
 }
 
-struct Correction {
-  size_t position;
-  int64_t distance;
-};
-
-void writeCorrections(std::span<const Correction> corrections, size_t samples, SideWriter& side) {
-  side.putNumber(corrections.size());
-  if (corrections.empty()) return;
-  const int runWidth = static_cast<int>(std::bit_width(samples / corrections.size() / 2 | 1)) - 1;
-  const bool signsOnly = std::ranges::all_of(
-      corrections, [](Correction entry) { return entry.distance == 1 || entry.distance == -1; });
+/// Writes the distances that are not zero, and their positions.
+template <class Distance>
+void writeCorrections(std::span<const Distance> distances, SideWriter& side) {
+  // Without branches, which would be taken at random.
+  std::vector<uint32_t> positions(distances.size());
+  size_t count = 0;
+  bool signsOnly = true;
+  for (uint32_t position = 0; position < distances.size(); ++position) {
+    positions[count] = position;
+    count += distances[position] != 0;
+    signsOnly &= zigzag64(distances[position]) <= kSameAsLastCode;
+  }
+  side.putNumber(count);
+  if (count == 0) return;
+  const int runWidth = static_cast<int>(std::bit_width(distances.size() / count / 2 | 1)) - 1;
   side.put(runWidth, kRunWidthBits);
   side.putFlag(signsOnly);
   size_t next = 0;
   int64_t lastFar = 0;
-  for (const auto [position, distance] : corrections) {
+  for (const uint32_t position : std::span(positions).first(count)) {
+    const int64_t distance = distances[position];
     side.putUnary((position - next) >> runWidth);
     side.put(position - next, runWidth);
     next = position + 1;
@@ -123,13 +128,11 @@ bool floatsToGrid(std::span<const Word> words, std::span<int32_t> plane, SideWri
   }
   if (bitsSaved < kMinBitsSaved) return false;
 
-  std::vector<Correction> corrections;
   for (size_t i = 0; i < words.size(); ++i) {
-    const double index = grid.indexOf(FloatWord<Word>::valueOf(words[i]));
-    plane[i] = static_cast<int32_t>(index);
-    const int64_t distance = correctionAt(grid, index, words[i]);
-    if (distance != 0) corrections.push_back({i, distance});
+    plane[i] = static_cast<int32_t>(grid.indexOf(FloatWord<Word>::valueOf(words[i])));
   }
+  std::vector<std::make_signed_t<Word>> distances(words.size());
+  for (size_t i = 0; i < words.size(); ++i) distances[i] = correctionAt(grid, plane[i], words[i]);
   for (const double field : {grid.origin, grid.step}) {
     side.putFlag(field != 0);
     if (field != 0) side.putWide(std::bit_cast<uint64_t>(field), 64);
@@ -139,7 +142,7 @@ bool floatsToGrid(std::span<const Word> words, std::span<int32_t> plane, SideWri
   // The probes may have missed whole stretches that are off the grid.
   constexpr double kMaxBitsPerSample = 8;
   const size_t start = side.bitCount();
-  writeCorrections(corrections, words.size(), side);
+  writeCorrections<std::make_signed_t<Word>>(distances, side);
   const auto spent = static_cast<double>(side.bitCount() - start);
   return spent <= std::min(bitsSaved + 1, kMaxBitsPerSample) * static_cast<double>(words.size());
 }

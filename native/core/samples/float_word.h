@@ -25,7 +25,7 @@ struct FloatWord {
   static Word nearest(double value) { return std::bit_cast<Word>(static_cast<Float>(value)); }
 
   /// Read as signed, the results rise by one from each float to the next. It is its own inverse.
-  static Word ordered(Word word) { return word & kSign ? word ^ ~kSign : word; }
+  static Word ordered(Word word) { return word ^ (0 - (word >> (kBits - 1))) >> 1; }
 };
 
 }  // namespace coldframe

@@ -1,6 +1,7 @@
 // Finds the even spacing, if any, of floats that were once an instrument's counts.
 #pragma once
 
+#include <cmath>
 #include <span>
 #include <vector>
 
@@ -19,7 +20,7 @@ struct Grid {
     constexpr double kRounder = 0x1.8p52;
     constexpr double kLimit = 0x1p31 - 1;
     const double index = (value - origin) / step + kRounder - kRounder;
-    return index >= -kLimit && index <= kLimit ? index : 0;
+    return std::abs(index) <= kLimit ? index : 0;
   }
 };
 

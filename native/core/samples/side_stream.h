@@ -37,8 +37,9 @@ class SideWriter {
   void put(uint64_t value, int count) {
     const size_t byte = position_ / 8;
     if (byte + sizeof(uint64_t) > bytes_.size()) bytes_.resize(2 * byte + 64);
-    const uint64_t word = bytes_[byte] | lowBitsOf(value, count) << position_ % 8;
+    const uint64_t word = partByte_ | lowBitsOf(value, count) << position_ % 8;
     position_ += count;
+    partByte_ = word >> 8 * (position_ / 8 - byte);
     std::memcpy(&bytes_[byte], &word, sizeof word);
   }
 
@@ -76,7 +77,8 @@ class SideWriter {
   /// Drops all that was written after `bitCount()` gave `position`.
   void rewind(size_t position) {
     position_ = position;
-    if (position / 8 < bytes_.size()) bytes_[position / 8] &= (1 << position % 8) - 1;
+    partByte_ = position % 8 == 0 ? 0 : lowBitsOf(bytes_[position / 8], position % 8);
+    put(0, 0);
   }
 
   /// The last byte is filled up with zeros.
@@ -85,6 +87,7 @@ class SideWriter {
  private:
   std::vector<uint8_t> bytes_;
   size_t position_ = 0;
+  uint64_t partByte_ = 0;
 };
 
 /// Reads what SideWriter wrote. Reading past the end throws MalformedFrame.

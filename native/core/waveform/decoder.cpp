@@ -1,23 +1,12 @@
-#include <algorithm>
-
 #include "core/samples/planes.h"
-#include "core/scratch.h"
 #include "core/waveform/kernels.h"
 #include "core/waveform/plan_format.h"
 #include "core/waveform/records.h"
 #include "core/waveform/waveform.h"
+#include "core/waveform/workspace.h"
 
 namespace coldframe::waveform {
 namespace {
-
-struct Workspace {
-  DecodeTable table;
-  Scratch<uint8_t> unpacked;
-  Scratch<uint8_t> batch;
-  Scratch<int32_t> series;
-  Scratch<int32_t> sums;
-  Scratch<int32_t> history;
-};
 
 /// Reads a tile's plans, and turns its decoded channels back into records.
 class TileRestorer final : public ChannelSink {
@@ -37,14 +26,15 @@ class TileRestorer final : public ChannelSink {
   }
 
   void take(int channel, const int32_t* sums) override {
-    int32_t* series = work_.series.take(kPlaneRoom);
+    int32_t* series = work_.series();
     waveformCoding().joinLanes(sums, tile_.steps(), plan_.firstValue, series);
     const Batch batch = Batch::around(recording_, tile_, channel);
-    uint8_t* samples = work_.batch.take(batch.bytes());
+    uint8_t* samples = work_.batch(batch.bytes());
     const int place = batch.placeOf(channel);
     planeToSamples(recording_.sampleType(), {series, tile_.samples}, side_,
                    samples + place * batch.channelBytes());
-    if (place + 1 == batch.tile.channels()) batch.copyToRecords(samples, records_);
+    if (place + 1 == batch.tile.channels())
+      waveformRecords().copyToRecords(batch, samples, records_);
   }
 
   bool endedCleanly() const { return plans_.isAtEnd() && side_.isAtEnd(); }
@@ -64,7 +54,7 @@ void restoreOpaque(const Recording& recording, Bytes opaque, uint8_t* records) {
   const uint8_t* next = opaque.data();
   for (const Tile& tile : recording.opaqueTiles()) {
     const Batch batch{recording, tile};
-    batch.copyToRecords(next, records);
+    waveformRecords().copyToRecords(batch, next, records);
     next += batch.bytes();
   }
 }
@@ -72,24 +62,22 @@ void restoreOpaque(const Recording& recording, Bytes opaque, uint8_t* records) {
 }  // namespace
 
 void decode(Bytes body, Bytes opaque, MutableBytes block) {
-  thread_local Workspace work;
+  thread_local DecodeTable decodeTable;
+  Workspace& work = Workspace::ofThread();
   ByteReader input(body);
   const Recording recording = Recording::read(input, block.size());
-  const uint32_t* table = work.table.load(Model::read(kModelShape, input));
-  uint8_t* records = recording.isPacked() ? work.unpacked.take(block.size() / 3 * 4) : block.data();
+  const uint32_t* table = decodeTable.load(Model::read(kModelShape, input));
+  uint8_t* records = recording.isPacked() ? work.unpacked(block.size()) : block.data();
   restoreOpaque(recording, opaque, records);
 
   for (const Tile& tile : recording.tiles()) {
     TileRestorer restorer(recording, tile, input, records, work);
-    const int steps = tile.steps();
-    const int slots = std::min(tile.channels(), kMaxDistance + 1);
-    const History history{work.history.take(slots * History::planeSize(steps)), steps, slots};
-    const bool clean = waveformCoding().decode(input.sized(), table, history, tile.channels(),
-                                               restorer, work.sums.take(kPlaneRoom));
+    const bool clean = waveformCoding().decode(input.sized(), table, work.history(tile),
+                                               tile.channels(), restorer, work.plane());
     requireWellFormed(clean && restorer.endedCleanly(), "a tile does not end where it should");
   }
   input.expectEnd();
-  if (recording.isPacked()) pack212(records, block);
+  if (recording.isPacked()) waveformRecords().pack212(records, block);
 }
 
 }  // namespace coldframe::waveform

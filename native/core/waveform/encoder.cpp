@@ -8,6 +8,7 @@
 #include "core/waveform/planner.h"
 #include "core/waveform/records.h"
 #include "core/waveform/waveform.h"
+#include "core/waveform/workspace.h"
 
 namespace coldframe::waveform {
 namespace {
@@ -15,12 +16,7 @@ namespace {
 /// A token, and raw bits in up to two pieces.
 constexpr size_t kPutsPerStep = 3;
 
-struct Workspace {
-  Scratch<uint8_t> unpacked;
-  Scratch<uint8_t> batch;
-  Scratch<int32_t> series;
-  Scratch<int32_t> differences;
-  Scratch<int32_t> history;
+struct EncoderMemory {
   Scratch<int32_t> packedCodes;
   Scratch<uint16_t> highBits;
   Scratch<uint16_t> stream;
@@ -37,21 +33,21 @@ struct PlannedTile {
 
 /// Plans and tokenises a tile, one channel at a time so that each stays in the cache.
 PlannedTile planTile(const Recording& recording, const Tile& tile, const uint8_t* records,
-                     Codes codes, uint32_t* counts, Workspace& work) {
+                     Codes codes, uint32_t* counts, Planner& planner) {
+  Workspace& work = Workspace::ofThread();
   const CodingKernels& kernels = waveformCoding();
   const int steps = tile.steps();
-  const int slots = std::min(tile.channels(), kMaxDistance + 1);
-  const History history{work.history.take(slots * History::planeSize(steps)), steps, slots};
-  int32_t* series = work.series.take(kGroupLanes + kPlaneRoom) + kGroupLanes;
-  int32_t* differences = work.differences.take(kPlaneRoom);
+  const History history = work.history(tile);
+  int32_t* series = work.series();
+  int32_t* differences = work.plane();
   uint8_t* samples = nullptr;
 
   PlannedTile planned{{}, {}, codes};
   for (int channel = 0; channel < tile.channels(); ++channel) {
     const Batch batch = Batch::around(recording, tile, channel);
     if (batch.placeOf(channel) == 0) {
-      samples = work.batch.take(batch.bytes());
-      batch.copyFromRecords(records, samples);
+      samples = work.batch(batch.bytes());
+      waveformRecords().copyFromRecords(batch, records, samples);
     }
     samplesToPlane(recording.sampleType(), samples + batch.placeOf(channel) * batch.channelBytes(),
                    {series, tile.samples}, planned.side);
@@ -61,7 +57,7 @@ PlannedTile planTile(const Recording& recording, const Tile& tile, const uint8_t
     ChannelPlan plan;
     plan.firstValue = series[0];
     const uint32_t usedBits = kernels.takeDifferences(series, steps, differences);
-    work.planner->plan(differences, usedBits, history, channel, plan);
+    planner.plan(differences, usedBits, history, channel, plan);
     writePlan(plan, planned.plans);
     if (plan.stageCount == 0) continue;
     kernels.tokenise(plan, history, channel, differences, codes.atStep(planned.codedSteps), counts);
@@ -70,40 +66,21 @@ PlannedTile planTile(const Recording& recording, const Tile& tile, const uint8_t
   return planned;
 }
 
-std::vector<uint8_t> takeOpaque(const Recording& recording, const uint8_t* records) {
-  std::vector<uint8_t> opaque(recording.opaqueBytes());
-  uint8_t* next = opaque.data();
+void takeOpaque(const Recording& recording, const uint8_t* records, ByteWriter& output) {
   for (const Tile& tile : recording.opaqueTiles()) {
     const Batch batch{recording, tile};
-    batch.copyFromRecords(records, next);
-    next += batch.bytes();
+    waveformRecords().copyFromRecords(batch, records, output.reserve(batch.bytes()).data());
   }
-  return opaque;
-}
-
-/// Lets `write` add up to `room` bytes to `body`.
-template <class Write>
-void append(std::vector<uint8_t>& body, size_t room, const Write& write) {
-  const size_t start = body.size();
-  body.resize(start + room);
-  ByteWriter output(MutableBytes(body).subspan(start));
-  write(output);
-  body.resize(start + output.size());
-}
-
-void appendSized(std::vector<uint8_t>& body, Bytes bytes) {
-  append(body, kMaxVarintBytes, [&](ByteWriter& output) { output.varint(bytes.size()); });
-  body.insert(body.end(), bytes.begin(), bytes.end());
 }
 
 }  // namespace
 
-Frame encode(const Recording& recording, Bytes block) {
-  thread_local Workspace work;
+Frame encode(const Recording& recording, Bytes block, MutableBytes room) {
+  thread_local EncoderMemory memory;
   const uint8_t* records = block.data();
   if (recording.isPacked()) {
-    uint8_t* unpacked = work.unpacked.take(block.size() / 3 * 4);
-    unpack212(block, unpacked);
+    uint8_t* unpacked = Workspace::ofThread().unpacked(block.size());
+    waveformRecords().unpack212(block, unpacked);
     records = unpacked;
   }
 
@@ -111,33 +88,32 @@ Frame encode(const Recording& recording, Bytes block) {
   for (const Tile& tile : recording.tiles()) {
     samples += static_cast<size_t>(tile.channels()) * tile.steps() * kGroupLanes;
   }
-  Codes codes{work.packedCodes.take(samples), work.highBits.take(samples)};
+  Codes codes{memory.packedCodes.take(samples), memory.highBits.take(samples)};
   std::vector<uint32_t> counts(kModelShape.cells());
   std::vector<PlannedTile> tiles;
   for (const Tile& tile : recording.tiles()) {
-    tiles.push_back(planTile(recording, tile, records, codes, counts.data(), work));
+    tiles.push_back(planTile(recording, tile, records, codes, counts.data(), *memory.planner));
     codes = codes.atStep(tiles.back().codedSteps);
   }
 
-  Frame frame{{}, takeOpaque(recording, records)};
-  frame.body.reserve(block.size());
+  ByteWriter output(room);
+  takeOpaque(recording, records, output);
+  const size_t opaqueBytes = output.size();
   const Model model = Model::fit(kModelShape, counts);
-  append(frame.body, recording.maxHeaderBytes() + kModelShape.maxBytes(), [&](ByteWriter& output) {
-    recording.write(output);
-    model.write(output);
-  });
-  frame.modelBytes = frame.body.size();
+  recording.write(output);
+  model.write(output);
+  size_t modelBytes = output.size() - opaqueBytes;
   for (const PlannedTile& tile : tiles) {
     const size_t capacity = streamCapacity(kPutsPerStep * tile.codedSteps);
-    uint16_t* end = work.stream.take(capacity) + capacity;
+    uint16_t* end = memory.stream.take(capacity) + capacity;
     const uint16_t* start =
         waveformCoding().encode(tile.codes, tile.codedSteps, model.ranges(), end);
-    appendSized(frame.body, tile.plans.bytes());
-    appendSized(frame.body, tile.side.bytes());
-    appendSized(frame.body, bytesOf<uint16_t>(start, end));
-    frame.modelBytes += tile.plans.bytes().size();
+    output.sized(tile.plans.bytes());
+    output.sized(tile.side.bytes());
+    output.sized(bytesOf<uint16_t>(start, end));
+    modelBytes += tile.plans.bytes().size();
   }
-  return frame;
+  return {room.first(output.size()).subspan(opaqueBytes), room.first(opaqueBytes), modelBytes};
 }
 
 }  // namespace coldframe::waveform

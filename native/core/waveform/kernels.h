@@ -47,7 +47,7 @@ struct Training {
   std::span<const int> steps;
 };
 
-constexpr int kMaxTrainingSteps = 64;
+constexpr int kMaxTrainingSteps = 32;
 constexpr int kSignatureSteps = 32;
 
 /// A sample of a channel's second differences, evened out in size, for finding related channels.

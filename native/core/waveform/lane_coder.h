@@ -14,6 +14,7 @@ using namespace waveform;
 static_assert(kTokens == tokenCount(32));
 
 constexpr int kCellBits = 11;
+constexpr int32_t kCellMask = (1 << kCellBits) - 1;
 constexpr int kRawCountBits = 5;
 static_assert(kRows * kTokens <= 1 << kCellBits);
 
@@ -111,9 +112,9 @@ class Loudness {
   Lanes mean_;
 };
 
-/// Turns a channel's differences into codes, and counts their cells.
+/// Turns a channel's differences into codes.
 CF_LANE_FN void tokeniseChannel(const ChannelPlan& plan, History history, int channel,
-                                const int32_t* differences, Codes codes, uint32_t* counts) {
+                                const int32_t* differences, Codes codes) {
   int step = 0;
   for (int index = 0; index < plan.stageCount; ++index) {
     const Stage& stage = plan.stages[index];
@@ -132,7 +133,6 @@ CF_LANE_FN void tokeniseChannel(const ChannelPlan& plan, History history, int ch
       const Codes target = codes.atStep(step);
       store(target.packed, cell | rawCount << kCellBits | raw << (kCellBits + kRawCountBits));
       if (any(rawCount > kMaxRawBits)) store(target.highBits, raw >> kMaxRawBits);
-      increment(counts, cell);
     }
   }
 }
@@ -149,7 +149,7 @@ CF_LANE_FN uint16_t* encodeCodes(Codes codes, size_t steps, const uint32_t* rang
       rawCount = min(rawCount, kMaxRawBits);
     }
     encoder.putBits(packed >> (kCellBits + kRawCountBits) & ((1 << kMaxRawBits) - 1), rawCount);
-    encoder.put(ranges, packed & ((1 << kCellBits) - 1));
+    encoder.put(ranges, packed & kCellMask);
   }
   return encoder.finish();
 }

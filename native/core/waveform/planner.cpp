@@ -22,7 +22,7 @@ constexpr int kStepsForFullOrder = 512;
 constexpr size_t kCloseChannels = 2;
 /// A small first fit tells the real one which samples are noisy.
 constexpr int kPilotOrder = 8;
-constexpr int kPilotSteps = 16;
+constexpr int kPilotSteps = 8;
 
 /// The least shift that fits all but a few differences into 16 bits.
 int chooseHistoryShift(const int32_t* differences, int steps, uint32_t usedBits) {
@@ -201,8 +201,7 @@ Stage fitStages(Training training, std::span<const int> related, ChannelPlan& pl
   LeastSquares pilot = pilotTerms.start();
   pilot.includeAll();
 
-  const std::vector<int> mainSteps =
-      trainingSteps(steps > kMaxSteps / 2 ? kMaxTrainingSteps : kMaxTrainingSteps / 2);
+  const std::vector<int> mainSteps = trainingSteps(kMaxTrainingSteps);
   training.steps = mainSteps;
   std::vector<Term> candidates = ownTerms(order);
   addRelatedTerms(related, candidates);

@@ -43,7 +43,6 @@ class Recording {
   Recording(const Recording&) = delete;
   static Recording read(ByteReader& input, size_t bytes);
   void write(ByteWriter& output) const;
-  size_t maxHeaderBytes() const { return (channels_.size() + 1) * 2 * kMaxVarintBytes; }
 
   bool isPacked() const { return type_.encoding == SampleEncoding::Packed212; }
   /// Packed samples are unpacked first, and then have this type.

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "core/waveform/waveform.h"
+#include "test/waveform_samples.h"
 
 namespace coldframe::waveform {
 namespace {
@@ -22,7 +23,8 @@ void run(Bytes bytes) {
   const size_t unit = unitBits % 8 == 0 ? unitBits / 8 : unitBits / 4;
   const Bytes block = input.bytes(input.remaining() / unit * unit);
 
-  Frame frame = encode({type, channels, block.size()}, block);
+  test::KeptFrame frame =
+      test::RecordingSample{type, channels, {block.begin(), block.end()}}.encode();
   std::vector<uint8_t> restored(block.size());
   try {
     decode(frame.body, frame.opaque, restored);

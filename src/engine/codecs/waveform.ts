@@ -6,19 +6,23 @@ import { makeNode, treeBodyBytes, type Transform } from './node.js';
 import { sampleTypeCode } from './sample-type.js';
 import { zstdNode } from './zstd.js';
 
-interface WaveformFrame {
-  body: Uint8Array;
-  /** The opaque channels, one after another. */
-  opaque: Uint8Array;
-  modelBytes: number;
-}
-
 interface WaveformFunctions {
-  encodeWaveform(block: Uint8Array, sampleType: number, channels: Uint32Array): WaveformFrame;
+  /** The room that any block's frame fits in. */
+  waveformRoom(): number;
+  /** Writes the opaque channels and then the body into `room`. */
+  encodeWaveform(
+    block: Uint8Array,
+    sampleType: number,
+    channels: Uint32Array,
+    room: Uint8Array,
+  ): { opaqueBytes: number; bodyBytes: number; modelBytes: number };
   decodeWaveform(body: Uint8Array, opaque: Uint8Array, block: Uint8Array): void;
 }
 
 const MAX_CHANNELS = 16384;
+
+/** Kept between frames, since fresh pages are slow. */
+let room: Uint8Array | undefined;
 
 /** Its one input, if it has any opaque channels, holds their bytes. See docs/format/waveform.md. */
 export const waveformTransform: Transform = {
@@ -46,12 +50,16 @@ export const waveformEncoder: Encoder = {
   accepts,
   encode({ bytes, shape }) {
     if (!accepts(shape)) throw new TypeError('The waveform codec takes recordings only');
-    const { body, opaque, modelBytes } = addon<WaveformFunctions>().encodeWaveform(
+    const native = addon<WaveformFunctions>();
+    room ??= Buffer.allocUnsafeSlow(native.waveformRoom());
+    const { opaqueBytes, bodyBytes, modelBytes } = native.encodeWaveform(
       bytes,
       sampleTypeCode(shape.sample),
       Uint32Array.from(shape.channels, (channel) => 2 * channel.samples + Number(channel.opaque)),
+      room,
     );
-    const inputs = opaque.length > 0 ? [zstdNode(opaque)] : [];
+    const body = room.subarray(opaqueBytes, opaqueBytes + bodyBytes);
+    const inputs = opaqueBytes > 0 ? [zstdNode(room.subarray(0, opaqueBytes))] : [];
     const root = makeNode(waveformTransform, bytes.length, body, inputs);
     const total = treeBodyBytes(root);
     return {

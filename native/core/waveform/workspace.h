@@ -1,0 +1,40 @@
+// A thread's working memory, which encoding and decoding share.
+#pragma once
+
+#include <algorithm>
+
+#include "core/scratch.h"
+#include "core/waveform/kernels.h"
+#include "core/waveform/recording.h"
+
+namespace coldframe::waveform {
+
+class Workspace {
+ public:
+  static Workspace& ofThread() {
+    thread_local Workspace workspace;
+    return workspace;
+  }
+
+  /// Room for a block of format 212 as 16-bit samples.
+  uint8_t* unpacked(size_t packedBytes) { return unpacked_.take(packedBytes / 3 * 4); }
+  uint8_t* batch(size_t bytes) { return batch_.take(bytes); }
+  /// One channel in order of time, with room before it too.
+  int32_t* series() { return series_.take(kGroupLanes + kPlaneRoom) + kGroupLanes; }
+  /// One channel dealt out to the lanes.
+  int32_t* plane() { return plane_.take(kPlaneRoom); }
+
+  History history(const Tile& tile) {
+    const int slots = std::min(tile.channels(), kMaxDistance + 1);
+    return {history_.take(slots * History::planeSize(tile.steps())), tile.steps(), slots};
+  }
+
+ private:
+  Scratch<uint8_t> unpacked_;
+  Scratch<uint8_t> batch_;
+  Scratch<int32_t> series_;
+  Scratch<int32_t> plane_;
+  Scratch<int32_t> history_;
+};
+
+}  // namespace coldframe::waveform
