@@ -106,11 +106,13 @@ export function addReadCommands(program: Command): void {
   );
 
   action<[string, string], CatOptions>(
-    withJobFlags(reading('cat <archive> <path>', 'write one file to standard output')).option(
-      '--range <start-end>',
-      'only these bytes, counted from 0, both ends included',
-      byteRange,
-    ),
+    withJobFlags(reading('cat <archive> <path>', 'write one file to standard output'))
+      .option(
+        '--range <start-end>',
+        'only these bytes, counted from 0, both ends included',
+        byteRange,
+      )
+      .option('--region <name:start-end>', 'only these bases of a FASTA record, counted from 1'),
     ([archive, path], flags) => catOutcome(archive, path, flags),
   );
 

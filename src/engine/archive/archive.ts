@@ -126,7 +126,10 @@ export class Archive {
   }
 
   /** Random access to the bytes of some extents. Only the frames that a read touches are decoded. */
-  source(extents: Extent[]): ByteSource {
+  source(
+    extents: Extent[],
+    decode = (frame: number): Uint8Array => this.frames.decode(frame),
+  ): ByteSource {
     const size = extents.reduce((sum, [, , length]) => sum + length, 0);
     const read = (offset: number, length: number): Uint8Array => {
       const bytes = Buffer.allocUnsafeSlow(Math.max(0, Math.min(length, size - offset)));
@@ -135,7 +138,7 @@ export class Archive {
         const from = Math.max(start, offset);
         const to = Math.min(start + extentBytes, offset + bytes.length);
         if (from < to) {
-          const part = extentOf(this.frames.decode(frame), frameOffset + from - start, to - from);
+          const part = extentOf(decode(frame), frameOffset + from - start, to - from);
           bytes.set(part, from - offset);
         }
         start += extentBytes;

@@ -9,7 +9,7 @@ export const NO_NEEDS: DecodeContext = {
   },
 };
 
-function transformOf(node: FrameNode): Transform {
+export function transformOf(node: FrameNode): Transform {
   const found = TRANSFORMS.find(
     ({ name, version }) => name === node.transform && version === node.version,
   );

@@ -1,5 +1,6 @@
 import type { Encoder } from './encoder.js';
 import { gpxEncoders, gpxTransform } from './gpx.js';
+import { GRAMMAR_TRANSFORMS } from './grammar/transforms.js';
 import type { Transform } from './node.js';
 import { storeEncoder, storeTransform } from './store.js';
 import { waveformEncoder, waveformTransform } from './waveform.js';
@@ -12,6 +13,7 @@ export const TRANSFORMS: readonly Transform[] = [
   storeTransform,
   zstdTransform,
   gpxTransform,
+  ...GRAMMAR_TRANSFORMS,
   waveformTransform,
   volumeTransform,
 ];

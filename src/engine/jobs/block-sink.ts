@@ -1,10 +1,10 @@
 import { DEFAULT_CODEC_OPTIONS, type CodecOptions } from '../codecs/encoder.js';
 import { BLOCK_BYTES, type Shape } from '../layout/shape.js';
 import type { Mode } from '../modes.js';
-import { apportion } from './apportion.js';
 import type { CheckedFrame } from './check-block.js';
 import type { Job } from './job.js';
-import type { FileLedger, FrameOutput, Piece, Sink } from './sink.js';
+import { recordFrame, type BlockPart } from './record-frame.js';
+import type { FrameOutput, Piece, Sink } from './sink.js';
 
 const OPEN_GROUPS = 6;
 /** Blocks that wait beyond one for each thread, so that a slow frame does not idle the others. */
@@ -15,7 +15,7 @@ interface Draft {
   shape: Shape;
   mode: Mode;
   length: number;
-  parts: { file: FileLedger; offset: number; length: number }[];
+  parts: BlockPart[];
 }
 
 /** The frames that an interrupted job left, by number. */
@@ -102,27 +102,10 @@ export class BlockSink implements Sink {
       next && this.underWay.length > keep;
       next = this.underWay[0]
     ) {
-      this.record(next.draft, await next.result);
+      recordFrame(this.output, next.draft.parts, await next.result);
       this.underWay.shift();
       this.job.pool.returnSlab(next.draft.slab);
       await this.job.advance();
     }
-  }
-
-  private record({ parts }: Draft, checked: CheckedFrame): void {
-    const { mode, modelBytes, payloadBytes, reason, scores } = checked;
-    const otherBytes = checked.frame.bytes.length - modelBytes - payloadBytes;
-    const weights = checked.weights ?? parts.map((part) => part.length);
-    const shares = apportion({ ...checked, otherBytes }, weights);
-    const frame = this.output.append(checked.frame);
-    let frameOffset = 0;
-    parts.forEach(({ file, offset, length }, index) => {
-      const share = shares[index];
-      if (share) file.charge(share);
-      file.explain(reason, scores, length);
-      for (const warning of checked.warnings) file.warn(warning);
-      file.place({ offset, length, frame, frameOffset, mode });
-      frameOffset += length;
-    });
   }
 }

@@ -52,6 +52,13 @@ function encodeAndCheck(block: Block, encode: () => Selection, warnings: string[
   return { ...selection, frame, warnings, encodeMs: encoded - started, recoveryMs };
 }
 
+export function failedCheckWarning(mode: Mode, cause: string): string {
+  return (
+    `A frame in ${mode} mode FAILED its check (${cause}), and a plainer codec took over. ` +
+    "Test this computer's memory, and report this."
+  );
+}
+
 /** A frame that is known to decode to the block. A codec that fails gives way to a plain one. */
 export function checkedFrame(
   block: Block,
@@ -67,10 +74,7 @@ export function checkedFrame(
         ? { ...checked, reason: 'The first choice failed its check.' }
         : checked;
     } catch (error) {
-      warnings.push(
-        `A frame in ${attempt} mode FAILED its check (${messageOf(error)}), and a plainer codec ` +
-          "took over. Test this computer's memory, and report this.",
-      );
+      warnings.push(failedCheckWarning(attempt, messageOf(error)));
     }
   }
   throw new ColdframeError(

@@ -5,6 +5,8 @@ import { sha256 } from '../archive/frame.js';
 import { BLOCK_BYTES } from '../layout/shape.js';
 import type { FileReport, Omission } from '../reports.js';
 import { BlockSink, type SavedFrames } from './block-sink.js';
+import { lastGeneration } from './genomes-seed.js';
+import { GenomeSink } from './genomes-sink.js';
 import type { InputReader } from './input.js';
 import type { Job } from './job.js';
 import { PackedFile } from './packed-file.js';
@@ -56,7 +58,7 @@ export class Packer {
   }
 
   async pack(plans: PlannedFile[]): Promise<PackedFiles> {
-    const { job, output, saved } = this.setup;
+    const { job, output, saved, before } = this.setup;
     job.begin(
       'packing',
       plans.reduce((sum, { input }) => sum + input.size, 0),
@@ -66,7 +68,10 @@ export class Packer {
       () => new BlockSink(job, output, saved),
       plans.filter((plan) => !usesGrammar(plan)),
     );
-    await this.packInto(() => new BlockSink(job, output, saved), plans.filter(usesGrammar));
+    await this.packInto(
+      () => new GenomeSink(job, output, before && lastGeneration(before)),
+      plans.filter(usesGrammar),
+    );
     for (const file of this.result.files) if (file.twin) this.announce(file);
     return this.result;
   }

@@ -1,6 +1,7 @@
 import { withArchive, type OpenOptions } from '../archive/archive.js';
 import { parseDataFrame } from '../archive/frame.js';
 import { ColdframeError, damage, isDamage } from '../errors.js';
+import { GenomeView } from '../inspect/genome.js';
 import { BLOCK_BYTES } from '../layout/shape.js';
 import type { ReadOptions } from '../options.js';
 import type { ArchiveInfo, FileReport, FrameReport, PathText } from '../reports.js';
@@ -20,6 +21,8 @@ export interface Listing extends ArchiveInfo {
 export interface CatOptions extends ReadOptions {
   /** From `start` up to, but not including, `end`. An end past the file's is cut to it. */
   range?: { start: number; end: number };
+  /** NAME:START-END of a FASTA file, 1-based and inclusive. It is written as FASTA. */
+  region?: string;
 }
 
 export function info(archive: string, options: OpenOptions = {}): Promise<ArchiveInfo> {
@@ -78,7 +81,10 @@ export function cat(
     withArchive(archive, options, async (open) => {
       const entry = open.file(typedPath(path));
       const { size, extents } = entry.content;
-      const { range } = options;
+      const { range, region } = options;
+      if (range && region !== undefined) {
+        throw new ColdframeError('usage', 'Ask for a range or a region, not both.');
+      }
       if (range && !(range.start >= 0 && range.start <= range.end && range.start < size)) {
         throw new ColdframeError(
           'usage',
@@ -86,6 +92,13 @@ export function cat(
         );
       }
       try {
+        if (region !== undefined) {
+          for (const part of new GenomeView(open, entry).region(region)) {
+            await write(part);
+            await job.advance();
+          }
+          return;
+        }
         if (range) {
           const source = open.source(extents);
           for (let at = range.start; at < Math.min(range.end, size); at += BLOCK_BYTES) {

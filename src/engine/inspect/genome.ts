@@ -1,0 +1,94 @@
+import type { Archive } from '../archive/archive.js';
+import type { FileEntry } from '../archive/entry.js';
+import { ColdframeError } from '../errors.js';
+import type { ByteSource } from '../layout/byte-source.js';
+import {
+  GenomeIndex,
+  type GenomePlace,
+  type GenomeRecord,
+  type GenomeRegion,
+} from './genome-index.js';
+import { NEW_MARK, SHARED_MARK, outline, sharingOutline } from './genome-outline.js';
+import { asFasta, findRegion } from './genome-region.js';
+import type { Sides } from './views.js';
+
+/** The most residues or bins that one request may ask to have in memory. */
+const MOST_SHOWN = 16 * 1024 * 1024;
+
+function requireShowable(count: number): void {
+  if (!(Number.isInteger(count) && count >= 0 && count <= MOST_SHOWN)) {
+    throw new ColdframeError('usage', `At most ${MOST_SHOWN} bases can be shown at once.`);
+  }
+}
+
+/** A FASTA file in an archive. Only the frames that hold a region's bases are expanded. */
+export class GenomeView {
+  readonly records: GenomeRecord[];
+  private readonly index: GenomeIndex;
+  private readonly restored: ByteSource;
+  private original?: { size: number; index: GenomeIndex; records: GenomeRecord[] };
+
+  constructor(
+    private readonly archive: Archive,
+    private readonly entry: FileEntry,
+  ) {
+    const { extents, format } = entry.content;
+    if (format !== 'FASTA') throw new ColdframeError('usage', `${entry.path} is not a FASTA file.`);
+    this.restored = archive.source(extents);
+    this.index = new GenomeIndex(outline(archive, extents));
+    this.records = this.index.records;
+  }
+
+  /** NAME:START-END, as `samtools faidx` prints it. */
+  region(text: string): Generator<Uint8Array> {
+    const region = findRegion(this.records, text, this.entry.path);
+    return asFasta(text, this.index.residues(this.restored, region));
+  }
+
+  /** The original has its own index. It is shown if it has a record of this name in this place. */
+  bases(region: GenomeRegion, source: ByteSource | null): Sides<string> {
+    requireShowable(region.end - region.start);
+    const restored = [...this.index.residues(this.restored, region)].join('');
+    if (!source) return { restored, original: null };
+    if (this.original?.size !== source.size) {
+      const index = new GenomeIndex(source);
+      this.original = { size: source.size, index, records: index.records };
+    }
+    const { index, records } = this.original;
+    const isThere = records[region.record]?.name === this.records[region.record]?.name;
+    return { restored, original: isThere ? [...index.residues(source, region)].join('') : null };
+  }
+
+  /**
+   * For equal parts of a region, the share of the bases that are new; the rest were copied. NaN
+   * where a part has no bases that the grammar coded, as in a run of N.
+   */
+  newShares(region: GenomeRegion, bins: number): Float32Array {
+    requireShowable(bins);
+    const fresh = new Float64Array(bins);
+    const marked = new Float64Array(bins);
+    const length = region.end - region.start;
+    const startOf = (bin: number): number => Math.ceil((bin * length) / bins);
+    const source = sharingOutline(this.archive, this.entry.content.extents);
+    let position = 0;
+    for (const piece of this.index.residues(source, region)) {
+      const marks = new RegExp(`${NEW_MARK}+|${SHARED_MARK}+`, 'g');
+      for (const { 0: run, index } of piece.toUpperCase().matchAll(marks)) {
+        const start = position + index;
+        const end = start + run.length;
+        for (let bin = Math.floor((start * bins) / length); startOf(bin) < end; bin++) {
+          const count = Math.min(end, startOf(bin + 1)) - Math.max(start, startOf(bin));
+          marked[bin] = (marked[bin] ?? 0) + count;
+          if (run.startsWith(NEW_MARK)) fresh[bin] = (fresh[bin] ?? 0) + count;
+        }
+      }
+      position += piece.length;
+    }
+    return Float32Array.from(fresh, (count, bin) => count / (marked[bin] ?? 0));
+  }
+
+  /** The base at a byte of the file. Null in a header. */
+  placeOf(offset: number): GenomePlace | null {
+    return this.index.placeOf(this.restored, offset);
+  }
+}

@@ -1,0 +1,78 @@
+import { asBuffer, buildDataFrame, parseDataFrame, type UnsealedFrame } from '../archive/frame.js';
+import { DEFAULT_CODEC_OPTIONS } from '../codecs/encoder.js';
+import { BYTES } from '../layout/shape.js';
+import { checkedFrame, failedCheckWarning } from './check-block.js';
+import type { BlockResult, CodedGenomes, GenomeBlock } from './genomes-block.js';
+import { recordFrame, type BlockPart } from './record-frame.js';
+import type { FileLedger, FrameOutput } from './sink.js';
+
+/** Appends the frames of coded blocks, in order of turn, and tells each file of its share. */
+export class GenomeFrames {
+  /** By turn, the frame of each table; undefined where it is gone, or failed its check. */
+  readonly tableFrames: (number | undefined)[] = [];
+  readonly counts = { grammarCopies: 0, grammarSubstitutions: 0, grammarNewSymbols: 0 };
+  private readonly tallies = new WeakMap<FileLedger, { symbols: number; newSymbols: number }>();
+
+  constructor(private readonly output: FrameOutput) {}
+
+  /** Returns false if the block failed its check, and a plain frame took its place. */
+  append(block: GenomeBlock, parts: BlockPart[], result: BlockResult): boolean {
+    if ('failure' in result) return this.fallBack(block, parts, result.failure);
+    const frame = this.renumbered(result.textFrame);
+    if (typeof frame === 'string') return this.fallBack(block, parts, frame);
+
+    this.tableFrames.push(this.output.append(result.tableFrame));
+    this.count(parts, result);
+    const reason = block.isFasta
+      ? "It is nucleotide FASTA, coded together with the job's other genomes."
+      : 'The grammar mode was asked for.';
+    const weights = result.parts.map(({ weight }) => weight);
+    recordFrame(
+      this.output,
+      parts,
+      { ...result.cost, frame, mode: 'grammar', reason, weights, scores: [], warnings: [] },
+      result.tableFrame.bytes.length,
+    );
+    return true;
+  }
+
+  /** The checked frame with its needs as frame numbers, or why there can be none. */
+  private renumbered(checked: UnsealedFrame): UnsealedFrame | string {
+    const parsed = parseDataFrame(checked.bytes);
+    const earlier = parsed.needs.slice(1).flatMap((turn) => this.tableFrames[turn] ?? []);
+    const needs = [this.output.nextFrame, ...earlier];
+    if (needs.length !== parsed.needs.length) return 'it copies from a frame that failed';
+    const frame = buildDataFrame({ ...parsed, needs });
+
+    const final = parseDataFrame(frame.bytes);
+    const { contentHash } = buildDataFrame({ ...final, needs: parsed.needs });
+    const unchanged =
+      asBuffer(contentHash).equals(checked.contentHash) && final.needs.join() === needs.join();
+    return unchanged ? frame : 'its bytes changed after they were checked';
+  }
+
+  private count(parts: BlockPart[], coded: CodedGenomes): void {
+    this.counts.grammarCopies += coded.copies;
+    this.counts.grammarSubstitutions += coded.substitutions;
+    parts.forEach(({ file }, index) => {
+      const { symbols = 0, newSymbols = 0 } = coded.parts[index] ?? {};
+      const tally = this.tallies.get(file) ?? { symbols: 0, newSymbols: 0 };
+      this.tallies.set(file, tally);
+      tally.symbols += symbols;
+      tally.newSymbols += newSymbols;
+      this.counts.grammarNewSymbols += newSymbols;
+      if (tally.symbols > 0) file.measure('newSequenceShare', tally.newSymbols / tally.symbols);
+    });
+  }
+
+  private fallBack({ bytes, cuts }: GenomeBlock, parts: BlockPart[], failure: string): false {
+    this.tableFrames.push(undefined);
+    const plain = checkedFrame({ bytes, cuts, shape: BYTES }, 'zstd', DEFAULT_CODEC_OPTIONS);
+    recordFrame(this.output, parts, {
+      ...plain,
+      reason: 'The first choice failed its check.',
+      warnings: [failedCheckWarning('grammar', failure), ...plain.warnings],
+    });
+    return false;
+  }
+}
