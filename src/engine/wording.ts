@@ -30,3 +30,7 @@ export function sized(bytes: number): string {
 export function ratio(originalBytes: number, packedBytes: number): string {
   return packedBytes > 0 ? (originalBytes / packedBytes).toFixed(2) : '';
 }
+
+export function asSentence(clause: string): string {
+  return `${clause.charAt(0).toUpperCase()}${clause.slice(1)}.`;
+}

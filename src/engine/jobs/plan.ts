@@ -5,6 +5,7 @@ import { coverFile, cutIntoBlocks } from '../layout/blocks.js';
 import { BYTES, wordsOf, type Region } from '../layout/shape.js';
 import type { DataKind, Mode } from '../modes.js';
 import type { CodingOptions } from '../options.js';
+import { asSentence } from '../wording.js';
 import type { Input } from './input.js';
 import type { Job } from './job.js';
 import type { Piece } from './sink.js';
@@ -43,7 +44,7 @@ function recogniseInput(input: Input, options: CodingOptions): Recognition {
     return recognise(input.probe(), { layout });
   } catch (error) {
     // Whether the file can be read at all shows when it is packed.
-    const reason = `It could not be examined: ${causeOf(error)}.`;
+    const reason = `it could not be examined: ${causeOf(error)}`;
     return { kind: 'other', format: '', summary: '', regions: [], reason };
   }
 }
@@ -76,7 +77,7 @@ export class Planner {
       series: series && { number: this.seriesNumber(series.key), position: series.position },
       regions,
       mode: applies ? asked : 'auto',
-      reason: [refusal, reason].filter(Boolean).join(' ') || undefined,
+      reason: [refusal, reason && asSentence(reason)].filter(Boolean).join(' ') || undefined,
     };
   }
 
