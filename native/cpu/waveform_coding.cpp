@@ -1,6 +1,6 @@
+#include "core/panel.h"
 #include "core/waveform/kernels.h"
 #include "core/waveform/lane_coder.h"
-#include "cpu/transpose.h"
 
 namespace coldframe::CF_ISA {
 namespace {
@@ -10,13 +10,13 @@ using namespace waveform;
 uint32_t takeDifferences(const int32_t* series, int steps, int32_t* differences) {
   for (int lane = 0; lane < kGroupLanes; lane += part::kLanes) {
     for (int step = 0; step < steps; step += part::kLanes) {
-      Square square;
+      part::Square square;
       CF_UNROLL for (int i = 0; i < part::kLanes; ++i) {
         const int32_t* values = series + (lane + i) * steps + step;
         square[i] = (part::Ints)((part::Unsigneds)part::load(values) -
                                  (part::Unsigneds)part::load(values - 1));
       }
-      transpose(square);
+      part::transpose(square);
       CF_UNROLL for (int i = 0; i < part::kLanes; ++i) {
         part::store(differences + (step + i) * kGroupLanes + lane, square[i]);
       }
@@ -39,12 +39,12 @@ void joinLanes(const int32_t* sums, int steps, int32_t firstValue, int32_t* seri
     }
     // Last square first: it spills into the next lane's start, which is then written over.
     for (int step = (steps - 1) / part::kLanes * part::kLanes; step >= 0; step -= part::kLanes) {
-      Square square;
+      part::Square square;
       CF_UNROLL for (int i = 0; i < part::kLanes; ++i) {
         const auto row = (part::Unsigneds)part::load(sums + (step + i) * kGroupLanes + lane);
         square[i] = (part::Ints)(row + starts);
       }
-      transpose(square);
+      part::transpose(square);
       CF_UNROLL for (int i = 0; i < part::kLanes; ++i) {
         part::store(series + (lane + i) * steps + step, square[i]);
       }

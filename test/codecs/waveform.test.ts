@@ -10,31 +10,15 @@ import {
   BLOCK_BYTES,
   unitBytes,
   type RecordingShape,
-  type SampleType,
 } from '../../src/engine/layout/shape.js';
+import { INT16, PACKED, wholeByteTypes } from '../support/sample-types.js';
 
-const INT16: SampleType = { encoding: 'signed', bits: 16, bigEndian: false };
-const PACKED: SampleType = { encoding: 'packed-212', bits: 12, bigEndian: false };
 const SIGNAL = { samples: 1, opaque: false };
-
-const sampleTypes = fc.oneof(
-  fc.record({
-    encoding: fc.constantFrom('signed', 'unsigned'),
-    bits: fc.constantFrom(8, 16, 24, 32),
-    bigEndian: fc.boolean(),
-  }),
-  fc.record({
-    encoding: fc.constant('float'),
-    bits: fc.constantFrom(32, 64),
-    bigEndian: fc.boolean(),
-  }),
-  fc.constant(PACKED),
-);
 
 const shapes = fc
   .record({
     kind: fc.constant('recording'),
-    sample: sampleTypes,
+    sample: fc.oneof(wholeByteTypes, wholeByteTypes, fc.constant(PACKED)),
     channels: fc.array(
       fc.record({ samples: fc.constantFrom(0, 1, 1, 2, 7, 40), opaque: fc.boolean() }),
       { minLength: 1, maxLength: 6 },
