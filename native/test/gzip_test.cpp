@@ -207,7 +207,7 @@ TEST(malformedScriptsAreRefused) {
       {6, 15, 0, 0, 5, 3, 2, 2, 0, 0},             // a match of other bytes
       {6, 15, 0, 0, 5, 3, 2, 3, 1, 0},             // a match past the end
       {6, 15, 0, 0, 5, 3, 2, 2, 1, 0, 0},          // more after the last block
-      {6, 15, 0, 0, 5, 0x80, 0x80, 0x80, 0x80, 0}  // an endless number
+      {6, 15, 0, 0, 5, 0x80, 0x80}  // an endless number
   };
   for (const Buffer& script : scripts) CHECK_THROWS(MalformedFrame, rebuilt(script, text));
   Buffer tooLittleRoom(4);

@@ -1,19 +1,15 @@
-// Deflate's bit order: each byte fills from its lowest bit.
+// Bits in deflate's order, moved a word at a time: these carry whole streams, not just headers.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <span>
 
+#include "core/bytes.h"
 #include "core/errors.h"
 
 namespace coldframe::gzip {
-
-static_assert(std::endian::native == std::endian::little);
-
-using Bytes = std::span<const uint8_t>;
 
 /// The eight bytes at `at`, with zeros for those past the end.
 inline uint64_t wordAt(Bytes bytes, size_t at) {

@@ -9,35 +9,9 @@
 namespace coldframe::gzip {
 namespace {
 
-class ScriptReader {
- public:
-  explicit ScriptReader(Bytes script) : rest_(script) {}
-
-  bool isDone() const { return rest_.empty(); }
-  Bytes rest() const { return rest_; }
-  void skip(size_t count) { rest_ = rest_.subspan(count); }
-
-  uint32_t number(size_t limit) {
-    constexpr uint32_t kMaxBits = 28;
-    uint32_t value = 0;
-    for (uint32_t shift = 0;; shift += 7) {
-      requireWellFormed(!isDone() && shift < kMaxBits, "a script's number has no end");
-      const uint8_t byte = rest_.front();
-      skip(1);
-      value |= lowBits(byte, 7) << shift;
-      if (byte < 0x80) break;
-    }
-    requireWellFormed(value <= limit, "a script's number is out of bounds");
-    return value;
-  }
-
- private:
-  Bytes rest_;
-};
-
-Settings readSettings(ScriptReader& script) {
-  const Settings settings{static_cast<uint8_t>(script.number(kMaxLevel)),
-                          static_cast<uint8_t>(script.number(kMaxHashBits))};
+Settings readSettings(ByteReader& script) {
+  const Settings settings{static_cast<uint8_t>(script.varint(kMaxLevel)),
+                          static_cast<uint8_t>(script.varint(kMaxHashBits))};
   requireWellFormed(settings.isValid(), "a script has unknown settings");
   return settings;
 }
@@ -51,9 +25,9 @@ class Rebuilder {
         writer_(room) {}
 
   size_t run() {
-    putGivenBits(script_.number(7));
-    while (!script_.isDone()) {
-      const uint32_t head = script_.number(2 * kLastBlockFlag - 1);
+    putGivenBits(number(7));
+    while (script_.remaining() != 0) {
+      const uint32_t head = number(2 * kLastBlockFlag - 1);
       const auto kind = static_cast<BlockKind>(head % kLastBlockFlag);
       const bool last = head >= kLastBlockFlag;
       writer_.put(last ? 1 : 0, 1);
@@ -64,20 +38,21 @@ class Rebuilder {
       }
       if (!last) continue;
       putGivenBits(bitsToByteEnd(writer_.position()));
-      requireWellFormed(script_.isDone(), "a script goes on after its last block");
+      script_.expectEnd();
     }
     requireWellFormed(contentLeft() == 0, "a script leaves content over");
     return writer_.position() / 8;
   }
 
  private:
+  uint32_t number(size_t limit) { return static_cast<uint32_t>(script_.varint(limit)); }
   size_t contentLeft() const { return window_.size() - matcher_.position(); }
 
-  void putGivenBits(uint32_t count) { writer_.put(script_.number((1U << count) - 1), count); }
+  void putGivenBits(uint32_t count) { writer_.put(number((1U << count) - 1), count); }
   void putType(BlockType type) { writer_.put(static_cast<uint32_t>(type), 2); }
 
   void putStoredBlock() {
-    const uint32_t count = script_.number(std::min<size_t>(kMaxStoredBytes, contentLeft()));
+    const uint32_t count = number(std::min<size_t>(kMaxStoredBytes, contentLeft()));
     putType(BlockType::kStored);
     putGivenBits(bitsToByteEnd(writer_.position()));
     writer_.put(count, 16);
@@ -87,7 +62,7 @@ class Rebuilder {
   }
 
   void putCodedBlock(BlockKind kind) {
-    const uint32_t count = script_.number(contentLeft());
+    const uint32_t count = number(contentLeft());
     const uint8_t* const content = window_.data() + matcher_.position();
     putType(kind == BlockKind::kFixed ? BlockType::kFixed : BlockType::kDynamic);
     CodeLengths lengths = kind == BlockKind::kStatedTrees ? putStatedTrees() : fixedLengths();
@@ -100,10 +75,10 @@ class Rebuilder {
   }
 
   CodeLengths putStatedTrees() {
-    BitReader reader(script_.rest(), 0);
+    const Bytes rest = ByteReader(script_).bytes(script_.remaining());
+    BitReader reader(rest, 0);
     const CodeLengths lengths = readTrees(reader);
-    writer_.copy(BitReader(script_.rest(), 0), reader.position());
-    script_.skip((reader.position() + 7) / 8);
+    writer_.copy(BitReader(script_.bytes((reader.position() + 7) / 8), 0), reader.position());
     return lengths;
   }
 
@@ -115,16 +90,16 @@ class Rebuilder {
   void findTokens(uint32_t count) {
     tokens_.resize(count);
     for (size_t done = 0; done < count;) {
-      const size_t end = done + script_.number(count - done);
+      const size_t end = done + number(count - done);
       for (; done < end; ++done) matcher_.accept(tokens_[done] = predict());
       if (done < count) matcher_.overrule(tokens_[done++] = readCorrection());
     }
   }
 
   Token readCorrection() {
-    const uint32_t number = script_.number(kMaxMatch - kLengthBias);
+    const uint32_t biased = number(kMaxMatch - kLengthBias);
     const Token token =
-        number == 0 ? Token{} : matchOf(number + kLengthBias, script_.number(kWindowBytes - 1) + 1);
+        biased == 0 ? Token{} : matchOf(biased + kLengthBias, number(kWindowBytes - 1) + 1);
     const uint8_t* const here = window_.data() + matcher_.position();
     requireWellFormed(token.length <= contentLeft() && token.distance <= matcher_.position() &&
                           std::memcmp(here - token.distance, here, token.length) == 0,
@@ -159,7 +134,7 @@ class Rebuilder {
     writer_ = writer;
   }
 
-  ScriptReader script_;
+  ByteReader script_;
   Bytes window_;
   Matcher matcher_;
   BitWriter writer_;
