@@ -1,6 +1,7 @@
 import type {
   ArchiveInfo,
   Damage,
+  Differences,
   ExtractReport,
   FileReport,
   Listing,
@@ -35,6 +36,11 @@ function matched(files: FileReport[]): string {
   const byContent = files.filter(({ check }) => check === 'content-matched').length;
   const but = byContent > 0 ? `, ${counted(byContent, 'gzip file')} by content only` : '';
   return `Every file was restored and matched${but}.`;
+}
+
+function matchedOnDisk({ identical, contentMatched }: Differences): string {
+  const but = contentMatched > 0 ? `, and ${contentMatched} more by content only` : '';
+  return `${counted(identical, 'file')} on disk matched the archive${but}.`;
 }
 
 function repairData({ parityPercent }: ArchiveInfo): string {
@@ -165,9 +171,7 @@ export function verifyOutcome(report: VerifyReport): Outcome {
         'Not compared',
         differences?.unreadable.map(({ path, reason }) => `${path}: ${reason}`),
       ),
-      ...(differences
-        ? [`${counted(differences.identical, 'file')} on disk matched the archive.`]
-        : []),
+      ...(differences ? [matchedOnDisk(differences)] : []),
     ],
     problems: [
       ...damageLines(report.damage),

@@ -112,6 +112,7 @@ export function addReadCommands(program: Command): void {
         'only these bytes, counted from 0, both ends included',
         byteRange,
       )
+      .option('--content', 'what a gzip file holds, not the gzip file')
       .option('--region <name:start-end>', 'only these bases of a FASTA record, counted from 1'),
     ([archive, path], flags) => catOutcome(archive, path, flags),
   );

@@ -4,7 +4,14 @@ import type { FileReport } from './reports.js';
 
 export interface Progress {
   stage:
-    'scanning' | 'packing' | 'checking' | 'verifying' | 'restoring' | 'comparing' | 'repairing';
+    | 'scanning'
+    | 'unzipping'
+    | 'packing'
+    | 'checking'
+    | 'verifying'
+    | 'restoring'
+    | 'comparing'
+    | 'repairing';
   doneBytes: number;
   /** Zero while it is not known. */
   totalBytes: number;
@@ -43,6 +50,7 @@ export interface CodingOptions extends ScanOptions {
   banks?: 'split' | 'classic';
   /** The memory budget in bytes. */
   memory?: number;
+  /** Keep gzip files as content and a recipe (the default), as content alone, or as they are. */
   gzip?: 'exact' | 'content' | 'store';
 }
 

@@ -15,6 +15,16 @@ export type EntryType = 'file' | 'folder' | 'link';
  */
 export type Check = 'identical' | 'content-matched' | 'damaged' | 'unchecked';
 
+/** Both forms of a gzip file that is kept by its content. */
+export interface GzipForms {
+  /** `exact` comes back as the gzip file, and `content` as what that held. */
+  kept: 'exact' | 'content';
+  gzipBytes: number;
+  gzipSha256: string;
+  contentBytes: number;
+  contentSha256: string;
+}
+
 export interface FileReport {
   path: PathText;
   type: EntryType;
@@ -31,6 +41,7 @@ export interface FileReport {
   payloadBytes: number;
   otherBytes: number;
   sha256: string | null;
+  gzip: GzipForms | null;
   modified: string;
   linkTarget: PathText | null;
   encodeMs: number | null;
@@ -126,6 +137,8 @@ export interface Damage {
 
 export interface Differences {
   identical: number;
+  /** Files that match an entry which keeps a gzip file's content alone. */
+  contentMatched: number;
   changed: PathText[];
   /** In the archive, but not on disk. */
   missing: PathText[];
@@ -164,6 +177,8 @@ export interface SurveyedFile {
   /** Where it lies on disk. */
   source: PathText;
   bytes: number;
+  /** It is a gzip file, and its kind, format and summary are those of its content. */
+  gzip: boolean;
   kind: DataKind;
   format: string;
   summary: string;

@@ -1,4 +1,5 @@
 import { closeSync, fstatSync } from 'node:fs';
+import { withoutGzipSuffix } from '../codecs/gzip/inflated.js';
 import { ColdframeError, attempt, damage } from '../errors.js';
 import type { ByteSource, Probe } from '../layout/byte-source.js';
 import { openForReading } from '../layout/disk-probe.js';
@@ -7,6 +8,7 @@ import type { ArchiveInfo, Damage, PathText } from '../reports.js';
 import { Catalog } from './catalog.js';
 import { digestInRecord, readCommit, type Commit } from './commit.js';
 import { isFile, type Extent, type FileEntry } from './entry.js';
+import { extentBytes } from './extent.js';
 import { FrameKind, asBuffer } from './frame.js';
 import { orDamage, readFrame } from './frame-reader.js';
 import { FrameStore, extentOf } from './frame-store.js';
@@ -130,29 +132,31 @@ export class Archive {
     extents: Extent[],
     decode = (frame: number): Uint8Array => this.frames.decode(frame),
   ): ByteSource {
-    const size = extents.reduce((sum, [, , length]) => sum + length, 0);
+    const size = extentBytes(extents);
     const read = (offset: number, length: number): Uint8Array => {
       const bytes = Buffer.allocUnsafeSlow(Math.max(0, Math.min(length, size - offset)));
       let start = 0;
-      for (const [frame, frameOffset, extentBytes] of extents) {
+      for (const [frame, frameOffset, extentLength] of extents) {
         const from = Math.max(start, offset);
-        const to = Math.min(start + extentBytes, offset + bytes.length);
+        const to = Math.min(start + extentLength, offset + bytes.length);
         if (from < to) {
           const part = extentOf(decode(frame), frameOffset + from - start, to - from);
           bytes.set(part, from - offset);
         }
-        start += extentBytes;
+        start += extentLength;
       }
       return bytes;
     };
     return { size, read };
   }
 
+  /** A file's bytes or, of a gzip file that is kept by its content, that content. */
   probe(path: PathText): Probe {
+    const { extents, gzip } = this.file(path).content;
     const folder = parentOf(path);
     return {
-      ...this.source(this.file(path).content.extents),
-      name: nameOf(path),
+      ...this.source(extents),
+      name: nameOf(gzip?.kept === 'exact' ? withoutGzipSuffix(path) : path),
       folder,
       siblings: () => this.namesIn(folder),
       sibling: (name) => {

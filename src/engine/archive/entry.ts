@@ -3,12 +3,13 @@ import { damage } from '../errors.js';
 import { CODED_MODES, DATA_KINDS, type CodedMode, type DataKind } from '../modes.js';
 import { pathBytes, pathText } from '../path-text.js';
 import type { EntryType, PathText } from '../reports.js';
+import { extentBytes, extentList, type Extent } from './extent.js';
 import { asBuffer } from './frame.js';
+import { fromGzipRow, gzipRow, toGzipRow, type KeptGzip } from './gzip-forms.js';
 import { LIMITS } from './limits.js';
 import { byteString, count } from './schema.js';
 
-/** Some of a frame's decoded bytes. A file is its extents, one after another. */
-export type Extent = [frame: number, offset: number, length: number];
+export type { Extent };
 
 export interface Content {
   size: number;
@@ -22,6 +23,7 @@ export interface Content {
   payloadBytes: number;
   otherBytes: number;
   extents: Extent[];
+  gzip?: KeptGzip;
   /** For a viewer: how headerless samples were read, as `--layout` takes it. */
   layout?: string;
   /** For a viewer: where this slice lies in its series. */
@@ -53,12 +55,17 @@ export function isFile(entry: Entry): entry is FileEntry {
 
 /** Every extent that restoring this content reads. */
 export function allExtents(content: Content): Extent[] {
-  return content.extents;
+  return content.gzip ? [...content.extents, ...content.gzip.recipe] : content.extents;
 }
 
 /** The same content, with each of its lists of extents put through `move`. */
 export function withExtents(content: Content, move: (extents: Extent[]) => Extent[]): Content {
-  return { ...content, extents: move(content.extents) };
+  const { extents, gzip } = content;
+  return {
+    ...content,
+    extents: move(extents),
+    gzip: gzip && { ...gzip, recipe: move(gzip.recipe) },
+  };
 }
 
 const ENTRY_TYPES = ['file', 'folder', 'link'] as const;
@@ -76,7 +83,7 @@ const contentRow = z.tuple([
   count(),
   count(),
   count(),
-  z.array(z.tuple([count(LIMITS.frames), count(LIMITS.nodeBytes), count(LIMITS.nodeBytes)])),
+  extentList,
 ]);
 
 export const entryRow = z.tuple([
@@ -92,6 +99,7 @@ export const entryRow = z.tuple([
     hardLink: z.optional(byteString()),
     layout: z.optional(z.string()),
     position: z.optional(z.number()),
+    gzip: z.optional(gzipRow),
   }),
 ]);
 export type EntryRow = z.infer<typeof entryRow>;
@@ -124,14 +132,15 @@ function toContentRow(content: Content): z.infer<typeof contentRow> {
 
 function fromContentRow(
   row: z.infer<typeof contentRow>,
-  { layout, position }: EntryRow[6],
+  { layout, position, gzip: gzipSection }: EntryRow[6],
 ): Content {
   const [size, hash, kind, format, series, mode, modelBytes, payloadBytes, otherBytes, extents] =
     row;
-  if (extents.reduce((sum, [, , length]) => sum + length, 0) !== size) {
+  const sha256 = asBuffer(hash).toString('hex');
+  const gzip = gzipSection && fromGzipRow(gzipSection, { size, sha256 });
+  if (extentBytes(extents) !== (gzip?.contentBytes ?? size)) {
     throw damage("a file's parts do not add up to its size");
   }
-  const sha256 = asBuffer(hash).toString('hex');
   return {
     size,
     sha256,
@@ -143,6 +152,7 @@ function fromContentRow(
     payloadBytes,
     otherBytes,
     extents,
+    gzip,
     layout,
     position,
   };
@@ -155,6 +165,7 @@ export function toRow(entry: Entry): EntryRow {
   if (entry.hardLink !== undefined) sections.hardLink = pathBytes(entry.hardLink);
   if (entry.content?.position !== undefined) sections.position = entry.content.position;
   if (entry.content?.layout !== undefined) sections.layout = entry.content.layout;
+  if (entry.content?.gzip) sections.gzip = toGzipRow(entry.content.gzip);
   return [
     pathBytes(entry.path),
     entry.type,

@@ -1,10 +1,12 @@
 import { withArchive, type Archive } from '../archive/archive.js';
 import { existingDestination } from '../archive/destination.js';
 import { isFile, type Attributes, type Entry, type FileEntry } from '../archive/entry.js';
+import { formsOf, innerContent } from '../archive/gzip-forms.js';
 import { diskStorage } from '../archive/storage.js';
 import type { AddOptions } from '../options.js';
 import { byPath, parentOf } from '../path-text.js';
 import type { Omission, PackReport, PathText } from '../reports.js';
+import { contentNames } from './gzip-names.js';
 import type { Input } from './input.js';
 import { runJob, type Job } from './job.js';
 import { commitIntake, type Intake } from './pack.js';
@@ -19,7 +21,7 @@ async function hashCandidates(
   old: FileEntry[],
   job: Job,
 ): Promise<Map<Input, string>> {
-  const sizes = new Set(old.map(({ content }) => content.size));
+  const sizes = new Set(old.flatMap(({ content }) => formsOf(content).map(({ size }) => size)));
   const candidates = files.filter(({ size }) => sizes.has(size));
   const hashes = new Map<Input, string>();
   job.begin(
@@ -63,13 +65,14 @@ async function sortOut(
 ): Promise<Intake> {
   const old = new Map([...archive.catalog.entries()].map((entry) => [entry.path, entry]));
   archive.requireSound();
+  const names = contentNames(found, job, old);
   const oldFiles = [...old.values()].filter(isFile);
   const hashes = await hashCandidates(found.files, oldFiles, job);
 
   const wanted = new Set(hashes.values());
   const whole = await wholeOnDisk(
     archive,
-    oldFiles.filter(({ content }) => wanted.has(content.sha256)),
+    oldFiles.filter(({ content }) => formsOf(content).some(({ sha256 }) => wanted.has(sha256))),
     job,
   );
 
@@ -98,11 +101,12 @@ async function sortOut(
         old.get(path)?.type !== type || old.get(path)?.linkTarget !== linkTarget,
     );
   const files = found.files.filter((file) => {
-    const { path } = file.attributes;
+    const path = names.get(file) ?? file.attributes.path;
     const before = old.get(path);
+    const oldHash = names.has(file) ? before?.content?.gzip?.gzipSha256 : before?.content?.sha256;
     const same =
-      before !== undefined && isFile(before) && before.content.sha256 === hashes.get(file);
-    if (!admits(file.attributes, () => same)) return false;
+      before !== undefined && isFile(before) && hashes.has(file) && oldHash === hashes.get(file);
+    if (!admits({ ...file.attributes, path }, () => same)) return false;
     if (!same) return true;
     if (whole.has(before)) unchanged.push(path);
     else warnings.push(`${path} was damaged in the archive, and has been packed again.`);
@@ -121,7 +125,8 @@ async function sortOut(
     omitted: leftOut,
     earlierOmitted: archive.catalog.omitted.filter(({ path }) => !seen.has(path)),
     unchanged,
-    held: new Map([...whole].map((entry) => [entry.content.sha256, entry])),
+    held: new Map([...whole].map((entry) => [innerContent(entry.content).sha256, entry])),
+    contentNames: names,
     firstSeries: oldFiles.reduce(
       (next, { content }) => Math.max(next, (content.series ?? -1) + 1),
       0,

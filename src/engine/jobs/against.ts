@@ -3,6 +3,7 @@ import type { Entry } from '../archive/entry.js';
 import { ColdframeError } from '../errors.js';
 import { comparePaths, isWithin } from '../path-text.js';
 import type { Differences, PathText } from '../reports.js';
+import { keptByContent } from './gzip-names.js';
 import type { Job } from './job.js';
 import { UnreadableInput, hashInput } from './read-input.js';
 import { nameSources, scan } from './scan.js';
@@ -15,7 +16,7 @@ export async function compareWithDisk(
   job: Job,
 ): Promise<Differences> {
   const names = [...nameSources(sources).keys()];
-  if (!names.some((name) => archive.catalog.find(name))) {
+  if (!names.some((name) => archive.catalog.find(name) ?? keptByContent(archive, name))) {
     const tops = entries.filter(({ path }) => !path.includes('/')).map(({ path }) => path);
     const message = `${archive.path} holds nothing named ${names.join(' or ')}. It holds ${tops.slice(0, 10).join(', ')}.`;
     throw new ColdframeError('usage', message);
@@ -25,7 +26,14 @@ export async function compareWithDisk(
   const unseen = new Map(
     entries.filter(({ path }) => named(path)).map((entry) => [entry.path, entry]),
   );
-  const found: Differences = { identical: 0, changed: [], missing: [], added: [], unreadable: [] };
+  const found: Differences = {
+    identical: 0,
+    contentMatched: 0,
+    changed: [],
+    missing: [],
+    added: [],
+    unreadable: [],
+  };
   const take = (path: PathText): Entry | undefined => {
     const entry = unseen.get(path);
     if (!unseen.delete(path)) found.added.push(path);
@@ -43,11 +51,17 @@ export async function compareWithDisk(
   );
   for (const file of files) {
     const { path } = file.attributes;
-    const entry = take(path);
+    const byContent = keptByContent(archive, path);
+    const entry = byContent ?? take(path);
+    if (byContent) unseen.delete(byContent.path);
     try {
-      const sameSize = entry?.content?.size === file.size;
-      if (sameSize && (await hashInput(file, job, true)) === entry.content?.sha256)
-        found.identical++;
+      const { size, sha256, gzip } = entry?.content ?? {};
+      const sameSize = (byContent ? gzip?.gzipBytes : size) === file.size;
+      if (
+        sameSize &&
+        (await hashInput(file, job, true)) === (byContent ? gzip?.gzipSha256 : sha256)
+      )
+        found[gzip?.kept === 'content' ? 'contentMatched' : 'identical']++;
       else if (entry) found.changed.push(path);
     } catch (error) {
       if (!(error instanceof UnreadableInput)) throw error;

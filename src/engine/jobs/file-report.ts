@@ -1,4 +1,5 @@
 import type { Entry } from '../archive/entry.js';
+import { withoutRecipe } from '../archive/gzip-forms.js';
 import type { FileReport } from '../reports.js';
 
 const NS_PER_MS = 1_000_000n;
@@ -20,6 +21,7 @@ export function reportOf(entry: Entry, known?: Partial<FileReport>): FileReport 
     payloadBytes,
     otherBytes,
     sha256: content?.sha256 ?? null,
+    gzip: content?.gzip ? withoutRecipe(content.gzip) : null,
     modified: new Date(Number(entry.modifiedNs / NS_PER_MS)).toISOString(),
     linkTarget: entry.linkTarget ?? null,
     encodeMs: null,
@@ -31,6 +33,8 @@ export function reportOf(entry: Entry, known?: Partial<FileReport>): FileReport 
     warnings: NONE,
     measures: NO_MEASURES,
     ...known,
+    ...(known?.check === 'identical' &&
+      content?.gzip?.kept === 'content' && { check: 'content-matched' }),
   };
 }
 

@@ -1,5 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { setImmediate } from 'node:timers/promises';
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import { ColdframeError } from '../errors.js';
 import type { CodingOptions, Progress } from '../options.js';
 import { checkOptions } from './check-options.js';
@@ -40,6 +40,18 @@ export class Job {
   begin(stage: Progress['stage'], totalBytes = 0, totalFiles = 0): void {
     this.progress = { stage, doneBytes: 0, totalBytes, doneFiles: 0, totalFiles };
     this.options.onProgress?.({ ...this.progress });
+  }
+
+  /** Waits for work that may take long, and meanwhile lets the job be cancelled. */
+  async waitFor<T>(work: Promise<T>): Promise<T> {
+    const ended = work.then(
+      () => true,
+      () => true,
+    );
+    while (!(await Promise.race([ended, setTimeout(PROGRESS_MS, false, { ref: false })]))) {
+      await this.advance();
+    }
+    return work;
   }
 
   /** Counts work as done, and throws if the job has been cancelled. */

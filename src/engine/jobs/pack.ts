@@ -8,9 +8,11 @@ import type { PackOptions } from '../options.js';
 import { byPath } from '../path-text.js';
 import type { Omission, PackReport, PathText } from '../reports.js';
 import { reportOf } from './file-report.js';
+import { contentNames, type ContentNames } from './gzip-names.js';
+import { unwrapGzips } from './gzip-unwrap.js';
 import type { Input } from './input.js';
 import { runJob, type Job } from './job.js';
-import { Packer } from './packer.js';
+import { Packer, type PackerSetup } from './packer.js';
 import { Planner } from './plan.js';
 import { scan } from './scan.js';
 import { writingTo, type PendingCommit } from './write-commit.js';
@@ -26,6 +28,7 @@ export interface Intake {
   unchanged?: PathText[];
   held?: Map<string, FileEntry>;
   firstSeries?: number;
+  contentNames: ContentNames;
 }
 
 /** The sources that are no longer as they were read. The archive holds them as they were. */
@@ -57,7 +60,7 @@ export async function commitIntake(
   const scanMs = job.elapsedMs;
 
   const { writer } = pending;
-  const { files, omitted, measures } = await new Packer({
+  const setup: PackerSetup = {
     job,
     planner,
     output: writer,
@@ -67,7 +70,9 @@ export async function commitIntake(
       ? savedFrames(destination.file.descriptor, writer.start, writer.nextFrame)
       : undefined,
     onFile: options.onFile,
-  }).pack(plans);
+  };
+  const unwrapped = await unwrapGzips(plans, intake.contentNames, setup);
+  const { files, omitted, measures } = await new Packer(setup).pack(unwrapped);
   const codeMs = job.elapsedMs - scanMs;
 
   const entries = [...intake.others];
@@ -118,9 +123,10 @@ export function pack(
   return runJob(options, async (job) => {
     job.pool.start();
     const found = await scan(sources, job, [archive, `${archive}.partial`]);
+    const intake = { ...found, contentNames: contentNames(found, job) };
     const destination = newDestination(options.storage ?? diskStorage, archive, options);
     return writingTo(destination, job, (begin) =>
-      commitIntake(found, { job, destination, pending: begin() }, options),
+      commitIntake(intake, { job, destination, pending: begin() }, options),
     );
   });
 }

@@ -28,6 +28,7 @@ export class PackedFile implements FileLedger, Cost {
     private readonly onPlaced: (file: PackedFile) => void,
   ) {
     this.size = plan.input.size;
+    if (plan.warning) this.warn(plan.warning);
   }
 
   get isPlaced(): boolean {
@@ -82,15 +83,16 @@ export class PackedFile implements FileLedger, Cost {
       layout,
       position: Number.isFinite(series?.position) ? series?.position : undefined,
     };
-    return { ...input.attributes, content };
+    const entry = { ...input.attributes, content };
+    return this.plan.gzip?.entryAround(entry) ?? entry;
   }
 
   report(entry = this.entry()): FileReport {
     const { encodeMs, recoveryMs, explanation, plan, twin } = this;
     const why = twin
-      ? `It is identical to ${twin.entry().path}, and stored once.`
+      ? `${plan.gzip || twin.entry().content.gzip ? 'Its content is that of' : 'It is identical to'} ${twin.entry().path}, and stored once.`
       : explanation?.reason;
-    return reportOf(entry, {
+    const report = reportOf(entry, {
       encodeMs,
       recoveryMs,
       check: 'identical',
@@ -99,6 +101,7 @@ export class PackedFile implements FileLedger, Cost {
       ...(explanation && { scores: explanation.scores }),
       ...this.notes,
     });
+    return plan.gzip?.reportAround(report) ?? report;
   }
 
   private extents(): Extent[] {

@@ -2,12 +2,14 @@ import { createHash } from 'node:crypto';
 import type { Archive } from '../archive/archive.js';
 import type { FileEntry } from '../archive/entry.js';
 import { sha256 } from '../archive/frame.js';
+import { innerContent } from '../archive/gzip-forms.js';
 import { BLOCK_BYTES } from '../layout/shape.js';
 import type { FileReport, Omission } from '../reports.js';
 import { BlockSink, type SavedFrames } from './block-sink.js';
 import { lastGeneration } from './genomes-seed.js';
 import { GenomeSink } from './genomes-sink.js';
-import type { InputReader } from './input.js';
+import { CHANGED, storedWhole } from './gzip-refusal.js';
+import type { Input, InputReader } from './input.js';
 import type { Job } from './job.js';
 import { PackedFile } from './packed-file.js';
 import { piecesOf, usesGrammar, type PlannedFile, type Planner } from './plan.js';
@@ -53,7 +55,8 @@ export class Packer {
   constructor(private readonly setup: PackerSetup) {
     for (const [hash, entry] of setup.held ?? []) {
       this.byHash.set(hash, { entry: () => entry });
-      if (entry.content.size > BLOCK_BYTES) this.largeContents.add(entry.content.size);
+      const { size } = innerContent(entry.content);
+      if (size > BLOCK_BYTES) this.largeContents.add(size);
     }
   }
 
@@ -90,17 +93,19 @@ export class Packer {
   private readonly announce = (file: PackedFile): void => this.setup.onFile?.(file.report());
 
   private async packOne(plan: PlannedFile, sink: Sink): Promise<void> {
-    const { input } = plan;
+    // A gzip file that changes no longer fits its recipe, so it is tried again whole.
+    const input = plan.gzip?.file ?? plan.input;
     for (let attempt = 1; ; attempt++) {
       try {
         if (attempt > 1) fromInput(() => input.changed());
         const file = new PackedFile(
-          attempt > 1 ? this.setup.planner.planOne(input) : plan,
+          attempt > 1 ? this.planAgain(plan, input) : plan,
           this.announce,
         );
-        const hash = await (input.size > BLOCK_BYTES
+        const hash = await (file.plan.input.size > BLOCK_BYTES
           ? this.stream(file, sink)
           : this.swallow(file, sink));
+        if (hash !== (file.plan.gzip?.forms.contentSha256 ?? hash)) throw new ChangedInput();
         file.sha256 = hash;
         if (!file.twin) this.byHash.set(hash, file);
         if (file.isPlaced) this.announce(file);
@@ -118,6 +123,11 @@ export class Packer {
       }
     }
     await this.setup.job.advance(0, 1);
+  }
+
+  private planAgain(first: PlannedFile, input: Input): PlannedFile {
+    const plan = this.setup.planner.planOne(input);
+    return first.gzip ? storedWhole(plan, CHANGED) : plan;
   }
 
   /** A file that fits one block is known whole before any of it is coded. */
@@ -141,11 +151,12 @@ export class Packer {
 
   private stream(file: PackedFile, sink: Sink): Promise<string> {
     const { job } = this.setup;
-    const { input } = file.plan;
+    const { input, gzip } = file.plan;
     return whileSteady(input, async (reader) => {
-      const glance = this.glanceAt(reader, input.size);
-      if (this.largeContents.has(glance) || this.largeContents.has(input.size)) {
-        const hash = await hashInput(input, job);
+      // The middle of a gzip file is far to seek, but its content has been hashed already.
+      const glance = gzip ? input.size : this.glanceAt(reader, input.size);
+      if (gzip || this.largeContents.has(glance) || this.largeContents.has(input.size)) {
+        const hash = gzip?.forms.contentSha256 ?? (await hashInput(input, job));
         file.twin = this.byHash.get(hash);
         if (file.twin) return job.advance(input.size).then(() => hash);
       }

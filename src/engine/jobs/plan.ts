@@ -6,6 +6,7 @@ import { BYTES, wordsOf, type Region } from '../layout/shape.js';
 import type { DataKind, Mode } from '../modes.js';
 import type { CodingOptions } from '../options.js';
 import { asSentence } from '../wording.js';
+import type { UnwrappedGzip } from './gzip-ledger.js';
 import type { Input } from './input.js';
 import type { Job } from './job.js';
 import type { Piece } from './sink.js';
@@ -26,6 +27,10 @@ export interface PlannedFile {
   mode: Mode;
   /** Why it is not coded as one might expect. */
   reason?: string;
+  /** Something is wrong with the file itself. */
+  warning?: string;
+  /** The gzip file whose content the input is. */
+  gzip?: UnwrappedGzip;
 }
 
 export type PlannedPiece = Omit<Piece, 'file' | 'bytes'> & { length: number };
@@ -47,6 +52,13 @@ function recogniseInput(input: Input, options: CodingOptions): Recognition {
     const reason = `it could not be examined: ${causeOf(error)}`;
     return { kind: 'other', format: '', summary: '', regions: [], reason };
   }
+}
+
+/** Each series by position, then the rest as they were found. */
+export function inCodingOrder(files: PlannedFile[]): PlannedFile[] {
+  return files.sort(({ series: a }, { series: b }) =>
+    a && b ? a.number - b.number || a.position - b.position : Number(!a) - Number(!b),
+  );
 }
 
 /** Recognises files and chooses their modes. */
@@ -81,16 +93,13 @@ export class Planner {
     };
   }
 
-  /** The files in coding order: each series by position, then the rest as they were found. */
   async plan(inputs: Input[]): Promise<PlannedFile[]> {
     const files: PlannedFile[] = [];
     for (const input of inputs) {
       files.push(this.planOne(input));
       await this.job.advance();
     }
-    return files.sort(({ series: a }, { series: b }) =>
-      a && b ? a.number - b.number || a.position - b.position : Number(!a) - Number(!b),
-    );
+    return inCodingOrder(files);
   }
 
   private seriesNumber(key: string): number {

@@ -1,5 +1,9 @@
-import { withArchive, type OpenOptions } from '../archive/archive.js';
+import { withArchive, type Archive, type OpenOptions } from '../archive/archive.js';
+import { allExtents, type FileEntry } from '../archive/entry.js';
 import { parseDataFrame } from '../archive/frame.js';
+import { contentIn, isWholeGzip } from '../archive/gzip-content.js';
+import { innerContent } from '../archive/gzip-forms.js';
+import { rebuildRange } from '../codecs/gzip/recipe.js';
 import { ColdframeError, damage, isDamage } from '../errors.js';
 import { GenomeView } from '../inspect/genome.js';
 import { BLOCK_BYTES } from '../layout/shape.js';
@@ -7,7 +11,7 @@ import type { ReadOptions } from '../options.js';
 import type { ArchiveInfo, FileReport, FrameReport, PathText } from '../reports.js';
 import { reportOf } from './file-report.js';
 import { runJob } from './job.js';
-import { recoverFiles } from './recover.js';
+import { recoverFiles, totalBytes } from './recover.js';
 import { selectEntries, typedPath } from './select-entries.js';
 
 export interface ListOptions extends OpenOptions {
@@ -23,6 +27,8 @@ export interface CatOptions extends ReadOptions {
   range?: { start: number; end: number };
   /** NAME:START-END of a FASTA file, 1-based and inclusive. It is written as FASTA. */
   region?: string;
+  /** Of a gzip file, what it holds. A range then counts in that. */
+  content?: boolean;
 }
 
 export function info(archive: string, options: OpenOptions = {}): Promise<ArchiveInfo> {
@@ -45,7 +51,7 @@ export function framesOf(
 ): Promise<FrameReport[]> {
   return withArchive(archive, options, (open) => {
     const bytesByFrame = new Map<number, number>();
-    for (const [frame, , length] of open.file(path).content.extents) {
+    for (const [frame, , length] of allExtents(open.file(path).content)) {
       bytesByFrame.set(frame, (bytesByFrame.get(frame) ?? 0) + length);
     }
     return Array.from(bytesByFrame, ([number, fileBytes]) => {
@@ -67,6 +73,27 @@ export function framesOf(
   });
 }
 
+/** A range of a file or of its content, or without a range all of it. */
+function* partsOf(
+  archive: Archive,
+  entry: FileEntry,
+  { range, content }: CatOptions,
+): Generator<Uint8Array> {
+  const source = content ? contentIn(archive, entry) : archive.source(entry.content.extents);
+  const { size, gzip } = content ? { size: source.size, gzip: undefined } : entry.content;
+  if (range && !(range.start >= 0 && range.start <= range.end && range.start < size)) {
+    const message = `That range is not within ${entry.path}, which has ${size} bytes.`;
+    throw new ColdframeError('usage', message);
+  }
+  const [start, end] = [range?.start ?? 0, Math.min(range?.end ?? size, size)];
+  if (gzip?.kept === 'exact') {
+    return yield* rebuildRange(archive.source(gzip.recipe), source, { start, end });
+  }
+  for (let at = start; at < end; at += BLOCK_BYTES) {
+    yield source.read(at, Math.min(BLOCK_BYTES, end - at));
+  }
+}
+
 /**
  * Hands a file's bytes to `write`, which must be done with them when it returns. Each frame is
  * checked before its bytes go out, and a whole file's SHA-256 at the end.
@@ -79,35 +106,26 @@ export function cat(
 ): Promise<void> {
   return runJob(options, (job) =>
     withArchive(archive, options, async (open) => {
-      const entry = open.file(typedPath(path));
-      const { size, extents } = entry.content;
+      const file = open.file(typedPath(path));
+      const entry = options.content ? { ...file, content: innerContent(file.content) } : file;
       const { range, region } = options;
       if (range && region !== undefined) {
         throw new ColdframeError('usage', 'Ask for a range or a region, not both.');
       }
-      if (range && !(range.start >= 0 && range.start <= range.end && range.start < size)) {
-        throw new ColdframeError(
-          'usage',
-          `That range is not within ${path}, which has ${size} bytes.`,
-        );
-      }
       try {
-        if (region !== undefined) {
-          for (const part of new GenomeView(open, entry).region(region)) {
+        const inflates = options.content && isWholeGzip(file);
+        if (region !== undefined || range || inflates) {
+          const parts =
+            region === undefined
+              ? partsOf(open, file, options)
+              : new GenomeView(open, file).region(region);
+          for (const part of parts) {
             await write(part);
             await job.advance();
           }
           return;
         }
-        if (range) {
-          const source = open.source(extents);
-          for (let at = range.start; at < Math.min(range.end, size); at += BLOCK_BYTES) {
-            await write(source.read(at, Math.min(BLOCK_BYTES, range.end - at)));
-            await job.advance();
-          }
-          return;
-        }
-        job.begin('restoring', size, 1);
+        job.begin('restoring', totalBytes([entry]), 1);
         await recoverFiles(open, [entry], job, () => ({
           write,
           end(recovery) {

@@ -2,8 +2,10 @@ import { createHash } from 'node:crypto';
 import type { Archive } from '../archive/archive.js';
 import type { FileEntry } from '../archive/entry.js';
 import { extentOf } from '../archive/frame-store.js';
+import { innerContent } from '../archive/gzip-forms.js';
 import { damage, isDamage, type ColdframeError } from '../errors.js';
 import { FrameFeed } from './frame-feed.js';
+import { GzipRebuilder, type ContentReceiver } from './gzip-rebuild.js';
 import type { Job } from './job.js';
 
 export interface Recovery {
@@ -38,7 +40,7 @@ function inFrameOrder(entries: FileEntry[]): FileEntry[] {
 async function recoverOne(
   entry: FileEntry,
   feed: FrameFeed,
-  receiver: Receiver,
+  receiver: ContentReceiver,
   job: Job,
 ): Promise<Recovery> {
   const recovery: Recovery = { entry, recoveryMs: 0 };
@@ -58,14 +60,15 @@ async function recoverOne(
     }
     await job.advance(length);
   }
-  if (!recovery.damage && hash.digest('hex') !== entry.content.sha256) {
+  if (!recovery.damage && hash.digest('hex') !== innerContent(entry.content).sha256) {
     recovery.damage = damage('its SHA-256 does not match');
   }
   return recovery;
 }
 
+/** What decoding these files yields, before any gzip file is rebuilt. */
 export function totalBytes(entries: FileEntry[]): number {
-  return entries.reduce((sum, { content }) => sum + content.size, 0);
+  return entries.reduce((sum, { content }) => sum + innerContent(content).size, 0);
 }
 
 /** Decodes files on the pool, in the order of their frames. Damage to one does not stop the rest. */
@@ -78,12 +81,14 @@ export async function recoverFiles(
   const ordered = inFrameOrder(entries);
   const order = ordered.flatMap(({ content }) => content.extents.map(([frame]) => frame));
   const feed = new FrameFeed(archive.frames, job.pool, order);
+  const gzips = new GzipRebuilder(archive, job, receive);
   try {
     for (const entry of ordered) {
-      const receiver = receive(entry);
-      receiver.end(await recoverOne(entry, feed, receiver, job));
+      const receiver = await gzips.receive(entry);
+      await receiver.end(await recoverOne(entry, feed, receiver, job));
       await job.advance(0, 1);
     }
+    await gzips.flush();
   } finally {
     await feed.close();
   }

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Archive } from '../archive/archive.js';
 import { allExtents, type Entry } from '../archive/entry.js';
 import { orDamage } from '../archive/frame-reader.js';
+import { formsOf } from '../archive/gzip-forms.js';
 import { ColdframeError } from '../errors.js';
 import type { PathText } from '../reports.js';
 import type { Job } from './job.js';
@@ -77,6 +78,10 @@ export async function planRemoval(
       ...(neededBy[frame] ?? []),
     ]),
     grammar,
-    removedHashes: new Set(gone.flatMap(({ content }) => (content?.size ? [content.sha256] : []))),
+    removedHashes: new Set(
+      gone.flatMap(({ content }) =>
+        content?.size ? formsOf(content).map(({ sha256 }) => sha256) : [],
+      ),
+    ),
   };
 }

@@ -2,6 +2,7 @@ import { fchmodSync, fstatSync } from 'node:fs';
 import { openArchive, withArchive, type Archive } from '../archive/archive.js';
 import { newDestination } from '../archive/destination.js';
 import { isFile } from '../archive/entry.js';
+import { formsOf } from '../archive/gzip-forms.js';
 import { WriterLocks } from '../archive/lock.js';
 import { diskStorage } from '../archive/storage.js';
 import { ColdframeError, attempt, damage, isDamage } from '../errors.js';
@@ -81,7 +82,11 @@ async function removeFrom(
     recoded: pathsOf(
       kept.filter((entry) => framesOfEntry(entry).some((frame) => plan.tainted.has(frame))),
     ),
-    copiesKept: pathsOf(kept.filter(({ content }) => plan.removedHashes.has(content.sha256))),
+    copiesKept: pathsOf(
+      kept.filter(({ content }) =>
+        formsOf(content).some(({ sha256 }) => plan.removedHashes.has(sha256)),
+      ),
+    ),
   };
   if (options.dryRun)
     return { ...old.info(), ...outcome, dryRun: true, warnings: [], elapsedMs: job.elapsedMs };

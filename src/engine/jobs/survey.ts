@@ -1,5 +1,6 @@
 import type { ScanOptions } from '../options.js';
 import type { Survey } from '../reports.js';
+import { previewGzip } from './gzip-preview.js';
 import { runJob } from './job.js';
 import { Planner } from './plan.js';
 import { scan } from './scan.js';
@@ -13,11 +14,14 @@ export function survey(sources: string[], options: ScanOptions = {}): Promise<Su
     const entries: Survey['entries'] = [];
     job.begin('scanning', originalBytes, files.length);
     for (const file of files) {
-      const { kind, format, summary, series, layout, reason } = planner.planOne(file);
+      const plan = planner.planOne(file);
+      const content = previewGzip(plan, planner);
+      const { kind, format, summary, series, layout, reason } = content ?? plan;
       entries.push({
         path: file.attributes.path,
         source: file.location,
         bytes: file.size,
+        gzip: content !== undefined,
         kind,
         format,
         summary,

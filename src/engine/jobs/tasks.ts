@@ -2,6 +2,7 @@ import { FrameStore } from '../archive/frame-store.js';
 import type { Block, CodecOptions } from '../codecs/encoder.js';
 import type { Mode } from '../modes.js';
 import { checkedFrame, recheckedFrame, type CheckedFrame } from './check-block.js';
+import { GZIP_TASKS } from './gzip-tasks.js';
 
 export interface EncodeTask {
   block: Block;
@@ -29,6 +30,8 @@ let open: { id: string; frames: FrameStore } | undefined;
 
 /** What the pool's threads do. Blocks and rooms lie in shared memory. */
 export const TASKS = {
+  ...GZIP_TASKS,
+
   encode({ block, mode, options, saved }: EncodeTask): CheckedFrame {
     return (saved && recheckedFrame(saved, block)) ?? checkedFrame(block, mode, options);
   },

@@ -1,5 +1,6 @@
 import type { Archive } from '../archive/archive.js';
 import {
+  allExtents,
   isFile,
   withExtents,
   type Content,
@@ -7,6 +8,7 @@ import {
   type Extent,
   type FileEntry,
 } from '../archive/entry.js';
+import { extentBytes } from '../archive/extent.js';
 import { buildDataFrame } from '../archive/frame.js';
 import { damage } from '../errors.js';
 import { recognise } from '../formats/recognise.js';
@@ -22,6 +24,11 @@ import type { FrameOutput } from './sink.js';
 interface Run {
   extents: Extent[];
   fileOffset: number;
+}
+
+/** A gzip recipe is plain bytes, whatever the content beside it. */
+function asRecipe(entry: FileEntry): FileEntry {
+  return { ...entry, content: { ...entry.content, kind: 'other', mode: 'zstd' } };
 }
 
 /** Carries files from one archive to another: clean frames are copied, and the rest is coded again. */
@@ -46,10 +53,11 @@ export class Transplant {
     const plans = new Map<string, PlannedFile>();
     for (const entry of entries.filter(isFile)) {
       withExtents(entry.content, (extents) => {
+        const owner = extents === entry.content.extents ? entry : asRecipe(entry);
         for (const run of this.runsOf(extents)) {
           const key = String(run.extents);
           if (this.isTainted(run) && !this.recoded.has(key))
-            plans.set(key, this.planFor(from, entry, run));
+            plans.set(key, this.planFor(from, owner, run));
         }
         return extents;
       });
@@ -159,7 +167,8 @@ export class Transplant {
       }),
     );
     // A file that keeps some of its frames keeps its share of them too.
-    if (parts.reduce((sum, { size }) => sum + size, 0) < content.size) return moved;
+    if (parts.reduce((sum, { size }) => sum + size, 0) < extentBytes(allExtents(content)))
+      return moved;
     const own = parts.filter((part) => !this.charged.has(part) && this.charged.add(part));
     const total = (field: 'modelBytes' | 'payloadBytes' | 'otherBytes'): number =>
       own.reduce((sum, part) => sum + part[field], 0);

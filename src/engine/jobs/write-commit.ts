@@ -1,8 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import { openPending, withArchive, type Archive } from '../archive/archive.js';
 import { auditCommit } from '../archive/audit.js';
 import { CommitWriter } from '../archive/commit-writer.js';
 import type { Destination } from '../archive/destination.js';
-import type { Entry } from '../archive/entry.js';
+import { allExtents, type Entry } from '../archive/entry.js';
 import type { Slot } from '../archive/header.js';
 import { ColdframeError, causeOf, isDamage, messageOf } from '../errors.js';
 import type { ArchiveInfo, Omission } from '../reports.js';
@@ -25,11 +26,12 @@ function commitTime(): number {
 }
 
 function sameEntry(stored: Entry | undefined, meant: Entry): boolean {
-  const extents = (entry?: Entry): string => String(entry?.content?.extents);
+  const extents = (entry?: Entry): string => String(entry?.content && allExtents(entry.content));
   return (
     stored?.type === meant.type &&
     stored.linkTarget === meant.linkTarget &&
     stored.content?.sha256 === meant.content?.sha256 &&
+    isDeepStrictEqual(stored.content?.gzip, meant.content?.gzip) &&
     extents(stored) === extents(meant)
   );
 }
@@ -43,7 +45,8 @@ async function readBack(path: string, slot: Slot, entries: Entry[], job: Job): P
     const [fault] = await auditCommit(archive, commit, slot.length, (bytes) => job.advance(bytes));
     if (fault) throw new ColdframeError('damage', fault.what);
     for (const entry of entries) {
-      const placed = entry.content?.extents.every(([frame]) => frame < commit.frameCount) ?? true;
+      const placed =
+        !entry.content || allExtents(entry.content).every(([frame]) => frame < commit.frameCount);
       if (!placed || !sameEntry(archive.catalog.find(entry.path), entry)) {
         throw new ColdframeError('damage', `the catalog does not resolve ${entry.path}`);
       }

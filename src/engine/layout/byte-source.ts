@@ -15,3 +15,7 @@ export interface Probe extends ByteSource {
   siblings(): readonly string[];
   sibling(name: string): Probe | undefined;
 }
+
+export function sourceOf(bytes: Uint8Array): ByteSource {
+  return { size: bytes.length, read: (offset, length) => bytes.subarray(offset, offset + length) };
+}

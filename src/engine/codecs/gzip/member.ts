@@ -1,4 +1,5 @@
 /** What surrounds a deflate stream in a gzip file (RFC 1952). */
+import type { ByteSource } from '../../layout/byte-source.js';
 
 const MAGIC = Buffer.from([0x1f, 0x8b, 0x08]);
 export const MAGIC_BYTES = MAGIC.length;
@@ -42,9 +43,9 @@ export function headerLength(bytes: Uint8Array): number | undefined {
   return length <= bytes.length ? length : undefined;
 }
 
-/** The compression level that a header hints at. */
-export function hintedLevel(header: Uint8Array): number {
-  return LEVEL_OF_EXTRA_FLAGS.get(header[EXTRA_FLAGS_AT] ?? 0) ?? USUAL_LEVEL;
+/** The compression level that a file's first header hints at. */
+export function hintedLevel(file: ByteSource): number {
+  return LEVEL_OF_EXTRA_FLAGS.get(file.read(EXTRA_FLAGS_AT, 1)[0] ?? 0) ?? USUAL_LEVEL;
 }
 
 export function trailerOf(crc: number, contentBytes: number): Buffer {

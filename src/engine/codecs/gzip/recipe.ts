@@ -48,8 +48,8 @@ function isBgzfBlock({ header, blocks, trailer }: Run): boolean {
 export class RecipeWriter {
   private settings: Uint8Array;
 
-  constructor(fileHeader: Uint8Array) {
-    this.settings = Uint8Array.of(hintedLevel(fileHeader), USUAL_HASH_BITS);
+  constructor(file: ByteSource) {
+    this.settings = Uint8Array.of(hintedLevel(file), USUAL_HASH_BITS);
   }
 
   /** Throws for blocks that no recipe can describe. */
@@ -140,4 +140,28 @@ export function rebuildStretch(recipe: StretchRecipe, window: Uint8Array): Uint8
     if (isDamage(error)) throw error;
     throw damage(`a gzip recipe cannot be followed: ${messageOf(error)}`, error);
   }
+}
+
+/** A gzip file's bytes from `start` up to `end`. Only the stretches that hold them are rebuilt. */
+export function* rebuildRange(
+  recipe: ByteSource,
+  content: ByteSource,
+  { start, end }: { start: number; end: number },
+): Generator<Uint8Array, void> {
+  let [fileOffset, contentOffset] = [0, 0];
+  for (const stretch of stretchesOf(recipe)) {
+    const { historyBytes, contentBytes, rebuiltBytes } = stretch;
+    if (historyBytes > contentOffset) throw damage('a gzip recipe looks before its start');
+    if (fileOffset + rebuiltBytes > start) {
+      const window = content.read(contentOffset - historyBytes, historyBytes + contentBytes);
+      yield rebuildStretch(stretch, window).subarray(
+        Math.max(0, start - fileOffset),
+        end - fileOffset,
+      );
+    }
+    fileOffset += rebuiltBytes;
+    contentOffset += contentBytes;
+    if (fileOffset >= end) return;
+  }
+  throw damage('a gzip recipe ends too soon');
 }

@@ -64,7 +64,7 @@ export function contentOf({ window, historyBytes }: RunContent): Uint8Array {
   return window.subarray(historyBytes);
 }
 
-export function isAtEnd(file: ByteSource, point: Checkpoint): boolean {
+function isAtEnd(file: ByteSource, point: Checkpoint): boolean {
   return point.fileOffset >= file.size && !point.member;
 }
 
@@ -211,16 +211,15 @@ class StretchReader {
 }
 
 /**
- * Reads a gzip file from a checkpoint, in stretches of about `targetBytes` and at most `maxBytes`
- * of content. Each stretch reuses the memory of the one before. Throws `BrokenGzip`.
+ * Reads a gzip file from a checkpoint, in stretches of about `targetBytes`. Each is inflated into
+ * `room`, over the one before. Throws `BrokenGzip`.
  */
 export function* readStretches(
   file: ByteSource,
   from: Checkpoint,
   targetBytes: number,
-  maxBytes = MAX_STRETCH_BYTES,
+  room: Uint8Array,
 ): Generator<Stretch, void> {
-  const room = Buffer.allocUnsafeSlow(maxBytes);
   for (let point = from; !isAtEnd(file, point);) {
     const stretch = new StretchReader(file, point, room, targetBytes).read();
     point = stretch.next;

@@ -1,0 +1,105 @@
+import { withoutGzipSuffix } from '../codecs/gzip/inflated.js';
+import { MAX_RECIPE_BYTES } from '../codecs/gzip/recipe.js';
+import { BLOCK_BYTES } from '../layout/shape.js';
+import { InflatedInput } from './gzip-input.js';
+import { NO_GAIN, NOT_WORTH_IT, TOO_MANY_CORRECTIONS, type Refusal } from './gzip-refusal.js';
+import type { GzipFile, GzipScan, SpanRecipe } from './gzip-tasks.js';
+import { inOrder } from './in-order.js';
+import type { DiskInput, Input } from './input.js';
+import type { Job } from './job.js';
+import { Planner, piecesOf, type PlannedPiece } from './plan.js';
+
+/** A second hash, more extents, and the headers of two frames where one would do. */
+const BOOKKEEPING_BYTES = 256;
+/** What is asked of a file that was judged by a sample, as a share of its size. */
+const SAMPLING_MARGIN = 0.02;
+/** The work stops early only for a recipe that costs this many times what it may. */
+const PATIENCE = 2;
+
+export interface Examined {
+  scan: GzipScan;
+  /** The parts of its recipe, each checked. Absent if it is kept by its content alone. */
+  spans?: SpanRecipe[];
+  /** Why it is kept exactly, though its content alone was asked for. */
+  remark?: string;
+}
+
+export function fileOf({ location, size }: DiskInput): GzipFile {
+  return { location, size };
+}
+
+function firstPieces(content: Input, job: Job): PlannedPiece[] {
+  const pieces: PlannedPiece[] = [];
+  // A planner of its own, so that series are not numbered in the order in which tasks end.
+  for (const piece of piecesOf(new Planner(job).planOne(content))) {
+    if (piece.offset >= BLOCK_BYTES) break;
+    pieces.push(piece);
+  }
+  return pieces;
+}
+
+/** What coding the content is expected to save, which is the most that a recipe may cost. */
+async function expectedSaving(
+  file: DiskInput,
+  scan: GzipScan,
+  job: Job,
+): Promise<number | Refusal> {
+  const pieces = firstPieces(new InflatedInput(file, scan.contentBytes), job);
+  const estimate = await job.pool.run('estimateContent', { ...fileOf(file), pieces });
+  if ('refusal' in estimate) return estimate;
+  const margin = scan.contentBytes > BLOCK_BYTES ? SAMPLING_MARGIN : 0;
+  return file.size * (1 - estimate.share - margin) - BOOKKEEPING_BYTES;
+}
+
+async function describe(
+  file: DiskInput,
+  { checkpoints }: GzipScan,
+  saving: number,
+  job: Job,
+): Promise<SpanRecipe[] | Refusal> {
+  const tasks = checkpoints.flatMap((from, index) => {
+    const to = checkpoints[index + 1];
+    if (!to) return [];
+    const budgetBytes = saving * Math.min(1, (PATIENCE * to.fileOffset) / file.size);
+    return [{ ...fileOf(file), from, to, budgetBytes }];
+  });
+  const spans: SpanRecipe[] = [];
+  let [costBytes, recipeBytes] = [0, 0];
+  const results = inOrder(tasks, job.threads + 1, async (task) => ({
+    ...task,
+    span: await job.pool.run('describeSpan', task),
+  }));
+  for await (const { span, from, to, budgetBytes } of results) {
+    if ('refusal' in span) return span;
+    if ((costBytes += span.costBytes) > budgetBytes) return NOT_WORTH_IT;
+    if ((recipeBytes += span.recipe.length) > MAX_RECIPE_BYTES) return TOO_MANY_CORRECTIONS;
+    spans.push(span);
+    await job.advance(to.fileOffset - from.fileOffset);
+  }
+  return spans;
+}
+
+function whyExact({ attributes: { path } }: Input, scan: GzipScan): string {
+  if (scan.hasTail) return 'It is kept exactly, because other data follows its last gzip member.';
+  return withoutGzipSuffix(path) === path
+    ? 'It is kept exactly, because its name has no .gz to drop.'
+    : 'It is kept exactly, because the archive already holds it under this name.';
+}
+
+/** Decides how a gzip file is kept, and works out its recipe if it needs one. */
+export async function examineGzip(
+  file: DiskInput,
+  byContent: boolean,
+  job: Job,
+): Promise<Examined | Refusal> {
+  const scan = await job.pool.run('scanGzip', fileOf(file));
+  if ('refusal' in scan) return scan;
+  if (byContent && !scan.hasTail) return job.advance(file.size).then(() => ({ scan }));
+
+  const saving = await expectedSaving(file, scan, job);
+  if (typeof saving !== 'number') return saving;
+  if (saving <= 0) return NO_GAIN;
+  const spans = await describe(file, scan, saving, job);
+  if ('refusal' in spans) return spans;
+  return { scan, spans, remark: job.options.gzip === 'content' ? whyExact(file, scan) : undefined };
+}

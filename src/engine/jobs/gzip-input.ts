@@ -1,0 +1,48 @@
+import type { Attributes } from '../archive/entry.js';
+import { InflatedSource, asContentOf } from '../codecs/gzip/inflated.js';
+import { BrokenGzip } from '../codecs/gzip/member.js';
+import type { Probe } from '../layout/byte-source.js';
+import type { Input, InputReader } from './input.js';
+import { ChangedInput } from './read-input.js';
+
+/** The content of a gzip file, offered for packing in the file's place. */
+export class InflatedInput implements Input {
+  constructor(
+    private readonly file: Input,
+    readonly size: number,
+  ) {}
+
+  get attributes(): Attributes {
+    return this.file.attributes;
+  }
+
+  probe(): Probe {
+    const file = this.file.probe();
+    return asContentOf(file, new InflatedSource(file, this.size));
+  }
+
+  open(): InputReader {
+    const reader = this.file.open();
+    let room = new Uint8Array();
+    const read = (offset: number, length: number): Uint8Array => {
+      if (room.length < length) room = Buffer.allocUnsafeSlow(length);
+      return room.subarray(0, reader.readInto(room.subarray(0, length), offset));
+    };
+    const content = new InflatedSource({ size: this.file.size, read }, this.size);
+    return {
+      readInto(target, offset) {
+        try {
+          return content.readInto(target, offset);
+        } catch (error) {
+          // It was whole when it was examined.
+          throw error instanceof BrokenGzip ? new ChangedInput() : error;
+        }
+      },
+      close: () => reader.close(),
+    };
+  }
+
+  changed(): boolean {
+    return this.file.changed();
+  }
+}
