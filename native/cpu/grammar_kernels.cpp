@@ -13,8 +13,8 @@ using namespace grammar;
 /// A gap's fingerprint depends on this many bytes on either side.
 constexpr uint32_t kFlank = 4;
 constexpr uint32_t kMargin = kCutRadius + kFlank;
-constexpr uint32_t kChunk = 2048;
-constexpr uint32_t kChunkRoom = kChunk + 2 * kMargin;
+constexpr uint32_t kChunkRoom = 2048;
+constexpr uint32_t kChunk = kChunkRoom - 2 * kMargin;
 constexpr uint16_t kSalt = 0x5bd1;
 constexpr uint16_t kMultiplier = 0x9e37;
 
@@ -39,28 +39,30 @@ void fingerprintGaps(const uint8_t* __restrict text, size_t count,
   }
 }
 
-/// Turns the minima of windows of `width` into those of windows four times as wide.
+/// Turns the minima of windows of `width` into those of windows twice as wide.
 void widenMinima(const int16_t* __restrict narrow, size_t count, size_t width,
                  int16_t* __restrict wide) {
-  for (size_t i = 0; i < count; ++i) {
-    const int16_t left = std::min(narrow[i], narrow[i + width]);
-    const int16_t right = std::min(narrow[i + 2 * width], narrow[i + 3 * width]);
-    wide[i] = std::min(left, right);
-  }
+  for (size_t i = 0; i < count; ++i) wide[i] = std::min(narrow[i], narrow[i + width]);
 }
 
 /// Flags the gaps that are strictly below all within the radius. The first is kMargin into `text`.
 void flagMinima(const uint8_t* text, size_t count, uint8_t* __restrict flags) {
-  static_assert(kCutRadius == 4 * 4);
+  static_assert(std::has_single_bit(kCutRadius));
   int16_t fingerprints[kChunkRoom];
-  int16_t leastOf4[kChunkRoom];
-  int16_t leastOf16[kChunkRoom];
-  const size_t gaps = count + size_t{2} * kCutRadius;
-  fingerprintGaps(text, gaps, fingerprints);
-  widenMinima(fingerprints, gaps - 3, 1, leastOf4);
-  widenMinima(leastOf4, gaps - 15, 4, leastOf16);
+  size_t windows = count + size_t{2} * kCutRadius;
+  fingerprintGaps(text, windows, fingerprints);
+
+  int16_t rooms[2][kChunkRoom];
+  const int16_t* minima = fingerprints;
+  // Given a width that it knows to be 1, GCC does not vectorise.
+#pragma GCC unroll 1
+  for (size_t width = 1; width < kCutRadius; width *= 2) {
+    int16_t* wider = minima == rooms[0] ? rooms[1] : rooms[0];
+    widenMinima(minima, windows -= width, width, wider);
+    minima = wider;
+  }
   for (size_t i = 0; i < count; ++i) {
-    const int16_t around = std::min(leastOf16[i], leastOf16[i + kCutRadius + 1]);
+    const int16_t around = std::min(minima[i], minima[i + kCutRadius + 1]);
     flags[i] = fingerprints[i + kCutRadius] < around;
   }
 }

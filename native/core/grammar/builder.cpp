@@ -10,6 +10,8 @@ namespace coldframe::grammar {
 namespace {
 
 constexpr uint32_t kBatchPhrases = 64;
+/// Reversing reads backwards, which the processor does not foresee.
+constexpr uint32_t kReadAhead = 4096;
 constexpr uint64_t kHashMultiplier = 0x9e3779b97f4a7c15;
 
 uint64_t mix(uint64_t hash, uint64_t word) {
@@ -73,6 +75,7 @@ class PrivateGrammar::Batch {
   void add(const void* body, RuleKind kind, uint32_t count, uint32_t length, uint64_t hash,
            bool reversed, Item& item) {
     const uint32_t fingerprint = fingerprintOf(hash) & grammar_.fingerprintMask_;
+    grammar_.sink_.expect(fingerprint);
     phrases_[count_] = {static_cast<const uint8_t*>(body), fingerprint, length, kind,
                         static_cast<uint8_t>(count)};
     item = {reversed, fingerprint, length};
@@ -132,6 +135,7 @@ PrivateGrammar::Items PrivateGrammar::parseBytes(ByteSpan text) {
     reverseComplement(&text[start], ends[last] - start, otherStrand.data());
     for (size_t leaf = first; leaf <= last; start = ends[leaf++]) {
       const uint32_t length = ends[leaf] - start;
+      __builtin_prefetch(&text[std::min(start + kReadAhead, ends.back() - 1)]);
       const std::array<const uint8_t*, 2> strands = {&text[start],
                                                      &otherStrand[ends[last] - ends[leaf]]};
       const bool reversed = sortsBefore(strands[1], strands[0], length);

@@ -13,10 +13,6 @@ constexpr uint64_t kMostSlotsPerRule = 4;
 uint32_t fingerprintIn(uint64_t slot) { return static_cast<uint32_t>(slot >> 32); }
 Symbol symbolIn(uint64_t slot) { return static_cast<Symbol>(slot); }
 
-size_t homeOf(uint32_t fingerprint, const RuleSet::Slots& slots) {
-  return fingerprint & (slots.size() - 1);
-}
-
 size_t after(size_t index, const RuleSet::Slots& slots) { return (index + 1) & (slots.size() - 1); }
 
 /// Relaxed order is enough: a reader follows only symbols that its snapshot already covers.
@@ -25,7 +21,7 @@ uint64_t slotAt(const RuleSet::Slots& slots, size_t index) {
 }
 
 void insert(RuleSet::Slots& slots, uint64_t slot) {
-  size_t index = homeOf(fingerprintIn(slot), slots);
+  size_t index = RuleSet::homeOf(fingerprintIn(slot), slots);
   while (slotAt(slots, index) != 0) index = after(index, slots);
   slots[index].store(slot, std::memory_order_relaxed);
 }
@@ -65,8 +61,7 @@ Symbol RuleSet::findIn(const Slots& slots, Symbol end, const Phrase& phrase) con
 void RuleSet::Snapshot::findAll(std::span<const Phrase> phrases, Symbol* symbols) const {
   constexpr size_t kCacheLine = 64;
   const Slots& slots = *slots_;
-  for (const Phrase& phrase : phrases)
-    __builtin_prefetch(&slots[homeOf(phrase.fingerprint, slots)]);
+  
   for (size_t i = 0; i < phrases.size(); ++i) {
     size_t index = homeOf(phrases[i].fingerprint, slots);
     symbols[i] = nextCandidate(slots, index, phrases[i].fingerprint, end_);
