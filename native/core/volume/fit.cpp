@@ -10,8 +10,8 @@ namespace coldframe::volume {
 namespace {
 
 /// Weights are fitted afresh after about this many samples.
-constexpr int32_t kSegmentSamples = 512 * 1024;
-constexpr int32_t kSamplesPerProbe = 128;
+constexpr int32_t kSegmentSamples = 1024 * 1024;
+constexpr int32_t kSamplesPerProbe = 256;
 constexpr int32_t kMinProbes = 4096;
 /// A plane that would leave lanes idle is coded as if its rows were this long.
 constexpr int32_t kFoldedColumns = 256;

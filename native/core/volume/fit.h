@@ -20,9 +20,11 @@ struct Plane {
 
   int32_t signFlip() const { return isSigned ? 0 : 0x8000; }
 
+  const uint8_t* addressOf(int32_t index) const { return words + sizeof(uint16_t) * index; }
+
   int16_t sampleAt(int32_t index) const {
     uint16_t word;
-    std::memcpy(&word, words + sizeof word * index, sizeof word);
+    std::memcpy(&word, addressOf(index), sizeof word);
     return static_cast<int16_t>(word ^ signFlip());
   }
 };

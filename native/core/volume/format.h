@@ -16,18 +16,17 @@ struct Tap {
   bool inReference;
 };
 
-constexpr int kOwnTaps = 18;
-constexpr int kTaps = 24;
+constexpr int kOwnTaps = 15;
+constexpr int kTaps = 20;
 constexpr int kTapPairs = kTaps / 2;
 
 /// Tap 0 is the sample to the west. Its weight is whatever makes the weights sum to one.
 CF_HOST_DEVICE constexpr Tap tapAt(int index) {
   constexpr Tap kAll[kTaps] = {{-1, 0, false},  {-2, 0, false},  {0, -1, false},  {-1, -1, false},
                                {1, -1, false},  {0, -2, false},  {-2, -1, false}, {2, -1, false},
-                               {-1, -2, false}, {1, -2, false},  {-2, -2, false}, {2, -2, false},
-                               {-3, 0, false},  {0, -3, false},  {-3, -1, false}, {-1, -3, false},
-                               {1, -3, false},  {-3, -2, false}, {0, 0, true},    {-1, 0, true},
-                               {0, -1, true},   {1, 0, true},    {0, 1, true},    {-1, -1, true}};
+                               {-1, -2, false}, {1, -2, false},  {-2, -2, false}, {-3, 0, false},
+                               {0, -3, false},  {-3, -1, false}, {-1, -3, false}, {0, 0, true},
+                               {-1, 0, true},   {0, -1, true},   {1, 0, true},    {0, 1, true}};
   return kAll[index];
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstdlib>
+#include <cstring>
 #include <vector>
 
 #include "core/least_squares.h"
@@ -31,31 +32,54 @@ int32_t activityOf(const Differences& differences) {
   return std::min<int32_t>(activity, INT16_MAX);
 }
 
+/// Places from `first` on whose samples are predicted, and so not the background.
+std::vector<int32_t> scatterPlaces(const WeightFit& fit, int32_t first) {
+  const Levels& levels = fit.plan.levels;
+  // Probes come in runs, which share their cache misses.
+  constexpr int32_t kRunProbes = 8;
+  constexpr int32_t kSpacing = 5;
+  const int32_t room = fit.end - first - kRunProbes * kSpacing;
+  const int32_t runs = room > 0 ? fit.probeCount / kRunProbes : 0;
+  std::vector<int32_t> places(static_cast<size_t>(runs) * kRunProbes);
+  size_t kept = 0;
+  Scatter scatter;
+  for (int32_t run = 0; run < runs; ++run) {
+    const int32_t start = first + scatter.next(run, runs, room);
+    for (int32_t place = start; place < start + kRunProbes * kSpacing; place += kSpacing) {
+      places[kept] = place;
+      kept += !levels.hasBackground | (fit.plane.sampleAt(place) != levels.background);
+    }
+  }
+  places.resize(kept);
+  return places;
+}
+
 std::vector<Probe> takeProbes(const WeightFit& fit, int32_t lag) {
   std::array<int32_t, kTaps + 1> offsets{};
   for (int index = 0; index < kTaps; ++index) {
     const Tap tap = tapAt(index);
     offsets[index] = tap.x + (tap.y - (tap.inReference ? lag : 0)) * fit.plan.geometry.columns;
   }
-  const int32_t first = std::max(fit.first, -std::ranges::min(offsets));
-  const Levels levels = fit.plan.levels;
-  const int32_t background = levels.hasBackground ? levels.background : INT32_MAX;
+  const std::vector<int32_t> places =
+      scatterPlaces(fit, std::max(fit.first, -std::ranges::min(offsets)));
+  std::vector<Probe> probes(places.size());
   const Plane plane = fit.plane;
-  std::vector<Probe> probes;
-  probes.reserve(fit.probeCount);
-  Scatter scatter;
-  for (int32_t index = 0; index < fit.probeCount && first < fit.end; ++index) {
-    const int32_t place = first + scatter.next(index, fit.probeCount, fit.end - first);
-    if (plane.sampleAt(place) == background) continue;
-    std::array<int32_t, kTaps + 1> near;
-    for (int tap = 0; tap <= kTaps; ++tap) {
-      const int32_t sample = plane.sampleAt(place + offsets[tap]);
-      near[tap] = sample == background ? levels.standIn : sample;
-    }
-    Probe& probe = probes.emplace_back();
+  // A loop that only reads keeps many cache misses in flight.
+  for (size_t index = 0; index < places.size(); ++index) {
+    const uint8_t* const centre = plane.addressOf(places[index]);
     for (int tap = 0; tap < kTaps; ++tap) {
-      probe.differences[tap] =
-          static_cast<int16_t>(std::clamp(near[tap + 1] - near[0], -INT16_MAX, INT16_MAX));
+      std::memcpy(&probes[index].differences[tap], centre + ptrdiff_t{2} * offsets[tap + 1], 2);
+    }
+  }
+  const auto seen = [levels = fit.plan.levels](int16_t sample) {
+    return sample == static_cast<int16_t>(levels.background) ? static_cast<int16_t>(levels.standIn)
+                                                             : sample;
+  };
+  for (size_t index = 0; index < places.size(); ++index) {
+    const int16_t west = seen(plane.sampleAt(places[index] - 1));
+    Probe& probe = probes[index];
+    for (int16_t& word : probe.differences) {
+      word = static_cast<int16_t>(seen(static_cast<int16_t>(word ^ plane.signFlip())) - west);
     }
     probe.activity = activityOf(probe.differences);
   }
