@@ -13,8 +13,10 @@ const NOT_A_WINDOWS_NAME = /[\\:]|[. ](\/|$)/;
 const BIG = { bigint: true, throwIfNoEntry: false } as const;
 
 function secondsOf(modifiedNs: bigint): string {
-  // As text, for Node takes a negative number to mean now. The half keeps rounding from losing a microsecond.
-  return String((Number(modifiedNs / 1000n) + 0.5) / 1e6);
+  // The system cuts to microseconds, toward zero; the half keeps rounding from losing one.
+  const microseconds = Number(modifiedNs / 1000n) + (modifiedNs < 0n ? -0.5 : 0.5);
+  // As text, for Node takes a negative number to mean now.
+  return String(microseconds / 1e6);
 }
 
 /** A file under a temporary name, which gets its own once it is known to be right. */

@@ -1,0 +1,144 @@
+import { execFileSync, spawnSync } from 'node:child_process';
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { CLI, coldframe } from '../support/cli.js';
+import { flipByte, noise, scratchFolder, writeTree } from '../support/files.js';
+
+const ESCAPE = '\x1b[2J';
+const ODD_NAMES = {
+  '=1+1': 'a',
+  '<img src=x onerror=alert(1)>': 'b',
+  'two\nlines\\': 'c',
+  [`clear${ESCAPE}\x9b`]: 'd',
+};
+
+function packed(files: Parameters<typeof writeTree>[1] = { a: '0123456789', b: noise(5000) }) {
+  const cwd = scratchFolder();
+  writeTree(join(cwd, 'study'), files);
+  const run = (...args: string[]) => coldframe(args, { cwd });
+  return { cwd, run, pack: run('pack', 'study', '-o', 'a.cfa') };
+}
+
+describe('the command line', () => {
+  it('shows each file, and says that there is no repair data', () => {
+    const { pack, run } = packed();
+    expect(pack).toMatchObject({ status: 0, err: '' });
+    expect(pack.out).toMatch(
+      /Mode +Original +Frame +Model +Payload +Other +Ratio +Encode ms +Recover ms +Check +Path/,
+    );
+    expect(pack.out).toMatch(/5,000 .* identical +study\/b\n[^]*no repair data/);
+    expect(run('cat', 'a.cfa', 'study/a', '--range', '2-4').out).toBe('234');
+    expect(run('cat', 'a.cfa', 'study/b').bytes).toEqual(noise(5000));
+  });
+
+  it('prints one JSON document from every command, a failed one too', () => {
+    const { run } = packed();
+    const json = (...args: string[]) => JSON.parse(run(...args, '--json').out);
+    const file = json('pack', 'study', '-o', 'b.cfa').entries[2];
+    expect(file).toMatchObject({
+      path: 'study/b',
+      originalBytes: 5000,
+      check: 'identical',
+      encodeMs: expect.any(Number),
+    });
+    expect(file.frameBytes).toBe(file.modelBytes + file.payloadBytes + file.otherBytes);
+    expect(json('list', 'a.cfa', 'study/b').entries).toMatchObject([
+      { frameBytes: file.frameBytes, check: 'unchecked' },
+    ]);
+    expect(json('info', 'a.cfa')).toMatchObject({ files: 2, originalBytes: 5010 });
+    expect(json('verify', 'a.cfa').ok).toBe(true);
+    expect(json('extract', 'a.cfa', '-o', 'out').restoredBytes).toBe(5010);
+    expect(json('cat', 'a.cfa', 'study/a').base64).toBe(btoa('0123456789'));
+    expect(json('add', 'a.cfa', 'study').unchanged).toHaveLength(2);
+    expect(json('remove', 'a.cfa', 'study/a').removed).toEqual(['study/a']);
+    expect(json('doctor').formatVersion).toBe(1);
+    expect(json('info', 'nothing.cfa').error.kind).toBe('failed');
+    expect(json('info').error.kind).toBe('usage');
+  });
+
+  it('answers bad input with one message and the right code', () => {
+    const { cwd, run } = packed();
+    const archive = fs.readFileSync(join(cwd, 'a.cfa'));
+    writeTree(cwd, {
+      'cut.cfa': archive.subarray(0, 200),
+      'flipped.cfa': archive,
+      'empty.cfa': '',
+      'other/study/x': 'x',
+    });
+    flipByte(join(cwd, 'flipped.cfa'), archive.length >> 1);
+    const cases: [string, number, RegExp][] = [
+      ['pack nothing -o b.cfa', 1, /Cannot read .*nothing: no such file/],
+      ['pack study -o a.cfa', 1, /a\.cfa already exists.*--force/],
+      ['pack study -o nowhere/b.cfa', 1, /Cannot write nowhere\/b\.cfa: no such file/],
+      ['pack study -o other --force', 1, /is not a file/],
+      ['pack study other/study -o b.cfa', 2, /Two sources are named study/],
+      ['pack study -o b.cfa --mode best', 2, /Allowed choices/],
+      ['pack study -o b.cfa --threads 0', 2, /threads option must be/],
+      ['list study/b', 1, /not a Coldframe archive/],
+      ['list empty.cfa', 1, /not a Coldframe archive/],
+      ['add study/b study/a', 1, /not a Coldframe archive/],
+      ['verify cut.cfa', 4, /cut short/],
+      ['cat flipped.cfa study/b', 4, /study\/b is damaged/],
+      ['cat a.cfa study', 1, /is a folder/],
+      ['cat a.cfa study/a --range 10-', 2, /has 10 bytes/],
+    ];
+    for (const [command, status, message] of cases) {
+      const result = run(...command.split(' '));
+      expect({ command, status: result.status, out: result.out }).toEqual({
+        command,
+        status,
+        out: '',
+      });
+      expect(result.err.trimEnd().split('\n')).toEqual([expect.stringMatching(message)]);
+    }
+    expect(fs.readFileSync(join(cwd, 'a.cfa'))).toEqual(archive);
+    expect(fs.readdirSync(cwd).filter((name) => name.startsWith('b.cfa'))).toEqual([]);
+    expect(run('verify', 'flipped.cfa').status).toBe(4);
+    expect(run('extract', 'flipped.cfa', '-o', 'out').status).toBe(4);
+    expect(fs.readdirSync(join(cwd, 'out/study'))).toEqual([]);
+  });
+
+  it('packs the rest and exits with 3 when a file cannot be read', () => {
+    const { cwd } = packed();
+    fs.chmodSync(join(cwd, 'study/b'), 0);
+    // Root reads anything, unless it gives that right up.
+    const asUser =
+      process.getuid?.() === 0
+        ? ['setpriv', '--bounding-set=-dac_override,-dac_read_search']
+        : ['env'];
+    const run = (...args: string[]) =>
+      spawnSync(asUser[0]!, [...asUser.slice(1), process.execPath, CLI, ...args], {
+        cwd,
+        encoding: 'utf8',
+      });
+    expect(run('pack', 'study', '-o', 'b.cfa')).toMatchObject({
+      status: 3,
+      stderr: expect.stringContaining('study/b: it cannot be read: permission denied'),
+    });
+    expect(run('pack', 'study/b', '-o', 'c.cfa')).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('permission denied'),
+    });
+  });
+
+  it('keeps names as text in the terminal and in every report', () => {
+    const { cwd, pack, run } = packed(ODD_NAMES);
+    expect(pack.out).toContain('study/clear\\x1b[2J\\u009b\n');
+    expect(run('list', 'a.cfa', '--json').out).toContain('clear\\u001b[2J\\u009b"');
+    const html = run('report', 'a.cfa', '--format', 'html').out;
+    expect(html).toContain('study/&lt;img src=x');
+    expect(html).toContain('Every file was restored and matched.');
+
+    run('pack', 'study/=1+1', '-o', 'b.cfa');
+    expect(run('report', 'b.cfa', '--format', 'csv').out).toMatch(
+      /\r\n"'=1\+1","file","other","","store",1,/,
+    );
+    for (const format of ['sha256sum', 'md5sum']) {
+      const input = run('report', 'a.cfa', '--format', format).bytes;
+      expect(
+        String(execFileSync(format, ['--check', '--strict'], { cwd, input })).match(/: OK$/gm),
+      ).toHaveLength(4);
+    }
+  });
+});
