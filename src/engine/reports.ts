@@ -204,3 +204,11 @@ export interface ModeTrial {
   /** The whole trial, on the job's threads. */
   elapsedMs: number;
 }
+
+/** What the gzip files among some sources are expected to cost under one choice. */
+export interface GzipForecast {
+  choice: 'exact' | 'content' | 'store';
+  archiveBytes: number;
+  packMs: number;
+  restoreMs: number;
+}

@@ -1,6 +1,8 @@
 import type { Archive } from '../archive/archive.js';
 import type { FileEntry } from '../archive/entry.js';
+import { contentIn, isWholeGzip } from '../archive/gzip-content.js';
 import { ColdframeError } from '../errors.js';
+import { recognise } from '../formats/recognise.js';
 import type { ByteSource } from '../layout/byte-source.js';
 import {
   GenomeIndex,
@@ -32,10 +34,12 @@ export class GenomeView {
     private readonly archive: Archive,
     private readonly entry: FileEntry,
   ) {
-    const { extents, format } = entry.content;
+    const inflates = isWholeGzip(entry);
+    const content = contentIn(archive, entry);
+    const { format } = inflates ? recognise(content) : entry.content;
     if (format !== 'FASTA') throw new ColdframeError('usage', `${entry.path} is not a FASTA file.`);
-    this.restored = archive.source(extents);
-    this.index = new GenomeIndex(outline(archive, extents));
+    this.restored = content;
+    this.index = new GenomeIndex(inflates ? content : outline(archive, entry.content.extents));
     this.records = this.index.records;
   }
 
@@ -65,6 +69,7 @@ export class GenomeView {
    */
   newShares(region: GenomeRegion, bins: number): Float32Array {
     requireShowable(bins);
+    if (isWholeGzip(this.entry)) return new Float32Array(bins).fill(NaN);
     const fresh = new Float64Array(bins);
     const marked = new Float64Array(bins);
     const length = region.end - region.start;

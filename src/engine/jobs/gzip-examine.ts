@@ -39,15 +39,15 @@ function firstPieces(content: Input, job: Job): PlannedPiece[] {
 }
 
 /** What coding the content is expected to save, which is the most that a recipe may cost. */
-async function expectedSaving(
+export async function expectedSaving(
   file: DiskInput,
-  scan: GzipScan,
+  contentBytes: number,
   job: Job,
 ): Promise<number | Refusal> {
-  const pieces = firstPieces(new InflatedInput(file, scan.contentBytes), job);
+  const pieces = firstPieces(new InflatedInput(file, contentBytes), job);
   const estimate = await job.pool.run('estimateContent', { ...fileOf(file), pieces });
   if ('refusal' in estimate) return estimate;
-  const margin = scan.contentBytes > BLOCK_BYTES ? SAMPLING_MARGIN : 0;
+  const margin = contentBytes > BLOCK_BYTES ? SAMPLING_MARGIN : 0;
   return file.size * (1 - estimate.share - margin) - BOOKKEEPING_BYTES;
 }
 
@@ -96,7 +96,7 @@ export async function examineGzip(
   if ('refusal' in scan) return scan;
   if (byContent && !scan.hasTail) return job.advance(file.size).then(() => ({ scan }));
 
-  const saving = await expectedSaving(file, scan, job);
+  const saving = await expectedSaving(file, scan.contentBytes, job);
   if (typeof saving !== 'number') return saving;
   if (saving <= 0) return NO_GAIN;
   const spans = await describe(file, scan, saving, job);

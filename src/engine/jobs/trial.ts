@@ -1,0 +1,65 @@
+import type { Input } from './input.js';
+import type { Job } from './job.js';
+import type { PackedFile } from './packed-file.js';
+import { Packer } from './packer.js';
+import type { PlannedFile, Planner } from './plan.js';
+import type { FrameOutput } from './sink.js';
+
+/** The sample is taken from this many places, in runs, as neighbours help each other. */
+const SAMPLE_RUNS = 4;
+
+export const bytesOf = (files: PlannedFile[]): number =>
+  files.reduce((sum, { input }) => sum + input.size, 0);
+
+/** The start of a file, as if that were all of it. */
+export function firstBytes(input: Input, size: number): Input {
+  return {
+    attributes: input.attributes,
+    size,
+    probe: () => input.probe(),
+    changed: () => false,
+    open() {
+      const reader = input.open();
+      return {
+        readInto: (target, offset) => reader.readInto(target.subarray(0, size - offset), offset),
+        close: () => reader.close(),
+      };
+    },
+  };
+}
+
+export function sampleOf(files: PlannedFile[], sampleBytes: number): PlannedFile[] {
+  if (bytesOf(files) <= sampleBytes) return files;
+  const runs = Math.min(SAMPLE_RUNS, files.length);
+  return Array.from({ length: runs }, (_, run) => {
+    const bound = (index: number): number => Math.floor((files.length * index) / runs);
+    const taken: PlannedFile[] = [];
+    let room = Math.ceil(sampleBytes / runs);
+    for (const file of files.slice(bound(run), bound(run + 1))) {
+      if (file.input.size > room && taken.length > 0) break;
+      taken.push(file.input.size > room ? { ...file, input: firstBytes(file.input, room) } : file);
+      room -= file.input.size;
+    }
+    return taken;
+  }).flat();
+}
+
+/** Codes and checks files as `pack` would, and keeps only the count. */
+export async function packOnTrial(
+  plans: PlannedFile[],
+  planner: Planner,
+  job: Job,
+): Promise<{ files: PackedFile[]; frameBytes: number }> {
+  let [frames, frameBytes] = [0, 0];
+  const output: FrameOutput = {
+    get nextFrame() {
+      return frames;
+    },
+    append({ bytes }) {
+      frameBytes += bytes.length;
+      return frames++;
+    },
+  };
+  const { files } = await new Packer({ job, planner, output }).pack(plans);
+  return { files, frameBytes };
+}
