@@ -4,8 +4,10 @@ import type { Block, CodecOptions, Encoded, Encoder, Score } from './encoder.js'
 import { treeBodyBytes } from './node.js';
 import { ENCODERS } from './registry.js';
 
-const SAMPLE_PARTS = 4;
-const SAMPLE_PART_BYTES = 16 * 1024;
+const SAMPLE_PARTS = 16;
+const SAMPLE_PART_BYTES = 4 * 1024;
+/** Evenly spaced parts would all fall on the blank top rows of slices. */
+const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 const SAMPLE_BYTES = SAMPLE_PARTS * SAMPLE_PART_BYTES;
 /** A sample hides repeats and overstates a model's cost, so a rival this close is run in full. */
 const CLOSE_RIVAL = 1.05;
@@ -28,8 +30,8 @@ export function encoderFor(mode: Mode): Encoder | undefined {
 function sampleOf({ bytes, shape }: Block): Block {
   const sample = Buffer.allocUnsafeSlow(SAMPLE_BYTES);
   for (let part = 0; part < SAMPLE_PARTS; part++) {
-    const middle = (bytes.length * (part + 0.5)) / SAMPLE_PARTS;
-    const from = 2 * Math.floor((middle - SAMPLE_PART_BYTES / 2) / 2);
+    const share = (part + ((part * GOLDEN_RATIO) % 1)) / SAMPLE_PARTS;
+    const from = 2 * Math.floor((share * (bytes.length - SAMPLE_PART_BYTES)) / 2);
     sample.set(bytes.subarray(from, from + SAMPLE_PART_BYTES), part * SAMPLE_PART_BYTES);
   }
   return { bytes: sample, shape: wordsOf(shape), cuts: [SAMPLE_BYTES] };
