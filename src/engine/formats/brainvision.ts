@@ -25,9 +25,9 @@ function channelFacts(entry: string | undefined, number: number): ChannelFacts {
 
 function readData(fields: Map<string, string>, data: ByteSource): Reading {
   const choice = (name: string): string | undefined => fields.get(name)?.toUpperCase();
-  if (choice('dataformat') === 'ASCII') throw new Unreadable('its samples are written as text');
+  if (choice('dataformat') === 'ASCII') throw new Unreadable('Its samples are written as text.');
   const type = BINARY_FORMATS.get(choice('binaryformat') ?? 'INT_16');
-  if (!type) throw new Unreadable('its header names an unknown binary format');
+  if (!type) throw new Unreadable('Its header names an unknown binary format.');
   // The byte order applies to integers alone.
   const bigEndian = choice('usebigendianorder') === 'YES' && type.encoding !== 'float';
   const sample = inByteOrder(type, bigEndian);
@@ -40,7 +40,7 @@ function readData(fields: Map<string, string>, data: ByteSource): Reading {
     // Each channel's samples follow the last of the channel before: the file is one record.
     const fitting = Math.floor((size - offset) / unitBytes(evenChannels(sample, count)));
     const stated = decimal(fields.get('datapoints'));
-    if (stated > fitting) throw new Unreadable('it ends before its last channel does');
+    if (stated > fitting) throw new Unreadable('It ends before its last channel does.');
     samplesPerRecord = Number.isInteger(stated) && stated > 0 ? stated : Math.max(1, fitting);
   }
   const shape = evenChannels(sample, count, samplesPerRecord);

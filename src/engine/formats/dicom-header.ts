@@ -51,7 +51,7 @@ function skipMetaGroup(bytes: Buffer, start: number): number {
     const { tag, dataOffset, length } = readElement(stream, explicit);
     if (tag !== TRANSFER_SYNTAX) continue;
     if (dicomParser.readFixedString(bytes, dataOffset, length).trim() === DEFLATED) {
-      throw new Unreadable('its data set is already compressed');
+      throw new Unreadable('Its data set is already compressed.');
     }
   }
   return stream.position;
@@ -75,6 +75,7 @@ function parse(bytes: Buffer, start: number): DicomHeader {
       }
     }
     const element = readElement(stream, explicit);
+    if (stream.position > bytes.length) throw new RangeError('the element is not all there');
     tags.elements[element.tag] = element;
   }
   return { tags, bigEndian };
@@ -90,7 +91,7 @@ export function readDicomHeader(head: Buffer, source: ByteSource, start: number)
       if (header.pixels || wanted >= limit) return header;
     } catch (error) {
       if (error instanceof Unreadable) throw error;
-      if (wanted >= limit) throw new Unreadable('an element runs past the end of its header');
+      if (wanted >= limit) throw new Unreadable('An element runs past the end of its header.');
     }
     wanted = Math.min(wanted * GROWTH, limit);
     bytes = readBuffer(source, 0, wanted);

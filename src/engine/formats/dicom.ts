@@ -99,7 +99,7 @@ function sampleOf(tags: DataSet, float: boolean, bigEndian: boolean): SampleType
   if (!float && (bits === 8 || bits === 16 || bits === 32)) {
     return sampleType(tags.uint16(Tag.signed) === 1 ? 'signed' : 'unsigned', bits, bigEndian);
   }
-  throw new Unreadable('its samples are not 8, 16 or 32 bits wide');
+  throw new Unreadable('Its samples are not 8, 16 or 32 bits wide.');
 }
 
 function valueBitsOf(tags: DataSet, sample: SampleType): VolumeFacts['valueBits'] {
@@ -136,8 +136,9 @@ function factsOf(tags: DataSet, sample: SampleType, planes: number): VolumeFacts
 
 function readDicom(head: Buffer, probe: Probe, start: number): Reading {
   const { tags, bigEndian, pixels } = readDicomHeader(head, probe, start);
-  if (!pixels) return { kind: 'other', reason: 'it holds no pixel data' };
-  if (pixels.length === UNDEFINED_LENGTH) throw new Unreadable('its pixels are already compressed');
+  if (!pixels) return { kind: 'other', reason: 'It holds no pixel data.' };
+  if (pixels.length === UNDEFINED_LENGTH)
+    throw new Unreadable('Its pixels are already compressed.');
 
   const sample = sampleOf(tags, pixels.float, bigEndian);
   const subsampled = tags.string(Tag.photometric)?.endsWith('_422');

@@ -112,7 +112,7 @@ function readEdf(head: Buffer, source: ByteSource, bits: 16 | 24, hasGaps: boole
     opaque: /^[EB]DF Annotations/.test(signal('label')),
   }));
   if (channels.every((channel) => channel.opaque)) {
-    throw new Unreadable('it holds annotations only');
+    throw new Unreadable('It holds annotations only.');
   }
   const shape: RecordingShape = { kind: 'recording', sample: sampleType('signed', bits), channels };
   const offset = HEADER_BYTES * (count + 1);

@@ -1,34 +1,47 @@
 import type { Probe } from '../layout/byte-source.js';
+import { UNSCALED } from './facts.js';
 import { inferChannels } from './infer-layout.js';
-import { readMatFile, type MatArray } from './mat-file.js';
-import { sampleType, type Reading } from './reading.js';
-import { evenChannels, readRecording } from './recording.js';
+import { readMatFile } from './mat-file.js';
+import { sampleType, unlessUnreadable, type Reading } from './reading.js';
+import { evenChannels, MAX_CHANNELS, readRecording } from './recording.js';
 import type { SidecarFormat } from './sidecar.js';
 
 const SAMPLE = sampleType('float', 32);
 
+interface Dataset {
+  channels?: number;
+  rate?: number;
+  labels: (string | undefined)[];
+}
+
 /** A dataset is saved as one structure named EEG, or as one variable for each of its fields. */
-function readDataset(set: Probe): Map<string, MatArray> {
+function readDataset(set: Probe): Dataset {
   const variables = readMatFile(set);
-  return variables.get('EEG')?.members().next().value ?? variables;
+  const fields = variables.get('EEG')?.members().next().value ?? variables;
+  const labels: Dataset['labels'] = [];
+  for (const location of fields.get('chanlocs')?.members() ?? []) {
+    if (labels.push(location.get('labels')?.text()) === MAX_CHANNELS) break;
+  }
+  return { channels: fields.get('nbchan')?.number(), rate: fields.get('srate')?.number(), labels };
 }
 
 function readData(set: Probe, data: Probe): Reading {
-  const dataset = readDataset(set);
-  const shape = evenChannels(
-    SAMPLE,
-    dataset.get('nbchan')?.number() ?? inferChannels(data, SAMPLE),
-  );
-  const locations = dataset.get('chanlocs')?.members();
-  const names = shape.channels.map(
-    (_, index) => locations?.next().value?.get('labels')?.text() || String(index + 1),
-  );
+  const {
+    channels,
+    rate = NaN,
+    labels,
+  } = unlessUnreadable(() => readDataset(set)) ?? { labels: [] };
+  const shape = evenChannels(SAMPLE, channels ?? inferChannels(data, SAMPLE));
   return readRecording(data, {
     offset: 0,
     shape,
-    recordSeconds: 1 / (dataset.get('srate')?.number() ?? NaN),
+    recordSeconds: 1 / rate,
     facts: () => ({
-      channels: names.map((name) => ({ name, slope: 1, intercept: 0, unit: 'µV' })),
+      channels: shape.channels.map((_, index) => ({
+        ...UNSCALED,
+        name: labels[index] || String(index + 1),
+        unit: 'µV',
+      })),
     }),
   });
 }

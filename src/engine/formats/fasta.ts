@@ -1,47 +1,51 @@
-import type { Reading, Recogniser } from './reading.js';
+import type { Probe } from '../layout/byte-source.js';
+import type { Match, Recogniser } from './reading.js';
 
-/** Blank lines and old-style comments may precede the first record. */
-const FIRST_RECORD = /^\s*(?:[;#][^\r\n]*[\r\n]\s*)*>/;
-const NOT_SEQUENCE = /^[>;#].*$|\s+/gm;
-const FASTQ_RECORD = /^\s*@.*\r?\n[A-Za-z.*-]*\r?(\n\+|\n?$)/;
+/** A byte order mark, blank lines and old-style comments may precede the first record. */
+const OPENING = /^(\xef\xbb\xbf)?\s*[>@;#]/;
+const OPENING_BYTES = 256;
+const FASTQ_RECORD = /^\s*@.*\r?\n[A-Za-z.*-]*\r?\n\+/;
+const COMMENT_LINE = /^[;#]/;
+const FASTA_NAME = /\.(fa|fna|fas|fasta)$/i;
 
-/** The share of a sequence that is letters, and the share of the letters that is plain bases. */
-const MIN_LETTERS = 0.95;
+/** The share of a sequence that is letters or gaps, and the share of its letters that is bases. */
+const MIN_SEQUENCE = 0.95;
 const MIN_BASES = 0.75;
+/** Letters that stand for an amino acid, and for no base or choice of bases. */
+const AMINO_ACID = /[EFIJLOPQZ]/i;
+/** Quoted mail and Markdown start as FASTA does, but their lines are words. */
+const PROSE = /(^| )[a-z]{1,9} [a-z]{1,9} /;
 
-function count(text: string, others: RegExp): number {
+function countWithout(text: string, others: RegExp): number {
   return text.replace(others, '').length;
 }
 
-export const recogniseFasta: Recogniser = (head, probe) => {
-  // The longest byte order mark and some blank lines come before the first sign.
-  const opening = head.subarray(0, 256);
-  if (
-    !opening.includes('>') &&
-    !opening.includes('@') &&
-    !/^[;#]/.test(opening.toString('latin1', 0, 1))
-  ) {
-    return undefined;
-  }
-  const text = new TextDecoder().decode(head);
-  if (FASTQ_RECORD.test(text) && text.includes('\n+')) {
-    return { kind: 'genome', format: 'FASTQ', read: () => ({ summary: 'reads' }) };
-  }
-  if (!FIRST_RECORD.test(text) || text.includes('\0')) return undefined;
+function matchFasta(text: string, probe: Probe): Match | undefined {
+  const lines = text
+    .split(/[\r\n]+/)
+    .map((line) => line.trim())
+    .filter((line) => line && !COMMENT_LINE.test(line));
+  if (!lines[0]?.startsWith('>')) return undefined;
+  const sequenceLines = lines.filter((line) => !line.startsWith('>'));
+  // Sequence copied from a database entry has spaces, and a position on each line.
+  const sequence = sequenceLines.join('').replace(/[\s\d]+/g, '');
+  const letters = countWithout(sequence, /[^A-Za-z]+/g);
+  if (letters === 0 && !FASTA_NAME.test(probe.name)) return undefined;
+  if (countWithout(sequence, /[^A-Za-z*.?-]+/g) < sequence.length * MIN_SEQUENCE) return undefined;
 
-  const sequence = text.replace(NOT_SEQUENCE, '');
-  if (count(sequence, /[^A-Za-z*.-]+/g) < sequence.length * MIN_LETTERS) return undefined;
-  const letters = count(sequence, /[^A-Za-z]+/g);
-  const isNucleotide =
-    count(sequence, /[^ACGTUN]+/gi) >= letters * MIN_BASES || !/[EFIJLOPQZ]/i.test(sequence);
-  // Quoted mail and Markdown start with the same sign, but their lines are words.
-  if (!isNucleotide && /^[^>;#\r\n]*?\b[a-z]{1,9} [a-z]{1,9} /m.test(text)) return undefined;
-  if (letters === 0 && !/\.(fa|fna|fas|fasta)$/i.test(probe.name)) return undefined;
-  const reading: Reading = isNucleotide
-    ? {
-        summary: 'nucleotides',
-        regions: [{ offset: 0, length: probe.size, shape: { kind: 'sequence' } }],
-      }
-    : { summary: 'protein' };
-  return { kind: 'genome', format: 'FASTA', read: () => reading };
+  const genome = { kind: 'genome', format: 'FASTA' } as const;
+  if (countWithout(sequence, /[^ACGTUN]+/gi) >= letters * MIN_BASES || !AMINO_ACID.test(sequence)) {
+    const region = { offset: 0, length: probe.size, shape: { kind: 'sequence' } } as const;
+    return { ...genome, read: () => ({ summary: 'nucleotides', regions: [region] }) };
+  }
+  if (sequenceLines.some((line) => PROSE.test(line))) return undefined;
+  return { ...genome, read: () => ({ summary: 'protein' }) };
+}
+
+export const recogniseFasta: Recogniser = (head, probe) => {
+  if (!OPENING.test(head.toString('latin1', 0, OPENING_BYTES)) || head.includes(0))
+    return undefined;
+  const text = head.toString();
+  if (!FASTQ_RECORD.test(text)) return matchFasta(text, probe);
+  return { kind: 'genome', format: 'FASTQ', read: () => ({ summary: 'reads' }) };
 };

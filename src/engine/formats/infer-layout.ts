@@ -47,6 +47,7 @@ const MIN_GAIN_SHARE = 0.4;
 /** A period whose dip is within this share of the deepest is as good: the shortest one wins. */
 const DIP_TOLERANCE = 0.15;
 const MIN_COLUMNS = 32;
+const COLUMN_SHIFTS = [0, 1, -1, 2, -2, 3, -3, 4, -4];
 const MIN_ROWS = 16;
 const MAX_ROWS = 4096;
 /** A picture is rarely this many times higher than wide; a recording always is. */
@@ -160,9 +161,14 @@ function inferImage(
   sample: SampleType,
   components: number,
 ): VolumeShape | undefined {
-  const period = findPeriod(window, (components * sample.bits) / 8);
+  const pixelBytes = (components * sample.bits) / 8;
+  const period = findPeriod(window, pixelBytes);
   if (!period?.isBroad || period.steps < MIN_COLUMNS) return undefined;
-  const row = volumeShape(sample, period.steps, 1, components);
+  // Slanting features move the dip a little, so a near length that fills the file wins.
+  const pixels = source.size / pixelBytes;
+  const lengths = COLUMN_SHIFTS.map((shift) => period.steps + shift);
+  const columns = lengths.find((length) => pixels % length === 0) ?? period.steps;
+  const row = volumeShape(sample, columns, 1, components);
   const rows = findSliceRows(source, row);
   return rows === undefined ? undefined : { ...row, rows };
 }
@@ -184,6 +190,6 @@ export function inferLayout(source: ByteSource): SampleLayout | undefined {
 /** The channels of multiplexed samples whose type is known. */
 export function inferChannels(source: ByteSource, sample: SampleType): number {
   const window = windowOf(source);
-  if (!window) throw new Unreadable('its channel count is not stated and does not show');
+  if (!window) throw new Unreadable('Its channel count is not stated and does not show.');
   return findPeriod(window, sample.bits / 8)?.steps ?? 1;
 }

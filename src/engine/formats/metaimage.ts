@@ -49,13 +49,13 @@ function factsOf(fields: Map<string, string>, dimensions: number, components: nu
 
 function readData(fields: Map<string, string>, data: ByteSource, start: number): Reading {
   const isTrue = (name: string): boolean => /^[t1]/i.test(fields.get(name) ?? '');
-  if (isTrue('compresseddata')) throw new Unreadable('its pixels are already compressed');
+  if (isTrue('compresseddata')) throw new Unreadable('Its pixels are already compressed.');
   if (fields.has('binarydata') && !isTrue('binarydata')) {
-    throw new Unreadable('its pixels are written as text');
+    throw new Unreadable('Its pixels are written as text.');
   }
   const typeName = fields.get('elementtype')?.toUpperCase() ?? '';
   const type = TYPES.get(typeName.replace(/^MET_|_ARRAY$/g, ''));
-  if (!type) throw new Unreadable('its element type has no model');
+  if (!type) throw new Unreadable('Its element type has no model.');
 
   const bigEndian = isTrue('binarydatabyteordermsb') || isTrue('elementbyteordermsb');
   const components = decimal(fields.get('elementnumberofchannels') ?? '1');

@@ -81,7 +81,7 @@ function directionsIn(header: Header): VolumeFacts['directions'] {
 
 function readImage(header: Header, image: ByteSource, offset: number, isNifti: boolean): Reading {
   const [sample, components] = DATA_TYPES.get(header.datatypeCode) ?? [];
-  if (!sample || !components) throw new Unreadable('its data type has no model');
+  if (!sample || !components) throw new Unreadable('Its data type has no model.');
   const dimensions = bounded('dimension count', header.dims[0], 1, MAX_DIMENSIONS);
   const sizes = header.dims.slice(1, dimensions + 1).map((size) => size || 1);
   // CIFTI matrices and single slices along another axis have axes of one voxel in front.

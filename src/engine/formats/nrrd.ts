@@ -73,13 +73,21 @@ function factsOf(header: Header, components: number, firstAxis: number): VolumeF
   };
 }
 
+/** Whether the fastest axis runs through a pixel's components, and not through space. */
+function startsWithComponents(header: Header, [size = 0, ...others]: number[]): boolean {
+  if (others.length < 2 || size > MAX_COMPONENTS) return false;
+  const [directions, kinds] = [header('space directions'), header('kinds')];
+  if (directions) return directions.startsWith('none');
+  return kinds ? !/^(domain|space|time)/.test(kinds) : colourOf(size) === 'rgb';
+}
+
 function skipLines(data: ByteSource, start: number, count: number): number {
   if (count === 0) return start;
   const text = readBuffer(data, start, MAX_TEXT_HEADER_BYTES);
   let end = 0;
   for (let line = 0; line < count; line++) {
     end = text.indexOf('\n', end) + 1;
-    if (end === 0) throw new Unreadable('it has fewer lines than its header skips');
+    if (end === 0) throw new Unreadable('It has fewer lines than its header skips.');
   }
   return start + end;
 }
@@ -87,18 +95,14 @@ function skipLines(data: ByteSource, start: number, count: number): number {
 function readData(fields: Map<string, string>, data: ByteSource, start: number): Reading {
   const header: Header = (name) => lookUp(fields, name)?.toLowerCase();
   const encoding = header('encoding') ?? '';
-  if (/^[gb]z/.test(encoding)) throw new Unreadable('its pixels are already compressed');
-  if (/^(ascii|te?xt|hex)$/.test(encoding)) throw new Unreadable('its pixels are written as text');
+  if (/^[gb]z/.test(encoding)) throw new Unreadable('Its pixels are already compressed.');
+  if (/^(ascii|te?xt|hex)$/.test(encoding)) throw new Unreadable('Its pixels are written as text.');
   const type = TYPES.find(([names]) => names.test(header('type') ?? ''))?.[1];
-  if (!type || encoding !== 'raw') throw new Unreadable('its type or encoding has no model');
+  if (!type || encoding !== 'raw') throw new Unreadable('Its type or encoding has no model.');
 
   const sizes = decimals(header('sizes'));
-  const [firstSize = 0] = sizes;
-  const startsWithComponents =
-    header('space directions')?.startsWith('none') ||
-    !/^(domain|space|time|\?\?\?|none)/.test(header('kinds') ?? (firstSize > 4 ? 'domain' : ''));
-  const firstAxis = startsWithComponents && sizes.length > 2 && firstSize <= MAX_COMPONENTS ? 1 : 0;
-  const components = firstAxis ? firstSize : 1;
+  const firstAxis = startsWithComponents(header, sizes) ? 1 : 0;
+  const components = firstAxis ? (sizes[0] ?? 1) : 1;
   const [columns, rows = 1, ...depths] = sizes.slice(firstAxis);
   const shape = volumeShape(
     inByteOrder(type, header('endian') === 'big'),
@@ -138,7 +142,7 @@ export const recogniseNrrd: Recogniser = (head, probe) => {
     const end = BLANK_LINE.exec(text);
     const fields = parseFields(text.slice(0, end?.index));
     if (lookUp(fields, 'data file')) return { kind: 'other', format: 'NRRD header' };
-    if (!end) throw new Unreadable('its header has no end');
+    if (!end) throw new Unreadable('Its header has no end.');
     return readData(fields, probe, end.index + end[0].length);
   });
 };

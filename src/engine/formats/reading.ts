@@ -22,7 +22,7 @@ export interface Match {
 /** Looks at a file's first bytes, and says whether it is of one format. */
 export type Recogniser = (head: Buffer, probe: Probe) => Match | undefined;
 
-/** Why a file's samples cannot be modelled. The message never quotes the file. */
+/** Why a file's samples cannot be modelled. The message is a sentence, and never quotes the file. */
 export class Unreadable extends Error {}
 
 /** A neighbour that cannot be read is reported under its own name, and must not fail this file. */
@@ -44,7 +44,7 @@ export function readBuffer(source: ByteSource, offset: number, length: number): 
 
 export function readExactly(source: ByteSource, offset: number, length: number): Buffer {
   const bytes = readBuffer(source, offset, length);
-  if (bytes.length < length) throw new Unreadable('the file ends inside its header');
+  if (bytes.length < length) throw new Unreadable('The file ends inside its header.');
   return bytes;
 }
 
@@ -56,7 +56,7 @@ export function bounded(
   most: number = Number.MAX_SAFE_INTEGER,
 ): number {
   if (value === undefined || !Number.isInteger(value) || value < least || value > most) {
-    throw new Unreadable(`its ${what} is missing or out of range`);
+    throw new Unreadable(`Its ${what} is missing or out of range.`);
   }
   return value;
 }

@@ -24,10 +24,14 @@ export interface RecogniseOptions {
   layout?: string;
 }
 
+export interface ViewedRecognition extends Recognition {
+  facts?: Facts;
+}
+
 /** All that is read of most files. */
 const HEAD_BYTES = 8192;
 
-export const MALFORMED = 'its header is malformed';
+export const MALFORMED = 'Its header is malformed.';
 
 const sidecars = new SidecarFinder([
   BRAINVISION,
@@ -85,7 +89,7 @@ export function recognise(probe: Probe, options: RecogniseOptions = {}): Recogni
 export function recogniseForViewing(
   probe: Probe,
   options: RecogniseOptions = {},
-): Recognition & { facts?: Facts } {
+): ViewedRecognition {
   const [recognition, facts] = examine(probe, options);
   return { ...recognition, facts: facts?.() };
 }

@@ -5,6 +5,7 @@ import {
   type RecordingShape,
   type SampleType,
 } from '../layout/shape.js';
+import { counted } from '../wording.js';
 import type { RecordingFacts } from './facts.js';
 import { bounded, describeSample, Unreadable, type Reading } from './reading.js';
 
@@ -26,7 +27,7 @@ export function evenChannels(sample: SampleType, count: number, samples = 1): Re
 
 function summarise(shape: RecordingShape, recordSeconds: number | null): string {
   const signals = shape.channels.filter((channel) => !channel.opaque && channel.samples > 0);
-  const parts = [`${signals.length} ${signals.length === 1 ? 'channel' : 'channels'}`];
+  const parts = [counted(signals.length, 'channel')];
   if (recordSeconds !== null) {
     const rates = signals.map(({ samples }) => Number((samples / recordSeconds).toPrecision(6)));
     const [lowest, highest] = [Math.min(...rates), Math.max(...rates)];
@@ -39,11 +40,11 @@ function summarise(shape: RecordingShape, recordSeconds: number | null): string 
 export function readRecording(source: Pick<ByteSource, 'size'>, header: RecordingHeader): Reading {
   const { shape } = header;
   if (shape.channels.every((channel) => channel.opaque || channel.samples === 0)) {
-    throw new Unreadable('it holds no signal');
+    throw new Unreadable('It holds no signal.');
   }
   const offset = bounded('data offset', header.offset, 0);
   const available = source.size - offset;
-  if (available < unitBytes(shape)) throw new Unreadable('it holds no whole record');
+  if (available < unitBytes(shape)) throw new Unreadable('It holds no whole record.');
   const hasRate = header.recordSeconds > 0 && Number.isFinite(header.recordSeconds);
   const recordSeconds = hasRate ? header.recordSeconds : null;
   return {

@@ -46,7 +46,7 @@ export function* directoriesOf(source: ByteSource, variant: TiffVariant): Genera
   let valuesRead = 0;
   const spend = (count: number): void => {
     valuesRead += count;
-    if (valuesRead > MAX_TOTAL_VALUES) throw new Unreadable('its directories are too large');
+    if (valuesRead > MAX_TOTAL_VALUES) throw new Unreadable('Its directories are too large.');
   };
   const valuesOf = (entry: Buffer): number[] => {
     const width = TYPE_BYTES.get(numberAt(entry, 2, 2));

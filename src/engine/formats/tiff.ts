@@ -49,7 +49,7 @@ function sampleOf(directory: Directory, bigEndian: boolean): SampleType {
   const encoding = ENCODINGS[directory(Tag.sampleFormat)[0] ?? 1] ?? 'unsigned';
   if (bits === 64 && encoding === 'float') return sampleType(encoding, bits, bigEndian);
   if (bits !== 8 && bits !== 16 && bits !== 32) {
-    throw new Unreadable('its samples are not 8, 16 or 32 bits wide');
+    throw new Unreadable('Its samples are not 8, 16 or 32 bits wide.');
   }
   // The bits of a half-precision float rise with its size, as an integer's do.
   return sampleType(encoding === 'float' && bits < 32 ? 'unsigned' : encoding, bits, bigEndian);
@@ -81,7 +81,7 @@ function joinStrips(directory: Directory, shape: VolumeShape, planes: number): R
 function readPage(directory: Directory, bigEndian: boolean): Page {
   const first = (tag: number): number | undefined => directory(tag)[0];
   if ((first(Tag.compression) ?? UNCOMPRESSED) !== UNCOMPRESSED) {
-    throw new Unreadable('its pixels are already compressed');
+    throw new Unreadable('Its pixels are already compressed.');
   }
   const sample = sampleOf(directory, bigEndian);
   const samples = bounded('component count', first(Tag.components) ?? 1, 1);
@@ -135,7 +135,7 @@ function withinFile(regions: Region[], size: number): Region[] {
 function readTiff(probe: Probe, variant: TiffVariant): Reading {
   const { pages, description } = readPages(probe, variant);
   const [page] = pages;
-  if (!page) throw new Unreadable('it has no page');
+  if (!page) throw new Unreadable('It has no page.');
   let depth = pages.length;
   // ImageJ writes a stack of over 4 GiB behind one directory, with the count in its description.
   const stackDepth = Number(/^ImageJ=[^]*?\nimages=(\d+)/.exec(description)?.[1] ?? 1);
@@ -147,7 +147,7 @@ function readTiff(probe: Probe, variant: TiffVariant): Reading {
     pages.flatMap(({ regions }) => regions),
     probe.size,
   );
-  if (regions.length === 0) throw new Unreadable('its pixels lie outside the file');
+  if (regions.length === 0) throw new Unreadable('Its pixels lie outside the file.');
   const isViewable = pages.every(({ isWhole, planes }) => isWhole && planes === page.planes);
   return {
     summary: summariseVolume(page.shape, [depth], page.planes),

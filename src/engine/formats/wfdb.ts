@@ -54,9 +54,9 @@ function parseSignal(fields: string[], index: number): Signal {
 function readSignals(signals: Signal[], rate: number, data: ByteSource): Reading {
   bounded('signal count', signals.length, 1, MAX_CHANNELS);
   const [{ format, offset }] = signals as [Signal];
-  if (FLAC_FORMATS.includes(format)) throw new Unreadable('its samples are already compressed');
+  if (FLAC_FORMATS.includes(format)) throw new Unreadable('Its samples are already compressed.');
   const [sample, storedZero = 0] = STORAGE_FORMATS.get(format) ?? [];
-  if (!sample) throw new Unreadable(`WFDB format ${format} has no model`);
+  if (!sample) throw new Unreadable(`WFDB format ${format} has no model.`);
   const channels = signals.map(({ samples }) => ({
     samples: bounded('count of samples in a frame', samples, 1),
     opaque: false,

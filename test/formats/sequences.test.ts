@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest';
+import { look } from './look.js';
+
+const BASES = 'ACGTTGCAAC'.repeat(6);
+
+test.each([
+  ['plain', `>a\n${BASES}\n${BASES}\n`],
+  ['CRLF and no last newline', `>a\r\n${BASES}\r\n${BASES}`],
+  ['CR', `>a\r${BASES}\r`],
+  ['a byte order mark, blank lines and a comment', `\ufeff\n\n; made by hand\n>a é\n${BASES}\n`],
+  ['lower-case RNA', '>a\nacguuagcuagcuagcuag\n'],
+  ['nothing but N at first', `>a\n${'N'.repeat(20_000)}${BASES}\n`],
+  ['IUPAC letters', '>a\nRYKMSWBDHVRYKMSW\n'],
+  ['alignment gaps', `>a\n${'-'.repeat(500)}${BASES}\n`],
+  ['positions and spaces', '>a\n  1 acgttgcaac acgttgcaac\n 21 acgttgcaac\n'],
+  ['empty records', `>\n>a\n>a\n${BASES}\n`],
+])('nucleotide FASTA with %s is one sequence region, whatever its name', (_form, file) => {
+  expect(look({ file })).toMatchObject({
+    kind: 'genome',
+    format: 'FASTA',
+    regions: [{ offset: 0, length: Buffer.byteLength(file), shape: { kind: 'sequence' } }],
+  });
+});
+
+test.each([
+  ['>p\nMKVLAAGIVGLLLAQPSEFWYHHRDEK*\n', 'FASTA'],
+  [`@read\n${BASES}\n+\n${'I'.repeat(60)}\n`, 'FASTQ'],
+])('protein and reads are genomes with no region', (file, format) => {
+  expect(look({ file })).toMatchObject({ kind: 'genome', format, regions: [] });
+});
+
+test.each([
+  '> Did you get it\nYes and it is all there thank you\n',
+  '> a quotation\n',
+  '# Title\n\nText.\n',
+  '@echo off\r\n',
+  '',
+])('%j is no genome', (file) => {
+  expect(look({ file }).kind).toBe('other');
+});
