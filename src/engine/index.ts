@@ -3,6 +3,8 @@ export { diskStorage, type Storage, type StorageFile } from './archive/storage.j
 export type { Score } from './codecs/encoder.js';
 export { ColdframeError, type ErrorKind } from './errors.js';
 export { parseLayout } from './formats/recognise.js';
+export { inspect } from './inspect/inspect.js';
+export type * from './inspect/views.js';
 export { add } from './jobs/add.js';
 export { compare } from './jobs/compare.js';
 export { VERSION, doctor, type Diagnosis } from './jobs/doctor.js';
@@ -31,3 +33,4 @@ export { verify } from './jobs/verify.js';
 export { DATA_KINDS, MODES, type CodedMode, type DataKind, type Mode } from './modes.js';
 export type * from './options.js';
 export type * from './reports.js';
+export { writeSampleLab } from './samples/lab.js';

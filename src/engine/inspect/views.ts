@@ -125,6 +125,11 @@ export interface Comparison {
   firstSample: SamplePlace | null;
 }
 
+export interface ComparisonOptions {
+  signal?: AbortSignal;
+  onProgress?: (doneBytes: number, totalBytes: number) => void;
+}
+
 /** A file of an archive beside its original. All that it returns is plain data. */
 export interface Inspector {
   describe(): FileDescription;
@@ -133,8 +138,5 @@ export interface Inspector {
   traces(request: TraceRequest, signal?: AbortSignal): Promise<Trace[]>;
   slice(index: number): Slice;
   /** Compares every byte of the file, or of its series, with the original's. */
-  compare(options?: {
-    signal?: AbortSignal;
-    onProgress?: (doneBytes: number, totalBytes: number) => void;
-  }): Promise<Comparison>;
+  compare(options?: ComparisonOptions): Promise<Comparison>;
 }
