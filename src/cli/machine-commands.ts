@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { doctor } from '../engine/index.js';
 import { action } from './command.js';
+import { demo } from './demo.js';
 import { factTable } from './tables.js';
 
 export function addMachineCommands(program: Command): void {
@@ -15,4 +16,9 @@ export function addMachineCommands(program: Command): void {
     });
     return { json: diagnosis, summary };
   });
+
+  action(
+    program.command('demo').description('pack and restore a small synthetic lab folder'),
+    (_, flags) => demo(flags),
+  );
 }

@@ -1,0 +1,87 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+
+/** Every side of every comparison gets this many. */
+export const THREADS = 2;
+export const CORPUS = resolve(process.argv[2] ?? '');
+export const SCRATCH = mkdtempSync(join(tmpdir(), 'coldframe-bench-'));
+process.on('exit', () => rmSync(SCRATCH, { recursive: true, force: true }));
+
+// With this set, Node parses its certificates at every start, though nothing here uses a network.
+const environment = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+
+export type Command = [program: string, ...args: string[]];
+
+export function coldframe(...args: string[]): Command {
+  return [process.execPath, resolve('dist/cli.cjs'), ...args];
+}
+
+export function packCommand(sources: string[], archive: string, ...flags: string[]): Command {
+  return coldframe(
+    'pack',
+    ...sources,
+    '-o',
+    archive,
+    '--threads',
+    `${THREADS}`,
+    '--device',
+    'cpu',
+    ...flags,
+  );
+}
+
+/** `tar | zstd -3`, followed by `zstd -t`. */
+export function zstdCommand(sources: string[], archive: string): Command {
+  const script = `out=$1; shift; tar -cf - "$@" | zstd -3 -T${THREADS} -q -o "$out" && zstd -t -q "$out"`;
+  return [
+    'sh',
+    '-c',
+    script,
+    'sh',
+    archive,
+    ...sources.flatMap((source) => ['-C', dirname(source), basename(source)]),
+  ];
+}
+
+/** The wall time of a whole process. */
+export function secondsOf([program, ...args]: Command): number {
+  const started = performance.now();
+  execFileSync(program, args, { stdio: ['ignore', 'ignore', 'inherit'], env: environment });
+  return (performance.now() - started) / 1000;
+}
+
+/** With the peak resident memory, from GNU time. */
+export function resourcesOf(command: Command): { seconds: number; megabytes: number } {
+  const report = join(SCRATCH, 'time');
+  const seconds = secondsOf(['time', '-f', '%M', '-o', report, ...command]);
+  return { seconds, megabytes: (Number(readFileSync(report, 'utf8')) * 1024) / 1e6 };
+}
+
+export function median(values: number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
+}
+
+/** The median time of each command. They take turns, after one round that warms the caches. */
+export function sideBySide(
+  rounds: number,
+  contenders: { command: Command; output: string }[],
+): number[] {
+  const times = Array.from({ length: rounds + 1 }, () =>
+    contenders.map(({ command, output }) => {
+      rmSync(output, { recursive: true, force: true });
+      return secondsOf(command);
+    }),
+  ).slice(1);
+  return contenders.map((_, index) => median(times.map((round) => round[index] ?? NaN)));
+}
+
+/** A Markdown table whose first column is text and the rest numbers. */
+export function printTable(headings: string[], rows: (string | number)[][]): void {
+  const rule = headings.map((_, index) => (index === 0 ? '---' : '--:'));
+  const cell = (value: string | number): string =>
+    typeof value === 'number' ? value.toLocaleString('en') : value;
+  for (const row of [headings, rule, ...rows]) console.log(`| ${row.map(cell).join(' | ')} |`);
+  console.log();
+}

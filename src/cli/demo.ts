@@ -1,0 +1,30 @@
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { extract, pack, verify, writeSampleLab, type JobOptions } from '../engine/index.js';
+import { counted } from '../engine/wording.js';
+import { Exit, type Outcome } from './command.js';
+import { packOutcome } from './outcomes.js';
+
+/** Packs and restores a synthetic lab folder, in a temporary place. */
+export async function demo(options: JobOptions): Promise<Outcome> {
+  const folder = await mkdtemp(join(tmpdir(), 'coldframe-demo-'));
+  try {
+    const [lab, archive, out] = [join(folder, 'lab'), join(folder, 'lab.cfa'), join(folder, 'out')];
+    await writeSampleLab(lab);
+    const packed = { ...(await pack([lab], archive, options)), archive: 'Synthetic sample lab' };
+    await extract(archive, out, options);
+    const { ok, differences } = await verify(archive, { ...options, against: [join(out, 'lab')] });
+    const { table, summary = [], problems } = packOutcome(packed);
+    const restored = `${counted(differences?.identical ?? 0, 'file')} of ${packed.files} came back on disk identical.`;
+    return {
+      json: { ...packed, restored: ok },
+      table,
+      summary: [...summary, restored],
+      problems,
+      exit: ok ? Exit.done : Exit.damage,
+    };
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
