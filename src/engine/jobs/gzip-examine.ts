@@ -1,4 +1,3 @@
-import { withoutGzipSuffix } from '../codecs/gzip/inflated.js';
 import { MAX_RECIPE_BYTES } from '../codecs/gzip/recipe.js';
 import { BLOCK_BYTES } from '../layout/shape.js';
 import { InflatedInput } from './gzip-input.js';
@@ -15,14 +14,6 @@ const BOOKKEEPING_BYTES = 256;
 const SAMPLING_MARGIN = 0.02;
 /** The work stops early only for a recipe that costs this many times what it may. */
 const PATIENCE = 2;
-
-export interface Examined {
-  scan: GzipScan;
-  /** The parts of its recipe, each checked. Absent if it is kept by its content alone. */
-  spans?: SpanRecipe[];
-  /** Why it is kept exactly, though its content alone was asked for. */
-  remark?: string;
-}
 
 export function fileOf({ location, size }: DiskInput): GzipFile {
   return { location, size };
@@ -79,27 +70,16 @@ async function describe(
   return spans;
 }
 
-function whyExact({ attributes: { path } }: Input, scan: GzipScan): string {
-  if (scan.hasTail) return 'It is kept exactly, because other data follows its last gzip member.';
-  return withoutGzipSuffix(path) === path
-    ? 'It is kept exactly, because its name has no .gz to drop.'
-    : 'It is kept exactly, because the archive already holds it under this name.';
-}
-
-/** Decides how a gzip file is kept, and works out its recipe if it needs one. */
+/** Checks a gzip file and works out the parts of its recipe, unless it is better stored whole. */
 export async function examineGzip(
   file: DiskInput,
-  byContent: boolean,
   job: Job,
-): Promise<Examined | Refusal> {
+): Promise<{ scan: GzipScan; spans: SpanRecipe[] } | Refusal> {
   const scan = await job.pool.run('scanGzip', fileOf(file));
   if ('refusal' in scan) return scan;
-  if (byContent && !scan.hasTail) return job.advance(file.size).then(() => ({ scan }));
-
   const saving = await expectedSaving(file, scan.contentBytes, job);
   if (typeof saving !== 'number') return saving;
   if (saving <= 0) return NO_GAIN;
   const spans = await describe(file, scan, saving, job);
-  if ('refusal' in spans) return spans;
-  return { scan, spans, remark: job.options.gzip === 'content' ? whyExact(file, scan) : undefined };
+  return 'refusal' in spans ? spans : { scan, spans };
 }

@@ -1,8 +1,12 @@
 import type { CodingOptions } from '../options.js';
 import type { GzipForecast } from '../reports.js';
 import { expectedSaving, fileOf } from './gzip-examine.js';
-import { GzipPreviews, likelyContentBytes, type SampledContent } from './gzip-preview.js';
-import { isGzipPlan } from './gzip-unwrap.js';
+import {
+  GzipPreviews,
+  isGzipPlan,
+  likelyContentBytes,
+  type SampledContent,
+} from './gzip-preview.js';
 import type { DiskInput } from './input.js';
 import { runJob, type Job } from './job.js';
 import type { PackedFile } from './packed-file.js';
@@ -67,28 +71,27 @@ function forecastStore(gzips: PlannedFile[], planner: Planner, job: Job): Promis
   return extrapolate(sample, bytesOf(gzips), planner, job);
 }
 
-/** What looking inside costs if all the files are like this one, which may end up stored whole. */
+/** What `exact` costs if all the files are like this one, which may end up stored whole. */
 async function forecastLike(
   file: DiskInput,
   totalBytes: number,
-  { coded, store }: { coded: Costs; store: Costs },
+  { content, store }: { content: Costs; store: Costs },
   job: Job,
-): Promise<{ exact: Costs; content: Costs }> {
+): Promise<Costs> {
   const trial = await job.waitFor(job.pool.run('tryFirstStretch', fileOf(file)));
-  if ('refusal' in trial) return { exact: store, content: coded };
+  if ('refusal' in trial) return store;
   const scale = totalBytes / trial.gzipBytes;
   const scanning = { ...NO_COSTS, packMs: trial.scanMs / job.threads };
-  const content = plus(coded, scanning, scale);
   const recipe = {
     archiveBytes: trial.costBytes,
     packMs: (trial.encodeMs + trial.recoveryMs) / job.threads,
     restoreMs: trial.recoveryMs / job.threads,
   };
-  const exact = plus(content, recipe, scale);
+  const exact = plus(plus(content, scanning, scale), recipe, scale);
   // A file is judged alone, without the help of its relatives.
   const saving = await expectedSaving(file, likelyContentBytes(file.probe()), job);
   const pays = typeof saving === 'number' && trial.costBytes / trial.gzipBytes < saving / file.size;
-  return { exact: pays ? exact : plus(store, scanning, scale), content };
+  return pays ? exact : plus(store, scanning, scale);
 }
 
 /** The size and times to expect of each way of keeping the gzip files among the sources. */
@@ -106,18 +109,15 @@ export function timeGzipChoices(
     const sample = sampleOf(await previews.lookInside(gzips, job), SAMPLE_BYTES).map((plan) =>
       previews.measure(plan),
     );
-    const coded = await extrapolate(sample, totalBytes, planner, job);
+    const content = await extrapolate(sample, totalBytes, planner, job);
     const store = await forecastStore(gzips, planner, job);
 
     const largest = sample.toSorted((a, b) => b.gzipBytes - a.gzipBytes).slice(0, RECIPE_TRIALS);
-    let [exact, content] = [NO_COSTS, NO_COSTS];
+    let exact = NO_COSTS;
     for (const { plan } of largest) {
       const file = previews.files.get(plan.input.attributes.path);
-      const like = file
-        ? await forecastLike(file, totalBytes, { coded, store }, job)
-        : { exact: store, content: store };
-      exact = plus(exact, like.exact, 1 / largest.length);
-      content = plus(content, like.content, 1 / largest.length);
+      const like = file ? await forecastLike(file, totalBytes, { content, store }, job) : store;
+      exact = plus(exact, like, 1 / largest.length);
     }
     return [
       { choice: 'exact', ...exact },

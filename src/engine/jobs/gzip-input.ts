@@ -1,12 +1,15 @@
 import type { Attributes } from '../archive/entry.js';
 import { InflatedSource, asContentOf } from '../codecs/gzip/inflated.js';
 import { BrokenGzip } from '../codecs/gzip/member.js';
-import type { Probe } from '../layout/byte-source.js';
-import type { Input, InputReader } from './input.js';
+import { sourceOf, type Probe } from '../layout/byte-source.js';
+import { readerOf, type Input, type InputReader } from './input.js';
 import { ChangedInput } from './read-input.js';
 
 /** The content of a gzip file, offered for packing in the file's place. */
 export class InflatedInput implements Input {
+  /** All of the content, while it happens to be in memory. */
+  inflated?: Uint8Array;
+
   constructor(
     private readonly file: Input,
     readonly size: number,
@@ -18,10 +21,12 @@ export class InflatedInput implements Input {
 
   probe(): Probe {
     const file = this.file.probe();
-    return asContentOf(file, new InflatedSource(file, this.size));
+    const content = this.inflated ? sourceOf(this.inflated) : new InflatedSource(file, this.size);
+    return asContentOf(file, content);
   }
 
   open(): InputReader {
+    if (this.inflated) return readerOf(sourceOf(this.inflated));
     const reader = this.file.open();
     let room = new Uint8Array();
     const read = (offset: number, length: number): Uint8Array => {

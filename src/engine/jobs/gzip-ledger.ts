@@ -2,7 +2,7 @@ import type { FileEntry } from '../archive/entry.js';
 import { outerContent, type KeptGzip } from '../archive/gzip-forms.js';
 import { withoutGzipSuffix } from '../codecs/gzip/inflated.js';
 import type { FileReport } from '../reports.js';
-import type { Examined } from './gzip-examine.js';
+import type { GzipScan, SpanRecipe } from './gzip-tasks.js';
 import type { Input } from './input.js';
 import type { Cost, FileLedger, Placement } from './sink.js';
 
@@ -14,7 +14,8 @@ export class UnwrappedGzip implements FileLedger {
 
   constructor(
     readonly file: Input,
-    { scan: { gzipSha256, contentBytes, contentSha256 }, spans }: Examined,
+    { gzipSha256, contentBytes, contentSha256 }: GzipScan,
+    spans?: SpanRecipe[],
   ) {
     const kept = spans ? 'exact' : 'content';
     this.forms = {

@@ -4,11 +4,16 @@ import { FILE_START, type Checkpoint } from '../codecs/gzip/stretch.js';
 import type { ByteSource } from '../layout/byte-source.js';
 import type { PathText } from '../reports.js';
 import { InflatedInput } from './gzip-input.js';
-import { isGzipPlan } from './gzip-unwrap.js';
-import type { DiskInput } from './input.js';
+import { DiskInput } from './input.js';
 import type { Job } from './job.js';
 import { inCodingOrder, type PlannedFile, type Planner } from './plan.js';
 import { firstBytes } from './trial.js';
+
+export type GzipPlan = PlannedFile & { input: DiskInput };
+
+export function isGzipPlan(plan: PlannedFile): plan is GzipPlan {
+  return plan.format === 'gzip' && plan.input instanceof DiskInput;
+}
 
 /** How far a gzip file has been read once it has given `contentBytes`, or all that it can. */
 function readUntil(file: ByteSource, contentBytes: number): Checkpoint {

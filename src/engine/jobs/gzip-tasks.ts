@@ -83,8 +83,8 @@ function stretchesFrom(file: ByteSource, from: Checkpoint): Generator<Stretch, v
   return readStretches(file, from, STRETCH_BYTES, room);
 }
 
-/** Checks a whole gzip file and hashes both its forms. */
-function scanGzip({ location, size }: GzipFile): GzipScan {
+/** Checks a whole gzip file and hashes both its forms. `slab` gets the content, if it fits. */
+function scanGzip({ location, size, slab }: GzipFile & { slab?: Uint8Array }): GzipScan {
   const [gzipHash, contentHash] = [createHash('sha256'), createHash('sha256')];
   const checkpoints = new Checkpoints();
   let end = FILE_START;
@@ -94,6 +94,8 @@ function scanGzip({ location, size }: GzipFile): GzipScan {
     gzipHash.update(stretch.source);
     contentHash.update(contentOf(stretch));
     hasTail ||= !Buffer.alloc(stretch.tail.length).equals(stretch.tail);
+    if (slab && stretch.next.contentOffset <= slab.length)
+      slab.set(contentOf(stretch), end.contentOffset);
     end = stretch.next;
   }
   return {

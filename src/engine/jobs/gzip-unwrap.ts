@@ -1,3 +1,4 @@
+import { withoutGzipSuffix } from '../codecs/gzip/inflated.js';
 import { cutIntoBlocks } from '../layout/blocks.js';
 import { BYTES } from '../layout/shape.js';
 import { BlockSink } from './block-sink.js';
@@ -5,21 +6,17 @@ import { examineGzip } from './gzip-examine.js';
 import { InflatedInput } from './gzip-input.js';
 import { UnwrappedGzip } from './gzip-ledger.js';
 import type { ContentNames } from './gzip-names.js';
+import { isGzipPlan, previewGzip, type GzipPlan } from './gzip-preview.js';
 import { storedWhole } from './gzip-refusal.js';
 import type { SpanRecipe } from './gzip-tasks.js';
 import { inOrder } from './in-order.js';
-import { DiskInput } from './input.js';
+import type { Input } from './input.js';
 import type { PackerSetup } from './packer.js';
 import { inCodingOrder, type PlannedFile } from './plan.js';
 import type { Sink } from './sink.js';
+import { bytesOf } from './trial.js';
 
 const FILES_PER_THREAD = 2;
-
-type GzipPlan = PlannedFile & { input: DiskInput };
-
-export function isGzipPlan(plan: PlannedFile): plan is GzipPlan {
-  return plan.format === 'gzip' && plan.input instanceof DiskInput;
-}
 
 async function storeRecipe(file: UnwrappedGzip, spans: SpanRecipe[], sink: Sink): Promise<void> {
   const recipe = Buffer.concat(spans.map((span) => span.recipe));
@@ -33,28 +30,24 @@ async function storeRecipe(file: UnwrappedGzip, spans: SpanRecipe[], sink: Sink)
   }
 }
 
-/**
- * Puts the content of each gzip file in its place among the plans, unless it is better stored whole.
- * Recipes are written as they come, so that memory holds only a few.
- */
-export async function unwrapGzips(
-  plans: PlannedFile[],
-  names: ContentNames,
-  { job, planner, output, saved }: PackerSetup,
-): Promise<PlannedFile[]> {
-  const gzips = job.options.gzip === 'store' ? [] : plans.filter(isGzipPlan);
-  if (gzips.length === 0) return plans;
-  job.begin(
-    'unzipping',
-    gzips.reduce((sum, { input }) => sum + input.size, 0),
-    gzips.length,
-  );
+function whyNotByContent({ attributes: { path } }: Input): string {
+  return withoutGzipSuffix(path) === path
+    ? 'It is kept exactly, because its name has no .gz to drop.'
+    : 'It is kept exactly, because the archive already holds it under this name.';
+}
 
-  const sink = new BlockSink(job, output, saved);
+/** The plans that take the place of these. Recipes are written as they come, so few are in memory. */
+async function keepExactly(
+  gzips: GzipPlan[],
+  { job, planner, output, saved }: PackerSetup,
+): Promise<Map<PlannedFile, PlannedFile>> {
   const replacements = new Map<PlannedFile, PlannedFile>();
+  if (gzips.length === 0) return replacements;
+  job.begin('unzipping', bytesOf(gzips), gzips.length);
+  const sink = new BlockSink(job, output, saved);
   const verdicts = inOrder(gzips, FILES_PER_THREAD * job.threads, async (plan) => ({
     plan,
-    verdict: await job.waitFor(examineGzip(plan.input, names.has(plan.input), job)),
+    verdict: await job.waitFor(examineGzip(plan.input, job)),
   }));
   for await (const { plan, verdict } of verdicts) {
     await job.advance(0, 1);
@@ -62,16 +55,31 @@ export async function unwrapGzips(
       replacements.set(plan, storedWhole(plan, verdict));
       continue;
     }
-    const { scan, spans, remark } = verdict;
-    const gzip = new UnwrappedGzip(plan.input, verdict);
-    if (spans) await storeRecipe(gzip, spans, sink);
-    const inner = planner.planOne(new InflatedInput(plan.input, scan.contentBytes));
-    replacements.set(plan, {
-      ...inner,
-      gzip,
-      reason: [remark, inner.reason].filter(Boolean).join(' ') || undefined,
-    });
+    const gzip = new UnwrappedGzip(plan.input, verdict.scan, verdict.spans);
+    await storeRecipe(gzip, verdict.spans, sink);
+    const inner = planner.planOne(new InflatedInput(plan.input, verdict.scan.contentBytes));
+    const remark = job.options.gzip === 'content' ? whyNotByContent(plan.input) : undefined;
+    const reason = [remark, inner.reason].filter(Boolean).join(' ') || undefined;
+    replacements.set(plan, { ...inner, gzip, reason });
   }
   await sink.finish();
-  return inCodingOrder(plans.map((plan) => replacements.get(plan) ?? plan));
+  return replacements;
+}
+
+/** Puts the content of each gzip file in its place among the plans, unless it is stored whole. */
+export async function unwrapGzips(
+  plans: PlannedFile[],
+  names: ContentNames,
+  setup: PackerSetup,
+): Promise<PlannedFile[]> {
+  const { job, planner } = setup;
+  if (job.options.gzip === 'store') return plans;
+  const previewed: PlannedFile[] = [];
+  for (const plan of plans) {
+    const preview = names.has(plan.input) ? previewGzip(plan, planner) : undefined;
+    previewed.push(preview && isGzipPlan(plan) ? { ...preview, previewOf: plan.input } : plan);
+    if (preview) await job.advance();
+  }
+  const replacements = await keepExactly(previewed.filter(isGzipPlan), setup);
+  return inCodingOrder(previewed.map((plan) => replacements.get(plan) ?? plan));
 }

@@ -1,6 +1,6 @@
 import { closeSync, statSync, type BigIntStats } from 'node:fs';
 import type { Attributes } from '../archive/entry.js';
-import type { Probe } from '../layout/byte-source.js';
+import type { ByteSource, Probe } from '../layout/byte-source.js';
 import { diskProbe, openForReading, readInto, type FolderListings } from '../layout/disk-probe.js';
 import { onDisk } from '../path-text.js';
 import type { PathText } from '../reports.js';
@@ -9,6 +9,17 @@ export interface InputReader {
   /** Fills `target`, or as much of it as there is. */
   readInto(target: Uint8Array, offset: number): number;
   close(): void;
+}
+
+export function readerOf(source: ByteSource): InputReader {
+  return {
+    readInto(target, offset) {
+      const bytes = source.read(offset, target.length);
+      target.set(bytes);
+      return bytes.length;
+    },
+    close: () => undefined,
+  };
 }
 
 /** A file to be packed. */

@@ -9,6 +9,7 @@ import { BlockSink, type SavedFrames } from './block-sink.js';
 import { lastGeneration } from './genomes-seed.js';
 import { GenomeSink } from './genomes-sink.js';
 import { CHANGED, storedWhole } from './gzip-refusal.js';
+import { settleGzips } from './gzip-settle.js';
 import type { Input, InputReader } from './input.js';
 import type { Job } from './job.js';
 import { PackedFile } from './packed-file.js';
@@ -67,24 +68,31 @@ export class Packer {
       plans.reduce((sum, { input }) => sum + input.size, 0),
       plans.length,
     );
-    await this.packInto(
-      () => new BlockSink(job, output, saved),
+    const blocks = (): Sink => new BlockSink(job, output, saved);
+    const genomes = (): Sink => new GenomeSink(job, output, before && lastGeneration(before));
+    const strays = await this.packInto(
+      blocks,
       plans.filter((plan) => !usesGrammar(plan)),
     );
-    await this.packInto(
-      () => new GenomeSink(job, output, before && lastGeneration(before)),
-      plans.filter(usesGrammar),
-    );
+    const late = await this.packInto(genomes, [...plans.filter(usesGrammar), ...strays]);
+    await this.packInto(blocks, late);
     for (const file of this.result.files) if (file.twin) this.announce(file);
     return this.result;
   }
 
-  private async packInto(openSink: () => Sink, plans: PlannedFile[]): Promise<void> {
-    if (plans.length === 0) return;
+  /** Returns the gzip files that turned out, once read, to need the other kind of sink. */
+  private async packInto(openSink: () => Sink, plans: PlannedFile[]): Promise<PlannedFile[]> {
+    const [first] = plans;
+    if (!first) return [];
+    const strays: PlannedFile[] = [];
     const sink = openSink();
     try {
-      for (const plan of plans) await this.packOne(plan, sink);
+      for await (const plan of settleGzips(plans, this.setup.planner, this.setup.job)) {
+        if (usesGrammar(plan) === usesGrammar(first)) await this.packOne(plan, sink);
+        else strays.push(plan);
+      }
       Object.assign(this.result.measures, await sink.finish());
+      return strays;
     } finally {
       await sink.close();
     }

@@ -7,7 +7,7 @@ import type { DataKind, Mode } from '../modes.js';
 import type { CodingOptions } from '../options.js';
 import { asSentence } from '../wording.js';
 import type { UnwrappedGzip } from './gzip-ledger.js';
-import type { Input } from './input.js';
+import type { DiskInput, Input } from './input.js';
 import type { Job } from './job.js';
 import type { Piece } from './sink.js';
 
@@ -31,6 +31,8 @@ export interface PlannedFile {
   warning?: string;
   /** The gzip file whose content the input is. */
   gzip?: UnwrappedGzip;
+  /** The gzip file whose content the input is guessed to be, until that file has been read. */
+  previewOf?: DiskInput;
 }
 
 export type PlannedPiece = Omit<Piece, 'file' | 'bytes'> & { length: number };

@@ -13,7 +13,7 @@ import { buildDataFrame } from '../archive/frame.js';
 import { damage } from '../errors.js';
 import { recognise } from '../formats/recognise.js';
 import { BYTES, type Shape } from '../layout/shape.js';
-import type { Input } from './input.js';
+import { readerOf, type Input } from './input.js';
 import type { Job } from './job.js';
 import { Packer } from './packer.js';
 import { Planner, type PlannedFile } from './plan.js';
@@ -122,14 +122,7 @@ export class Transplant {
       size: source.size,
       probe: () => from.probe(entry.path),
       changed: () => false,
-      open: () => ({
-        readInto(target, offset) {
-          const bytes = source.read(offset, target.length);
-          target.set(bytes);
-          return bytes.length;
-        },
-        close: () => undefined,
-      }),
+      open: () => readerOf(source),
     };
     const shape = this.shapeAt(input, entry, fileOffset);
     const { kind, format, mode } = entry.content;
