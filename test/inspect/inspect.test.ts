@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { inspect, openArchive, pack, type Archive } from '../../src/engine/index.js';
 import {
@@ -40,6 +41,9 @@ const colour = (photometric: string, planar: number, pixels: number[]) =>
     [0x7fe0_0010, 'OB', Uint8Array.from(pixels)],
   ]);
 
+const SCAN = joined(niftiHeader({ sizes: [100, 100] }), bytesOf(Int16Array.from(ramp(10_000))));
+const ZIPPED_SCAN = gzipSync(SCAN);
+
 const FILES: Files = {
   'plain.edf': smallEdf(),
   'gaps.edf': smallEdf({ onsets: [0.5, 1.5, 5.5, 6.5, 10.5] }),
@@ -69,6 +73,8 @@ const FILES: Files = {
   'wide.tif': tiffFile(bytesOf(Uint16Array.from(ramp(3 * WIDE))), [tiffPage(16, { 256: [WIDE] })]),
   'stated.bin': VOXELS,
   'notes.txt': 'some notes\n',
+  'strain.fa': '>one\nACGTAC\nGT\n>two x\nTTGACC\nAGGT\n',
+  'scan.nii.gz': ZIPPED_SCAN,
 };
 
 let root: string;
@@ -390,6 +396,38 @@ describe('a volume', () => {
     expect(slice).toMatchObject({ step: 3, width: 1367, height: 1 });
     expect(values(slice.restored)?.slice(0, 3)).toEqual([0, 3, 6]);
     expect(slice.differs?.indexOf(1)).toBe(2);
+  });
+});
+
+describe('a genome', () => {
+  test('reports a changed base at its place, and a changed header as bytes', async () => {
+    const file = open('strain.fa', { 'strain.fa': '>one\nACGTAC\nGT\n>two y\nTTGACC\nACGT\n' });
+    expect(file.describe().view).toMatchObject({
+      kind: 'genome',
+      records: [{ length: 8 }, { name: 'two', length: 10 }],
+    });
+    expect(file.bases({ record: 1, start: 5, end: 9 })).toEqual({
+      restored: 'CAGG',
+      original: 'CACG',
+    });
+    expect(await file.compare()).toMatchObject({
+      differingBytes: 2,
+      differingSamples: 1,
+      firstSample: { kind: 'genome', record: 1, position: 7 },
+    });
+  });
+});
+
+describe('a gzip file', () => {
+  test('is shown and compared by its content', async () => {
+    const file = open('scan.nii.gz', { 'scan.nii.gz': gzipSync(patched(SCAN, 352 + 2 * 5, [0])) });
+    expect(file.describe()).toMatchObject({
+      format: 'NIfTI-1',
+      unzipped: true,
+      bytes: SCAN.length,
+      originalBytes: SCAN.length,
+    });
+    expect(await file.compare()).toMatchObject({ differingBytes: 1, firstSample: { x: 5, y: 99 } });
   });
 });
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { samplesOf } from '../codecs/sample-values.js';
-import { sampleType } from '../formats/reading.js';
+import { readBuffer, sampleType } from '../formats/reading.js';
 import type { SampleType } from '../layout/shape.js';
 import { subtract } from './differences.js';
 import type { Side } from './file-pair.js';
@@ -8,6 +8,7 @@ import { Recording } from './recording.js';
 
 /** A whole number of samples of every width. */
 const CHUNK_BYTES = 3 * 2 ** 18;
+const LONGEST_FASTA_HEADER = 64 * 1024;
 const BYTE = sampleType('unsigned', 8);
 
 /** Some bytes to compare, and their samples if both sides keep the same ones there. */
@@ -34,6 +35,10 @@ function* cut(start: number, end: number, samples?: Chunk['samples']): Generator
 }
 
 function* chunksOf(restored: Side, original: Side): Generator<Chunk> {
+  if (restored.format === 'FASTA') {
+    yield* cut(0, restored.source.size, { type: BYTE, regionOffset: 0 });
+    return;
+  }
   let done = 0;
   for (const [index, { offset, length, shape }] of restored.regions.entries()) {
     const other = original.regions[index];
@@ -46,15 +51,38 @@ function* chunksOf(restored: Side, original: Side): Generator<Chunk> {
   yield* cut(done, restored.source.size);
 }
 
-/** Annotations lie among the samples, but a change in them is a change of bytes alone. */
-function forgetAnnotations(differences: Float64Array, first: number, recording: Recording): number {
+/** Stretches of a chunk, by their first sample and their end. They may reach outside it. */
+type Stretches = Generator<[start: number, end: number]>;
+
+function* annotationsIn(recording: Recording, first: number, count: number): Stretches {
   const { recordSamples } = recording;
-  let forgotten = 0;
   for (const { start, samples } of recording.annotations) {
-    for (let at = start - (first % recordSamples); at < differences.length; at += recordSamples) {
-      const text = differences.subarray(Math.max(0, at), Math.max(0, at + samples));
-      forgotten += text.filter((difference) => difference !== 0).length;
-      text.fill(0);
+    for (let at = start - (first % recordSamples); at < count; at += recordSamples) {
+      yield [at, at + samples];
+    }
+  }
+}
+
+function* headersAndLineEnds({ source }: Side, offset: number, length: number): Stretches {
+  const before = Math.min(offset, LONGEST_FASTA_HEADER);
+  const text = readBuffer(source, offset - before, before + length).toString('latin1');
+  for (const { 0: found, index } of text.matchAll(/^(?:\xef\xbb\xbf)?[>;].*|\s+/gm)) {
+    yield [index - before, index - before + found.length];
+  }
+}
+
+/** Some bytes among the samples are none: a change in them is a change of bytes alone. */
+function forgetOtherBytes(side: Side, first: number, differences: Float64Array): number {
+  const recording = Recording.of(side);
+  if (!recording && side.format !== 'FASTA') return 0;
+  const stretches = recording
+    ? annotationsIn(recording, first, differences.length)
+    : headersAndLineEnds(side, first, differences.length);
+  let forgotten = 0;
+  for (const [start, end] of stretches) {
+    for (let at = Math.max(0, start); at < Math.min(end, differences.length); at++) {
+      forgotten += Number(differences[at] !== 0);
+      differences[at] = 0;
     }
   }
   return forgotten;
@@ -80,9 +108,8 @@ function compareChunk(restored: Side, original: Side, chunk: Chunk): ChunkCompar
   );
   if (!differences) return result;
   const first = ((offset - samples.regionOffset) * 8) / bits;
-  const recording = Recording.of(restored);
-  const inAnnotations = recording ? forgetAnnotations(differences.values, first, recording) : 0;
-  result.differingSamples = differences.differing - inAnnotations;
+  result.differingSamples =
+    differences.differing - forgetOtherBytes(restored, first, differences.values);
   if (result.differingSamples > 0) {
     const index = differences.values.findIndex(Boolean);
     result.firstSample = {

@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import type { Archive } from '../archive/archive.js';
+import { contentProbe } from '../codecs/gzip/inflated.js';
 import { recogniseForViewing, type ViewedRecognition } from '../formats/recognise.js';
 import type { Probe } from '../layout/byte-source.js';
 import { diskProbe } from '../layout/disk-probe.js';
@@ -14,6 +15,7 @@ export interface Side extends ViewedRecognition {
 /** A file in an archive and its original on disk. Neither is ever read in the other's place. */
 export class FilePair {
   readonly restored: Side;
+  readonly unzipped: boolean;
   readonly #layout: string | undefined;
   #lastOriginal?: { stamp: string; side: Side };
 
@@ -22,7 +24,9 @@ export class FilePair {
     readonly path: PathText,
     private readonly originalPath: PathText | null,
   ) {
-    this.#layout = archive.file(path).content.layout;
+    const { layout, gzip } = archive.file(path).content;
+    this.#layout = layout;
+    this.unzipped = gzip !== undefined;
     this.restored = this.#recognise(archive.probe(path));
   }
 
@@ -34,7 +38,9 @@ export class FilePair {
       if (!stats.isFile()) return null;
       const stamp = [stats.ino, stats.size, stats.mtimeNs, stats.ctimeNs].join();
       if (this.#lastOriginal?.stamp !== stamp) {
-        this.#lastOriginal = { stamp, side: this.#recognise(diskProbe(this.originalPath)) };
+        const file = diskProbe(this.originalPath);
+        const side = this.#recognise(this.unzipped ? contentProbe(file) : file);
+        this.#lastOriginal = { stamp, side };
       }
       return this.#lastOriginal.side;
     } catch (error) {

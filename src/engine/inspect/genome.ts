@@ -28,7 +28,7 @@ export class GenomeView {
   readonly records: GenomeRecord[];
   private readonly index: GenomeIndex;
   private readonly restored: ByteSource;
-  private original?: { size: number; index: GenomeIndex; records: GenomeRecord[] };
+  private original?: { source: ByteSource; index: GenomeIndex; records: GenomeRecord[] };
 
   constructor(
     private readonly archive: Archive,
@@ -54,9 +54,9 @@ export class GenomeView {
     requireShowable(region.end - region.start);
     const restored = [...this.index.residues(this.restored, region)].join('');
     if (!source) return { restored, original: null };
-    if (this.original?.size !== source.size) {
+    if (this.original?.source !== source) {
       const index = new GenomeIndex(source);
-      this.original = { size: source.size, index, records: index.records };
+      this.original = { source, index, records: index.records };
     }
     const { index, records } = this.original;
     const isThere = records[region.record]?.name === this.records[region.record]?.name;

@@ -6,6 +6,7 @@ import { nameOf, parentOf } from '../path-text.js';
 import type { PathText } from '../reports.js';
 import { compareFile, type ChunkComparison } from './compare-file.js';
 import { FilePair, type Side } from './file-pair.js';
+import { GenomeView } from './genome.js';
 import { pause } from './pause.js';
 import { Recording } from './recording.js';
 import { drawSlice } from './slices.js';
@@ -14,6 +15,7 @@ import type {
   ComparisonOptions,
   Comparison,
   FileDescription,
+  GenomeRegion,
   Inspector,
   SamplePlace,
   Sides,
@@ -39,6 +41,7 @@ function seriesOf(archive: Archive, file: FileEntry): FileEntry[] {
 class FileInspector implements Inspector {
   readonly #opened: FilePair;
   readonly #files: FileEntry[];
+  #genomeView?: GenomeView;
 
   constructor(
     private readonly archive: Archive,
@@ -50,10 +53,19 @@ class FileInspector implements Inspector {
   }
 
   describe(): FileDescription {
-    const { path, restored } = this.#opened;
+    const { path, restored, unzipped } = this.#opened;
     const { kind, format, summary, source } = restored;
     const originalBytes = this.#opened.original()?.source.size ?? null;
-    return { path, bytes: source.size, kind, format, summary, originalBytes, view: this.#view() };
+    return {
+      path,
+      bytes: source.size,
+      kind,
+      format,
+      summary,
+      unzipped,
+      originalBytes,
+      view: this.#view(),
+    };
   }
 
   bytes(offset: number, length: number, path = this.#opened.path): Sides<Uint8Array> {
@@ -83,6 +95,14 @@ class FileInspector implements Inspector {
     return { path: pair.path, ...drawSlice(picture, Volume.of(pair.original())?.picture(within)) };
   }
 
+  bases(region: GenomeRegion): Sides<string> {
+    return this.#genome.bases(region, this.#opened.original()?.source ?? null);
+  }
+
+  newShares(region: GenomeRegion, bins: number): Float32Array {
+    return this.#genome.newShares(region, bins);
+  }
+
   async compare({ signal, onProgress }: ComparisonOptions = {}): Promise<Comparison> {
     const total: Comparison = {
       files: this.#files.length,
@@ -108,12 +128,19 @@ class FileInspector implements Inspector {
         total.differingBytes += chunk.differingBytes;
         total.differingSamples += chunk.differingSamples;
         if (chunk.firstByte !== undefined) total.firstByte ??= { path, offset: chunk.firstByte };
-        total.firstSample ??= placeOf(pair.restored, index, chunk);
+        total.firstSample ??= this.#placeOf(pair.restored, index, chunk);
         onProgress?.((doneBytes += chunk.bytes), totalBytes);
         await pause(signal);
       }
     }
     return total;
+  }
+
+  get #genome(): GenomeView {
+    return (this.#genomeView ??= new GenomeView(
+      this.archive,
+      this.archive.file(this.#opened.path),
+    ));
   }
 
   get #isSeries(): boolean {
@@ -131,6 +158,7 @@ class FileInspector implements Inspector {
 
   #view(): FileDescription['view'] {
     const { restored, path } = this.#opened;
+    if (restored.format === 'FASTA') return { kind: 'genome', records: this.#genome.records };
     const volume = Volume.of(restored);
     if (!volume) return Recording.of(restored)?.describe() ?? null;
     const opened = this.#files.findIndex((file) => file.path === path);
@@ -142,14 +170,18 @@ class FileInspector implements Inspector {
       window: volume.facts.window ?? null,
     };
   }
-}
 
-/** Each file of a series is one slice, and a file outside a series is the first of its own. */
-function placeOf(side: Side, file: number, { firstSample }: ChunkComparison): SamplePlace | null {
-  if (!firstSample) return null;
-  const pixel = Volume.of(side)?.placeOf(firstSample.offset);
-  if (pixel) return { kind: 'volume', slice: file + pixel.picture, x: pixel.x, y: pixel.y };
-  return Recording.of(side)?.placeOf(firstSample.position) ?? null;
+  /** Each file of a series is one slice, and a file outside a series is the first of its own. */
+  #placeOf(side: Side, file: number, { firstSample }: ChunkComparison): SamplePlace | null {
+    if (!firstSample) return null;
+    if (side.format === 'FASTA') {
+      const place = this.#genome.placeOf(firstSample.offset);
+      return place && { kind: 'genome', ...place };
+    }
+    const pixel = Volume.of(side)?.placeOf(firstSample.offset);
+    if (pixel) return { kind: 'volume', slice: file + pixel.picture, x: pixel.x, y: pixel.y };
+    return Recording.of(side)?.placeOf(firstSample.position) ?? null;
+  }
 }
 
 /** Opens a file of an archive for viewing, beside the original on disk if its path is known. */

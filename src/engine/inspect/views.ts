@@ -1,6 +1,9 @@
 import type { Colour } from '../formats/facts.js';
 import type { DataKind } from '../modes.js';
 import type { PathText } from '../reports.js';
+import type { GenomeRecord, GenomeRegion } from './genome-index.js';
+
+export type { GenomeRecord, GenomeRegion };
 
 /** One thing as decoded from the archive, and as read from the original on disk. */
 export interface Sides<T> {
@@ -40,16 +43,23 @@ export interface VolumeDescription {
   window: { centre: number; width: number } | null;
 }
 
+export interface GenomeDescription {
+  kind: 'genome';
+  records: GenomeRecord[];
+}
+
 export interface FileDescription {
   path: PathText;
   bytes: number;
   kind: DataKind;
   format: string;
   summary: string;
+  /** Whether it is a gzip file, whose content is what is measured, shown and compared. */
+  unzipped: boolean;
   /** The original's size; null when it is gone or cannot be read. */
   originalBytes: number | null;
   /** Null when there is only hex to show. */
-  view: RecordingDescription | VolumeDescription | null;
+  view: RecordingDescription | VolumeDescription | GenomeDescription | null;
 }
 
 export interface TraceRequest {
@@ -110,7 +120,8 @@ export interface Slice extends Sides<Float32Array> {
 /** Where a sample lies, as its view shows it: `x` and `y` count from the top left, at full size. */
 export type SamplePlace =
   | { kind: 'recording'; channel: number; time: number }
-  | { kind: 'volume'; slice: number; x: number; y: number };
+  | { kind: 'volume'; slice: number; x: number; y: number }
+  | { kind: 'genome'; record: number; position: number };
 
 export interface Comparison {
   /** The files compared: one, or a whole series. */
@@ -119,7 +130,7 @@ export interface Comparison {
   missingFiles: number;
   /** Bytes that differ, or that only one side has. */
   differingBytes: number;
-  /** The samples among them, in files whose samples still lie where they did. */
+  /** The samples or bases among them, in files whose samples still lie where they did. */
   differingSamples: number;
   firstByte: { path: PathText; offset: number } | null;
   firstSample: SamplePlace | null;
@@ -137,6 +148,9 @@ export interface Inspector {
   bytes(offset: number, length: number, path?: PathText): Sides<Uint8Array>;
   traces(request: TraceRequest, signal?: AbortSignal): Promise<Trace[]>;
   slice(index: number): Slice;
+  bases(region: GenomeRegion): Sides<string>;
+  /** For equal parts of a region, the share of its bases that are new; NaN where that is unknown. */
+  newShares(region: GenomeRegion, bins: number): Float32Array;
   /** Compares every byte of the file, or of its series, with the original's. */
   compare(options?: ComparisonOptions): Promise<Comparison>;
 }
