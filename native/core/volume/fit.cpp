@@ -28,7 +28,7 @@ Levels chooseLevels(const Plane& plane) {
   }
   std::ranges::sort(probes);
   const auto countOf = [&](int32_t sample) {
-    return std::ranges::ssize(std::ranges::equal_range(probes, sample));
+    return std::ranges::upper_bound(probes, sample) - std::ranges::lower_bound(probes, sample);
   };
   int32_t commonest = probes[0];
   // A value that is common enough cannot fall between these.
