@@ -1,0 +1,26 @@
+#include "binding/binding.h"
+#include "core/parity/reed_solomon.h"
+
+namespace coldframe::binding {
+namespace {
+
+parity::Group groupOf(const Napi::CallbackInfo& info) {
+  return {spanOf<uint8_t>(info[0]), uint32Of(info[1]), uint32Of(info[2])};
+}
+
+/// (cells, cellBytes, parityCells, lost)
+Napi::Value fillCells(const Napi::CallbackInfo& info) {
+  groupOf(info).fill(spanOf<uint8_t>(info[3]));
+  return info.Env().Undefined();
+}
+
+/// (cells, cellBytes, parityCells, suspects, lost)
+Napi::Value correctCells(const Napi::CallbackInfo& info) {
+  groupOf(info).correct(spanOf<uint8_t>(info[3]), spanOf<uint8_t>(info[4]));
+  return info.Env().Undefined();
+}
+
+const Exports exports{{"fillCells", fillCells}, {"correctCells", correctCells}};
+
+}  // namespace
+}  // namespace coldframe::binding

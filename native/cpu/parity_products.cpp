@@ -1,0 +1,71 @@
+#include <cstring>
+
+#include "core/parity/kernels.h"
+
+#ifdef __AVX2__
+#include <immintrin.h>
+#endif
+
+namespace coldframe::CF_ISA {
+namespace {
+
+using parity::kBatchCells;
+using parity::kNibbleBits;
+using parity::kNibbleValues;
+
+#if defined(__AVX512F__)
+using Vector = uint8_t __attribute__((vector_size(64)));
+
+Vector lookUp(const uint8_t* table, Vector nibbles) {
+  const __m128i entries = _mm_loadu_si128(reinterpret_cast<const __m128i*>(table));
+  constexpr __mmask16 kAllLanes = 0xffff;
+  return Vector(
+      _mm512_shuffle_epi8(_mm512_maskz_broadcast_i32x4(kAllLanes, entries), __m512i(nibbles)));
+}
+#elif defined(__AVX2__)
+using Vector = uint8_t __attribute__((vector_size(32)));
+
+Vector lookUp(const uint8_t* table, Vector nibbles) {
+  const __m128i entries = _mm_loadu_si128(reinterpret_cast<const __m128i*>(table));
+  return Vector(_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(entries), __m256i(nibbles)));
+}
+#else
+using Vector = uint8_t;
+
+Vector lookUp(const uint8_t* table, Vector nibbles) { return table[nibbles]; }
+#endif
+
+Vector load(const uint8_t* bytes) {
+  Vector vector;
+  std::memcpy(&vector, bytes, sizeof vector);
+  return vector;
+}
+
+void addProducts(const uint8_t* const* inputs, const parity::Multiplier* multipliers,
+                 uint8_t* const* outputs, size_t outputCount, size_t cellBytes) {
+  for (size_t at = 0; at < cellBytes; at += sizeof(Vector)) {
+    Vector low[kBatchCells];
+    Vector high[kBatchCells];
+#pragma GCC unroll 8
+    for (size_t input = 0; input < kBatchCells; input++) {
+      const Vector bytes = load(inputs[input] + at);
+      low[input] = bytes & (kNibbleValues - 1);
+      high[input] = bytes >> kNibbleBits;
+    }
+    for (size_t output = 0; output < outputCount; output++) {
+      Vector sum = load(outputs[output] + at);
+#pragma GCC unroll 8
+      for (size_t input = 0; input < kBatchCells; input++) {
+        const parity::Multiplier& multiplier = multipliers[output * kBatchCells + input];
+        sum ^= lookUp(multiplier.low, low[input]) ^ lookUp(multiplier.high, high[input]);
+      }
+      std::memcpy(outputs[output] + at, &sum, sizeof sum);
+    }
+  }
+}
+
+}  // namespace
+
+const parity::Kernels parityKernels = {addProducts};
+
+}  // namespace coldframe::CF_ISA
