@@ -5,9 +5,13 @@ import { ColdframeError, VERSION } from '../engine/index.js';
 import { printable } from '../engine/wording.js';
 import { EXIT_BY_ERROR, Exit } from './command.js';
 import { addMachineCommands } from './machine-commands.js';
+import { repairHint } from './outcomes.js';
 import { printError, printJson } from './output.js';
 import { addReadCommands } from './read-commands.js';
+import { addRepairCommands } from './repair-commands.js';
 import { addWriteCommands } from './write-commands.js';
+
+const SPEAK_OF_REPAIR = ['verify', 'protect', 'repair'];
 
 async function fail(error: unknown): Promise<void> {
   // A reader such as `head` has had all that it wants.
@@ -18,6 +22,9 @@ async function fail(error: unknown): Promise<void> {
   const message = causeOf(error);
   process.exitCode = EXIT_BY_ERROR[kind];
   if (!fromParser) printError(message);
+  repairHint(kind === 'damage' && !SPEAK_OF_REPAIR.includes(program.args[0] ?? '')).forEach(
+    printError,
+  );
   if (process.argv.includes('--json')) await printJson({ error: { kind, message } });
 }
 
@@ -30,6 +37,7 @@ const program = new Command('coldframe')
   });
 addWriteCommands(program);
 addReadCommands(program);
+addRepairCommands(program);
 addMachineCommands(program);
 
 // A failed write is met where it is awaited.

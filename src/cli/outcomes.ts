@@ -10,7 +10,7 @@ import type {
   RemoveReport,
   VerifyReport,
 } from '../engine/index.js';
-import { counted, grouped, ratio, sized } from '../engine/wording.js';
+import { counted, grouped, protectionSentence, ratio, sized } from '../engine/wording.js';
 import { Exit, type Outcome } from './command.js';
 import { factTable, fileTable } from './tables.js';
 
@@ -24,11 +24,16 @@ function omissionLines(omitted: Omission[]): string[] {
   );
 }
 
-function damageLines(damage: Damage[]): string[] {
+export function damageLines(damage: Damage[]): string[] {
   return damage.map(({ what }) => `Damage: ${what}`);
 }
 
-function labelled(label: string, paths: string[] = []): string[] {
+/** Only `verify` looks at all the damage, so only it can promise anything. */
+export function repairHint(damaged: boolean): string[] {
+  return damaged ? ['"coldframe verify" tells whether "coldframe repair" can mend it.'] : [];
+}
+
+export function labelled(label: string, paths: string[] = []): string[] {
   return paths.map((path) => `${label}: ${path}`);
 }
 
@@ -120,7 +125,7 @@ export function removeOutcome(report: RemoveReport): Outcome {
 function readOutcome(info: ArchiveInfo): Pick<Outcome, 'json' | 'problems' | 'exit'> {
   return {
     json: info,
-    problems: damageLines(info.damage),
+    problems: [...damageLines(info.damage), ...repairHint(info.damage.length > 0)],
     exit: info.damage.length > 0 ? Exit.damage : Exit.done,
   };
 }
@@ -155,6 +160,7 @@ export function verifyOutcome(report: VerifyReport): Outcome {
     ? []
     : [
         `${report.archive} is whole: ${counted(files.length, 'file')}, ${sized(report.originalBytes)}. ${matched(files)}`,
+        protectionSentence(report),
       ];
   return {
     json: report,
@@ -176,7 +182,7 @@ export function verifyOutcome(report: VerifyReport): Outcome {
     problems: [
       ...damageLines(report.damage),
       ...labelled('Damaged', damagedFiles),
-      ...(damaged ? [`${report.archive} is damaged: ${lost}.`] : []),
+      ...(damaged ? [`${report.archive} is damaged: ${lost}.`, protectionSentence(report)] : []),
     ],
     exit: report.ok ? Exit.done : Exit.damage,
   };
@@ -196,6 +202,7 @@ export function extractOutcome(report: ExtractReport): Outcome {
       ...labelled('Warning', report.warnings),
       ...damageLines(report.damage),
       ...failed.map(({ path, reason }) => `Not restored: ${path}: ${reason}`),
+      ...repairHint(damaged),
     ],
     exit: damaged ? Exit.damage : failed.length > 0 ? Exit.failed : Exit.done,
   };

@@ -20,6 +20,8 @@ export {
   type ListOptions,
   type Listing,
 } from './jobs/read.js';
+export { protect } from './jobs/protect.js';
+export { repair } from './jobs/repair.js';
 export { remove } from './jobs/remove.js';
 export {
   REPORT_FORMATS,

@@ -11,6 +11,7 @@ export interface Progress {
     | 'verifying'
     | 'restoring'
     | 'comparing'
+    | 'protecting'
     | 'repairing';
   doneBytes: number;
   /** Zero while it is not known. */
@@ -83,6 +84,10 @@ export interface RemoveOptions extends JobOptions, Pick<PackOptions, 'memory' | 
   /** Say what would happen, and change nothing. */
   dryRun?: boolean;
 }
+
+export type ProtectOptions = JobOptions & Pick<PackOptions, 'storage'>;
+
+export type RepairOptions = JobOptions & Pick<PackOptions, 'force' | 'storage'>;
 
 export interface ReadOptions extends JobOptions {
   /** An earlier commit to read; by default, the last. */

@@ -147,6 +147,15 @@ export interface Differences {
   unreadable: Omission[];
 }
 
+export interface Protection {
+  /** Whether `repair` is sure to mend all the damage; null if there is none. */
+  mendable: boolean | null;
+  /** The longest further bad stretch or cut-off end that is sure to be mended, wherever it lies. */
+  survivesBytes: number;
+  /** What that would be after `protect` at the same percentage. A small `add` leaves it far above. */
+  fullBytes: number;
+}
+
 export interface VerifyReport extends ArchiveInfo {
   /** No damage, and no difference. */
   ok: boolean;
@@ -154,8 +163,23 @@ export interface VerifyReport extends ArchiveInfo {
   damagedFiles: PathText[];
   /** Bytes after the last commit, left by a job that did not finish. */
   uncommittedBytes: number;
+  protection: Protection;
   differences: Differences | null;
   elapsedMs: number;
+}
+
+export interface ProtectReport extends ArchiveInfo, Pick<Protection, 'survivesBytes'> {
+  warnings: string[];
+  elapsedMs: number;
+}
+
+/** The verification of the new archive. It is not `ok` if only part of the damage was mended. */
+export interface RepairReport extends VerifyReport {
+  source: string;
+  mendedBytes: number;
+  /** Bytes after the last commit that a damaged header could not account for. */
+  droppedBytes: number;
+  warnings: string[];
 }
 
 export interface ExtractReport {

@@ -41,6 +41,8 @@ const root = z.object({
   totals: z.tuple([count(), count(), count(), count()]),
   omitted: z.array(z.tuple([byteString(), z.string(), z.boolean()])),
   parity: z.number().check(z.gte(0), z.lte(100)),
+  /** Whether this commit's repair data covers the earlier commits too. */
+  coversAll: z.optional(z.boolean()),
 });
 export type Root = z.infer<typeof root>;
 

@@ -2,7 +2,7 @@ import { createHash, type Hash } from 'node:crypto';
 import { ColdframeError, codeOf } from '../errors.js';
 import type { Omission } from '../reports.js';
 import type { Archive } from './archive.js';
-import { chainStart } from './audit.js';
+import { chainStart, type OnAudited } from './audit.js';
 import { rootFrame, type EarlierCommit, type Root } from './catalog-format.js';
 import { updateCatalog } from './catalog-update.js';
 import { Commit } from './commit.js';
@@ -10,6 +10,9 @@ import type { Entry } from './entry.js';
 import { digestOf, seal, type UnsealedFrame } from './frame.js';
 import { HEADER_BYTES, encodeIdentity, encodeSlot, slotOffset, type Slot } from './header.js';
 import { LIMITS } from './limits.js';
+import { Cover } from './parity/cover.js';
+import type { Patch } from './parity/group.js';
+import { encodeCover } from './parity/repair-data.js';
 import type { StorageFile } from './storage.js';
 
 /** The last frames wait until the first catalog copy is written, to keep the copies this far apart. */
@@ -25,6 +28,8 @@ export interface CommitContents {
   /** Seconds since 1970. */
   time: number;
   parityPercent: number;
+  /** Whether the repair data covers the earlier commits too. */
+  coversAll?: boolean;
 }
 
 /** Whether `sync` was carried out. A file system that has no such call is no reason to fail. */
@@ -70,6 +75,10 @@ export class CommitWriter {
     return this.firstFrame + this.early.length + this.late.length;
   }
 
+  get dataBytes(): number {
+    return this.end + this.lateBytes - this.start;
+  }
+
   /** Whether a failure would leave frames to resume from. */
   get hasWrittenData(): boolean {
     return this.early.length > 0;
@@ -93,8 +102,11 @@ export class CommitWriter {
     return number;
   }
 
-  /** Writes the catalog and the record, and returns the slot that would make them count. */
-  async finish({ entries, omitted, time, parityPercent }: CommitContents): Promise<Slot> {
+  /** Writes the catalog, the record and any repair data, and returns the slot that would make them count. */
+  async finish(
+    { entries, omitted, time, parityPercent, coversAll }: CommitContents,
+    onCovered: OnAudited = () => undefined,
+  ): Promise<Slot> {
     const { frames: pages, ...listing } = updateCatalog(this.before?.catalog, entries, omitted);
     const root: Root = {
       ...listing,
@@ -106,6 +118,7 @@ export class CommitWriter {
       early: this.early,
       late: this.late.map(({ bytes }) => bytes.length),
       parity: parityPercent,
+      ...(coversAll && { coversAll }),
     };
     const head = rootFrame(root);
     const commit = new Commit(root, head.bytes.length);
@@ -113,6 +126,12 @@ export class CommitWriter {
     await this.sync();
 
     this.write(commit.record(this.chain.copy().digest()));
+    const cover = Cover.of(commit);
+    if (cover) {
+      const write = ({ bytes, offset }: Patch): void => this.file.write(bytes, offset);
+      await encodeCover(this.file.descriptor, cover, write, onCovered);
+      this.end = cover.end;
+    }
     this.file.truncate(this.end);
     await this.sync();
     return { commit: commit.number, length: this.end, copies: commit.copies };

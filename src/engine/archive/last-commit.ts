@@ -15,6 +15,13 @@ export interface LastCommit {
   damage: Damage[];
 }
 
+/** A file with neither the header nor the catalog of an archive. */
+export class NotAnArchive extends ColdframeError {
+  constructor(name: string) {
+    super('failed', `${name} is not a Coldframe archive.`);
+  }
+}
+
 function scanForCommit(descriptor: number, from: number, size: number): Commit | undefined {
   for (const offset of scanBackwards(descriptor, FrameKind.root, from, size)) {
     const commit = orDamage(() => readCommit(descriptor, [offset]));
@@ -56,8 +63,7 @@ export function findLastCommit(descriptor: number, name: string): LastCommit {
   }
 
   if (!commit) {
-    if (!looksLikeArchive)
-      throw new ColdframeError('failed', `${name} is not a Coldframe archive.`);
+    if (!looksLikeArchive) throw new NotAnArchive(name);
     const unfinished = header.intact && bytes.subarray(IDENTITY_BYTES).every((byte) => byte === 0);
     if (unfinished && size >= HEADER_BYTES)
       throw damage(`${name} was never finished: it has no commit.`);

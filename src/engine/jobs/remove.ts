@@ -54,7 +54,8 @@ async function replay(
         omitted: from.catalog.omitted.filter(
           ({ path }) => !paths.some((gone) => isWithin(path, gone)),
         ),
-        parityPercent: from.catalog.commit.root.parity,
+        // The last commit's repair data then covers them all.
+        parityPercent: index + 1 === plan.kept.length ? old.last.commit.root.parity : 0,
         time: from.catalog.commit.root.time,
       });
     } finally {

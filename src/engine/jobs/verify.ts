@@ -6,6 +6,7 @@ import type { VerifyOptions } from '../options.js';
 import { byPath } from '../path-text.js';
 import type { Damage, VerifyReport } from '../reports.js';
 import { compareWithDisk } from './against.js';
+import { assessProtection, explainUnreadable } from './assess.js';
 import { reportOf } from './file-report.js';
 import { runJob } from './job.js';
 import { recoverFiles, totalBytes } from './recover.js';
@@ -47,6 +48,8 @@ export function verify(archive: string, options: VerifyOptions = {}): Promise<Ve
         .filter(({ check }) => check === 'damaged')
         .map(({ path }) => path);
 
+      const protection = await assessProtection(open, damage, damagedFiles.length > 0, job);
+
       const differences = options.against
         ? await compareWithDisk(open, entries, options.against, job)
         : null;
@@ -60,9 +63,10 @@ export function verify(archive: string, options: VerifyOptions = {}): Promise<Ve
         damage,
         damagedFiles,
         uncommittedBytes: Math.max(0, size - length),
+        protection,
         differences,
         elapsedMs: job.elapsedMs,
       };
-    }),
+    }).catch((error: unknown) => explainUnreadable(error, archive, job)),
   );
 }

@@ -5,8 +5,11 @@ import { CommitWriter } from '../archive/commit-writer.js';
 import type { Destination } from '../archive/destination.js';
 import { allExtents, type Entry } from '../archive/entry.js';
 import type { Slot } from '../archive/header.js';
+import { Cover } from '../archive/parity/cover.js';
+import { checkCover } from '../archive/parity/repair-data.js';
 import { ColdframeError, causeOf, isDamage, messageOf } from '../errors.js';
 import type { ArchiveInfo, Omission } from '../reports.js';
+import { coversAll } from './cover-reach.js';
 import type { Job } from './job.js';
 
 export interface NewCommit {
@@ -44,6 +47,9 @@ async function readBack(path: string, slot: Slot, entries: Entry[], job: Job): P
     job.begin('checking', slot.length - commit.root.start);
     const [fault] = await auditCommit(archive, commit, slot.length, (bytes) => job.advance(bytes));
     if (fault) throw new ColdframeError('damage', fault.what);
+    const cover = Cover.of(commit);
+    const [misfit] = cover ? await checkCover(archive.descriptor, cover, () => job.advance()) : [];
+    if (misfit) throw new ColdframeError('damage', misfit.what);
     for (const entry of entries) {
       const placed =
         !entry.content || allExtents(entry.content).every(([frame]) => frame < commit.frameCount);
@@ -66,7 +72,7 @@ export class PendingCommit {
   constructor(
     private readonly destination: Destination,
     private readonly job: Job,
-    before?: Archive,
+    private readonly before?: Archive,
   ) {
     this.writer = new CommitWriter(destination.file, before);
   }
@@ -75,7 +81,7 @@ export class PendingCommit {
   async complete(commit: NewCommit): Promise<ArchiveInfo> {
     const { workingPath, warnings } = this.destination;
     const started = performance.now();
-    const slot = await this.writer.finish({ time: this.time, ...commit });
+    const slot = await this.finish(commit);
     const written = performance.now();
     try {
       await readBack(workingPath, slot, commit.entries, this.job);
@@ -94,6 +100,15 @@ export class PendingCommit {
       const message = `${workingPath} did not read back as it was written: ${error.message}. Keep the originals, and test the drive.`;
       throw new ColdframeError('failed', message, { cause: error });
     }
+  }
+
+  private async finish(commit: NewCommit): Promise<Slot> {
+    const { writer, job } = this;
+    const { parityPercent } = commit;
+    const growth = { dataBytes: writer.dataBytes, entries: commit.entries.length, parityPercent };
+    const all = await coversAll(this.before, growth, job, this.destination.warnings);
+    if (parityPercent > 0) job.begin('protecting', writer.dataBytes + (all ? writer.start : 0));
+    return writer.finish({ time: this.time, ...commit, coversAll: all }, (n) => job.advance(n));
   }
 }
 

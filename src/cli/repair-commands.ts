@@ -1,0 +1,54 @@
+import type { Command } from 'commander';
+import { protect, repair } from '../engine/index.js';
+import type { ProtectOptions, RepairOptions, RepairReport } from '../engine/index.js';
+import { counted, protectionSentence, sized } from '../engine/wording.js';
+import { Exit, action, type Outcome } from './command.js';
+import { percent, withJobFlags } from './flags.js';
+import { damageLines, labelled } from './outcomes.js';
+
+function repairOutcome(report: RepairReport): Outcome {
+  const { archive, source, mendedBytes, ok } = report;
+  const done =
+    mendedBytes > 0
+      ? `${counted(mendedBytes, 'byte')} mended`
+      : `${source} had no damage, and was copied`;
+  const whole = `${archive} is whole: ${counted(report.files, 'file')}, ${sized(report.originalBytes)}, all verified.`;
+  return {
+    json: report,
+    summary: ok ? [`${done}. ${whole}`, protectionSentence(report)] : [],
+    problems: [
+      ...labelled('Warning', report.warnings),
+      ...damageLines(report.damage),
+      ...labelled('Still damaged', report.damagedFiles),
+      ...(ok ? [] : [`${done}, but ${archive} is still damaged. Extract it to restore the rest.`]),
+    ],
+    exit: !ok ? Exit.damage : report.droppedBytes > 0 ? Exit.incomplete : Exit.done,
+  };
+}
+
+export function addRepairCommands(program: Command): void {
+  action<[string], ProtectOptions & { parity: number }>(
+    withJobFlags(program.command('protect <archive>'))
+      .description('verify an archive, and add repair data that covers all of it')
+      .requiredOption('--parity <percent>', 'how much repair data, such as 5', percent),
+    async ([archive], flags) => {
+      const report = await protect(archive, flags.parity, flags);
+      return {
+        json: report,
+        summary: [
+          `${archive} is whole, and has ${report.parityPercent}% repair data: ${sized(report.archiveBytes)} in all.`,
+          `It can survive a bad stretch or a cut-off end of ${sized(report.survivesBytes)}.`,
+        ],
+        problems: labelled('Warning', report.warnings),
+      };
+    },
+  );
+
+  action<[string], RepairOptions & { output: string }>(
+    withJobFlags(program.command('repair <archive>'))
+      .description('write a mended copy of a damaged archive')
+      .requiredOption('-o, --output <archive>', 'the new archive to write')
+      .option('--force', 'replace an existing file of that name'),
+    async ([archive], flags) => repairOutcome(await repair(archive, flags.output, flags)),
+  );
+}

@@ -1,0 +1,185 @@
+import { crc32 } from 'node:zlib';
+import { addon } from '../../codecs/addon.js';
+import { readInto } from '../../layout/disk-probe.js';
+import { FrameKind, buildFrame, isSealed, seal } from '../frame.js';
+import { BODY_AT, CHECKSUM_BYTES, type Cover } from './cover.js';
+
+type GroupArguments = [cells: Uint8Array, cellBytes: number, parityCells: number];
+
+interface ParityFunctions {
+  fillCells(...call: [...GroupArguments, lost: Uint8Array]): void;
+  correctCells(...call: [...GroupArguments, suspects: Uint8Array, lost: Uint8Array]): void;
+}
+
+const CELL_ALIGNMENT = 64;
+const SECTOR_BYTES = 4096;
+/** Finding a wrong byte takes two parity cells, where filling a known gap takes one. */
+const CELLS_PER_WRONG_BYTE = 2;
+
+/** Bytes, and where in the file they belong. */
+export interface Patch {
+  offset: number;
+  bytes: Uint8Array;
+}
+
+export interface GroupMending {
+  /** The data cells that were wrong, as they should be. They last until the next call. */
+  patches: Patch[];
+  complete: boolean;
+  /** How many more cells the group could lose. */
+  spareCells: number;
+}
+
+/** Fills `target` from the file, with zeros for what is cut off or cannot be read. */
+export function salvageInto(descriptor: number, target: Uint8Array, offset: number): void {
+  try {
+    target.fill(0, readInto(descriptor, target, offset));
+  } catch {
+    target.fill(0);
+    if (target.length <= SECTOR_BYTES) return;
+    for (let at = 0; at < target.length;) {
+      const end = at + SECTOR_BYTES - ((offset + at) % SECTOR_BYTES);
+      salvageInto(descriptor, target.subarray(at, end), offset + at);
+      at = end;
+    }
+  }
+}
+
+function numbers(from: number, count: number): number[] {
+  return Array.from({ length: count }, (_, index) => from + index);
+}
+
+function longestRun(cells: number[]): number[] {
+  let longest: number[] = [];
+  let run: number[] = [];
+  for (const cell of cells) {
+    run = run.at(-1) === cell - 1 ? [...run, cell] : [cell];
+    if (run.length > longest.length) longest = run;
+  }
+  return longest;
+}
+
+/** Works on the groups of one cover, one at a time, in one buffer. */
+export class GroupCoder {
+  private readonly stride: number;
+  private readonly cells: Buffer;
+
+  constructor(
+    private readonly descriptor: number,
+    private readonly cover: Cover,
+  ) {
+    this.stride = Math.ceil(cover.cellBytes / CELL_ALIGNMENT) * CELL_ALIGNMENT;
+    this.cells = Buffer.alloc(this.stride * (cover.dataCells + cover.parityCells));
+  }
+
+  /** The frames of repair data that the covered bytes call for. */
+  encode(group: number): Patch[] {
+    const { cover } = this;
+    const table = Buffer.alloc(CHECKSUM_BYTES * cover.dataCells);
+    for (let cell = 0; cell < cover.dataCells; cell++) {
+      table.writeUInt32LE(crc32(this.readData(group, cell)), CHECKSUM_BYTES * cell);
+    }
+    const parity = numbers(cover.dataCells, cover.parityCells);
+    this.fill(parity);
+    const frameAt = (offset: number, body: Uint8Array): Patch => ({
+      offset,
+      bytes: seal(buildFrame(FrameKind.parity, [cover.label, body]), offset),
+    });
+    return [
+      ...cover.tableOffsets(group).map((offset) => frameAt(offset, table)),
+      ...parity.map((cell, index) => frameAt(cover.parityOffset(group, index), this.cell(cell))),
+    ];
+  }
+
+  /** Works out the group's damaged data cells. Each one that it returns matches its checksum. */
+  mend(group: number): GroupMending {
+    const { cover } = this;
+    const offsets = cover.tableOffsets(group);
+    const tables = offsets.map((offset) => this.read(offset, cover.tableFrameBytes));
+    // A damaged table still vouches for every cell that it agrees with.
+    const isRight = (cell: number): boolean => {
+      if (cell >= cover.dataCells) return false;
+      const checksum = crc32(this.cell(cell));
+      return tables.some((one) => one.readUInt32LE(BODY_AT + CHECKSUM_BYTES * cell) === checksum);
+    };
+    const suspects = this.load(group, isRight);
+    const wrong = suspects.filter((cell) => cell < cover.dataCells);
+    if (wrong.length > 0) this.solve(group, suspects, isRight);
+
+    const patches = wrong.filter(isRight).map((cell) => {
+      const [offset, end] = cover.dataRange(group, cell);
+      return { offset, bytes: this.cell(cell).subarray(cover.cellBytes - (end - offset)) };
+    });
+    const bothTables = tables.every((table, index) => isSealed(table, offsets[index] ?? 0));
+    return {
+      patches,
+      complete: patches.length === wrong.length,
+      spareCells: bothTables ? Math.max(0, cover.parityCells - suspects.length) : 0,
+    };
+  }
+
+  private solve(group: number, suspects: number[], isRight: (cell: number) => boolean): void {
+    const { dataCells, parityCells } = this.cover;
+    if (suspects.length <= parityCells) return this.fill(suspects);
+
+    // Too many cells are touched, but scattered damage seldom hits the same place in each. Cells in
+    // a row may be a bad stretch instead, so the second try gives up on those.
+    const run = longestRun(suspects);
+    const guesses = run.length + CELLS_PER_WRONG_BYTE <= parityCells ? [[], run] : [[]];
+    for (const lost of guesses as number[][]) {
+      if (lost.length > 0) this.load(group, isRight);
+      const searched = Uint8Array.from(suspects.filter((cell) => !lost.includes(cell)));
+      addon<ParityFunctions>().correctCells(...this.group, searched, Uint8Array.from(lost));
+      const left = suspects.filter((cell) => !isRight(cell));
+      // Parity cells have no checksum to show that they are right again, so try trusting them too.
+      const leftData = left.filter((cell) => cell < dataCells || lost.includes(cell));
+      const gaps = left.length <= parityCells ? left : leftData;
+      if (gaps.length <= parityCells) this.fill(gaps);
+      if (leftData.every((cell) => cell >= dataCells || isRight(cell))) return;
+    }
+  }
+
+  /** Reads every cell, and lists those that fail their checks. */
+  private load(group: number, isRight: (cell: number) => boolean): number[] {
+    const { cover } = this;
+    const suspects: number[] = [];
+    for (let cell = 0; cell < cover.dataCells; cell++) {
+      this.readData(group, cell);
+      const [from, to] = cover.dataRange(group, cell);
+      if (from < to && !isRight(cell)) suspects.push(cell);
+    }
+    for (let index = 0; index < cover.parityCells; index++) {
+      const offset = cover.parityOffset(group, index);
+      const frame = this.read(offset, cover.cellFrameBytes);
+      this.cell(cover.dataCells + index).set(frame.subarray(BODY_AT, BODY_AT + cover.cellBytes));
+      if (!isSealed(frame, offset)) suspects.push(cover.dataCells + index);
+    }
+    return suspects;
+  }
+
+  private get group(): GroupArguments {
+    return [this.cells, this.stride, this.cover.parityCells];
+  }
+
+  private fill(lost: number[]): void {
+    addon<ParityFunctions>().fillCells(...this.group, Uint8Array.from(lost));
+  }
+
+  private cell(cell: number): Buffer {
+    return this.cells.subarray(cell * this.stride, cell * this.stride + this.cover.cellBytes);
+  }
+
+  private readData(group: number, cell: number): Buffer {
+    const [from, to] = this.cover.dataRange(group, cell);
+    const bytes = this.cell(cell);
+    const padding = bytes.length - (to - from);
+    salvageInto(this.descriptor, bytes.fill(0, 0, padding).subarray(padding), from);
+    return bytes;
+  }
+
+  private read(offset: number, length: number): Buffer {
+    const bytes = Buffer.allocUnsafe(length);
+    salvageInto(this.descriptor, bytes, offset);
+    return bytes;
+  }
+}

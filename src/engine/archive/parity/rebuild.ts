@@ -1,0 +1,97 @@
+// What an archive holds twice, or can work out from the rest, is rebuilt without repair data.
+import { createHash } from 'node:crypto';
+import { ColdframeError } from '../../errors.js';
+import type { Archive } from '../archive.js';
+import { chainStart, type OnAudited } from '../audit.js';
+import type { Commit, FramePlace } from '../commit.js';
+import { FrameKind, digestOf, seal, unsealed } from '../frame.js';
+import { orDamage, readFrame } from '../frame-reader.js';
+import { HEADER_BYTES, encodeIdentity, encodeSlot, slotOffset } from '../header.js';
+import { Cover, type Range } from './cover.js';
+import { salvageHeader } from './find-covers.js';
+import type { Patch } from './group.js';
+import { encodeCover } from './repair-data.js';
+
+/** Where the other copy of a catalog's frame lies. */
+export function twinOffset(commit: Commit, { kind, offset }: FramePlace): number | undefined {
+  if (kind === FrameKind.data) return undefined;
+  const [first, second] = commit.copies;
+  return offset < second ? offset + (second - first) : offset - (second - first);
+}
+
+/** Where a commit ends, with its repair data. */
+export function endOf(commit: Commit): number {
+  return Cover.of(commit)?.end ?? commit.recordEnd;
+}
+
+/** Puts right a commit's catalogs and record, and says whether all of its frames are now whole. */
+async function rebuildCommit(
+  archive: Archive,
+  commit: Commit,
+  apply: (patch: Patch) => void,
+  onDone: OnAudited,
+): Promise<boolean> {
+  const start = orDamage(() => chainStart(archive, commit.number));
+  let chain = start instanceof ColdframeError ? undefined : createHash('sha256').update(start);
+  const read = (offset: number | undefined, kind: FrameKind): Uint8Array | undefined => {
+    const frame = offset && orDamage(() => readFrame(archive.descriptor, offset, kind));
+    return frame instanceof Uint8Array ? frame : undefined;
+  };
+  for (const place of commit.places()) {
+    let frame = read(place.offset, place.kind);
+    const twin = frame ? undefined : read(twinOffset(commit, place), place.kind);
+    if (twin) {
+      frame = seal(unsealed(twin), place.offset);
+      apply({ offset: place.offset, bytes: frame });
+    }
+    chain = frame && chain?.update(digestOf(frame));
+    await onDone(place.length);
+  }
+  if (!chain) return false;
+  const offset = commit.recordOffset;
+  const record = { offset, bytes: seal(commit.record(chain.digest()), offset) };
+  // A whole record that disagrees is evidence, and stays.
+  const stored = read(offset, FrameKind.commit);
+  if (!stored) apply(record);
+  return !stored || Buffer.compare(stored, record.bytes) === 0;
+}
+
+function rebuildHeader(archive: Archive, apply: (patch: Patch) => void): void {
+  apply({ offset: 0, bytes: encodeIdentity() });
+  const { commit } = archive.last;
+  const { slots } = salvageHeader(archive.descriptor);
+  // An earlier commit is never passed off as the last.
+  if (slots.some((slot) => slot && slot.commit > commit.number)) return;
+  const last = { commit: commit.number, length: endOf(commit), copies: commit.copies };
+  const [, first, second] = commit.root.earlier.at(-1) ?? [];
+  const previous =
+    first === undefined || second === undefined
+      ? last
+      : { commit: commit.number - 1, length: commit.root.start, copies: [first, second] as Range };
+  for (const [number, slot] of [last, previous].entries()) {
+    apply({ offset: slotOffset(commit.number - number), bytes: encodeSlot(slot) });
+  }
+}
+
+/** Rebuilds catalogs from their twins, records, repair data and the header. */
+export async function rebuildStructure(
+  archive: Archive,
+  apply: (patch: Patch) => void,
+  onDone: OnAudited,
+): Promise<void> {
+  // Repair data made from damaged bytes would vouch for the damage.
+  let wholeFrom = HEADER_BYTES;
+  for (const commit of archive.commits()) {
+    if (commit instanceof ColdframeError) {
+      wholeFrom = Infinity;
+      continue;
+    }
+    const whole = await rebuildCommit(archive, commit, apply, onDone);
+    wholeFrom = whole ? Math.min(wholeFrom, commit.root.start) : Infinity;
+    const cover = Cover.of(commit);
+    if (cover && cover.from >= wholeFrom) {
+      await encodeCover(archive.descriptor, cover, apply, () => onDone(0));
+    }
+  }
+  rebuildHeader(archive, apply);
+}
