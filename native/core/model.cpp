@@ -30,10 +30,10 @@ Counts countsOfRow(ModelShape shape, Counts counts, uint32_t row) {
 
 /// Returns whether the row is used; if not, `levels` is left alone.
 bool quantiseRow(Counts counts, Level* levels) {
-  uint32_t anyCount = 0;
-  for (const uint32_t count : counts) anyCount |= count;
-  if (anyCount != 0) std::transform(counts.begin(), counts.end(), levels, levelOf);
-  return anyCount != 0;
+  if (!isUsed(counts.data(), counts.size())) return false;
+  std::transform(counts.begin(), counts.end(), levels,
+                 [](uint32_t count) { return levelOf(count); });
+  return true;
 }
 
 void readRow(BitReader& input, const Level* above, uint32_t symbols, Level* levels) {
@@ -47,13 +47,13 @@ void readRow(BitReader& input, const Level* above, uint32_t symbols, Level* leve
     predictor.learn(guess, level, above[symbol]);
     if (level != 0) continue;
 
-    const uint32_t jump = input.golomb(1);
-    if (jump == 0) break;
+    const uint32_t jump = input.golomb(0);
+    if (jump == kZerosToTheEnd) break;
+    if (jump == kNoMoreZeros) continue;
     requireWellFormed(jump < symbols - symbol, "a row of the model is too long");
     symbol += jump - 1;
   }
-  requireWellFormed(*std::max_element(levels, levels + symbols) != 0,
-                    "a row of the model is empty");
+  requireWellFormed(isUsed(levels, symbols), "a row of the model is empty");
 }
 
 }  // namespace
@@ -87,57 +87,57 @@ void countCells(std::span<const uint16_t> cells, std::span<uint32_t> counts) {
   for (const uint16_t cell : cells) ++counts[cell];
 }
 
-Model::Model(ModelShape shape) : shape_(shape) {
+ModelLevels::ModelLevels(ModelShape shape, std::vector<Level> levels)
+    : shape_(shape), levels_(std::move(levels)) {
   requireShape(shape);
-  levels_.resize(shape.cells());
-  ranges_.resize(shape.cells());
+  requireArgument(levels_.size() == shape.cells(), "a model has one level for each cell");
+  for (uint32_t row = 0; row < shape.rows; ++row)
+    usedRows_[row] = isUsed(ofRow(row), shape.symbols);
 }
 
-void Model::adoptRow(uint32_t row) {
-  usedRows_[row] = true;
-  FrequencyRow frequencies;
-  normaliseRow(levelsOf(row), shape_.symbols, frequencies.data());
-  uint32_t* ranges = ranges_.data() + size_t{row} * shape_.symbols;
-  uint32_t slot = 0;
-  for (uint32_t symbol = 0; symbol < shape_.symbols; ++symbol) {
-    ranges[symbol] = rangeOf(slot, frequencies[symbol]);
-    slot += frequencies[symbol];
-  }
-}
-
-Model Model::fit(ModelShape shape, Counts counts) {
-  Model model(shape);
+ModelLevels ModelLevels::fit(ModelShape shape, Counts counts) {
+  std::vector<Level> levels(shape.cells());
   for (uint32_t row = 0; row < shape.rows; ++row) {
-    if (quantiseRow(countsOfRow(shape, counts, row), model.levelsOf(row))) model.adoptRow(row);
+    quantiseRow(countsOfRow(shape, counts, row), levels.data() + size_t{row} * shape.symbols);
   }
-  return model;
+  return {shape, std::move(levels)};
 }
 
-Model Model::read(ModelShape shape, ByteReader& input) {
-  Model model(shape);
+ModelLevels ModelLevels::read(ModelShape shape, ByteReader& input) {
+  requireShape(shape);
+  std::vector<Level> levels(shape.cells());
   BitReader bits(input);
   const Level* above = kNoLevels.data();
   for (uint32_t row = 0; row < shape.rows; ++row) {
     if (bits.bits(1) == 0) continue;
-    readRow(bits, above, shape.symbols, model.levelsOf(row));
-    model.adoptRow(row);
-    above = model.levelsOf(row);
+    Level* const rowLevels = levels.data() + size_t{row} * shape.symbols;
+    readRow(bits, above, shape.symbols, rowLevels);
+    above = rowLevels;
   }
   bits.finish();
-  return model;
+  return {shape, std::move(levels)};
 }
 
-void Model::write(ByteWriter& output) const {
+void ModelLevels::write(ByteWriter& output) const {
   BitWriter bits(output);
   const Level* above = kNoLevels.data();
   for (uint32_t row = 0; row < shape_.rows; ++row) {
     bits.bits(usesRow(row) ? 1 : 0, 1);
     if (!usesRow(row)) continue;
-    const Level* levels = levels_.data() + size_t{row} * shape_.symbols;
-    writeRow(levels, above, shape_.symbols, bits);
-    above = levels;
+    writeRow(ofRow(row), above, shape_.symbols, bits);
+    above = ofRow(row);
   }
   bits.finish();
+}
+
+Model::Model(ModelLevels levels) : ModelLevels(std::move(levels)), ranges_(shape().cells()) {
+  const uint32_t symbols = shape().symbols;
+  for (uint32_t row = 0; row < shape().rows; ++row) {
+    if (!usesRow(row)) continue;
+    FrequencyRow frequencies;
+    normaliseRow(ofRow(row), symbols, frequencies.data());
+    layOutRanges(frequencies.data(), symbols, ranges_.data() + size_t{row} * symbols);
+  }
 }
 
 const uint32_t* DecodeTable::load(const Model& model) {

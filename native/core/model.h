@@ -46,25 +46,39 @@ ModelScore scoreModel(ModelShape shape, Counts counts);
 /// Adds each of `cells` to `counts`.
 void countCells(std::span<const uint16_t> cells, std::span<uint32_t> counts);
 
-class Model {
+/// A model as it travels: a level for each cell.
+class ModelLevels {
  public:
-  static Model fit(ModelShape shape, Counts counts);
-  static Model read(ModelShape shape, ByteReader& input);
+  ModelLevels(ModelShape shape, std::vector<Level> levels);
+  static ModelLevels fit(ModelShape shape, Counts counts);
+  static ModelLevels read(ModelShape shape, ByteReader& input);
   void write(ByteWriter& output) const;
 
   ModelShape shape() const { return shape_; }
   bool usesRow(uint32_t row) const { return usedRows_[row]; }
+  const Level* ofRow(uint32_t row) const { return levels_.data() + size_t{row} * shape_.symbols; }
+
+ private:
+  ModelShape shape_;
+  std::vector<Level> levels_;
+  std::bitset<kMaxRows> usedRows_;
+};
+
+/// A model with its levels turned into frequencies.
+class Model : public ModelLevels {
+ public:
+  explicit Model(ModelLevels levels);
+  static Model fit(ModelShape shape, Counts counts) {
+    return Model(ModelLevels::fit(shape, counts));
+  }
+  static Model read(ModelShape shape, ByteReader& input) {
+    return Model(ModelLevels::read(shape, input));
+  }
+
   /// The table for `GroupEncoder::put`: a range for each cell.
   const uint32_t* ranges() const { return ranges_.data(); }
 
  private:
-  explicit Model(ModelShape shape);
-  Level* levelsOf(uint32_t row) { return levels_.data() + size_t{row} * shape_.symbols; }
-  void adoptRow(uint32_t row);
-
-  ModelShape shape_;
-  std::bitset<kMaxRows> usedRows_;
-  std::vector<Level> levels_;
   std::vector<uint32_t> ranges_;
 };
 

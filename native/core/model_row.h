@@ -2,6 +2,7 @@
 // needs only the levels of the used row above it, so a GPU scores all rows at once.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 
 #include "core/bits.h"
@@ -24,8 +25,16 @@ CF_HOST_DEVICE Level levelOf(uint32_t count) {
     return 4 * uint64_t{count} > 3 * (2 * level - 1) * (2 * level - 1);
   };
   if (count == 0) return 0;
-  const auto below = static_cast<uint32_t>(__builtin_sqrtf(static_cast<float>(count) * (1.0F / 3)));
+  const auto below = static_cast<uint32_t>(sqrtf(static_cast<float>(count) * (1.0F / 3)));
   return static_cast<Level>(below + (reaches(below + 1) ? 1 : 0));
+}
+
+/// Whether a row of counts or of levels has any that is not zero.
+template <class T>
+CF_HOST_DEVICE bool isUsed(const T* row, size_t symbols) {
+  T any = 0;
+  for (size_t symbol = 0; symbol < symbols; ++symbol) any |= row[symbol];
+  return any != 0;
 }
 
 /// Shares the 4096 slots in proportion to the squares of the levels, at least one for each level
@@ -69,6 +78,14 @@ CF_HOST_DEVICE void normaliseRow(const Level* levels, uint32_t symbols, uint16_t
   frequencies[commonest] = static_cast<uint16_t>(slotsLeft);
 }
 
+CF_HOST_DEVICE void layOutRanges(const uint16_t* frequencies, uint32_t symbols, uint32_t* ranges) {
+  uint32_t slot = 0;
+  for (uint32_t symbol = 0; symbol < symbols; ++symbol) {
+    ranges[symbol] = rangeOf(slot, frequencies[symbol]);
+    slot += frequencies[symbol];
+  }
+}
+
 /// log2(4096 / frequency), by repeated squaring.
 CF_HOST_DEVICE constexpr uint32_t costOfFrequency(uint32_t frequency) {
   constexpr int kPoint = 30;
@@ -84,12 +101,11 @@ CF_HOST_DEVICE constexpr uint32_t costOfFrequency(uint32_t frequency) {
   return (kFrequencyBits << kCostFractionBits) - log;
 }
 
-/// Guesses each level of a row from the levels to its left or from the row above, whichever has
-/// lately been closer.
+/// Guesses each level of a row from the row above, from the level before, or from the one before
+/// that (which suits even-only values), whichever has lately been closest.
 class LevelPredictor {
  public:
   struct Guess {
-    uint32_t fromLeft;
     uint32_t fromAbove;
     uint32_t level;
     int golombOrder;
@@ -99,30 +115,42 @@ class LevelPredictor {
     const uint64_t scaled =
         (uint64_t{above} * (2 * recentHere_ + 2) + recentAbove_ + 1) / (2 * recentAbove_ + 2);
     const auto fromAbove = static_cast<uint32_t>(scaled < kMaxLevel ? scaled : kMaxLevel);
-    const bool trustsAbove = errorAbove_ <= errorLeft_;
-    const uint32_t error = trustsAbove ? errorAbove_ : errorLeft_;
-    return {left_, fromAbove, trustsAbove ? fromAbove : left_, bitLength(error / kErrorScale)};
+    const bool trustsLast = errorOfLast_ < errorOfAbove_;
+    uint32_t level = trustsLast ? last_ : fromAbove;
+    uint32_t error = trustsLast ? errorOfLast_ : errorOfAbove_;
+    level = errorOfSecondLast_ < error ? secondLast_ : level;
+    error = errorOfSecondLast_ < error ? errorOfSecondLast_ : error;
+    return {fromAbove, level > 0 ? level : 1, bitLength(error / kErrorScale)};
   }
 
   CF_HOST_DEVICE void learn(const Guess& guess, uint32_t level, uint32_t above) {
-    errorLeft_ = errorLeft_ / 2 + distance(level, guess.fromLeft) * 4;
-    errorAbove_ = errorAbove_ / 2 + distance(level, guess.fromAbove) * 4;
-    recentHere_ = recentHere_ / 2 + level * 4;
-    recentAbove_ = recentAbove_ / 2 + above * 4;
-    left_ = level;
+    follow(errorOfAbove_, distance(level, guess.fromAbove));
+    follow(errorOfLast_, distance(level, last_));
+    follow(errorOfSecondLast_, distance(level, secondLast_));
+    follow(recentHere_, level);
+    follow(recentAbove_, above);
+    secondLast_ = last_;
+    last_ = level;
   }
 
  private:
   static constexpr uint32_t kErrorScale = 12;
 
   static CF_HOST_DEVICE uint32_t distance(uint32_t a, uint32_t b) { return a > b ? a - b : b - a; }
+  /// A running mean, times eight.
+  static CF_HOST_DEVICE void follow(uint32_t& mean, uint32_t value) { mean = mean / 2 + value * 4; }
 
-  uint32_t left_ = 0;
+  uint32_t last_ = 0;
+  uint32_t secondLast_ = 0;
   uint32_t recentHere_ = 0;
   uint32_t recentAbove_ = 0;
-  uint32_t errorLeft_ = kErrorScale;
-  uint32_t errorAbove_ = kErrorScale;
+  uint32_t errorOfAbove_ = kErrorScale;
+  uint32_t errorOfLast_ = kErrorScale;
+  uint32_t errorOfSecondLast_ = kErrorScale;
 };
+
+/// After a zero level comes one of these, or else the distance to the next level that is not zero.
+enum ZeroRun : uint8_t { kNoMoreZeros, kZerosToTheEnd };
 
 /// Writes a used row to a BitWriter or a BitCounter. The first used row has zeros `above` it.
 template <class Output>
@@ -137,7 +165,8 @@ CF_HOST_DEVICE void writeRow(const Level* levels, const Level* above, uint32_t s
 
     uint32_t next = symbol + 1;
     while (next < symbols && levels[next] == 0) ++next;
-    output.golomb(next == symbols ? 0 : next - symbol, 1);
+    const uint32_t jump = next == symbol + 1 ? uint32_t{kNoMoreZeros} : next - symbol;
+    output.golomb(next == symbols ? uint32_t{kZerosToTheEnd} : jump, 0);
     symbol = next - 1;
   }
 }

@@ -38,20 +38,20 @@ Encoded encode(Bytes source, const Options& options, MutableBytes output) {
   for (uint32_t stream = 0; stream < layout.streams(); ++stream) {
     streams[stream] = bytesOf(job.slotEnd(stream) - streamWords[stream], job.slotEnd(stream));
   }
-  return writeFrame(source, layout, selection, models, streams, output);
+  return writeFrame(source, layout, selection, {&models[kHigh], &models[kLow]}, streams, output);
 }
 
 void decode(Bytes bytes, MutableBytes output) {
   thread_local std::array<DecodeTable, kBanks> tables;
   const Frame frame = readFrame(bytes, output.size());
-  const DecodeJob job{
-      frame.layout,
-      frame.representation,
-      {tables[kHigh].load(frame.models[kHigh]), tables[kLow].load(frame.models[kLow])},
-      frame.firstWords.data(),
-      frame.payload.data(),
-      frame.streamStarts.data(),
-      output.data()};
+  const DecodeJob job{frame.layout,
+                      frame.representation,
+                      {tables[kHigh].load(Model(frame.models[kHigh])),
+                       tables[kLow].load(Model(frame.models[kLow]))},
+                      frame.firstWords.data(),
+                      frame.payload.data(),
+                      frame.streamStarts.data(),
+                      output.data()};
   for (uint32_t group = 0; group < frame.layout.groups(); ++group) {
     requireWellFormed(gpxKernels().decodeGroup(job, group),
                       "a stream does not end where it should");

@@ -54,8 +54,8 @@ Selection select(const Layout& layout, Candidates candidates,
 }
 
 Encoded writeFrame(Bytes source, const Layout& layout, const Selection& selection,
-                   const std::array<Model, kBanks>& models, std::span<const Bytes> streams,
-                   MutableBytes output) {
+                   const std::array<const ModelLevels*, kBanks>& models,
+                   std::span<const Bytes> streams, MutableBytes output) {
   ByteWriter writer(output);
   writer.byte(formByte(layout, selection.winner));
   writer.bytes(source.subspan(layout.words * sizeof(uint16_t)));
@@ -64,7 +64,7 @@ Encoded writeFrame(Bytes source, const Layout& layout, const Selection& selectio
   }
 
   const size_t modelStart = writer.size();
-  for (const Model& model : models) model.write(writer);
+  for (const ModelLevels* model : models) model->write(writer);
   const size_t modelBytes = writer.size() - modelStart;
 
   for (const Bytes stream : streams) writer.varint(stream.size() / sizeof(uint16_t));
@@ -90,8 +90,8 @@ Frame readFrame(Bytes bytes, size_t sourceBytes) {
   for (uint32_t chunk = 0; chunk < layout.chunks(); ++chunk)
     firstWords[chunk] = reader.fixed<uint16_t>();
 
-  std::array<Model, kBanks> models{Model::read(kBankShape, reader),
-                                   Model::read(kBankShape, reader)};
+  std::array<ModelLevels, kBanks> models{ModelLevels::read(kBankShape, reader),
+                                         ModelLevels::read(kBankShape, reader)};
 
   std::vector<uint32_t> streamStarts{0};
   for (uint32_t stream = 0; stream < layout.streams(); ++stream) {

@@ -35,7 +35,7 @@ struct Encoded {
 struct Frame {
   Layout layout;
   Representation representation;
-  std::array<Model, kBanks> models;
+  std::array<ModelLevels, kBanks> models;
   std::vector<uint16_t> firstWords;
   std::vector<uint32_t> streamStarts;
   Bytes payload;
@@ -51,8 +51,8 @@ Selection select(const Layout& layout, Candidates candidates,
                  std::span<const ModelScore, kTables> scores);
 
 Encoded writeFrame(Bytes source, const Layout& layout, const Selection& selection,
-                   const std::array<Model, kBanks>& models, std::span<const Bytes> streams,
-                   MutableBytes output);
+                   const std::array<const ModelLevels*, kBanks>& models,
+                   std::span<const Bytes> streams, MutableBytes output);
 Frame readFrame(Bytes bytes, size_t sourceBytes);
 
 }  // namespace coldframe::gpx
