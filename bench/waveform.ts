@@ -1,10 +1,8 @@
 // The waveform codec on one core beside `flac -8 -V`, which also encodes and then decodes.
-//   npx tsx bench/waveform.ts FOLDER...
+//   npx tsx bench/waveform.ts CORPUS_DIR
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
-import { addon } from '../src/engine/codecs/addon.js';
+import { readdirSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { decodeNode, NO_NEEDS } from '../src/engine/codecs/decode.js';
 import { DEFAULT_CODEC_OPTIONS, type Block } from '../src/engine/codecs/encoder.js';
 import { treeBodyBytes } from '../src/engine/codecs/node.js';
@@ -13,6 +11,7 @@ import { waveformEncoder } from '../src/engine/codecs/waveform.js';
 import { recognise } from '../src/engine/formats/recognise.js';
 import { diskProbe } from '../src/engine/layout/disk-probe.js';
 import { BLOCK_BYTES, unitBytes, type RecordingShape } from '../src/engine/layout/shape.js';
+import { CORPUS, printTable, SCRATCH } from './support/measure.js';
 
 type Recording = Block & { shape: RecordingShape };
 
@@ -76,9 +75,9 @@ function monoPcm({ bytes, shape: { sample, channels } }: Recording, width: numbe
   });
 }
 
-function timeFlac(blocks: Recording[], scratch: string): { bytes: number; ms: number } {
+function timeFlac(blocks: Recording[]): { bytes: number; ms: number } {
   const width = Math.ceil(Math.max(...blocks.map(({ shape }) => shape.sample.bits)) / 8);
-  const [input, output] = [join(scratch, 'signals.raw'), join(scratch, 'signals.flac')];
+  const [input, output] = [join(SCRATCH, 'signals.raw'), join(SCRATCH, 'signals.flac')];
   const format = ['--force-raw-format', '--endian=little', '--sign=signed', '--channels=1'];
   const options = [...format, `--bps=${8 * width}`, '--sample-rate=44100', '--no-padding'];
   const timeOn = (pcm: Buffer): number => {
@@ -90,33 +89,20 @@ function timeFlac(blocks: Recording[], scratch: string): { bytes: number; ms: nu
   return { bytes: statSync(output).size, ms };
 }
 
-function measure(blocks: Recording[], scratch: string): Record<string, number> {
+function rowOf(name: string, blocks: Recording[]): (string | number)[] {
   const ours = blocks.map(timeWaveform);
-  const megabytes = sum(blocks.map(({ bytes }) => bytes.length)) / 1e6;
+  const kilobytes = sum(blocks.map(({ bytes }) => bytes.length)) / 1000;
   const encodeMs = sum(ours.map((result) => result.encodeMs));
   const decodeMs = sum(ours.map((result) => result.decodeMs));
-  const speeds = {
-    'encode MB/s': Math.round((1000 * megabytes) / encodeMs),
-    'decode MB/s': Math.round((1000 * megabytes) / decodeMs),
-  };
-  if (blocks.some(({ shape }) => shape.sample.bits > FLAC_MAX_BITS)) return speeds;
-  const flac = timeFlac(blocks, scratch);
-  return {
-    ...speeds,
-    'times as fast as FLAC': Number((flac.ms / (encodeMs + decodeMs)).toFixed(1)),
-    'share of its size': Number((sum(ours.map(({ bytes }) => bytes)) / flac.bytes).toFixed(3)),
-  };
+  const row = [name, Math.round(kilobytes / encodeMs), Math.round(kilobytes / decodeMs)];
+  if (blocks.some(({ shape }) => shape.sample.bits > FLAC_MAX_BITS)) return [...row, '', ''];
+  const flac = timeFlac(blocks);
+  const share = sum(ours.map(({ bytes }) => bytes)) / flac.bytes;
+  return [...row, `${(flac.ms / (encodeMs + decodeMs)).toFixed(1)}×`, share.toFixed(3)];
 }
 
-const scratch = mkdtempSync(join(tmpdir(), 'waveform-bench-'));
-try {
-  const rows: Record<string, Record<string, number>> = {};
-  for (const folder of process.argv.slice(2)) {
-    const blocks = recordingsIn(folder);
-    if (blocks.length > 0) rows[basename(folder)] = measure(blocks, scratch);
-  }
-  console.log(`Instruction set: ${addon().activeInstructionSet()}`);
-  console.table(rows);
-} finally {
-  rmSync(scratch, { recursive: true });
-}
+const folders = join(CORPUS, 'eeg');
+printTable(
+  ['Recording', 'Encode MB/s', 'Decode MB/s', 'Speed over FLAC', 'Share of its size'],
+  readdirSync(folders).map((name) => rowOf(name, recordingsIn(join(folders, name)))),
+);

@@ -51,7 +51,7 @@ std::vector<int> spreadSteps(int first, int end, int count) {
 
 std::vector<Term> ownTerms(int order) {
   std::vector<Term> terms;
-  for (int16_t lag = 1; lag < order; lag += 2) terms.push_back({0, lag, 0});
+  for (int lag = 1; lag < order; lag += 2) terms.push_back({0, static_cast<int16_t>(lag), 0});
   return terms;
 }
 
