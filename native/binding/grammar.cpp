@@ -175,7 +175,8 @@ Napi::Value commitBlock(const Info& info) {
 }
 
 Napi::Value expandBlock(const Info& info) {
-  const auto labels = takeFrom(workOf(info[0]).committed).expand(bytesOf(info[1]));
+  const auto labels =
+      takeFrom(workOf(info[0]).committed).expand(bytesOf(info[1]), bytesOf(info[2]));
   return arrayOf<uint32_t>(info.Env(), labels);
 }
 

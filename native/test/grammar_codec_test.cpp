@@ -27,7 +27,8 @@ struct Coder {
 
     Bytes decoded(text.size());
     std::vector<ByteSpan> needed;
-    for (const uint32_t label : block.expand(decoded)) needed.emplace_back(tables[label]);
+    for (const uint32_t label : block.expand(tables.back(), decoded))
+      needed.emplace_back(tables[label]);
     std::ranges::fill(decoded, 0xff);
     expandText(needed, decoded);
     CHECK(decoded == text);
@@ -133,8 +134,18 @@ TEST(aBlockParsedBeforeASealStartsTheNextGeneration) {
   Collection collection(1);
   collection.commit(collection.parse(text), text, Alphabet::Bases, 0);
   const CommittedBlock block = collection.commit(collection.parse(text), text, Alphabet::Bases, 1);
-  CHECK(block.expand(text) == std::vector<uint32_t>{1});
+  CHECK(block.expand(block.table(), text) == std::vector<uint32_t>{1});
   CHECK(collection.counts().generations == 2);
+}
+
+TEST(aTableThatChangesInMemoryFailsTheBlocksThatNeedIt) {
+  test::Random random(6);
+  Bytes text = randomText(random, 9000);
+  Collection collection(kAmpleBudget);
+  const CommittedBlock first = collection.commit(collection.parse(text), text, Alphabet::Bases, 0);
+  const_cast<uint8_t&>(first.table().back()) ^= 1;
+  const CommittedBlock next = collection.commit(collection.parse(text), text, Alphabet::Bases, 1);
+  CHECK_THROWS(MalformedFrame, next.expand(next.table(), text));
 }
 
 Bytes damaged(test::Random& random, Bytes bytes) {

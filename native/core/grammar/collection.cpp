@@ -1,6 +1,7 @@
 #include "core/grammar/collection.h"
 
 #include <map>
+#include <string_view>
 
 #include "core/errors.h"
 
@@ -23,11 +24,16 @@ struct Generation {
 
 namespace {
 
+size_t checksumOf(ByteSpan bytes) {
+  return std::hash<std::string_view>{}({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+}
+
 std::shared_ptr<const StoredTable> store(Bytes bytes, uint32_t label) {
   auto table = std::make_shared<StoredTable>();
   table->bytes = std::move(bytes);
   table->view = CopyTable::view(table->bytes);
   table->label = label;
+  table->checksum = checksumOf(table->bytes);
   return table;
 }
 
@@ -57,7 +63,8 @@ void dropCostlySources(std::vector<Alignment>& alignments, const Generation& gen
 
 }  // namespace
 
-std::vector<uint32_t> CommittedBlock::expand(std::span<uint8_t> text) const {
+std::vector<uint32_t> CommittedBlock::expand(ByteSpan decoded, std::span<uint8_t> text) const {
+  requireWellFormed(std::ranges::equal(decoded, table()), "its table decoded to other bytes");
   requireArgument(text.size() == tables_.back()->view.header.textLength, "wrong text length");
   std::vector<const CopyTable*> views;
   for (const auto& table : tables_) views.push_back(&table->view);
@@ -65,7 +72,10 @@ std::vector<uint32_t> CommittedBlock::expand(std::span<uint8_t> text) const {
   TextReader(views, &used).read(countOf(views) - 1, 0, false, text);
   std::vector<uint32_t> labels;
   for (size_t block = views.size(); block-- > 0;) {
-    if (used[block]) labels.push_back(tables_[block]->label);
+    if (!used[block]) continue;
+    const StoredTable& needed = *tables_[block];
+    requireWellFormed(checksumOf(needed.bytes) == needed.checksum, "a table changed in memory");
+    labels.push_back(needed.label);
   }
   return labels;
 }

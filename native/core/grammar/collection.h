@@ -25,6 +25,8 @@ struct StoredTable {
   Bytes bytes;
   CopyTable view;
   uint32_t label = 0;
+  /// Taken when it was stored, to show that memory has not changed it since.
+  size_t checksum = 0;
 };
 
 struct ParsedBlock {
@@ -40,7 +42,8 @@ class CommittedBlock {
 
   ByteSpan table() const { return tables_.back()->bytes; }
   /// Reads its text as a reader would. Returns the labels of the tables needed, its own first.
-  std::vector<uint32_t> expand(std::span<uint8_t> text) const;
+  /// Throws unless `decoded`, from its frame, is its table, and the others are as they were stored.
+  std::vector<uint32_t> expand(ByteSpan decoded, std::span<uint8_t> text) const;
 
  private:
   std::vector<std::shared_ptr<const StoredTable>> tables_;

@@ -2,11 +2,12 @@ import { asBuffer } from '../archive/frame.js';
 import { grammarAddon } from '../codecs/grammar/native.js';
 import type { ByteSource } from '../layout/byte-source.js';
 
-const CHUNK_BYTES = 1024 * 1024;
+const CHUNK_BYTES = 128 * 1024;
 /** The rest of a longer header is not kept. */
 const HEADER_BYTES = 4096;
 const HEADER_MARK = 0x3e;
-const LINE_ENDS = [0x0a, 0x0d];
+const LINE_FEED = 0x0a;
+const CARRIAGE_RETURN = 0x0d;
 const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
 const NOT_RESIDUES = /[^!-~]+/g;
 
@@ -43,31 +44,56 @@ interface IndexedRecord extends GenomeRecord {
 }
 
 function isLineEnd(byte: number | undefined): boolean {
-  return byte !== undefined && LINE_ENDS.includes(byte);
+  return byte === LINE_FEED || byte === CARRIAGE_RETURN;
+}
+
+/** A stand-in for a file that is cheaper to read. Its lines lie the same way. */
+export interface Outline {
+  source: ByteSource;
+  /** The sizes of the parts that were coded apart. */
+  parts: number[];
+}
+
+/** A header that is being read. */
+interface OpenHeader {
+  offset: number;
+  bytes: Buffer;
+  /** An outline holds a header's own text only if it follows a line feed, and lies in one part. */
+  isInOutline: boolean;
 }
 
 /** Where a FASTA file's records lie. Lines may be uneven, and may end in any way. */
 export class GenomeIndex {
   private readonly indexed: IndexedRecord[] = [];
-  /** The header being read, while a chunk ends inside it. */
-  private header?: Buffer;
-  private atLineStart = true;
+  private header?: OpenHeader;
+  private lastByte = LINE_FEED;
 
-  /** Reads all of `source`. Any source whose lines lie the same way can then be read through it. */
-  constructor(source: ByteSource) {
-    const hasMark = BYTE_ORDER_MARK.equals(source.read(0, BYTE_ORDER_MARK.length));
-    for (let at = hasMark ? BYTE_ORDER_MARK.length : 0; at < source.size; at += CHUNK_BYTES) {
-      this.scan(asBuffer(source.read(at, CHUNK_BYTES)), at);
+  /** Reads all of the outline. */
+  constructor(
+    private readonly file: ByteSource,
+    { source, parts }: Outline = { source: file, parts: [file.size] },
+  ) {
+    let at = 0;
+    if (BYTE_ORDER_MARK.equals(source.read(0, BYTE_ORDER_MARK.length))) {
+      at = BYTE_ORDER_MARK.length;
+      this.lastByte = CARRIAGE_RETURN;
     }
-    this.endHeader();
+    let end = 0;
+    for (const part of parts) {
+      if (this.header) this.header.isInOutline = false;
+      for (end += part; at < end; at = Math.min(at + CHUNK_BYTES, end)) {
+        this.scan(asBuffer(source.read(at, Math.min(CHUNK_BYTES, end - at))), at);
+      }
+    }
+    if (this.header) this.endHeader(this.header);
   }
 
   get records(): GenomeRecord[] {
     return this.indexed.map(({ name, header, length }) => ({ name, header, length }));
   }
 
-  /** The residues of a region, in pieces. */
-  *residues(source: ByteSource, { record, start, end }: GenomeRegion): Generator<string> {
+  /** The residues of a region, in pieces. Another source must have the same lines. */
+  *residues({ record, start, end }: GenomeRegion, source = this.file): Generator<string> {
     const { spans = [], length = 0 } = this.indexed[record] ?? {};
     for (const [index, { offset, bytes, position }] of spans.entries()) {
       if (position >= end) return;
@@ -78,11 +104,11 @@ export class GenomeIndex {
   }
 
   /** The residue at a byte of the file, or the next one. Null in a header, or before the first. */
-  placeOf(source: ByteSource, offset: number): GenomePlace | null {
+  placeOf(offset: number): GenomePlace | null {
     for (const [record, { spans }] of this.indexed.entries()) {
       const span = spans.find((one) => one.offset <= offset && offset < one.offset + one.bytes);
       if (!span) continue;
-      const before = grammarAddon().countVisible(source.read(span.offset, offset - span.offset));
+      const before = grammarAddon().countVisible(this.file.read(span.offset, offset - span.offset));
       return { record, position: span.position + before };
     }
     return null;
@@ -94,37 +120,41 @@ export class GenomeIndex {
         ? this.scanHeader(chunk, at, this.header)
         : this.scanLines(chunk, at, offset);
     }
-    this.atLineStart = isLineEnd(chunk.at(-1));
+    this.lastByte = chunk.readUInt8(chunk.length - 1);
   }
 
-  private scanHeader(chunk: Buffer, start: number, before: Buffer): number {
+  private scanHeader(chunk: Buffer, start: number, header: OpenHeader): number {
     let end = start;
     while (end < chunk.length && !isLineEnd(chunk[end])) end++;
-    const length = Math.min(before.length + end - start, HEADER_BYTES);
-    this.header = Buffer.concat([before, chunk.subarray(start, end)], length);
-    if (end < chunk.length) this.endHeader();
+    const length = Math.min(header.bytes.length + end - start, HEADER_BYTES);
+    header.bytes = Buffer.concat([header.bytes, chunk.subarray(start, end)], length);
+    if (end < chunk.length) this.endHeader(header);
     return end;
   }
 
-  private endHeader(): void {
-    if (!this.header) return;
-    const header = this.header.toString().trim();
-    this.indexed.push({ name: header.split(/[ \t]/, 1).join(), header, length: 0, spans: [] });
+  private endHeader({ offset, bytes, isInOutline }: OpenHeader): void {
+    const header = (
+      isInOutline ? bytes : asBuffer(this.file.read(offset, bytes.length))
+    ).toString();
+    const [name = ''] = header.trim().split(/[ \t]/, 1);
+    this.indexed.push({ name, header, length: 0, spans: [] });
     this.header = undefined;
   }
 
   private scanLines(chunk: Buffer, start: number, offset: number): number {
+    const byteBefore = (at: number): number => chunk[at - 1] ?? this.lastByte;
     let mark = chunk.indexOf(HEADER_MARK, start);
-    while (mark >= 0 && !(mark === 0 ? this.atLineStart : isLineEnd(chunk[mark - 1]))) {
-      mark = chunk.indexOf(HEADER_MARK, mark + 1);
-    }
+    while (mark >= 0 && !isLineEnd(byteBefore(mark))) mark = chunk.indexOf(HEADER_MARK, mark + 1);
     const end = mark < 0 ? chunk.length : mark;
     const record = this.indexed.at(-1);
     if (record && end > start) {
       record.spans.push({ offset: offset + start, bytes: end - start, position: record.length });
       record.length += grammarAddon().countVisible(chunk.subarray(start, end));
     }
-    if (mark >= 0) this.header = Buffer.alloc(0);
+    if (mark >= 0) {
+      const isInOutline = byteBefore(mark) === LINE_FEED;
+      this.header = { offset: offset + mark + 1, bytes: Buffer.alloc(0), isInOutline };
+    }
     return end + 1;
   }
 }

@@ -8,6 +8,7 @@ import { CopyTable } from '../codecs/grammar/copy-table.js';
 import { basesTransform, isStep, linesTransform } from '../codecs/grammar/transforms.js';
 import { storeNode } from '../codecs/store.js';
 import type { ByteSource } from '../layout/byte-source.js';
+import type { Outline } from './genome-index.js';
 
 /** The marks are bases, and are spelled in the case of those that they stand for. */
 export const SHARED_MARK = 'A';
@@ -40,13 +41,14 @@ function sourceOf(
 }
 
 /** Enough to index the file. Frames of other codecs are decoded in full. */
-export function outline(archive: Archive, extents: Extent[]): ByteSource {
+export function outline(archive: Archive, extents: Extent[]): Outline {
   const { frames } = archive;
-  return sourceOf(
+  const source = sourceOf(
     archive,
     extents,
     (frame) => outlineOf(frames.parse(frame)) ?? frames.decode(frame),
   );
+  return { source, parts: extents.map(([, , length]) => length) };
 }
 
 /** Tells new bases from shared ones. Frames of other codecs hold neither mark. */

@@ -1,5 +1,5 @@
 import type { Archive } from '../archive/archive.js';
-import type { FileEntry } from '../archive/entry.js';
+import type { Extent, FileEntry } from '../archive/entry.js';
 import { contentIn, isWholeGzip } from '../archive/gzip-content.js';
 import { ColdframeError } from '../errors.js';
 import { recognise } from '../formats/recognise.js';
@@ -27,32 +27,32 @@ function requireShowable(count: number): void {
 export class GenomeView {
   readonly records: GenomeRecord[];
   private readonly index: GenomeIndex;
-  private readonly restored: ByteSource;
   private original?: { source: ByteSource; index: GenomeIndex; records: GenomeRecord[] };
+  /** Undefined for a gzip file that was stored whole. */
+  private readonly extents?: Extent[];
 
   constructor(
     private readonly archive: Archive,
     private readonly entry: FileEntry,
   ) {
-    const inflates = isWholeGzip(entry);
+    this.extents = isWholeGzip(entry) ? undefined : entry.content.extents;
     const content = contentIn(archive, entry);
-    const { format } = inflates ? recognise(content) : entry.content;
+    const { format } = this.extents ? entry.content : recognise(content);
     if (format !== 'FASTA') throw new ColdframeError('usage', `${entry.path} is not a FASTA file.`);
-    this.restored = content;
-    this.index = new GenomeIndex(inflates ? content : outline(archive, entry.content.extents));
+    this.index = new GenomeIndex(content, this.extents && outline(archive, this.extents));
     this.records = this.index.records;
   }
 
   /** NAME:START-END, as `samtools faidx` prints it. */
   region(text: string): Generator<Uint8Array> {
     const region = findRegion(this.records, text, this.entry.path);
-    return asFasta(text, this.index.residues(this.restored, region));
+    return asFasta(text, this.index.residues(region));
   }
 
   /** The original has its own index. It is shown if it has a record of this name in this place. */
   bases(region: GenomeRegion, source: ByteSource | null): Sides<string> {
     requireShowable(region.end - region.start);
-    const restored = [...this.index.residues(this.restored, region)].join('');
+    const restored = [...this.index.residues(region)].join('');
     if (!source) return { restored, original: null };
     if (this.original?.source !== source) {
       const index = new GenomeIndex(source);
@@ -60,7 +60,7 @@ export class GenomeView {
     }
     const { index, records } = this.original;
     const isThere = records[region.record]?.name === this.records[region.record]?.name;
-    return { restored, original: isThere ? [...index.residues(source, region)].join('') : null };
+    return { restored, original: isThere ? [...index.residues(region, source)].join('') : null };
   }
 
   /**
@@ -74,9 +74,10 @@ export class GenomeView {
     const marked = new Float64Array(bins);
     const length = region.end - region.start;
     const startOf = (bin: number): number => Math.ceil((bin * length) / bins);
-    const source = sharingOutline(this.archive, this.entry.content.extents);
+    if (!this.extents) return new Float32Array(bins).fill(NaN);
+    const source = sharingOutline(this.archive, this.extents);
     let position = 0;
-    for (const piece of this.index.residues(source, region)) {
+    for (const piece of this.index.residues(region, source)) {
       const marks = new RegExp(`${NEW_MARK}+|${SHARED_MARK}+`, 'g');
       for (const { 0: run, index } of piece.toUpperCase().matchAll(marks)) {
         const start = position + index;
@@ -94,6 +95,6 @@ export class GenomeView {
 
   /** The base at a byte of the file. Null in a header. */
   placeOf(offset: number): GenomePlace | null {
-    return this.index.placeOf(this.restored, offset);
+    return this.index.placeOf(offset);
   }
 }

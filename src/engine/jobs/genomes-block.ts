@@ -109,8 +109,8 @@ export class BlockCoder {
       const tableRoot = copyTableNode(table, areBases);
       const tableFrame = grammarFrame(tableRoot, []);
       const encoded = performance.now();
-      const textFrame = this.checkedTextFrame(handle, root, text.length, bytes);
-      requireEqual(decodeNode(parseDataFrame(tableFrame.bytes).root), table.bytes);
+      const decodedTable = new CopyTable(decodeNode(parseDataFrame(tableFrame.bytes).root));
+      const textFrame = this.checkedTextFrame(handle, decodedTable, root, bytes);
       const cost = {
         modelBytes: 0,
         payloadBytes: treeBodyBytes(tableRoot) + treeBodyBytes(root),
@@ -130,16 +130,16 @@ export class BlockCoder {
    */
   private checkedTextFrame(
     handle: BlockHandle,
+    table: CopyTable,
     root: FrameNode,
-    textLength: number,
     source: Uint8Array,
   ): UnsealedFrame {
     let steps = 0;
     // Each step writes over the input of the one before, and nothing stale may pass for its output.
     const nextOutput = (size: number): Uint8Array =>
       this.scratch[steps++ % 2 === 0 ? 0 : 1].subarray(0, size).fill(0xff);
-    const text = nextOutput(textLength);
-    const frame = grammarFrame(root, [...this.native.expandBlock(handle, text)]);
+    const text = nextOutput(table.textLength);
+    const frame = grammarFrame(root, [...this.native.expandBlock(handle, table.bytes, text)]);
 
     const decode = (node: FrameNode): Uint8Array => {
       if (isStep(node, copiesTransform) && node.size === text.length) return text;
@@ -149,7 +149,9 @@ export class BlockCoder {
       transformOf(node).decode(node.body, inputs, output, NO_NEEDS);
       return output;
     };
-    requireEqual(decode(parseDataFrame(frame.bytes).root), source);
+    if (!asBuffer(decode(parseDataFrame(frame.bytes).root)).equals(source)) {
+      throw new Error('it decoded to other bytes');
+    }
     return frame;
   }
 }
@@ -158,8 +160,4 @@ export class BlockCoder {
 function grammarFrame(root: FrameNode, needs: number[]): UnsealedFrame {
   const payloadBytes = treeBodyBytes(root);
   return buildDataFrame({ mode: 'grammar', modelBytes: 0, payloadBytes, needs, root });
-}
-
-function requireEqual(decoded: Uint8Array, expected: Uint8Array): void {
-  if (!asBuffer(decoded).equals(expected)) throw new Error('it decoded to other bytes');
 }

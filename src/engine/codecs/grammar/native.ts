@@ -42,8 +42,11 @@ interface GrammarFunctions {
   parseBlock(collection: number, text: Uint8Array): BlockHandle;
   /** One block at a time, in input order. Returns its copy table, which `label` then names. */
   commitBlock(block: BlockHandle, text: Uint8Array, areBases: boolean, label: number): Uint8Array;
-  /** Reads its text back through the tables. Returns the labels of those needed, its own first. */
-  expandBlock(block: BlockHandle, text: Uint8Array): Uint32Array;
+  /**
+   * Reads its text back, and returns the labels of the tables needed, its own first. Throws unless
+   * its own is `decodedTable` and the others are unchanged.
+   */
+  expandBlock(block: BlockHandle, decodedTable: Uint8Array, text: Uint8Array): Uint32Array;
 
   /** Takes back an archive's tables in order, each labelled by its number. False when full. */
   restoreTable(collection: number, table: Uint8Array): boolean;
