@@ -3,6 +3,7 @@ import { decodeFirst, encode } from 'cborg';
 import * as z from 'zod/mini';
 import type { FrameNode } from '../codecs/node.js';
 import { damage } from '../errors.js';
+import { copyBytes } from '../layout/copy-bytes.js';
 import { CODED_MODES, type CodedMode } from '../modes.js';
 import { LIMITS } from './limits.js';
 import { count, parseStored } from './schema.js';
@@ -46,7 +47,7 @@ export function buildFrame(kind: FrameKind, parts: Uint8Array[]): UnsealedFrame 
   bytes[SYNC_MARK.length] = kind;
   let at = bytes.writeUInt32LE(length, SYNC_MARK.length + 1);
   for (const part of parts) {
-    bytes.set(part, at);
+    copyBytes(part, bytes, at);
     at += part.length;
   }
   return unsealed(bytes);

@@ -18,11 +18,12 @@ export const TRANSFORMS: readonly Transform[] = [
   volumeTransform,
 ];
 
-/** The encoders of independent blocks. `auto` tries the first that accepts a block's shape. */
+/** The encoders made for one shape, which `auto` tries first. */
+export const SPECIALISTS: readonly Encoder[] = [waveformEncoder, volumeEncoder];
+
+/** Every encoder of independent blocks. */
 export const ENCODERS: readonly Encoder[] = [
-  // Specialists first.
-  waveformEncoder,
-  volumeEncoder,
+  ...SPECIALISTS,
   zstdEncoder,
   ...gpxEncoders,
   storeEncoder,

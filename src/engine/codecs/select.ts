@@ -2,7 +2,8 @@ import { wordsOf } from '../layout/shape.js';
 import type { CodedMode, Mode } from '../modes.js';
 import type { Block, CodecOptions, Encoded, Encoder, Score } from './encoder.js';
 import { treeBodyBytes } from './node.js';
-import { ENCODERS } from './registry.js';
+import { ENCODERS, SPECIALISTS } from './registry.js';
+import { zstdCompress, zstdEncoder } from './zstd.js';
 
 const SAMPLE_PARTS = 16;
 const SAMPLE_PART_BYTES = 4 * 1024;
@@ -41,33 +42,32 @@ function scoreOf({ mode, root }: Encoded, scale = 1): Score {
   return { mode, bytes: Math.round(treeBodyBytes(root) * scale) };
 }
 
+/** What a general codec would make of the whole block, going by a sample. */
+function estimate(rival: Encoder, block: Block, options: CodecOptions): Score {
+  const sample = sampleOf(block);
+  const scale = block.bytes.length / SAMPLE_BYTES;
+  if (rival !== zstdEncoder) return scoreOf(rival.encode(sample, options), scale);
+  return { mode: 'zstd', bytes: Math.round(zstdCompress(sample.bytes).length * scale) };
+}
+
 /** Codes the block with the encoder made for its shape, unless a general one scores better. */
 function selectByScore(block: Block, options: CodecOptions): Selection {
-  const suited = ENCODERS.filter((encoder) => encoder.accepts(block.shape));
-  const general = (['zstd', 'gpx'] as const).flatMap((mode) => encoderFor(mode) ?? []);
-  const [favourite, ...rivals] = [
-    ...suited.filter(({ mode }) => mode === block.shape.kind || mode === 'waveform'),
-    ...general,
-  ] as [Encoder, ...Encoder[]];
+  const specialist = SPECIALISTS.find((encoder) => encoder.accepts(block.shape));
+  const rivals = [specialist && zstdEncoder, encoderFor('gpx')].filter((one) => !!one);
 
-  // Rivals are sampled first: an encoder's next call may reuse the memory of its last result.
-  const sample = block.bytes.length > 2 * SAMPLE_BYTES ? sampleOf(block) : undefined;
-  const estimates = rivals.map(
-    (rival) => sample && scoreOf(rival.encode(sample, options), block.bytes.length / SAMPLE_BYTES),
-  );
-
-  let best = favourite.encode(block, options);
+  let best = (specialist ?? zstdEncoder).encode(block, options);
   const scores = [scoreOf(best)];
-  rivals.forEach((rival, index) => {
-    const estimate = estimates[index];
-    if (estimate && estimate.bytes > CLOSE_RIVAL * treeBodyBytes(best.root)) {
-      scores.push(estimate);
-      return;
+  for (const rival of rivals) {
+    const guess = block.bytes.length > 2 * SAMPLE_BYTES && estimate(rival, block, options);
+    if (guess && guess.bytes > CLOSE_RIVAL * treeBodyBytes(best.root)) {
+      // A specialist that is well ahead of Zstandard has the shape right, and so beats GPX too.
+      scores.push(guess);
+      break;
     }
     const result = rival.encode({ ...block, shape: wordsOf(block.shape) }, options);
     scores.push(scoreOf(result));
     if (treeBodyBytes(result.root) < treeBodyBytes(best.root)) best = result;
-  });
+  }
 
   const nature = NATURES[best.mode] ?? `GPX's ${best.mode} model of 16-bit words`;
   const reason = best.mode === 'store' ? 'No codec made it smaller.' : `${nature} scored best.`;

@@ -1,4 +1,5 @@
 import { damage } from '../errors.js';
+import { copyBytes } from '../layout/copy-bytes.js';
 import type { Encoder } from './encoder.js';
 import { makeNode, type FrameNode, type Transform } from './node.js';
 
@@ -7,7 +8,7 @@ export const storeTransform: Transform = {
   version: 1,
   decode(body, _inputs, output) {
     if (body.length !== output.length) throw damage('stored bytes have the wrong length');
-    output.set(body);
+    copyBytes(body, output);
   },
 };
 

@@ -23,7 +23,7 @@ export const zstdTransform: Transform = {
   },
 };
 
-export function zstdCompress(bytes: Uint8Array, level: number): Uint8Array {
+export function zstdCompress(bytes: Uint8Array, level = LEVEL): Uint8Array {
   const room = Buffer.allocUnsafe(binding.compressBound(bytes.length));
   return room.subarray(0, compressor.compress(room, bytes, level));
 }

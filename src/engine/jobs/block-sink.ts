@@ -1,4 +1,5 @@
 import { DEFAULT_CODEC_OPTIONS, type CodecOptions } from '../codecs/encoder.js';
+import { copyBytes } from '../layout/copy-bytes.js';
 import { BLOCK_BYTES, type Shape } from '../layout/shape.js';
 import type { Mode } from '../modes.js';
 import type { CheckedFrame } from './check-block.js';
@@ -52,7 +53,7 @@ export class BlockSink implements Sink {
     }
 
     draft ??= { slab: this.job.pool.takeSlab(), shape, mode, length: 0, parts: [] };
-    draft.slab.set(bytes, draft.length);
+    copyBytes(bytes, draft.slab, draft.length);
     draft.length += bytes.length;
     draft.parts.push({ file, offset, length: bytes.length });
 

@@ -4,6 +4,7 @@ import { grammarBudget } from './genomes-budget.js';
 import { Builders } from './genomes-builders.js';
 import { GenomeFrames } from './genomes-frames.js';
 import type { StoredTable } from './genomes-seed.js';
+import { copyBytes } from '../layout/copy-bytes.js';
 import type { Job } from './job.js';
 import type { BlockPart } from './record-frame.js';
 import type { FileLedger, FrameOutput, Piece, Sink } from './sink.js';
@@ -28,7 +29,7 @@ function cutWithin(bytes: Uint8Array, room: number): number {
 }
 
 function addPart(draft: Draft, file: FileLedger, offset: number, bytes: Uint8Array): void {
-  draft.slab.set(bytes, draft.length);
+  copyBytes(bytes, draft.slab, draft.length);
   draft.length += bytes.length;
   const last = draft.parts.at(-1);
   if (last?.file === file) last.length += bytes.length;
