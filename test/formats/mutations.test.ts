@@ -48,6 +48,18 @@ const SEEDS: Record<string, Files> = {
       [0x0028_0101, 'US', 12],
     ]),
   },
+  'nested DICOM': {
+    file: smallDicom([
+      [
+        0x5200_9229,
+        'SQ',
+        Buffer.from(
+          'feff00e0ffffffff2800459153510000fffffffffeff00e00a00000028005310445302003720feffdde000000000feff0de000000000',
+          'hex',
+        ),
+      ],
+    ]),
+  },
   'implicit DICOM': { file: smallDicom([], 'implicit').subarray(132) },
   'NIfTI-1': { file: joined(niftiHeader({ matrix }), VOXELS) },
   'NIfTI-2': { file: joined(niftiHeader({ version: 2, matrix }), VOXELS) },

@@ -110,6 +110,22 @@ describe('DICOM', () => {
     expect(look({ file }).facts).toMatchObject({ scale: { slope: 7 } });
   });
 
+  test('steps over nested sequences of undefined length, an implicit one in UN too', () => {
+    const hex = (text: string) => Buffer.from(text.replaceAll(' ', ''), 'hex');
+    const [item, itemEnd, sequenceEnd] = [
+      'feff00e0 ffffffff',
+      'feff0de0 00000000',
+      'feffdde0 00000000',
+    ];
+    const unknown = `29001010 554e0000 ffffffff ${item} 28001000 02000000 0900 ${itemEnd} ${sequenceEnd}`;
+    const outer = hex(`40007502 53510000 ffffffff ${item} ${unknown} ${itemEnd} ${sequenceEnd}`);
+    const file = smallDicom();
+    expectLastBytes(joined(file.subarray(0, -36), outer, file.subarray(-36)), 24);
+    expect(look({ file: joined(file.subarray(0, -36), outer.subarray(0, -8)) }).reason).toContain(
+      'past the end',
+    );
+  });
+
   test('reads little of a large file', () => {
     let bytesRead = 0;
     const file = smallDicom([[0x0028_0008, 'IS', '50000'], pixels(1_200_000)]);
@@ -124,7 +140,7 @@ describe('DICOM', () => {
     expect(look({ file: patched(file, file.indexOf('Secret') - 4, huge) })).toMatchObject({
       format: 'DICOM',
       regions: [],
-      reason: 'An element runs past the end of its header.',
+      reason: 'An element runs past the end of the file.',
     });
   });
 

@@ -381,6 +381,10 @@ describe('a volume', () => {
     expect(values(slice.restored)).toEqual([3, 7, 11, 2, 6, 10, 1, 5, 9, 0, 4, 8]);
   });
 
+  test('that states no orientation has no labels', () => {
+    expect(open('scan.nii.gz').slice(0).edges).toBeNull();
+  });
+
   test('in colour comes as red, green and blue', () => {
     expect(open('planar.dcm').slice(0)).toMatchObject({
       colour: 'rgb',

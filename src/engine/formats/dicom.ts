@@ -1,7 +1,6 @@
-import type { DataSet } from 'dicom-parser';
 import type { Probe } from '../layout/byte-source.js';
 import type { SampleType } from '../layout/shape.js';
-import { readDicomHeader } from './dicom-header.js';
+import { DataSet, ElementReader, UNDEFINED_LENGTH } from './dicom-elements.js';
 import { directionsOf, scaleOf, spacingOf, type Colour, type VolumeFacts } from './facts.js';
 import {
   bounded,
@@ -17,36 +16,42 @@ import { readVolume, volumeShape } from './volume.js';
 
 const PREAMBLE_BYTES = 128;
 const MAGIC = 'DICM';
-const UNDEFINED_LENGTH = 0xffffffff;
+const META_GROUP = 0x0002;
+const IDENTIFYING_GROUP = 0x0008;
+const DEFLATED = '1.2.840.10008.1.2.1.99';
 
 const Tag = {
-  modality: 'x00080060',
-  series: 'x0020000e',
-  instanceNumber: 'x00200013',
-  position: 'x00200032',
-  orientation: 'x00200037',
-  planeOrientationGroup: 'x00209116',
-  samplesPerPixel: 'x00280002',
-  photometric: 'x00280004',
-  planar: 'x00280006',
-  frames: 'x00280008',
-  rows: 'x00280010',
-  columns: 'x00280011',
-  spacing: 'x00280030',
-  bitsAllocated: 'x00280100',
-  bitsStored: 'x00280101',
-  highBit: 'x00280102',
-  signed: 'x00280103',
-  windowCentre: 'x00281050',
-  windowWidth: 'x00281051',
-  intercept: 'x00281052',
-  slope: 'x00281053',
-  rescaleType: 'x00281054',
-  pixelMeasuresGroup: 'x00289110',
-  windowGroup: 'x00289132',
-  rescaleGroup: 'x00289145',
-  sharedGroups: 'x52009229',
-  perFrameGroups: 'x52009230',
+  transferSyntax: 0x0002_0010,
+  modality: 0x0008_0060,
+  series: 0x0020_000e,
+  instanceNumber: 0x0020_0013,
+  position: 0x0020_0032,
+  orientation: 0x0020_0037,
+  planeOrientationGroup: 0x0020_9116,
+  samplesPerPixel: 0x0028_0002,
+  photometric: 0x0028_0004,
+  planar: 0x0028_0006,
+  frames: 0x0028_0008,
+  rows: 0x0028_0010,
+  columns: 0x0028_0011,
+  spacing: 0x0028_0030,
+  bitsAllocated: 0x0028_0100,
+  bitsStored: 0x0028_0101,
+  highBit: 0x0028_0102,
+  signed: 0x0028_0103,
+  windowCentre: 0x0028_1050,
+  windowWidth: 0x0028_1051,
+  intercept: 0x0028_1052,
+  slope: 0x0028_1053,
+  rescaleType: 0x0028_1054,
+  pixelMeasuresGroup: 0x0028_9110,
+  windowGroup: 0x0028_9132,
+  rescaleGroup: 0x0028_9145,
+  sharedGroups: 0x5200_9229,
+  perFrameGroups: 0x5200_9230,
+  /** Pixels of 64-bit floats lie between these two. */
+  floatPixels: 0x7fe0_0008,
+  pixels: 0x7fe0_0010,
 } as const;
 
 const COLOURS = new Map<string | undefined, Colour>([
@@ -55,17 +60,19 @@ const COLOURS = new Map<string | undefined, Colour>([
   ['YBR_FULL', 'ybr'],
 ]);
 
-function numbers(tags: DataSet, tag: string): number[] {
-  return tags.string(tag)?.split('\\').map(decimal) ?? [];
+function numbers(tags: DataSet, tag: number): number[] {
+  return tags.text(tag)?.split('\\').map(decimal) ?? [];
+}
+
+function wholeNumber(tags: DataSet, tag: number): number | undefined {
+  return numbers(tags, tag).find(Number.isInteger);
 }
 
 /** Enhanced multi-frame files keep an attribute in a functional group, shared or frame by frame. */
-function holderOf(tags: DataSet, group: string): DataSet {
-  const firstItem = (parent: DataSet | undefined, tag: string): DataSet | undefined =>
-    parent?.elements[tag]?.items?.[0]?.dataSet;
+function holderOf(tags: DataSet, group: number): DataSet {
   return (
-    firstItem(firstItem(tags, Tag.sharedGroups), group) ??
-    firstItem(firstItem(tags, Tag.perFrameGroups), group) ??
+    tags.firstItem(Tag.sharedGroups)?.firstItem(group) ??
+    tags.firstItem(Tag.perFrameGroups)?.firstItem(group) ??
     tags
   );
 }
@@ -84,16 +91,17 @@ function positionOf(tags: DataSet): number {
     const distance = x * (ay * bz - az * by) + y * (az * bx - ax * bz) + z * (ax * by - ay * bx);
     if (Number.isFinite(distance)) return distance;
   }
-  return tags.intString(Tag.instanceNumber) || 0;
+  return wholeNumber(tags, Tag.instanceNumber) ?? 0;
 }
 
 function seriesOf(tags: DataSet, probe: Probe): Recognition['series'] {
-  const identity = [probe.folder, tags.string(Tag.series)];
+  const identity = [probe.folder, tags.text(Tag.series)];
   const size = [Tag.columns, Tag.rows].map((tag) => tags.uint16(tag));
   return { key: [...identity, ...size].join('\0'), position: positionOf(tags) };
 }
 
-function sampleOf(tags: DataSet, float: boolean, bigEndian: boolean): SampleType {
+function sampleOf(tags: DataSet, float: boolean): SampleType {
+  const { bigEndian } = tags.encoding;
   const bits = tags.uint16(Tag.bitsAllocated);
   if (float && (bits === 32 || bits === 64)) return sampleType('float', bits, bigEndian);
   if (!float && (bits === 8 || bits === 16 || bits === 32)) {
@@ -112,8 +120,8 @@ function valueBitsOf(tags: DataSet, sample: SampleType): VolumeFacts['valueBits'
 function factsOf(tags: DataSet, sample: SampleType, planes: number): VolumeFacts {
   const rescale = holderOf(tags, Tag.rescaleGroup);
   // The standard's "US" means unspecified. A CT image that names no unit is in Hounsfield units.
-  const statedUnit = rescale.string(Tag.rescaleType)?.replace(/^US$/, '');
-  const unit = statedUnit || (tags.string(Tag.modality) === 'CT' ? 'HU' : '');
+  const statedUnit = rescale.text(Tag.rescaleType)?.replace(/^US$/, '');
+  const unit = statedUnit || (tags.text(Tag.modality) === 'CT' ? 'HU' : '');
   const [slope = NaN] = numbers(rescale, Tag.slope);
   const [intercept = 0] = numbers(rescale, Tag.intercept);
   const [centre = NaN] = numbers(holderOf(tags, Tag.windowGroup), Tag.windowCentre);
@@ -125,7 +133,7 @@ function factsOf(tags: DataSet, sample: SampleType, planes: number): VolumeFacts
   return {
     kind: 'volume',
     scale: scaleOf(slope, intercept, unit),
-    colour: COLOURS.get(tags.string(Tag.photometric)) ?? 'grey',
+    colour: COLOURS.get(tags.text(Tag.photometric)) ?? 'grey',
     planes,
     spacing: spacingOf(betweenColumns, betweenRows),
     directions: directionsIn(tags),
@@ -134,14 +142,27 @@ function factsOf(tags: DataSet, sample: SampleType, planes: number): VolumeFacts
   };
 }
 
+/** The elements between the meta group, if there is one, and the pixels. */
+function readTags(head: Buffer, probe: Probe, start: number): DataSet {
+  const reader = new ElementReader(probe, head);
+  const read = (from: number, stopsAt: (tag: number) => boolean): DataSet =>
+    new DataSet(reader, reader.encodingAt(from), [from, probe.size], stopsAt);
+  const meta = read(start, (tag) => tag >>> 16 !== META_GROUP);
+  if (meta.text(Tag.transferSyntax) === DEFLATED) {
+    throw new Unreadable('Its data set is already compressed.');
+  }
+  return read(meta.end, (tag) => tag >= Tag.floatPixels && tag <= Tag.pixels);
+}
+
 function readDicom(head: Buffer, probe: Probe, start: number): Reading {
-  const { tags, bigEndian, pixels } = readDicomHeader(head, probe, start);
+  const tags = readTags(head, probe, start);
+  const pixels = tags.next;
   if (!pixels) return { kind: 'other', reason: 'It holds no pixel data.' };
   if (pixels.length === UNDEFINED_LENGTH)
     throw new Unreadable('Its pixels are already compressed.');
 
-  const sample = sampleOf(tags, pixels.float, bigEndian);
-  const subsampled = tags.string(Tag.photometric)?.endsWith('_422');
+  const sample = sampleOf(tags, pixels.tag !== Tag.pixels);
+  const subsampled = tags.text(Tag.photometric)?.endsWith('_422');
   const samples = subsampled ? 2 : (tags.uint16(Tag.samplesPerPixel) ?? 1);
   const planes = tags.uint16(Tag.planar) === 1 ? bounded('sample count', samples, 1) : 1;
   const shape = volumeShape(
@@ -150,7 +171,7 @@ function readDicom(head: Buffer, probe: Probe, start: number): Reading {
     tags.uint16(Tag.rows),
     samples / planes,
   );
-  const frames = tags.intString(Tag.frames) || 1;
+  const frames = wholeNumber(tags, Tag.frames) || 1;
   const upToPixelsEnd = { size: Math.min(probe.size, pixels.offset + pixels.length) };
   return {
     ...readVolume(upToPixelsEnd, {
@@ -174,7 +195,8 @@ function startsWithElements(head: Buffer): boolean {
   if (head.length < ELEMENT_BYTES) return false;
   const word = (at: number): number => (head[0] ? head.readUInt16LE(at) : head.readUInt16BE(at));
   const [group, element] = [word(0), word(2)];
-  if ((group !== 0x0002 && group !== 0x0008) || element > LAST_OPENING_ELEMENT) return false;
+  if ((group !== META_GROUP && group !== IDENTIFYING_GROUP) || element > LAST_OPENING_ELEMENT)
+    return false;
   const representation = head.toString('latin1', 4, 6);
   if (/^(UL|OB|CS|UI|DA|TM)$/.test(representation)) return true;
   const next = ELEMENT_BYTES + head.readUInt32LE(4);

@@ -54,6 +54,8 @@ export interface VolumeFacts {
   spacing?: [number, number];
   /** Where rising column numbers and rising row numbers lead. */
   directions?: [Direction, Direction];
+  /** Whether the directions are only the format's custom, so that left and right are not sure. */
+  directionsAssumed?: boolean;
   /** The bits of a sample that hold its value; the others may hold overlays. */
   valueBits?: { count: number; shift: number };
   /** The display window that the file suggests. */

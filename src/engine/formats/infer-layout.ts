@@ -10,6 +10,7 @@ import { MAX_SIDE, volumeShape } from './volume.js';
 /** The least that shows a layout, and the most that is looked at. */
 export const MIN_INFERRED_BYTES = 4096;
 const WINDOW_BYTES = 64 * 1024;
+const MAX_HELD_BYTES = 256 * 1024;
 /** Where to look, as shares of the file. The later ones serve where the first is blank. */
 const WINDOW_PLACES = [0.5, 0.37, 0.71];
 /** Where a layout must hold as well: a table inside a program is no recording. */
@@ -74,6 +75,13 @@ interface Period {
 function readAt(source: ByteSource, place: number, length: number): Buffer {
   const start = Math.max(0, source.size - length) * place;
   return readBuffer(source, Math.floor(start / ALIGNMENT) * ALIGNMENT, length);
+}
+
+/** One read of a small file is quicker than the many short ones that follow. */
+function heldIfSmall(source: ByteSource): ByteSource {
+  if (source.size > MAX_HELD_BYTES) return source;
+  const bytes = source.read(0, source.size);
+  return { size: bytes.length, read: (offset, length) => bytes.subarray(offset, offset + length) };
 }
 
 function zstdShare(bytes: Buffer): number {
@@ -174,7 +182,8 @@ function inferImage(
 }
 
 /** The layout under which a file's bytes are most like a signal, if that beats Zstandard. */
-export function inferLayout(source: ByteSource): SampleLayout | undefined {
+export function inferLayout(file: ByteSource): SampleLayout | undefined {
+  const source = heldIfSmall(file);
   const window = windowOf(source);
   if (!window) return undefined;
   const costs = TYPES.map((type) => bitsPerByte(window, type));

@@ -74,7 +74,7 @@ function directionsIn(header: Header): VolumeFacts['directions'] {
   if (header.sform_code > 0 && header.sform_code >= header.qform_code) {
     return directionsOf(axis(header.affine, 0), axis(header.affine, 1), FROM_RAS);
   }
-  if (header.qform_code <= 0) return ANALYZE_DIRECTIONS;
+  if (header.qform_code <= 0) return undefined;
   const rotation = header.getQformMat();
   return directionsOf(axis(rotation, 0), axis(rotation, 1), FROM_RAS);
 }
@@ -87,8 +87,7 @@ function readImage(header: Header, image: ByteSource, offset: number, isNifti: b
   // CIFTI matrices and single slices along another axis have axes of one voxel in front.
   const [columns = 1, rows = 1, ...depths] = sizes.filter((size) => size !== 1);
   const isSpatial = sizes[0] === columns && sizes[1] === rows;
-  const directions = (): VolumeFacts['directions'] =>
-    isNifti ? directionsIn(header) : ANALYZE_DIRECTIONS;
+  const stated = isNifti ? directionsIn(header) : undefined;
   return readVolume(image, {
     offset,
     shape: volumeShape(inByteOrder(sample, !header.littleEndian), columns, rows, components),
@@ -99,7 +98,8 @@ function readImage(header: Header, image: ByteSource, offset: number, isNifti: b
       colour: colourOf(components),
       planes: 1,
       spacing: isSpatial ? spacingOf(header.pixDims[1], header.pixDims[2]) : undefined,
-      directions: isSpatial ? directions() : undefined,
+      directions: isSpatial ? (stated ?? ANALYZE_DIRECTIONS) : undefined,
+      directionsAssumed: !stated,
     }),
   });
 }

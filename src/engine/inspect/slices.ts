@@ -154,7 +154,7 @@ export function drawSlice(picture: Picture, onDisk: Picture | undefined): Omit<S
     step: canvas.step,
     colour: isColour ? 'rgb' : grey,
     spacing: across && down ? (orientation.swapped ? [down, across] : [across, down]) : null,
-    edges: orientation.edges,
+    edges: facts.directionsAssumed ? null : orientation.edges,
     range: rangeOf(restoredValues),
     restored: restoredValues,
     original: originalValues,

@@ -1,0 +1,94 @@
+// A 2 GB recording and a 2 GB volume: the memory that packing takes, and the time to view a part.
+import { appendFileSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { inspect, withArchive, type Inspector } from '../src/engine/index.js';
+import { recognise } from '../src/engine/formats/recognise.js';
+import { diskProbe } from '../src/engine/layout/disk-probe.js';
+import { unitBytes } from '../src/engine/layout/shape.js';
+import {
+  CORPUS,
+  SCRATCH,
+  median,
+  packCommand,
+  printTable,
+  resourcesOf,
+} from './support/measure.js';
+
+const BYTES = Number(process.argv[3] ?? 2e9);
+const VIEWS = 9;
+const SECONDS_SHOWN = 10;
+const COLUMNS = 1600;
+
+/** The samples of some files, one file's after another's. */
+function samplesIn(paths: string[]): { header: Uint8Array; samples: Buffer; unit: number } {
+  const probes = paths.map((path) => diskProbe(path));
+  const parts = probes.flatMap((probe) =>
+    recognise(probe).regions.map((region) => ({ probe, ...region })),
+  );
+  const [first] = parts;
+  if (!first) throw new Error(`No samples in ${paths.join(', ')}`);
+  const samples = Buffer.concat(
+    parts.map(({ probe, offset, length }) => probe.read(offset, length)),
+  );
+  return { header: first.probe.read(0, first.offset), samples, unit: unitBytes(first.shape) };
+}
+
+/** Real samples, repeated at a distance that no frame spans. */
+function writeRepeated(name: string, header: Uint8Array | string, samples: Buffer): string {
+  const path = join(SCRATCH, name);
+  writeFileSync(path, header);
+  for (let written = 0; written < BYTES; written += samples.length) appendFileSync(path, samples);
+  return path;
+}
+
+function filesOf(folder: string): string[] {
+  return readdirSync(join(CORPUS, folder)).map((name) => join(CORPUS, folder, name));
+}
+
+function writeRecording(): string {
+  const { header, samples } = samplesIn(filesOf('eeg/edf-eegmat'));
+  return writeRepeated('large.edf', header, samples);
+}
+
+function writeVolume(): string {
+  const { samples, unit } = samplesIn(filesOf('ct/dicom-ct-chest-lidc0314'));
+  const slices = (Math.ceil(BYTES / samples.length) * samples.length) / unit;
+  const header = `NRRD0004\ntype: short\ndimension: 3\nsizes: 512 512 ${slices}\nendian: little\nencoding: raw\n\n`;
+  return writeRepeated('large.nrrd', header, samples);
+}
+
+/** Both sides and their difference, at a share of the way through the file. */
+async function viewAt(inspector: Inspector, place: number): Promise<unknown> {
+  const { view } = inspector.describe();
+  if (view?.kind === 'volume') return inspector.slice(Math.floor(place * view.slices));
+  if (view?.kind !== 'recording') throw new Error('The file has no view.');
+  const start = place * view.duration;
+  const channels = view.channels.map((_, index) => index);
+  return inspector.traces({ start, end: start + SECONDS_SHOWN, columns: COLUMNS, channels });
+}
+
+async function measure(label: string, file: string): Promise<(string | number)[]> {
+  const archivePath = `${file}.cfa`;
+  const packed = resourcesOf(packCommand([file], archivePath, '--quiet'));
+  const times: number[] = [];
+  for (let view = 0; view < VIEWS; view++) {
+    // Opened anew each time, so that no frame is in a cache.
+    const started = performance.now();
+    await withArchive(archivePath, {}, (archive) =>
+      viewAt(inspect(archive, basename(file), file), (view + 0.5) / VIEWS),
+    );
+    times.push(performance.now() - started);
+  }
+  const gigabytes = (statSync(file).size / 1e9).toFixed(2);
+  for (const path of [file, archivePath]) rmSync(path);
+  const viewMs = [median(times), Math.max(...times)].map(Math.round);
+  return [label, gigabytes, packed.seconds.toFixed(1), Math.round(packed.megabytes), ...viewMs];
+}
+
+printTable(
+  ['File and view', 'GB', 'Pack, s', 'Peak MB', 'Open and view, median ms', 'Slowest'],
+  [
+    await measure(`EDF, ${SECONDS_SHOWN} s of all channels`, writeRecording()),
+    await measure('NRRD, one slice', writeVolume()),
+  ],
+);
