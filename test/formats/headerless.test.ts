@@ -76,6 +76,13 @@ describe('inference', () => {
   });
 });
 
+test.each([
+  ['scan.DCM', 'It is named like DICOM, but does not start as that does.'],
+  ['run.eeg', 'No readable .vhdr header for it lies in its folder.'],
+])('%s, with no header and no signal, says why it is not modelled', (name, reason) => {
+  expect(look({ [name]: Buffer.alloc(500) })).toMatchObject({ kind: 'other', reason });
+});
+
 describe('a stated layout', () => {
   test('applies to headerless files of any size, and to nothing else', () => {
     const layout = 'int24be,channels=2,rate=30000,offset=5';

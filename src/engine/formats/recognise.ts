@@ -9,6 +9,7 @@ import type { Facts } from './facts.js';
 import { recogniseFasta } from './fasta.js';
 import { recogniseHeaderless } from './headerless.js';
 import { DETACHED_METAIMAGE, recogniseMetaImage } from './metaimage.js';
+import { explainMisnamed } from './misnamed.js';
 import { ANALYZE, recogniseNifti } from './nifti.js';
 import { DETACHED_NRRD, recogniseNrrd } from './nrrd.js';
 import { readBuffer, Unreadable, type Match, type Reading, type Recogniser } from './reading.js';
@@ -61,7 +62,7 @@ function findMatch(probe: Probe, options: RecogniseOptions): Match | undefined {
     const match = recogniser(head, probe);
     if (match) return match;
   }
-  return recogniseHeaderless(head, probe, options.layout);
+  return recogniseHeaderless(head, probe, options.layout) ?? explainMisnamed(probe);
 }
 
 function readOrExplain(match: Match): Reading {
