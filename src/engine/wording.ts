@@ -33,10 +33,6 @@ export function ratio(originalBytes: number, packedBytes: number): string {
   return packedBytes > 0 ? (originalBytes / packedBytes).toFixed(2) : '';
 }
 
-export function asSentence(clause: string): string {
-  return `${clause.charAt(0).toUpperCase()}${clause.slice(1)}.`;
-}
-
 export function mendingSentence(mendable: boolean): string {
   return mendable
     ? 'All of the damage can be mended by "repair".'

@@ -16,7 +16,7 @@ export interface CatalogUpdate extends Pick<Root, 'pages' | 'totals' | 'omitted'
   frames: UnsealedFrame[];
 }
 
-function* paginate(entries: Entry[]): Generator<Entry[]> {
+function* paginate(entries: Iterable<Entry>): Generator<Entry[]> {
   let page: Entry[] = [];
   let extents = 0;
   for (const entry of entries) {
@@ -34,17 +34,40 @@ function tally(totals: Root['totals'], entry: Entry, sign: 1 | -1): void {
   totals[3] += sign * (entry.content?.size ?? 0);
 }
 
-/** Puts `changed` into the catalog of the commit before, and writes only the pages that differ. */
+/** Merges `changed`, in path order, into the catalog before, and writes only the pages that differ. */
 export function updateCatalog(
   before: Catalog | undefined,
-  changed: Entry[],
+  changed: Iterable<Entry>,
   omitted: Omission[],
 ): CatalogUpdate {
   const oldPages = before?.commit.root.pages ?? [];
   const commit = (before?.commit.number ?? 0) + 1;
   const totals: Root['totals'] = [...(before?.commit.root.totals ?? [0, 0, 0, 0])];
-  const changesByPage: Entry[][] = Array.from({ length: Math.max(1, oldPages.length) }, () => []);
-  for (const entry of changed) changesByPage[before?.pageOf(entry.path) ?? 0]?.push(entry);
+  const changes = changed[Symbol.iterator]();
+  let change = changes.next();
+  const nextChangeIn = (page: number): Entry | undefined =>
+    change.done || (before?.pageOf(change.value.path) ?? 0) !== page ? undefined : change.value;
+
+  function* merged(page: number): Generator<Entry> {
+    const old = (before?.page(page) ?? []).toReversed();
+    for (
+      let entry = nextChangeIn(page);
+      entry;
+      change = changes.next(), entry = nextChangeIn(page)
+    ) {
+      for (
+        let first = old.at(-1);
+        first && byPath(first, entry) <= 0;
+        old.pop(), first = old.at(-1)
+      ) {
+        if (first.path === entry.path) tally(totals, first, -1);
+        else yield first;
+      }
+      tally(totals, entry, 1);
+      yield entry;
+    }
+    yield* old.reverse();
+  }
 
   const frames: UnsealedFrame[] = [];
   let offset = 0;
@@ -61,17 +84,11 @@ export function updateCatalog(
     ];
   };
 
-  const pages = changesByPage.flatMap((changes, index): PageRow[] => {
-    if (changes.length === 0) return oldPages.slice(index, index + 1);
-    const merged = new Map((before?.page(index) ?? []).map((entry) => [entry.path, entry]));
-    for (const entry of changes) {
-      const replaced = merged.get(entry.path);
-      if (replaced) tally(totals, replaced, -1);
-      tally(totals, entry, 1);
-      merged.set(entry.path, entry);
-    }
-    return Array.from(paginate([...merged.values()].sort(byPath)), writePage);
-  });
+  const pages = Array.from({ length: Math.max(1, oldPages.length) }, (_, page) =>
+    nextChangeIn(page)
+      ? Array.from(paginate(merged(page)), writePage)
+      : oldPages.slice(page, page + 1),
+  ).flat();
   if (totals[0] + totals[1] + totals[2] > LIMITS.entries) {
     throw new ColdframeError('failed', `An archive holds at most ${LIMITS.entries} entries.`);
   }

@@ -22,8 +22,8 @@ const FLUSH_BYTES = 4 * 1024 * 1024;
 const SYNC_REFUSALS = ['EINVAL', 'ENOTSUP', 'ENOSYS'];
 
 export interface CommitContents {
-  /** New and changed entries. */
-  entries: Entry[];
+  /** New and changed entries, in path order. */
+  entries: Iterable<Entry>;
   omitted: Omission[];
   /** Seconds since 1970. */
   time: number;

@@ -6,14 +6,14 @@ import { diskStorage } from '../archive/storage.js';
 import { causeOf } from '../errors.js';
 import type { PackOptions } from '../options.js';
 import { byPath } from '../path-text.js';
-import type { Omission, PackReport, PathText } from '../reports.js';
+import type { FileReport, Omission, PackReport, PathText } from '../reports.js';
 import { reportOf } from './file-report.js';
 import { contentNames, type ContentNames } from './gzip-names.js';
 import { unwrapGzips } from './gzip-unwrap.js';
 import type { Input } from './input.js';
 import { runJob, type Job } from './job.js';
 import { Packer, type PackerSetup } from './packer.js';
-import { Planner } from './plan.js';
+import { Planner, type PlannedFile } from './plan.js';
 import { scan } from './scan.js';
 import { writingTo, type PendingCommit } from './write-commit.js';
 
@@ -31,13 +31,28 @@ export interface Intake {
   contentNames: ContentNames;
 }
 
+/** Something that the commit lists. Its entry and report are made when they are needed. */
+interface Item {
+  path: PathText;
+  plan?: PlannedFile;
+  entry(): Entry;
+  report(): FileReport;
+}
+
+function plainItem(entry: Entry): Item {
+  return {
+    path: entry.path,
+    entry: () => entry,
+    report: () => reportOf(entry, { check: 'identical' }),
+  };
+}
+
 /** The sources that are no longer as they were read. The archive holds them as they were. */
-async function changedSince(inputs: Input[], job: Job): Promise<Omission[]> {
+async function changedSince(items: Item[], job: Job): Promise<Omission[]> {
   const changed: Omission[] = [];
-  for (const input of inputs) {
-    const { path } = input.attributes;
+  for (const { path, plan } of items) {
     try {
-      if (input.changed()) {
+      if (plan?.input.changed()) {
         changed.push({ path, reason: 'it changed after it was packed', missing: true });
       }
     } catch (error) {
@@ -75,28 +90,27 @@ export async function commitIntake(
   const { files, omitted, measures } = await new Packer(setup).pack(unwrapped);
   const codeMs = job.elapsedMs - scanMs;
 
-  const entries = [...intake.others];
-  const reports = entries.map((entry) => reportOf(entry, { check: 'identical' }));
-  for (const file of files) {
-    const entry = file.entry();
-    entries.push(entry);
-    reports.push(file.report(entry));
-  }
+  const items = [...intake.others.map(plainItem), ...files.splice(0)].sort(byPath);
   const leftOut = [...intake.omitted, ...omitted];
   const info = await pending.complete({
-    entries: entries.sort(byPath),
+    entries: {
+      length: items.length,
+      *[Symbol.iterator]() {
+        for (const item of items) yield item.entry();
+      },
+    },
     omitted: [...(intake.earlierOmitted ?? []), ...leftOut].sort(byPath),
     parityPercent: options.parity ?? before?.last.commit.root.parity ?? 0,
   });
-  const changed = await changedSince(
-    files.map(({ plan }) => plan.input),
-    job,
-  );
+  const changed = await changedSince(items, job);
+  // Each item is let go as its report is made: there may be millions.
+  const reports: FileReport[] = [];
+  for (let item = items.pop(); item; item = items.pop()) reports.push(item.report());
 
   return {
     ...info,
     omitted: [...leftOut, ...changed].sort(byPath),
-    entries: reports.sort(byPath),
+    entries: reports.reverse(),
     unchanged: intake.unchanged ?? [],
     warnings: destination.warnings,
     device: 'CPU',

@@ -1,7 +1,7 @@
-import type { Content, Extent, FileEntry } from '../archive/entry.js';
+import type { Attributes, Content, Extent, FileEntry } from '../archive/entry.js';
 import type { Score } from '../codecs/encoder.js';
 import type { CodedMode } from '../modes.js';
-import type { FileReport } from '../reports.js';
+import type { FileReport, PathText } from '../reports.js';
 import { reportOf } from './file-report.js';
 import type { PlannedFile } from './plan.js';
 import type { Cost, FileLedger, Placement } from './sink.js';
@@ -18,6 +18,7 @@ export class PackedFile implements FileLedger, Cost {
   /** The earlier file that has the same bytes. */
   twin?: { entry(): FileEntry };
   private readonly size: number;
+  private readonly attributes: Attributes;
   private placements: Placement[] = [];
   private placedBytes = 0;
   private explanation?: { reason: string; scores: Score[]; sourceBytes: number };
@@ -28,7 +29,13 @@ export class PackedFile implements FileLedger, Cost {
     private readonly onPlaced: (file: PackedFile) => void,
   ) {
     this.size = plan.input.size;
+    this.attributes = plan.input.attributes;
     if (plan.warning) this.warn(plan.warning);
+  }
+
+  /** Its path in the archive, which for a gzip file's content is not its own. */
+  get path(): PathText {
+    return (this.plan.gzip ? this.entry() : this.attributes).path;
   }
 
   get isPlaced(): boolean {
@@ -67,7 +74,7 @@ export class PackedFile implements FileLedger, Cost {
   }
 
   entry(): FileEntry {
-    const { input, kind, format, series, layout } = this.plan;
+    const { kind, format, series, layout } = this.plan;
     const twin = this.twin?.entry().content;
     const content: Content = {
       size: this.size,
@@ -83,16 +90,16 @@ export class PackedFile implements FileLedger, Cost {
       layout,
       position: Number.isFinite(series?.position) ? series?.position : undefined,
     };
-    const entry = { ...input.attributes, content };
+    const entry = { ...this.attributes, content };
     return this.plan.gzip?.entryAround(entry) ?? entry;
   }
 
-  report(entry = this.entry()): FileReport {
+  report(): FileReport {
     const { encodeMs, recoveryMs, explanation, plan, twin } = this;
     const why = twin
       ? `${plan.gzip || twin.entry().content.gzip ? 'Its content is that of' : 'It is identical to'} ${twin.entry().path}, and stored once.`
       : explanation?.reason;
-    const report = reportOf(entry, {
+    const report = reportOf(this.entry(), {
       encodeMs,
       recoveryMs,
       check: 'identical',
@@ -117,7 +124,7 @@ export class PackedFile implements FileLedger, Cost {
       else extents.push([frame, frameOffset, length]);
     }
     if (end !== this.size || this.placedBytes !== end) {
-      throw new Error(`the frames of ${this.plan.input.attributes.path} do not cover it`);
+      throw new Error(`the frames of ${this.attributes.path} do not cover it`);
     }
     return extents.slice();
   }

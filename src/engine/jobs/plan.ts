@@ -5,7 +5,6 @@ import { coverFile, cutIntoBlocks } from '../layout/blocks.js';
 import { BYTES, wordsOf, type Region } from '../layout/shape.js';
 import type { DataKind, Mode } from '../modes.js';
 import type { CodingOptions } from '../options.js';
-import { asSentence } from '../wording.js';
 import type { UnwrappedGzip } from './gzip-ledger.js';
 import type { DiskInput, Input } from './input.js';
 import type { Job } from './job.js';
@@ -51,7 +50,7 @@ function recogniseInput(input: Input, options: CodingOptions): Recognition {
     return recognise(input.probe(), { layout });
   } catch (error) {
     // Whether the file can be read at all shows when it is packed.
-    const reason = `it could not be examined: ${causeOf(error)}`;
+    const reason = `It could not be examined: ${causeOf(error)}.`;
     return { kind: 'other', format: '', summary: '', regions: [], reason };
   }
 }
@@ -91,7 +90,7 @@ export class Planner {
       series: series && { number: this.seriesNumber(series.key), position: series.position },
       regions,
       mode: applies ? asked : 'auto',
-      reason: [refusal, reason && asSentence(reason)].filter(Boolean).join(' ') || undefined,
+      reason: [refusal, reason].filter(Boolean).join(' ') || undefined,
     };
   }
 

@@ -13,7 +13,8 @@ import { coversAll } from './cover-reach.js';
 import type { Job } from './job.js';
 
 export interface NewCommit {
-  entries: Entry[];
+  /** In path order. They are gone through twice, so they need not all be in memory. */
+  entries: Iterable<Entry> & { length: number };
   omitted: Omission[];
   parityPercent: number;
   /** Seconds since 1970; by default, now. */
@@ -40,7 +41,12 @@ function sameEntry(stored: Entry | undefined, meant: Entry): boolean {
 }
 
 /** The ordinary reader checks each new frame's digest and resolves each new entry. */
-async function readBack(path: string, slot: Slot, entries: Entry[], job: Job): Promise<void> {
+async function readBack(
+  path: string,
+  slot: Slot,
+  entries: Iterable<Entry>,
+  job: Job,
+): Promise<void> {
   const archive = openPending(path, slot);
   try {
     const { commit } = archive.last;
@@ -77,7 +83,7 @@ export class PendingCommit {
     this.writer = new CommitWriter(destination.file, before);
   }
 
-  /** Writes the catalog, reads the commit back, and only then makes it count. `entries` are in path order. */
+  /** Writes the catalog, reads the commit back, and only then makes it count. */
   async complete(commit: NewCommit): Promise<ArchiveInfo> {
     const { workingPath, warnings } = this.destination;
     const started = performance.now();
