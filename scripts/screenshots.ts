@@ -1,0 +1,43 @@
+// Takes the pictures in docs/images, from the real app on its synthetic sample data.
+// It needs the app built, a display and an Electron runtime.
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Driver } from '../test/window/driver.js';
+
+const IMAGES = 'docs/images';
+const SIZE = [1280, 800] as const;
+
+const userData = mkdtempSync(join(tmpdir(), 'coldframe-'));
+const driver = await Driver.launch(userData);
+
+async function photograph(name: string): Promise<void> {
+  await driver.page.mouse.move(0, 0);
+  await driver.settle();
+  await driver.page.screenshot({ path: join(IMAGES, `${name}.png`) });
+}
+
+try {
+  mkdirSync(IMAGES, { recursive: true });
+  await driver.resize(...SIZE);
+  await driver.menu('light');
+  await driver.button('Try it on sample data').click();
+  await driver.button('Compare modes').click();
+  await photograph('plan');
+  await driver.pack();
+  await photograph('archive');
+
+  for (const [name, search, theme] of [
+    ['inspect-eeg', 'rest-01', 'light'],
+    ['inspect-genome', 'strain-04', 'light'],
+    ['inspect-ct', 'ct', 'dark'],
+  ] as const) {
+    await driver.menu(theme);
+    await driver.inspect(search);
+    await photograph(name);
+    await driver.button('Back to the archive').click();
+  }
+} finally {
+  await driver.quit();
+  rmSync(userData, { recursive: true });
+}

@@ -1,0 +1,58 @@
+import type { FileRow } from './archive.js';
+import type { EngineRequests } from './requests.js';
+import type { Progress } from './vocabulary.js';
+
+/** The requests that get the Running screen, keep the machine awake and hold the window open. */
+export const JOBS = [
+  'pack',
+  'add',
+  'verify',
+  'restore',
+  'remove',
+  'protect',
+  'repair',
+  'report',
+] as const;
+export type JobName = (typeof JOBS)[number];
+
+export function isJob(name: string): name is JobName {
+  return JOBS.some((job) => job === name);
+}
+
+export type Screen = 'start' | 'plan' | 'running' | 'archive' | 'inspect';
+
+const IDLE: Screen[] = ['start', 'plan', 'archive', 'inspect'];
+
+/** The menu's commands, each with the screens on which it applies. */
+export const COMMANDS = {
+  chooseFolders: IDLE,
+  chooseFiles: IDLE,
+  openArchive: IDLE,
+  sample: IDLE,
+  home: ['plan', 'archive', 'inspect'],
+  search: ['archive'],
+  verify: ['archive'],
+  compare: ['archive'],
+  restore: ['archive'],
+  add: ['archive'],
+  remove: ['archive'],
+  protect: ['archive'],
+  repair: ['archive'],
+  report: ['archive'],
+} satisfies Record<string, Screen[]>;
+export type Command = keyof typeof COMMANDS;
+
+export interface ProgressEvent {
+  type: 'progress';
+  request: keyof EngineRequests;
+  progress: Progress;
+  /** The latest of the files that finished since the last event. */
+  finished: FileRow[];
+}
+
+export type AppEvent =
+  | ProgressEvent
+  | { type: 'command'; command: Command }
+  | { type: 'open-archive'; archive: string }
+  | { type: 'open-sources'; sources: string[] }
+  | { type: 'engine-stopped'; message: string };

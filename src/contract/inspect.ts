@@ -1,0 +1,46 @@
+import type {
+  GenomeRecord,
+  FileDescription,
+  RecordingDescription,
+  Sides,
+  VolumeDescription,
+  Slice,
+  Trace,
+} from '../engine/inspect/views.js';
+
+export type * from '../engine/inspect/views.js';
+
+export const MOST_COLUMNS = 8192;
+export const MOST_CHANNELS = 256;
+export const MOST_BYTES = 65_536;
+
+export interface InspectedFile extends Omit<FileDescription, 'view'> {
+  /** A genome's records may be very many, so they come in pages. */
+  view: RecordingDescription | VolumeDescription | { kind: 'genome' } | null;
+  /** Where the original should be; null when this app never saw it. */
+  originalPath: string | null;
+  /** Of a gzip file, what is inside it is shown and compared. */
+  gzipped: boolean;
+}
+
+// Each window says where it lies, since the view may have moved on by the time that it arrives.
+
+export interface TraceWindow {
+  start: number;
+  end: number;
+  traces: Trace[];
+}
+
+export interface NumberedSlice extends Slice {
+  index: number;
+}
+
+export interface ByteWindow extends Sides<Uint8Array> {
+  offset: number;
+}
+
+export interface BaseWindow extends Sides<string> {
+  number: number;
+  record: GenomeRecord;
+  offset: number;
+}

@@ -1,0 +1,100 @@
+import type {
+  Addition,
+  ArchiveSummary,
+  FileDetail,
+  FolderComparison,
+  Removal,
+  Restoration,
+  TableRow,
+} from './archive.js';
+import type {
+  BaseWindow,
+  ByteWindow,
+  Comparison,
+  GenomeRecord,
+  InspectedFile,
+  NumberedSlice,
+  TraceWindow,
+} from './inspect.js';
+import type { Page } from './paging.js';
+import type { DestinationState, GzipTrial, PlannedFile, PlanSummary } from './plan.js';
+import type { ErrorKind, ModeTrial } from './vocabulary.js';
+
+export interface RecentArchive {
+  path: string;
+  files: number;
+  originalBytes: number;
+  archiveBytes: number;
+  opened: string;
+}
+
+export interface DeviceStatus {
+  threads: number;
+  /** The GPU's name, or null with the reason why none is in use. */
+  gpu: string | null;
+  reason: string | null;
+}
+
+export interface HostReplies {
+  ready: undefined;
+  recent: (RecentArchive & { exists: boolean })[];
+  forget: undefined;
+  chooseSources: string[];
+  chooseArchive: string | null;
+  chooseTarget: string | null;
+  chooseOutput: string | null;
+  suggestOutput: string;
+  samplePlace: string;
+  reveal: undefined;
+  copy: undefined;
+  cancel: undefined;
+  offer: undefined;
+}
+
+export interface EngineReplies {
+  doctor: DeviceStatus;
+  writeSample: undefined;
+
+  survey: PlanSummary;
+  plannedFiles: Page<PlannedFile>;
+  estimate: ModeTrial[];
+  compareModes: ModeTrial[];
+  timeGzip: GzipTrial[];
+  destination: DestinationState;
+
+  open: ArchiveSummary;
+  rows: Page<TableRow>;
+  detail: FileDetail;
+  previewRemoval: Removal;
+
+  inspect: InspectedFile;
+  locate: undefined;
+  /** Where an original is missing, the restored bytes have been matched with the stored hash. */
+  prove: Comparison;
+  traces: TraceWindow;
+  slice: NumberedSlice;
+  records: Page<GenomeRecord>;
+  bases: BaseWindow;
+  newShares: Float32Array;
+  bytes: ByteWindow;
+
+  pack: undefined;
+  add: Addition;
+  verify: FolderComparison | null;
+  restore: Restoration;
+  remove: { warnings: string[] };
+  protect: undefined;
+  repair: { whole: boolean; mendedBytes: number; warnings: string[] };
+  report: { damaged: boolean };
+}
+
+export type Replies = HostReplies & EngineReplies;
+
+/** `crash`: the service died. `refused`: main would not pass the request on. */
+export interface Failure {
+  kind: ErrorKind | 'crash' | 'refused';
+  message: string;
+}
+
+/** Failures cross between processes as data, so that they keep their kind. */
+export type Outcome<Value> = { ok: true; value: Value } | { ok: false; failure: Failure };

@@ -1,0 +1,28 @@
+import { statSync } from 'node:fs';
+import { extname, resolve } from 'node:path';
+import type { AppEvent } from '../contract/events.js';
+import type { Picks } from './picks.js';
+
+function isArchive(path: string): boolean {
+  if (extname(path).toLowerCase() !== '.cfa') return false;
+  return !statSync(path, { throwIfNoEntry: false })?.isDirectory();
+}
+
+/** What to do with paths that were dropped or given as arguments: open one archive, or plan. */
+export function openingOf(paths: string[], picks: Picks): AppEvent | null {
+  const [first] = paths;
+  if (first === undefined) return null;
+  if (paths.length === 1 && isArchive(first)) {
+    return { type: 'open-archive', archive: picks.grant(first, 'archive') };
+  }
+  return { type: 'open-sources', sources: paths.map((path) => picks.grant(path, 'source')) };
+}
+
+/** The paths on a command line, after the program and, when it is not packaged, the app's folder. */
+export function pathArguments(): string[] {
+  return process.argv
+    .slice(1)
+    .filter((argument) => !argument.startsWith('-'))
+    .slice(process.defaultApp ? 1 : 0)
+    .map((path) => resolve(path));
+}

@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import type { ArchiveSummary } from '../contract/archive.js';
+import { isJob } from '../contract/events.js';
+import type { Outcome } from '../contract/replies.js';
+import {
+  type EngineRequests,
+  engineSchemas,
+  type HostRequests,
+  hostSchemas,
+} from '../contract/requests.js';
+import { type Host, hostHandlers } from './host-handlers.js';
+
+export type Router = (name: unknown, input: unknown) => Promise<Outcome<unknown>>;
+
+export function refusal(message: string): Outcome<never> {
+  return { ok: false, failure: { kind: 'refused', message } };
+}
+
+/** Validates each of the page's requests, and hands it to main or to the service. */
+export function createRouter(host: Host): Router {
+  const handlers = hostHandlers(host);
+  const schemas = new Map<unknown, z.ZodType>(
+    Object.entries({ ...hostSchemas(host.picks.schema), ...engineSchemas(host.picks.schema) }),
+  );
+
+  async function askEngine(name: keyof EngineRequests, input: unknown): Promise<Outcome<unknown>> {
+    if (isJob(name) && host.supervisor.busy) return refusal('Another job is still running.');
+    const outcome = await host.supervisor.request(name, input);
+    if (name === 'open' && outcome.ok) {
+      const { archive, files, originalBytes, archiveBytes } = outcome.value as ArchiveSummary;
+      const opened = new Date().toISOString();
+      host.settings.remember({ path: archive, files, originalBytes, archiveBytes, opened });
+    }
+    return outcome;
+  }
+
+  return async (name, input) => {
+    const parsed = schemas.get(name)?.safeParse(input);
+    if (!parsed) return refusal('There is no such request.');
+    if (!parsed.success) return refusal(z.prettifyError(parsed.error));
+    const handler = handlers[name as keyof HostRequests] as
+      ((input: unknown) => unknown) | undefined;
+    if (handler) return { ok: true, value: await handler(parsed.data) };
+    return askEngine(name as keyof EngineRequests, parsed.data);
+  };
+}

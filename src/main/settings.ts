@@ -1,0 +1,59 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { z } from 'zod';
+import type { RecentArchive } from '../contract/replies.js';
+
+const MAX_RECENT = 8;
+
+export const THEMES = ['system', 'light', 'dark'] as const;
+
+const schema = z.object({
+  theme: z.enum(THEMES).default('system'),
+  bounds: z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int() }).optional(),
+  maximized: z.boolean().default(false),
+  recent: z
+    .array(
+      z.object({
+        path: z.string(),
+        files: z.number(),
+        originalBytes: z.number(),
+        archiveBytes: z.number(),
+        opened: z.string(),
+      }),
+    )
+    .default([]),
+});
+type Values = z.infer<typeof schema>;
+
+/** What the app remembers. It is a convenience, so a failure to read or write it stops nothing. */
+export class Settings {
+  values: Values;
+
+  constructor(private readonly file: string) {
+    try {
+      this.values = schema.parse(JSON.parse(readFileSync(file, 'utf8')));
+    } catch {
+      this.values = schema.parse({});
+    }
+  }
+
+  update(changes: Partial<Values>): void {
+    this.values = { ...this.values, ...changes };
+    try {
+      writeFileSync(this.file, JSON.stringify(this.values));
+    } catch (error) {
+      console.error('The settings could not be saved.', error);
+    }
+  }
+
+  remember(archive: RecentArchive): void {
+    this.update({ recent: [archive, ...this.recentBesides(archive.path)].slice(0, MAX_RECENT) });
+  }
+
+  forget(path: string): void {
+    this.update({ recent: this.recentBesides(path) });
+  }
+
+  private recentBesides(path: string): RecentArchive[] {
+    return this.values.recent.filter((archive) => archive.path !== path);
+  }
+}

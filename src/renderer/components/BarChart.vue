@@ -1,0 +1,65 @@
+<script setup lang="ts">
+import type { ChartData, ChartOptions, ScaleOptions } from 'chart.js';
+import { computed } from 'vue';
+import { Bar } from 'vue-chartjs';
+import { STILL_CHART } from '../lib/charts.js';
+import { usePalette } from '../lib/palette.js';
+
+export interface LabelledBar {
+  label: string;
+  value: number;
+  /** A pale bar behind the value, for what it was before. */
+  before?: number;
+  figure: string;
+}
+
+const props = defineProps<{ title: string; bars: LabelledBar[] }>();
+const palette = usePalette();
+const BAR = { grouped: false, maxBarThickness: 12, minBarLength: 2, borderRadius: 2 };
+
+const data = computed((): ChartData<'bar', (number | null)[]> => {
+  const { bars } = props;
+  return {
+    labels: bars.map((bar) => bar.label),
+    datasets: [
+      { ...BAR, data: bars.map((bar) => bar.value), backgroundColor: palette.value.accent },
+      { ...BAR, data: bars.map((bar) => bar.before ?? null), backgroundColor: palette.value.edge },
+    ],
+  };
+});
+
+function labelAxis(color: string): ScaleOptions<'category'> {
+  return {
+    offset: true,
+    border: { display: false },
+    grid: { display: false, drawTicks: false },
+    ticks: { color, autoSkip: false, crossAlign: 'far' },
+  };
+}
+
+const options = computed((): ChartOptions<'bar'> => ({
+  ...STILL_CHART,
+  indexAxis: 'y',
+  scales: {
+    x: { display: false, bounds: 'data', beginAtZero: true },
+    y: { ...labelAxis(palette.value.muted), type: 'category' },
+    figures: {
+      ...labelAxis(palette.value.text),
+      type: 'category',
+      axis: 'y',
+      position: 'right',
+      labels: props.bars.map((bar) => bar.figure),
+    },
+  },
+}));
+
+const description = computed(
+  () => `${props.title}. ${props.bars.map((bar) => `${bar.label}: ${bar.figure}`).join('; ')}`,
+);
+</script>
+
+<template>
+  <div class="chart">
+    <Bar :data="data" :options="options" :aria-label="description" />
+  </div>
+</template>

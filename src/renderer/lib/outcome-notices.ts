@@ -1,0 +1,51 @@
+import type { Addition, FolderComparison, Restoration } from '../../contract/archive.js';
+import type { Notice } from '../stores/shell.js';
+import { ask } from './bridge.js';
+import { bytes, count, plural, shown } from './format.js';
+
+export function revealAction(path: string): Notice['action'] {
+  return { label: 'Show in folder', run: () => void ask('reveal', { path }) };
+}
+
+export function comparisonNotice(comparison: FolderComparison): Notice {
+  const lists = [
+    { label: 'changed', names: comparison.changed },
+    { label: 'missing from the folder', names: comparison.missing },
+    { label: 'new in the folder', names: comparison.added },
+    { label: 'unreadable', names: comparison.unreadable },
+  ].filter(({ names }) => names.total > 0);
+  const text = `${plural(comparison.identical, 'file')} had the same bytes in both.`;
+  return lists.length === 0
+    ? { tone: 'good', title: 'The folder matches the archive.', text }
+    : { tone: 'warn', title: 'The folder differs from the archive.', text, lists };
+}
+
+export function restorationNotice(restoration: Restoration): Notice {
+  const { target, files, alreadyThere, failed, warnings } = restoration;
+  const title = `${plural(files, 'file')} restored and matched.`;
+  const text = [
+    `${bytes(restoration.bytes)} went into ${shown(target)}.`,
+    alreadyThere > 0 ? `Already there and identical: ${count(alreadyThere)}.` : '',
+    ...warnings.map(shown),
+  ].join(' ');
+  const action = revealAction(target);
+  if (failed.total === 0) {
+    return { tone: warnings.length > 0 ? 'warn' : 'good', title, text, action };
+  }
+  return {
+    tone: 'bad',
+    title: `${plural(failed.total, 'file')} could not be restored.`,
+    text: `${title} ${text}`,
+    lists: [{ label: 'not restored', names: failed }],
+    action,
+  };
+}
+
+export function additionNotice({ added, unchanged, notTaken }: Addition): Notice {
+  return {
+    tone: notTaken.total > 0 ? 'warn' : 'good',
+    title: `${plural(added, 'file')} added.`,
+    lists: notTaken.total > 0 ? [{ label: 'not taken', names: notTaken }] : undefined,
+    text: unchanged > 0 ? `Already in the archive and unchanged: ${count(unchanged)}.` : undefined,
+  };
+}

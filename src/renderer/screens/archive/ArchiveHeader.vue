@@ -1,0 +1,64 @@
+<script setup lang="ts">
+import type { ArchiveSummary } from '../../../contract/archive.js';
+import type { Command } from '../../../contract/events.js';
+import ScreenHeader from '../../components/ScreenHeader.vue';
+import { moment, nameOf, shown } from '../../lib/format.js';
+import { useArchive } from '../../stores/archive.js';
+import { useCommands } from '../../stores/commands.js';
+
+const ACTIONS: { command: Command; label: string; hint: string }[] = [
+  { command: 'verify', label: 'Verify', hint: 'Decode every file and check its SHA-256' },
+  {
+    command: 'compare',
+    label: 'Compare…',
+    hint: 'Compare the archive with a folder, byte by byte',
+  },
+  { command: 'add', label: 'Add…', hint: 'Add folders to this archive' },
+  { command: 'protect', label: 'Protect…', hint: 'Add repair data' },
+  { command: 'repair', label: 'Repair…', hint: 'Write a mended copy of a damaged archive' },
+  { command: 'report', label: 'Export…', hint: 'Save a report or a list of checksums' },
+  { command: 'restore', label: 'Restore…', hint: 'Get files back' },
+];
+
+const props = defineProps<{ summary: ArchiveSummary }>();
+const archive = useArchive();
+const commands = useCommands();
+
+function openCommit(event: Event): void {
+  void archive.open(props.summary.archive, Number((event.target as HTMLSelectElement).value));
+}
+</script>
+
+<template>
+  <ScreenHeader
+    :title="nameOf(summary.archive)"
+    :subtitle="shown(summary.archive)"
+    back="Back to Start"
+    @back="commands.run('home')"
+  >
+    <select
+      v-if="summary.commits.length > 1"
+      :value="summary.commit"
+      aria-label="Commit"
+      @change="openCommit"
+    >
+      <option
+        v-for="{ number, time } in summary.commits.toReversed()"
+        :key="number"
+        :value="number"
+      >
+        Commit {{ number }}, {{ moment(time) }}
+      </option>
+    </select>
+    <button
+      v-for="{ command, label, hint } in ACTIONS"
+      :key="command"
+      :class="{ primary: command === 'restore' }"
+      :title="hint"
+      :disabled="!commands.applies(command)"
+      @click="commands.run(command)"
+    >
+      {{ label }}
+    </button>
+  </ScreenHeader>
+</template>

@@ -1,0 +1,93 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import LastNotice from '../../components/LastNotice.vue';
+import NoticeBox from '../../components/NoticeBox.vue';
+import { useArchiveActions } from '../../stores/archive-actions.js';
+import { useArchive } from '../../stores/archive.js';
+import { useTable } from '../../stores/table.js';
+import ArchiveCharts from './ArchiveCharts.vue';
+import ArchiveHeader from './ArchiveHeader.vue';
+import ArchiveVerdict from './ArchiveVerdict.vue';
+import { concernsOf } from './concerns.js';
+import FileDetails from './FileDetails.vue';
+import FileTable from './FileTable.vue';
+import ProtectDialog from './ProtectDialog.vue';
+import RemoveDialog from './RemoveDialog.vue';
+import ReportDialog from './ReportDialog.vue';
+import RestoreDialog from './RestoreDialog.vue';
+
+const DIALOGS = {
+  restore: RestoreDialog,
+  remove: RemoveDialog,
+  protect: ProtectDialog,
+  report: ReportDialog,
+};
+
+const archive = useArchive();
+const actions = useArchiveActions();
+const table = useTable();
+const concerns = computed(() =>
+  archive.summary ? concernsOf(archive.summary, actions.repair) : [],
+);
+</script>
+
+<template>
+  <template v-if="archive.summary && archive.view">
+    <ArchiveHeader :summary="archive.summary" />
+    <div class="screen">
+      <LastNotice />
+      <NoticeBox v-for="notice in concerns" :key="notice.title" :notice="notice" />
+      <ArchiveVerdict :summary="archive.summary" />
+      <div class="body" :class="{ detailed: table.cursor !== null }">
+        <ArchiveCharts class="charts" :summary="archive.summary" />
+        <FileTable class="table" :view="archive.view" :has-series="archive.summary.hasSeries" />
+        <FileDetails class="details" :view="archive.view" />
+      </div>
+    </div>
+    <component :is="DIALOGS[actions.dialog]" v-if="actions.dialog" @close="actions.dialog = null" />
+  </template>
+</template>
+
+<style scoped>
+.screen {
+  gap: 10px;
+  overflow: auto;
+}
+
+.body {
+  display: grid;
+  flex: 1;
+  grid-template: 'charts charts' 150px 'table details' minmax(200px, 1fr) / minmax(0, 1fr) 380px;
+  gap: var(--gap);
+  min-height: 0;
+}
+
+.charts {
+  grid-area: charts;
+}
+
+.table {
+  grid-area: table;
+}
+
+.details {
+  grid-area: details;
+}
+
+/* With no room beside the table, a row's details take the place of the charts. */
+@media (width < 1400px) {
+  .body {
+    grid-template: 'charts' 136px 'table' minmax(200px, 1fr) / minmax(0, 1fr);
+    gap: 10px;
+  }
+
+  .details {
+    grid-area: charts;
+  }
+
+  .detailed .charts,
+  .body:not(.detailed) .details {
+    display: none;
+  }
+}
+</style>

@@ -1,0 +1,42 @@
+<script setup lang="ts">
+import { ref } from 'vue';
+import ModalDialog from '../../components/ModalDialog.vue';
+import { bytes, plural } from '../../lib/format.js';
+import { useArchiveActions } from '../../stores/archive-actions.js';
+import { useArchive } from '../../stores/archive.js';
+import { useTable } from '../../stores/table.js';
+
+const { summary } = useArchive();
+const { selection } = useTable();
+const actions = useArchiveActions();
+const onlySelected = ref(false);
+const force = ref(false);
+</script>
+
+<template>
+  <ModalDialog
+    title="Restore"
+    confirm="Choose a folder…"
+    @confirm="actions.restore((onlySelected && selection) || undefined, force)"
+  >
+    <label class="choice">
+      <input v-model="onlySelected" type="radio" name="what" :value="false" />
+      <span>Everything</span>
+      <span v-if="summary" class="small muted"
+        >{{ plural(summary.files, 'file') }}, {{ bytes(summary.originalBytes) }}</span
+      >
+    </label>
+    <label class="choice">
+      <input v-model="onlySelected" type="radio" name="what" :value="true" :disabled="!selection" />
+      <span>The selection</span>
+      <span class="small muted">{{
+        selection ? plural(selection.rows.length, 'row') : 'No row is selected.'
+      }}</span>
+    </label>
+    <label class="choice">
+      <input v-model="force" type="checkbox" />
+      <span>Replace files that are there with other content</span>
+      <span class="small muted">Otherwise they are left alone, and listed.</span>
+    </label>
+  </ModalDialog>
+</template>

@@ -1,0 +1,28 @@
+import type { ArchiveSummary } from '../../../contract/archive.js';
+import { count, plural } from '../../lib/format.js';
+import type { Tone } from '../../lib/words.js';
+
+/** Claims no more than a job has seen of this very file. */
+export function verdictOf({ checks, checkup, damage, missing }: ArchiveSummary): {
+  tone: Tone;
+  text: string;
+} {
+  if (checks.damaged > 0) {
+    return { tone: 'bad', text: `${plural(checks.damaged, 'file')} cannot be restored.` };
+  }
+  if (damage.total > 0) return { tone: 'bad', text: 'Do not rely on this copy.' };
+  if (!checkup) return { tone: 'muted', text: 'This copy has not been checked here yet.' };
+  if (checks.unchecked > 0) {
+    return {
+      tone: 'muted',
+      text: `${count(checks.unchecked)} of them have not been checked here yet.`,
+    };
+  }
+  const every = missing.total > 0 ? 'Every file in it' : 'Every file';
+  const byContent = checks['content-matched'];
+  const exception = byContent > 0 ? `, ${plural(byContent, 'gzip')} by content only` : '';
+  return {
+    tone: missing.total > 0 ? 'warn' : 'good',
+    text: `${every} was restored and matched${exception}.`,
+  };
+}

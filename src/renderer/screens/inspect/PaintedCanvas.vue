@@ -1,0 +1,65 @@
+<script setup lang="ts">
+import { useDevicePixelRatio, useElementSize } from '@vueuse/core';
+import { useTemplateRef, watch, watchPostEffect } from 'vue';
+import type { Painter, Point, Size } from './geometry.js';
+
+const props = defineProps<{ label: string; paint: Painter }>();
+const emit = defineEmits<{
+  resize: [size: Size];
+  drag: [by: Point];
+  hover: [at: Point | null];
+}>();
+
+const canvas = useTemplateRef('canvas');
+const { width, height } = useElementSize(useTemplateRef('box'));
+const { pixelRatio } = useDevicePixelRatio();
+watch([width, height], () => emit('resize', { width: width.value, height: height.value }), {
+  immediate: true,
+});
+
+// It runs again whenever anything that `paint` reads has changed.
+watchPostEffect(() => {
+  const context = canvas.value?.getContext('2d');
+  if (!context || width.value === 0 || height.value === 0) return;
+  context.canvas.width = Math.round(width.value * pixelRatio.value);
+  context.canvas.height = Math.round(height.value * pixelRatio.value);
+  context.scale(pixelRatio.value, pixelRatio.value);
+  props.paint(context, { width: width.value, height: height.value });
+});
+
+let held: Point | null = null;
+
+function hold(event: PointerEvent): void {
+  canvas.value?.setPointerCapture(event.pointerId);
+  held = { x: event.offsetX, y: event.offsetY };
+}
+
+function move({ offsetX: x, offsetY: y }: PointerEvent): void {
+  if (!held) return emit('hover', { x, y });
+  emit('drag', { x: x - held.x, y: y - held.y });
+  held = { x, y };
+}
+</script>
+
+<template>
+  <div ref="box" class="chart">
+    <canvas
+      ref="canvas"
+      role="img"
+      :aria-label="label"
+      @pointerdown="hold"
+      @pointermove="move"
+      @lostpointercapture="held = null"
+      @pointerleave="emit('hover', null)"
+    />
+  </div>
+</template>
+
+<style scoped>
+canvas {
+  width: 100%;
+  height: 100%;
+  cursor: crosshair;
+  touch-action: none;
+}
+</style>

@@ -1,0 +1,126 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import BusyNote from '../../components/BusyNote.vue';
+import NoticeBox from '../../components/NoticeBox.vue';
+import { bytes, forecast, nameOf, plural, ratio, sentence, shown } from '../../lib/format.js';
+import { PARITY_CHOICES } from '../../lib/words.js';
+import { usePlan } from '../../stores/plan.js';
+import type { Notice } from '../../stores/shell.js';
+import { forecastOfPlan } from './forecast.js';
+
+const plan = usePlan();
+const { choices, destination, estimate, survey } = plan;
+
+const expected = computed(() => {
+  if (!estimate.value || !plan.hasFiles) return null;
+  const { bytes: size, ms } = forecastOfPlan(estimate.value, choices.coding.modeByKind);
+  return { bytes: size * (1 + plan.parity / 100), ms };
+});
+
+const caution = computed((): Notice | null => {
+  if (!destination.value) return null;
+  const { problem, freeBytes, exists } = destination.value;
+  if (problem) {
+    return { tone: 'bad', title: 'Nothing can be written there.', text: sentence(shown(problem)) };
+  }
+  if (expected.value && freeBytes !== null && expected.value.bytes > freeBytes) {
+    return {
+      tone: 'warn',
+      title: 'It may not fit.',
+      text: 'Free some space, or choose another disk.',
+    };
+  }
+  return exists && !plan.adding ? { tone: 'warn', title: 'An archive of this name exists.' } : null;
+});
+
+const ready = computed(
+  () => plan.hasFiles && !survey.pending && !!destination.value && !destination.value.problem,
+);
+</script>
+
+<template>
+  <div class="card stack destination">
+    <div class="row">
+      <h2 class="grow">{{ plan.adding ? 'Add to' : 'Save as' }}</h2>
+      <button v-if="!plan.adding" class="compact" @click="plan.chooseOutput()">Change…</button>
+    </div>
+    <p class="wrapped">
+      <strong>{{ nameOf(plan.output) }}</strong>
+      <span class="place small muted">{{ shown(plan.output) }}</span>
+    </p>
+    <NoticeBox v-if="caution" :notice="caution" />
+    <dl class="pairs">
+      <dt>Estimated size</dt>
+      <dd class="number">
+        <BusyNote v-if="estimate.pending">Trying a sample…</BusyNote>
+        <template v-else-if="expected">
+          <span class="muted"
+            >{{ ratio(survey.value?.originalBytes ?? 0, expected.bytes) }} ·
+          </span>
+          <strong>{{ bytes(expected.bytes) }}</strong>
+        </template>
+        <template v-else>–</template>
+      </dd>
+      <dt>Free space</dt>
+      <dd class="number">
+        {{ destination.value?.freeBytes == null ? '–' : bytes(destination.value.freeBytes) }}
+      </dd>
+      <dt>Estimated time</dt>
+      <dd class="number">{{ expected && !estimate.pending ? forecast(expected.ms) : '–' }}</dd>
+    </dl>
+
+    <label v-if="plan.adding" class="choice">
+      <input v-model="choices.replace" type="checkbox" />
+      <span>Take files that have changed</span>
+      <span class="small muted">Their earlier versions stay in earlier commits.</span>
+    </label>
+    <div v-else class="row repair-data">
+      <label class="choice grow">
+        <input v-model="choices.withParity" type="checkbox" />
+        <span>Add repair data</span>
+        <span class="small muted">It can mend later damage.</span>
+      </label>
+      <select
+        v-model="choices.parity"
+        aria-label="Amount of repair data"
+        :disabled="!choices.withParity"
+      >
+        <option v-for="amount in PARITY_CHOICES" :key="amount" :value="amount">
+          {{ amount }}%
+        </option>
+      </select>
+    </div>
+    <label v-if="destination.value?.resumable && !plan.adding" class="choice">
+      <input v-model="choices.resume" type="checkbox" />
+      <span>Resume the interrupted job</span>
+      <span class="small muted">What it saved is checked again, and kept.</span>
+    </label>
+
+    <button class="primary large" :disabled="!ready" @click="plan.start()">
+      {{ plan.adding ? 'Add' : 'Pack' }}
+      {{ survey.value && plan.hasFiles ? plural(survey.value.files, 'file') : '' }}
+    </button>
+    <p class="small muted">
+      Every file is restored and compared before it counts. Your originals are only read.
+    </p>
+  </div>
+</template>
+
+<style scoped>
+.destination {
+  gap: 10px;
+}
+
+.place {
+  display: block;
+}
+
+dl {
+  padding: 10px 0;
+  border-block: 1px solid var(--line);
+}
+
+dd > .row {
+  justify-content: flex-end;
+}
+</style>

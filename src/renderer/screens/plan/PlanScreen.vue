@@ -1,0 +1,116 @@
+<script setup lang="ts">
+import { ChartScatter, FolderPlus, FolderSearch } from '@lucide/vue';
+import { computed } from 'vue';
+import BusyNote from '../../components/BusyNote.vue';
+import LastNotice from '../../components/LastNotice.vue';
+import NoticeBox from '../../components/NoticeBox.vue';
+import ScreenHeader from '../../components/ScreenHeader.vue';
+import { bytes, nameOf, plural, sentence, shown } from '../../lib/format.js';
+import { usePlan } from '../../stores/plan.js';
+import { type Notice, useShell } from '../../stores/shell.js';
+import AdvancedChoices from './AdvancedChoices.vue';
+import DestinationCard from './DestinationCard.vue';
+import GzipCard from './GzipCard.vue';
+import KindCard from './KindCard.vue';
+import LayoutCard from './LayoutCard.vue';
+
+const plan = usePlan();
+const shell = useShell();
+const { survey } = plan;
+
+const title = computed(() => {
+  const names = plan.sources.map(nameOf).join(', ');
+  return plan.adding ? `Add ${names} to ${nameOf(plan.output)}` : `Plan the archive of ${names}`;
+});
+
+const leftOut = computed((): Notice | null => {
+  const names = survey.value?.omitted;
+  if (!names?.total) return null;
+  const text = 'Keep the originals of these.';
+  const lists = [{ label: 'left out', names }];
+  return { tone: 'warn', title: 'Some data will not be in the archive.', text, lists };
+});
+</script>
+
+<template>
+  <ScreenHeader
+    :title="title"
+    :subtitle="plan.sources.map(shown).join(', ')"
+    :back="plan.adding ? 'Back to the archive' : 'Back to Start'"
+    @back="shell.go(plan.adding ? 'archive' : 'start')"
+  >
+    <button @click="plan.addSources()"><FolderPlus :size="15" /> More folders…</button>
+    <button
+      :aria-pressed="plan.choices.comparing"
+      :disabled="!plan.hasFiles"
+      @click="plan.choices.comparing = !plan.choices.comparing"
+    >
+      <ChartScatter :size="15" /> Compare modes
+    </button>
+  </ScreenHeader>
+  <div class="plan">
+    <section class="stack column found" aria-label="What the scan found">
+      <LastNotice />
+      <div v-if="survey.failure" class="centred" role="alert">
+        <h2>The scan did not finish</h2>
+        <p class="wrapped">{{ sentence(shown(survey.failure.message)) }}</p>
+        <button @click="survey.refresh()">Scan again</button>
+      </div>
+      <div v-else-if="!survey.value" class="centred">
+        <BusyNote>
+          Scanning… {{ survey.progress ? plural(survey.progress.doneFiles, 'file') : '' }}
+        </BusyNote>
+      </div>
+      <template v-else>
+        <NoticeBox v-if="leftOut" :notice="leftOut" />
+        <div v-if="!plan.hasFiles" class="centred">
+          <FolderSearch class="muted" :size="34" :stroke-width="1.4" />
+          <h2>There are no files here</h2>
+          <p class="muted">The scan found nothing to pack. Choose a folder that holds data.</p>
+          <button @click="survey.refresh()">Scan again</button>
+        </div>
+        <div v-else class="row">
+          <p class="total grow">
+            <strong
+              >{{ plural(survey.value.files, 'file') }},
+              {{ bytes(survey.value.originalBytes) }}</strong
+            >
+            in {{ plural(survey.value.folders, 'folder') }}
+          </p>
+          <BusyNote v-if="survey.pending">Scanning again…</BusyNote>
+        </div>
+        <KindCard v-for="kind in survey.value.kinds" :key="kind.kind" :found="kind" />
+        <GzipCard v-if="survey.value.gzip.files > 0" :gzip="survey.value.gzip" />
+        <LayoutCard v-if="survey.value.layouts.length > 0" :layouts="survey.value.layouts" />
+      </template>
+    </section>
+    <section class="stack column" aria-label="Where it goes">
+      <DestinationCard />
+      <AdvancedChoices />
+    </section>
+  </div>
+</template>
+
+<style scoped>
+.plan {
+  display: grid;
+  flex: 1;
+  grid-template-columns: minmax(0, 1080px) clamp(320px, 22vw, 400px);
+  justify-content: center;
+  min-height: 0;
+}
+
+.column {
+  gap: var(--gap);
+  padding: var(--gap) var(--margin) var(--gap) 6px;
+  overflow: auto;
+}
+
+.found {
+  padding-inline: var(--margin) 6px;
+}
+
+.total {
+  font-size: 16px;
+}
+</style>

@@ -1,0 +1,96 @@
+<script setup lang="ts">
+import { useIntervalFn, useTimestamp } from '@vueuse/core';
+import { computed } from 'vue';
+import type { Progress } from '../../../contract/vocabulary.js';
+import ScreenHeader from '../../components/ScreenHeader.vue';
+import { bytes, count, forecast } from '../../lib/format.js';
+import { JOB_WORDS, useJob } from '../../stores/job.js';
+import FinishedFiles from './FinishedFiles.vue';
+import SpeedChart from './SpeedChart.vue';
+
+const STAGES: Record<Progress['stage'], string> = {
+  scanning: 'Looking through the folders',
+  unzipping: 'Working out how to rebuild each gzip file',
+  packing: 'Coding each file, and comparing its decoded copy',
+  checking: 'Reading the archive back from the disk',
+  verifying: 'Decoding each file, and checking its SHA-256',
+  restoring: 'Writing each file, and checking its SHA-256',
+  comparing: 'Comparing the archive with the folder',
+  protecting: 'Computing the repair data',
+  repairing: 'Mending the archive from its repair data',
+};
+
+const job = useJob();
+const now = useTimestamp({ scheduler: (tick) => useIntervalFn(tick, 500) });
+const progress = computed(() => job.current?.progress);
+
+const fraction = computed(() =>
+  progress.value?.totalBytes
+    ? Math.min(1, progress.value.doneBytes / progress.value.totalBytes)
+    : 0,
+);
+
+const figures = computed(() => {
+  const { doneBytes = 0, totalBytes = 0, doneFiles = 0, totalFiles = 0 } = progress.value ?? {};
+  const speed = job.current?.bytesPerSecond;
+  return {
+    Done: totalBytes > 0 ? `${bytes(doneBytes)} of ${bytes(totalBytes)}` : '–',
+    Files: totalFiles > 0 ? `${count(doneFiles)} of ${count(totalFiles)}` : count(doneFiles),
+    Speed: speed ? `${bytes(speed)}/s` : '–',
+    'Time left': speed ? forecast((1000 * Math.max(0, totalBytes - doneBytes)) / speed) : '–',
+    Elapsed: forecast(now.value - (job.current?.began ?? now.value)),
+  };
+});
+</script>
+
+<template>
+  <template v-if="job.current">
+    <ScreenHeader
+      :title="`${JOB_WORDS[job.current.name].doing} ${job.current.subject}`"
+      subtitle="The computer stays awake until this is done."
+    >
+      <button :disabled="job.current.cancelling" @click="job.cancel()">
+        {{ job.current.cancelling ? 'Cancelling…' : 'Cancel' }}
+      </button>
+    </ScreenHeader>
+    <div class="screen">
+      <section class="card stack" aria-label="Progress">
+        <div class="row">
+          <h2 class="grow" aria-live="polite">
+            {{ progress ? STAGES[progress.stage] : 'Starting' }}
+          </h2>
+          <strong class="number percent">{{ Math.floor(100 * fraction) }}%</strong>
+        </div>
+        <progress :value="fraction" aria-label="Bytes done" />
+        <dl>
+          <div v-for="(figure, label) in figures" :key="label">
+            <dt class="caption">{{ label }}</dt>
+            <dd class="figures">{{ figure }}</dd>
+          </div>
+        </dl>
+      </section>
+      <SpeedChart :speeds="job.current.speeds" />
+      <FinishedFiles
+        v-if="['pack', 'add'].includes(job.current.name)"
+        :files="job.current.finished"
+      />
+    </div>
+  </template>
+</template>
+
+<style scoped>
+.percent {
+  font-size: 22px;
+  line-height: 1.1;
+}
+
+dl {
+  display: grid;
+  grid-template-columns: 1.4fr 1.4fr 1fr 1fr 1fr;
+  margin-top: 4px;
+}
+
+dd {
+  font-size: 16px;
+}
+</style>

@@ -1,0 +1,94 @@
+import { defineStore } from 'pinia';
+import { computed, ref, watch } from 'vue';
+import { type Command, COMMANDS, type Screen } from '../../contract/events.js';
+import { ask, onAppEvent, request } from '../lib/bridge.js';
+import { sentence } from '../lib/format.js';
+import { useArchiveActions } from './archive-actions.js';
+import { useArchive } from './archive.js';
+import { useJob } from './job.js';
+import { usePlan } from './plan.js';
+import { useShell } from './shell.js';
+import { useTable } from './table.js';
+
+export const SEARCH_FIELD = 'archive-search';
+
+/** Commands that write to the archive, and so apply to its last commit only. */
+const CHANGING: Command[] = ['add', 'remove', 'protect'];
+
+/** The commands that menus, shortcuts and buttons share, and what main asks the window to do. */
+export const useCommands = defineStore('commands', () => {
+  const shell = useShell();
+  const job = useJob();
+  const plan = usePlan();
+  const archive = useArchive();
+  const actions = useArchiveActions();
+  const table = useTable();
+  const writingSample = ref(false);
+  const screen = computed((): Screen => (job.current ? 'running' : shell.place));
+
+  async function choose(files: boolean): Promise<void> {
+    const sources = await ask('chooseSources', { files });
+    if (sources.length > 0) await plan.begin(sources);
+  }
+
+  async function openArchive(): Promise<void> {
+    const path = await ask('chooseArchive');
+    if (path) await archive.open(path);
+  }
+
+  async function sample(): Promise<void> {
+    if (writingSample.value) return;
+    writingSample.value = true;
+    const folder = await ask('samplePlace');
+    const outcome = await request('writeSample', { folder });
+    if (outcome.ok) await plan.begin([folder]);
+    writingSample.value = false;
+    shell.notice = outcome.ok
+      ? { tone: 'muted', title: 'This data is synthetic.', text: 'It comes from no person.' }
+      : { tone: 'bad', title: 'No sample could be made.', text: sentence(outcome.failure.message) };
+  }
+
+  const handlers: Record<Command, () => unknown> = {
+    chooseFolders: () => choose(false),
+    chooseFiles: () => choose(true),
+    openArchive,
+    sample,
+    home: () => shell.go('start'),
+    search: () => document.getElementById(SEARCH_FIELD)?.focus(),
+    verify: () => actions.verify(),
+    compare: actions.compare,
+    restore: () => (actions.dialog = 'restore'),
+    add: actions.add,
+    remove: () => (actions.dialog = 'remove'),
+    protect: () => (actions.dialog = 'protect'),
+    repair: actions.repair,
+    report: () => (actions.dialog = 'report'),
+  };
+
+  function applies(command: Command): boolean {
+    const screens: Screen[] = COMMANDS[command];
+    const isLastCommit = archive.summary?.commit === archive.summary?.commits.at(-1)?.number;
+    if (CHANGING.includes(command) && !isLastCommit) return false;
+    if (command === 'remove' && table.selected.size === 0) return false;
+    return screens.includes(screen.value);
+  }
+
+  function run(command: Command): void {
+    if (!applies(command)) return;
+    actions.dialog = null;
+    void handlers[command]();
+  }
+
+  const offered = computed(() => (Object.keys(COMMANDS) as Command[]).filter(applies));
+  watch(offered, (commands) => ask('offer', { commands }), { immediate: true });
+
+  onAppEvent('command', ({ command }) => run(command));
+  onAppEvent('open-archive', (event) => job.current ?? archive.open(event.archive));
+  onAppEvent('open-sources', (event) => job.current ?? plan.begin(event.sources));
+  onAppEvent('engine-stopped', ({ message }) => {
+    shell.notice = { tone: 'bad', title: message, text: 'It starts again when it is next needed.' };
+  });
+  void ask('ready');
+
+  return { screen, writingSample, applies, run };
+});

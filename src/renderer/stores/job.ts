@@ -1,0 +1,105 @@
+import { defineStore } from 'pinia';
+import { shallowRef } from 'vue';
+import type { FileRow } from '../../contract/archive.js';
+import type { JobName } from '../../contract/events.js';
+import type { Failure, Outcome, Replies } from '../../contract/replies.js';
+import type { Requests } from '../../contract/requests.js';
+import type { Progress } from '../../contract/vocabulary.js';
+import { ask, onAppEvent, request } from '../lib/bridge.js';
+import { sentence } from '../lib/format.js';
+import { type SpeedPoint, Throughput } from '../lib/throughput.js';
+import { type Notice, useShell } from './shell.js';
+
+const SHOWN_FILES = 30;
+
+const ORIGINALS_SAFE = 'Your originals were not touched.';
+const ARCHIVE_SAFE = 'The archive still holds its last commit.';
+
+/** For each job: its name, and what still holds if it does not finish. */
+export const JOB_WORDS: Record<JobName, { doing: string; ifUnfinished: string }> = {
+  pack: { doing: 'Packing', ifUnfinished: `No archive was made. ${ORIGINALS_SAFE}` },
+  add: { doing: 'Adding', ifUnfinished: `${ARCHIVE_SAFE} ${ORIGINALS_SAFE}` },
+  verify: { doing: 'Verifying', ifUnfinished: 'Nothing was changed.' },
+  restore: { doing: 'Restoring', ifUnfinished: 'The files restored so far are whole.' },
+  remove: { doing: 'Removing', ifUnfinished: ARCHIVE_SAFE },
+  protect: { doing: 'Protecting', ifUnfinished: ARCHIVE_SAFE },
+  repair: { doing: 'Repairing', ifUnfinished: 'The damaged archive was left as it was.' },
+  report: { doing: 'Exporting', ifUnfinished: 'No report was written.' },
+};
+
+export interface RunningJob {
+  name: JobName;
+  subject: string;
+  began: number;
+  cancelling: boolean;
+  progress: Progress | null;
+  bytesPerSecond: number | null;
+  speeds: SpeedPoint[];
+  /** The newest first. */
+  finished: FileRow[];
+}
+
+function noticeOf(name: JobName, failure: Failure): Notice {
+  const { doing, ifUnfinished } = JOB_WORDS[name];
+  if (failure.kind === 'cancelled') {
+    return { tone: 'muted', title: `${doing} was cancelled.`, text: ifUnfinished };
+  }
+  const text = `${sentence(failure.message)} ${ifUnfinished}`;
+  return { tone: 'bad', title: `${doing} did not finish.`, text };
+}
+
+export const useJob = defineStore('job', () => {
+  const shell = useShell();
+  const current = shallowRef<RunningJob | null>(null);
+  let throughput = new Throughput();
+
+  onAppEvent('progress', ({ request: name, progress, finished }) => {
+    const job = current.value;
+    if (job?.name !== name) return;
+    if (progress.stage !== job.progress?.stage) throughput.restart();
+    // A scan reads only headers, so its bytes a second would mean nothing.
+    if (progress.stage !== 'scanning')
+      throughput.record(Date.now() - job.began, progress.doneBytes);
+    current.value = {
+      ...job,
+      progress,
+      bytesPerSecond: throughput.bytesPerSecond,
+      speeds: throughput.points,
+      finished: [...finished.toReversed(), ...job.finished].slice(0, SHOWN_FILES),
+    };
+  });
+
+  /** Shows the Running screen until the job and `after` are done. It reports a failure itself. */
+  async function run<Name extends JobName>(
+    name: Name,
+    subject: string,
+    input: Requests[Name],
+    after: (value: Replies[Name]) => unknown,
+  ): Promise<Outcome<Replies[Name]>> {
+    shell.notice = null;
+    throughput = new Throughput();
+    current.value = {
+      name,
+      subject,
+      began: Date.now(),
+      cancelling: false,
+      progress: null,
+      bytesPerSecond: null,
+      speeds: [],
+      finished: [],
+    };
+    const outcome = await request(name, input);
+    if (outcome.ok) await after(outcome.value);
+    else shell.notice = noticeOf(name, outcome.failure);
+    current.value = null;
+    return outcome;
+  }
+
+  function cancel(): void {
+    if (!current.value) return;
+    current.value = { ...current.value, cancelling: true };
+    void ask('cancel', { request: current.value.name });
+  }
+
+  return { current, run, cancel };
+});

@@ -1,0 +1,82 @@
+import { stat } from 'node:fs/promises';
+import type { ArchiveRef } from '../contract/requests.js';
+import { type ArchiveInfo, ColdframeError, type FileReport, list } from '../engine/index.js';
+import { applyNotes, type JobRecord, noteOf, type Records } from './records.js';
+import { Table } from './table.js';
+
+/** One commit's catalog, joined with what this app's jobs know of it. */
+export interface OpenArchive {
+  info: ArchiveInfo;
+  /** Files, links and folders, in order of path. */
+  entries: FileReport[];
+  record: JobRecord;
+  /** Changes whenever the file on disk is another, or has been written to. */
+  stamp: string;
+  table: Table;
+}
+
+export async function stampOf(archive: string): Promise<string> {
+  const stats = await stat(archive).catch(() => null);
+  return JSON.stringify([archive, stats?.size, stats?.mtimeMs, stats?.ino]);
+}
+
+function assemble(
+  info: ArchiveInfo,
+  entries: FileReport[],
+  record: JobRecord,
+  stamp: string,
+): OpenArchive {
+  const table = new Table(entries.filter(({ type }) => type !== 'folder'));
+  return { info, entries, record, stamp, table };
+}
+
+/** Keeps the archive that the window shows. */
+export class Archives {
+  private current?: OpenArchive;
+
+  constructor(readonly records: Records) {}
+
+  /** The last commit, or an earlier one, as the file now has it. */
+  async open(archive: string, commit?: number): Promise<OpenArchive> {
+    const stamp = await stampOf(archive);
+    const info = this.current?.info;
+    const sameCommit = info?.commit === (commit ?? info?.commits.at(-1)?.number);
+    if (this.current?.stamp === stamp && sameCommit) return this.current;
+
+    const { entries, ...listed } = await list(archive, { commit });
+    const record = await this.records.read(listed.digest);
+    const checked = record.checkedFile === stamp;
+    applyNotes(entries, record.notes, checked);
+    const known = checked ? record : { ...record, checkup: null };
+    return (this.current = assemble(listed, entries, known, stamp));
+  }
+
+  /** The commit that a request names, which must be the one that the window was shown. */
+  async get({ archive, commit, digest }: ArchiveRef): Promise<OpenArchive> {
+    const { current } = this;
+    if (current?.info.archive === archive && current.info.digest === digest) return current;
+    return this.reread({ archive, commit, digest });
+  }
+
+  /** The same, after a look at the disk. For requests that act on what the window shows. */
+  async reread({ archive, commit, digest }: ArchiveRef): Promise<OpenArchive> {
+    const open = await this.open(archive, commit);
+    if (open.info.digest === digest) return open;
+    throw new ColdframeError(
+      'failed',
+      'The archive has changed since it was opened. Open it again.',
+    );
+  }
+
+  /** Saves what a job has learnt, and makes that commit the open one. */
+  async keep(
+    info: ArchiveInfo,
+    entries: FileReport[],
+    learnt: Omit<JobRecord, 'notes' | 'checkedFile'>,
+  ): Promise<void> {
+    const stamp = await stampOf(info.archive);
+    const record = { ...learnt, checkedFile: stamp, notes: [] };
+    this.current = assemble(info, entries, record, stamp);
+    await this.records.write(info.digest, { ...record, notes: entries.map(noteOf) });
+  }
+}

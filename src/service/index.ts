@@ -1,0 +1,63 @@
+import type { Failure, Outcome } from '../contract/replies.js';
+import type { EngineRequests } from '../contract/requests.js';
+import type { FromService, ToService } from '../contract/service-messages.js';
+import { ColdframeError } from '../engine/index.js';
+import { archiveHandlers } from './archive-handlers.js';
+import { Archives } from './archives.js';
+import { type Call, createCall, type Handlers } from './call.js';
+import { inspectHandlers } from './inspect-handlers.js';
+import { jobHandlers } from './job-handlers.js';
+import { planHandlers } from './plan-handlers.js';
+import { Records } from './records.js';
+import { Surveys } from './surveys.js';
+import { inWindowWords } from './window-words.js';
+
+// Otherwise Electron takes a user's file named *.asar for a folder.
+process.noAsar = true;
+
+const [, , recordsFolder = ''] = process.argv;
+const archives = new Archives(new Records(recordsFolder));
+const surveys = new Surveys();
+const handlers: Handlers<keyof EngineRequests> = {
+  ...planHandlers(surveys),
+  ...archiveHandlers(archives),
+  ...inspectHandlers(archives),
+  ...jobHandlers(archives, surveys),
+};
+const running = new Map<number, AbortController>();
+
+function send(message: FromService): void {
+  process.parentPort.postMessage(message);
+}
+
+function failureOf(error: unknown, { aborted }: AbortSignal): Failure {
+  if (error instanceof ColdframeError) {
+    return { kind: error.kind, message: inWindowWords(error.message) };
+  }
+  const message = error instanceof Error ? error.message : String(error);
+  return { kind: aborted ? 'cancelled' : 'failed', message };
+}
+
+async function answer(
+  name: keyof EngineRequests,
+  input: unknown,
+  call: Call,
+): Promise<Outcome<unknown>> {
+  // Main has checked the input against this request's schema.
+  const handler = handlers[name] as (input: unknown, call: Call) => unknown;
+  try {
+    return { ok: true, value: await handler(input, call) };
+  } catch (error) {
+    return { ok: false, failure: failureOf(error, call.signal) };
+  }
+}
+
+process.parentPort.on('message', async ({ data }: { data: ToService }) => {
+  if (data.type === 'cancel') return running.get(data.id)?.abort();
+  const { id, name, input } = data;
+  const controller = new AbortController();
+  running.set(id, controller);
+  const outcome = await answer(name, input, createCall(name, controller.signal, send));
+  running.delete(id);
+  send({ type: 'reply', id, outcome });
+});

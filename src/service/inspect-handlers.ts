@@ -1,0 +1,177 @@
+import { createHash } from 'node:crypto';
+import { join } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import type { FileDescription, GenomeRecord } from '../contract/inspect.js';
+import { PAGE_ROWS } from '../contract/paging.js';
+import type { FileRef } from '../contract/requests.js';
+import {
+  type Archive,
+  ColdframeError,
+  type FileReport,
+  inspect,
+  type Inspector,
+  openArchive,
+} from '../engine/index.js';
+import type { Archives, OpenArchive } from './archives.js';
+import type { Call, Handlers } from './call.js';
+
+const HASHED_BYTES = 4 * 1024 * 1024;
+
+interface Inspection {
+  key: string;
+  archive: Archive;
+  entry: FileReport;
+  inspector: Inspector;
+  described: FileDescription;
+  originalPath: string | null;
+}
+
+function keyOf({ archive, digest, path }: FileRef): string {
+  return JSON.stringify([archive, digest, path]);
+}
+
+function originalOf({ record }: OpenArchive, file: FileReport): string | null {
+  const path = file.gzip?.kept === 'content' ? `${file.path}.gz` : file.path;
+  const [top = '', ...rest] = path.split('/');
+  const location = new Map(record.sources).get(top);
+  return location === undefined ? null : join(location, ...rest);
+}
+
+/** The file, or all the files of its series. */
+function filesShownWith({ entries }: OpenArchive, entry: FileReport): FileReport[] {
+  return entry.series === null ? [entry] : entries.filter(({ series }) => series === entry.series);
+}
+
+function recordsOf({ described: { view } }: Inspection): GenomeRecord[] {
+  return view?.kind === 'genome' ? view.records : [];
+}
+
+async function checkHash(archive: Archive, file: FileReport, { signal }: Call): Promise<void> {
+  const content = archive.probe(file.path);
+  const hash = createHash('sha256');
+  for (let at = 0; at < content.size; at += HASHED_BYTES) {
+    hash.update(content.read(at, HASHED_BYTES));
+    await setImmediate(undefined, { signal });
+  }
+  if (hash.digest('hex') !== (file.gzip?.contentSha256 ?? file.sha256)) {
+    throw new ColdframeError('damage', `${file.path} does not match its stored SHA-256.`);
+  }
+}
+
+type InspectRequest =
+  'inspect' | 'locate' | 'prove' | 'traces' | 'slice' | 'records' | 'bases' | 'newShares' | 'bytes';
+
+export function inspectHandlers(archives: Archives): Handlers<InspectRequest> {
+  let current: Inspection | undefined;
+
+  async function begin(file: FileRef): Promise<Inspection> {
+    const open = await archives.reread(file);
+    const entry = open.entries.find(({ path }) => path === file.path);
+    if (!entry) throw new ColdframeError('usage', `${file.path} is not in the archive.`);
+    const originalPath = originalOf(open, entry);
+    current?.archive.close();
+    current = undefined;
+    const archive = openArchive(file.archive, { commit: file.commit });
+    try {
+      const inspector = inspect(archive, file.path, originalPath);
+      return (current = {
+        key: keyOf(file),
+        archive,
+        entry,
+        inspector,
+        described: inspector.describe(),
+        originalPath,
+      });
+    } catch (error) {
+      archive.close();
+      throw error;
+    }
+  }
+
+  async function resume(file: FileRef): Promise<Inspection> {
+    return current?.key === keyOf(file) ? current : begin(file);
+  }
+
+  return {
+    async inspect(file) {
+      const { described, entry, originalPath } = await begin(file);
+      const { view } = described;
+      return {
+        ...described,
+        view: view?.kind === 'genome' ? { kind: 'genome' } : view,
+        originalPath,
+        gzipped: entry.gzip !== null,
+      };
+    },
+
+    async locate({ source, ...file }) {
+      const { info, entries, record } = await archives.reread(file);
+      const [top = ''] = file.path.split('/');
+      const sources = [...new Map(record.sources).set(top, source)];
+      await archives.keep(info, entries, { ...record, sources });
+    },
+
+    async prove(file, call) {
+      const { archive, entry, inspector } = await resume(file);
+      const comparison = await inspector.compare({
+        signal: call.signal,
+        onProgress: (doneBytes, totalBytes) =>
+          call.onProgress({
+            stage: 'comparing',
+            doneBytes,
+            totalBytes,
+            doneFiles: 0,
+            totalFiles: 0,
+          }),
+      });
+      if (comparison.missingFiles > 0) {
+        for (const shown of filesShownWith(await archives.get(file), entry)) {
+          await checkHash(archive, shown, call);
+        }
+      }
+      return comparison;
+    },
+
+    async traces({ start, end, columns, channels, ...file }, { signal }) {
+      const { inspector } = await resume(file);
+      return {
+        start,
+        end,
+        traces: await inspector.traces({ start, end, columns, channels }, signal),
+      };
+    },
+
+    slice: async ({ index, ...file }) => ({
+      ...(await resume(file)).inspector.slice(index),
+      index,
+    }),
+
+    async records({ offset, ...file }) {
+      const records = recordsOf(await resume(file));
+      return { total: records.length, rows: records.slice(offset, offset + PAGE_ROWS) };
+    },
+
+    async bases({ record: number, offset, length, ...file }) {
+      const inspection = await resume(file);
+      const record = recordsOf(inspection)[number];
+      if (!record) throw new ColdframeError('usage', 'This file holds no such record.');
+      const end = Math.min(offset + length, record.length);
+      const start = Math.min(offset, end);
+      return {
+        ...inspection.inspector.bases({ record: number, start, end }),
+        number,
+        record,
+        offset: start,
+      };
+    },
+
+    async newShares({ record, offset, length, bins, ...file }) {
+      const { inspector } = await resume(file);
+      return inspector.newShares({ record, start: offset, end: offset + length }, bins);
+    },
+
+    async bytes({ member, offset, length, ...file }) {
+      return { ...(await resume(file)).inspector.bytes(offset, length, member), offset };
+    },
+  };
+}

@@ -1,0 +1,98 @@
+import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Checkup, PackFacts } from '../contract/archive.js';
+import type { FileReport, Omission } from '../engine/index.js';
+
+/** What only a job knows of a file. A tuple, as there may be a million of them. */
+type FileNote = [
+  path: FileReport['path'],
+  check: FileReport['check'],
+  encodeMs: FileReport['encodeMs'],
+  recoveryMs: FileReport['recoveryMs'],
+  reason: FileReport['reason'],
+  scores: FileReport['scores'],
+  warnings: FileReport['warnings'],
+  measures: FileReport['measures'],
+];
+
+/** What this app's jobs have learnt of one commit, and the archive does not hold. */
+export interface JobRecord {
+  /** Where the originals lay, by their names at the archive's top. */
+  sources: [name: string, location: string][];
+  packed: PackFacts | null;
+  /** What the packing job found missing after it had written the catalog. */
+  lateOmissions: Omission[];
+  checkup: Checkup | null;
+  /** The file that the checkup and the checks are about. Another copy has earned neither. */
+  checkedFile: string;
+  notes: FileNote[];
+}
+
+export function emptyRecord(): JobRecord {
+  return {
+    sources: [],
+    packed: null,
+    lateOmissions: [],
+    checkup: null,
+    checkedFile: '',
+    notes: [],
+  };
+}
+
+const MS_PRECISION = 1000;
+
+function rounded(ms: number | null): number | null {
+  return ms && Math.round(ms * MS_PRECISION) / MS_PRECISION;
+}
+
+export function noteOf(file: FileReport): FileNote {
+  const { path, check, encodeMs, recoveryMs, reason, scores, warnings, measures } = file;
+  return [path, check, rounded(encodeMs), rounded(recoveryMs), reason, scores, warnings, measures];
+}
+
+export function applyNotes(files: FileReport[], notes: FileNote[], withChecks: boolean): void {
+  const byPath = new Map<string, FileNote>();
+  for (const note of notes) byPath.set(note[0], note);
+  for (const file of files) {
+    const note = byPath.get(file.path);
+    if (!note) continue;
+    [, , file.encodeMs, file.recoveryMs, file.reason, file.scores, file.warnings, file.measures] =
+      note;
+    if (withChecks) file.check = note[1];
+  }
+}
+
+/** Job records on disk, each under its commit's digest. Losing one loses no data. */
+export class Records {
+  constructor(private readonly folder: string) {}
+
+  async read(digest: string): Promise<JobRecord> {
+    try {
+      return { ...emptyRecord(), ...JSON.parse(await readFile(this.fileOf(digest), 'utf8')) };
+    } catch {
+      return emptyRecord();
+    }
+  }
+
+  async write(digest: string, record: JobRecord): Promise<void> {
+    // A commit whose record is damaged has no digest.
+    if (digest === '') return;
+    const file = this.fileOf(digest);
+    try {
+      // Paths can identify a patient, so the folder is the user's alone.
+      await mkdir(this.folder, { recursive: true, mode: 0o700 });
+      await writeFile(`${file}.partial`, JSON.stringify(record));
+      await rename(`${file}.partial`, file);
+    } catch (error) {
+      console.error('The record of a job could not be saved.', error);
+    }
+  }
+
+  erase(digest: string): Promise<void> {
+    return rm(this.fileOf(digest), { force: true });
+  }
+
+  private fileOf(digest: string): string {
+    return join(this.folder, `${digest}.json`);
+  }
+}

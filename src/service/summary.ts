@@ -1,0 +1,45 @@
+import type { ArchiveSummary, KindSizes } from '../contract/archive.js';
+import { firstOf } from '../contract/paging.js';
+import { DATA_KINDS, type DataKind, type Omission } from '../engine/index.js';
+import type { OpenArchive } from './archives.js';
+import { omissionsOf } from './window-words.js';
+
+export function summaryOf({ info, entries, record }: OpenArchive): ArchiveSummary {
+  const { omitted, damage, ...facts } = info;
+  const sums = { modelBytes: 0, payloadBytes: 0, hasSeries: false };
+  const checks = { identical: 0, 'content-matched': 0, damaged: 0, unchecked: 0 };
+  const kinds = new Map<DataKind, KindSizes>();
+  const damagedFiles: string[] = [];
+  const warned: Omission[] = [];
+
+  for (const file of entries) {
+    if (file.type !== 'file') continue;
+    const { path, kind, check, warnings } = file;
+    const sizes = kinds.get(kind) ?? { kind, originalBytes: 0, frameBytes: 0 };
+    sizes.originalBytes += file.originalBytes;
+    sizes.frameBytes += file.frameBytes;
+    kinds.set(kind, sizes);
+    sums.modelBytes += file.modelBytes;
+    sums.payloadBytes += file.payloadBytes;
+    sums.hasSeries ||= file.series !== null;
+    checks[check]++;
+    if (check === 'damaged') damagedFiles.push(path);
+    else if (warnings.length > 0) warned.push({ path, reason: warnings.join(' '), missing: false });
+  }
+
+  const { damage: foundDamage = [], ...checkup } = record.checkup ?? {};
+  const leftOut = [...omitted, ...record.lateOmissions];
+  return {
+    ...facts,
+    ...sums,
+    checks,
+    kinds: DATA_KINDS.flatMap((kind) => kinds.get(kind) ?? []),
+    damage: firstOf(foundDamage.length > 0 ? foundDamage : damage),
+    damagedFiles: firstOf(damagedFiles),
+    missing: omissionsOf(leftOut.filter(({ missing }) => missing)),
+    excluded: omissionsOf(leftOut.filter(({ missing }) => !missing)),
+    warned: omissionsOf(warned),
+    packed: record.packed,
+    checkup: 'time' in checkup ? checkup : null,
+  };
+}

@@ -1,0 +1,206 @@
+import {
+  appendFileSync,
+  copyFileSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { join } from 'node:path';
+import { Driver } from './driver.js';
+import { ALL_MATCHED, expect, packedElsewhere, RECORDING, test } from './fixtures.js';
+
+const UNCHECKED = 'This copy has not been checked here yet.';
+
+const verdict = ({ page }: Driver) => page.getByRole('region', { name: 'Verdict' });
+const paths = ({ page }: Driver) => page.locator('[role=rowgroup] [role=gridcell]:first-child');
+
+function contentsOf(folder: string) {
+  return readdirSync(folder).map((name) => [
+    name,
+    readFileSync(join(folder, name)).toString('base64'),
+  ]);
+}
+
+function damageMiddle(archive: string) {
+  const bytes = readFileSync(archive);
+  writeFileSync(archive, bytes.fill(0, bytes.length >> 2, (bytes.length >> 2) + 2000));
+}
+
+async function restoreInto(driver: Driver, target: string, what = 'Everything') {
+  mkdirSync(target);
+  await driver.willPick(target);
+  await driver.button('Restore…').click();
+  await driver.page.getByLabel(what).check();
+  await driver.button('Choose a folder…').click();
+}
+
+test('the table groups, sorts, filters and explains; files come back', async ({
+  driver,
+  folder,
+  lab,
+}) => {
+  const { page } = driver;
+  await driver.plan(lab);
+  await driver.pack();
+  await expect(paths(driver)).toHaveCount(10);
+  await driver.button('Original').click();
+  await expect(paths(driver).first()).toContainText(/lab\/ct\s*series of/);
+  await expect(paths(driver).last()).toHaveText('lab/README.txt');
+  await page.locator('.twisty').click();
+  await expect(paths(driver).nth(1)).toHaveText(/^synthetic-chest-\d+\.dcm$/);
+
+  await page.getByLabel('Filter by kind').selectOption('Recordings');
+  await expect(paths(driver)).toHaveCount(2);
+  await page.getByRole('searchbox').fill('REST-01');
+  await expect(paths(driver)).toHaveText([`lab/eeg/${RECORDING}`]);
+  await expect(driver.row(RECORDING)).toContainText(/waveform.*MB.*×.*s.*s.*Identical/);
+  await driver.row(RECORDING).click();
+  await expect(page.getByRole('region', { name: 'Selected row' })).toContainText(
+    /[0-9a-f]{64}.*Why waveform.*zstd.*frames/,
+  );
+
+  await restoreInto(driver, join(folder, 'one'), 'The selection');
+  await expect(page.getByText('1 file restored and matched.')).toBeVisible();
+  expect(readdirSync(join(folder, 'one'), { recursive: true })).toEqual([
+    'lab',
+    'lab/eeg',
+    `lab/eeg/${RECORDING}`,
+  ]);
+
+  await restoreInto(driver, join(folder, 'all'));
+  await expect(page.getByText(/\d\d files restored and matched/)).toBeVisible();
+  for (const kind of ['eeg', 'ct', 'genomes']) {
+    expect(contentsOf(join(folder, 'all', 'lab', kind))).toEqual(contentsOf(join(lab, kind)));
+  }
+});
+
+test('an archive opens from the command line, and only a checked copy is called safe', async ({
+  folder,
+  lab,
+}) => {
+  const archive = packedElsewhere(join(lab, 'eeg'));
+  const userData = join(folder, 'user-data');
+  const first = await Driver.launch(userData, archive);
+  await expect(verdict(first)).toContainText(UNCHECKED);
+  await expect(first.row(RECORDING)).toContainText(/×\s*Not checked/);
+  await first.button('Verify').click();
+  await expect(verdict(first)).toContainText(ALL_MATCHED);
+  await first.quit();
+
+  const second = await Driver.launch(userData);
+  await second.button(/^eeg\.cfa/).click();
+  await expect(verdict(second)).toContainText(ALL_MATCHED);
+  copyFileSync(archive, join(folder, 'copy.cfa'));
+  await second.open(join(folder, 'copy.cfa'));
+  await expect(verdict(second)).toContainText(UNCHECKED);
+  await second.quit();
+});
+
+test('compare, add, an earlier commit, and remove', async ({ driver, folder, lab }) => {
+  const { page } = driver;
+  const genomes = join(lab, 'genomes');
+  await driver.plan(genomes);
+  await driver.pack();
+  appendFileSync(join(genomes, 'synthetic-strain-01.fasta'), 'ACGT\n');
+  rmSync(join(genomes, 'synthetic-strain-02.fasta'));
+  writeFileSync(join(genomes, 'notes.txt'), 'Sequenced twice.');
+  await driver.willPick(genomes);
+  await driver.button('Compare…').click();
+  await expect(page.locator('main')).toContainText(
+    /1 changed: \S+01\.fasta.*1 missing.*02\.fasta.*1 new.*notes\.txt/,
+  );
+
+  await driver.button('Add…').click();
+  await page.getByLabel('Take files that have changed').check();
+  await driver.button('Add 6 files').click();
+  await expect(page.getByText('2 files added.')).toBeVisible();
+  await expect(verdict(driver)).toContainText(/7 files.*Every file was restored/);
+
+  await page.getByLabel('Commit').selectOption('1');
+  await expect(verdict(driver)).toContainText('6 files');
+  await expect(driver.button('Add…')).toBeDisabled();
+  await page.getByLabel('Commit').selectOption('2');
+
+  await driver.row('notes.txt').click();
+  await driver.row('strain-01').click({ modifiers: ['Control'] });
+  await driver.button('Remove…').click();
+  await driver.button('Erase 2 files').click();
+  await expect(verdict(driver)).toContainText(/5 files.*Every file was restored/);
+  const records = join(folder, 'user-data', 'records');
+  const remembered = readdirSync(records).map((name) => readFileSync(join(records, name), 'utf8'));
+  expect(remembered.join()).toContain('strain-03');
+  expect(remembered.join()).not.toContain('strain-01');
+});
+
+test('a damaged archive names its losses, and gives back the rest', async ({
+  driver,
+  folder,
+  lab,
+}) => {
+  const archive = packedElsewhere(join(lab, 'eeg'));
+  damageMiddle(archive);
+  await driver.open(archive);
+  await driver.button('Verify').click();
+  await expect(driver.page.getByRole('alert')).toContainText(
+    /This archive is damaged.*1 cannot be restored: eeg\/synthetic/,
+  );
+  await expect(verdict(driver)).toContainText('1 file cannot be restored.');
+  await expect(driver.row('Damaged')).toHaveCount(1);
+
+  await restoreInto(driver, join(folder, 'out'));
+  await expect(driver.page.getByText('1 file could not be restored.')).toBeVisible();
+  const restored = contentsOf(join(folder, 'out', 'eeg'));
+  expect(restored).toHaveLength(1);
+  expect(contentsOf(join(lab, 'eeg'))).toContainEqual(restored[0]);
+
+  await driver.open(join(lab, 'README.txt'));
+  await expect(driver.page.getByRole('alert')).toContainText(
+    /README\.txt cannot be opened.*not a Coldframe archive/,
+  );
+});
+
+test('a protected archive is repaired', async ({ driver, folder, lab }) => {
+  const archive = packedElsewhere(join(lab, 'eeg'));
+  await driver.open(archive);
+  await driver.button('Protect…').click();
+  await driver.button('Protect').click();
+  await expect(verdict(driver)).toContainText('5% of repair data');
+
+  damageMiddle(archive);
+  await driver.button('Verify').click();
+  await driver.willPick(join(folder, 'mended.cfa'));
+  await driver.page.getByRole('alert').getByRole('button', { name: 'Repair…' }).click();
+  await expect(driver.page.getByRole('heading', { name: 'mended.cfa' })).toBeVisible();
+  await expect(verdict(driver)).toContainText(ALL_MATCHED);
+});
+
+test('names stay text, and a report says that it lists them', async ({ driver, folder }) => {
+  const { page } = driver;
+  const odd = join(folder, 'odd');
+  mkdirSync(odd);
+  for (const name of ['<img src=x>.txt', 'data.asar', 'two\nlines'])
+    writeFileSync(join(odd, name), name);
+  writeFileSync(Buffer.from(`${odd}/caf\xe9`, 'latin1'), 'not UTF-8');
+  await driver.plan(odd);
+  await driver.pack();
+  await expect(paths(driver)).toHaveText([
+    'odd/<img src=x>.txt',
+    'odd/caf\\xe9',
+    'odd/data.asar',
+    'odd/two\\x0alines',
+  ]);
+
+  await driver.willPick(join(folder, 'report.html'));
+  await driver.button('Export…').click();
+  await expect(page.getByRole('dialog')).toContainText('A report lists every path.');
+  await driver.button('Save as…').click();
+  await expect(page.getByText('Report saved.')).toBeVisible();
+  const report = readFileSync(join(folder, 'report.html'), 'utf8');
+  expect(report).toContain('data.asar');
+  expect(report).not.toContain('<img');
+
+  await driver.inspect('caf');
+  await expect(page.locator('[data-proof]')).toContainText('Identical.');
+});
