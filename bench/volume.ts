@@ -19,7 +19,9 @@ function argumentsFor(folder: string): string[] {
     .sort((a, b) => a.position - b.position);
   const shape = regions[0]?.shape;
   if (shape?.kind !== 'volume' || shape.components > 1) return [];
-  const slices = Buffer.concat(regions.map(({ probe, offset, length }) => probe.read(offset, length)));
+  const slices = Buffer.concat(
+    regions.map(({ probe, offset, length }) => probe.read(offset, length)),
+  );
   const path = join(SCRATCH, folder);
   writeFileSync(path, slices.subarray(0, BLOCK_BYTES - (BLOCK_BYTES % unitBytes(shape))));
   return [path, sampleTypeCode(shape.sample), shape.columns, shape.rows].map(String);

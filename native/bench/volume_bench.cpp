@@ -41,7 +41,8 @@ Totals measureVolume(const Block& block) {
   const double encoding = secondsOf([&] { body = volume::encode(block.shape, block.bytes).body; });
   const double decoding = secondsOf([&] { volume::decode(body, restored); });
   requireArgument(restored == block.bytes, "a block came back changed");
-  return {static_cast<double>(restored.size()), static_cast<double>(body.size()), encoding, decoding};
+  return {static_cast<double>(restored.size()), static_cast<double>(body.size()), encoding,
+          decoding};
 }
 
 #ifdef COLDFRAME_CHARLS
@@ -66,12 +67,16 @@ Totals measureCharls(const Block& block) {
   Totals totals{static_cast<double>(block.bytes.size())};
   for (auto first = words.begin(); first != words.end(); first += sliceWords) {
     const std::vector<uint16_t> slice(first, first + sliceWords);
-    Tile coded;
-    std::vector<uint16_t> restored;
-    totals.encodeSeconds += secondsOf([&] { coded = charls::jpegls_encoder::encode(slice, frame); });
+    Tile coded(2 * sizeof(uint16_t) * sliceWords + 1024);
+    std::vector<uint16_t> restored(sliceWords);
+    size_t codedBytes = 0;
+    totals.encodeSeconds += secondsOf([&] {
+      codedBytes = charls::jpegls_encoder().frame_info(frame).destination(coded).encode(slice);
+    });
+    coded.resize(codedBytes);
     totals.decodeSeconds += secondsOf([&] { charls::jpegls_decoder::decode(coded, restored); });
     requireArgument(restored == slice, "a slice came back changed");
-    totals.codedBytes += static_cast<double>(coded.size());
+    totals.codedBytes += static_cast<double>(codedBytes);
   }
   return totals;
 }
@@ -90,7 +95,9 @@ void printRow(const std::string& name, const Totals& ours, const Totals& peer) {
 }
 
 void report(const std::vector<Block>& blocks) {
-  std::puts("| Data | Encode MB/s | Decode MB/s | Encode speed / CharLS | Decode speed / CharLS | Size / CharLS |");
+  std::puts(
+      "| Data | Encode MB/s | Decode MB/s | Encode speed / CharLS | Decode speed / CharLS | Size / "
+      "CharLS |");
   std::puts("| --- | --: | --: | --: | --: | --: |");
   const std::vector<Isa> isas = supportedIsas();
   std::vector<Totals> ours(isas.size());
@@ -116,8 +123,11 @@ void report(const std::vector<Block>& blocks) {
 
 Block readBlock(std::span<const std::string, 4> arguments) {
   const std::filesystem::path path = arguments[0];
-  const auto number = [&](int index) { return static_cast<uint32_t>(std::stoul(arguments[index])); };
-  Block block{path.filename(), {SampleType::ofCode(number(1)), number(2), number(3), 1},
+  const auto number = [&](int index) {
+    return static_cast<uint32_t>(std::stoul(arguments[index]));
+  };
+  Block block{path.filename(),
+              {SampleType::ofCode(number(1)), number(2), number(3), 1},
               Tile(std::filesystem::file_size(path))};
   std::ifstream file(path, std::ios::binary);
   file.exceptions(std::ios::failbit);

@@ -28,6 +28,13 @@ if(NOT COLDFRAME_SANITIZE)
     get_filename_component(name ${source} NAME_WE)
     add_program(${name} ${source})
   endforeach()
+
+  find_package(charls QUIET)
+  if(charls_FOUND)
+    target_compile_definitions(volume_bench_main PRIVATE COLDFRAME_CHARLS)
+    target_link_libraries(volume_bench_main PRIVATE charls)
+    target_link_libraries(volume_bench PRIVATE charls)
+  endif()
 endif()
 
 if(COLDFRAME_FUZZ)

@@ -99,7 +99,7 @@ CF_LANE_FN Shorts narrowZipped(Lanes values) {
   CF_FROM_HALVES(half::narrowZipped(values.parts, p));
 }
 
-/// `table[index]` for a table of four, which unlike a gather is one instruction.
+/// `table[index]` for a table of four, which is far quicker than a gather.
 CF_LANE_FN Lanes pickOfFour(const int32_t* table, Lanes index) {
   CF_FROM_PARTS(Lanes, half::pickOfFour(table, index.parts[p]));
 }

@@ -40,7 +40,11 @@ CF_LANE_FN part::Ints pickOfFour(const int32_t* table, part::Ints index) {
 CF_LANE_FN Ints min(Ints a, Ints b) { return a < b ? a : b; }
 CF_LANE_FN Ints abs(Ints a) { return a < 0 ? (Ints)(0 - (Unsigneds)a) : a; }
 CF_LANE_FN part::Ints pickOfFour(const int32_t* table, part::Ints index) {
-  return part::gather(table, index);
+  const part::Flags odd = (index & 1) != 0;
+  const auto ofTwo = [&](int first) {
+    return part::select(odd, part::broadcast(table[first + 1]), part::broadcast(table[first]));
+  };
+  return part::select(index > 1, ofTwo(2), ofTwo(0));
 }
 #endif
 

@@ -153,18 +153,18 @@ Differences residualWeightsOf(const Weights& weights) {
 Differences weighed(const Probe& probe, const Differences& residualWeights) {
   constexpr float kPrecision = 128;
   uint32_t total = 0;
-  int16_t largest = 1;
+  int16_t largest = 0;
   for (int tap = 0; tap < kTaps; ++tap) {
     const int16_t difference = probe.differences[tap];
     total += static_cast<uint32_t>(difference * residualWeights[tap]);
-    largest = std::max({largest, difference, static_cast<int16_t>(-difference)});
+    largest = std::max({largest, difference, static_cast<int16_t>(~difference)});
   }
   const float residual =
       std::abs(static_cast<float>(static_cast<int32_t>(total))) / (1 << kWeightBits);
   const auto activity = static_cast<float>(probe.activity);
   const float spread = std::sqrt((residual + activity / 32 + 0.5F) * (activity + 4));
   const float scale =
-      std::min(kPrecision / spread, ProductSums::kLargest / static_cast<float>(largest));
+      std::min(kPrecision / spread, ProductSums::kLargest / static_cast<float>(largest + 1));
   Differences row;
   for (int tap = 0; tap < kTaps; ++tap) {
     row[tap] = static_cast<int16_t>(static_cast<float>(probe.differences[tap]) * scale);
