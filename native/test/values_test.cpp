@@ -19,7 +19,7 @@ constexpr float kEmpty = std::numeric_limits<float>::quiet_NaN();
 TEST(readsSignsByteOrdersAndPackedPairs) {
   const std::array<uint8_t, 5> bytes{0xff, 0x8f, 0x01, 0x02, 0x01};
   CHECK(SampleValues(bytes, {SampleEncoding::Signed, 24, true})[0] == -28927);
-  CHECK(SampleValues(bytes, {SampleEncoding::Unsigned, 16, false})[1] == 0x0102);
+  CHECK(SampleValues(bytes, {SampleEncoding::Unsigned, 16, false})[1] == 0x0201);
   const SampleValues packed(bytes, kPacked);
   CHECK(packed.size() == 3);
   CHECK(packed[0] == -1 && packed[1] == -2047 && packed[2] == 0x102);
