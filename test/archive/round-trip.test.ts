@@ -207,6 +207,9 @@ describe('what cannot be packed', () => {
     await expect(
       pack([join(source, 'a')], join(source, 'a'), { force: true }),
     ).rejects.toMatchObject({ kind: 'usage' });
+    await expect(pack([source], join(source, 'a'), { force: true })).rejects.toMatchObject({
+      kind: 'usage',
+    });
     expect(fs.readFileSync(join(source, 'a'), 'utf8')).toBe('a');
   });
 });

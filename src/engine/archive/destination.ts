@@ -4,7 +4,7 @@ import { ColdframeError, attempt, causeOf, codeOf } from '../errors.js';
 import { readAt } from '../layout/disk-probe.js';
 import { onDisk } from '../path-text.js';
 import { confirmed } from './commit-writer.js';
-import { MAGIC } from './header.js';
+import { MAGIC, startsLikeArchive } from './header.js';
 import { WriterLocks } from './lock.js';
 import type { Storage, StorageFile } from './storage.js';
 
@@ -67,8 +67,7 @@ function takeOver(
   const stats = statsOf(partial);
   if (!stats) return undefined;
   const file = stats.isFile() ? storage.open(partial) : undefined;
-  const start = file && readAt(file.descriptor, 0, MAGIC.length);
-  const ours = start?.equals(MAGIC.subarray(0, start.length)) ?? false;
+  const ours = file !== undefined && startsLikeArchive(readAt(file.descriptor, 0, MAGIC.length));
   // With a second name it is a finished archive, whose job died while naming it.
   if (ours && options.resume && stats.nlink === 1) return file;
   file?.close();

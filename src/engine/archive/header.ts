@@ -25,6 +25,11 @@ export interface Header {
   slots: (Slot | undefined)[];
 }
 
+/** True also of a file that its job died too early to give the whole magic. */
+export function startsLikeArchive(start: Uint8Array): boolean {
+  return MAGIC.subarray(0, start.length).equals(start);
+}
+
 function checksum(part: Buffer): Buffer {
   return sha256(part.subarray(0, -DIGEST_BYTES)).subarray(0, DIGEST_BYTES);
 }

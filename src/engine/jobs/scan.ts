@@ -2,9 +2,10 @@ import { lstatSync, readlinkSync, realpathSync, statSync, type BigIntStats } fro
 import { basename, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { pathFault, type Attributes } from '../archive/entry.js';
+import { MAGIC, startsLikeArchive } from '../archive/header.js';
 import { LIMITS } from '../archive/limits.js';
 import { ColdframeError, attempt, causeOf } from '../errors.js';
-import { folderListings, namesInFolder } from '../layout/disk-probe.js';
+import { diskProbe, folderListings, namesInFolder } from '../layout/disk-probe.js';
 import { nameOf, onDisk, pathText } from '../path-text.js';
 import type { Omission, PathText } from '../reports.js';
 import { DiskInput, attributesOf } from './input.js';
@@ -46,6 +47,10 @@ export function nameSources(sources: string[]): Map<PathText, string> {
   return named;
 }
 
+function isSource(location: string): ColdframeError {
+  return new ColdframeError('usage', `${location} cannot be both a source and the archive.`);
+}
+
 function excluder(globs: string[]): (path: PathText) => boolean {
   const matchers = globs.map((glob) => {
     const pattern = glob.replace(/(?<=.)\/$/, '');
@@ -76,9 +81,7 @@ class Scanner {
   async source(name: PathText, location: string): Promise<void> {
     // A source that is itself a link was named for what it points to.
     const stats = attempt(`read ${location}`, () => statSync(onDisk(location), BIG));
-    if (this.archiveInodes.has(inodeOf(stats))) {
-      throw new ColdframeError('usage', `${location} cannot be both a source and the archive.`);
-    }
+    if (this.archiveInodes.has(inodeOf(stats))) throw isSource(location);
     attempt(`read ${location}`, () => {
       this.realRoots.set(name, realPath(location));
       if (stats.isDirectory()) namesInFolder(location);
@@ -149,6 +152,8 @@ class Scanner {
     } else if (!stats.isFile()) {
       this.omit(path, 'it is a device, pipe or socket, not a file');
     } else if (this.archiveInodes.has(inodeOf(stats))) {
+      // Only an earlier archive may be replaced: any other file here is the user's data.
+      if (!startsLikeArchive(diskProbe(location).read(0, MAGIC.length))) throw isSource(location);
       this.omit(path, 'it is the archive itself', false);
     } else if (stats.size > LIMITS.fileBytes) {
       this.omit(path, 'it is larger than 8 TiB');

@@ -1,0 +1,43 @@
+appId: org.coldframe.app
+directories:
+  output: release
+  buildResources: assets
+icon: assets/icon.png
+# Both addons use Node-API, so one build serves Node and Electron.
+npmRebuild: false
+files:
+  - out/**
+  - dist/*.cjs
+  - build/Release/*.node
+  - '!node_modules/zstd-napi/{deps,src}/**'
+  - '!node_modules/zstd-napi/build/!(Release){,/**}'
+  - '!node_modules/zstd-napi/build/Release/!(*.node){,/**}'
+# The service turns ASAR support off, so that a user's own .asar file is a file like any other.
+# All that it loads after that, and all that its worker threads load, must be real files.
+asarUnpack:
+  - package.json
+  - dist/**
+  - build/**
+  - node_modules/**
+fileAssociations:
+  - ext: cfa
+    name: Coldframe archive
+    mimeType: application/x-coldframe
+    role: Editor
+electronFuses:
+  runAsNode: false
+  enableCookieEncryption: true
+  enableNodeOptionsEnvironmentVariable: false
+  enableNodeCliInspectArguments: false
+  enableEmbeddedAsarIntegrityValidation: true
+  onlyLoadAppFromAsar: true
+  grantFileProtocolExtraPrivileges: false
+linux:
+  target: [AppImage, tar.gz]
+  category: Science
+win:
+  target: nsis
+mac:
+  target: dmg
+  category: public.app-category.utilities
+publish: null
