@@ -1,9 +1,7 @@
-export { openArchive, withArchive, type Archive, type OpenOptions } from './archive/archive.js';
 export { diskStorage, type Storage, type StorageFile } from './archive/storage.js';
 export type { Score } from './codecs/encoder.js';
 export { ColdframeError, type ErrorKind } from './errors.js';
 export { parseLayout } from './formats/recognise.js';
-export { inspect } from './inspect/inspect.js';
 export type * from './inspect/views.js';
 export { add } from './jobs/add.js';
 export { compare } from './jobs/compare.js';
@@ -34,5 +32,6 @@ export { survey } from './jobs/survey.js';
 export { verify } from './jobs/verify.js';
 export { DATA_KINDS, MODES, type CodedMode, type DataKind, type Mode } from './modes.js';
 export type * from './options.js';
+export { inspect, openArchive, withArchive, type Archive } from './reader.js';
 export type * from './reports.js';
 export { writeSampleLab } from './samples/lab.js';

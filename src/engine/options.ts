@@ -89,10 +89,12 @@ export type ProtectOptions = JobOptions & Pick<PackOptions, 'storage'>;
 
 export type RepairOptions = JobOptions & Pick<PackOptions, 'force' | 'storage'>;
 
-export interface ReadOptions extends JobOptions {
+export interface OpenOptions {
   /** An earlier commit to read; by default, the last. */
   commit?: number;
 }
+
+export interface ReadOptions extends JobOptions, OpenOptions {}
 
 export interface VerifyOptions extends ReadOptions, Pick<ScanOptions, 'exclude' | 'followLinks'> {
   /** Folders or files to compare the archive with, named as they were for `pack`. */

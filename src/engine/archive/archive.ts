@@ -3,6 +3,7 @@ import { withoutGzipSuffix } from '../codecs/gzip/inflated.js';
 import { ColdframeError, attempt, damage } from '../errors.js';
 import type { ByteSource, Probe } from '../layout/byte-source.js';
 import { openForReading } from '../layout/disk-probe.js';
+import type { OpenOptions } from '../options.js';
 import { nameOf, parentOf, pathText } from '../path-text.js';
 import type { ArchiveInfo, Damage, PathText } from '../reports.js';
 import { Catalog } from './catalog.js';
@@ -14,11 +15,6 @@ import { orDamage, readFrame } from './frame-reader.js';
 import { FrameStore, extentOf } from './frame-store.js';
 import { FORMAT_VERSION, type Slot } from './header.js';
 import { findLastCommit, type LastCommit } from './last-commit.js';
-
-export interface OpenOptions {
-  /** An earlier commit to read. */
-  commit?: number;
-}
 
 /** An open archive, seen at one commit. All reads are synchronous and checked by digest. */
 export class Archive {

@@ -1,4 +1,4 @@
-import { withArchive, type Archive, type OpenOptions } from '../archive/archive.js';
+import { withArchive, type Archive } from '../archive/archive.js';
 import { allExtents, type FileEntry } from '../archive/entry.js';
 import { parseDataFrame } from '../archive/frame.js';
 import { contentIn, isWholeGzip } from '../archive/gzip-content.js';
@@ -7,7 +7,7 @@ import { rebuildRange } from '../codecs/gzip/recipe.js';
 import { ColdframeError, damage, isDamage } from '../errors.js';
 import { GenomeView } from '../inspect/genome.js';
 import { BLOCK_BYTES } from '../layout/shape.js';
-import type { ReadOptions } from '../options.js';
+import type { OpenOptions, ReadOptions } from '../options.js';
 import type { ArchiveInfo, FileReport, FrameReport, PathText } from '../reports.js';
 import { reportOf } from './file-report.js';
 import { runJob } from './job.js';
