@@ -1,8 +1,8 @@
+#include "core/waveform/decoder.h"
+
 #include "core/samples/planes.h"
-#include "core/waveform/kernels.h"
 #include "core/waveform/plan_format.h"
 #include "core/waveform/records.h"
-#include "core/waveform/waveform.h"
 #include "core/waveform/workspace.h"
 
 namespace coldframe::waveform {
@@ -11,14 +11,13 @@ namespace {
 /// Reads a tile's plans, and turns its decoded channels back into records.
 class TileRestorer final : public ChannelSink {
  public:
-  TileRestorer(const Recording& recording, const Tile& tile, ByteReader& input, uint8_t* records,
-               Workspace& work)
+  TileRestorer(const Recording& recording, const Tile& tile, const CodedTile& coded,
+               uint8_t* records)
       : recording_(recording),
         tile_(tile),
-        plans_(input.sized()),
-        side_(input.sized()),
-        records_(records),
-        work_(work) {}
+        plans_(coded.plans),
+        side_(coded.side),
+        records_(records) {}
 
   const ChannelPlan& plan(int channel) override {
     readPlan(plans_, channel, tile_.steps(), plan_);
@@ -45,7 +44,7 @@ class TileRestorer final : public ChannelSink {
   SideReader plans_;
   SideReader side_;
   uint8_t* records_;
-  Workspace& work_;
+  Workspace& work_ = Workspace::ofThread();
   ChannelPlan plan_;
 };
 
@@ -61,23 +60,40 @@ void restoreOpaque(const Recording& recording, Bytes opaque, uint8_t* records) {
 
 }  // namespace
 
+ParsedFrame parseFrame(Bytes body, size_t blockBytes) {
+  ByteReader input(body);
+  ParsedFrame frame{Recording::read(input, blockBytes), Model::read(kModelShape, input), {}};
+  while (frame.tiles.size() < frame.recording.tiles().size()) {
+    frame.tiles.push_back({input.sized(), input.sized(), input.sized()});
+  }
+  input.expectEnd();
+  return frame;
+}
+
+void restoreBlock(const ParsedFrame& frame, Bytes opaque, MutableBytes block,
+                  const std::function<bool(size_t tile, ChannelSink& sink)>& decodeTile) {
+  const Recording& recording = frame.recording;
+  uint8_t* records =
+      recording.isPacked() ? Workspace::ofThread().unpacked(block.size()) : block.data();
+  restoreOpaque(recording, opaque, records);
+  for (size_t index = 0; index < frame.tiles.size(); ++index) {
+    TileRestorer restorer(recording, recording.tiles()[index], frame.tiles[index], records);
+    requireWellFormed(decodeTile(index, restorer) && restorer.endedCleanly(),
+                      "a tile does not end where it should");
+  }
+  if (recording.isPacked()) waveformRecords().pack212(records, block);
+}
+
 void decode(Bytes body, Bytes opaque, MutableBytes block) {
   thread_local DecodeTable decodeTable;
   Workspace& work = Workspace::ofThread();
-  ByteReader input(body);
-  const Recording recording = Recording::read(input, block.size());
-  const uint32_t* table = decodeTable.load(Model::read(kModelShape, input));
-  uint8_t* records = recording.isPacked() ? work.unpacked(block.size()) : block.data();
-  restoreOpaque(recording, opaque, records);
-
-  for (const Tile& tile : recording.tiles()) {
-    TileRestorer restorer(recording, tile, input, records, work);
-    const bool clean = waveformCoding().decode(input.sized(), table, work.history(tile),
-                                               tile.channels(), restorer, work.plane());
-    requireWellFormed(clean && restorer.endedCleanly(), "a tile does not end where it should");
-  }
-  input.expectEnd();
-  if (recording.isPacked()) waveformRecords().pack212(records, block);
+  const ParsedFrame frame = parseFrame(body, block.size());
+  const uint32_t* table = decodeTable.load(frame.model);
+  restoreBlock(frame, opaque, block, [&](size_t index, ChannelSink& sink) {
+    const Tile& tile = frame.recording.tiles()[index];
+    return waveformCoding().decode(frame.tiles[index].stream, table, work.history(tile),
+                                   tile.channels(), sink, work.plane());
+  });
 }
 
 }  // namespace coldframe::waveform

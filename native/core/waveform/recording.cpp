@@ -64,6 +64,12 @@ void Recording::write(ByteWriter& output) const {
   output.varint(0);
 }
 
+size_t Recording::lanePlaces() const {
+  size_t places = 0;
+  for (const Tile& tile : tiles_) places += tile.channels() * tile.planeSize();
+  return places;
+}
+
 size_t Recording::opaqueBytes() const {
   size_t samples = 0;
   for (const Tile& tile : opaqueTiles_) samples += tile.samples;

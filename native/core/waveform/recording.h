@@ -1,6 +1,7 @@
 // The shape of a block of records, and how it is cut into tiles.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -34,6 +35,10 @@ struct Tile {
 
   int channels() const { return static_cast<int>(offsets.size()); }
   int steps() const { return static_cast<int>(divideRoundingUp<size_t>(samples, kGroupLanes)); }
+  /// A channel and all that it can look back at.
+  int historySlots() const { return std::min(channels(), kMaxDistance + 1); }
+  /// A channel's samples, and what fills up its last lanes.
+  size_t planeSize() const { return static_cast<size_t>(steps()) * kGroupLanes; }
 };
 
 class Recording {
@@ -41,6 +46,7 @@ class Recording {
   /// Throws MalformedFrame unless `bytes` is a whole number of such records, within the limits.
   Recording(SampleType type, std::vector<Channel> channels, size_t bytes);
   Recording(const Recording&) = delete;
+  Recording(Recording&&) = default;
   static Recording read(ByteReader& input, size_t bytes);
   void write(ByteWriter& output) const;
 
@@ -49,13 +55,14 @@ class Recording {
   SampleType sampleType() const {
     return isPacked() ? SampleType{SampleEncoding::Signed, 16, false} : type_;
   }
-  size_t records() const { return records_; }
   size_t samplesPerRecord() const { return samplesPerRecord_; }
 
   const std::vector<Tile>& tiles() const { return tiles_; }
   /// One for each opaque channel, over the whole block.
   const std::vector<Tile>& opaqueTiles() const { return opaqueTiles_; }
   size_t opaqueBytes() const;
+  /// The planes of every channel of every tile together.
+  size_t lanePlaces() const;
 
  private:
   void cutIntoTiles();

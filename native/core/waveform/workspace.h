@@ -1,8 +1,6 @@
 // A thread's working memory, which encoding and decoding share.
 #pragma once
 
-#include <algorithm>
-
 #include "core/scratch.h"
 #include "core/waveform/kernels.h"
 #include "core/waveform/recording.h"
@@ -25,7 +23,7 @@ class Workspace {
   int32_t* plane() { return plane_.take(kPlaneRoom); }
 
   History history(const Tile& tile) {
-    const int slots = std::min(tile.channels(), kMaxDistance + 1);
+    const int slots = tile.historySlots();
     return {history_.take(slots * History::planeSize(tile.steps())), tile.steps(), slots};
   }
 

@@ -1,0 +1,39 @@
+// The parts of encoding that are the host's, whichever device codes the samples.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "core/samples/side_stream.h"
+#include "core/waveform/waveform.h"
+
+namespace coldframe::waveform {
+
+/// A token, and raw bits in up to two pieces.
+constexpr size_t kPutsPerStep = 3;
+
+struct PlannedTile {
+  SideWriter plans;
+  SideWriter side;
+  /// Over all of its channels that are not constant.
+  size_t codedSteps = 0;
+};
+
+/// Valid until the next channel is planned.
+struct PlannedChannel {
+  const ChannelPlan& plan;
+  History history;
+  int channel;
+  const int32_t* differences;
+};
+
+/// Hands over each tile's channels in order, one at a time so that each stays in the cache.
+std::vector<PlannedTile> planBlock(const Recording& recording, Bytes block,
+                                   const std::function<void(const PlannedChannel&)>& take);
+
+/// `streamOf` is called once for each tile, in order.
+Frame writeFrame(const Recording& recording, Bytes block, const Model& model,
+                 std::span<const PlannedTile> tiles,
+                 const std::function<Bytes(size_t tile)>& streamOf, MutableBytes room);
+
+}  // namespace coldframe::waveform
