@@ -11,6 +11,7 @@ await build({
   entryPoints: [
     { in: 'src/cli/main.ts', out: 'cli' },
     { in: 'src/engine/index.ts', out: 'engine' },
+    { in: 'src/receiver/main.ts', out: 'receiver' },
     ...workers,
   ],
   outdir: 'dist',

@@ -1,0 +1,31 @@
+import { must } from '../refusal.js';
+import { copies } from './copies.js';
+import { copyTable } from './copy-table.js';
+import { gpx } from './gpx.js';
+import { bases, lines } from './sequence-text.js';
+import type { Step } from './step.js';
+import { volume } from './volume.js';
+import { waveform } from './waveform.js';
+import { unzstd } from './zstd.js';
+
+/** Each transform, with the most inputs that it takes. All are at version 1. */
+const TRANSFORMS = new Map<unknown, [decode: (step: Step) => Buffer, maxInputs: number]>([
+  ['store', [({ body }) => body, 0]],
+  ['zstd', [({ body, size }) => unzstd(body, size), 0]],
+  ['gpx', [gpx, 0]],
+  ['waveform', [waveform, 1]],
+  ['volume', [volume, 0]],
+  ['lines', [lines, 2]],
+  ['bases', [bases, 1]],
+  ['copies', [copies, 0]],
+  ['copy-table', [copyTable, 1]],
+]);
+
+export function decodeStep(name: unknown, version: unknown, step: Step): Buffer {
+  const [decode, maxInputs = 0] = (version === 1 && TRANSFORMS.get(name)) || [];
+  must(decode, `this reader does not know version ${String(version)} of "${String(name)}"`);
+  must(step.inputs.length <= maxInputs, 'a step has too many inputs');
+  const output = decode(step);
+  must(output.length === step.size, 'a step yields the wrong size');
+  return output;
+}

@@ -1,0 +1,95 @@
+// The pages and entries of docs/format.md.
+import { catalogValue, firstWhole, type Commit } from './commits.js';
+import { Kind, type FrameFile } from './frames.js';
+import { LIMITS } from './limits.js';
+import { sum } from './readers.js';
+import { asBytes, asCount, asList, asMap, item, must } from './refusal.js';
+
+export interface Extent {
+  frame: number;
+  offset: number;
+  length: number;
+}
+
+export interface StoredFile {
+  size: number;
+  sha256: Buffer;
+  extents: Extent[];
+  /** If there is one, the extents hold the content of a gzip file, which this rebuilds. */
+  recipe: Extent[];
+}
+
+export interface Entry {
+  /** One character for each byte. */
+  path: string;
+  permissions: number;
+  seconds: number;
+  /** A folder has neither. */
+  file?: StoredFile;
+  linkTarget?: Buffer;
+}
+
+export function lengthOf(extents: Extent[]): number {
+  return sum(extents.map(({ length }) => length));
+}
+
+function readExtents(list: unknown): Extent[] {
+  return asList(list).map((extent) => {
+    const numbers = asList(extent).map((value) => asCount(value, LIMITS.stepBytes));
+    return { frame: item(numbers, 0), offset: item(numbers, 1), length: item(numbers, 2) };
+  });
+}
+
+function readFile(content: unknown, gzip: unknown): StoredFile {
+  const [size, sha256, , , , , , , , extents] = asList(content);
+  const [contentSize, , recipe] = gzip === undefined ? [size, sha256, []] : asList(gzip);
+  const file = {
+    size: asCount(size, LIMITS.fileBytes),
+    sha256: asBytes(sha256),
+    extents: readExtents(extents),
+    recipe: readExtents(recipe),
+  };
+  const held = file.recipe.length > 0 ? asCount(contentSize, LIMITS.fileBytes) : file.size;
+  must(lengthOf(file.extents) === held, "a file's extents do not add up to its size");
+  return file;
+}
+
+function readPath(bytes: Buffer): string {
+  const path = bytes.toString('latin1');
+  const names = path.split('/');
+  const fits = bytes.length <= LIMITS.pathBytes && names.length <= LIMITS.pathNames;
+  must(fits, "a path exceeds the format's limits");
+  const plain = !path.includes('\0') && names.every((name) => !['', '.', '..'].includes(name));
+  must(plain, 'a path would lead outside the target folder');
+  return path;
+}
+
+function readEntry(row: unknown): Entry {
+  const [path, type, permissions, seconds, nanoseconds, content, sections] = asList(row);
+  const { target, gzip } = asMap(sections);
+  const typeByFields = content !== null ? 'file' : target !== undefined ? 'link' : 'folder';
+  must(type === typeByFields && typeof seconds === 'number', 'an entry is malformed');
+  must(type === 'link' || target === undefined, 'an entry is malformed');
+  return {
+    path: readPath(asBytes(path)),
+    permissions: asCount(permissions),
+    seconds: seconds + asCount(nanoseconds) / 1e9,
+    file: type === 'file' ? readFile(content, gzip) : undefined,
+    linkTarget: type === 'link' ? asBytes(target) : undefined,
+  };
+}
+
+/** One page's entries, checked to lie in order between its first path and the next page's. */
+export function readPage(file: FrameFile, { pages }: Commit, index: number): Entry[] {
+  const { offsets, firstPath, entries: count } = item(pages, index);
+  const { content } = firstWhole(offsets, (offset) => file.frame(offset, Kind.page));
+  const entries = asList(catalogValue(content)).map(readEntry);
+  const nextPage = pages[index + 1]?.firstPath.toString('latin1');
+  const rising = entries.every(({ path }, at) => {
+    const next = entries[at + 1]?.path ?? nextPage;
+    return next === undefined || path < next;
+  });
+  const asListed = entries.length === count && entries[0]?.path === firstPath.toString('latin1');
+  must(rising && asListed, 'a page of the catalog is out of order');
+  return entries;
+}

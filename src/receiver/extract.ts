@@ -1,0 +1,94 @@
+import { randomUUID } from 'node:crypto';
+import * as fs from 'node:fs';
+import type { Archive } from './archive.js';
+import type { Entry } from './entries.js';
+import { messageOf, must } from './refusal.js';
+
+/** Without set-user-ID and its like, which are not a stranger's archive's to give. */
+const PLAIN_PERMISSIONS = 0o777;
+/** Windows takes these for separators or drives, and ignores a name's last dots and spaces. */
+const SPECIAL_ON_WINDOWS = /[\\:]|[. ](\/|$)/;
+
+/** The folder to restore into. Nothing in it is replaced, and no link in it is followed. */
+class Target {
+  constructor(private readonly root: string) {
+    fs.mkdirSync(root, { recursive: true });
+  }
+
+  locate(path: string): Buffer {
+    must(process.platform !== 'win32' || !SPECIAL_ON_WINDOWS.test(path), 'Windows cannot name it');
+    return Buffer.concat([Buffer.from(`${this.root}/`), Buffer.from(path, 'latin1')]);
+  }
+
+  makeFolders(names: string[]): void {
+    for (let depth = 1; depth <= names.length; depth++) {
+      const place = this.locate(names.slice(0, depth).join('/'));
+      const stats = fs.lstatSync(place, { throwIfNoEntry: false });
+      must(stats?.isDirectory() ?? true, 'a file or link is where its folder should be');
+      if (!stats) fs.mkdirSync(place);
+    }
+  }
+
+  /** Makes the folders above a new file or link. */
+  freePlace(path: string): Buffer {
+    this.makeFolders(path.split('/').slice(0, -1));
+    const place = this.locate(path);
+    must(!fs.lstatSync(place, { throwIfNoEntry: false }), 'it already exists');
+    return place;
+  }
+
+  /** The file gets its name only once all of its parts have come without a fault. */
+  writeFile(path: string, parts: Iterable<Buffer>): void {
+    const place = this.freePlace(path);
+    const temporary = this.locate(path.replace(/[^/]*$/, `${randomUUID()}.partial`));
+    try {
+      fs.writeFileSync(temporary, '', { flag: 'wx', mode: 0o600 });
+      for (const part of parts) fs.appendFileSync(temporary, part);
+      fs.renameSync(temporary, place);
+    } finally {
+      fs.rmSync(temporary, { force: true });
+    }
+  }
+
+  setAttributes({ path, permissions, seconds, linkTarget }: Entry): void {
+    // As text, since a negative number would mean now.
+    fs.lutimesSync(this.locate(path), String(seconds), String(seconds));
+    if (!linkTarget) fs.chmodSync(this.locate(path), permissions & PLAIN_PERMISSIONS);
+  }
+}
+
+/** Restores all the entries that it can, and returns how many files that was. */
+export function extract(
+  archive: Archive,
+  entries: Entry[],
+  folder: string,
+  onFailure: (entry: Entry, why: string) => void,
+): number {
+  const target = new Target(folder);
+  const succeeds = (entry: Entry, action: () => void): boolean => {
+    try {
+      action();
+      return true;
+    } catch (error) {
+      onFailure(entry, messageOf(error));
+      return false;
+    }
+  };
+  const create = ({ path, file, linkTarget }: Entry): void => {
+    if (file) target.writeFile(path, archive.restore(file));
+    else if (linkTarget) fs.symlinkSync(linkTarget, target.freePlace(path));
+    else target.makeFolders(path.split('/'));
+  };
+  // In the order of their frames, so that few are decoded twice.
+  const lastFrame = ({ file }: Entry): number => file?.extents.at(-1)?.frame ?? -1;
+  const created = new Set(
+    entries
+      .toSorted((a, b) => lastFrame(a) - lastFrame(b))
+      .filter((entry) => succeeds(entry, () => create(entry))),
+  );
+  // A folder last, after what lies in it.
+  for (const entry of entries.toReversed()) {
+    if (created.has(entry)) succeeds(entry, () => target.setAttributes(entry));
+  }
+  return [...created].filter(({ file }) => file).length;
+}

@@ -1,0 +1,39 @@
+/** Throws unless a rule of the format holds. */
+export function must(holds: unknown, fault: string): asserts holds {
+  if (!holds) throw new Error(fault);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** An item that the data says is there. */
+export function item<T>(list: ArrayLike<T>, index: number): T {
+  const found = list[index];
+  must(found !== undefined, 'an index is out of range');
+  return found;
+}
+
+// These check the values that CBOR yields.
+
+export function asCount(value: unknown, limit = Number.MAX_SAFE_INTEGER): number {
+  const valid = typeof value === 'number' && Number.isInteger(value) && value >= 0;
+  must(valid && value <= limit, "a number is malformed or exceeds the format's limits");
+  return value;
+}
+
+export function asList(value: unknown, limit = Infinity): unknown[] {
+  must(Array.isArray(value), 'a list is malformed');
+  must(value.length <= limit, "a list exceeds the format's limits");
+  return value;
+}
+
+export function asBytes(value: unknown): Buffer {
+  must(value instanceof Uint8Array, 'a byte string is malformed');
+  return Buffer.from(value.buffer, value.byteOffset, value.length);
+}
+
+export function asMap(value: unknown): Record<string, unknown> {
+  must(typeof value === 'object' && value !== null, 'a map is malformed');
+  return value as Record<string, unknown>;
+}
