@@ -1,0 +1,42 @@
+import { join } from 'node:path';
+import { ColdframeError, extract } from '../../src/engine/index.js';
+import { receive } from '../../src/receiver/receive.js';
+import { scratchFolder } from '../support/files.js';
+
+export function receiver(...args: string[]) {
+  const [out, problems]: string[][] = [[], []];
+  const status = receive(args, {
+    log: (line) => out!.push(line),
+    error: (line) => problems!.push(line),
+  });
+  return { status, out: out!, problems: problems! };
+}
+
+/** Each restores an archive into a folder, and returns what it had to complain of. */
+export const DECODERS = {
+  async engine(archive: string, target: string) {
+    try {
+      const { damage, failed } = await extract(archive, target, { threads: 1 });
+      return [
+        ...damage.map(({ what }) => what),
+        ...failed.map(({ path, reason }) => `Not restored: ${path}: ${reason}`),
+      ];
+    } catch (error) {
+      if (error instanceof ColdframeError) return [error.message];
+      throw error;
+    }
+  },
+  async receiver(archive: string, target: string) {
+    const { status, problems } = receiver('extract', archive, '-o', target);
+    return status === 0 ? [] : problems;
+  },
+};
+
+/** The target lies alone in `around`, so that whatever escapes it shows there. */
+export async function restored(decoder: keyof typeof DECODERS, archive: string) {
+  const around = scratchFolder();
+  const target = join(around, 'target');
+  return { around, target, problems: await DECODERS[decoder](archive, target) };
+}
+
+export const golden = (name: string) => join(import.meta.dirname, '../golden', name);
