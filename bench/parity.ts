@@ -1,52 +1,57 @@
 // What `--parity 5` adds to the size and time of packing, and whether it mends what it should.
-//   npx tsx bench/parity.ts FOLDER...
-import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { PACKAGE_ROOT } from '../src/engine/package-root.js';
 import { promisedHarms } from '../test/support/harm.js';
+import {
+  CORPUS,
+  SCRATCH,
+  coldframe,
+  packCommand,
+  printTable,
+  secondsOf,
+  sideBySide,
+} from './support/measure.js';
 
-const REPEATS = 7;
+const ROUNDS = 9;
+const PARTS = {
+  'whole corpus': '',
+  ct: 'ct',
+  eeg: 'eeg',
+  'eeg/brainvision-int16': 'eeg/brainvision-int16',
+};
 
-function timed(...args: string[]): number {
-  const started = performance.now();
-  execFileSync(process.execPath, [join(PACKAGE_ROOT, 'dist/cli.cjs'), ...args], {
-    stdio: 'ignore',
-  });
-  return performance.now() - started;
-}
+const at = (name: string): string => join(SCRATCH, `${name}.cfa`);
+const added = (before: number, after: number): string =>
+  `${(100 * (after / before - 1)).toFixed(1)}%`;
 
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
-}
-
-function added(plain: number, protectedValue: number, unit: string): string {
-  const percent = (100 * (protectedValue / plain - 1)).toFixed(2);
-  return `${Math.round(plain)} -> ${Math.round(protectedValue)} ${unit}, ${percent}% more`;
-}
-
-const folder = mkdtempSync(join(tmpdir(), 'coldframe-parity-'));
-const at = (name: string): string => join(folder, `${name}.cfa`);
-try {
-  const pack = (parity: string): number => {
-    rmSync(at(parity), { force: true });
-    return timed('pack', ...process.argv.slice(2), '-o', at(parity), '--parity', parity);
-  };
-  // In turn, so that both meet the same load.
-  const runs = Array.from({ length: REPEATS }, () => ({ without: pack('0'), with: pack('5') }));
-  const times = (side: 'without' | 'with'): number => median(runs.map((run) => run[side]));
-  console.log(`size: ${added(statSync(at('0')).size, statSync(at('5')).size, 'bytes')}`);
-  console.log(`time: ${added(times('without'), times('with'), 'ms')}`);
-
-  const whole = readFileSync(at('5'));
-  for (const [name, harm] of Object.entries(promisedHarms(whole.length))) {
+function mending(whole: Buffer): string[] {
+  return Object.values(promisedHarms(whole.length)).map((harm) => {
     writeFileSync(at('damaged'), harm(whole));
-    const ms = timed('repair', at('damaged'), '-o', at('mended'), '--force');
-    const exact = readFileSync(at('mended')).equals(whole);
-    console.log(`${name}: ${exact ? 'mended exactly' : 'NOT MENDED'} in ${Math.round(ms)} ms`);
-    if (!exact) process.exitCode = 1;
-  }
-} finally {
-  rmSync(folder, { recursive: true });
+    const seconds = secondsOf(coldframe('repair', at('damaged'), '-o', at('mended'), '--force'));
+    return readFileSync(at('mended')).equals(whole) ? `exact, ${seconds.toFixed(1)} s` : 'WRONG';
+  });
 }
+
+const rows = Object.entries(PARTS).map(([name, part]) => {
+  const [plainSeconds = NaN, seconds = NaN] = sideBySide(
+    ROUNDS,
+    ['0', '5'].map((percent) => ({
+      command: packCommand([join(CORPUS, part)], at(percent), '--parity', percent),
+      output: at(percent),
+    })),
+  );
+  const plainBytes = statSync(at('0')).size;
+  const whole = readFileSync(at('5'));
+  return [
+    name,
+    plainBytes,
+    added(plainBytes, whole.length),
+    plainSeconds.toFixed(2),
+    added(plainSeconds, seconds),
+    ...mending(whole),
+  ];
+});
+printTable(
+  ['Source', 'Bytes', 'Size added', 'Seconds', 'Time added', ...Object.keys(promisedHarms(0))],
+  rows,
+);
