@@ -5,6 +5,6 @@ export default defineConfig({
   // The windows share one display, and so one keyboard focus.
   workers: 1,
   timeout: 180_000,
-  expect: { timeout: 60_000 },
+  expect: { timeout: 30_000 },
   reporter: 'list',
 });
