@@ -4,7 +4,9 @@ find_sources(binding_sources binding/*.cpp)
 add_library(binding OBJECT ${binding_sources} ${CMAKE_JS_SRC})
 target_include_directories(binding SYSTEM PRIVATE ${CMAKE_JS_INC})
 target_compile_definitions(binding PRIVATE
-  NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS NODE_ADDON_API_CPP_EXCEPTIONS_ALL)
+  NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS NODE_ADDON_API_CPP_EXCEPTIONS_ALL
+  # A cancelled job ends its workers in mid-call, where nothing can be thrown to JavaScript.
+  NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS)
 target_compile_options(binding PRIVATE -O1)
 
 codec_objects(codecs)
