@@ -49,7 +49,7 @@ export interface KindSizes {
 
 export type PackFacts = Pick<
   PackReport,
-  'device' | 'threads' | 'elapsedMs' | 'stageMs' | 'warnings' | 'measures'
+  'device' | 'threads' | 'elapsedMs' | 'stageMs' | 'warnings'
 >;
 
 /** What the last job that read this very file found. */
@@ -86,6 +86,7 @@ export interface FileDetail {
 
 export interface FolderComparison {
   identical: number;
+  contentMatched: number;
   changed: Page<string>;
   missing: Page<string>;
   added: Page<string>;

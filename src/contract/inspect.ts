@@ -19,8 +19,6 @@ export interface InspectedFile extends Omit<FileDescription, 'view'> {
   view: RecordingDescription | VolumeDescription | { kind: 'genome' } | null;
   /** Where the original should be; null when this app never saw it. */
   originalPath: string | null;
-  /** Of a gzip file, what is inside it is shown and compared. */
-  gzipped: boolean;
 }
 
 // Each window says where it lies, since the view may have moved on by the time that it arrives.

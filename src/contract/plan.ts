@@ -42,14 +42,6 @@ export interface PlanSummary extends Totals {
 
 export type PlannedFile = Omit<SurveyedFile, 'source'>;
 
-/** What the gzip files are expected to cost under one choice. */
-export interface GzipTrial {
-  choice: GzipChoice;
-  archiveBytes: number;
-  packMs: number;
-  restoreMs: number;
-}
-
 export interface DestinationState {
   exists: boolean;
   /** An interrupted job left its `.partial` file. */

@@ -17,8 +17,8 @@ import type {
   TraceWindow,
 } from './inspect.js';
 import type { Page } from './paging.js';
-import type { DestinationState, GzipTrial, PlannedFile, PlanSummary } from './plan.js';
-import type { ErrorKind, ModeTrial } from './vocabulary.js';
+import type { DestinationState, PlannedFile, PlanSummary } from './plan.js';
+import type { ErrorKind, GzipForecast, ModeTrial } from './vocabulary.js';
 
 export interface RecentArchive {
   path: string;
@@ -59,7 +59,7 @@ export interface EngineReplies {
   plannedFiles: Page<PlannedFile>;
   estimate: ModeTrial[];
   compareModes: ModeTrial[];
-  timeGzip: GzipTrial[];
+  timeGzip: GzipForecast[];
   destination: DestinationState;
 
   open: ArchiveSummary;

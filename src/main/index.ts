@@ -53,6 +53,7 @@ function start(): void {
   });
   supervisor.on('progress', tell);
   supervisor.on('stopped', (message) => tell({ type: 'engine-stopped', message }));
+  app.on('second-instance', () => window.show());
   guardJobs(window, supervisor);
   installMenu(settings, (command) => tell({ type: 'command', command }));
 }

@@ -15,7 +15,7 @@ export interface OpenArchive {
   table: Table;
 }
 
-export async function stampOf(archive: string): Promise<string> {
+async function stampOf(archive: string): Promise<string> {
   const stats = await stat(archive).catch(() => null);
   return JSON.stringify([archive, stats?.size, stats?.mtimeMs, stats?.ino]);
 }
@@ -66,6 +66,18 @@ export class Archives {
       'failed',
       'The archive has changed since it was opened. Open it again.',
     );
+  }
+
+  /** Takes back the open archive's checks, once a read of it has met damage. */
+  async distrust(archive: string | undefined): Promise<void> {
+    const { current } = this;
+    if (!current || current.info.archive !== archive) return;
+    this.current = undefined;
+    const record = await this.records.read(current.info.digest);
+    if (record.checkedFile !== current.stamp) return;
+    // A verification that found damage says more than no verification.
+    if (record.checkup?.damage.length) return;
+    await this.records.write(current.info.digest, { ...record, checkedFile: '' });
   }
 
   /** Saves what a job has learnt, and makes that commit the open one. */

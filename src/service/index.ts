@@ -1,3 +1,4 @@
+import { isJob } from '../contract/events.js';
 import type { Failure, Outcome } from '../contract/replies.js';
 import type { EngineRequests } from '../contract/requests.js';
 import type { FromService, ToService } from '../contract/service-messages.js';
@@ -6,6 +7,7 @@ import { archiveHandlers } from './archive-handlers.js';
 import { Archives } from './archives.js';
 import { type Call, createCall, type Handlers } from './call.js';
 import { inspectHandlers } from './inspect-handlers.js';
+import { Inspections } from './inspections.js';
 import { jobHandlers } from './job-handlers.js';
 import { planHandlers } from './plan-handlers.js';
 import { Records } from './records.js';
@@ -17,11 +19,12 @@ process.noAsar = true;
 
 const [, , recordsFolder = ''] = process.argv;
 const archives = new Archives(new Records(recordsFolder));
+const inspections = new Inspections(archives);
 const surveys = new Surveys();
 const handlers: Handlers<keyof EngineRequests> = {
   ...planHandlers(surveys),
   ...archiveHandlers(archives),
-  ...inspectHandlers(archives),
+  ...inspectHandlers(archives, inspections),
   ...jobHandlers(archives, surveys),
 };
 const running = new Map<number, AbortController>();
@@ -46,9 +49,13 @@ async function answer(
   // Main has checked the input against this request's schema.
   const handler = handlers[name] as (input: unknown, call: Call) => unknown;
   try {
+    // A job may replace the archive, which must not be held open then.
+    if (isJob(name)) inspections.close();
     return { ok: true, value: await handler(input, call) };
   } catch (error) {
-    return { ok: false, failure: failureOf(error, call.signal) };
+    const failure = failureOf(error, call.signal);
+    if (failure.kind === 'damage') await archives.distrust((input as { archive?: string }).archive);
+    return { ok: false, failure };
   }
 }
 

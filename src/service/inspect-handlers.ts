@@ -1,41 +1,13 @@
 import { createHash } from 'node:crypto';
-import { join } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import type { FileDescription, GenomeRecord } from '../contract/inspect.js';
+import type { GenomeRecord } from '../contract/inspect.js';
 import { PAGE_ROWS } from '../contract/paging.js';
-import type { FileRef } from '../contract/requests.js';
-import {
-  type Archive,
-  ColdframeError,
-  type FileReport,
-  inspect,
-  type Inspector,
-  openArchive,
-} from '../engine/index.js';
+import { type Archive, ColdframeError, type FileReport } from '../engine/index.js';
 import type { Archives, OpenArchive } from './archives.js';
 import type { Call, Handlers } from './call.js';
+import type { Inspection, Inspections } from './inspections.js';
 
 const HASHED_BYTES = 4 * 1024 * 1024;
-
-interface Inspection {
-  key: string;
-  archive: Archive;
-  entry: FileReport;
-  inspector: Inspector;
-  described: FileDescription;
-  originalPath: string | null;
-}
-
-function keyOf({ archive, digest, path }: FileRef): string {
-  return JSON.stringify([archive, digest, path]);
-}
-
-function originalOf({ record }: OpenArchive, file: FileReport): string | null {
-  const path = file.gzip?.kept === 'content' ? `${file.path}.gz` : file.path;
-  const [top = '', ...rest] = path.split('/');
-  const location = new Map(record.sources).get(top);
-  return location === undefined ? null : join(location, ...rest);
-}
 
 /** The file, or all the files of its series. */
 function filesShownWith({ entries }: OpenArchive, entry: FileReport): FileReport[] {
@@ -61,46 +33,18 @@ async function checkHash(archive: Archive, file: FileReport, { signal }: Call): 
 type InspectRequest =
   'inspect' | 'locate' | 'prove' | 'traces' | 'slice' | 'records' | 'bases' | 'newShares' | 'bytes';
 
-export function inspectHandlers(archives: Archives): Handlers<InspectRequest> {
-  let current: Inspection | undefined;
-
-  async function begin(file: FileRef): Promise<Inspection> {
-    const open = await archives.reread(file);
-    const entry = open.entries.find(({ path }) => path === file.path);
-    if (!entry) throw new ColdframeError('usage', `${file.path} is not in the archive.`);
-    const originalPath = originalOf(open, entry);
-    current?.archive.close();
-    current = undefined;
-    const archive = openArchive(file.archive, { commit: file.commit });
-    try {
-      const inspector = inspect(archive, file.path, originalPath);
-      return (current = {
-        key: keyOf(file),
-        archive,
-        entry,
-        inspector,
-        described: inspector.describe(),
-        originalPath,
-      });
-    } catch (error) {
-      archive.close();
-      throw error;
-    }
-  }
-
-  async function resume(file: FileRef): Promise<Inspection> {
-    return current?.key === keyOf(file) ? current : begin(file);
-  }
-
+export function inspectHandlers(
+  archives: Archives,
+  inspections: Inspections,
+): Handlers<InspectRequest> {
   return {
     async inspect(file) {
-      const { described, entry, originalPath } = await begin(file);
+      const { described, originalPath } = await inspections.begin(file);
       const { view } = described;
       return {
         ...described,
         view: view?.kind === 'genome' ? { kind: 'genome' } : view,
         originalPath,
-        gzipped: entry.gzip !== null,
       };
     },
 
@@ -112,7 +56,7 @@ export function inspectHandlers(archives: Archives): Handlers<InspectRequest> {
     },
 
     async prove(file, call) {
-      const { archive, entry, inspector } = await resume(file);
+      const { archive, entry, inspector } = await inspections.get(file);
       const comparison = await inspector.compare({
         signal: call.signal,
         onProgress: (doneBytes, totalBytes) =>
@@ -133,7 +77,7 @@ export function inspectHandlers(archives: Archives): Handlers<InspectRequest> {
     },
 
     async traces({ start, end, columns, channels, ...file }, { signal }) {
-      const { inspector } = await resume(file);
+      const { inspector } = await inspections.get(file);
       return {
         start,
         end,
@@ -142,17 +86,17 @@ export function inspectHandlers(archives: Archives): Handlers<InspectRequest> {
     },
 
     slice: async ({ index, ...file }) => ({
-      ...(await resume(file)).inspector.slice(index),
+      ...(await inspections.get(file)).inspector.slice(index),
       index,
     }),
 
     async records({ offset, ...file }) {
-      const records = recordsOf(await resume(file));
+      const records = recordsOf(await inspections.get(file));
       return { total: records.length, rows: records.slice(offset, offset + PAGE_ROWS) };
     },
 
     async bases({ record: number, offset, length, ...file }) {
-      const inspection = await resume(file);
+      const inspection = await inspections.get(file);
       const record = recordsOf(inspection)[number];
       if (!record) throw new ColdframeError('usage', 'This file holds no such record.');
       const end = Math.min(offset + length, record.length);
@@ -166,12 +110,12 @@ export function inspectHandlers(archives: Archives): Handlers<InspectRequest> {
     },
 
     async newShares({ record, offset, length, bins, ...file }) {
-      const { inspector } = await resume(file);
+      const { inspector } = await inspections.get(file);
       return inspector.newShares({ record, start: offset, end: offset + length }, bins);
     },
 
     async bytes({ member, offset, length, ...file }) {
-      return { ...(await resume(file)).inspector.bytes(offset, length, member), offset };
+      return { ...(await inspections.get(file)).inspector.bytes(offset, length, member), offset };
     },
   };
 }

@@ -1,9 +1,10 @@
-import { writeFile } from 'node:fs/promises';
+import { stat, writeFile } from 'node:fs/promises';
 import type { FolderComparison } from '../contract/archive.js';
 import type { JobName } from '../contract/events.js';
 import { firstOf } from '../contract/paging.js';
 import {
   add,
+  ColdframeError,
   type Differences,
   extract,
   type FileReport,
@@ -15,11 +16,13 @@ import {
   report,
   verify,
 } from '../engine/index.js';
-import type { Archives } from './archives.js';
+import type { Archives, OpenArchive } from './archives.js';
 import type { Handlers } from './call.js';
 import { learnFromPacking, learnFromRewriting, learnFromVerifying } from './learning.js';
 import type { Surveys } from './surveys.js';
 import { inWindowWords, omissionsOf } from './window-words.js';
+
+const FRESH_CHECK_MS = 60 * 60 * 1000;
 
 function filesAmong(entries: FileReport[]): number {
   return entries.filter(({ type }) => type === 'file').length;
@@ -28,11 +31,26 @@ function filesAmong(entries: FileReport[]): number {
 function comparisonOf(differences: Differences): FolderComparison {
   return {
     identical: differences.identical,
+    contentMatched: differences.contentMatched,
     changed: firstOf(differences.changed),
     missing: firstOf(differences.missing),
     added: firstOf(differences.added),
     unreadable: omissionsOf(differences.unreadable),
   };
+}
+
+/** Otherwise a report verifies the archive itself: it must not pass an old check off as new. */
+function isFreshlyChecked({ entries, record: { checkup } }: OpenArchive): boolean {
+  if (!checkup || checkup.damage.length > 0) return false;
+  const fresh = Date.now() - Date.parse(checkup.time) < FRESH_CHECK_MS;
+  return fresh && entries.every(({ check }) => check !== 'unchecked');
+}
+
+async function isSameFile(first: string, second: string): Promise<boolean> {
+  const [a, b] = await Promise.all(
+    [first, second].map((path) => stat(path, { bigint: true }).catch(() => null)),
+  );
+  return !!a && a.ino === b?.ino && a.dev === b.dev;
 }
 
 export function jobHandlers(archives: Archives, surveys: Surveys): Handlers<JobName> {
@@ -62,10 +80,11 @@ export function jobHandlers(archives: Archives, surveys: Surveys): Handlers<JobN
     },
 
     async restore({ target, selection, force, ...view }, call) {
-      const { table } = await archives.reread(view);
-      const paths = selection && table.paths(selection.query, selection.rows);
+      const open = await archives.reread(view);
+      const paths = selection && open.table.paths(selection.query, selection.rows);
       const options = { commit: view.commit, paths, force, ...call };
       const restored = await extract(view.archive, target, options);
+      if (restored.failed.some(({ damaged }) => damaged)) await archives.distrust(view.archive);
       return {
         target,
         files: filesAmong(restored.entries),
@@ -105,9 +124,12 @@ export function jobHandlers(archives: Archives, surveys: Surveys): Handlers<JobN
     },
 
     async report({ format, output, ...view }, call) {
-      const { entries } = await archives.reread(view);
-      const checked = entries.every(({ check }) => check !== 'unchecked');
-      const options = { commit: view.commit, entries: checked ? entries : undefined, ...call };
+      if (await isSameFile(output, view.archive)) {
+        throw new ColdframeError('usage', 'A report cannot take the place of its archive.');
+      }
+      const open = await archives.reread(view);
+      const entries = isFreshlyChecked(open) ? open.entries : undefined;
+      const options = { commit: view.commit, entries, ...call };
       const { bytes, damaged } = await report(view.archive, format, options);
       await writeFile(output, bytes);
       return { damaged };

@@ -42,11 +42,11 @@ export async function learnFromPacking(
     ? await listWithNotes(report.archive, [...before.entries, ...report.entries])
     : { listed: await info(report.archive), entries: report.entries };
   const catalogued = new Set(listed.omitted.map(({ path }) => path));
-  const { device, threads, elapsedMs, stageMs, measures } = report;
+  const { device, threads, elapsedMs, stageMs } = report;
   const warnings = report.warnings.map(inWindowWords);
   await archives.keep(listed, entries, {
     sources: withSources(before?.record.sources ?? [], sources),
-    packed: { device, threads, elapsedMs, stageMs, measures, warnings },
+    packed: { device, threads, elapsedMs, stageMs, warnings },
     lateOmissions: report.omitted.filter(({ path }) => !catalogued.has(path)),
     // An addition checks only what it writes, so the earlier files' checkup keeps its date.
     checkup: before?.record.checkup

@@ -5,6 +5,7 @@ import {
   readdirSync,
   readFileSync,
   rmSync,
+  utimesSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
@@ -118,10 +119,10 @@ test('compare, add, an earlier commit, and remove', async ({ driver, folder, lab
   await expect(page.getByText('2 files added.')).toBeVisible();
   await expect(verdict(driver)).toContainText(/7 files.*Every file was restored/);
 
-  await page.getByLabel('Commit').selectOption('1');
+  await page.getByRole('combobox', { name: 'Commit' }).selectOption('1');
   await expect(verdict(driver)).toContainText('6 files');
   await expect(driver.button('Add…')).toBeDisabled();
-  await page.getByLabel('Commit').selectOption('2');
+  await page.getByRole('combobox', { name: 'Commit' }).selectOption('2');
 
   await driver.row('notes.txt').click();
   await driver.row('strain-01').click({ modifiers: ['Control'] });
@@ -156,6 +157,7 @@ test('a damaged archive names its losses, and gives back the rest', async ({
   expect(contentsOf(join(lab, 'eeg'))).toContainEqual(restored[0]);
 
   await driver.open(join(lab, 'README.txt'));
+  await driver.reach('start');
   await expect(driver.page.getByRole('alert')).toContainText(
     /README\.txt cannot be opened.*not a Coldframe archive/,
   );
@@ -203,4 +205,19 @@ test('names stay text, and a report says that it lists them', async ({ driver, f
 
   await driver.inspect('caf');
   await expect(page.locator('[data-proof]')).toContainText('Identical.');
+});
+
+test('a check is taken back when the disk has rotted since', async ({ driver, folder, lab }) => {
+  const archive = packedElsewhere(join(lab, 'eeg'));
+  // Rot changes no time stamp.
+  utimesSync(archive, 1e9, 1e9);
+  await driver.open(archive);
+  await driver.button('Verify').click();
+  await expect(verdict(driver)).toContainText(ALL_MATCHED);
+  damageMiddle(archive);
+  utimesSync(archive, 1e9, 1e9);
+
+  await restoreInto(driver, join(folder, 'out'));
+  await expect(driver.page.getByText('1 file could not be restored.')).toBeVisible();
+  await expect(verdict(driver)).toContainText(UNCHECKED);
 });

@@ -95,7 +95,7 @@ test('an unwritable destination is named, and the plan is kept', async ({
   rmSync(disk, { recursive: true });
   await driver.button('Pack 2 files').click();
   await expect(page.getByRole('alert').first()).toContainText(
-    /Packing did not finish.*eeg\.cfa.*No archive was made/,
+    /Packing did not finish.*eeg\.cfa.*Keep your originals/,
   );
 
   await driver.saveAs(join(folder, 'eeg.cfa'));

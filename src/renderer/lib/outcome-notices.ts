@@ -14,7 +14,10 @@ export function comparisonNotice(comparison: FolderComparison): Notice {
     { label: 'new in the folder', names: comparison.added },
     { label: 'unreadable', names: comparison.unreadable },
   ].filter(({ names }) => names.total > 0);
-  const text = `${plural(comparison.identical, 'file')} had the same bytes in both.`;
+  const { identical, contentMatched } = comparison;
+  const byContent =
+    contentMatched > 0 ? `, and ${plural(contentMatched, 'gzip')} the same content` : '';
+  const text = `${plural(identical, 'file')} had the same bytes in both${byContent}.`;
   return lists.length === 0
     ? { tone: 'good', title: 'The folder matches the archive.', text }
     : { tone: 'warn', title: 'The folder differs from the archive.', text, lists };

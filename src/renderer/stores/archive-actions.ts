@@ -1,7 +1,9 @@
 import { defineStore } from 'pinia';
 import { ref } from 'vue';
 import type { ReportFormat } from '../../contract/archive.js';
-import type { ArchiveRef, Selection } from '../../contract/requests.js';
+import type { JobName } from '../../contract/events.js';
+import type { Replies } from '../../contract/replies.js';
+import type { ArchiveRef, Requests, Selection } from '../../contract/requests.js';
 import { ask } from '../lib/bridge.js';
 import { nameOf, plural, shown } from '../lib/format.js';
 import { comparisonNotice, restorationNotice, revealAction } from '../lib/outcome-notices.js';
@@ -22,10 +24,18 @@ export const useArchiveActions = defineStore('archive-actions', () => {
     if (!archive.view) throw new Error('No archive is open.');
     return archive.view;
   }
-  const name = (): string => nameOf(view().archive);
+
+  async function run<Name extends JobName>(
+    name: Name,
+    input: Requests[Name],
+    after: (value: Replies[Name]) => unknown,
+  ): Promise<void> {
+    const outcome = await job.run(name, nameOf(view().archive), input, after);
+    if (!outcome.ok && outcome.failure.kind === 'damage') await archive.reopenDamaged();
+  }
 
   async function verify(against?: string[]): Promise<void> {
-    await job.run('verify', name(), { ...view(), against }, async (comparison) => {
+    await run('verify', { ...view(), against }, async (comparison) => {
       const opened = await archive.open(view().archive, view().commit);
       if (opened && comparison) shell.notice = comparisonNotice(comparison);
     });
@@ -39,8 +49,9 @@ export const useArchiveActions = defineStore('archive-actions', () => {
   async function restore(selection: Selection | undefined, force: boolean): Promise<void> {
     const target = await ask('chooseTarget');
     if (!target) return;
-    await job.run('restore', name(), { ...view(), target, selection, force }, (restored) => {
+    await run('restore', { ...view(), target, selection, force }, async (restored) => {
       shell.notice = restorationNotice(restored);
+      if (restored.failed.total > 0) await archive.reopenDamaged();
     });
   }
 
@@ -50,7 +61,7 @@ export const useArchiveActions = defineStore('archive-actions', () => {
   }
 
   async function remove(selection: Selection, files: number): Promise<void> {
-    await job.run('remove', name(), { ...view(), selection }, async ({ warnings }) => {
+    await run('remove', { ...view(), selection }, async ({ warnings }) => {
       if (!(await archive.open(view().archive))) return;
       shell.notice = {
         tone: warnings.length > 0 ? 'warn' : 'good',
@@ -61,7 +72,7 @@ export const useArchiveActions = defineStore('archive-actions', () => {
   }
 
   async function protect(parity: number): Promise<void> {
-    await job.run('protect', name(), { ...view(), parity }, async () => {
+    await run('protect', { ...view(), parity }, async () => {
       if (!(await archive.open(view().archive))) return;
       shell.notice = { tone: 'good', title: `The archive now has ${parity}% of repair data.` };
     });
@@ -70,7 +81,7 @@ export const useArchiveActions = defineStore('archive-actions', () => {
   async function report(format: ReportFormat): Promise<void> {
     const output = await ask('chooseOutput', { format, beside: view().archive, suffix: '' });
     if (!output) return;
-    await job.run('report', name(), { ...view(), format, output }, ({ damaged }) => {
+    await run('report', { ...view(), format, output }, ({ damaged }) => {
       shell.notice = {
         tone: damaged ? 'warn' : 'good',
         title: damaged ? 'Report saved, of a damaged archive.' : 'Report saved.',

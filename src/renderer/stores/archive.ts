@@ -3,7 +3,7 @@ import { computed, ref, shallowRef } from 'vue';
 import type { ArchiveSummary } from '../../contract/archive.js';
 import type { ArchiveRef } from '../../contract/requests.js';
 import { ask, request } from '../lib/bridge.js';
-import { bytes, nameOf, sentence } from '../lib/format.js';
+import { bytes, nameOf, sentence, shown } from '../lib/format.js';
 import { useJob } from './job.js';
 import { useShell } from './shell.js';
 
@@ -36,10 +36,23 @@ export const useArchive = defineStore('archive', () => {
     shell.notice = {
       tone: 'bad',
       title: `${nameOf(archive)} cannot be opened.`,
-      text: sentence(message),
+      text: sentence(shown(message)),
       action: kind === 'damage' ? { label: 'Repair…', run: () => repair(archive) } : undefined,
     };
     return false;
+  }
+
+  /** After a read has met damage, the engine takes back its checks, and so must the screen. */
+  async function reopenDamaged(): Promise<void> {
+    const { notice } = shell;
+    if (!summary.value) return;
+    const { archive, commit } = summary.value;
+    if (!(await open(archive, commit))) return;
+    shell.notice = notice ?? {
+      tone: 'bad',
+      title: 'A file could not be decoded.',
+      text: 'Verify the archive.',
+    };
   }
 
   async function repair(archive: string): Promise<void> {
@@ -67,5 +80,5 @@ export const useArchive = defineStore('archive', () => {
     );
   }
 
-  return { summary, view, opening, open, repair };
+  return { summary, view, opening, open, reopenDamaged, repair };
 });

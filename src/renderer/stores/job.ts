@@ -6,18 +6,18 @@ import type { Failure, Outcome, Replies } from '../../contract/replies.js';
 import type { Requests } from '../../contract/requests.js';
 import type { Progress } from '../../contract/vocabulary.js';
 import { ask, onAppEvent, request } from '../lib/bridge.js';
-import { sentence } from '../lib/format.js';
+import { sentence, shown } from '../lib/format.js';
 import { type SpeedPoint, Throughput } from '../lib/throughput.js';
 import { type Notice, useShell } from './shell.js';
 
 const SHOWN_FILES = 30;
 
-const ORIGINALS_SAFE = 'Your originals were not touched.';
+const ORIGINALS_SAFE = 'Keep your originals, which were not touched.';
 const ARCHIVE_SAFE = 'The archive still holds its last commit.';
 
 /** For each job: its name, and what still holds if it does not finish. */
 export const JOB_WORDS: Record<JobName, { doing: string; ifUnfinished: string }> = {
-  pack: { doing: 'Packing', ifUnfinished: `No archive was made. ${ORIGINALS_SAFE}` },
+  pack: { doing: 'Packing', ifUnfinished: ORIGINALS_SAFE },
   add: { doing: 'Adding', ifUnfinished: `${ARCHIVE_SAFE} ${ORIGINALS_SAFE}` },
   verify: { doing: 'Verifying', ifUnfinished: 'Nothing was changed.' },
   restore: { doing: 'Restoring', ifUnfinished: 'The files restored so far are whole.' },
@@ -41,11 +41,10 @@ export interface RunningJob {
 
 function noticeOf(name: JobName, failure: Failure): Notice {
   const { doing, ifUnfinished } = JOB_WORDS[name];
-  if (failure.kind === 'cancelled') {
-    return { tone: 'muted', title: `${doing} was cancelled.`, text: ifUnfinished };
-  }
-  const text = `${sentence(failure.message)} ${ifUnfinished}`;
-  return { tone: 'bad', title: `${doing} did not finish.`, text };
+  const text = `${sentence(shown(failure.message))} ${ifUnfinished}`;
+  return failure.kind === 'cancelled'
+    ? { tone: 'muted', title: `${doing} was cancelled.`, text: text.replace(/^Cancelled\. /, '') }
+    : { tone: 'bad', title: `${doing} did not finish.`, text };
 }
 
 export const useJob = defineStore('job', () => {

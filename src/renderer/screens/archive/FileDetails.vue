@@ -11,7 +11,6 @@ import {
   nameOf,
   percent,
   plural,
-  roughly,
   sentence,
   shown,
 } from '../../lib/format.js';
@@ -89,6 +88,14 @@ const why = computed(() => {
           </div>
           <p class="hash mono small wrapped">{{ file.sha256 }}</p>
         </div>
+        <div v-if="file.gzip && !isSeries">
+          <h3 class="caption">
+            {{ file.gzip.kept === 'exact' ? 'Of its content' : 'Of the gzip, which is not kept' }}
+          </h3>
+          <p class="hash mono small wrapped">
+            {{ file.gzip.kept === 'exact' ? file.gzip.contentSha256 : file.gzip.gzipSha256 }}
+          </p>
+        </div>
       </div>
 
       <div class="stack part small" tabindex="0">
@@ -102,9 +109,9 @@ const why = computed(() => {
               {{ bytes(score.bytes) }}
             </dd>
           </template>
-          <template v-for="(value, name) in file.measures" :key="name">
-            <dt>{{ name }}</dt>
-            <dd class="number">{{ roughly(value) }}</dd>
+          <template v-if="file.measures.newSequenceShare !== undefined">
+            <dt>New sequence</dt>
+            <dd class="number">{{ percent(file.measures.newSequenceShare, 1) }}</dd>
           </template>
         </dl>
       </div>

@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { RefreshCw } from '@lucide/vue';
+import { onKeyStroke } from '@vueuse/core';
 import { computed, ref, shallowRef, watch } from 'vue';
 import type { Comparison } from '../../../contract/inspect.js';
 import BusyNote from '../../components/BusyNote.vue';
@@ -9,6 +10,7 @@ import ScreenHeader from '../../components/ScreenHeader.vue';
 import { ask, request } from '../../lib/bridge.js';
 import { folderOf, nameOf, sentence, shown } from '../../lib/format.js';
 import { useQuery } from '../../lib/query.js';
+import { useArchive } from '../../stores/archive.js';
 import { useInspection } from '../../stores/inspection.js';
 import { useShell } from '../../stores/shell.js';
 import GenomeView from './GenomeView.vue';
@@ -20,6 +22,7 @@ import VolumeView from './VolumeView.vue';
 const VIEW_NAMES = { recording: 'Traces', volume: 'Slices', genome: 'Bases' };
 
 const inspection = useInspection();
+const archive = useArchive();
 const shell = useShell();
 const asHex = ref(false);
 /** A new object each time that the views should go to the first difference. */
@@ -50,6 +53,13 @@ function readAgain(): void {
   proof.refresh();
 }
 
+function leave(): void {
+  if ([described, proof].some(({ failure }) => failure?.kind === 'damage'))
+    void archive.reopenDamaged();
+  else shell.go('archive');
+}
+onKeyStroke('Escape', leave);
+
 async function locate(): Promise<void> {
   const [source] = await ask('chooseSources', { files: !inspection.path.includes('/') });
   if (!source || !inspection.file) return;
@@ -63,7 +73,7 @@ async function locate(): Promise<void> {
     :title="nameOf(place)"
     :subtitle="subtitle"
     back="Back to the archive"
-    @back="shell.go('archive')"
+    @back="leave"
   >
     <div v-if="view" class="row views" role="group" aria-label="View">
       <button :aria-pressed="!asHex" @click="asHex = false">{{ VIEW_NAMES[view.kind] }}</button>
