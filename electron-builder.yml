@@ -13,9 +13,10 @@ files:
   - '!node_modules/zstd-napi/build/!(Release){,/**}'
   - '!node_modules/zstd-napi/build/Release/!(*.node){,/**}'
 # The service turns ASAR support off, so that a user's own .asar file is a file like any other.
-# All that it loads after that, and all that its worker threads load, must be real files.
+# So it, and all that it and its worker threads load, must be real files.
 asarUnpack:
   - package.json
+  - out/main/!(index.cjs)
   - dist/**
   - build/**
   - node_modules/**

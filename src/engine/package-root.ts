@@ -7,10 +7,7 @@ function findRoot(folder: string): string {
 }
 
 /** The folder of Coldframe's package.json, whether this code runs as source or from a bundle. */
-export const PACKAGE_ROOT = findRoot(
-  // Worker threads and addons need real files, which the packaged app keeps beside its bundle.
-  import.meta.dirname.replace(/app\.asar(?=[\\/])/, 'app.asar.unpacked'),
-);
+export const PACKAGE_ROOT = findRoot(import.meta.dirname);
 
 /** The bundle of `jobs/NAME.worker.ts`. */
 export function workerFile(name: string): string {

@@ -56,7 +56,8 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
 
   private start(): UtilityProcess {
     const child = utilityProcess.fork(
-      join(import.meta.dirname, 'service.cjs'),
+      // In the packaged app it runs from real files beside the bundle: see electron-builder.yml.
+      join(import.meta.dirname.replace(/app\.asar(?=[\\/])/, 'app.asar.unpacked'), 'service.cjs'),
       [this.recordsFolder],
       { serviceName: SERVICE_NAME },
     );

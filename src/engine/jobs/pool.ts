@@ -1,5 +1,5 @@
 import { Piscina } from 'piscina';
-import { ColdframeError } from '../errors.js';
+import { ColdframeError, messageOf } from '../errors.js';
 import { BLOCK_BYTES } from '../layout/shape.js';
 import { workerFile } from '../package-root.js';
 import type { TaskResult } from './pool.worker.js';
@@ -11,6 +11,7 @@ const EAGER_THREADS = 2;
 /** Worker threads for independent frames, and the shared memory that carries blocks to them. */
 export class Pool {
   private piscina?: Piscina;
+  private failure?: unknown;
   private readonly spareSlabs: Uint8Array[] = [];
 
   constructor(readonly threads: number) {}
@@ -22,11 +23,19 @@ export class Pool {
       maxThreads: this.threads,
       idleTimeout: Infinity,
       recordTiming: false,
+    }).on('error', (error) => {
+      // A thread that died with no task in hand would leave the queue waiting for ever.
+      this.failure ??= error;
+      void this.piscina?.destroy();
     }));
   }
 
   async run<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskOutput<Name>> {
-    const result = (await this.start().run({ name, input })) as TaskResult<TaskOutput<Name>>;
+    const running = this.failure ? Promise.reject() : this.start().run({ name, input });
+    const result = (await running.catch((error: unknown) => {
+      const cause = this.failure ?? error;
+      throw new ColdframeError('failed', `A worker thread failed: ${messageOf(cause)}.`, { cause });
+    })) as TaskResult<TaskOutput<Name>>;
     if ('output' in result) return result.output;
     throw new ColdframeError(result.kind, result.message);
   }
