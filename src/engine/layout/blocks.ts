@@ -8,6 +8,9 @@ import {
   type VolumeShape,
 } from './shape.js';
 
+/** Where channels lie apart, a view of one moment decodes a frame for each, so these are short. */
+const CHANNEL_BLOCK_BYTES = 512 * 1024;
+
 /** All of a file as regions: the given ones, in whole units, and bytes between them. */
 export function coverFile(regions: Region[], size: number): Region[] {
   const cover: Region[] = [];
@@ -27,9 +30,13 @@ export function coverFile(regions: Region[], size: number): Region[] {
 }
 
 /** Equal parts, as far as whole units allow: a short last block would cost size and idle a thread. */
-function* evenParts({ offset, length, shape }: Region, unit: number): Generator<Region> {
+function* evenParts(
+  { offset, length, shape }: Region,
+  unit: number,
+  most = BLOCK_BYTES,
+): Generator<Region> {
   const units = length / unit;
-  const step = unit * Math.ceil(units / Math.ceil(units / Math.floor(BLOCK_BYTES / unit)));
+  const step = unit * Math.ceil(units / Math.ceil(units / Math.floor(most / unit)));
   for (let at = 0; at < length; at += step) {
     yield { offset: offset + at, length: Math.min(step, length - at), shape };
   }
@@ -54,7 +61,8 @@ function* channelsOfRecord(
       sample,
       channels: [{ samples: 1, opaque }],
     };
-    yield* cutIntoBlocks({ offset, length, shape: opaque ? BYTES : single });
+    const part = { offset, length, shape: opaque ? BYTES : single };
+    yield* evenParts(part, unitBytes(part.shape), CHANNEL_BLOCK_BYTES);
     offset += length;
   }
 }
