@@ -1,4 +1,5 @@
 #include "binding/binding.h"
+#include "core/parity/kernels.h"
 #include "core/parity/reed_solomon.h"
 
 namespace coldframe::binding {
@@ -20,7 +21,14 @@ Napi::Value correctCells(const Napi::CallbackInfo& info) {
   return info.Env().Undefined();
 }
 
-const Exports exports{{"fillCells", fillCells}, {"correctCells", correctCells}};
+/// (cell)
+Napi::Value cellChecksum(const Napi::CallbackInfo& info) {
+  const std::span<uint8_t> cell = spanOf<uint8_t>(info[0]);
+  return numberOf(info.Env(), parityKernels().checksum(cell.data(), cell.size()));
+}
+
+const Exports exports{
+    {"cellChecksum", cellChecksum}, {"fillCells", fillCells}, {"correctCells", correctCells}};
 
 }  // namespace
 }  // namespace coldframe::binding

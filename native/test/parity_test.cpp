@@ -5,6 +5,7 @@
 
 #include "core/isa.h"
 #include "core/parity/field.h"
+#include "core/parity/kernels.h"
 #include "core/parity/reed_solomon.h"
 #include "test/harness.h"
 
@@ -61,6 +62,14 @@ TEST(encodedCellsMeetTheSpecifiedEquationsOnEveryInstructionSet) {
         }
       }
     }
+  }
+}
+
+TEST(theChecksumIsCrc32cOnEveryInstructionSet) {
+  const Cells digits = range('1', '9' + 1);
+  for (const Isa isa : supportedIsas()) {
+    useIsa(isa);
+    CHECK(parityKernels().checksum(digits.data(), digits.size()) == 0xe3069283);
   }
 }
 

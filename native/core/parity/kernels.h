@@ -25,6 +25,8 @@ struct Kernels {
   /// Adds to each output its own `kBatchCells` multiples of the inputs.
   void (*addProducts)(const uint8_t* const* inputs, const Multiplier* multipliers,
                       uint8_t* const* outputs, size_t outputCount, size_t cellBytes);
+  /// CRC-32C.
+  uint32_t (*checksum)(const uint8_t* bytes, size_t count);
 };
 
 }  // namespace parity

@@ -2,7 +2,7 @@ import { createHash, type Hash } from 'node:crypto';
 import { ColdframeError, codeOf } from '../errors.js';
 import type { Omission } from '../reports.js';
 import type { Archive } from './archive.js';
-import { chainStart, type OnAudited } from './audit.js';
+import { chainStart } from './audit.js';
 import { rootFrame, type EarlierCommit, type Root } from './catalog-format.js';
 import { updateCatalog } from './catalog-update.js';
 import { Commit } from './commit.js';
@@ -11,8 +11,7 @@ import { digestOf, seal, type UnsealedFrame } from './frame.js';
 import { HEADER_BYTES, encodeIdentity, encodeSlot, slotOffset, type Slot } from './header.js';
 import { LIMITS } from './limits.js';
 import { Cover } from './parity/cover.js';
-import type { Patch } from './parity/group.js';
-import { encodeCover } from './parity/repair-data.js';
+import type { CoverEncoder } from './parity/group.js';
 import type { StorageFile } from './storage.js';
 
 /** The last frames wait until the first catalog copy is written, to keep the copies this far apart. */
@@ -105,7 +104,7 @@ export class CommitWriter {
   /** Writes the catalog, the record and any repair data, and returns the slot that would make them count. */
   async finish(
     { entries, omitted, time, parityPercent, coversAll }: CommitContents,
-    onCovered: OnAudited = () => undefined,
+    encodeCover: CoverEncoder,
   ): Promise<Slot> {
     const { frames: pages, ...listing } = updateCatalog(this.before?.catalog, entries, omitted);
     const root: Root = {
@@ -128,8 +127,7 @@ export class CommitWriter {
     this.write(commit.record(this.chain.copy().digest()));
     const cover = Cover.of(commit);
     if (cover) {
-      const write = ({ bytes, offset }: Patch): void => this.file.write(bytes, offset);
-      await encodeCover(this.file.descriptor, cover, write, onCovered);
+      await encodeCover(cover, ({ bytes, offset }) => this.file.write(bytes, offset));
       this.end = cover.end;
     }
     this.file.truncate(this.end);

@@ -1,6 +1,7 @@
 // What `verify` has to say about repair.
 import { closeSync, fstatSync } from 'node:fs';
 import type { Archive } from '../archive/archive.js';
+import { NotAnArchive } from '../archive/last-commit.js';
 import { currentCovers } from '../archive/parity/cover.js';
 import { listedCovers } from '../archive/parity/find-covers.js';
 import {
@@ -8,12 +9,11 @@ import {
   protectionWhenDamaged,
   protectionWhenWhole,
 } from '../archive/parity/protection.js';
-import { checkCover } from '../archive/parity/repair-data.js';
 import { ColdframeError, damage as damageError, isDamage } from '../errors.js';
-import { NotAnArchive } from '../archive/last-commit.js';
 import { openForReading } from '../layout/disk-probe.js';
 import type { Damage, Protection } from '../reports.js';
 import { mendingSentence } from '../wording.js';
+import { checkCover } from './cover-work.js';
 import type { Job } from './job.js';
 
 /** Checks the repair data against what it covers, and adds any fault in it to `damage`. */
@@ -23,16 +23,15 @@ export async function assessProtection(
   filesLost: boolean,
   job: Job,
 ): Promise<Protection> {
-  const advance = (bytes: number): Promise<void> => job.advance(bytes);
   const covers = currentCovers(listedCovers(archive));
   if (covers.length > 0) job.begin('checking', archive.last.length);
   if (damage.length === 0) {
     for (const cover of covers) {
-      damage.push(...(await checkCover(archive.descriptor, cover, advance)));
+      damage.push(...(await checkCover(archive.descriptor, cover, job)));
     }
   }
   if (damage.length === 0 && !filesLost) return protectionWhenWhole(archive);
-  return protectionWhenDamaged(archive, damage, filesLost, advance);
+  return protectionWhenDamaged(archive, damage, filesLost, (bytes) => job.advance(bytes));
 }
 
 /** Whether an error in opening a file may be damage that repair data could mend. */

@@ -7,7 +7,7 @@ import type { Cover } from '../archive/parity/cover.js';
 import { findCovers, knownEnd, salvageHeader } from '../archive/parity/find-covers.js';
 import { salvageInto, type Patch } from '../archive/parity/group.js';
 import { rebuildStructure } from '../archive/parity/rebuild.js';
-import { mendCover } from '../archive/parity/repair-data.js';
+import { mendCover } from '../archive/parity/mend.js';
 import { diskStorage, type StorageFile } from '../archive/storage.js';
 import { ColdframeError, attempt, damage, isDamage } from '../errors.js';
 import { openForReading } from '../layout/disk-probe.js';
@@ -16,9 +16,10 @@ import { onDisk } from '../path-text.js';
 import type { RepairReport } from '../reports.js';
 import { counted } from '../wording.js';
 import { mayBeMendable } from './assess.js';
+import { coverEncoder } from './cover-work.js';
 import { runJob, type Job } from './job.js';
 import { verify } from './verify.js';
-import { writingTo } from './write-commit.js';
+import { UNCONFIRMED, writingTo } from './write-commit.js';
 
 const COPY_BYTES = 1024 * 1024;
 
@@ -107,16 +108,15 @@ async function repairInto(
 
   const beyondMending = `${source.path} is damaged beyond what can be mended`;
   await withArchive(workingPath, {}, (archive) => {
-    job.begin('repairing', archive.last.length);
-    return rebuildStructure(archive, patcher.apply, (bytes) => job.advance(bytes));
+    job.begin('repairing', archive.last.length * (source.covers.length > 0 ? 2 : 1));
+    const encodeCover = coverEncoder(archive.descriptor, job);
+    return rebuildStructure(archive, encodeCover, patcher.apply, (bytes) => job.advance(bytes));
   }).catch((error: unknown) => {
     throw mayBeMendable(error) ? damage(`${beyondMending}: its catalog is lost.`, error) : error;
   });
   const droppedBytes = Math.max(0, copiedBytes - knownEnd(salvageHeader(file.descriptor)));
   if (droppedBytes > 0) file.truncate(copiedBytes - droppedBytes);
-  if (!(await confirmed(file.sync()))) {
-    warnings.push('This drive could not confirm that the data has reached the disk.');
-  }
+  if (!(await confirmed(file.sync()))) warnings.push(UNCONFIRMED);
 
   const report = await verify(workingPath, job.options);
   if (!report.ok && patcher.changedBytes === 0) {

@@ -3,6 +3,7 @@ import type { Block, CodecOptions } from '../codecs/encoder.js';
 import type { Mode } from '../modes.js';
 import { checkedFrame, recheckedFrame, type CheckedFrame } from './check-block.js';
 import { GZIP_TASKS } from './gzip-tasks.js';
+import { PARITY_TASKS } from './parity-tasks.js';
 
 export interface EncodeTask {
   block: Block;
@@ -31,6 +32,7 @@ let open: { id: string; frames: FrameStore } | undefined;
 /** What the pool's threads do. Blocks and rooms lie in shared memory. */
 export const TASKS = {
   ...GZIP_TASKS,
+  ...PARITY_TASKS,
 
   encode({ block, mode, options, saved }: EncodeTask): CheckedFrame {
     return (saved && recheckedFrame(saved, block)) ?? checkedFrame(block, mode, options);

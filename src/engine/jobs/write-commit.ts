@@ -6,11 +6,13 @@ import type { Destination } from '../archive/destination.js';
 import { allExtents, type Entry } from '../archive/entry.js';
 import type { Slot } from '../archive/header.js';
 import { Cover } from '../archive/parity/cover.js';
-import { checkCover } from '../archive/parity/repair-data.js';
 import { ColdframeError, causeOf, isDamage, messageOf } from '../errors.js';
 import type { ArchiveInfo, Omission } from '../reports.js';
 import { coversAll } from './cover-reach.js';
+import { checkCover, coverEncoder } from './cover-work.js';
 import type { Job } from './job.js';
+
+export const UNCONFIRMED = 'This drive could not confirm that the data has reached the disk.';
 
 export interface NewCommit {
   /** In path order. They are gone through twice, so they need not all be in memory. */
@@ -50,11 +52,11 @@ async function readBack(
   const archive = openPending(path, slot);
   try {
     const { commit } = archive.last;
-    job.begin('checking', slot.length - commit.root.start);
+    const cover = Cover.of(commit);
+    job.begin('checking', slot.length - commit.root.start + (cover ? cover.to - cover.from : 0));
     const [fault] = await auditCommit(archive, commit, slot.length, (bytes) => job.advance(bytes));
     if (fault) throw new ColdframeError('damage', fault.what);
-    const cover = Cover.of(commit);
-    const [misfit] = cover ? await checkCover(archive.descriptor, cover, () => job.advance()) : [];
+    const [misfit] = cover ? await checkCover(archive.descriptor, cover, job) : [];
     if (misfit) throw new ColdframeError('damage', misfit.what);
     for (const entry of entries) {
       const placed =
@@ -97,8 +99,7 @@ export class PendingCommit {
       if (info.commit !== slot.commit || info.damage.length > 0) {
         throw new ColdframeError('damage', 'its header does not name the new commit');
       }
-      const unconfirmed = 'This drive could not confirm that the data has reached the disk.';
-      if (!this.writer.durable && !warnings.includes(unconfirmed)) warnings.push(unconfirmed);
+      if (!this.writer.durable && !warnings.includes(UNCONFIRMED)) warnings.push(UNCONFIRMED);
       this.stageMs.commit = performance.now() - started - this.stageMs.readBack;
       return { ...info, archive: this.destination.path };
     } catch (error) {
@@ -114,7 +115,8 @@ export class PendingCommit {
     const growth = { dataBytes: writer.dataBytes, entries: commit.entries.length, parityPercent };
     const all = await coversAll(this.before, growth, job, this.destination.warnings);
     if (parityPercent > 0) job.begin('protecting', writer.dataBytes + (all ? writer.start : 0));
-    return writer.finish({ time: this.time, ...commit, coversAll: all }, (n) => job.advance(n));
+    const encodeCover = coverEncoder(this.destination.file.descriptor, job);
+    return writer.finish({ time: this.time, ...commit, coversAll: all }, encodeCover);
   }
 }
 

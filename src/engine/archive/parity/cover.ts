@@ -11,7 +11,8 @@ const MIN_PARITY_CELLS = 4;
 const NARROW_CELL_BYTES = 1280;
 const SPLIT_CELL_BYTES = 4096;
 const MAX_CELL_BYTES = 256 * 1024;
-const PREFERRED_GROUPS = 16;
+/** Enough to share among threads; more cells would cost more calls. */
+const PREFERRED_GROUPS = 4;
 /** A small commit to a large archive gets the repair data of this much, to outlast a bad sector. */
 const FLOOR_BYTES = 1024 * 1024;
 const FLOOR_DIVISOR = 16;
@@ -40,7 +41,7 @@ export class Cover {
   constructor(
     readonly from: number,
     readonly to: number,
-    private readonly share: number,
+    readonly share: number,
   ) {
     const span = Math.max(to - from, Math.min(FLOOR_BYTES, Math.floor(to / FLOOR_DIVISOR)));
     const most = Math.max(1, Math.floor((MAX_CELLS * share) / (WHOLE_SHARE + share)));
@@ -83,6 +84,11 @@ export class Cover {
   /** Every frame starts with this, so that any one of them locates the rest. */
   get label(): Uint8Array {
     return encodeNumbers([this.from, this.to, this.share]);
+  }
+
+  /** The covered bytes in each group, for progress. */
+  get groupBytes(): number {
+    return Math.ceil((this.to - this.from) / this.groups);
   }
 
   /** Where the repair data ends. */

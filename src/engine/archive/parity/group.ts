@@ -1,4 +1,3 @@
-import { crc32 } from 'node:zlib';
 import { addon } from '../../codecs/addon.js';
 import { readInto } from '../../layout/disk-probe.js';
 import { FrameKind, buildFrame, isSealed, seal } from '../frame.js';
@@ -7,6 +6,7 @@ import { BODY_AT, CHECKSUM_BYTES, type Cover } from './cover.js';
 type GroupArguments = [cells: Uint8Array, cellBytes: number, parityCells: number];
 
 interface ParityFunctions {
+  cellChecksum(cell: Uint8Array): number;
   fillCells(...call: [...GroupArguments, lost: Uint8Array]): void;
   correctCells(...call: [...GroupArguments, suspects: Uint8Array, lost: Uint8Array]): void;
 }
@@ -21,6 +21,9 @@ export interface Patch {
   offset: number;
   bytes: Uint8Array;
 }
+
+/** Works out every frame of a cover's repair data from the bytes that are in the file. */
+export type CoverEncoder = (cover: Cover, onFrame: (frame: Patch) => void) => Promise<void>;
 
 export interface GroupMending {
   /** The data cells that were wrong, as they should be. They last until the next call. */
@@ -61,15 +64,16 @@ function longestRun(cells: number[]): number[] {
 
 /** Works on the groups of one cover, one at a time, in one buffer. */
 export class GroupCoder {
+  private readonly native = addon<ParityFunctions>();
   private readonly stride: number;
-  private readonly cells: Buffer;
+  private readonly cells: Uint8Array;
 
   constructor(
     private readonly descriptor: number,
     private readonly cover: Cover,
   ) {
     this.stride = Math.ceil(cover.cellBytes / CELL_ALIGNMENT) * CELL_ALIGNMENT;
-    this.cells = Buffer.alloc(this.stride * (cover.dataCells + cover.parityCells));
+    this.cells = new Uint8Array(this.stride * (cover.dataCells + cover.parityCells));
   }
 
   /** The frames of repair data that the covered bytes call for. */
@@ -77,7 +81,10 @@ export class GroupCoder {
     const { cover } = this;
     const table = Buffer.alloc(CHECKSUM_BYTES * cover.dataCells);
     for (let cell = 0; cell < cover.dataCells; cell++) {
-      table.writeUInt32LE(crc32(this.readData(group, cell)), CHECKSUM_BYTES * cell);
+      table.writeUInt32LE(
+        this.native.cellChecksum(this.readData(group, cell)),
+        CHECKSUM_BYTES * cell,
+      );
     }
     const parity = numbers(cover.dataCells, cover.parityCells);
     this.fill(parity);
@@ -99,7 +106,7 @@ export class GroupCoder {
     // A damaged table still vouches for every cell that it agrees with.
     const isRight = (cell: number): boolean => {
       if (cell >= cover.dataCells) return false;
-      const checksum = crc32(this.cell(cell));
+      const checksum = this.native.cellChecksum(this.cell(cell));
       return tables.some((one) => one.readUInt32LE(BODY_AT + CHECKSUM_BYTES * cell) === checksum);
     };
     const suspects = this.load(group, isRight);
@@ -129,7 +136,7 @@ export class GroupCoder {
     for (const lost of guesses as number[][]) {
       if (lost.length > 0) this.load(group, isRight);
       const searched = Uint8Array.from(suspects.filter((cell) => !lost.includes(cell)));
-      addon<ParityFunctions>().correctCells(...this.group, searched, Uint8Array.from(lost));
+      this.native.correctCells(...this.group, searched, Uint8Array.from(lost));
       const left = suspects.filter((cell) => !isRight(cell));
       // Parity cells have no checksum to show that they are right again, so try trusting them too.
       const leftData = left.filter((cell) => cell < dataCells || lost.includes(cell));
@@ -162,18 +169,22 @@ export class GroupCoder {
   }
 
   private fill(lost: number[]): void {
-    addon<ParityFunctions>().fillCells(...this.group, Uint8Array.from(lost));
+    this.native.fillCells(...this.group, Uint8Array.from(lost));
   }
 
-  private cell(cell: number): Buffer {
+  private cell(cell: number): Uint8Array {
     return this.cells.subarray(cell * this.stride, cell * this.stride + this.cover.cellBytes);
   }
 
-  private readData(group: number, cell: number): Buffer {
+  private readData(group: number, cell: number): Uint8Array {
     const [from, to] = this.cover.dataRange(group, cell);
     const bytes = this.cell(cell);
     const padding = bytes.length - (to - from);
-    salvageInto(this.descriptor, bytes.fill(0, 0, padding).subarray(padding), from);
+    salvageInto(
+      this.descriptor,
+      padding ? bytes.fill(0, 0, padding).subarray(padding) : bytes,
+      from,
+    );
     return bytes;
   }
 

@@ -9,8 +9,7 @@ import { orDamage, readFrame } from '../frame-reader.js';
 import { HEADER_BYTES, encodeIdentity, encodeSlot, slotOffset } from '../header.js';
 import { Cover, type Range } from './cover.js';
 import { salvageHeader } from './find-covers.js';
-import type { Patch } from './group.js';
-import { encodeCover } from './repair-data.js';
+import type { CoverEncoder, Patch } from './group.js';
 
 /** Where the other copy of a catalog's frame lies. */
 export function twinOffset(commit: Commit, { kind, offset }: FramePlace): number | undefined {
@@ -76,6 +75,7 @@ function rebuildHeader(archive: Archive, apply: (patch: Patch) => void): void {
 /** Rebuilds catalogs from their twins, records, repair data and the header. */
 export async function rebuildStructure(
   archive: Archive,
+  encodeCover: CoverEncoder,
   apply: (patch: Patch) => void,
   onDone: OnAudited,
 ): Promise<void> {
@@ -89,9 +89,7 @@ export async function rebuildStructure(
     const whole = await rebuildCommit(archive, commit, apply, onDone);
     wholeFrom = whole ? Math.min(wholeFrom, commit.root.start) : Infinity;
     const cover = Cover.of(commit);
-    if (cover && cover.from >= wholeFrom) {
-      await encodeCover(archive.descriptor, cover, apply, () => onDone(0));
-    }
+    if (cover && cover.from >= wholeFrom) await encodeCover(cover, apply);
   }
   rebuildHeader(archive, apply);
 }

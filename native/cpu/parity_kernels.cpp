@@ -1,3 +1,4 @@
+#include <array>
 #include <cstring>
 
 #include "core/parity/kernels.h"
@@ -64,8 +65,32 @@ void addProducts(const uint8_t* const* inputs, const parity::Multiplier* multipl
   }
 }
 
+constexpr auto kCrcOfByte = [] {
+  constexpr uint32_t kPolynomial = 0x82f63b78;
+  std::array<uint32_t, 256> table{};
+  for (uint32_t byte = 0; byte < table.size(); byte++) {
+    uint32_t crc = byte;
+    for (int bit = 0; bit < 8; bit++) crc = crc >> 1 ^ (crc & 1) * kPolynomial;
+    table[byte] = crc;
+  }
+  return table;
+}();
+
+uint32_t checksum(const uint8_t* bytes, size_t count) {
+  uint64_t crc = UINT32_MAX;
+  size_t at = 0;
+#ifdef __AVX2__
+  for (uint64_t word = 0; at + sizeof word <= count; at += sizeof word) {
+    std::memcpy(&word, bytes + at, sizeof word);
+    crc = _mm_crc32_u64(crc, word);
+  }
+#endif
+  for (; at < count; at++) crc = crc >> 8 ^ kCrcOfByte[static_cast<uint8_t>(crc ^ bytes[at])];
+  return ~static_cast<uint32_t>(crc);
+}
+
 }  // namespace
 
-const parity::Kernels parityKernels = {addProducts};
+const parity::Kernels parityKernels = {addProducts, checksum};
 
 }  // namespace coldframe::CF_ISA
