@@ -9,7 +9,7 @@ import type { Omission, PackReport, PathText } from '../reports.js';
 import { contentNames } from './gzip-names.js';
 import type { Input } from './input.js';
 import { runJob, type Job } from './job.js';
-import { commitIntake, type Intake } from './pack.js';
+import { commitIntake, type Intake } from './intake.js';
 import { UnreadableInput, hashInput } from './read-input.js';
 import { recoverFiles, totalBytes } from './recover.js';
 import { scan, type Scan } from './scan.js';
