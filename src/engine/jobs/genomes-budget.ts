@@ -2,7 +2,7 @@ const MIB = 1024 * 1024;
 
 export const DEFAULT_GRAMMAR_MEMORY = 900 * MIB;
 /** Node itself, the packer's buffer and the idle pool. */
-const FIXED_BYTES = 112 * MIB;
+const FIXED_BYTES = 128 * MIB;
 const SMALLEST_BLOCK = MIB / 4;
 const LARGEST_BLOCK = 4 * MIB;
 const SPARE_BYTES_PER_BLOCK_BYTE = 64;
