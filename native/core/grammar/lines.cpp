@@ -49,7 +49,7 @@ class LayoutModel {
     BitModel header;
     BitModel full;
     NumberModel<8> length;
-    std::array<NumberModel<4>, 2> count;
+    std::array<NumberModel<8>, 2> count;
   };
 
   std::array<Context, kPreviousKinds> contexts_;

@@ -15,7 +15,7 @@ const codeOf = (letter: string): number => letter.charCodeAt(0);
 export function lines({ body, inputs, size }: Step): Buffer {
   const coder = new RangeDecoder(body);
   const [isHeaderAfter, isFullAfter, ends] = [coder.bits(), coder.bits(), coder.trees(2)];
-  const [lengths, counts] = [coder.numbers(8), coder.numbers(4)];
+  const [lengths, counts] = [coder.numbers(8), coder.numbers(8)];
   let headers = item(inputs, 0);
   const residues = new Reader(item(inputs, 1));
   const output = Buffer.alloc(size);
