@@ -12,7 +12,7 @@ namespace {
 /// Settings are tried until they have made this many mistakes.
 constexpr size_t kTrialMistakes = 256;
 /// Settings that get this many tokens right for each mistake end the trials.
-constexpr size_t kTokensPerFairMistake = 2048;
+constexpr size_t kTokensPerFairMistake = 16384;
 constexpr size_t kFairMistakesAtEnds = 1;
 
 struct Block {
@@ -126,6 +126,7 @@ class Trial {
   }
 
   bool isDone() const { return block_ == run_->blocks.size(); }
+  size_t mistakes() const { return mistakes_; }
   bool isFair() const { return mistakes_ <= kFairMistakesAtEnds + token_ / kTokensPerFairMistake; }
   bool beats(const Trial& other) const {
     return token_ != other.token_ ? token_ > other.token_ : mistakes_ < other.mistakes_;
@@ -207,7 +208,7 @@ std::vector<uint8_t> writeScript(RunSource source, RunContent content, Settings 
   for (const Settings settings : settingsOtherThan(guess)) {
     if (best.isFair()) break;
     Trial trial(source, run, content, settings);
-    trial.advance(kTrialMistakes);
+    trial.advance(best.mistakes());
     if (trial.beats(best)) best = std::move(trial);
   }
   best.advance(std::numeric_limits<size_t>::max());
