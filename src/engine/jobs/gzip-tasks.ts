@@ -31,6 +31,8 @@ import type { PlannedPiece } from './plan.js';
 /** Long enough to make its history and its task cheap, and short enough to share out a genome. */
 const STRETCH_BYTES = 4 * 1024 * 1024;
 const BASES_PER_BYTE = 4;
+/** A genome takes several frames where other content takes one. */
+const GRAMMAR_HEADER_BYTES = 128;
 
 export interface GzipFile {
   location: string;
@@ -128,7 +130,10 @@ function estimateContent({ location, size, pieces }: GzipFile & { pieces: Planne
       cuts: [length],
     };
     if (shape.kind === 'sequence')
-      return Math.min(length / BASES_PER_BYTE, treeBodyBytes(zstdNode(block.bytes)));
+      return (
+        GRAMMAR_HEADER_BYTES +
+        Math.min(length / BASES_PER_BYTE, treeBodyBytes(zstdNode(block.bytes)))
+      );
     return treeBodyBytes(encodeBlock(block, mode, DEFAULT_CODEC_OPTIONS).root);
   });
   return { share: costs.reduce((sum, cost) => sum + cost, 0) / gzipBytes };
