@@ -3,9 +3,12 @@ project(coldframe_native LANGUAGES CXX)
 
 option(COLDFRAME_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(COLDFRAME_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
+option(COLDFRAME_CUDA "Build for NVIDIA GPUs too, if nvcc is found" ON)
+option(COLDFRAME_FORBID_SPILLS "Fail if a CUDA kernel spills registers" OFF)
 
 include(cmake/flags.cmake)
 include(cmake/codecs.cmake)
+include(cmake/cuda.cmake)
 if(CMAKE_JS_VERSION)
   include(cmake/addon.cmake)
 else()

@@ -8,6 +8,7 @@
 #include <initializer_list>
 #include <span>
 #include <type_traits>
+#include <vector>
 
 #include "core/errors.h"
 
@@ -35,6 +36,9 @@ std::span<T> spanOf(const Napi::Value& value) {
   requireArgument(status == napi_ok, "the typed array cannot be read");
   return {static_cast<T*>(data), array.ElementLength()};
 }
+
+/// The elements of an array of objects.
+std::vector<Napi::Object> objectsOf(const Napi::Value& value);
 
 /// A whole number from 0 to `limit`.
 uint32_t uint32Of(const Napi::Value& value, uint32_t limit = UINT32_MAX);

@@ -24,6 +24,15 @@ Exports::Exports(std::initializer_list<Export> functions) noexcept {
   allExports().insert(allExports().end(), functions);
 }
 
+std::vector<Napi::Object> objectsOf(const Napi::Value& value) {
+  requireArgument(value.IsArray(), "expected an array");
+  const auto array = value.As<Napi::Array>();
+  std::vector<Napi::Object> objects(array.Length());
+  for (uint32_t index = 0; index < objects.size(); ++index)
+    objects[index] = array.Get(index).ToObject();
+  return objects;
+}
+
 uint32_t uint32Of(const Napi::Value& value, uint32_t limit) {
   requireArgument(value.IsNumber(), "expected a number");
   const double number = value.As<Napi::Number>().DoubleValue();

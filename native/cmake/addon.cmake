@@ -1,15 +1,45 @@
-find_sources(binding_sources binding/*.cpp)
+# Bindings are object libraries, so that they come before the codecs on the link line (see
+# codecs.cmake).
+function(add_bindings name)
+  add_library(${name} OBJECT EXCLUDE_FROM_ALL ${ARGN})
+  target_include_directories(${name} SYSTEM PRIVATE ${CMAKE_JS_INC})
+  target_compile_definitions(${name} PRIVATE
+    NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS NODE_ADDON_API_CPP_EXCEPTIONS_ALL
+    # A cancelled job ends its workers in mid-call, where nothing can be thrown to JavaScript.
+    NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS)
+  target_compile_options(${name} PRIVATE -O1)
+endfunction()
 
-# An object library, so that it comes before the codecs on the link line (see codecs.cmake).
-add_library(binding OBJECT ${binding_sources} ${CMAKE_JS_SRC})
-target_include_directories(binding SYSTEM PRIVATE ${CMAKE_JS_INC})
-target_compile_definitions(binding PRIVATE
-  NAPI_VERSION=8 NAPI_CPP_EXCEPTIONS NODE_ADDON_API_CPP_EXCEPTIONS_ALL
-  # A cancelled job ends its workers in mid-call, where nothing can be thrown to JavaScript.
-  NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS)
-target_compile_options(binding PRIVATE -O1)
+# Makes build/Release/<name>.node from object libraries and the CPU codecs.
+function(add_addon name)
+  foreach(library binding_module ${ARGN})
+    list(APPEND objects $<TARGET_OBJECTS:${library}>)
+  endforeach()
+  codec_objects(codecs)
+  add_library(${name} MODULE ${objects} ${codecs})
+  set_target_properties(${name} PROPERTIES PREFIX "" SUFFIX ".node" LINKER_LANGUAGE CXX)
+  target_link_libraries(${name} PRIVATE ${CMAKE_JS_LIB})
+endfunction()
 
-codec_objects(codecs)
-add_library(coldframe MODULE $<TARGET_OBJECTS:binding> ${codecs})
-set_target_properties(coldframe PROPERTIES PREFIX "" SUFFIX ".node")
-target_link_libraries(coldframe PRIVATE ${CMAKE_JS_LIB})
+find_sources(cpu_bindings binding/*.cpp)
+find_sources(gpu_bindings binding/cuda/*.cpp)
+list(REMOVE_ITEM cpu_bindings ${gpu_bindings} ${CMAKE_CURRENT_SOURCE_DIR}/binding/module.cpp)
+
+add_bindings(binding_module binding/module.cpp ${CMAKE_JS_SRC})
+add_bindings(binding ${cpu_bindings})
+add_addon(coldframe binding)
+
+if(TARGET gpu_cuda)
+  add_bindings(binding_cuda ${gpu_bindings})
+  target_link_libraries(binding_cuda PRIVATE CUDA::toolkit)
+  add_addon(coldframe_cuda binding_cuda gpu_cuda)
+  target_link_libraries(coldframe_cuda PRIVATE CUDA::cudart_static)
+endif()
+
+# The CUDA addon on an emulated GPU. Only the tests build it.
+if(TARGET gpu_emulated)
+  add_bindings(binding_emulated ${gpu_bindings} test/shim/binding/faults.cpp)
+  target_include_directories(binding_emulated PRIVATE test/shim)
+  add_addon(coldframe_emulated binding_emulated gpu_emulated)
+  set_target_properties(coldframe_emulated PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

@@ -30,7 +30,7 @@ Encoded encode(Bytes source, const Options& options, MutableBytes output) {
                       selection.winner,
                       source.data(),
                       {models[kHigh].ranges(), models[kLow].ranges()},
-                      slotScratch.take(layout.streams() * layout.slotWords()),
+                      slotScratch.take(layout.allSlotWords()),
                       streamWords.data()};
   for (uint32_t group = 0; group < layout.groups(); ++group) gpxKernels().encodeGroup(job, group);
 

@@ -84,6 +84,7 @@ struct Layout {
   CF_HOST_DEVICE size_t slotWords() const {
     return streamCapacity(wordsOfChunk(0) * (kBanks / streamsPerGroup()));
   }
+  CF_HOST_DEVICE size_t allSlotWords() const { return streams() * slotWords(); }
 };
 
 /// All that coding a tile's groups needs.
