@@ -78,12 +78,7 @@ void report(const std::vector<Tile>& tiles) {
 }  // namespace coldframe::bench
 
 int main(int argc, char** argv) try {
-  std::vector<coldframe::bench::Tile> tiles;
-  for (int index = 1; index < argc; ++index) {
-    for (auto& tile : coldframe::bench::tilesOf(argv[index])) tiles.push_back(std::move(tile));
-  }
-  if (tiles.empty()) throw std::invalid_argument("usage: gpx_bench FOLDER...");
-  coldframe::bench::report(tiles);
+  coldframe::bench::report(coldframe::bench::tilesOfArguments(1, argc, argv));
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

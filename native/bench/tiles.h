@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
+#include <stdexcept>
 #include <vector>
 
 namespace coldframe::bench {
@@ -37,6 +38,16 @@ inline std::vector<Tile> tilesOf(const std::filesystem::path& folder) {
       left -= length;
     }
   }
+  return tiles;
+}
+
+/// The tiles of all the folders that a command line names, from `first` on.
+inline std::vector<Tile> tilesOfArguments(int first, int argc, char** argv) {
+  std::vector<Tile> tiles;
+  for (int index = first; index < argc; ++index) {
+    for (Tile& tile : tilesOf(argv[index])) tiles.push_back(std::move(tile));
+  }
+  if (tiles.empty()) throw std::invalid_argument("name a folder of samples");
   return tiles;
 }
 

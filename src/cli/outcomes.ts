@@ -148,6 +148,10 @@ export function infoOutcome(info: ArchiveInfo): Outcome {
   return { ...readOutcome(info), summary: [...facts, ...omissionLines(info.omitted)] };
 }
 
+function deviceLines({ device }: { device: string }): string[] {
+  return device === 'CPU' ? [] : [`Device: ${device}.`];
+}
+
 export function verifyOutcome(report: VerifyReport): Outcome {
   const { differences, damagedFiles, uncommittedBytes } = report;
   const files = report.entries.filter(isFile);
@@ -167,6 +171,7 @@ export function verifyOutcome(report: VerifyReport): Outcome {
     table: () => fileTable(files),
     summary: [
       ...verdict,
+      ...deviceLines(report),
       ...(uncommittedBytes > 0
         ? [`${counted(uncommittedBytes, 'byte')} follow the last commit and are no part of it.`]
         : []),
@@ -197,6 +202,7 @@ export function extractOutcome(report: ExtractReport): Outcome {
     json: report,
     summary: [
       `${counted(files.length, 'file')}, ${sized(report.restoredBytes)}, restored to ${report.target} and matched by SHA-256.${there}`,
+      ...deviceLines(report),
     ],
     problems: [
       ...labelled('Warning', report.warnings),

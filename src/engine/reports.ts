@@ -165,6 +165,8 @@ export interface VerifyReport extends ArchiveInfo {
   uncommittedBytes: number;
   protection: Protection;
   differences: Differences | null;
+  /** As in `PackReport`. */
+  device: string;
   elapsedMs: number;
 }
 
@@ -193,6 +195,8 @@ export interface ExtractReport {
   damage: Damage[];
   failed: { path: PathText; reason: string; damaged: boolean }[];
   warnings: string[];
+  /** As in `PackReport`. */
+  device: string;
   elapsedMs: number;
 }
 

@@ -1,4 +1,6 @@
 import type { Encoder } from './encoder.js';
+import type { GpuCodec } from './gpu-codec.js';
+import { gpxOnGpu } from './gpx-gpu.js';
 import { gpxEncoders, gpxTransform } from './gpx.js';
 import { GRAMMAR_TRANSFORMS } from './grammar/transforms.js';
 import type { Transform } from './node.js';
@@ -28,3 +30,6 @@ export const ENCODERS: readonly Encoder[] = [
   ...gpxEncoders,
   storeEncoder,
 ];
+
+/** The codecs that have CUDA kernels. */
+export const GPU_CODECS: readonly GpuCodec[] = [gpxOnGpu];

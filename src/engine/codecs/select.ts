@@ -50,12 +50,19 @@ function estimate(rival: Encoder, block: Block, options: CodecOptions): Score {
   return { mode: 'zstd', bytes: Math.round(zstdCompress(sample.bytes).length * scale) };
 }
 
-/** Codes the block with the encoder made for its shape, unless a general one scores better. */
-function selectByScore(block: Block, options: CodecOptions): Selection {
+/** The encoder that `encodeBlock` runs first: the one asked for, or the one made for the shape. */
+export function firstEncoder({ shape }: Block, mode: Mode): Encoder {
+  return (
+    [encoderFor(mode), ...SPECIALISTS].find((encoder) => encoder?.accepts(shape)) ?? zstdEncoder
+  );
+}
+
+/** Keeps the first encoder's result, unless a general one scores better. */
+function selectByScore(block: Block, options: CodecOptions, first: Encoded): Selection {
   const specialist = SPECIALISTS.find((encoder) => encoder.accepts(block.shape));
   const rivals = [specialist && zstdEncoder, encoderFor('gpx')].filter((one) => !!one);
 
-  let best = (specialist ?? zstdEncoder).encode(block, options);
+  let best = first;
   const scores = [scoreOf(best)];
   for (const rival of rivals) {
     const guess = block.bytes.length > 2 * SAMPLE_BYTES && estimate(rival, block, options);
@@ -74,10 +81,14 @@ function selectByScore(block: Block, options: CodecOptions): Selection {
   return { ...best, scores, reason };
 }
 
-export function encodeBlock(block: Block, mode: Mode, options: CodecOptions): Selection {
-  const encoder = encoderFor(mode);
-  if (!encoder?.accepts(block.shape)) return selectByScore(block, options);
-  const encoded = encoder.encode(block, options);
+/** `encoded` is the first encoder's result, which a GPU may have made already. */
+export function encodeBlock(
+  block: Block,
+  mode: Mode,
+  options: CodecOptions,
+  encoded: Encoded = firstEncoder(block, mode).encode(block, options),
+): Selection {
+  if (firstEncoder(block, mode).mode !== mode) return selectByScore(block, options, encoded);
   const reason =
     encoded.mode === mode
       ? `The ${mode} mode was asked for.`

@@ -90,11 +90,11 @@ export class BlockSink implements Sink {
       cuts: parts.map((part) => (end += part.length)),
     };
     const saved = this.saved?.(this.output.nextFrame + this.underWay.length);
-    const result = this.job.pool.run('encode', { block, mode, options: this.options, saved });
+    const result = this.job.dispatcher.encode({ block, mode, options: this.options, saved });
     // A failure is met when its turn comes, or not at all if the job has ended by then.
     result.catch(() => undefined);
     this.underWay.push({ draft, result });
-    await this.collect(this.job.threads + WAITING_BLOCKS);
+    await this.collect(this.job.threads + WAITING_BLOCKS + this.job.dispatcher.backlog);
   }
 
   private async collect(keep: number): Promise<void> {

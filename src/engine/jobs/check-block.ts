@@ -6,7 +6,7 @@ import {
   type UnsealedFrame,
 } from '../archive/frame.js';
 import { decodeNode, NO_NEEDS } from '../codecs/decode.js';
-import type { Block, CodecOptions, Score } from '../codecs/encoder.js';
+import type { Block, CodecOptions, Encoded, Score } from '../codecs/encoder.js';
 import { encodeBlock, type Selection } from '../codecs/select.js';
 import { ColdframeError, messageOf } from '../errors.js';
 import { BLOCK_BYTES } from '../layout/shape.js';
@@ -23,6 +23,13 @@ export interface CheckedFrame {
   warnings: string[];
   encodeMs: number;
   recoveryMs: number;
+  /** The GPU's frame did not pass, and the CPU made this one. */
+  gpuFailed?: boolean;
+}
+
+export interface GpuEncoded {
+  encoded: Encoded;
+  encodeMs: number;
 }
 
 export type Encode = (block: Block, mode: Mode, options: CodecOptions) => Selection;
@@ -81,6 +88,21 @@ export function checkedFrame(
     'failed',
     "Even stored bytes came back changed. This computer's memory may be faulty.",
   );
+}
+
+/** The GPU's frame if the CPU decodes it to the block, and otherwise the CPU's own. */
+export function checkedGpuFrame(
+  block: Block,
+  mode: Mode,
+  options: CodecOptions,
+  { encoded, encodeMs }: GpuEncoded,
+): CheckedFrame {
+  try {
+    const checked = encodeAndCheck(block, () => encodeBlock(block, mode, options, encoded), []);
+    return { ...checked, encodeMs: checked.encodeMs + encodeMs };
+  } catch {
+    return { ...checkedFrame(block, mode, options), gpuFailed: true };
+  }
 }
 
 /** A frame that an interrupted job saved, if it decodes to the block. */

@@ -2,6 +2,8 @@ import { availableParallelism } from 'node:os';
 import { version } from '../../../package.json';
 import { FORMAT_VERSION } from '../archive/header.js';
 import { addon } from '../codecs/addon.js';
+import { messageOf } from '../errors.js';
+import { GpuThread } from './gpu-thread.js';
 
 export const VERSION: string = version;
 
@@ -16,6 +18,16 @@ export interface Diagnosis {
   gpu: { name: string | null; reason: string | null };
 }
 
+async function diagnoseGpu(): Promise<Diagnosis['gpu']> {
+  try {
+    const thread = await GpuThread.open();
+    await thread.close();
+    return { name: thread.cardName, reason: null };
+  } catch (error) {
+    return { name: null, reason: messageOf(error) };
+  }
+}
+
 /** What Coldframe will run on, on this machine. */
 export async function doctor(): Promise<Diagnosis> {
   return {
@@ -25,6 +37,6 @@ export async function doctor(): Promise<Diagnosis> {
     platform: `${process.platform} ${process.arch}`,
     threads: availableParallelism(),
     instructionSet: addon().activeInstructionSet(),
-    gpu: { name: null, reason: 'this build has no CUDA addon' },
+    gpu: await diagnoseGpu(),
   };
 }

@@ -9,7 +9,7 @@ import { reportOf } from './file-report.js';
 import { DiskInput } from './input.js';
 import { runJob, type Job } from './job.js';
 import { hashInput } from './read-input.js';
-import { recoverFiles, totalBytes, type Receiver } from './recover.js';
+import { recoverFilesOnAnyDevice, totalBytes, type Receiver } from './recover.js';
 import { selectEntries } from './select-entries.js';
 import { TargetFolder, type DraftFile } from './target-folder.js';
 
@@ -58,7 +58,7 @@ class Extraction {
 
     this.job.begin('restoring', totalBytes(wanted), wanted.length);
     try {
-      await recoverFiles(this.archive, wanted, this.job, (entry) => this.receive(entry));
+      await recoverFilesOnAnyDevice(this.archive, wanted, this.job, (entry) => this.receive(entry));
     } finally {
       this.draft?.discard();
     }
@@ -127,6 +127,7 @@ class Extraction {
   }
 
   private receive(entry: FileEntry): Receiver {
+    this.draft?.discard();
     let healthy = this.tryTo(entry, () => (this.draft = this.target.draftFile(entry)));
     return {
       write: (bytes) => {
@@ -173,6 +174,7 @@ export function extract(
           folder.unsetAttributes > 0
             ? ['This drive did not take some permissions, times or hard links.']
             : [],
+        device: job.dispatcher.description,
         elapsedMs: job.elapsedMs,
       };
     }),

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { FrameStore } from '../archive/frame-store.js';
-import type { Pool } from './pool.js';
+import type { Mode } from '../modes.js';
+import type { Job } from './job.js';
 import type { DecodedFrame } from './tasks.js';
 
 /** Decoded frames kept beyond those under way, for groups that many files return to. */
@@ -23,8 +24,10 @@ export class FrameFeed {
 
   constructor(
     private readonly frames: FrameStore,
-    private readonly pool: Pool,
+    private readonly job: Job,
     private readonly order: number[],
+    /** The mode of a file in each frame. */
+    private readonly modes: Map<number, Mode | null>,
   ) {
     order.forEach((frame, use) => this.lastUse.set(frame, use));
   }
@@ -53,7 +56,7 @@ export class FrameFeed {
 
   private drop(frame: number): void {
     const loaded = this.loaded.get(frame);
-    if (loaded) this.pool.returnSlab(loaded.slab);
+    if (loaded) this.job.pool.returnSlab(loaded.slab);
     this.loaded.delete(frame);
   }
 
@@ -72,19 +75,16 @@ export class FrameFeed {
   private makeRoom(): boolean {
     const idle = [...this.loaded].filter(([, { awaited }]) => awaited === 0);
     if (idle[0] && idle.length > KEPT_FRAMES) this.drop(idle[0][0]);
-    return this.loaded.size - idle.length < 2 * this.pool.threads + 2;
+    return this.loaded.size - idle.length < 2 * this.job.threads + 2 + this.job.dispatcher.backlog;
   }
 
   private load(frame: number): Loaded {
     const { descriptor, offsets } = this.frames;
-    const slab = this.pool.takeSlab();
-    const result = this.pool.run('decode', {
-      store: this.store,
-      descriptor,
-      offsets,
-      frame,
-      room: slab,
-    });
+    const slab = this.job.pool.takeSlab();
+    const result = this.job.dispatcher.decode(
+      { store: this.store, descriptor, offsets, frame, room: slab },
+      this.modes.get(frame) ?? null,
+    );
     // A failure is met when its turn comes.
     result.catch(() => undefined);
     return { slab, result, awaited: 0 };

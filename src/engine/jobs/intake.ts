@@ -111,7 +111,7 @@ export async function commitIntake(
     entries: reports.reverse(),
     unchanged: intake.unchanged ?? [],
     warnings: destination.warnings,
-    device: 'CPU',
+    device: job.dispatcher.description,
     threads: job.threads,
     elapsedMs: job.elapsedMs,
     stageMs: { scan: scanMs, code: codeMs, ...pending.stageMs },

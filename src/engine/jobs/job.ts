@@ -3,6 +3,7 @@ import { setImmediate, setTimeout } from 'node:timers/promises';
 import { ColdframeError } from '../errors.js';
 import type { CodingOptions, Progress } from '../options.js';
 import { checkOptions } from './check-options.js';
+import { Dispatcher } from './dispatcher.js';
 import { Pool } from './pool.js';
 
 /** How long the job's own thread works before it lets messages and signals in. */
@@ -15,6 +16,7 @@ const THREAD_BYTES = 96 * 1024 * 1024;
 export class Job {
   readonly threads: number;
   readonly pool: Pool;
+  readonly dispatcher: Dispatcher;
   private readonly started = performance.now();
   private lastBreath = this.started;
   private lastReport = this.started;
@@ -31,6 +33,7 @@ export class Job {
     const affordable = Math.max(1, Math.floor((options.memory ?? Infinity) / THREAD_BYTES));
     this.threads = Math.min(options.threads ?? availableParallelism(), affordable);
     this.pool = new Pool(this.threads);
+    this.dispatcher = new Dispatcher(this.pool, options);
   }
 
   get elapsedMs(): number {
@@ -38,6 +41,7 @@ export class Job {
   }
 
   begin(stage: Progress['stage'], totalBytes = 0, totalFiles = 0): void {
+    this.dispatcher.stageBytes = totalBytes;
     this.progress = { stage, doneBytes: 0, totalBytes, doneFiles: 0, totalFiles };
     this.options.onProgress?.({ ...this.progress });
   }
@@ -78,8 +82,10 @@ export async function runJob<T>(
 ): Promise<T> {
   const job = new Job(options);
   try {
+    await job.dispatcher.prepare();
     return await work(job);
   } finally {
+    await job.dispatcher.close();
     await job.pool.close();
   }
 }

@@ -21,6 +21,9 @@ export interface Receiver {
   end(recovery: Recovery): void;
 }
 
+/** A file's frames were whole but its SHA-256 did not match, and the GPU had a hand in it. */
+class GpuInDoubt extends Error {}
+
 /** A file's longest extent, which places it among the others better than a shared header does. */
 function mainPlace({ content }: FileEntry): [number, number] {
   const [frame = -1, offset = 0] = content.extents.reduce<number[]>(
@@ -61,6 +64,7 @@ async function recoverOne(
     await job.advance(length);
   }
   if (!recovery.damage && hash.digest('hex') !== innerContent(entry.content).sha256) {
+    if (job.dispatcher.mayHaveErred) throw new GpuInDoubt();
     recovery.damage = damage('its SHA-256 does not match');
   }
   return recovery;
@@ -80,7 +84,12 @@ export async function recoverFiles(
 ): Promise<void> {
   const ordered = inFrameOrder(entries);
   const order = ordered.flatMap(({ content }) => content.extents.map(([frame]) => frame));
-  const feed = new FrameFeed(archive.frames, job.pool, order);
+  const modes = new Map(
+    ordered.flatMap(({ content }) =>
+      content.extents.map(([frame]) => [frame, content.mode] as const),
+    ),
+  );
+  const feed = new FrameFeed(archive.frames, job, order, modes);
   const gzips = new GzipRebuilder(archive, job, receive);
   try {
     for (const entry of ordered) {
@@ -92,4 +101,37 @@ export async function recoverFiles(
   } finally {
     await feed.close();
   }
+}
+
+/**
+ * As `recoverFiles`, but the GPU may do the work. Its word alone never declares a file damaged: the
+ * CPU starts that file again, with a new receiver, and does the rest.
+ */
+export async function recoverFilesOnAnyDevice(
+  archive: Archive,
+  entries: FileEntry[],
+  job: Job,
+  receive: (entry: FileEntry) => Receiver,
+): Promise<void> {
+  const left = new Set(entries);
+  job.dispatcher.recoversOnGpu = true;
+  try {
+    await recoverFiles(archive, entries, job, (entry) => {
+      const receiver = receive(entry);
+      return {
+        ...receiver,
+        end(recovery) {
+          left.delete(entry);
+          receiver.end(recovery);
+        },
+      };
+    });
+    return;
+  } catch (error) {
+    if (!(error instanceof GpuInDoubt)) throw error;
+  } finally {
+    job.dispatcher.recoversOnGpu = false;
+  }
+  job.dispatcher.giveUpGpu('a file that the GPU recovered did not match its SHA-256');
+  await recoverFiles(archive, [...left], job, receive);
 }

@@ -1,7 +1,13 @@
 import { FrameStore } from '../archive/frame-store.js';
 import type { Block, CodecOptions } from '../codecs/encoder.js';
 import type { Mode } from '../modes.js';
-import { checkedFrame, recheckedFrame, type CheckedFrame } from './check-block.js';
+import {
+  checkedFrame,
+  checkedGpuFrame,
+  recheckedFrame,
+  type CheckedFrame,
+  type GpuEncoded,
+} from './check-block.js';
 import { GZIP_TASKS } from './gzip-tasks.js';
 import { PARITY_TASKS } from './parity-tasks.js';
 
@@ -11,6 +17,7 @@ export interface EncodeTask {
   options: CodecOptions;
   /** What an interrupted job saved in this frame's place. */
   saved?: Uint8Array;
+  fromGpu?: GpuEncoded;
 }
 
 export interface DecodeTask {
@@ -34,7 +41,8 @@ export const TASKS = {
   ...GZIP_TASKS,
   ...PARITY_TASKS,
 
-  encode({ block, mode, options, saved }: EncodeTask): CheckedFrame {
+  encode({ block, mode, options, saved, fromGpu }: EncodeTask): CheckedFrame {
+    if (fromGpu) return checkedGpuFrame(block, mode, options, fromGpu);
     return (saved && recheckedFrame(saved, block)) ?? checkedFrame(block, mode, options);
   },
 

@@ -9,7 +9,7 @@ import { compareWithDisk } from './against.js';
 import { assessProtection, explainUnreadable } from './assess.js';
 import { reportOf } from './file-report.js';
 import { runJob } from './job.js';
-import { recoverFiles, totalBytes } from './recover.js';
+import { recoverFilesOnAnyDevice, totalBytes } from './recover.js';
 import { selectEntries } from './select-entries.js';
 
 /** Checks every byte of the archive, decodes every file, and matches it with its SHA-256. */
@@ -32,7 +32,7 @@ export function verify(archive: string, options: VerifyOptions = {}): Promise<Ve
       const reports = entries
         .filter((entry) => !isFile(entry))
         .map((entry) => reportOf(entry, { check: 'identical' }));
-      await recoverFiles(open, files, job, (entry) => ({
+      await recoverFilesOnAnyDevice(open, files, job, (entry) => ({
         end({ recoveryMs, damage: fault }) {
           const failure =
             fault &&
@@ -65,6 +65,7 @@ export function verify(archive: string, options: VerifyOptions = {}): Promise<Ve
         uncommittedBytes: Math.max(0, size - length),
         protection,
         differences,
+        device: job.dispatcher.description,
         elapsedMs: job.elapsedMs,
       };
     }).catch((error: unknown) => explainUnreadable(error, archive, job)),

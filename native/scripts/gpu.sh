@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# gpu.sh [FOLDER...]: on a machine with an NVIDIA GPU, CMake and nvcc, runs every GPU test, plainly
+# and under compute-sanitizer, and then the benchmark on 1 GiB made of the folders' files.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/../.." && pwd)
+build=$root/build/gpu
+
+cmake -S "$root/native" -B "$build" --log-level=WARNING -DCOLDFRAME_FORBID_SPILLS=ON
+cmake --build "$build" --parallel "$(nproc)" --target gpu_programs >"$build/build.log" ||
+  { cat "$build/build.log" && exit 1; }
+
+status=0
+report() {
+  local name=$1 tool=$2 result=passed
+  shift 2
+  "$@" >"$build/$name.$tool.log" 2>&1 || { result="FAILED: see $build/$name.$tool.log" && status=1; }
+  printf '%-24s %-10s %s\n' "$name" "$tool" "$result"
+}
+
+for program in "$build"/gpu_*_test; do
+  name=$(basename "$program")
+  report "$name" plain "$program"
+  for tool in memcheck racecheck; do
+    report "$name" "$tool" compute-sanitizer --tool "$tool" --error-exitcode 1 "$program"
+  done
+done
+
+echo
+if (($# == 0)); then
+  echo "The benchmark was skipped: name a folder of 16-bit samples."
+else
+  "$build/gpu_gpx_bench" $((1 << 30)) "$@" || status=1
+fi
+exit "$status"
