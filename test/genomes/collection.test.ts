@@ -103,6 +103,16 @@ describe('genomes that share blocks', () => {
     await expectRestored(archive, source);
   });
 
+  it('cost little catalog when they are added to many', async () => {
+    const many = strains(lineage(210, 2000));
+    const some = (from: number, to: number) =>
+      Object.fromEntries(Object.entries(many).slice(from, to));
+    const { source, archive, bytes } = await packed(some(0, 200));
+    const { archiveBytes } = await add(archive, [writeTree(source, some(200, 210))]);
+    const hashBytesEach = 2 * 32;
+    expect(archiveBytes - bytes).toBeLessThan(100 * hashBytesEach);
+  });
+
   it('are not added against a damaged table', async () => {
     const { source, archive } = await packed(strains(genomes.slice(0, 3)), SMALL);
     await damageFirstTable(archive);

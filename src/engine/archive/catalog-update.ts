@@ -7,7 +7,10 @@ import { toRow, type Entry } from './entry.js';
 import type { UnsealedFrame } from './frame.js';
 import { LIMITS } from './limits.js';
 
-const PAGE_ENTRIES = 1024;
+/** A change rewrites its page twice, so pages stay short until the catalog has many of them. */
+const FEWEST_PAGE_ENTRIES = 64;
+const MOST_PAGE_ENTRIES = 1024;
+const ENTRIES_PER_EARLIER_PAGE = 16;
 /** Keeps a page of very large files small too. */
 const PAGE_EXTENTS = 65_536;
 
@@ -16,15 +19,21 @@ export interface CatalogUpdate extends Pick<Root, 'pages' | 'totals' | 'omitted'
   frames: UnsealedFrame[];
 }
 
-function* paginate(entries: Iterable<Entry>): Generator<Entry[]> {
+function pageEntries(earlierPages: number): number {
+  const entries = earlierPages * ENTRIES_PER_EARLIER_PAGE;
+  return Math.min(Math.max(entries, FEWEST_PAGE_ENTRIES), MOST_PAGE_ENTRIES);
+}
+
+function* paginate(entries: Iterable<Entry>, earlierPages: number): Generator<Entry[]> {
   let page: Entry[] = [];
   let extents = 0;
   for (const entry of entries) {
     page.push(entry);
     extents += entry.content?.extents.length ?? 0;
-    if (page.length < PAGE_ENTRIES && extents < PAGE_EXTENTS) continue;
+    if (page.length < pageEntries(earlierPages) && extents < PAGE_EXTENTS) continue;
     yield page;
     [page, extents] = [[], 0];
+    earlierPages++;
   }
   if (page.length > 0) yield page;
 }
@@ -86,7 +95,7 @@ export function updateCatalog(
 
   const pages = Array.from({ length: Math.max(1, oldPages.length) }, (_, page) =>
     nextChangeIn(page)
-      ? Array.from(paginate(merged(page)), writePage)
+      ? Array.from(paginate(merged(page), oldPages.length), writePage)
       : oldPages.slice(page, page + 1),
   ).flat();
   if (totals[0] + totals[1] + totals[2] > LIMITS.entries) {
