@@ -6,9 +6,10 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import * as engine from '../../src/engine/index.js';
 import { CLI, coldframe } from '../support/cli.js';
+import { gnuGzip } from '../support/compressors.js';
 import { flipByte, noise, scratchFolder, writeTree } from '../support/files.js';
 import { joined, patched } from '../support/format-files.js';
-import { catOf, genome, gnuGzip, packFiles, restore, scan } from '../support/gzip-files.js';
+import { catOf, genome, packFiles, restore, scan } from '../support/gzip-files.js';
 
 const MIB = 1024 * 1024;
 const sha256 = (bytes: Uint8Array) => createHash('sha256').update(bytes).digest('hex');

@@ -8,9 +8,10 @@ import { FILE_START, contentOf, readStretches } from '../../src/engine/codecs/gz
 import { isDamage } from '../../src/engine/errors.js';
 import { faultOfRecipe } from '../../src/engine/jobs/gzip-tasks.js';
 import { sourceOf } from '../../src/engine/layout/byte-source.js';
+import { bgzf, gnuGzip, isInstalled, zlib } from '../support/compressors.js';
 import { noise } from '../support/files.js';
 import { joined } from '../support/format-files.js';
-import { bgzf, genome, gnuGzip, isInstalled, scan, zlib } from '../support/gzip-files.js';
+import { genome, scan } from '../support/gzip-files.js';
 
 const ROOM = Buffer.alloc(4 * 1024 * 1024);
 const LEVELS = [1, 2, 3, 4, 5, 6, 7, 8, 9];

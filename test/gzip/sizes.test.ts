@@ -1,22 +1,18 @@
-import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { describe, expect, it, vi } from 'vitest';
 import { pack } from '../../src/engine/index.js';
-import { scratchFolder } from '../support/files.js';
 import {
   bgzf,
-  catOf,
-  genome,
   gnuGzip,
   isInstalled,
-  packFiles,
-  restore,
-  scan,
   tool,
   zlib,
+  zopfli,
   type Compressor,
-} from '../support/gzip-files.js';
+} from '../support/compressors.js';
+import { catOf, genome, packFiles, restore, scan } from '../support/gzip-files.js';
 
 type Files = Record<string, Buffer>;
 
@@ -36,13 +32,6 @@ async function archiveBytes(files: Files) {
   for (const [name, bytes] of Object.entries(files)) expect(read(name).equals(bytes)).toBe(true);
   return report.archiveBytes;
 }
-
-/** Zopfli reads only files. */
-const zopfli: Compressor = (content) => {
-  const path = join(scratchFolder(), 'content');
-  writeFileSync(path, content);
-  return tool('zopfli', '--i1', '-c', path)(Buffer.alloc(0));
-};
 
 describe.skipIf(!isInstalled('python3'))('predictable files (skipped without python3)', () => {
   let plainBytes: number | undefined;
