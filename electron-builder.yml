@@ -8,7 +8,7 @@ npmRebuild: false
 files:
   - out/**
   - dist/*.cjs
-  - build/Release/*.node
+  - build/Release/coldframe{,_cuda}.node
   - '!node_modules/zstd-napi/{deps,src}/**'
   - '!node_modules/zstd-napi/build/!(Release){,/**}'
   - '!node_modules/zstd-napi/build/Release/!(*.node){,/**}'
