@@ -5,6 +5,7 @@
 #include <string>
 
 #include "bench/tiles.h"
+#include "core/isa.h"
 #include "core/samples/planes.h"
 #include "core/volume/volume.h"
 

@@ -25,6 +25,10 @@ Memory& threadMemory() {
   return memory;
 }
 
+/// Memory that grows loses the pages that it had, and untouched room is free, so the first block
+/// asks for enough for any usual one.
+size_t roomFor(size_t words) { return std::max(words, size_t{12} << 20); }
+
 History startHistory(const Plan& plan) {
   History history = History::shapedFor(plan.geometry, plan.longestLag());
   history.words = threadMemory().history.take(history.size());
@@ -54,9 +58,8 @@ std::span<const uint16_t> model(const Plan& plan, const uint8_t* plane,
   const Geometry geometry = plan.geometry;
   const History history = startHistory(plan);
   const size_t turnCells = static_cast<size_t>(geometry.stripColumns) * kGroupLanes;
-  const size_t allCells = turnCells * geometry.turns;
-  uint16_t* const cells = memory.cells.take(allCells);
-  uint16_t* const residuals = memory.residuals.take(allCells);
+  uint16_t* const cells = memory.cells.take(roomFor(geometry.places()));
+  uint16_t* const residuals = memory.residuals.take(roomFor(geometry.places()));
   uint16_t* const strips = memory.strips.take(stripWordsOf(geometry));
   int32_t turn = 0;
   for (const Segment& segment : plan.segments) {
@@ -70,18 +73,18 @@ std::span<const uint16_t> model(const Plan& plan, const uint8_t* plane,
       countCells({step.cells, turnCells}, counts);
     }
   }
-  return {cells, allCells};
+  return {cells, geometry.places()};
 }
 
 Bytes encode(const Plan& plan, const Model& model) {
   Memory& memory = threadMemory();
-  const size_t steps = plan.geometry.steps();
-  const size_t capacity = streamCapacity(2 * steps);
+  const Geometry geometry = plan.geometry;
+  const size_t capacity = roomFor(geometry.streamWords());
   uint16_t* const end = memory.stream.take(capacity) + capacity;
-  const uint16_t* const start =
-      encodeSteps(model.ranges(), memory.cells.take(steps * kGroupLanes),
-                  memory.residuals.take(steps * kGroupLanes), steps, plan.geometry.lanes(), end);
-  return bytesOf<uint16_t>(start, end);
+  GroupEncoder encoder(end);
+  encodeSteps(encoder, model.ranges(), memory.cells.take(geometry.places()),
+              memory.residuals.take(geometry.places()), geometry.steps());
+  return bytesOf<uint16_t>(encoder.finish(geometry.lanes()), end);
 }
 
 struct DecodingStep {

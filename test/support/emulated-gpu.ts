@@ -17,7 +17,8 @@ export const canEmulateGpu = process.platform === 'linux' && process.arch === 'x
 export function useEmulatedGpu() {
   const gpu = () => loadAddon(ADDON) as Faults;
   beforeAll(() => {
-    execSync('npm run build:emulated');
+    // Test files run side by side, and only one may build at a time.
+    execSync('flock build npm run build:emulated');
   }, 900_000);
   beforeEach(() => {
     vi.stubEnv('COLDFRAME_CUDA_ADDON', ADDON);

@@ -94,9 +94,13 @@ void addSegment(const Plane& plane, int32_t endTurn, int32_t lag, Plan& plan) {
 
 }  // namespace
 
+Geometry chooseGeometry(int32_t samples, int32_t columns) {
+  const Geometry own = Geometry::of(samples, columns);
+  return own.keepsLanesBusy() ? own : Geometry::of(samples, kFoldedColumns);
+}
+
 Plan fitPlan(const Plane& plane) {
-  Geometry geometry = Geometry::of(plane.samples, plane.columns);
-  if (!geometry.keepsLanesBusy()) geometry = Geometry::of(plane.samples, kFoldedColumns);
+  const Geometry geometry = chooseGeometry(plane.samples, plane.columns);
   Plan plan{geometry, chooseLevels(plane), {}};
   int32_t turn = 0;
   for (const Stretch stretch : stretchesOf(plane, geometry)) {

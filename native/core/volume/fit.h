@@ -43,6 +43,9 @@ class Scatter {
   uint32_t state_ = 0;
 };
 
+/// The image's own rows if they keep the lanes busy, else rows of a length that does.
+Geometry chooseGeometry(int32_t samples, int32_t columns);
+
 Plan fitPlan(const Plane& plane);
 
 }  // namespace coldframe::volume

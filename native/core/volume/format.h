@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "core/portability.h"
+#include "core/rans_format.h"
 
 namespace coldframe::volume {
 
@@ -88,17 +89,44 @@ struct Geometry {
   CF_HOST_DEVICE int32_t lanes() const { return divideRoundingUp(columns, stripColumns); }
   CF_HOST_DEVICE size_t steps() const { return static_cast<size_t>(turns) * stripColumns; }
 
+  CF_HOST_DEVICE size_t places() const { return steps() * kGroupLanes; }
+  /// A step codes a symbol and raw bits.
+  CF_HOST_DEVICE size_t streamWords() const { return streamCapacity(2 * steps()); }
+  CF_HOST_DEVICE int32_t turnOf(int32_t x, int32_t y) const { return y + x / stripColumns; }
+
   /// Where a sample comes among the steps' lanes.
-  CF_HOST_DEVICE size_t placeOf(int32_t sample) const {
-    const int32_t lane = sample % columns / stripColumns;
-    const size_t turn = sample / columns + lane;
-    return (turn * stripColumns + sample % columns % stripColumns) * kGroupLanes + lane;
+  CF_HOST_DEVICE uint32_t placeOf(int32_t x, int32_t y) const {
+    return (turnOf(x, y) * stripColumns + x % stripColumns) * kGroupLanes + x / stripColumns;
   }
 
   /// Very narrow or very flat planes would leave most lanes idle, at a cost in time and memory.
   CF_HOST_DEVICE bool keepsLanesBusy() const {
-    return columns <= kMaxColumns &&
-           steps() * kGroupLanes <= 4 * static_cast<size_t>(samples) + (1 << 16);
+    return columns <= kMaxColumns && places() <= 4 * static_cast<size_t>(samples) + (1 << 16);
+  }
+};
+
+/// A step's samples, then their marks.
+constexpr int kTraceWords = 2 * kGroupLanes;
+
+/// The last turns, in a ring. A turn's row holds a trace for each column of a strip, and on both
+/// sides for the columns that the taps reach in the next strips.
+struct History {
+  uint16_t* words;
+  int32_t rowCount;
+  int32_t rowWords;
+
+  static CF_HOST_DEVICE History shapedFor(const Geometry& geometry, int32_t longestLag) {
+    // The reference's row above is the oldest that is read.
+    const int32_t rowCount = (longestLag + 1 > kReachUp ? longestLag + 1 : kReachUp) + 1;
+    return {nullptr, rowCount, (kReachLeft + geometry.stripColumns + kReachRight) * kTraceWords};
+  }
+
+  CF_HOST_DEVICE size_t size() const { return static_cast<size_t>(rowCount) * rowWords; }
+
+  /// The strip's first column, for any turn from `-kReachUp`.
+  CF_HOST_DEVICE uint16_t* rowOf(int32_t turn) const {
+    const size_t row = static_cast<uint32_t>(turn + kReachUp) % static_cast<uint32_t>(rowCount);
+    return words + row * rowWords + kReachLeft * kTraceWords;
   }
 };
 

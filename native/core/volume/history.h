@@ -7,35 +7,6 @@
 #include "core/volume/format.h"
 #include "core/volume/shorts.h"
 
-namespace coldframe::volume {
-
-/// A step's samples, then their marks.
-constexpr int kTraceWords = 2 * kGroupLanes;
-
-/// The last turns, in a ring. A turn's row holds a trace for each column of a strip, and on both
-/// sides for the columns that the taps reach in the next strips.
-struct History {
-  uint16_t* words;
-  int32_t rowCount;
-  int32_t rowWords;
-
-  static CF_HOST_DEVICE History shapedFor(const Geometry& geometry, int32_t longestLag) {
-    // The reference's row above is the oldest that is read.
-    const int32_t rowCount = (longestLag + 1 > kReachUp ? longestLag + 1 : kReachUp) + 1;
-    return {nullptr, rowCount, (kReachLeft + geometry.stripColumns + kReachRight) * kTraceWords};
-  }
-
-  CF_HOST_DEVICE size_t size() const { return static_cast<size_t>(rowCount) * rowWords; }
-
-  /// The strip's first column, for any turn from `-kReachUp`.
-  CF_HOST_DEVICE uint16_t* rowOf(int32_t turn) const {
-    const size_t row = static_cast<uint32_t>(turn + kReachUp) % static_cast<uint32_t>(rowCount);
-    return words + row * rowWords + kReachLeft * kTraceWords;
-  }
-};
-
-}  // namespace coldframe::volume
-
 namespace coldframe::CF_ISA {
 
 /// What a step leaves for its neighbours.
@@ -67,9 +38,6 @@ class Neighbours {
   CF_LANE_FN Trace own(int x, int y) const { return loadTrace(own_[-y] + offsetOf(x)); }
   CF_LANE_FN Trace reference(int x, int y) const {
     return loadTrace(reference_[y + 1] + offsetOf(x));
-  }
-  CF_LANE_FN Shorts sampleAt(volume::Tap tap) const {
-    return (tap.inReference ? reference(tap.x, tap.y) : own(tap.x, tap.y)).samples;
   }
 
   CF_LANE_FN void setOwn(int x, int y, const Trace& trace) {

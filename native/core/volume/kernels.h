@@ -1,4 +1,4 @@
-// The loops over a plane's samples, which each instruction set and the GPU implement.
+// The loops over a plane's samples, which each instruction set implements.
 #pragma once
 
 #include <cstdint>
@@ -10,8 +10,6 @@
 #include "core/volume/plan.h"
 
 namespace coldframe::volume {
-
-constexpr ModelShape kModelShape{kModelRows, kSymbols};
 
 /// A plane is `plan.geometry.samples` little-endian 16-bit words, at any address.
 struct Kernels {

@@ -13,7 +13,15 @@ namespace coldframe::CF_ISA {
 /// whose tokens stay below this bit, so it also counts the background samples.
 constexpr int kBackgroundMarkBit = 11;
 
-CF_LANE_FN Shorts classOf(const Neighbours& near, const volume::Segment& segment) {
+// `Near` is `Neighbours`, or anything else that has its `own` and `reference`.
+
+template <class Near>
+CF_LANE_FN Shorts sampleAt(const Near& near, volume::Tap tap) {
+  return (tap.inReference ? near.reference(tap.x, tap.y) : near.own(tap.x, tap.y)).samples;
+}
+
+template <class Near>
+CF_LANE_FN Shorts classOf(const Near& near, const volume::Segment& segment) {
   const Shorts west = near.own(-1, 0).samples;
   const Shorts north = near.own(0, -1).samples;
   const Shorts northWest = near.own(-1, -1).samples;
@@ -27,19 +35,21 @@ CF_LANE_FN Shorts classOf(const Neighbours& near, const volume::Segment& segment
   return kind;
 }
 
-CF_LANE_FN Shorts predict(const Neighbours& near, const volume::Segment& segment) {
+template <class Near>
+CF_LANE_FN Shorts predict(const Near& near, const volume::Segment& segment) {
   const Lanes kind = zip(classOf(near, segment), Shorts(0));
   Lanes total = 1 << (volume::kWeightBits - 1);
   CF_UNROLL for (int pair = 0; pair < volume::kTapPairs; ++pair) {
     const Lanes samples =
-        zip(near.sampleAt(volume::tapAt(2 * pair)), near.sampleAt(volume::tapAt(2 * pair + 1)));
+        zip(sampleAt(near, volume::tapAt(2 * pair)), sampleAt(near, volume::tapAt(2 * pair + 1)));
     total += dotPairs(samples, pickOfFour(segment.weightPairs[pair], kind));
   }
   return narrowZipped(total >> volume::kWeightBits);
 }
 
 /// Rows rise with the tokens nearby, in steps that widen as the tokens grow.
-CF_LANE_FN Shorts modelRowOf(const Neighbours& near, const Busy& busy) {
+template <class Near>
+CF_LANE_FN Shorts modelRowOf(const Near& near, const Busy& busy) {
   const Shorts farther = near.own(-2, -1).marks + near.own(-1, -1).marks + near.own(1, -1).marks +
                          near.own(2, -1).marks + near.own(-1, -2).marks + near.own(0, -2).marks +
                          near.own(1, -2).marks + near.own(-2, 0).marks +
@@ -54,10 +64,14 @@ CF_LANE_FN Shorts modelRowOf(const Neighbours& near, const Busy& busy) {
   return busy.select(ifEqual(total, tokens, plain, mixed), Shorts(volume::kIdleRow));
 }
 
+CF_LANE_FN Shorts markOf(Shorts symbols) {
+  return ifEqual(symbols, Shorts(volume::kBackgroundSymbol), Shorts(1 << kBackgroundMarkBit),
+                 symbols - 1);
+}
+
 CF_LANE_FN Trace traceOf(const volume::Levels& levels, Shorts symbols, Shorts samples) {
-  const Shorts background(volume::kBackgroundSymbol);
-  return {ifEqual(symbols, background, Shorts(levels.standIn), samples),
-          ifEqual(symbols, background, Shorts(1 << kBackgroundMarkBit), symbols - 1)};
+  return {ifEqual(symbols, Shorts(volume::kBackgroundSymbol), Shorts(levels.standIn), samples),
+          markOf(symbols)};
 }
 
 struct Modelled {
@@ -68,8 +82,9 @@ struct Modelled {
 };
 
 /// `words` are as the plane stores them. An idle lane gets the background's symbol.
+template <class Near>
 CF_LANE_FN Modelled modelStep(const volume::Levels& levels, const volume::Segment& segment,
-                              const Neighbours& near, const Busy& busy, Shorts words) {
+                              const Near& near, const Busy& busy, Shorts words) {
   const Shorts samples = words ^ levels.signFlip;
   const Shorts residuals = zigzag(samples - predict(near, segment));
   const Lanes wide = widen(residuals);
@@ -84,11 +99,9 @@ CF_LANE_FN Shorts cellsOf(Shorts rows, Shorts symbols) {
   return (rows << volume::kSymbolShift) | symbols;
 }
 
-/// Writes `steps` steps, last to first, into the stream that ends at `end`. Returns its start.
-CF_LANE_FN uint16_t* encodeSteps(const uint32_t* ranges, const uint16_t* cells,
-                                 const uint16_t* residuals, size_t steps, int lanes,
-                                 uint16_t* end) {
-  GroupEncoder encoder(end);
+/// Codes `steps` steps, last to first.
+CF_LANE_FN void encodeSteps(GroupEncoder& encoder, const uint32_t* ranges, const uint16_t* cells,
+                            const uint16_t* residuals, size_t steps) {
   for (size_t at = steps * kGroupLanes; at > 0;) {
     at -= kGroupLanes;
     const Lanes stepCells = load(cells + at);
@@ -96,7 +109,6 @@ CF_LANE_FN uint16_t* encodeSteps(const uint32_t* ranges, const uint16_t* cells,
     encoder.putBits(load(residuals + at) & ~(Lanes(-1) << rawCounts), rawCounts);
     encoder.put(ranges, stepCells);
   }
-  return encoder.finish(lanes);
 }
 
 struct Decoded {

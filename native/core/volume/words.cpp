@@ -14,9 +14,6 @@ namespace {
 
 constexpr int kWordWidth = 16;
 
-/// Samples are words as they stand, or go through `samplesToPlane`.
-enum Form : uint8_t { kWords, kIntegers };
-
 uint16_t* wordScratch(size_t count) {
   thread_local Scratch<uint16_t> words;
   return words.take(count);
@@ -114,10 +111,10 @@ void splitWords(SampleType type, uint32_t components, Bytes source, const PlaneS
 
 void joinWords(SampleType type, uint32_t components, const PlaneSource& source,
                MutableBytes output) {
-  if (isPlaneAlready(type, components)) return source(output.data());
+  if (isPlaneAlready(type, components)) return source(0, output.data());
   const size_t count = output.size() / type.bytes();
   uint16_t* const words = wordScratch(count);
-  source(reinterpret_cast<uint8_t*>(words));
+  source(0, reinterpret_cast<uint8_t*>(words));
   withWordLayout(type, [=](auto layout) {
     eachSample(count, components, [=, samples = output.data()](size_t place, size_t inPlane) {
       layout.write(samples, place, words[inPlane]);
@@ -127,10 +124,33 @@ void joinWords(SampleType type, uint32_t components, const PlaneSource& source,
 
 }  // namespace
 
+Form Form::read(ByteReader& input) {
+  Form form{SampleType::ofCode(input.byte()), static_cast<uint32_t>(input.varint(INT32_MAX))};
+  form.isIntegers = input.varint(1) != 0;
+  requireWellFormed(form.type.encoding != SampleEncoding::Packed212 && form.components > 0 &&
+                        (form.isIntegers || fitsWords(form.type)),
+                    "a volume cannot hold such samples");
+  if (!form.isIntegers) return form;
+  form.side = input.sized();
+  form.base = input.fixed<uint32_t>();
+  form.lowBits = static_cast<int>(input.varint(kWordWidth));
+  return form;
+}
+
+void Form::write(ByteWriter& output) const {
+  output.byte(type.code());
+  output.varint(components);
+  output.varint(isIntegers);
+  if (!isIntegers) return;
+  output.sized(side);
+  output.fixed(base);
+  output.varint(lowBits);
+}
+
 void splitIntoPlanes(SampleType type, uint32_t components, Bytes source, ByteWriter& output,
                      const PlaneSink& sink) {
   if (fitsWords(type) && !mayHaveGaps(type, source)) {
-    output.byte(kWords);
+    Form{type, components}.write(output);
     return splitWords(type, components, source, sink);
   }
   const std::span<int32_t> integers = integerScratch(source.size() / type.bytes());
@@ -144,10 +164,7 @@ void splitIntoPlanes(SampleType type, uint32_t components, Bytes source, ByteWri
   }
   const auto base = static_cast<uint32_t>(lowest);
   const int lowBits = std::max(bitLength(highest - base) - kWordWidth, 0);
-  output.byte(kIntegers);
-  output.sized(side.bytes());
-  output.fixed(base);
-  output.varint(lowBits);
+  Form{type, components, true, side.bytes(), base, lowBits}.write(output);
 
   uint16_t* const words = wordScratch(integers.size());
   const auto sinkBits = [&](int shift, int width) {
@@ -160,28 +177,20 @@ void splitIntoPlanes(SampleType type, uint32_t components, Bytes source, ByteWri
   if (lowBits > 0) sinkBits(0, lowBits);
 }
 
-void joinPlanes(SampleType type, uint32_t components, ByteReader& input, const PlaneSource& source,
-                MutableBytes output) {
-  const uint8_t form = input.byte();
-  if (form == kWords && fitsWords(type)) return joinWords(type, components, source, output);
-  requireWellFormed(form == kIntegers, "unknown form of samples");
-  const Bytes sideBytes = input.sized();
-  const auto base = input.fixed<uint32_t>();
-  const auto lowBits = static_cast<int>(input.varint(kWordWidth));
-
-  const std::span<int32_t> integers = integerScratch(output.size() / type.bytes());
-  std::ranges::fill(integers, static_cast<int32_t>(base));
+void joinPlanes(const Form& form, const PlaneSource& source, MutableBytes output) {
+  if (!form.isIntegers) return joinWords(form.type, form.components, source, output);
+  const std::span<int32_t> integers = integerScratch(output.size() / form.type.bytes());
+  std::ranges::fill(integers, static_cast<int32_t>(form.base));
   uint16_t* const words = wordScratch(integers.size());
-  const auto addBits = [&](int shift) {
-    source(reinterpret_cast<uint8_t*>(words));
-    eachSample(integers.size(), components, [=](size_t place, size_t inPlane) {
+  for (int plane = 0; plane < form.planes(); ++plane) {
+    source(plane, reinterpret_cast<uint8_t*>(words));
+    const int shift = plane == 0 ? form.lowBits : 0;
+    eachSample(integers.size(), form.components, [=](size_t place, size_t inPlane) {
       integers[place] = static_cast<int32_t>(integers[place] + (uint32_t{words[inPlane]} << shift));
     });
-  };
-  addBits(lowBits);
-  if (lowBits > 0) addBits(0);
-  SideReader side(sideBytes);
-  planeToSamples(type, integers, side, output.data());
+  }
+  SideReader side(form.side);
+  planeToSamples(form.type, integers, side, output.data());
   requireWellFormed(side.isAtEnd(), "the side stream has bytes left over");
 }
 

@@ -5,8 +5,9 @@ import { gpxEncoders, gpxTransform } from './gpx.js';
 import { GRAMMAR_TRANSFORMS } from './grammar/transforms.js';
 import type { Transform } from './node.js';
 import { storeEncoder, storeTransform } from './store.js';
-import { waveformEncoder, waveformTransform } from './waveform.js';
+import { volumeOnGpu } from './volume-gpu.js';
 import { volumeEncoder, volumeTransform } from './volume.js';
+import { waveformEncoder, waveformTransform } from './waveform.js';
 import { zstdEncoder, zstdTransform } from './zstd.js';
 
 /** Every step that a frame can name. */
@@ -32,4 +33,4 @@ export const ENCODERS: readonly Encoder[] = [
 ];
 
 /** The codecs that have CUDA kernels. */
-export const GPU_CODECS: readonly GpuCodec[] = [gpxOnGpu];
+export const GPU_CODECS: readonly GpuCodec[] = [gpxOnGpu, volumeOnGpu];

@@ -1,22 +1,30 @@
 import { unitBytes } from '../layout/shape.js';
 import { addon } from './addon.js';
-import type { Encoder } from './encoder.js';
+import type { Block, Encoded, Encoder } from './encoder.js';
 import { makeNode, type Transform } from './node.js';
 import { sampleTypeCode } from './sample-type.js';
 
+export interface VolumeTile {
+  source: Uint8Array;
+  sampleType: number;
+  columns: number;
+  rows: number;
+  components: number;
+  /** Gets an estimate of each slice's bits. Empty when none is needed. */
+  costs: Float64Array;
+}
+
+export interface VolumeResult {
+  body: Uint8Array;
+  modelBytes: number;
+}
+
 interface VolumeFunctions {
-  /** Cuts `source` into as many equal parts as `costs` has places, and estimates each one's bits. */
-  encodeVolume(
-    source: Uint8Array,
-    sampleType: number,
-    columns: number,
-    rows: number,
-    components: number,
-    costs: Float64Array,
-  ): { body: Uint8Array; modelBytes: number; payloadBytes: number };
+  encodeVolume(tile: VolumeTile): VolumeResult;
   decodeVolume(body: Uint8Array, output: Uint8Array): void;
 }
 
+/** See docs/format/volume.md. */
 export const volumeTransform: Transform = {
   name: 'volume',
   version: 1,
@@ -25,38 +33,51 @@ export const volumeTransform: Transform = {
   },
 };
 
+export function volumeTile({ bytes, shape, cuts }: Block): VolumeTile {
+  if (shape.kind !== 'volume') throw new TypeError('The volume codec takes volumes only');
+  const sliceBytes = unitBytes(shape);
+  const weighed = cuts.length > 1 && cuts.every((cut) => cut % sliceBytes === 0);
+  return {
+    source: bytes,
+    sampleType: sampleTypeCode(shape.sample),
+    columns: shape.columns,
+    rows: shape.rows,
+    components: shape.components,
+    costs: new Float64Array(weighed ? bytes.length / sliceBytes : 0),
+  };
+}
+
 /** Sums the slices' costs between cuts. */
-function weighParts(sliceCosts: Float64Array, sliceBytes: number, cuts: number[]): number[] {
+function weighParts({ shape, cuts }: Block, costs: Float64Array): number[] {
+  const sliceBytes = unitBytes(shape);
   return cuts.map((end, index) =>
-    sliceCosts
+    costs
       .subarray((cuts[index - 1] ?? 0) / sliceBytes, end / sliceBytes)
       .reduce((sum, cost) => sum + cost, 0),
   );
 }
 
+/** Describes what an addon made of a block's tile. */
+export function volumeEncoded(
+  block: Block,
+  { costs }: VolumeTile,
+  { body, modelBytes }: VolumeResult,
+): Encoded {
+  return {
+    mode: 'volume',
+    root: makeNode(volumeTransform, block.bytes.length, body),
+    modelBytes,
+    payloadBytes: body.length - modelBytes,
+    weights: costs.length > 0 ? weighParts(block, costs) : undefined,
+    scores: [{ mode: 'volume', bytes: body.length }],
+  };
+}
+
 export const volumeEncoder: Encoder = {
   mode: 'volume',
   accepts: (shape) => shape.kind === 'volume' && shape.sample.encoding !== 'packed-212',
-  encode({ bytes, shape, cuts }) {
-    if (shape.kind !== 'volume') throw new TypeError(`The volume codec cannot take ${shape.kind}`);
-    const sliceBytes = unitBytes(shape);
-    const weighed = cuts.length > 1 && cuts.every((cut) => cut % sliceBytes === 0);
-    const sliceCosts = new Float64Array(weighed ? bytes.length / sliceBytes : 0);
-    const { body, modelBytes, payloadBytes } = addon<VolumeFunctions>().encodeVolume(
-      bytes,
-      sampleTypeCode(shape.sample),
-      shape.columns,
-      shape.rows,
-      shape.components,
-      sliceCosts,
-    );
-    return {
-      mode: 'volume',
-      root: makeNode(volumeTransform, bytes.length, body),
-      modelBytes,
-      payloadBytes,
-      weights: weighed ? weighParts(sliceCosts, sliceBytes, cuts) : undefined,
-      scores: [{ mode: 'volume', bytes: body.length }],
-    };
+  encode(block) {
+    const tile = volumeTile(block);
+    return volumeEncoded(block, tile, addon<VolumeFunctions>().encodeVolume(tile));
   },
 };
