@@ -1,4 +1,5 @@
-// A 2 GB recording and a 2 GB volume: the memory that packing takes, and the time to view a part.
+// The memory that very large files take, and the time to view a part of a recording or a volume.
+import { execFileSync } from 'node:child_process';
 import { appendFileSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { inspect, withArchive, type Inspector } from '../src/engine/index.js';
@@ -8,6 +9,8 @@ import { unitBytes } from '../src/engine/layout/shape.js';
 import {
   CORPUS,
   SCRATCH,
+  THREADS,
+  coldframe,
   median,
   packCommand,
   printTable,
@@ -15,6 +18,7 @@ import {
 } from './support/measure.js';
 
 const BYTES = Number(process.argv[3] ?? 2e9);
+const PLAIN_BYTES = 2.5 * BYTES;
 const VIEWS = 9;
 const SECONDS_SHOWN = 10;
 const COLUMNS = 1600;
@@ -34,10 +38,15 @@ function samplesIn(paths: string[]): { header: Uint8Array; samples: Buffer; unit
 }
 
 /** Real samples, repeated at a distance that no frame spans. */
-function writeRepeated(name: string, header: Uint8Array | string, samples: Buffer): string {
+function writeRepeated(
+  name: string,
+  header: Uint8Array | string,
+  samples: Buffer,
+  bytes = BYTES,
+): string {
   const path = join(SCRATCH, name);
   writeFileSync(path, header);
-  for (let written = 0; written < BYTES; written += samples.length) appendFileSync(path, samples);
+  for (let written = 0; written < bytes; written += samples.length) appendFileSync(path, samples);
   return path;
 }
 
@@ -84,6 +93,31 @@ async function measure(label: string, file: string): Promise<(string | number)[]
   const viewMs = [median(times), Math.max(...times)].map(Math.round);
   return [label, gigabytes, packed.seconds.toFixed(1), Math.round(packed.megabytes), ...viewMs];
 }
+
+function roundTrip(mode: string, file: string): (string | number)[] {
+  const [archive, out] = [`${file}.cfa`, join(SCRATCH, 'out')];
+  const packed = resourcesOf(packCommand([file], archive, '--mode', mode));
+  const restored = resourcesOf(coldframe('extract', archive, '-o', out, '--threads', `${THREADS}`));
+  execFileSync('cmp', [file, join(out, basename(file))]);
+  for (const path of [archive, out]) rmSync(path, { recursive: true });
+  const costs = [packed, restored].flatMap(({ seconds, megabytes }) => [
+    seconds.toFixed(1),
+    Math.round(megabytes),
+  ]);
+  return [`Plain file, ${mode} mode`, (statSync(file).size / 1e9).toFixed(2), ...costs];
+}
+
+const plain = writeRepeated(
+  'large.bin',
+  '',
+  samplesIn(filesOf('ct/dicom-ct-chest-lidc0314')).samples,
+  PLAIN_BYTES,
+);
+printTable(
+  ['File', 'GB', 'Pack, s', 'Peak MB', 'Restore, s', 'Peak MB'],
+  [roundTrip('gpx', plain)],
+);
+rmSync(plain);
 
 printTable(
   ['File and view', 'GB', 'Pack, s', 'Peak MB', 'Open and view, median ms', 'Slowest'],
