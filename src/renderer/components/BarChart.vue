@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { ChartData, ChartOptions, ScaleOptions } from 'chart.js';
+import { Chart, type ChartData, type ChartOptions, type ScaleOptions } from 'chart.js';
 import { computed } from 'vue';
 import { Bar } from 'vue-chartjs';
 import { STILL_CHART } from '../lib/charts.js';
@@ -15,6 +15,7 @@ export interface LabelledBar {
 
 const props = defineProps<{ title: string; bars: LabelledBar[] }>();
 const palette = usePalette();
+const LABEL_GAP = 10;
 const BAR = { grouped: false, maxBarThickness: 12, minBarLength: 2, borderRadius: 2 };
 
 const data = computed((): ChartData<'bar', (number | null)[]> => {
@@ -34,6 +35,12 @@ function labelAxis(color: string): ScaleOptions<'category'> {
     border: { display: false },
     grid: { display: false, drawTicks: false },
     ticks: { color, autoSkip: false, crossAlign: 'far' },
+    // Left alone, Chart.js cuts labels that take more than a quarter of the width.
+    afterFit(axis) {
+      axis.ctx.font = `${Chart.defaults.font.size}px ${palette.value.sans}`;
+      const widths = axis.ticks.map(({ label }) => axis.ctx.measureText(String(label)).width);
+      axis.width = Math.max(0, ...widths) + LABEL_GAP;
+    },
   };
 }
 

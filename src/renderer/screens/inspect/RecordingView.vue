@@ -25,6 +25,8 @@ const LEAST_LANE_HEIGHT = 36;
 /** The first view shows about this many samples, and at most this many seconds. */
 const FIRST_SAMPLES = 2000;
 const FIRST_SECONDS = 5;
+/** The share of columns, at each extreme, that a lane's scale ignores. */
+const OUTLIERS = 0.01;
 const LEAST_SAMPLES = 16;
 const WHEEL_PIXELS_PER_DOUBLING = 300;
 const SLIDER_STEPS_PER_PAGE = 10;
@@ -72,16 +74,21 @@ const loaded = useQuery('traces', () =>
 const ranges = new Map<number, number>();
 const lanes = computed(() =>
   (loaded.value?.traces ?? []).map((trace): Lane => {
-    const [low = 0, lowMiddle = 0] = quantiles(trace.restored.min, 0.01, 0.5);
-    const [highMiddle = 0, high = 0] = quantiles(trace.restored.max, 0.5, 0.99);
+    const [low = 0, lowMiddle = 0] = quantiles(trace.restored.min, OUTLIERS, 0.5);
+    const [highMiddle = 0, high = 0] = quantiles(trace.restored.max, 0.5, 1 - OUTLIERS);
     if (high > low && !ranges.has(trace.channel)) ranges.set(trace.channel, roundStep(high - low));
+    const range = (ranges.get(trace.channel) ?? 1) / gain.value;
+    // The median lies in the lane's middle, unless moving it lets one-sided peaks fit.
+    const median = (lowMiddle + highMiddle) / 2;
+    const fits = high - low <= range;
     return {
       trace,
-      baseline: (lowMiddle + highMiddle) / 2,
-      range: (ranges.get(trace.channel) ?? 1) / gain.value,
+      range,
+      baseline: fits ? clamp(median, high - range / 2, low + range / 2) : median,
     };
   }),
 );
+const longestName = channels.reduce((most, { name }) => Math.max(most, name.length), 0);
 const sides = computed(() => sidesOf(lanes.value[0]?.trace.original !== null));
 const differs = computed(() => lanes.value.some(({ trace }) => trace.differs?.includes(1)));
 
@@ -182,7 +189,10 @@ const position = computed(() => {
     :failure="loaded.failure"
     :pending="loaded.pending"
   >
-    <div class="names" :style="{ paddingBottom: `${AXIS_HEIGHT}px` }">
+    <div
+      class="names"
+      :style="{ paddingBottom: `${AXIS_HEIGHT}px`, width: `calc(${longestName}ch + 24px)` }"
+    >
       <p
         class="caption heading"
         title="Each channel’s name, and what the height of its lane stands for"
@@ -228,7 +238,8 @@ const position = computed(() => {
 .names {
   display: flex;
   flex-direction: column;
-  width: 108px;
+  min-width: 108px;
+  max-width: 180px;
 }
 
 .names > p {

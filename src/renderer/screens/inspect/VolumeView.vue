@@ -23,10 +23,10 @@ import StepButtons from './StepButtons.vue';
 import WindowControls from './WindowControls.vue';
 
 const CT_PRESETS: Record<string, GreyWindow> = {
-  'Soft tissue': { centre: 40, width: 400 },
-  Lung: { centre: -600, width: 1500 },
-  Bone: { centre: 400, width: 1800 },
-  Brain: { centre: 40, width: 80 },
+  'CT soft tissue': { centre: 40, width: 400 },
+  'CT lung': { centre: -600, width: 1500 },
+  'CT bone': { centre: 400, width: 1800 },
+  'CT brain': { centre: 40, width: 80 },
 };
 const MOST_ZOOM = 64;
 const WHEEL_PIXELS_PER_DOUBLING = 300;
@@ -55,10 +55,13 @@ function fittedWindow({ restored, range, colour }: Slice): GreyWindow {
   return { centre: tidy((from + to) / 2), width: tidy(to - from) || 1 };
 }
 
+/** The first is the default. */
 const presets = computed((): Record<string, GreyWindow> => ({
   ...(props.volume.window && { 'From the file': props.volume.window }),
   ...(props.volume.unit === 'HU' && CT_PRESETS),
   ...(slice.value && { 'Fit this slice': fittedWindow(slice.value) }),
+  // NIfTI and others may hold Hounsfield units without saying so.
+  ...(slice.value?.colour !== 'rgb' && CT_PRESETS),
 }));
 const grey = shallowRef<GreyWindow | null>(null);
 watch(slice, () => (grey.value ??= slice.value && (Object.values(presets.value)[0] ?? null)));

@@ -42,7 +42,7 @@ const overrides = computed(() => plan.overridesIn(props.found.kind));
         </span>
         <span class="number">{{ bytes(finding.bytes) }}</span>
       </li>
-      <li v-if="unlisted > 0" class="small muted">and {{ count(unlisted) }} more</li>
+      <li v-if="unlisted > 0" class="small muted">and {{ plural(unlisted, 'other file') }}</li>
     </ul>
     <div class="row">
       <select

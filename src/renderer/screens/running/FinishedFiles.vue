@@ -56,6 +56,6 @@ th.path {
 
 .data-table .check {
   width: 150px;
-  padding-left: 20px;
+  padding-left: 24px;
 }
 </style>
