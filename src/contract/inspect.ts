@@ -29,8 +29,14 @@ export interface TraceWindow {
   traces: Trace[];
 }
 
-export interface NumberedSlice extends Slice {
+export type Pixels = Float32Array | Int16Array;
+
+/** A slice in as few bytes as hold it exactly, since it is copied between three processes. */
+export interface ShownSlice
+  extends Omit<Slice, keyof Sides<never> | 'difference' | 'differs'>, Sides<Pixels> {
   index: number;
+  /** 1 for each pixel whose stored bits differ; null if none does, or there is no original. */
+  differs: Uint8Array | null;
 }
 
 export interface ByteWindow extends Sides<Uint8Array> {

@@ -13,7 +13,7 @@ import type {
   Comparison,
   GenomeRecord,
   InspectedFile,
-  NumberedSlice,
+  ShownSlice,
   TraceWindow,
 } from './inspect.js';
 import type { Page } from './paging.js';
@@ -72,7 +72,7 @@ export interface EngineReplies {
   /** Where an original is missing, the restored bytes have been matched with the stored hash. */
   prove: Comparison;
   traces: TraceWindow;
-  slice: NumberedSlice;
+  slice: ShownSlice;
   records: Page<GenomeRecord>;
   bases: BaseWindow;
   newShares: Float32Array;

@@ -54,6 +54,11 @@ function start(): void {
   supervisor.on('progress', tell);
   supervisor.on('stopped', (message) => tell({ type: 'engine-stopped', message }));
   app.on('second-instance', () => window.show());
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void settings.saved.then(() => app.exit());
+  });
+  app.on('window-all-closed', () => app.quit());
   guardJobs(window, supervisor);
   installMenu(settings, (command) => tell({ type: 'command', command }));
 }
@@ -65,6 +70,5 @@ app.on('open-file', (event, path) => {
   openPaths([path]);
 });
 app.on('second-instance', (_event, _argv, _folder, paths) => openPaths(pathList.parse(paths)));
-app.on('window-all-closed', () => app.quit());
 if (app.requestSingleInstanceLock(waitingPaths)) void app.whenReady().then(start);
 else app.quit();

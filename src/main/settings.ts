@@ -1,4 +1,5 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { z } from 'zod';
 import type { RecentArchive } from '../contract/replies.js';
 
@@ -27,6 +28,8 @@ type Values = z.infer<typeof schema>;
 /** What the app remembers. It is a convenience, so a failure to read or write it stops nothing. */
 export class Settings {
   values: Values;
+  /** Resolves once every change so far is written. */
+  saved = Promise.resolve();
 
   constructor(private readonly file: string) {
     try {
@@ -36,13 +39,12 @@ export class Settings {
     }
   }
 
+  /** Writes in the background: a disk that a job keeps busy must not stall the window. */
   update(changes: Partial<Values>): void {
     this.values = { ...this.values, ...changes };
-    try {
-      writeFileSync(this.file, JSON.stringify(this.values));
-    } catch (error) {
-      console.error('The settings could not be saved.', error);
-    }
+    this.saved = this.saved
+      .then(() => writeFile(this.file, JSON.stringify(this.values)))
+      .catch((error) => console.error('The settings could not be saved.', error));
   }
 
   remember(archive: RecentArchive): void {

@@ -1,3 +1,4 @@
+import { constants, getPriority, setPriority } from 'node:os';
 import { isJob } from '../contract/events.js';
 import type { Failure, Outcome } from '../contract/replies.js';
 import type { EngineRequests } from '../contract/requests.js';
@@ -16,6 +17,8 @@ import { inWindowWords } from './window-words.js';
 
 // Otherwise Electron takes a user's file named *.asar for a folder.
 process.noAsar = true;
+// A job takes every core, and the window must still come first.
+setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 
 const [, , recordsFolder = ''] = process.argv;
 const archives = new Archives(new Records(recordsFolder));

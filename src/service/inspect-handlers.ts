@@ -6,6 +6,7 @@ import { type Archive, ColdframeError, type FileReport } from '../engine/index.j
 import type { Archives, OpenArchive } from './archives.js';
 import type { Call, Handlers } from './call.js';
 import type { Inspection, Inspections } from './inspections.js';
+import { shownSlice } from './shown-slice.js';
 
 const HASHED_BYTES = 4 * 1024 * 1024;
 
@@ -85,10 +86,9 @@ export function inspectHandlers(
       };
     },
 
-    slice: async ({ index, ...file }) => ({
-      ...(await inspections.get(file)).inspector.slice(index),
-      index,
-    }),
+    async slice({ index, ...file }) {
+      return shownSlice((await inspections.get(file)).inspector.slice(index), index);
+    },
 
     async records({ offset, ...file }) {
       const records = recordsOf(await inspections.get(file));

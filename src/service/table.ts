@@ -35,14 +35,18 @@ export function searchable(text: string): string {
   return text.normalize().toLowerCase();
 }
 
-/** Ties keep their order, which is by path. */
-function sorted(files: FileReport[], { sort, descending }: TableQuery): FileReport[] {
-  if (sort === 'path') return descending ? files.toReversed() : files;
-  const keyOf = SORT_KEYS[sort];
-  const keys = new Float64Array(files.map((file) => (descending ? -keyOf(file) : keyOf(file))));
+/** The files' indices in a query's order. They come in order of path, and ties stay so. */
+function orderOf(files: FileReport[], { sort, descending }: TableQuery): number[] {
   const order = files.map((_, index) => index);
-  order.sort((a, b) => (keys[a] as number) - (keys[b] as number));
-  return order.map((index) => files[index] as FileReport);
+  if (sort === 'path') return descending ? order.reverse() : order;
+  const keyOf = SORT_KEYS[sort];
+  const keys = new Float64Array(files.length);
+  files.forEach((file, index) => (keys[index] = descending ? -keyOf(file) : keyOf(file)));
+  return order.sort((a, b) => (keys[a] as number) - (keys[b] as number));
+}
+
+function ungrouped(lines: FileReport[]): Result {
+  return { lines, membersOf: new Map(), grouped: new Set() };
 }
 
 function groupBySeries(files: FileReport[]): Result {
@@ -51,7 +55,8 @@ function groupBySeries(files: FileReport[]): Result {
     if (file.series === null) continue;
     if (!series.get(file.series)?.push(file)) series.set(file.series, [file]);
   }
-  const result: Result = { lines: [], membersOf: new Map(), grouped: new Set() };
+  if (series.size === 0) return ungrouped(files);
+  const result = ungrouped([]);
   for (const file of files) {
     const members = file.series === null ? undefined : series.get(file.series);
     if (file.series === null || !members || members.length === 1) {
@@ -69,6 +74,7 @@ function groupBySeries(files: FileReport[]): Result {
 /** An archive's files, filtered, grouped and sorted here so that the window holds only a page. */
 export class Table {
   private searchPaths?: string[];
+  private sorting?: { key: string; order: number[] };
   private last?: { key: string; result: Result };
 
   /** The files come in order of path. */
@@ -109,28 +115,37 @@ export class Table {
 
   private run(query: TableQuery): Result {
     const files = this.matching(query);
-    if (!query.grouped) {
-      return { lines: sorted(files, query), membersOf: new Map(), grouped: new Set() };
-    }
-    const result = groupBySeries(files);
+    const result = query.grouped ? groupBySeries(files) : ungrouped(files);
+    if (result.grouped.size === 0) return result;
+    // A sum takes a place of its own, except by path, where it stands at its first file's.
+    const order = orderOf(
+      result.lines,
+      query.sort === 'path' ? { ...query, descending: false } : query,
+    );
     const expanded = new Set<number | null>(query.expanded);
-    const lines: FileReport[] = [];
-    for (const line of sorted(result.lines, query)) {
-      lines.push(line);
+    const lines = order.flatMap((index) => {
+      const line = result.lines[index] as FileReport;
       const members = expanded.has(line.series) && result.membersOf.get(line);
-      if (members) for (const member of sorted(members, query)) lines.push(member);
-    }
+      return members ? [line, ...members] : line;
+    });
     return { ...result, lines };
   }
 
-  private matching({ search, kind, check }: TableQuery): FileReport[] {
+  /** In the query's order, which is kept while the user types a search. */
+  private matching(query: TableQuery): FileReport[] {
+    const { search, kind, check, sort, descending } = query;
+    const key = `${sort} ${descending}`;
+    if (this.sorting?.key !== key) this.sorting = { key, order: orderOf(this.files, query) };
     const wanted = searchable(search.trim());
     if (wanted !== '') this.searchPaths ??= this.files.map(({ path }) => searchable(path));
-    return this.files.filter(
+    const passes = this.files.map(
       (file, index) =>
         (kind === null || file.kind === kind) &&
         (check === null || file.check === check) &&
         (wanted === '' || this.searchPaths?.[index]?.includes(wanted)),
     );
+    return this.sorting.order
+      .filter((index) => passes[index])
+      .map((index) => this.files[index] as FileReport);
   }
 }

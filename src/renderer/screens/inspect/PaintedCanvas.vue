@@ -21,8 +21,10 @@ watch([width, height], () => emit('resize', { width: width.value, height: height
 watchPostEffect(() => {
   const context = canvas.value?.getContext('2d');
   if (!context || width.value === 0 || height.value === 0) return;
-  context.canvas.width = Math.round(width.value * pixelRatio.value);
-  context.canvas.height = Math.round(height.value * pixelRatio.value);
+  const across = Math.round(width.value * pixelRatio.value);
+  const down = Math.round(height.value * pixelRatio.value);
+  if (context.canvas.width === across && context.canvas.height === down) context.reset();
+  else Object.assign(context.canvas, { width: across, height: down });
   context.scale(pixelRatio.value, pixelRatio.value);
   props.paint(context, { width: width.value, height: height.value });
 });

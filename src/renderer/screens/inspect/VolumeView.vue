@@ -1,24 +1,19 @@
 <script setup lang="ts">
 import { clamp } from '@vueuse/core';
 import { computed, reactive, ref, shallowRef, watch } from 'vue';
-import type { Comparison, Slice, VolumeDescription } from '../../../contract/inspect.js';
+import type { Comparison, ShownSlice, VolumeDescription } from '../../../contract/inspect.js';
 import type { FileRef } from '../../../contract/requests.js';
 import { count, nameOf, precisely, shown } from '../../lib/format.js';
 import { usePalette } from '../../lib/palette.js';
 import { useQuery } from '../../lib/query.js';
 import { type Painter, type Point, quantiles } from './geometry.js';
-import {
-  differencePictureOf,
-  type GreyWindow,
-  paintSlice,
-  pictureOf,
-  placeOf,
-} from './paint-slice.js';
+import { paintSlice, placeOf } from './paint-slice.js';
 import PaintedCanvas from './PaintedCanvas.vue';
 import PaneGroup from './PaneGroup.vue';
 import PositionBar from './PositionBar.vue';
 import SidePane from './SidePane.vue';
 import { type Side, sidesOf } from './sides.js';
+import { type GreyWindow, SlicePicture } from './slice-picture.js';
 import StepButtons from './StepButtons.vue';
 import WindowControls from './WindowControls.vue';
 
@@ -48,7 +43,7 @@ const voxel = ref<Point | null>(null);
 const loaded = useQuery('slice', () => ({ ...props.file, index: index.value }));
 const slice = computed(() => loaded.value);
 
-function fittedWindow({ restored, range, colour }: Slice): GreyWindow {
+function fittedWindow({ restored, range, colour }: ShownSlice): GreyWindow {
   const [low = 0, high = 0] = colour === 'rgb' ? range : quantiles(restored, 0.005, 0.998);
   const [from, to] = high > low ? [low, high] : range;
   const tidy = (value: number): number => Number(value.toPrecision(3));
@@ -66,13 +61,18 @@ const presets = computed((): Record<string, GreyWindow> => ({
 const grey = shallowRef<GreyWindow | null>(null);
 watch(slice, () => (grey.value ??= slice.value && (Object.values(presets.value)[0] ?? null)));
 
+const panes = {
+  original: new SlicePicture(),
+  restored: new SlicePicture(),
+  difference: new SlicePicture(),
+};
 const pictures = computed(() => {
   if (!slice.value || !grey.value) return null;
   const { original, restored, differs } = slice.value;
   return {
-    original: original && pictureOf(slice.value, original, grey.value),
-    restored: pictureOf(slice.value, restored, grey.value),
-    difference: differs && differencePictureOf(slice.value, differs),
+    original: original && panes.original.showValues(slice.value, original, grey.value),
+    restored: panes.restored.showValues(slice.value, restored, grey.value),
+    difference: differs && panes.difference.showDifferences(slice.value, differs),
   };
 });
 
@@ -84,11 +84,18 @@ const cursor = computed((): Point | null => {
 });
 
 function valueOn(side: Side): string {
-  const values = slice.value?.[side];
-  if (!slice.value || !values || !cursor.value) return '';
-  const components = slice.value.colour === 'rgb' ? 3 : 1;
-  const at = (cursor.value.y * slice.value.width + cursor.value.x) * components;
-  return `${Array.from(values.subarray(at, at + components), precisely).join(', ')} ${shown(props.volume.unit)}`;
+  if (!slice.value || !cursor.value) return '';
+  const { colour, width, original, restored } = slice.value;
+  const components = colour === 'rgb' ? 3 : 1;
+  const first = (cursor.value.y * width + cursor.value.x) * components;
+  const values = Array.from({ length: components }, (_, component) => {
+    const [read = NaN, decoded = NaN] = [
+      original?.[first + component],
+      restored[first + component],
+    ];
+    return precisely({ original: read, restored: decoded, difference: read - decoded }[side]);
+  });
+  return `${values.join(', ')} ${shown(props.volume.unit)}`;
 }
 
 const painterOf =
@@ -202,7 +209,7 @@ const about = computed(() => {
       v-for="side in sidesOf(slice?.original !== null)"
       :key="side"
       :side="side"
-      :differs="slice?.differs?.includes(1) ?? false"
+      :differs="!!slice?.differs"
     >
       <PaintedCanvas
         :label="`${side} slice`"

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import type { GreyWindow } from './paint-slice.js';
+import type { GreyWindow } from './slice-picture.js';
 
 const props = defineProps<{ presets: Record<string, GreyWindow>; unit: string }>();
 const grey = defineModel<GreyWindow>({ required: true });

@@ -19,11 +19,14 @@ export function roundStep(value: number): number {
 const QUANTILE_SAMPLES = 4096;
 
 /** The values at these fractions of the sorted data, from a spread of its finite values. */
-export function quantiles(values: Float32Array, ...fractions: number[]): number[] {
+export function quantiles(values: ArrayLike<number>, ...fractions: number[]): number[] {
   // An odd stride does not fall into step with an image's rows.
   const stride = Math.floor(values.length / QUANTILE_SAMPLES) | 1;
-  const taken: number[] = [];
-  for (let at = 0; at < values.length; at += stride) taken.push(values[at] ?? NaN);
-  const sorted = Float32Array.from(taken.filter(Number.isFinite)).sort();
-  return fractions.map((fraction) => sorted[Math.round(fraction * (sorted.length - 1))] ?? 0);
+  const taken = new Float32Array(Math.ceil(values.length / stride));
+  let length = 0;
+  for (let at = 0; at < values.length; at += stride) {
+    if (Number.isFinite(values[at])) taken[length++] = values[at] as number;
+  }
+  const sorted = taken.subarray(0, length).sort();
+  return fractions.map((fraction) => sorted[Math.round(fraction * (length - 1))] ?? 0);
 }

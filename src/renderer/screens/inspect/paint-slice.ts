@@ -1,4 +1,4 @@
-import type { Slice } from '../../../contract/inspect.js';
+import type { ShownSlice } from '../../../contract/inspect.js';
 import type { Point, Size } from './geometry.js';
 import type { Side } from './sides.js';
 
@@ -7,18 +7,11 @@ const BACKGROUND = '#000';
 const LABEL = '#c5d0d9';
 const CURSOR = '#5cc1e2';
 const DIFFERENCE = '#ff5f52';
-const SAME_PIXEL = [22, 28, 34];
-const DIFFERING_PIXEL = [255, 95, 82];
-const OPAQUE = 255;
+const SAME = '#161c22';
 /** So few pixels would be lost in the picture, so each gets a ring. */
 const MOST_RINGS = 200;
 const RING_RADIUS = 9;
 const EDGE_MARGIN = 11;
-
-export interface GreyWindow {
-  centre: number;
-  width: number;
-}
 
 /** What all three panes look at. */
 export interface Camera {
@@ -28,7 +21,7 @@ export interface Camera {
 }
 
 /** Where the picture lies in a pane. */
-export function placeOf(slice: Slice, pane: Size, { zoom, centre }: Camera): Point & Size {
+export function placeOf(slice: ShownSlice, pane: Size, { zoom, centre }: Camera): Point & Size {
   const [across, down] = slice.spacing ?? [1, 1];
   const fit = Math.min(pane.width / (slice.width * across), pane.height / (slice.height * down));
   const width = slice.width * across * fit * zoom;
@@ -41,40 +34,7 @@ export function placeOf(slice: Slice, pane: Size, { zoom, centre }: Camera): Poi
   };
 }
 
-function pictureFrom(slice: Slice, fill: (pixels: Uint8ClampedArray) => void): OffscreenCanvas {
-  const image = new ImageData(slice.width, slice.height);
-  fill(image.data.fill(OPAQUE));
-  const canvas = new OffscreenCanvas(slice.width, slice.height);
-  canvas.getContext('2d')?.putImageData(image, 0, 0);
-  return canvas;
-}
-
-export function pictureOf(slice: Slice, values: Float32Array, window: GreyWindow): OffscreenCanvas {
-  const gain = (slice.colour === 'inverted' ? -OPAQUE : OPAQUE) / window.width;
-  const offset = OPAQUE / 2 - window.centre * gain;
-  const [stride, componentStep] = slice.colour === 'rgb' ? [3, 1] : [1, 0];
-  return pictureFrom(slice, (pixels) => {
-    for (let to = 0, from = 0; to < pixels.length; to += 4, from += stride) {
-      for (let component = 0; component < 3; component++) {
-        pixels[to + component] =
-          (values[from + component * componentStep] as number) * gain + offset;
-      }
-    }
-  });
-}
-
-export function differencePictureOf(slice: Slice, differs: Uint8Array): OffscreenCanvas {
-  return pictureFrom(slice, (pixels) => {
-    for (let pixel = 0; pixel < differs.length; pixel++) {
-      const colour = differs[pixel] ? DIFFERING_PIXEL : SAME_PIXEL;
-      for (let component = 0; component < 3; component++) {
-        pixels[4 * pixel + component] = colour[component] as number;
-      }
-    }
-  });
-}
-
-function fewDifferences({ differs, width }: Slice): Point[] {
+function fewDifferences({ differs, width }: ShownSlice): Point[] {
   const points: Point[] = [];
   for (let at = differs?.indexOf(1) ?? -1; differs && at >= 0; at = differs.indexOf(1, at + 1)) {
     if (points.push({ x: at % width, y: Math.floor(at / width) }) > MOST_RINGS) return [];
@@ -83,7 +43,7 @@ function fewDifferences({ differs, width }: Slice): Point[] {
 }
 
 export interface SliceScene {
-  slice: Slice;
+  slice: ShownSlice;
   pictures: Record<Side, OffscreenCanvas | null>;
   camera: Camera;
   /** The pixel whose values are read out. */
@@ -102,6 +62,10 @@ export function paintSlice(
   const place = placeOf(slice, pane, scene.camera);
   context.fillStyle = BACKGROUND;
   context.fillRect(0, 0, pane.width, pane.height);
+  if (side === 'difference') {
+    context.fillStyle = SAME;
+    context.fillRect(place.x, place.y, place.width, place.height);
+  }
   context.imageSmoothingEnabled = place.width < 3 * slice.width;
   if (picture) context.drawImage(picture, place.x, place.y, place.width, place.height);
 

@@ -66,8 +66,10 @@ function paintGaps({ context, recording, width, height, palette, xOf }: Frame): 
   }
 }
 
-function timeOfColumn({ loaded }: Frame, column: number, columns: number): number {
-  return loaded.start + ((column + 0.5) / columns) * (loaded.end - loaded.start);
+/** Where the middle of the first column lies, and how far each next one lies from it. */
+function columnPlaces({ loaded, xOf }: Frame, columns: number): { firstX: number; stepX: number } {
+  const stepX = (xOf(loaded.end) - xOf(loaded.start)) / columns;
+  return { firstX: xOf(loaded.start) + stepX / 2, stepX };
 }
 
 function strokeEnvelope(
@@ -76,39 +78,37 @@ function strokeEnvelope(
   yOf: (value: number) => number,
 ): void {
   const { context, recording, xOf } = frame;
-  const gaps = recording.gaps.filter(
-    ({ start, end }) => end > frame.loaded.start && start < frame.loaded.end,
-  );
-  let lastTime = -Infinity;
+  const { firstX, stepX } = columnPlaces(frame, min.length);
+  const breaks = recording.gaps.map(({ start, end }) => xOf((start + end) / 2));
+  let nextBreak = 0;
   let lastY = 0;
   context.beginPath();
-  min.forEach((least, column) => {
-    if (Number.isNaN(least)) return;
-    const time = timeOfColumn(frame, column, min.length);
-    const [low, high] = [yOf(least), yOf(max[column] ?? least)];
-    const [from, to] = Math.abs(low - lastY) < Math.abs(high - lastY) ? [low, high] : [high, low];
-    const x = xOf(time);
-    if (gaps.some(({ start, end }) => lastTime < end && start < time)) context.moveTo(x, from);
-    else context.lineTo(x, from);
-    if (to !== from) context.lineTo(x, to);
-    [lastTime, lastY] = [time, to];
-  });
+  for (let column = 0; column < min.length; column++) {
+    if (Number.isNaN(min[column])) continue;
+    const x = firstX + column * stepX;
+    const low = yOf(min[column] as number);
+    const high = yOf(max[column] as number);
+    const nearer = Math.abs(low - lastY) < Math.abs(high - lastY) ? low : high;
+    lastY = nearer === low ? high : low;
+    for (; (breaks[nextBreak] ?? Infinity) < x; nextBreak++) context.moveTo(x, nearer);
+    context.lineTo(x, nearer);
+    if (low !== high) context.lineTo(x, lastY);
+  }
   context.stroke();
 }
 
-export function largestDifference({ difference }: Trace): number {
-  const values = [...(difference?.min ?? []), ...(difference?.max ?? [])];
-  return values.reduce(
-    (most, value) => (Number.isFinite(value) ? Math.max(most, Math.abs(value)) : most),
-    0,
-  );
+function largestIn({ min, max }: Envelope): number {
+  return [...min, ...max]
+    .filter(Number.isFinite)
+    .reduce((most, value) => Math.max(most, Math.abs(value)), 0);
 }
 
-function paintMarks(frame: Frame, { differs }: Trace, top: number, laneHeight: number): void {
+function paintMarks(frame: Frame, differs: Uint8Array, top: number, laneHeight: number): void {
+  const { firstX, stepX } = columnPlaces(frame, differs.length);
   const marks = new Path2D();
-  differs?.forEach((differing, column) => {
-    const x = frame.xOf(timeOfColumn(frame, column, differs.length));
-    if (differing) marks.rect(x - MARK_WIDTH / 2, top, MARK_WIDTH, laneHeight);
+  differs.forEach((differing, column) => {
+    if (differing)
+      marks.rect(firstX + column * stepX - MARK_WIDTH / 2, top, MARK_WIDTH, laneHeight);
   });
   frame.context.fillStyle = `${frame.palette.bad}55`;
   frame.context.fill(marks);
@@ -128,21 +128,27 @@ export function paintTraces(
   paintGaps(frame);
 
   const laneHeight = height / lanes.length;
-  lanes.forEach(({ trace, baseline, range }, index) => {
+  const colours = { original: palette.text, restored: palette.accent, difference: palette.bad };
+  context.strokeStyle = colours[side];
+  context.lineJoin = 'bevel';
+  lanes.forEach(({ trace, ...scale }, index) => {
     const envelope = trace[side];
     if (!envelope) return;
-    paintMarks(frame, trace, index * laneHeight, laneHeight);
-    const largest = side === 'difference' ? largestDifference(trace) : 0;
-    const lanesOf = (value: number): number =>
+    const middle = (index + 0.5) * laneHeight;
+    if (trace.differs?.includes(1)) {
+      paintMarks(frame, trace.differs, index * laneHeight, laneHeight);
+    } else if (side === 'difference') {
+      context.fillStyle = palette.edge;
+      context.fillRect(0, Math.round(middle), size.width, 1);
+      return;
+    }
+    const { baseline, range } =
       side === 'difference'
-        ? (DIFFERENCE_REACH * value) / (largest || 1)
-        : (value - baseline) / range;
-    const colours = { original: palette.text, restored: palette.accent, difference: palette.edge };
-    context.strokeStyle = largest > 0 ? palette.bad : colours[side];
-    context.lineJoin = 'bevel';
+        ? { baseline: 0, range: (largestIn(envelope) || 1) / DIFFERENCE_REACH }
+        : scale;
     strokeEnvelope(frame, envelope, (value) => {
-      const offset = Math.max(-OVERSHOOT, Math.min(OVERSHOOT, lanesOf(value)));
-      return Math.min(height, (index + 0.5 - offset) * laneHeight);
+      const offset = Math.max(-OVERSHOOT, Math.min(OVERSHOOT, (value - baseline) / range));
+      return Math.min(height, middle - offset * laneHeight);
     });
   });
 }

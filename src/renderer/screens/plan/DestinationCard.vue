@@ -1,5 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
+import type { GzipChoice } from '../../../contract/plan.js';
 import BusyNote from '../../components/BusyNote.vue';
 import NoticeBox from '../../components/NoticeBox.vue';
 import { bytes, forecast, nameOf, plural, ratio, sentence, shown } from '../../lib/format.js';
@@ -11,10 +12,17 @@ import { forecastOfPlan } from './forecast.js';
 const plan = usePlan();
 const { choices, destination, estimate, survey } = plan;
 
+/** The trials code what is inside a gzip file, but do not work out how to rebuild it. */
+const rebuildingMs = computed(() => {
+  const msOf = (wanted: GzipChoice): number =>
+    plan.gzipTimes.value?.find(({ choice }) => choice === wanted)?.packMs ?? 0;
+  return choices.coding.gzip === 'exact' ? Math.max(0, msOf('exact') - msOf('content')) : 0;
+});
+
 const expected = computed(() => {
   if (!estimate.value || !plan.hasFiles) return null;
   const { bytes: size, ms } = forecastOfPlan(estimate.value, choices.coding.modeByKind);
-  return { bytes: size * (1 + plan.parity / 100), ms };
+  return { bytes: size * (1 + plan.parity / 100), ms: ms + rebuildingMs.value };
 });
 
 const caution = computed((): Notice | null => {
