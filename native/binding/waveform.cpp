@@ -1,32 +1,17 @@
-#include "core/waveform/waveform.h"
-
-#include "binding/binding.h"
+#include "binding/waveform.h"
 
 namespace coldframe::binding {
 namespace {
 
-/// (block, sampleTypeCode, channels, room): a channel is twice its samples per record, plus 1 if
-/// opaque. The room gets the opaque bytes, then the body.
 Napi::Value encodeWaveform(const Napi::CallbackInfo& info) {
-  const Bytes block = spanOf<uint8_t>(info[0]);
-  std::vector<waveform::Channel> channels;
-  for (const uint32_t code : spanOf<uint32_t>(info[2])) {
-    channels.push_back(waveform::Channel::ofCode(code));
-  }
-  const waveform::Recording recording(SampleType::ofCode(uint32Of(info[1])), std::move(channels),
-                                      block.size());
-  const waveform::Frame frame = waveform::encode(recording, block, spanOf<uint8_t>(info[3]));
-
-  const Napi::Env env = info.Env();
-  Napi::Object result = Napi::Object::New(env);
-  result.Set("opaqueBytes", numberOf(env, frame.opaque.size()));
-  result.Set("bodyBytes", numberOf(env, frame.body.size()));
-  result.Set("modelBytes", numberOf(env, frame.modelBytes));
-  return result;
+  const Napi::Object request = info[0].ToObject();
+  return objectOf(info.Env(),
+                  waveform::encode(recordingOf(request), spanOf<uint8_t>(request.Get("source")),
+                                   spanOf<uint8_t>(request.Get("room"))));
 }
 
 Napi::Value waveformRoom(const Napi::CallbackInfo& info) {
-  return numberOf(info.Env(), waveform::roomToEncode(waveform::kMaxBlockBytes));
+  return numberOf(info.Env(), waveform::roomToEncode(uint32Of(info[0])));
 }
 
 /// (body, opaque, block)

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { addonPath } from '../../src/engine/codecs/addon.js';
 import { doctor, extract, pack, verify, type PackOptions } from '../../src/engine/index.js';
+import { edfFile } from '../../src/engine/samples/edf-file.js';
 import { coldframe } from '../support/cli.js';
 import { canEmulateGpu, useEmulatedGpu } from '../support/emulated-gpu.js';
 import { flipByte, noise, scratchFolder, snapshot, writeTree } from '../support/files.js';
@@ -48,6 +49,28 @@ describe.runIf(canEmulateGpu)('on an emulated GPU', () => {
     expect(await verify(archive, { device: 'cuda' })).toMatchObject({ ok: true, device: CARD });
     expect((await extract(archive, join(root, 'out'))).device).toBe(CARD);
     expect(snapshot(join(root, 'out/lab'))).toEqual(snapshot(source));
+  });
+
+  it('does the same for a recording with annotations', async () => {
+    vi.stubEnv('SOURCE_DATE_EPOCH', '1700000000');
+    const values = Array.from(noise(4000, 1), (byte, at) => (at % 900) + (byte & 7));
+    const range: [number, number] = [0, 1000];
+    const signal = { label: 'Cz', unit: 'uV', physical: range, digital: range, values };
+    const signals = [{ ...signal, samplesPerRecord: 1000 }];
+    const root = writeTree(scratchFolder(), {
+      'a.edf': edfFile({ signals, recordSeconds: 1, onsets: [0, 1, 2, 3], bits: 16 }),
+    });
+    const archive = join(root, 'a.cfa');
+    await pack([join(root, 'a.edf')], archive, { mode: 'waveform', device: 'cpu' });
+    const onCpu = fs.readFileSync(archive);
+    const report = await pack([join(root, 'a.edf')], archive, {
+      mode: 'waveform',
+      device: 'cuda',
+      force: true,
+    });
+    expect(report).toMatchObject({ device: CARD, entries: [{ mode: 'waveform' }] });
+    expect(fs.readFileSync(archive).equals(onCpu)).toBe(true);
+    expect(await verify(archive, { device: 'cuda' })).toMatchObject({ ok: true, device: CARD });
   });
 
   it('leaves a small job on the CPU', async () => {

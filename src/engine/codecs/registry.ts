@@ -6,6 +6,8 @@ import { GRAMMAR_TRANSFORMS } from './grammar/transforms.js';
 import type { Transform } from './node.js';
 import { storeEncoder, storeTransform } from './store.js';
 import { volumeOnGpu } from './volume-gpu.js';
+import { waveformOnGpu } from './waveform-gpu.js';
+import { waveformEncoder, waveformTransform } from './waveform.js';
 import { volumeEncoder, volumeTransform } from './volume.js';
 import { waveformEncoder, waveformTransform } from './waveform.js';
 import { zstdEncoder, zstdTransform } from './zstd.js';
@@ -33,4 +35,4 @@ export const ENCODERS: readonly Encoder[] = [
 ];
 
 /** The codecs that have CUDA kernels. */
-export const GPU_CODECS: readonly GpuCodec[] = [gpxOnGpu, volumeOnGpu];
+export const GPU_CODECS: readonly GpuCodec[] = [gpxOnGpu, volumeOnGpu, waveformOnGpu];

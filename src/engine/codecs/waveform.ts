@@ -1,28 +1,36 @@
 import { damage } from '../errors.js';
 import { BLOCK_BYTES, unitBytes, type RecordingShape, type Shape } from '../layout/shape.js';
 import { addon } from './addon.js';
-import type { Encoder } from './encoder.js';
+import type { Block, Encoded, Encoder } from './encoder.js';
 import { makeNode, treeBodyBytes, type Transform } from './node.js';
 import { sampleTypeCode } from './sample-type.js';
 import { zstdNode } from './zstd.js';
 
+export interface WaveformRequest {
+  source: Uint8Array;
+  sampleType: number;
+  /** Twice each channel's samples per record, plus 1 if it is opaque. */
+  channels: Uint32Array;
+  /** Gets the opaque channels, and then the body. */
+  room: Uint8Array;
+}
+
+export interface WaveformResult {
+  opaqueBytes: number;
+  bodyBytes: number;
+  modelBytes: number;
+}
+
 interface WaveformFunctions {
-  /** The room that any block's frame fits in. */
-  waveformRoom(): number;
-  /** Writes the opaque channels and then the body into `room`. */
-  encodeWaveform(
-    block: Uint8Array,
-    sampleType: number,
-    channels: Uint32Array,
-    room: Uint8Array,
-  ): { opaqueBytes: number; bodyBytes: number; modelBytes: number };
+  waveformRoom(blockBytes: number): number;
+  encodeWaveform(request: WaveformRequest): WaveformResult;
   decodeWaveform(body: Uint8Array, opaque: Uint8Array, block: Uint8Array): void;
 }
 
 const MAX_CHANNELS = 16384;
 
 /** Kept between frames, since fresh pages are slow. */
-let room: Uint8Array | undefined;
+let keptRoom: Uint8Array | undefined;
 
 /** Its one input, if it has any opaque channels, holds their bytes. See docs/format/waveform.md. */
 export const waveformTransform: Transform = {
@@ -45,29 +53,52 @@ function accepts(shape: Shape): shape is RecordingShape {
   );
 }
 
+export function waveformRoom(blockBytes: number): Uint8Array {
+  return Buffer.allocUnsafeSlow(addon<WaveformFunctions>().waveformRoom(blockBytes));
+}
+
+export function waveformRequest({ bytes, shape }: Block, room: Uint8Array): WaveformRequest {
+  if (!accepts(shape)) throw new TypeError('The waveform codec takes recordings only');
+  return {
+    source: bytes,
+    sampleType: sampleTypeCode(shape.sample),
+    channels: Uint32Array.from(
+      shape.channels,
+      ({ samples, opaque }) => 2 * samples + Number(opaque),
+    ),
+    room,
+  };
+}
+
+/** `take` gives a range of the request's room: a view of it, or a copy. */
+export function waveformEncoded(
+  size: number,
+  { opaqueBytes, bodyBytes, modelBytes }: WaveformResult,
+  take: (start: number, end: number) => Uint8Array,
+): Encoded {
+  const inputs = opaqueBytes > 0 ? [zstdNode(take(0, opaqueBytes))] : [];
+  const root = makeNode(
+    waveformTransform,
+    size,
+    take(opaqueBytes, opaqueBytes + bodyBytes),
+    inputs,
+  );
+  const total = treeBodyBytes(root);
+  return {
+    mode: 'waveform',
+    root,
+    modelBytes,
+    payloadBytes: total - modelBytes,
+    scores: [{ mode: 'waveform', bytes: total }],
+  };
+}
+
 export const waveformEncoder: Encoder = {
   mode: 'waveform',
   accepts,
-  encode({ bytes, shape }) {
-    if (!accepts(shape)) throw new TypeError('The waveform codec takes recordings only');
-    const native = addon<WaveformFunctions>();
-    room ??= Buffer.allocUnsafeSlow(native.waveformRoom());
-    const { opaqueBytes, bodyBytes, modelBytes } = native.encodeWaveform(
-      bytes,
-      sampleTypeCode(shape.sample),
-      Uint32Array.from(shape.channels, (channel) => 2 * channel.samples + Number(channel.opaque)),
-      room,
-    );
-    const body = room.subarray(opaqueBytes, opaqueBytes + bodyBytes);
-    const inputs = opaqueBytes > 0 ? [zstdNode(room.subarray(0, opaqueBytes))] : [];
-    const root = makeNode(waveformTransform, bytes.length, body, inputs);
-    const total = treeBodyBytes(root);
-    return {
-      mode: 'waveform',
-      root,
-      modelBytes,
-      payloadBytes: total - modelBytes,
-      scores: [{ mode: 'waveform', bytes: total }],
-    };
+  encode(block) {
+    const room = (keptRoom ??= waveformRoom(BLOCK_BYTES));
+    const result = addon<WaveformFunctions>().encodeWaveform(waveformRequest(block, room));
+    return waveformEncoded(block.bytes.length, result, (start, end) => room.subarray(start, end));
   },
 };
