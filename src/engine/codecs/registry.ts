@@ -7,7 +7,6 @@ import type { Transform } from './node.js';
 import { storeEncoder, storeTransform } from './store.js';
 import { volumeOnGpu } from './volume-gpu.js';
 import { waveformOnGpu } from './waveform-gpu.js';
-import { waveformEncoder, waveformTransform } from './waveform.js';
 import { volumeEncoder, volumeTransform } from './volume.js';
 import { waveformEncoder, waveformTransform } from './waveform.js';
 import { zstdEncoder, zstdTransform } from './zstd.js';
