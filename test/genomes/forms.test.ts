@@ -18,6 +18,8 @@ const FORMS: Record<string, Form> = {
   CRLF: (bases, index) => fasta(bases, index).replaceAll('\n', '\r\n'),
   'CR alone': (bases, index) => fasta(bases, index).replaceAll('\n', '\r'),
   'mixed line ends': (bases, index) => fasta(bases, index).replace(/(AAA|CCC)\n/g, '$1\r\n'),
+  'CR and a last LF': (bases, index) => `${fasta(bases, index).replaceAll('\n', '\r')}\n`,
+  'CRLF converted twice': (bases, index) => fasta(bases, index).replaceAll('\n', '\r\r\n'),
   'another width': (bases, index) => record(`strain${index}`, bases, 70 + index),
   'one line': (bases, index) => record(`strain${index}`, bases, bases.length),
   'uneven lines': (bases, index) => fasta(bases, index).replace(/(?<=ACGTAC)\B/g, '\n'),

@@ -87,19 +87,39 @@ class LayoutWriter {
   LineRun open_{.count = 0};
 };
 
-LineRun firstLine(ByteSpan rest, uint8_t separator) {
-  LineRun line{.header = rest[0] == kHeaderMark};
-  line.length = findByte(rest, separator);
-  if (line.length == rest.size()) {
-    line.end = kNoEnd;
-  } else if (separator == '\r') {
-    line.end = kReturn;
-  } else if (line.length > 0 && rest[line.length - 1] == '\r') {
-    line.end = kReturnAndLineFeed;
-    --line.length;
+/// Cuts one file's part into lines, each of which may end in its own way.
+class LineReader {
+ public:
+  explicit LineReader(ByteSpan bytes)
+      : bytes_(bytes), nextFeed_(find('\n')), nextReturn_(find('\r')) {}
+
+  ByteSpan rest() const { return bytes_.subspan(at_); }
+
+  LineRun next() {
+    // Each is sought only once it has been passed, so one that is rare costs a single search.
+    if (nextFeed_ < at_) nextFeed_ = find('\n');
+    if (nextReturn_ < at_) nextReturn_ = find('\r');
+    const uint32_t stop = std::min(nextFeed_, nextReturn_);
+    const LineRun line{
+        .header = bytes_[at_] == kHeaderMark, .end = endAt(stop), .length = stop - at_};
+    at_ = stop + countOf(kLineEnds[line.end]);
+    return line;
   }
-  return line;
-}
+
+ private:
+  uint32_t find(uint8_t byte) const { return at_ + findByte(rest(), byte); }
+
+  LineEnd endAt(uint32_t stop) const {
+    if (stop == bytes_.size()) return kNoEnd;
+    if (stop == nextFeed_) return kLineFeed;
+    return stop + 1 == nextFeed_ && nextFeed_ < bytes_.size() ? kReturnAndLineFeed : kReturn;
+  }
+
+  ByteSpan bytes_;
+  uint32_t at_ = 0;
+  uint32_t nextFeed_;
+  uint32_t nextReturn_;
+};
 
 /// Takes the first `count` bytes off a span.
 template <class Byte>
@@ -128,10 +148,9 @@ SplitLines splitLines(ByteSpan source, std::span<const uint32_t> cuts,
   uint32_t fileStart = 0;
   uint32_t residueCount = 0;
   for (const uint32_t fileEnd : cuts) {
-    ByteSpan rest = source.subspan(fileStart, fileEnd - fileStart);
-    const uint8_t separator = findByte(rest, '\n') < rest.size() ? '\n' : '\r';
-    while (!rest.empty()) {
-      const LineRun line = firstLine(rest, separator);
+    LineReader lines(source.subspan(fileStart, fileEnd - fileStart));
+    for (ByteSpan rest = lines.rest(); !rest.empty(); rest = lines.rest()) {
+      const LineRun line = lines.next();
       if (line.header) {
         split.headers.insert(split.headers.end(), rest.begin() + 1, rest.begin() + line.length);
         split.headers.push_back('\n');
@@ -140,7 +159,6 @@ SplitLines splitLines(ByteSpan source, std::span<const uint32_t> cuts,
         residueCount += line.length;
       }
       layout.add(line);
-      rest = rest.subspan(line.length + kLineEnds[line.end].size());
     }
     split.residueCuts.push_back(residueCount);
     fileStart = fileEnd;
