@@ -12,6 +12,8 @@ test.each([
   ['nothing but N at first', `>a\n${'N'.repeat(20_000)}${BASES}\n`],
   ['IUPAC letters', '>a\nRYKMSWBDHVRYKMSW\n'],
   ['alignment gaps', `>a\n${'-'.repeat(500)}${BASES}\n`],
+  ['nothing but gaps at first', `>a\n${'-'.repeat(20_000)}${BASES}\n`],
+  ['a very long header', `>${'a '.repeat(10_000)}\n${BASES}\n`],
   ['positions and spaces', '>a\n  1 acgttgcaac acgttgcaac\n 21 acgttgcaac\n'],
   ['empty records', `>\n>a\n>a\n${BASES}\n`],
 ])('nucleotide FASTA with %s is one sequence region, whatever its name', (_form, file) => {

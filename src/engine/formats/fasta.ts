@@ -1,5 +1,5 @@
 import type { Probe } from '../layout/byte-source.js';
-import type { Match, Recogniser } from './reading.js';
+import { MAX_TEXT_HEADER_BYTES, readBuffer, type Match, type Recogniser } from './reading.js';
 
 /** A byte order mark, blank lines and old-style comments may precede the first record. */
 const OPENING = /^(\xef\xbb\xbf)?\s*[>@;#]/;
@@ -20,8 +20,9 @@ function countWithout(text: string, others: RegExp): number {
   return text.replace(others, '').length;
 }
 
-function matchFasta(text: string, probe: Probe): Match | undefined {
-  const lines = text
+function matchFasta(head: Buffer, probe: Probe): Match | undefined {
+  const lines = head
+    .toString()
     .split(/[\r\n]+/)
     .map((line) => line.trim())
     .filter((line) => line && !COMMENT_LINE.test(line));
@@ -30,6 +31,11 @@ function matchFasta(text: string, probe: Probe): Match | undefined {
   // Sequence copied from a database entry has spaces, and a position on each line.
   const sequence = sequenceLines.join('').replace(/[\s\d]+/g, '');
   const letters = countWithout(sequence, /[^A-Za-z]+/g);
+  // A long header, or the gaps that open an alignment, may fill the head.
+  if (letters === 0 && head.length < MAX_TEXT_HEADER_BYTES) {
+    const longer = readBuffer(probe, 0, MAX_TEXT_HEADER_BYTES);
+    if (longer.length > head.length) return matchFasta(longer, probe);
+  }
   if (letters === 0 && !FASTA_NAME.test(probe.name)) return undefined;
   if (countWithout(sequence, /[^A-Za-z*.?-]+/g) < sequence.length * MIN_SEQUENCE) return undefined;
 
@@ -45,7 +51,6 @@ function matchFasta(text: string, probe: Probe): Match | undefined {
 export const recogniseFasta: Recogniser = (head, probe) => {
   if (!OPENING.test(head.toString('latin1', 0, OPENING_BYTES)) || head.includes(0))
     return undefined;
-  const text = head.toString();
-  if (!FASTQ_RECORD.test(text)) return matchFasta(text, probe);
+  if (!FASTQ_RECORD.test(head.toString())) return matchFasta(head, probe);
   return { kind: 'genome', format: 'FASTQ', read: () => ({ summary: 'reads' }) };
 };
