@@ -263,6 +263,7 @@ describe('EEGLAB', () => {
   test.each([
     ['one structure', matFile({ EEG: [EEGLAB_DATASET] })],
     ['one compressed structure', matFile({ EEG: [EEGLAB_DATASET] }, true)],
+    ['64-bit integers, as from Python', matFile({ ...EEGLAB_DATASET, nbchan: 2n, srate: 250n })],
     ['a variable for each field', matFile(EEGLAB_DATASET, true)],
   ])('reads a dataset saved as %s', (_form, set) => {
     expect(look({ 'a.fdt': SAMPLES, 'a.set': set })).toMatchObject({

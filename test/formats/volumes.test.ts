@@ -1,3 +1,4 @@
+import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { recognise } from '../../src/engine/formats/recognise.js';
 import { dicomElements, type DicomElement } from '../../src/engine/samples/dicom-file.js';
@@ -186,8 +187,8 @@ describe('NIfTI and Analyze', () => {
     });
   });
 
-  test('takes a slope of zero for no scaling', () => {
-    expect(look({ file: joined(niftiHeader(), VOXELS) }).facts).toMatchObject({
+  test.each([{ slope: 0 }, { slope: 2, type: 128 }])('is not scaled with %o', (fields) => {
+    expect(look({ file: joined(niftiHeader(fields), VOXELS) }).facts).toMatchObject({
       scale: { slope: 1, intercept: 0 },
     });
   });
@@ -263,6 +264,12 @@ describe('NRRD', () => {
       expect(look(files)).toMatchObject({ format: 'NRRD', regions: [{ offset: 6, length: 48 }] });
     },
   );
+
+  test('models the content of detached gzip data, and not the gzip file itself', () => {
+    const header = { 'a.nhdr': nrrdHeader({ encoding: 'gzip', 'data file': 'b.raw.gz' }) };
+    expect(look({ 'b.raw': VOXELS, ...header }).regions).toMatchObject([{ length: 48 }]);
+    expect(look({ 'b.raw.gz': gzipSync(VOXELS), ...header }).format).toBe('gzip');
+  });
 
   test.each([
     ['gzip', 'Its pixels are already compressed.'],
@@ -350,6 +357,19 @@ describe('TIFF', () => {
   test('finds the stack that ImageJ keeps behind one directory', () => {
     const description = [...Buffer.from('ImageJ=1.54\nimages=2\n')];
     expect(extents(tiffFile(VOXELS, [tiffPage(16, { 270: description })]))).toEqual([[16, 48]]);
+  });
+
+  test('reads past a description of any length', () => {
+    const file = tiffFile(VOXELS, [tiffPage(16, { 270: new Array(1024).fill(60) })]);
+    const entry = file.indexOf(Buffer.of(14, 1, 4, 0));
+    file.writeUInt32LE(3_000_000, entry + 4);
+    expect(extents(Buffer.concat([file], 13_000_000))).toEqual([[16, 24]]);
+  });
+
+  test('takes no thumbnail for a slice, compressed or not', () => {
+    const thumbnail = (compression: number) => tiffPage(8, { 254: [1], 259: [compression] });
+    const file = tiffFile(VOXELS, [thumbnail(7), tiffPage(16), thumbnail(1), tiffPage(40)]);
+    expect(look({ file }).summary).toBe('4 × 3 × 2, 16-bit');
   });
 
   test('ends a chain of directories that loops, and drops pages that overlap', () => {

@@ -208,7 +208,7 @@ export function tiffPage(offset: number, overrides: TiffTags = {}): TiffTags {
   return { 256: [4], 257: [3], 258: [16], 262: [1], 273: [offset], ...overrides };
 }
 
-type MatValue = number | string | Record<string, unknown>[];
+type MatValue = number | bigint | string | Record<string, unknown>[];
 
 function matElement(type: number, data: Uint8Array) {
   if (data.length > 0 && data.length <= 4) {
@@ -228,6 +228,8 @@ function matArray(name: string, value: MatValue): Buffer {
     );
   };
   if (typeof value === 'number') return array(6, 1, matElement(9, bytesOf(Float64Array.of(value))));
+  if (typeof value === 'bigint')
+    return array(14, 1, matElement(12, bytesOf(BigInt64Array.of(value))));
   if (typeof value === 'string')
     return array(4, value.length, matElement(4, Buffer.from(value, 'utf16le')));
   const names = Object.keys(value[0]).map((field) => field.padEnd(16, '\0'));

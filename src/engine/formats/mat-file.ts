@@ -21,6 +21,8 @@ const NUMBER_READERS = new Map<number, (bytes: Buffer) => number>([
   [6, (bytes) => bytes.readUInt32LE()],
   [7, (bytes) => bytes.readFloatLE()],
   [9, (bytes) => bytes.readDoubleLE()],
+  [12, (bytes) => Number(bytes.readBigInt64LE())],
+  [13, (bytes) => Number(bytes.readBigUInt64LE())],
 ]);
 
 interface Element {

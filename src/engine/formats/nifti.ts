@@ -6,6 +6,7 @@ import {
   directionsOf,
   scaleOf,
   spacingOf,
+  UNSCALED,
   type Direction,
   type VolumeFacts,
 } from './facts.js';
@@ -88,14 +89,15 @@ function readImage(header: Header, image: ByteSource, offset: number, isNifti: b
   const [columns = 1, rows = 1, ...depths] = sizes.filter((size) => size !== 1);
   const isSpatial = sizes[0] === columns && sizes[1] === rows;
   const stated = isNifti ? directionsIn(header) : undefined;
+  const colour = colourOf(components);
   return readVolume(image, {
     offset,
     shape: volumeShape(inByteOrder(sample, !header.littleEndian), columns, rows, components),
     depths,
     facts: () => ({
       kind: 'volume',
-      scale: scaleOf(header.scl_slope, header.scl_inter, ''),
-      colour: colourOf(components),
+      scale: colour === 'rgb' ? UNSCALED : scaleOf(header.scl_slope, header.scl_inter, ''),
+      colour,
       planes: 1,
       spacing: isSpatial ? spacingOf(header.pixDims[1], header.pixDims[2]) : undefined,
       directions: isSpatial ? (stated ?? ANALYZE_DIRECTIONS) : undefined,

@@ -1,3 +1,4 @@
+import { withoutGzipSuffix } from '../codecs/gzip/inflated.js';
 import type { ByteSource } from '../layout/byte-source.js';
 import type { SampleType } from '../layout/shape.js';
 import {
@@ -147,6 +148,13 @@ export const recogniseNrrd: Recogniser = (head, probe) => {
   });
 };
 
+/** Detached gzip data is offered as its content, which is raw. Skipped lines lie outside that. */
+function detachedFields(fields: Map<string, string>): Map<string, string> {
+  const isInflated =
+    /^gz/i.test(fields.get('encoding') ?? '') && !decimal(lookUp(fields, 'line skip'));
+  return isInflated ? new Map(fields).set('encoding', 'raw') : fields;
+}
+
 export const DETACHED_NRRD: SidecarFormat = {
   name: 'NRRD',
   extension: 'nhdr',
@@ -155,6 +163,9 @@ export const DETACHED_NRRD: SidecarFormat = {
     const fields = parseFields(bytes.toString());
     const dataFile = lookUp(fields, 'data file');
     if (!MAGIC.test(bytes.toString('latin1')) || !dataFile) return undefined;
-    return { dataFiles: [dataFile], match: (data) => matchOf(() => readData(fields, data, 0)) };
+    return {
+      dataFiles: [dataFile, withoutGzipSuffix(dataFile)],
+      match: (data) => matchOf(() => readData(detachedFields(fields), data, 0)),
+    };
   },
 };

@@ -52,8 +52,8 @@ const RECOGNISERS: Recogniser[] = [
   recogniseMetaImage,
   recogniseTiff,
   recogniseFasta,
-  (_head, probe) => sidecars.match(probe),
   recogniseCompressed,
+  (_head, probe) => sidecars.match(probe),
 ];
 
 function findMatch(probe: Probe, options: RecogniseOptions): Match | undefined {

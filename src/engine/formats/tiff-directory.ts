@@ -24,8 +24,8 @@ const VARIANTS = [
 ];
 export type TiffVariant = (typeof VARIANTS)[number];
 
-/** The whole numbers, or character codes, that a page's directory holds under a tag. */
-export type Directory = (tag: number) => number[];
+/** The whole numbers, or character codes, that a page's directory holds under a tag, or the first `most`. */
+export type Directory = (tag: number, most?: number) => number[];
 
 export function tiffVariantOf(head: Buffer): TiffVariant | undefined {
   return VARIANTS.find(({ magic }) => startsWith(head, magic));
@@ -48,13 +48,14 @@ export function* directoriesOf(source: ByteSource, variant: TiffVariant): Genera
     valuesRead += count;
     if (valuesRead > MAX_TOTAL_VALUES) throw new Unreadable('Its directories are too large.');
   };
-  const valuesOf = (entry: Buffer): number[] => {
+  const valuesOf = (entry: Buffer, most: number): number[] => {
     const width = TYPE_BYTES.get(numberAt(entry, 2, 2));
     if (!width) return [];
-    const count = bounded('count of values', numberAt(entry, 4, offsetBytes), 0, MAX_VALUES);
+    const held = numberAt(entry, 4, offsetBytes);
+    const count = bounded('count of values', Math.min(held, most), 0, MAX_VALUES);
     spend(count);
     const slot = entry.subarray(4 + offsetBytes);
-    const isInline = count * width <= offsetBytes;
+    const isInline = held * width <= offsetBytes;
     const data = isInline
       ? slot
       : readExactly(source, numberAt(slot, 0, offsetBytes), count * width);
@@ -71,9 +72,9 @@ export function* directoriesOf(source: ByteSource, variant: TiffVariant): Genera
     for (let start = 0; start < count * entryBytes; start += entryBytes) {
       starts.set(numberAt(table, start, 2), start);
     }
-    yield (tag) => {
+    yield (tag, most = Infinity) => {
       const start = starts.get(tag);
-      return start === undefined ? [] : valuesOf(table.subarray(start, start + entryBytes));
+      return start === undefined ? [] : valuesOf(table.subarray(start, start + entryBytes), most);
     };
     at = numberAt(table, count * entryBytes, offsetBytes);
   }

@@ -12,10 +12,14 @@ import {
 import { summariseVolume, volumeShape, wholeSlices } from './volume.js';
 
 const MAX_REGIONS = 2 ** 20;
+/** ImageJ states its count early on, and an OME description can run to megabytes. */
+const DESCRIPTION_BYTES = 1024;
+const REDUCED_RESOLUTION = 1;
 const UNCOMPRESSED = 1;
 const SEPARATE_PLANES = 2;
 
 const Tag = {
+  subfileType: 254,
   columns: 256,
   rows: 257,
   bits: 258,
@@ -99,6 +103,12 @@ function readPage(directory: Directory, bigEndian: boolean): Page {
   return { shape, planes, colour, regions, isWhole: false };
 }
 
+/** A small copy of another page is no slice, and is often compressed where that page is not. */
+function isThumbnail(directory: Directory): boolean {
+  const [flags = 0] = directory(Tag.subfileType);
+  return (flags & REDUCED_RESOLUTION) !== 0;
+}
+
 /** The pages up to the first that cannot be read. Only the first page must be readable. */
 function readPages(probe: Probe, variant: TiffVariant): { pages: Page[]; description: string } {
   const pages: Page[] = [];
@@ -106,7 +116,10 @@ function readPages(probe: Probe, variant: TiffVariant): { pages: Page[]; descrip
   let regionCount = 0;
   try {
     for (const directory of directoriesOf(probe, variant)) {
-      if (pages.length === 0) description = Buffer.from(directory(Tag.description)).toString();
+      if (isThumbnail(directory)) continue;
+      if (pages.length === 0) {
+        description = Buffer.from(directory(Tag.description, DESCRIPTION_BYTES)).toString();
+      }
       const page = readPage(directory, variant.bigEndian);
       pages.push(page);
       regionCount += page.regions.length + 1;
