@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { noise } from '../support/files.js';
-import { filesOf, lineage, packed, randomBases, record } from '../support/genomes.js';
+import { filesOf, lineage, mutated, packed, randomBases, record } from '../support/genomes.js';
 
 const GENOMES = lineage(6, 200_000);
 const fasta = (bases: string, index: number) => record(`strain${index}`, bases);
@@ -47,6 +47,13 @@ describe('FASTA as people save it', () => {
     for (const [name, form] of Object.entries(FORMS)) {
       expect((await sizeIn(form)) / clean, name).toBeLessThan(1.02);
     }
+  });
+
+  it('pays once for the gaps that the rows of an alignment share', async () => {
+    const row = randomBases(5000).replaceAll('ACG', '---');
+    const rows = Array.from({ length: 100 }, (_, index) => fasta(mutated(row, index, 2500), index));
+    const { entries } = await packed({ 'a.aln': rows.join('') });
+    expect(entries[0]!.frameBytes).toBeLessThan(row.length);
   });
 
   it('may turn to protein part way', async () => {

@@ -1,5 +1,5 @@
 import { makeNode, type FrameNode } from '../node.js';
-import { zstdNode } from '../zstd.js';
+import { zstdCompress, zstdNode } from '../zstd.js';
 import type { CopyTable } from './copy-table.js';
 import { grammarAddon } from './native.js';
 import {
@@ -14,6 +14,9 @@ import {
 const FEW_HEADER_BYTES = 64 * 1024;
 const FEW_HEADERS_LEVEL = 19;
 const LEVEL = 7;
+/** A spelling below this share of its residues is not worth a trial. */
+const CHEAP_SPELLING = 1 / 256;
+const TRIAL_LEVEL = 1;
 
 /** Two buffers, each as long as the longest block. */
 export type Scratch = readonly [Uint8Array, Uint8Array];
@@ -36,6 +39,14 @@ export function separateNothing(source: Uint8Array, cuts: number[]): Separated {
   return { text: source, areBases: false, textCuts: cuts, root: copiesNode(source) };
 }
 
+/** The rows of an alignment repeat their gaps. A spelling pays for each again, and a copy does not. */
+function isWorthSpelling(spelling: Uint8Array, residues: Uint8Array): boolean {
+  return (
+    spelling.length <= residues.length * CHEAP_SPELLING ||
+    spelling.length <= zstdCompress(residues, TRIAL_LEVEL).length
+  );
+}
+
 /** Sets headers and line ends aside, and for nucleotides also case and letters other than ACGT. */
 export function separateFasta(source: Uint8Array, cuts: number[], scratch: Scratch): Separated {
   const native = grammarAddon();
@@ -43,7 +54,8 @@ export function separateFasta(source: Uint8Array, cuts: number[], scratch: Scrat
   const textCuts = [...lines.residueCuts];
   const residues = scratch[0].subarray(0, textCuts.at(-1));
   const bases = scratch[1].subarray(0, residues.length);
-  const spelling = native.splitBases(residues, bases);
+  const split = native.splitBases(residues, bases);
+  const spelling = split && isWorthSpelling(split, residues) ? split : undefined;
 
   const level = lines.headers.length <= FEW_HEADER_BYTES ? FEW_HEADERS_LEVEL : LEVEL;
   const root = makeNode(linesTransform, source.length, lines.layout, [
