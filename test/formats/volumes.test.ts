@@ -90,6 +90,16 @@ describe('DICOM', () => {
     });
   });
 
+  test('models subsampled colour, and offers no picture of it', () => {
+    const file = smallDicom([
+      [0x0028_0002, 'US', 3],
+      [0x0028_0004, 'CS', 'YBR_FULL_422'],
+      pixels(48),
+    ]);
+    expectLastBytes(file, 48, { components: 2 });
+    expect(look({ file }).facts).toBeUndefined();
+  });
+
   test('has frames, colour and floats', () => {
     expectLastBytes(smallDicom([[0x0028_0008, 'IS', '5'], pixels(120)]), 120);
     expectLastBytes(smallDicom([[0x0028_0002, 'US', 3], pixels(72)]), 72, { components: 3 });

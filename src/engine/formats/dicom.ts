@@ -173,14 +173,17 @@ function readDicom(head: Buffer, probe: Probe, start: number): Reading {
   );
   const frames = wholeNumber(tags, Tag.frames) || 1;
   const upToPixelsEnd = { size: Math.min(probe.size, pixels.offset + pixels.length) };
+  const volume = readVolume(upToPixelsEnd, {
+    offset: pixels.offset,
+    shape,
+    depths: [frames],
+    planes,
+    facts: () => factsOf(tags, sample, planes),
+  });
   return {
-    ...readVolume(upToPixelsEnd, {
-      offset: pixels.offset,
-      shape,
-      depths: [frames],
-      planes,
-      facts: () => factsOf(tags, sample, planes),
-    }),
+    ...volume,
+    // Two pixels share one pair of colour samples, which the viewer would draw as stripes.
+    facts: subsampled ? undefined : volume.facts,
     series: frames === 1 ? seriesOf(tags, probe) : undefined,
   };
 }
