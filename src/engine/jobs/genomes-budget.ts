@@ -7,6 +7,8 @@ const SMALLEST_BLOCK = MIB / 4;
 const LARGEST_BLOCK = 4 * MIB;
 const SPARE_BYTES_PER_BLOCK_BYTE = 64;
 const SMALLEST_SPARE = SMALLEST_BLOCK * SPARE_BYTES_PER_BLOCK_BYTE;
+/** No smaller budget changes anything. */
+const LEAST_MEMORY = FIXED_BYTES + SMALLEST_SPARE;
 /** A builder's thread, and its buffers, private grammar and tables when all of a block is new. */
 const BUILDER_BYTES = 16 * MIB;
 const BUILDER_BYTES_PER_BLOCK_BYTE = 16;
@@ -32,4 +34,11 @@ export function grammarBudget(threads: number, memory = DEFAULT_GRAMMAR_MEMORY):
     generationBytes: Math.floor(spare / 2),
     builders: Math.min(threads, affordable),
   };
+}
+
+export function memoryWarnings(memory = DEFAULT_GRAMMAR_MEMORY): string[] {
+  if (memory >= LEAST_MEMORY) return [];
+  return [
+    `A memory budget below ${LEAST_MEMORY / MIB} MiB cannot be met, so that much was allowed.`,
+  ];
 }

@@ -10,6 +10,7 @@ import { ColdframeError, causeOf, isDamage, messageOf } from '../errors.js';
 import type { ArchiveInfo, Omission } from '../reports.js';
 import { coversAll } from './cover-reach.js';
 import { checkCover, coverEncoder } from './cover-work.js';
+import { memoryWarnings } from './genomes-budget.js';
 import type { Job } from './job.js';
 
 export const UNCONFIRMED = 'This drive could not confirm that the data has reached the disk.';
@@ -128,6 +129,7 @@ export async function writingTo<T>(
   resumable = true,
 ): Promise<T> {
   let pending: PendingCommit | undefined;
+  destination.warnings.push(...memoryWarnings(job.options.memory));
   try {
     const result = await write((before) => (pending = new PendingCommit(destination, job, before)));
     await destination.publish();
