@@ -1,7 +1,8 @@
 import { stat } from 'node:fs/promises';
 import type { ArchiveRef } from '../contract/requests.js';
 import { type ArchiveInfo, ColdframeError, type FileReport, list } from '../engine/index.js';
-import { applyNotes, type JobRecord, noteOf, type Records } from './records.js';
+import { applyNotes, notesOf } from './notes.js';
+import type { JobRecord, Records } from './records.js';
 import { Table } from './table.js';
 
 /** One commit's catalog, joined with what this app's jobs know of it. */
@@ -87,8 +88,8 @@ export class Archives {
     learnt: Omit<JobRecord, 'notes' | 'checkedFile'>,
   ): Promise<void> {
     const stamp = await stampOf(info.archive);
-    const record = { ...learnt, checkedFile: stamp, notes: [] };
+    const record = { ...learnt, checkedFile: stamp, notes: notesOf(entries) };
     this.current = assemble(info, entries, record, stamp);
-    await this.records.write(info.digest, { ...record, notes: entries.map(noteOf) });
+    await this.records.write(info.digest, record);
   }
 }

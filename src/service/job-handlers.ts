@@ -103,7 +103,7 @@ export function jobHandlers(archives: Archives, surveys: Surveys): Handlers<JobN
       );
       const digests = (await Promise.all(commits)).map(({ digest }) => digest);
       const { warnings } = await remove(view.archive, paths, call);
-      // The app's own records would otherwise keep the erased names.
+      // The app's own records could otherwise keep an erased name.
       await Promise.all(digests.map((digest) => archives.records.erase(digest)));
       await learnFromRewriting(archives, view.archive, before);
       return { warnings };

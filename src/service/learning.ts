@@ -11,7 +11,8 @@ import {
   type VerifyReport,
 } from '../engine/index.js';
 import type { Archives, OpenArchive } from './archives.js';
-import { applyNotes, emptyRecord, type JobRecord, noteOf } from './records.js';
+import { carryOver } from './notes.js';
+import { emptyRecord, type JobRecord } from './records.js';
 import { inWindowWords } from './window-words.js';
 
 function soundNow(): Checkup {
@@ -22,13 +23,13 @@ function withSources(known: JobRecord['sources'], locations: string[]): JobRecor
   return [...new Map([...known, ...locations.map((path) => [basename(path), path] as const)])];
 }
 
-/** The archive's last commit, with these reports' notes. Later ones win. */
+/** The archive's last commit, with what these reports know of its files. */
 async function listWithNotes(
   archive: string,
   reports: FileReport[],
 ): Promise<{ listed: ArchiveInfo; entries: FileReport[] }> {
   const { entries, ...listed } = await list(archive);
-  applyNotes(entries, reports.map(noteOf), true);
+  carryOver(entries, reports);
   return { listed, entries };
 }
 

@@ -1,19 +1,8 @@
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Checkup, PackFacts } from '../contract/archive.js';
-import type { FileReport, Omission } from '../engine/index.js';
-
-/** What only a job knows of a file. A tuple, as there may be a million of them. */
-type FileNote = [
-  path: FileReport['path'],
-  check: FileReport['check'],
-  encodeMs: FileReport['encodeMs'],
-  recoveryMs: FileReport['recoveryMs'],
-  reason: FileReport['reason'],
-  scores: FileReport['scores'],
-  warnings: FileReport['warnings'],
-  measures: FileReport['measures'],
-];
+import type { Omission } from '../engine/index.js';
+import { type Notes, notesOf } from './notes.js';
 
 /** What this app's jobs have learnt of one commit, and the archive does not hold. */
 export interface JobRecord {
@@ -25,7 +14,7 @@ export interface JobRecord {
   checkup: Checkup | null;
   /** The file that the checkup and the checks are about. Another copy has earned neither. */
   checkedFile: string;
-  notes: FileNote[];
+  notes: Notes;
 }
 
 export function emptyRecord(): JobRecord {
@@ -35,31 +24,8 @@ export function emptyRecord(): JobRecord {
     lateOmissions: [],
     checkup: null,
     checkedFile: '',
-    notes: [],
+    notes: notesOf([]),
   };
-}
-
-const MS_PRECISION = 1000;
-
-function rounded(ms: number | null): number | null {
-  return ms && Math.round(ms * MS_PRECISION) / MS_PRECISION;
-}
-
-export function noteOf(file: FileReport): FileNote {
-  const { path, check, encodeMs, recoveryMs, reason, scores, warnings, measures } = file;
-  return [path, check, rounded(encodeMs), rounded(recoveryMs), reason, scores, warnings, measures];
-}
-
-export function applyNotes(files: FileReport[], notes: FileNote[], withChecks: boolean): void {
-  const byPath = new Map<string, FileNote>();
-  for (const note of notes) byPath.set(note[0], note);
-  for (const file of files) {
-    const note = byPath.get(file.path);
-    if (!note) continue;
-    [, , file.encodeMs, file.recoveryMs, file.reason, file.scores, file.warnings, file.measures] =
-      note;
-    if (withChecks) file.check = note[1];
-  }
 }
 
 /** Job records on disk, each under its commit's digest. Losing one loses no data. */

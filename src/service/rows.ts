@@ -13,14 +13,12 @@ const TIMES = ['encodeMs', 'recoveryMs'] as const;
 /** A series as one file: sums of sizes and times, the worst check, and the first file's facts. */
 export function sumOf([first, ...rest]: [FileReport, ...FileReport[]]): FileReport {
   const sum = { ...first, sha256: null, measures: {} };
-  const scores = new Map(first.scores.map(({ mode, bytes }) => [mode, bytes]));
   for (const file of rest) {
     for (const size of SIZES) sum[size] += file[size];
     for (const time of TIMES) {
       if (file[time] !== null) sum[time] = (sum[time] ?? 0) + file[time];
     }
     if (CHECKS.indexOf(file.check) < CHECKS.indexOf(sum.check)) sum.check = file.check;
-    for (const { mode, bytes } of file.scores) scores.set(mode, (scores.get(mode) ?? 0) + bytes);
   }
-  return { ...sum, scores: Array.from(scores, ([mode, bytes]) => ({ mode, bytes })) };
+  return sum;
 }

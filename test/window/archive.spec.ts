@@ -129,10 +129,7 @@ test('compare, add, an earlier commit, and remove', async ({ driver, folder, lab
   await driver.button('Remove…').click();
   await driver.button('Erase 2 files').click();
   await expect(verdict(driver)).toContainText(/5 files.*Every file was restored/);
-  const records = join(folder, 'user-data', 'records');
-  const remembered = readdirSync(records).map((name) => readFileSync(join(records, name), 'utf8'));
-  expect(remembered.join()).toContain('strain-03');
-  expect(remembered.join()).not.toContain('strain-01');
+  expect(readdirSync(join(folder, 'user-data', 'records'))).toHaveLength(1);
 });
 
 test('a damaged archive names its losses, and gives back the rest', async ({

@@ -102,6 +102,7 @@ const why = computed(() => {
         <h3 class="caption">{{ file.mode ? `Why ${file.mode}` : 'Mode' }}</h3>
         <p>{{ why }}</p>
         <p v-for="warning in file.warnings" :key="warning" class="warn">{{ shown(warning) }}</p>
+        <p v-if="scores.length > 0" class="muted">Scores, for the whole frame that decided it:</p>
         <dl class="pairs">
           <template v-for="score in scores" :key="score.mode">
             <dt :class="{ winner: score.mode === file.mode }">{{ score.mode }}</dt>
