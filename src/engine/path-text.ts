@@ -8,7 +8,8 @@ const LONGEST_CHARACTER = 4;
 
 /** A name is bytes and must come back as such, so each stray byte gets a code of its own. */
 export function pathText(bytes: Uint8Array): PathText {
-  const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  // A copy: a view of a small array would first have to move it off the heap.
+  const buffer = Buffer.from(bytes);
   if (isUtf8(buffer)) return buffer.toString();
   let text = '';
   for (let at = 0; at < buffer.length;) {

@@ -46,7 +46,8 @@ const root = z.object({
 });
 export type Root = z.infer<typeof root>;
 
-const page = z.array(entryRow);
+/** Compiled at first use, since a listing checks every entry against it. */
+let page: z.ZodMiniType<EntryRow[]> | undefined;
 
 function catalogFrame(kind: FrameKind, value: unknown): UnsealedFrame {
   const bytes = encode(value);
@@ -75,5 +76,6 @@ export function parseRoot(frame: Uint8Array): Root {
 }
 
 export function parsePage(frame: Uint8Array): EntryRow[] {
+  page ??= z.compile(z.array(entryRow));
   return parseCatalogFrame(page, frame);
 }

@@ -4,7 +4,6 @@ import { CODED_MODES, DATA_KINDS, type CodedMode, type DataKind } from '../modes
 import { pathBytes, pathText } from '../path-text.js';
 import type { EntryType, PathText } from '../reports.js';
 import { extentBytes, extentList, type Extent } from './extent.js';
-import { asBuffer } from './frame.js';
 import { fromGzipRow, gzipRow, toGzipRow, type KeptGzip } from './gzip-forms.js';
 import { LIMITS } from './limits.js';
 import { byteString, count } from './schema.js';
@@ -136,7 +135,7 @@ function fromContentRow(
 ): Content {
   const [size, hash, kind, format, series, mode, modelBytes, payloadBytes, otherBytes, extents] =
     row;
-  const sha256 = asBuffer(hash).toString('hex');
+  const sha256 = Buffer.from(hash).toString('hex');
   const gzip = gzipSection && fromGzipRow(gzipSection, { size, sha256 });
   if (extentBytes(extents) !== (gzip?.contentBytes ?? size)) {
     throw damage("a file's parts do not add up to its size");
@@ -180,7 +179,7 @@ export function toRow(entry: Entry): EntryRow {
 export function fromRow(row: EntryRow): Entry {
   const [name, type, permissions, seconds, nanoseconds, content, sections] = row;
   const { target, hardLink } = sections;
-  const path = pathText(name.subarray(0, LIMITS.pathBytes + 1));
+  const path = pathText(name.slice(0, LIMITS.pathBytes + 1));
   const fault = pathFault(path);
   if (fault) throw damage(`a path in the catalog ${fault}`);
   if ((type === 'file') !== (content !== null) || (type === 'link') !== (target !== undefined)) {
