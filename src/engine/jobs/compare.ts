@@ -8,6 +8,7 @@ import { scan } from './scan.js';
 import { bytesOf, packOnTrial, sampleOf } from './trial.js';
 
 const DEFAULT_SAMPLE_BYTES = 64 * 1024 * 1024;
+const WARM_UP_BYTES = 1024 * 1024;
 
 type TrialCost = Pick<ModeTrial, 'frameBytes' | 'encodeMs' | 'recoveryMs' | 'elapsedMs'>;
 
@@ -44,6 +45,8 @@ export function compare(sources: string[], options: CompareOptions = {}): Promis
     for (const kind of DATA_KINDS) {
       const files = plans.filter((plan) => plan.kind === kind);
       const sample = sampleOf(files, sampleBytes).map((plan) => gzips.measure(plan).plan);
+      // Untimed, or the workers' start would count as the first mode's, and be scaled up with it.
+      if (bytesOf(sample) > 0) await tryMode(sampleOf(sample, WARM_UP_BYTES), 'auto', planner, job);
       for (const mode of modes) {
         if (bytesOf(sample) === 0 || !sample.some(({ regions }) => modeApplies(mode, regions)))
           continue;
