@@ -20,8 +20,8 @@ const listing = ref(false);
       <p class="wrapped">
         <strong>{{ notice.title }}</strong> {{ notice.text }}
       </p>
-      <p v-for="{ label, names } in notice.lists" :key="label" class="small clipped">
-        {{ count(names.total) }} {{ label }}: {{ names.rows.map(describeName).join(', ') }}
+      <p v-for="{ label, names } in notice.lists" :key="label" class="small wrapped names">
+        {{ count(names.total) }} {{ label }}: {{ names.rows.map(describeName).join('; ') }}
       </p>
     </div>
     <button v-if="notice.lists" class="compact" @click="listing = true">Show list</button>
@@ -49,6 +49,13 @@ const listing = ref(false);
   border: 1px solid color-mix(in srgb, var(--tone) 35%, transparent);
   border-radius: var(--radius);
   text-align: left;
+}
+
+.names {
+  display: -webkit-box;
+  overflow: hidden;
+  -webkit-box-orient: vertical;
+  -webkit-line-clamp: 2;
 }
 
 .notice > svg {

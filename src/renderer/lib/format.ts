@@ -70,7 +70,7 @@ export function sentence(text: string): string {
 
 /** A path, with the reason why it is listed if there is one. */
 export function describeName(name: string | Omission): string {
-  return shown(typeof name === 'string' ? name : `${name.path} (${name.reason})`);
+  return shown(typeof name === 'string' ? name : `${name.path} – ${name.reason}`);
 }
 
 /** The folder of a path in an archive, or the path itself at the archive's top. */

@@ -7,7 +7,7 @@ export function revealAction(path: string): Notice['action'] {
   return { label: 'Show in folder', run: () => void ask('reveal', { path }) };
 }
 
-export function comparisonNotice(comparison: FolderComparison): Notice {
+export function comparisonNotice(comparison: FolderComparison, damaged: boolean): Notice {
   const lists = [
     { label: 'changed', names: comparison.changed },
     { label: 'missing from the folder', names: comparison.missing },
@@ -15,12 +15,13 @@ export function comparisonNotice(comparison: FolderComparison): Notice {
     { label: 'unreadable', names: comparison.unreadable },
   ].filter(({ names }) => names.total > 0);
   const { identical, contentMatched } = comparison;
-  const byContent =
-    contentMatched > 0 ? `, and ${plural(contentMatched, 'gzip')} the same content` : '';
-  const text = `${plural(identical, 'file')} had the same bytes in both${byContent}.`;
-  return lists.length === 0
-    ? { tone: 'good', title: 'The folder matches the archive.', text }
-    : { tone: 'warn', title: 'The folder differs from the archive.', text, lists };
+  const byContent = contentMatched > 0 ? `, and ${plural(contentMatched, 'gzip')} by content` : '';
+  const text = `${plural(identical, 'file')} matched the stored SHA-256${byContent}.`;
+  if (lists.length > 0)
+    return { tone: 'warn', title: 'The folder differs from the archive.', text, lists };
+  return damaged
+    ? { tone: 'warn', title: 'The folder is what was packed. Keep it: the archive is damaged.' }
+    : { tone: 'good', title: 'The folder matches the archive.', text };
 }
 
 export function restorationNotice(restoration: Restoration): Notice {

@@ -37,7 +37,9 @@ export const useArchiveActions = defineStore('archive-actions', () => {
   async function verify(against?: string[]): Promise<void> {
     await run('verify', { ...view(), against }, async (comparison) => {
       const opened = await archive.open(view().archive, view().commit);
-      if (opened && comparison) shell.notice = comparisonNotice(comparison);
+      if (!opened || !comparison || !archive.summary) return;
+      const { damage, damagedFiles } = archive.summary;
+      shell.notice = comparisonNotice(comparison, damage.total + damagedFiles.total > 0);
     });
   }
 

@@ -2,8 +2,7 @@
 import type { ArchiveSummary } from '../../../contract/archive.js';
 import type { Command } from '../../../contract/events.js';
 import ScreenHeader from '../../components/ScreenHeader.vue';
-import { moment, nameOf, shown } from '../../lib/format.js';
-import { useArchive } from '../../stores/archive.js';
+import { nameOf, shown } from '../../lib/format.js';
 import { useCommands } from '../../stores/commands.js';
 
 const ACTIONS: { command: Command; label: string; hint: string }[] = [
@@ -20,13 +19,8 @@ const ACTIONS: { command: Command; label: string; hint: string }[] = [
   { command: 'restore', label: 'Restore…', hint: 'Get files back' },
 ];
 
-const props = defineProps<{ summary: ArchiveSummary }>();
-const archive = useArchive();
+defineProps<{ summary: ArchiveSummary }>();
 const commands = useCommands();
-
-function openCommit(event: Event): void {
-  void archive.open(props.summary.archive, Number((event.target as HTMLSelectElement).value));
-}
 </script>
 
 <template>
@@ -36,20 +30,6 @@ function openCommit(event: Event): void {
     back="Back to Start"
     @back="commands.run('home')"
   >
-    <select
-      v-if="summary.commits.length > 1"
-      :value="summary.commit"
-      aria-label="Commit"
-      @change="openCommit"
-    >
-      <option
-        v-for="{ number, time } in summary.commits.toReversed()"
-        :key="number"
-        :value="number"
-      >
-        Commit {{ number }}, {{ moment(time) }}
-      </option>
-    </select>
     <button
       v-for="{ command, label, hint } in ACTIONS"
       :key="command"

@@ -3,11 +3,13 @@ import { ShieldAlert, ShieldCheck, ShieldQuestionMark, ShieldX } from '@lucide/v
 import { computed } from 'vue';
 import type { ArchiveSummary } from '../../../contract/archive.js';
 import { bytes, moment, percent, plural, ratio } from '../../lib/format.js';
+import { useArchive } from '../../stores/archive.js';
 import { verdictOf } from './verdict.js';
 
 const ICONS = { good: ShieldCheck, warn: ShieldAlert, bad: ShieldX, muted: ShieldQuestionMark };
 
 const props = defineProps<{ summary: ArchiveSummary }>();
+const archive = useArchive();
 const verdict = computed(() => verdictOf(props.summary));
 
 const facts = computed(() => {
@@ -22,6 +24,10 @@ const facts = computed(() => {
     ...(packed ? [`Packed on ${packed.device}, ${plural(packed.threads, 'thread')}`] : []),
   ].join(' · ');
 });
+
+function openCommit(event: Event): void {
+  void archive.open(props.summary.archive, Number((event.target as HTMLSelectElement).value));
+}
 </script>
 
 <template>
@@ -38,6 +44,20 @@ const facts = computed(() => {
         {{ summary.checkup.outlook }}
       </p>
     </div>
+    <select
+      v-if="summary.commits.length > 1"
+      :value="summary.commit"
+      aria-label="Commit"
+      @change="openCommit"
+    >
+      <option
+        v-for="{ number, time } in summary.commits.toReversed()"
+        :key="number"
+        :value="number"
+      >
+        Commit {{ number }}, {{ moment(time) }}
+      </option>
+    </select>
   </section>
 </template>
 

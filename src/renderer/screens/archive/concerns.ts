@@ -1,11 +1,11 @@
 import type { ArchiveSummary } from '../../../contract/archive.js';
-import { bytes, count, plural, shown } from '../../lib/format.js';
+import { bytes, plural, shown } from '../../lib/format.js';
 import type { Notice } from '../../stores/shell.js';
 
 function damageNotice(summary: ArchiveSummary, repair: () => void): Notice | null {
   const { checkup, damage, damagedFiles, parityPercent } = summary;
   if (damage.total + damagedFiles.total === 0) return null;
-  const places = damage.rows.map(({ what, offset }) => `${what} at byte ${count(offset)}`);
+  const places = damage.rows.map(({ what }) => what);
   const lists = [
     { label: 'cannot be restored', names: damagedFiles },
     { label: 'found in the archive', names: { total: damage.total, rows: places } },

@@ -54,9 +54,8 @@ watch(
 
 <template>
   <div class="row">
-    <span class="grow clipped"
-      >The bytes of {{ nameOf(member) }}, with their offsets in decimal</span
-    >
+    <p v-if="total === 0" class="grow">This file is empty.</p>
+    <p v-else class="grow clipped">The bytes of {{ nameOf(member) }}, with offsets in decimal</p>
     <GoToField label="Go to byte" :min="0" :max="total" @go="page.show" />
   </div>
   <TextPanes

@@ -80,7 +80,7 @@ const ready = computed(
     <label v-if="plan.adding" class="choice">
       <input v-model="choices.replace" type="checkbox" />
       <span>Take files that have changed</span>
-      <span class="small muted">Their earlier versions stay in earlier commits.</span>
+      <span class="small muted">Earlier commits keep the old versions.</span>
     </label>
     <div v-else class="row repair-data">
       <label class="choice grow">
