@@ -247,6 +247,39 @@ describe('a job', () => {
     ]);
   });
 
+  it.each(['pack', 'add'])('%s reports what appears or changes while it runs', async (name) => {
+    const folder = scratchFolder();
+    const source = writeTree(join(folder, 's'), { old: 'old', 'sub/a': 'a' });
+    const archive = join(source, 'a.cfa');
+    fs.symlinkSync('old', join(source, 'link'));
+    if (name === 'add') await pack([source], archive);
+    writeTree(source, { new: 'new' });
+    const onProgress = ({ stage = '' }) => {
+      if (stage !== 'checking') return;
+      writeTree(source, { old: 'later', 'sub/late': '', 'late/b': '', 'late.tmp': '' });
+      fs.rmSync(join(source, 'link'));
+      fs.symlinkSync('new', join(source, 'link'));
+    };
+    const options = { onProgress, exclude: ['*.tmp'] };
+    const { omitted } = await (name === 'add'
+      ? add(archive, [source], options)
+      : pack([source], archive, options));
+    expect(omitted.filter(({ missing }) => missing)).toMatchObject([
+      { path: 's/late', reason: 'it appeared while the job ran' },
+      { path: 's/link', reason: 'it changed after it was packed' },
+      { path: 's/old', reason: 'it changed after it was packed' },
+      { path: 's/sub/late', reason: 'it appeared while the job ran' },
+    ]);
+  });
+
+  it("leaves alone a user's file that has its working name", async () => {
+    const at = await site(10);
+    fs.writeFileSync(`${at.archive}.partial`, 'theirs');
+    await expect(pack([at.fresh], at.archive, { force: true })).rejects.toThrow('is in the way');
+    await expect(remove(at.archive, [OLD[0]!])).rejects.toThrow('is in the way');
+    expect(fs.readFileSync(`${at.archive}.partial`, 'utf8')).toBe('theirs');
+  });
+
   it('gives up on a file that keeps changing, and packs the rest', async () => {
     const at = await site(10);
     writeTree(at.fresh, { c: noise(8 * BLOCK_BYTES) });

@@ -5,6 +5,7 @@ import { HEADER_BYTES, IDENTITY_BYTES } from '../../src/engine/archive/header.js
 import {
   add,
   cat,
+  extract,
   framesOf,
   list,
   pack,
@@ -12,7 +13,12 @@ import {
   verify,
   withArchive,
 } from '../../src/engine/index.js';
-import { flipByte, noise, scratchFolder, writeTree } from '../support/files.js';
+import { BLOCK_BYTES } from '../../src/engine/layout/shape.js';
+import { flipByte, noise, overwrite, scratchFolder, writeTree } from '../support/files.js';
+import { smallEdf } from '../support/format-files.js';
+
+const EDF_PATIENT_AT = 8;
+const EDF_RECORDS_AT = 236;
 
 async function packed(files: Parameters<typeof writeTree>[1]) {
   const folder = scratchFolder();
@@ -98,6 +104,21 @@ describe('add', () => {
     ]);
   });
 
+  it('adds repair data that is asked for, though no file is new', async () => {
+    const { source, archive } = await packed({ a: noise(1000) });
+    expect(await add(archive, [source], { parity: 5 })).toMatchObject({ parityPercent: 5 });
+    expect((await verify(archive)).protection.survivesBytes).toBeGreaterThan(0);
+  });
+
+  it('does not call a file different that it could not read', async () => {
+    const { source, archive } = await packed({ a: 'a' });
+    const onProgress = ({ stage = '' }) =>
+      stage === 'comparing' && fs.rmSync(join(source, 'a'), { force: true });
+    expect((await add(archive, [source], { onProgress })).omitted).toMatchObject([
+      { path: 'study/a', reason: expect.stringContaining('it cannot be read') },
+    ]);
+  });
+
   it('relies on old data only if it is whole on disk', async () => {
     const { source, archive } = await packed({ a: noise(1000) });
     flipByte(archive, (await framesOf(archive, 'study/a'))[0]!.offset + 100);
@@ -140,6 +161,42 @@ describe('remove', () => {
     expect(fs.statSync(archive).mode & 0o777).toBe(0o600);
     expect(fs.statSync(archive).size).toBeLessThan(305_000);
     expect((await verify(archive)).ok).toBe(true);
+  });
+
+  it('erases what was read of a file before it changed', async () => {
+    const folder = scratchFolder();
+    const archive = join(folder, 'a.cfa');
+    const recording = Buffer.concat([smallEdf()], BLOCK_BYTES + 100_000);
+    recording.write('SECRET', EDF_PATIENT_AT);
+    recording.write('-1      ', EDF_RECORDS_AT);
+    const source = writeTree(join(folder, 'study'), { 'a.edf': smallEdf(), 'b.edf': recording });
+    // Its header joins that of the first file, and its second reading has no header.
+    const onProgress = ({ stage = '' }) =>
+      stage === 'packing' && overwrite(join(source, 'b.edf'), 0, Buffer.from('no EDF'));
+    await pack([source], archive, { onProgress });
+    const [kept] = await framesOf(archive, 'study/a.edf');
+    expect(kept!.decodedBytes).toBeGreaterThan(kept!.fileBytes);
+    const frames = await framesOf(archive, 'study/b.edf');
+    expect(frames.map(({ number }) => number)).not.toContain(kept!.number);
+
+    await remove(archive, ['study/b.edf']);
+    expect((await everyFrame(archive)).includes('SECRET')).toBe(false);
+    expect(await verify(archive)).toMatchObject({ ok: true, files: 1 });
+  });
+
+  it('erases a name that is recorded only as left out', async () => {
+    const { source, archive } = await packed({ a: 'a', 'Jane Doe/b': 'b' });
+    await pack([source], archive, { force: true, exclude: ['Jane*'] });
+    expect((await remove(archive, ['study/Jane Doe'])).omitted).toEqual([]);
+  });
+
+  it('keeps the other names of a hard-linked file linked', async () => {
+    const { folder, source, archive } = await packed({ a: 'a' });
+    for (const name of ['b', 'c']) fs.linkSync(join(source, 'a'), join(source, name));
+    await pack([source], archive, { force: true });
+    await remove(archive, ['study/a']);
+    await extract(archive, join(folder, 'out'));
+    expect(fs.statSync(join(folder, 'out/study/c')).nlink).toBe(2);
   });
 
   it('says where the same bytes stay under another name', async () => {

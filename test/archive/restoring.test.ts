@@ -65,6 +65,23 @@ describe('restoring', () => {
     expect(fs.readFileSync(join(out, 'scan'), 'utf8')).toBe('first');
   });
 
+  it('reads and writes where the system takes link/.. to lead', async () => {
+    const { folder, archive } = await packed();
+    writeTree(folder, { 'far/deep/x': '', 'far/study/far': 'far' });
+    fs.symlinkSync('far/deep', join(folder, 'link'));
+    await pack([`${folder}/link/../study`], archive, { force: true });
+    await extract(archive, `${folder}/link/../out`);
+    expect(fs.readdirSync(join(folder, 'far/out/study'))).toEqual(['far']);
+  });
+
+  it('keeps a private folder private if it is stopped', async () => {
+    const { source, archive, out } = await packed();
+    fs.chmodSync(join(source, 'sub'), 0o700);
+    await pack([source], archive, { force: true });
+    await expect(extract(archive, out, { signal: AbortSignal.abort() })).rejects.toThrow();
+    expect(fs.statSync(join(out, 'study/sub')).mode & 0o777).toBe(0o700);
+  });
+
   it('leaves no half file when cancelled', async () => {
     const { archive, out } = await packed();
     const controller = new AbortController();

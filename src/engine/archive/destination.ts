@@ -71,7 +71,10 @@ function takeOver(
   // With a second name it is a finished archive, whose job died while naming it.
   if (ours && options.resume && stats.nlink === 1) return file;
   file?.close();
-  if (!ours && !options.force) throw exists(partial);
+  if (!ours) {
+    const message = `${partial} is in the way, and is no unfinished archive. Move or delete it.`;
+    throw new ColdframeError('failed', message);
+  }
   storage.remove(partial);
   return undefined;
 }

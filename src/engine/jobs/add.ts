@@ -1,11 +1,12 @@
 import { withArchive, type Archive } from '../archive/archive.js';
 import { existingDestination } from '../archive/destination.js';
-import { isFile, type Attributes, type Entry, type FileEntry } from '../archive/entry.js';
+import { isFile, type FileEntry } from '../archive/entry.js';
 import { formsOf, innerContent } from '../archive/gzip-forms.js';
 import { diskStorage } from '../archive/storage.js';
 import type { AddOptions } from '../options.js';
 import { byPath, parentOf } from '../path-text.js';
 import type { Omission, PackReport, PathText } from '../reports.js';
+import { changedSince } from './changed-since.js';
 import { contentNames } from './gzip-names.js';
 import type { Input } from './input.js';
 import { runJob, type Job } from './job.js';
@@ -15,15 +16,20 @@ import { recoverFiles, totalBytes } from './recover.js';
 import { scan, type Scan } from './scan.js';
 import { writingTo } from './write-commit.js';
 
-/** The hashes of the files that have the size of something in the archive. */
-async function hashCandidates(
-  files: Input[],
-  old: FileEntry[],
-  job: Job,
-): Promise<Map<Input, string>> {
+const DIFFERS = 'it differs from the one in the archive; --replace takes it';
+const HELD_AS_FOLDER = 'the archive holds a folder of that name; remove that first';
+
+interface Candidates {
+  hashes: Map<Input, string>;
+  /** Why a file has no hash. */
+  faults: Map<Input, string>;
+}
+
+/** Hashes the files that have the size of something in the archive. */
+async function hashCandidates(files: Input[], old: FileEntry[], job: Job): Promise<Candidates> {
   const sizes = new Set(old.flatMap(({ content }) => formsOf(content).map(({ size }) => size)));
   const candidates = files.filter(({ size }) => sizes.has(size));
-  const hashes = new Map<Input, string>();
+  const { hashes, faults }: Candidates = { hashes: new Map(), faults: new Map() };
   job.begin(
     'comparing',
     candidates.reduce((sum, { size }) => sum + size, 0),
@@ -33,12 +39,12 @@ async function hashCandidates(
     try {
       hashes.set(file, await hashInput(file, job, true));
     } catch (error) {
-      // The packer tries again, and reports it.
       if (!(error instanceof UnreadableInput)) throw error;
+      faults.set(file, error.message);
     }
     await job.advance(0, 1);
   }
-  return hashes;
+  return { hashes, faults };
 }
 
 /** Decodes old files from the disk, and returns those that are whole. */
@@ -67,7 +73,7 @@ async function sortOut(
   archive.requireSound();
   const names = contentNames(found, job, old);
   const oldFiles = [...old.values()].filter(isFile);
-  const hashes = await hashCandidates(found.files, oldFiles, job);
+  const { hashes, faults } = await hashCandidates(found.files, oldFiles, job);
 
   const wanted = new Set(hashes.values());
   const whole = await wholeOnDisk(
@@ -78,37 +84,34 @@ async function sortOut(
 
   const refused = new Set<PathText>();
   const omitted: Omission[] = [];
-  const unchanged: PathText[] = [];
-  const admits = ({ path, type }: Attributes, same: (before: Entry) => boolean): boolean => {
+  /** Whether something may take its path. If not, `difference` is given as the reason. */
+  const admits = (path: PathText, same: boolean, difference = DIFFERS): boolean => {
     const before = old.get(path);
     if (refused.has(parentOf(path))) refused.add(path);
-    else if (before && before.type === type && same(before)) return true;
-    else if (before && (before.type === 'folder' || !replace)) {
+    else if (before && !same && (before.type === 'folder' || !replace)) {
       refused.add(path);
-      const reason =
-        before.type === 'folder'
-          ? 'the archive holds a folder of that name; remove that first'
-          : 'it differs from the one in the archive; --replace takes it';
+      const reason = before.type === 'folder' ? HELD_AS_FOLDER : difference;
       omitted.push({ path, reason, missing: true });
     }
     return !refused.has(path);
   };
 
-  const others = found.others
-    .filter((entry) => admits(entry, (before) => before.linkTarget === entry.linkTarget))
-    .filter(
-      ({ path, type, linkTarget }) =>
-        old.get(path)?.type !== type || old.get(path)?.linkTarget !== linkTarget,
-    );
+  const others = found.others.filter(({ path, type, linkTarget }) => {
+    const before = old.get(path);
+    const same = before?.type === type && before.linkTarget === linkTarget;
+    return admits(path, same) && !same;
+  });
+
+  const unchanged = new Map<PathText, Input>();
   const files = found.files.filter((file) => {
     const path = names.get(file) ?? file.attributes.path;
     const before = old.get(path);
     const oldHash = names.has(file) ? before?.content?.gzip?.gzipSha256 : before?.content?.sha256;
     const same =
       before !== undefined && isFile(before) && hashes.has(file) && oldHash === hashes.get(file);
-    if (!admits({ ...file.attributes, path }, () => same)) return false;
+    if (!admits(path, same, faults.get(file))) return false;
     if (!same) return true;
-    if (whole.has(before)) unchanged.push(path);
+    if (whole.has(before)) unchanged.set(path, file);
     else warnings.push(`${path} was damaged in the archive, and has been packed again.`);
     return !whole.has(before);
   });
@@ -124,7 +127,8 @@ async function sortOut(
     others,
     omitted: leftOut,
     earlierOmitted: archive.catalog.omitted.filter(({ path }) => !seen.has(path)),
-    unchanged,
+    unchanged: [...unchanged.keys()],
+    lookAgain: async () => [...(await changedSince(unchanged, job)), ...(await found.lookAgain())],
     held: new Map([...whole].map((entry) => [innerContent(entry.content).sha256, entry])),
     contentNames: names,
     firstSeries: oldFiles.reduce(
@@ -134,10 +138,10 @@ async function sortOut(
   };
 }
 
-function nothingAdded(archive: Archive, intake: Intake, job: Job): PackReport {
+async function nothingAdded(archive: Archive, intake: Intake, job: Job): Promise<PackReport> {
   return {
     ...archive.info(),
-    omitted: intake.omitted.sort(byPath),
+    omitted: [...intake.omitted, ...(await intake.lookAgain())].sort(byPath),
     entries: [],
     unchanged: intake.unchanged ?? [],
     warnings: [],
@@ -168,7 +172,8 @@ export function add(
           options.replace ?? false,
           destination.warnings,
         );
-        if (intake.files.length + intake.others.length === 0)
+        const raisesParity = (options.parity ?? 0) > before.last.commit.root.parity;
+        if (intake.files.length + intake.others.length === 0 && !raisesParity)
           return nothingAdded(before, intake, job);
         return commitIntake(intake, { job, destination, pending: begin(before), before }, options);
       }),

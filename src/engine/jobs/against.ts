@@ -1,12 +1,32 @@
+import { statSync } from 'node:fs';
 import type { Archive } from '../archive/archive.js';
 import type { Entry } from '../archive/entry.js';
-import { ColdframeError } from '../errors.js';
-import { comparePaths, isWithin } from '../path-text.js';
+import { ColdframeError, attempt } from '../errors.js';
+import { comparePaths, onDisk, parentOf } from '../path-text.js';
 import type { Differences, PathText } from '../reports.js';
 import { keptByContent } from './gzip-names.js';
 import type { Job } from './job.js';
 import { UnreadableInput, hashInput } from './read-input.js';
 import { nameSources, scan } from './scan.js';
+
+const NAMES_SHOWN = 10;
+
+/** Refuses a mistyped source, so that it is not found out only after the archive has been read. */
+export function requireComparable(archive: Archive, entries: Entry[], sources: string[]): void {
+  const named = nameSources(sources);
+  const names = [...named.keys()];
+  if (!names.some((name) => archive.catalog.find(name) ?? keptByContent(archive, name))) {
+    const tops = entries.filter(({ path }) => !path.includes('/')).map(({ path }) => path);
+    const message = `${archive.path} holds nothing named ${names.join(' or ')}. It holds ${tops.slice(0, NAMES_SHOWN).join(', ')}.`;
+    throw new ColdframeError('usage', message);
+  }
+  for (const location of named.values())
+    attempt(`read ${location}`, () => statSync(onDisk(location)));
+}
+
+function isWithinAny(path: PathText, folders: Set<PathText>): boolean {
+  return path !== '' && (folders.has(path) || isWithinAny(parentOf(path), folders));
+}
 
 /** Compares the archive's entries with the sources of the same names, by their bytes. */
 export async function compareWithDisk(
@@ -15,16 +35,10 @@ export async function compareWithDisk(
   sources: string[],
   job: Job,
 ): Promise<Differences> {
-  const names = [...nameSources(sources).keys()];
-  if (!names.some((name) => archive.catalog.find(name) ?? keptByContent(archive, name))) {
-    const tops = entries.filter(({ path }) => !path.includes('/')).map(({ path }) => path);
-    const message = `${archive.path} holds nothing named ${names.join(' or ')}. It holds ${tops.slice(0, 10).join(', ')}.`;
-    throw new ColdframeError('usage', message);
-  }
+  const names = new Set(nameSources(sources).keys());
   const { files, others, omitted } = await scan(sources, job, [archive.path]);
-  const named = (path: PathText): boolean => names.some((name) => isWithin(path, name));
   const unseen = new Map(
-    entries.filter(({ path }) => named(path)).map((entry) => [entry.path, entry]),
+    entries.filter(({ path }) => isWithinAny(path, names)).map((entry) => [entry.path, entry]),
   );
   const found: Differences = {
     identical: 0,
@@ -72,10 +86,9 @@ export async function compareWithDisk(
 
   const links = new Set(others.filter(({ type }) => type === 'link').map(({ path }) => path));
   const unexamined = omitted.filter(({ path }) => !links.has(path));
-  found.unreadable.push(...unexamined.filter(({ missing }) => missing));
-  found.missing = [...unseen.keys()].filter(
-    (path) => !unexamined.some((one) => isWithin(path, one.path)),
-  );
+  found.unreadable = found.unreadable.concat(unexamined.filter(({ missing }) => missing));
+  const skipped = new Set(unexamined.map(({ path }) => path));
+  found.missing = [...unseen.keys()].filter((path) => !isWithinAny(path, skipped));
   for (const list of [found.changed, found.added]) list.sort(comparePaths);
   return found;
 }

@@ -46,7 +46,8 @@ class Extraction {
   async run(entries: Entry[]): Promise<void> {
     const folders = entries.filter(
       (entry) =>
-        entry.type === 'folder' && this.tryTo(entry, () => this.target.makeFolder(entry.path)),
+        entry.type === 'folder' &&
+        this.tryTo(entry, () => this.target.makeFolder(entry.path, entry.permissions)),
     );
 
     const wanted: FileEntry[] = [];

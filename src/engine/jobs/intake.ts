@@ -2,10 +2,10 @@ import type { Archive } from '../archive/archive.js';
 import type { Destination } from '../archive/destination.js';
 import type { Entry, FileEntry } from '../archive/entry.js';
 import { savedFrames } from '../archive/saved-frames.js';
-import { causeOf } from '../errors.js';
 import type { PackOptions } from '../options.js';
 import { byPath } from '../path-text.js';
 import type { FileReport, Omission, PackReport, PathText } from '../reports.js';
+import { changedSince } from './changed-since.js';
 import { reportOf } from './file-report.js';
 import type { ContentNames } from './gzip-names.js';
 import { unwrapGzips } from './gzip-unwrap.js';
@@ -27,6 +27,8 @@ export interface Intake {
   held?: Map<string, FileEntry>;
   firstSeries?: number;
   contentNames: ContentNames;
+  /** Looks for changes in the sources, other than in `files`. */
+  lookAgain: () => Promise<Omission[]>;
 }
 
 /** Something that the commit lists. Its entry and report are made when they are needed. */
@@ -45,21 +47,8 @@ function plainItem(entry: Entry): Item {
   };
 }
 
-/** The sources that are no longer as they were read. The archive holds them as they were. */
-async function changedSince(items: Item[], job: Job): Promise<Omission[]> {
-  const changed: Omission[] = [];
-  for (const { path, plan } of items) {
-    try {
-      if (plan?.input.changed()) {
-        changed.push({ path, reason: 'it changed after it was packed', missing: true });
-      }
-    } catch (error) {
-      const reason = `it was packed, but can no longer be checked for changes: ${causeOf(error)}`;
-      changed.push({ path, reason, missing: true });
-    }
-    await job.advance();
-  }
-  return changed;
+function* sourcesOf(items: Item[]): Generator<[PathText, Input]> {
+  for (const { path, plan } of items) if (plan) yield [path, plan.input];
 }
 
 /** Plans, codes and commits an intake. `pack` and `add` both end here. */
@@ -100,7 +89,7 @@ export async function commitIntake(
     omitted: [...(intake.earlierOmitted ?? []), ...leftOut].sort(byPath),
     parityPercent: options.parity ?? before?.last.commit.root.parity ?? 0,
   });
-  const changed = await changedSince(items, job);
+  const changed = [...(await changedSince(sourcesOf(items), job)), ...(await intake.lookAgain())];
   // Each item is let go as its report is made: there may be millions.
   const reports: FileReport[] = [];
   for (let item = items.pop(); item; item = items.pop()) reports.push(item.report());

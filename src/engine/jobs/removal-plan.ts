@@ -41,6 +41,33 @@ export function closure(
   return reached;
 }
 
+/** Where the first name of a hard-linked file goes, the next one takes its place. */
+function withoutRemoved(entries: Entry[], removed: Set<PathText>): Entry[] {
+  const heirs = new Map<PathText, PathText>();
+  return entries
+    .filter(({ path }) => !removed.has(path))
+    .map((entry) => {
+      if (entry.hardLink === undefined || !removed.has(entry.hardLink)) return entry;
+      const hardLink = heirs.get(entry.hardLink);
+      if (hardLink === undefined) heirs.set(entry.hardLink, entry.path);
+      return { ...entry, hardLink };
+    });
+}
+
+/**
+ * The frames with bytes that are no file's. A file that changed while it was packed leaves them,
+ * and nothing says whose they were.
+ */
+function framesWithStrayBytes(entries: Entry[], decodedBytes: number[]): number[] {
+  const extents = entries.flatMap(({ content }) => (content ? allExtents(content) : []));
+  const reach = new Map<number, number>();
+  for (const [frame, offset, length] of extents.sort((a, b) => a[1] - b[1])) {
+    const end = reach.get(frame) ?? 0;
+    reach.set(frame, offset <= end ? Math.max(end, offset + length) : end);
+  }
+  return [...reach.keys()].filter((frame) => (reach.get(frame) ?? 0) < (decodedBytes[frame] ?? 0));
+}
+
 export async function planRemoval(
   archive: Archive,
   removed: Set<PathText>,
@@ -52,6 +79,7 @@ export async function planRemoval(
 
   const needs: number[][] = [];
   const neededBy: number[][] = Array.from({ length: frameCount }, () => []);
+  const decodedBytes: number[] = [];
   const grammar = new Set<number>();
   job.begin('scanning', 0, frameCount);
   for (let number = 0; number < frameCount; number++) {
@@ -59,24 +87,21 @@ export async function planRemoval(
     const frame = orDamage(() => archive.frames.parse(number));
     const whole = frame instanceof ColdframeError ? undefined : frame;
     needs.push(whole?.needs ?? []);
+    decodedBytes.push(whole?.root.size ?? 0);
     for (const needed of whole?.needs ?? []) neededBy[needed]?.push(number);
     if (whole?.mode === 'grammar') grammar.add(number);
     await job.advance(0, 1);
   }
 
-  const forgetRemoved = (entry: Entry): Entry =>
-    entry.hardLink !== undefined && removed.has(entry.hardLink)
-      ? { ...entry, hardLink: undefined }
-      : entry;
+  const kept = changes.map((entries) => withoutRemoved(entries, removed));
+  const suspect = [
+    ...gone.flatMap(framesOfEntry),
+    ...framesWithStrayBytes(kept.flat(), decodedBytes),
+  ];
   return {
-    kept: changes.map((entries) =>
-      entries.filter(({ path }) => !removed.has(path)).map(forgetRemoved),
-    ),
+    kept,
     needs,
-    tainted: closure(gone.flatMap(framesOfEntry), (frame) => [
-      ...(needs[frame] ?? []),
-      ...(neededBy[frame] ?? []),
-    ]),
+    tainted: closure(suspect, (frame) => [...(needs[frame] ?? []), ...(neededBy[frame] ?? [])]),
     grammar,
     removedHashes: new Set(
       gone.flatMap(({ content }) =>

@@ -1,4 +1,4 @@
-import { fchmodSync, fstatSync } from 'node:fs';
+import { accessSync, constants, fchmodSync, fchownSync, fstatSync, type Stats } from 'node:fs';
 import { openArchive, withArchive, type Archive } from '../archive/archive.js';
 import { newDestination } from '../archive/destination.js';
 import { isFile } from '../archive/entry.js';
@@ -6,16 +6,18 @@ import { formsOf } from '../archive/gzip-forms.js';
 import { WriterLocks } from '../archive/lock.js';
 import { diskStorage } from '../archive/storage.js';
 import { ColdframeError, attempt, damage, isDamage } from '../errors.js';
+import { realPath } from '../layout/disk-probe.js';
 import type { RemoveOptions } from '../options.js';
-import { comparePaths, isWithin } from '../path-text.js';
+import { comparePaths, isWithin, onDisk } from '../path-text.js';
 import type { ArchiveInfo, PathText, RemoveReport } from '../reports.js';
 import { runJob, type Job } from './job.js';
 import { recoverFiles, totalBytes } from './recover.js';
 import { changesOf, framesOfEntry, planRemoval, type RemovalPlan } from './removal-plan.js';
-import { realPath } from './scan.js';
 import { selectEntries, typedPath } from './select-entries.js';
 import { Transplant } from './transplant.js';
 import { writingTo, type PendingCommit } from './write-commit.js';
+
+const SAME_OWNER = -1;
 
 /** Decodes every version of every file in the new archive, before the old one is given up. */
 function verifyAllVersions(path: string, job: Job): Promise<void> {
@@ -66,13 +68,41 @@ async function replay(
   return info;
 }
 
+/** The entries that `paths` name, and the names that are recorded only as left out. */
+function pathsToRemove(old: Archive, paths: PathText[]): PathText[] {
+  const omitted = old.info().commits.flatMap(({ number }) => old.at(number).catalog.omitted);
+  const named = paths.flatMap((path) =>
+    !old.catalog.find(path) && omitted.some((one) => one.path === path)
+      ? [path]
+      : selectEntries(old, [path]).map((entry) => entry.path),
+  );
+  return [...new Set(named)].sort(comparePaths);
+}
+
+/** Gives the new archive the old one's permissions and group, and returns what it could not. */
+function inheritAccess(descriptor: number, { mode, uid, gid }: Stats): string[] {
+  const steps = {
+    // Only root may give a file away.
+    group: () => fchownSync(descriptor, process.geteuid?.() === 0 ? uid : SAME_OWNER, gid),
+    permissions: () => fchmodSync(descriptor, mode),
+  };
+  return Object.entries(steps).flatMap(([what, set]) => {
+    try {
+      set();
+      return [];
+    } catch {
+      return [`The new archive could not be given the old one's ${what}.`];
+    }
+  });
+}
+
 async function removeFrom(
   old: Archive,
   paths: PathText[],
   job: Job,
   options: RemoveOptions,
 ): Promise<RemoveReport> {
-  const removed = selectEntries(old, paths).map(({ path }) => path);
+  const removed = pathsToRemove(old, paths);
   old.requireSound();
   const plan = await planRemoval(old, new Set(removed), job);
   const kept = plan.kept.flat().filter(isFile);
@@ -97,18 +127,14 @@ async function removeFrom(
     force: true,
     locked: true,
   });
-  const { mode, nlink } = fstatSync(old.descriptor);
+  const stats = fstatSync(old.descriptor);
   const { warnings } = destination;
-  if (nlink > 1)
+  if (stats.nlink > 1)
     warnings.push(
       'The archive had other names (hard links), and they still hold the removed files.',
     );
   const write = async (begin: (before?: Archive) => PendingCommit): Promise<ArchiveInfo> => {
-    try {
-      fchmodSync(destination.file.descriptor, mode);
-    } catch {
-      warnings.push("This drive did not take the old archive's permissions.");
-    }
+    warnings.push(...inheritAccess(destination.file.descriptor, stats));
     try {
       return await replay(old, plan, paths, destination.workingPath, begin, job);
     } catch (error) {
@@ -141,7 +167,13 @@ export function remove(
     }
     const locks = new WriterLocks();
     try {
-      if (!options.dryRun) attempt(`write ${archive}`, () => locks.take(archive));
+      if (!options.dryRun) {
+        attempt(`write ${archive}`, () => {
+          // The swap itself would not heed a read-only file.
+          accessSync(onDisk(archive), constants.W_OK);
+          locks.take(archive);
+        });
+      }
       return await withArchive(archive, {}, (old) => removeFrom(old, typed, job, options));
     } finally {
       locks.release();

@@ -1,13 +1,14 @@
-import { lstatSync, readlinkSync, realpathSync, statSync, type BigIntStats } from 'node:fs';
-import { basename, resolve, sep } from 'node:path';
+import { lstatSync, readlinkSync, statSync, type BigIntStats } from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { pathFault, type Attributes } from '../archive/entry.js';
 import { MAGIC, startsLikeArchive } from '../archive/header.js';
 import { LIMITS } from '../archive/limits.js';
 import { ColdframeError, attempt, causeOf } from '../errors.js';
-import { diskProbe, folderListings, namesInFolder } from '../layout/disk-probe.js';
+import { diskProbe, folderListings, namesInFolder, realPath } from '../layout/disk-probe.js';
 import { nameOf, onDisk, pathText } from '../path-text.js';
 import type { Omission, PathText } from '../reports.js';
+import { CHANGED_LATE, uncheckable } from './changed-since.js';
 import { DiskInput, attributesOf } from './input.js';
 import type { Job } from './job.js';
 
@@ -16,16 +17,19 @@ export interface Scan {
   /** Folders and links. */
   others: Attributes[];
   omitted: Omission[];
+  /** Looks again, for names that have appeared since and links that have changed. */
+  lookAgain: () => Promise<Omission[]>;
 }
 
 const BIG = { bigint: true } as const;
+const IF_THERE = { ...BIG, throwIfNoEntry: false } as const;
 
 function inodeOf({ dev, ino }: BigIntStats): string {
   return `${dev}:${ino}`;
 }
 
-export function realPath(path: string): string {
-  return pathText(realpathSync.native(onDisk(path), 'buffer'));
+function linkTargetAt(location: string): PathText {
+  return pathText(readlinkSync(onDisk(location), 'buffer'));
 }
 
 /** Each source's name in the archive, which is its last component, and its place on disk. */
@@ -33,7 +37,8 @@ export function nameSources(sources: string[]): Map<PathText, string> {
   if (sources.length === 0) throw new ColdframeError('usage', 'Name at least one source.');
   const named = new Map<PathText, string>();
   for (const source of sources) {
-    const location = resolve(source);
+    const folder = attempt(`read ${source}`, () => realPath(dirname(source)));
+    const location = join(folder, basename(source));
     const name = source && basename(location);
     if (!name) throw new ColdframeError('usage', `"${source}" has no name to keep in the archive.`);
     if (named.has(name)) {
@@ -62,9 +67,25 @@ function excluder(globs: string[]): (path: PathText) => boolean {
   return (path) => matchers.some((matches) => matches(path));
 }
 
+function inodesOf(archives: string[]): Set<string> {
+  return new Set(
+    archives.flatMap((path) => {
+      const stats = attempt(`write ${path}`, () => statSync(onDisk(path), IF_THERE));
+      return stats?.isFile() ? [inodeOf(stats)] : [];
+    }),
+  );
+}
+
+interface Place {
+  path: PathText;
+  location: string;
+}
+
 class Scanner {
-  readonly found: Scan = { files: [], others: [], omitted: [] };
-  private readonly links: { path: PathText; location: string }[] = [];
+  readonly found: Scan = { files: [], others: [], omitted: [], lookAgain: () => this.lookAgain() };
+  private readonly links: (Place & { linkTarget: PathText })[] = [];
+  private readonly folders: (Place & { names: string[] })[] = [];
+  private readonly archiveInodes: Set<string>;
   private readonly realRoots = new Map<PathText, string>();
   private readonly firstNames = new Map<string, PathText>();
   private readonly openFolders = new Set<string>();
@@ -73,8 +94,9 @@ class Scanner {
 
   constructor(
     private readonly job: Job,
-    private readonly archiveInodes: Set<string>,
+    private readonly archives: string[],
   ) {
+    this.archiveInodes = inodesOf(archives);
     this.isExcluded = excluder(job.options.exclude ?? []);
   }
 
@@ -115,6 +137,39 @@ class Scanner {
     }
   }
 
+  private async lookAgain(): Promise<Omission[]> {
+    const late: Omission[] = [];
+    const report = (path: PathText, reason: string): void =>
+      void late.push({ path, reason, missing: true });
+    const recheck = (path: PathText, look: () => void): Promise<void> => {
+      try {
+        look();
+      } catch (error) {
+        report(path, uncheckable(error));
+      }
+      return this.job.advance();
+    };
+
+    for (const { path, location, linkTarget } of this.links) {
+      await recheck(path, () => {
+        if (linkTargetAt(location) !== linkTarget) report(path, CHANGED_LATE);
+      });
+    }
+    const ownFiles = inodesOf(this.archives);
+    for (const { path, location, names } of this.folders) {
+      await recheck(path, () => {
+        const known = new Set(names);
+        for (const name of namesInFolder(location)) {
+          if (known.has(name) || this.isExcluded(`${path}/${name}`)) continue;
+          const stats = lstatSync(onDisk(location + sep + name), IF_THERE);
+          if (stats && !ownFiles.has(inodeOf(stats)))
+            report(`${path}/${name}`, 'it appeared while the job ran');
+        }
+      });
+    }
+    return late;
+  }
+
   private omit(path: PathText, reason: string, missing = true): void {
     this.found.omitted.push({ path, reason, missing });
   }
@@ -146,9 +201,9 @@ class Scanner {
   private async take(path: PathText, location: string, stats: BigIntStats): Promise<void> {
     if (stats.isDirectory()) return this.takeFolder(path, location, stats);
     if (stats.isSymbolicLink()) {
-      const linkTarget = pathText(readlinkSync(onDisk(location), 'buffer'));
+      const linkTarget = linkTargetAt(location);
       this.found.others.push({ ...attributesOf(path, 'link', stats), linkTarget });
-      this.links.push({ path, location });
+      this.links.push({ path, location, linkTarget });
     } else if (!stats.isFile()) {
       this.omit(path, 'it is a device, pipe or socket, not a file');
     } else if (this.archiveInodes.has(inodeOf(stats))) {
@@ -171,6 +226,7 @@ class Scanner {
   private async takeFolder(path: PathText, location: string, stats: BigIntStats): Promise<void> {
     this.found.others.push(attributesOf(path, 'folder', stats));
     const names = namesInFolder(location);
+    this.folders.push({ path, location, names });
     this.openFolders.add(inodeOf(stats));
     for (const name of names) await this.visit(`${path}/${name}`, location + sep + name);
     this.openFolders.delete(inodeOf(stats));
@@ -180,14 +236,8 @@ class Scanner {
 
 /** Walks the sources. `archives` are the files that the job writes, which it must not read. */
 export async function scan(sources: string[], job: Job, archives: string[] = []): Promise<Scan> {
-  const inodes = archives.flatMap((path) => {
-    const stats = attempt(`write ${path}`, () =>
-      statSync(onDisk(path), { ...BIG, throwIfNoEntry: false }),
-    );
-    return stats?.isFile() ? [inodeOf(stats)] : [];
-  });
   job.begin('scanning');
-  const scanner = new Scanner(job, new Set(inodes));
+  const scanner = new Scanner(job, archives);
   for (const [name, location] of nameSources(sources)) await scanner.source(name, location);
   scanner.checkLinks();
   return scanner.found;

@@ -4,11 +4,14 @@ import { dirname, join } from 'node:path';
 import type { Entry } from '../archive/entry.js';
 import { writeAt } from '../archive/storage.js';
 import { attempt } from '../errors.js';
+import { realPath } from '../layout/disk-probe.js';
 import { onDisk, parentOf, pathBytes, pathText } from '../path-text.js';
 import type { PathText } from '../reports.js';
 
 /** An archive from a stranger must not make a program run as its new owner. */
 const SET_ID_BITS = 0o6000;
+const OPEN_TO_ALL = 0o777;
+const OPEN_TO_OWNER = 0o700;
 const NOT_A_WINDOWS_NAME = /[\\:]|[. ](\/|$)/;
 const BIG = { bigint: true, throwIfNoEntry: false } as const;
 
@@ -30,6 +33,7 @@ export interface DraftFile {
 export class TargetFolder {
   /** Attributes that the drive would not take. */
   unsetAttributes = 0;
+  private readonly root: string;
   private readonly realFolders = new Set<PathText>(['']);
   private readonly madeFolders = new Set<PathText>();
   /** What this job put there or found right, to tell two names that the drive takes for one. */
@@ -37,12 +41,13 @@ export class TargetFolder {
   private readonly draftName = `.coldframe-${randomBytes(6).toString('hex')}.partial`;
 
   constructor(
-    private readonly root: string,
+    root: string,
     private readonly force: boolean,
   ) {
-    attempt(`write to ${root}`, () => {
+    this.root = attempt(`write to ${root}`, () => {
       fs.mkdirSync(onDisk(root), { recursive: true });
       fs.accessSync(onDisk(root), fs.constants.W_OK);
+      return realPath(root);
     });
   }
 
@@ -73,14 +78,15 @@ export class TargetFolder {
     if (stats && this.force) this.ownInodes.set(stats.ino, path);
   }
 
-  makeFolder(path: PathText): void {
+  /** A private folder is private from the start, in case the job does not get to finish it. */
+  makeFolder(path: PathText, permissions = OPEN_TO_ALL): void {
     if (this.realFolders.has(path)) return;
     const stats = this.existing(path);
     if (!stats?.isDirectory()) {
       if (stats && !this.force) throw new Error(`${path} is not a folder; --force replaces it`);
       this.requireReplaceable(path, stats);
       if (stats) fs.unlinkSync(onDisk(this.locationOf(path)));
-      fs.mkdirSync(onDisk(this.locationOf(path)));
+      fs.mkdirSync(onDisk(this.locationOf(path)), (permissions & OPEN_TO_ALL) | OPEN_TO_OWNER);
       this.madeFolders.add(path);
     }
     this.realFolders.add(path);

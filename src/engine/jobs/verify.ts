@@ -5,7 +5,7 @@ import { isFile } from '../archive/entry.js';
 import type { VerifyOptions } from '../options.js';
 import { byPath } from '../path-text.js';
 import type { Damage, VerifyReport } from '../reports.js';
-import { compareWithDisk } from './against.js';
+import { compareWithDisk, requireComparable } from './against.js';
 import { assessProtection, explainUnreadable } from './assess.js';
 import { reportOf } from './file-report.js';
 import { runJob } from './job.js';
@@ -18,6 +18,7 @@ export function verify(archive: string, options: VerifyOptions = {}): Promise<Ve
     withArchive(archive, options, async (open) => {
       job.pool.start();
       const entries = selectEntries(open);
+      if (options.against) requireComparable(open, entries, options.against);
       const files = entries.filter(isFile);
       const { length } = open.last;
       const { size } = fstatSync(open.descriptor);

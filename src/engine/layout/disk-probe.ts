@@ -1,4 +1,12 @@
-import { closeSync, constants, openSync, readdirSync, readSync, statSync } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  openSync,
+  readdirSync,
+  readSync,
+  realpathSync,
+  statSync,
+} from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { onDisk, pathText } from '../path-text.js';
@@ -32,6 +40,11 @@ export function readInto(descriptor: number, target: Uint8Array, offset: number)
 export function readAt(descriptor: number, offset: number, length: number): Buffer {
   const bytes = Buffer.allocUnsafeSlow(length);
   return bytes.subarray(0, readInto(descriptor, bytes, offset));
+}
+
+/** The path without links. Only the disk can say where `link/..` leads. */
+export function realPath(path: string): string {
+  return pathText(realpathSync.native(onDisk(path), 'buffer'));
 }
 
 export function namesInFolder(folder: string): string[] {
