@@ -2,7 +2,7 @@ import { SingleBar } from 'cli-progress';
 import type { Command } from 'commander';
 import type { ErrorKind, JobOptions, Progress } from '../engine/index.js';
 import { sized } from '../engine/wording.js';
-import { printError, printJson, printLines } from './output.js';
+import { printError, printJson, printLines, writeOut } from './output.js';
 
 export const Exit = { done: 0, failed: 1, usage: 2, incomplete: 3, damage: 4 } as const;
 
@@ -17,6 +17,8 @@ export const EXIT_BY_ERROR: Record<ErrorKind, number> = {
 export interface Outcome {
   /** Absent when the command has written its own output. */
   json?: object;
+  /** Printed as it is. */
+  document?: Uint8Array;
   /** The rows that --quiet leaves out. */
   table?: () => Iterable<string>;
   summary?: Iterable<string>;
@@ -30,11 +32,33 @@ export interface OutputFlags {
   quiet?: boolean;
 }
 
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM'];
+
 /** Ctrl-C cancels the job and lets it clean up; a second one ends the process at once. */
-function cancelOnSignals(): AbortSignal {
+async function cancellable<T>(job: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const controller = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => controller.abort());
-  return controller.signal;
+  const cancel = (): void => controller.abort();
+  for (const signal of STOP_SIGNALS) process.once(signal, cancel);
+  try {
+    return await job(controller.signal);
+  } finally {
+    for (const signal of STOP_SIGNALS) process.off(signal, cancel);
+  }
+}
+
+async function printOutcome(outcome: Outcome, { json, quiet }: OutputFlags): Promise<void> {
+  try {
+    if (json) {
+      if (outcome.json) await printJson(outcome.json);
+    } else {
+      if (outcome.document) await writeOut(outcome.document);
+      if (outcome.table && !quiet) await printLines(outcome.table());
+      await printLines(outcome.summary ?? []);
+    }
+  } finally {
+    // What is not in the archive must be told even if nobody reads the table to its end.
+    outcome.problems?.forEach(printError);
+  }
 }
 
 function progressBar(): { onProgress?: (progress: Progress) => void; stop(): void } {
@@ -65,18 +89,10 @@ export function action<Arguments extends unknown[], Flags>(
   command.option('--json', 'print one JSON document').action(async () => {
     const flags = command.opts() as Flags & OutputFlags;
     const { onProgress, stop } = progressBar();
-    const outcome = await run(command.processedArgs as Arguments, {
-      ...flags,
-      onProgress,
-      signal: cancelOnSignals(),
-    }).finally(stop);
+    const outcome = await cancellable((signal) =>
+      run(command.processedArgs as Arguments, { ...flags, onProgress, signal }),
+    ).finally(stop);
     process.exitCode = outcome.exit ?? Exit.done;
-    if (flags.json) {
-      if (outcome.json) await printJson(outcome.json);
-    } else {
-      if (outcome.table && !flags.quiet) await printLines(outcome.table());
-      await printLines(outcome.summary ?? []);
-    }
-    outcome.problems?.forEach(printError);
+    await printOutcome(outcome, flags);
   });
 }

@@ -1,12 +1,12 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
-import { causeOf, codeOf } from '../engine/errors.js';
+import { causeOf } from '../engine/errors.js';
 import { ColdframeError, VERSION } from '../engine/index.js';
 import { printable } from '../engine/wording.js';
 import { EXIT_BY_ERROR, Exit } from './command.js';
 import { addMachineCommands } from './machine-commands.js';
 import { repairHint } from './outcomes.js';
-import { printError, printJson } from './output.js';
+import { isClosedPipe, printError, printJson } from './output.js';
 import { addReadCommands } from './read-commands.js';
 import { addRepairCommands } from './repair-commands.js';
 import { addWriteCommands } from './write-commands.js';
@@ -14,17 +14,15 @@ import { addWriteCommands } from './write-commands.js';
 const SPEAK_OF_REPAIR = ['verify', 'protect', 'repair'];
 
 async function fail(error: unknown): Promise<void> {
-  // A reader such as `head` has had all that it wants.
-  if (codeOf(error) === 'EPIPE') return;
+  if (isClosedPipe(error)) return;
   const fromParser = error instanceof CommanderError;
   if (fromParser && error.exitCode === Exit.done) return;
   const kind = fromParser ? 'usage' : error instanceof ColdframeError ? error.kind : 'failed';
   const message = causeOf(error);
-  process.exitCode = EXIT_BY_ERROR[kind];
-  if (!fromParser) printError(message);
-  repairHint(kind === 'damage' && !SPEAK_OF_REPAIR.includes(program.args[0] ?? '')).forEach(
-    printError,
-  );
+  // Damage that was found matters more than the failure to print it.
+  if (process.exitCode !== Exit.damage) process.exitCode = EXIT_BY_ERROR[kind];
+  const hint = repairHint(kind === 'damage' && !SPEAK_OF_REPAIR.includes(program.args[0] ?? ''));
+  if (!fromParser) printError([message, ...hint].join(' '));
   if (process.argv.includes('--json')) await printJson({ error: { kind, message } });
 }
 
@@ -40,6 +38,7 @@ addReadCommands(program);
 addRepairCommands(program);
 addMachineCommands(program);
 
-// A failed write is met where it is awaited.
-process.stdout.on('error', () => undefined);
-void program.parseAsync().catch(fail);
+// A failed write is met where it is awaited. If a failure cannot be printed, the exit code tells.
+const ignore = (): void => undefined;
+for (const stream of [process.stdout, process.stderr]) stream.on('error', ignore);
+program.parseAsync().catch(fail).catch(ignore);

@@ -33,7 +33,7 @@ export function repairHint(damaged: boolean): string[] {
   return damaged ? ['"coldframe verify" tells whether "coldframe repair" can mend it.'] : [];
 }
 
-export function labelled(label: string, paths: string[] = []): string[] {
+export function labelled(label: string, paths: string[]): string[] {
   return paths.map((path) => `${label}: ${path}`);
 }
 
@@ -43,9 +43,20 @@ function matched(files: FileReport[]): string {
   return `Every file was restored and matched${but}.`;
 }
 
-function matchedOnDisk({ identical, contentMatched }: Differences): string {
+function comparisonLines(differences: Differences): string[] {
+  const { identical, contentMatched, changed, missing, added, unreadable } = differences;
+  const lines = [
+    ...labelled('Changed', changed),
+    ...labelled('Missing', missing),
+    ...labelled('New', added),
+    ...labelled(
+      'Not compared',
+      unreadable.map(({ path, reason }) => `${path}: ${reason}`),
+    ),
+  ];
   const but = contentMatched > 0 ? `, and ${contentMatched} more by content only` : '';
-  return `${counted(identical, 'file')} on disk matched the archive${but}.`;
+  const rest = lines.length > 0 ? `; ${counted(lines.length, 'path')} did NOT` : '';
+  return [...lines, `${counted(identical, 'file')} on disk matched the archive${but}${rest}.`];
 }
 
 function repairData({ parityPercent }: ArchiveInfo): string {
@@ -175,14 +186,8 @@ export function verifyOutcome(report: VerifyReport): Outcome {
       ...(uncommittedBytes > 0
         ? [`${counted(uncommittedBytes, 'byte')} follow the last commit and are no part of it.`]
         : []),
-      ...labelled('Changed', differences?.changed),
-      ...labelled('Missing', differences?.missing),
-      ...labelled('New', differences?.added),
-      ...labelled(
-        'Not compared',
-        differences?.unreadable.map(({ path, reason }) => `${path}: ${reason}`),
-      ),
-      ...(differences ? [matchedOnDisk(differences)] : []),
+      ...omissionLines(report.omitted.filter(({ missing }) => missing)),
+      ...(differences ? comparisonLines(differences) : []),
     ],
     problems: [
       ...damageLines(report.damage),

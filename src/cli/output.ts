@@ -1,12 +1,32 @@
+import { writeFileSync } from 'node:fs';
+import { Socket } from 'node:net';
+import { ColdframeError, causeOf, codeOf } from '../engine/errors.js';
 import { printable } from '../engine/wording.js';
 
 const CHUNK_CHARACTERS = 64 * 1024;
 
-/** Resolves once the bytes have left, so that their buffer can be reused. */
-export function writeOut(data: Uint8Array | string): Promise<void> {
+/** A reader such as `head` has had all that it wants. */
+export function isClosedPipe(error: unknown): boolean {
+  return error instanceof ColdframeError && codeOf(error.cause) === 'EPIPE';
+}
+
+function writeToSocket(socket: Socket, data: Uint8Array | string): Promise<void> {
   return new Promise((resolve, reject) => {
-    process.stdout.write(data, (error) => (error ? reject(error) : resolve()));
+    socket.write(data, (error) => (error ? reject(error) : resolve()));
   });
+}
+
+/** Resolves once the bytes have left, so that their buffer can be reused. */
+export async function writeOut(data: Uint8Array | string): Promise<void> {
+  const stdout: unknown = process.stdout;
+  try {
+    if (stdout instanceof Socket) await writeToSocket(stdout, data);
+    // Node's stream for a file takes a short write, as on a full disk, for a whole one.
+    else writeFileSync(process.stdout.fd, data);
+  } catch (error) {
+    const message = `Cannot write to standard output: ${causeOf(error)}.`;
+    throw new ColdframeError('failed', message, { cause: error });
+  }
 }
 
 async function writeParts(parts: Iterable<string>): Promise<void> {

@@ -1,6 +1,6 @@
-import { existsSync, statSync, writeFileSync } from 'node:fs';
+import { closeSync, lstatSync, openSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { Option, type Command } from 'commander';
-import { attempt } from '../engine/errors.js';
+import { alreadyExists, attempt } from '../engine/errors.js';
 import {
   ColdframeError,
   REPORT_FORMATS,
@@ -53,20 +53,39 @@ type ReportFlags = ReportOptions & {
   format: ReportFormat;
   output?: string;
   force?: boolean;
-  json?: boolean;
 };
+
+function requireFreeName(output: string, archive: string, force = false): void {
+  const inode = (path: string): bigint | undefined =>
+    attempt(`open ${path}`, () => statSync(path, { bigint: true, throwIfNoEntry: false })?.ino);
+  if (inode(output) === undefined) return;
+  if (inode(output) === inode(archive)) {
+    throw new ColdframeError('usage', 'The report cannot replace its archive.');
+  }
+  if (!force) throw alreadyExists(output);
+}
+
+/** Half a list of checksums would pass its check, so none is left behind. */
+function writeWhole(path: string, bytes: Uint8Array, force = false): void {
+  const descriptor = openSync(path, force ? 'w' : 'wx');
+  try {
+    writeFileSync(descriptor, bytes);
+  } catch (error) {
+    if (lstatSync(path).isFile()) rmSync(path);
+    throw error;
+  } finally {
+    closeSync(descriptor);
+  }
+}
 
 async function reportOutcome(archive: string, flags: ReportFlags): Promise<Outcome> {
   const { format, output, force } = flags;
+  if (output !== undefined) requireFreeName(output, archive, force);
   const { bytes, damaged } = await report(archive, format, flags);
-  if (output !== undefined) {
-    if (force && existsSync(output) && statSync(output).ino === statSync(archive).ino) {
-      throw new ColdframeError('usage', 'The report cannot replace its archive.');
-    }
-    attempt(`write ${output}`, () => writeFileSync(output, bytes, { flag: force ? 'w' : 'wx' }));
-  } else if (!flags.json) await writeOut(bytes);
+  if (output !== undefined) attempt(`write ${output}`, () => writeWhole(output, bytes, force));
   return {
     json: { format, damaged, output, text: output === undefined ? pathText(bytes) : null },
+    document: output === undefined ? bytes : undefined,
     summary:
       output === undefined
         ? []

@@ -23,6 +23,10 @@ export function damage(message: string, cause?: unknown): ColdframeError {
   return new ColdframeError('damage', message, { cause });
 }
 
+export function alreadyExists(path: string): ColdframeError {
+  return new ColdframeError('failed', `${path} already exists. Use --force to replace it.`);
+}
+
 export function isDamage(error: unknown): error is ColdframeError {
   return error instanceof ColdframeError && error.kind === 'damage';
 }

@@ -171,8 +171,11 @@ describe('remove', () => {
     recording.write('-1      ', EDF_RECORDS_AT);
     const source = writeTree(join(folder, 'study'), { 'a.edf': smallEdf(), 'b.edf': recording });
     // Its header joins that of the first file, and its second reading has no header.
-    const onProgress = ({ stage = '' }) =>
-      stage === 'packing' && overwrite(join(source, 'b.edf'), 0, Buffer.from('no EDF'));
+    let changes = 0;
+    const onProgress = ({ stage = '' }) => {
+      if (stage === 'packing' && changes++ === 0)
+        overwrite(join(source, 'b.edf'), 0, Buffer.from('no EDF'));
+    };
     await pack([source], archive, { onProgress });
     const [kept] = await framesOf(archive, 'study/a.edf');
     expect(kept!.decodedBytes).toBeGreaterThan(kept!.fileBytes);

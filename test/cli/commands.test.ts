@@ -20,6 +20,13 @@ function packed(files: Parameters<typeof writeTree>[1] = { a: '0123456789', b: n
   return { cwd, run, pack: run('pack', 'study', '-o', 'a.cfa') };
 }
 
+function inShell(script: string, args: string[], cwd: string) {
+  return spawnSync('bash', ['-c', script, 'bash', process.execPath, CLI, ...args], {
+    cwd,
+    encoding: 'utf8',
+  });
+}
+
 describe('the command line', () => {
   it('shows each file, and says that there is no repair data', () => {
     const { pack, run } = packed();
@@ -75,6 +82,7 @@ describe('the command line', () => {
       ['pack study other/study -o b.cfa', 2, /Two sources are named study/],
       ['pack study -o b.cfa --mode best', 2, /Allowed choices/],
       ['pack study -o b.cfa --threads 0', 2, /threads option must be/],
+      ['report a.cfa --format csv -o study/a', 1, /already exists.*--force/],
       ['list study/b', 1, /not a Coldframe archive/],
       ['list empty.cfa', 1, /not a Coldframe archive/],
       ['add study/b study/a', 1, /not a Coldframe archive/],
@@ -120,6 +128,38 @@ describe('the command line', () => {
       status: 1,
       stderr: expect.stringContaining('permission denied'),
     });
+  });
+
+  it('tells what is not in the archive, in verify too, and when its output is lost', () => {
+    const { cwd, run } = packed();
+    fs.symlinkSync('nowhere', join(cwd, 'study/link'));
+    const closedPipe = `exec > >(:); wait $!; "$@"`;
+    const piped = inShell(closedPipe, ['pack', 'study', '-o', 'b.cfa'], cwd);
+    expect(piped.status).toBe(3);
+    expect(piped.stderr).toContain('Not in the archive: study/link');
+
+    writeTree(cwd, { 'study/a': 'changed' });
+    const { status, out } = run('verify', 'b.cfa', '--against', 'study');
+    expect(status).toBe(4);
+    expect(out).toContain('Not in the archive: study/link');
+    expect(out).toMatch(/1 file on disk matched the archive; 1 path did NOT\.\n$/);
+  });
+
+  it('fails in one message, and leaves no half report, when its output does not fit', () => {
+    const { cwd } = packed();
+    const limited = (redirection: string, command: string) =>
+      inShell(`ulimit -f 1; "$@" ${redirection}`, command.split(' '), cwd);
+    expect(limited('', 'report a.cfa --format html -o r.html')).toMatchObject({
+      status: 1,
+      stderr: 'coldframe: Cannot write r.html: file too large.\n',
+    });
+    expect(fs.existsSync(join(cwd, 'r.html'))).toBe(false);
+    for (const command of ['cat a.cfa study/b', 'report a.cfa --format html --json']) {
+      expect(limited('> out', command)).toMatchObject({
+        status: 1,
+        stderr: 'coldframe: Cannot write to standard output: file too large.\n',
+      });
+    }
   });
 
   it('keeps names as text in the terminal and in every report', () => {

@@ -1,6 +1,6 @@
 import { lstatSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
-import { ColdframeError, attempt, causeOf, codeOf } from '../errors.js';
+import { ColdframeError, alreadyExists, attempt, causeOf, codeOf } from '../errors.js';
 import { readAt } from '../layout/disk-probe.js';
 import { onDisk } from '../path-text.js';
 import { confirmed } from './commit-writer.js';
@@ -36,10 +36,6 @@ export interface NewFileOptions {
 
 function statsOf(path: string): Stats | undefined {
   return lstatSync(onDisk(path), { throwIfNoEntry: false });
-}
-
-function exists(path: string): ColdframeError {
-  return new ColdframeError('failed', `${path} already exists. Use --force to replace it.`);
 }
 
 function withLocks<T>(path: string, open: (locks: WriterLocks) => T): T {
@@ -84,7 +80,7 @@ function nameWithoutReplacing(storage: Storage, partial: string, path: string): 
   try {
     storage.link(partial, path);
   } catch (error) {
-    if (statsOf(path)) throw exists(path);
+    if (statsOf(path)) throw alreadyExists(path);
     if (!LINK_REFUSALS.includes(codeOf(error) ?? '')) throw error;
     storage.rename(partial, path);
     return ['This drive has no hard links, so it could not confirm that the name was still free.'];
@@ -109,7 +105,7 @@ export function newDestination(
     if (existing && !existing.isFile() && !existing.isSymbolicLink()) {
       throw new ColdframeError('failed', `${path} is not a file, so it cannot be the archive.`);
     }
-    if (existing && !options.force) throw exists(path);
+    if (existing && !options.force) throw alreadyExists(path);
     if (!options.locked) locks.take(path);
     const leftover = statsOf(workingPath);
     if (leftover && leftover.ino !== existing?.ino) locks.take(workingPath);
