@@ -105,6 +105,8 @@ async function repairInto(
   await copy(source.descriptor, copiedBytes, file, job);
   const patcher = new Patcher(file);
   await mendAll(source.covers, patcher, job);
+  // What follows only makes spare parts whole, so it alone would restore no more files.
+  const dataMended = patcher.changedBytes > 0;
 
   const beyondMending = `${source.path} is damaged beyond what can be mended`;
   await withArchive(workingPath, {}, (archive) => {
@@ -119,7 +121,7 @@ async function repairInto(
   if (!(await confirmed(file.sync()))) warnings.push(UNCONFIRMED);
 
   const report = await verify(workingPath, job.options);
-  if (!report.ok && patcher.changedBytes === 0) {
+  if (!report.ok && !dataMended) {
     throw damage(`${beyondMending}. Extract it to restore the files that are untouched.`);
   }
   if (droppedBytes > 0) {

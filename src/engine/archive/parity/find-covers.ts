@@ -46,7 +46,7 @@ function scannedCovers(descriptor: number): Cover[] {
   const floor = header.hasMagic || namedLength(header) > 0 ? 0 : end - LIMITS.frameBytes;
   const covers: Cover[] = [];
   let cover = lastCoverBetween(descriptor, Math.max(0, floor), end);
-  for (; cover; cover = lastCoverBetween(descriptor, 0, cover.to)) covers.push(cover);
+  for (; cover; cover = lastCoverBetween(descriptor, 0, cover.from)) covers.push(cover);
   return covers;
 }
 
