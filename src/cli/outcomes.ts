@@ -59,9 +59,10 @@ function comparisonLines(differences: Differences): string[] {
   return [...lines, `${counted(identical, 'file')} on disk matched the archive${but}${rest}.`];
 }
 
-function repairData({ parityPercent }: ArchiveInfo): string {
+function repairData({ parityPercent, commit }: ArchiveInfo): string {
+  const since = commit > 1 ? '; "coldframe verify" tells how much damage it can now survive' : '';
   return parityPercent > 0
-    ? `It has ${parityPercent}% repair data.`
+    ? `It has ${parityPercent}% repair data${since}.`
     : 'It has no repair data: --parity or "coldframe protect" adds some.';
 }
 

@@ -127,6 +127,16 @@ describe('repair', () => {
     });
   });
 
+  it('is not promised for a cut that no slot is left to show', async () => {
+    const { folder, archive, length } = await protectedArchive(100_000);
+    const more = writeTree(join(folder, 'more'), { c: noise(20_000, 3) });
+    const added = (await add(archive, [more], ONE_THREAD)).archiveBytes - length;
+    const { damaged } = harmedCopy(archive, together(zeroed(0, 200), cut(added >> 1)));
+    const { damage, protection } = await verify(damaged, ONE_THREAD);
+    expect(damage.map(({ what }) => what).join()).toContain('cut short');
+    expect(protection.mendable).toBe(false);
+  });
+
   it('never passes an earlier commit off as the last', async () => {
     const { folder, archive, length } = await protectedArchive(700_000);
     const more = writeTree(join(folder, 'more'), { c: 'c' });

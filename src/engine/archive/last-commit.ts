@@ -4,8 +4,9 @@ import type { Damage } from '../reports.js';
 import { readCommit, type Commit } from './commit.js';
 import { FrameKind } from './frame.js';
 import { orDamage, readStored, scanBackwards } from './frame-reader.js';
-import { HEADER_BYTES, IDENTITY_BYTES, decodeHeader, type Header, type Slot } from './header.js';
+import { HEADER_BYTES, IDENTITY_BYTES, decodeHeader, type Header } from './header.js';
 import { LIMITS } from './limits.js';
+import { endOf } from './parity/cover.js';
 
 export interface LastCommit {
   commit: Commit;
@@ -30,16 +31,12 @@ function scanForCommit(descriptor: number, from: number, size: number): Commit |
   return undefined;
 }
 
-function headerDamage({ intact, slots }: Header, slot: Slot | undefined, size: number): Damage[] {
+function headerDamage({ intact, slots }: Header): Damage[] {
   const found: Damage[] = [];
   if (!intact) found.push({ offset: 0, length: IDENTITY_BYTES, what: 'the header is damaged' });
   if (slots.includes(undefined)) {
     const length = HEADER_BYTES - IDENTITY_BYTES;
     found.push({ offset: IDENTITY_BYTES, length, what: "the header's commit slot is damaged" });
-  }
-  if (slot && size < slot.length) {
-    const length = slot.length - size;
-    found.push({ offset: size, length, what: `it is cut short: ${length} bytes are missing` });
   }
   return found;
 }
@@ -51,7 +48,6 @@ export function findLastCommit(descriptor: number, name: string): LastCommit {
   const { size } = fstatSync(descriptor);
   const header = decodeHeader(bytes);
   const [slot] = header.slots.filter((one) => !!one).sort((a, b) => b.commit - a.commit);
-  const found = headerDamage(header, slot, size);
 
   const named = slot && orDamage(() => readCommit(descriptor, slot.copies));
   let commit = named instanceof ColdframeError ? undefined : named;
@@ -70,12 +66,20 @@ export function findLastCommit(descriptor: number, name: string): LastCommit {
     const why = size < (slot?.length ?? HEADER_BYTES) ? 'it is cut short' : messageOfFault(named);
     throw damage(`${name} is damaged and its catalog cannot be read: ${why}.`);
   }
+  const length = slot && slot.commit >= commit.number ? slot.length : Math.max(size, endOf(commit));
+  const found = headerDamage(header);
+  if (size < length) {
+    const missing = length - size;
+    found.push({
+      offset: size,
+      length: missing,
+      what: `it is cut short: ${missing} bytes are missing`,
+    });
+  }
   if (slot && commit.number < slot.commit) {
     const what = `commit ${slot.commit} is lost; commit ${commit.number} is the last that can be read`;
     found.push({ offset: commit.recordEnd, length: slot.length - commit.recordEnd, what });
   }
-  const length =
-    slot && slot.commit >= commit.number ? slot.length : Math.max(size, commit.recordEnd);
   return { commit, length, damage: found };
 }
 

@@ -119,6 +119,11 @@ export class Cover {
   }
 }
 
+/** Where a commit ends, with its repair data. */
+export function endOf(commit: Commit): number {
+  return Cover.of(commit)?.end ?? commit.recordEnd;
+}
+
 /** Newest first, the covers that no later one has taken over from. */
 export function currentCovers(covers: Cover[]): Cover[] {
   const current: Cover[] = [];

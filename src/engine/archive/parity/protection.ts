@@ -5,8 +5,8 @@ import type { OnAudited } from '../audit.js';
 import { HEADER_BYTES } from '../header.js';
 import { Cover, currentCovers, type Range } from './cover.js';
 import { findCovers, listedCovers, namedLength, salvageHeader } from './find-covers.js';
-import { twinOffset } from './rebuild.js';
 import { mendCover, type Mending } from './mend.js';
+import { twinOffset } from './rebuild.js';
 
 /** A stretch can strike anywhere, so the weakest cover decides, and a gap between covers is fatal. */
 function weakest(covers: Cover[], length: number, survives: (cover: Cover) => number): number {

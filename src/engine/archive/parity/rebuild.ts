@@ -7,7 +7,7 @@ import type { Commit, FramePlace } from '../commit.js';
 import { FrameKind, digestOf, seal, unsealed } from '../frame.js';
 import { orDamage, readFrame } from '../frame-reader.js';
 import { HEADER_BYTES, encodeIdentity, encodeSlot, slotOffset } from '../header.js';
-import { Cover, type Range } from './cover.js';
+import { Cover, endOf, type Range } from './cover.js';
 import { salvageHeader } from './find-covers.js';
 import type { CoverEncoder, Patch } from './group.js';
 
@@ -16,11 +16,6 @@ export function twinOffset(commit: Commit, { kind, offset }: FramePlace): number
   if (kind === FrameKind.data) return undefined;
   const [first, second] = commit.copies;
   return offset < second ? offset + (second - first) : offset - (second - first);
-}
-
-/** Where a commit ends, with its repair data. */
-export function endOf(commit: Commit): number {
-  return Cover.of(commit)?.end ?? commit.recordEnd;
 }
 
 /** Puts right a commit's catalogs and record, and says whether all of its frames are now whole. */
