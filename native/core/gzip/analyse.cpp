@@ -11,8 +11,9 @@ namespace {
 
 /// Settings are tried until they have made this many mistakes.
 constexpr size_t kTrialMistakes = 256;
-/// Settings that get this many tokens right for each mistake end the trials.
-constexpr size_t kTokensPerFairMistake = 16384;
+/// Settings that get this much content right for each mistake end the trials. Even the right ones
+/// make a mistake or two where a compressor flushed, which pigz does every 128 KiB.
+constexpr size_t kBytesPerFairMistake = 48 * 1024;
 constexpr size_t kFairMistakesAtEnds = 1;
 
 struct Block {
@@ -127,7 +128,9 @@ class Trial {
 
   bool isDone() const { return block_ == run_->blocks.size(); }
   size_t mistakes() const { return mistakes_; }
-  bool isFair() const { return mistakes_ <= kFairMistakesAtEnds + token_ / kTokensPerFairMistake; }
+  bool isFair() const {
+    return mistakes_ <= kFairMistakesAtEnds + matcher_.position() / kBytesPerFairMistake;
+  }
   bool beats(const Trial& other) const {
     return token_ != other.token_ ? token_ > other.token_ : mistakes_ < other.mistakes_;
   }
