@@ -18,7 +18,8 @@ import { inWindowWords } from './window-words.js';
 // Otherwise Electron takes a user's file named *.asar for a folder.
 process.noAsar = true;
 // A job takes every core, and the window must still come first.
-setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
+const { PRIORITY_BELOW_NORMAL, PRIORITY_LOW } = constants.priority;
+setPriority(Math.min(getPriority() + PRIORITY_BELOW_NORMAL, PRIORITY_LOW));
 
 const [, , recordsFolder = ''] = process.argv;
 const archives = new Archives(new Records(recordsFolder));
