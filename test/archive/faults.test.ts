@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { auditArchive } from '../../src/engine/archive/audit.js';
 import { sha256 } from '../../src/engine/archive/frame.js';
 import { DEFAULT_CODEC_OPTIONS } from '../../src/engine/codecs/encoder.js';
@@ -18,6 +18,8 @@ import {
   type Storage,
 } from '../../src/engine/index.js';
 import { checkedFrame } from '../../src/engine/jobs/check-block.js';
+import { Pool } from '../../src/engine/jobs/pool.js';
+import type { EncodeTask } from '../../src/engine/jobs/tasks.js';
 import { BLOCK_BYTES, BYTES } from '../../src/engine/layout/shape.js';
 import { CLI } from '../support/cli.js';
 import { flipByte, noise, overwrite, scratchFolder, writeTree } from '../support/files.js';
@@ -293,6 +295,22 @@ describe('a job', () => {
       { path: 'new/c', reason: 'it kept changing while it was read' },
     ]);
     expect(await wholeFiles(at.archive)).toEqual(['new/d']);
+  });
+});
+
+describe('memory that corrupts data', () => {
+  it.each([0, 503, 1002])('stops the job, at byte %i of a waiting block', async (offset) => {
+    const folder = scratchFolder();
+    const source = writeTree(join(folder, 's'), { a: noise(1003) });
+    const run = Pool.prototype.run;
+    const faulty = vi.spyOn(Pool.prototype, 'run');
+    onTestFinished(() => faulty.mockRestore());
+    faulty.mockImplementation(function (this: Pool, name, input) {
+      if (name === 'encode') (input as EncodeTask).block.bytes[offset]! ^= 0x80;
+      return run.call(this, name, input);
+    });
+    await expect(pack([source], join(folder, 'a.cfa'))).rejects.toThrow('memory may be faulty');
+    expect(fs.readdirSync(folder)).toEqual(['s']);
   });
 });
 

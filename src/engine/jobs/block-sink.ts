@@ -1,8 +1,8 @@
 import { DEFAULT_CODEC_OPTIONS, type CodecOptions } from '../codecs/encoder.js';
-import { copyBytes } from '../layout/copy-bytes.js';
 import { BLOCK_BYTES, type Shape } from '../layout/shape.js';
 import type { Mode } from '../modes.js';
 import type { CheckedFrame } from './check-block.js';
+import { guardedCopy, requireIntact, type GuardedCopy } from './guarded-copy.js';
 import type { Job } from './job.js';
 import { recordFrame, type BlockPart } from './record-frame.js';
 import type { FrameOutput, Piece, Sink } from './sink.js';
@@ -17,6 +17,7 @@ interface Draft {
   mode: Mode;
   length: number;
   parts: BlockPart[];
+  copies: GuardedCopy[];
 }
 
 /** The frames that an interrupted job left, by number. */
@@ -52,8 +53,8 @@ export class BlockSink implements Sink {
       draft = undefined;
     }
 
-    draft ??= { slab: this.job.pool.takeSlab(), shape, mode, length: 0, parts: [] };
-    copyBytes(bytes, draft.slab, draft.length);
+    draft ??= { slab: this.job.pool.takeSlab(), shape, mode, length: 0, parts: [], copies: [] };
+    draft.copies.push(guardedCopy(bytes, draft.slab, draft.length));
     draft.length += bytes.length;
     draft.parts.push({ file, offset, length: bytes.length });
 
@@ -103,7 +104,9 @@ export class BlockSink implements Sink {
       next && this.underWay.length > keep;
       next = this.underWay[0]
     ) {
-      recordFrame(this.output, next.draft.parts, await next.result);
+      const checked = await next.result;
+      requireIntact(next.draft.slab, next.draft.copies);
+      recordFrame(this.output, next.draft.parts, checked);
       this.underWay.shift();
       this.job.pool.returnSlab(next.draft.slab);
       await this.job.advance();
