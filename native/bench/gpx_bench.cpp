@@ -47,7 +47,7 @@ void report(const std::vector<Tile>& tiles) {
   const Totals usual = measure(tiles, {});
   std::printf(
       "%.0f bytes in %zu tiles. Size and time are against the first row: selecting, split banks, "
-      "64 KiB chunks, %s.\n\n",
+      "8 KiB chunks, %s.\n\n",
       usual.sourceBytes, tiles.size(), isaName(activeIsa()));
   std::puts(
       "| Variant          | Frame bytes |    Models | Encode MB/s | Decode MB/s |     Size |    "
@@ -64,7 +64,7 @@ void report(const std::vector<Tile>& tiles) {
              usual);
   }
   printRow("classic banks", measure(tiles, {.candidates = {}, .splitBanks = false}), usual);
-  printRow("8 KiB chunks", measure(tiles, {.candidates = {}, .chunkBytes = gpx::kShortChunkBytes}),
+  printRow("64 KiB chunks", measure(tiles, {.candidates = {}, .chunkBytes = gpx::kLongChunkBytes}),
            usual);
 
   const std::vector<Isa> isas = supportedIsas();

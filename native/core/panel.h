@@ -35,6 +35,8 @@ struct PanelPlace {
 
 #ifdef CF_CUDA
 
+CF_LANE_FN void prefetchPanel(const uint8_t* /*data*/, PanelPlace /*place*/) {}
+
 CF_LANE_FN void loadPanel(const uint8_t* data, PanelPlace place, Panel& panel) {
   const size_t start = place.startOf(part::firstLane(0));
   const int4 share = start < place.size ? *reinterpret_cast<const int4*>(data + start) : int4{};
@@ -112,6 +114,14 @@ CF_LANE_FN void copyShare(uint8_t* target, const uint8_t* source, size_t availab
 }
 
 }  // namespace part
+
+/// The processor does not follow 32 streams by itself. They would all fall in one set of its first
+/// cache, so they are asked into the second.
+CF_LANE_FN void prefetchPanel(const uint8_t* data, PanelPlace place) {
+  for (int lane = 0; lane < kGroupLanes && place.startOf(lane) < place.size; ++lane) {
+    __builtin_prefetch(data + place.startOf(lane), 0, 2);
+  }
+}
 
 inline void loadPanel(const uint8_t* data, PanelPlace place, Panel& panel) {
   if (place.startOf(kGroupLanes - 1) + kPanelBytes <= place.size) {

@@ -71,7 +71,7 @@ export function withCodingFlags(command: Command): Command {
   return withScanFlags(command)
     .option('--memory <size>', 'the memory budget, such as 512M', byteSize)
     .option('--layout <layout>', 'how headerless samples are laid out')
-    .option('--chunk <size>', "GPX's lane length, 8K or 64K (default: 64K)", chunkSize)
+    .option('--chunk <size>', "GPX's lane length, 8K or 64K (default: 8K)", chunkSize)
     .addOption(
       new Option('--banks <form>', "GPX's bank form")
         .choices(['split', 'classic'])

@@ -14,7 +14,7 @@ constexpr ModelShape kBankShape{kBankRows, kMaxSymbols};
 
 struct Options {
   Candidates candidates;
-  uint32_t chunkBytes = kLongChunkBytes;
+  uint32_t chunkBytes = kShortChunkBytes;
   bool splitBanks = true;
   bool bigEndian = false;
 };

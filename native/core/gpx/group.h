@@ -10,6 +10,7 @@ namespace coldframe::CF_ISA::gpx {
 using namespace coldframe::gpx;
 
 constexpr int kPanelSteps = 2 * kPanelColumns;
+constexpr int kPanelsAhead = 2;
 
 /// Swaps the bytes of both words in each lane, if they are big-endian. It undoes itself.
 CF_LANE_FN Lanes inOrder(Lanes wordPairs, const Layout& layout) {
@@ -113,6 +114,7 @@ CF_LANE_FN void encodeGroup(const EncodeJob job, uint32_t group) {
   Lanes second = 0;
   for (int index = extent.panels() - 1; index >= 0; --index) {
     Panel panel;
+    if (index >= kPanelsAhead) prefetchPanel(job.source, extent.placeOf(index - kPanelsAhead));
     loadPanel(job.source, extent.placeOf(index), panel);
     CF_UNROLL_COLUMNS for (int column = kPanelColumns - 1; column >= 0; --column) {
       const Lanes before = inOrder(panel[column], job.layout);
@@ -145,9 +147,17 @@ struct Recovered {
 template <bool kSplit>
 CF_LANE_FN void decodeStep(const DecodeJob& job, BankCoders<GroupDecoder, kSplit>& coders,
                            Recovered& last, Mask active) {
-  last.high = coders.high.get(job.tables[kHigh], last.high, active);
-  if (job.representation == Representation::HighFirst) last.low = last.high;
-  last.low = coders.low().get(job.tables[kLow], last.low, active);
+  if (kSplit && job.representation != Representation::HighFirst && all(active)) {
+    // The banks are independent, so both wait for their tables at once.
+    const Lanes lowEntries = coders.low().lookUp(job.tables[kLow], last.low);
+    const Lanes highEntries = coders.high.lookUp(job.tables[kHigh], last.high);
+    last.low = coders.low().take(lowEntries);
+    last.high = coders.high.take(highEntries);
+  } else {
+    last.high = coders.high.get(job.tables[kHigh], last.high, active);
+    if (job.representation == Representation::HighFirst) last.low = last.high;
+    last.low = coders.low().get(job.tables[kLow], last.low, active);
+  }
   const Lanes coded = (last.high << 8) | last.low;
   if (job.representation == Representation::Residual) {
     last.word = (last.word + unzigzag(coded)) & 0xffff;
@@ -181,6 +191,7 @@ CF_LANE_FN bool decodeGroup(const DecodeJob job, uint32_t group) {
       decodeStep(job, coders, last, extent.hasWord(step + 1));
       panel[column] = inOrder(pair(first, last.word), job.layout);
     }
+    prefetchPanel(job.output, extent.placeOf(index + kPanelsAhead));
     storePanel(job.output, extent.placeOf(index), panel);
   }
   return coders.high.endedCleanly() && coders.low().endedCleanly();

@@ -61,7 +61,7 @@ TEST(awkwardSizesHaveTheBytesOfTheCpu) {
   for (const size_t size : {0, 1, 2, 3, 4, 15, 16, 18, 514}) {
     samples.push_back({mixedWords(random, size), forms[random.below(forms.size())]});
   }
-  samples.push_back({mixedWords(random, gpx::kLongChunkBytes + 2), {}});
+  samples.push_back({mixedWords(random, gpx::kLongChunkBytes + 2), {{}, gpx::kLongChunkBytes}});
   samples.push_back(
       {mixedWords(random, 32 * gpx::kShortChunkBytes + 3),
        {gpx::Candidates::only(gpx::Representation::HighFirst), gpx::kShortChunkBytes, false}});

@@ -18,7 +18,7 @@ export interface CodecOptions {
   banks: 'split' | 'classic';
 }
 
-export const DEFAULT_CODEC_OPTIONS: CodecOptions = { chunkBytes: 65536, banks: 'split' };
+export const DEFAULT_CODEC_OPTIONS: CodecOptions = { chunkBytes: 8192, banks: 'split' };
 
 export interface Score {
   mode: CodedMode;

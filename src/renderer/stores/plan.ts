@@ -32,7 +32,7 @@ function firstChoices(): Choices {
       modeByPath: [],
       gzip: 'exact',
       device: 'auto',
-      chunkBytes: 65536,
+      chunkBytes: 8192,
       banks: 'split',
     },
     withParity: true,
