@@ -17,7 +17,7 @@ tidy() {
       flags+=(-isystem node_modules/node-addon-api -isystem node_modules/node-api-headers/include
         -DNAPI_VERSION=8 -DNAPI_CPP_EXCEPTIONS)
       ;;&
-    */cuda/*) flags+=(-I"$PWD/native/test/shim" -DCF_CUDA -DCF_ISA=cuda) ;;
+    */cuda/* | */shim/*) flags+=(-I"$PWD/native/test/shim" -DCF_CUDA -DCF_ISA=cuda) ;;
     */cpu/*) flags+=(-DCF_ISA=portable) ;;
   esac
   clang-tidy --quiet "$1" -- "${flags[@]}" 2> >(grep -v ' warnings\? generated' >&2)

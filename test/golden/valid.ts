@@ -53,7 +53,7 @@ export const VALID: Record<string, Recipe> = {
   zstd: packing(plain, { mode: 'zstd' }),
   'same-lane': packing(words, { mode: 'same-lane' }),
   'high-first': packing(words, { mode: 'high-first', chunkBytes: 8192, banks: 'classic' }),
-  residual: packing(words, { mode: 'residual', chunkBytes: 8192 }),
+  residual: packing(words, { mode: 'residual', chunkBytes: 65536 }),
   waveform: packing(recordings, { mode: 'waveform' }),
   volume: packing(volumes, { mode: 'volume' }),
   grammar: packing(genomes, { mode: 'grammar' }),

@@ -36,7 +36,6 @@ export function loadAddon(name: string): unknown {
 let cpuAddon: unknown;
 
 /** The CPU addon, loaded at first use. Each codec declares the functions that its binding exports. */
-// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters
 export function addon<Functions = InstructionSetFunctions>(): Functions {
   cpuAddon ??= loadAddon('coldframe');
   return cpuAddon as Functions;
