@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { ColdframeError, damage } from '../errors.js';
+import { BLOCK_BYTES } from '../layout/shape.js';
 import type { Damage } from '../reports.js';
 import type { Archive } from './archive.js';
 import { RECORD_BYTES, digestInRecord, type Commit, type FramePlace } from './commit.js';
@@ -18,10 +19,15 @@ const KIND_NAMES: Record<FrameKind, string> = {
   [FrameKind.parity]: 'repair data',
 };
 
-function check(archive: Archive, place: FramePlace, found: Damage[]): Uint8Array | undefined {
+function check(
+  archive: Archive,
+  place: FramePlace,
+  found: Damage[],
+  room?: Buffer,
+): Uint8Array | undefined {
   const { kind, offset, length } = place;
   const frame = orDamage(() => {
-    const bytes = readFrame(archive.descriptor, offset, kind);
+    const bytes = readFrame(archive.descriptor, offset, kind, room);
     if (bytes.length !== length) throw damage(`the frame at byte ${offset} has the wrong length`);
     return bytes;
   });
@@ -47,8 +53,10 @@ export async function auditCommit(
   const found: Damage[] = [];
   const before = orDamage(() => chainStart(archive, commit.number));
   const chain = createHash('sha256').update(before instanceof ColdframeError ? '' : before);
+  // Fresh memory for each frame would cost as much as hashing it.
+  const room = Buffer.allocUnsafeSlow(BLOCK_BYTES);
   for (const place of commit.places()) {
-    const frame = check(archive, place, found);
+    const frame = check(archive, place, found, room);
     if (frame) chain.update(digestOf(frame));
     await onAudited(place.length);
   }

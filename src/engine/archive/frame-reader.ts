@@ -1,23 +1,35 @@
 import { ColdframeError, causeOf, damage, isDamage } from '../errors.js';
 import { FrameKind, PREFIX_BYTES, SYNC_MARK, isSealed, readPrefix } from './frame.js';
-import { readAt } from '../layout/disk-probe.js';
+import { readAt, readInto } from '../layout/disk-probe.js';
 
 const SCAN_STEP = 1024 * 1024;
 
 /** A failing disk is damage like any other: what lies elsewhere can still be read. */
-export function readStored(descriptor: number, offset: number, length: number): Buffer {
+export function readStored(
+  descriptor: number,
+  offset: number,
+  length: number,
+  room?: Buffer,
+): Buffer {
   try {
-    return readAt(descriptor, offset, length);
+    if (!room || room.length < length) return readAt(descriptor, offset, length);
+    return room.subarray(0, readInto(descriptor, room.subarray(0, length), offset));
   } catch (error) {
     throw damage(`the bytes at ${offset} cannot be read: ${causeOf(error)}`, error);
   }
 }
 
-/** The whole frame at `offset`, once its digest has matched. */
-export function readFrame(descriptor: number, offset: number, kind: FrameKind): Buffer {
+/** The whole frame at `offset`, once its digest has matched. It is read into `room` if it fits. */
+export function readFrame(
+  descriptor: number,
+  offset: number,
+  kind: FrameKind,
+  room?: Buffer,
+): Buffer {
   const start = readStored(descriptor, offset, PREFIX_BYTES);
   const prefix = readPrefix(start);
-  const frame = prefix?.kind === kind ? readStored(descriptor, offset, prefix.length) : undefined;
+  const frame =
+    prefix?.kind === kind ? readStored(descriptor, offset, prefix.length, room) : undefined;
   if (frame && frame.length === prefix?.length && isSealed(frame, offset)) return frame;
   throw damage(`the frame at byte ${offset} is ${start.length === 0 ? 'cut off' : 'damaged'}`);
 }
