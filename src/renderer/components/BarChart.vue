@@ -4,6 +4,7 @@ import { computed } from 'vue';
 import { Bar } from 'vue-chartjs';
 import { STILL_CHART } from '../lib/charts.js';
 import { usePalette } from '../lib/palette.js';
+import ChartBox from './ChartBox.vue';
 
 export interface LabelledBar {
   label: string;
@@ -66,7 +67,7 @@ const description = computed(
 </script>
 
 <template>
-  <div class="chart">
+  <ChartBox>
     <Bar :data="data" :options="options" :aria-label="description" />
-  </div>
+  </ChartBox>
 </template>

@@ -3,6 +3,7 @@ import { refThrottled } from '@vueuse/core';
 import type { ChartData, ChartOptions } from 'chart.js';
 import { computed, toRef } from 'vue';
 import { Line } from 'vue-chartjs';
+import ChartBox from '../../components/ChartBox.vue';
 import { STILL_CHART, valueAxis } from '../../lib/charts.js';
 import { bytes, duration } from '../../lib/format.js';
 import { usePalette } from '../../lib/palette.js';
@@ -42,7 +43,7 @@ const options = computed((): ChartOptions<'line'> => ({
 <template>
   <section class="card stack" aria-labelledby="throughput">
     <h2 id="throughput" class="caption">Throughput</h2>
-    <div class="chart"><Line :data="data" :options="options" aria-label="Speed over time" /></div>
+    <ChartBox><Line :data="data" :options="options" aria-label="Speed over time" /></ChartBox>
   </section>
 </template>
 
