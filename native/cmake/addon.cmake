@@ -19,6 +19,11 @@ function(add_addon name)
   add_library(${name} MODULE ${objects} ${codecs})
   set_target_properties(${name} PROPERTIES PREFIX "" SUFFIX ".node" LINKER_LANGUAGE CXX)
   target_link_libraries(${name} PRIVATE ${CMAKE_JS_LIB})
+  # Node unloads an addon with the last worker that used it, while CUDA's exit hooks
+  # still point into it.
+  if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    target_link_options(${name} PRIVATE "LINKER:-z,nodelete")
+  endif()
 endfunction()
 
 find_sources(cpu_bindings binding/*.cpp)

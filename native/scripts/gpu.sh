@@ -5,6 +5,7 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 build=$root/build/gpu
 
+command -v nvcc >/dev/null || { echo "nvcc is not on the PATH." >&2 && exit 1; }
 cmake -S "$root/native" -B "$build" --log-level=WARNING -DCOLDFRAME_FORBID_SPILLS=ON
 cmake --build "$build" --parallel "$(nproc)" --target gpu_programs >"$build/build.log" ||
   { cat "$build/build.log" && exit 1; }

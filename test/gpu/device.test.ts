@@ -1,9 +1,10 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { addonPath } from '../../src/engine/codecs/addon.js';
 import { doctor, extract, pack, verify, type PackOptions } from '../../src/engine/index.js';
 import { edfFile } from '../../src/engine/samples/edf-file.js';
+import { GpuThread } from '../../src/engine/jobs/gpu-thread.js';
 import { coldframe } from '../support/cli.js';
 import { canEmulateGpu, useEmulatedGpu } from '../support/emulated-gpu.js';
 import { flipByte, noise, scratchFolder, snapshot, writeTree } from '../support/files.js';
@@ -127,6 +128,21 @@ describe.runIf(canEmulateGpu)('on an emulated GPU', () => {
     expect(damagedFiles).toHaveLength(1);
     expect(await verify(archive, { device: 'cuda' })).toMatchObject({ damagedFiles, device: CARD });
   });
+});
+
+it('gives up a GPU that refuses whole frames', async () => {
+  const { archive, packOn } = lab();
+  await packOn('cpu');
+  const refusing = { cardName: CARD, run: async () => 'refused', close: async () => undefined };
+  const open = vi.spyOn(GpuThread, 'open').mockResolvedValue(refusing as never);
+  onTestFinished(() => {
+    open.mockRestore();
+    vi.unstubAllEnvs();
+  });
+  vi.stubEnv('COLDFRAME_GPU_MIN_BYTES', '0');
+  const reason = 'the GPU refused a frame that the CPU decodes';
+  await expect(verify(archive, { device: 'cuda' })).rejects.toThrow(reason);
+  expect(await verify(archive)).toMatchObject({ ok: true, device: `CPU: ${reason}` });
 });
 
 describe('without a GPU', () => {

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdio>
 #include <string>
+#include <string_view>
 #include <thread>
 
 #include "bench/tiles.h"
@@ -30,6 +31,8 @@ class Workload {
   }
 
   size_t bytes() const { return bytes_; }
+  /// Of the frames that the last measurement made.
+  size_t frameHash() const { return frameHash_; }
   size_t tiles() const { return sources_.size(); }
 
   /// `timeOf` runs the work that it is given and returns its seconds.
@@ -40,6 +43,12 @@ class Workload {
     for (size_t index = 0; index < tiles(); ++index)
       encodes.push_back({sources_[index], options, frames_[index]});
     const double encodeSeconds = timeOf([&] { encode(std::span(encodes)); });
+
+    frameHash_ = 0;
+    for (const gpu::GpxEncodeTile& tile : encodes) {
+      const auto* frame = reinterpret_cast<const char*>(tile.frame.data());
+      frameHash_ += std::hash<std::string_view>()({frame, tile.result.frameBytes});
+    }
 
     std::vector<gpu::GpxDecodeTile> decodes;
     for (size_t index = 0; index < tiles(); ++index) {
@@ -54,6 +63,7 @@ class Workload {
 
  private:
   size_t bytes_ = 0;
+  size_t frameHash_ = 0;
   std::vector<Tile> sources_;
   std::vector<Tile> frames_;
   std::vector<Tile> outputs_;
@@ -126,7 +136,9 @@ void report(Workload workload) {
     for (const bool split : {true, false}) {
       const gpx::Options options{{}, chunkBytes, split};
       const Seconds cpu = onCpu(workload, options);
+      const size_t cpuFrames = workload.frameHash();
       const Seconds gpu = onGpu(workload, options, device, kWallTime);
+      if (workload.frameHash() != cpuFrames) throw std::runtime_error("the frames differ");
       const Seconds kernels = inKernels(workload, options);
       std::printf(
           "%2u KiB chunks, %-7s %5.1f / %5.1f    %5.1f / %5.1f     %6.2fx    %5.1f / %5.1f\n",

@@ -77,6 +77,12 @@ export class Dispatcher {
   async decode(task: DecodeTask, mode: Mode | null): Promise<DecodedFrame> {
     if (this.recoversOnGpu && mode && this.suitsGpu(mode)) {
       const decoded = await this.onGpu((thread) => thread.run('decode', task));
+      if (decoded === 'refused') {
+        // Real damage throws here.
+        const onCpu = await this.pool.run('decode', task);
+        this.giveUpGpu('the GPU refused a frame that the CPU decodes');
+        return onCpu;
+      }
       if (decoded) {
         this.gpuFrames++;
         return decoded;

@@ -65,7 +65,7 @@ export const GPU_TASKS = {
     ).map(({ result, ms }) => result && { encoded: result, encodeMs: ms });
   },
 
-  decode(tasks: DecodeTask[]): (DecodedFrame | undefined)[] {
+  decode(tasks: DecodeTask[]): (DecodedFrame | 'refused' | undefined)[] {
     const tiles = tasks.map(readTile);
     return byCodec(
       tiles,
@@ -77,7 +77,7 @@ export const GPU_TASKS = {
         ),
     ).map(({ result, ms }, index) => {
       const bytes = tiles[index]?.output;
-      return result && bytes ? { bytes, recoveryMs: ms } : undefined;
+      return bytes && (result ? { bytes, recoveryMs: ms } : 'refused');
     });
   },
 };

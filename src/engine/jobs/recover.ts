@@ -22,7 +22,11 @@ export interface Receiver {
 }
 
 /** A file's frames were whole but its SHA-256 did not match, and the GPU had a hand in it. */
-class GpuInDoubt extends Error {}
+class GpuInDoubt extends Error {
+  constructor(readonly entry: FileEntry) {
+    super();
+  }
+}
 
 /** A file's longest extent, which places it among the others better than a shared header does. */
 function mainPlace({ content }: FileEntry): [number, number] {
@@ -64,7 +68,7 @@ async function recoverOne(
     await job.advance(length);
   }
   if (!recovery.damage && hash.digest('hex') !== innerContent(entry.content).sha256) {
-    if (job.dispatcher.mayHaveErred) throw new GpuInDoubt();
+    if (job.dispatcher.mayHaveErred) throw new GpuInDoubt(entry);
     recovery.damage = damage('its SHA-256 does not match');
   }
   return recovery;
@@ -114,24 +118,29 @@ export async function recoverFilesOnAnyDevice(
   receive: (entry: FileEntry) => Receiver,
 ): Promise<void> {
   const left = new Set(entries);
+  let doubted: FileEntry | undefined;
+  const watch = (entry: FileEntry): Receiver => {
+    const receiver = receive(entry);
+    return {
+      ...receiver,
+      end(recovery) {
+        if (entry === doubted && !recovery.damage) {
+          job.dispatcher.giveUpGpu('a file that the GPU recovered did not match its SHA-256');
+        }
+        left.delete(entry);
+        receiver.end(recovery);
+      },
+    };
+  };
+
   job.dispatcher.recoversOnGpu = true;
   try {
-    await recoverFiles(archive, entries, job, (entry) => {
-      const receiver = receive(entry);
-      return {
-        ...receiver,
-        end(recovery) {
-          left.delete(entry);
-          receiver.end(recovery);
-        },
-      };
-    });
-    return;
+    await recoverFiles(archive, entries, job, watch);
   } catch (error) {
     if (!(error instanceof GpuInDoubt)) throw error;
+    doubted = error.entry;
   } finally {
     job.dispatcher.recoversOnGpu = false;
   }
-  job.dispatcher.giveUpGpu('a file that the GPU recovered did not match its SHA-256');
-  await recoverFiles(archive, [...left], job, receive);
+  if (doubted) await recoverFiles(archive, [...left], job, watch);
 }
