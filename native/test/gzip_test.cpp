@@ -196,18 +196,18 @@ TEST(malformedScriptsAreRefused) {
   CHECK(inflated(rebuilt({6, 15, 0, 0, 5, 3, 2, 2, 1, 0}, text), 999) == text);
   const std::vector<Buffer> scripts{
       {},
-      {0, 15, 0, 0},                               // no such level
-      {6, 14, 0, 0},                               // no such hash
-      {6, 15, 2, 4},                               // a lead that does not fit
-      {6, 15, 0, 0},                               // content left over
-      {6, 15, 0, 0, 4, 7, 0, 0},                   // more stored bytes than content
-      {6, 15, 0, 0, 5, 6, 6, 0},                   // more tokens than content
-      {6, 15, 0, 0, 5, 3, 4, 0},                   // more predictions than tokens
-      {6, 15, 0, 0, 5, 3, 2, 2, 2, 0},             // a match before the start
-      {6, 15, 0, 0, 5, 3, 2, 2, 0, 0},             // a match of other bytes
-      {6, 15, 0, 0, 5, 3, 2, 3, 1, 0},             // a match past the end
-      {6, 15, 0, 0, 5, 3, 2, 2, 1, 0, 0},          // more after the last block
-      {6, 15, 0, 0, 5, 0x80, 0x80}  // an endless number
+      {0, 15, 0, 0},                       // no such level
+      {6, 14, 0, 0},                       // no such hash
+      {6, 15, 2, 4},                       // a lead that does not fit
+      {6, 15, 0, 0},                       // content left over
+      {6, 15, 0, 0, 4, 7, 0, 0},           // more stored bytes than content
+      {6, 15, 0, 0, 5, 6, 6, 0},           // more tokens than content
+      {6, 15, 0, 0, 5, 3, 4, 0},           // more predictions than tokens
+      {6, 15, 0, 0, 5, 3, 2, 2, 2, 0},     // a match before the start
+      {6, 15, 0, 0, 5, 3, 2, 2, 0, 0},     // a match of other bytes
+      {6, 15, 0, 0, 5, 3, 2, 3, 1, 0},     // a match past the end
+      {6, 15, 0, 0, 5, 3, 2, 2, 1, 0, 0},  // more after the last block
+      {6, 15, 0, 0, 5, 0x80, 0x80}         // an endless number
   };
   for (const Buffer& script : scripts) CHECK_THROWS(MalformedFrame, rebuilt(script, text));
   Buffer tooLittleRoom(4);

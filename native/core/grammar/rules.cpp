@@ -61,7 +61,7 @@ Symbol RuleSet::findIn(const Slots& slots, Symbol end, const Phrase& phrase) con
 void RuleSet::Snapshot::findAll(std::span<const Phrase> phrases, Symbol* symbols) const {
   constexpr size_t kCacheLine = 64;
   const Slots& slots = *slots_;
-  
+
   for (size_t i = 0; i < phrases.size(); ++i) {
     size_t index = homeOf(phrases[i].fingerprint, slots);
     symbols[i] = nextCandidate(slots, index, phrases[i].fingerprint, end_);

@@ -66,7 +66,9 @@ class RuleSet {
   /// Open addressing. A slot holds a fingerprint above a symbol.
   using Slots = std::vector<std::atomic<uint64_t>>;
 
-  static size_t homeOf(uint32_t fingerprint, const Slots& slots) { return fingerprint & (slots.size() - 1); }
+  static size_t homeOf(uint32_t fingerprint, const Slots& slots) {
+    return fingerprint & (slots.size() - 1);
+  }
 
   /// The rules that a set held at some moment. The set must outlive it.
   class Snapshot {
@@ -77,7 +79,9 @@ class RuleSet {
     Symbol end() const { return end_; }
     Symbol find(const Phrase& phrase) const { return rules_->findIn(*slots_, end_, phrase); }
     /// Starts to fetch what `findAll` will need first.
-    void expect(uint32_t fingerprint) const { __builtin_prefetch(&(*slots_)[homeOf(fingerprint, *slots_)]); }
+    void expect(uint32_t fingerprint) const {
+      __builtin_prefetch(&(*slots_)[homeOf(fingerprint, *slots_)]);
+    }
     /// Finds many phrases at once, so that their waits for memory overlap.
     void findAll(std::span<const Phrase> phrases, Symbol* symbols) const;
 

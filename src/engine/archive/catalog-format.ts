@@ -39,7 +39,8 @@ const root = z.object({
   pages: z.array(pageRow),
   /** Files, folders, links, and the bytes in the files. */
   totals: z.tuple([count(), count(), count(), count()]),
-  omitted: z.array(z.tuple([byteString(), z.string(), z.boolean()])),
+  /** Each reason once, whether data is missing for it, and its paths. */
+  omitted: z.array(z.tuple([z.string(), z.boolean(), z.array(byteString())])),
   parity: z.number().check(z.gte(0), z.lte(100)),
   /** Whether this commit's repair data covers the earlier commits too. */
   coversAll: z.optional(z.boolean()),

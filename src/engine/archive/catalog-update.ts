@@ -38,6 +38,18 @@ function* paginate(entries: Iterable<Entry>, earlierPages: number): Generator<En
   if (page.length > 0) yield page;
 }
 
+/** A dataset of links may omit every one of its files, all for one reason. */
+function byReason(omitted: Omission[]): Root['omitted'] {
+  const groups = new Map<string, Root['omitted'][number]>();
+  for (const { path, reason, missing } of omitted) {
+    const key = `${missing} ${reason}`;
+    const group = groups.get(key) ?? [reason, missing, []];
+    group[2].push(pathBytes(path));
+    groups.set(key, group);
+  }
+  return [...groups.values()];
+}
+
 function tally(totals: Root['totals'], entry: Entry, sign: 1 | -1): void {
   totals[({ file: 0, folder: 1, link: 2 } as const)[entry.type]] += sign;
   totals[3] += sign * (entry.content?.size ?? 0);
@@ -105,6 +117,6 @@ export function updateCatalog(
     pages,
     frames,
     totals,
-    omitted: omitted.map(({ path, reason, missing }) => [pathBytes(path), reason, missing]),
+    omitted: byReason(omitted),
   };
 }

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { ColdframeError, damage } from '../errors.js';
-import { comparePaths, isWithin, pathText } from '../path-text.js';
+import { byPath, comparePaths, isWithin, pathText } from '../path-text.js';
 import type { Omission, PathText, Totals } from '../reports.js';
 import { parsePage } from './catalog-format.js';
 import { firstWhole, type Commit } from './commit.js';
@@ -43,11 +43,11 @@ export class Catalog {
   }
 
   get omitted(): Omission[] {
-    return this.commit.root.omitted.map(([path, reason, missing]) => ({
-      path: pathText(path),
-      reason,
-      missing,
-    }));
+    return this.commit.root.omitted
+      .flatMap(([reason, missing, paths]) =>
+        paths.map((path) => ({ path: pathText(path), reason, missing })),
+      )
+      .sort(byPath);
   }
 
   pageOf(path: PathText): number {

@@ -4,7 +4,7 @@ import { grammarBudget } from './genomes-budget.js';
 import { Builders } from './genomes-builders.js';
 import { GenomeFrames } from './genomes-frames.js';
 import type { StoredTable } from './genomes-seed.js';
-import { copyBytes } from '../layout/copy-bytes.js';
+import { guardedCopy, requireIntact, type GuardedCopy } from './guarded-copy.js';
 import type { Job } from './job.js';
 import type { BlockPart } from './record-frame.js';
 import type { FileLedger, FrameOutput, Piece, Sink } from './sink.js';
@@ -20,6 +20,7 @@ interface Draft {
   isFasta: boolean;
   length: number;
   parts: BlockPart[];
+  copies: GuardedCopy[];
 }
 
 function cutWithin(bytes: Uint8Array, room: number): number {
@@ -29,7 +30,7 @@ function cutWithin(bytes: Uint8Array, room: number): number {
 }
 
 function addPart(draft: Draft, file: FileLedger, offset: number, bytes: Uint8Array): void {
-  copyBytes(bytes, draft.slab, draft.length);
+  draft.copies.push(guardedCopy(bytes, draft.slab, draft.length));
   draft.length += bytes.length;
   const last = draft.parts.at(-1);
   if (last?.file === file) last.length += bytes.length;
@@ -90,6 +91,7 @@ export class GenomeSink implements Sink {
       isFasta,
       length: 0,
       parts: [],
+      copies: [],
     };
     this.drafts.set(isFasta, draft);
     return draft;
@@ -122,7 +124,9 @@ export class GenomeSink implements Sink {
   private async collect(keep: number): Promise<void> {
     const due = this.underWay.splice(0, Math.max(0, this.underWay.length - keep));
     for (const { draft, block, result } of due) {
-      const passed = this.frames.append(block, draft.parts, await result);
+      const coded = await result;
+      requireIntact(draft.slab, draft.copies);
+      const passed = this.frames.append(block, draft.parts, coded);
       // Blocks that have not had their turn then copy nothing from the one that failed.
       if (!passed) grammarAddon().sealGeneration(this.builders.collection);
       this.spareSlabs.push(draft.slab);
