@@ -6,11 +6,7 @@ import { DEFAULT_CODEC_OPTIONS } from '../../src/engine/codecs/encoder.js';
 import { treeBodyBytes } from '../../src/engine/codecs/node.js';
 import { waveformEncoder } from '../../src/engine/codecs/waveform.js';
 import { zstdNode } from '../../src/engine/codecs/zstd.js';
-import {
-  BLOCK_BYTES,
-  unitBytes,
-  type RecordingShape,
-} from '../../src/engine/layout/shape.js';
+import { BLOCK_BYTES, unitBytes, type RecordingShape } from '../../src/engine/layout/shape.js';
 import { INT16, PACKED, wholeByteTypes } from '../support/sample-types.js';
 
 const SIGNAL = { samples: 1, opaque: false };
