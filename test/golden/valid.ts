@@ -51,7 +51,7 @@ export function packing(make: () => Samples, options: PackOptions = {}): Recipe 
 export const VALID: Record<string, Recipe> = {
   store: packing(plain, { mode: 'store' }),
   zstd: packing(plain, { mode: 'zstd' }),
-  'same-lane': packing(words, { mode: 'same-lane' }),
+  'same-lane': packing(words, { mode: 'same-lane', chunkBytes: 65536 }),
   'high-first': packing(words, { mode: 'high-first', chunkBytes: 8192, banks: 'classic' }),
   residual: packing(words, { mode: 'residual', chunkBytes: 65536 }),
   waveform: packing(recordings, { mode: 'waveform' }),
