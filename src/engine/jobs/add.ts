@@ -160,7 +160,6 @@ export function add(
   options: AddOptions = {},
 ): Promise<PackReport> {
   return runJob(options, async (job) => {
-    job.pool.start();
     const destination = existingDestination(options.storage ?? diskStorage, archive);
     return writingTo(destination, job, (begin) =>
       withArchive(archive, {}, async (before) => {

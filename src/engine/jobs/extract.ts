@@ -156,7 +156,6 @@ export function extract(
 ): Promise<ExtractReport> {
   return runJob(options, (job) =>
     withArchive(archive, options, async (open) => {
-      job.pool.start();
       const entries = selectEntries(open, options.paths);
       requireTree(open, entries);
       const folder = new TargetFolder(target, options.force ?? false);

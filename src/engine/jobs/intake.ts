@@ -57,6 +57,7 @@ export async function commitIntake(
   { job, destination, pending, before }: CommitSite,
   options: PackOptions,
 ): Promise<PackReport> {
+  job.pool.expect(intake.files.reduce((sum, { size }) => sum + size, 0));
   const planner = new Planner(job, intake.firstSeries);
   const plans = await planner.plan(intake.files);
   const scanMs = job.elapsedMs;

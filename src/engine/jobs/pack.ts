@@ -15,7 +15,6 @@ export function pack(
   options: PackOptions = {},
 ): Promise<PackReport> {
   return runJob(options, async (job) => {
-    job.pool.start();
     const found = await scan(sources, job, [archive, `${archive}.partial`]);
     const intake = { ...found, contentNames: contentNames(found, job) };
     const destination = newDestination(options.storage ?? diskStorage, archive, options);

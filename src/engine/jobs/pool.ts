@@ -3,18 +3,27 @@ import { ColdframeError, messageOf } from '../errors.js';
 import { BLOCK_BYTES } from '../layout/shape.js';
 import { workerFile } from '../package-root.js';
 import type { TaskResult } from './pool.worker.js';
-import type { TaskInput, TaskName, TaskOutput } from './tasks.js';
+import { TASKS, type TaskInput, type TaskName, type TaskOutput } from './tasks.js';
 
 /** These start while the job is still planning. More follow if there is work for them. */
 const EAGER_THREADS = 2;
+/** Less than this is coded sooner than a thread starts. */
+const SMALL_JOB_BYTES = 4 * 1024 * 1024;
 
 /** Worker threads for independent frames, and the shared memory that carries blocks to them. */
 export class Pool {
   private piscina?: Piscina;
   private failure?: unknown;
+  private small = false;
   private readonly spareSlabs: Uint8Array[] = [];
 
   constructor(readonly threads: number) {}
+
+  /** Starts the threads for this much work, or leaves its frames to the calling thread. */
+  expect(bytes: number): void {
+    this.small = bytes < SMALL_JOB_BYTES;
+    if (!this.small) this.start();
+  }
 
   start(): Piscina {
     return (this.piscina ??= new Piscina({
@@ -31,6 +40,9 @@ export class Pool {
   }
 
   async run<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskOutput<Name>> {
+    if (this.small && !this.piscina && (name === 'encode' || name === 'decode')) {
+      return TASKS[name](input as never) as TaskOutput<Name>;
+    }
     const running = this.failure ? Promise.reject() : this.start().run({ name, input });
     const result = (await running.catch((error: unknown) => {
       const cause = this.failure ?? error;

@@ -86,6 +86,7 @@ export async function recoverFiles(
   job: Job,
   receive: (entry: FileEntry) => Receiver,
 ): Promise<void> {
+  job.pool.expect(totalBytes(entries));
   const ordered = inFrameOrder(entries);
   const order = ordered.flatMap(({ content }) => content.extents.map(([frame]) => frame));
   const modes = new Map(

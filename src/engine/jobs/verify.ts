@@ -16,7 +16,6 @@ import { selectEntries } from './select-entries.js';
 export function verify(archive: string, options: VerifyOptions = {}): Promise<VerifyReport> {
   return runJob(options, (job) =>
     withArchive(archive, options, async (open) => {
-      job.pool.start();
       const entries = selectEntries(open);
       if (options.against) requireComparable(open, entries, options.against);
       const files = entries.filter(isFile);
