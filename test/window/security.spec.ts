@@ -42,16 +42,14 @@ test('the page is sandboxed, and the app reaches no server', async ({ driver }) 
     'BLOCKED',
   );
   expect(await page.evaluate((address) => window.open(address), url)).toBeNull();
-  const navigation = app.evaluate(
-    ({ webContents }) =>
-      new Promise((seen) =>
-        webContents
-          .getAllWebContents()[0]!
-          .once('will-navigate', (event) => seen(event.defaultPrevented)),
-      ),
-  );
+  const navigation = await app.evaluateHandle(({ BrowserWindow }) => {
+    const seen = { prevented: false };
+    const { webContents } = BrowserWindow.getAllWindows()[0]!;
+    webContents.once('will-navigate', (event) => (seen.prevented = event.defaultPrevented));
+    return seen;
+  });
   await page.evaluate((address) => void (location.href = address), url);
-  expect(await navigation).toBe(true);
+  await expect.poll(() => navigation.evaluate((seen) => seen.prevented)).toBe(true);
   expect(await app.evaluate(({ session }) => session.defaultSession.isSpellCheckerEnabled())).toBe(
     false,
   );
