@@ -13,7 +13,7 @@ const device = computed(() => {
   if (!doctor.value) return doctor.failure?.message ?? 'Looking for a GPU…';
   const { gpu, reason, threads } = doctor.value;
   const cpu = `the CPU, ${plural(threads, 'thread')}`;
-  return gpu ? `Using ${gpu} and ${cpu}.` : `Using ${cpu}. No GPU: ${reason}`;
+  return gpu ? `Using ${cpu}. ${gpu} is available.` : `Using ${cpu}. No GPU: ${reason}`;
 });
 </script>
 
