@@ -69,12 +69,11 @@ export class GenomeView {
    */
   newShares(region: GenomeRegion, bins: number): Float32Array {
     requireShowable(bins);
-    if (isWholeGzip(this.entry)) return new Float32Array(bins).fill(NaN);
+    if (!this.extents) return new Float32Array(bins).fill(NaN);
     const fresh = new Float64Array(bins);
     const marked = new Float64Array(bins);
     const length = region.end - region.start;
     const startOf = (bin: number): number => Math.ceil((bin * length) / bins);
-    if (!this.extents) return new Float32Array(bins).fill(NaN);
     const source = sharingOutline(this.archive, this.extents);
     let position = 0;
     for (const piece of this.index.residues(region, source)) {
