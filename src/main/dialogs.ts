@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, parse } from 'node:path';
+import { basename, dirname, extname, join, parse } from 'node:path';
 import { type BrowserWindow, dialog, type FileFilter, type OpenDialogOptions } from 'electron';
 import type { HostRequests } from '../contract/requests.js';
 import type { Picks } from './picks.js';
@@ -17,6 +17,12 @@ const FILE_TYPES: Record<OutputRequest['format'], { name: string; extension: str
 function filterOf(format: OutputRequest['format']): FileFilter {
   const { name, extension } = FILE_TYPES[format];
   return { name, extensions: [extension] };
+}
+
+/** Linux's dialogs add no extension. A name that is taken stays as typed: nobody was asked about it. */
+function withExtension(path: string, extension: string): string {
+  const extended = `${path}.${extension}`;
+  return extname(path) !== '' || existsSync(path) || existsSync(extended) ? path : extended;
 }
 
 /** The system's file dialogs. What they return counts as picked. */
@@ -54,15 +60,15 @@ export class Dialogs {
 
   async chooseOutput({ format, beside, suffix }: OutputRequest): Promise<string | null> {
     const { dir, name } = parse(beside);
+    const { extension } = FILE_TYPES[format];
     const { canceled, filePath } = await dialog.showSaveDialog(this.window, {
-      defaultPath: join(dir, `${name}${suffix}.${FILE_TYPES[format].extension}`),
+      defaultPath: join(dir, `${name}${suffix}.${extension}`),
       filters: [filterOf(format)],
       properties: ['createDirectory', 'showOverwriteConfirmation'],
     });
     if (canceled) return null;
-    return format === 'cfa'
-      ? this.picks.grantNewArchive(filePath)
-      : this.picks.grant(filePath, 'output');
+    const path = withExtension(filePath, extension);
+    return format === 'cfa' ? this.picks.grantNewArchive(path) : this.picks.grant(path, 'output');
   }
 
   /** An unused name beside the source. */

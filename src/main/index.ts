@@ -12,7 +12,7 @@ import { createRouter, refusal } from './router.js';
 import { lockDownEarly, lockDownSession, PAGE_URL } from './security.js';
 import { Settings } from './settings.js';
 import { Supervisor } from './supervisor.js';
-import { createWindow } from './window.js';
+import { createWindow, offerReload } from './window.js';
 
 const pathList = z.array(z.string()).catch([]);
 
@@ -53,7 +53,16 @@ function start(): void {
   });
   supervisor.on('progress', tell);
   supervisor.on('stopped', (message) => tell({ type: 'engine-stopped', message }));
-  app.on('second-instance', () => window.show());
+  app.on('second-instance', () => {
+    if (window.isDestroyed()) return;
+    if (window.isMinimized()) window.restore();
+    window.show();
+  });
+  window.webContents.on('render-process-gone', () => {
+    // The new page would know nothing of what the old one had asked for.
+    supervisor.cancel(() => true);
+    void offerReload(window);
+  });
   app.once('will-quit', (event) => {
     event.preventDefault();
     void settings.saved.then(() => app.exit());

@@ -1,11 +1,17 @@
 import { statSync } from 'node:fs';
 import { extname, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import type { AppEvent } from '../contract/events.js';
 import type { Picks } from './picks.js';
 
 function isArchive(path: string): boolean {
   if (extname(path).toLowerCase() !== '.cfa') return false;
-  return !statSync(path, { throwIfNoEntry: false })?.isDirectory();
+  try {
+    return !statSync(path).isDirectory();
+  } catch {
+    // Opening it will say what is wrong.
+    return true;
+  }
 }
 
 /** What to do with paths that were dropped or given as arguments: open one archive, or plan. */
@@ -18,11 +24,14 @@ export function openingOf(paths: string[], picks: Picks): AppEvent | null {
   return { type: 'open-sources', sources: paths.map((path) => picks.grant(path, 'source')) };
 }
 
-/** The paths on a command line, after the program and, when it is not packaged, the app's folder. */
+/**
+ * The paths on a command line, after the program and, when it is not packaged, the app's folder.
+ * A Linux desktop may pass them as URLs.
+ */
 export function pathArguments(): string[] {
   return process.argv
     .slice(1)
     .filter((argument) => !argument.startsWith('-'))
     .slice(process.defaultApp ? 1 : 0)
-    .map((path) => resolve(path));
+    .map((path) => (path.startsWith('file:///') ? fileURLToPath(path) : resolve(path)));
 }

@@ -65,6 +65,8 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
       if (message.type === 'progress') this.emit('progress', message);
       else this.settle(message.id, message.outcome);
     });
+    // A fatal error in V8, such as running out of memory. Unheard, it would be thrown here in main.
+    child.on('error', (type) => console.error(`The engine met a ${type}.`));
     child.once('exit', (code) => {
       this.child = null;
       const message = `The engine stopped unexpectedly (exit code ${code}).`;

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { BrowserWindow, nativeTheme, type Rectangle, screen } from 'electron';
+import { BrowserWindow, dialog, nativeTheme, type Rectangle, screen } from 'electron';
 import icon from '../../assets/icon.png?asset';
 import { PAGE_URL } from './security.js';
 import type { Settings } from './settings.js';
@@ -17,6 +17,18 @@ function isOnScreen(bounds: Rectangle): boolean {
     bounds.y < area.y + area.height &&
     bounds.y + bounds.height > area.y
   );
+}
+
+/** Otherwise a page that has died leaves a blank window. */
+export async function offerReload(window: BrowserWindow): Promise<void> {
+  if (window.isDestroyed()) return;
+  await dialog.showMessageBox(window, {
+    type: 'error',
+    message: 'The window stopped unexpectedly.',
+    detail: 'A job that was running has been cancelled. Your originals were not touched.',
+    buttons: ['Back to Start'],
+  });
+  if (!window.isDestroyed()) window.reload();
 }
 
 export function createWindow(settings: Settings): BrowserWindow {
