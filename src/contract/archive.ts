@@ -99,6 +99,8 @@ export interface Restoration {
   alreadyThere: number;
   bytes: number;
   failed: Page<Omission>;
+  /** Damage to the archive's structure, which may hide files that are not even listed. */
+  damage: Page<string>;
   warnings: string[];
 }
 
@@ -112,4 +114,6 @@ export interface Removal {
   removed: Page<string>;
   /** Files that stay, and have the same bytes as one that goes. */
   copiesKept: Page<string>;
+  /** Stands for the whole list, and must be given back to erase it. */
+  fingerprint: string;
 }

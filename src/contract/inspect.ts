@@ -17,8 +17,8 @@ export const MOST_BYTES = 65_536;
 export interface InspectedFile extends Omit<FileDescription, 'view'> {
   /** A genome's records may be very many, so they come in pages. */
   view: RecordingDescription | VolumeDescription | { kind: 'genome' } | null;
-  /** Where the original should be; null when this app never saw it. */
-  originalPath: string | null;
+  /** The packed folder or file that holds the original; null when this app never saw it. */
+  source: string | null;
 }
 
 // Each window says where it lies, since the view may have moved on by the time that it arrives.

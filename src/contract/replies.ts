@@ -69,7 +69,7 @@ export interface EngineReplies {
 
   inspect: InspectedFile;
   locate: undefined;
-  /** Where an original is missing, the restored bytes have been matched with the stored hash. */
+  /** Where an original is missing or differs, the restored bytes have been matched with the stored hash. */
   prove: Comparison;
   traces: TraceWindow;
   slice: ShownSlice;
@@ -83,7 +83,7 @@ export interface EngineReplies {
   verify: FolderComparison | null;
   restore: Restoration;
   remove: { warnings: string[] };
-  protect: undefined;
+  protect: { warnings: string[] };
   repair: { whole: boolean; mendedBytes: number; warnings: string[] };
   report: { damaged: boolean };
 }

@@ -136,7 +136,7 @@ export function engineSchemas(picked: PickedPath) {
       selection: selection.optional(),
       force: z.boolean(),
     }),
-    remove: view.extend({ selection }),
+    remove: view.extend({ selection, fingerprint: z.string() }),
     protect: view.extend({ parity: percent }),
     repair: file.extend({ output: picked('output') }),
     report: view.extend({ format: z.enum(REPORT_FORMATS), output: picked('output') }),

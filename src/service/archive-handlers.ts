@@ -1,12 +1,10 @@
 import { firstOf } from '../contract/paging.js';
-import { framesOf, remove } from '../engine/index.js';
+import { framesOf } from '../engine/index.js';
 import type { Archives } from './archives.js';
 import type { Handlers } from './call.js';
 import { summaryOf } from './summary.js';
 
-export function archiveHandlers(
-  archives: Archives,
-): Handlers<'open' | 'rows' | 'detail' | 'previewRemoval'> {
+export function archiveHandlers(archives: Archives): Handlers<'open' | 'rows' | 'detail'> {
   return {
     open: async ({ archive, commit }) => summaryOf(await archives.open(archive, commit)),
 
@@ -18,12 +16,6 @@ export function archiveHandlers(
       const readable = shown.type === 'file' && shown.check !== 'damaged';
       const frames = readable ? await framesOf(view.archive, shown.path, view) : [];
       return { file: shown, files: files.length, frames: firstOf(frames) };
-    },
-
-    async previewRemoval({ selection, ...view }, { signal }) {
-      const paths = (await archives.reread(view)).table.paths(selection.query, selection.rows);
-      const { removed, copiesKept } = await remove(view.archive, paths, { dryRun: true, signal });
-      return { removed: firstOf(removed), copiesKept: firstOf(copiesKept) };
     },
   };
 }

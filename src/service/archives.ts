@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import type { ArchiveRef } from '../contract/requests.js';
-import { type ArchiveInfo, ColdframeError, type FileReport, list } from '../engine/index.js';
-import { applyNotes, notesOf } from './notes.js';
+import { type ArchiveInfo, ColdframeError, type FileReport, info, list } from '../engine/index.js';
+import { applyNotes, notesOf, showDamage } from './notes.js';
 import type { JobRecord, Records } from './records.js';
 import { Table } from './table.js';
 
@@ -18,7 +18,28 @@ export interface OpenArchive {
 
 async function stampOf(archive: string): Promise<string> {
   const stats = await stat(archive).catch(() => null);
-  return JSON.stringify([archive, stats?.size, stats?.mtimeMs, stats?.ino]);
+  // A copy that is brought back from a backup may have the same time, and reuse the inode.
+  return JSON.stringify([archive, stats?.size, stats?.mtimeMs, stats?.ino, stats?.birthtimeMs]);
+}
+
+/** The digests of all an archive's commits that can still be read. */
+export async function digestsOf({ archive, commits, digest }: ArchiveInfo): Promise<string[]> {
+  const digests = new Set([digest]);
+  for (const { number } of commits) {
+    const earlier = await info(archive, { commit: number }).catch(() => null);
+    if (earlier) digests.add(earlier.digest);
+  }
+  return [...digests];
+}
+
+export function isKnownDamaged({ info, entries, record }: OpenArchive): boolean {
+  if (info.damage.length > 0 || record.checkup?.damage.length) return true;
+  return entries.some(({ check }) => check === 'damaged');
+}
+
+/** A verification that found damage says more than no verification. */
+function foundDamage({ checkup, notes }: JobRecord): boolean {
+  return !!checkup && (checkup.damage.length > 0 || showDamage(notes));
 }
 
 function assemble(
@@ -69,25 +90,33 @@ export class Archives {
     );
   }
 
-  /** Takes back the open archive's checks, once a read of it has met damage. */
-  async distrust(archive: string | undefined): Promise<void> {
+  /** Takes back the checks of every commit of the open archive, once a read has met damage. */
+  async distrust(archive: string): Promise<void> {
     const { current } = this;
-    if (!current || current.info.archive !== archive) return;
-    this.current = undefined;
-    const record = await this.records.read(current.info.digest);
-    if (record.checkedFile !== current.stamp) return;
-    // A verification that found damage says more than no verification.
-    if (record.checkup?.damage.length) return;
-    await this.records.write(current.info.digest, { ...record, checkedFile: '' });
+    if (current?.info.archive !== archive) return;
+    if (!foundDamage(current.record)) {
+      const entries = current.entries.map((file) => ({ ...file, check: 'unchecked' as const }));
+      const record = { ...current.record, checkup: null };
+      this.current = assemble(current.info, entries, record, current.stamp);
+    }
+    for (const digest of await digestsOf(current.info)) {
+      const record = await this.records.read(digest);
+      if (record.checkedFile !== current.stamp || foundDamage(record)) continue;
+      await this.records.write(digest, { ...record, checkedFile: '' });
+    }
   }
 
-  /** Saves what a job has learnt, and makes that commit the open one. */
+  /**
+   * Saves what a job has learnt, and makes that commit the open one. A job that only read gives the
+   * stamp from before it began, so that a file that changed meanwhile earns nothing.
+   */
   async keep(
     info: ArchiveInfo,
     entries: FileReport[],
     learnt: Omit<JobRecord, 'notes' | 'checkedFile'>,
+    stampBefore?: string,
   ): Promise<void> {
-    const stamp = await stampOf(info.archive);
+    const stamp = stampBefore ?? (await stampOf(info.archive));
     const record = { ...learnt, checkedFile: stamp, notes: notesOf(entries) };
     this.current = assemble(info, entries, record, stamp);
     await this.records.write(info.digest, record);

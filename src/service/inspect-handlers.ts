@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
-import { setImmediate } from 'node:timers/promises';
 import type { GenomeRecord } from '../contract/inspect.js';
 import { PAGE_ROWS } from '../contract/paging.js';
 import { type Archive, ColdframeError, type FileReport } from '../engine/index.js';
+import { pause } from '../engine/inspect/pause.js';
 import type { Archives, OpenArchive } from './archives.js';
-import type { Call, Handlers } from './call.js';
+import type { Handlers } from './call.js';
 import type { Inspection, Inspections } from './inspections.js';
 import { shownSlice } from './shown-slice.js';
 
@@ -19,12 +19,12 @@ function recordsOf({ described: { view } }: Inspection): GenomeRecord[] {
   return view?.kind === 'genome' ? view.records : [];
 }
 
-async function checkHash(archive: Archive, file: FileReport, { signal }: Call): Promise<void> {
+async function checkHash(archive: Archive, file: FileReport, signal: AbortSignal): Promise<void> {
   const content = archive.probe(file.path);
   const hash = createHash('sha256');
   for (let at = 0; at < content.size; at += HASHED_BYTES) {
+    await pause(signal);
     hash.update(content.read(at, HASHED_BYTES));
-    await setImmediate(undefined, { signal });
   }
   if (hash.digest('hex') !== (file.gzip?.contentSha256 ?? file.sha256)) {
     throw new ColdframeError('damage', `${file.path} does not match its stored SHA-256.`);
@@ -40,26 +40,27 @@ export function inspectHandlers(
 ): Handlers<InspectRequest> {
   return {
     async inspect(file) {
-      const { described, originalPath } = await inspections.begin(file);
+      const { described, source } = await inspections.begin(file);
       const { view } = described;
       return {
         ...described,
         view: view?.kind === 'genome' ? { kind: 'genome' } : view,
-        originalPath,
+        source,
       };
     },
 
     async locate({ source, ...file }) {
-      const { info, entries, record } = await archives.reread(file);
+      const { info, entries, record, stamp } = await archives.reread(file);
       const [top = ''] = file.path.split('/');
       const sources = [...new Map(record.sources).set(top, source)];
-      await archives.keep(info, entries, { ...record, sources });
+      await archives.keep(info, entries, { ...record, sources }, stamp);
     },
 
     async prove(file, call) {
-      const { archive, entry, inspector } = await inspections.get(file);
+      const { archive, entry, inspector, closing } = await inspections.get(file);
+      const signal = AbortSignal.any([call.signal, closing.signal]);
       const comparison = await inspector.compare({
-        signal: call.signal,
+        signal,
         onProgress: (doneBytes, totalBytes) =>
           call.onProgress({
             stage: 'comparing',
@@ -69,16 +70,18 @@ export function inspectHandlers(
             totalFiles: 0,
           }),
       });
-      if (comparison.missingFiles > 0) {
+      // Where the original cannot vouch for the restored bytes, the stored hash must.
+      if (comparison.missingFiles > 0 || comparison.differingBytes > 0) {
         for (const shown of filesShownWith(await archives.get(file), entry)) {
-          await checkHash(archive, shown, call);
+          await checkHash(archive, shown, signal);
         }
       }
       return comparison;
     },
 
-    async traces({ start, end, columns, channels, ...file }, { signal }) {
-      const { inspector } = await inspections.get(file);
+    async traces({ start, end, columns, channels, ...file }, call) {
+      const { inspector, closing } = await inspections.get(file);
+      const signal = AbortSignal.any([call.signal, closing.signal]);
       return {
         start,
         end,

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { FileDescription } from '../contract/inspect.js';
 import type { FileRef } from '../contract/requests.js';
 import {
@@ -9,7 +8,8 @@ import {
   type Inspector,
   openArchive,
 } from '../engine/index.js';
-import type { Archives, OpenArchive } from './archives.js';
+import type { Archives } from './archives.js';
+import { originalOf } from './originals.js';
 
 export interface Inspection {
   key: string;
@@ -17,18 +17,14 @@ export interface Inspection {
   entry: FileReport;
   inspector: Inspector;
   described: FileDescription;
-  originalPath: string | null;
+  /** The packed folder or file that the original is read from. */
+  source: string | null;
+  /** Stops the reads that are under way when the archive is closed. */
+  closing: AbortController;
 }
 
 function keyOf({ archive, digest, path }: FileRef): string {
   return JSON.stringify([archive, digest, path]);
-}
-
-function originalOf({ record }: OpenArchive, file: FileReport): string | null {
-  const path = file.gzip?.kept === 'content' ? `${file.path}.gz` : file.path;
-  const [top = '', ...rest] = path.split('/');
-  const location = new Map(record.sources).get(top);
-  return location === undefined ? null : join(location, ...rest);
 }
 
 /** Keeps the file that Inspect shows open, with its decoded frames. */
@@ -42,11 +38,11 @@ export class Inspections {
     const open = await this.archives.reread(file);
     const entry = open.entries.find(({ path }) => path === file.path);
     if (!entry) throw new ColdframeError('usage', `${file.path} is not in the archive.`);
-    const originalPath = originalOf(open, entry);
+    const original = originalOf(open.record, entry);
     this.close();
     const archive = openArchive(file.archive, { commit: file.commit });
     try {
-      const inspector = inspect(archive, file.path, originalPath);
+      const inspector = inspect(archive, file.path, original?.path ?? null);
       const described = inspector.describe();
       return (this.current = {
         key: keyOf(file),
@@ -54,7 +50,8 @@ export class Inspections {
         entry,
         inspector,
         described,
-        originalPath,
+        source: original?.source ?? null,
+        closing: new AbortController(),
       });
     } catch (error) {
       archive.close();
@@ -67,6 +64,7 @@ export class Inspections {
   }
 
   close(): void {
+    this.current?.closing.abort();
     this.current?.archive.close();
     this.current = undefined;
   }

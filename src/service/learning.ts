@@ -1,16 +1,23 @@
 // What the app keeps of each job that writes or checks an archive.
 import { basename } from 'node:path';
 import type { Checkup } from '../contract/archive.js';
+import type { EngineRequests } from '../contract/requests.js';
 import { protectionSentence } from '../contract/vocabulary.js';
+import { withoutGzipSuffix } from '../engine/codecs/gzip/inflated.js';
 import {
   type ArchiveInfo,
+  ColdframeError,
   type FileReport,
   info,
   list,
+  type Omission,
   type PackReport,
+  type RemoveReport,
+  verify,
   type VerifyReport,
 } from '../engine/index.js';
 import type { Archives, OpenArchive } from './archives.js';
+import type { Call } from './call.js';
 import { carryOver } from './notes.js';
 import { emptyRecord, type JobRecord } from './records.js';
 import { inWindowWords } from './window-words.js';
@@ -33,22 +40,39 @@ async function listWithNotes(
   return { listed, entries };
 }
 
+/** What the catalog does not say is missing. Only packing a path again clears it. */
+function lateOmissionsOf(
+  report: PackReport,
+  listed: ArchiveInfo,
+  before?: OpenArchive,
+): Omission[] {
+  const pathsOf = (items: { path: string }[]): string[] => items.map(({ path }) => path);
+  const catalogued = new Set(pathsOf(listed.omitted));
+  const seen = new Set(
+    before && [...pathsOf(report.entries), ...report.unchanged, ...pathsOf(report.omitted)],
+  );
+  const earlier = before?.record.lateOmissions.filter(({ path }) => !seen.has(path)) ?? [];
+  return [...earlier, ...report.omitted].filter(({ path }) => !catalogued.has(path));
+}
+
 export async function learnFromPacking(
   archives: Archives,
   report: PackReport,
-  sources: string[],
+  { sources, scan }: EngineRequests['survey'],
   before?: OpenArchive,
 ): Promise<void> {
   const { listed, entries } = before
     ? await listWithNotes(report.archive, [...before.entries, ...report.entries])
     : { listed: await info(report.archive), entries: report.entries };
-  const catalogued = new Set(listed.omitted.map(({ path }) => path));
+  const names = sources.map((source) => basename(source));
+  const followedBefore = before?.record.followed.filter((name) => !names.includes(name)) ?? [];
   const { device, threads, elapsedMs, stageMs } = report;
   const warnings = report.warnings.map(inWindowWords);
   await archives.keep(listed, entries, {
     sources: withSources(before?.record.sources ?? [], sources),
+    followed: [...followedBefore, ...(scan.followLinks ? names : [])],
     packed: { device, threads, elapsedMs, stageMs, warnings },
-    lateOmissions: report.omitted.filter(({ path }) => !catalogued.has(path)),
+    lateOmissions: lateOmissionsOf(report, listed, before),
     // An addition checks only what it writes, so the earlier files' checkup keeps its date.
     checkup: before?.record.checkup
       ? { ...before.record.checkup, uncommittedBytes: 0 }
@@ -71,16 +95,41 @@ export async function learnFromVerifying(
   });
   const { damage, uncommittedBytes } = report;
   const record = before?.record ?? emptyRecord();
-  await archives.keep(await info(report.archive, { commit: report.commit }), entries, {
-    ...record,
-    sources: withSources(record.sources, against),
-    checkup: {
-      ...soundNow(),
-      damage,
-      uncommittedBytes,
-      outlook: inWindowWords(protectionSentence(report)),
+  await archives.keep(
+    await info(report.archive, { commit: report.commit }),
+    entries,
+    {
+      ...record,
+      sources: withSources(record.sources, against),
+      checkup: {
+        ...soundNow(),
+        damage,
+        uncommittedBytes,
+        outlook: inWindowWords(protectionSentence(report)),
+      },
     },
-  });
+    before?.info.archive === report.archive ? before.stamp : undefined,
+  );
+}
+
+/** A verification that finds damage, or cannot read the archive, takes back every earlier check. */
+export async function verifyAndLearn(
+  archives: Archives,
+  { archive, commit, against }: EngineRequests['verify'],
+  call: Call,
+): Promise<VerifyReport> {
+  const before = await archives.open(archive, commit);
+  const followLinks = against?.some((source) => before.record.followed.includes(basename(source)));
+  try {
+    const report = await verify(archive, { commit, against, followLinks, ...call });
+    await learnFromVerifying(archives, report, before, against);
+    if (report.damage.length + report.damagedFiles.length > 0) await archives.distrust(archive);
+    return report;
+  } catch (error) {
+    const isMistake = error instanceof ColdframeError && error.kind === 'usage';
+    if (!isMistake && !call.signal.aborted) await archives.distrust(archive);
+    throw error;
+  }
 }
 
 /** After a job that has decoded every file of what it wrote: remove or protect. */
@@ -88,18 +137,26 @@ export async function learnFromRewriting(
   archives: Archives,
   archive: string,
   before: OpenArchive,
+  removal: Pick<RemoveReport, 'removed' | 'copiesKept'> = { removed: [], copiesKept: [] },
 ): Promise<void> {
   const { listed, entries } = await listWithNotes(archive, before.entries);
+  const [removed, copies] = [new Set(removal.removed), new Set(removal.copiesKept)];
   for (const file of entries) {
+    // The reason for a copy names the file that it is a copy of.
+    if (copies.has(file.path)) file.reason = 'A file with the same bytes has been removed.';
     if (file.check === 'damaged') file.warnings = [];
     file.check = file.gzip?.kept === 'content' ? 'content-matched' : 'identical';
   }
   const paths = new Set(entries.map(({ path }) => path));
-  const { sources, packed, lateOmissions } = before.record;
+  const isHeld = (name: string): boolean => paths.has(name) || paths.has(withoutGzipSuffix(name));
+  const { sources, followed, packed, lateOmissions } = before.record;
+  const namesNoneRemoved = (text: string): boolean =>
+    !removal.removed.some((path) => text.includes(path));
   await archives.keep(listed, entries, {
-    sources: sources.filter(([name]) => paths.has(name)),
-    packed,
-    lateOmissions: lateOmissions.filter(({ path }) => paths.has(path)),
+    sources: sources.filter(([name]) => isHeld(name)),
+    followed: followed.filter(isHeld),
+    packed: packed && { ...packed, warnings: packed.warnings.filter(namesNoneRemoved) },
+    lateOmissions: lateOmissions.filter(({ path }) => !removed.has(path)),
     checkup: soundNow(),
   });
 }

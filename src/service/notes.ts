@@ -2,6 +2,7 @@ import { CHECKS } from '../contract/archive.js';
 import type { FileReport } from '../engine/index.js';
 
 const MICROSECONDS_PER_MS = 1000;
+const DAMAGED = CHECKS.indexOf('damaged');
 
 type Explanation = Pick<FileReport, 'reason' | 'scores' | 'warnings' | 'measures'>;
 
@@ -46,6 +47,10 @@ export function notesOf(entries: FileReport[]): Notes {
   };
 }
 
+export function showDamage({ checks }: Notes): boolean {
+  return checks.includes(DAMAGED);
+}
+
 /** Does nothing if damage has taken entries from the catalog, since the rest have then moved. */
 export function applyNotes(entries: FileReport[], notes: Notes, withChecks: boolean): void {
   if (notes.checks.length !== entries.length) return;
@@ -54,6 +59,8 @@ export function applyNotes(entries: FileReport[], notes: Notes, withChecks: bool
     entry.encodeMs = inMs(notes.encodeMicroseconds[index]);
     entry.recoveryMs = inMs(notes.recoveryMicroseconds[index]);
     if (withChecks) entry.check = CHECKS[notes.checks[index] ?? -1] ?? 'unchecked';
+    // Its warning tells of damage to another copy.
+    else if (notes.checks[index] === DAMAGED) entry.warnings = [];
   });
 }
 

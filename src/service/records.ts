@@ -8,6 +8,8 @@ import { type Notes, notesOf } from './notes.js';
 export interface JobRecord {
   /** Where the originals lay, by their names at the archive's top. */
   sources: [name: string, location: string][];
+  /** The names among them that were packed with what their links point to. */
+  followed: string[];
   packed: PackFacts | null;
   /** What the packing job found missing after it had written the catalog. */
   lateOmissions: Omission[];
@@ -20,6 +22,7 @@ export interface JobRecord {
 export function emptyRecord(): JobRecord {
   return {
     sources: [],
+    followed: [],
     packed: null,
     lateOmissions: [],
     checkup: null,

@@ -1,11 +1,21 @@
 import type { ArchiveSummary, KindSizes } from '../contract/archive.js';
 import { firstOf } from '../contract/paging.js';
-import { DATA_KINDS, type DataKind, type Omission } from '../engine/index.js';
+import { type ArchiveInfo, DATA_KINDS, type DataKind, type Omission } from '../engine/index.js';
 import type { OpenArchive } from './archives.js';
 import { omissionsOf } from './window-words.js';
 
-export function summaryOf({ info, entries, record }: OpenArchive): ArchiveSummary {
-  const { omitted, damage, ...facts } = info;
+/** The catalog's facts, with the omissions and the damage that only a job has seen. */
+export function knownInfoOf({ info, record }: OpenArchive): ArchiveInfo {
+  return {
+    ...info,
+    omitted: [...info.omitted, ...record.lateOmissions],
+    damage: record.checkup?.damage.length ? record.checkup.damage : info.damage,
+  };
+}
+
+export function summaryOf(open: OpenArchive): ArchiveSummary {
+  const { entries, record } = open;
+  const { omitted, damage, ...facts } = knownInfoOf(open);
   const sums = { modelBytes: 0, payloadBytes: 0, hasSeries: false };
   const checks = { identical: 0, 'content-matched': 0, damaged: 0, unchecked: 0 };
   const kinds = new Map<DataKind, KindSizes>();
@@ -27,19 +37,22 @@ export function summaryOf({ info, entries, record }: OpenArchive): ArchiveSummar
     else if (warnings.length > 0) warned.push({ path, reason: warnings.join(' '), missing: false });
   }
 
-  const { damage: foundDamage = [], ...checkup } = record.checkup ?? {};
-  const leftOut = [...omitted, ...record.lateOmissions];
+  const { checkup } = record;
   return {
     ...facts,
     ...sums,
     checks,
     kinds: DATA_KINDS.flatMap((kind) => kinds.get(kind) ?? []),
-    damage: firstOf(foundDamage.length > 0 ? foundDamage : damage),
+    damage: firstOf(damage),
     damagedFiles: firstOf(damagedFiles),
-    missing: omissionsOf(leftOut.filter(({ missing }) => missing)),
-    excluded: omissionsOf(leftOut.filter(({ missing }) => !missing)),
+    missing: omissionsOf(omitted.filter(({ missing }) => missing)),
+    excluded: omissionsOf(omitted.filter(({ missing }) => !missing)),
     warned: omissionsOf(warned),
     packed: record.packed,
-    checkup: 'time' in checkup ? checkup : null,
+    checkup: checkup && {
+      time: checkup.time,
+      outlook: checkup.outlook,
+      uncommittedBytes: checkup.uncommittedBytes,
+    },
   };
 }

@@ -6,16 +6,7 @@ import { reportOf } from '../../src/engine/jobs/file-report.js';
 import type { FileReport } from '../../src/engine/reports.js';
 import { applyNotes, notesOf } from '../../src/service/notes.js';
 import { Table } from '../../src/service/table.js';
-
-const BY_PATH: TableQuery = {
-  search: '',
-  kind: null,
-  check: null,
-  sort: 'path',
-  descending: false,
-  grouped: true,
-  expanded: [],
-};
+import { BY_PATH } from './session.js';
 
 const fileOf = (path: string, known?: Partial<FileReport>) =>
   reportOf({ path, type: 'file', permissions: 0, modifiedNs: 0n }, known);

@@ -127,6 +127,17 @@ test('compare, add, an earlier commit, and remove', async ({ driver, folder, lab
   await driver.row('notes.txt').click();
   await driver.row('strain-01').click({ modifiers: ['Control'] });
   await driver.button('Remove…').click();
+  await expect(driver.button('Erase 2 files')).toBeEnabled();
+  // The desktop opens an archive under the dialog, whose rows would then mean other files.
+  await driver.app.evaluate(
+    ({ app }, archive) => app.emit('second-instance', {}, [], '', [archive]),
+    `${genomes}.cfa`,
+  );
+  await expect(page.getByRole('dialog')).toBeHidden();
+
+  await driver.row('notes.txt').click();
+  await driver.row('strain-01').click({ modifiers: ['Control'] });
+  await driver.button('Remove…').click();
   await driver.button('Erase 2 files').click();
   await expect(verdict(driver)).toContainText(/5 files.*Every file was restored/);
   expect(readdirSync(join(folder, 'user-data', 'records'))).toHaveLength(1);
@@ -217,4 +228,8 @@ test('a check is taken back when the disk has rotted since', async ({ driver, fo
   await restoreInto(driver, join(folder, 'out'));
   await expect(driver.page.getByText('1 file could not be restored.')).toBeVisible();
   await expect(verdict(driver)).toContainText(UNCHECKED);
+
+  rmSync(archive);
+  await driver.page.evaluate(`dispatchEvent(new Event('focus'))`);
+  await expect(driver.page.getByRole('alert')).toContainText('eeg.cfa cannot be opened.');
 });

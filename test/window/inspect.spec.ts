@@ -134,6 +134,7 @@ test('a changed header is shown in hex, and a lost original is never stood in fo
   await driver.willPick(join(lab, 'moved'));
   await driver.button('Locate the original…').click();
   await expect(proof(driver)).toContainText('The first is at byte 70.');
+  await expect(pane(driver, 'original').getByRole('heading')).toContainText(join(lab, 'moved'));
 
   rmSync(`${eeg}.cfa`);
   await driver.button('Read again').click();

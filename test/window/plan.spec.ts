@@ -98,7 +98,10 @@ test('an unwritable destination is named, and the plan is kept', async ({
     /Packing did not finish.*eeg\.cfa.*Keep your originals/,
   );
 
-  await driver.saveAs(join(folder, 'eeg.cfa'));
+  // Linux's dialog gives the name as it was typed.
+  await driver.willPick(join(folder, 'eeg'));
+  await driver.button('Change…').click();
+  await expect(page.getByText(join(folder, 'eeg.cfa'), { exact: true })).toBeVisible();
   await driver.pack();
   await expect(page.getByText(ALL_MATCHED)).toBeVisible();
   expect(existsSync(join(folder, 'eeg.cfa'))).toBe(true);

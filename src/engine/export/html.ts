@@ -37,9 +37,11 @@ function verdict(info: ArchiveInfo, files: FileReport[]): string {
   if (having('unchecked') > 0)
     return `${counted(having('unchecked'), 'file')} had not been checked for this record.`;
   const byContent = having('content-matched');
-  return byContent > 0
-    ? `Every file was restored and matched, ${grouped(byContent)} of them by uncompressed content only.`
-    : 'Every file was restored and matched.';
+  const exception =
+    byContent > 0 ? `, ${grouped(byContent)} of them by uncompressed content only` : '';
+  const missing = info.omitted.filter((omission) => omission.missing).length;
+  if (missing === 0) return `Every file was restored and matched${exception}.`;
+  return `<strong class="bad">Some data is not in this archive: keep the originals of ${counted(missing, 'path')}, listed below.</strong> Every file in it was restored and matched${exception}.`;
 }
 
 function list(heading: string, items: string[]): string {

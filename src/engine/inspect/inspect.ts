@@ -1,4 +1,4 @@
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { Archive } from '../archive/archive.js';
 import { isFile, type FileEntry } from '../archive/entry.js';
 import { ColdframeError } from '../errors.js';
@@ -152,7 +152,11 @@ class FileInspector implements Inspector {
     if (!this.#files.some((file) => file.path === path)) {
       throw new ColdframeError('usage', `${path} is not of the series of ${this.#opened.path}.`);
     }
-    const beside = this.originalPath && join(dirname(this.originalPath), nameOf(path));
+    if (this.originalPath === null) return new FilePair(this.archive, path, null);
+    // Slices that are kept by their content still have their `.gz` on disk.
+    const [opened, original] = [nameOf(this.#opened.path), basename(this.originalPath)];
+    const suffix = original.startsWith(opened) ? original.slice(opened.length) : '';
+    const beside = join(dirname(this.originalPath), nameOf(path) + suffix);
     return new FilePair(this.archive, path, beside);
   }
 

@@ -61,7 +61,9 @@ export function moment(isoTime: string): string {
 }
 
 export function nameOf(path: string): string {
-  return shown(path.split(/[\\/]/).findLast((part) => part !== '') ?? path);
+  // Elsewhere than on Windows, a backslash may be part of a name.
+  const separator = /^([a-z]:|\\)\\/i.test(path) ? /[\\/]/ : '/';
+  return shown(path.split(separator).findLast((part) => part !== '') ?? path);
 }
 
 export function sentence(text: string): string {

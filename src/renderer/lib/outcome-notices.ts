@@ -1,4 +1,9 @@
-import type { Addition, FolderComparison, Restoration } from '../../contract/archive.js';
+import type {
+  Addition,
+  ArchiveSummary,
+  FolderComparison,
+  Restoration,
+} from '../../contract/archive.js';
 import type { Notice } from '../stores/shell.js';
 import { ask } from './bridge.js';
 import { bytes, count, plural, shown } from './format.js';
@@ -7,7 +12,7 @@ export function revealAction(path: string): Notice['action'] {
   return { label: 'Show in folder', run: () => void ask('reveal', { path }) };
 }
 
-export function comparisonNotice(comparison: FolderComparison, damaged: boolean): Notice {
+export function comparisonNotice(comparison: FolderComparison, summary: ArchiveSummary): Notice {
   const lists = [
     { label: 'changed', names: comparison.changed },
     { label: 'missing from the folder', names: comparison.missing },
@@ -19,13 +24,17 @@ export function comparisonNotice(comparison: FolderComparison, damaged: boolean)
   const text = `${plural(identical, 'file')} matched the stored SHA-256${byContent}.`;
   if (lists.length > 0)
     return { tone: 'warn', title: 'The folder differs from the archive.', text, lists };
-  return damaged
-    ? { tone: 'warn', title: 'The folder is what was packed. Keep it: the archive is damaged.' }
-    : { tone: 'good', title: 'The folder matches the archive.', text };
+  if (summary.damage.total + summary.damagedFiles.total > 0) {
+    return {
+      tone: 'warn',
+      title: 'The folder is what was packed. Keep it: the archive is damaged.',
+    };
+  }
+  return { tone: 'good', title: 'The folder matches the archive.', text };
 }
 
 export function restorationNotice(restoration: Restoration): Notice {
-  const { target, files, alreadyThere, failed, warnings } = restoration;
+  const { target, files, alreadyThere, failed, damage, warnings } = restoration;
   const title = `${plural(files, 'file')} restored and matched.`;
   const text = [
     `${bytes(restoration.bytes)} went into ${shown(target)}.`,
@@ -33,16 +42,27 @@ export function restorationNotice(restoration: Restoration): Notice {
     ...warnings.map(shown),
   ].join(' ');
   const action = revealAction(target);
-  if (failed.total === 0) {
+  const lists = [
+    { label: 'not restored', names: failed },
+    { label: 'found in the archive', names: damage },
+  ].filter(({ names }) => names.total > 0);
+  if (lists.length === 0) {
     return { tone: warnings.length > 0 ? 'warn' : 'good', title, text, action };
   }
   return {
     tone: 'bad',
-    title: `${plural(failed.total, 'file')} could not be restored.`,
+    title:
+      failed.total > 0
+        ? `${plural(failed.total, 'file')} could not be restored.`
+        : 'The archive is damaged, and files may be missing.',
     text: `${title} ${text}`,
-    lists: [{ label: 'not restored', names: failed }],
+    lists,
     action,
   };
+}
+
+export function changeNotice(title: string, warnings: string[]): Notice {
+  return { tone: warnings.length > 0 ? 'warn' : 'good', title, text: shown(warnings.join(' ')) };
 }
 
 export function additionNotice({ added, unchanged, notTaken }: Addition): Notice {

@@ -1,12 +1,17 @@
 import { defineStore } from 'pinia';
-import { ref } from 'vue';
-import type { ReportFormat } from '../../contract/archive.js';
+import { ref, watch } from 'vue';
+import type { Removal, ReportFormat } from '../../contract/archive.js';
 import type { JobName } from '../../contract/events.js';
 import type { Replies } from '../../contract/replies.js';
 import type { ArchiveRef, Requests, Selection } from '../../contract/requests.js';
 import { ask } from '../lib/bridge.js';
 import { nameOf, plural, shown } from '../lib/format.js';
-import { comparisonNotice, restorationNotice, revealAction } from '../lib/outcome-notices.js';
+import {
+  changeNotice,
+  comparisonNotice,
+  restorationNotice,
+  revealAction,
+} from '../lib/outcome-notices.js';
 import { useArchive } from './archive.js';
 import { useJob } from './job.js';
 import { usePlan } from './plan.js';
@@ -19,6 +24,8 @@ export const useArchiveActions = defineStore('archive-actions', () => {
   const plan = usePlan();
   const shell = useShell();
   const dialog = ref<'restore' | 'remove' | 'protect' | 'report' | null>(null);
+  // A dialog is about the archive that it was opened on, and a drop can bring another.
+  watch([() => archive.summary, () => shell.place], () => (dialog.value = null), { flush: 'sync' });
 
   function view(): ArchiveRef {
     if (!archive.view) throw new Error('No archive is open.');
@@ -30,16 +37,14 @@ export const useArchiveActions = defineStore('archive-actions', () => {
     input: Requests[Name],
     after: (value: Replies[Name]) => unknown,
   ): Promise<void> {
-    const outcome = await job.run(name, nameOf(view().archive), input, after);
-    if (!outcome.ok && outcome.failure.kind === 'damage') await archive.reopenDamaged();
+    await job.run(name, nameOf(view().archive), input, after, archive.refresh);
   }
 
   async function verify(against?: string[]): Promise<void> {
     await run('verify', { ...view(), against }, async (comparison) => {
-      const opened = await archive.open(view().archive, view().commit);
-      if (!opened || !comparison || !archive.summary) return;
-      const { damage, damagedFiles } = archive.summary;
-      shell.notice = comparisonNotice(comparison, damage.total + damagedFiles.total > 0);
+      await archive.refresh();
+      if (!comparison || !archive.summary || shell.place !== 'archive') return;
+      shell.notice = comparisonNotice(comparison, archive.summary);
     });
   }
 
@@ -49,11 +54,11 @@ export const useArchiveActions = defineStore('archive-actions', () => {
   }
 
   async function restore(selection: Selection | undefined, force: boolean): Promise<void> {
+    const chosen = { ...view(), selection, force };
     const target = await ask('chooseTarget');
     if (!target) return;
-    await run('restore', { ...view(), target, selection, force }, async (restored) => {
+    await run('restore', { ...chosen, target }, (restored) => {
       shell.notice = restorationNotice(restored);
-      if (restored.failed.total > 0) await archive.reopenDamaged();
     });
   }
 
@@ -62,21 +67,16 @@ export const useArchiveActions = defineStore('archive-actions', () => {
     if (sources.length > 0) await plan.begin(sources, view().archive);
   }
 
-  async function remove(selection: Selection, files: number): Promise<void> {
-    await run('remove', { ...view(), selection }, async ({ warnings }) => {
-      if (!(await archive.open(view().archive))) return;
-      shell.notice = {
-        tone: warnings.length > 0 ? 'warn' : 'good',
-        title: `${plural(files, 'file')} erased from the archive.`,
-        text: warnings.join(' '),
-      };
+  async function remove(selection: Selection, { removed, fingerprint }: Removal): Promise<void> {
+    await run('remove', { ...view(), selection, fingerprint }, ({ warnings }) => {
+      const title = `${plural(removed.total, 'file')} erased from the archive.`;
+      shell.notice = changeNotice(title, warnings);
     });
   }
 
   async function protect(parity: number): Promise<void> {
-    await run('protect', { ...view(), parity }, async () => {
-      if (!(await archive.open(view().archive))) return;
-      shell.notice = { tone: 'good', title: `The archive now has ${parity}% of repair data.` };
+    await run('protect', { ...view(), parity }, ({ warnings }) => {
+      shell.notice = changeNotice(`The archive now has ${parity}% of repair data.`, warnings);
     });
   }
 

@@ -1,9 +1,10 @@
 import { defineStore } from 'pinia';
-import { computed, ref, shallowRef } from 'vue';
+import { computed, ref, shallowRef, watch } from 'vue';
 import type { ArchiveSummary } from '../../contract/archive.js';
+import type { Failure } from '../../contract/replies.js';
 import type { ArchiveRef } from '../../contract/requests.js';
 import { ask, request } from '../lib/bridge.js';
-import { bytes, nameOf, sentence, shown } from '../lib/format.js';
+import { bytes, nameOf, sentence } from '../lib/format.js';
 import { useJob } from './job.js';
 import { useShell } from './shell.js';
 
@@ -13,12 +14,25 @@ export const useArchive = defineStore('archive', () => {
   const job = useJob();
   const summary = shallowRef<ArchiveSummary | null>(null);
   const opening = ref<string | null>(null);
+  /** Counts the summaries, so that all that was fetched under an earlier one can be dropped. */
+  const revision = ref(0);
+  watch(summary, () => revision.value++, { flush: 'sync' });
 
   const view = computed((): ArchiveRef | null => {
     if (!summary.value) return null;
     const { archive, commit, digest } = summary.value;
     return { archive, commit, digest };
   });
+
+  function giveUp(archive: string, { kind, message }: Failure): void {
+    shell.go('start');
+    shell.notice = {
+      tone: 'bad',
+      title: `${nameOf(archive)} cannot be opened.`,
+      text: sentence(message),
+      action: kind === 'damage' ? { label: 'Repair…', run: () => repair(archive) } : undefined,
+    };
+  }
 
   /** Resolves to whether the archive opened. It reports a failure itself. */
   async function open(archive: string, commit?: number): Promise<boolean> {
@@ -29,30 +43,28 @@ export const useArchive = defineStore('archive', () => {
     if (outcome.ok) {
       summary.value = outcome.value;
       shell.go('archive');
-      return true;
+    } else {
+      giveUp(archive, outcome.failure);
     }
-    const { kind, message } = outcome.failure;
-    shell.go('start');
-    shell.notice = {
-      tone: 'bad',
-      title: `${nameOf(archive)} cannot be opened.`,
-      text: sentence(shown(message)),
-      action: kind === 'damage' ? { label: 'Repair…', run: () => repair(archive) } : undefined,
-    };
-    return false;
+    return outcome.ok;
   }
 
-  /** After a read has met damage, the engine takes back its checks, and so must the screen. */
-  async function reopenDamaged(): Promise<void> {
-    const { notice } = shell;
-    if (!summary.value) return;
-    const { archive, commit } = summary.value;
-    if (!(await open(archive, commit))) return;
-    shell.notice = notice ?? {
-      tone: 'bad',
-      title: 'A file could not be decoded.',
-      text: 'Verify the archive.',
-    };
+  /** Shows it if the file has changed on disk, or a read has met damage, since it was opened. */
+  async function refresh(): Promise<void> {
+    const before = summary.value;
+    if (!before) return;
+    const isLast = before.commit === before.commits.at(-1)?.number;
+    const { archive } = before;
+    const outcome = await request('open', { archive, commit: isLast ? undefined : before.commit });
+    if (summary.value !== before || opening.value || shell.place !== 'archive') return;
+    if (!outcome.ok) giveUp(archive, outcome.failure);
+    else if (JSON.stringify(outcome.value) !== JSON.stringify(before))
+      summary.value = outcome.value;
+  }
+
+  function goBack(): void {
+    shell.go('archive');
+    void refresh();
   }
 
   async function repair(archive: string): Promise<void> {
@@ -80,5 +92,5 @@ export const useArchive = defineStore('archive', () => {
     );
   }
 
-  return { summary, view, opening, open, reopenDamaged, repair };
+  return { summary, view, opening, open, revision, refresh, goBack, repair };
 });

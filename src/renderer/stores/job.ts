@@ -2,11 +2,11 @@ import { defineStore } from 'pinia';
 import { shallowRef } from 'vue';
 import type { FileRow } from '../../contract/archive.js';
 import type { JobName } from '../../contract/events.js';
-import type { Failure, Outcome, Replies } from '../../contract/replies.js';
+import type { Failure, Replies } from '../../contract/replies.js';
 import type { Requests } from '../../contract/requests.js';
 import type { Progress } from '../../contract/vocabulary.js';
 import { ask, onAppEvent, request } from '../lib/bridge.js';
-import { sentence, shown } from '../lib/format.js';
+import { sentence } from '../lib/format.js';
 import { type SpeedPoint, Throughput } from '../lib/throughput.js';
 import { type Notice, useShell } from './shell.js';
 
@@ -41,7 +41,7 @@ export interface RunningJob {
 
 function noticeOf(name: JobName, failure: Failure): Notice {
   const { doing, ifUnfinished } = JOB_WORDS[name];
-  const text = `${sentence(shown(failure.message))} ${ifUnfinished}`;
+  const text = `${sentence(failure.message)} ${ifUnfinished}`;
   return failure.kind === 'cancelled'
     ? { tone: 'muted', title: `${doing} was cancelled.`, text: text.replace(/^Cancelled\. /, '') }
     : { tone: 'bad', title: `${doing} did not finish.`, text };
@@ -68,13 +68,16 @@ export const useJob = defineStore('job', () => {
     };
   });
 
-  /** Shows the Running screen until the job and `after` are done. It reports a failure itself. */
+  /** Shows the Running screen until the job, `after` and `always` are done. It reports a failure. */
   async function run<Name extends JobName>(
     name: Name,
     subject: string,
     input: Requests[Name],
     after: (value: Replies[Name]) => unknown,
-  ): Promise<Outcome<Replies[Name]>> {
+    always?: () => unknown,
+  ): Promise<void> {
+    // Some desktops leave the window live behind a file dialog.
+    if (current.value) return;
     shell.notice = null;
     throughput = new Throughput();
     current.value = {
@@ -87,11 +90,14 @@ export const useJob = defineStore('job', () => {
       speeds: [],
       finished: [],
     };
-    const outcome = await request(name, input);
-    if (outcome.ok) await after(outcome.value);
-    else shell.notice = noticeOf(name, outcome.failure);
-    current.value = null;
-    return outcome;
+    try {
+      const outcome = await request(name, input);
+      if (outcome.ok) await after(outcome.value);
+      else shell.notice = noticeOf(name, outcome.failure);
+      await always?.();
+    } finally {
+      current.value = null;
+    }
   }
 
   function cancel(): void {

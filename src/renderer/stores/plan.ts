@@ -2,7 +2,7 @@ import { defineStore } from 'pinia';
 import { computed, reactive, ref } from 'vue';
 import type { CodingChoices, PlanRef, ScanChoices } from '../../contract/requests.js';
 import type { DataKind, Mode } from '../../contract/vocabulary.js';
-import { ask } from '../lib/bridge.js';
+import { ask, request } from '../lib/bridge.js';
 import { nameOf } from '../lib/format.js';
 import { additionNotice } from '../lib/outcome-notices.js';
 import { useQuery } from '../lib/query.js';
@@ -67,7 +67,9 @@ export const usePlan = defineStore('plan', () => {
   // Trials are timed, so they run one after another.
   const mayTry = computed(() => active.value && hasFiles.value && !survey.pending);
   const estimate = useQuery('estimate', () => (mayTry.value ? coded.value : null), SLOW);
-  const estimated = computed(() => mayTry.value && !!estimate.value && !estimate.pending);
+  const estimated = computed(
+    () => mayTry.value && !!(estimate.value ?? estimate.failure) && !estimate.pending,
+  );
   const withoutModes = computed(() => ({
     ...choices.coding,
     modeByKind: ALL_AUTO,
@@ -110,8 +112,9 @@ export const usePlan = defineStore('plan', () => {
   async function chooseOutput(): Promise<void> {
     const chosen = await ask('chooseOutput', { format: 'cfa', beside: output.value, suffix: '' });
     if (!chosen) return;
+    const found = await request('destination', { path: chosen });
     output.value = chosen;
-    mayOverwrite.value = true;
+    mayOverwrite.value = found.ok && found.value.exists;
     destination.refresh();
   }
 
@@ -149,7 +152,7 @@ export const usePlan = defineStore('plan', () => {
         ...coded.value,
         output: path,
         parity: parity.value,
-        force: mayOverwrite.value && destination.value?.exists === true,
+        force: mayOverwrite.value,
         resume: choices.resume && destination.value?.resumable === true,
       };
       await job.run('pack', nameOf(path), input, () => archive.open(path));
@@ -162,6 +165,7 @@ export const usePlan = defineStore('plan', () => {
     choices,
     output,
     adding,
+    mayOverwrite,
     scanned,
     hasFiles,
     parity,

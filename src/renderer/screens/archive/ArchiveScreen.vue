@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { useEventListener } from '@vueuse/core';
 import { computed } from 'vue';
 import LastNotice from '../../components/LastNotice.vue';
 import NoticeBox from '../../components/NoticeBox.vue';
@@ -29,6 +30,9 @@ const table = useTable();
 const concerns = computed(() =>
   archive.summary ? concernsOf(archive.summary, actions.repair) : [],
 );
+
+// While the user was in another program, the file may have been moved or replaced.
+useEventListener('focus', archive.refresh);
 </script>
 
 <template>
@@ -38,7 +42,7 @@ const concerns = computed(() =>
       <LastNotice />
       <NoticeBox v-for="notice in concerns" :key="notice.title" :notice="notice" />
       <ArchiveVerdict :summary="archive.summary" />
-      <div class="body" :class="{ detailed: table.cursor !== null }">
+      <div :key="archive.revision" class="body" :class="{ detailed: table.cursor !== null }">
         <ArchiveCharts class="charts" :summary="archive.summary" />
         <FileTable class="table" :view="archive.view" :has-series="archive.summary.hasSeries" />
         <FileDetails class="details" :view="archive.view" />

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { Copy, MousePointerClick, ScanEye } from '@lucide/vue';
-import { computed } from 'vue';
+import { computed, watch } from 'vue';
 import type { ArchiveRef } from '../../../contract/requests.js';
 import { ask } from '../../lib/bridge.js';
 import {
@@ -15,15 +15,21 @@ import {
   shown,
 } from '../../lib/format.js';
 import { useQuery } from '../../lib/query.js';
+import { useArchive } from '../../stores/archive.js';
 import { useInspection } from '../../stores/inspection.js';
 import { useTable } from '../../stores/table.js';
 
 const props = defineProps<{ view: ArchiveRef }>();
+const archive = useArchive();
 const table = useTable();
 const inspection = useInspection();
 
 const detail = useQuery('detail', () =>
   table.cursor === null ? null : { ...props.view, query: table.query, row: table.cursor },
+);
+watch(
+  () => detail.failure,
+  (failure) => failure && archive.refresh(),
 );
 const file = computed(() => (table.cursor === null ? undefined : detail.value?.file));
 const isSeries = computed(() => (detail.value?.files ?? 1) > 1);

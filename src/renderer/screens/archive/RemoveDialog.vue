@@ -20,7 +20,7 @@ const preview = useQuery('previewRemoval', () => view && selection && { ...view,
     :confirm="preview.value ? `Erase ${plural(preview.value.removed.total, 'file')}` : 'Erase'"
     dangerous
     :blocked="!preview.value"
-    @confirm="selection && preview.value && actions.remove(selection, preview.value.removed.total)"
+    @confirm="selection && preview.value && actions.remove(selection, preview.value)"
   >
     <p>
       These files and their earlier versions are erased. <strong>This cannot be undone.</strong> The

@@ -39,7 +39,7 @@ function warningNotice({ packed, warned }: ArchiveSummary): Notice | null {
   if (!packed?.warnings.length && warned.total === 0) return null;
   return {
     tone: 'warn',
-    title: 'Packing met a problem, but lost nothing to it.',
+    title: 'Packing finished with warnings.',
     text: packed?.warnings.map(shown).join(' '),
     lists: warned.total > 0 ? [{ label: 'affected', names: warned }] : undefined,
   };

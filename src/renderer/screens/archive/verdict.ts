@@ -1,5 +1,5 @@
 import type { ArchiveSummary } from '../../../contract/archive.js';
-import { count, plural } from '../../lib/format.js';
+import { plural } from '../../lib/format.js';
 import type { Tone } from '../../lib/words.js';
 
 /** Claims no more than a job has seen of this very file. */
@@ -15,7 +15,7 @@ export function verdictOf({ checks, checkup, damage, missing }: ArchiveSummary):
   if (checks.unchecked > 0) {
     return {
       tone: 'muted',
-      text: `${count(checks.unchecked)} of them have not been checked here yet.`,
+      text: `${plural(checks.unchecked, 'file')} not checked here yet.`,
     };
   }
   const every = missing.total > 0 ? 'Every file in it' : 'Every file';

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { RefreshCw } from '@lucide/vue';
 import { onKeyStroke } from '@vueuse/core';
-import { computed, ref, shallowRef, watch } from 'vue';
+import { computed, provide, ref, shallowRef, watch } from 'vue';
 import type { Comparison } from '../../../contract/inspect.js';
 import BusyNote from '../../components/BusyNote.vue';
 import LastNotice from '../../components/LastNotice.vue';
@@ -12,24 +12,24 @@ import { folderOf, nameOf, sentence, shown } from '../../lib/format.js';
 import { useQuery } from '../../lib/query.js';
 import { useArchive } from '../../stores/archive.js';
 import { useInspection } from '../../stores/inspection.js';
-import { useShell } from '../../stores/shell.js';
 import GenomeView from './GenomeView.vue';
 import HexView from './HexView.vue';
 import { proofNotice } from './proof-notice.js';
 import RecordingView from './RecordingView.vue';
+import { ORIGINAL_SOURCE } from './sides.js';
 import VolumeView from './VolumeView.vue';
 
 const VIEW_NAMES = { recording: 'Traces', volume: 'Slices', genome: 'Bases' };
 
 const inspection = useInspection();
 const archive = useArchive();
-const shell = useShell();
 const asHex = ref(false);
 /** A new object each time that the views should go to the first difference. */
 const jump = shallowRef<Comparison | null>(null);
 
 const described = useQuery('inspect', () => inspection.file);
 const proof = useQuery('prove', () => described.value && inspection.file, { slow: true });
+provide(ORIGINAL_SOURCE, () => described.value?.source ?? '');
 const view = computed(() => described.value?.view);
 const notice = computed(() => described.value && proofNotice(described.value, proof, goToFirst));
 
@@ -53,12 +53,7 @@ function readAgain(): void {
   proof.refresh();
 }
 
-function leave(): void {
-  if ([described, proof].some(({ failure }) => failure?.kind === 'damage'))
-    void archive.reopenDamaged();
-  else shell.go('archive');
-}
-onKeyStroke('Escape', leave);
+onKeyStroke('Escape', archive.goBack);
 
 async function locate(): Promise<void> {
   const [source] = await ask('chooseSources', { files: !inspection.path.includes('/') });
@@ -73,7 +68,7 @@ async function locate(): Promise<void> {
     :title="nameOf(place)"
     :subtitle="subtitle"
     back="Back to the archive"
-    @back="leave"
+    @back="archive.goBack"
   >
     <div v-if="view" class="row views" role="group" aria-label="View">
       <button :aria-pressed="!asHex" @click="asHex = false">{{ VIEW_NAMES[view.kind] }}</button>
@@ -93,7 +88,7 @@ async function locate(): Promise<void> {
     <LastNotice />
     <div v-if="described.failure" class="centred" role="alert">
       <h2>This file cannot be shown</h2>
-      <p class="wrapped">{{ sentence(shown(described.failure.message)) }}</p>
+      <p class="wrapped">{{ sentence(described.failure.message) }}</p>
     </div>
     <template v-else-if="described.value && inspection.file">
       <NoticeBox

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import type { Failure } from '../../../contract/replies.js';
-import { sentence, shown } from '../../lib/format.js';
+import { sentence } from '../../lib/format.js';
 
 const props = defineProps<{
   label: string;
@@ -28,7 +28,7 @@ function press(event: KeyboardEvent): void {
     @keydown="press"
   >
     <slot />
-    <p v-if="failure" class="centred bad" role="alert">{{ sentence(shown(failure.message)) }}</p>
+    <p v-if="failure" class="centred bad" role="alert">{{ sentence(failure.message) }}</p>
   </div>
 </template>
 

@@ -90,7 +90,9 @@ const lanes = computed(() =>
 );
 const longestName = channels.reduce((most, { name }) => Math.max(most, name.length), 0);
 const sides = computed(() => sidesOf(lanes.value[0]?.trace.original !== null));
-const differs = computed(() => lanes.value.some(({ trace }) => trace.differs?.includes(1)));
+const differs = computed(
+  () => loaded.value && lanes.value.some(({ trace }) => trace.differs?.includes(1)),
+);
 
 const painterOf =
   (side: Side): Painter =>

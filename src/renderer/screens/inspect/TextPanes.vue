@@ -47,7 +47,9 @@ function linesOf(side: Side): Run[][] {
 const panes = computed(() =>
   sidesOf(props.loaded.value?.original !== null).map((side) => ({ side, lines: linesOf(side) })),
 );
-const differs = computed(() => panes.value[0]?.lines.flat().some(({ marked }) => marked) ?? false);
+const differs = computed(
+  () => props.loaded.value && !!panes.value[0]?.lines.flat().some(({ marked }) => marked),
+);
 
 const moveBy = (symbols: number): void => emit('move', props.page.offset + symbols);
 const keys = {

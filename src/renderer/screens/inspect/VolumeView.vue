@@ -209,7 +209,7 @@ const about = computed(() => {
       v-for="side in sidesOf(slice?.original !== null)"
       :key="side"
       :side="side"
-      :differs="!!slice?.differs"
+      :differs="slice && !!slice.differs"
     >
       <PaintedCanvas
         :label="`${side} slice`"

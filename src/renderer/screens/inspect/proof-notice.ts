@@ -36,15 +36,12 @@ function differenceNotice(file: InspectedFile, proof: Comparison, goToFirst: () 
   return {
     tone: 'bad',
     title: `The original differs from the archive in ${amount}.`,
-    text: `The first is ${firstPlace(file, proof)}.${missing}`,
+    text: `The first is ${firstPlace(file, proof)}. The archive’s copy still matches its stored hash.${missing}`,
     action: { label: 'Go to the first', run: goToFirst },
   };
 }
 
-function absenceNotice(
-  { originalPath }: InspectedFile,
-  { files, missingFiles }: Comparison,
-): Notice {
+function absenceNotice({ source }: InspectedFile, { files, missingFiles }: Comparison): Notice {
   if (missingFiles < files) {
     return {
       tone: 'warn',
@@ -54,7 +51,7 @@ function absenceNotice(
   }
   return {
     tone: 'warn',
-    title: originalPath
+    title: source
       ? 'The original is gone, or cannot be read.'
       : 'The original’s place is not known.',
     text: 'This is the restored data. Only the stored hash was checked, and it matched.',
@@ -72,7 +69,7 @@ export function proofNotice(
     return {
       tone: 'bad',
       title: 'The check did not finish.',
-      text: sentence(shown(failure.message)),
+      text: sentence(failure.message),
     };
   }
   if (!proof) {

@@ -1,10 +1,9 @@
-export type Side = 'original' | 'restored' | 'difference';
+import type { InjectionKey } from 'vue';
 
-export const SIDE_HEADINGS: Record<Side, { name: string; source: string }> = {
-  original: { name: 'Original', source: 'read from disk' },
-  restored: { name: 'Restored', source: 'decoded from the archive' },
-  difference: { name: 'Difference', source: '' },
-};
+/** The folder or file on disk that the original is read from. */
+export const ORIGINAL_SOURCE: InjectionKey<() => string> = Symbol();
+
+export type Side = 'original' | 'restored' | 'difference';
 
 /** Without an original there is one pane: the restored data is never drawn in its place. */
 export function sidesOf(hasOriginal: boolean): Side[] {

@@ -31,6 +31,22 @@ const caution = computed((): Notice | null => {
   if (problem) {
     return { tone: 'bad', title: 'Nothing can be written there.', text: sentence(shown(problem)) };
   }
+  if (exists && !plan.adding) {
+    return plan.mayOverwrite
+      ? {
+          tone: 'warn',
+          title: 'A file of this name exists.',
+          text: 'Packing replaces it for good.',
+        }
+      : { tone: 'bad', title: 'A file of this name exists.', text: 'Choose another name.' };
+  }
+  if (estimate.failure) {
+    return {
+      tone: 'warn',
+      title: 'No estimate could be made.',
+      text: sentence(estimate.failure.message),
+    };
+  }
   if (expected.value && freeBytes !== null && expected.value.bytes > freeBytes) {
     return {
       tone: 'warn',
@@ -38,11 +54,11 @@ const caution = computed((): Notice | null => {
       text: 'Free some space, or choose another disk.',
     };
   }
-  return exists && !plan.adding ? { tone: 'warn', title: 'An archive of this name exists.' } : null;
+  return null;
 });
 
 const ready = computed(
-  () => plan.hasFiles && !survey.pending && !!destination.value && !destination.value.problem,
+  () => plan.hasFiles && !survey.pending && !!destination.value && caution.value?.tone !== 'bad',
 );
 </script>
 

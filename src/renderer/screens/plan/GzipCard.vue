@@ -36,7 +36,9 @@ function costsOf(choice: GzipChoice): string[] {
         >{{ plural(gzip.files, 'file') }} of those above, {{ bytes(gzip.bytes) }}</span
       >
       <span v-if="plan.gzipTimes.failure" class="small warn">They could not be timed.</span>
-      <BusyNote v-else-if="!plan.gzipTimes.value" class="small">Timing each choice…</BusyNote>
+      <BusyNote v-else-if="!plan.gzipTimes.value || plan.gzipTimes.pending" class="small"
+        >Timing each choice…</BusyNote
+      >
     </div>
     <table class="data-table">
       <thead>

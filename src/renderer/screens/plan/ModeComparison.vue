@@ -41,7 +41,9 @@ const options = computed((): ChartOptions<'scatter'> => ({
 <template>
   <div class="comparison">
     <p v-if="plan.comparison.failure" class="bad">{{ plan.comparison.failure.message }}</p>
-    <BusyNote v-else-if="!plan.comparison.value">Coding a sample in every mode…</BusyNote>
+    <BusyNote v-else-if="!plan.comparison.value || plan.comparison.pending"
+      >Coding a sample in every mode…</BusyNote
+    >
     <template v-else-if="trials[0]">
       <div class="stack">
         <p class="caption">

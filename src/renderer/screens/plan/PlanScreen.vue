@@ -6,6 +6,7 @@ import LastNotice from '../../components/LastNotice.vue';
 import NoticeBox from '../../components/NoticeBox.vue';
 import ScreenHeader from '../../components/ScreenHeader.vue';
 import { bytes, nameOf, plural, sentence, shown } from '../../lib/format.js';
+import { useArchive } from '../../stores/archive.js';
 import { usePlan } from '../../stores/plan.js';
 import { type Notice, useShell } from '../../stores/shell.js';
 import AdvancedChoices from './AdvancedChoices.vue';
@@ -14,6 +15,7 @@ import GzipCard from './GzipCard.vue';
 import KindCard from './KindCard.vue';
 import LayoutCard from './LayoutCard.vue';
 
+const archive = useArchive();
 const plan = usePlan();
 const shell = useShell();
 const { survey } = plan;
@@ -37,7 +39,7 @@ const leftOut = computed((): Notice | null => {
     :title="title"
     :subtitle="plan.sources.map(shown).join(', ')"
     :back="plan.adding ? 'Back to the archive' : 'Back to Start'"
-    @back="shell.go(plan.adding ? 'archive' : 'start')"
+    @back="plan.adding ? archive.goBack() : shell.go('start')"
   >
     <button @click="plan.addSources()"><FolderPlus :size="15" /> More folders…</button>
     <button
@@ -53,7 +55,7 @@ const leftOut = computed((): Notice | null => {
       <LastNotice />
       <div v-if="survey.failure" class="centred" role="alert">
         <h2>The scan did not finish</h2>
-        <p class="wrapped">{{ sentence(shown(survey.failure.message)) }}</p>
+        <p class="wrapped">{{ sentence(survey.failure.message) }}</p>
         <button @click="survey.refresh()">Scan again</button>
       </div>
       <div v-else-if="!survey.value" class="centred">

@@ -1,0 +1,19 @@
+import type { Failure } from '../contract/replies.js';
+import { printable } from '../contract/vocabulary.js';
+import { causeOf, ColdframeError } from '../engine/errors.js';
+import { inWindowWords } from './window-words.js';
+
+function wordsFor(error: unknown): string {
+  if (error instanceof ColdframeError) return inWindowWords(error.message);
+  const path = (error as NodeJS.ErrnoException | undefined)?.path;
+  return path === undefined ? causeOf(error) : `Cannot use ${path}: ${causeOf(error)}.`;
+}
+
+/** Any error, in words that the window can show as they are. */
+export function failureOf(error: unknown, { aborted }: AbortSignal): Failure {
+  if (error instanceof ColdframeError || !aborted) {
+    const kind = error instanceof ColdframeError ? error.kind : 'failed';
+    return { kind, message: printable(wordsFor(error)) };
+  }
+  return { kind: 'cancelled', message: 'Cancelled.' };
+}

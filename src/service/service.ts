@@ -1,0 +1,46 @@
+import { isJob } from '../contract/events.js';
+import type { EngineReplies, Outcome } from '../contract/replies.js';
+import type { EngineRequests } from '../contract/requests.js';
+import { archiveHandlers } from './archive-handlers.js';
+import { Archives } from './archives.js';
+import type { Call, Handlers } from './call.js';
+import { failureOf } from './failure.js';
+import { inspectHandlers } from './inspect-handlers.js';
+import { Inspections } from './inspections.js';
+import { jobHandlers } from './job-handlers.js';
+import { planHandlers } from './plan-handlers.js';
+import { Records } from './records.js';
+import { removalHandlers } from './removal.js';
+import { Surveys } from './surveys.js';
+
+export type Service = <Name extends keyof EngineRequests>(
+  name: Name,
+  input: EngineRequests[Name],
+  call: Call,
+) => Promise<Outcome<EngineReplies[Name]>>;
+
+/** Answers the window's requests. It needs nothing of Electron. */
+export function createService(recordsFolder: string): Service {
+  const archives = new Archives(new Records(recordsFolder));
+  const inspections = new Inspections(archives);
+  const surveys = new Surveys();
+  const handlers: Handlers<keyof EngineRequests> = {
+    ...planHandlers(surveys),
+    ...archiveHandlers(archives),
+    ...inspectHandlers(archives, inspections),
+    ...removalHandlers(archives),
+    ...jobHandlers(archives, surveys),
+  };
+
+  return async (name, input, call) => {
+    try {
+      // A job may replace the archive, which must not be held open then.
+      if (isJob(name)) inspections.close();
+      return { ok: true, value: await handlers[name](input, call) };
+    } catch (error) {
+      const failure = failureOf(error, call.signal);
+      if (failure.kind === 'damage' && 'archive' in input) await archives.distrust(input.archive);
+      return { ok: false, failure };
+    }
+  };
+}

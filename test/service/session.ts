@@ -1,0 +1,74 @@
+import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { EngineRequests, PlanRef, TableQuery } from '../../src/contract/requests.js';
+import type { Call } from '../../src/service/call.js';
+import { createService } from '../../src/service/service.js';
+import { scratchFolder, writeTree } from '../support/files.js';
+import type { Harm } from '../support/harm.js';
+
+export const BY_PATH: TableQuery = {
+  search: '',
+  kind: null,
+  check: null,
+  sort: 'path',
+  descending: false,
+  grouped: true,
+  expanded: [],
+};
+
+/** A whole second, which can be set again exactly. */
+const LONG_AGO = 1e9;
+
+export function planOf(source: string, { gzip = 'exact', followLinks = false } = {}) {
+  const modeByKind = { recording: 'auto', volume: 'auto', genome: 'auto', other: 'auto' };
+  return {
+    sources: [source],
+    scan: { exclude: [], followLinks, layouts: {} },
+    coding: { modeByKind, modeByPath: [], gzip, device: 'cpu', chunkBytes: 8192, banks: 'split' },
+  } as PlanRef;
+}
+
+/** The service without a window, and a folder `lab` of these files for it to pack. */
+export function session(files: Record<string, Uint8Array | string>) {
+  const folder = scratchFolder();
+  const lab = writeTree(join(folder, 'lab'), files);
+  const archive = join(folder, 'lab.cfa');
+  const records = join(folder, 'records');
+  let service = createService(records);
+
+  async function ask<Name extends keyof EngineRequests>(
+    name: Name,
+    input: EngineRequests[Name],
+    onProgress: Call['onProgress'] = () => {},
+  ) {
+    const { signal } = new AbortController();
+    const outcome = await service(name, input, { signal, onProgress, onFile() {} });
+    if (!outcome.ok) throw new Error(outcome.failure.message);
+    return outcome.value;
+  }
+
+  const summary = (commit?: number) => ask('open', { archive, commit });
+  async function view(number?: number) {
+    const { commit, digest } = await summary(number);
+    return { archive, commit, digest };
+  }
+
+  return {
+    ...{ folder, lab, archive, records, ask, summary, view },
+    restart: () => void (service = createService(records)),
+    async pack(plan = planOf(lab), onProgress?: Call['onProgress']) {
+      const choices = { output: archive, parity: 0, force: false, resume: false };
+      await ask('pack', { ...plan, ...choices }, onProgress);
+      return view();
+    },
+    add: (source: string) =>
+      ask('add', { ...planOf(source), archive, replace: true, resume: false }),
+    /** Verifies the archive, then harms it as a failing disk would: with no change of its times. */
+    async rotAfterCheck(harm: Harm) {
+      utimesSync(archive, LONG_AGO, LONG_AGO);
+      await ask('verify', await view());
+      writeFileSync(archive, harm(readFileSync(archive)));
+      utimesSync(archive, LONG_AGO, LONG_AGO);
+    },
+  };
+}

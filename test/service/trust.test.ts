@@ -1,0 +1,115 @@
+// The window calls an archive safe when its summary has a checkup, no damage and nothing missing.
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { noise, writeTree } from '../support/files.js';
+import { inverted } from '../support/harm.js';
+import { planOf, session } from './session.js';
+
+const FILES = { 'a.bin': noise(100_000), 'b.txt': 'notes' };
+const IN_DATA = inverted(50_000, 10);
+const UNCHECKED = { checkup: null, checks: { identical: 0 } };
+
+test('a verification that cannot read the archive takes back the last one', async () => {
+  const { ask, pack, restart, rotAfterCheck, summary, archive } = session(FILES);
+  const view = await pack();
+  const whole = fs.readFileSync(archive);
+  await rotAfterCheck((bytes) => Buffer.alloc(bytes.length));
+  await expect(ask('verify', view)).rejects.toThrow('not a Coldframe archive');
+  expect(await summary()).toMatchObject(UNCHECKED);
+
+  const { mtime } = fs.statSync(archive);
+  fs.writeFileSync(archive, whole);
+  fs.utimesSync(archive, mtime, mtime);
+  restart();
+  expect(await summary()).toMatchObject(UNCHECKED);
+});
+
+test('damage that a report meets is damage that the window shows', async () => {
+  const { ask, pack, rotAfterCheck, summary, folder } = session(FILES);
+  const report = { ...(await pack()), output: join(folder, 'report') };
+  await rotAfterCheck(IN_DATA);
+  expect(await ask('report', { ...report, format: 'md5sum' })).toEqual({ damaged: true });
+  expect(await summary()).toMatchObject(UNCHECKED);
+  expect(await ask('report', { ...report, format: 'html' })).toEqual({ damaged: true });
+  expect((await summary()).damagedFiles.rows).toContain('lab/a.bin');
+});
+
+test('a report checks again after an hour', async () => {
+  const { ask, pack, rotAfterCheck, folder } = session(FILES);
+  const output = join(folder, 'report.html');
+  const view = await pack();
+  await rotAfterCheck(IN_DATA);
+  vi.setSystemTime(Date.now() + 3_601_000);
+  onTestFinished(() => void vi.useRealTimers());
+  await ask('report', { ...view, format: 'html', output });
+  expect(fs.readFileSync(output, 'utf8')).toContain('The archive is damaged.');
+});
+
+test('damage found at one commit takes back the checks of the others', async () => {
+  const { add, ask, pack, rotAfterCheck, summary, view, folder } = session(FILES);
+  await pack();
+  await add(writeTree(join(folder, 'more'), { c: 'more' }));
+  await rotAfterCheck(IN_DATA);
+  await ask('verify', await view(1));
+  expect(await summary(2)).toMatchObject(UNCHECKED);
+  expect((await summary(1)).damagedFiles.rows).toContain('lab/a.bin');
+});
+
+test('an archive that changes while it is verified has earned no check', async () => {
+  const { ask, pack, summary, archive } = session(FILES);
+  await ask('verify', await pack(), () => fs.utimesSync(archive, 1, 1));
+  expect(await summary()).toMatchObject(UNCHECKED);
+});
+
+test("a sound copy is not blamed for another copy's damage", async () => {
+  const { ask, pack, rotAfterCheck, archive, folder } = session(FILES);
+  const view = await pack();
+  const copy = join(folder, 'copy.cfa');
+  fs.copyFileSync(archive, copy);
+  await rotAfterCheck(IN_DATA);
+  await ask('verify', view);
+  expect(await ask('open', { archive: copy })).toMatchObject({
+    ...UNCHECKED,
+    warned: { total: 0 },
+  });
+});
+
+test('what changed during packing stays missing until it is packed again', async () => {
+  const { add, ask, pack, summary, view, folder, lab } = session(FILES);
+  const missing = async () => (await summary()).missing.rows.map(({ path }) => path);
+  await pack(planOf(lab), ({ stage }) => {
+    if (stage === 'checking') writeTree(lab, { 'b.txt': 'longer notes', 'late.txt': 'new' });
+  });
+  await add(writeTree(join(folder, 'more'), { c: 'more' }));
+  await ask('protect', { ...(await view()), parity: 5 });
+  expect(await missing()).toEqual(['lab/b.txt', 'lab/late.txt']);
+
+  const output = join(folder, 'report.html');
+  await ask('report', { ...(await view()), format: 'html', output });
+  expect(fs.readFileSync(output, 'utf8')).toMatch(
+    /keep the originals of 2 paths.*Every file in it.*lab\/late\.txt/s,
+  );
+
+  await add(lab);
+  expect(await missing()).toEqual([]);
+});
+
+test('a folder whose links were followed is compared the same way', async () => {
+  const { ask, pack, folder, lab } = session(FILES);
+  fs.writeFileSync(join(folder, 'annexed'), 'data');
+  fs.symlinkSync('../annexed', join(lab, 'link'));
+  const view = await pack(planOf(lab, { followLinks: true }));
+  expect(await ask('verify', { ...view, against: [lab] })).toMatchObject({
+    identical: 3,
+    changed: { total: 0 },
+  });
+});
+
+test('a report that cannot be written says why in plain words', async () => {
+  const { ask, pack, lab } = session(FILES);
+  await expect(ask('report', { ...(await pack()), format: 'csv', output: lab })).rejects.toThrow(
+    `Cannot write ${lab}: illegal operation on a directory.`,
+  );
+  expect(fs.readdirSync(join(lab, '..')).sort()).toEqual(['lab', 'lab.cfa', 'records']);
+});
