@@ -185,7 +185,9 @@ export function verifyOutcome(report: VerifyReport): Outcome {
       ...verdict,
       ...deviceLines(report),
       ...(uncommittedBytes > 0
-        ? [`${counted(uncommittedBytes, 'byte')} follow the last commit and are no part of it.`]
+        ? [
+            `${counted(uncommittedBytes, 'byte')} follow the last commit${damaged ? ' that can be read' : ' and are no part of it'}.`,
+          ]
         : []),
       ...omissionLines(report.omitted.filter(({ missing }) => missing)),
       ...(differences ? comparisonLines(differences) : []),

@@ -148,6 +148,12 @@ describe('a protected archive', () => {
     await expectFullyProtected(archive);
   });
 
+  it('keeps its percentage through an add that asks for less', async () => {
+    const { folder, archive } = await protectedArchive(1000);
+    const more = writeTree(join(folder, 'more'), { c: 'c' });
+    expect((await add(archive, [more], { ...ONE_THREAD, parity: 0 })).parityPercent).toBe(5);
+  });
+
   it('never gets repair data that vouches for old damage', async () => {
     const { folder, archive } = await protectedArchive(100_000);
     flipByte(archive, 50_000);

@@ -1,10 +1,14 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { HEADER_BYTES, IDENTITY_BYTES } from '../../src/engine/archive/header.js';
+import { rootFrame } from '../../src/engine/archive/catalog-format.js';
+import { seal } from '../../src/engine/archive/frame.js';
+import { HEADER_BYTES, IDENTITY_BYTES, slotOffset } from '../../src/engine/archive/header.js';
+import { LIMITS } from '../../src/engine/archive/limits.js';
+import { Cover } from '../../src/engine/archive/parity/cover.js';
 import { add, pack, repair, verify, withArchive } from '../../src/engine/index.js';
 import { coldframe } from '../support/cli.js';
-import { noise, scratchFolder, writeTree } from '../support/files.js';
+import { noise, overwrite, scratchFolder, writeTree } from '../support/files.js';
 import { cut, flipped, inverted, promisedHarms, together, zeroed } from '../support/harm.js';
 import {
   ONE_THREAD,
@@ -50,6 +54,18 @@ describe('5% of repair data', () => {
     const { archive } = await protectedArchive(700_000);
     await expectMended(archive, flipped(600, 1));
     await expectMended(archive, together(inverted(300_000, 14_000), flipped(50, 2)));
+  });
+
+  it('mends flips past places that too many cells have lost', async () => {
+    const { archive } = await protectedArchive(700_000);
+    const cover = Cover.of(await lastCommit(archive))!;
+    const holes = Array.from({ length: cover.parityCells - 2 }, (_, index) =>
+      inverted(cover.dataRange(0, 9 + 3 * index)[0], 600),
+    );
+    const flips = [100, 110, 120, 130].map((cell) =>
+      inverted(cover.dataRange(0, cell)[0] + 600 + cell, 1),
+    );
+    await expectMended(archive, together(...holes, ...flips));
   });
 
   it('mends the loss of the header, both slots and both catalogs, and of the end too', async () => {
@@ -148,6 +164,43 @@ describe('repair', () => {
     const wiped = harmedCopy(archive, together(zeroed(0, HEADER_BYTES), zeroed(length, added)));
     const { status, err } = coldframe(['repair', wiped.damaged, '-o', wiped.mended]);
     expect([status, err]).toEqual([3, expect.stringContaining('a later commit that is lost')]);
+  });
+
+  it('owns up to a later commit that one damaged slot may have named', async () => {
+    const { folder, archive, length } = await protectedArchive(1000, { parity: 0 });
+    const more = writeTree(join(folder, 'more'), { c: 'c' });
+    const added = (await add(archive, [more], ONE_THREAD)).archiveBytes - length;
+    const slot = inverted(slotOffset(2), 1);
+    const wiped = harmedCopy(archive, together(slot, zeroed(length, added)));
+    expect(await saysMendable(wiped.damaged)).toBe(false);
+
+    const { damaged, mended } = harmedCopy(archive, together(slot, cut(added)));
+    const { warnings } = await repair(damaged, mended, ONE_THREAD);
+    expect(warnings).toEqual([expect.stringContaining('Commit 1 is the last in the file')]);
+    expect((await expectMended(archive, slot)).warnings).toEqual([]);
+  });
+
+  it('is not promised for a whole record that disagrees with its commit', async () => {
+    const { archive } = await protectedArchive(1000, { parity: 0 });
+    const commit = await lastCommit(archive);
+    overwrite(archive, commit.recordOffset, seal(commit.record(noise(32)), commit.recordOffset));
+    expect(await saysMendable(archive)).toBe(false);
+  });
+
+  it('spends no time on terabytes that a catalog only claims', async () => {
+    const { archive } = await protectedArchive(1000);
+    const { root, copies } = await lastCommit(archive);
+    const late = Array<number>(20_000).fill(LIMITS.frameBytes);
+    overwrite(archive, copies[0], seal(rootFrame({ ...root, late }), copies[0]));
+    expect(await saysMendable(archive)).toBe(false);
+    await expect(repair(archive, `${archive}.mended`)).rejects.toMatchObject({ kind: 'damage' });
+  });
+
+  it('keeps a private archive private', async () => {
+    const { archive } = await protectedArchive(1000);
+    fs.chmodSync(archive, 0o400);
+    await repair(archive, `${archive}.mended`, ONE_THREAD);
+    expect(fs.statSync(`${archive}.mended`).mode & 0o777).toBe(0o600);
   });
 
   it('is not fooled by a protected archive stored inside', async () => {

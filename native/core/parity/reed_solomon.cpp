@@ -13,6 +13,11 @@
 namespace coldframe::parity {
 namespace {
 
+/// Searching every place of a group that is past mending would take hours for a large archive. So
+/// after this many failures in a row, places are only sampled until one can be decoded again.
+constexpr size_t kPatience = 256;
+constexpr size_t kSamplingStep = 64;
+
 /// Coefficients, the constant first.
 using Polynomial = std::vector<uint8_t>;
 
@@ -175,14 +180,16 @@ void Group::correct(CellList suspects, CellList lost) const {
     return multiply(distances[number], pointOf(number * power));
   });
 
-  for (size_t at = 0; at < cellBytes_; at++) {
+  size_t failures = 0;
+  for (size_t at = 0; at < cellBytes_; at += failures < kPatience ? 1 : kSamplingStep) {
     uint8_t anyBits = 0;
     for (size_t power = 0; power < syndromes.size(); power++) {
       syndromes[power] = outputs[power][at];
       anyBits |= syndromes[power];
     }
-    if (anyBits == 0) continue;
-    for (const WrongByte& wrong : locate(syndromes, suspects)) {
+    const auto found = anyBits == 0 ? std::vector<WrongByte>() : locate(syndromes, suspects);
+    failures = anyBits != 0 && found.empty() ? failures + 1 : 0;
+    for (const WrongByte& wrong : found) {
       cell(wrong.cell)[at] ^= divide(wrong.weight, distances[wrong.cell]);
     }
   }

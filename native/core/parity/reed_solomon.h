@@ -21,7 +21,7 @@ class Group {
 
   /// Finds and corrects wrong bytes in the `suspects`, without relying on the `lost` cells. Each
   /// place in a cell can have one for every two parity cells beyond the lost ones. Where there are
-  /// more, the suspects stay wrong.
+  /// more, the suspects stay wrong, and so may the few places that follow a long run of those.
   void correct(CellList suspects, CellList lost) const;
 
  private:

@@ -171,10 +171,13 @@ export function add(
           options.replace ?? false,
           destination.warnings,
         );
-        const raisesParity = (options.parity ?? 0) > before.last.commit.root.parity;
-        if (intake.files.length + intake.others.length === 0 && !raisesParity)
+        // One weaker commit would lower what the whole archive survives, and what `remove` keeps.
+        const had = before.last.commit.root.parity;
+        const parity = Math.max(options.parity ?? 0, had);
+        if (intake.files.length + intake.others.length === 0 && parity === had)
           return nothingAdded(before, intake, job);
-        return commitIntake(intake, { job, destination, pending: begin(before), before }, options);
+        const setup = { job, destination, pending: begin(before), before };
+        return commitIntake(intake, setup, { ...options, parity });
       }),
     );
   });

@@ -1,4 +1,4 @@
-import { closeSync, fstatSync, statSync } from 'node:fs';
+import { closeSync, fchmodSync, fstatSync, statSync } from 'node:fs';
 import { openArchive, withArchive } from '../archive/archive.js';
 import { confirmed } from '../archive/commit-writer.js';
 import { newDestination, type Destination } from '../archive/destination.js';
@@ -22,6 +22,7 @@ import { verify } from './verify.js';
 import { UNCONFIRMED, writingTo } from './write-commit.js';
 
 const COPY_BYTES = 1024 * 1024;
+const OPEN_TO_OWNER = 0o600;
 
 /** Changes a file only where it differs, and counts those bytes. */
 class Patcher {
@@ -65,6 +66,18 @@ function refuseToOverwrite(descriptor: number, output: string): void {
   }
 }
 
+/** The copy of a private archive is private too. */
+function narrowAccess(source: number, copy: number): string[] {
+  const { mode } = fstatSync(copy);
+  const narrowed = mode & (fstatSync(source).mode | OPEN_TO_OWNER);
+  try {
+    if (narrowed !== mode) fchmodSync(copy, narrowed);
+    return [];
+  } catch {
+    return ["The new archive could not be given the old one's permissions."];
+  }
+}
+
 async function copy(source: number, length: number, target: StorageFile, job: Job): Promise<void> {
   const buffer = Buffer.allocUnsafe(COPY_BYTES);
   job.begin('repairing', length);
@@ -100,6 +113,7 @@ async function repairInto(
   job: Job,
 ): Promise<RepairReport> {
   const { file, workingPath, warnings } = destination;
+  warnings.push(...narrowAccess(source.descriptor, file.descriptor));
   const header = salvageHeader(source.descriptor);
   const copiedBytes = Math.min(fstatSync(source.descriptor).size, knownEnd(header));
   await copy(source.descriptor, copiedBytes, file, job);
@@ -128,7 +142,8 @@ async function repairInto(
     warnings.push(
       `The header no longer said where the archive ends, and ${counted(droppedBytes, 'byte')} after commit ${report.commit} were left out. They may be an unfinished job, or a later commit that is lost.`,
     );
-  } else if (header.slots.every((slot) => !slot)) {
+  } else if (!header.slots[(report.commit + 1) % header.slots.length]) {
+    // That is the slot in which a later commit would have been named.
     warnings.push(
       `The header no longer said which commit is the last. Commit ${report.commit} is the last in the file.`,
     );

@@ -15,13 +15,19 @@ export function salvageHeader(descriptor: number): Header {
 }
 
 /** The archive's length by its whole slots; it is at least this long if one is damaged. */
-export function namedLength({ slots }: Header): number {
+function namedLength({ slots }: Header): number {
   return Math.max(0, ...slots.map((slot) => slot?.length ?? 0));
 }
 
 /** Where the archive ends, unless a slot is damaged: that one may have named a later commit. */
 export function knownEnd(header: Header): number {
   return header.slots.includes(undefined) ? Infinity : namedLength(header);
+}
+
+/** How far the archive may reach. Without both slots, nothing in the file is surely left over. */
+export function possibleEnd(descriptor: number): number {
+  const header = salvageHeader(descriptor);
+  return Math.max(namedLength(header), Math.min(fstatSync(descriptor).size, knownEnd(header)));
 }
 
 /** The covers that the readable commits name, newest first. */
@@ -50,9 +56,11 @@ function scannedCovers(descriptor: number): Cover[] {
   return covers;
 }
 
-/** Every cover of a damaged archive, newest first. Those of lost commits are found by a scan. */
+/** The covers that a damaged archive has left, newest first. A scan finds those of lost commits. */
 export function findCovers(descriptor: number, archive?: Archive): Cover[] {
-  const listed = archive ? listedCovers(archive) : [];
+  // A catalog may claim terabytes that are not there.
+  const { size } = fstatSync(descriptor);
+  const listed = archive ? listedCovers(archive).filter(({ to }) => to < size) : [];
   const noneLost =
     archive?.last.damage.length === 0 &&
     ![...archive.commits()].some((commit) => commit instanceof ColdframeError);

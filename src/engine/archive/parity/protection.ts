@@ -2,11 +2,12 @@ import { ColdframeError } from '../../errors.js';
 import type { Damage, Protection } from '../../reports.js';
 import type { Archive } from '../archive.js';
 import type { OnAudited } from '../audit.js';
+import { FrameKind } from '../frame.js';
 import { HEADER_BYTES } from '../header.js';
 import { Cover, currentCovers, type Range } from './cover.js';
-import { findCovers, listedCovers, namedLength, salvageHeader } from './find-covers.js';
+import { findCovers, listedCovers, possibleEnd } from './find-covers.js';
 import { mendCover, type Mending } from './mend.js';
-import { twinOffset } from './rebuild.js';
+import { twinOffset, wholeFrame } from './rebuild.js';
 
 /** A stretch can strike anywhere, so the weakest cover decides, and a gap between covers is fatal. */
 function weakest(covers: Cover[], length: number, survives: (cover: Cover) => number): number {
@@ -52,9 +53,12 @@ function allWithin(needed: Range[], offered: Range[]): boolean {
 /** What `rebuildStructure` can bring back once everything else is whole. */
 function rebuildable(archive: Archive | undefined, covers: Cover[], damaged: Range[]): Range[] {
   const ranges: Range[] = [[0, HEADER_BYTES], ...covers.map(({ to, end }): Range => [to, end])];
-  for (const commit of archive?.commits() ?? []) {
+  if (!archive) return ranges;
+  for (const commit of archive.commits()) {
     if (commit instanceof ColdframeError) continue;
-    ranges.push([commit.recordOffset, commit.recordEnd]);
+    if (!wholeFrame(archive, commit.recordOffset, FrameKind.commit)) {
+      ranges.push([commit.recordOffset, commit.recordEnd]);
+    }
     for (const place of commit.places()) {
       const twin = twinOffset(commit, place);
       if (twin && !damaged.some(([from, to]) => from < twin + place.length && twin < to)) {
@@ -94,7 +98,9 @@ export async function protectionWhenDamaged(
   const covers = findCovers(archive.descriptor, archive);
   const outcomes = await rehearse(archive.descriptor, covers, onDone);
   const mended = mendableRanges(outcomes);
-  const damaged = joined(damage.map(({ offset, length }) => [offset, offset + (length || 1)]));
+  const found = damage.map(({ offset, length }): Range => [offset, offset + (length || 1)]);
+  const unexplained: Range = [archive.last.length, possibleEnd(archive.descriptor)];
+  const damaged = joined([...found, unexplained].filter(([from, to]) => from < to));
   const mendable =
     (mended.length > 0 || !filesLost) &&
     allWithin(damaged, [...mended, ...rebuildable(archive, covers, damaged)]);
@@ -114,7 +120,7 @@ export async function mendableWithoutCatalog(
   const covers = findCovers(descriptor);
   const [newest] = covers;
   if (!newest) return undefined;
-  const whole: Range = [0, Math.max(newest.end, namedLength(salvageHeader(descriptor)))];
+  const whole: Range = [0, Math.max(newest.end, possibleEnd(descriptor))];
   const mended = mendableRanges(await rehearse(descriptor, covers, onDone));
   return allWithin([whole], [...mended, ...rebuildable(undefined, covers, [])]);
 }

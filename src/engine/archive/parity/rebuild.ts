@@ -1,5 +1,6 @@
 // What an archive holds twice, or can work out from the rest, is rebuilt without repair data.
 import { createHash } from 'node:crypto';
+import { fstatSync } from 'node:fs';
 import { ColdframeError } from '../../errors.js';
 import type { Archive } from '../archive.js';
 import { chainStart, type OnAudited } from '../audit.js';
@@ -18,6 +19,15 @@ export function twinOffset(commit: Commit, { kind, offset }: FramePlace): number
   return offset < second ? offset + (second - first) : offset - (second - first);
 }
 
+export function wholeFrame(
+  { descriptor }: Archive,
+  offset: number | undefined,
+  kind: FrameKind,
+): Uint8Array | undefined {
+  const frame = offset && orDamage(() => readFrame(descriptor, offset, kind));
+  return frame instanceof Uint8Array ? frame : undefined;
+}
+
 /** Puts right a commit's catalogs and record, and says whether all of its frames are now whole. */
 async function rebuildCommit(
   archive: Archive,
@@ -27,13 +37,11 @@ async function rebuildCommit(
 ): Promise<boolean> {
   const start = orDamage(() => chainStart(archive, commit.number));
   let chain = start instanceof ColdframeError ? undefined : createHash('sha256').update(start);
-  const read = (offset: number | undefined, kind: FrameKind): Uint8Array | undefined => {
-    const frame = offset && orDamage(() => readFrame(archive.descriptor, offset, kind));
-    return frame instanceof Uint8Array ? frame : undefined;
-  };
   for (const place of commit.places()) {
-    let frame = read(place.offset, place.kind);
-    const twin = frame ? undefined : read(twinOffset(commit, place), place.kind);
+    // Writing past frames that are cut off would pad the file with zeros, perhaps terabytes of them.
+    if (place.offset > fstatSync(archive.descriptor).size) return false;
+    let frame = wholeFrame(archive, place.offset, place.kind);
+    const twin = frame ? undefined : wholeFrame(archive, twinOffset(commit, place), place.kind);
     if (twin) {
       frame = seal(unsealed(twin), place.offset);
       apply({ offset: place.offset, bytes: frame });
@@ -45,7 +53,7 @@ async function rebuildCommit(
   const offset = commit.recordOffset;
   const record = { offset, bytes: seal(commit.record(chain.digest()), offset) };
   // A whole record that disagrees is evidence, and stays.
-  const stored = read(offset, FrameKind.commit);
+  const stored = wholeFrame(archive, offset, FrameKind.commit);
   if (!stored) apply(record);
   return !stored || Buffer.compare(stored, record.bytes) === 0;
 }
