@@ -1,5 +1,4 @@
-// Writes the golden archives again: npm run goldens.
-// Once a format is released its archives must stay, so from then on only add to them.
+// Writes the golden archives that are not there yet: npm run goldens. It never replaces one.
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -9,25 +8,20 @@ import { VALID, contentsOf } from './valid.js';
 process.env.SOURCE_DATE_EPOCH = '1000000000';
 process.umask(0o022);
 
-function emptyFolder(name: string) {
-  const folder = join(import.meta.dirname, name);
-  fs.rmSync(folder, { recursive: true, force: true });
-  fs.mkdirSync(folder);
-  return folder;
-}
-
-const valid = emptyFolder('valid');
-const expected: Record<string, unknown> = {};
+const contentsPath = join(import.meta.dirname, 'valid/contents.json');
+const contents = JSON.parse(fs.readFileSync(contentsPath, 'utf8'));
 for (const [name, recipe] of Object.entries(VALID)) {
+  const archive = join(import.meta.dirname, 'valid', `${name}.cfa`);
+  if (fs.existsSync(archive)) continue;
   const folder = fs.mkdtempSync(join(tmpdir(), 'coldframe-golden-'));
-  await recipe(folder, join(valid, `${name}.cfa`));
+  await recipe(folder, archive);
   // From the sources, so that no decoder has a say in what is right.
-  expected[name] = contentsOf(folder);
+  contents[name] = contentsOf(folder);
   fs.rmSync(folder, { recursive: true });
 }
-fs.writeFileSync(join(valid, 'contents.json'), `${JSON.stringify(expected, null, 2)}\n`);
+fs.writeFileSync(contentsPath, `${JSON.stringify(contents, null, 2)}\n`);
 
-const malformed = emptyFolder('malformed');
 for (const [name, [, changes]] of Object.entries(MALFORMED)) {
-  fs.writeFileSync(join(malformed, `${name}.cfa`), forge(changes()));
+  const archive = join(import.meta.dirname, 'malformed', `${name}.cfa`);
+  if (!fs.existsSync(archive)) fs.writeFileSync(archive, forge(changes()));
 }

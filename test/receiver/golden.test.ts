@@ -1,16 +1,23 @@
 import * as fs from 'node:fs';
-import { join } from 'node:path';
+import { join, parse } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { verify, withArchive } from '../../src/engine/index.js';
+import { sha256 } from '../../src/engine/archive/frame.js';
+import type { FrameNode } from '../../src/engine/codecs/node.js';
+import { TRANSFORMS } from '../../src/engine/codecs/registry.js';
+import { add, remove, verify, withArchive } from '../../src/engine/index.js';
 import { CODED_MODES } from '../../src/engine/modes.js';
 import { CONTENT, MALFORMED, forge } from '../golden/malformed.js';
+import { strain } from '../golden/samples.js';
 import { contentsOf } from '../golden/valid.js';
-import { scratchFolder } from '../support/files.js';
+import { scratchFolder, writeTree } from '../support/files.js';
 import { inverted } from '../support/harm.js';
 import { expectMended } from '../support/protected.js';
 import { golden, restored } from './decoders.js';
 
 const CONTENTS = JSON.parse(fs.readFileSync(golden('valid/contents.json'), 'utf8'));
+
+/** Of the list of archives that format version 1 was released with. It never changes. */
+const VERSION_1 = '6936fcf498adef1f3367b25c9520766a323a5e3b8830bbbb824d7592499ef972';
 
 describe.each(['engine', 'receiver'] as const)('the %s', (decoder) => {
   it.each(Object.keys(CONTENTS))('restores %s.cfa', async (name) => {
@@ -36,6 +43,41 @@ describe.each(['engine', 'receiver'] as const)('the %s', (decoder) => {
 });
 
 describe('the golden archives', () => {
+  it('of version 1 are those that were released', () => {
+    const hashOf = (name: string) => sha256(fs.readFileSync(golden(name))).toString('hex');
+    expect(hashOf('version-1.sha256')).toBe(VERSION_1);
+    for (const line of fs.readFileSync(golden('version-1.sha256'), 'utf8').trimEnd().split('\n')) {
+      const [hash, path] = line.split('  ') as [string, string];
+      expect(hashOf(path), path).toBe(hash);
+      expect(path.startsWith('valid') ? CONTENTS : MALFORMED).toHaveProperty(parse(path).name);
+    }
+  });
+
+  it('use every transform', async () => {
+    const steps = ({ transform, version, inputs }: FrameNode): string[] => [
+      `${transform} ${version}`,
+      ...inputs.flatMap(steps),
+    ];
+    const used = new Set<string>();
+    for (const name of Object.keys(CONTENTS)) {
+      await withArchive(golden(`valid/${name}.cfa`), {}, ({ frames }) => {
+        for (const number of frames.offsets.keys()) {
+          for (const step of steps(frames.parse(number).root)) used.add(step);
+        }
+      });
+    }
+    expect(used).toEqual(new Set(TRANSFORMS.map(({ name, version }) => `${name} ${version}`)));
+  });
+
+  it('can still be added to and removed from', async () => {
+    const folder = scratchFolder();
+    const archive = join(folder, 'copy.cfa');
+    fs.copyFileSync(golden('valid/commits.cfa'), archive);
+    await add(archive, [writeTree(join(folder, 'more'), { 'd.fa': strain(4) })], { threads: 1 });
+    await remove(archive, ['lab/a.fa'], { threads: 1 });
+    expect(await verify(archive, { threads: 1 })).toMatchObject({ ok: true, commit: 5, files: 4 });
+  });
+
   it.each(CODED_MODES)('include frames in the mode %s', async (mode) => {
     const modes = await withArchive(golden(`valid/${mode}.cfa`), {}, ({ frames }) =>
       Array.from(frames.offsets, (_, number) => frames.parse(number).mode),
