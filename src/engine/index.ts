@@ -1,9 +1,9 @@
-export { diskStorage, type Storage, type StorageFile } from './archive/storage.js';
+// All that is exported here is promised for good: see docs/compatibility.md.
 export type { Score } from './codecs/encoder.js';
 export { ColdframeError, type ErrorKind } from './errors.js';
-export { parseLayout } from './formats/recognise.js';
 export type * from './inspect/views.js';
 export { add } from './jobs/add.js';
+export { checkLayout } from './jobs/check-options.js';
 export { compare } from './jobs/compare.js';
 export { VERSION, doctor, type Diagnosis } from './jobs/doctor.js';
 export { extract } from './jobs/extract.js';
@@ -30,6 +30,7 @@ export {
 } from './jobs/report.js';
 export { survey } from './jobs/survey.js';
 export { verify } from './jobs/verify.js';
+export type { ByteSource } from './layout/byte-source.js';
 export { DATA_KINDS, MODES, type CodedMode, type DataKind, type Mode } from './modes.js';
 export type * from './options.js';
 export { inspect, openArchive, withArchive, type Archive } from './reader.js';

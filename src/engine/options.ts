@@ -55,7 +55,12 @@ export interface CodingOptions extends ScanOptions {
   gzip?: 'exact' | 'content' | 'store';
 }
 
-export interface PackOptions extends CodingOptions {
+export interface WriteOptions extends JobOptions {
+  /** @internal Stands between the job and the archive's file, so that tests can make it fail. */
+  storage?: Storage;
+}
+
+export interface PackOptions extends CodingOptions, WriteOptions {
   /** Repair data, in percent of the archive. */
   parity?: number;
   /** Replace an existing archive. */
@@ -64,8 +69,6 @@ export interface PackOptions extends CodingOptions {
   resume?: boolean;
   /** Called as each file's frames pass their check. */
   onFile?: (file: FileReport) => void;
-  /** Stands between the job and the archive's file. For testing failures. */
-  storage?: Storage;
 }
 
 export interface CompareOptions extends CodingOptions {
@@ -80,14 +83,14 @@ export interface AddOptions extends Omit<PackOptions, 'force'> {
   replace?: boolean;
 }
 
-export interface RemoveOptions extends JobOptions, Pick<PackOptions, 'memory' | 'storage'> {
+export interface RemoveOptions extends WriteOptions, Pick<PackOptions, 'memory'> {
   /** Say what would happen, and change nothing. */
   dryRun?: boolean;
 }
 
-export type ProtectOptions = JobOptions & Pick<PackOptions, 'storage'>;
+export type ProtectOptions = WriteOptions;
 
-export type RepairOptions = JobOptions & Pick<PackOptions, 'force' | 'storage'>;
+export type RepairOptions = WriteOptions & Pick<PackOptions, 'force'>;
 
 export interface OpenOptions {
   /** An earlier commit to read; by default, the last. */

@@ -1,7 +1,7 @@
 import type { EngineRequests, PlanRef } from '../contract/requests.js';
 import {
+  checkLayout,
   type CodingOptions,
-  parseLayout,
   type ScanOptions,
   type Survey,
   survey,
@@ -20,7 +20,7 @@ export interface Scanned {
 /** Why a stated layout cannot be read, or null. */
 export function layoutProblem(layout: string): string | null {
   try {
-    parseLayout(layout);
+    checkLayout(layout);
     return null;
   } catch (error) {
     return (error as Error).message;

@@ -6,17 +6,10 @@ import { setTimeout } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { auditArchive } from '../../src/engine/archive/audit.js';
 import { sha256 } from '../../src/engine/archive/frame.js';
+import { diskStorage, type Storage } from '../../src/engine/archive/storage.js';
 import { DEFAULT_CODEC_OPTIONS } from '../../src/engine/codecs/encoder.js';
 import { encodeBlock } from '../../src/engine/codecs/select.js';
-import {
-  add,
-  diskStorage,
-  pack,
-  remove,
-  verify,
-  withArchive,
-  type Storage,
-} from '../../src/engine/index.js';
+import { add, pack, remove, verify, withArchive } from '../../src/engine/index.js';
 import { checkedFrame } from '../../src/engine/jobs/check-block.js';
 import { Pool } from '../../src/engine/jobs/pool.js';
 import type { EncodeTask } from '../../src/engine/jobs/tasks.js';

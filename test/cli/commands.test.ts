@@ -56,7 +56,23 @@ describe('the command line', () => {
     expect(json('info', 'a.cfa')).toMatchObject({ files: 2, originalBytes: 5010 });
     expect(json('verify', 'a.cfa').ok).toBe(true);
     expect(json('extract', 'a.cfa', '-o', 'out').restoredBytes).toBe(5010);
-    expect(json('cat', 'a.cfa', 'study/a').base64).toBe(btoa('0123456789'));
+    expect(json('cat', 'a.cfa', 'study/a')).toEqual({
+      path: 'study/a',
+      bytes: 10,
+      base64: btoa('0123456789'),
+    });
+    expect(json('report', 'a.cfa', '--format', 'csv')).toEqual({
+      format: 'csv',
+      damaged: false,
+      output: null,
+      text: expect.stringContaining(
+        'path,type,kind,format,mode,originalBytes,frameBytes,modelBytes,payloadBytes,otherBytes,encodeMs,recoveryMs,check,modified,sha256'.replace(
+          /\w+/g,
+          '"$&"',
+        ),
+      ),
+    });
+    expect(json('compare', 'study/a').trials[0]).toMatchObject({ mode: 'auto', totalBytes: 10 });
     expect(json('add', 'a.cfa', 'study').unchanged).toHaveLength(2);
     expect(json('remove', 'a.cfa', 'study/a').removed).toEqual(['study/a']);
     expect(json('doctor').formatVersion).toBe(1);

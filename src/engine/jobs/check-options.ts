@@ -31,6 +31,11 @@ const RULES: Partial<Record<keyof PackOptions, [z.ZodMiniType, string]>> = {
   exclude: [z.array(z.string().check(z.minLength(1))), 'a list of globs, none of them empty'],
 };
 
+/** Throws the usage error that a job would meet in this `layout` option. */
+export function checkLayout(layout: string): void {
+  parseLayout(layout);
+}
+
 export function checkOptions(options: PackOptions): void {
   for (const [name, [schema, expected]] of Object.entries(RULES)) {
     const value = options[name as keyof PackOptions];

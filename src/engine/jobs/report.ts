@@ -18,7 +18,7 @@ export const REPORT_FORMATS = ['csv', 'html', 'sha256sum', 'md5sum'] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
 
 export interface ReportOptions extends ReadOptions {
-  /** The rows of an earlier job on this commit. Without them, CSV and HTML verify the archive first. */
+  /** @internal The rows of an earlier job on this commit, which spare CSV and HTML a verification. */
   entries?: FileReport[];
 }
 

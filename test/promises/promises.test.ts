@@ -1,0 +1,44 @@
+// A released line of the two lists is never changed or taken out: see docs/compatibility.md.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import * as engine from '../../src/engine/index.js';
+import { apiLines, commandLines } from './surface.js';
+
+const linesOf = (name: string) =>
+  readFileSync(join(import.meta.dirname, name), 'utf8')
+    .trimEnd()
+    .split('\n');
+
+describe.each([
+  ['api.txt', apiLines],
+  ['commands.txt', commandLines],
+])('%s', (name, current) => {
+  it('is kept to, and lists all that there is', () => {
+    const [promised, offered] = [linesOf(name), current()];
+    expect({
+      broken: promised.filter((line) => !offered.includes(line)),
+      unlisted: offered.filter((line) => !promised.includes(line)),
+    }).toEqual({ broken: [], unlisted: [] });
+  });
+});
+
+describe('the manual', () => {
+  const unnamed = (page: string, names: string[]) => {
+    const words = new Set(readFileSync(page, 'utf8').match(/[\w-]+/g));
+    return names.filter((name) => !words.has(name));
+  };
+
+  it('names every export', () => {
+    expect(unnamed('docs/api.md', Object.keys(engine))).toEqual([]);
+  });
+
+  it('names every flag, and every field of the JSON', () => {
+    const flags = linesOf('commands.txt').flatMap((line) => line.match(/--[\w-]+/) ?? []);
+    const fields = linesOf('api.txt').flatMap(
+      (line) =>
+        /^(?:(?!Frame)\w+Report|Diagnosis|ModeTrial|GzipForms) (\w+):/.exec(line)?.[1] ?? [],
+    );
+    expect(unnamed('docs/cli.md', [...flags, ...fields])).toEqual([]);
+  });
+});

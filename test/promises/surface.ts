@@ -1,0 +1,75 @@
+// What programs can rely on, as lines that a later release may add to but not change.
+import { Command } from 'commander';
+import ts from 'typescript';
+import { Exit } from '../../src/cli/command.js';
+import { addMachineCommands } from '../../src/cli/machine-commands.js';
+import { addReadCommands } from '../../src/cli/read-commands.js';
+import { addRepairCommands } from '../../src/cli/repair-commands.js';
+import { addWriteCommands } from '../../src/cli/write-commands.js';
+
+const ENTRY = 'src/engine/index.ts';
+
+export function commandLines() {
+  const program = new Command();
+  for (const add of [addWriteCommands, addReadCommands, addRepairCommands, addMachineCommands]) {
+    add(program);
+  }
+  const commands = program.commands.flatMap((command) => [
+    `${command.name()} ${command.usage()}`,
+    ...command.options.flatMap(({ flags, mandatory, argChoices = [], long, defaultValue }) => [
+      `${command.name()} ${flags}${mandatory ? ' required' : ''}`,
+      ...argChoices.map(
+        (choice) =>
+          `${command.name()} ${long} ${choice}${choice === defaultValue ? ' by default' : ''}`,
+      ),
+    ]),
+  ]);
+  return [...commands, ...Object.entries(Exit).map(([meaning, code]) => `exit ${code} ${meaning}`)];
+}
+
+/** A declaration as it is written, on one line, without its body or its comments. */
+function written(node: ts.Node) {
+  const head = ts.isFunctionDeclaration(node)
+    ? ts.factory.createCallSignature(node.typeParameters, node.parameters, node.type)
+    : ts.isVariableDeclaration(node)
+      ? (node.type ?? ts.factory.createIdentifier('constant'))
+      : node;
+  return ts
+    .createPrinter({ removeComments: true })
+    .printNode(ts.EmitHint.Unspecified, head, node.getSourceFile())
+    .replace(/\s+/g, ' ')
+    .replace(/;$/, '');
+}
+
+function membersOf(type: ts.Type): string[] {
+  if (type.isStringLiteral()) return [`"${type.value}"`];
+  if (type.isUnion()) return type.types.flatMap(membersOf);
+  if (type.flags & ts.TypeFlags.String) return ['string'];
+  return type
+    .getProperties()
+    .filter((member) => !member.getJsDocTags().some(({ name }) => name === 'internal'))
+    .map((member) => member.declarations![0]!)
+    .filter((node) => !node.getSourceFile().isDeclarationFile)
+    .map(written);
+}
+
+export function apiLines() {
+  const program = ts.createProgram([ENTRY], {
+    module: ts.ModuleKind.ESNext,
+    moduleResolution: ts.ModuleResolutionKind.Bundler,
+    lib: ['lib.es5.d.ts'],
+    types: [],
+    strict: true,
+  });
+  const checker = program.getTypeChecker();
+  const entry = checker.getSymbolAtLocation(program.getSourceFile(ENTRY)!)!;
+  return checker.getExportsOfModule(entry).flatMap((exported) => {
+    const isAlias = exported.flags & ts.SymbolFlags.Alias;
+    const symbol = isAlias ? checker.getAliasedSymbol(exported) : exported;
+    const members =
+      symbol.flags & ts.SymbolFlags.Type
+        ? membersOf(checker.getDeclaredTypeOfSymbol(symbol))
+        : [written(symbol.valueDeclaration!)];
+    return members.map((member) => `${exported.name} ${member}`);
+  });
+}
