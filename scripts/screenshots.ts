@@ -7,13 +7,26 @@ import { Driver } from '../test/window/driver.js';
 
 const IMAGES = 'docs/images';
 const SIZE = [1280, 800] as const;
+const USUAL_DATA_FOLDER = '~/.config/Coldframe';
 
 const userData = mkdtempSync(join(tmpdir(), 'coldframe-'));
 const driver = await Driver.launch(userData);
 
+/** The script runs in a temporary data folder. The pictures name the one that a user would see. */
+async function showUsualFolder(): Promise<void> {
+  await driver.page.evaluate(`{
+    const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) {
+      const text = texts.currentNode;
+      text.data = text.data.replaceAll(${JSON.stringify(userData)}, '${USUAL_DATA_FOLDER}');
+    }
+  }`);
+}
+
 async function photograph(name: string): Promise<void> {
   await driver.page.mouse.move(0, 0);
   await driver.settle();
+  await showUsualFolder();
   await driver.page.screenshot({ path: join(IMAGES, `${name}.png`) });
 }
 

@@ -58,7 +58,8 @@ function start(): void {
     if (window.isMinimized()) window.restore();
     window.show();
   });
-  window.webContents.on('render-process-gone', () => {
+  window.webContents.on('render-process-gone', (_event, { reason }) => {
+    if (reason === 'clean-exit') return;
     // The new page would know nothing of what the old one had asked for.
     supervisor.cancel(() => true);
     void offerReload(window);

@@ -2,21 +2,23 @@ import { firstOf, type Page } from '../contract/paging.js';
 import type { Omission } from '../engine/index.js';
 
 const CONTROLS = new Map([
-  ['--force', 'the choice to replace it'],
+  ['Use --force to replace it', 'Choose another name'],
+  ['--force replaces it', 'Restore can be told to replace it'],
+  ['--gzip content', '“Keep only the content”'],
+  ['--gzip exact', '“Give back the same .gz”'],
   ['--resume', 'starting it again'],
   ['--replace', '“Take files that have changed”'],
   ['--follow-links', '“Follow links”, under Advanced,'],
   ['"extract"', 'Restore'],
   ['"protect"', 'Protect'],
   ['"repair"', 'Repair'],
+  ['Extract it to restore', 'Restore gives back'],
 ]);
+const ADVICE = new RegExp(`(?<=^| )(${[...CONTROLS.keys()].join('|')})(?=[ .,]|$)`, 'g');
 
 /** The engine's advice names commands and flags. In the window it names their controls. */
 export function inWindowWords(message: string): string {
-  return message.replace(
-    /(?<=^| )(--[a-z-]+|"[a-z]+")(?=[ .]|$)/g,
-    (word) => CONTROLS.get(word) ?? word,
-  );
+  return message.replace(ADVICE, (words) => CONTROLS.get(words) ?? words);
 }
 
 export function omissionsOf(omitted: Omission[]): Page<Omission> {

@@ -67,6 +67,7 @@ test('what is skipped comes before the verdict', async ({ driver, lab }) => {
   await expect(driver.page.locator('main')).toContainText(
     /Some data is not in this archive.*eeg\/linked\.edf.*Every file in it/,
   );
+  await expect(driver.row('linked.edf')).toContainText('Link only');
 });
 
 test('an empty folder cannot be packed', async ({ driver, folder }) => {

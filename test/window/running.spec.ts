@@ -53,6 +53,9 @@ test('the window outlives a killed engine, and resumes its job', async ({ driver
   expect(existsSync(`${eeg}.cfa`)).toBe(false);
 
   rmSync(endless);
+  // Otherwise the old plan, which is still on the screen, could be taken for the new one.
+  await driver.menu('home');
+  await driver.reach('start');
   await driver.plan(eeg);
   await expect(page.getByLabel('Resume the interrupted job')).toBeChecked();
   await driver.pack();

@@ -31,7 +31,9 @@ export function plural(amount: number, noun: string): string {
 }
 
 export function ratio(original: number, packed: number): string {
-  return original > 0 && packed > 0 ? `${threeDigits.format(original / packed)}×` : '';
+  if (original <= 0 || packed <= 0) return '';
+  const times = original / packed;
+  return `${times < 1 ? times.toFixed(2) : threeDigits.format(times)}×`;
 }
 
 export function percent(part: number, total: number): string {

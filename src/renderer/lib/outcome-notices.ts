@@ -37,14 +37,14 @@ export function restorationNotice(restoration: Restoration): Notice {
   const { target, files, alreadyThere, failed, damage, warnings } = restoration;
   const title = `${plural(files, 'file')} restored and matched.`;
   const text = [
-    `${bytes(restoration.bytes)} went into ${shown(target)}.`,
+    `${bytes(restoration.bytes)}, in ${shown(target)}.`,
     alreadyThere > 0 ? `Already there and identical: ${count(alreadyThere)}.` : '',
     ...warnings.map(shown),
   ].join(' ');
   const action = revealAction(target);
   const lists = [
     { label: 'not restored', names: failed },
-    { label: 'found in the archive', names: damage },
+    { label: 'found damaged', names: damage },
   ].filter(({ names }) => names.total > 0);
   if (lists.length === 0) {
     return { tone: warnings.length > 0 ? 'warn' : 'good', title, text, action };

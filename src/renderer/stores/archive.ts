@@ -82,9 +82,10 @@ export const useArchive = defineStore('archive', () => {
         if (!(await open(output))) return;
         shell.notice = {
           tone: whole ? 'good' : 'warn',
-          title: whole ? 'Repaired.' : 'Repaired in part only.',
+          title: whole ? 'The new archive is whole.' : 'Repaired in part only.',
           text: [
-            `${bytes(mendedBytes)} mended in this new archive. ${nameOf(archive)} was left as it was.`,
+            mendedBytes > 0 ? `${bytes(mendedBytes)} mended.` : 'Nothing needed mending.',
+            `${nameOf(archive)} was left as it was.`,
             ...warnings,
           ].join(' '),
         };

@@ -73,7 +73,7 @@ export const useTable = defineStore('table', () => {
   // Rows are selected by their place, which means nothing once the order has changed.
   watch([query, () => archive.summary], clear, { flush: 'sync' });
   watch(
-    () => archive.summary?.digest,
+    [() => archive.summary?.archive, () => archive.summary?.digest],
     () => Object.assign(query, firstQuery()),
     { flush: 'sync' },
   );

@@ -124,7 +124,11 @@ const why = computed(() => {
       </div>
 
       <div class="stack part small" tabindex="0">
-        <h3 class="caption">{{ plural(detail.value.frames.total, 'frame') }}</h3>
+        <h3 class="caption">
+          {{
+            detail.value.frames.total > 0 ? plural(detail.value.frames.total, 'frame') : 'Frames'
+          }}
+        </h3>
         <p>
           {{ bytes(file.payloadBytes) }} payload, {{ bytes(file.modelBytes) }} model,
           {{ bytes(file.otherBytes) }} other

@@ -33,7 +33,9 @@ defineEmits<{ expand: [expanded: boolean] }>();
       <div role="gridcell" class="number">{{ ratio(row.originalBytes, row.frameBytes) }}</div>
       <div role="gridcell" class="number muted">{{ duration(row.encodeMs) }}</div>
       <div role="gridcell" class="number muted">{{ duration(row.recoveryMs) }}</div>
-      <div role="gridcell"><CheckMark :check="row.check" /></div>
+      <!-- A tick would seem to vouch for the data that the link points to. -->
+      <div v-if="row.type === 'link'" role="gridcell" class="muted">Link only</div>
+      <div v-else role="gridcell"><CheckMark :check="row.check" /></div>
     </template>
   </div>
 </template>

@@ -8,7 +8,7 @@ function damageNotice(summary: ArchiveSummary, repair: () => void): Notice | nul
   const places = damage.rows.map(({ what }) => what);
   const lists = [
     { label: 'cannot be restored', names: damagedFiles },
-    { label: 'found in the archive', names: { total: damage.total, rows: places } },
+    { label: 'found damaged', names: { total: damage.total, rows: places } },
   ];
   return {
     tone: 'bad',

@@ -3,7 +3,7 @@ import { plural } from '../../lib/format.js';
 import type { Tone } from '../../lib/words.js';
 
 /** Claims no more than a job has seen of this very file. */
-export function verdictOf({ checks, checkup, damage, missing }: ArchiveSummary): {
+export function verdictOf({ files, checks, checkup, damage, missing }: ArchiveSummary): {
   tone: Tone;
   text: string;
 } {
@@ -11,6 +11,7 @@ export function verdictOf({ checks, checkup, damage, missing }: ArchiveSummary):
     return { tone: 'bad', text: `${plural(checks.damaged, 'file')} cannot be restored.` };
   }
   if (damage.total > 0) return { tone: 'bad', text: 'Do not rely on this copy.' };
+  if (files === 0) return { tone: 'muted', text: 'This archive holds no files.' };
   if (!checkup) return { tone: 'muted', text: 'This copy has not been checked here yet.' };
   if (checks.unchecked > 0) {
     return {

@@ -8,13 +8,13 @@ import LastNotice from '../../components/LastNotice.vue';
 import NoticeBox from '../../components/NoticeBox.vue';
 import ScreenHeader from '../../components/ScreenHeader.vue';
 import { ask, request } from '../../lib/bridge.js';
-import { folderOf, nameOf, sentence, shown } from '../../lib/format.js';
+import { folderOf, nameOf, shown } from '../../lib/format.js';
 import { useQuery } from '../../lib/query.js';
 import { useArchive } from '../../stores/archive.js';
 import { useInspection } from '../../stores/inspection.js';
 import GenomeView from './GenomeView.vue';
 import HexView from './HexView.vue';
-import { proofNotice } from './proof-notice.js';
+import { explained, proofNotice } from './proof-notice.js';
 import RecordingView from './RecordingView.vue';
 import { ORIGINAL_SOURCE } from './sides.js';
 import VolumeView from './VolumeView.vue';
@@ -88,7 +88,7 @@ async function locate(): Promise<void> {
     <LastNotice />
     <div v-if="described.failure" class="centred" role="alert">
       <h2>This file cannot be shown</h2>
-      <p class="wrapped">{{ sentence(described.failure.message) }}</p>
+      <p class="wrapped">{{ explained(described.failure) }}</p>
     </div>
     <template v-else-if="described.value && inspection.file">
       <NoticeBox

@@ -27,6 +27,8 @@ const FIRST_SAMPLES = 2000;
 const FIRST_SECONDS = 5;
 /** The share of columns, at each extreme, that a lane's scale ignores. */
 const OUTLIERS = 0.01;
+/** So few lanes are tall enough to fit every peak, such as those of an ECG. */
+const FEW_CHANNELS = 4;
 const LEAST_SAMPLES = 16;
 const WHEEL_PIXELS_PER_DOUBLING = 300;
 const SLIDER_STEPS_PER_PAGE = 10;
@@ -72,10 +74,11 @@ const loaded = useQuery('traces', () =>
 
 /** A channel keeps the scale that it was first seen with, so that pages can be compared. */
 const ranges = new Map<number, number>();
+const outliers = channels.length > FEW_CHANNELS ? OUTLIERS : 0;
 const lanes = computed(() =>
   (loaded.value?.traces ?? []).map((trace): Lane => {
-    const [low = 0, lowMiddle = 0] = quantiles(trace.restored.min, OUTLIERS, 0.5);
-    const [highMiddle = 0, high = 0] = quantiles(trace.restored.max, 0.5, 1 - OUTLIERS);
+    const [low = 0, lowMiddle = 0] = quantiles(trace.restored.min, outliers, 0.5);
+    const [highMiddle = 0, high = 0] = quantiles(trace.restored.max, 0.5, 1 - outliers);
     if (high > low && !ranges.has(trace.channel)) ranges.set(trace.channel, roundStep(high - low));
     const range = (ranges.get(trace.channel) ?? 1) / gain.value;
     // The median lies in the lane's middle, unless moving it lets one-sided peaks fit.

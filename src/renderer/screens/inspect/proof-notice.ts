@@ -1,4 +1,5 @@
 import type { Comparison, InspectedFile } from '../../../contract/inspect.js';
+import type { Failure } from '../../../contract/replies.js';
 import { bytes, count, nameOf, percent, plural, sentence, shown } from '../../lib/format.js';
 import type { Query } from '../../lib/query.js';
 import type { Notice } from '../../stores/shell.js';
@@ -36,7 +37,7 @@ function differenceNotice(file: InspectedFile, proof: Comparison, goToFirst: () 
   return {
     tone: 'bad',
     title: `The original differs from the archive in ${amount}.`,
-    text: `The first is ${firstPlace(file, proof)}. The archive’s copy still matches its stored hash.${missing}`,
+    text: `The first is ${firstPlace(file, proof)}. The archive matches its stored hash.${missing}`,
     action: { label: 'Go to the first', run: goToFirst },
   };
 }
@@ -58,6 +59,12 @@ function absenceNotice({ source }: InspectedFile, { files, missingFiles }: Compa
   };
 }
 
+/** A failure to read a file, with what to do about it. */
+export function explained({ kind, message }: Failure): string {
+  const advice = kind === 'damage' ? ' Keep the original, and verify the archive.' : '';
+  return sentence(message) + advice;
+}
+
 /** What comparing every byte of the two copies has shown so far. */
 export function proofNotice(
   file: InspectedFile,
@@ -66,11 +73,9 @@ export function proofNotice(
 ): Notice {
   const { value: proof, failure, progress } = query;
   if (failure) {
-    return {
-      tone: 'bad',
-      title: 'The check did not finish.',
-      text: sentence(failure.message),
-    };
+    const title =
+      failure.kind === 'damage' ? 'The archive is damaged.' : 'The check did not finish.';
+    return { tone: 'bad', title, text: explained(failure) };
   }
   if (!proof) {
     const text = progress ? percent(progress.doneBytes, progress.totalBytes) : undefined;

@@ -38,7 +38,9 @@ const overrides = computed(() => plan.overridesIn(props.found.kind));
         }}</span>
         <span class="number muted">
           {{ plural(finding.files, 'file')
-          }}{{ finding.series > 0 ? ` in ${count(finding.series)} series` : '' }}
+          }}{{
+            finding.series > 0 && finding.files > 1 ? ` in ${count(finding.series)} series` : ''
+          }}
         </span>
         <span class="number">{{ bytes(finding.bytes) }}</span>
       </li>

@@ -33,9 +33,10 @@ const fraction = computed(() =>
 const figures = computed(() => {
   const { doneBytes = 0, totalBytes = 0, doneFiles = 0, totalFiles = 0 } = progress.value ?? {};
   const speed = job.current?.bytesPerSecond;
+  const filesSoFar = doneFiles > 0 ? count(doneFiles) : '–';
   return {
     Done: totalBytes > 0 ? `${bytes(doneBytes)} of ${bytes(totalBytes)}` : '–',
-    Files: totalFiles > 0 ? `${count(doneFiles)} of ${count(totalFiles)}` : count(doneFiles),
+    Files: totalFiles > 0 ? `${count(doneFiles)} of ${count(totalFiles)}` : filesSoFar,
     Speed: speed ? `${bytes(speed)}/s` : '–',
     'Time left': speed ? forecast((1000 * Math.max(0, totalBytes - doneBytes)) / speed) : '–',
     Elapsed: forecast(now.value - (job.current?.began ?? now.value)),
