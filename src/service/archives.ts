@@ -94,16 +94,12 @@ export class Archives {
   async distrust(archive: string): Promise<void> {
     const { current } = this;
     if (current?.info.archive !== archive) return;
-    if (!foundDamage(current.record)) {
-      const entries = current.entries.map((file) => ({ ...file, check: 'unchecked' as const }));
-      const record = { ...current.record, checkup: null };
-      this.current = assemble(current.info, entries, record, current.stamp);
-    }
     for (const digest of await digestsOf(current.info)) {
       const record = await this.records.read(digest);
       if (record.checkedFile !== current.stamp || foundDamage(record)) continue;
       await this.records.write(digest, { ...record, checkedFile: '' });
     }
+    if (!foundDamage(current.record)) this.current = undefined;
   }
 
   /**

@@ -126,8 +126,12 @@ export async function verifyAndLearn(
     if (report.damage.length + report.damagedFiles.length > 0) await archives.distrust(archive);
     return report;
   } catch (error) {
-    const isMistake = error instanceof ColdframeError && error.kind === 'usage';
-    if (!isMistake && !call.signal.aborted) await archives.distrust(archive);
+    // Asking for a commit that damage has taken away counts as a wrong request too.
+    const isWrongFolder =
+      error instanceof ColdframeError &&
+      error.kind === 'usage' &&
+      (await info(archive, { commit }).catch(() => null)) !== null;
+    if (!isWrongFolder && !call.signal.aborted) await archives.distrust(archive);
     throw error;
   }
 }

@@ -54,6 +54,8 @@ export class Records {
       await rename(`${file}.partial`, file);
     } catch (error) {
       console.error('The record of a job could not be saved.', error);
+      // The old one may vouch for an archive that has since been found damaged.
+      await this.erase(digest).catch(() => undefined);
     }
   }
 

@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { noise, writeTree } from '../support/files.js';
-import { inverted } from '../support/harm.js';
+import { inverted, zeroed } from '../support/harm.js';
 import { planOf, session } from './session.js';
 
 const FILES = { 'a.bin': noise(100_000), 'b.txt': 'notes' };
@@ -16,13 +16,31 @@ test('a verification that cannot read the archive takes back the last one', asyn
   const whole = fs.readFileSync(archive);
   await rotAfterCheck((bytes) => Buffer.alloc(bytes.length));
   await expect(ask('verify', view)).rejects.toThrow('not a Coldframe archive');
-  expect(await summary()).toMatchObject(UNCHECKED);
+  await expect(summary()).rejects.toThrow('not a Coldframe archive');
 
   const { mtime } = fs.statSync(archive);
   fs.writeFileSync(archive, whole);
   fs.utimesSync(archive, mtime, mtime);
   restart();
   expect(await summary()).toMatchObject(UNCHECKED);
+});
+
+test('a verification of a commit that is lost shows the damage', async () => {
+  const { add, ask, pack, rotAfterCheck, summary, view, archive, folder } = session(FILES);
+  await pack();
+  const { size } = fs.statSync(archive);
+  await add(writeTree(join(folder, 'more'), { c: 'more' }));
+  const last = await view();
+  await rotAfterCheck(zeroed(size, Infinity));
+  await expect(ask('verify', last)).rejects.toThrow('has no commit 2');
+  expect(await summary()).toMatchObject({ ...UNCHECKED, commit: 1, damage: { total: 1 } });
+});
+
+test('comparing with the wrong folder costs no check', async () => {
+  const { ask, pack, summary, folder } = session(FILES);
+  const against = [writeTree(join(folder, 'other'), {})];
+  await expect(ask('verify', { ...(await pack()), against })).rejects.toThrow('holds nothing');
+  expect((await summary()).checks.identical).toBe(2);
 });
 
 test('damage that a report meets is damage that the window shows', async () => {
