@@ -44,6 +44,14 @@ Napi::Value measureLagsJs(const Napi::CallbackInfo& info) {
   return info.Env().Undefined();
 }
 
+Napi::Value cheapestLagJs(const Napi::CallbackInfo& info) {
+  return numberOf(info.Env(), cheapestLag(spanOf<uint32_t>(info[0]), uint32Of(info[1])));
+}
+
+Napi::Value shortestDipJs(const Napi::CallbackInfo& info) {
+  return numberOf(info.Env(), shortestDip(spanOf<uint32_t>(info[0]), uint32Of(info[1])));
+}
+
 Napi::Value predictionBitsJs(const Napi::CallbackInfo& info) {
   return numberOf(info.Env(), predictionBits(samplesOf(info[0]), uint32Of(info[1])));
 }
@@ -66,6 +74,8 @@ Napi::Value subtractSamplesJs(const Napi::CallbackInfo& info) {
 }
 
 const Exports exports{{"measureLags", measureLagsJs},
+                      {"cheapestLag", cheapestLagJs},
+                      {"shortestDip", shortestDipJs},
                       {"predictionBits", predictionBitsJs},
                       {"foldTrace", foldTraceJs},
                       {"drawSamples", drawSamplesJs},

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <vector>
 
 #include "core/least_squares.h"
 
@@ -16,6 +17,13 @@ constexpr size_t kStripBytes = 512;
 /// Differences up to this size weigh more, so that the quiet high bytes of noisy samples count.
 constexpr uint8_t kSmallDifference = 8;
 constexpr uint8_t kSmallWeight = 8;
+
+/// A period's cost must lie this share below that of half the period, which is its rim.
+constexpr double kLeastDip = 0.04;
+/// It must also bring this share of what the next sample brings, or it is a signal's own rhythm.
+constexpr double kLeastGainShare = 0.4;
+/// A period whose dip is within this share of the deepest is as good: the shortest one wins.
+constexpr double kDipTolerance = 0.15;
 
 constexpr size_t kMeasuredSamples = 2048;
 constexpr int kMantissaBits = 52;
@@ -54,6 +62,35 @@ void measureLags(std::span<const uint8_t> bytes, std::span<uint32_t> costs) {
     const uint8_t* strip = &bytes[costs.size() + index * spacing];
     for (size_t lag = 1; lag < costs.size(); ++lag) costs[lag] += stripCost(strip, strip - lag);
   }
+}
+
+size_t cheapestLag(std::span<const uint32_t> costs, size_t stepBytes) {
+  requireArgument(stepBytes > 0, "a step has no bytes");
+  size_t best = 1;
+  for (size_t steps = 2; steps * stepBytes < costs.size(); ++steps) {
+    if (costs[steps * stepBytes] < costs[best * stepBytes]) best = steps;
+  }
+  return best;
+}
+
+size_t shortestDip(std::span<const uint32_t> costs, size_t stepBytes) {
+  requireArgument(stepBytes > 0, "a step has no bytes");
+  const auto cost = [&](size_t steps) -> double { return costs[steps * stepBytes]; };
+  const auto rim = [&](size_t steps) { return cost(steps / 2); };
+  std::vector<size_t> dips;
+  double deepest = std::numeric_limits<double>::infinity();
+  for (size_t steps = 2; (steps + 1) * stepBytes < costs.size(); ++steps) {
+    if (cost(steps) >= cost(steps - 1) || cost(steps) > cost(steps + 1)) continue;
+    const double needed =
+        std::max(rim(steps) * kLeastDip, (rim(steps) - cost(1)) * kLeastGainShare);
+    if (rim(steps) - cost(steps) <= needed) continue;
+    dips.push_back(steps);
+    deepest = std::min(deepest, cost(steps));
+  }
+  for (const size_t dip : dips) {
+    if (cost(dip) - deepest <= (rim(dip) - deepest) * kDipTolerance) return dip;
+  }
+  return 0;
 }
 
 double predictionBits(const SampleValues& samples, size_t lag) {

@@ -29,6 +29,8 @@ export interface LinearScale {
 /** Documented in native/core/values. */
 interface SampleValueFunctions {
   measureLags(bytes: Uint8Array, costs: Uint32Array): void;
+  cheapestLag(costs: Uint32Array, stepBytes: number): number;
+  shortestDip(costs: Uint32Array, stepBytes: number): number;
   predictionBits(samples: Samples, lag: number): number;
   foldTrace(
     samples: Samples,

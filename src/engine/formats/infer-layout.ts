@@ -41,12 +41,6 @@ const TYPES = [
   sampleType('float', 64),
 ];
 
-/** A period's cost must lie this share below that of half the period. */
-const MIN_DIP = 0.04;
-/** It must also bring this share of what the next sample brings, or it is a signal's own rhythm. */
-const MIN_GAIN_SHARE = 0.4;
-/** A period whose dip is within this share of the deepest is as good: the shortest one wins. */
-const DIP_TOLERANCE = 0.15;
 const MIN_COLUMNS = 32;
 const COLUMN_SHIFTS = [0, 1, -1, 2, -2, 3, -3, 4, -4];
 const MIN_ROWS = 16;
@@ -106,29 +100,19 @@ function windowOf(source: ByteSource): Window | undefined {
 /** The record or row length, in steps of some bytes: where the cost of a lag dips. */
 function findPeriod({ costs }: Window, stepBytes: number): Period | undefined {
   const cost = (steps: number): number => costs[steps * stepBytes] ?? NaN;
-  const rim = (steps: number): number => cost(steps >> 1);
-  const dips: number[] = [];
-  for (let steps = 2; (steps + 1) * stepBytes < costs.length; steps++) {
-    const isLowest = cost(steps) < cost(steps - 1) && cost(steps) <= cost(steps + 1);
-    const needed = Math.max(rim(steps) * MIN_DIP, (rim(steps) - cost(1)) * MIN_GAIN_SHARE);
-    if (isLowest && rim(steps) - cost(steps) > needed) dips.push(steps);
-  }
-  const deepest = Math.min(...dips.map(cost));
-  const steps = dips.find((dip) => cost(dip) - deepest <= (rim(dip) - deepest) * DIP_TOLERANCE);
-  if (steps === undefined) return undefined;
+  const steps = sampleValues().shortestDip(costs, stepBytes);
+  if (steps === 0) return undefined;
   const shoulders = (cost(steps - 1) + cost(steps + 1)) / 2;
-  return { steps, isBroad: shoulders < (cost(steps) + rim(steps)) / 2 };
+  return { steps, isBroad: shoulders < (cost(steps) + cost(steps >> 1)) / 2 };
 }
 
 /** The bits that a byte costs, when samples of this type are predicted from their best neighbour. */
 function bitsPerByte({ bytes, costs }: Window, type: SampleType): number {
   const width = type.bits / 8;
-  let bestLag = width;
-  for (let lag = width; lag < costs.length; lag += width) {
-    if ((costs[lag] ?? 0) < (costs[bestLag] ?? 0)) bestLag = lag;
-  }
   const samples = samplesOf(bytes, type);
-  const bits = [1, bestLag / width].map((lag) => sampleValues().predictionBits(samples, lag));
+  const bits = [1, sampleValues().cheapestLag(costs, width)].map((lag) =>
+    sampleValues().predictionBits(samples, lag),
+  );
   return Math.min(...bits) / width;
 }
 
