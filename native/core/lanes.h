@@ -75,6 +75,11 @@ CF_LANE_FN Lanes gather(const T* table, Lanes index) {
   CF_FROM_PARTS(Lanes, part::gather(reinterpret_cast<const int32_t*>(table), index.parts[p]));
 }
 
+/// The same for bytes. It may read the three bytes after each.
+CF_LANE_FN Lanes gather(const uint8_t* table, Lanes index) {
+  CF_FROM_PARTS(Lanes, part::gather(table, index.parts[p]));
+}
+
 /// `++counts[index]` for each lane; atomic on a GPU.
 CF_LANE_FN void increment(uint32_t* counts, Lanes index) {
   CF_EACH_PART(p) part::increment(counts, index.parts[p]);

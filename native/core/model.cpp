@@ -161,4 +161,21 @@ const uint32_t* DecodeTable::load(const Model& model) {
   return table;
 }
 
+CompactTable CompactDecodeTable::load(const Model& model) {
+  const ModelShape shape = model.shape();
+  uint8_t* const symbols = symbols_.take(size_t{shape.rows} * kSlots + sizeof(uint32_t));
+  uint32_t* const cells = cells_.take(size_t{shape.rows} * kMaxSymbols);
+  std::fill_n(cells, size_t{shape.rows} * kMaxSymbols, 0);
+  for (uint32_t row = 0; row < shape.rows; ++row) {
+    for (uint32_t symbol = 0; model.usesRow(row) && symbol < shape.symbols; ++symbol) {
+      const uint32_t range = model.ranges()[row * shape.symbols + symbol];
+      if (frequencyOf(range) == 0) continue;
+      std::fill_n(symbols + size_t{row} * kSlots + firstSlotOf(range), frequencyOf(range), symbol);
+      cells[row * kMaxSymbols + symbol] =
+          slotEntryOf(symbol, frequencyOf(range), kSlots - firstSlotOf(range));
+    }
+  }
+  return {symbols, cells};
+}
+
 }  // namespace coldframe

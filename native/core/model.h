@@ -93,4 +93,15 @@ class DecodeTable {
   std::bitset<kMaxRows> filledRows_;
 };
 
+/// Holds a `CompactTable`.
+class CompactDecodeTable {
+ public:
+  /// Valid until the next call.
+  CompactTable load(const Model& model);
+
+ private:
+  Scratch<uint8_t> symbols_;
+  Scratch<uint32_t> cells_;
+};
+
 }  // namespace coldframe

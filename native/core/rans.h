@@ -81,11 +81,20 @@ class GroupDecoder {
 
   /// Each lane's symbol. The caller keeps `rows` inside the table; the symbols are inside the
   /// model.
-  CF_LANE_FN Lanes get(const uint32_t* table, Lanes rows) { return take(lookUp(table, rows)); }
+  template <class Table>
+  CF_LANE_FN Lanes get(Table table, Lanes rows) {
+    return take(lookUp(table, rows));
+  }
 
   /// `get` in two halves, for a caller that has other work to do while the table is read.
   CF_LANE_FN Lanes lookUp(const uint32_t* table, Lanes rows) const {
     return gather(table, (rows << kFrequencyBits) | (state_ & (kSlots - 1)));
+  }
+  CF_LANE_FN Lanes lookUp(CompactTable table, Lanes rows) const {
+    const Lanes symbols = gather(table.symbols, (rows << kFrequencyBits) | (state_ & (kSlots - 1)));
+    const Lanes cells = gather(table.cells, (rows << kSymbolBits) | symbols);
+    // An unused row is all zeros, as in the plain table.
+    return select(cells == 0, 0, cells + (state_ << kSlotPlaceShift));
   }
   CF_LANE_FN Lanes take(Lanes entries) {
     state_ = stateAfter(entries);
@@ -94,7 +103,8 @@ class GroupDecoder {
   }
 
   /// The other lanes read nothing and get zero, whatever their rows hold.
-  CF_LANE_FN Lanes get(const uint32_t* table, Lanes rows, Mask active) {
+  template <class Table>
+  CF_LANE_FN Lanes get(Table table, Lanes rows, Mask active) {
     const Lanes entries = lookUp(table, select(active, rows, 0));
     state_ = select(active, stateAfter(entries), state_);
     refill();

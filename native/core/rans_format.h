@@ -41,6 +41,15 @@ CF_HOST_DEVICE constexpr uint32_t slotEntryOf(uint32_t symbol, uint32_t frequenc
   return place << kSlotPlaceShift | (frequency - 1) << kSymbolBits | symbol;
 }
 
+/// A decoding table in two steps, about a third of the size, for models too large for a CPU's
+/// cache.
+struct CompactTable {
+  /// The symbol of each slot of each row.
+  const uint8_t* symbols;
+  /// For each row and symbol: its entry, with the first slot taken off the place.
+  const uint32_t* cells;
+};
+
 /// The words of scratch that an encoder needs for `steps` calls of `put` and `putBits`: a word per
 /// lane per step, two for each final state, and room for a whole vector to be stored.
 CF_HOST_DEVICE constexpr size_t streamCapacity(size_t steps) { return (steps + 3) * kGroupLanes; }

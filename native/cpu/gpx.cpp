@@ -140,7 +140,7 @@ void encode(const EncodeJob& job, uint32_t group) {
   job.layout.splitBanks ? encodeGroup<true>(job, group) : encodeGroup<false>(job, group);
 }
 
-bool decode(const DecodeJob& job, uint32_t group) {
+bool decode(const CpuDecodeJob& job, uint32_t group) {
   return job.layout.splitBanks ? decodeGroup<true>(job, group) : decodeGroup<false>(job, group);
 }
 

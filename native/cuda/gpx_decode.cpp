@@ -44,14 +44,11 @@ class DecodeBatch final : public Batch {
     }
     const uint32_t* tables = decodeTables(queue, models);
 
-    std::vector<gpx::DecodeJob> jobs;
+    std::vector<gpx::GpuDecodeJob> jobs;
     for (const Parsed& each : parsed_) {
       const gpx::Frame& frame = each.frame;
-      jobs.push_back({frame.layout,
-                      frame.representation,
-                      {tables, tables + kTableEntries},
-                      queue.upload(frame.firstWords),
-                      queue.upload(frame.payload),
+      jobs.push_back({frame.layout, frame.representation, tables, tables + kTableEntries,
+                      queue.upload(frame.firstWords), queue.upload(frame.payload),
                       queue.upload(frame.streamStarts),
                       queue.allocate<uint8_t>(each.tile->output.size())});
       tables += gpx::kBanks * kTableEntries;

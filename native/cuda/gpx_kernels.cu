@@ -60,8 +60,8 @@ __global__ void compactStreams(const GpxEncodeJob* jobs) {
 }
 
 __global__ void __launch_bounds__(kGroupLanes)
-    decodeGroups(const gpx::DecodeJob* jobs, uint32_t* faults) {
-  const gpx::DecodeJob job = jobs[blockIdx.y];
+    decodeGroups(const gpx::GpuDecodeJob* jobs, uint32_t* faults) {
+  const gpx::GpuDecodeJob job = jobs[blockIdx.y];
   if (blockIdx.x >= job.layout.groups()) return;
   const bool clean = job.layout.splitBanks ? warp::decodeGroup<true>(job, blockIdx.x)
                                            : warp::decodeGroup<false>(job, blockIdx.x);
@@ -88,7 +88,7 @@ void encodeGpxGroups(Queue& queue, std::span<const GpxEncodeJob> jobs) {
   queue.launch(compactStreams, gridOf(jobs, &gpx::Layout::streams), kBlockThreads, onDevice);
 }
 
-const uint32_t* decodeGpxGroups(Queue& queue, std::span<const gpx::DecodeJob> jobs) {
+const uint32_t* decodeGpxGroups(Queue& queue, std::span<const gpx::GpuDecodeJob> jobs) {
   auto* faults = queue.allocateZeroed<uint32_t>(jobs.size());
   queue.launch(decodeGroups, gridOf(jobs, &gpx::Layout::groups), kGroupLanes, queue.upload(jobs),
                faults);

@@ -26,6 +26,6 @@ void countGpx(Queue& queue, std::span<const GpxCountJob> jobs);
 /// A second launch then gathers each tile's streams.
 void encodeGpxGroups(Queue& queue, std::span<const GpxEncodeJob> jobs);
 /// Returns, on the device, the number of malformed groups in each tile.
-const uint32_t* decodeGpxGroups(Queue& queue, std::span<const gpx::DecodeJob> jobs);
+const uint32_t* decodeGpxGroups(Queue& queue, std::span<const gpx::GpuDecodeJob> jobs);
 
 }  // namespace coldframe::gpu

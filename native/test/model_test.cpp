@@ -102,6 +102,22 @@ TEST(aReusedTableForgetsTheRowsOfTheLastModel) {
   CHECK(std::count(entries + kSlots, entries + 2 * kSlots, 0) == kSlots);
 }
 
+TEST(aReusedCompactTableHoldsThePlainOnesEntries) {
+  test::Random random(4);
+  DecodeTable plainTable;
+  CompactDecodeTable compactTable;
+  for (int round = 0; round < 30; ++round) {
+    const ModelShape shape{1 + random.below(20), 1 + random.below(kMaxSymbols)};
+    const Model model = Model::fit(shape, randomCounts(random, shape));
+    const uint32_t* plain = plainTable.load(model);
+    const CompactTable compact = compactTable.load(model);
+    for (uint32_t at = 0; at < shape.rows * kSlots; ++at) {
+      const uint32_t cell = compact.cells[at / kSlots * kMaxSymbols + compact.symbols[at]];
+      CHECK(plain[at] == (cell == 0 ? 0 : cell + (at << kSlotPlaceShift)));
+    }
+  }
+}
+
 TEST(varintsKeepToTheirLimit) {
   for (const uint64_t value : {uint64_t{1}, uint64_t{128}, uint64_t{300}, UINT64_MAX}) {
     uint8_t buffer[kMaxVarintBytes];

@@ -42,16 +42,17 @@ Encoded encode(Bytes source, const Options& options, MutableBytes output) {
 }
 
 void decode(Bytes bytes, MutableBytes output) {
-  thread_local std::array<DecodeTable, kBanks> tables;
+  thread_local DecodeTable highTable;
+  thread_local CompactDecodeTable lowTable;
   const Frame frame = readFrame(bytes, output.size());
-  const DecodeJob job{frame.layout,
-                      frame.representation,
-                      {tables[kHigh].load(Model(frame.models[kHigh])),
-                       tables[kLow].load(Model(frame.models[kLow]))},
-                      frame.firstWords.data(),
-                      frame.payload.data(),
-                      frame.streamStarts.data(),
-                      output.data()};
+  const CpuDecodeJob job{frame.layout,
+                         frame.representation,
+                         highTable.load(Model(frame.models[kHigh])),
+                         lowTable.load(Model(frame.models[kLow])),
+                         frame.firstWords.data(),
+                         frame.payload.data(),
+                         frame.streamStarts.data(),
+                         output.data()};
   for (uint32_t group = 0; group < frame.layout.groups(); ++group) {
     requireWellFormed(gpxKernels().decodeGroup(job, group),
                       "a stream does not end where it should");

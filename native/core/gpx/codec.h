@@ -11,7 +11,7 @@ struct GpxKernels {
   void (*count)(const uint8_t* source, const gpx::Layout& layout, gpx::Candidates candidates,
                 uint32_t* tables);
   void (*encodeGroup)(const gpx::EncodeJob& job, uint32_t group);
-  bool (*decodeGroup)(const gpx::DecodeJob& job, uint32_t group);
+  bool (*decodeGroup)(const gpx::CpuDecodeJob& job, uint32_t group);
 };
 
 CF_DECLARE_KERNELS(GpxKernels, gpxKernels)

@@ -144,19 +144,19 @@ struct Recovered {
   Lanes low;
 };
 
-template <bool kSplit>
-CF_LANE_FN void decodeStep(const DecodeJob& job, BankCoders<GroupDecoder, kSplit>& coders,
+template <bool kSplit, class LowTable>
+CF_LANE_FN void decodeStep(const DecodeJob<LowTable>& job, BankCoders<GroupDecoder, kSplit>& coders,
                            Recovered& last, Mask active) {
   if (kSplit && job.representation != Representation::HighFirst && all(active)) {
     // The banks are independent, so both wait for their tables at once.
-    const Lanes lowEntries = coders.low().lookUp(job.tables[kLow], last.low);
-    const Lanes highEntries = coders.high.lookUp(job.tables[kHigh], last.high);
+    const Lanes lowEntries = coders.low().lookUp(job.lowTable, last.low);
+    const Lanes highEntries = coders.high.lookUp(job.highTable, last.high);
     last.low = coders.low().take(lowEntries);
     last.high = coders.high.take(highEntries);
   } else {
-    last.high = coders.high.get(job.tables[kHigh], last.high, active);
+    last.high = coders.high.get(job.highTable, last.high, active);
     if (job.representation == Representation::HighFirst) last.low = last.high;
-    last.low = coders.low().get(job.tables[kLow], last.low, active);
+    last.low = coders.low().get(job.lowTable, last.low, active);
   }
   const Lanes coded = (last.high << 8) | last.low;
   if (job.representation == Representation::Residual) {
@@ -167,8 +167,8 @@ CF_LANE_FN void decodeStep(const DecodeJob& job, BankCoders<GroupDecoder, kSplit
 }
 
 /// Returns whether the group's streams were well formed.
-template <bool kSplit>
-CF_LANE_FN bool decodeGroup(const DecodeJob job, uint32_t group) {
+template <bool kSplit, class LowTable>
+CF_LANE_FN bool decodeGroup(const DecodeJob<LowTable> job, uint32_t group) {
   const GroupExtent extent(job.layout, group);
   const uint32_t* high = job.streamStarts + group * job.layout.streamsPerGroup();
   const uint32_t* low = high + (kSplit ? 1 : 0);

@@ -103,10 +103,12 @@ struct EncodeJob {
 };
 
 /// All that decoding a tile's groups needs.
+template <class LowTable>
 struct DecodeJob {
   Layout layout;
   Representation representation;
-  const uint32_t* tables[kBanks];
+  const uint32_t* highTable;
+  LowTable lowTable;
   /// Each chunk's first word as it lies in the source, padded to whole groups.
   const uint16_t* firstWords;
   const uint8_t* payload;
@@ -114,5 +116,9 @@ struct DecodeJob {
   const uint32_t* streamStarts;
   uint8_t* output;
 };
+
+/// Low bytes use most rows of their model, whose plain table would overflow a core's own cache.
+using CpuDecodeJob = DecodeJob<CompactTable>;
+using GpuDecodeJob = DecodeJob<const uint32_t*>;
 
 }  // namespace coldframe::gpx

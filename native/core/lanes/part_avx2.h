@@ -44,6 +44,11 @@ CF_LANE_FN Ints gather(const int32_t* table, Ints index) {
   return (Ints)_mm256_i32gather_epi32(table, (__m256i)index, sizeof(int32_t));
 }
 
+CF_LANE_FN Ints gather(const uint8_t* table, Ints index) {
+  return (Ints)_mm256_i32gather_epi32(reinterpret_cast<const int*>(table), (__m256i)index, 1) &
+         0xff;
+}
+
 CF_LANE_FN Ints dotPairs(Ints a, Ints b) { return (Ints)_mm256_madd_epi16((__m256i)a, (__m256i)b); }
 
 /// For each ballot, the byte shuffles that stand in for AVX-512's compress and expand.

@@ -51,6 +51,10 @@ CF_LANE_FN Ints gather(const int32_t* table, Ints index) {
   return (Ints)_mm512_i32gather_epi32((__m512i)index, table, sizeof(int32_t));
 }
 
+CF_LANE_FN Ints gather(const uint8_t* table, Ints index) {
+  return (Ints)_mm512_i32gather_epi32((__m512i)index, table, 1) & 0xff;
+}
+
 CF_LANE_FN Ints dotPairs(Ints a, Ints b) { return (Ints)_mm512_madd_epi16((__m512i)a, (__m512i)b); }
 
 /// Compresses in a register: the form that writes to memory is many times slower on Zen 4.

@@ -43,7 +43,10 @@ CF_LANE_FN Ints min(Ints a, Ints b) { return a < b ? a : b; }
 CF_LANE_FN Ints max(Ints a, Ints b) { return a < b ? b : a; }
 CF_LANE_FN Ints abs(Ints a) { return a < 0 ? (Ints)(0 - (Unsigneds)a) : a; }
 
-CF_LANE_FN Ints gather(const int32_t* table, Ints index) { return table[index]; }
+template <class T>
+CF_LANE_FN Ints gather(const T* table, Ints index) {
+  return table[index];
+}
 CF_LANE_FN void increment(uint32_t* counts, Ints index) { atomicAdd(counts + index, 1U); }
 CF_LANE_FN uint32_t ballot(Flags flag) { return __ballot_sync(kWholeWarp, flag); }
 

@@ -36,7 +36,8 @@ CF_LANE_FN Ints min(Ints a, Ints b) { return a < b ? a : b; }
 CF_LANE_FN Ints max(Ints a, Ints b) { return a < b ? b : a; }
 CF_LANE_FN Ints abs(Ints a) { return a < 0 ? (Ints)(0 - (Unsigneds)a) : a; }
 
-CF_LANE_FN Ints gather(const int32_t* table, Ints index) {
+template <class T>
+CF_LANE_FN Ints gather(const T* table, Ints index) {
   return Ints{table[index[0]], table[index[1]], table[index[2]], table[index[3]]};
 }
 
