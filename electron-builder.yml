@@ -8,6 +8,7 @@ npmRebuild: false
 files:
   - out/**
   - dist/*.cjs
+  - '!dist/cli.cjs'
   - build/Release/coldframe{,_cuda}.node
   - '!node_modules/zstd-napi/{deps,src}/**'
   - '!node_modules/zstd-napi/build/!(Release){,/**}'

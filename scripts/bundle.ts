@@ -1,27 +1,48 @@
 // Bundles the command line, the engine and its workers. One file each keeps start-up short.
-import { readdirSync } from 'node:fs';
-import { build } from 'esbuild';
+import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
+import { build, type BuildOptions } from 'esbuild';
 
 const WORKER_SUFFIX = '.worker.ts';
 const workers = readdirSync('src/engine/jobs')
   .filter((name) => name.endsWith(WORKER_SUFFIX))
   .map((name) => ({ in: `src/engine/jobs/${name}`, out: name.slice(0, -'.ts'.length) }));
 
-await build({
-  entryPoints: [
-    { in: 'src/cli/main.ts', out: 'cli' },
-    { in: 'src/engine/index.ts', out: 'engine' },
-    { in: 'src/receiver/main.ts', out: 'receiver' },
-    ...workers,
-  ],
-  outdir: 'dist',
-  outExtension: { '.js': '.cjs' },
+const forNode: BuildOptions = {
   bundle: true,
   platform: 'node',
   format: 'cjs',
   target: 'node20',
   // These find files of their own at run time.
   external: ['zstd-napi', 'piscina'],
-  define: { 'import.meta.dirname': '__dirname', 'import.meta.filename': '__filename' },
+  define: { 'import.meta.dirname': '__dirname' },
   logLevel: 'warning',
+};
+
+await build({
+  ...forNode,
+  entryPoints: [
+    { in: 'src/cli/launch.ts', out: 'cli' },
+    { in: 'src/engine/index.ts', out: 'engine' },
+    { in: 'src/receiver/main.ts', out: 'receiver' },
+    ...workers,
+  ],
+  outdir: 'dist',
+  outExtension: { '.js': '.cjs' },
 });
+
+// What src/cli/launch.ts runs.
+const PROGRAM = 'dist/cli.program.js';
+await build({
+  ...forNode,
+  entryPoints: ['src/cli/main.ts'],
+  outfile: PROGRAM,
+  banner: { js: '(function (require, __dirname) {' },
+  footer: { js: '})' },
+});
+setFlagsFromString('--no-lazy');
+const compiled = new Script(readFileSync(PROGRAM, 'utf8'));
+// The bytecode records V8's flags, which must be those that it will run under.
+setFlagsFromString('--lazy');
+writeFileSync('dist/cli.bytecode', compiled.createCachedData());

@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { causeOf } from '../engine/errors.js';
 import { ColdframeError, VERSION } from '../engine/index.js';
