@@ -4,7 +4,7 @@ import { BLOCK_BYTES } from '../layout/shape.js';
 import type { Damage } from '../reports.js';
 import type { Archive } from './archive.js';
 import { RECORD_BYTES, digestInRecord, type Commit, type FramePlace } from './commit.js';
-import { FrameKind, asBuffer, digestOf, seal } from './frame.js';
+import { FrameKind, digestOf, seal } from './frame.js';
 import { orDamage, readFrame } from './frame-reader.js';
 import { HEADER_BYTES, encodeIdentity } from './header.js';
 
@@ -19,21 +19,36 @@ const KIND_NAMES: Record<FrameKind, string> = {
   [FrameKind.parity]: 'repair data',
 };
 
-function check(
-  archive: Archive,
-  place: FramePlace,
-  found: Damage[],
-  room?: Buffer,
-): Uint8Array | undefined {
-  const { kind, offset, length } = place;
+/** A whole frame's digest, or what is wrong at its place. */
+export type Verdict = { length: number; digest: Uint8Array } | Damage;
+
+/** Gives a verdict on each place, in their order. */
+export type FrameChecker = (
+  descriptor: number,
+  places: FramePlace[],
+) => Iterable<Verdict> | AsyncIterable<Verdict>;
+
+/** Fresh memory for each frame would cost as much as hashing it. */
+let room: Buffer | undefined;
+
+function frameAt(descriptor: number, { kind, offset, length }: FramePlace): Buffer | Damage {
   const frame = orDamage(() => {
-    const bytes = readFrame(archive.descriptor, offset, kind, room);
+    room ??= Buffer.allocUnsafeSlow(BLOCK_BYTES);
+    const bytes = readFrame(descriptor, offset, kind, room);
     if (bytes.length !== length) throw damage(`the frame at byte ${offset} has the wrong length`);
     return bytes;
   });
   if (!(frame instanceof ColdframeError)) return frame;
-  found.push({ offset, length, what: `${frame.message} (${KIND_NAMES[kind]})` });
-  return undefined;
+  return { offset, length, what: `${frame.message} (${KIND_NAMES[kind]})` };
+}
+
+export function* checkFrames(descriptor: number, places: FramePlace[]): Generator<Verdict> {
+  for (const place of places) {
+    const frame = frameAt(descriptor, place);
+    yield 'what' in frame
+      ? frame
+      : { length: place.length, digest: Uint8Array.from(digestOf(frame)) };
+  }
 }
 
 /** What a commit's digest starts from: the digest before it, or the header. */
@@ -49,22 +64,22 @@ export async function auditCommit(
   commit: Commit,
   end: number,
   onAudited: OnAudited,
+  checker: FrameChecker = checkFrames,
 ): Promise<Damage[]> {
   const found: Damage[] = [];
   const before = orDamage(() => chainStart(archive, commit.number));
   const chain = createHash('sha256').update(before instanceof ColdframeError ? '' : before);
-  // Fresh memory for each frame would cost as much as hashing it.
-  const room = Buffer.allocUnsafeSlow(BLOCK_BYTES);
-  for (const place of commit.places()) {
-    const frame = check(archive, place, found, room);
-    if (frame) chain.update(digestOf(frame));
-    await onAudited(place.length);
+  for await (const verdict of checker(archive.descriptor, commit.places())) {
+    if ('what' in verdict) found.push(verdict);
+    else chain.update(verdict.digest);
+    await onAudited(verdict.length);
   }
 
   const place = { kind: FrameKind.commit, offset: commit.recordOffset, length: RECORD_BYTES };
-  const record = check(archive, place, found);
-  if (record && found.length === 0 && !(before instanceof ColdframeError)) {
-    if (!asBuffer(record).equals(seal(commit.record(chain.digest()), place.offset))) {
+  const record = frameAt(archive.descriptor, place);
+  if ('what' in record) found.push(record);
+  else if (found.length === 0 && !(before instanceof ColdframeError)) {
+    if (!record.equals(seal(commit.record(chain.digest()), place.offset))) {
       const what = `the frames of commit ${commit.number} are not those that it recorded`;
       found.push({ offset: place.offset, length: place.length, what });
     }

@@ -13,6 +13,7 @@ const SMALL_JOB_BYTES = 4 * 1024 * 1024;
 /** Worker threads for independent frames, and the shared memory that carries blocks to them. */
 export class Pool {
   private piscina?: Piscina;
+  private readonly retired: Promise<void>[] = [];
   private failure?: unknown;
   private small = false;
   private readonly spareSlabs: Uint8Array[] = [];
@@ -40,7 +41,9 @@ export class Pool {
   }
 
   async run<Name extends TaskName>(name: Name, input: TaskInput<Name>): Promise<TaskOutput<Name>> {
-    if (this.small && !this.piscina && (name === 'encode' || name === 'decode')) {
+    const isQuick =
+      name === 'checkFrames' || (this.small && (name === 'encode' || name === 'decode'));
+    if (isQuick && !this.piscina) {
       return TASKS[name](input as never) as TaskOutput<Name>;
     }
     const running = this.failure ? Promise.reject() : this.start().run({ name, input });
@@ -61,8 +64,14 @@ export class Pool {
     this.spareSlabs.push(slab);
   }
 
-  async close(): Promise<void> {
-    await this.piscina?.destroy();
+  /** Lets the threads end. Further work would start new ones. */
+  retire(): void {
+    if (this.piscina) this.retired.push(this.piscina.destroy());
     this.piscina = undefined;
+  }
+
+  async close(): Promise<void> {
+    this.retire();
+    await Promise.all(this.retired);
   }
 }

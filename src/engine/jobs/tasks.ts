@@ -1,3 +1,5 @@
+import { checkFrames, type Verdict } from '../archive/audit.js';
+import type { FramePlace } from '../archive/commit.js';
 import { FrameStore } from '../archive/frame-store.js';
 import type { Block, CodecOptions } from '../codecs/encoder.js';
 import type { Mode } from '../modes.js';
@@ -44,6 +46,10 @@ export const TASKS = {
   encode({ block, mode, options, saved, fromGpu }: EncodeTask): CheckedFrame {
     if (fromGpu) return checkedGpuFrame(block, mode, options, fromGpu);
     return (saved && recheckedFrame(saved, block)) ?? checkedFrame(block, mode, options);
+  },
+
+  checkFrames({ descriptor, places }: { descriptor: number; places: FramePlace[] }): Verdict[] {
+    return [...checkFrames(descriptor, places)];
   },
 
   decode({ store, descriptor, offsets, frame, room }: DecodeTask): DecodedFrame {

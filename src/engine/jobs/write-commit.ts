@@ -8,6 +8,7 @@ import type { Slot } from '../archive/header.js';
 import { Cover } from '../archive/parity/cover.js';
 import { ColdframeError, causeOf, isDamage, messageOf } from '../errors.js';
 import type { ArchiveInfo, Omission } from '../reports.js';
+import { frameChecker } from './audit-work.js';
 import { coversAll } from './cover-reach.js';
 import { checkCover, coverEncoder } from './cover-work.js';
 import { memoryWarnings } from './genomes-budget.js';
@@ -43,7 +44,34 @@ function sameEntry(stored: Entry | undefined, meant: Entry): boolean {
   );
 }
 
-/** The ordinary reader checks each new frame's digest and resolves each new entry. */
+async function requireWhole(archive: Archive, slot: Slot, job: Job): Promise<void> {
+  const { commit } = archive.last;
+  const cover = Cover.of(commit);
+  job.begin('checking', slot.length - commit.root.start + (cover ? cover.to - cover.from : 0));
+  const onAudited = (bytes: number): Promise<void> => job.advance(bytes);
+  const [fault] = await auditCommit(archive, commit, slot.length, onAudited, frameChecker(job));
+  if (fault) throw new ColdframeError('damage', fault.what);
+  const [misfit] = cover ? await checkCover(archive.descriptor, cover, job) : [];
+  if (misfit) throw new ColdframeError('damage', misfit.what);
+}
+
+async function requireResolved(
+  archive: Archive,
+  entries: Iterable<Entry>,
+  job: Job,
+): Promise<void> {
+  const { frameCount } = archive.last.commit;
+  for (const entry of entries) {
+    const placed =
+      !entry.content || allExtents(entry.content).every(([frame]) => frame < frameCount);
+    if (!placed || !sameEntry(archive.catalog.find(entry.path), entry)) {
+      throw new ColdframeError('damage', `the catalog does not resolve ${entry.path}`);
+    }
+    await job.advance();
+  }
+}
+
+/** The ordinary reader checks each new frame's digest, and meanwhile resolves each new entry. */
 async function readBack(
   path: string,
   slot: Slot,
@@ -51,25 +79,13 @@ async function readBack(
   job: Job,
 ): Promise<void> {
   const archive = openPending(path, slot);
-  try {
-    const { commit } = archive.last;
-    const cover = Cover.of(commit);
-    job.begin('checking', slot.length - commit.root.start + (cover ? cover.to - cover.from : 0));
-    const [fault] = await auditCommit(archive, commit, slot.length, (bytes) => job.advance(bytes));
-    if (fault) throw new ColdframeError('damage', fault.what);
-    const [misfit] = cover ? await checkCover(archive.descriptor, cover, job) : [];
-    if (misfit) throw new ColdframeError('damage', misfit.what);
-    for (const entry of entries) {
-      const placed =
-        !entry.content || allExtents(entry.content).every(([frame]) => frame < commit.frameCount);
-      if (!placed || !sameEntry(archive.catalog.find(entry.path), entry)) {
-        throw new ColdframeError('damage', `the catalog does not resolve ${entry.path}`);
-      }
-      await job.advance();
-    }
-  } finally {
-    archive.close();
-  }
+  // Both must have ended before the file is closed.
+  const checks = await Promise.allSettled([
+    requireWhole(archive, slot, job),
+    requireResolved(archive, entries, job),
+  ]);
+  archive.close();
+  for (const check of checks) if (check.status === 'rejected') throw check.reason;
 }
 
 /** One commit in the making, in a destination that the caller has locked. */
@@ -95,6 +111,8 @@ export class PendingCommit {
     try {
       await readBack(workingPath, slot, commit.entries, this.job);
       this.stageMs.readBack = performance.now() - written;
+      // The threads have done their work, and end while the disk syncs.
+      this.job.pool.retire();
       await this.writer.publish(slot);
       const info = await withArchive(workingPath, {}, (archive) => archive.info());
       if (info.commit !== slot.commit || info.damage.length > 0) {
