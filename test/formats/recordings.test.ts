@@ -164,6 +164,13 @@ describe('BrainVision', () => {
       'the base name placeholder',
       { 'a.bin': SAMPLES, 'a.vhdr': brainVisionHeader({ DataFile: '$b.bin' }) },
     ],
+    [
+      'quoted values',
+      {
+        'run.eeg': SAMPLES,
+        'b.vhdr': brainVisionHeader({ DataFile: '"run.eeg"', NumberOfChannels: '"2"' }),
+      },
+    ],
     ['CRLF', { 'run.eeg': SAMPLES, 'run.vhdr': header.replaceAll('\n', '\r\n') }],
     ['a byte order mark', { 'run.eeg': SAMPLES, 'run.vhdr': `\ufeff${header}` }],
     [
@@ -201,6 +208,13 @@ describe('BrainVision', () => {
       regions: [],
       reason,
     });
+  });
+
+  test('says why a header is of no use', () => {
+    expect(look({ 'run.vhdr': header }).reason).toBeUndefined();
+    expect(look({ 'run.vhdr': '' }).reason).toContain('empty');
+    const wide = Buffer.from(`\ufeff${header}`, 'utf16le');
+    expect(look({ 'run.vhdr': wide }).reason).toContain('UTF-16');
   });
 
   test('does not take markers for samples', () => {

@@ -32,6 +32,17 @@ test.each([
 });
 
 test.each([
+  ['UTF-16', Buffer.from(`\ufeff>a\n${BASES}\n`, 'utf16le')],
+  ['NUL bytes', `>a\0\n${BASES}\n`],
+  ['does not start with a ">" line', `${BASES}\n`],
+])('a file that is only named like FASTA gets the reason: %s', (cause, file) => {
+  expect(look({ 'a.FASTA': file })).toMatchObject({
+    regions: [],
+    reason: expect.stringContaining(cause),
+  });
+});
+
+test.each([
   '> Did you get it\nYes and it is all there thank you\n',
   '> a quotation\n',
   '# Title\n\nText.\n',

@@ -1,5 +1,11 @@
 import type { Probe } from '../layout/byte-source.js';
-import { MAX_TEXT_HEADER_BYTES, readBuffer, type Match, type Recogniser } from './reading.js';
+import {
+  MAX_TEXT_HEADER_BYTES,
+  readBuffer,
+  utf16Reason,
+  type Match,
+  type Recogniser,
+} from './reading.js';
 
 /** A byte order mark, blank lines and old-style comments may precede the first record. */
 const OPENING = /^(\xef\xbb\xbf)?\s*[>@;#]/;
@@ -48,9 +54,23 @@ function matchFasta(head: Buffer, probe: Probe): Match | undefined {
   return { ...genome, read: () => ({ summary: 'protein' }) };
 }
 
-export const recogniseFasta: Recogniser = (head, probe) => {
+function matchSequences(head: Buffer, probe: Probe): Match | undefined {
   if (!OPENING.test(head.toString('latin1', 0, OPENING_BYTES)) || head.includes(0))
     return undefined;
   if (!FASTQ_RECORD.test(head.toString())) return matchFasta(head, probe);
   return { kind: 'genome', format: 'FASTQ', read: () => ({ summary: 'reads' }) };
-};
+}
+
+/** Says why a file is not taken for FASTA, where its name promised that. */
+function explainNamed(head: Buffer, probe: Probe): Match | undefined {
+  if (head.length === 0 || !FASTA_NAME.test(probe.name)) return undefined;
+  const reason =
+    utf16Reason(head) ??
+    (head.includes(0)
+      ? 'It is named like FASTA, but holds NUL bytes.'
+      : 'It is named like FASTA, but does not start with a ">" line and its sequence.');
+  return { kind: 'other', format: '', read: () => ({ reason }) };
+}
+
+export const recogniseFasta: Recogniser = (head, probe) =>
+  matchSequences(head, probe) ?? explainNamed(head, probe);

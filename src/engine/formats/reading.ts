@@ -68,6 +68,12 @@ export function startsWith(bytes: Buffer, text: string, offset = 0): boolean {
   return true;
 }
 
+/** Windows editors and PowerShell save text so, and none of the text formats allows it. */
+export function utf16Reason(head: Buffer): string | undefined {
+  const isUtf16 = startsWith(head, '\xff\xfe') || startsWith(head, '\xfe\xff');
+  return isUtf16 ? 'It is saved as UTF-16, which its format does not allow.' : undefined;
+}
+
 export function sampleType(
   encoding: SampleType['encoding'],
   bits: SampleType['bits'],
@@ -84,13 +90,14 @@ export function describeSample({ encoding, bits }: SampleType): string {
   return encoding === 'float' ? `${bits}-bit float` : `${bits}-bit`;
 }
 
-/** The `name = value` lines of a text header, by lower-case name. The first of a name counts. */
+/** The `name = value` lines of a text header, unquoted, by lower-case name. The first of a name counts. */
 export function fieldsOf(text: string, separator: '=' | ':'): Map<string, string> {
   const fields = new Map<string, string>();
   for (const line of text.split(/[\r\n]+/)) {
     const at = line.indexOf(separator);
     const name = line.slice(0, at).trim().toLowerCase();
-    if (at > 0 && !fields.has(name)) fields.set(name, line.slice(at + 1).trim());
+    const value = line.slice(at + 1).trim();
+    if (at > 0 && !fields.has(name)) fields.set(name, value.replace(/^"([^"]*)"$/, '$1'));
   }
   return fields;
 }

@@ -51,9 +51,9 @@ const RECOGNISERS: Recogniser[] = [
   recogniseNrrd,
   recogniseMetaImage,
   recogniseTiff,
-  recogniseFasta,
   recogniseCompressed,
-  (_head, probe) => sidecars.match(probe),
+  recogniseFasta,
+  (head, probe) => sidecars.match(head, probe),
 ];
 
 function findMatch(probe: Probe, options: RecogniseOptions): Match | undefined {

@@ -1,5 +1,11 @@
 import type { Probe } from '../layout/byte-source.js';
-import { MAX_TEXT_HEADER_BYTES, readBuffer, unlessUnreadable, type Match } from './reading.js';
+import {
+  MAX_TEXT_HEADER_BYTES,
+  readBuffer,
+  unlessUnreadable,
+  utf16Reason,
+  type Match,
+} from './reading.js';
 
 /** In a folder with more headers than this, a data file is only matched with those of its stem. */
 const MAX_SEARCHED_HEADERS = 256;
@@ -64,12 +70,16 @@ export class SidecarFinder {
     this.#formats = new Map(formats.map((format) => [format.extension, format]));
   }
 
-  match(probe: Probe): Match | undefined {
+  match(head: Buffer, probe: Probe): Match | undefined {
     const index = this.#indexOf(probe.siblings());
     if (index.byStem.size === 0) return undefined;
     const { stem, extension } = splitName(probe.name);
     const ownFormat = this.#formats.get(extension);
-    if (ownFormat) return { kind: 'other', format: `${ownFormat.name} header`, read: () => ({}) };
+    if (ownFormat) {
+      const reason =
+        head.length === 0 ? 'It is empty, so it describes no samples.' : utf16Reason(head);
+      return { kind: 'other', format: `${ownFormat.name} header`, read: () => ({ reason }) };
+    }
 
     const key = nameKey(probe.name);
     const matchWith = (header: HeaderFile | undefined): Match | undefined => {
