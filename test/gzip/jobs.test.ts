@@ -139,6 +139,14 @@ describe('--gzip content', () => {
     );
   });
 
+  it('keeps a file exactly where a link would dangle without it', async () => {
+    const folder = scratchFolder();
+    const source = writeTree(join(folder, 'lab'), { 'a.fa.gz': A_GZ });
+    fs.symlinkSync('a.fa.gz', join(source, 'link'));
+    await engine.pack([source], join(folder, 'a.cfa'), { gzip: 'content' });
+    expect((await restore(join(folder, 'a.cfa'))).read('link').equals(A_GZ)).toBe(true);
+  });
+
   it.each(['a.fa', 'a.fa/in-a-folder', 'a.fa.bgz'])('refuses a clash with %s', async (other) => {
     const folder = scratchFolder();
     const source = writeTree(join(folder, 'lab'), { 'a.fa.gz': A_GZ, [other]: B_GZ });

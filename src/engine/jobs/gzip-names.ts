@@ -20,7 +20,10 @@ function isGzip(file: Input): boolean {
   }
 }
 
-/** Refuses a name that another source has. A file that `old` holds under its own name keeps it. */
+/**
+ * Refuses a name that another source has. A file keeps its own name if `old` holds it under that,
+ * or if a link would dangle without it.
+ */
 export function contentNames(found: Scan, job: Job, old?: Map<PathText, Entry>): ContentNames {
   const names: ContentNames = new Map();
   if (job.options.gzip !== 'content') return names;
@@ -29,7 +32,8 @@ export function contentNames(found: Scan, job: Job, old?: Map<PathText, Entry>):
   for (const file of found.files) {
     const { path } = file.attributes;
     const name = withoutGzipSuffix(path);
-    if (name === path || old?.has(path) || !isGzip(file)) continue;
+    const keepsName = old?.has(path) || (found.linkedTo.has(path) && !old?.has(name));
+    if (name === path || keepsName || !isGzip(file)) continue;
     const owner = owners.get(name);
     if (owner !== undefined) {
       throw new ColdframeError(

@@ -33,7 +33,7 @@ async function storeRecipe(file: UnwrappedGzip, spans: SpanRecipe[], sink: Sink)
 function whyNotByContent({ attributes: { path } }: Input): string {
   return withoutGzipSuffix(path) === path
     ? 'It is kept exactly, because its name has no .gz to drop.'
-    : 'It is kept exactly, because the archive already holds it under this name.';
+    : 'It is kept exactly, because a link or the archive already knows it by this name.';
 }
 
 /** The plans that take the place of these. Recipes are written as they come, so few are in memory. */

@@ -17,6 +17,8 @@ export interface Scan {
   /** Folders and links. */
   others: Attributes[];
   omitted: Omission[];
+  /** The files and folders that links among the sources lead to. */
+  linkedTo: Set<PathText>;
   /** Looks again, for names that have appeared since and links that have changed. */
   lookAgain: () => Promise<Omission[]>;
 }
@@ -82,7 +84,13 @@ interface Place {
 }
 
 class Scanner {
-  readonly found: Scan = { files: [], others: [], omitted: [], lookAgain: () => this.lookAgain() };
+  readonly found: Scan = {
+    files: [],
+    others: [],
+    omitted: [],
+    linkedTo: new Set(),
+    lookAgain: () => this.lookAgain(),
+  };
   private readonly links: (Place & { linkTarget: PathText })[] = [];
   private readonly folders: (Place & { names: string[] })[] = [];
   private readonly archiveInodes: Set<string>;
@@ -120,16 +128,17 @@ class Scanner {
     const held = new Set(
       [...files.map((file) => file.attributes), ...others].map(({ path }) => path),
     );
-    const isHeld = (target: string): boolean =>
-      [...this.realRoots].some(
-        ([name, root]) =>
-          (target + sep).startsWith(root + sep) &&
-          held.has(name + target.slice(root.length).replaceAll(sep, '/')),
-      );
+    const heldAs = (target: string): PathText[] =>
+      [...this.realRoots]
+        .filter(([, root]) => (target + sep).startsWith(root + sep))
+        .map(([name, root]) => name + target.slice(root.length).replaceAll(sep, '/'))
+        .filter((path) => held.has(path));
     for (const { path, location } of this.links) {
       const advice = 'the link is kept; --follow-links packs what links point to';
       try {
-        if (!isHeld(realPath(location)))
+        const targets = heldAs(realPath(location));
+        for (const target of targets) this.found.linkedTo.add(target);
+        if (targets.length === 0)
           this.omit(path, `it links to data outside the archive (${advice})`);
       } catch {
         this.omit(path, `it links to data that is not there (${advice}, once it is)`);
