@@ -15,8 +15,7 @@ export const EXIT_BY_ERROR: Record<ErrorKind, number> = {
 
 /** What a command has to say, in both of its forms. */
 export interface Outcome {
-  /** Absent when the command has written its own output. */
-  json?: object;
+  json: object;
   /** Printed as it is. */
   document?: Uint8Array;
   /** The rows that --quiet leaves out. */
@@ -27,7 +26,7 @@ export interface Outcome {
   exit?: number;
 }
 
-export interface OutputFlags {
+interface OutputFlags {
   json?: boolean;
   quiet?: boolean;
 }
@@ -49,7 +48,7 @@ async function cancellable<T>(job: (signal: AbortSignal) => Promise<T>): Promise
 async function printOutcome(outcome: Outcome, { json, quiet }: OutputFlags): Promise<void> {
   try {
     if (json) {
-      if (outcome.json) await printJson(outcome.json);
+      await printJson(outcome.json);
     } else {
       if (outcome.document) await writeOut(outcome.document);
       if (outcome.table && !quiet) await printLines(outcome.table());

@@ -33,6 +33,14 @@ export function byteRange(text: string): { start: number; end: number } {
   return { start: Number(start), end: last ? Number(last) + 1 : Infinity };
 }
 
+/** `-o -` would make a file of that name, and so would `-o --force` where a shell variable is empty. */
+export function outputPath(text: string): string {
+  if (/^(-|$)/.test(text)) {
+    throw new InvalidArgumentError('It must be a path. Put ./ before one that starts with a dash.');
+  }
+  return text;
+}
+
 function chunkSize(text: string): number {
   const bytes = byteSize(/^(8|64)$/.test(text) ? `${text}K` : text);
   if (bytes !== 8192 && bytes !== 65536) throw new InvalidArgumentError('It must be 8K or 64K.');

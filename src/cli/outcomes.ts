@@ -37,10 +37,10 @@ export function labelled(label: string, paths: string[]): string[] {
   return paths.map((path) => `${label}: ${path}`);
 }
 
-function matched(files: FileReport[]): string {
+function matched(files: FileReport[], noun = 'file'): string {
   const byContent = files.filter(({ check }) => check === 'content-matched').length;
   const but = byContent > 0 ? `, ${counted(byContent, 'gzip file')} by content only` : '';
-  return `Every file was restored and matched${but}.`;
+  return `Every ${noun} was restored and matched${but}.`;
 }
 
 function comparisonLines(differences: Differences): string[] {
@@ -95,7 +95,9 @@ export function packOutcome(report: PackReport): Outcome {
       ...reasonLines(files),
       ...(measures.length > 0 ? [`Figures: ${measures.join(', ')}`] : []),
       `${report.archive}: ${isAddition ? added : ''}${whole} in ${seconds(report.elapsedMs)} (${report.device}).`,
-      ...(files.length > 0 && missing === 0 ? [matched(files)] : []),
+      ...(files.length > 0 && missing === 0
+        ? [matched(files, isAddition ? 'added file' : 'file')]
+        : []),
       repairData(report),
     ],
     problems: [
@@ -134,11 +136,12 @@ export function removeOutcome(report: RemoveReport): Outcome {
   };
 }
 
-function readOutcome(info: ArchiveInfo): Pick<Outcome, 'json' | 'problems' | 'exit'> {
+export function readOutcome<Result extends { damage: Damage[] }>(result: Result): Outcome {
+  const { damage } = result;
   return {
-    json: info,
-    problems: [...damageLines(info.damage), ...repairHint(info.damage.length > 0)],
-    exit: info.damage.length > 0 ? Exit.damage : Exit.done,
+    json: result,
+    problems: [...damageLines(damage), ...repairHint(damage.length > 0)],
+    exit: damage.length > 0 ? Exit.damage : Exit.done,
   };
 }
 
@@ -168,6 +171,9 @@ export function verifyOutcome(report: VerifyReport): Outcome {
   const { differences, damagedFiles, uncommittedBytes } = report;
   const files = report.entries.filter(isFile);
   const damaged = report.damage.length > 0 || damagedFiles.length > 0;
+  const missing = report.omitted.filter((one) => one.missing);
+  // A comparison is asked for before the originals are deleted.
+  const incomplete = differences !== null && missing.length > 0;
   const lost =
     damagedFiles.length > 0
       ? `${grouped(damagedFiles.length)} of ${counted(files.length, 'file')} cannot be restored`
@@ -189,7 +195,7 @@ export function verifyOutcome(report: VerifyReport): Outcome {
             `${counted(uncommittedBytes, 'byte')} follow the last commit${damaged ? ' that can be read' : ' and are no part of it'}.`,
           ]
         : []),
-      ...omissionLines(report.omitted.filter(({ missing }) => missing)),
+      ...omissionLines(missing),
       ...(differences ? comparisonLines(differences) : []),
     ],
     problems: [
@@ -197,7 +203,7 @@ export function verifyOutcome(report: VerifyReport): Outcome {
       ...labelled('Damaged', damagedFiles),
       ...(damaged ? [`${report.archive} is damaged: ${lost}.`, protectionSentence(report)] : []),
     ],
-    exit: report.ok ? Exit.done : Exit.damage,
+    exit: !report.ok ? Exit.damage : incomplete ? Exit.incomplete : Exit.done,
   };
 }
 

@@ -21,8 +21,21 @@ import type {
 } from '../engine/index.js';
 import { pathText } from '../engine/path-text.js';
 import { Exit, action, type Outcome } from './command.js';
-import { byteRange, withCommitFlag, withJobFlags, withQuietFlag, withScanFlags } from './flags.js';
-import { extractOutcome, infoOutcome, listOutcome, verifyOutcome } from './outcomes.js';
+import {
+  byteRange,
+  outputPath,
+  withCommitFlag,
+  withJobFlags,
+  withQuietFlag,
+  withScanFlags,
+} from './flags.js';
+import {
+  extractOutcome,
+  infoOutcome,
+  listOutcome,
+  readOutcome,
+  verifyOutcome,
+} from './outcomes.js';
 import { writeOut } from './output.js';
 
 /** A JSON document holds its data in memory, so it is meant for ranges and small files. */
@@ -33,10 +46,10 @@ async function catOutcome(
   path: string,
   flags: CatOptions & { json?: boolean },
 ): Promise<Outcome> {
-  if (!flags.json) return cat(archive, path, writeOut, flags).then(() => ({}));
+  if (!flags.json) return readOutcome(await cat(archive, path, writeOut, flags));
   const parts: Buffer[] = [];
   let bytes = 0;
-  await cat(
+  const { damage } = await cat(
     archive,
     path,
     (part) => {
@@ -46,7 +59,7 @@ async function catOutcome(
     },
     flags,
   );
-  return { json: { path, bytes, base64: Buffer.concat(parts).toString('base64') } };
+  return readOutcome({ path, bytes, base64: Buffer.concat(parts).toString('base64'), damage });
 }
 
 type ReportFlags = ReportOptions & {
@@ -118,7 +131,7 @@ export function addReadCommands(program: Command): void {
 
   action<[string, string[]], ExtractOptions & { output: string }>(
     withJobFlags(reading('extract <archive> [path...]', 'restore files into a folder'))
-      .requiredOption('-o, --output <dir>', 'the folder to restore into')
+      .requiredOption('-o, --output <dir>', 'the folder to restore into', outputPath)
       .option('--force', 'replace files that differ'),
     async ([archive, paths], flags) =>
       extractOutcome(await extract(archive, flags.output, { ...flags, paths })),
@@ -145,7 +158,7 @@ export function addReadCommands(program: Command): void {
           .choices(REPORT_FORMATS)
           .makeOptionMandatory(),
       )
-      .option('-o, --output <file>', 'write it here, not to standard output')
+      .option('-o, --output <file>', 'write it here, not to standard output', outputPath)
       .option('--force', 'replace that file'),
     ([archive], flags) => reportOutcome(archive, flags),
   );

@@ -3,7 +3,7 @@ import { protect, repair } from '../engine/index.js';
 import type { ProtectOptions, RepairOptions, RepairReport } from '../engine/index.js';
 import { counted, protectionSentence, sized } from '../engine/wording.js';
 import { Exit, action, type Outcome } from './command.js';
-import { percent, withJobFlags } from './flags.js';
+import { outputPath, percent, withJobFlags } from './flags.js';
 import { damageLines, labelled } from './outcomes.js';
 
 function repairOutcome(report: RepairReport): Outcome {
@@ -47,8 +47,8 @@ export function addRepairCommands(program: Command): void {
   action<[string], RepairOptions & { output: string }>(
     withJobFlags(program.command('repair <archive>'))
       .description('write a mended copy of a damaged archive')
-      .requiredOption('-o, --output <archive>', 'the new archive to write')
-      .option('--force', 'replace an existing file of that name'),
+      .requiredOption('-o, --output <archive>', 'the new archive to write', outputPath)
+      .option('--force', 'replace an existing archive'),
     async ([archive], flags) => repairOutcome(await repair(archive, flags.output, flags)),
   );
 }

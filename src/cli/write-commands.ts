@@ -5,6 +5,7 @@ import { action } from './command.js';
 import {
   byteSize,
   codingOptions,
+  outputPath,
   withCodingFlags,
   withJobFlags,
   withPackFlags,
@@ -19,7 +20,7 @@ export function addWriteCommands(program: Command): void {
     withPackFlags(
       program
         .command('pack <source...>')
-        .requiredOption('-o, --output <archive>', 'the archive to write'),
+        .requiredOption('-o, --output <archive>', 'the archive to write', outputPath),
     )
       .description('pack files and folders into a new archive, and check that they come back')
       .option('--force', 'replace an existing archive'),

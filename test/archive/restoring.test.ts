@@ -25,6 +25,17 @@ describe('restoring', () => {
     expect(fs.readFileSync(join(out, 'study/a'), 'utf8')).toBe('one');
   });
 
+  it('never replaces the archive that it reads', async () => {
+    const { archive, out } = await packed();
+    fs.mkdirSync(join(out, 'study'), { recursive: true });
+    const moved = join(out, 'study/a');
+    fs.copyFileSync(archive, moved);
+    expect((await extract(moved, out, { force: true })).failed).toMatchObject([
+      { path: 'study/a' },
+    ]);
+    expect(fs.readFileSync(moved)).toEqual(fs.readFileSync(archive));
+  });
+
   it.each([false, true])(
     'writes nothing through a link in the target (force: %s)',
     async (force) => {

@@ -60,6 +60,7 @@ describe('the command line', () => {
       path: 'study/a',
       bytes: 10,
       base64: btoa('0123456789'),
+      damage: [],
     });
     expect(json('report', 'a.cfa', '--format', 'csv')).toEqual({
       format: 'csv',
@@ -95,6 +96,11 @@ describe('the command line', () => {
       ['pack study -o a.cfa', 1, /a\.cfa already exists.*--force/],
       ['pack study -o nowhere/b.cfa', 1, /Cannot write nowhere\/b\.cfa: no such file/],
       ['pack study -o other --force', 1, /is not a file/],
+      ['pack --force -o study/a study/b', 1, /study\/a .* is no archive/],
+      ['repair a.cfa -o study/a --force', 1, /study\/a .* is no archive/],
+      ['pack study -o -', 2, /must be a path/],
+      ['pack study -o b.cfa --exclude /study/a', 2, /starting with a slash/],
+      ['remove a.cfa /', 1, /\/ is not in a\.cfa/],
       ['pack study other/study -o b.cfa', 2, /Two sources are named study/],
       ['pack study -o b.cfa --mode best', 2, /Allowed choices/],
       ['pack study -o b.cfa --threads 0', 2, /threads option must be/],
@@ -121,6 +127,20 @@ describe('the command line', () => {
     expect(run('verify', 'flipped.cfa').status).toBe(4);
     expect(run('extract', 'flipped.cfa', '-o', 'out').status).toBe(4);
     expect(fs.readdirSync(join(cwd, 'out/study'))).toEqual([]);
+  });
+
+  it('does not pass an earlier version off as the last, when a commit is cut off', () => {
+    const { cwd, run } = packed();
+    const { size } = fs.statSync(join(cwd, 'a.cfa'));
+    writeTree(cwd, { 'study/a': 'later', 'study/c': 'new' });
+    expect(run('add', 'a.cfa', 'study', '--replace').out).toContain('Every added file was');
+    fs.truncateSync(join(cwd, 'a.cfa'), size);
+    expect(run('cat', 'a.cfa', 'study/a')).toMatchObject({
+      status: 4,
+      out: '0123456789',
+      err: expect.stringContaining('commit 2 is lost'),
+    });
+    expect(run('cat', 'a.cfa', 'study/c').status).toBe(4);
   });
 
   it('packs the rest and exits with 3 when a file cannot be read', () => {
@@ -153,6 +173,7 @@ describe('the command line', () => {
     const piped = inShell(closedPipe, ['pack', 'study', '-o', 'b.cfa'], cwd);
     expect(piped.status).toBe(3);
     expect(piped.stderr).toContain('Not in the archive: study/link');
+    expect(run('verify', 'b.cfa', '--against', 'study').status).toBe(3);
 
     writeTree(cwd, { 'study/a': 'changed' });
     const { status, out } = run('verify', 'b.cfa', '--against', 'study');

@@ -119,8 +119,16 @@ export class Archive {
   file(path: PathText): FileEntry {
     const entry = this.catalog.find(path);
     if (entry && isFile(entry)) return entry;
-    const why = entry ? `is a ${entry.type}, not a file` : `is not in ${this.path}`;
-    throw new ColdframeError('failed', `${path} ${why}.`);
+    if (!entry) throw this.notFound(path);
+    throw new ColdframeError('failed', `${path} is a ${entry.type}, not a file.`);
+  }
+
+  /** Only an archive with no damage can say that it never held a path. */
+  notFound(path: PathText): ColdframeError {
+    const [fault] = this.damage;
+    return fault
+      ? damage(`${path} cannot be found in ${this.path}: ${fault.what}.`)
+      : new ColdframeError('failed', `${path} is not in ${this.path}.`);
   }
 
   /** Random access to the bytes of some extents. Only the frames that a read touches are decoded. */

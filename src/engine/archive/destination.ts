@@ -1,7 +1,7 @@
-import { lstatSync, type Stats } from 'node:fs';
+import { lstatSync, statSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
 import { ColdframeError, alreadyExists, attempt, causeOf, codeOf } from '../errors.js';
-import { readAt } from '../layout/disk-probe.js';
+import { diskProbe, readAt } from '../layout/disk-probe.js';
 import { onDisk } from '../path-text.js';
 import { confirmed } from './commit-writer.js';
 import { MAGIC, startsLikeArchive } from './header.js';
@@ -93,6 +93,19 @@ function nameWithoutReplacing(storage: Storage, partial: string, path: string): 
   }
 }
 
+/** In `--force -o *.edf`, the first recording would be the output. A damaged archive is known by its name. */
+function requireArchiveAt(path: string): void {
+  const stats = statSync(onDisk(path), { throwIfNoEntry: false });
+  if (!stats) return;
+  if (!stats.isFile()) {
+    throw new ColdframeError('failed', `${path} is not a file, so it cannot be the archive.`);
+  }
+  if (!/\.cfa$/i.test(path) && !startsLikeArchive(diskProbe(path).read(0, MAGIC.length))) {
+    const message = `${path} already exists and is no archive, so it is not replaced. Choose another name.`;
+    throw new ColdframeError('failed', message);
+  }
+}
+
 /** A new archive is `NAME.partial` until it is complete. */
 export function newDestination(
   storage: Storage,
@@ -102,9 +115,7 @@ export function newDestination(
   const workingPath = `${path}.partial`;
   return withLocks(path, (locks) => {
     const existing = statsOf(path);
-    if (existing && !existing.isFile() && !existing.isSymbolicLink()) {
-      throw new ColdframeError('failed', `${path} is not a file, so it cannot be the archive.`);
-    }
+    if (existing && !options.locked) requireArchiveAt(path);
     if (existing && !options.force) throw alreadyExists(path);
     if (!options.locked) locks.take(path);
     const leftover = statsOf(workingPath);

@@ -17,7 +17,7 @@ export function requireComparable(archive: Archive, entries: Entry[], sources: s
   const names = [...named.keys()];
   if (!names.some((name) => archive.catalog.find(name) ?? keptByContent(archive, name))) {
     const tops = entries.filter(({ path }) => !path.includes('/')).map(({ path }) => path);
-    const message = `${archive.path} holds nothing named ${names.join(' or ')}. It holds ${tops.slice(0, NAMES_SHOWN).join(', ')}.`;
+    const message = `${archive.path} holds nothing named ${names.join(' or ')}. It holds ${tops.slice(0, NAMES_SHOWN).join(', ') || 'no files'}.`;
     throw new ColdframeError('usage', message);
   }
   for (const location of named.values())

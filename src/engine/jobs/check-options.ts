@@ -28,7 +28,10 @@ const RULES: Partial<Record<keyof PackOptions, [z.ZodMiniType, string]>> = {
   chunkBytes: oneOf([8192, 65536]),
   banks: oneOf(['split', 'classic']),
   gzip: oneOf(['exact', 'content', 'store']),
-  exclude: [z.array(z.string().check(z.minLength(1))), 'a list of globs, none of them empty'],
+  exclude: [
+    z.array(z.string().check(z.regex(/^[^/]/))),
+    'a list of globs, none of them empty or starting with a slash',
+  ],
 };
 
 /** Throws the usage error that a job would meet in this `layout` option. */

@@ -1,3 +1,4 @@
+import { fstatSync } from 'node:fs';
 import { withArchive, type Archive } from '../archive/archive.js';
 import { isFile, type Entry, type FileEntry } from '../archive/entry.js';
 import { ColdframeError, causeOf, codeOf, damage } from '../errors.js';
@@ -158,7 +159,11 @@ export function extract(
     withArchive(archive, options, async (open) => {
       const entries = selectEntries(open, options.paths);
       requireTree(open, entries);
-      const folder = new TargetFolder(target, options.force ?? false);
+      const folder = new TargetFolder(
+        target,
+        options.force ?? false,
+        fstatSync(open.descriptor, { bigint: true }),
+      );
       const extraction = new Extraction(open, folder, job);
       await extraction.run(entries);
       const { restored, failed, alreadyThere } = extraction;

@@ -8,7 +8,7 @@ import { ColdframeError, damage, isDamage } from '../errors.js';
 import { GenomeView } from '../inspect/genome.js';
 import { BLOCK_BYTES } from '../layout/shape.js';
 import type { OpenOptions, ReadOptions } from '../options.js';
-import type { ArchiveInfo, FileReport, FrameReport, PathText } from '../reports.js';
+import type { ArchiveInfo, Damage, FileReport, FrameReport, PathText } from '../reports.js';
 import { reportOf } from './file-report.js';
 import { runJob } from './job.js';
 import { recoverFiles, totalBytes } from './recover.js';
@@ -96,14 +96,15 @@ function* partsOf(
 
 /**
  * Hands a file's bytes to `write`, which must be done with them when it returns. Each frame is
- * checked before its bytes go out, and a whole file's SHA-256 at the end.
+ * checked before its bytes go out, and a whole file's SHA-256 at the end. Where the result has
+ * `damage`, a later version of the file may be lost.
  */
 export function cat(
   archive: string,
   path: PathText,
   write: (bytes: Uint8Array) => Promise<void> | void,
   options: CatOptions = {},
-): Promise<void> {
+): Promise<{ damage: Damage[] }> {
   return runJob(options, (job) =>
     withArchive(archive, options, async (open) => {
       const file = open.file(typedPath(path));
@@ -123,15 +124,16 @@ export function cat(
             await write(part);
             await job.advance();
           }
-          return;
+        } else {
+          job.begin('restoring', totalBytes([entry]), 1);
+          await recoverFiles(open, [entry], job, () => ({
+            write,
+            end(recovery) {
+              if (recovery.damage) throw recovery.damage;
+            },
+          }));
         }
-        job.begin('restoring', totalBytes([entry]), 1);
-        await recoverFiles(open, [entry], job, () => ({
-          write,
-          end(recovery) {
-            if (recovery.damage) throw recovery.damage;
-          },
-        }));
+        return { damage: open.damage };
       } catch (error) {
         if (!isDamage(error)) throw error;
         throw damage(`${path} is damaged in ${archive}: ${error.message}.`, error);

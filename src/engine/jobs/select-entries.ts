@@ -1,13 +1,12 @@
 import { posix } from 'node:path';
 import type { Archive } from '../archive/archive.js';
 import type { Entry } from '../archive/entry.js';
-import { ColdframeError, damage } from '../errors.js';
 import { byPath } from '../path-text.js';
 import type { PathText } from '../reports.js';
 
 /** A path as a user types it: `./study/` names `study`. */
 export function typedPath(path: string): PathText {
-  return posix.normalize(path).replace(/\/$/, '');
+  return posix.normalize(path).replace(/(?<=.)\/$/, '');
 }
 
 /** The named files and folders with all that lies below them, in path order. With no names, all. */
@@ -17,11 +16,7 @@ export function selectEntries(archive: Archive, paths: string[] = []): Entry[] {
   const selected = new Map<PathText, Entry>();
   for (const path of typed) {
     const entries = [...archive.catalog.entries(path)];
-    if (entries.length === 0) {
-      const [fault] = archive.damage;
-      if (fault) throw damage(`${path} cannot be found in ${archive.path}: ${fault.what}.`);
-      throw new ColdframeError('failed', `${path} is not in ${archive.path}.`);
-    }
+    if (entries.length === 0) throw archive.notFound(path);
     for (const entry of entries) selected.set(entry.path, entry);
   }
   return [...selected.values()].sort(byPath);

@@ -43,6 +43,7 @@ export class TargetFolder {
   constructor(
     root: string,
     private readonly force: boolean,
+    private readonly archive?: fs.BigIntStats,
   ) {
     this.root = attempt(`write to ${root}`, () => {
       fs.mkdirSync(onDisk(root), { recursive: true });
@@ -70,6 +71,8 @@ export class TargetFolder {
     const owner = this.ownInodes.get(stats.ino);
     if (owner !== undefined && stats.nlink === 1n)
       throw new Error(`on this drive its name is the same as ${owner}`);
+    if (stats.ino === this.archive?.ino && stats.dev === this.archive.dev)
+      throw new Error('the archive itself is in its place');
     if (stats.isDirectory()) throw new Error('a folder is in its place');
     if (!this.force) throw new Error('something else is in its place; --force replaces it');
   }
