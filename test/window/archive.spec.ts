@@ -5,6 +5,7 @@ import {
   readdirSync,
   readFileSync,
   rmSync,
+  truncateSync,
   utimesSync,
   writeFileSync,
 } from 'node:fs';
@@ -220,16 +221,28 @@ test('a check is taken back when the disk has rotted since', async ({ driver, fo
   // Rot changes no time stamp.
   utimesSync(archive, 1e9, 1e9);
   await driver.open(archive);
-  await driver.button('Verify').click();
-  await expect(verdict(driver)).toContainText(ALL_MATCHED);
-  damageMiddle(archive);
-  utimesSync(archive, 1e9, 1e9);
+  const whole = readFileSync(archive);
+  async function rotAfterCheck() {
+    writeFileSync(archive, whole);
+    utimesSync(archive, 1e9, 1e9);
+    await driver.button('Verify').click();
+    await expect(verdict(driver)).toContainText(ALL_MATCHED);
+    damageMiddle(archive);
+    utimesSync(archive, 1e9, 1e9);
+  }
 
+  await rotAfterCheck();
   await restoreInto(driver, join(folder, 'out'));
   await expect(driver.page.getByText('1 file could not be restored.')).toBeVisible();
   await expect(verdict(driver)).toContainText(UNCHECKED);
 
-  rmSync(archive);
+  await rotAfterCheck();
+  await driver.inspect(RECORDING);
+  await expect(driver.page.getByText(/Keep the original, and verify the archive/)).toBeVisible();
+  await driver.button('Back to the archive').click();
+  await expect(verdict(driver)).toContainText(UNCHECKED);
+
+  truncateSync(archive, 100);
   await driver.page.evaluate(`dispatchEvent(new Event('focus'))`);
-  await expect(driver.page.getByRole('alert')).toContainText('eeg.cfa cannot be opened.');
+  await expect(driver.page.getByRole('alert')).toContainText(/eeg\.cfa cannot be opened.*Repair…/);
 });
