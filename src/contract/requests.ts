@@ -65,7 +65,7 @@ export function hostSchemas(picked: PickedPath) {
       beside: z.union([picked('archive'), picked('output')]),
       suffix: z.enum(['', '-repaired']),
     }),
-    suggestOutput: z.strictObject({ source: picked('source') }),
+    suggestOutput: z.strictObject({ sources: z.array(picked('source')).min(1) }),
     samplePlace: nothing,
     reveal: z.strictObject({
       path: z.union([picked('archive'), picked('output'), picked('target')]),

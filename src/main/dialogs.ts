@@ -71,9 +71,10 @@ export class Dialogs {
     return format === 'cfa' ? this.picks.grantNewArchive(path) : this.picks.grant(path, 'output');
   }
 
-  /** An unused name beside the source. */
-  suggestOutput(source: string): string {
-    const stem = join(dirname(source), basename(source) || 'archive');
+  /** An unused name beside the first source. Several are named after the folder that it lies in. */
+  suggestOutput([first = '', ...others]: string[]): string {
+    const folder = dirname(first);
+    const stem = join(folder, basename(others.length > 0 ? folder : first) || 'archive');
     let path = `${stem}.cfa`;
     for (let copy = 2; existsSync(path); copy++) path = `${stem}-${copy}.cfa`;
     return this.picks.grantNewArchive(path);

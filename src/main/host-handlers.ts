@@ -47,7 +47,7 @@ export function hostHandlers(host: Host): HostHandlers {
     chooseArchive: () => dialogs.chooseArchive(),
     chooseTarget: () => dialogs.chooseTarget(),
     chooseOutput: (request) => dialogs.chooseOutput(request),
-    suggestOutput: ({ source }) => dialogs.suggestOutput(source),
+    suggestOutput: ({ sources }) => dialogs.suggestOutput(sources),
     samplePlace: () =>
       picks.grant(join(app.getPath('userData'), 'samples', 'synthetic-lab'), 'source', 'target'),
     reveal: ({ path }) => void shell.showItemInFolder(path),

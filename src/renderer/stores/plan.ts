@@ -94,7 +94,7 @@ export const usePlan = defineStore('plan', () => {
 
   /** Starts a plan for a new archive, or for adding to one. */
   async function begin(paths: string[], addTo?: string): Promise<void> {
-    output.value = addTo ?? (await ask('suggestOutput', { source: paths[0] ?? '' }));
+    output.value = addTo ?? (await ask('suggestOutput', { sources: paths }));
     adding.value = addTo !== undefined;
     mayOverwrite.value = false;
     sources.value = paths;
