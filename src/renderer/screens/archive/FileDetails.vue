@@ -35,6 +35,11 @@ const file = computed(() => (table.cursor === null ? undefined : detail.value?.f
 const isSeries = computed(() => (detail.value?.files ?? 1) > 1);
 const scores = computed(() => file.value?.scores.toSorted((a, b) => a.bytes - b.bytes) ?? []);
 
+const framesHeading = computed(() => {
+  const total = detail.value?.frames.total;
+  return total && !isSeries.value ? plural(total, 'frame') : 'Frames';
+});
+
 const why = computed(() => {
   if (file.value?.reason) return sentence(shown(file.value.reason));
   return file.value?.mode ? 'Known only to the app that packed it.' : 'It holds no data to code.';
@@ -125,15 +130,19 @@ const why = computed(() => {
 
       <div class="stack part small" tabindex="0">
         <h3 class="caption">
-          {{
-            detail.value.frames.total > 0 ? plural(detail.value.frames.total, 'frame') : 'Frames'
-          }}
+          {{ framesHeading }}
         </h3>
         <p>
           {{ bytes(file.payloadBytes) }} payload, {{ bytes(file.modelBytes) }} model,
           {{ bytes(file.otherBytes) }} other
         </p>
         <table v-if="detail.value.frames.total > 0" class="data-table">
+          <caption v-if="isSeries" class="muted">
+            Of the series’ first file:
+          </caption>
+          <caption v-else-if="file.mode === 'grammar'" class="muted">
+            Its sequence is in other frames, which these point to.
+          </caption>
           <thead>
             <tr>
               <th>Frame</th>
@@ -188,6 +197,10 @@ section {
 .pairs .winner {
   color: var(--accent);
   font-weight: 600;
+}
+
+caption {
+  text-align: left;
 }
 
 .data-table :is(th, td) {

@@ -7,7 +7,7 @@ import { useArchiveActions } from '../../stores/archive-actions.js';
 import type { Notice } from '../../stores/shell.js';
 
 const WORDS: Record<ReportFormat, { label: string; text: string }> = {
-  html: { label: 'A page to file', text: 'One self-contained HTML page, for the lab’s records.' },
+  html: { label: 'A web page', text: 'One self-contained HTML page, for the lab’s records.' },
   csv: { label: 'A spreadsheet', text: 'The table as CSV, with each file’s SHA-256.' },
   sha256sum: { label: 'SHA-256 list', text: 'For sha256sum -c.' },
   md5sum: { label: 'MD5 list', text: 'For md5sum -c. Every file is decoded to compute it.' },

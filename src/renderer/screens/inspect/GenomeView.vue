@@ -2,7 +2,7 @@
 import { computed, ref, watch } from 'vue';
 import type { Comparison } from '../../../contract/inspect.js';
 import type { FileRef } from '../../../contract/requests.js';
-import { count, plural, shown } from '../../lib/format.js';
+import { count, shown } from '../../lib/format.js';
 import { useQuery } from '../../lib/query.js';
 import GoToField from './GoToField.vue';
 import PositionBar from './PositionBar.vue';
@@ -35,6 +35,10 @@ watch(
   (bases) => (total.value = bases?.record.length ?? 0),
 );
 const isCurrent = computed(() => loaded.value?.number === record.value);
+const position = computed(() => {
+  const shownAt = (place: number): string => count(Math.min(total.value, place));
+  return `${shownAt(page.offset + 1)} to ${shownAt(page.offset + page.length)} of ${count(total.value)}`;
+});
 
 function select(number: number, position = 0): void {
   record.value = number;
@@ -81,7 +85,7 @@ watch(
     v-model="page.offset"
     unit="page"
     label="Position"
-    :text="`From ${count(Math.min(total, page.offset + 1))} of ${plural(total, 'base')}`"
+    :text="position"
     :max="page.lastOffset"
     :stride="page.length"
     :grain="page.perLine"

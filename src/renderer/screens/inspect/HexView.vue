@@ -70,7 +70,7 @@ watch(
     v-model="page.offset"
     unit="page"
     label="Offset"
-    :text="`From ${count(page.offset)} of ${plural(total, 'byte')}`"
+    :text="`Offset ${count(page.offset)} of ${plural(total, 'byte')}`"
     :max="page.lastOffset"
     :stride="page.length"
     :grain="page.perLine"

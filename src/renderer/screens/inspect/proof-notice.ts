@@ -84,7 +84,7 @@ export function proofNotice(
   if (proof.differingBytes > 0) return differenceNotice(file, proof, goToFirst);
   if (proof.missingFiles > 0) return absenceNotice(file, proof);
   if (file.unzipped) {
-    const text = `Every byte inside the gzip (${bytes(file.bytes)}) was compared. The gzip around it was not.`;
+    const text = `Every byte inside the gzip (${bytes(file.bytes)}) was compared. Inspect does not compare the gzip around it.`;
     return { tone: 'good', title: 'Content matched.', text };
   }
   const compared =

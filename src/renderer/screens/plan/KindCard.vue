@@ -32,7 +32,7 @@ const overrides = computed(() => plan.overridesIn(props.found.kind));
     </div>
     <ul class="findings">
       <li v-for="(finding, index) in findings" :key="index">
-        <span class="clipped">{{ finding.format || 'Any bytes' }}</span>
+        <span class="clipped">{{ finding.format || 'No known format' }}</span>
         <span class="clipped muted" :title="shown(finding.summary)">{{
           shown(finding.summary)
         }}</span>
