@@ -168,7 +168,7 @@ describe('BrainVision', () => {
       'quoted values',
       {
         'run.eeg': SAMPLES,
-        'b.vhdr': brainVisionHeader({ DataFile: '"run.eeg"', NumberOfChannels: '"2"' }),
+        'b.vhdr': brainVisionHeader({ DataFile: '"run.eeg"', Codepage: '"UTF-8"' }),
       },
     ],
     ['CRLF', { 'run.eeg': SAMPLES, 'run.vhdr': header.replaceAll('\n', '\r\n') }],

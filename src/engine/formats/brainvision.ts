@@ -65,8 +65,8 @@ export const BRAINVISION: SidecarFormat = {
   dataExtensions: ['eeg', 'dat', 'seg', 'avg'],
   parse(bytes, header) {
     // The header states its own encoding, and is in the Windows code page when it states none.
-    const isUtf8 = /^[ \t]*Codepage[ \t]*=[ \t]*UTF-8/im.test(bytes.toString('latin1'));
-    const text = bytes.toString(isUtf8 ? 'utf8' : 'latin1');
+    const codepage = fieldsOf(bytes.toString('latin1'), '=').get('codepage') ?? '';
+    const text = bytes.toString(/^UTF-?8/i.test(codepage) ? 'utf8' : 'latin1');
     // Coordinates reuse the channels' keys, and the comment is free text.
     const settings = text
       .split(/^(?=\[)/m)
