@@ -13,7 +13,7 @@ const CACHED_PAGES = 8;
 const AFTER_SLASH = '0';
 
 /** The index of the last item whose path is not after `path`, or -1. */
-export function lastNotAfter<T>(items: T[], path: PathText, pathOf: (item: T) => PathText): number {
+function lastNotAfter<T>(items: T[], path: PathText, pathOf: (item: T) => PathText): number {
   let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >> 1;

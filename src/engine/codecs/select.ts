@@ -24,7 +24,7 @@ export interface Selection extends Encoded {
   reason: string;
 }
 
-export function encoderFor(mode: Mode): Encoder | undefined {
+function encoderFor(mode: Mode): Encoder | undefined {
   return ENCODERS.find((encoder) => encoder.mode === mode);
 }
 

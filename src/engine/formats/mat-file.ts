@@ -43,7 +43,7 @@ function* elementsIn(bytes: Buffer): Generator<Element, undefined> {
 }
 
 /** One MATLAB array, parsed no further than it is asked. */
-export class MatArray {
+class MatArray {
   readonly #bytes: Buffer;
 
   constructor(bytes: Buffer) {

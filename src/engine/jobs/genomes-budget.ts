@@ -1,6 +1,6 @@
 const MIB = 1024 * 1024;
 
-export const DEFAULT_GRAMMAR_MEMORY = 900 * MIB;
+const DEFAULT_GRAMMAR_MEMORY = 900 * MIB;
 /** Node itself, the packer's buffer and the idle pool. */
 const FIXED_BYTES = 128 * MIB;
 const SMALLEST_BLOCK = MIB / 4;

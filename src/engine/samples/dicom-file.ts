@@ -1,4 +1,4 @@
-export const TRANSFER_SYNTAXES = {
+const TRANSFER_SYNTAXES = {
   implicit: '1.2.840.10008.1.2',
   explicit: '1.2.840.10008.1.2.1',
   bigEndian: '1.2.840.10008.1.2.2',
