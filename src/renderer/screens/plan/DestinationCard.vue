@@ -9,6 +9,9 @@ import { usePlan } from '../../stores/plan.js';
 import type { Notice } from '../../stores/shell.js';
 import { forecastOfPlan } from './forecast.js';
 
+/** A name, a hash and attributes. The trials leave them out, and they outweigh very small files. */
+const CATALOG_BYTES_PER_FILE = 100;
+
 const plan = usePlan();
 const { choices, destination, estimate, survey } = plan;
 
@@ -22,7 +25,8 @@ const rebuildingMs = computed(() => {
 const expected = computed(() => {
   if (!estimate.value || !plan.hasFiles) return null;
   const { bytes: size, ms } = forecastOfPlan(estimate.value, choices.coding.modeByKind);
-  return { bytes: size * (1 + plan.parity / 100), ms: ms + rebuildingMs.value };
+  const catalog = CATALOG_BYTES_PER_FILE * (survey.value?.files ?? 0);
+  return { bytes: (size + catalog) * (1 + plan.parity / 100), ms: ms + rebuildingMs.value };
 });
 
 const caution = computed((): Notice | null => {
