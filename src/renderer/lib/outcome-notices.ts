@@ -4,9 +4,16 @@ import type {
   FolderComparison,
   Restoration,
 } from '../../contract/archive.js';
+import type { Failure } from '../../contract/replies.js';
 import type { Notice } from '../stores/shell.js';
 import { ask } from './bridge.js';
-import { bytes, count, plural, shown } from './format.js';
+import { bytes, count, plural, sentence, shown } from './format.js';
+
+/** A failure to read a file, with what to do about it. */
+export function explained({ kind, message }: Failure): string {
+  const advice = kind === 'damage' ? ' Keep the original, and verify the archive.' : '';
+  return sentence(message) + advice;
+}
 
 export function revealAction(path: string): Notice['action'] {
   return { label: 'Show in folder', run: () => void ask('reveal', { path }) };

@@ -13,14 +13,14 @@ const archive = useArchive();
 const verdict = computed(() => verdictOf(props.summary));
 
 const facts = computed(() => {
-  const { originalBytes, archiveBytes, parityPercent, checkup, packed } = props.summary;
+  const { originalBytes, archiveBytes, parityPercent, checks, checkup, packed } = props.summary;
   const saved = originalBytes - archiveBytes;
   return [
     saved > 0
       ? `${bytes(saved)} saved (${percent(saved, originalBytes)}, ${ratio(originalBytes, archiveBytes)})`
       : 'No space saved',
     parityPercent > 0 ? `Includes ${parityPercent}% of repair data` : 'No repair data',
-    checkup ? `Checked ${moment(checkup.time)}` : 'Verify it to be sure',
+    checkup && checks.unchecked === 0 ? `Checked ${moment(checkup.time)}` : 'Verify it to be sure',
     ...(packed ? [`Packed on ${packed.device}, ${plural(packed.threads, 'thread')}`] : []),
   ].join(' · ');
 });

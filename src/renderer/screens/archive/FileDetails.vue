@@ -14,6 +14,7 @@ import {
   sentence,
   shown,
 } from '../../lib/format.js';
+import { explained } from '../../lib/outcome-notices.js';
 import { useQuery } from '../../lib/query.js';
 import { useArchive } from '../../stores/archive.js';
 import { useInspection } from '../../stores/inspection.js';
@@ -48,14 +49,12 @@ const why = computed(() => {
 
 <template>
   <section class="card" aria-label="Selected row" :data-busy="detail.pending || undefined">
-    <div v-if="!file || !detail.value" class="centred muted">
+    <p v-if="detail.failure && table.cursor !== null" class="centred bad">
+      {{ explained(detail.failure) }}
+    </p>
+    <div v-else-if="!file || !detail.value" class="centred muted">
       <MousePointerClick :size="26" :stroke-width="1.4" />
-      <p>
-        {{
-          detail.failure?.message ??
-          'Select a row to see its frames, why its mode won and its SHA-256.'
-        }}
-      </p>
+      <p>Select a row to see its frames, why its mode won and its SHA-256.</p>
     </div>
     <template v-else>
       <div class="stack part" tabindex="0">
@@ -141,7 +140,7 @@ const why = computed(() => {
             Of the series’ first file:
           </caption>
           <caption v-else-if="file.mode === 'grammar'" class="muted">
-            Its sequence is in other frames, which these point to.
+            The sequence itself is in shared frames.
           </caption>
           <thead>
             <tr>

@@ -1,6 +1,6 @@
 import type { Comparison, InspectedFile } from '../../../contract/inspect.js';
-import type { Failure } from '../../../contract/replies.js';
-import { bytes, count, nameOf, percent, plural, sentence, shown } from '../../lib/format.js';
+import { bytes, count, nameOf, percent, plural, shown } from '../../lib/format.js';
+import { explained } from '../../lib/outcome-notices.js';
 import type { Query } from '../../lib/query.js';
 import type { Notice } from '../../stores/shell.js';
 import { timeLabel } from './time-axis.js';
@@ -57,12 +57,6 @@ function absenceNotice({ source }: InspectedFile, { files, missingFiles }: Compa
       : 'The original’s place is not known.',
     text: 'This is the restored data. Only the stored hash was checked, and it matched.',
   };
-}
-
-/** A failure to read a file, with what to do about it. */
-export function explained({ kind, message }: Failure): string {
-  const advice = kind === 'damage' ? ' Keep the original, and verify the archive.' : '';
-  return sentence(message) + advice;
 }
 
 /** What comparing every byte of the two copies has shown so far. */
