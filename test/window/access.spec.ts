@@ -95,6 +95,8 @@ test('the whole flow works by keyboard', async ({ driver, folder, lab }) => {
   await expect(driver.row('synthetic-chest-03')).toBeVisible();
   for (const key of ['ArrowDown', 'Enter']) await keyboard.press(key);
   await tabTo(page.getByRole('group', { name: /^Slices/ }));
+  // The cursor cannot move until there is a slice.
+  await driver.settle();
   for (const key of ['Home', 'PageDown', 'ArrowRight']) await keyboard.press(key);
   await expect(page.locator('[data-position]')).toContainText('Slice 2 of');
   await expect(page.locator('[data-side=restored]')).toContainText(/\d HU/);
