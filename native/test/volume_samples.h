@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <functional>
@@ -10,6 +9,7 @@
 
 #include "core/volume/volume.h"
 #include "test/harness.h"
+#include "test/sample_word.h"
 
 namespace coldframe::test {
 
@@ -20,12 +20,6 @@ struct VolumeSample {
 
 /// Components count as further columns.
 using Scene = std::function<double(uint32_t x, uint32_t y, uint32_t z)>;
-
-inline uint64_t wordOf(SampleType type, double value) {
-  if (type.encoding != SampleEncoding::Float) return std::llround(value);
-  if (type.bits == 64) return std::bit_cast<uint64_t>(value);
-  return std::bit_cast<uint32_t>(static_cast<float>(value));
-}
 
 inline VolumeSample scan(const volume::Shape& shape, uint32_t slices, const Scene& scene) {
   VolumeSample sample{shape, {}};

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <functional>
 #include <vector>
@@ -10,6 +9,7 @@
 #include "core/waveform/records.h"
 #include "core/waveform/waveform.h"
 #include "test/harness.h"
+#include "test/sample_word.h"
 
 namespace coldframe::test {
 
@@ -40,12 +40,6 @@ struct RecordingSample {
 
 inline std::vector<waveform::Channel> signalChannels(size_t count, uint32_t samplesPerRecord = 1) {
   return {count, waveform::Channel{samplesPerRecord, false}};
-}
-
-inline uint64_t wordOf(SampleType type, double value) {
-  if (type.encoding != SampleEncoding::Float) return std::llround(value);
-  return type.bits == 32 ? std::bit_cast<uint32_t>(static_cast<float>(value))
-                         : std::bit_cast<uint64_t>(value);
 }
 
 inline RecordingSample record(SampleType type, std::vector<waveform::Channel> channels,

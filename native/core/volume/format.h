@@ -17,6 +17,9 @@ struct Tap {
   bool inReference;
 };
 
+/// The bits of a plane's words.
+constexpr int kWordWidth = 16;
+
 constexpr int kOwnTaps = 15;
 constexpr int kTaps = 20;
 constexpr int kTapPairs = kTaps / 2;

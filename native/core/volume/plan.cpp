@@ -7,7 +7,6 @@
 namespace coldframe::volume {
 namespace {
 
-constexpr int kWordWidth = 16;
 constexpr int32_t kSignBit = 1 << (kWordWidth - 1);
 constexpr int kCountOrder = 6;
 /// Each class says which Exp-Golomb order its weights' changes have.

@@ -8,11 +8,10 @@
 #include "core/samples/planes.h"
 #include "core/samples/ranks.h"
 #include "core/scratch.h"
+#include "core/volume/format.h"
 
 namespace coldframe::volume {
 namespace {
-
-constexpr int kWordWidth = 16;
 
 uint16_t* wordScratch(size_t count) {
   thread_local Scratch<uint16_t> words;
