@@ -1,8 +1,9 @@
 // Bundles the command line, the engine and its workers. One file each keeps start-up short.
-import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { build, type BuildOptions } from 'esbuild';
+import { BYTECODE_NAME } from '../src/cli/bytecode-name.js';
 
 const WORKER_SUFFIX = '.worker.ts';
 const workers = readdirSync('src/engine/jobs')
@@ -41,8 +42,10 @@ await build({
   banner: { js: '(function (require, __dirname) {' },
   footer: { js: '})' },
 });
+// V8 would take an earlier program's bytecode for this one's, if they had the same length.
+for (const name of readdirSync('dist')) if (name.endsWith('.bytecode')) rmSync(`dist/${name}`);
 setFlagsFromString('--no-lazy');
 const compiled = new Script(readFileSync(PROGRAM, 'utf8'));
 // The bytecode records V8's flags, which must be those that it will run under.
 setFlagsFromString('--lazy');
-writeFileSync('dist/cli.bytecode', compiled.createCachedData());
+writeFileSync(`dist/${BYTECODE_NAME}`, compiled.createCachedData());
