@@ -37,6 +37,13 @@ addReadCommands(program);
 addRepairCommands(program);
 addMachineCommands(program);
 
+// V8 lets its heap grow to four times what is in use: gigabytes, for half a million files. Short
+// jobs are spared this, because a changed flag makes threads slower to start.
+setTimeout(
+  () => process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=20'),
+  1000,
+).unref();
+
 // A failed write is met where it is awaited. If a failure cannot be printed, the exit code tells.
 const ignore = (): void => undefined;
 for (const stream of [process.stdout, process.stderr]) stream.on('error', ignore);

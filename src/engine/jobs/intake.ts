@@ -17,6 +17,7 @@ import type { PendingCommit } from './write-commit.js';
 
 /** What one commit is to take in. */
 export interface Intake {
+  /** Emptied as they are planned, so that each can be let go in its turn. */
   files: Input[];
   /** Entries that need no frames. */
   others: Entry[];
@@ -59,7 +60,7 @@ export async function commitIntake(
 ): Promise<PackReport> {
   job.pool.expect(intake.files.reduce((sum, { size }) => sum + size, 0));
   const planner = new Planner(job, intake.firstSeries);
-  const plans = await planner.plan(intake.files);
+  const plans = await planner.plan(intake.files.splice(0));
   const scanMs = job.elapsedMs;
 
   const { writer } = pending;
@@ -74,8 +75,8 @@ export async function commitIntake(
       : undefined,
     onFile: options.onFile,
   };
-  const unwrapped = await unwrapGzips(plans, intake.contentNames, setup);
-  const { files, omitted, measures } = await new Packer(setup).pack(unwrapped);
+  const unwrapped = await unwrapGzips(plans.splice(0), intake.contentNames, setup);
+  const { files, omitted, measures } = await new Packer(setup).pack(unwrapped.splice(0));
   const codeMs = job.elapsedMs - scanMs;
 
   const items = [...intake.others.map(plainItem), ...files.splice(0)].sort(byPath);

@@ -1,10 +1,9 @@
 import type { Attributes, Content, Extent, FileEntry } from '../archive/entry.js';
-import type { Score } from '../codecs/encoder.js';
 import type { CodedMode } from '../modes.js';
 import type { FileReport, PathText } from '../reports.js';
 import { reportOf } from './file-report.js';
 import type { PlannedFile } from './plan.js';
-import type { Cost, FileLedger, Placement } from './sink.js';
+import type { Cost, Explanation, FileLedger, Placement } from './sink.js';
 
 /** One reading of one file, and what became of its bytes. */
 export class PackedFile implements FileLedger, Cost {
@@ -21,7 +20,9 @@ export class PackedFile implements FileLedger, Cost {
   private readonly attributes: Attributes;
   private placements: Placement[] = [];
   private placedBytes = 0;
-  private explanation?: { reason: string; scores: Score[]; sourceBytes: number };
+  /** Of the frame that holds most of it. */
+  private explanation?: Explanation;
+  private explainedBytes = -1;
   private notes?: Pick<FileReport, 'warnings' | 'measures'>;
 
   constructor(
@@ -58,10 +59,10 @@ export class PackedFile implements FileLedger, Cost {
     this.recoveryMs += cost.recoveryMs;
   }
 
-  explain(reason: string, scores: Score[], sourceBytes: number): void {
-    if (sourceBytes > (this.explanation?.sourceBytes ?? -1)) {
-      this.explanation = { reason, scores, sourceBytes };
-    }
+  explain(explanation: Explanation, sourceBytes: number): void {
+    if (sourceBytes <= this.explainedBytes) return;
+    this.explanation = explanation;
+    this.explainedBytes = sourceBytes;
   }
 
   warn(message: string): void {

@@ -77,6 +77,8 @@ export class Packer {
     const late = await this.packInto(genomes, [...plans.filter(usesGrammar), ...strays]);
     await this.packInto(blocks, late);
     for (const file of this.result.files) if (file.twin) this.announce(file);
+    // Each file holds the packer, which would keep all the others alive.
+    this.byHash.clear();
     return this.result;
   }
 

@@ -21,11 +21,12 @@ export function recordFrame(
   const weights = checked.weights ?? parts.map((part) => part.length);
   const shares = apportion({ ...checked, otherBytes }, weights);
   const frame = output.append(checked.frame);
+  const explanation = { reason, scores };
   let frameOffset = 0;
   parts.forEach(({ file, offset, length }, index) => {
     const share = shares[index];
     if (share) file.charge(share);
-    file.explain(reason, scores, length);
+    file.explain(explanation, length);
     for (const warning of checked.warnings) file.warn(warning);
     file.place({ offset, length, frame, frameOffset, mode });
     frameOffset += length;

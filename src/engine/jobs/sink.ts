@@ -22,13 +22,18 @@ export interface Placement {
   mode: CodedMode;
 }
 
+/** Why a frame's mode won. The frame's files share one of these. */
+export interface Explanation {
+  reason: string;
+  scores: Score[];
+}
+
 /** What a sink tells the packer about a file, at any time before its `finish` resolves. */
 export interface FileLedger {
   /** The placements of a file come in any order, and must cover it exactly. */
   place(placement: Placement): void;
   charge(cost: Cost): void;
-  /** Why its mode won, and the scores of the frame that decided it. */
-  explain(reason: string, scores: Score[], sourceBytes: number): void;
+  explain(explanation: Explanation, sourceBytes: number): void;
   /** A modelled frame failed its check and a plain codec took over. Reported loudly. */
   warn(message: string): void;
   /** Figures of the mode's own, such as a genome's share of new sequence. */
