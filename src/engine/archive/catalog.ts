@@ -23,6 +23,13 @@ function lastNotAfter<T>(items: T[], path: PathText, pathOf: (item: T) => PathTe
   return low - 1;
 }
 
+function entriesWithin(page: Entry[], within: PathText): Entry[] {
+  const placeOf = (path: PathText): number => lastNotAfter(page, path, (entry) => entry.path);
+  return page
+    .slice(Math.max(0, placeOf(within)), placeOf(within + AFTER_SLASH) + 1)
+    .filter(({ path }) => isWithin(path, within));
+}
+
 /** The entries of one commit, in path order, read a page at a time. */
 export class Catalog {
   readonly firstPaths: PathText[];
@@ -74,15 +81,8 @@ export class Catalog {
     const first = within === undefined ? 0 : this.pageOf(within);
     const last = within === undefined ? this.firstPaths.length : this.pageOf(within + AFTER_SLASH);
     for (let index = first; index <= last; index++) {
-      const row = this.commit.root.pages[index];
-      const frame = row && orDamage(() => this.readPageFrame(index));
-      if (frame instanceof ColdframeError) this.lostPages.set(index, frame);
-      else if (frame) {
-        const entries = this.cache.get(index) ?? this.parse(index, frame);
-        yield* within === undefined
-          ? entries
-          : entries.filter(({ path }) => isWithin(path, within));
-      }
+      const entries = this.pageUnlessLost(index);
+      yield* within === undefined ? entries : entriesWithin(entries, within);
     }
   }
 
@@ -91,6 +91,18 @@ export class Catalog {
     for (const [index, [, , commit]] of this.commit.root.pages.entries()) {
       if (commit === this.commit.number) yield* this.page(index);
     }
+  }
+
+  private pageUnlessLost(index: number): Entry[] {
+    if (index >= this.firstPaths.length || this.cache.has(index)) return this.page(index);
+    const frame = orDamage(() => this.readPageFrame(index));
+    if (frame instanceof ColdframeError) {
+      this.lostPages.set(index, frame);
+      return [];
+    }
+    const entries = this.parse(index, frame);
+    this.cache.set(index, entries);
+    return entries;
   }
 
   private readPage(index: number): Entry[] {

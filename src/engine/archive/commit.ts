@@ -78,13 +78,13 @@ export class Commit {
 
 /** The result from the first of several copies that is whole. */
 export function firstWhole<T>(offsets: number[], read: (offset: number) => T): T {
-  let fault = damage('the catalog is missing');
+  let fault: ColdframeError | undefined;
   for (const offset of offsets) {
     const result = orDamage(() => read(offset));
     if (!(result instanceof ColdframeError)) return result;
     fault = result;
   }
-  throw fault;
+  throw fault ?? damage('the catalog is missing');
 }
 
 export function readCommit(descriptor: number, copies: number[]): Commit {

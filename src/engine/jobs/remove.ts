@@ -70,12 +70,18 @@ async function replay(
 
 /** The entries that `paths` name, and the names that are recorded only as left out. */
 function pathsToRemove(old: Archive, paths: PathText[]): PathText[] {
-  const omitted = old.info().commits.flatMap(({ number }) => old.at(number).catalog.omitted);
-  const named = paths.flatMap((path) =>
-    !old.catalog.find(path) && omitted.some((one) => one.path === path)
-      ? [path]
-      : selectEntries(old, [path]).map((entry) => entry.path),
+  const omitted = new Set(
+    old
+      .info()
+      .commits.flatMap(({ number }) => old.at(number).catalog.omitted.map(({ path }) => path)),
   );
+  const named = paths
+    .toSorted(comparePaths)
+    .flatMap((path) =>
+      omitted.has(path) && !old.catalog.find(path)
+        ? [path]
+        : selectEntries(old, [path]).map((entry) => entry.path),
+    );
   return [...new Set(named)].sort(comparePaths);
 }
 
