@@ -199,7 +199,10 @@ describe('what cannot be packed', () => {
 
   it('includes the archive, where it lies in its source', async () => {
     const source = study({ a: 'a' });
-    await pack([source], join(source, 'a.cfa'));
+    expect((await pack([source], `${source}-beside.cfa`)).warnings).toEqual([]);
+    expect((await pack([source], join(source, 'a.cfa'))).warnings).toEqual([
+      `The archive lies inside ${source}. Move it before you delete that folder.`,
+    ]);
     const report = await pack([source], join(source, 'a.cfa'), { force: true });
     expect(report.omitted).toEqual([
       { path: 'study/a.cfa', reason: 'it is the archive itself', missing: false },

@@ -7,6 +7,7 @@ import type { AddOptions } from '../options.js';
 import { byPath, parentOf } from '../path-text.js';
 import type { Omission, PackReport, PathText } from '../reports.js';
 import { changedSince } from './changed-since.js';
+import { requireRoomFor } from './entry-room.js';
 import { contentNames } from './gzip-names.js';
 import type { Input } from './input.js';
 import { runJob, type Job } from './job.js';
@@ -69,6 +70,7 @@ async function sortOut(
   replace: boolean,
   warnings: string[],
 ): Promise<Intake> {
+  requireRoomFor(archive.catalog.totals.files + found.files.length);
   const old = new Map([...archive.catalog.entries()].map((entry) => [entry.path, entry]));
   archive.requireSound();
   const names = contentNames(found, job, old);

@@ -9,6 +9,7 @@ import { diskProbe, folderListings, namesInFolder, realPath } from '../layout/di
 import { nameOf, onDisk, pathText } from '../path-text.js';
 import type { Omission, PathText } from '../reports.js';
 import { CHANGED_LATE, uncheckable } from './changed-since.js';
+import { requireRoomFor } from './entry-room.js';
 import { DiskInput, attributesOf } from './input.js';
 import type { Job } from './job.js';
 
@@ -134,14 +135,19 @@ class Scanner {
         .map(([name, root]) => name + target.slice(root.length).replaceAll(sep, '/'))
         .filter((path) => held.has(path));
     for (const { path, location } of this.links) {
-      const advice = 'the link is kept; --follow-links packs what links point to';
       try {
         const targets = heldAs(realPath(location));
         for (const target of targets) this.found.linkedTo.add(target);
         if (targets.length === 0)
-          this.omit(path, `it links to data outside the archive (${advice})`);
+          this.omit(
+            path,
+            'it links to data outside the archive (the link is kept; --follow-links packs what links point to)',
+          );
       } catch {
-        this.omit(path, `it links to data that is not there (${advice}, once it is)`);
+        this.omit(
+          path,
+          'it links to data that is not there (the link is kept; once the data is back, --follow-links packs it)',
+        );
       }
     }
   }
@@ -227,7 +233,7 @@ class Scanner {
         file.attributes.hardLink = this.firstNames.get(inodeOf(stats));
         if (file.attributes.hardLink === undefined) this.firstNames.set(inodeOf(stats), path);
       }
-      this.found.files.push(file);
+      requireRoomFor(this.found.files.push(file));
       await this.job.advance(file.size, 1);
     }
   }
