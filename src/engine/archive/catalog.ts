@@ -82,6 +82,8 @@ export class Catalog {
     const last = within === undefined ? this.firstPaths.length : this.pageOf(within + AFTER_SLASH);
     for (let index = first; index <= last; index++) {
       const entries = this.pageUnlessLost(index);
+      // Other paths may follow on the same page. A whole listing never comes back to one.
+      if (within !== undefined && entries.length > 0) this.cache.set(index, entries);
       yield* within === undefined ? entries : entriesWithin(entries, within);
     }
   }
@@ -96,13 +98,9 @@ export class Catalog {
   private pageUnlessLost(index: number): Entry[] {
     if (index >= this.firstPaths.length || this.cache.has(index)) return this.page(index);
     const frame = orDamage(() => this.readPageFrame(index));
-    if (frame instanceof ColdframeError) {
-      this.lostPages.set(index, frame);
-      return [];
-    }
-    const entries = this.parse(index, frame);
-    this.cache.set(index, entries);
-    return entries;
+    if (!(frame instanceof ColdframeError)) return this.parse(index, frame);
+    this.lostPages.set(index, frame);
+    return [];
   }
 
   private readPage(index: number): Entry[] {

@@ -103,15 +103,19 @@ export const entryRow = z.tuple([
 ]);
 export type EntryRow = z.infer<typeof entryRow>;
 
+/** A name that is empty, `.` or `..`, or a NUL. */
+const LEADS_OUTSIDE = /(?:^|\/)\.{0,2}(?:\/|$)|\0/;
+
 /** Why an archive cannot hold this path, if it cannot. */
 export function pathFault(path: PathText): string | undefined {
-  if (pathBytes(path).length > LIMITS.pathBytes) return `is longer than ${LIMITS.pathBytes} bytes`;
-  const names = path.split('/');
-  if (names.length > LIMITS.pathDepth) return `lies more than ${LIMITS.pathDepth} folders deep`;
-  if (path.includes('\0') || names.some((name) => name === '' || name === '.' || name === '..')) {
-    return 'would lead outside the target folder';
+  // A shorter path is within both limits, and listings ask this of every entry.
+  if (path.length >= LIMITS.pathDepth) {
+    if (pathBytes(path).length > LIMITS.pathBytes)
+      return `is longer than ${LIMITS.pathBytes} bytes`;
+    if (path.split('/').length > LIMITS.pathDepth)
+      return `lies more than ${LIMITS.pathDepth} folders deep`;
   }
-  return undefined;
+  return LEADS_OUTSIDE.test(path) ? 'would lead outside the target folder' : undefined;
 }
 
 function toContentRow(content: Content): z.infer<typeof contentRow> {
@@ -179,7 +183,9 @@ export function toRow(entry: Entry): EntryRow {
 export function fromRow(row: EntryRow): Entry {
   const [name, type, permissions, seconds, nanoseconds, content, sections] = row;
   const { target, hardLink } = sections;
-  const path = pathText(name.slice(0, LIMITS.pathBytes + 1));
+  const path = pathText(
+    name.length > LIMITS.pathBytes ? name.subarray(0, LIMITS.pathBytes + 1) : name,
+  );
   const fault = pathFault(path);
   if (fault) throw damage(`a path in the catalog ${fault}`);
   if ((type === 'file') !== (content !== null) || (type === 'link') !== (target !== undefined)) {

@@ -12,7 +12,7 @@ import type { ArchiveInfo, Damage, FileReport, FrameReport, PathText } from '../
 import { reportOf } from './file-report.js';
 import { runJob } from './job.js';
 import { recoverFiles, totalBytes } from './recover.js';
-import { selectEntries, typedPath } from './select-entries.js';
+import { eachSelected, typedPath } from './select-entries.js';
 
 export interface ListOptions extends OpenOptions {
   paths?: string[];
@@ -38,7 +38,7 @@ export function info(archive: string, options: OpenOptions = {}): Promise<Archiv
 /** The archive's figures and its entries, from the catalog alone. */
 export function list(archive: string, options: ListOptions = {}): Promise<Listing> {
   return withArchive(archive, options, (open) => {
-    const entries = selectEntries(open, options.paths).map((entry) => reportOf(entry));
+    const entries = Array.from(eachSelected(open, options.paths), (entry) => reportOf(entry));
     return { ...open.info(), entries };
   });
 }

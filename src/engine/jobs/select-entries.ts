@@ -11,11 +11,11 @@ export function typedPath(path: string): PathText {
 }
 
 /** The named files and folders with all that lies below them, in path order. With no names, all. */
-export function selectEntries(archive: Archive, paths: string[] = []): Entry[] {
+export function eachSelected(archive: Archive, paths: string[] = []): Iterable<Entry> {
   const typed = paths.map(typedPath);
   if (typed.length === 0 || typed.includes('.')) {
     requireRoomFor(archive.catalog.totals.files);
-    return [...archive.catalog.entries()];
+    return archive.catalog.entries();
   }
   const selected = new Map<PathText, Entry>();
   // In the catalog's order, each of its pages is read once.
@@ -26,4 +26,8 @@ export function selectEntries(archive: Archive, paths: string[] = []): Entry[] {
     requireRoomFor(selected.size);
   }
   return [...selected.values()].sort(byPath);
+}
+
+export function selectEntries(archive: Archive, paths?: string[]): Entry[] {
+  return [...eachSelected(archive, paths)];
 }
