@@ -79,6 +79,8 @@ async function viewAt(inspector: Inspector, place: number): Promise<unknown> {
 async function measure(label: string, file: string): Promise<(string | number)[]> {
   const archivePath = `${file}.cfa`;
   const packed = resourcesOf(packCommand([file], archivePath, '--quiet'));
+  // The disk would still be busy with the file that this script has just made.
+  execFileSync('sync');
   const times: number[] = [];
   for (let view = 0; view < VIEWS; view++) {
     // Opened anew each time, so that no frame is in a cache.

@@ -16,22 +16,44 @@ struct Totals {
   double decodeSeconds = 0;
 };
 
-Totals measure(const std::vector<Tile>& tiles, const gpx::Options& options) {
-  Totals totals;
-  Tile frame(gpx::maxFrameBytes(kTileBytes));
-  for (const Tile& tile : tiles) {
-    gpx::Encoded encoded{};
-    Tile decoded(tile.size());
-    totals.encodeSeconds += secondsOf([&] { encoded = gpx::encode(tile, options, frame); });
-    totals.decodeSeconds += secondsOf([&] {
-      gpx::decode({frame.data(), encoded.frameBytes}, decoded);
-    });
-    if (decoded != tile) throw std::runtime_error("a tile did not come back");
-    totals.sourceBytes += static_cast<double>(tile.size());
-    totals.frameBytes += static_cast<double>(encoded.frameBytes);
-    totals.modelBytes += static_cast<double>(encoded.modelBytes);
+struct Variant {
+  const char* name;
+  gpx::Options options;
+  Isa isa;
+  Totals totals{};
+};
+
+/// The default comes first.
+std::vector<Variant> allVariants() {
+  const Isa best = activeIsa();
+  std::vector<Variant> variants{{"default", {}, best}};
+  const char* const names[] = {"same-lane only", "high-first only", "residual only"};
+  for (int index = 0; index < gpx::kRepresentations; ++index) {
+    const auto only = gpx::Candidates::only(static_cast<gpx::Representation>(index));
+    variants.push_back({names[index], {only}, best});
   }
-  return totals;
+  variants.push_back({"classic banks", {.candidates = {}, .splitBanks = false}, best});
+  variants.push_back(
+      {"64 KiB chunks", {.candidates = {}, .chunkBytes = gpx::kLongChunkBytes}, best});
+  for (const Isa isa : supportedIsas()) {
+    if (isa != best) variants.push_back({isaName(isa), {}, isa});
+  }
+  return variants;
+}
+
+void measure(const Tile& tile, Tile& frame, Variant& variant) {
+  Totals& totals = variant.totals;
+  gpx::Encoded encoded{};
+  Tile decoded(tile.size());
+  useIsa(variant.isa);
+  totals.encodeSeconds += secondsOf([&] { encoded = gpx::encode(tile, variant.options, frame); });
+  totals.decodeSeconds += secondsOf([&] {
+    gpx::decode({frame.data(), encoded.frameBytes}, decoded);
+  });
+  if (decoded != tile) throw std::runtime_error("a tile did not come back");
+  totals.sourceBytes += static_cast<double>(tile.size());
+  totals.frameBytes += static_cast<double>(encoded.frameBytes);
+  totals.modelBytes += static_cast<double>(encoded.modelBytes);
 }
 
 void printRow(const char* name, const Totals& row, const Totals& usual) {
@@ -44,34 +66,25 @@ void printRow(const char* name, const Totals& row, const Totals& usual) {
 }
 
 void report(const std::vector<Tile>& tiles) {
-  const Totals usual = measure(tiles, {});
+  std::vector<Variant> variants = allVariants();
+  Tile frame(gpx::maxFrameBytes(kTileBytes));
+  // They take turns, so that a slow spell of the machine falls on all alike.
+  for (const Tile& tile : tiles) {
+    for (Variant& variant : variants) measure(tile, frame, variant);
+  }
+
+  const Totals& usual = variants.front().totals;
   std::printf(
       "%.0f bytes in %zu tiles. Size and time are against the first row: selecting, split banks, "
       "8 KiB chunks, %s.\n\n",
-      usual.sourceBytes, tiles.size(), isaName(activeIsa()));
+      usual.sourceBytes, tiles.size(), isaName(variants.front().isa));
   std::puts(
       "| Variant          | Frame bytes |    Models | Encode MB/s | Decode MB/s |     Size |    "
       "Time |");
   std::puts(
       "| ---------------- | ----------: | --------: | ----------: | ----------: | -------: | "
       "------: |");
-  printRow("default", usual, usual);
-
-  const char* const names[] = {"same-lane only", "high-first only", "residual only"};
-  for (int index = 0; index < gpx::kRepresentations; ++index) {
-    printRow(names[index],
-             measure(tiles, {gpx::Candidates::only(static_cast<gpx::Representation>(index))}),
-             usual);
-  }
-  printRow("classic banks", measure(tiles, {.candidates = {}, .splitBanks = false}), usual);
-  printRow("64 KiB chunks", measure(tiles, {.candidates = {}, .chunkBytes = gpx::kLongChunkBytes}),
-           usual);
-
-  const std::vector<Isa> isas = supportedIsas();
-  for (auto isa = isas.rbegin() + 1; isa != isas.rend(); ++isa) {
-    useIsa(*isa);
-    printRow(isaName(*isa), measure(tiles, {}), usual);
-  }
+  for (const Variant& variant : variants) printRow(variant.name, variant.totals, usual);
 }
 
 }  // namespace
