@@ -79,7 +79,7 @@ Napi::Value unlockFile(const Napi::CallbackInfo& info) {
   return info.Env().Undefined();
 }
 
-const Exports exports{{"lockFile", lockFile}, {"unlockFile", unlockFile}};
+const Exports fileLockExports{{"lockFile", lockFile}, {"unlockFile", unlockFile}};
 
 }  // namespace
 }  // namespace coldframe::binding

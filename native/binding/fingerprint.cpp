@@ -9,7 +9,7 @@ Napi::Value fingerprintOf(const Napi::CallbackInfo& info) {
   return numberOf(info.Env(), fingerprint(spanOf<uint8_t>(info[0])));
 }
 
-const Exports exports{{"fingerprint", fingerprintOf}};
+const Exports fingerprintExports{{"fingerprint", fingerprintOf}};
 
 }  // namespace
 }  // namespace coldframe::binding

@@ -20,7 +20,7 @@ Napi::Value gpxDecode(const Napi::CallbackInfo& info) {
   return info.Env().Undefined();
 }
 
-const Exports exports{
+const Exports gpxExports{
     {"gpxMaxFrameBytes", gpxMaxFrameBytes}, {"gpxEncode", gpxEncode}, {"gpxDecode", gpxDecode}};
 
 }  // namespace

@@ -196,7 +196,7 @@ Napi::Value relearnBlock(const Info& info) {
   return info.Env().Undefined();
 }
 
-const Exports exports{
+const Exports grammarExports{
     {"splitFastaLines", splitFastaLines},
     {"joinFastaLines", joinFastaLines},
     {"splitBases", splitBases},

@@ -53,11 +53,11 @@ Napi::Value gzipCrc32(const Napi::CallbackInfo& info) {
   return numberOf(info.Env(), gzip::crc32(spanOf<uint8_t>(info[0]), uint32Of(info[1])));
 }
 
-const Exports exports{{"inflateStateBytes", inflateStateBytes},
-                      {"inflateBlock", inflateBlock},
-                      {"writeDeflateScript", writeDeflateScript},
-                      {"rebuildDeflateRun", rebuildDeflateRun},
-                      {"gzipCrc32", gzipCrc32}};
+const Exports gzipExports{{"inflateStateBytes", inflateStateBytes},
+                          {"inflateBlock", inflateBlock},
+                          {"writeDeflateScript", writeDeflateScript},
+                          {"rebuildDeflateRun", rebuildDeflateRun},
+                          {"gzipCrc32", gzipCrc32}};
 
 }  // namespace
 }  // namespace coldframe::binding

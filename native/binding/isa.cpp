@@ -20,9 +20,9 @@ Napi::Value useInstructionSet(const Napi::CallbackInfo& info) {
   return info.Env().Undefined();
 }
 
-const Exports exports{{"instructionSets", instructionSets},
-                      {"activeInstructionSet", activeInstructionSet},
-                      {"useInstructionSet", useInstructionSet}};
+const Exports isaExports{{"instructionSets", instructionSets},
+                         {"activeInstructionSet", activeInstructionSet},
+                         {"useInstructionSet", useInstructionSet}};
 
 }  // namespace
 }  // namespace coldframe::binding

@@ -27,7 +27,7 @@ Napi::Value cellChecksum(const Napi::CallbackInfo& info) {
   return numberOf(info.Env(), parityKernels().checksum(cell.data(), cell.size()));
 }
 
-const Exports exports{
+const Exports parityExports{
     {"cellChecksum", cellChecksum}, {"fillCells", fillCells}, {"correctCells", correctCells}};
 
 }  // namespace

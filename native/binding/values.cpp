@@ -73,13 +73,13 @@ Napi::Value subtractSamplesJs(const Napi::CallbackInfo& info) {
                   subtractSamples(samplesOf(info[0]), samplesOf(info[1]), spanOf<double>(info[2])));
 }
 
-const Exports exports{{"measureLags", measureLagsJs},
-                      {"cheapestLag", cheapestLagJs},
-                      {"shortestDip", shortestDipJs},
-                      {"predictionBits", predictionBitsJs},
-                      {"foldTrace", foldTraceJs},
-                      {"drawSamples", drawSamplesJs},
-                      {"subtractSamples", subtractSamplesJs}};
+const Exports valuesExports{{"measureLags", measureLagsJs},
+                            {"cheapestLag", cheapestLagJs},
+                            {"shortestDip", shortestDipJs},
+                            {"predictionBits", predictionBitsJs},
+                            {"foldTrace", foldTraceJs},
+                            {"drawSamples", drawSamplesJs},
+                            {"subtractSamples", subtractSamplesJs}};
 
 }  // namespace
 }  // namespace coldframe::binding

@@ -15,7 +15,7 @@ Napi::Value decodeVolume(const Napi::CallbackInfo& info) {
   return info.Env().Undefined();
 }
 
-const Exports exports{{"encodeVolume", encodeVolume}, {"decodeVolume", decodeVolume}};
+const Exports volumeExports{{"encodeVolume", encodeVolume}, {"decodeVolume", decodeVolume}};
 
 }  // namespace
 }  // namespace coldframe::binding

@@ -20,9 +20,9 @@ Napi::Value decodeWaveform(const Napi::CallbackInfo& info) {
   return info.Env().Undefined();
 }
 
-const Exports exports{{"waveformRoom", waveformRoom},
-                      {"encodeWaveform", encodeWaveform},
-                      {"decodeWaveform", decodeWaveform}};
+const Exports waveformExports{{"waveformRoom", waveformRoom},
+                              {"encodeWaveform", encodeWaveform},
+                              {"decodeWaveform", decodeWaveform}};
 
 }  // namespace
 }  // namespace coldframe::binding

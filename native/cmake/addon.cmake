@@ -8,6 +8,7 @@ function(add_bindings name)
     # A cancelled job ends its workers in mid-call, where nothing can be thrown to JavaScript.
     NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS)
   target_compile_options(${name} PRIVATE -O1)
+  compile_in_groups(${name})
 endfunction()
 
 # Makes build/Release/<name>.node from object libraries and the CPU codecs.

@@ -3,6 +3,7 @@ find_sources(core_sources core/*.cpp)
 find_sources(cpu_sources cpu/*.cpp)
 
 add_library(codecs_core OBJECT ${core_sources})
+compile_in_groups(codecs_core)
 
 set(INSTRUCTION_SETS portable)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

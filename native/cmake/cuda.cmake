@@ -19,6 +19,7 @@ if(CUDAToolkit_FOUND)
   # CMake before 3.25.2 does not know that nvcc has C++20.
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
   add_library(gpu_cuda OBJECT ${kernel_sources} ${gpu_host_sources})
+  compile_in_groups(gpu_cuda)
   target_compile_definitions(gpu_cuda PRIVATE ${warp_definitions})
   set(nvcc_flags --expt-relaxed-constexpr --fmad=false -Xcompiler=-ffp-contract=off
     -Xptxas=--warn-on-spills)
@@ -38,6 +39,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_6
   endforeach()
   add_library(gpu_emulated OBJECT EXCLUDE_FROM_ALL
     ${emulated_kernels} ${gpu_host_sources} test/shim/fibers.cpp test/shim/runtime.cpp)
+  compile_in_groups(gpu_emulated)
   target_compile_definitions(gpu_emulated PRIVATE ${warp_definitions})
   target_include_directories(gpu_emulated PUBLIC test/shim)
   if(COLDFRAME_SANITIZE)

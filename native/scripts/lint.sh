@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # lint.sh [FILE...]: clang-format and clang-tidy, on all native code or on the files named.
 set -euo pipefail
+shopt -s extglob
 cd "$(dirname "$0")/../.."
 
 if (($# == 0)); then
@@ -24,12 +25,12 @@ tidy() {
     2> >(grep -v ' warnings\? generated' >&2)
 }
 
-# Most of clang-tidy's time goes on the standard headers, so it first reads a folder as one file.
-# Only if that fails, if only by a clash of private names, does it read each file alone.
-tidy_folder() {
+# Most of clang-tidy's time goes on the standard headers, so it first reads a group of files as one.
+# If that fails it reads each alone, to say where.
+tidy_group() {
   local sources file status=0
-  mapfile -t sources < <(grep -E "^$1/[^/]+$" "$scratch/sources")
-  if [[ $1 == native/core* || $1 == native/test ]]; then
+  mapfile -t sources < <(awk -v group="$1" '$1 == group { print $2 }' "$scratch/groups")
+  if ((${#sources[@]} > 1)); then
     mkdir -p "$scratch/$1"
     cat "${sources[@]}" >"$scratch/$1/joined.cpp"
     tidy "$scratch/$1/joined.cpp" &>/dev/null && return
@@ -41,6 +42,13 @@ tidy_folder() {
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export scratch
-export -f tidy tidy_folder
-printf '%s\n' "${files[@]}" | sed '/\.h$/d' >"$scratch/sources"
-xargs -r dirname <"$scratch/sources" | sort -u | xargs -r -P "$(nproc)" -n 1 bash -c 'tidy_folder "$1"' _
+export -f tidy tidy_group
+for file in "${files[@]}"; do
+  case $file in
+    *.h) ;;
+    native/cuda/@(gpx|volume|waveform)_*.cpp) echo "${file%%_*} $file" ;;
+    native/@(core|binding)/*.cpp | native/test/+([a-z_]).cpp) echo "${file%/*} $file" ;;
+    *) echo "$file $file" ;;
+  esac
+done >"$scratch/groups"
+cut -d ' ' -f 1 "$scratch/groups" | sort -u | xargs -r -P "$(nproc)" -n 1 bash -c 'tidy_group "$1"' _

@@ -15,7 +15,7 @@ Napi::Value openDevice(const Napi::CallbackInfo& info) {
   return Napi::String::New(info.Env(), opened->name());
 }
 
-const Exports exports{{"openDevice", openDevice}};
+const Exports deviceExports{{"openDevice", openDevice}};
 
 }  // namespace
 

@@ -29,7 +29,7 @@ Napi::Value gpxDecodeBatch(const Napi::CallbackInfo& info) {
   return results;
 }
 
-const Exports exports{{"gpxEncodeBatch", gpxEncodeBatch}, {"gpxDecodeBatch", gpxDecodeBatch}};
+const Exports gpxExports{{"gpxEncodeBatch", gpxEncodeBatch}, {"gpxDecodeBatch", gpxDecodeBatch}};
 
 }  // namespace
 }  // namespace coldframe::binding

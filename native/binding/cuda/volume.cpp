@@ -29,8 +29,8 @@ Napi::Value decodeVolumeBatch(const Napi::CallbackInfo& info) {
   return results;
 }
 
-const Exports exports{{"encodeVolumeBatch", encodeVolumeBatch},
-                      {"decodeVolumeBatch", decodeVolumeBatch}};
+const Exports volumeExports{{"encodeVolumeBatch", encodeVolumeBatch},
+                            {"decodeVolumeBatch", decodeVolumeBatch}};
 
 }  // namespace
 }  // namespace coldframe::binding

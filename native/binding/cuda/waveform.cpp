@@ -31,8 +31,8 @@ Napi::Value decodeWaveformBatch(const Napi::CallbackInfo& info) {
   return results;
 }
 
-const Exports exports{{"encodeWaveformBatch", encodeWaveformBatch},
-                      {"decodeWaveformBatch", decodeWaveformBatch}};
+const Exports waveformExports{{"encodeWaveformBatch", encodeWaveformBatch},
+                              {"decodeWaveformBatch", decodeWaveformBatch}};
 
 }  // namespace
 }  // namespace coldframe::binding
