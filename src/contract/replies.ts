@@ -1,5 +1,4 @@
 import type {
-  Addition,
   ArchiveSummary,
   FileDetail,
   FolderComparison,
@@ -7,18 +6,10 @@ import type {
   Restoration,
   TableRow,
 } from './archive.js';
-import type {
-  BaseWindow,
-  ByteWindow,
-  Comparison,
-  GenomeRecord,
-  InspectedFile,
-  ShownSlice,
-  TraceWindow,
-} from './inspect.js';
+import type { InspectReplies } from './inspect-requests.js';
 import type { Page } from './paging.js';
-import type { DestinationState, PlannedFile, PlanSummary } from './plan.js';
-import type { ErrorKind, GzipForecast, ModeTrial } from './vocabulary.js';
+import type { PlanReplies } from './plan-requests.js';
+import type { ErrorKind } from './vocabulary.js';
 
 export interface RecentArchive {
   path: string;
@@ -51,35 +42,15 @@ export interface HostReplies {
   offer: undefined;
 }
 
-export interface EngineReplies {
+export interface EngineReplies extends PlanReplies, InspectReplies {
   doctor: DeviceStatus;
   writeSample: undefined;
-
-  survey: PlanSummary;
-  plannedFiles: Page<PlannedFile>;
-  estimate: ModeTrial[];
-  compareModes: ModeTrial[];
-  timeGzip: GzipForecast[];
-  destination: DestinationState;
 
   open: ArchiveSummary;
   rows: Page<TableRow>;
   detail: FileDetail;
   previewRemoval: Removal;
 
-  inspect: InspectedFile;
-  locate: undefined;
-  /** Where an original is missing or differs, the restored bytes have been matched with the stored hash. */
-  prove: Comparison;
-  traces: TraceWindow;
-  slice: ShownSlice;
-  records: Page<GenomeRecord>;
-  bases: BaseWindow;
-  newShares: Float32Array;
-  bytes: ByteWindow;
-
-  pack: undefined;
-  add: Addition;
   verify: FolderComparison | null;
   restore: Restoration;
   remove: { warnings: string[] };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { PickedPath, Role } from '../contract/requests.js';
+import type { PickedPath, Role } from '../contract/fields.js';
 
 /** The paths that the user has picked, each for what. A request can name no other. */
 export class Picks {

@@ -1,25 +1,11 @@
 import type { FolderComparison } from '../contract/archive.js';
 import type { JobName } from '../contract/events.js';
 import { firstOf } from '../contract/paging.js';
-import {
-  add,
-  type Differences,
-  extract,
-  type FileReport,
-  pack,
-  protect,
-  repair,
-} from '../engine/index.js';
+import { type Differences, extract, type FileReport, protect, repair } from '../engine/index.js';
 import type { Archives } from './archives.js';
 import type { Handlers } from './call.js';
-import {
-  learnFromPacking,
-  learnFromRewriting,
-  learnFromVerifying,
-  verifyAndLearn,
-} from './learning.js';
+import { learnFromRewriting, learnFromVerifying, verifyAndLearn } from './learning.js';
 import { saveReport } from './report-job.js';
-import type { Surveys } from './surveys.js';
 import { inWindowWords, omissionsOf } from './window-words.js';
 
 function filesAmong(entries: FileReport[]): number {
@@ -39,26 +25,8 @@ function comparisonOf(differences: Differences): FolderComparison {
 
 export function jobHandlers(
   archives: Archives,
-  surveys: Surveys,
-): Handlers<Exclude<JobName, 'remove'>> {
+): Handlers<Exclude<JobName, 'pack' | 'add' | 'remove'>> {
   return {
-    async pack({ output, parity, force, resume, ...plan }, call) {
-      const options = { ...(await surveys.optionsOf(plan, call)), parity, force, resume };
-      await learnFromPacking(archives, await pack(plan.sources, output, options), plan);
-    },
-
-    async add({ archive, replace, resume, ...plan }, call) {
-      const before = await archives.open(archive);
-      const options = { ...(await surveys.optionsOf(plan, call)), replace, resume };
-      const added = await add(archive, plan.sources, options);
-      if (added.entries.length > 0) await learnFromPacking(archives, added, plan, before);
-      return {
-        added: filesAmong(added.entries),
-        unchanged: added.unchanged.length,
-        notTaken: omissionsOf(added.omitted.filter(({ missing }) => missing)),
-      };
-    },
-
     async verify(request, call) {
       const { differences } = await verifyAndLearn(archives, request, call);
       return differences && comparisonOf(differences);

@@ -8,6 +8,7 @@ import { failureOf } from './failure.js';
 import { inspectHandlers } from './inspect-handlers.js';
 import { Inspections } from './inspections.js';
 import { jobHandlers } from './job-handlers.js';
+import { packHandlers } from './pack-handlers.js';
 import { planHandlers } from './plan-handlers.js';
 import { Records } from './records.js';
 import { removalHandlers } from './removal.js';
@@ -29,7 +30,8 @@ export function createService(recordsFolder: string): Service {
     ...archiveHandlers(archives),
     ...inspectHandlers(archives, inspections),
     ...removalHandlers(archives),
-    ...jobHandlers(archives, surveys),
+    ...packHandlers(archives, surveys),
+    ...jobHandlers(archives),
   };
 
   return async (name, input, call) => {

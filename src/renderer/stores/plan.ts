@@ -1,6 +1,7 @@
 import { defineStore } from 'pinia';
 import { computed, reactive, ref } from 'vue';
-import type { CodingChoices, PlanRef, ScanChoices } from '../../contract/requests.js';
+import type { CodingChoices, ScanChoices } from '../../contract/plan-requests.js';
+import type { PlanRef } from '../../contract/requests.js';
 import type { DataKind, Mode } from '../../contract/vocabulary.js';
 import { ask, request } from '../lib/bridge.js';
 import { nameOf } from '../lib/format.js';

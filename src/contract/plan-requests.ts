@@ -1,0 +1,69 @@
+import { z } from 'zod';
+import type { Addition } from './archive.js';
+import { count, percent, type PickedPath } from './fields.js';
+import type { Page } from './paging.js';
+import { GZIP_CHOICES, type DestinationState, type PlannedFile, type PlanSummary } from './plan.js';
+import { DATA_KINDS, MODES, type GzipForecast, type ModeTrial } from './vocabulary.js';
+
+const MAX_THREADS = 1024;
+const mode = z.enum(MODES);
+
+const scan = z.strictObject({
+  exclude: z.array(z.string().min(1)),
+  followLinks: z.boolean(),
+  /** Corrections, by the layout that the scan inferred. */
+  layouts: z.record(z.string(), z.string()),
+});
+export type ScanChoices = z.infer<typeof scan>;
+
+const coding = z.strictObject({
+  modeByKind: z.record(z.enum(DATA_KINDS), mode),
+  /** Pairs, since a file may be named `__proto__`. */
+  modeByPath: z.array(z.tuple([z.string(), mode])),
+  gzip: z.enum(GZIP_CHOICES),
+  device: z.enum(['auto', 'cpu', 'cuda']),
+  threads: z.int().min(1).max(MAX_THREADS).optional(),
+  memory: z.int().positive().optional(),
+  chunkBytes: z.literal([8192, 65536]),
+  banks: z.enum(['split', 'classic']),
+});
+export type CodingChoices = z.infer<typeof coding>;
+
+/** The requests of the Plan screen, and the jobs that it starts. */
+// eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- types derive from it
+export function planSchemas(picked: PickedPath) {
+  const plan = z.strictObject({ sources: z.array(picked('source')).min(1), scan });
+  const codedPlan = plan.extend({ coding });
+  return {
+    survey: plan,
+    plannedFiles: plan.extend({ kind: z.enum(DATA_KINDS), search: z.string(), offset: count }),
+    estimate: codedPlan,
+    compareModes: codedPlan,
+    timeGzip: codedPlan,
+    destination: z.strictObject({ path: z.union([picked('output'), picked('archive')]) }),
+
+    pack: codedPlan.extend({
+      output: picked('output'),
+      parity: percent,
+      force: z.boolean(),
+      resume: z.boolean(),
+    }),
+    add: codedPlan.extend({
+      archive: picked('archive'),
+      replace: z.boolean(),
+      resume: z.boolean(),
+    }),
+  };
+}
+
+export interface PlanReplies {
+  survey: PlanSummary;
+  plannedFiles: Page<PlannedFile>;
+  estimate: ModeTrial[];
+  compareModes: ModeTrial[];
+  timeGzip: GzipForecast[];
+  destination: DestinationState;
+
+  pack: undefined;
+  add: Addition;
+}
