@@ -41,6 +41,8 @@ const root = z.object({
   totals: z.tuple([count(), count(), count(), count()]),
   /** Each reason once, whether data is missing for it, and its paths. */
   omitted: z.array(z.tuple([z.string(), z.boolean(), z.array(byteString())])),
+  /** How each source was scanned: its name, the globs left out, and whether links were followed. */
+  sources: z.optional(z.array(z.tuple([byteString(), z.array(z.string()), z.boolean()]))),
   parity: z.number().check(z.gte(0), z.lte(100)),
   /** Whether this commit's repair data covers the earlier commits too. */
   coversAll: z.optional(z.boolean()),

@@ -30,6 +30,13 @@ function entriesWithin(page: Entry[], within: PathText): Entry[] {
     .filter(({ path }) => isWithin(path, within));
 }
 
+/** How a source was last scanned, so that a comparison can look at it in the same way. */
+export interface SourceRecord {
+  name: PathText;
+  exclude: string[];
+  followLinks: boolean;
+}
+
 /** The entries of one commit, in path order, read a page at a time. */
 export class Catalog {
   readonly firstPaths: PathText[];
@@ -55,6 +62,15 @@ export class Catalog {
         paths.map((path) => ({ path: pathText(path), reason, missing })),
       )
       .sort(byPath);
+  }
+
+  /** Lacks the sources that were scanned with the defaults, and all of a format 1 commit's. */
+  get sources(): SourceRecord[] {
+    return (this.commit.root.sources ?? []).map(([name, exclude, followLinks]) => ({
+      name: pathText(name),
+      exclude,
+      followLinks,
+    }));
   }
 
   pageOf(path: PathText): number {

@@ -1,8 +1,10 @@
 import { createHash, type Hash } from 'node:crypto';
 import { ColdframeError, codeOf } from '../errors.js';
+import { pathBytes } from '../path-text.js';
 import type { Omission } from '../reports.js';
 import type { Archive } from './archive.js';
 import { chainStart } from './audit.js';
+import type { SourceRecord } from './catalog.js';
 import { rootFrame, type EarlierCommit, type Root } from './catalog-format.js';
 import { updateCatalog } from './catalog-update.js';
 import { Commit } from './commit.js';
@@ -24,6 +26,8 @@ export interface CommitContents {
   /** New and changed entries, in path order. */
   entries: Iterable<Entry>;
   omitted: Omission[];
+  /** By default, those of the commit before. */
+  sources?: SourceRecord[];
   /** Seconds since 1970. */
   time: number;
   parityPercent: number;
@@ -103,7 +107,14 @@ export class CommitWriter {
 
   /** Writes the catalog, the record and any repair data, and returns the slot that would make them count. */
   async finish(
-    { entries, omitted, time, parityPercent, coversAll }: CommitContents,
+    {
+      entries,
+      omitted,
+      sources = this.before?.catalog.sources ?? [],
+      time,
+      parityPercent,
+      coversAll,
+    }: CommitContents,
     encodeCover: CoverEncoder,
   ): Promise<Slot> {
     const { frames: pages, ...listing } = updateCatalog(this.before?.catalog, entries, omitted);
@@ -116,6 +127,7 @@ export class CommitWriter {
       firstFrame: this.firstFrame,
       early: this.early,
       late: this.late.map(({ bytes }) => bytes.length),
+      sources: sources.map((one) => [pathBytes(one.name), one.exclude, one.followLinks]),
       parity: parityPercent,
       ...(coversAll && { coversAll }),
     };

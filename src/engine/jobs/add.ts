@@ -125,6 +125,7 @@ async function sortOut(
     ),
   );
   return {
+    names: found.names,
     files,
     others,
     omitted: leftOut,

@@ -17,6 +17,8 @@ import type { PendingCommit } from './write-commit.js';
 
 /** What one commit is to take in. */
 export interface Intake {
+  /** The sources' names in the archive. */
+  names: PathText[];
   /** Emptied as they are planned, so that each can be let go in its turn. */
   files: Input[];
   /** Entries that need no frames. */
@@ -81,6 +83,7 @@ export async function commitIntake(
 
   const items = [...intake.others.map(plainItem), ...files.splice(0)].sort(byPath);
   const leftOut = [...intake.omitted, ...omitted];
+  const { exclude = [], followLinks = false } = options;
   const info = await pending.complete({
     entries: {
       length: items.length,
@@ -89,6 +92,14 @@ export async function commitIntake(
       },
     },
     omitted: [...(intake.earlierOmitted ?? []), ...leftOut].sort(byPath),
+    sources: [
+      ...(before?.catalog.sources.filter(({ name }) => !intake.names.includes(name)) ?? []),
+      ...(exclude.length > 0 || followLinks ? intake.names : []).map((name) => ({
+        name,
+        exclude,
+        followLinks,
+      })),
+    ],
     parityPercent: options.parity ?? before?.last.commit.root.parity ?? 0,
   });
   const changed = [...(await changedSince(sourcesOf(items), job)), ...(await intake.lookAgain())];

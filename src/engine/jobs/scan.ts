@@ -14,6 +14,8 @@ import { DiskInput, attributesOf } from './input.js';
 import type { Job } from './job.js';
 
 export interface Scan {
+  /** The sources' names in the archive. */
+  names: PathText[];
   files: DiskInput[];
   /** Folders and links. */
   others: Attributes[];
@@ -86,6 +88,7 @@ interface Place {
 
 class Scanner {
   readonly found: Scan = {
+    names: [],
     files: [],
     others: [],
     omitted: [],
@@ -119,6 +122,7 @@ class Scanner {
       else if (stats.isFile()) new DiskInput(name, location, stats, this.listings).open().close();
       else throw new Error('it is neither a file nor a folder');
     });
+    this.found.names.push(name);
     await this.take(name, location, stats);
   }
 

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { openPending, withArchive, type Archive } from '../archive/archive.js';
 import { auditCommit } from '../archive/audit.js';
+import type { SourceRecord } from '../archive/catalog.js';
 import { CommitWriter } from '../archive/commit-writer.js';
 import type { Destination } from '../archive/destination.js';
 import { allExtents, type Entry } from '../archive/entry.js';
@@ -20,6 +21,7 @@ export interface NewCommit {
   /** In path order. They are gone through twice, so they need not all be in memory. */
   entries: Iterable<Entry> & { length: number };
   omitted: Omission[];
+  sources?: SourceRecord[];
   parityPercent: number;
   /** Seconds since 1970; by default, now. */
   time?: number;
