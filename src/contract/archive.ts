@@ -62,7 +62,7 @@ export interface Checkup {
 }
 
 export interface ArchiveSummary extends Omit<ArchiveInfo, 'omitted' | 'damage'> {
-  damage: Page<Damage>;
+  damage: Page<string>;
   missing: Page<Omission>;
   excluded: Page<Omission>;
   /** Files that something went wrong with while packing, though they came to no harm. */

@@ -9,6 +9,7 @@ import type {
 import type { InspectReplies } from './inspect-requests.js';
 import type { Page } from './paging.js';
 import type { PlanReplies } from './plan-requests.js';
+import type { ListedName } from './requests.js';
 import type { ErrorKind } from './vocabulary.js';
 
 export interface RecentArchive {
@@ -34,6 +35,7 @@ export interface HostReplies {
   chooseArchive: string | null;
   chooseTarget: string | null;
   chooseOutput: string | null;
+  chooseListFile: string | null;
   suggestOutput: string;
   samplePlace: string;
   reveal: undefined;
@@ -45,6 +47,9 @@ export interface HostReplies {
 export interface EngineReplies extends PlanReplies, InspectReplies {
   doctor: DeviceStatus;
   writeSample: undefined;
+
+  names: Page<ListedName>;
+  saveNames: undefined;
 
   open: ArchiveSummary;
   rows: Page<TableRow>;

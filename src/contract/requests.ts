@@ -6,6 +6,10 @@ import { planSchemas } from './plan-requests.js';
 import { DATA_KINDS } from './vocabulary.js';
 
 const nothing = z.undefined();
+const name = z.union([z.string(), z.object({ path: z.string(), reason: z.string() })]);
+/** A path in a list, with the reason why it is there if that differs from path to path. */
+export type ListedName = z.infer<typeof name>;
+
 const query = z.strictObject({
   search: z.string(),
   kind: z.enum(DATA_KINDS).nullable(),
@@ -36,6 +40,7 @@ export function hostSchemas(picked: PickedPath) {
       beside: z.union([picked('archive'), picked('output')]),
       suffix: z.enum(['', '-repaired']),
     }),
+    chooseListFile: z.strictObject({ label: z.string().max(200) }),
     suggestOutput: z.strictObject({ sources: z.array(picked('source')).min(1) }),
     samplePlace: nothing,
     reveal: z.strictObject({
@@ -59,6 +64,13 @@ export function engineSchemas(picked: PickedPath) {
     ...inspectSchemas(picked),
     doctor: z.strictObject({}),
     writeSample: z.strictObject({ folder: picked('target') }),
+
+    names: z.strictObject({ list: z.string(), offset: count }),
+    saveNames: z.strictObject({
+      /** A long list by its id, or a short one's names. */
+      names: z.union([z.string(), z.array(name)]),
+      output: picked('output').endsWith('.txt'),
+    }),
 
     open: file.extend({ commit: count.optional() }),
     rows: view.extend({ query, offset: count }),

@@ -5,24 +5,20 @@ import type { HostRequests } from '../contract/requests.js';
 import type { Picks } from './picks.js';
 
 type OutputRequest = HostRequests['chooseOutput'];
+type FileType = OutputRequest['format'] | 'txt';
 
-const FILE_TYPES: Record<OutputRequest['format'], { name: string; extension: string }> = {
+const FILE_TYPES: Record<FileType, { name: string; extension: string }> = {
   cfa: { name: 'Coldframe archive', extension: 'cfa' },
   html: { name: 'Web page', extension: 'html' },
   csv: { name: 'Spreadsheet', extension: 'csv' },
   sha256sum: { name: 'SHA-256 list', extension: 'sha256' },
   md5sum: { name: 'MD5 list', extension: 'md5' },
+  txt: { name: 'Text', extension: 'txt' },
 };
 
-function filterOf(format: OutputRequest['format']): FileFilter {
+function filterOf(format: FileType): FileFilter {
   const { name, extension } = FILE_TYPES[format];
   return { name, extensions: [extension] };
-}
-
-/** Linux's dialogs add no extension. A name that is taken stays as typed: nobody was asked about it. */
-function withExtension(path: string, extension: string): string {
-  const extended = `${path}.${extension}`;
-  return extname(path) !== '' || existsSync(path) || existsSync(extended) ? path : extended;
 }
 
 /** The system's file dialogs. What they return counts as picked. */
@@ -60,15 +56,14 @@ export class Dialogs {
 
   async chooseOutput({ format, beside, suffix }: OutputRequest): Promise<string | null> {
     const { dir, name } = parse(beside);
-    const { extension } = FILE_TYPES[format];
-    const { canceled, filePath } = await dialog.showSaveDialog(this.window, {
-      defaultPath: join(dir, `${name}${suffix}.${extension}`),
-      filters: [filterOf(format)],
-      properties: ['createDirectory', 'showOverwriteConfirmation'],
-    });
-    if (canceled) return null;
-    const path = withExtension(filePath, extension);
+    const path = await this.save(join(dir, `${name}${suffix}`), format);
+    if (path === null) return null;
     return format === 'cfa' ? this.picks.grantNewArchive(path) : this.picks.grant(path, 'output');
+  }
+
+  async chooseListFile(label: string): Promise<string | null> {
+    const path = await this.save(label.replace(/[^\p{L}\p{N}]+/gu, '-'), 'txt');
+    return path && this.picks.grant(path, 'output');
   }
 
   /** An unused name beside the first source. Several are named after the folder that it lies in. */
@@ -78,6 +73,33 @@ export class Dialogs {
     let path = `${stem}.cfa`;
     for (let copy = 2; existsSync(path); copy++) path = `${stem}-${copy}.cfa`;
     return this.picks.grantNewArchive(path);
+  }
+
+  private async save(stem: string, type: FileType): Promise<string | null> {
+    const { extension } = FILE_TYPES[type];
+    const { canceled, filePath } = await dialog.showSaveDialog(this.window, {
+      defaultPath: `${stem}.${extension}`,
+      filters: [filterOf(type)],
+      properties: ['createDirectory', 'showOverwriteConfirmation'],
+    });
+    if (canceled) return null;
+    // Linux's dialogs add no extension. A report may have another, as in SHA256SUMS.txt.
+    const mayDiffer = type !== 'cfa' && type !== 'txt' && extname(filePath) !== '';
+    if (mayDiffer || filePath.endsWith(`.${extension}`)) return filePath;
+    const path = `${filePath}.${extension}`;
+    return !existsSync(path) || (await this.mayReplace(path)) ? path : null;
+  }
+
+  /** The save dialog asks only about the name as it was typed. */
+  private async mayReplace(path: string): Promise<boolean> {
+    const { response } = await dialog.showMessageBox(this.window, {
+      type: 'warning',
+      message: `${basename(path)} already exists. Replace it?`,
+      buttons: ['Cancel', 'Replace'],
+      defaultId: 0,
+      cancelId: 0,
+    });
+    return response === 1;
   }
 
   private async open(options: OpenDialogOptions): Promise<string[]> {

@@ -47,6 +47,7 @@ export function hostHandlers(host: Host): HostHandlers {
     chooseArchive: () => dialogs.chooseArchive(),
     chooseTarget: () => dialogs.chooseTarget(),
     chooseOutput: (request) => dialogs.chooseOutput(request),
+    chooseListFile: ({ label }) => dialogs.chooseListFile(label),
     suggestOutput: ({ sources }) => dialogs.suggestOutput(sources),
     samplePlace: () =>
       picks.grant(join(app.getPath('userData'), 'samples', 'synthetic-lab'), 'source', 'target'),

@@ -1,10 +1,10 @@
 import type { FolderComparison } from '../contract/archive.js';
 import type { JobName } from '../contract/events.js';
-import { firstOf } from '../contract/paging.js';
 import { type Differences, extract, type FileReport, protect, repair } from '../engine/index.js';
 import type { Archives } from './archives.js';
 import type { Handlers } from './call.js';
 import { learnFromRewriting, learnFromVerifying, verifyAndLearn } from './learning.js';
+import { listOf } from './name-lists.js';
 import { saveReport } from './report-job.js';
 import { inWindowWords, omissionsOf } from './window-words.js';
 
@@ -16,9 +16,9 @@ function comparisonOf(differences: Differences): FolderComparison {
   return {
     identical: differences.identical,
     contentMatched: differences.contentMatched,
-    changed: firstOf(differences.changed),
-    missing: firstOf(differences.missing),
-    added: firstOf(differences.added),
+    changed: listOf(differences.changed),
+    missing: listOf(differences.missing),
+    added: listOf(differences.added),
     unreadable: omissionsOf(differences.unreadable),
   };
 }
@@ -46,7 +46,7 @@ export function jobHandlers(
         alreadyThere: restored.alreadyThere,
         bytes: restored.restoredBytes,
         failed: omissionsOf(restored.failed.map((failure) => ({ ...failure, missing: true }))),
-        damage: firstOf(restored.damage.map(({ what }) => what)),
+        damage: listOf(restored.damage.map(({ what }) => what)),
         warnings: restored.warnings.map(inWindowWords),
       };
     },

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import { firstOf } from '../contract/paging.js';
 import { ColdframeError, remove } from '../engine/index.js';
 import { type Archives, digestsOf } from './archives.js';
 import type { Handlers } from './call.js';
 import { learnFromRewriting } from './learning.js';
+import { listOf } from './name-lists.js';
 import { inWindowWords } from './window-words.js';
 
 function fingerprintOf(paths: string[]): string {
@@ -17,8 +17,8 @@ export function removalHandlers(archives: Archives): Handlers<'previewRemoval' |
       const paths = (await archives.reread(view)).table.paths(selection.query, selection.rows);
       const { removed, copiesKept } = await remove(view.archive, paths, { dryRun: true, signal });
       return {
-        removed: firstOf(removed),
-        copiesKept: firstOf(copiesKept),
+        removed: listOf(removed),
+        copiesKept: listOf(copiesKept),
         fingerprint: fingerprintOf([view.digest, ...paths]),
       };
     },

@@ -8,6 +8,7 @@ import { failureOf } from './failure.js';
 import { inspectHandlers } from './inspect-handlers.js';
 import { Inspections } from './inspections.js';
 import { jobHandlers } from './job-handlers.js';
+import { nameListHandlers } from './name-lists.js';
 import { packHandlers } from './pack-handlers.js';
 import { planHandlers } from './plan-handlers.js';
 import { Records } from './records.js';
@@ -27,6 +28,7 @@ export function createService(recordsFolder: string): Service {
   const surveys = new Surveys();
   const handlers: Handlers<keyof EngineRequests> = {
     ...planHandlers(surveys),
+    ...nameListHandlers,
     ...archiveHandlers(archives),
     ...inspectHandlers(archives, inspections),
     ...removalHandlers(archives),

@@ -1,7 +1,7 @@
 import type { ArchiveSummary, KindSizes } from '../contract/archive.js';
-import { firstOf } from '../contract/paging.js';
 import { type ArchiveInfo, DATA_KINDS, type DataKind, type Omission } from '../engine/index.js';
 import type { OpenArchive } from './archives.js';
+import { listOf } from './name-lists.js';
 import { omissionsOf } from './window-words.js';
 
 /** The catalog's facts, with the omissions and the damage that only a job has seen. */
@@ -43,8 +43,8 @@ export function summaryOf(open: OpenArchive): ArchiveSummary {
     ...sums,
     checks,
     kinds: DATA_KINDS.flatMap((kind) => kinds.get(kind) ?? []),
-    damage: firstOf(damage),
-    damagedFiles: firstOf(damagedFiles),
+    damage: listOf(damage.map(({ what }) => what)),
+    damagedFiles: listOf(damagedFiles),
     missing: omissionsOf(omitted.filter(({ missing }) => missing)),
     excluded: omissionsOf(omitted.filter(({ missing }) => !missing)),
     warned: omissionsOf(warned),

@@ -1,5 +1,6 @@
-import { firstOf, type Page } from '../contract/paging.js';
+import type { Page } from '../contract/paging.js';
 import type { Omission } from '../engine/index.js';
+import { listOf } from './name-lists.js';
 
 const CONTROLS = new Map([
   ['Use --force to replace it', 'Choose another name'],
@@ -22,6 +23,5 @@ export function inWindowWords(message: string): string {
 }
 
 export function omissionsOf(omitted: Omission[]): Page<Omission> {
-  const { total, rows } = firstOf(omitted);
-  return { total, rows: rows.map((row) => ({ ...row, reason: inWindowWords(row.reason) })) };
+  return listOf(omitted.map((row) => ({ ...row, reason: inWindowWords(row.reason) })));
 }

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { CircleAlert, CircleCheck, Info, TriangleAlert, X } from '@lucide/vue';
-import { ref } from 'vue';
+import { computed, ref } from 'vue';
 import type { Notice } from '../stores/shell.js';
 import ModalDialog from './ModalDialog.vue';
 import NameList from './NameList.vue';
@@ -8,9 +8,16 @@ import { count, describeName } from '../lib/format.js';
 
 const ICONS = { good: CircleCheck, warn: TriangleAlert, bad: CircleAlert, muted: Info };
 
-defineProps<{ notice: Notice; dismissible?: boolean }>();
+/** More names than this are only counted, until the user asks for the list. */
+const FEW_NAMES = 3;
+
+const props = defineProps<{ notice: Notice; dismissible?: boolean }>();
 defineEmits<{ dismiss: [] }>();
 const listing = ref(false);
+const lists = computed(() => props.notice.lists?.filter(({ names }) => names.total > 0) ?? []);
+const few = computed(
+  () => lists.value.reduce((sum, { names }) => sum + names.total, 0) <= FEW_NAMES,
+);
 </script>
 
 <template>
@@ -20,11 +27,24 @@ const listing = ref(false);
       <p class="wrapped">
         <strong>{{ notice.title }}</strong> {{ notice.text }}
       </p>
-      <p v-for="{ label, names } in notice.lists" :key="label" class="small wrapped names">
-        {{ count(names.total) }} {{ label }}: {{ names.rows.map(describeName).join('; ') }}
+      <dl v-if="few && lists.length > 0" class="small names">
+        <template v-for="{ label, names } in lists" :key="label">
+          <dt>{{ count(names.total) }} {{ label }}:{{ ' ' }}</dt>
+          <dd
+            v-for="name in names.rows.map(describeName)"
+            :key="name"
+            class="clipped"
+            :title="name"
+          >
+            {{ name }}
+          </dd>
+        </template>
+      </dl>
+      <p v-else-if="lists.length > 0" class="small">
+        {{ lists.map(({ label, names }) => `${count(names.total)} ${label}`).join(' · ') }}
       </p>
     </div>
-    <button v-if="notice.lists" class="compact" @click="listing = true">Show list</button>
+    <button v-if="lists.length > 0" class="compact" @click="listing = true">Show list</button>
     <button v-if="notice.action" class="compact" @click="notice.action.run">
       {{ notice.action.label }}
     </button>
@@ -32,10 +52,7 @@ const listing = ref(false);
       <X :size="14" />
     </button>
     <ModalDialog v-if="listing" :title="notice.title" wide @close="listing = false">
-      <template v-for="{ label, names } in notice.lists" :key="label">
-        <h3>{{ count(names.total) }} {{ label }}</h3>
-        <NameList :names="names" :label="label" />
-      </template>
+      <NameList v-for="{ label, names } in lists" :key="label" :names="names" :label="label" />
     </ModalDialog>
   </div>
 </template>
@@ -52,10 +69,13 @@ const listing = ref(false);
 }
 
 .names {
-  display: -webkit-box;
-  overflow: hidden;
-  -webkit-box-orient: vertical;
-  -webkit-line-clamp: 2;
+  display: grid;
+  grid-template-columns: auto minmax(0, 1fr);
+  gap: 0 6px;
+}
+
+.names dd {
+  grid-column: 2;
 }
 
 .notice > svg {

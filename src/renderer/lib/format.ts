@@ -1,5 +1,6 @@
 import prettyBytes from 'pretty-bytes';
-import { type Omission, printable } from '../../contract/vocabulary.js';
+import type { ListedName } from '../../contract/requests.js';
+import { printable } from '../../contract/vocabulary.js';
 
 const LOCALE = 'en';
 const whole = new Intl.NumberFormat(LOCALE);
@@ -73,7 +74,7 @@ export function sentence(text: string): string {
 }
 
 /** A path, with the reason why it is listed if there is one. */
-export function describeName(name: string | Omission): string {
+export function describeName(name: ListedName): string {
   return shown(typeof name === 'string' ? name : `${name.path} – ${name.reason}`);
 }
 

@@ -99,7 +99,7 @@ export function usePagedRows<Row>(source: PagedSource<Row>): PagedRows<Row> {
     listStyle: computed(() => ({
       height: `${listHeight.value}px`,
       paddingTop: `${Math.min(listHeight.value, scrollTop.value - (top.value % rowHeight))}px`,
-      overflow: 'clip',
+      overflowY: 'clip',
     })),
     rowAt,
     scrollTo(index: number) {

@@ -27,10 +27,10 @@ const preview = useQuery('previewRemoval', () => view && selection && { ...view,
       archive is written anew and verified before it takes the old one’s place.
     </p>
     <template v-if="preview.value">
-      <NameList :names="preview.value.removed" label="Files to erase" />
+      <NameList :names="preview.value.removed" label="to erase" />
       <template v-if="preview.value.copiesKept.total > 0">
         <p class="warn">These files have the same bytes as one of them, and stay:</p>
-        <NameList :names="preview.value.copiesKept" label="Copies that stay" />
+        <NameList :names="preview.value.copiesKept" label="to stay" />
       </template>
     </template>
     <p v-else-if="preview.failure" class="bad" role="alert">{{ preview.failure.message }}</p>

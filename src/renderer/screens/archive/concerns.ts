@@ -5,10 +5,9 @@ import type { Notice } from '../../stores/shell.js';
 function damageNotice(summary: ArchiveSummary, repair: () => void): Notice | null {
   const { checkup, damage, damagedFiles, parityPercent } = summary;
   if (damage.total + damagedFiles.total === 0) return null;
-  const places = damage.rows.map(({ what }) => what);
   const lists = [
     { label: 'cannot be restored', names: damagedFiles },
-    { label: 'found damaged', names: { total: damage.total, rows: places } },
+    { label: 'found damaged', names: damage },
   ];
   return {
     tone: 'bad',

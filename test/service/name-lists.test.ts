@@ -1,0 +1,28 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { writeTree } from '../support/files.js';
+import { session } from './session.js';
+
+test('a long list can be read to its end and saved, one name to a line', async () => {
+  const { ask, pack, folder, lab } = session({ a: 'packed' });
+  const view = await pack();
+  const names = Array.from({ length: 350 }, (_, number) => `new-${100 + number}`);
+  writeTree(lab, Object.fromEntries([...names, 'two\nlines'].map((name) => [name, ''])));
+  const { total, list = '' } = (await ask('verify', { ...view, against: [lab] }))!.added;
+  expect(total).toBe(351);
+  expect((await ask('names', { list, offset: 349 })).rows).toEqual([
+    'lab/new-449',
+    'lab/two\nlines',
+  ]);
+
+  const output = join(folder, 'list.txt');
+  await ask('saveNames', { names: list, output });
+  expect(readFileSync(output, 'utf8').split('\n')).toEqual([
+    ...names.map((name) => `lab/${name}`),
+    'lab/two\\x0alines',
+    '',
+  ]);
+  await ask('saveNames', { names: [{ path: 'a\tb', reason: 'unreadable' }], output });
+  expect(readFileSync(output, 'utf8')).toBe('a\\x09b\tunreadable\n');
+});
