@@ -17,7 +17,7 @@ import { factTable, fileTable } from './tables.js';
 const isFile = ({ type }: FileReport): boolean => type === 'file';
 const seconds = (milliseconds: number): string => `${(milliseconds / 1000).toFixed(2)} s`;
 
-function omissionLines(omitted: Omission[]): string[] {
+export function omissionLines(omitted: Omission[]): string[] {
   return omitted.map(
     ({ path, reason, missing }) =>
       `${missing ? 'Not in the archive' : 'Left out'}: ${path}: ${reason}`,
@@ -208,22 +208,37 @@ export function verifyOutcome(report: VerifyReport): Outcome {
 }
 
 export function extractOutcome(report: ExtractReport): Outcome {
-  const { failed, alreadyThere } = report;
-  const files = report.entries.filter(isFile);
+  const { failed, alreadyThere, dryRun, replaced } = report;
+  const missing = report.omitted.filter((one) => one.missing);
+  const amount = `${counted(report.entries.filter(isFile).length, 'file')}, ${sized(report.restoredBytes)},`;
   const damaged = report.damage.length > 0 || failed.some((one) => one.damaged);
   const there = alreadyThere > 0 ? ` ${grouped(alreadyThere)} of them had been there already.` : '';
   return {
     json: report,
     summary: [
-      `${counted(files.length, 'file')}, ${sized(report.restoredBytes)}, restored to ${report.target} and matched by SHA-256.${there}`,
+      ...labelled(dryRun ? 'Differs, and is replaced by --force' : 'Replaced', replaced),
+      ...omissionLines(report.omitted.filter((one) => !one.missing)),
+      dryRun
+        ? `${amount} would be restored to ${report.target}.${there} Nothing was written.`
+        : `${amount} restored to ${report.target} and matched by SHA-256.${there}`,
       ...deviceLines(report),
     ],
     problems: [
       ...labelled('Warning', report.warnings),
       ...damageLines(report.damage),
-      ...failed.map(({ path, reason }) => `Not restored: ${path}: ${reason}`),
+      ...failed.map(
+        ({ path, reason, leftAlone }) =>
+          `${leftAlone ? 'Left alone' : 'Not restored'}: ${path}: ${reason}`,
+      ),
+      ...omissionLines(missing),
       ...repairHint(damaged),
     ],
-    exit: damaged ? Exit.damage : failed.length > 0 ? Exit.failed : Exit.done,
+    exit: damaged
+      ? Exit.damage
+      : failed.length > 0
+        ? Exit.failed
+        : missing.length > 0
+          ? Exit.incomplete
+          : Exit.done,
   };
 }

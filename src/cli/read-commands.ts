@@ -132,7 +132,8 @@ export function addReadCommands(program: Command): void {
   action<[string, string[]], ExtractOptions & { output: string }>(
     withJobFlags(reading('extract <archive> [path...]', 'restore files into a folder'))
       .requiredOption('-o, --output <dir>', 'the folder to restore into', outputPath)
-      .option('--force', 'replace files that differ'),
+      .option('--force', 'replace files that differ')
+      .option('--dry-run', 'say what would be replaced, and write nothing'),
     async ([archive, paths], flags) =>
       extractOutcome(await extract(archive, flags.output, { ...flags, paths })),
   );

@@ -105,8 +105,10 @@ export interface VerifyOptions extends ReadOptions, Pick<ScanOptions, 'exclude' 
 }
 
 export interface ExtractOptions extends ReadOptions {
-  /** Files or folders in the archive; by default, all. */
+  /** Files or folders in the archive; by default, all. What their links lead to comes too. */
   paths?: string[];
   /** Replace files that exist with other content. */
   force?: boolean;
+  /** Say what would happen, and write nothing. */
+  dryRun?: boolean;
 }

@@ -66,3 +66,18 @@ export function nameOf(path: PathText): PathText {
 export function isWithin(path: PathText, folder: PathText): boolean {
   return path === folder || path.startsWith(`${folder}/`);
 }
+
+/** Whether a path is one of `folders` or lies below one. The empty path is the top. */
+export function isWithinAny(path: PathText, folders: Set<PathText>): boolean {
+  return folders.has(path) || (path !== '' && isWithinAny(parentOf(path), folders));
+}
+
+/** Undoes the escapes with which names are printed: `\xff` for a byte, `\u202e` for a character. */
+export function unescapedPath(text: string): PathText {
+  const parts = text.split(/\\(x[0-9a-f]{2}|u[0-9a-f]{4})/).map((part, index) => {
+    if (index % 2 === 0) return pathBytes(part);
+    const code = parseInt(part.slice(1), 16);
+    return part.startsWith('x') ? Buffer.of(code) : Buffer.from(String.fromCharCode(code));
+  });
+  return pathText(Buffer.concat(parts));
+}

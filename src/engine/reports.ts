@@ -187,13 +187,19 @@ export interface RepairReport extends VerifyReport {
 export interface ExtractReport {
   archive: string;
   target: string;
-  /** What is now in the target, whole. */
+  dryRun: boolean;
+  /** What is now in the target, whole; in a dry run, what would be. */
   entries: FileReport[];
   /** Of those, the files that were already there and identical. */
   alreadyThere: number;
   restoredBytes: number;
   damage: Damage[];
-  failed: { path: PathText; reason: string; damaged: boolean }[];
+  /** `leftAlone`: something else is in its place, which `force` would replace. */
+  failed: { path: PathText; reason: string; damaged: boolean; leftAlone: boolean }[];
+  /** What was replaced. A dry run lists what `force` would replace, whether or not it is set. */
+  replaced: PathText[];
+  /** What was never packed, within the selection. */
+  omitted: Omission[];
   warnings: string[];
   /** As in `PackReport`. */
   device: string;

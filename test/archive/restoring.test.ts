@@ -64,7 +64,7 @@ describe('restoring', () => {
 
   it('never lets one restored name replace another that the drive takes for the same', () => {
     const out = scratchFolder();
-    const target = new TargetFolder(out, true);
+    const target = new TargetFolder(out, { force: true });
     const entry = { type: 'file', permissions: 0o644, modifiedNs: 0n } as const;
     const first = target.draftFile({ ...entry, path: 'Scan' });
     first.write(Buffer.from('first'));
@@ -74,6 +74,7 @@ describe('restoring', () => {
     const second = target.draftFile({ ...entry, path: 'scan' });
     expect(() => second.keep()).toThrow('its name is the same as Scan');
     expect(fs.readFileSync(join(out, 'scan'), 'utf8')).toBe('first');
+    target.close();
   });
 
   it('reads and writes where the system takes link/.. to lead', async () => {

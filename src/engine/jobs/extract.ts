@@ -1,18 +1,20 @@
-import { fstatSync } from 'node:fs';
+import { existsSync, fstatSync } from 'node:fs';
 import { withArchive, type Archive } from '../archive/archive.js';
 import { isFile, type Entry, type FileEntry } from '../archive/entry.js';
 import { ColdframeError, causeOf, codeOf, damage } from '../errors.js';
 import { folderListings } from '../layout/disk-probe.js';
 import type { ExtractOptions } from '../options.js';
-import { byPath, parentOf } from '../path-text.js';
+import { byPath, comparePaths, onDisk, parentOf } from '../path-text.js';
 import type { ExtractReport, FileReport, PathText } from '../reports.js';
-import { reportOf } from './file-report.js';
+import { counted } from '../wording.js';
+import { reportOf, withOmissions } from './file-report.js';
+import { findIfListed } from './follow-links.js';
 import { DiskInput } from './input.js';
 import { runJob, type Job } from './job.js';
 import { hashInput } from './read-input.js';
 import { recoverFilesOnAnyDevice, totalBytes, type Receiver } from './recover.js';
-import { selectEntries } from './select-entries.js';
-import { TargetFolder, type DraftFile } from './target-folder.js';
+import { selectForRestore, type RestoreSelection } from './restore-selection.js';
+import { LeftAlone, TargetFolder, type DraftFile } from './target-folder.js';
 
 /** After these, no other file would fare better. */
 const FULL_DRIVE = ['ENOSPC', 'EDQUOT', 'EROFS'];
@@ -42,18 +44,45 @@ class Extraction {
     private readonly archive: Archive,
     private readonly target: TargetFolder,
     private readonly job: Job,
+    private readonly dryRun: boolean,
   ) {}
 
-  async run(entries: Entry[]): Promise<void> {
-    const folders = entries.filter(
-      (entry) =>
-        entry.type === 'folder' &&
+  async run({ entries, parents }: RestoreSelection): Promise<void> {
+    const unselected = new Set(parents);
+    const folders = [...parents, ...entries.filter(({ type }) => type === 'folder')]
+      .sort(byPath)
+      .filter((entry) =>
         this.tryTo(entry, () => this.target.makeFolder(entry.path, entry.permissions)),
-    );
+      );
 
     const wanted: FileEntry[] = [];
     for (const entry of entries)
       if (isFile(entry) && (await this.isWanted(entry))) wanted.push(entry);
+    if (this.dryRun) for (const entry of wanted) this.restored.push(reportOf(entry));
+    else await this.writeFiles(wanted);
+
+    // Links come last, so that nothing can be written through one.
+    for (const entry of entries) {
+      if (entry.type === 'link' && this.tryTo(entry, () => this.target.makeLink(entry)))
+        this.done(entry);
+    }
+    for (const entry of folders.reverse()) {
+      this.target.finishFolder(entry, !unselected.has(entry));
+      if (!unselected.has(entry)) this.done(entry);
+    }
+  }
+
+  /** Restored links that lead nowhere, though the archive does not record their data as left out. */
+  danglingLinks({ omitted }: RestoreSelection): PathText[] {
+    if (this.dryRun) return [];
+    const explained = new Set(omitted.map(({ path }) => path));
+    return this.restored
+      .filter(({ type, path }) => type === 'link' && !explained.has(path))
+      .map(({ path }) => path)
+      .filter((path) => !existsSync(onDisk(this.target.locationOf(path))));
+  }
+
+  private async writeFiles(wanted: FileEntry[]): Promise<void> {
     const linked = wanted.filter(({ hardLink }) => hardLink !== undefined);
     for (const { path, hardLink = '' } of linked)
       this.written.set(path, undefined).set(hardLink, undefined);
@@ -69,16 +98,6 @@ class Extraction {
         this.target.joinNames(path, hardLink);
       }
     }
-
-    // Links come last, so that nothing can be written through one.
-    for (const entry of entries) {
-      if (entry.type === 'link' && this.tryTo(entry, () => this.target.makeLink(entry)))
-        this.done(entry);
-    }
-    for (const entry of folders.reverse()) {
-      this.target.finishFolder(entry);
-      this.done(entry);
-    }
   }
 
   private done(entry: Entry, recoveryMs: number | null = null): void {
@@ -92,7 +111,12 @@ class Extraction {
         cause: error,
       });
     }
-    this.failed.push({ path, reason: causeOf(error), damaged: false });
+    this.failed.push({
+      path,
+      reason: causeOf(error),
+      damaged: false,
+      leftAlone: error instanceof LeftAlone,
+    });
   }
 
   private tryTo(entry: Entry, action: () => void): boolean {
@@ -136,7 +160,13 @@ class Extraction {
         healthy &&= this.tryTo(entry, () => this.draft?.write(bytes));
       },
       end: ({ damage: fault, recoveryMs }) => {
-        if (fault) this.failed.push({ path: entry.path, reason: fault.message, damaged: true });
+        if (fault)
+          this.failed.push({
+            path: entry.path,
+            reason: fault.message,
+            damaged: true,
+            leftAlone: false,
+          });
         if (healthy && !fault && this.tryTo(entry, () => this.draft?.keep())) {
           if (this.written.has(entry.path)) this.written.set(entry.path, entry.content.sha256);
           this.done(entry, recoveryMs);
@@ -157,28 +187,40 @@ export function extract(
 ): Promise<ExtractReport> {
   return runJob(options, (job) =>
     withArchive(archive, options, async (open) => {
-      const entries = selectEntries(open, options.paths);
-      requireTree(open, entries);
-      const folder = new TargetFolder(
-        target,
-        options.force ?? false,
-        fstatSync(open.descriptor, { bigint: true }),
-      );
-      const extraction = new Extraction(open, folder, job);
-      await extraction.run(entries);
+      const { force, dryRun = false } = options;
+      const selection = selectForRestore(open, options.paths);
+      requireTree(open, selection.entries);
+      const folder = new TargetFolder(target, {
+        force,
+        dryRun,
+        archive: fstatSync(open.descriptor, { bigint: true }),
+        holds: (path) => !!findIfListed(open, path),
+      });
+      const extraction = new Extraction(open, folder, job, dryRun);
+      await extraction.run(selection).finally(() => folder.close());
       const { restored, failed, alreadyThere } = extraction;
+      const dangling = extraction.danglingLinks(selection);
       return {
         archive,
         target,
-        entries: restored.sort(byPath),
+        dryRun,
+        entries: withOmissions(restored.sort(byPath), selection.omitted),
         alreadyThere,
         restoredBytes: restored.reduce((sum, { originalBytes }) => sum + originalBytes, 0),
         damage: open.damage,
         failed: failed.sort(byPath),
-        warnings:
-          folder.unsetAttributes > 0
+        replaced: [...folder.replaced].sort(comparePaths),
+        omitted: selection.omitted,
+        warnings: [
+          ...(folder.unsetAttributes > 0
             ? ['This drive did not take some permissions, times or hard links.']
-            : [],
+            : []),
+          ...(dangling.length > 0
+            ? [
+                `Nothing is at the end of ${counted(dangling.length, 'link')}, such as ${dangling[0]}.`,
+              ]
+            : []),
+        ],
         device: job.dispatcher.description,
         elapsedMs: job.elapsedMs,
       };

@@ -1,6 +1,6 @@
 import type { Entry } from '../archive/entry.js';
 import { withoutRecipe } from '../archive/gzip-forms.js';
-import type { FileReport } from '../reports.js';
+import type { FileReport, Omission } from '../reports.js';
 
 const NS_PER_MS = 1_000_000n;
 
@@ -36,6 +36,27 @@ export function reportOf(entry: Entry, known?: Partial<FileReport>): FileReport 
     ...(known?.check === 'identical' &&
       content?.gzip?.kept === 'content' && { check: 'content-matched' }),
   };
+}
+
+/**
+ * The entries, with none called a match whose data the archive lacks: a folder that could not be
+ * read, or a link to data outside.
+ */
+export function withOmissions(entries: FileReport[], omitted: Omission[]): FileReport[] {
+  const reasons = new Map(
+    omitted.filter(({ missing }) => missing).map(({ path, reason }) => [path, reason]),
+  );
+  if (reasons.size === 0) return entries;
+  return entries.map((entry) => {
+    const reason = reasons.get(entry.path);
+    // A file's check is of the bytes that were packed, and stays true of those.
+    if (reason === undefined || entry.type === 'file') return entry;
+    return {
+      ...entry,
+      check: 'unchecked',
+      warnings: [`Its data is not in the archive: ${reason}.`],
+    };
+  });
 }
 
 // Shared among reports, as there may be millions of them.

@@ -10,9 +10,10 @@ import { BLOCK_BYTES } from '../layout/shape.js';
 import type { OpenOptions, ReadOptions } from '../options.js';
 import type { ArchiveInfo, Damage, FileReport, FrameReport, PathText } from '../reports.js';
 import { reportOf } from './file-report.js';
+import { findIfListed, followLinks } from './follow-links.js';
 import { runJob } from './job.js';
 import { recoverFiles, totalBytes } from './recover.js';
-import { eachSelected, typedPath } from './select-entries.js';
+import { eachSelected, notHeld, typedPaths } from './select-entries.js';
 
 export interface ListOptions extends OpenOptions {
   paths?: string[];
@@ -73,6 +74,17 @@ export function framesOf(
   });
 }
 
+/** The file that a typed path names, or leads to through links. */
+function fileAt(archive: Archive, typed: string): FileEntry {
+  const [start = ''] = typedPaths(archive, [typed]);
+  const { path, through } = followLinks(start, (step) => findIfListed(archive, step));
+  if (path && findIfListed(archive, path)) return archive.file(path);
+  const link = through.filter(({ type }) => type === 'link').at(-1);
+  if (!link || archive.damage.length > 0) throw notHeld(archive, start);
+  const message = `${start} leads to no file in ${archive.path}: ${link.path} is a link to ${link.linkTarget}.`;
+  throw new ColdframeError('failed', message);
+}
+
 /** A range of a file or of its content, or without a range all of it. */
 function* partsOf(
   archive: Archive,
@@ -107,7 +119,7 @@ export function cat(
 ): Promise<{ damage: Damage[] }> {
   return runJob(options, (job) =>
     withArchive(archive, options, async (open) => {
-      const file = open.file(typedPath(path));
+      const file = fileAt(open, path);
       const entry = options.content ? { ...file, content: innerContent(file.content) } : file;
       const { range, region } = options;
       if (range && region !== undefined) {
