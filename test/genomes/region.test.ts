@@ -17,6 +17,10 @@ describe('cat --region', () => {
     ['uneven', CLEAN.replaceAll('ACGTA', 'ACG \n\nTA').trimEnd(), 'auto'],
     ['coded by zstd', CLEAN, 'zstd'],
     ['ended by CR alone', CLEAN.replaceAll('\n', '\r'), 'auto'],
+    ['two files joined with no line end', CLEAN.replace('\n>', '>'), 'auto'],
+    ['joined, and coded by zstd', CLEAN.replace('\n>', '\uFEFF>'), 'zstd'],
+    ['commented', `; a > b\n${CLEAN.replace(/^>.*\n/gm, '$&;CAT > TAG\n')}# the end\n`, 'auto'],
+    ['numbered', CLEAN.replace(/^(?=\w)/gm, (_, at: number) => `  ${at} `), 'auto'],
     ['gzipped', gzipSync(CLEAN, { level: 1 }), 'auto'],
   ] as const)('reads a file that is %s', async (_, text, mode) => {
     const { archive } = await packed({ 'a.fa': text }, { mode, memory: 128 * MIB });
@@ -30,6 +34,32 @@ describe('cat --region', () => {
       chr2: SHORT,
     })) {
       expect(await catText(archive, 'in/a.fa', { region })).toBe(record(region, residues));
+    }
+  });
+
+  it('takes every form of position that samtools 1.16 takes, for the same bases', async () => {
+    const bases = randomBases(3000);
+    const { archive } = await packed({ 'a.fa': record('c', bases) });
+    for (const [range, first, last] of [
+      ['', 1, 3000],
+      ['5-', 5, 3000],
+      ['-1k', 1, 1000],
+      ['0', 1, 3000],
+      ['5-0', 5, 3000],
+      ['1.001k-2.25K', 1001, 2250],
+      ['.5k-1.k', 500, 1000],
+      ['0.001M-0.000002g', 1000, 2000],
+      ['1e+3-1.5E3', 1000, 1500],
+      ['10e-1-5', 1, 5],
+      [',1,0-2,,0,', 10, 20],
+      [' +5- 10', 5, 10],
+      ['1.9-3.9', 1, 3],
+      ['2999-9G', 2999, 3000],
+    ] as const) {
+      for (const region of [`c:${range}`, `{c}:${range}`]) {
+        const expected = record(region, bases.slice(first - 1, last));
+        expect(await catText(archive, 'in/a.fa', { region })).toBe(expected);
+      }
     }
   });
 
@@ -54,7 +84,8 @@ describe('cat --region', () => {
     await expect(read('a:1-2')).rejects.toThrow('ambiguous: write {a:1-2} or {a}:1-2');
     await expect(read('c:1-5')).rejects.toThrow('no record named "c"');
     await expect(read('a:51-60')).rejects.toThrow('has 50 bases');
-    for (const bad of ['a:0-5', 'a:9-5', 'a:x']) await expect(read(bad)).rejects.toThrow('START');
+    for (const bad of ['a:0-5', 'a:9-5', 'a:x', 'a:1k5', 'a:k', 'a:5--9'])
+      await expect(read(bad)).rejects.toThrow('START');
     await expect(catText(archive, 'in/b.txt', { region: 'a' })).rejects.toThrow('not a FASTA');
 
     expect(await read('{a}:1-2')).toBe(record('{a}:1-2', randomBases(2, 2)));

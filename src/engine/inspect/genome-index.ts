@@ -6,16 +6,21 @@ const CHUNK_BYTES = 128 * 1024;
 /** The rest of a longer header is not kept. */
 const HEADER_BYTES = 4096;
 const HEADER_MARK = 0x3e;
+const COMMENT_MARKS = [0x3b, 0x23];
 const LINE_FEED = 0x0a;
 const CARRIAGE_RETURN = 0x0d;
 const BYTE_ORDER_MARK = Buffer.from('\uFEFF');
-const NOT_RESIDUES = /[^!-~]+/g;
+const NOT_VISIBLE = /[^!-~]+/g;
+/** Sequence copied from a database entry has a position at one end of each line. */
+const NOT_VISIBLE_OR_DIGITS = /[^!-/:-~]+/g;
+const NUMBERED_LINE = /^\s*(\d+[ \t]|[A-Za-z ]+ \d+\s)/;
+const FIRST_LINE_BYTES = 160;
 
 export interface GenomeRecord {
   /** The header's first word. */
   name: string;
   header: string;
-  /** Its residues: the visible ASCII characters of its lines. */
+  /** Its residues: the visible ASCII characters of its lines, without comments or line numbers. */
   length: number;
 }
 
@@ -41,10 +46,33 @@ interface Span {
 
 interface IndexedRecord extends GenomeRecord {
   spans: Span[];
+  isNumbered: boolean;
 }
 
-function isLineEnd(byte: number | undefined): boolean {
-  return byte === LINE_FEED || byte === CARRIAGE_RETURN;
+function residuesIn(lines: Uint8Array, { isNumbered }: IndexedRecord): string {
+  return asBuffer(lines)
+    .toString('latin1')
+    .replace(isNumbered ? NOT_VISIBLE_OR_DIGITS : NOT_VISIBLE, '');
+}
+
+function countResidues(lines: Uint8Array, record: IndexedRecord): number {
+  return record.isNumbered ? residuesIn(lines, record).length : grammarAddon().countVisible(lines);
+}
+
+function endOfLine(chunk: Buffer, start: number): number {
+  let end = start;
+  while (end < chunk.length && chunk[end] !== LINE_FEED && chunk[end] !== CARRIAGE_RETURN) end++;
+  return end;
+}
+
+/** The bytes from `start` up to the next header or comment. */
+function sequenceLines(chunk: Buffer, start: number): Buffer {
+  let lines = chunk.subarray(start);
+  for (const mark of [HEADER_MARK, ...COMMENT_MARKS]) {
+    const at = lines.indexOf(mark);
+    if (at >= 0) lines = lines.subarray(0, at);
+  }
+  return lines;
 }
 
 /** A stand-in for a file that is cheaper to read. Its lines lie the same way. */
@@ -62,10 +90,14 @@ interface OpenHeader {
   isInOutline: boolean;
 }
 
-/** Where a FASTA file's records lie. Lines may be uneven, and may end in any way. */
+/**
+ * Where a FASTA file's records lie. Lines may be uneven, and may end in any way. A header may start
+ * in the middle of a line, as it does where files were joined with no line end between them.
+ */
 export class GenomeIndex {
   private readonly indexed: IndexedRecord[] = [];
   private header?: OpenHeader;
+  private isInComment = false;
   private lastByte = LINE_FEED;
 
   /** Reads all of the outline. */
@@ -94,21 +126,24 @@ export class GenomeIndex {
 
   /** The residues of a region, in pieces. Another source must have the same lines. */
   *residues({ record, start, end }: GenomeRegion, source = this.file): Generator<string> {
-    const { spans = [], length = 0 } = this.indexed[record] ?? {};
-    for (const [index, { offset, bytes, position }] of spans.entries()) {
+    const found = this.indexed[record];
+    if (!found) return;
+    for (const [index, { offset, bytes, position }] of found.spans.entries()) {
       if (position >= end) return;
-      if ((spans[index + 1]?.position ?? length) <= start) continue;
-      const lines = asBuffer(source.read(offset, bytes)).toString('latin1');
-      yield lines.replace(NOT_RESIDUES, '').slice(Math.max(0, start - position), end - position);
+      if ((found.spans[index + 1]?.position ?? found.length) <= start) continue;
+      const residues = residuesIn(source.read(offset, bytes), found);
+      yield residues.slice(Math.max(0, start - position), end - position);
     }
   }
 
   /** The residue at a byte of the file, or the next one. Null in a header, or before the first. */
   placeOf(offset: number): GenomePlace | null {
-    for (const [record, { spans }] of this.indexed.entries()) {
-      const span = spans.find((one) => one.offset <= offset && offset < one.offset + one.bytes);
+    for (const [record, found] of this.indexed.entries()) {
+      const span = found.spans.find(
+        (one) => one.offset <= offset && offset < one.offset + one.bytes,
+      );
       if (!span) continue;
-      const before = grammarAddon().countVisible(this.file.read(span.offset, offset - span.offset));
+      const before = countResidues(this.file.read(span.offset, offset - span.offset), found);
       return { record, position: span.position + before };
     }
     return null;
@@ -116,16 +151,21 @@ export class GenomeIndex {
 
   private scan(chunk: Buffer, offset: number): void {
     for (let at = 0; at < chunk.length;) {
-      at = this.header
-        ? this.scanHeader(chunk, at, this.header)
-        : this.scanLines(chunk, at, offset);
+      if (this.header) at = this.scanHeader(chunk, at, this.header);
+      else if (this.isInComment) at = this.skipComment(chunk, at);
+      else at = this.scanLines(chunk, at, offset);
     }
     this.lastByte = chunk.readUInt8(chunk.length - 1);
   }
 
+  private skipComment(chunk: Buffer, start: number): number {
+    const end = endOfLine(chunk, start);
+    this.isInComment = end === chunk.length;
+    return end;
+  }
+
   private scanHeader(chunk: Buffer, start: number, header: OpenHeader): number {
-    let end = start;
-    while (end < chunk.length && !isLineEnd(chunk[end])) end++;
+    const end = endOfLine(chunk, start);
     const length = Math.min(header.bytes.length + end - start, HEADER_BYTES);
     header.bytes = Buffer.concat([header.bytes, chunk.subarray(start, end)], length);
     if (end < chunk.length) this.endHeader(header);
@@ -137,24 +177,25 @@ export class GenomeIndex {
       isInOutline ? bytes : asBuffer(this.file.read(offset, bytes.length))
     ).toString();
     const [name = ''] = header.trim().split(/[ \t]/, 1);
-    this.indexed.push({ name, header, length: 0, spans: [] });
+    this.indexed.push({ name, header, length: 0, spans: [], isNumbered: false });
     this.header = undefined;
   }
 
   private scanLines(chunk: Buffer, start: number, offset: number): number {
-    const byteBefore = (at: number): number => chunk[at - 1] ?? this.lastByte;
-    let mark = chunk.indexOf(HEADER_MARK, start);
-    while (mark >= 0 && !isLineEnd(byteBefore(mark))) mark = chunk.indexOf(HEADER_MARK, mark + 1);
-    const end = mark < 0 ? chunk.length : mark;
+    const lines = sequenceLines(chunk, start);
+    const end = start + lines.length;
     const record = this.indexed.at(-1);
     if (record && end > start) {
+      if (record.length === 0) {
+        record.isNumbered = NUMBERED_LINE.test(lines.toString('latin1', 0, FIRST_LINE_BYTES));
+      }
       record.spans.push({ offset: offset + start, bytes: end - start, position: record.length });
-      record.length += grammarAddon().countVisible(chunk.subarray(start, end));
+      record.length += countResidues(lines, record);
     }
-    if (mark >= 0) {
-      const isInOutline = byteBefore(mark) === LINE_FEED;
-      this.header = { offset: offset + mark + 1, bytes: Buffer.alloc(0), isInOutline };
-    }
+    if (chunk[end] === HEADER_MARK) {
+      const isInOutline = (chunk[end - 1] ?? this.lastByte) === LINE_FEED;
+      this.header = { offset: offset + end + 1, bytes: Buffer.alloc(0), isInOutline };
+    } else this.isInComment = end < chunk.length;
     return end + 1;
   }
 }

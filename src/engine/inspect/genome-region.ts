@@ -4,7 +4,10 @@ import type { GenomeRecord, GenomeRegion } from './genome-index.js';
 const LINE_RESIDUES = 60;
 const FULL_LINES = new RegExp(`.{${LINE_RESIDUES}}`, 'g');
 const BRACED = /^\{(?<name>.*)\}(?::(?<range>[^:}]*))?$/s;
-const RANGE = /^(?<first>\d[\d,]*)?(?:-(?<last>\d[\d,]*)?)?$/;
+/** Such as `1,500`, `1.5k` or `1.5e3`. */
+const POSITION = String.raw`\s*\+?(?=,*\.?\d)[\d,]*(?:\.\d*)?(?:e[+-]?\d*|[kmg])?`;
+const RANGE = new RegExp(`^(?<first>${POSITION})?(?:-(?<last>${POSITION})?)?$`, 'i');
+const SUFFIX_EXPONENTS: Record<string, string> = { k: 'e3', m: 'e6', g: 'e9' };
 
 interface Reading {
   name: string;
@@ -26,6 +29,29 @@ function refuse(message: string): never {
   throw new ColdframeError('usage', message);
 }
 
+/** A fraction is dropped. Scaling in the text keeps `1.001k` exact, which multiplying would not. */
+function positionOf(text = '0'): number {
+  const plain = text.toLowerCase().replace(/,|e[+-]?$/g, '');
+  return Math.trunc(Number(plain.replace(/[kmg]$/, (suffix) => SUFFIX_EXPONENTS[suffix] ?? '')));
+}
+
+/** Reads START, START-, -END or START-END within a record. As in samtools, an END of 0 is open. */
+export function findRange(
+  { name, length }: GenomeRecord,
+  range: string,
+): Omit<GenomeRegion, 'record'> {
+  const bounds = RANGE.exec(range)?.groups;
+  const [first, last] = [positionOf(bounds?.first), positionOf(bounds?.last) || Infinity];
+  const startsAtZero = first === 0 && bounds?.first !== undefined && last < Infinity;
+  if (!bounds || startsAtZero || last < first) {
+    refuse('A region is NAME:START-END, where START is at least 1 and END is not below it.');
+  }
+  if (first > length) {
+    refuse(`The region starts after the end of ${name}, which has ${length} bases.`);
+  }
+  return { start: Math.max(0, first - 1), end: Math.min(last, length) };
+}
+
 /** Reads NAME, NAME:START or NAME:START-END, 1-based and inclusive, as `samtools faidx` does. */
 export function findRegion(records: GenomeRecord[], text: string, file: string): GenomeRegion {
   const readings = readingsOf(text);
@@ -43,17 +69,7 @@ export function findRegion(records: GenomeRecord[], text: string, file: string):
     );
   }
 
-  const length = records[record]?.length ?? 0;
-  if (range === '') return { record, start: 0, end: length };
-  const bounds = RANGE.exec(range)?.groups;
-  const first = Number(bounds?.first?.replaceAll(',', '') ?? 1);
-  const last = Number(bounds?.last?.replaceAll(',', '') ?? Infinity);
-  if (!bounds || first < 1 || last < first) {
-    refuse('A region is NAME:START-END, where START is at least 1 and END is not below it.');
-  }
-  if (first > length)
-    refuse(`The region starts after the end of ${name}, which has ${length} bases.`);
-  return { record, start: first - 1, end: Math.min(last, length) };
+  return { record, ...findRange(records[record] as GenomeRecord, range) };
 }
 
 /** The pieces of a FASTA record that holds some residues. */
