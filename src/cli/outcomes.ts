@@ -10,6 +10,8 @@ import type {
   RemoveReport,
   VerifyReport,
 } from '../engine/index.js';
+import { hasDifferences } from '../engine/jobs/against.js';
+import { insideSentence } from '../engine/jobs/archive-place.js';
 import { counted, grouped, protectionSentence, ratio, sized } from '../engine/wording.js';
 import { Exit, type Outcome } from './command.js';
 import { factTable, fileTable } from './tables.js';
@@ -43,7 +45,18 @@ function matched(files: FileReport[], noun = 'file'): string {
   return `Every ${noun} was restored and matched${but}.`;
 }
 
-function comparisonLines(differences: Differences): string[] {
+/** What a comparison did not cover, and what it took each folder for. */
+function scopeLines({ compared, excluded, beside }: Differences): string[] {
+  return [
+    ...compared
+      .filter(({ relation }) => relation !== 'same' && relation !== 'new')
+      .map(({ source, path }) => `Compared ${source} with ${path} in the archive.`),
+    ...labelled('Excluded, and not compared', excluded),
+    ...labelled('No source of the archive, and not compared', beside),
+  ];
+}
+
+function comparisonLines(differences: Differences, archivedFiles: number): string[] {
   const { identical, contentMatched, changed, missing, added, unreadable } = differences;
   const lines = [
     ...labelled('Changed', changed),
@@ -56,7 +69,16 @@ function comparisonLines(differences: Differences): string[] {
   ];
   const but = contentMatched > 0 ? `, and ${contentMatched} more by content only` : '';
   const rest = lines.length > 0 ? `; ${counted(lines.length, 'path')} did NOT` : '';
-  return [...lines, `${counted(identical, 'file')} on disk matched the archive${but}${rest}.`];
+  const { filesOutside } = differences;
+  const outside =
+    filesOutside > 0
+      ? ` The comparison left out ${grouped(filesOutside)} of the archive's ${counted(archivedFiles, 'file')}.`
+      : '';
+  return [
+    ...scopeLines(differences),
+    ...lines,
+    `${counted(identical, 'file')} on disk matched the archive${but}${rest}.${outside}`,
+  ];
 }
 
 function repairData({ parityPercent, commit }: ArchiveInfo): string {
@@ -196,14 +218,20 @@ export function verifyOutcome(report: VerifyReport): Outcome {
           ]
         : []),
       ...omissionLines(missing),
-      ...(differences ? comparisonLines(differences) : []),
+      ...(differences ? comparisonLines(differences, files.length) : []),
     ],
     problems: [
       ...damageLines(report.damage),
+      ...(differences?.archiveInside.map(insideSentence) ?? []),
       ...labelled('Damaged', damagedFiles),
       ...(damaged ? [`${report.archive} is damaged: ${lost}.`, protectionSentence(report)] : []),
     ],
-    exit: !report.ok ? Exit.damage : incomplete ? Exit.incomplete : Exit.done,
+    exit:
+      !report.ok || hasDifferences(differences)
+        ? Exit.damage
+        : incomplete
+          ? Exit.incomplete
+          : Exit.done,
   };
 }
 

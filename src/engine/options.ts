@@ -100,7 +100,7 @@ export interface OpenOptions {
 export interface ReadOptions extends JobOptions, OpenOptions {}
 
 export interface VerifyOptions extends ReadOptions, Pick<ScanOptions, 'exclude' | 'followLinks'> {
-  /** Folders or files to compare the archive with, named as they were for `pack`. */
+  /** Folders or files to compare the archive with: its sources, renamed copies, parts, or their parent. */
   against?: string[];
 }
 

@@ -135,6 +135,19 @@ export interface Damage {
   what: string;
 }
 
+/** A folder or file on disk, and the path in the archive that it was compared as. */
+export interface Counterpart {
+  source: string;
+  path: PathText;
+  /**
+   * `same`: a source of the archive, by its name. `part`: something within one, by its name.
+   * `renamed`: either, by what it holds. `in-parent`: a source that lies in the folder which was
+   * given. `new`: the archive has nothing like it.
+   */
+  relation: 'same' | 'part' | 'renamed' | 'in-parent' | 'new';
+}
+
+/** Paths are those in the archive, whatever the folders on disk are called. */
 export interface Differences {
   identical: number;
   /** Files that match an entry which keeps a gzip file's content alone. */
@@ -145,6 +158,15 @@ export interface Differences {
   /** On disk, but not in the archive. */
   added: PathText[];
   unreadable: Omission[];
+  compared: Counterpart[];
+  /** How many of the archive's files were not looked for on disk. */
+  filesOutside: number;
+  /** On disk, and passed over because of an exclude, recorded or given. */
+  excluded: PathText[];
+  /** What else lies in a folder that was taken as the sources' parent. It was not compared. */
+  beside: string[];
+  /** The compared folders that hold the archive itself. */
+  archiveInside: string[];
 }
 
 export interface Protection {

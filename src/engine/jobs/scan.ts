@@ -26,6 +26,19 @@ export interface Scan {
   lookAgain: () => Promise<Omission[]>;
 }
 
+/** A file or folder to walk, and how. */
+export interface ScanRoot {
+  /** Its path in the archive. */
+  path: PathText;
+  location: string;
+  isExcluded: (path: PathText) => boolean;
+  /** Whether the link at a path stands for what it points to. */
+  follows: (path: PathText) => boolean;
+}
+
+export const EXCLUDED = 'it was excluded';
+export const APPEARED = 'it appeared while the job ran';
+
 const BIG = { bigint: true } as const;
 const IF_THERE = { ...BIG, throwIfNoEntry: false } as const;
 
@@ -37,15 +50,19 @@ function linkTargetAt(location: string): PathText {
   return pathText(readlinkSync(onDisk(location), 'buffer'));
 }
 
-/** Each source's name in the archive, which is its last component, and its place on disk. */
+/** A source's name in the archive, which is its last component, and its place on disk. */
+export function locateSource(source: string): [name: PathText, location: string] {
+  const folder = attempt(`read ${source}`, () => realPath(dirname(source)));
+  const location = join(folder, basename(source));
+  const name = source && basename(location);
+  if (!name) throw new ColdframeError('usage', `"${source}" has no name to keep in the archive.`);
+  return [name, location];
+}
+
 export function nameSources(sources: string[]): Map<PathText, string> {
   if (sources.length === 0) throw new ColdframeError('usage', 'Name at least one source.');
   const named = new Map<PathText, string>();
-  for (const source of sources) {
-    const folder = attempt(`read ${source}`, () => realPath(dirname(source)));
-    const location = join(folder, basename(source));
-    const name = source && basename(location);
-    if (!name) throw new ColdframeError('usage', `"${source}" has no name to keep in the archive.`);
+  for (const [name, location] of sources.map(locateSource)) {
     if (named.has(name)) {
       throw new ColdframeError(
         'usage',
@@ -61,7 +78,7 @@ function isSource(location: string): ColdframeError {
   return new ColdframeError('usage', `${location} cannot be both a source and the archive.`);
 }
 
-function excluder(globs: string[]): (path: PathText) => boolean {
+export function excluder(globs: string[]): (path: PathText) => boolean {
   const matchers = globs.map((glob) => {
     const pattern = glob.replace(/(?<=.)\/$/, '');
     const matches = picomatch(pattern, { dot: true, nonegate: true });
@@ -96,23 +113,22 @@ class Scanner {
     lookAgain: () => this.lookAgain(),
   };
   private readonly links: (Place & { linkTarget: PathText })[] = [];
-  private readonly folders: (Place & { names: string[] })[] = [];
+  private readonly folders: (Place & { names: string[]; root: ScanRoot })[] = [];
   private readonly archiveInodes: Set<string>;
   private readonly realRoots = new Map<PathText, string>();
   private readonly firstNames = new Map<string, PathText>();
   private readonly openFolders = new Set<string>();
   private readonly listings = folderListings();
-  private readonly isExcluded: (path: PathText) => boolean;
 
   constructor(
     private readonly job: Job,
     private readonly archives: string[],
   ) {
     this.archiveInodes = inodesOf(archives);
-    this.isExcluded = excluder(job.options.exclude ?? []);
   }
 
-  async source(name: PathText, location: string): Promise<void> {
+  async source(root: ScanRoot): Promise<void> {
+    const { path: name, location } = root;
     // A source that is itself a link was named for what it points to.
     const stats = attempt(`read ${location}`, () => statSync(onDisk(location), BIG));
     if (this.archiveInodes.has(inodeOf(stats))) throw isSource(location);
@@ -123,7 +139,7 @@ class Scanner {
       else throw new Error('it is neither a file nor a folder');
     });
     this.found.names.push(name);
-    await this.take(name, location, stats);
+    await this.take(name, location, stats, root);
   }
 
   /** Lists the links whose data the archive will not hold. */
@@ -175,14 +191,13 @@ class Scanner {
       });
     }
     const ownFiles = inodesOf(this.archives);
-    for (const { path, location, names } of this.folders) {
+    for (const { path, location, names, root } of this.folders) {
       await recheck(path, () => {
         const known = new Set(names);
         for (const name of namesInFolder(location)) {
-          if (known.has(name) || this.isExcluded(`${path}/${name}`)) continue;
+          if (known.has(name) || root.isExcluded(`${path}/${name}`)) continue;
           const stats = lstatSync(onDisk(location + sep + name), IF_THERE);
-          if (stats && !ownFiles.has(inodeOf(stats)))
-            report(`${path}/${name}`, 'it appeared while the job ran');
+          if (stats && !ownFiles.has(inodeOf(stats))) report(`${path}/${name}`, APPEARED);
         }
       });
     }
@@ -193,14 +208,14 @@ class Scanner {
     this.found.omitted.push({ path, reason, missing });
   }
 
-  private async visit(path: PathText, location: string): Promise<void> {
-    if (this.isExcluded(path)) return this.omit(path, 'it was excluded', false);
+  private async visit(path: PathText, location: string, root: ScanRoot): Promise<void> {
+    if (root.isExcluded(path)) return this.omit(path, EXCLUDED, false);
     const fault = pathFault(path);
     if (fault) return this.omit(path, `its path ${fault}`);
     try {
       const stats = lstatSync(onDisk(location), BIG);
-      const follow = stats.isSymbolicLink() && this.job.options.followLinks;
-      await this.take(path, location, (follow && this.linkedStats(location)) || stats);
+      const follow = stats.isSymbolicLink() && root.follows(path);
+      await this.take(path, location, (follow && this.linkedStats(location)) || stats, root);
     } catch (error) {
       if (error instanceof ColdframeError) throw error;
       this.omit(path, `it cannot be read: ${causeOf(error)}`);
@@ -217,8 +232,13 @@ class Scanner {
     }
   }
 
-  private async take(path: PathText, location: string, stats: BigIntStats): Promise<void> {
-    if (stats.isDirectory()) return this.takeFolder(path, location, stats);
+  private async take(
+    path: PathText,
+    location: string,
+    stats: BigIntStats,
+    root: ScanRoot,
+  ): Promise<void> {
+    if (stats.isDirectory()) return this.takeFolder(path, location, stats, root);
     if (stats.isSymbolicLink()) {
       const linkTarget = linkTargetAt(location);
       this.found.others.push({ ...attributesOf(path, 'link', stats), linkTarget });
@@ -242,22 +262,39 @@ class Scanner {
     }
   }
 
-  private async takeFolder(path: PathText, location: string, stats: BigIntStats): Promise<void> {
+  private async takeFolder(
+    path: PathText,
+    location: string,
+    stats: BigIntStats,
+    root: ScanRoot,
+  ): Promise<void> {
     this.found.others.push(attributesOf(path, 'folder', stats));
     const names = namesInFolder(location);
-    this.folders.push({ path, location, names });
+    this.folders.push({ path, location, names, root });
     this.openFolders.add(inodeOf(stats));
-    for (const name of names) await this.visit(`${path}/${name}`, location + sep + name);
+    for (const name of names) await this.visit(`${path}/${name}`, location + sep + name, root);
     this.openFolders.delete(inodeOf(stats));
     await this.job.advance();
   }
 }
 
-/** Walks the sources. `archives` are the files that the job writes, which it must not read. */
-export async function scan(sources: string[], job: Job, archives: string[] = []): Promise<Scan> {
+/** Walks the roots. `archives` are the files that the job writes, which it must not read. */
+export async function scanRoots(roots: ScanRoot[], job: Job, archives: string[]): Promise<Scan> {
   job.begin('scanning');
   const scanner = new Scanner(job, archives);
-  for (const [name, location] of nameSources(sources)) await scanner.source(name, location);
+  for (const root of roots) await scanner.source(root);
   scanner.checkLinks();
   return scanner.found;
+}
+
+/** Walks the sources, each under its own name and with the job's options. */
+export async function scan(sources: string[], job: Job, archives: string[] = []): Promise<Scan> {
+  const { exclude = [], followLinks = false } = job.options;
+  const rules = { isExcluded: excluder(exclude), follows: () => followLinks };
+  const roots = Array.from(nameSources(sources), ([path, location]) => ({
+    path,
+    location,
+    ...rules,
+  }));
+  return scanRoots(roots, job, archives);
 }
