@@ -4,6 +4,7 @@ import type {
   Check,
   Damage,
   DataKind,
+  EntryType,
   FileReport,
   FrameReport,
   Omission,
@@ -19,26 +20,83 @@ export const COLUMNS = [
   'ratio',
   'encodeMs',
   'recoveryMs',
-  'check',
+  'status',
 ] as const;
 export type Column = (typeof COLUMNS)[number];
 
-export const CHECKS = [
+/**
+ * What the table says of a row, the worst first. Beside the checks: `changed`, its original differs;
+ * `skipped`, some of it was not packed; `excluded`, that was asked for; `earlier`, only an earlier
+ * commit lists it, as left out.
+ */
+export const STATUSES = [
   'damaged',
+  'changed',
+  'skipped',
   'unchecked',
   'content-matched',
   'identical',
-] as const satisfies Check[];
+  'excluded',
+  'earlier',
+] as const;
+export type Status = (typeof STATUSES)[number];
 
 export const REPORT_FORMATS = ['html', 'csv', 'sha256sum', 'md5sum'] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
 
-export type FileRow = Pick<FileReport, Exclude<Column, 'ratio'> | 'type' | 'format'>;
+export type FileRow = Pick<
+  FileReport,
+  Exclude<Column, 'ratio' | 'status'> | 'type' | 'format' | 'check'
+>;
 
-/** A row of the table: a file, or a whole series under its first file's path. */
-export interface TableRow extends FileRow {
-  group: { series: number; files: number; expanded: boolean } | null;
-  inGroup: boolean;
+/** `omitted` is a name that the archive lists as left out. */
+export type RowType = EntryType | 'series' | 'omitted';
+
+/** A file's figures, or the sums of several. Files that differ in kind or mode have none. */
+export interface Figures extends Pick<
+  FileReport,
+  | 'mode'
+  | 'originalBytes'
+  | 'frameBytes'
+  | 'modelBytes'
+  | 'payloadBytes'
+  | 'otherBytes'
+  | 'encodeMs'
+  | 'recoveryMs'
+> {
+  kind: DataKind | null;
+}
+
+export interface Contents {
+  files: number;
+  folders: number;
+  links: number;
+  omitted: number;
+}
+
+/** A row of the table. A folder's or a series' figures are of what passes the filter. */
+export interface TableRow extends Figures {
+  /** It and all below it have the ids from `id` up to `end`, whatever the query. */
+  id: number;
+  end: number;
+  /** The ids of the rows that it lies in, from the top. */
+  above: number[];
+  type: RowType;
+  /** For a series, the paths of its first and last files. */
+  path: string;
+  lastPath: string | null;
+  format: string;
+  status: Status | null;
+  contents: Contents | null;
+  /** Whether the filter hides some of its contents. */
+  partial: boolean;
+  /** Null for a row that cannot be opened. */
+  open: boolean | null;
+}
+
+export interface PlacedRow {
+  index: number;
+  row: TableRow;
 }
 
 export interface KindSizes {
@@ -72,16 +130,17 @@ export interface ArchiveSummary extends Omit<ArchiveInfo, 'omitted' | 'damage'> 
   kinds: KindSizes[];
   modelBytes: number;
   payloadBytes: number;
-  hasSeries: boolean;
   packed: PackFacts | null;
   checkup: Omit<Checkup, 'damage'> | null;
 }
 
-export interface FileDetail {
-  /** For a series: its files summed, with the first one's path and reason. */
-  file: FileReport;
-  files: number;
-  frames: Page<FrameReport>;
+export interface RowDetail {
+  row: TableRow;
+  /** For a series, its first file's entry and frames. */
+  entry: FileReport | null;
+  frames: FrameReport[];
+  /** Why it, or some of it, is not in the archive. */
+  omitted: string | null;
 }
 
 export interface FolderComparison {
@@ -111,7 +170,11 @@ export interface Addition {
 }
 
 export interface Removal {
-  removed: Page<string>;
+  /** Links count as files here. */
+  files: Page<string>;
+  folders: Page<string>;
+  /** Names that the archive lists as left out. */
+  omitted: Page<string>;
   /** Files that stay, and have the same bytes as one that goes. */
   copiesKept: Page<string>;
   /** Stands for the whole list, and must be given back to erase it. */

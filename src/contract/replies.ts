@@ -1,11 +1,14 @@
 import type {
   ArchiveSummary,
-  FileDetail,
+  Contents,
   FolderComparison,
+  PlacedRow,
   Removal,
   Restoration,
+  RowDetail,
   TableRow,
 } from './archive.js';
+import type { IdRange } from './id-ranges.js';
 import type { InspectReplies } from './inspect-requests.js';
 import type { Page } from './paging.js';
 import type { PlanReplies } from './plan-requests.js';
@@ -53,7 +56,10 @@ export interface EngineReplies extends PlanReplies, InspectReplies {
 
   open: ArchiveSummary;
   rows: Page<TableRow>;
-  detail: FileDetail;
+  seekRow: PlacedRow | null;
+  spanRows: IdRange[];
+  detail: RowDetail;
+  tally: Contents & { originalBytes: number };
   previewRemoval: Removal;
 
   verify: FolderComparison | null;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { CHECKS, COLUMNS, REPORT_FORMATS } from './archive.js';
+import { COLUMNS, REPORT_FORMATS, STATUSES } from './archive.js';
 import { count, percent, viewSchema, type PickedPath } from './fields.js';
 import { inspectSchemas } from './inspect-requests.js';
 import { planSchemas } from './plan-requests.js';
@@ -10,19 +10,28 @@ const name = z.union([z.string(), z.object({ path: z.string(), reason: z.string(
 /** A path in a list, with the reason why it is there if that differs from path to path. */
 export type ListedName = z.infer<typeof name>;
 
-const query = z.strictObject({
+const filter = z.strictObject({
   search: z.string(),
   kind: z.enum(DATA_KINDS).nullable(),
-  check: z.enum(CHECKS).nullable(),
+  status: z.enum(STATUSES).nullable(),
+});
+export type TableFilter = z.infer<typeof filter>;
+
+const query = z.strictObject({
+  filter,
   sort: z.enum(COLUMNS),
   descending: z.boolean(),
-  grouped: z.boolean(),
-  expanded: z.array(count),
+  /** One list of paths, in place of the tree. */
+  flat: z.boolean(),
+  /** Whether all folders are open or closed. Null leaves it to the number of rows. */
+  allOpen: z.boolean().nullable(),
+  /** The rows that the user has opened or closed since. */
+  folded: z.array(z.tuple([count, z.boolean()])),
 });
 export type TableQuery = z.infer<typeof query>;
 
-/** Rows by their place in a query's result, so that the window need not hold their paths. */
-const selection = z.strictObject({ query, rows: z.array(count).min(1) });
+/** What passes a filter among ranges of row ids, so that the window need not hold their paths. */
+const selection = z.strictObject({ filter, ranges: z.array(z.tuple([count, count])).min(1) });
 export type Selection = z.infer<typeof selection>;
 
 /** The requests that main answers itself. */
@@ -74,7 +83,10 @@ export function engineSchemas(picked: PickedPath) {
 
     open: file.extend({ commit: count.optional() }),
     rows: view.extend({ query, offset: count }),
-    detail: view.extend({ query, row: count }),
+    seekRow: view.extend({ query, from: count.nullable(), by: z.int() }),
+    spanRows: view.extend({ query, from: count, to: count }),
+    detail: view.extend({ query, id: count }),
+    tally: view.extend({ selection }),
     previewRemoval: view.extend({ selection }),
 
     verify: view.extend({ against: sources.optional() }),

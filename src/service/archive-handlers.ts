@@ -1,21 +1,36 @@
-import { firstOf } from '../contract/paging.js';
+import type { ArchiveRef } from '../contract/requests.js';
 import { framesOf } from '../engine/index.js';
 import type { Archives } from './archives.js';
 import type { Handlers } from './call.js';
 import { summaryOf } from './summary.js';
+import type { Table } from './table.js';
+import { inWindowWords } from './window-words.js';
 
-export function archiveHandlers(archives: Archives): Handlers<'open' | 'rows' | 'detail'> {
+export function archiveHandlers(
+  archives: Archives,
+): Handlers<'open' | 'rows' | 'seekRow' | 'spanRows' | 'detail' | 'tally'> {
+  const tableOf = async (view: ArchiveRef): Promise<Table> => (await archives.get(view)).table();
   return {
-    open: async ({ archive, commit }) => summaryOf(await archives.open(archive, commit)),
-
-    rows: async ({ query, offset, ...view }) =>
-      (await archives.get(view)).table.page(query, offset),
-
-    async detail({ query, row, ...view }) {
-      const { shown, files } = (await archives.get(view)).table.row(query, row);
-      const readable = shown.type === 'file' && shown.check !== 'damaged';
-      const frames = readable ? await framesOf(view.archive, shown.path, view) : [];
-      return { file: shown, files: files.length, frames: firstOf(frames) };
+    async open({ archive, commit }) {
+      const open = await archives.open(archive, commit);
+      // The table is built while the window draws the rest. A failure comes with its first page.
+      setImmediate(() => open.table().catch(() => undefined));
+      return summaryOf(open);
     },
+
+    rows: async ({ query, offset, ...view }) => (await tableOf(view)).page(query, offset),
+
+    seekRow: async ({ query, from, by, ...view }) => (await tableOf(view)).seek(query, from, by),
+
+    spanRows: async ({ query, from, to, ...view }) => (await tableOf(view)).span(query, from, to),
+
+    async detail({ query, id, ...view }) {
+      const { row, entry, omitted } = (await tableOf(view)).describe(query, id);
+      const readable = entry?.type === 'file' && entry.check !== 'damaged';
+      const frames = readable ? await framesOf(view.archive, entry.path, view) : [];
+      return { row, entry, frames, omitted: omitted && inWindowWords(omitted) };
+    },
+
+    tally: async ({ selection, ...view }) => (await tableOf(view)).totalsOf(selection),
   };
 }

@@ -1,6 +1,13 @@
 import { stat } from 'node:fs/promises';
 import type { ArchiveRef } from '../contract/requests.js';
-import { type ArchiveInfo, ColdframeError, type FileReport, info, list } from '../engine/index.js';
+import {
+  type ArchiveInfo,
+  ColdframeError,
+  type FileReport,
+  info,
+  list,
+  type Omission,
+} from '../engine/index.js';
 import { applyNotes, notesOf, showDamage } from './notes.js';
 import type { JobRecord, Records } from './records.js';
 import { Table } from './table.js';
@@ -13,7 +20,8 @@ export interface OpenArchive {
   record: JobRecord;
   /** Changes whenever the file on disk is another, or has been written to. */
   stamp: string;
-  table: Table;
+  /** Built when it is first asked for. */
+  table(): Promise<Table>;
 }
 
 async function stampOf(archive: string): Promise<string> {
@@ -22,14 +30,36 @@ async function stampOf(archive: string): Promise<string> {
   return JSON.stringify([archive, stats?.size, stats?.mtimeMs, stats?.ino, stats?.birthtimeMs]);
 }
 
-/** The digests of all an archive's commits that can still be read. */
-export async function digestsOf({ archive, commits, digest }: ArchiveInfo): Promise<string[]> {
-  const digests = new Set([digest]);
+/** The archive's other commits, as far as they can still be read. */
+async function* otherCommits({
+  archive,
+  commit,
+  commits,
+}: ArchiveInfo): AsyncGenerator<ArchiveInfo> {
   for (const { number } of commits) {
-    const earlier = await info(archive, { commit: number }).catch(() => null);
-    if (earlier) digests.add(earlier.digest);
+    const other = number !== commit && (await info(archive, { commit: number }).catch(() => null));
+    if (other) yield other;
   }
+}
+
+export async function digestsOf(listed: ArchiveInfo): Promise<string[]> {
+  const digests = new Set([listed.digest]);
+  for await (const { digest } of otherCommits(listed)) digests.add(digest);
   return [...digests];
+}
+
+export function isLastCommit({ commit, commits }: ArchiveInfo): boolean {
+  return commit === commits.at(-1)?.number;
+}
+
+/** Only the last commit offers Remove, so it shows every name that the archive holds. */
+async function omittedEarlier(listed: ArchiveInfo): Promise<Omission[]> {
+  if (!isLastCommit(listed)) return [];
+  const byPath = new Map<string, Omission>();
+  for await (const { omitted } of otherCommits(listed)) {
+    for (const omission of omitted) byPath.set(omission.path, omission);
+  }
+  return [...byPath.values()];
 }
 
 export function isKnownDamaged({ info, entries, record }: OpenArchive): boolean {
@@ -48,8 +78,15 @@ function assemble(
   record: JobRecord,
   stamp: string,
 ): OpenArchive {
-  const table = new Table(entries.filter(({ type }) => type !== 'folder'));
-  return { info, entries, record, stamp, table };
+  const build = async (): Promise<Table> =>
+    new Table({
+      entries,
+      omitted: [...info.omitted, ...record.lateOmissions],
+      omittedEarlier: await omittedEarlier(info),
+      changed: [],
+    });
+  let table: Promise<Table> | undefined;
+  return { info, entries, record, stamp, table: () => (table ??= build()) };
 }
 
 /** Keeps the archive that the window shows. */

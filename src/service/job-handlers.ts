@@ -6,6 +6,7 @@ import type { Handlers } from './call.js';
 import { learnFromRewriting, learnFromVerifying, verifyAndLearn } from './learning.js';
 import { listOf } from './name-lists.js';
 import { saveReport } from './report-job.js';
+import { pathsToRestore } from './restoration.js';
 import { inWindowWords, omissionsOf } from './window-words.js';
 
 function filesAmong(entries: FileReport[]): number {
@@ -34,7 +35,7 @@ export function jobHandlers(
 
     async restore({ target, selection, force, ...view }, call) {
       const open = await archives.reread(view);
-      const paths = selection && open.table.paths(selection.query, selection.rows);
+      const paths = selection && pathsToRestore(await open.table(), selection);
       const options = { commit: view.commit, paths, force, ...call };
       const restored = await extract(view.archive, target, options);
       const metDamage =

@@ -1,7 +1,7 @@
-import { CHECKS } from '../contract/archive.js';
-import type { FileReport } from '../engine/index.js';
+import type { Check, FileReport } from '../engine/index.js';
 
 const MICROSECONDS_PER_MS = 1000;
+const CHECKS: Check[] = ['damaged', 'unchecked', 'content-matched', 'identical'];
 const DAMAGED = CHECKS.indexOf('damaged');
 
 type Explanation = Pick<FileReport, 'reason' | 'scores' | 'warnings' | 'measures'>;

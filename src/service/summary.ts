@@ -16,7 +16,7 @@ export function knownInfoOf({ info, record }: OpenArchive): ArchiveInfo {
 export function summaryOf(open: OpenArchive): ArchiveSummary {
   const { entries, record } = open;
   const { omitted, damage, ...facts } = knownInfoOf(open);
-  const sums = { modelBytes: 0, payloadBytes: 0, hasSeries: false };
+  const sums = { modelBytes: 0, payloadBytes: 0 };
   const checks = { identical: 0, 'content-matched': 0, damaged: 0, unchecked: 0 };
   const kinds = new Map<DataKind, KindSizes>();
   const damagedFiles: string[] = [];
@@ -31,7 +31,6 @@ export function summaryOf(open: OpenArchive): ArchiveSummary {
     kinds.set(kind, sizes);
     sums.modelBytes += file.modelBytes;
     sums.payloadBytes += file.payloadBytes;
-    sums.hasSeries ||= file.series !== null;
     checks[check]++;
     if (check === 'damaged') damagedFiles.push(path);
     else if (warnings.length > 0) warned.push({ path, reason: warnings.join(' '), missing: false });

@@ -1,9 +1,10 @@
-import { readdirSync, readFileSync, utimesSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { list } from '../../src/engine/index.js';
 import { noise, writeTree } from '../support/files.js';
 import { inverted } from '../support/harm.js';
-import { BY_PATH, session } from './session.js';
+import { allOf, planOf, session } from './session.js';
 
 test('nothing is erased once the rows mean other files than the preview listed', async () => {
   const { add, ask, pack, rotAfterCheck, summary, view, archive, folder } = session({ a: 'kept' });
@@ -13,10 +14,10 @@ test('nothing is erased once the rows mean other files than the preview listed',
   await ask('verify', await view());
   const chosen = {
     ...(await view()),
-    selection: { query: { ...BY_PATH, sort: 'check' as const }, rows: [0] },
+    selection: allOf({ status: 'damaged' }),
   };
-  const { removed, fingerprint } = await ask('previewRemoval', chosen);
-  expect(removed.rows).toEqual(['more/z']);
+  const { files, fingerprint } = await ask('previewRemoval', chosen);
+  expect(files.rows).toEqual(['more/z']);
 
   utimesSync(archive, 1, 1);
   await expect(ask('remove', { ...chosen, fingerprint })).rejects.toThrow('Select them again');
@@ -29,9 +30,41 @@ test("an erased name is in none of the app's records, though a copy of the file 
     readdirSync(records)
       .map((name) => readFileSync(join(records, name), 'utf8'))
       .join();
-  const chosen = { ...(await pack()), selection: { query: BY_PATH, rows: [0] } };
-  expect(recorded()).toContain('Jane Doe');
+  const chosen = { ...(await pack()), selection: allOf({ search: 'jane' }) };
   const { fingerprint } = await ask('previewRemoval', chosen);
   await ask('remove', { ...chosen, fingerprint });
   expect(recorded()).not.toContain('Jane Doe');
+});
+
+function excluding(source: string, glob: string) {
+  const plan = planOf(source);
+  return { ...plan, scan: { ...plan.scan, exclude: [glob] } };
+}
+
+test('search, select all and Remove leave nothing of a participant in any commit', async () => {
+  const { ask, pack, view, archive, lab } = session({
+    'sub-01/rest.txt': 'kept',
+    'sub-02_NAME/eeg/rest.txt': 'erased',
+    'sub-02_NAME/eeg/draft.tmp': 'excluded',
+    'consent-sub-02_NAME.tmp': 'excluded, then deleted',
+  });
+  symlinkSync('/no/such/file', join(lab, 'sub-02_NAME/skipped'));
+  await pack(excluding(lab, '*.tmp'));
+  rmSync(join(lab, 'consent-sub-02_NAME.tmp'));
+  writeTree(lab, { 'sub-03/rest.txt': 'added' });
+  await ask('add', { ...excluding(lab, '*.tmp'), archive, replace: false, resume: false });
+
+  const chosen = { ...(await view()), selection: allOf({ search: 'sub-02' }) };
+  const preview = await ask('previewRemoval', chosen);
+  expect(preview).toMatchObject({
+    files: { rows: ['lab/sub-02_NAME/eeg/rest.txt', 'lab/sub-02_NAME/skipped'] },
+    folders: { rows: ['lab/sub-02_NAME', 'lab/sub-02_NAME/eeg'] },
+    omitted: { rows: ['lab/sub-02_NAME/eeg/draft.tmp', 'lab/consent-sub-02_NAME.tmp'] },
+  });
+  await ask('remove', { ...chosen, fingerprint: preview.fingerprint });
+  for (const commit of [1, 2]) {
+    const listing = JSON.stringify(await list(archive, { commit }));
+    expect(listing).toContain('lab/sub-01/rest.txt');
+    expect(listing).not.toContain('NAME');
+  }
 });

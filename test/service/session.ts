@@ -1,20 +1,31 @@
 import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { EngineRequests, PlanRef, TableQuery } from '../../src/contract/requests.js';
+import type {
+  EngineRequests,
+  PlanRef,
+  Selection,
+  TableFilter,
+  TableQuery,
+} from '../../src/contract/requests.js';
 import type { Call } from '../../src/service/call.js';
 import { createService } from '../../src/service/service.js';
 import { scratchFolder, writeTree } from '../support/files.js';
 import type { Harm } from '../support/harm.js';
 
+export const NO_FILTER: TableFilter = { search: '', kind: null, status: null };
 export const BY_PATH: TableQuery = {
-  search: '',
-  kind: null,
-  check: null,
+  filter: NO_FILTER,
   sort: 'path',
   descending: false,
-  grouped: true,
-  expanded: [],
+  flat: false,
+  allOpen: true,
+  folded: [],
 };
+
+/** What Select All selects under a filter. */
+export function allOf(filter: Partial<TableFilter>): Selection {
+  return { filter: { ...NO_FILTER, ...filter }, ranges: [[0, Number.MAX_SAFE_INTEGER]] };
+}
 
 /** A whole second, which can be set again exactly. */
 const LONG_AGO = 1e9;
@@ -55,6 +66,11 @@ export function session(files: Record<string, Uint8Array | string>) {
 
   return {
     ...{ folder, lab, archive, records, ask, summary, view },
+    /** Each row's status, by its path. */
+    async statuses(commit?: number) {
+      const { rows } = await ask('rows', { ...(await view(commit)), query: BY_PATH, offset: 0 });
+      return Object.fromEntries(rows.map(({ path, status }) => [path, status]));
+    },
     restart: () => void (service = createService(records)),
     async pack(plan = planOf(lab), onProgress?: Call['onProgress']) {
       const choices = { output: archive, parity: 0, force: false, resume: false };

@@ -91,7 +91,7 @@ test('the whole flow works by keyboard', async ({ driver, folder, lab }) => {
   await expect(driver.row(RECORDING)).toContainText('store');
 
   await tabTo(page.getByRole('treegrid'));
-  for (const key of ['ArrowDown', 'ArrowRight']) await keyboard.press(key);
+  for (const key of ['ArrowDown', 'ArrowRight', 'ArrowRight']) await keyboard.press(key);
   await expect(driver.row('synthetic-chest-03')).toBeVisible();
   for (const key of ['ArrowDown', 'Enter']) await keyboard.press(key);
   await tabTo(page.getByRole('group', { name: /^Slices/ }));
@@ -105,8 +105,7 @@ test('the whole flow works by keyboard', async ({ driver, folder, lab }) => {
   await expect(page.getByRole('treegrid')).toBeFocused();
   await driver.willPick(folder);
   await activate('Restore…');
-  await expect(page.getByLabel('Everything')).toBeFocused();
-  await keyboard.press('ArrowDown');
+  await expect(page.getByLabel('The selection')).toBeChecked();
   await activate('Choose a folder…');
   await expect(page.getByText('1 file restored and matched.')).toBeVisible();
   expect(readdirSync(join(folder, 'ct'))).toEqual(['synthetic-chest-01.dcm']);

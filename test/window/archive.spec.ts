@@ -16,7 +16,7 @@ import { ALL_MATCHED, expect, packedElsewhere, RECORDING, test } from './fixture
 const UNCHECKED = 'This copy has not been checked here yet.';
 
 const verdict = ({ page }: Driver) => page.getByRole('region', { name: 'Verdict' });
-const paths = ({ page }: Driver) => page.locator('[role=rowgroup] [role=gridcell]:first-child');
+const paths = ({ page }: Driver) => page.locator('[role=rowgroup] [data-name]');
 
 function contentsOf(folder: string) {
   return readdirSync(folder).map((name) => [
@@ -46,17 +46,19 @@ test('the table groups, sorts, filters and explains; files come back', async ({
   const { page } = driver;
   await driver.plan(lab);
   await driver.pack();
-  await expect(paths(driver)).toHaveCount(10);
+  await expect(paths(driver)).toHaveCount(14);
+  await expect(driver.row('genomes')).toContainText(/6 files.*Folder.*grammar.*MB.*×.*Identical/);
+  await driver.row('README.txt').click();
   await driver.button('Original').click();
-  await expect(paths(driver).first()).toContainText(/lab\/ct\s*series of/);
-  await expect(paths(driver).last()).toHaveText('lab/README.txt');
-  await page.locator('.twisty').click();
-  await expect(paths(driver).nth(1)).toHaveText(/^synthetic-chest-\d+\.dcm$/);
+  await expect(paths(driver).nth(2)).toHaveText(/^DICOM series, \d+ slices$/);
+  await expect(page.getByRole('row', { selected: true })).toContainText('README.txt');
+  await driver.row('DICOM series').locator('.twisty').click();
+  await expect(paths(driver).nth(3)).toHaveText(/^synthetic-chest-\d+\.dcm$/);
 
   await page.getByLabel('Filter by kind').selectOption('Recordings');
-  await expect(paths(driver)).toHaveCount(2);
+  await expect(paths(driver)).toHaveCount(4);
   await page.getByRole('searchbox').fill('REST-01');
-  await expect(paths(driver)).toHaveText([`lab/eeg/${RECORDING}`]);
+  await expect(paths(driver)).toHaveText(['lab', 'eeg', RECORDING]);
   await expect(driver.row(RECORDING)).toContainText(/waveform.*MB.*×.*s.*s.*Identical/);
   await driver.row(RECORDING).click();
   await expect(page.getByRole('region', { name: 'Selected row' })).toContainText(
@@ -157,7 +159,7 @@ test('a damaged archive names its losses, and gives back the rest', async ({
     /This archive is damaged.*1 cannot be restored: eeg\/synthetic/,
   );
   await expect(verdict(driver)).toContainText('1 file cannot be restored.');
-  await expect(driver.row('Damaged')).toHaveCount(1);
+  await expect(driver.row('Damaged')).toHaveText([/^eeg/, /^synthetic/]);
 
   await restoreInto(driver, join(folder, 'out'));
   await expect(driver.page.getByText('1 file could not be restored.')).toBeVisible();
@@ -197,10 +199,11 @@ test('names stay text, and a report says that it lists them', async ({ driver, f
   await driver.plan(odd);
   await driver.pack();
   await expect(paths(driver)).toHaveText([
-    'odd/<img src=x>.txt',
-    'odd/caf\\xe9',
-    'odd/data.asar',
-    'odd/two\\x0alines',
+    'odd',
+    '<img src=x>.txt',
+    'caf\\xe9',
+    'data.asar',
+    'two\\x0alines',
   ]);
 
   await driver.willPick(join(folder, 'report.html'));

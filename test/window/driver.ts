@@ -109,7 +109,7 @@ export class Driver {
   async inspect(text: string): Promise<void> {
     await this.page.getByRole('searchbox').fill(text);
     await this.settle();
-    await this.row(text).first().dblclick();
+    await this.page.locator('[data-type=file], [data-type=series]').first().dblclick();
     await this.reach('inspect');
     await this.settle();
   }

@@ -1,17 +1,27 @@
 <script setup lang="ts">
-import { Check as Tick, CircleDashed, X } from '@lucide/vue';
-import type { Check } from '../../contract/vocabulary.js';
-import { CHECK_WORDS } from '../lib/words.js';
+import { Check as Tick, CircleDashed, Minus, TriangleAlert, X } from '@lucide/vue';
+import type { Component } from 'vue';
+import type { Status } from '../../contract/archive.js';
+import { STATUS_WORDS } from '../lib/words.js';
 
-const ICONS = { identical: Tick, 'content-matched': Tick, damaged: X, unchecked: CircleDashed };
+const ICONS: Record<Status, Component> = {
+  damaged: X,
+  changed: TriangleAlert,
+  skipped: TriangleAlert,
+  unchecked: CircleDashed,
+  'content-matched': Tick,
+  identical: Tick,
+  excluded: Minus,
+  earlier: Minus,
+};
 
-defineProps<{ check: Check }>();
+defineProps<{ check: Status; label?: string }>();
 </script>
 
 <template>
-  <span class="row mark" :class="CHECK_WORDS[check].tone">
+  <span class="row mark" :class="STATUS_WORDS[check].tone">
     <component :is="ICONS[check]" :size="13" :stroke-width="2.5" />
-    {{ CHECK_WORDS[check].label }}
+    {{ label ?? STATUS_WORDS[check].label }}
   </span>
 </template>
 

@@ -10,6 +10,7 @@ const threeDigits = new Intl.NumberFormat(LOCALE, {
   maximumSignificantDigits: 3,
 });
 const precise = new Intl.NumberFormat(LOCALE, { maximumSignificantDigits: 6 });
+const together = new Intl.ListFormat('en-GB');
 const dateTime = new Intl.DateTimeFormat(LOCALE, { dateStyle: 'medium', timeStyle: 'short' });
 
 const SECOND = 1000;
@@ -29,6 +30,12 @@ export function bytes(value: number): string {
 
 export function plural(amount: number, noun: string): string {
   return `${count(amount)} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+/** Those of the amounts that are not zero, as in "2 files, 1 folder and 3 links". */
+export function amounts(byNoun: Record<string, number>): string {
+  const parts = Object.entries(byNoun).filter(([, amount]) => amount > 0);
+  return together.format(parts.map(([noun, amount]) => plural(amount, noun)));
 }
 
 export function ratio(original: number, packed: number): string {

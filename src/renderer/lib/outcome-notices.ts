@@ -2,12 +2,13 @@ import type {
   Addition,
   ArchiveSummary,
   FolderComparison,
+  Removal,
   Restoration,
 } from '../../contract/archive.js';
 import type { Failure } from '../../contract/replies.js';
 import type { Notice } from '../stores/shell.js';
 import { ask } from './bridge.js';
-import { bytes, count, plural, sentence, shown } from './format.js';
+import { amounts, bytes, count, plural, sentence, shown } from './format.js';
 
 /** A failure to read a file, with what to do about it. */
 export function explained({ kind, message }: Failure): string {
@@ -66,6 +67,10 @@ export function restorationNotice(restoration: Restoration): Notice {
     lists,
     action,
   };
+}
+
+export function erasedNames({ files, folders, omitted }: Removal): string {
+  return amounts({ file: files.total, folder: folders.total, 'left-out name': omitted.total });
 }
 
 export function changeNotice(title: string, warnings: string[]): Notice {

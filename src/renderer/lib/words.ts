@@ -1,6 +1,7 @@
 import { Activity, Dna, File, Layers } from '@lucide/vue';
 import type { Component } from 'vue';
-import type { Check, DataKind, Mode } from '../../contract/vocabulary.js';
+import type { Status } from '../../contract/archive.js';
+import type { DataKind, Mode } from '../../contract/vocabulary.js';
 
 export type Tone = 'good' | 'warn' | 'bad' | 'muted';
 
@@ -34,11 +35,15 @@ export const MODES_OF_KIND: Record<DataKind, Mode[]> = {
   other: ['auto', 'zstd', 'grammar', ...GPX_MODES, 'store'],
 };
 
-export const CHECK_WORDS: Record<Check, { label: string; tone: Tone }> = {
-  identical: { label: 'Identical', tone: 'good' },
-  'content-matched': { label: 'Content matched', tone: 'good' },
+export const STATUS_WORDS: Record<Status, { label: string; tone: Tone }> = {
   damaged: { label: 'Damaged', tone: 'bad' },
+  changed: { label: 'Original differs', tone: 'warn' },
+  skipped: { label: 'Skipped', tone: 'warn' },
   unchecked: { label: 'Not checked', tone: 'muted' },
+  'content-matched': { label: 'Content matched', tone: 'good' },
+  identical: { label: 'Identical', tone: 'good' },
+  excluded: { label: 'Left out', tone: 'muted' },
+  earlier: { label: 'Left out earlier', tone: 'muted' },
 };
 
 /** Amounts of repair data, in percent of the archive. */

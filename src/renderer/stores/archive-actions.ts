@@ -5,10 +5,11 @@ import type { JobName } from '../../contract/events.js';
 import type { Replies } from '../../contract/replies.js';
 import type { ArchiveRef, Requests, Selection } from '../../contract/requests.js';
 import { ask } from '../lib/bridge.js';
-import { nameOf, plural, shown } from '../lib/format.js';
+import { nameOf, shown } from '../lib/format.js';
 import {
   changeNotice,
   comparisonNotice,
+  erasedNames,
   restorationNotice,
   revealAction,
 } from '../lib/outcome-notices.js';
@@ -67,9 +68,10 @@ export const useArchiveActions = defineStore('archive-actions', () => {
     if (sources.length > 0) await plan.begin(sources, view().archive);
   }
 
-  async function remove(selection: Selection, { removed, fingerprint }: Removal): Promise<void> {
+  async function remove(selection: Selection, removal: Removal): Promise<void> {
+    const { fingerprint } = removal;
     await run('remove', { ...view(), selection, fingerprint }, ({ warnings }) => {
-      const title = `${plural(removed.total, 'file')} erased from the archive.`;
+      const title = `${erasedNames(removal)} erased from the archive.`;
       shell.notice = changeNotice(title, warnings);
     });
   }

@@ -1,20 +1,27 @@
 import { defineStore } from 'pinia';
 import { computed, reactive, ref, shallowRef, watch } from 'vue';
-import type { Column } from '../../contract/archive.js';
+import type { Column, PlacedRow, TableRow } from '../../contract/archive.js';
+import { covers, type IdRange, merged, without } from '../../contract/id-ranges.js';
 import type { Selection, TableQuery } from '../../contract/requests.js';
+import { request } from '../lib/bridge.js';
+import { useQuery } from '../lib/query.js';
 import { useArchive } from './archive.js';
 
-export const TEXT_COLUMNS: Column[] = ['path', 'kind', 'mode', 'check'];
+export const TEXT_COLUMNS: Column[] = ['path', 'kind', 'mode', 'status'];
+
+/** What going to a row does to the selection. `focus` leaves it alone. */
+export type Gesture = 'select' | 'extend' | 'toggle' | 'focus';
+
+const EVERY_ROW: IdRange = [0, Number.MAX_SAFE_INTEGER];
 
 function firstQuery(): TableQuery {
   return {
-    search: '',
-    kind: null,
-    check: null,
+    filter: { search: '', kind: null, status: null },
     sort: 'path',
     descending: false,
-    grouped: true,
-    expanded: [],
+    flat: false,
+    allOpen: null,
+    folded: [],
   };
 }
 
@@ -23,40 +30,80 @@ export const useTable = defineStore('table', () => {
   const archive = useArchive();
   const query = reactive(firstQuery());
   /** The row that the keyboard is on, and whose details are shown. */
-  const cursor = ref<number | null>(null);
-  const selected = shallowRef<ReadonlySet<number>>(new Set());
-  let anchor = 0;
+  const cursor = shallowRef<PlacedRow | null>(null);
+  const ranges = shallowRef<IdRange[]>([]);
+  let anchor: number | null = null;
 
   const selection = computed((): Selection | null =>
-    selected.value.size > 0 ? { query, rows: [...selected.value] } : null,
+    ranges.value.length > 0 ? { filter: query.filter, ranges: ranges.value } : null,
   );
+  const counted = useQuery(
+    'tally',
+    () => archive.view && selection.value && { ...archive.view, selection: selection.value },
+  );
+  const tally = computed(() => selection.value && counted.value);
+
+  let queue: Promise<unknown> = Promise.resolve();
+  const waiting = ref(0);
+  const busy = computed(() => waiting.value > 0 || counted.pending);
+  /** Counts the times that the selection was cleared, which outdates any answer on its way. */
+  let clearings = 0;
+
+  /** Only the service knows the rows' order, so each key and click waits for those before it. */
+  function inTurn(action: () => unknown): void {
+    waiting.value++;
+    queue = queue
+      .then(action)
+      .catch(reportError)
+      .finally(() => waiting.value--);
+  }
 
   function clear(): void {
-    cursor.value = null;
-    selected.value = new Set();
+    clearings++;
+    cursor.value = anchor = null;
+    ranges.value = [];
   }
 
-  function select(row: number): void {
-    cursor.value = anchor = row;
-    selected.value = new Set([row]);
+  function isSelected({ id, end }: TableRow): boolean {
+    return covers(ranges.value, [id, end]);
   }
 
-  function selectRange(from: number, to: number): void {
-    const first = Math.min(from, to);
-    selected.value = new Set(Array.from({ length: Math.abs(to - from) + 1 }, (_, i) => first + i));
+  async function rangesAfter(gesture: Gesture, row: TableRow): Promise<IdRange[]> {
+    const own: IdRange = [row.id, row.end];
+    if (gesture === 'focus') return ranges.value;
+    if (gesture === 'toggle') {
+      if (!isSelected(row)) return merged([...ranges.value, own]);
+      // The folders above it are no longer selected as a whole.
+      return [own, ...row.above.map((id): IdRange => [id, id + 1])].reduce(without, ranges.value);
+    }
+    if (gesture === 'select' || anchor === null || anchor === row.id || !archive.view) return [own];
+    const outcome = await request('spanRows', { ...archive.view, query, from: anchor, to: row.id });
+    return outcome.ok ? outcome.value : ranges.value;
   }
 
-  function extendTo(row: number): void {
-    if (cursor.value === null) anchor = row;
-    cursor.value = row;
-    selectRange(anchor, row);
+  async function goTo(from: number | null, by: number, gesture: Gesture): Promise<void> {
+    if (!archive.view) return;
+    const began = clearings;
+    const outcome = await request('seekRow', { ...archive.view, query, from, by });
+    if (!outcome.ok || !outcome.value) return;
+    const { row } = outcome.value;
+    const after = await rangesAfter(gesture, row);
+    if (began !== clearings) return;
+    cursor.value = outcome.value;
+    ranges.value = after;
+    if (gesture === 'select' || gesture === 'toggle' || anchor === null) anchor = row.id;
   }
 
-  function toggle(row: number): void {
-    const rows = new Set(selected.value);
-    if (!rows.delete(row)) rows.add(row);
-    cursor.value = anchor = row;
-    selected.value = rows;
+  function pick(row: TableRow, gesture: Gesture): void {
+    inTurn(() => goTo(row.id, 0, gesture));
+  }
+
+  function move(by: number, gesture: Gesture): void {
+    inTurn(() => goTo(cursor.value?.row.id ?? null, by, gesture));
+  }
+
+  function selectAll(): void {
+    inTurn(() => (ranges.value = [EVERY_ROW]));
   }
 
   function sortBy(column: Column): void {
@@ -64,14 +111,53 @@ export const useTable = defineStore('table', () => {
     query.sort = column;
   }
 
-  function expand(row: number, series: number, expanded: boolean): void {
-    const others = query.expanded.filter((other) => other !== series);
-    query.expanded = expanded ? [...others, series] : others;
-    select(row);
+  async function setOpen({ id, open: before }: TableRow, open: boolean): Promise<void> {
+    if (before === null) return;
+    query.folded = [...new Map(query.folded).set(id, open)];
+    // The view follows the cursor, which may be far away.
+    if (cursor.value) await goTo(id, 0, 'focus');
   }
 
-  // Rows are selected by their place, which means nothing once the order has changed.
-  watch([query, () => archive.summary], clear, { flush: 'sync' });
+  function fold(row: TableRow, open: boolean): void {
+    inTurn(() => setOpen(row, open));
+  }
+
+  function foldAll(open: boolean | null): void {
+    Object.assign(query, { allOpen: open, folded: [] });
+  }
+
+  /** Opens the cursor's row or, if that is open, goes to its first. */
+  function stepIn(): void {
+    inTurn(() => {
+      const row = cursor.value?.row;
+      return row && (row.open ? goTo(row.id, 1, 'select') : setOpen(row, true));
+    });
+  }
+
+  /** Closes the cursor's row or, if that is not open, goes to the one that it lies in. */
+  function stepOut(): void {
+    inTurn(() => {
+      const row = cursor.value?.row;
+      const parent = query.flat ? undefined : row?.above.at(-1);
+      if (row?.open) return setOpen(row, false);
+      return parent !== undefined && goTo(parent, 0, 'select');
+    });
+  }
+
+  // What a filter hides must not stay selected, and what it finds must not stay hidden.
+  watch(
+    () => JSON.stringify(query.filter),
+    () => {
+      clear();
+      foldAll(null);
+    },
+    { flush: 'sync' },
+  );
+  watch(
+    () => [query.sort, query.descending, query.flat, query.allOpen, query.folded.length === 0],
+    () => inTurn(() => cursor.value && goTo(cursor.value.row.id, 0, 'focus')),
+  );
+  watch(() => archive.summary, clear, { flush: 'sync' });
   watch(
     [() => archive.summary?.archive, () => archive.summary?.digest],
     () => Object.assign(query, firstQuery()),
@@ -81,14 +167,21 @@ export const useTable = defineStore('table', () => {
   return {
     query,
     cursor,
-    selected,
     selection,
+    /** How many ranges of rows are selected. */
+    selected: computed(() => ({ size: ranges.value.length })),
+    tally,
+    busy,
+    inTurn,
     clear,
-    select,
-    selectRange,
-    extendTo,
-    toggle,
+    isSelected,
+    pick,
+    move,
+    selectAll,
     sortBy,
-    expand,
+    fold,
+    foldAll,
+    stepIn,
+    stepOut,
   };
 });

@@ -44,7 +44,7 @@ useEventListener('focus', archive.refresh);
       <ArchiveVerdict :summary="archive.summary" />
       <div :key="archive.revision" class="body" :class="{ detailed: table.cursor !== null }">
         <ArchiveCharts class="charts" :summary="archive.summary" />
-        <FileTable class="table" :view="archive.view" :has-series="archive.summary.hasSeries" />
+        <FileTable class="table" :view="archive.view" />
         <FileDetails class="details" :view="archive.view" />
       </div>
     </div>

@@ -1,49 +1,46 @@
 <script setup lang="ts">
-import { Copy, MousePointerClick, ScanEye } from '@lucide/vue';
+import { MousePointerClick, ScanEye } from '@lucide/vue';
 import { computed, watch } from 'vue';
 import type { ArchiveRef } from '../../../contract/requests.js';
-import { ask } from '../../lib/bridge.js';
-import {
-  bytes,
-  count,
-  folderOf,
-  moment,
-  nameOf,
-  percent,
-  plural,
-  sentence,
-  shown,
-} from '../../lib/format.js';
+import { bytes, count, moment, percent, plural, sentence, shown } from '../../lib/format.js';
 import { explained } from '../../lib/outcome-notices.js';
 import { useQuery } from '../../lib/query.js';
 import { useArchive } from '../../stores/archive.js';
 import { useInspection } from '../../stores/inspection.js';
 import { useTable } from '../../stores/table.js';
+import HashText from './HashText.vue';
+import { asideOf, cautionOf, contentsText, hasFigures, titleOf } from './row-words.js';
 
 const props = defineProps<{ view: ArchiveRef }>();
 const archive = useArchive();
 const table = useTable();
 const inspection = useInspection();
 
-const detail = useQuery('detail', () =>
-  table.cursor === null ? null : { ...props.view, query: table.query, row: table.cursor },
+const detail = useQuery(
+  'detail',
+  () => table.cursor && { ...props.view, query: table.query, id: table.cursor.row.id },
 );
 watch(
   () => detail.failure,
   (failure) => failure && archive.refresh(),
 );
-const file = computed(() => (table.cursor === null ? undefined : detail.value?.file));
-const isSeries = computed(() => (detail.value?.files ?? 1) > 1);
+const row = computed(() => (table.cursor ? detail.value?.row : undefined));
+const entry = computed(() => detail.value?.entry);
+const file = computed(() => (entry.value?.type === 'file' ? entry.value : null));
+const frames = computed(() => detail.value?.frames ?? []);
+const isSeries = computed(() => row.value?.type === 'series');
+const caution = computed(() => (detail.value ? cautionOf(detail.value) : null));
 const scores = computed(() => file.value?.scores.toSorted((a, b) => a.bytes - b.bytes) ?? []);
 
-const framesHeading = computed(() => {
-  const total = detail.value?.frames.total;
-  return total && !isSeries.value ? plural(total, 'frame') : 'Frames';
+const facts = computed(() => {
+  if (row.value && isSeries.value) return asideOf(row.value);
+  if (!entry.value) return '';
+  return [entry.value.format, moment(entry.value.modified)].filter(Boolean).join(' · ');
 });
 
 const why = computed(() => {
   if (file.value?.reason) return sentence(shown(file.value.reason));
-  return file.value?.mode ? 'Known only to the app that packed it.' : 'It holds no data to code.';
+  return file.value?.mode ? 'This archive does not record why.' : 'It holds no data to code.';
 });
 </script>
 
@@ -52,63 +49,43 @@ const why = computed(() => {
     <p v-if="detail.failure && table.cursor !== null" class="centred bad">
       {{ explained(detail.failure) }}
     </p>
-    <div v-else-if="!file || !detail.value" class="centred muted">
+    <div v-else-if="!row" class="centred muted">
       <MousePointerClick :size="26" :stroke-width="1.4" />
-      <p>Select a row to see its frames, why its mode won and its SHA-256.</p>
+      <p>Select a file to see its frames, why its mode won and its SHA-256.</p>
     </div>
     <template v-else>
       <div class="stack part" tabindex="0">
         <div class="row">
           <div class="grow">
-            <h2 class="clipped" :title="shown(file.path)">
-              {{ nameOf(isSeries ? folderOf(file.path) : file.path) }}
-            </h2>
-            <p class="small muted clipped">
-              {{
-                [file.format, isSeries ? plural(detail.value.files, 'file') : moment(file.modified)]
-                  .filter(Boolean)
-                  .join(' · ')
-              }}
-            </p>
+            <h2 class="clipped" :title="shown(row.path)">{{ titleOf(row) }}</h2>
+            <p class="small muted clipped" :title="facts">{{ facts }}</p>
           </div>
-          <button
-            v-if="file.type === 'file'"
-            class="primary"
-            @click="inspection.open(file.path, isSeries)"
-          >
+          <button v-if="file" class="primary" @click="inspection.open(file.path, isSeries)">
             <ScanEye :size="15" /> Inspect
           </button>
         </div>
-        <p v-if="file.linkTarget !== null" class="wrapped">
-          Points to {{ shown(file.linkTarget) }}
+        <p v-if="entry?.linkTarget" class="wrapped">Points to {{ shown(entry.linkTarget) }}</p>
+        <p v-if="caution" class="small wrapped" :class="caution.tone">{{ caution.text }}</p>
+        <p v-if="isSeries" class="small muted">Open the series to see each file’s SHA-256.</p>
+        <p v-else-if="row.contents">
+          {{ row.partial ? 'The filter shows' : 'It holds' }} {{ contentsText(row.contents) }}.
         </p>
-        <p v-else-if="isSeries" class="small muted">
-          Expand the series to see each file’s SHA-256.
-        </p>
-        <div v-else-if="file.sha256">
-          <div class="row">
-            <h3 class="caption">SHA-256</h3>
-            <button
-              class="quiet compact muted"
-              aria-label="Copy the SHA-256"
-              @click="ask('copy', { text: file.sha256 })"
-            >
-              <Copy :size="12" />
-            </button>
-          </div>
-          <p class="hash mono small wrapped">{{ file.sha256 }}</p>
-        </div>
-        <div v-if="file.gzip && !isSeries">
-          <h3 class="caption">
-            {{ file.gzip.kept === 'exact' ? 'Of its content' : 'Of the gzip, which is not kept' }}
-          </h3>
-          <p class="hash mono small wrapped">
-            {{ file.gzip.kept === 'exact' ? file.gzip.contentSha256 : file.gzip.gzipSha256 }}
-          </p>
+        <div v-else-if="file?.sha256" class="hashes">
+          <HashText label="SHA-256" :hash="file.sha256" />
+          <HashText
+            v-if="file.gzip?.kept === 'exact'"
+            label="SHA-256 of its content"
+            :hash="file.gzip.contentSha256"
+          />
+          <HashText
+            v-else-if="file.gzip"
+            label="SHA-256 of the gzip (not kept)"
+            :hash="file.gzip.gzipSha256"
+          />
         </div>
       </div>
 
-      <div class="stack part small" tabindex="0">
+      <div v-if="file" class="stack part small" tabindex="0">
         <h3 class="caption">{{ file.mode ? `Why ${file.mode}` : 'Mode' }}</h3>
         <p>{{ why }}</p>
         <p v-for="warning in file.warnings" :key="warning" class="warn">{{ shown(warning) }}</p>
@@ -127,19 +104,19 @@ const why = computed(() => {
         </dl>
       </div>
 
-      <div class="stack part small" tabindex="0">
+      <div v-if="hasFigures(row)" class="stack part small" tabindex="0">
         <h3 class="caption">
-          {{ framesHeading }}
+          {{ frames.length > 0 && !isSeries ? plural(frames.length, 'frame') : 'Frames' }}
         </h3>
         <p>
-          {{ bytes(file.payloadBytes) }} payload, {{ bytes(file.modelBytes) }} model,
-          {{ bytes(file.otherBytes) }} other
+          {{ bytes(row.payloadBytes) }} payload, {{ bytes(row.modelBytes) }} model,
+          {{ bytes(row.otherBytes) }} other
         </p>
-        <table v-if="detail.value.frames.total > 0" class="data-table">
+        <table v-if="frames.length > 0" class="data-table">
           <caption v-if="isSeries" class="muted">
             Of the series’ first file:
           </caption>
-          <caption v-else-if="file.mode === 'grammar'" class="muted">
+          <caption v-else-if="row.mode === 'grammar'" class="muted">
             The sequence itself is in shared frames.
           </caption>
           <thead>
@@ -152,7 +129,7 @@ const why = computed(() => {
             </tr>
           </thead>
           <tbody>
-            <tr v-for="frame in detail.value.frames.rows" :key="frame.number">
+            <tr v-for="frame in frames" :key="frame.number">
               <td>{{ count(frame.number) }}</td>
               <td>{{ frame.mode }}</td>
               <td class="number">{{ bytes(frame.decodedBytes) }}</td>
@@ -184,9 +161,10 @@ section {
   border-top: 1px solid var(--line);
 }
 
-.hash {
-  max-width: 32.5ch;
-  user-select: all;
+.hashes {
+  display: flex;
+  flex-wrap: wrap;
+  gap: 4px 16px;
 }
 
 .pairs {
@@ -209,7 +187,8 @@ caption {
 @media (width < 1400px) {
   section {
     display: grid;
-    grid-template: 100% / repeat(3, minmax(0, 1fr));
+    /* The first part has room for two hashes side by side. */
+    grid-template: 100% / minmax(510px, 1.3fr) repeat(2, minmax(0, 1fr));
   }
 
   .centred {

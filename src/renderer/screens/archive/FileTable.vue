@@ -2,19 +2,20 @@
 import { ChevronDown, ChevronUp } from '@lucide/vue';
 import { onKeyStroke } from '@vueuse/core';
 import { onMounted, useTemplateRef, watch } from 'vue';
-import { type Column, COLUMNS } from '../../../contract/archive.js';
+import { type Column, COLUMNS, type TableRow } from '../../../contract/archive.js';
 import type { ArchiveRef } from '../../../contract/requests.js';
 import { request } from '../../lib/bridge.js';
 import { usePagedRows } from '../../lib/paged-rows.js';
 import { useCommands } from '../../stores/commands.js';
 import { useInspection } from '../../stores/inspection.js';
-import { TEXT_COLUMNS, useTable } from '../../stores/table.js';
+import { type Gesture, TEXT_COLUMNS, useTable } from '../../stores/table.js';
 import FileTableRow from './FileTableRow.vue';
 import TableTools from './TableTools.vue';
 
 const ROW_HEIGHT = 28;
+const ALL_THE_WAY = 2 ** 31;
 const HEADINGS: Record<Column, string> = {
-  path: 'Path',
+  path: 'Name',
   kind: 'Kind',
   mode: 'Mode',
   originalBytes: 'Original',
@@ -22,10 +23,10 @@ const HEADINGS: Record<Column, string> = {
   ratio: 'Ratio',
   encodeMs: 'Encode',
   recoveryMs: 'Recovery',
-  check: 'Check',
+  status: 'Check',
 };
 
-const props = defineProps<{ view: ArchiveRef; hasSeries: boolean }>();
+const props = defineProps<{ view: ArchiveRef }>();
 const table = useTable();
 const commands = useCommands();
 const inspection = useInspection();
@@ -40,15 +41,15 @@ const rows = usePagedRows({
 });
 
 watch(
-  () => JSON.stringify({ ...table.query, expanded: [] }),
-  () => rows.scrollTo(0),
+  () => JSON.stringify({ ...table.query, folded: [] }),
+  () => table.cursor === null && rows.scrollTo(0),
 );
 
 // Back from Inspect, the keyboard is where it was.
 onMounted(() => table.cursor !== null && grid.value?.focus());
 watch(
-  () => [rows.total, rows.rowsInView],
-  () => table.cursor !== null && rows.scrollTo(table.cursor),
+  () => [table.cursor, rows.total, rows.rowsInView],
+  () => table.cursor !== null && rows.scrollTo(table.cursor.index),
   { flush: 'post' },
 );
 
@@ -57,45 +58,36 @@ function sortOf(column: Column): 'ascending' | 'descending' | undefined {
   return table.query.descending ? 'descending' : 'ascending';
 }
 
-function expand(index: number, expanded: boolean): void {
-  const group = rows.rowAt(index)?.group;
-  if (group) table.expand(index, group.series, expanded);
+function activate(row: TableRow): void {
+  if (row.type === 'folder') table.fold(row, !row.open);
+  else if (row.type === 'file' || row.type === 'series') {
+    inspection.open(row.path, row.type === 'series');
+  }
 }
 
-function inspect(index: number): void {
-  const row = rows.rowAt(index);
-  if (row?.type === 'file' && !rows.loading) inspection.open(row.path, row.group !== null);
+function gestureOf(event: MouseEvent | KeyboardEvent, withControl: Gesture): Gesture {
+  if (event.shiftKey) return 'extend';
+  return event.ctrlKey || event.metaKey ? withControl : 'select';
 }
 
-function click(index: number, event: MouseEvent): void {
-  if (event.shiftKey) table.extendTo(index);
-  else if (event.ctrlKey || event.metaKey) table.toggle(index);
-  else table.select(index);
+function move(by: number, event: KeyboardEvent): void {
+  table.move(by, gestureOf(event, 'focus'));
 }
 
-function move(to: number, event: KeyboardEvent): void {
-  const index = Math.max(0, Math.min(to, (rows.total ?? 0) - 1));
-  if (event.shiftKey) table.extendTo(index);
-  else if (event.ctrlKey || event.metaKey) table.cursor = index;
-  else table.select(index);
-  rows.scrollTo(index);
-}
-
-const KEYS: Record<string, (at: number, event: KeyboardEvent) => unknown> = {
-  ArrowDown: (at, event) => move(at + 1, event),
-  ArrowUp: (at, event) => move(at - 1, event),
-  PageDown: (at, event) => move(at + rows.rowsInView, event),
-  PageUp: (at, event) => move(at - rows.rowsInView, event),
-  Home: (_at, event) => move(0, event),
-  End: (_at, event) => move(Infinity, event),
-  ArrowRight: (at) => expand(at, true),
-  ArrowLeft: (at) => expand(at, false),
-  ' ': (at) => table.toggle(Math.max(0, at)),
-  a: (_at, { ctrlKey, metaKey }) =>
-    (ctrlKey || metaKey) && table.selectRange(0, (rows.total ?? 1) - 1),
-  Enter: inspect,
-  Delete: () => commands.run('remove'),
-  Escape: () => table.clear(),
+const KEYS: Record<string, (event: KeyboardEvent) => unknown> = {
+  ArrowDown: (event) => move(1, event),
+  ArrowUp: (event) => move(-1, event),
+  PageDown: (event) => move(rows.rowsInView, event),
+  PageUp: (event) => move(-rows.rowsInView, event),
+  Home: (event) => move(-ALL_THE_WAY, event),
+  End: (event) => move(ALL_THE_WAY, event),
+  ArrowRight: () => table.stepIn(),
+  ArrowLeft: () => table.stepOut(),
+  ' ': () => table.move(0, 'toggle'),
+  a: ({ ctrlKey, metaKey }) => (ctrlKey || metaKey) && table.selectAll(),
+  Enter: () => table.inTurn(() => table.cursor && activate(table.cursor.row)),
+  Delete: () => table.inTurn(() => commands.run('remove')),
+  Escape: () => table.inTurn(table.clear),
 };
 
 onKeyStroke(
@@ -103,7 +95,7 @@ onKeyStroke(
   (event) => {
     if (event.target !== grid.value || !rows.total) return;
     event.preventDefault();
-    KEYS[event.key]?.(table.cursor ?? -1, event);
+    KEYS[event.key]?.(event);
   },
   { target: grid },
 );
@@ -111,7 +103,7 @@ onKeyStroke(
 
 <template>
   <section class="card" aria-label="Files" :style="{ '--row-height': `${ROW_HEIGHT}px` }">
-    <TableTools :rows="rows.total" :has-series="hasSeries" />
+    <TableTools :rows="rows.total" />
     <div
       ref="grid"
       class="grid"
@@ -119,10 +111,12 @@ onKeyStroke(
       tabindex="0"
       aria-label="Files in the archive"
       aria-multiselectable="true"
-      :data-busy="rows.loading || undefined"
+      :data-busy="rows.loading || table.busy || undefined"
       :aria-rowcount="(rows.total ?? 0) + 1"
       :aria-activedescendant="
-        rows.visible.some(({ index }) => index === table.cursor) ? `row-${table.cursor}` : undefined
+        rows.visible.some(({ index }) => index === table.cursor?.index)
+          ? `row-${table.cursor?.index}`
+          : undefined
       "
     >
       <div class="line headings" role="row" aria-rowindex="1">
@@ -152,18 +146,19 @@ onKeyStroke(
           :id="`row-${index}`"
           :key="index"
           class="line"
-          :class="{ cursor: index === table.cursor }"
+          :class="{ cursor: row && row.id === table.cursor?.row.id }"
           :row="row"
+          :flat="table.query.flat"
           :aria-rowindex="index + 2"
-          :aria-selected="table.selected.has(index)"
-          @click="click(index, $event)"
-          @dblclick="inspect(index)"
-          @expand="expand(index, $event)"
+          :aria-selected="!!row && table.isSelected(row)"
+          @click="row && table.pick(row, gestureOf($event, 'toggle'))"
+          @dblclick="row && !rows.loading && activate(row)"
+          @fold="row && table.fold(row, $event)"
         />
       </div>
     </div>
     <p v-if="rows.failure" class="empty bad" role="alert">{{ rows.failure.message }}</p>
-    <p v-else-if="rows.total === 0" class="empty muted">No file matches.</p>
+    <p v-else-if="rows.total === 0" class="empty muted">Nothing matches.</p>
   </section>
 </template>
 

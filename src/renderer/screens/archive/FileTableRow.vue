@@ -3,39 +3,54 @@ import { ChevronDown, ChevronRight } from '@lucide/vue';
 import type { TableRow } from '../../../contract/archive.js';
 import CheckMark from '../../components/CheckMark.vue';
 import PathText from '../../components/PathText.vue';
-import { bytes, count, duration, folderOf, ratio } from '../../lib/format.js';
-import { KINDS } from '../../lib/words.js';
+import { bytes, duration, ratio, shown } from '../../lib/format.js';
+import { asideOf, hasFigures, iconOf, kindOf, statusLabelOf, titleOf } from './row-words.js';
 
-defineProps<{ row: TableRow | undefined }>();
-defineEmits<{ expand: [expanded: boolean] }>();
+defineProps<{ row: TableRow | undefined; flat: boolean }>();
+defineEmits<{ fold: [open: boolean] }>();
 </script>
 
 <template>
-  <div role="row" :aria-level="row?.inGroup ? 2 : 1" :aria-expanded="row?.group?.expanded">
+  <div
+    role="row"
+    :data-type="row?.type"
+    :aria-level="row && !flat ? row.above.length + 1 : 1"
+    :aria-expanded="row?.open ?? undefined"
+  >
     <div v-if="!row" role="gridcell" class="muted">…</div>
     <template v-else>
-      <div v-if="row.group" role="gridcell" class="row series">
-        <span class="twisty" @click.stop="$emit('expand', !row.group.expanded)" @dblclick.stop>
-          <component :is="row.group.expanded ? ChevronDown : ChevronRight" :size="15" />
+      <div
+        role="gridcell"
+        class="row name"
+        :class="{ muted: row.type === 'omitted', nested: !flat }"
+        :style="{ '--depth': row.above.length }"
+      >
+        <span
+          v-if="row.open !== null"
+          class="twisty muted"
+          @click.stop="$emit('fold', !row.open)"
+          @dblclick.stop
+        >
+          <component :is="row.open ? ChevronDown : ChevronRight" :size="15" />
         </span>
-        <PathText :path="folderOf(row.path)" />
-        <span class="badge">series of {{ count(row.group.files) }}</span>
+        <component :is="iconOf(row)" class="muted" :size="14" :stroke-width="1.7" />
+        <PathText v-if="flat" :path="row.path" data-name />
+        <span v-else class="clipped" :title="shown(row.path)" data-name>{{ titleOf(row) }}</span>
+        <span v-if="row.contents" class="small muted clipped aside">{{ asideOf(row) }}</span>
       </div>
-      <div v-else role="gridcell" :class="{ member: row.inGroup }">
-        <PathText :path="row.path" :name-only="row.inGroup" />
-      </div>
-      <div role="gridcell" :title="row.format">
-        {{ row.type === 'link' ? 'Link' : KINDS[row.kind].one }}
-      </div>
+      <div role="gridcell" :title="row.format">{{ kindOf(row) }}</div>
       <div role="gridcell">{{ row.mode }}</div>
-      <div role="gridcell" class="number">{{ bytes(row.originalBytes) }}</div>
-      <div role="gridcell" class="number">{{ bytes(row.frameBytes) }}</div>
+      <div role="gridcell" class="number">
+        {{ hasFigures(row) ? bytes(row.originalBytes) : '' }}
+      </div>
+      <div role="gridcell" class="number">{{ hasFigures(row) ? bytes(row.frameBytes) : '' }}</div>
       <div role="gridcell" class="number">{{ ratio(row.originalBytes, row.frameBytes) }}</div>
       <div role="gridcell" class="number muted">{{ duration(row.encodeMs) }}</div>
       <div role="gridcell" class="number muted">{{ duration(row.recoveryMs) }}</div>
-      <!-- A tick would seem to vouch for the data that the link points to. -->
-      <div v-if="row.type === 'link'" role="gridcell" class="muted">Link only</div>
-      <div v-else role="gridcell"><CheckMark :check="row.check" /></div>
+      <div role="gridcell" class="muted">
+        <CheckMark v-if="row.status" :check="row.status" :label="statusLabelOf(row)" />
+        <template v-else>{{ statusLabelOf(row) }}</template>
+      </div>
     </template>
   </div>
 </template>
@@ -54,28 +69,26 @@ defineEmits<{ expand: [expanded: boolean] }>();
   padding: 0 8px;
 }
 
-.series {
-  gap: 0;
+.name {
+  gap: 6px;
+}
+
+.name.nested {
+  padding-left: min(24px + var(--depth) * 16px, 60%);
 }
 
 .twisty {
   display: flex;
-  margin-left: -8px;
-  padding: 5px 3px 5px 5px;
+  margin: 0 -6px 0 -23px;
+  padding: 5px 4px;
   cursor: pointer;
 }
 
-.member {
-  padding-left: 32px;
+[data-type='folder'] [data-name] {
+  font-weight: 500;
 }
 
-.badge {
-  flex: none;
-  margin-left: 8px;
-  padding: 0 7px;
-  border: 1px solid var(--line);
-  border-radius: 9px;
-  color: var(--muted);
-  font-size: 11px;
+.aside {
+  flex: 1;
 }
 </style>

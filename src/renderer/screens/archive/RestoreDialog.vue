@@ -5,11 +5,13 @@ import { bytes, plural } from '../../lib/format.js';
 import { useArchiveActions } from '../../stores/archive-actions.js';
 import { useArchive } from '../../stores/archive.js';
 import { useTable } from '../../stores/table.js';
+import { contentsText } from './row-words.js';
 
 const { summary } = useArchive();
-const { selection } = useTable();
+const table = useTable();
+const { selection } = table;
 const actions = useArchiveActions();
-const onlySelected = ref(false);
+const onlySelected = ref(selection !== null);
 const force = ref(false);
 </script>
 
@@ -30,7 +32,7 @@ const force = ref(false);
       <input v-model="onlySelected" type="radio" name="what" :value="true" :disabled="!selection" />
       <span>The selection</span>
       <span class="small muted">{{
-        selection ? plural(selection.rows.length, 'row') : 'No row is selected.'
+        table.tally ? contentsText(table.tally) : 'No row is selected.'
       }}</span>
     </label>
     <label class="choice">

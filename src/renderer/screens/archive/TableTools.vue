@@ -1,46 +1,66 @@
 <script setup lang="ts">
-import { CHECKS } from '../../../contract/archive.js';
+import { ChevronsDownUp, ChevronsUpDown } from '@lucide/vue';
+import { computed } from 'vue';
+import { STATUSES } from '../../../contract/archive.js';
 import { DATA_KINDS } from '../../../contract/vocabulary.js';
-import { count, plural } from '../../lib/format.js';
-import { CHECK_WORDS, KINDS } from '../../lib/words.js';
+import { plural } from '../../lib/format.js';
+import { KINDS, STATUS_WORDS } from '../../lib/words.js';
 import { SEARCH_FIELD, useCommands } from '../../stores/commands.js';
 import { useTable } from '../../stores/table.js';
+import { contentsText } from './row-words.js';
 
-defineProps<{ rows: number | null; hasSeries: boolean }>();
+const FOLDINGS = [
+  { open: true, label: 'Open all folders', icon: ChevronsUpDown },
+  { open: false, label: 'Close all folders', icon: ChevronsDownUp },
+];
+
+const props = defineProps<{ rows: number | null }>();
 const table = useTable();
 const commands = useCommands();
+
+const status = computed(() => {
+  if (table.tally) return `Selected: ${contentsText(table.tally)}`;
+  return props.rows === null ? '' : plural(props.rows, 'row');
+});
 </script>
 
 <template>
   <div class="row tools">
     <input
       :id="SEARCH_FIELD"
-      v-model="table.query.search"
+      v-model="table.query.filter.search"
       type="search"
       placeholder="Search paths"
       aria-label="Search paths"
     />
-    <select v-model="table.query.kind" aria-label="Filter by kind">
+    <select v-model="table.query.filter.kind" aria-label="Filter by kind">
       <option :value="null">All kinds</option>
       <option v-for="kind in DATA_KINDS" :key="kind" :value="kind">{{ KINDS[kind].many }}</option>
     </select>
-    <select v-model="table.query.check" aria-label="Filter by check">
+    <select v-model="table.query.filter.status" aria-label="Filter by check">
       <option :value="null">Any check</option>
-      <option v-for="check in CHECKS" :key="check" :value="check">
-        {{ CHECK_WORDS[check].label }}
+      <option v-for="choice in STATUSES" :key="choice" :value="choice">
+        {{ STATUS_WORDS[choice].label }}
       </option>
     </select>
-    <label v-if="hasSeries" class="choice">
-      <input v-model="table.query.grouped" type="checkbox" />
-      <span>Group series</span>
-    </label>
-    <span class="grow number muted clipped" role="status">
-      <template v-if="table.selected.size > 0"
-        >{{ count(table.selected.size) }} selected of</template
+    <select v-model="table.query.flat" aria-label="Show as">
+      <option :value="false">Tree</option>
+      <option :value="true">List</option>
+    </select>
+    <div v-if="!table.query.flat" class="foldings">
+      <button
+        v-for="{ open, label, icon } in FOLDINGS"
+        :key="label"
+        class="quiet icon muted"
+        :aria-label="label"
+        :title="label"
+        @click="table.foldAll(open)"
       >
-      {{ rows === null ? '' : plural(rows, 'row') }}
-    </span>
-    <template v-if="table.selected.size > 0">
+        <component :is="icon" :size="15" />
+      </button>
+    </div>
+    <span class="grow number muted clipped" role="status" :title="status">{{ status }}</span>
+    <template v-if="table.selection">
       <button class="compact" @click="table.clear()">Clear</button>
       <button
         class="compact"
@@ -60,10 +80,11 @@ const commands = useCommands();
 }
 
 input[type='search'] {
-  flex: 0 1 220px;
+  flex: 0 1 190px;
 }
 
-.choice {
+.foldings {
+  display: flex;
   flex: none;
 }
 </style>
