@@ -8,8 +8,14 @@ import type { Input } from './input.js';
 import type { Job } from './job.js';
 import type { Scan } from './scan.js';
 
+/** Indexes that are found by the gzip file's name. Most also point into its compressed bytes. */
+const INDEX_SUFFIXES = 'tbi csi gzi fai bai crai gbi px2 idx index fxi gzidx bwt mmi'.split(' ');
+
 /** The gzip files that are to be kept by their content alone, and the names that they will have. */
-export type ContentNames = Map<Input, PathText>;
+export class ContentNames extends Map<Input, PathText> {
+  /** Why others, which have a .gz to drop, are kept exactly all the same. */
+  readonly exceptions = new Map<Input, string>();
+}
 
 function isGzip(file: Input): boolean {
   try {
@@ -20,20 +26,30 @@ function isGzip(file: Input): boolean {
   }
 }
 
-/**
- * Refuses a name that another source has. A file keeps its own name if `old` holds it under that,
- * or if a link would dangle without it.
- */
+/** Refuses a name that another source has. A file keeps its own if something else depends on that. */
 export function contentNames(found: Scan, job: Job, old?: Map<PathText, Entry>): ContentNames {
-  const names: ContentNames = new Map();
+  const names = new ContentNames();
   if (job.options.gzip !== 'content') return names;
   const sources = [...found.files.map((file) => file.attributes), ...found.others];
   const owners = new Map(sources.map(({ path }) => [path, path]));
+  const whyKept = (path: PathText, name: PathText): string | undefined => {
+    if (old?.has(path)) return 'the archive already holds it under this name';
+    if (found.linkedTo.has(path) && !old?.has(name)) return 'a link points to it';
+    const index = INDEX_SUFFIXES.map((suffix) => `${path}.${suffix}`).find((beside) =>
+      // An index that an earlier commit parted from its file is no reason to pack that file again.
+      old?.has(beside) ? !old.has(name) : owners.has(beside),
+    );
+    return index && `its index (${index.slice(path.length)}) would be of no use without it`;
+  };
   for (const file of found.files) {
     const { path } = file.attributes;
     const name = withoutGzipSuffix(path);
-    const keepsName = old?.has(path) || (found.linkedTo.has(path) && !old?.has(name));
-    if (name === path || keepsName || !isGzip(file)) continue;
+    if (name === path || !isGzip(file)) continue;
+    const exception = whyKept(path, name);
+    if (exception) {
+      names.exceptions.set(file, exception);
+      continue;
+    }
     const owner = owners.get(name);
     if (owner !== undefined) {
       throw new ColdframeError(

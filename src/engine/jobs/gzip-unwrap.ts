@@ -1,4 +1,3 @@
-import { withoutGzipSuffix } from '../codecs/gzip/inflated.js';
 import { cutIntoBlocks } from '../layout/blocks.js';
 import { BYTES } from '../layout/shape.js';
 import { BlockSink } from './block-sink.js';
@@ -10,7 +9,6 @@ import { isGzipPlan, previewGzip, type GzipPlan } from './gzip-preview.js';
 import { storedWhole } from './gzip-refusal.js';
 import type { SpanRecipe } from './gzip-tasks.js';
 import { inOrder } from './in-order.js';
-import type { Input } from './input.js';
 import type { PackerSetup } from './packer.js';
 import { inCodingOrder, type PlannedFile } from './plan.js';
 import type { Sink } from './sink.js';
@@ -30,10 +28,12 @@ async function storeRecipe(file: UnwrappedGzip, spans: SpanRecipe[], sink: Sink)
   }
 }
 
-function whyNotByContent({ attributes: { path } }: Input): string {
-  return withoutGzipSuffix(path) === path
-    ? 'It is kept exactly, because its name has no .gz to drop.'
-    : 'It is kept exactly, because a link or the archive already knows it by this name.';
+/** Says why a file is not kept by its content alone, where that was asked for. */
+function withRemark(plan: PlannedFile, exception = 'its name has no .gz to drop'): PlannedFile {
+  const reason = [`It is kept exactly, because ${exception}.`, plan.reason]
+    .filter(Boolean)
+    .join(' ');
+  return { ...plan, reason };
 }
 
 /** The plans that take the place of these. Recipes are written as they come, so few are in memory. */
@@ -58,9 +58,7 @@ async function keepExactly(
     const gzip = new UnwrappedGzip(plan.input, verdict.scan, verdict.spans);
     await storeRecipe(gzip, verdict.spans, sink);
     const inner = planner.planOne(new InflatedInput(plan.input, verdict.scan.contentBytes));
-    const remark = job.options.gzip === 'content' ? whyNotByContent(plan.input) : undefined;
-    const reason = [remark, inner.reason].filter(Boolean).join(' ') || undefined;
-    replacements.set(plan, { ...inner, gzip, reason });
+    replacements.set(plan, { ...inner, gzip });
   }
   await sink.finish();
   return replacements;
@@ -81,5 +79,11 @@ export async function unwrapGzips(
     if (preview) await job.advance();
   }
   const replacements = await keepExactly(previewed.filter(isGzipPlan), setup);
-  return inCodingOrder(previewed.map((plan) => replacements.get(plan) ?? plan));
+  return inCodingOrder(
+    previewed.map((plan) => {
+      const kept = replacements.get(plan);
+      const isException = kept && job.options.gzip === 'content' && !names.has(plan.input);
+      return isException ? withRemark(kept, names.exceptions.get(plan.input)) : (kept ?? plan);
+    }),
+  );
 }

@@ -12,6 +12,8 @@ import type { Piece } from './sink.js';
 
 /** A shorter stretch shares a frame with its like. */
 const OWN_FRAME_BYTES = 256 * 1024;
+/** A header this long is worth a word where it outweighs the samples. */
+const LONG_HEADER_BYTES = 64 * 1024;
 const GPX_MODES: Mode[] = ['gpx', 'same-lane', 'high-first', 'residual'];
 
 export interface PlannedFile {
@@ -55,6 +57,17 @@ function recogniseInput(input: Input, options: CodingOptions): Recognition {
   }
 }
 
+/** Why a file may show a general mode though it has samples. */
+function mostlyNoSamples(size: number, regions: Region[], mode: Mode): string | undefined {
+  const [first] = regions;
+  if (!first || first.shape.kind === 'sequence' || ['zstd', 'store', 'grammar'].includes(mode))
+    return undefined;
+  const rest = regions.reduce((left, { length }) => left - length, size);
+  if (rest < Math.max(LONG_HEADER_BYTES, size / 2)) return undefined;
+  const samples = first.shape.kind === 'volume' ? 'image' : 'samples';
+  return `Most of it lies outside its ${samples}, and is coded as plain bytes.`;
+}
+
 /** Each series by position, then the rest as they were found. */
 export function inCodingOrder(files: PlannedFile[]): PlannedFile[] {
   return files.sort(({ series: a }, { series: b }) =>
@@ -90,7 +103,9 @@ export class Planner {
       series: series && { number: this.seriesNumber(series.key), position: series.position },
       regions,
       mode: applies ? asked : 'auto',
-      reason: [refusal, reason].filter(Boolean).join(' ') || undefined,
+      reason:
+        [refusal, reason, mostlyNoSamples(input.size, regions, asked)].filter(Boolean).join(' ') ||
+        undefined,
     };
   }
 
@@ -137,10 +152,11 @@ export function* piecesOf(file: PlannedFile): Generator<PlannedPiece> {
   for (const region of coverFile(regions, file.input.size)) {
     // Headers and tails are no samples, whatever the file's mode.
     const isHeader = regions.length > 0 && region.shape.kind === 'bytes' && !usesGrammar(file);
-    const mode = isHeader ? 'zstd' : file.mode;
+    const mode = isHeader ? 'auto' : file.mode;
+    const ownGroup = isHeader ? `${group} headers` : group;
     for (const piece of cutIntoBlocks(region)) {
       const shares = isPart || piece.length < OWN_FRAME_BYTES;
-      yield { ...piece, mode, group: shares ? group : undefined };
+      yield { ...piece, mode, group: shares ? ownGroup : undefined };
     }
   }
 }
