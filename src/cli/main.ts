@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { causeOf } from '../engine/errors.js';
 import { ColdframeError, VERSION } from '../engine/index.js';
 import { printable } from '../engine/wording.js';
+import { exactArguments } from './arguments.js';
 import { EXIT_BY_ERROR, Exit } from './command.js';
 import { addMachineCommands } from './machine-commands.js';
 import { repairHint } from './outcomes.js';
@@ -47,4 +48,4 @@ setTimeout(
 // A failed write is met where it is awaited. If a failure cannot be printed, the exit code tells.
 const ignore = (): void => undefined;
 for (const stream of [process.stdout, process.stderr]) stream.on('error', ignore);
-program.parseAsync().catch(fail).catch(ignore);
+program.parseAsync(exactArguments(), { from: 'user' }).catch(fail).catch(ignore);

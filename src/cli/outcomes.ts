@@ -5,11 +5,11 @@ import type {
   ExtractReport,
   FileReport,
   Listing,
-  Omission,
   PackReport,
   RemoveReport,
   VerifyReport,
 } from '../engine/index.js';
+import { omissionLines } from '../engine/export/omissions.js';
 import { hasDifferences } from '../engine/jobs/against.js';
 import { insideSentence } from '../engine/jobs/archive-place.js';
 import { counted, grouped, protectionSentence, ratio, sized } from '../engine/wording.js';
@@ -18,13 +18,6 @@ import { factTable, fileTable } from './tables.js';
 
 const isFile = ({ type }: FileReport): boolean => type === 'file';
 const seconds = (milliseconds: number): string => `${(milliseconds / 1000).toFixed(2)} s`;
-
-export function omissionLines(omitted: Omission[]): string[] {
-  return omitted.map(
-    ({ path, reason, missing }) =>
-      `${missing ? 'Not in the archive' : 'Left out'}: ${path}: ${reason}`,
-  );
-}
 
 export function damageLines(damage: Damage[]): string[] {
   return damage.map(({ what }) => `Damage: ${what}`);

@@ -1,6 +1,6 @@
-import { closeSync, lstatSync, openSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { Option, type Command } from 'commander';
-import { alreadyExists, attempt } from '../engine/errors.js';
+import { omissionLines } from '../engine/export/omissions.js';
+import { requireReportPlace } from '../engine/export/save-report.js';
 import {
   ColdframeError,
   REPORT_FORMATS,
@@ -9,6 +9,7 @@ import {
   info,
   list,
   report,
+  saveReport,
   verify,
 } from '../engine/index.js';
 import type {
@@ -20,6 +21,7 @@ import type {
   VerifyOptions,
 } from '../engine/index.js';
 import { pathText } from '../engine/path-text.js';
+import { diskPath } from './arguments.js';
 import { Exit, action, type Outcome } from './command.js';
 import {
   byteRange,
@@ -68,43 +70,24 @@ type ReportFlags = ReportOptions & {
   force?: boolean;
 };
 
-function requireFreeName(output: string, archive: string, force = false): void {
-  const inode = (path: string): bigint | undefined =>
-    attempt(`open ${path}`, () => statSync(path, { bigint: true, throwIfNoEntry: false })?.ino);
-  if (inode(output) === undefined) return;
-  if (inode(output) === inode(archive)) {
-    throw new ColdframeError('usage', 'The report cannot replace its archive.');
-  }
-  if (!force) throw alreadyExists(output);
-}
-
-/** Half a list of checksums would pass its check, so none is left behind. */
-function writeWhole(path: string, bytes: Uint8Array, force = false): void {
-  const descriptor = openSync(path, force ? 'w' : 'wx');
-  try {
-    writeFileSync(descriptor, bytes);
-  } catch (error) {
-    if (lstatSync(path).isFile()) rmSync(path);
-    throw error;
-  } finally {
-    closeSync(descriptor);
-  }
-}
-
 async function reportOutcome(archive: string, flags: ReportFlags): Promise<Outcome> {
-  const { format, output, force } = flags;
-  if (output !== undefined) requireFreeName(output, archive, force);
-  const { bytes, damaged } = await report(archive, format, flags);
-  if (output !== undefined) attempt(`write ${output}`, () => writeWhole(output, bytes, force));
+  const { format, output } = flags;
+  if (output !== undefined) requireReportPlace(archive, output, flags);
+  const { bytes, damaged, omitted } = await report(archive, format, flags);
+  if (output !== undefined) saveReport(archive, output, bytes, flags);
+  const missing = omitted.filter((one) => one.missing);
   return {
-    json: { format, damaged, output, text: output === undefined ? pathText(bytes) : null },
+    json: { format, damaged, omitted, output, text: output === undefined ? pathText(bytes) : null },
     document: output === undefined ? bytes : undefined,
     summary:
       output === undefined
         ? []
         : [`Wrote ${output}. It lists paths, which can identify a patient.`],
-    problems: damaged ? [`${archive} is damaged. "coldframe verify" says where.`] : [],
-    exit: damaged ? Exit.damage : Exit.done,
+    problems: [
+      ...omissionLines(missing),
+      ...(damaged ? [`${archive} is damaged. "coldframe verify" says where.`] : []),
+    ],
+    exit: damaged ? Exit.damage : missing.length > 0 ? Exit.incomplete : Exit.done,
   };
 }
 
@@ -126,7 +109,8 @@ export function addReadCommands(program: Command): void {
     withQuietFlag(
       withScanFlags(reading('verify <archive>', 'check every byte, and decode every file')),
     ).option('--against <source...>', 'also compare with the originals, by their bytes'),
-    async ([archive], flags) => verifyOutcome(await verify(archive, flags)),
+    async ([archive], flags) =>
+      verifyOutcome(await verify(archive, { ...flags, against: flags.against?.map(diskPath) })),
   );
 
   action<[string, string[]], ExtractOptions & { output: string }>(
@@ -160,7 +144,7 @@ export function addReadCommands(program: Command): void {
           .makeOptionMandatory(),
       )
       .option('-o, --output <file>', 'write it here, not to standard output', outputPath)
-      .option('--force', 'replace that file'),
+      .option('--force', 'replace that file, unless it is an archive'),
     ([archive], flags) => reportOutcome(archive, flags),
   );
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { add, compare, pack, remove } from '../engine/index.js';
 import type { AddOptions, CompareOptions, PackOptions, RemoveOptions } from '../engine/index.js';
+import { archivedPaths, diskPath } from './arguments.js';
 import { action } from './command.js';
 import {
   byteSize,
@@ -25,7 +26,7 @@ export function addWriteCommands(program: Command): void {
       .description('pack files and folders into a new archive, and check that they come back')
       .option('--force', 'replace an existing archive'),
     async ([sources], flags) =>
-      packOutcome(await pack(sources, flags.output, codingOptions(flags))),
+      packOutcome(await pack(sources.map(diskPath), flags.output, codingOptions(flags))),
   );
 
   action<[string, string[]], CodingFlags<AddOptions>>(
@@ -33,7 +34,7 @@ export function addWriteCommands(program: Command): void {
       .description('append new files to an archive')
       .option('--replace', 'take files that have changed; their earlier versions stay'),
     async ([archive, sources], flags) =>
-      packOutcome(await add(archive, sources, codingOptions(flags))),
+      packOutcome(await add(archive, sources.map(diskPath), codingOptions(flags))),
   );
 
   action<[string, string[]], RemoveOptions>(
@@ -41,7 +42,8 @@ export function addWriteCommands(program: Command): void {
       .description('erase files, and their earlier versions, from an archive')
       .option('--memory <size>', 'the memory budget, such as 512M', byteSize)
       .option('--dry-run', 'say what would happen, and change nothing'),
-    async ([archive, paths], flags) => removeOutcome(await remove(archive, paths, flags)),
+    async ([archive, paths], flags) =>
+      removeOutcome(await remove(archive, await archivedPaths(archive, paths), flags)),
   );
 
   action<[string[]], CodingFlags<CompareOptions> & { sample?: number }>(
@@ -49,7 +51,10 @@ export function addWriteCommands(program: Command): void {
       .description('show the size and time of every mode that applies')
       .option('--sample <size>', 'how much of each kind of data to code (default: 64M)', byteSize),
     async ([sources], flags) => {
-      const trials = await compare(sources, { ...codingOptions(flags), sampleBytes: flags.sample });
+      const trials = await compare(sources.map(diskPath), {
+        ...codingOptions(flags),
+        sampleBytes: flags.sample,
+      });
       return {
         json: { trials },
         summary: trials.length > 0 ? trialTable(trials) : ['There is no data to code.'],

@@ -1,6 +1,7 @@
 // All that is exported here is promised for good: see docs/compatibility.md.
 export type { Score } from './codecs/encoder.js';
 export { ColdframeError, type ErrorKind } from './errors.js';
+export { saveReport } from './export/save-report.js';
 export type * from './inspect/views.js';
 export { add } from './jobs/add.js';
 export { checkLayout } from './jobs/check-options.js';

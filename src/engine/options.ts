@@ -112,3 +112,8 @@ export interface ExtractOptions extends ReadOptions {
   /** Say what would happen, and write nothing. */
   dryRun?: boolean;
 }
+
+export interface SaveOptions {
+  /** Replace a file of that name, unless it is an archive. */
+  force?: boolean;
+}

@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { PathText } from './reports.js';
+import { printable } from './wording.js';
 
 const ESCAPE_BASE = 0xdc00;
 const ESCAPED_BYTE = /([\udc80-\udcff])/u;
@@ -79,5 +80,6 @@ export function unescapedPath(text: string): PathText {
     const code = parseInt(part.slice(1), 16);
     return part.startsWith('x') ? Buffer.of(code) : Buffer.from(String.fromCharCode(code));
   });
-  return pathText(Buffer.concat(parts));
+  const path = pathText(Buffer.concat(parts));
+  return printable(path) === printable(text) ? path : text;
 }

@@ -65,6 +65,7 @@ describe('the command line', () => {
     expect(json('report', 'a.cfa', '--format', 'csv')).toEqual({
       format: 'csv',
       damaged: false,
+      omitted: [],
       output: null,
       text: expect.stringContaining(
         'path,type,kind,format,mode,originalBytes,frameBytes,modelBytes,payloadBytes,otherBytes,encodeMs,recoveryMs,check,modified,sha256'.replace(

@@ -1,15 +1,24 @@
 import { pathBytes } from '../path-text.js';
-import type { PathText } from '../reports.js';
+import type { Omission, PathText } from '../reports.js';
+import { printable } from '../wording.js';
+import { omissionLines } from './omissions.js';
 
 const ESCAPES: Record<string, string> = { '\\': '\\\\', '\n': '\\n', '\r': '\\r' };
 
-/** The lines that `sha256sum -c` and `md5sum -c` read. A leading backslash marks an escaped name. */
-export function checksumList(files: { path: PathText; hash: string }[]): Buffer {
+/**
+ * The lines that `sha256sum -c` and `md5sum -c` read. A leading backslash marks an escaped name.
+ * What was never packed comes first, in comments.
+ */
+export function checksumList(
+  files: { path: PathText; hash: string }[],
+  omitted: Omission[],
+): Buffer {
+  const comments = omissionLines(omitted).map((line) => `# ${printable(line)}\n`);
   const lines = files.map(({ path, hash }) => {
     // Alone, a dash would mean standard input.
     const name = path === '-' ? './-' : path;
     const escaped = name.replace(/[\\\n\r]/g, (character) => ESCAPES[character] ?? character);
     return `${escaped === name ? '' : '\\'}${hash}  ${escaped}\n`;
   });
-  return pathBytes(lines.join(''));
+  return pathBytes(comments.join('') + lines.join(''));
 }

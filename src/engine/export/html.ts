@@ -8,24 +8,31 @@ body { font: 14px/1.45 system-ui, sans-serif; color: #1b2430; margin: 2rem; }
 h1 { font-size: 1.5rem; } h2 { font-size: 1.1rem; margin-top: 2rem; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { text-align: left; vertical-align: top; padding: .25rem .6rem; border-bottom: 1px solid #d5dae1; }
-td { overflow-wrap: anywhere; } .number { text-align: right; white-space: nowrap; }
-.hash { font: 11px ui-monospace, monospace; } .bad { color: #b3261e; font-weight: 600; }
-@media print { body { margin: 0; font-size: 9pt; } }`;
+.path { max-width: 40vw; overflow-wrap: break-word; }
+.word { white-space: nowrap; } .number { text-align: right; white-space: nowrap; }
+.hash { font: 11px ui-monospace, monospace; min-width: 32ch; overflow-wrap: anywhere; } .bad { color: #b3261e; font-weight: 600; }
+@page { size: landscape; }
+@media print { body { margin: 0; font-size: 8pt; } .hash { font-size: 6pt; } th, td { padding: .2rem .3rem; } }`;
 
 const text = (value: string): string => escapeHtml(printable(value));
 const milliseconds = (value: number | null): string => value?.toFixed(1) ?? '';
 
-const COLUMNS: [heading: string, style: string, cell: (file: FileReport) => string][] = [
-  ['Path', '', (file) => file.path],
+function hashesOf({ sha256, gzip }: FileReport): string[] {
+  if (!gzip) return [sha256 ?? ''];
+  return ['Gzip file:', gzip.gzipSha256, 'Its content:', gzip.contentSha256];
+}
+
+const COLUMNS: [heading: string, style: string, cell: (file: FileReport) => string | string[]][] = [
+  ['Path', 'path', (file) => file.path],
   ['Format', '', (file) => file.format],
-  ['Mode', '', (file) => file.mode ?? ''],
+  ['Mode', 'word', (file) => file.mode ?? ''],
   ['Original bytes', 'number', (file) => grouped(file.originalBytes)],
   ['Frame bytes', 'number', (file) => grouped(file.frameBytes)],
   ['Ratio', 'number', (file) => ratio(file.originalBytes, file.frameBytes)],
   ['Encode ms', 'number', (file) => milliseconds(file.encodeMs)],
   ['Recovery ms', 'number', (file) => milliseconds(file.recoveryMs)],
-  ['Check', '', (file) => file.check.replace('-', ' ')],
-  ['SHA-256', 'hash', (file) => file.sha256 ?? ''],
+  ['Check', 'word', (file) => file.check.replace('-', ' ')],
+  ['SHA-256', 'hash', hashesOf],
 ];
 
 function verdict(info: ArchiveInfo, files: FileReport[]): string {
@@ -51,7 +58,8 @@ function list(heading: string, items: string[]): string {
 
 function fileRow(file: FileReport): string {
   const cells = COLUMNS.map(
-    ([, style, cell]) => `<td${style && ` class="${style}"`}>${text(cell(file))}</td>`,
+    ([, style, cell]) =>
+      `<td${style && ` class="${style}"`}>${[cell(file)].flat().map(text).join('<br>')}</td>`,
   );
   return `<tr${file.check === 'damaged' ? ' class="bad"' : ''}>${cells.join('')}</tr>`;
 }

@@ -7,7 +7,7 @@ import { csvReport } from '../export/csv.js';
 import { htmlReport } from '../export/html.js';
 import type { ReadOptions } from '../options.js';
 import { byPath } from '../path-text.js';
-import type { FileReport, PathText } from '../reports.js';
+import type { FileReport, Omission, PathText } from '../reports.js';
 import { runJob, type Job } from './job.js';
 import { info } from './read.js';
 import { recoverFiles, totalBytes } from './recover.js';
@@ -26,6 +26,8 @@ export interface Report {
   bytes: Uint8Array;
   /** Whether damage was met. A list of MD5s then lacks the damaged files. */
   damaged: boolean;
+  /** What was never packed. The report names it too. */
+  omitted: Omission[];
 }
 
 async function checksums(archive: Archive, format: ReportFormat, job: Job): Promise<Report> {
@@ -44,7 +46,8 @@ async function checksums(archive: Archive, format: ReportFormat, job: Job): Prom
     });
   }
   const damaged = hashes.length < files.length || archive.damage.length > 0;
-  return { bytes: checksumList(hashes.sort(byPath)), damaged };
+  const { omitted } = archive.catalog;
+  return { bytes: checksumList(hashes.sort(byPath), omitted), damaged, omitted };
 }
 
 export async function report(
@@ -64,7 +67,8 @@ export async function report(
     ? { ...(await info(archive, options)), entries: options.entries }
     : await verify(archive, options);
   return {
-    bytes: format === 'csv' ? csvReport(entries) : htmlReport(facts, entries),
+    bytes: format === 'csv' ? csvReport(entries, facts.omitted) : htmlReport(facts, entries),
+    omitted: facts.omitted,
     damaged: facts.damage.length > 0 || entries.some(({ check }) => check === 'damaged'),
   };
 }
