@@ -6,6 +6,8 @@ import { summaryOf } from './summary.js';
 import type { Table } from './table.js';
 import { inWindowWords } from './window-words.js';
 
+const FIRST_GLANCE_MS = 500;
+
 export function archiveHandlers(
   archives: Archives,
 ): Handlers<'open' | 'rows' | 'seekRow' | 'spanRows' | 'detail' | 'tally'> {
@@ -13,8 +15,12 @@ export function archiveHandlers(
   return {
     async open({ archive, commit }) {
       const open = await archives.open(archive, commit);
-      // The table is built while the window draws the rest. A failure comes with its first page.
-      setImmediate(() => open.table().catch(() => undefined));
+      // The table is built while the window draws the rest, and its search while the user reads.
+      // A failure comes with its first page.
+      setImmediate(async () => {
+        const table = await open.table().catch(() => null);
+        setTimeout(() => table?.prepareSearch(), FIRST_GLANCE_MS).unref();
+      });
       return summaryOf(open);
     },
 

@@ -40,6 +40,8 @@ export function noTotals(): Totals {
   };
 }
 
+const NO_FIGURES: Figures = noTotals();
+
 function addFiles(sum: Totals, figures: Figures, files: number): void {
   if (files === 0) return;
   if (sum.kind !== figures.kind) sum.kind = sum.files === 0 ? figures.kind : null;
@@ -101,6 +103,19 @@ export class FilteredTree {
 
   shows(node: TreeNode): boolean {
     return this.shown[node.id] === 1;
+  }
+
+  /** A series of which one file is shown gives way to that file. */
+  hasRow(node: TreeNode): boolean {
+    return this.shows(node) && (node.type !== 'series' || this.totals[node.id]?.files !== 1);
+  }
+
+  figuresOf(node: TreeNode): Figures {
+    return (node.type === 'file' ? node.entry : this.totals[node.id]) ?? NO_FIGURES;
+  }
+
+  statusOf(node: TreeNode): Status | null {
+    return (this.totals[node.id] ?? node).status;
   }
 
   /** Whether it is shown for its own sake. */

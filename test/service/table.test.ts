@@ -77,6 +77,27 @@ test('each row sums the matching files below it, and selects those and no others
   );
 });
 
+test('a row is found by its place and its place by the row, however the tree is folded', () => {
+  const choices = fc.record({
+    filter: someFilter,
+    descending: fc.boolean(),
+    allOpen: fc.boolean(),
+    folded: fc.array(fc.tuple(fc.nat(20), fc.boolean())),
+  });
+  fc.assert(
+    fc.property(someFiles, choices, (files, chosen) => {
+      const table = tableOf(files);
+      const query: TableQuery = { ...BY_PATH, ...chosen, sort: 'originalBytes' };
+      const { rows, total } = table.page(query, 0);
+      expect(rows).toHaveLength(total);
+      rows.forEach((row, index) => {
+        expect(table.seek(query, row.id, 0)).toEqual({ index, row });
+        expect(rows[index + 1]?.above.at(-1) === row.id).toBe(row.open === true);
+      });
+    }),
+  );
+});
+
 test('folders come first, and numbers count by their value', () => {
   const table = tableOf(['Run-3', 'run-10', 'run-2', 'z/a'].map((path) => fileOf(path)));
   expect(pathsOf(rowsOf(table))).toEqual(['z', 'z/a', 'run-2', 'Run-3', 'run-10']);
