@@ -153,10 +153,9 @@ export function* piecesOf(file: PlannedFile): Generator<PlannedPiece> {
     // Headers and tails are no samples, whatever the file's mode.
     const isHeader = regions.length > 0 && region.shape.kind === 'bytes' && !usesGrammar(file);
     const mode = isHeader ? 'auto' : file.mode;
-    const ownGroup = isHeader ? `${group} headers` : group;
     for (const piece of cutIntoBlocks(region)) {
       const shares = isPart || piece.length < OWN_FRAME_BYTES;
-      yield { ...piece, mode, group: shares ? ownGroup : undefined };
+      yield { ...piece, mode, group: shares ? group : undefined };
     }
   }
 }
