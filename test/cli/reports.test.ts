@@ -65,13 +65,13 @@ describe('a report', () => {
     expect(withOmissions(entries, omitted)).toMatchObject([{ check: 'unchecked' }]);
   });
 
-  it("as HTML shows both of a gzip file's hashes, and breaks only hashes anywhere", async () => {
+  it("as HTML shows both of a gzip file's hashes, and breaks no words", async () => {
     const { archive, text } = await packed();
     const html = await text('html');
     const { gzip } = (await list(archive, { paths: ['study/b'] })).entries[0]!;
     expect(html).toContain(gzip!.gzipSha256);
     expect(html).toContain(gzip!.contentSha256);
-    expect(html.match(/\S+(?= \{[^}]*anywhere)/g)).toEqual(['.hash']);
+    expect(html).not.toContain('overflow-wrap: anywhere');
   });
 });
 

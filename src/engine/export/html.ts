@@ -8,9 +8,9 @@ body { font: 14px/1.45 system-ui, sans-serif; color: #1b2430; margin: 2rem; }
 h1 { font-size: 1.5rem; } h2 { font-size: 1.1rem; margin-top: 2rem; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { text-align: left; vertical-align: top; padding: .25rem .6rem; border-bottom: 1px solid #d5dae1; }
-.path { max-width: 40vw; overflow-wrap: break-word; }
+.path { max-width: max(32rem, 35vw); overflow-wrap: break-word; } th.number { white-space: normal; }
 .word { white-space: nowrap; } .number { text-align: right; white-space: nowrap; }
-.hash { font: 11px ui-monospace, monospace; min-width: 32ch; overflow-wrap: anywhere; } .bad { color: #b3261e; font-weight: 600; }
+.hash { font: 11px ui-monospace, monospace; color: #55606e; white-space: nowrap; } .bad { color: #b3261e; font-weight: 600; }
 @page { size: landscape; }
 @media print { body { margin: 0; font-size: 8pt; } .hash { font-size: 6pt; } th, td { padding: .2rem .3rem; } }`;
 
@@ -19,11 +19,10 @@ const milliseconds = (value: number | null): string => value?.toFixed(1) ?? '';
 
 function hashesOf({ sha256, gzip }: FileReport): string[] {
   if (!gzip) return [sha256 ?? ''];
-  return ['Gzip file:', gzip.gzipSha256, 'Its content:', gzip.contentSha256];
+  return [`${gzip.gzipSha256} gzip`, `${gzip.contentSha256} content`];
 }
 
-const COLUMNS: [heading: string, style: string, cell: (file: FileReport) => string | string[]][] = [
-  ['Path', 'path', (file) => file.path],
+const COLUMNS: [heading: string, style: string, cell: (file: FileReport) => string][] = [
   ['Format', '', (file) => file.format],
   ['Mode', 'word', (file) => file.mode ?? ''],
   ['Original bytes', 'number', (file) => grouped(file.originalBytes)],
@@ -32,7 +31,6 @@ const COLUMNS: [heading: string, style: string, cell: (file: FileReport) => stri
   ['Encode ms', 'number', (file) => milliseconds(file.encodeMs)],
   ['Recovery ms', 'number', (file) => milliseconds(file.recoveryMs)],
   ['Check', 'word', (file) => file.check.replace('-', ' ')],
-  ['SHA-256', 'hash', hashesOf],
 ];
 
 function verdict(info: ArchiveInfo, files: FileReport[]): string {
@@ -58,10 +56,11 @@ function list(heading: string, items: string[]): string {
 
 function fileRow(file: FileReport): string {
   const cells = COLUMNS.map(
-    ([, style, cell]) =>
-      `<td${style && ` class="${style}"`}>${[cell(file)].flat().map(text).join('<br>')}</td>`,
+    ([, style, cell]) => `<td${style && ` class="${style}"`}>${text(cell(file))}</td>`,
   );
-  return `<tr${file.check === 'damaged' ? ' class="bad"' : ''}>${cells.join('')}</tr>`;
+  const hashes = hashesOf(file).map((hash) => `<div class="hash">${text(hash)}</div>`);
+  const path = `<td class="path">${text(file.path)}${hashes.join('')}</td>`;
+  return `<tr${file.check === 'damaged' ? ' class="bad"' : ''}>${path}${cells.join('')}</tr>`;
 }
 
 /** One page with no script and nothing to fetch. */
@@ -95,7 +94,7 @@ ${list(
 )}
 <h2>Files</h2>
 <p>This record lists paths, which can identify a patient.</p>
-<table><thead><tr>${COLUMNS.map(([heading, style]) => `<th scope="col"${style === 'number' ? ' class="number"' : ''}>${heading}</th>`).join('')}</tr></thead>
+<table><thead><tr><th scope="col">Path and SHA-256</th>${COLUMNS.map(([heading, style]) => `<th scope="col"${style === 'number' ? ' class="number"' : ''}>${heading}</th>`).join('')}</tr></thead>
 <tbody>${files.map(fileRow).join('\n')}</tbody></table>
 ${list(
   'Links',
