@@ -54,8 +54,8 @@ function list(heading: string, items: string[]): string {
   return `<h2>${heading}</h2><ul>${items.map((item) => `<li>${text(item)}</li>`).join('')}</ul>`;
 }
 
-function fileRow(file: FileReport): string {
-  const cells = COLUMNS.map(
+function fileRow(file: FileReport, columns: typeof COLUMNS): string {
+  const cells = columns.map(
     ([, style, cell]) => `<td${style && ` class="${style}"`}>${text(cell(file))}</td>`,
   );
   const hashes = hashesOf(file).map((hash) => `<div class="hash">${text(hash)}</div>`);
@@ -66,6 +66,7 @@ function fileRow(file: FileReport): string {
 /** One page with no script and nothing to fetch. */
 export function htmlReport(info: ArchiveInfo, entries: FileReport[]): Buffer {
   const files = entries.filter(({ type }) => type === 'file');
+  const columns = COLUMNS.filter(([, , cell]) => files.some((file) => cell(file) !== ''));
   const name = text(basename(info.archive));
   const facts = {
     Commit: `${info.commit} of ${info.commits.length}, made ${info.commits[info.commit - 1]?.time ?? ''}`,
@@ -94,8 +95,8 @@ ${list(
 )}
 <h2>Files</h2>
 <p>This record lists paths, which can identify a patient.</p>
-<table><thead><tr><th scope="col">Path and SHA-256</th>${COLUMNS.map(([heading, style]) => `<th scope="col"${style === 'number' ? ' class="number"' : ''}>${heading}</th>`).join('')}</tr></thead>
-<tbody>${files.map(fileRow).join('\n')}</tbody></table>
+<table><thead><tr><th scope="col">Path and SHA-256</th>${columns.map(([heading, style]) => `<th scope="col"${style === 'number' ? ' class="number"' : ''}>${heading}</th>`).join('')}</tr></thead>
+<tbody>${files.map((file) => fileRow(file, columns)).join('\n')}</tbody></table>
 ${list(
   'Links',
   links.map(({ path, linkTarget }) => `${path} → ${linkTarget}`),
