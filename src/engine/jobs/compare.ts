@@ -1,7 +1,8 @@
 import { DATA_KINDS, MODES, type Mode } from '../modes.js';
 import type { CompareOptions } from '../options.js';
 import type { ModeTrial } from '../reports.js';
-import { GzipPreviews } from './gzip-preview.js';
+import { predictGzips } from './estimate/gzips.js';
+import { readablePart } from './gzip-preview.js';
 import { runJob, type Job } from './job.js';
 import { Planner, modeApplies, type PlannedFile } from './plan.js';
 import { scan } from './scan.js';
@@ -23,7 +24,7 @@ async function tryMode(
     ...file,
     mode: modeApplies(mode, file.regions) ? mode : 'auto',
   }));
-  const { files, frameBytes } = await packOnTrial(plans, planner, job);
+  const { files, frameBytes } = await packOnTrial(plans, { planner, job });
   return {
     frameBytes,
     encodeMs: files.reduce((sum, { encodeMs }) => sum + encodeMs, 0),
@@ -38,13 +39,12 @@ export function compare(sources: string[], options: CompareOptions = {}): Promis
   return runJob(options, async (job) => {
     job.pool.start();
     const planner = new Planner(job);
-    const gzips = new GzipPreviews(planner);
     const found = await planner.plan((await scan(sources, job)).files);
-    const plans = options.gzip === 'store' ? found : await gzips.lookInside(found, job);
+    const { plans } = await predictGzips(found, { planner, job });
     const trials: ModeTrial[] = [];
     for (const kind of DATA_KINDS) {
       const files = plans.filter((plan) => plan.kind === kind);
-      const sample = sampleOf(files, sampleBytes).map((plan) => gzips.measure(plan).plan);
+      const sample = sampleOf(files, sampleBytes).map((plan) => readablePart(plan));
       // Untimed, or the workers' start would count as the first mode's, and be scaled up with it.
       if (bytesOf(sample) > 0) await tryMode(sampleOf(sample, WARM_UP_BYTES), 'auto', planner, job);
       for (const mode of modes) {

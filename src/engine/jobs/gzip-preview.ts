@@ -1,13 +1,18 @@
-import { readContent } from '../codecs/gzip/inflated.js';
-import { TRAILER_BYTES } from '../codecs/gzip/member.js';
+import { InflatedSource, readContent } from '../codecs/gzip/inflated.js';
 import { FILE_START, type Checkpoint } from '../codecs/gzip/stretch.js';
 import type { ByteSource } from '../layout/byte-source.js';
-import type { PathText } from '../reports.js';
 import { InflatedInput } from './gzip-input.js';
+import { bgzfContentBytes, endsAsBgzf, statedBytes } from './gzip-trailers.js';
 import { DiskInput } from './input.js';
-import type { Job } from './job.js';
-import { inCodingOrder, type PlannedFile, type Planner } from './plan.js';
+import type { PlannedFile, Planner } from './plan.js';
 import { firstBytes } from './trial.js';
+
+/** The share by which deflate can make its content longer. */
+const MOST_GROWTH = 0.01;
+/** How many times better a whole file may compress than its start does. */
+const MOST_MISJUDGED = 4;
+/** A file up to this size whose trailer cannot be believed is read to its end. */
+const READ_THROUGH_BYTES = 8 * 1024 * 1024;
 
 export type GzipPlan = PlannedFile & { input: DiskInput };
 
@@ -29,13 +34,22 @@ function readUntil(file: ByteSource, contentBytes: number): Checkpoint {
   return reached;
 }
 
-/** The size that the last member states, unless the file's start shows that there must be more. */
-export function likelyContentBytes(file: ByteSource): number {
+/** Whether the file's end is that of a whole gzip file with this much content. */
+export function trailerFits(file: ByteSource, contentBytes: number): boolean {
+  return endsAsBgzf(file) || statedBytes(file, contentBytes) === contentBytes;
+}
+
+/** The size of the content, as far as a few reads can tell. It throws if they show the file broken. */
+function likelyContentBytes(file: ByteSource): number {
   const { fileOffset, contentOffset, inTail } = readUntil(file, 1);
   if (fileOffset === file.size || inTail) return contentOffset;
-  const stated = Buffer.from(file.read(file.size - TRAILER_BYTES, TRAILER_BYTES)).readUInt32LE(4);
-  if (stated >= Math.max(file.size, contentOffset)) return stated;
-  return Math.ceil((contentOffset * file.size) / fileOffset);
+  if (endsAsBgzf(file)) return Math.max(contentOffset, bgzfContentBytes(file));
+  const extrapolated = Math.ceil((contentOffset * file.size) / fileOffset);
+  const stated = statedBytes(file, extrapolated);
+  // The trailer counts only the last member, and a file that is cut off ends in any four bytes.
+  const least = Math.max(contentOffset, file.size * (1 - MOST_GROWTH));
+  if (stated >= least && stated <= extrapolated * MOST_MISJUDGED) return stated;
+  return file.size <= READ_THROUGH_BYTES ? new InflatedSource(file).size : extrapolated;
 }
 
 /** How a gzip file's content would be planned, judged from its two ends. Undefined for other files. */
@@ -49,39 +63,13 @@ export function previewGzip(plan: PlannedFile, planner: Planner): PlannedFile | 
   }
 }
 
-/** A part of a trial's sample, and how much of a file on disk it stands for. */
-export interface SampledContent {
-  plan: PlannedFile;
-  gzipBytes: number;
-}
-
-/** Lets a trial code the content of gzip files without reading all of them first. */
-export class GzipPreviews {
-  /** The gzip files that were looked into, by path. */
-  readonly files = new Map<PathText, DiskInput>();
-
-  constructor(private readonly planner: Planner) {}
-
-  /** The plans, with the content of each readable gzip file in its place. */
-  async lookInside(plans: PlannedFile[], job: Job): Promise<PlannedFile[]> {
-    const inside: PlannedFile[] = [];
-    for (const plan of plans) {
-      const content = previewGzip(plan, this.planner);
-      if (content && isGzipPlan(plan)) this.files.set(plan.input.attributes.path, plan.input);
-      inside.push(content ?? plan);
-      await job.advance();
-    }
-    return inCodingOrder(inside);
+/** The start of a plan, for a trial. The size of a gzip file's content may have been a guess. */
+export function readablePart({ previewOf, ...plan }: PlannedFile, most = Infinity): PlannedFile {
+  let size = Math.min(plan.input.size, most);
+  try {
+    if (previewOf) size = Math.min(size, readUntil(previewOf.probe(), size).contentOffset);
+  } catch {
+    // The trial leaves out a file that it cannot read.
   }
-
-  /** A content's size was a guess, so a sample of it is cut to what is really there. */
-  measure(plan: PlannedFile): SampledContent {
-    const { input } = plan;
-    const file = this.files.get(input.attributes.path);
-    if (!file) return { plan, gzipBytes: input.size };
-    const { fileOffset, contentOffset } = readUntil(file.probe(), input.size);
-    const size = Math.min(contentOffset, input.size);
-    const gzipBytes = size < contentOffset ? (fileOffset * size) / contentOffset : fileOffset;
-    return { plan: { ...plan, input: firstBytes(input, size) }, gzipBytes };
-  }
+  return { ...plan, input: firstBytes(plan.input, size) };
 }

@@ -1,6 +1,5 @@
 /** The work on gzip files that the pool's threads do. */
 import { createHash } from 'node:crypto';
-import { sha256 } from '../archive/frame.js';
 import { DEFAULT_CODEC_OPTIONS } from '../codecs/encoder.js';
 import { Checkpoints, readContent } from '../codecs/gzip/inflated.js';
 import { BrokenGzip } from '../codecs/gzip/member.js';
@@ -26,6 +25,7 @@ import { causeOf, messageOf } from '../errors.js';
 import { sourceOf, type ByteSource } from '../layout/byte-source.js';
 import { diskProbe } from '../layout/disk-probe.js';
 import { CHANGED, NOT_WORTH_IT, TOO_MANY_CORRECTIONS, type Refusal } from './gzip-refusal.js';
+import { tryGzip } from './gzip-trial.js';
 import type { PlannedPiece } from './plan.js';
 
 /** Long enough to make its history and its task cheap, and short enough to share out a genome. */
@@ -182,23 +182,6 @@ function describeSpan({ location, size, from, to, budgetBytes }: SpanTask): Span
   return CHANGED;
 }
 
-export interface GzipTrial extends SpanRecipe {
-  gzipBytes: number;
-  /** One reading and hashing of the same stretch. */
-  scanMs: number;
-}
-
-/** Does to a file's first stretch what `pack` would do to all of it. */
-function tryFirstStretch(task: GzipFile): GzipTrial | Refusal {
-  const started = performance.now();
-  const [stretch] = stretchesFrom(diskProbe(task.location, task.size), FILE_START);
-  if (!stretch) return CHANGED;
-  for (const form of [stretch.source, contentOf(stretch)]) sha256(form);
-  const scanMs = performance.now() - started;
-  const span = describeSpan({ ...task, from: FILE_START, to: stretch.next, budgetBytes: Infinity });
-  return 'refusal' in span ? span : { ...span, scanMs, gzipBytes: stretch.next.fileOffset };
-}
-
 export interface RebuiltStretch {
   bytes: Uint8Array;
   recoveryMs: number;
@@ -219,6 +202,6 @@ export const GZIP_TASKS = {
   scanGzip: orRefusal(scanGzip),
   estimateContent: orRefusal(estimateContent),
   describeSpan: orRefusal(describeSpan),
-  tryFirstStretch: orRefusal(tryFirstStretch),
+  tryGzip: orRefusal(tryGzip),
   rebuildGzip,
 };

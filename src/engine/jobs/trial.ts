@@ -1,8 +1,8 @@
+import type { UnsealedFrame } from '../archive/frame.js';
 import type { Input } from './input.js';
-import type { Job } from './job.js';
 import type { PackedFile } from './packed-file.js';
-import { Packer } from './packer.js';
-import type { PlannedFile, Planner } from './plan.js';
+import { Packer, type PackerSetup } from './packer.js';
+import type { PlannedFile } from './plan.js';
 import type { FrameOutput } from './sink.js';
 
 /** The sample is taken from this many places, in runs, as neighbours help each other. */
@@ -44,22 +44,27 @@ export function sampleOf(files: PlannedFile[], sampleBytes: number): PlannedFile
   }).flat();
 }
 
-/** Codes and checks files as `pack` would, and keeps only the count. */
-export async function packOnTrial(
-  plans: PlannedFile[],
-  planner: Planner,
-  job: Job,
-): Promise<{ files: PackedFile[]; frameBytes: number }> {
-  let [frames, frameBytes] = [0, 0];
-  const output: FrameOutput = {
-    get nextFrame() {
-      return frames;
-    },
-    append({ bytes }) {
-      frameBytes += bytes.length;
-      return frames++;
+export type TrialSetup = Pick<PackerSetup, 'job' | 'planner' | 'before'>;
+
+/** Takes frames, and keeps only their count. */
+export function countingOutput(firstFrame = 0): FrameOutput & { frameBytes: number } {
+  const output = {
+    nextFrame: firstFrame,
+    frameBytes: 0,
+    append({ bytes }: UnsealedFrame): number {
+      output.frameBytes += bytes.length;
+      return output.nextFrame++;
     },
   };
-  const { files } = await new Packer({ job, planner, output }).pack(plans);
-  return { files, frameBytes };
+  return output;
+}
+
+/** Codes and checks files as `pack` would, and writes nothing. */
+export async function packOnTrial(
+  plans: PlannedFile[],
+  setup: TrialSetup,
+): Promise<{ files: PackedFile[]; frameBytes: number }> {
+  const output = countingOutput(setup.before?.info().frames);
+  const { files } = await new Packer({ ...setup, output }).pack(plans);
+  return { files, frameBytes: output.frameBytes };
 }

@@ -1,0 +1,11 @@
+/** The items that share each key, in order of first appearance. Node 20 lacks `Map.groupBy`. */
+export function groupsOf<T>(items: T[], keyOf: (item: T) => unknown): T[][] {
+  const groups = new Map<unknown, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}

@@ -1,0 +1,86 @@
+// What an archive holds besides the frames of its files.
+import { createHash } from 'node:crypto';
+import { pageFrame } from '../../archive/catalog-format.js';
+import { toRow, type Attributes, type Entry } from '../../archive/entry.js';
+import { HEADER_BYTES } from '../../archive/header.js';
+import { Cover } from '../../archive/parity/cover.js';
+import { zstdCompress } from '../../codecs/zstd.js';
+import type { Omission } from '../../reports.js';
+import type { PlannedFile } from '../plan.js';
+import { bytesOf } from '../trial.js';
+import { spread, sum } from './costs.js';
+
+const CATALOG_COPIES = 2;
+const PAGE_ENTRIES = 64;
+const TRIED_PAGES = 32;
+/** The catalog's root before it lists anything, and the commit's record. */
+const ROOT_BYTES = 200;
+const PAGE_ROW_BYTES = 12;
+const NAMES_LEVEL = 3;
+
+function hashOf(text: string): string {
+  return createHash('sha256').update(text).digest('hex');
+}
+
+/** An entry that takes about as much room as the file's real one will. */
+function likelyEntry(plan: PlannedFile, index: number, share: number): Entry {
+  const { input, previewOf, kind, format, series, layout, regions } = plan;
+  const { size, attributes } = input;
+  const sha256 = hashOf(attributes.path);
+  const header = regions[0]?.offset ?? 0;
+  const scatter = parseInt(sha256.slice(0, 2), 16);
+  const content: Entry['content'] = {
+    ...{ size, sha256, kind, format, layout, mode: 'zstd' },
+    series: series?.number ?? null,
+    position: series?.position,
+    modelBytes: 0,
+    payloadBytes: Math.round(size * share) + scatter,
+    otherBytes: 0,
+    extents: [header, size - header].filter(Boolean).map((length) => [0, index * length, length]),
+    gzip: previewOf && {
+      kept: 'exact',
+      gzipBytes: previewOf.size,
+      gzipSha256: sha256,
+      contentBytes: size,
+      contentSha256: hashOf(sha256),
+      recipe: [[0, index * scatter, scatter]],
+    },
+  };
+  return { ...attributes, content };
+}
+
+function listingBytes<T>(items: T[], entryOf: (item: T, index: number) => Entry): number {
+  const starts = Array.from(
+    { length: Math.ceil(items.length / PAGE_ENTRIES) },
+    (_, page) => page * PAGE_ENTRIES,
+  );
+  const pages = spread(starts, TRIED_PAGES).map((start) =>
+    items.slice(start, start + PAGE_ENTRIES).map((item, index) => toRow(entryOf(item, index))),
+  );
+  const bytes = sum(pages, (rows) => pageFrame(rows).bytes.length + PAGE_ROW_BYTES);
+  return (bytes * items.length) / sum(pages, (rows) => rows.length) || 0;
+}
+
+export interface Listed {
+  plans: PlannedFile[];
+  /** Folders and links. */
+  others: Attributes[];
+  omitted: Omission[];
+}
+
+export function catalogBytes({ plans, others, omitted }: Listed, frameBytes: number): number {
+  const share = frameBytes / bytesOf(plans) || 0;
+  const names = Buffer.from(omitted.map(({ path }) => path).join('\n'));
+  const listing =
+    listingBytes([...others, ...plans], (item, index) =>
+      'input' in item ? likelyEntry(item, index, share) : item,
+    ) + zstdCompress(names, NAMES_LEVEL).length;
+  return CATALOG_COPIES * (ROOT_BYTES + listing);
+}
+
+/** By how much a commit of this many bytes makes the file grow, with its repair data. */
+export function growthBytes(commitBytes: number, percent: number, earlierBytes = 0): number {
+  const start = earlierBytes || HEADER_BYTES;
+  const end = start + Math.ceil(commitBytes);
+  return (percent > 0 ? Cover.atPercent(start, end, percent).end : end) - earlierBytes;
+}
