@@ -1,5 +1,6 @@
 import type { FileRow } from './archive.js';
 import type { EngineRequests } from './requests.js';
+import type { StepProgress } from './steps.js';
 import type { Progress } from './vocabulary.js';
 
 /** The requests that get the Running screen, keep the machine awake and hold the window open. */
@@ -46,6 +47,8 @@ export interface ProgressEvent {
   type: 'progress';
   request: keyof EngineRequests;
   progress: Progress;
+  /** Null for a request that is no job. */
+  step: StepProgress | null;
   /** The latest of the files that finished since the last event. */
   finished: FileRow[];
 }

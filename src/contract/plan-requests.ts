@@ -2,7 +2,13 @@ import { z } from 'zod';
 import type { Addition } from './archive.js';
 import { count, percent, type PickedPath } from './fields.js';
 import type { Page } from './paging.js';
-import { GZIP_CHOICES, type DestinationState, type PlannedFile, type PlanSummary } from './plan.js';
+import {
+  GZIP_CHOICES,
+  type DestinationState,
+  type Estimate,
+  type PlannedFile,
+  type PlanSummary,
+} from './plan.js';
 import { DATA_KINDS, MODES, type GzipForecast, type ModeTrial } from './vocabulary.js';
 
 const MAX_THREADS = 1024;
@@ -11,8 +17,9 @@ const mode = z.enum(MODES);
 const scan = z.strictObject({
   exclude: z.array(z.string().min(1)),
   followLinks: z.boolean(),
-  /** Corrections, by the layout that the scan inferred. */
-  layouts: z.record(z.string(), z.string()),
+  /** Pairs of a group's key, or of a path, and the layout stated for it. */
+  layoutByGroup: z.array(z.tuple([z.string(), z.string()])),
+  layoutByPath: z.array(z.tuple([z.string(), z.string()])),
 });
 export type ScanChoices = z.infer<typeof scan>;
 
@@ -34,13 +41,23 @@ export type CodingChoices = z.infer<typeof coding>;
 export function planSchemas(picked: PickedPath) {
   const plan = z.strictObject({ sources: z.array(picked('source')).min(1), scan });
   const codedPlan = plan.extend({ coding });
+  const files = plan.extend({ kind: z.enum([...DATA_KINDS, 'headerless']), search: z.string() });
   return {
     survey: plan,
-    plannedFiles: plan.extend({ kind: z.enum(DATA_KINDS), search: z.string(), offset: count }),
-    estimate: codedPlan,
+    plannedFiles: files.extend({ offset: count }),
+    savePlanned: files.extend({ output: picked('output').endsWith('.txt') }),
+    estimate: codedPlan.extend({
+      parity: percent.optional(),
+      addTo: picked('archive').optional(),
+      replace: z.boolean().optional(),
+    }),
     compareModes: codedPlan,
     timeGzip: codedPlan,
-    destination: z.strictObject({ path: z.union([picked('output'), picked('archive')]) }),
+    destination: z.strictObject({
+      path: z.union([picked('output'), picked('archive')]),
+      sources: plan.shape.sources,
+      adding: z.boolean(),
+    }),
 
     pack: codedPlan.extend({
       output: picked('output'),
@@ -59,7 +76,8 @@ export function planSchemas(picked: PickedPath) {
 export interface PlanReplies {
   survey: PlanSummary;
   plannedFiles: Page<PlannedFile>;
-  estimate: ModeTrial[];
+  savePlanned: undefined;
+  estimate: Estimate;
   compareModes: ModeTrial[];
   timeGzip: GzipForecast[];
   destination: DestinationState;

@@ -22,30 +22,63 @@ export interface KindPlan {
   findings: Page<Finding>;
 }
 
-/** Headerless files for which the scan inferred the same layout. */
-export interface InferredLayout {
-  inferred: string;
-  /** The layout in use, in words. */
-  summary: string;
-  /** Why the layout in use does not fit, if it does not. */
-  problem: string | null;
+/** Headerless files with the same inferred layout, or with none and the same extension. */
+export interface LayoutGroup {
+  key: string;
   files: number;
+  bytes: number;
+  /** One of the files that have the group's most common layout, which the next three describe. */
   example: string;
+  layout: string | null;
+  isStated: boolean;
+  summary: string;
+  /** How many of the files have another layout. */
+  exceptions: number;
+  /** A file that does not fit the layout stated for it. */
+  problem: { path: string; reason: string } | null;
+}
+
+/** A source that another one holds, and that is packed only as a part of that. */
+export interface NestedSource {
+  source: string;
+  within: string;
 }
 
 export interface PlanSummary extends Totals {
+  nested: NestedSource[];
   kinds: KindPlan[];
-  layouts: InferredLayout[];
+  /** Only the largest groups, and those with a problem. */
+  headerless: { files: number; groups: LayoutGroup[] };
   gzip: { files: number; bytes: number };
+  /** What the job will not be able to pack. */
   omitted: Page<Omission>;
+  /** What each pattern of Leave out matches. */
+  excluded: { glob: string; names: Page<string> }[];
 }
 
-export type PlannedFile = Omit<SurveyedFile, 'source'>;
+export interface PlannedFile extends Omit<SurveyedFile, 'source'> {
+  /** Null unless it is headerless. */
+  group: LayoutGroup | null;
+}
+
+export function factsOf({ format, summary, reason }: Omit<SurveyedFile, 'source'>): string {
+  return [format, summary, reason].filter(Boolean).join(' · ');
+}
+
+export interface Estimate {
+  /** What the job will write, with catalog and repair data. */
+  archiveBytes: number;
+  packMs: number;
+  sampled: boolean;
+}
 
 export interface DestinationState {
   exists: boolean;
   /** An interrupted job left its `.partial` file. */
   resumable: boolean;
   freeBytes: number | null;
+  /** Why the job would be refused. */
   problem: string | null;
+  /** The sources that the archive would lie inside. */
+  insideSources: string[];
 }

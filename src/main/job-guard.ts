@@ -24,9 +24,8 @@ export function guardJobs(window: BrowserWindow, supervisor: Supervisor): void {
   let blocker: number | null = null;
   let closing = false;
 
-  supervisor.on('progress', ({ request, progress: { doneBytes, totalBytes } }) => {
-    if (!isJob(request) || window.isDestroyed()) return;
-    window.setProgressBar(totalBytes > 0 ? doneBytes / totalBytes : INDETERMINATE);
+  supervisor.on('progress', ({ step }) => {
+    if (step && !window.isDestroyed()) window.setProgressBar(step.share || INDETERMINATE);
   });
 
   supervisor.on('busy', (busy) => {

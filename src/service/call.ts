@@ -1,6 +1,7 @@
-import type { ProgressEvent } from '../contract/events.js';
+import { isJob, type ProgressEvent } from '../contract/events.js';
 import type { EngineReplies } from '../contract/replies.js';
 import type { EngineRequests } from '../contract/requests.js';
+import { type Stage, StepCounter } from '../contract/steps.js';
 import type { FileReport, Progress } from '../engine/index.js';
 import { rowOf } from './rows.js';
 
@@ -12,6 +13,8 @@ export interface Call {
   signal: AbortSignal;
   onProgress: (progress: Progress) => void;
   onFile: (file: FileReport) => void;
+  /** Says that the job will not need a stage, so that the window does not count it as a step. */
+  skip?: (stage: Stage) => void;
 }
 
 export type Handlers<Names extends keyof EngineRequests> = {
@@ -24,22 +27,28 @@ export type Handlers<Names extends keyof EngineRequests> = {
 /** However fast files finish, the window hears of few, and seldom. */
 export function createCall(
   request: keyof EngineRequests,
+  input: object,
   signal: AbortSignal,
   send: (event: ProgressEvent) => void,
 ): Call {
   const finished: FileReport[] = [];
-  let lastStage: Progress['stage'] | undefined;
+  const steps = isJob(request) ? new StepCounter(request) : undefined;
+  if (request === 'verify' && !('against' in input && input.against)) steps?.skip('comparing');
+  let lastPlace = '';
   let lastSent = 0;
   return {
     signal,
+    skip: (stage) => steps?.skip(stage),
     onFile(file) {
       if (finished.push(file) > FILES_PER_EVENT) finished.shift();
     },
     onProgress(progress) {
-      if (progress.stage === lastStage && performance.now() - lastSent < PROGRESS_MS) return;
-      lastStage = progress.stage;
+      const step = steps?.follow(progress) ?? null;
+      const place = [progress.stage, step?.index, step?.pass].join();
+      if (place === lastPlace && performance.now() - lastSent < PROGRESS_MS) return;
+      lastPlace = place;
       lastSent = performance.now();
-      send({ type: 'progress', request, progress, finished: finished.splice(0).map(rowOf) });
+      send({ type: 'progress', request, progress, step, finished: finished.splice(0).map(rowOf) });
     },
   };
 }

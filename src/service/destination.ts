@@ -1,25 +1,74 @@
-import { existsSync } from 'node:fs';
-import { access, constants, stat, statfs } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { existsSync, lstatSync, statSync } from 'node:fs';
+import { access, constants, statfs } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
 import type { DestinationState } from '../contract/plan.js';
+import type { EngineRequests } from '../contract/requests.js';
+import { MAGIC, startsLikeArchive } from '../engine/archive/header.js';
+import { causeOf } from '../engine/errors.js';
+import { sourcesAround } from '../engine/jobs/archive-place.js';
+import { diskProbe } from '../engine/layout/disk-probe.js';
+import { placeOf, sortSources } from './nested-sources.js';
 
-async function problemWith(folder: string): Promise<string | null> {
-  const stats = await stat(folder).catch(() => null);
-  if (!stats?.isDirectory()) return `There is no folder ${folder}.`;
-  return access(folder, constants.W_OK).then(
-    () => null,
-    () => `The folder ${folder} is read-only for you.`,
+const IF_THERE = { throwIfNoEntry: false } as const;
+
+function isWritable(path: string): Promise<boolean> {
+  return access(path, constants.W_OK).then(
+    () => true,
+    () => false,
   );
 }
 
-/** What can be told of an archive's place before anything is written there. */
-export async function destinationState(path: string): Promise<DestinationState> {
+function isArchive(path: string): boolean {
+  return startsLikeArchive(diskProbe(path).read(0, MAGIC.length));
+}
+
+/** Why `pack` would not replace what is there, even if told to. */
+function obstacleAt(path: string, sources: string[]): string | null {
+  const name = basename(path);
+  const stats = statSync(path, IF_THERE);
+  if (stats && !stats.isFile()) return `${name} is not a file. Choose another name.`;
+  if (stats && sources.map(placeOf).includes(placeOf(path)))
+    return `${name} is one of the sources. Choose another name.`;
+  // A damaged archive is known by its name, unless it lies among the data.
+  const isKnownByName = /\.cfa$/i.test(path) && sourcesAround(sources, path).length === 0;
+  if (stats && !isKnownByName && !isArchive(path))
+    return `${name} exists and is no archive, so it is not replaced. Choose another name.`;
+  const partial = lstatSync(`${path}.partial`, IF_THERE);
+  if (partial && !(partial.isFile() && isArchive(`${path}.partial`)))
+    return `${name}.partial is in the way, and is no unfinished archive. Move it, or choose another name.`;
+  return null;
+}
+
+async function problemOfPacking(path: string, sources: string[]): Promise<string | null> {
   const folder = dirname(path);
-  const disk = await statfs(folder).catch(() => null);
+  if (!statSync(folder, IF_THERE)?.isDirectory()) return `There is no folder ${folder}.`;
+  if (!(await isWritable(folder))) return `The folder ${folder} is read-only for you.`;
+  return obstacleAt(path, sources);
+}
+
+async function problemOfAdding(path: string, sources: string[]): Promise<string | null> {
+  const name = basename(path);
+  if (!existsSync(path)) return `${name} is no longer there.`;
+  if (sources.map(placeOf).includes(placeOf(path))) return `${name} cannot be added to itself.`;
+  return (await isWritable(path)) ? null : `${name} is read-only for you.`;
+}
+
+/** What can be told of an archive's place before anything is written there. */
+export async function destinationState({
+  path,
+  adding,
+  ...request
+}: EngineRequests['destination']): Promise<DestinationState> {
+  const { sources } = sortSources(request.sources);
+  const disk = await statfs(dirname(path)).catch(() => null);
+  const problem = await (adding ? problemOfAdding : problemOfPacking)(path, sources).catch(
+    (error: unknown) => `Cannot use ${path}: ${causeOf(error)}.`,
+  );
   return {
     exists: existsSync(path),
     resumable: existsSync(`${path}.partial`),
     freeBytes: disk && disk.bavail * disk.bsize,
-    problem: await problemWith(folder),
+    problem,
+    insideSources: problem ? [] : sourcesAround(sources, path),
   };
 }

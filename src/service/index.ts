@@ -25,7 +25,7 @@ process.parentPort.on('message', async ({ data }: { data: ToService }) => {
   const input = data.input as EngineRequests[typeof name];
   const controller = new AbortController();
   running.set(id, controller);
-  const outcome = await answer(name, input, createCall(name, controller.signal, send));
+  const outcome = await answer(name, input, createCall(name, input, controller.signal, send));
   running.delete(id);
   send({ type: 'reply', id, outcome });
 });

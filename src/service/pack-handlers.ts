@@ -9,15 +9,18 @@ import { omissionsOf } from './window-words.js';
 export function packHandlers(archives: Archives, surveys: Surveys): Handlers<'pack' | 'add'> {
   return {
     async pack({ output, parity, force, resume, ...plan }, call) {
-      const options = { ...(await surveys.optionsOf(plan, call)), parity, force, resume };
-      await learnFromPacking(archives, await pack(plan.sources, output, options), plan);
+      if (parity === 0) call.skip?.('protecting');
+      const { sources, options } = await surveys.jobOf(plan, call);
+      const packed = await pack(sources, output, { ...options, parity, force, resume });
+      await learnFromPacking(archives, packed, { ...plan, sources });
     },
 
     async add({ archive, replace, resume, ...plan }, call) {
       const before = await archives.open(archive);
-      const options = { ...(await surveys.optionsOf(plan, call)), replace, resume };
-      const added = await add(archive, plan.sources, options);
-      if (added.entries.length > 0) await learnFromPacking(archives, added, plan, before);
+      const { sources, options } = await surveys.jobOf(plan, call);
+      const added = await add(archive, sources, { ...options, replace, resume });
+      if (added.entries.length > 0)
+        await learnFromPacking(archives, added, { ...plan, sources }, before);
       return {
         added: added.entries.filter(({ type }) => type === 'file').length,
         unchanged: added.unchanged.length,

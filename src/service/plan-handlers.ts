@@ -1,19 +1,16 @@
-import { PAGE_ROWS } from '../contract/paging.js';
 import { compare, doctor, timeGzipChoices, writeSampleLab } from '../engine/index.js';
 import type { Handlers } from './call.js';
 import { destinationState } from './destination.js';
 import { planSummaryOf } from './plan-summary.js';
+import { plannedFileHandlers } from './planned-files.js';
 import type { Surveys } from './surveys.js';
-import { searchable } from './table.js';
-
-/** Of each kind of data. The estimate is made unasked, and again for each change of mode. */
-const ESTIMATE_SAMPLE_BYTES = 32 * 1024 * 1024;
 
 type PlanRequest =
   | 'doctor'
   | 'writeSample'
   | 'survey'
   | 'plannedFiles'
+  | 'savePlanned'
   | 'estimate'
   | 'compareModes'
   | 'timeGzip'
@@ -21,6 +18,8 @@ type PlanRequest =
 
 export function planHandlers(surveys: Surveys): Handlers<PlanRequest> {
   return {
+    ...plannedFileHandlers(surveys),
+
     async doctor() {
       const { threads, gpu } = await doctor();
       return { threads, gpu: gpu.name, reason: gpu.reason };
@@ -30,27 +29,29 @@ export function planHandlers(surveys: Surveys): Handlers<PlanRequest> {
       await writeSampleLab(folder);
     },
 
-    survey: async (plan, call) => planSummaryOf(await surveys.scan(plan, call), plan.scan.layouts),
+    survey: async (plan, call) => planSummaryOf(await surveys.scan(plan, call)),
 
-    async plannedFiles({ kind, search, offset, ...plan }, call) {
-      const wanted = searchable(search.trim());
-      const files = (await surveys.get(plan, call)).found.entries.filter(
-        (file) => file.kind === kind && (wanted === '' || searchable(file.path).includes(wanted)),
-      );
-      return { total: files.length, rows: files.slice(offset, offset + PAGE_ROWS) };
+    async estimate({ parity = 0, ...plan }, call) {
+      const { sources, options } = await surveys.jobOf(plan, call);
+      const total = { archiveBytes: 0, packMs: 0, sampled: true };
+      for (const trial of await compare(sources, { ...options, modes: ['auto'] })) {
+        const scale = trial.totalBytes / trial.sampleBytes;
+        total.archiveBytes += trial.frameBytes * scale * (1 + parity / 100);
+        total.packMs += trial.elapsedMs * scale;
+      }
+      return total;
     },
 
-    async estimate(plan, call) {
-      const modes = [...new Set(['auto' as const, ...Object.values(plan.coding.modeByKind)])];
-      const options = await surveys.optionsOf(plan, call);
-      return compare(plan.sources, { ...options, modes, sampleBytes: ESTIMATE_SAMPLE_BYTES });
+    async compareModes(plan, call) {
+      const { sources, options } = await surveys.jobOf(plan, call);
+      return compare(sources, options);
     },
 
-    compareModes: async (plan, call) => compare(plan.sources, await surveys.optionsOf(plan, call)),
+    async timeGzip(plan, call) {
+      const { sources, options } = await surveys.jobOf(plan, call);
+      return timeGzipChoices(sources, options);
+    },
 
-    timeGzip: async (plan, call) =>
-      timeGzipChoices(plan.sources, await surveys.optionsOf(plan, call)),
-
-    destination: ({ path }) => destinationState(path),
+    destination: destinationState,
   };
 }

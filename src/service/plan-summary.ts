@@ -1,8 +1,13 @@
 import { firstOf } from '../contract/paging.js';
-import type { Finding, InferredLayout, KindPlan, PlanSummary } from '../contract/plan.js';
-import { DATA_KINDS, type DataKind, type SurveyedFile } from '../engine/index.js';
-import { layoutProblem, type Scanned } from './surveys.js';
+import type { Finding, KindPlan, PlanSummary } from '../contract/plan.js';
+import { DATA_KINDS, type DataKind, type Omission, type SurveyedFile } from '../engine/index.js';
+import { excluder } from '../engine/jobs/scan.js';
+import { listOf } from './name-lists.js';
+import { layoutGroupsOf } from './planned-files.js';
+import type { Scanned } from './surveys.js';
 import { omissionsOf } from './window-words.js';
+
+const SHOWN_LAYOUT_GROUPS = 6;
 
 function tally(files: SurveyedFile[]): { files: number; bytes: number } {
   return { files: files.length, bytes: files.reduce((sum, { bytes }) => sum + bytes, 0) };
@@ -24,35 +29,32 @@ function kindPlanOf(kind: DataKind, files: SurveyedFile[]): KindPlan {
   return { kind, ...tally(files), findings: firstOf(largestFirst) };
 }
 
-function layoutsOf({ found, inferred }: Scanned, stated: Record<string, string>): InferredLayout[] {
-  const layouts = new Map<string, InferredLayout>();
-  for (const { path, summary, reason } of found.entries) {
-    const layout = inferred.get(path);
-    if (layout === undefined) continue;
-    const group = layouts.get(layout) ?? {
-      inferred: layout,
-      summary,
-      problem: stated[layout] === undefined ? null : (layoutProblem(stated[layout]) ?? reason),
-      files: 0,
-      example: path,
-    };
-    group.files++;
-    layouts.set(layout, group);
-  }
-  return firstOf([...layouts.values()]).rows;
+function matchesOf(globs: string[], omitted: Omission[]): PlanSummary['excluded'] {
+  const paths = omitted.filter(({ missing }) => !missing).map(({ path }) => path);
+  return [...new Set(globs)].map((glob) => ({
+    glob,
+    names: listOf(paths.filter(excluder([glob]))),
+  }));
 }
 
-export function planSummaryOf(scanned: Scanned, stated: Record<string, string>): PlanSummary {
+export function planSummaryOf(scanned: Scanned): PlanSummary {
   const { entries, omitted, ...totals } = scanned.found;
   return {
     ...totals,
+    nested: scanned.nested,
     kinds: DATA_KINDS.map((kind) =>
       kindPlanOf(
         kind,
         entries.filter((file) => file.kind === kind),
       ),
     ).filter(({ files }) => files > 0),
-    layouts: layoutsOf(scanned, stated),
+    headerless: {
+      files: scanned.layoutGroups.size,
+      groups: [...layoutGroupsOf(scanned).values()].filter(
+        ({ problem }, index) => index < SHOWN_LAYOUT_GROUPS || problem !== null,
+      ),
+    },
+    excluded: matchesOf(scanned.options.exclude ?? [], omitted),
     gzip: tally(entries.filter((file) => file.gzip)),
     omitted: omissionsOf(omitted.filter(({ missing }) => missing)),
   };

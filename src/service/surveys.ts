@@ -1,51 +1,55 @@
-import type { EngineRequests, PlanRef } from '../contract/requests.js';
+import { posix } from 'node:path';
+import type { EngineRequests } from '../contract/requests.js';
 import {
-  checkLayout,
   type CodingOptions,
   type ScanOptions,
   type Survey,
+  type SurveyedFile,
   survey,
 } from '../engine/index.js';
+import { NO_LAYOUT } from '../engine/jobs/survey-reasons.js';
 import type { Call } from './call.js';
+import { type SortedSources, sortSources } from './nested-sources.js';
 
 type ScanRequest = EngineRequests['survey'];
 
-export interface Scanned {
+export interface Scanned extends SortedSources {
   found: Survey;
-  /** The layout that was inferred for each headerless file, before any correction. */
-  inferred: Map<string, string>;
+  /** The group of each headerless file, by path. */
+  layoutGroups: Map<string, string>;
+  /** The layouts that the user has stated, by path. */
+  stated: Map<string, string>;
   options: ScanOptions;
 }
 
-/** Why a stated layout cannot be read, or null. */
-export function layoutProblem(layout: string): string | null {
-  try {
-    checkLayout(layout);
-    return null;
-  } catch (error) {
-    return (error as Error).message;
-  }
+/** Headerless files go together by the layout inferred for them, or with none by their extension. */
+function layoutGroupOf({ path, layout, reason }: SurveyedFile): string | null {
+  if (layout !== null || !reason?.endsWith(NO_LAYOUT)) return layout;
+  return `*${posix.extname(path.replace(/\.b?gz$/i, ''))}`;
 }
 
 /** Keeps the last scan, for the requests that follow it. */
 export class Surveys {
   private last?: { key: string; scanned: Scanned };
 
-  async scan({ sources, scan }: ScanRequest, call: Call): Promise<Scanned> {
-    const { layouts, ...options } = scan;
-    const plain = await survey(sources, { ...options, ...call });
-    const inferred = new Map<string, string>();
-    const corrected: [path: string, layout: string][] = [];
-    for (const { path, layout } of plain.entries) {
-      if (layout === null) continue;
-      inferred.set(path, layout);
-      const stated = layouts[layout] ?? layout;
-      if (stated !== layout && !layoutProblem(stated)) corrected.push([path, stated]);
+  async scan(request: ScanRequest, call: Call): Promise<Scanned> {
+    const { layoutByGroup, layoutByPath, ...plainOptions } = request.scan;
+    const { sources, nested } = sortSources(request.sources);
+    const plain = await survey(sources, { ...plainOptions, ...call });
+
+    const [byGroup, byPath] = [new Map(layoutByGroup), new Map(layoutByPath)];
+    const [layoutGroups, stated] = [new Map<string, string>(), new Map<string, string>()];
+    for (const file of plain.entries) {
+      const group = layoutGroupOf(file);
+      if (group === null) continue;
+      layoutGroups.set(file.path, group);
+      const layout = byPath.get(file.path) ?? byGroup.get(group);
+      if (layout !== undefined) stated.set(file.path, layout);
     }
-    const withLayouts = { ...options, layoutByPath: Object.fromEntries(corrected) };
-    const found = corrected.length > 0 ? await survey(sources, { ...withLayouts, ...call }) : plain;
-    const scanned = { found, inferred, options: withLayouts };
-    this.last = { key: JSON.stringify([sources, scan]), scanned };
+    const options = { ...plainOptions, layoutByPath: Object.fromEntries(stated) };
+    const found = stated.size > 0 ? await survey(sources, { ...options, ...call }) : plain;
+    const scanned = { sources, nested, found, layoutGroups, stated, options };
+    this.last = { key: JSON.stringify([request.sources, request.scan]), scanned };
     return scanned;
   }
 
@@ -54,10 +58,17 @@ export class Surveys {
     return this.last?.key === key ? this.last.scanned : this.scan(request, call);
   }
 
-  /** The window's choices as the engine's options. */
-  async optionsOf(plan: PlanRef, call: Call): Promise<CodingOptions> {
-    const { options } = await this.get(plan, call);
+  /** The window's choices as the engine's sources and options. */
+  async jobOf(
+    plan: EngineRequests['compareModes'],
+    call: Call,
+  ): Promise<{ sources: string[]; options: CodingOptions }> {
+    const { sources, options, found } = await this.get(plan, call);
+    const unzips =
+      plan.coding.gzip === 'exact' &&
+      found.entries.some(({ gzip, format }) => gzip || format === 'gzip');
+    if (!unzips) call.skip?.('unzipping');
     const modeByPath = Object.fromEntries(plan.coding.modeByPath);
-    return { ...options, ...plan.coding, modeByPath, ...call };
+    return { sources, options: { ...options, ...plan.coding, modeByPath, ...call } };
   }
 }

@@ -34,7 +34,7 @@ export function planOf(source: string, { gzip = 'exact', followLinks = false } =
   const modeByKind = { recording: 'auto', volume: 'auto', genome: 'auto', other: 'auto' };
   return {
     sources: [source],
-    scan: { exclude: [], followLinks, layouts: {} },
+    scan: { exclude: [], followLinks, layoutByGroup: [], layoutByPath: [] },
     coding: { modeByKind, modeByPath: [], gzip, device: 'cpu', chunkBytes: 8192, banks: 'split' },
   } as PlanRef;
 }

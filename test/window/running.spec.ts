@@ -20,6 +20,7 @@ test('a job shows its progress, holds the window open, and can be cancelled', as
 }) => {
   const eeg = join(lab, 'eeg');
   await startEndlessJob(driver, eeg);
+  await expect(driver.page.getByRole('heading', { name: /^Step 2 of 4: Coding/ })).toBeVisible();
   expect(await staysAwake(driver)).toBe(true);
 
   const question = await driver.app.evaluate(

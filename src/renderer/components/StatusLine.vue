@@ -2,18 +2,18 @@
 import { Cpu, WifiOff } from '@lucide/vue';
 import { computed } from 'vue';
 import { nameOf, plural } from '../lib/format.js';
-import { useQuery } from '../lib/query.js';
 import { useArchive } from '../stores/archive.js';
+import { useDevice } from '../stores/device.js';
 import BusyNote from './BusyNote.vue';
 
 const archive = useArchive();
-const doctor = useQuery('doctor', () => ({}));
+const { doctor } = useDevice();
 
 const device = computed(() => {
-  if (!doctor.value) return doctor.failure?.message ?? 'Looking for a GPU…';
-  const { gpu, reason, threads } = doctor.value;
+  if (!doctor.value) return doctor.failure?.message ?? 'Starting…';
+  const { gpu, threads } = doctor.value;
   const cpu = `the CPU, ${plural(threads, 'thread')}`;
-  return gpu ? `Using ${cpu}. ${gpu} is available.` : `Using ${cpu}. No GPU: ${reason}`;
+  return gpu ? `Using ${cpu}. ${gpu} is available.` : `Using ${cpu}.`;
 });
 </script>
 

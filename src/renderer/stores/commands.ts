@@ -6,7 +6,7 @@ import { sentence } from '../lib/format.js';
 import { useArchiveActions } from './archive-actions.js';
 import { useArchive } from './archive.js';
 import { useJob } from './job.js';
-import { usePlan } from './plan.js';
+import { type Arrival, usePlan } from './plan.js';
 import { useShell } from './shell.js';
 import { useTable } from './table.js';
 
@@ -79,12 +79,19 @@ export const useCommands = defineStore('commands', () => {
     void handlers[command]();
   }
 
+  function receive(arrival: Arrival): void {
+    if (screen.value === 'running') return;
+    if (screen.value === 'plan') plan.arrival = arrival;
+    else if (arrival.type === 'open-archive') void archive.open(arrival.archive);
+    else void plan.begin(arrival.sources);
+  }
+
   const offered = computed(() => (Object.keys(COMMANDS) as Command[]).filter(applies));
   watch(offered, (commands) => ask('offer', { commands }), { immediate: true });
 
   onAppEvent('command', ({ command }) => run(command));
-  onAppEvent('open-archive', (event) => job.current ?? archive.open(event.archive));
-  onAppEvent('open-sources', (event) => job.current ?? plan.begin(event.sources));
+  onAppEvent('open-archive', receive);
+  onAppEvent('open-sources', receive);
   onAppEvent('engine-stopped', ({ message }) => {
     shell.notice = { tone: 'bad', title: message, text: 'It starts again when it is next needed.' };
   });

@@ -4,6 +4,7 @@ import type { FileRow } from '../../contract/archive.js';
 import type { JobName } from '../../contract/events.js';
 import type { Failure, Replies } from '../../contract/replies.js';
 import type { Requests } from '../../contract/requests.js';
+import type { StepProgress } from '../../contract/steps.js';
 import type { Progress } from '../../contract/vocabulary.js';
 import { ask, onAppEvent, request } from '../lib/bridge.js';
 import { sentence } from '../lib/format.js';
@@ -33,6 +34,7 @@ export interface RunningJob {
   began: number;
   cancelling: boolean;
   progress: Progress | null;
+  step: StepProgress | null;
   bytesPerSecond: number | null;
   speeds: SpeedPoint[];
   /** The newest first. */
@@ -52,16 +54,17 @@ export const useJob = defineStore('job', () => {
   const current = shallowRef<RunningJob | null>(null);
   let throughput = new Throughput();
 
-  onAppEvent('progress', ({ request: name, progress, finished }) => {
+  onAppEvent('progress', ({ request: name, progress, step, finished }) => {
     const job = current.value;
     if (job?.name !== name) return;
-    if (progress.stage !== job.progress?.stage) throughput.restart();
+    if (step?.index !== job.step?.index || step?.pass !== job.step?.pass) throughput.restart();
     // A scan reads only headers, so its bytes a second would mean nothing.
     if (progress.stage !== 'scanning')
       throughput.record(Date.now() - job.began, progress.doneBytes);
     current.value = {
       ...job,
       progress,
+      step,
       bytesPerSecond: throughput.bytesPerSecond,
       speeds: throughput.points,
       finished: [...finished.toReversed(), ...job.finished].slice(0, SHOWN_FILES),
@@ -86,6 +89,7 @@ export const useJob = defineStore('job', () => {
       began: Date.now(),
       cancelling: false,
       progress: null,
+      step: null,
       bytesPerSecond: null,
       speeds: [],
       finished: [],

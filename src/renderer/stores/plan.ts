@@ -1,5 +1,6 @@
 import { defineStore } from 'pinia';
-import { computed, reactive, ref } from 'vue';
+import { computed, reactive, ref, shallowRef, watch } from 'vue';
+import type { AppEvent } from '../../contract/events.js';
 import type { CodingChoices, ScanChoices } from '../../contract/plan-requests.js';
 import type { PlanRef } from '../../contract/requests.js';
 import type { DataKind, Mode } from '../../contract/vocabulary.js';
@@ -15,6 +16,9 @@ import { useShell } from './shell.js';
 const SLOW = { slow: true };
 const ALL_AUTO = { recording: 'auto', volume: 'auto', genome: 'auto', other: 'auto' } as const;
 
+/** What was dropped on the window while it showed a plan. */
+export type Arrival = Extract<AppEvent, { type: 'open-sources' | 'open-archive' }>;
+
 interface Choices {
   scan: ScanChoices;
   coding: CodingChoices;
@@ -27,7 +31,7 @@ interface Choices {
 
 function firstChoices(): Choices {
   return {
-    scan: { exclude: [], followLinks: false, layouts: {} },
+    scan: { exclude: [], followLinks: false, layoutByGroup: [], layoutByPath: [] },
     coding: {
       modeByKind: { ...ALL_AUTO },
       modeByPath: [],
@@ -44,6 +48,23 @@ function firstChoices(): Choices {
   };
 }
 
+function withPair<Value>(
+  pairs: [string, Value][],
+  key: string,
+  value: Value | undefined,
+): [string, Value][] {
+  const others = pairs.filter(([other]) => other !== key);
+  return value === undefined ? others : [...others, [key, value]];
+}
+
+/** A name beside a folder that another source holds would lie inside that source. */
+function suggestOutput(paths: string[]): Promise<string> {
+  const holds = (folder: string, path: string): boolean =>
+    path.startsWith(folder) && /^[\\/]./.test(path.slice(folder.length));
+  const sources = paths.filter((path) => !paths.some((folder) => holds(folder, path)));
+  return ask('suggestOutput', { sources });
+}
+
 /** What is about to be packed, or added, and how. */
 export const usePlan = defineStore('plan', () => {
   const shell = useShell();
@@ -56,18 +77,32 @@ export const usePlan = defineStore('plan', () => {
   const adding = ref(false);
   /** The save dialog has asked before it gave the name of a file that exists. */
   const mayOverwrite = ref(false);
+  /** Until the user names the archive, its name follows the sources. */
+  let isNamed = false;
+  const arrival = shallowRef<Arrival | null>(null);
 
   const active = computed(() => shell.place === 'plan' && !job.current);
+  watch(active, () => (arrival.value = null));
+  const parity = computed(() => (choices.withParity ? choices.parity : 0));
   const scanned = computed(() => ({ sources: sources.value, scan: choices.scan }));
   const coded = computed((): PlanRef => ({ ...scanned.value, coding: choices.coding }));
 
   const survey = useQuery('survey', () => (active.value ? scanned.value : null), SLOW);
-  const destination = useQuery('destination', () => (active.value ? { path: output.value } : null));
+  const destination = useQuery('destination', () =>
+    active.value ? { path: output.value, sources: sources.value, adding: adding.value } : null,
+  );
   const hasFiles = computed(() => !!survey.value && survey.value.files + survey.value.links > 0);
 
   // Trials are timed, so they run one after another.
   const mayTry = computed(() => active.value && hasFiles.value && !survey.pending);
-  const estimate = useQuery('estimate', () => (mayTry.value ? coded.value : null), SLOW);
+  const writing = computed(() =>
+    adding.value ? { addTo: output.value, replace: choices.replace } : { parity: parity.value },
+  );
+  const estimate = useQuery(
+    'estimate',
+    () => (mayTry.value ? { ...coded.value, ...writing.value } : null),
+    SLOW,
+  );
   const estimated = computed(
     () => mayTry.value && !!(estimate.value ?? estimate.failure) && !estimate.pending,
   );
@@ -95,8 +130,8 @@ export const usePlan = defineStore('plan', () => {
 
   /** Starts a plan for a new archive, or for adding to one. */
   async function begin(paths: string[], addTo?: string): Promise<void> {
-    output.value = addTo ?? (await ask('suggestOutput', { sources: paths }));
-    adding.value = addTo !== undefined;
+    output.value = addTo ?? (await suggestOutput(paths));
+    adding.value = isNamed = addTo !== undefined;
     mayOverwrite.value = false;
     sources.value = paths;
     Object.assign(choices, firstChoices());
@@ -104,17 +139,29 @@ export const usePlan = defineStore('plan', () => {
     shell.go('plan');
   }
 
-  async function addSources(): Promise<void> {
-    sources.value = [
-      ...new Set([...sources.value, ...(await ask('chooseSources', { files: false }))]),
-    ];
+  async function setSources(paths: string[]): Promise<void> {
+    sources.value = paths;
+    if (!isNamed) output.value = await suggestOutput(paths);
+  }
+
+  function addSources(paths: string[]): Promise<void> {
+    return setSources([...new Set([...sources.value, ...paths])]);
+  }
+
+  function removeSource(path: string): Promise<void> {
+    return setSources(sources.value.filter((source) => source !== path));
   }
 
   async function chooseOutput(): Promise<void> {
     const chosen = await ask('chooseOutput', { format: 'cfa', beside: output.value, suffix: '' });
     if (!chosen) return;
-    const found = await request('destination', { path: chosen });
+    const found = await request('destination', {
+      path: chosen,
+      sources: sources.value,
+      adding: false,
+    });
     output.value = chosen;
+    isNamed = true;
     mayOverwrite.value = found.ok && found.value.exists;
     destination.refresh();
   }
@@ -125,8 +172,7 @@ export const usePlan = defineStore('plan', () => {
 
   const overriddenKinds = reactive(new Map<string, DataKind>());
   function override(path: string, kind: DataKind, mode: Mode | undefined): void {
-    const others = choices.coding.modeByPath.filter(([other]) => other !== path);
-    choices.coding.modeByPath = mode ? [...others, [path, mode]] : others;
+    choices.coding.modeByPath = withPair(choices.coding.modeByPath, path, mode);
     overriddenKinds.set(path, kind);
   }
 
@@ -134,7 +180,28 @@ export const usePlan = defineStore('plan', () => {
     return choices.coding.modeByPath.filter(([path]) => overriddenKinds.get(path) === kind).length;
   }
 
-  const parity = computed(() => (choices.withParity && !adding.value ? choices.parity : 0));
+  const layoutGroupOfPath = new Map<string, string>();
+
+  /** States or withdraws the layout of one file, or with no path that of every file of its group. */
+  function stateLayout(group: string, path: string | null, layout: string | undefined): void {
+    const { scan } = choices;
+    if (path === null) {
+      scan.layoutByGroup = withPair(scan.layoutByGroup, group, layout);
+      scan.layoutByPath = scan.layoutByPath.filter(([one]) => layoutGroupOfPath.get(one) !== group);
+    } else {
+      scan.layoutByPath = withPair(scan.layoutByPath, path, layout);
+      layoutGroupOfPath.set(path, group);
+    }
+  }
+
+  function hasStatedLayout(group: string, path: string | null): boolean {
+    const { layoutByGroup, layoutByPath } = choices.scan;
+    if (path !== null) return layoutByPath.some(([one]) => one === path);
+    return (
+      layoutByGroup.some(([key]) => key === group) ||
+      layoutByPath.some(([one]) => layoutGroupOfPath.get(one) === group)
+    );
+  }
 
   async function start(): Promise<void> {
     const path = output.value;
@@ -169,7 +236,7 @@ export const usePlan = defineStore('plan', () => {
     mayOverwrite,
     scanned,
     hasFiles,
-    parity,
+    arrival,
     survey,
     destination,
     estimate,
@@ -177,10 +244,13 @@ export const usePlan = defineStore('plan', () => {
     comparison,
     begin,
     addSources,
+    removeSource,
     chooseOutput,
     overrideOf,
     override,
     overridesIn,
+    stateLayout,
+    hasStatedLayout,
     start,
   };
 });

@@ -1,11 +1,13 @@
 <script setup lang="ts">
-import { bytes } from '../../lib/format.js';
+import { bytes, sentence } from '../../lib/format.js';
+import { useDevice } from '../../stores/device.js';
 import { usePlan } from '../../stores/plan.js';
 
 const MEMORY_CHOICES = [256e6, 512e6, 1e9, 2e9, 4e9, 8e9, 16e9];
 const cores = navigator.hardwareConcurrency;
 
 const { choices } = usePlan();
+const { doctor } = useDevice();
 
 function exclude(event: Event): void {
   const globs = (event.target as HTMLInputElement).value.split(';');
@@ -23,6 +25,9 @@ function exclude(event: Event): void {
         <option value="cpu">CPU only</option>
         <option value="cuda">NVIDIA GPU</option>
       </select>
+      <p v-if="choices.coding.device === 'cuda' && doctor.value?.reason" class="small warn note">
+        {{ sentence(`No GPU can be used: ${doctor.value.reason}`) }}
+      </p>
       <label for="threads">Threads</label>
       <select id="threads" v-model="choices.coding.threads">
         <option :value="undefined">One per core</option>
@@ -66,5 +71,9 @@ function exclude(event: Event): void {
 .pairs {
   gap: 6px var(--gap);
   margin: 10px 0;
+}
+
+.note {
+  grid-column: 2;
 }
 </style>

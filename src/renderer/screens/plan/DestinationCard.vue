@@ -1,68 +1,32 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import type { GzipChoice } from '../../../contract/plan.js';
 import BusyNote from '../../components/BusyNote.vue';
 import NoticeBox from '../../components/NoticeBox.vue';
-import { bytes, forecast, nameOf, plural, ratio, sentence, shown } from '../../lib/format.js';
+import { bytes, forecast, nameOf, plural, ratio, shown } from '../../lib/format.js';
 import { PARITY_CHOICES } from '../../lib/words.js';
 import { usePlan } from '../../stores/plan.js';
-import type { Notice } from '../../stores/shell.js';
-import { forecastOfPlan } from './forecast.js';
-
-/** A name, a hash and attributes. The trials leave them out, and they outweigh very small files. */
-const CATALOG_BYTES_PER_FILE = 100;
+import { destinationNotices } from './notices.js';
 
 const plan = usePlan();
 const { choices, destination, estimate, survey } = plan;
 
-/** The trials code what is inside a gzip file, but do not work out how to rebuild it. */
-const rebuildingMs = computed(() => {
-  const msOf = (wanted: GzipChoice): number =>
-    plan.gzipTimes.value?.find(({ choice }) => choice === wanted)?.packMs ?? 0;
-  return choices.coding.gzip === 'exact' ? Math.max(0, msOf('exact') - msOf('content')) : 0;
-});
+const expected = computed(() => (plan.hasFiles ? estimate.value : null));
+const isEstimating = computed(() => plan.hasFiles && (survey.pending || estimate.pending));
 
-const expected = computed(() => {
-  if (!estimate.value || !plan.hasFiles) return null;
-  const { bytes: size, ms } = forecastOfPlan(estimate.value, choices.coding.modeByKind);
-  const catalog = CATALOG_BYTES_PER_FILE * (survey.value?.files ?? 0);
-  return { bytes: (size + catalog) * (1 + plan.parity / 100), ms: ms + rebuildingMs.value };
-});
+const notices = computed(() =>
+  destination.value
+    ? destinationNotices(destination.value, {
+        adding: plan.adding,
+        mayOverwrite: plan.mayOverwrite,
+        estimatedBytes: expected.value?.archiveBytes,
+        estimateFailure: estimate.failure,
+      })
+    : [],
+);
 
-const caution = computed((): Notice | null => {
-  if (!destination.value) return null;
-  const { problem, freeBytes, exists } = destination.value;
-  if (problem) {
-    return { tone: 'bad', title: 'Nothing can be written there.', text: sentence(shown(problem)) };
-  }
-  if (exists && !plan.adding) {
-    return plan.mayOverwrite
-      ? {
-          tone: 'warn',
-          title: 'A file of this name exists.',
-          text: 'Packing replaces it for good.',
-        }
-      : { tone: 'bad', title: 'A file of this name exists.', text: 'Choose another name.' };
-  }
-  if (estimate.failure) {
-    return {
-      tone: 'warn',
-      title: 'No estimate could be made.',
-      text: sentence(estimate.failure.message),
-    };
-  }
-  if (expected.value && freeBytes !== null && expected.value.bytes > freeBytes) {
-    return {
-      tone: 'warn',
-      title: 'It may not fit.',
-      text: 'Free some space, or choose another disk.',
-    };
-  }
-  return null;
-});
-
+// A scan under way must not disable the button: the press that leaves a field can start one.
 const ready = computed(
-  () => plan.hasFiles && !survey.pending && !!destination.value && caution.value?.tone !== 'bad',
+  () => plan.hasFiles && !!destination.value && notices.value.every(({ tone }) => tone !== 'bad'),
 );
 </script>
 
@@ -76,16 +40,16 @@ const ready = computed(
       <strong>{{ nameOf(plan.output) }}</strong>
       <span class="place small muted">{{ shown(plan.output) }}</span>
     </p>
-    <NoticeBox v-if="caution" :notice="caution" />
+    <NoticeBox v-for="notice in notices" :key="notice.title" :notice="notice" />
     <dl class="pairs">
-      <dt>Estimated size</dt>
+      <dt>{{ plan.adding ? 'Estimated growth' : 'Estimated size' }}</dt>
       <dd class="number">
-        <BusyNote v-if="estimate.pending">Trying a sample…</BusyNote>
+        <BusyNote v-if="isEstimating">Trying a sample…</BusyNote>
         <template v-else-if="expected">
-          <span class="muted"
-            >{{ ratio(survey.value?.originalBytes ?? 0, expected.bytes) }} ·
+          <span v-if="!plan.adding" class="muted">
+            {{ ratio(survey.value?.originalBytes ?? 0, expected.archiveBytes) }} ·
           </span>
-          <strong>{{ bytes(expected.bytes) }}</strong>
+          <strong>{{ expected.sampled ? 'about ' : '' }}{{ bytes(expected.archiveBytes) }}</strong>
         </template>
         <template v-else>–</template>
       </dd>
@@ -94,7 +58,7 @@ const ready = computed(
         {{ destination.value?.freeBytes == null ? '–' : bytes(destination.value.freeBytes) }}
       </dd>
       <dt>Estimated time</dt>
-      <dd class="number">{{ expected && !estimate.pending ? forecast(expected.ms) : '–' }}</dd>
+      <dd class="number">{{ expected && !isEstimating ? forecast(expected.packMs) : '–' }}</dd>
     </dl>
 
     <label v-if="plan.adding" class="choice">

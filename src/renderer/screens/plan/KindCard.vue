@@ -4,7 +4,7 @@ import type { KindPlan } from '../../../contract/plan.js';
 import { bytes, count, plural, shown } from '../../lib/format.js';
 import { KINDS, MODE_SENTENCES, MODES_OF_KIND } from '../../lib/words.js';
 import { usePlan } from '../../stores/plan.js';
-import FileModesDialog from './FileModesDialog.vue';
+import FilesDialog from './FilesDialog.vue';
 import ModeComparison from './ModeComparison.vue';
 
 const SHOWN_FINDINGS = 4;
@@ -58,7 +58,7 @@ const overrides = computed(() => plan.overridesIn(props.found.kind));
       <p class="grow muted">{{ MODE_SENTENCES[plan.choices.coding.modeByKind[found.kind]] }}</p>
     </div>
     <ModeComparison v-if="plan.choices.comparing" :kind="found.kind" />
-    <FileModesDialog v-if="listing" :kind="found.kind" @close="listing = false" />
+    <FilesDialog v-if="listing" :kind="found.kind" @close="listing = false" />
   </section>
 </template>
 

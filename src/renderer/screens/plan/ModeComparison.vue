@@ -87,7 +87,9 @@ const options = computed((): ChartOptions<'scatter'> => ({
         </tbody>
       </table>
     </template>
-    <p v-else class="muted">These files hold too little to compare modes on.</p>
+    <p v-else class="muted">
+      No mode would change these files' size: they are empty, or gzip files that are stored whole.
+    </p>
   </div>
 </template>
 

@@ -5,43 +5,45 @@ import BusyNote from '../../components/BusyNote.vue';
 import LastNotice from '../../components/LastNotice.vue';
 import NoticeBox from '../../components/NoticeBox.vue';
 import ScreenHeader from '../../components/ScreenHeader.vue';
+import { ask } from '../../lib/bridge.js';
 import { bytes, nameOf, plural, sentence, shown } from '../../lib/format.js';
 import { useArchive } from '../../stores/archive.js';
 import { usePlan } from '../../stores/plan.js';
-import { type Notice, useShell } from '../../stores/shell.js';
+import { useShell } from '../../stores/shell.js';
 import AdvancedChoices from './AdvancedChoices.vue';
+import ArrivalDialog from './ArrivalDialog.vue';
 import DestinationCard from './DestinationCard.vue';
 import GzipCard from './GzipCard.vue';
 import KindCard from './KindCard.vue';
 import LayoutCard from './LayoutCard.vue';
+import { scanNotices } from './notices.js';
+import SourcesCard from './SourcesCard.vue';
 
 const archive = useArchive();
 const plan = usePlan();
 const shell = useShell();
 const { survey } = plan;
 
+const only = computed(() => (plan.sources.length === 1 ? plan.sources[0] : undefined));
+
 const title = computed(() => {
-  const names = plan.sources.map(nameOf).join(', ');
+  const names = only.value ? nameOf(only.value) : plural(plan.sources.length, 'source');
   return plan.adding ? `Add ${names} to ${nameOf(plan.output)}` : `Plan the archive of ${names}`;
 });
 
-const leftOut = computed((): Notice | null => {
-  const names = survey.value?.omitted;
-  if (!names?.total) return null;
-  const text = 'Keep the originals of these.';
-  const lists = [{ label: 'left out', names }];
-  return { tone: 'warn', title: 'Some data will not be in the archive.', text, lists };
-});
+async function chooseMore(): Promise<void> {
+  await plan.addSources(await ask('chooseSources', { files: false }));
+}
 </script>
 
 <template>
   <ScreenHeader
     :title="title"
-    :subtitle="plan.sources.map(shown).join(', ')"
+    :subtitle="only && shown(only)"
     :back="plan.adding ? 'Back to the archive' : 'Back to Start'"
     @back="plan.adding ? archive.goBack() : shell.go('start')"
   >
-    <button @click="plan.addSources()"><FolderPlus :size="15" /> More folders…</button>
+    <button @click="chooseMore"><FolderPlus :size="15" /> More folders…</button>
     <button
       :aria-pressed="plan.choices.comparing"
       :disabled="!plan.hasFiles"
@@ -53,6 +55,7 @@ const leftOut = computed((): Notice | null => {
   <div class="plan">
     <section class="stack column found" aria-label="What the scan found">
       <LastNotice />
+      <SourcesCard v-if="!only" />
       <div v-if="survey.failure" class="centred" role="alert">
         <h2>The scan did not finish</h2>
         <p class="wrapped">{{ sentence(survey.failure.message) }}</p>
@@ -64,7 +67,11 @@ const leftOut = computed((): Notice | null => {
         </BusyNote>
       </div>
       <template v-else>
-        <NoticeBox v-if="leftOut" :notice="leftOut" />
+        <NoticeBox
+          v-for="notice in scanNotices(survey.value)"
+          :key="notice.title"
+          :notice="notice"
+        />
         <div v-if="!plan.hasFiles" class="centred">
           <FolderSearch class="muted" :size="34" :stroke-width="1.4" />
           <h2>There are no files here</h2>
@@ -83,7 +90,10 @@ const leftOut = computed((): Notice | null => {
         </div>
         <KindCard v-for="kind in survey.value.kinds" :key="kind.kind" :found="kind" />
         <GzipCard v-if="survey.value.gzip.files > 0" :gzip="survey.value.gzip" />
-        <LayoutCard v-if="survey.value.layouts.length > 0" :layouts="survey.value.layouts" />
+        <LayoutCard
+          v-if="survey.value.headerless.files > 0"
+          :headerless="survey.value.headerless"
+        />
       </template>
     </section>
     <section class="stack column" aria-label="Where it goes">
@@ -91,6 +101,7 @@ const leftOut = computed((): Notice | null => {
       <AdvancedChoices />
     </section>
   </div>
+  <ArrivalDialog v-if="plan.arrival" :arrival="plan.arrival" @close="plan.arrival = null" />
 </template>
 
 <style scoped>

@@ -7,6 +7,7 @@ import { bytes, count, forecast } from '../../lib/format.js';
 import { JOB_WORDS, useJob } from '../../stores/job.js';
 import FinishedFiles from './FinishedFiles.vue';
 import SpeedChart from './SpeedChart.vue';
+import StepList from './StepList.vue';
 
 const STAGES: Record<Progress['stage'], string> = {
   scanning: 'Looking through the folders',
@@ -24,6 +25,17 @@ const job = useJob();
 const now = useTimestamp({ scheduler: (tick) => useIntervalFn(tick, 500) });
 const progress = computed(() => job.current?.progress);
 
+const step = computed(() => job.current?.step);
+const hasSteps = computed(() => (step.value?.names.length ?? 0) > 1);
+
+const heading = computed(() => {
+  if (!progress.value || !step.value) return 'Starting';
+  const { index, names, pass } = step.value;
+  const doing = STAGES[progress.value.stage];
+  if (!hasSteps.value) return pass > 1 ? `Part ${pass}: ${doing}` : doing;
+  return `Step ${index + 1} of ${names.length}${pass > 1 ? `, part ${pass}` : ''}: ${doing}`;
+});
+
 const fraction = computed(() =>
   progress.value?.totalBytes
     ? Math.min(1, progress.value.doneBytes / progress.value.totalBytes)
@@ -38,7 +50,9 @@ const figures = computed(() => {
     Done: totalBytes > 0 ? `${bytes(doneBytes)} of ${bytes(totalBytes)}` : '–',
     Files: totalFiles > 0 ? `${count(doneFiles)} of ${count(totalFiles)}` : filesSoFar,
     Speed: speed ? `${bytes(speed)}/s` : '–',
-    'Time left': speed ? forecast((1000 * Math.max(0, totalBytes - doneBytes)) / speed) : '–',
+    [hasSteps.value ? 'Time left in this step' : 'Time left']: speed
+      ? forecast((1000 * Math.max(0, totalBytes - doneBytes)) / speed)
+      : '–',
     Elapsed: forecast(now.value - (job.current?.began ?? now.value)),
   };
 });
@@ -56,9 +70,10 @@ const figures = computed(() => {
     </ScreenHeader>
     <div class="screen">
       <section class="card stack" aria-label="Progress">
+        <StepList v-if="step && hasSteps" :step="step" />
         <div class="row">
           <h2 class="grow" aria-live="polite">
-            {{ progress ? STAGES[progress.stage] : 'Starting' }}
+            {{ heading }}
           </h2>
           <strong class="number percent">{{ Math.floor(100 * fraction) }}%</strong>
         </div>
