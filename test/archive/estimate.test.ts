@@ -46,6 +46,14 @@ describe('gzip files', () => {
     expectClose({ 'cut.fa.gz': CUT_OFF, 'scan.nii.gz': gnuGzip()(scan()) }, { gzip }),
   );
 
+  it('that an index keeps from being stored by content', () => {
+    const gzips = filesOf(3, (index) => [
+      `${index}.fa.gz`,
+      gzipSync(STRAINS[index]!, { level: 1 }),
+    ]);
+    return expectClose({ ...gzips, '0.fa.gz.fai': '', '1.fa.gz.fai': '' }, { gzip: 'content' });
+  });
+
   it('count as what will be stored when modes are compared', async () => {
     const trials = await compare([writeTree(scratchFolder(), { 'cut.fa.gz': CUT_OFF })], {
       modes: ['auto'],

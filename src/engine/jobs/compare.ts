@@ -1,7 +1,7 @@
 import { DATA_KINDS, MODES, type Mode } from '../modes.js';
 import type { CompareOptions } from '../options.js';
 import type { ModeTrial } from '../reports.js';
-import { predictGzips } from './estimate/gzips.js';
+import { gzipChoices, predictGzips } from './estimate/gzips.js';
 import { readablePart } from './gzip-preview.js';
 import { runJob, type Job } from './job.js';
 import { Planner, modeApplies, type PlannedFile } from './plan.js';
@@ -39,8 +39,9 @@ export function compare(sources: string[], options: CompareOptions = {}): Promis
   return runJob(options, async (job) => {
     job.pool.start();
     const planner = new Planner(job);
-    const found = await planner.plan((await scan(sources, job)).files);
-    const { plans } = await predictGzips(found, { planner, job });
+    const found = await scan(sources, job);
+    const planned = await planner.plan(found.files);
+    const { plans } = await predictGzips(planned, { planner, job }, gzipChoices(found, job));
     const trials: ModeTrial[] = [];
     for (const kind of DATA_KINDS) {
       const files = plans.filter((plan) => plan.kind === kind);

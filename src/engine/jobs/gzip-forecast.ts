@@ -1,6 +1,7 @@
 import type { CodingOptions } from '../options.js';
 import type { GzipForecast } from '../reports.js';
 import { forecastData } from './estimate/data.js';
+import { gzipChoices } from './estimate/gzips.js';
 import { isGzipPlan } from './gzip-preview.js';
 import { runJob } from './job.js';
 import { Planner } from './plan.js';
@@ -11,16 +12,17 @@ export function timeGzipChoices(
   sources: string[],
   options: CodingOptions = {},
 ): Promise<GzipForecast[]> {
-  return runJob(options, async (job) => {
+  return runJob({ ...options, gzip: 'content' }, async (job) => {
     job.pool.start();
     const planner = new Planner(job);
-    const gzips = (await planner.plan((await scan(sources, job)).files)).filter(isGzipPlan);
+    const found = await scan(sources, job);
+    const gzips = (await planner.plan(found.files)).filter(isGzipPlan);
     const forecasts: GzipForecast[] = [];
     for (const choice of gzips.length > 0 ? (['exact', 'content', 'store'] as const) : []) {
       const { archiveBytes, packMs, restoreMs } = await forecastData(
         gzips,
         { job, planner },
-        { gzip: choice },
+        gzipChoices(found, job, choice),
       );
       forecasts.push({ choice, archiveBytes, packMs, restoreMs });
     }

@@ -1,11 +1,16 @@
 // Which gzip files the job will look inside, and what rebuilding them will cost.
 import { groupsOf } from '../../groups.js';
+import type { CodingOptions } from '../../options.js';
 import { expectedSaving, fileOf } from '../gzip-examine.js';
 import { InflatedInput } from '../gzip-input.js';
+import { contentNames } from '../gzip-names.js';
 import { isGzipPlan, previewGzip, trailerFits, type GzipPlan } from '../gzip-preview.js';
 import type { GzipTrial } from '../gzip-trial.js';
 import { inOrder } from '../in-order.js';
+import type { Input } from '../input.js';
+import type { Job } from '../job.js';
 import { inCodingOrder, type PlannedFile } from '../plan.js';
+import type { Scan } from '../scan.js';
 import type { TrialSetup } from '../trial.js';
 import { NO_COSTS, plus, sum, type Costs } from './costs.js';
 
@@ -14,8 +19,12 @@ const MOST_GROUPS = 32;
 /** A header's flags, and the marks of level and system: with them compressors tell themselves apart. */
 const SIGNATURE_AT = [3, 8, 9];
 
+export type GzipChoice = NonNullable<CodingOptions['gzip']>;
+
 interface Candidate {
   plan: GzipPlan;
+  /** It is to be rebuilt, and not kept by its content alone. */
+  exact: boolean;
   content: PlannedFile;
   /** Files with the same signature are likely to share a fate. */
   signature: string;
@@ -38,14 +47,38 @@ export interface GzipPrediction {
 
 const sizeOf = ({ plan }: Candidate): number => plan.input.size;
 
-function candidateOf(plan: PlannedFile, { planner }: TrialSetup): Candidate | undefined {
+/** How each gzip file is to be kept. With `content`, which the job must have too, some are excepted. */
+export function gzipChoices(
+  found: Scan,
+  job: Job,
+  choice = job.options.gzip ?? 'exact',
+): (file: Input) => GzipChoice {
+  try {
+    const names = choice === 'content' && contentNames(found, job);
+    return (file) => (names && !names.has(file) ? 'exact' : choice);
+  } catch {
+    // The job will refuse these names.
+    return () => choice;
+  }
+}
+
+function candidateOf(
+  plan: PlannedFile,
+  exact: boolean,
+  { planner }: TrialSetup,
+): Candidate | undefined {
   const content = previewGzip(plan, planner);
   if (!content || !isGzipPlan(plan)) return undefined;
   try {
     const file = plan.input.probe();
     const marks = SIGNATURE_AT.map((at) => file.read(at, 1)[0]);
-    const signature = [...marks, content.format, trailerFits(file, content.input.size)].join();
-    return { plan, content, signature };
+    const signature = [
+      ...marks,
+      exact,
+      content.format,
+      trailerFits(file, content.input.size),
+    ].join();
+    return { plan, exact, content, signature };
   } catch {
     return undefined;
   }
@@ -73,8 +106,7 @@ function juriesOf(candidates: Candidate[]): Jury[] {
 
 /** What the job would make of one file: undefined if it is broken, and stored whole at once. */
 async function tryFile(
-  { plan: { input }, content }: Candidate,
-  exact: boolean,
+  { plan: { input }, exact, content }: Candidate,
   { job }: TrialSetup,
 ): Promise<(GzipTrial & { unwrapped: boolean }) | undefined> {
   const task = { ...fileOf(input), likelyContentBytes: content.input.size, withRecipe: exact };
@@ -89,12 +121,13 @@ async function tryFile(
 export async function predictGzips(
   plans: PlannedFile[],
   setup: TrialSetup,
-  choice = setup.job.options.gzip ?? 'exact',
+  choiceFor: (file: Input) => GzipChoice,
 ): Promise<GzipPrediction> {
   const { job, planner } = setup;
   const candidates: Candidate[] = [];
-  for (const plan of choice === 'store' ? [] : plans) {
-    const candidate = candidateOf(plan, setup);
+  for (const plan of plans) {
+    const choice = choiceFor(plan.input);
+    const candidate = choice !== 'store' && candidateOf(plan, choice === 'exact', setup);
     if (candidate) candidates.push(candidate);
     await job.advance();
   }
@@ -103,7 +136,7 @@ export async function predictGzips(
   let [costs, sampled] = [NO_COSTS, false];
   const verdicts = inOrder(juriesOf(candidates), job.threads, async (jury) => ({
     ...jury,
-    trial: await job.waitFor(tryFile(jury.tried, choice === 'exact', setup)),
+    trial: await job.waitFor(tryFile(jury.tried, setup)),
   }));
   for await (const { tried, members, trial } of verdicts) {
     sampled ||= members.length > 1 || trial?.readWhole === false;

@@ -8,6 +8,7 @@ import { Planner } from '../plan.js';
 import { scan } from '../scan.js';
 import { unreadability } from '../survey.js';
 import { forecastData } from './data.js';
+import { gzipChoices } from './gzips.js';
 import { catalogBytes, growthBytes } from './overhead.js';
 
 const DEFAULT_PARITY = 5;
@@ -44,7 +45,8 @@ async function estimateCommit(
   options: EstimateOptions,
   before?: Archive,
 ): Promise<Estimate> {
-  const { files, others, omitted } = await scan(sources, job, before ? [before.path] : []);
+  const found = await scan(sources, job, before ? [before.path] : []);
+  const { files, others, omitted } = found;
   const taken = files.filter((file) => !before || isTaken(file, before, options.replace));
   const isNew = ({ path }: Attributes): boolean => !before?.catalog.find(path);
   if (taken.length === 0 && !others.some(isNew))
@@ -56,7 +58,8 @@ async function estimateCommit(
   const { plans, archiveBytes, packMs, sampled } = await forecastData(
     readable,
     { job, planner, before },
-    options,
+    gzipChoices(found, job),
+    options.sampleBytes,
   );
   const catalog = catalogBytes({ plans, others: others.filter(isNew), omitted }, archiveBytes);
   const percent = before
