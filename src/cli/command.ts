@@ -86,7 +86,11 @@ export function action<Arguments extends unknown[], Flags>(
   run: (operands: Arguments, flags: Flags & OutputFlags & JobOptions) => Promise<Outcome>,
 ): void {
   command.option('--json', 'print one JSON document').action(async () => {
-    const flags = command.opts() as Flags & OutputFlags;
+    // The engine has the same defaults, and must tell them from choices: a resumed job keeps its own.
+    const given = Object.entries(command.opts()).filter(
+      ([name]) => command.getOptionValueSource(name) !== 'default',
+    );
+    const flags = Object.fromEntries(given) as Flags & OutputFlags;
     const { onProgress, stop } = progressBar();
     const outcome = await cancellable((signal) =>
       run(command.processedArgs as Arguments, { ...flags, onProgress, signal }),

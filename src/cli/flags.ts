@@ -97,8 +97,8 @@ export function withPackFlags(command: Command): Command {
     new Option('--mode <mode>', 'the representation').choices(MODES).default('auto'),
   );
   return withQuietFlag(withCodingFlags(command))
-    .option('--parity <percent>', 'add repair data', percent)
-    .option('--resume', 'continue an interrupted job');
+    .option('--parity <percent>', 'how much repair data; 0 for none (default: 5)', percent)
+    .option('--resume', 'continue an interrupted job, with its own options');
 }
 
 export type CodingFlags<Options> = Options & { chunk?: CodingOptions['chunkBytes'] };

@@ -10,9 +10,15 @@ import type {
   VerifyReport,
 } from '../engine/index.js';
 import { omissionLines } from '../engine/export/omissions.js';
-import { hasDifferences } from '../engine/jobs/against.js';
 import { insideSentence } from '../engine/jobs/archive-place.js';
-import { counted, grouped, protectionSentence, ratio, sized } from '../engine/wording.js';
+import {
+  counted,
+  grouped,
+  protectionSentence,
+  ratio,
+  sized,
+  survivalSentence,
+} from '../engine/wording.js';
 import { Exit, type Outcome } from './command.js';
 import { factTable, fileTable } from './tables.js';
 
@@ -74,11 +80,10 @@ function comparisonLines(differences: Differences, archivedFiles: number): strin
   ];
 }
 
-function repairData({ parityPercent, commit }: ArchiveInfo): string {
-  const since = commit > 1 ? '; "coldframe verify" tells how much damage it can now survive' : '';
+function repairData({ parityPercent, survivesBytes }: PackReport): string {
   return parityPercent > 0
-    ? `It has ${parityPercent}% repair data${since}.`
-    : 'It has no repair data: --parity or "coldframe protect" adds some.';
+    ? `It has ${parityPercent}% repair data. ${survivalSentence(survivesBytes)}`
+    : 'It has no repair data: "coldframe protect" adds some.';
 }
 
 /** Why files were not coded as asked, each reason once. */
@@ -94,12 +99,11 @@ function reasonLines(files: FileReport[]): string[] {
   );
 }
 
-export function packOutcome(report: PackReport): Outcome {
+export function packOutcome(report: PackReport, isAddition = false): Outcome {
   const files = report.entries.filter(isFile);
   const missing = report.omitted.filter((one) => one.missing).length;
   const whole = `${counted(report.files, 'file')}, ${sized(report.originalBytes)} -> ${sized(report.archiveBytes)}`;
   const added = `${counted(files.length, 'file')} added, ${grouped(report.unchanged.length)} unchanged. It now holds `;
-  const isAddition = report.commit > 1 || report.entries.length === 0;
   const measures = Object.entries(report.measures).map(
     ([name, value]) => `${name} ${grouped(Math.round(value))}`,
   );
@@ -219,12 +223,7 @@ export function verifyOutcome(report: VerifyReport): Outcome {
       ...labelled('Damaged', damagedFiles),
       ...(damaged ? [`${report.archive} is damaged: ${lost}.`, protectionSentence(report)] : []),
     ],
-    exit:
-      !report.ok || hasDifferences(differences)
-        ? Exit.damage
-        : incomplete
-          ? Exit.incomplete
-          : Exit.done,
+    exit: !report.ok ? Exit.damage : incomplete ? Exit.incomplete : Exit.done,
   };
 }
 

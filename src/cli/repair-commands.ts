@@ -1,17 +1,19 @@
 import type { Command } from 'commander';
-import { protect, repair } from '../engine/index.js';
+import { DEFAULT_PARITY } from '../engine/archive/parity/protection.js';
+import { info, protect, repair } from '../engine/index.js';
 import type { ProtectOptions, RepairOptions, RepairReport } from '../engine/index.js';
-import { counted, protectionSentence, sized } from '../engine/wording.js';
+import { counted, protectionSentence, sized, survivalSentence } from '../engine/wording.js';
 import { Exit, action, type Outcome } from './command.js';
 import { outputPath, percent, withJobFlags } from './flags.js';
 import { damageLines, labelled } from './outcomes.js';
 
 function repairOutcome(report: RepairReport): Outcome {
-  const { archive, source, mendedBytes, ok } = report;
-  const done =
-    mendedBytes > 0
-      ? `${counted(mendedBytes, 'byte')} mended`
-      : `${source} had no damage, and was copied`;
+  const { archive, source, mendedBytes, shifts, ok } = report;
+  const work = [
+    ...(mendedBytes > 0 ? [`${counted(mendedBytes, 'byte')} mended`] : []),
+    ...(shifts > 0 ? [`${counted(shifts, 'shift')} undone`] : []),
+  ];
+  const done = work.join(' and ') || `${source} needed no byte changed, and was copied`;
   const whole = `${archive} is whole: ${counted(report.files, 'file')}, ${sized(report.originalBytes)}, all verified.`;
   return {
     json: report,
@@ -27,17 +29,22 @@ function repairOutcome(report: RepairReport): Outcome {
 }
 
 export function addRepairCommands(program: Command): void {
-  action<[string], ProtectOptions & { parity: number }>(
+  action<[string], ProtectOptions & { parity?: number }>(
     withJobFlags(program.command('protect <archive>'))
       .description('verify an archive, and add repair data that covers all of it')
-      .requiredOption('--parity <percent>', 'how much repair data, such as 5', percent),
+      .option(
+        '--parity <percent>',
+        'how much repair data (default: 5, or more if it has more)',
+        percent,
+      ),
     async ([archive], flags) => {
-      const report = await protect(archive, flags.parity, flags);
+      const parity = flags.parity ?? Math.max(DEFAULT_PARITY, (await info(archive)).parityPercent);
+      const report = await protect(archive, parity, flags);
       return {
         json: report,
         summary: [
           `${archive} is whole, and has ${report.parityPercent}% repair data: ${sized(report.archiveBytes)} in all.`,
-          `It can survive a bad stretch or a cut-off end of ${sized(report.survivesBytes)}.`,
+          survivalSentence(report.survivesBytes),
         ],
         problems: labelled('Warning', report.warnings),
       };

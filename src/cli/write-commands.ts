@@ -24,7 +24,7 @@ export function addWriteCommands(program: Command): void {
         .requiredOption('-o, --output <archive>', 'the archive to write', outputPath),
     )
       .description('pack files and folders into a new archive, and check that they come back')
-      .option('--force', 'replace an existing archive'),
+      .option('--force', "replace an existing archive, and discard another job's saved work"),
     async ([sources], flags) =>
       packOutcome(await pack(sources.map(diskPath), flags.output, codingOptions(flags))),
   );
@@ -32,9 +32,10 @@ export function addWriteCommands(program: Command): void {
   action<[string, string[]], CodingFlags<AddOptions>>(
     withPackFlags(program.command('add <archive> <source...>'))
       .description('append new files to an archive')
-      .option('--replace', 'take files that have changed; their earlier versions stay'),
+      .option('--replace', 'take files that have changed; their earlier versions stay')
+      .option('--force', 'discard what another, interrupted job has saved'),
     async ([archive, sources], flags) =>
-      packOutcome(await add(archive, sources.map(diskPath), codingOptions(flags))),
+      packOutcome(await add(archive, sources.map(diskPath), codingOptions(flags)), true),
   );
 
   action<[string, string[]], RemoveOptions>(

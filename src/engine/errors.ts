@@ -56,3 +56,18 @@ export function attempt<T>(doing: string, action: () => T): T {
     throw new ColdframeError('failed', `Cannot ${doing}: ${causeOf(error)}.`, { cause: error });
   }
 }
+
+/** The result of `read`, or the damage that stopped it. */
+export function orDamage<T>(read: () => T): T | ColdframeError {
+  try {
+    return read();
+  } catch (error) {
+    if (isDamage(error)) return error;
+    throw error;
+  }
+}
+
+/** Something from a later release is refused by name, and never called damage. */
+export function needsNewerReader(what: string): ColdframeError {
+  return new ColdframeError('failed', `This archive uses ${what}. Open it with a newer Coldframe.`);
+}

@@ -30,6 +30,7 @@ export {
   type ReportOptions,
 } from './jobs/report.js';
 export { survey } from './jobs/survey.js';
+export { unfinishedJob } from './jobs/unfinished-job.js';
 export { verify } from './jobs/verify.js';
 export type { ByteSource } from './layout/byte-source.js';
 export { DATA_KINDS, MODES, type CodedMode, type DataKind, type Mode } from './modes.js';

@@ -61,11 +61,11 @@ export interface WriteOptions extends JobOptions {
 }
 
 export interface PackOptions extends CodingOptions, WriteOptions {
-  /** Repair data, in percent of the archive. */
+  /** Repair data, in percent of the archive: 5 unless it is set, and none at 0. */
   parity?: number;
-  /** Replace an existing archive. */
+  /** Replace an existing archive, and discard what another job has saved. */
   force?: boolean;
-  /** Continue an interrupted job. */
+  /** Continue an interrupted job, with its options where none is given. */
   resume?: boolean;
   /** Called as each file's frames pass their check. */
   onFile?: (file: FileReport) => void;
@@ -78,10 +78,13 @@ export interface CompareOptions extends CodingOptions {
   sampleBytes?: number;
 }
 
-export interface AddOptions extends Omit<PackOptions, 'force'> {
+export interface AddOptions extends PackOptions {
   /** Take files whose path is in the archive with other content. */
   replace?: boolean;
 }
+
+/** The options that an unfinished job keeps. */
+export type RecordedOptions = Omit<AddOptions, keyof WriteOptions | 'resume' | 'onFile'>;
 
 export interface RemoveOptions extends WriteOptions, Pick<PackOptions, 'memory'> {
   /** Say what would happen, and change nothing. */

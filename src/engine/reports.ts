@@ -1,5 +1,6 @@
 import type { Score } from './codecs/encoder.js';
 import type { CodedMode, DataKind, Mode } from './modes.js';
+import type { RecordedOptions } from './options.js';
 
 /**
  * A path as text. Bytes that are not UTF-8 appear as the lone surrogates U+DC80 to U+DCFF, so the
@@ -47,7 +48,7 @@ export interface FileReport {
   encodeMs: number | null;
   recoveryMs: number | null;
   check: Check;
-  /** Why this mode. Like scores, warnings and measures, known only to the job that packed it. */
+  /** Why this mode. Null in format 1, which keeps no reasons, scores or times. */
   reason: string | null;
   /** The part of the reason that a user should see: why it is not coded as one might expect. */
   note: string | null;
@@ -85,6 +86,10 @@ export interface Totals {
 export interface CommitInfo {
   number: number;
   time: string;
+  /** The length of the file at this commit. */
+  archiveBytes: number;
+  /** The entries that it added or changed: none, for `protect`. Null where format 1 does not say. */
+  changes: number | null;
 }
 
 export interface ArchiveInfo extends Totals {
@@ -109,6 +114,8 @@ export interface PackReport extends ArchiveInfo {
   unchanged: PathText[];
   /** What did not go as it should, though no data was lost. */
   warnings: string[];
+  /** As in `Protection`, of the whole archive. */
+  survivesBytes: number;
   /** The device that did the work, and why where it is not the one asked for. */
   device: string;
   threads: number;
@@ -116,6 +123,16 @@ export interface PackReport extends ArchiveInfo {
   stageMs: { scan: number; code: number; commit: number; readBack: number };
   /** Figures of the whole job, such as the grammar's rules and levels. */
   measures: Record<string, number>;
+}
+
+/** A job that was interrupted, as its file records it. */
+export interface UnfinishedJob {
+  command: 'pack' | 'add';
+  archive: string;
+  /** Absolute paths. */
+  sources: string[];
+  options: RecordedOptions;
+  savedBytes: number;
 }
 
 export interface RemoveReport extends ArchiveInfo {
@@ -172,6 +189,8 @@ export interface Differences {
 export interface Protection {
   /** Whether `repair` is sure to mend all the damage; null if there is none. */
   mendable: boolean | null;
+  /** Whether `repair` is sure to mend any of it. */
+  repairable: boolean;
   /** The longest further bad stretch or cut-off end that is sure to be mended, wherever it lies. */
   survivesBytes: number;
   /** What that would be after `protect` at the same percentage. A small `add` leaves it far above. */
@@ -201,6 +220,8 @@ export interface ProtectReport extends ArchiveInfo, Pick<Protection, 'survivesBy
 export interface RepairReport extends VerifyReport {
   source: string;
   mendedBytes: number;
+  /** The places at which the damaged copy had lost or gained bytes. */
+  shifts: number;
   /** Bytes after the last commit that a damaged header could not account for. */
   droppedBytes: number;
   warnings: string[];

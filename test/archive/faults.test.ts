@@ -207,8 +207,7 @@ describe('a job', () => {
   it('notices a drive that stores other bytes than it was given', async () => {
     const at = await site();
     const storage = watchedStorage(
-      (call) =>
-        call === 'truncate' && overwrite(`${at.archive}.partial`, 5000, Buffer.from('oops')),
+      (call) => call === 'sync' && overwrite(`${at.archive}.partial`, 5000, Buffer.from('oops')),
     );
     await expect(pack([at.fresh], at.archive, { storage, force: true })).rejects.toThrow(
       'did not read back',

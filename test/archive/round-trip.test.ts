@@ -116,7 +116,7 @@ describe('frames', () => {
     const [large, small] = [noise(BLOCK_BYTES + 5), noise(50_000, 1)];
     const almost = Buffer.from(large).fill(0, 0, 1);
     const source = study({ a: large, b: large, c: small, d: small, e: almost });
-    const { report, out } = await roundTrip(source);
+    const { report, out } = await roundTrip(source, { parity: 0 });
     expect(snapshot(out)).toEqual(snapshot(source));
     expect(report.archiveBytes).toBeLessThan(2 * large.length + small.length + 5000);
     expect(

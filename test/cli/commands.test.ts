@@ -28,13 +28,15 @@ function inShell(script: string, args: string[], cwd: string) {
 }
 
 describe('the command line', () => {
-  it('shows each file, and says that there is no repair data', () => {
+  it('shows each file, and how much damage the archive survives', () => {
     const { pack, run } = packed();
     expect(pack).toMatchObject({ status: 0, err: '' });
     expect(pack.out).toMatch(
       /Mode +Original +Frame +Model +Payload +Other +Ratio +Encode ms +Recover ms +Check +Path/,
     );
-    expect(pack.out).toMatch(/5,000 .* identical +study\/b\n[^]*no repair data/);
+    expect(pack.out).toMatch(
+      /5,000 .* identical +study\/b\n[^]*5% repair data. It can survive 4.1 kB/,
+    );
     expect(run('cat', 'a.cfa', 'study/a', '--range', '2-4').out).toBe('234');
     expect(run('cat', 'a.cfa', 'study/b').bytes).toEqual(noise(5000));
   });
@@ -77,7 +79,7 @@ describe('the command line', () => {
     expect(json('compare', 'study/a').trials[0]).toMatchObject({ mode: 'auto', totalBytes: 10 });
     expect(json('add', 'a.cfa', 'study').unchanged).toHaveLength(2);
     expect(json('remove', 'a.cfa', 'study/a').removed).toEqual(['study/a']);
-    expect(json('doctor').formatVersion).toBe(1);
+    expect(json('doctor').formatVersion).toBe(2);
     expect(json('info', 'nothing.cfa').error.kind).toBe('failed');
     expect(json('info').error.kind).toBe('usage');
   });
@@ -91,7 +93,7 @@ describe('the command line', () => {
       'empty.cfa': '',
       'other/study/x': 'x',
     });
-    flipByte(join(cwd, 'flipped.cfa'), archive.length >> 1);
+    flipByte(join(cwd, 'flipped.cfa'), archive.indexOf(noise(64)));
     const cases: [string, number, RegExp][] = [
       ['pack nothing -o b.cfa', 1, /Cannot read .*nothing: no such file/],
       ['pack study -o a.cfa', 1, /a\.cfa already exists.*--force/],

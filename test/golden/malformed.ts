@@ -57,7 +57,7 @@ interface Forgery {
 
 /** Without changes, a sound archive of the one file `a`. */
 export function forge(changes: Forgery = {}) {
-  const { identity = encodeIdentity(), steps = step(), needs = [], rows = [file('a')] } = changes;
+  const { identity = encodeIdentity(1), steps = step(), needs = [], rows = [file('a')] } = changes;
   const data = buildDataFrame({
     mode: 'store',
     modelBytes: 0,
@@ -127,6 +127,8 @@ export const MALFORMED: Record<string, [RegExp, () => Forgery]> = {
   'path-too-deep': [/deep|limits/, () => named(`${'a/'.repeat(LIMITS.pathDepth)}a`)],
 
   'newer-version': [/format version 2/, () => ({ identity: encodeIdentity(2) })],
+  'version-3': [/format version 3/, () => ({ identity: encodeIdentity(3) })],
+  'newer-type': [/pipe/, () => ({ rows: [file('a').with(1, 'pipe')] })],
   'feature-in-header': [/sealed/, () => ({ identity: encodeIdentity(1, ['sealed']) })],
   'feature-in-root': [/sealed/, () => ({ root: { requires: ['sealed'] } })],
   'unknown-transform': [/wavelet/, () => ({ steps: step({ transform: 'wavelet' }) })],

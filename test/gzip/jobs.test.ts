@@ -7,7 +7,7 @@ import { describe, expect, it } from 'vitest';
 import * as engine from '../../src/engine/index.js';
 import { CLI, coldframe } from '../support/cli.js';
 import { gnuGzip } from '../support/compressors.js';
-import { flipByte, noise, scratchFolder, writeTree } from '../support/files.js';
+import { flipByte, noise, scratchFolder, writeTree, reproducible } from '../support/files.js';
 import { joined, patched } from '../support/format-files.js';
 import { catOf, genome, packFiles, restore, scan } from '../support/gzip-files.js';
 
@@ -48,6 +48,7 @@ describe('--gzip exact', () => {
   });
 
   it('handles a long file of several members the same on any thread count', async () => {
+    reproducible();
     const content = joined(genome(9 * MIB), '\n');
     const file = joined(gnuGzip(1)(content.subarray(0, -1)), gzipSync('\n'), 'a signature');
     const { archive, source, entry, folder } = await packFiles({ 'a.fa.gz': file }, { threads: 3 });

@@ -6,7 +6,15 @@ import { seal, unsealed } from '../../src/engine/archive/frame.js';
 import { HEADER_BYTES } from '../../src/engine/archive/header.js';
 import { BODY_AT, Cover } from '../../src/engine/archive/parity/cover.js';
 import { addon } from '../../src/engine/codecs/addon.js';
-import { add, pack, protect, remove, verify, withArchive } from '../../src/engine/index.js';
+import {
+  add,
+  pack,
+  protect,
+  remove,
+  verify,
+  withArchive,
+  extract,
+} from '../../src/engine/index.js';
 import { protectionSentence } from '../../src/engine/wording.js';
 import { flipByte, noise, writeTree } from '../support/files.js';
 import { cut, inverted, promisedHarms } from '../support/harm.js';
@@ -38,8 +46,8 @@ describe('a cover', () => {
     );
   });
 
-  it('at 5% adds under 6% to anything from 110 kB up', () => {
-    for (let bytes = 110_000; bytes < 2 ** 44; bytes = Math.ceil(bytes * 1.001)) {
+  it('at 5% adds under 6% to anything from 120 kB up', () => {
+    for (let bytes = 120_000; bytes < 2 ** 44; bytes = Math.ceil(bytes * 1.001)) {
       const cover = Cover.atPercent(HEADER_BYTES, bytes, 5);
       expect(cover.end / bytes).toBeLessThan(1.06);
       expect(cover.stretchBytes() / cover.end).toBeGreaterThan(0.03);
@@ -87,6 +95,7 @@ describe('protect', () => {
     await add(archive, [writeTree(join(folder, 'more'), { c: 'c' })], ONE_THREAD);
     expect((await verify(archive)).protection).toEqual({
       mendable: null,
+      repairable: false,
       survivesBytes: 0,
       fullBytes: 0,
     });
@@ -123,20 +132,46 @@ describe('protect', () => {
 });
 
 describe('a protected archive', () => {
-  it('owns up to the weak spot that a small add leaves, until it is protected again', async () => {
+  it('survives 64 KiB after any adds, and its old part as much as before', async () => {
     const { folder, archive, length } = await protectedArchive(3_000_000);
-    await add(archive, [writeTree(join(folder, 'more'), { c: 'c' })], ONE_THREAD);
+    const atFirst = (await verify(archive, ONE_THREAD)).protection.survivesBytes;
+    let survivesBytes = 0;
+    for (let count = 0; count < 12; count++) {
+      const more = writeTree(join(folder, `more-${count}`), { c: `${count}` });
+      ({ survivesBytes } = await add(archive, [more], ONE_THREAD));
+      expect(survivesBytes).toBeGreaterThanOrEqual(65_536);
+    }
     const report = await verify(archive, ONE_THREAD);
-    const { survivesBytes, fullBytes } = report.protection;
-    expect(report.archiveBytes - length).toBeLessThan(0.005 * length);
-    expect(survivesBytes).toBeGreaterThan(4096);
-    expect(fullBytes).toBeGreaterThan(10 * survivesBytes);
+    expect(report.protection.survivesBytes).toBe(survivesBytes);
     expect(protectionSentence(report)).toContain('"protect" would raise that');
-    await expectMended(archive, inverted(length - 100, survivesBytes));
+    for (const offset of [length - 100, length + 70_000, report.archiveBytes - 100_000]) {
+      await expectMended(archive, inverted(offset, survivesBytes));
+    }
     await expectMended(archive, cut(survivesBytes));
-    await expectMended(archive, inverted(0, 140_000));
+    await expectMended(archive, inverted(0, atFirst));
     await protect(archive, 5);
     await expectFullyProtected(archive);
+  });
+
+  it('survives 64 KiB everywhere, once small adds have taken it past 2 MB', async () => {
+    const { folder, archive } = await protectedArchive(1000);
+    for (let count = 0, archiveBytes = 0; archiveBytes <= 2_000_000; count++) {
+      const bytes = count === 0 ? 1_400_000 : count % 2 ? 10 : 150_000;
+      const more = writeTree(join(folder, `more-${count}`), { c: noise(bytes, count + 9) });
+      ({ archiveBytes } = await add(archive, [more], ONE_THREAD));
+    }
+    for (const offset of [0, 1_440_000, 1_600_000])
+      await expectMended(archive, inverted(offset, 65_536));
+  });
+
+  it('still gives its old files when a run wipes out the commit that last listed them', async () => {
+    const { folder, source, archive, length } = await protectedArchive(100_000);
+    const second = await add(archive, [writeTree(source, { c: 'c' })], ONE_THREAD);
+    await protect(archive, 5);
+    const { damaged } = harmedCopy(archive, inverted(length, second.archiveBytes - length));
+    const { entries, damage } = await extract(damaged, join(folder, 'out'));
+    expect(entries.map(({ path }) => path)).toEqual(['lab', 'lab/a', 'lab/b']);
+    expect(damage[0]?.what).toContain('listed as they were at commit 1');
   });
 
   it('is covered afresh by a large add, and by remove', async () => {

@@ -10,14 +10,25 @@ const linesOf = (name: string) =>
     .trimEnd()
     .split('\n');
 
+/** A type that is written in place may gain fields, so each of them counts as a line. */
+function byField(line: string) {
+  const [, before, fields, after] = /^(\w+ \w+\??: )\{ ([^{}]*); \}(.*)$/.exec(line) ?? [];
+  return fields?.split('; ').map((field) => `${before}{ ${field} }${after}`) ?? [line];
+}
+
+/** A flag that had to be given may become optional. */
+const optional = (line: string) => line.replace(/ required$/, '');
+
 describe.each([
   ['api.txt', apiLines],
   ['commands.txt', commandLines],
 ])('%s', (name, current) => {
   it('is kept to, and lists all that there is', () => {
-    const [promised, offered] = [linesOf(name), current()];
+    const [promised, offered] = [linesOf(name).flatMap(byField), current().flatMap(byField)];
     expect({
-      broken: promised.filter((line) => !offered.includes(line)),
+      broken: promised.filter(
+        (line) => !offered.includes(line) && !offered.includes(optional(line)),
+      ),
       unlisted: offered.filter((line) => !promised.includes(line)),
     }).toEqual({ broken: [], unlisted: [] });
   });

@@ -2,13 +2,19 @@ import { createCipheriv, createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { onTestFinished, vi } from 'vitest';
 
 /** A folder that is deleted when the test ends. */
 export function scratchFolder() {
   const folder = fs.mkdtempSync(join(tmpdir(), 'coldframe-'));
   onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true }));
   return folder;
+}
+
+/** Keeps the clock out of the archives that this test makes. */
+export function reproducible() {
+  vi.stubEnv('SOURCE_DATE_EPOCH', '1');
+  onTestFinished(() => void vi.unstubAllEnvs());
 }
 
 /** Seeded bytes that no codec can shrink. */

@@ -57,7 +57,7 @@ export async function packed(files: Record<string, string | Uint8Array>, options
   const folder = scratchFolder();
   const source = writeTree(join(folder, 'in'), files);
   const archive = join(folder, 'a.cfa');
-  const report = await pack([source], archive, { threads: 2, ...options });
+  const report = await pack([source], archive, { threads: 2, parity: 0, ...options });
   await expectRestored(archive, source);
   const entries = report.entries.filter(({ type }) => type === 'file');
   expect(entries.flatMap(({ warnings }) => warnings)).toEqual([]);

@@ -22,6 +22,22 @@ export const cut =
   (bytes) =>
     bytes.subarray(0, bytes.length - length);
 
+export const inserted =
+  (offset: number, extra: Uint8Array): Harm =>
+  (bytes) =>
+    Buffer.concat([bytes.subarray(0, offset), extra, bytes.subarray(offset)]);
+
+export const deleted =
+  (offset: number, length: number): Harm =>
+  (bytes) =>
+    Buffer.concat([bytes.subarray(0, offset), bytes.subarray(offset + length)]);
+
+/** A backup that was brought up to date by appending keeps the start that it had. */
+export const appendedTo =
+  (earlier: Buffer): Harm =>
+  (bytes) =>
+    Buffer.concat([earlier, bytes.subarray(earlier.length)]);
+
 export const flipped =
   (count: number, seed: number): Harm =>
   (bytes) => {

@@ -21,7 +21,10 @@ export function watchedStorage(before: (call: string, tear: () => void) => void)
     sync: async () => (before('sync', whole), file.sync()),
   });
   return {
-    create: (path) => (before('create', whole), watched(diskStorage.create(path))),
+    create: (path, permissions) => (
+      before('create', whole),
+      watched(diskStorage.create(path, permissions))
+    ),
     open: (path) => watched(diskStorage.open(path)),
     link: (from, to) => (before('link', whole), diskStorage.link(from, to)),
     rename: (from, to) => (before('rename', whole), diskStorage.rename(from, to)),

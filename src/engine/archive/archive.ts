@@ -1,20 +1,32 @@
 import { closeSync, fstatSync } from 'node:fs';
+import { LRUCache } from 'lru-cache';
 import { withoutGzipSuffix } from '../codecs/gzip/inflated.js';
-import { ColdframeError, attempt, damage } from '../errors.js';
+import { ColdframeError, attempt, damage, orDamage } from '../errors.js';
 import type { ByteSource, Probe } from '../layout/byte-source.js';
 import { openForReading } from '../layout/disk-probe.js';
 import type { OpenOptions } from '../options.js';
 import { nameOf, parentOf, pathText } from '../path-text.js';
-import type { ArchiveInfo, Damage, PathText } from '../reports.js';
-import { Catalog } from './catalog.js';
+import type { ArchiveInfo, CommitInfo, Damage, PathText } from '../reports.js';
+import { ArchiveFile } from './archive-file.js';
+import { Catalog, pageCache } from './catalog.js';
 import { digestInRecord, readCommit, type Commit } from './commit.js';
 import { isFile, type Extent, type FileEntry } from './entry.js';
 import { extentBytes } from './extent.js';
 import { FrameKind, asBuffer } from './frame.js';
-import { orDamage, readFrame } from './frame-reader.js';
 import { FrameStore, extentOf } from './frame-store.js';
-import { FORMAT_VERSION, type Slot } from './header.js';
+import type { Slot } from './header.js';
 import { findLastCommit, type LastCommit } from './last-commit.js';
+import { endOf } from './parity/cover.js';
+import { SalvagedCommit } from './salvage/salvaged-commit.js';
+
+const CACHED_COMMITS = 512;
+
+/** What all the views of one open file share. */
+class Shared {
+  readonly commits = new LRUCache<number, Commit>({ max: CACHED_COMMITS });
+  readonly pages = pageCache();
+  frames?: FrameStore;
+}
 
 /** An open archive, seen at one commit. All reads are synchronous and checked by digest. */
 export class Archive {
@@ -23,12 +35,18 @@ export class Archive {
 
   constructor(
     readonly path: string,
-    readonly descriptor: number,
+    readonly stored: ArchiveFile,
     readonly last: LastCommit,
     commit = last.commit.number,
-    private frameStore?: FrameStore,
+    private readonly shared = new Shared(),
   ) {
-    this.catalog = new Catalog(descriptor, this.commit(commit));
+    this.catalog = new Catalog(stored, this.commit(commit), shared.pages, (number) =>
+      this.catalogBefore(number),
+    );
+  }
+
+  get descriptor(): number {
+    return this.stored.descriptor;
   }
 
   close(): void {
@@ -37,7 +55,7 @@ export class Archive {
 
   /** Another commit of the same open file. Closing either closes both. */
   at(commit: number): Archive {
-    return new Archive(this.path, this.descriptor, this.last, commit, this.frames);
+    return new Archive(this.path, this.stored, this.last, commit, this.shared);
   }
 
   /** Refuses to build on an archive that is known to be damaged. */
@@ -54,62 +72,78 @@ export class Archive {
       const message = `${this.path} has no commit ${number}: the last is ${commit.number}.`;
       throw new ColdframeError('usage', message);
     }
-    const found = readCommit(this.descriptor, [earlier[1], earlier[2]]);
+    const found =
+      this.shared.commits.get(number) ?? readCommit(this.stored, [earlier[1], earlier[2]]);
     if (found.number !== number) throw damage(`commit ${number} is not where the catalog says`);
+    this.shared.commits.set(number, found);
     return found;
   }
 
-  /** Every commit, oldest first, or the damage that hides it. */
+  /** Every commit that was written whole, oldest first, or the damage that hides it. */
   *commits(): Generator<Commit | ColdframeError> {
-    for (let number = 1; number <= this.last.commit.number; number++) {
+    const { commit } = this.last;
+    for (let number = 1; number < commit.number; number++)
       yield orDamage(() => this.commit(number));
-    }
+    if (!(commit instanceof SalvagedCommit)) yield commit;
+  }
+
+  /** The same, without those that damage hides. */
+  readableCommits(): Commit[] {
+    return [...this.commits()].filter(
+      (commit): commit is Commit => !(commit instanceof ColdframeError),
+    );
   }
 
   get frames(): FrameStore {
-    if (this.frameStore) return this.frameStore;
+    if (this.shared.frames) return this.shared.frames;
     const offsets = new Float64Array(new SharedArrayBuffer(8 * this.last.commit.frameCount));
-    for (const commit of this.commits()) {
-      if (commit instanceof ColdframeError) continue;
-      const places = commit.places().filter(({ kind }) => kind === FrameKind.data);
-      places.forEach(({ offset }, index) => (offsets[commit.root.firstFrame + index] = offset));
+    for (const commit of new Set([...this.readableCommits(), this.last.commit])) {
+      for (const [number, offset] of commit.dataFrames()) offsets[number] = offset;
     }
-    return (this.frameStore = new FrameStore(this.descriptor, offsets));
+    return (this.shared.frames = new FrameStore(this.stored, offsets));
   }
 
   /** The damage met so far. Only `verify` looks for all of it. */
   get damage(): Damage[] {
-    const { commit, lostPages } = this.catalog;
-    const pages = commit.root.pages.flatMap((row, index) => {
-      if (!lostPages.has(index)) return [];
-      const what = `the catalog has lost ${row[1]} entries, from ${pathText(row[0])} on`;
-      return [{ offset: commit.pageOffsets(row)[0] ?? 0, length: row[4], what }];
-    });
-    return [...this.last.damage, ...pages];
+    return [
+      ...this.stored.damageBefore(this.last.length),
+      ...this.last.damage,
+      ...this.catalog.damage,
+    ];
   }
 
   /** Identifies the commit's every byte. Empty if its record is damaged. */
   get digest(): string {
-    const { recordOffset } = this.catalog.commit;
-    const record = orDamage(() => readFrame(this.descriptor, recordOffset, FrameKind.commit));
-    return record instanceof ColdframeError ? '' : asBuffer(digestInRecord(record)).toString('hex');
+    const record = this.stored.wholeFrame(this.catalog.commit.recordOffset, FrameKind.commit);
+    return record ? asBuffer(digestInRecord(record)).toString('hex') : '';
+  }
+
+  history(): CommitInfo[] {
+    const { earlier, time, ends, changes } = this.last.commit.root;
+    return [...earlier.map(([seconds]) => seconds), time].map((seconds, index) => {
+      const number = index + 1;
+      const listed = { number, time: new Date(seconds * 1000).toISOString() };
+      const end = number > earlier.length ? this.last.length : ends?.[index];
+      if (changes) return { ...listed, archiveBytes: end ?? 0, changes: changes[index] ?? null };
+      // Format 1 lists neither, so each commit's own root must tell.
+      const commit = orDamage(() => this.commit(number));
+      if (commit instanceof ColdframeError) return { ...listed, archiveBytes: 0, changes: null };
+      const wrotePages = commit.root.pages.some(([, , writer]) => writer === number);
+      return { ...listed, archiveBytes: end ?? endOf(commit), changes: wrotePages ? null : 0 };
+    });
   }
 
   info(): ArchiveInfo {
     const { commit, totals, omitted } = this.catalog;
-    const { earlier, time, parity } = this.last.commit.root;
     return {
       archive: this.path,
-      formatVersion: FORMAT_VERSION,
+      formatVersion: this.last.commit.formatVersion,
       archiveBytes: this.last.length,
       commit: commit.number,
       digest: this.digest,
-      commits: [...earlier.map(([seconds]) => seconds), time].map((seconds, index) => ({
-        number: index + 1,
-        time: new Date(seconds * 1000).toISOString(),
-      })),
+      commits: this.history(),
       frames: commit.frameCount,
-      parityPercent: parity,
+      parityPercent: this.last.commit.root.parity,
       ...totals,
       omitted,
       damage: this.damage,
@@ -170,6 +204,14 @@ export class Archive {
     };
   }
 
+  private catalogBefore(commit: number): Catalog | undefined {
+    for (let number = commit - 1; number >= 1; number--) {
+      const earlier = orDamage(() => this.at(number));
+      if (!(earlier instanceof ColdframeError)) return earlier.catalog;
+    }
+    return undefined;
+  }
+
   private namesIn(folder: PathText): string[] {
     let names = this.namesByFolder.get(folder);
     if (!names) {
@@ -182,42 +224,54 @@ export class Archive {
   }
 }
 
-function open(path: string, make: (descriptor: number) => Archive): Archive {
-  const descriptor = attempt(`open ${path}`, () => openForReading(path));
+/** Opens a file for as long as `use` runs, whether or not it has a catalog. */
+export async function withArchiveFile<T>(
+  path: string,
+  use: (file: ArchiveFile) => T | Promise<T>,
+): Promise<T> {
+  const file = openArchiveFile(path);
   try {
-    if (!fstatSync(descriptor).isFile())
-      throw new ColdframeError('failed', `${path} is not a Coldframe archive.`);
-    return make(descriptor);
+    return await use(file);
+  } finally {
+    closeSync(file.descriptor);
+  }
+}
+
+export function openArchiveFile(path: string): ArchiveFile {
+  const descriptor = attempt(`open ${path}`, () => openForReading(path));
+  if (fstatSync(descriptor).isFile()) return new ArchiveFile(descriptor);
+  closeSync(descriptor);
+  throw new ColdframeError('failed', `${path} is not a Coldframe archive.`);
+}
+
+export function archiveIn(file: ArchiveFile, path: string, commit?: number): Archive {
+  return new Archive(path, file, findLastCommit(file, path), commit);
+}
+
+export function openArchive(path: string, { commit }: OpenOptions = {}): Archive {
+  const file = openArchiveFile(path);
+  try {
+    return archiveIn(file, path, commit);
   } catch (error) {
-    closeSync(descriptor);
+    closeSync(file.descriptor);
     throw error;
   }
 }
 
-export function openArchive(path: string, { commit }: OpenOptions = {}): Archive {
-  return open(
-    path,
-    (descriptor) => new Archive(path, descriptor, findLastCommit(descriptor, path), commit),
-  );
-}
-
-/** Opens a commit that no slot names yet, so that it can be checked before it counts. */
-export function openPending(path: string, { copies, length }: Slot): Archive {
-  return open(path, (descriptor) => {
-    const last = { commit: readCommit(descriptor, copies), length, damage: [] };
-    return new Archive(path, descriptor, last);
+/** A commit that no slot names yet, in a file that the caller holds open. */
+export function pendingArchive(path: string, descriptor: number, slot: Slot): Archive {
+  const file = new ArchiveFile(descriptor, true);
+  return new Archive(path, file, {
+    commit: readCommit(file, slot.copies),
+    length: slot.length,
+    damage: [],
   });
 }
 
-export async function withArchive<T>(
+export function withArchive<T>(
   path: string,
   options: OpenOptions,
   use: (archive: Archive) => T | Promise<T>,
 ): Promise<T> {
-  const archive = openArchive(path, options);
-  try {
-    return await use(archive);
-  } finally {
-    archive.close();
-  }
+  return withArchiveFile(path, (file) => use(archiveIn(file, path, options.commit)));
 }

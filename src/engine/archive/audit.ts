@@ -1,12 +1,13 @@
 import { createHash } from 'node:crypto';
-import { ColdframeError, damage } from '../errors.js';
+import { ColdframeError, damage, orDamage } from '../errors.js';
 import { BLOCK_BYTES } from '../layout/shape.js';
 import type { Damage } from '../reports.js';
 import type { Archive } from './archive.js';
-import { RECORD_BYTES, digestInRecord, type Commit, type FramePlace } from './commit.js';
-import { FrameKind, digestOf, seal } from './frame.js';
-import { orDamage, readFrame } from './frame-reader.js';
+import type { ArchiveFile } from './archive-file.js';
+import { digestInRecord, type Commit } from './commit.js';
+import { FrameKind, digestOf, seal, type FramePlace } from './frame.js';
 import { HEADER_BYTES, encodeIdentity } from './header.js';
+import { Cover, endOf } from './parity/cover.js';
 
 /** Called after each frame; the audit waits for it. */
 export type OnAudited = (bytes: number) => Promise<void> | void;
@@ -17,6 +18,8 @@ const KIND_NAMES: Record<FrameKind, string> = {
   [FrameKind.page]: 'one copy of the catalog',
   [FrameKind.commit]: 'a commit record',
   [FrameKind.parity]: 'repair data',
+  [FrameKind.journal]: 'the running catalog',
+  [FrameKind.job]: "a job's record",
 };
 
 /** A whole frame's digest, or what is wrong at its place. */
@@ -24,17 +27,17 @@ export type Verdict = { length: number; digest: Uint8Array } | Damage;
 
 /** Gives a verdict on each place, in their order. */
 export type FrameChecker = (
-  descriptor: number,
+  file: ArchiveFile,
   places: FramePlace[],
 ) => Iterable<Verdict> | AsyncIterable<Verdict>;
 
 /** Fresh memory for each frame would cost as much as hashing it. */
 let room: Buffer | undefined;
 
-function frameAt(descriptor: number, { kind, offset, length }: FramePlace): Buffer | Damage {
+function frameAt(file: ArchiveFile, { kind, offset, length }: FramePlace): Buffer | Damage {
   const frame = orDamage(() => {
     room ??= Buffer.allocUnsafeSlow(BLOCK_BYTES);
-    const bytes = readFrame(descriptor, offset, kind, room);
+    const bytes = file.frame(offset, kind, room);
     if (bytes.length !== length) throw damage(`the frame at byte ${offset} has the wrong length`);
     return bytes;
   });
@@ -42,9 +45,9 @@ function frameAt(descriptor: number, { kind, offset, length }: FramePlace): Buff
   return { offset, length, what: `${frame.message} (${KIND_NAMES[kind]})` };
 }
 
-export function* checkFrames(descriptor: number, places: FramePlace[]): Generator<Verdict> {
+export function* checkFrames(file: ArchiveFile, places: FramePlace[]): Generator<Verdict> {
   for (const place of places) {
-    const frame = frameAt(descriptor, place);
+    const frame = frameAt(file, place);
     yield 'what' in frame
       ? frame
       : { length: place.length, digest: Uint8Array.from(digestOf(frame)) };
@@ -52,31 +55,32 @@ export function* checkFrames(descriptor: number, places: FramePlace[]): Generato
 }
 
 /** What a commit's digest starts from: the digest before it, or the header. */
-export function chainStart(archive: Archive | undefined, number: number): Uint8Array {
-  if (!archive || number === 1) return encodeIdentity();
+export function chainStart(archive: Archive, number: number): Uint8Array {
+  if (number === 1) return encodeIdentity(...archive.last.commit.identity);
   const { recordOffset } = archive.commit(number - 1);
-  return digestInRecord(readFrame(archive.descriptor, recordOffset, FrameKind.commit));
+  return digestInRecord(archive.stored.frame(recordOffset, FrameKind.commit));
 }
 
-/** Checks every byte from a commit's start to `end` against its digests. */
+/** Checks every byte of a commit against its digests. */
 export async function auditCommit(
   archive: Archive,
   commit: Commit,
-  end: number,
   onAudited: OnAudited,
   checker: FrameChecker = checkFrames,
 ): Promise<Damage[]> {
+  const { stored } = archive;
   const found: Damage[] = [];
   const before = orDamage(() => chainStart(archive, commit.number));
   const chain = createHash('sha256').update(before instanceof ColdframeError ? '' : before);
-  for await (const verdict of checker(archive.descriptor, commit.places())) {
+  const places = commit.places();
+  const [place] = places.splice(-1) as [FramePlace];
+  for await (const verdict of checker(stored, places)) {
     if ('what' in verdict) found.push(verdict);
     else chain.update(verdict.digest);
     await onAudited(verdict.length);
   }
 
-  const place = { kind: FrameKind.commit, offset: commit.recordOffset, length: RECORD_BYTES };
-  const record = frameAt(archive.descriptor, place);
+  const record = frameAt(stored, place);
   if ('what' in record) found.push(record);
   else if (found.length === 0 && !(before instanceof ColdframeError)) {
     if (!record.equals(seal(commit.record(chain.digest()), place.offset))) {
@@ -85,35 +89,43 @@ export async function auditCommit(
     }
   }
 
-  for (let offset = commit.recordEnd; offset !== end;) {
-    const frame = orDamage(() => readFrame(archive.descriptor, offset, FrameKind.parity));
-    if (frame instanceof ColdframeError || offset + frame.length > end) {
+  // A catalog may claim terabytes that are not there.
+  const cover = commit.recordEnd <= stored.size ? Cover.of(commit) : undefined;
+  for await (const verdict of checker(stored, cover?.places() ?? [])) {
+    if ('what' in verdict) {
       const what = `the repair data after commit ${commit.number} is damaged`;
-      return [...found, { offset, length: Math.max(0, end - offset), what }];
+      return [...found, { offset: verdict.offset, length: endOf(commit) - verdict.offset, what }];
     }
-    offset += frame.length;
-    await onAudited(frame.length);
+    await onAudited(verdict.length);
   }
   return found;
 }
 
-/** Checks every byte of every commit. */
-export async function auditArchive(archive: Archive, onAudited: OnAudited): Promise<Damage[]> {
+/** Checks every byte of every commit that starts at or after `from`. */
+export async function auditArchive(
+  archive: Archive,
+  onAudited: OnAudited,
+  from = 0,
+): Promise<Damage[]> {
   let found: Damage[] = [];
-  const commits = [...archive.commits()];
-  for (const [index, commit] of commits.entries()) {
+  let end = HEADER_BYTES;
+  let lost: number[] = [];
+  const accountFor = (to: number): void => {
+    const what =
+      lost.length > 0
+        ? `both copies of the catalog of commit ${lost.join(', ')} are damaged`
+        : `the bytes at ${end} belong to no commit`;
+    if (to !== end) found.push({ offset: end, length: Math.max(0, to - end), what });
+  };
+  for (const [index, commit] of [...archive.commits()].entries()) {
     if (commit instanceof ColdframeError) {
-      const what = `both copies of the catalog of commit ${index + 1} are damaged`;
-      found.push({ offset: archive.last.commit.root.earlier[index]?.[1] ?? 0, length: 0, what });
+      lost.push(index + 1);
       continue;
     }
-    if (index === 0 && commit.root.start !== HEADER_BYTES) {
-      found.push({ offset: HEADER_BYTES, length: 0, what: 'bytes lie before the first commit' });
-    }
-    const next = commits[index + 1];
-    const end =
-      next instanceof ColdframeError ? commit.recordEnd : (next?.root.start ?? archive.last.length);
-    found = found.concat(await auditCommit(archive, commit, end, onAudited));
+    accountFor(commit.root.start);
+    [end, lost] = [endOf(commit), []];
+    if (end > from) found = found.concat(await auditCommit(archive, commit, onAudited));
   }
+  if (archive.last.damage.length === 0) accountFor(archive.last.length);
   return found;
 }

@@ -1,9 +1,10 @@
+import { isDeepStrictEqual } from 'node:util';
 import { ColdframeError } from '../errors.js';
 import { byPath, pathBytes } from '../path-text.js';
 import type { Omission } from '../reports.js';
 import type { Catalog } from './catalog.js';
-import { pageFrame, type PageRow, type Root } from './catalog-format.js';
-import { toRow, type Entry } from './entry.js';
+import { pageFrame, type OmissionRows, type PageRow, type Root } from './catalog-format.js';
+import { toRow, type Entry, type EntryRow } from './entry.js';
 import type { UnsealedFrame } from './frame.js';
 import { LIMITS } from './limits.js';
 
@@ -14,9 +15,9 @@ const ENTRIES_PER_EARLIER_PAGE = 16;
 /** Keeps a page of very large files small too. */
 const PAGE_EXTENTS = 65_536;
 
-export interface CatalogUpdate extends Pick<Root, 'pages' | 'totals' | 'omitted'> {
+export interface CatalogUpdate extends Pick<Root, 'pages' | 'totals' | 'omitted' | 'omittedPages'> {
   /** The pages that this commit writes. */
-  frames: UnsealedFrame[];
+  written: { row: PageRow; frame: UnsealedFrame }[];
 }
 
 function pageEntries(earlierPages: number): number {
@@ -24,7 +25,8 @@ function pageEntries(earlierPages: number): number {
   return Math.min(Math.max(entries, FEWEST_PAGE_ENTRIES), MOST_PAGE_ENTRIES);
 }
 
-function* paginate(entries: Iterable<Entry>, earlierPages: number): Generator<Entry[]> {
+/** Cuts entries into runs that each fit a frame. */
+export function* paginate(entries: Iterable<Entry>, earlierPages = Infinity): Generator<Entry[]> {
   let page: Entry[] = [];
   let extents = 0;
   for (const entry of entries) {
@@ -39,8 +41,8 @@ function* paginate(entries: Iterable<Entry>, earlierPages: number): Generator<En
 }
 
 /** A dataset of links may omit every one of its files, all for one reason. */
-function byReason(omitted: Omission[]): Root['omitted'] {
-  const groups = new Map<string, Root['omitted'][number]>();
+function byReason(omitted: Omission[]): OmissionRows {
+  const groups = new Map<string, OmissionRows[number]>();
   for (const { path, reason, missing } of omitted) {
     const key = `${missing} ${reason}`;
     const group = groups.get(key) ?? [reason, missing, []];
@@ -48,6 +50,12 @@ function byReason(omitted: Omission[]): Root['omitted'] {
     groups.set(key, group);
   }
   return [...groups.values()];
+}
+
+function* omissionPages(omitted: Omission[]): Generator<Omission[]> {
+  for (let at = 0; at < omitted.length; at += MOST_PAGE_ENTRIES) {
+    yield omitted.slice(at, at + MOST_PAGE_ENTRIES);
+  }
 }
 
 function tally(totals: Root['totals'], entry: Entry, sign: 1 | -1): void {
@@ -59,7 +67,7 @@ function tally(totals: Root['totals'], entry: Entry, sign: 1 | -1): void {
 export function updateCatalog(
   before: Catalog | undefined,
   changed: Iterable<Entry>,
-  omitted: Omission[],
+  omitted: Omission[] = before?.omitted ?? [],
 ): CatalogUpdate {
   const oldPages = before?.commit.root.pages ?? [];
   const commit = (before?.commit.number ?? 0) + 1;
@@ -90,33 +98,29 @@ export function updateCatalog(
     yield* old.reverse();
   }
 
-  const frames: UnsealedFrame[] = [];
+  const written: CatalogUpdate['written'] = [];
   let offset = 0;
-  const writePage = (entries: Entry[]): PageRow => {
-    const frame = pageFrame(entries.map(toRow));
-    frames.push(frame);
+  const writePage = (items: { path: string }[], value: EntryRow[] | OmissionRows): PageRow => {
+    const frame = pageFrame(value);
     const { length } = frame.bytes;
-    return [
-      pathBytes(entries[0]?.path ?? ''),
-      entries.length,
-      commit,
-      (offset += length) - length,
-      length,
-    ];
+    const row: PageRow = [pathBytes(items[0]?.path ?? ''), items.length, commit, offset, length];
+    written.push({ row, frame });
+    offset += length;
+    return row;
   };
 
   const pages = Array.from({ length: Math.max(1, oldPages.length) }, (_, page) =>
     nextChangeIn(page)
-      ? Array.from(paginate(merged(page), oldPages.length), writePage)
+      ? Array.from(paginate(merged(page), oldPages.length), (entries) =>
+          writePage(entries, entries.map(toRow)),
+        )
       : oldPages.slice(page, page + 1),
   ).flat();
   if (totals[0] + totals[1] + totals[2] > LIMITS.entries) {
     throw new ColdframeError('failed', `An archive holds at most ${LIMITS.entries} entries.`);
   }
-  return {
-    pages,
-    frames,
-    totals,
-    omitted: byReason(omitted),
-  };
+  const unchanged = isDeepStrictEqual(before?.omitted, omitted) && before?.commit.root.omittedPages;
+  const omittedPages =
+    unchanged || Array.from(omissionPages(omitted), (page) => writePage(page, byReason(page)));
+  return { pages, totals, omitted: [], omittedPages, written };
 }

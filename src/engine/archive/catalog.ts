@@ -1,26 +1,29 @@
 import { LRUCache } from 'lru-cache';
-import { ColdframeError, damage } from '../errors.js';
+import { ColdframeError, damage, orDamage } from '../errors.js';
 import { byPath, comparePaths, isWithin, pathText } from '../path-text.js';
-import type { Omission, PathText, Totals } from '../reports.js';
-import { parsePage } from './catalog-format.js';
-import { firstWhole, type Commit } from './commit.js';
+import type { Damage, Omission, PathText, Totals } from '../reports.js';
+import type { ArchiveFile } from './archive-file.js';
+import { parseOmissions, parsePage, type OmissionRows, type PageRow } from './catalog-format.js';
+import type { Commit } from './commit.js';
 import { fromRow, type Entry } from './entry.js';
-import { FrameKind } from './frame.js';
-import { orDamage, readFrame } from './frame-reader.js';
+import { countLeading } from './ranges.js';
 
 const CACHED_PAGES = 8;
 /** The byte after the slash: it ends the paths below a folder. */
 const AFTER_SLASH = '0';
 
+/** Parsed pages by their place, which the commits of one file can share. */
+export type PageCache = LRUCache<string, Entry[]>;
+
+export function pageCache(): PageCache {
+  return new LRUCache({ max: CACHED_PAGES });
+}
+
+const keyOf = ([, , commit, offset]: PageRow): string => `${commit} ${offset}`;
+
 /** The index of the last item whose path is not after `path`, or -1. */
 function lastNotAfter<T>(items: T[], path: PathText, pathOf: (item: T) => PathText): number {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (comparePaths(pathOf(items[middle] as T), path) <= 0) low = middle + 1;
-    else high = middle;
-  }
-  return low - 1;
+  return countLeading(items, (item) => comparePaths(pathOf(item), path) <= 0) - 1;
 }
 
 function entriesWithin(page: Entry[], within: PathText): Entry[] {
@@ -40,13 +43,16 @@ export interface SourceRecord {
 /** The entries of one commit, in path order, read a page at a time. */
 export class Catalog {
   readonly firstPaths: PathText[];
-  /** Pages of which both copies are damaged, by index. Listings go on without them. */
-  readonly lostPages = new Map<number, ColdframeError>();
-  private readonly cache = new LRUCache<number, Entry[]>({ max: CACHED_PAGES });
+  /** Pages of which both copies are damaged. Listings go on without them. */
+  private readonly lostPages = new Map<PageRow, string>();
+  private omissions?: Omission[];
 
   constructor(
-    private readonly descriptor: number,
+    private readonly file: ArchiveFile,
     readonly commit: Commit,
+    private readonly cache = pageCache(),
+    /** The newest catalog before a commit that can be read. It stands in for a lost page. */
+    private readonly catalogBefore?: (commit: number) => Catalog | undefined,
   ) {
     this.firstPaths = commit.root.pages.map(([first]) => pathText(first));
   }
@@ -57,11 +63,25 @@ export class Catalog {
   }
 
   get omitted(): Omission[] {
-    return this.commit.root.omitted
+    const { omitted, omittedPages = [] } = this.commit.root;
+    const onPage = (row: PageRow): OmissionRows => {
+      const frame = this.frameUnlessLost(row, `the names of ${row[1]} paths that were left out`);
+      return frame ? parseOmissions(frame) : [];
+    };
+    return (this.omissions ??= [...omitted, ...omittedPages.flatMap(onPage)]
       .flatMap(([reason, missing, paths]) =>
         paths.map((path) => ({ path: pathText(path), reason, missing })),
       )
-      .sort(byPath);
+      .sort(byPath));
+  }
+
+  /** The pages that reads have found to be lost. */
+  get damage(): Damage[] {
+    return Array.from(this.lostPages, ([row, what]) => ({
+      offset: this.commit.pageOffsets(row)[0] ?? 0,
+      length: row[4],
+      what,
+    }));
   }
 
   /** Lacks the sources that were scanned with the defaults, and all of a format 1 commit's. */
@@ -80,14 +100,18 @@ export class Catalog {
     );
   }
 
+  /** Throws if the page is lost. */
   page(index: number): Entry[] {
-    const entries = this.cache.get(index) ?? this.readPage(index);
-    this.cache.set(index, entries);
+    const row = this.commit.root.pages[index];
+    if (!row) return [];
+    const entries =
+      this.cache.get(keyOf(row)) ?? this.parse(index, this.commit.pageFrame(this.file, row));
+    this.cache.set(keyOf(row), entries);
     return entries;
   }
 
   find(path: PathText): Entry | undefined {
-    const entries = this.page(this.pageOf(path));
+    const entries = this.pageOrStandIn(this.pageOf(path));
     const entry = entries[lastNotAfter(entries, path, (one) => one.path)];
     return entry?.path === path ? entry : undefined;
   }
@@ -97,9 +121,8 @@ export class Catalog {
     const first = within === undefined ? 0 : this.pageOf(within);
     const last = within === undefined ? this.firstPaths.length : this.pageOf(within + AFTER_SLASH);
     for (let index = first; index <= last; index++) {
-      const entries = this.pageUnlessLost(index);
       // Other paths may follow on the same page. A whole listing never comes back to one.
-      if (within !== undefined && entries.length > 0) this.cache.set(index, entries);
+      const entries = this.pageOrStandIn(index, within !== undefined);
       yield* within === undefined ? entries : entriesWithin(entries, within);
     }
   }
@@ -111,22 +134,39 @@ export class Catalog {
     }
   }
 
-  private pageUnlessLost(index: number): Entry[] {
-    if (index >= this.firstPaths.length || this.cache.has(index)) return this.page(index);
-    const frame = orDamage(() => this.readPageFrame(index));
-    if (!(frame instanceof ColdframeError)) return this.parse(index, frame);
-    this.lostPages.set(index, frame);
-    return [];
+  private frameUnlessLost(row: PageRow, contents: string): Uint8Array | undefined {
+    const frame = orDamage(() => this.commit.pageFrame(this.file, row));
+    if (!(frame instanceof ColdframeError)) return frame;
+    this.lostPages.set(row, `the catalog has lost ${contents}`);
+    return undefined;
   }
 
-  private readPage(index: number): Entry[] {
-    return index < this.firstPaths.length ? this.parse(index, this.readPageFrame(index)) : [];
-  }
-
-  private readPageFrame(index: number): Uint8Array {
+  private pageOrStandIn(index: number, keep = true): Entry[] {
     const row = this.commit.root.pages[index];
-    return firstWhole(row ? this.commit.pageOffsets(row) : [], (offset) =>
-      readFrame(this.descriptor, offset, FrameKind.page),
+    if (!row || this.cache.has(keyOf(row))) return this.page(index);
+    const contents = `${row[1]} entries, from ${this.firstPaths[index]} on`;
+    const frame = this.frameUnlessLost(row, contents);
+    if (!frame) return this.standIn(index, row);
+    const entries = this.parse(index, frame);
+    if (keep) this.cache.set(keyOf(row), entries);
+    return entries;
+  }
+
+  /** A small commit writes its neighbours' entries again, and must not take them with it. */
+  private standIn(index: number, row: PageRow): Entry[] {
+    const earlier = this.catalogBefore?.(row[2]);
+    if (!earlier) return [];
+    const [from, to] = [index > 0 ? this.firstPaths[index] : '', this.firstPaths[index + 1]];
+    const last = to === undefined ? earlier.firstPaths.length : earlier.pageOf(to);
+    const entries: Entry[] = [];
+    for (let page = earlier.pageOf(from ?? ''); page <= last; page++) {
+      entries.push(...earlier.pageOrStandIn(page));
+    }
+    const note = `; they are listed as they were at commit ${earlier.commit.number}`;
+    this.lostPages.set(row, this.lostPages.get(row) + note);
+    return entries.filter(
+      ({ path }) =>
+        comparePaths(path, from ?? '') >= 0 && (to === undefined || comparePaths(path, to) < 0),
     );
   }
 

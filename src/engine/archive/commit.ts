@@ -1,42 +1,55 @@
-import { ColdframeError, damage } from '../errors.js';
+import { ColdframeError, damage, orDamage } from '../errors.js';
+import type { ArchiveFile } from './archive-file.js';
 import { parseRoot, type PageRow, type Root } from './catalog-format.js';
-import { DIGEST_BYTES, FrameKind, PREFIX_BYTES, buildFrame, type UnsealedFrame } from './frame.js';
-import { orDamage, readFrame } from './frame-reader.js';
-import { HEADER_BYTES, encodeNumbers, requireKnownFeatures } from './header.js';
+import {
+  DIGEST_BYTES,
+  FrameKind,
+  PREFIX_BYTES,
+  buildFrame,
+  layOut,
+  type FramePlace,
+  type UnsealedFrame,
+} from './frame.js';
+import { FORMAT_2, HEADER_BYTES, encodeNumbers, type Identity, type Slot } from './header.js';
 import { LIMITS } from './limits.js';
 
 export const COMMIT_DIGEST_BYTES = 32;
 export const RECORD_BYTES = PREFIX_BYTES + 3 * 8 + COMMIT_DIGEST_BYTES + DIGEST_BYTES;
 
-export interface FramePlace {
-  kind: FrameKind;
-  offset: number;
-  length: number;
-}
-
 const sum = (lengths: number[]): number => lengths.reduce((a, b) => a + b, 0);
 
 /**
- * One commit's place in the file: early frames, catalog, late frames, the same catalog again, and
- * the record. The root holds lengths alone, so that both copies are the same and either one
- * locates everything else.
+ * One commit's place in the file: early frames with their journals, catalog, late frames, the same
+ * catalog again, and the record. The root holds lengths alone, so that both copies are the same and
+ * either one locates everything else.
  */
 export class Commit {
   readonly number: number;
   readonly copies: [number, number];
   readonly recordOffset: number;
-  private readonly ownPages: PageRow[];
+  private readonly ownPageBytes: number[];
 
   constructor(
     readonly root: Root,
     readonly rootBytes: number,
   ) {
     this.number = root.earlier.length + 1;
-    this.ownPages = root.pages.filter(([, , commit]) => commit === this.number);
-    const copyBytes = rootBytes + sum(this.ownPages.map(([, , , , length]) => length));
-    const first = root.start + sum(root.early);
+    this.ownPageBytes = [...root.pages, ...(root.omittedPages ?? [])]
+      .filter(([, , commit]) => commit === this.number)
+      .map(([, , , , length]) => length);
+    const copyBytes = rootBytes + sum(this.ownPageBytes);
+    const journalBytes = sum(root.journals?.map(([, length]) => length) ?? []);
+    const first = root.start + journalBytes + sum(root.early);
     this.copies = [first, first + copyBytes + sum(root.late)];
     this.recordOffset = this.copies[1] + copyBytes;
+  }
+
+  get formatVersion(): number {
+    return this.root.requires.includes(FORMAT_2) ? 2 : 1;
+  }
+
+  get identity(): Identity {
+    return this.root.header ?? [1, []];
   }
 
   /** Where its record ends. Repair data may follow. */
@@ -49,17 +62,47 @@ export class Commit {
     return this.root.firstFrame + this.root.early.length + this.root.late.length;
   }
 
-  /** Every frame before the record, in file order. */
-  places(): FramePlace[] {
-    const data = (length: number): [FrameKind, number] => [FrameKind.data, length];
-    const copy: [FrameKind, number][] = [
-      [FrameKind.root, this.rootBytes],
-      ...this.ownPages.map(([, , , , length]): [FrameKind, number] => [FrameKind.page, length]),
-    ];
-    let end = this.root.start;
-    return [...this.root.early.map(data), ...copy, ...this.root.late.map(data), ...copy].map(
-      ([kind, length]) => ({ kind, offset: (end += length) - length, length }),
+  /** The slot that names the commit before. */
+  get previousSlot(): Slot | undefined {
+    const earlier = this.root.earlier.at(-1);
+    return (
+      earlier && {
+        commit: this.number - 1,
+        length: this.root.start,
+        copies: [earlier[1], earlier[2]],
+      }
     );
+  }
+
+  /** Every frame up to the record, which is the last, in file order. */
+  places(): FramePlace[] {
+    const { start, early, late, journals = [] } = this.root;
+    const frames = (kind: FrameKind, lengths: number[]): Omit<FramePlace, 'offset'>[] =>
+      lengths.map((length) => ({ kind, length }));
+    const copy = [
+      ...frames(FrameKind.root, [this.rootBytes]),
+      ...frames(FrameKind.page, this.ownPageBytes),
+    ];
+    let laid = 0;
+    const journalled = journals.flatMap(([before, length]) => [
+      ...frames(FrameKind.data, early.slice(laid, (laid = Math.max(laid, before)))),
+      { kind: FrameKind.journal, length },
+    ]);
+    return layOut(start, [
+      ...journalled,
+      ...frames(FrameKind.data, early.slice(laid)),
+      ...copy,
+      ...frames(FrameKind.data, late),
+      ...copy,
+      { kind: FrameKind.commit, length: RECORD_BYTES },
+    ]);
+  }
+
+  /** The number and offset of each data frame that this commit wrote. */
+  dataFrames(): [number: number, offset: number][] {
+    return this.places()
+      .filter(({ kind }) => kind === FrameKind.data)
+      .map(({ offset }, index) => [this.root.firstFrame + index, offset]);
   }
 
   /** Both places of a page that this commit lists. */
@@ -71,13 +114,17 @@ export class Commit {
     return [first + rootBytes + offset, second + rootBytes + offset];
   }
 
+  pageFrame(file: ArchiveFile, row: PageRow): Uint8Array {
+    return firstWhole(this.pageOffsets(row), (offset) => file.frame(offset, FrameKind.page));
+  }
+
   record(digest: Uint8Array): UnsealedFrame {
     return buildFrame(FrameKind.commit, [encodeNumbers([this.number, ...this.copies]), digest]);
   }
 }
 
 /** The result from the first of several copies that is whole. */
-export function firstWhole<T>(offsets: number[], read: (offset: number) => T): T {
+function firstWhole<T>(offsets: number[], read: (offset: number) => T): T {
   let fault: ColdframeError | undefined;
   for (const offset of offsets) {
     const result = orDamage(() => read(offset));
@@ -87,15 +134,15 @@ export function firstWhole<T>(offsets: number[], read: (offset: number) => T): T
   throw fault ?? damage('the catalog is missing');
 }
 
-export function readCommit(descriptor: number, copies: number[]): Commit {
+export function readCommit(file: ArchiveFile, copies: number[]): Commit {
   return firstWhole(copies, (offset) => {
-    const frame = readFrame(descriptor, offset, FrameKind.root);
+    const frame = file.frame(offset, FrameKind.root);
     const commit = new Commit(parseRoot(frame), frame.length);
-    requireKnownFeatures(commit.root.requires);
-    if (!commit.copies.includes(offset) || commit.root.start < HEADER_BYTES) {
+    const { start, pages, cover: [from] = [start] } = commit.root;
+    if (!commit.copies.includes(offset) || from < HEADER_BYTES || from > start) {
       throw damage('the catalog is not where it says that it is');
     }
-    const entries = sum(commit.root.pages.map(([, entryCount]) => entryCount));
+    const entries = sum(pages.map(([, entryCount]) => entryCount));
     if (commit.frameCount > LIMITS.frames || entries > LIMITS.entries) {
       throw damage("the catalog exceeds the format's limits");
     }

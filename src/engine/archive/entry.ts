@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import type { Score } from '../codecs/encoder.js';
 import { damage } from '../errors.js';
 import { CODED_MODES, DATA_KINDS, type CodedMode, type DataKind } from '../modes.js';
 import { pathBytes, pathText } from '../path-text.js';
@@ -9,6 +10,18 @@ import { LIMITS } from './limits.js';
 import { byteString, count } from './schema.js';
 
 export type { Extent };
+
+/** Why a mode won, and what its rivals scored. */
+export interface Explanation {
+  reason: string;
+  scores: Score[];
+}
+
+/** What the job that packed a file knew of it. */
+export interface Coding extends Explanation {
+  /** Null where the archive must be reproducible. */
+  encodeMs: number | null;
+}
 
 export interface Content {
   size: number;
@@ -27,6 +40,7 @@ export interface Content {
   layout?: string;
   /** For a viewer: where this slice lies in its series. */
   position?: number;
+  coding?: Coding;
 }
 
 /** What the file system says of a path. */
@@ -34,6 +48,8 @@ export interface Attributes {
   path: PathText;
   type: EntryType;
   permissions: number;
+  /** The group that owns a source. It is not stored. */
+  group?: number;
   modifiedNs: bigint;
   linkTarget?: PathText;
   /** The first path of the same inode. */
@@ -42,6 +58,8 @@ export interface Attributes {
 
 export interface Entry extends Attributes {
   content?: Content;
+  /** Sections from a later release, which are kept when the entry is written again. */
+  otherSections?: Record<string, unknown>;
 }
 
 export interface FileEntry extends Entry {
@@ -85,6 +103,42 @@ const contentRow = z.tuple([
   extentList,
 ]);
 
+/** A reason, scores by mode, and the microseconds of encoding. */
+export const codingRow = z.tuple([
+  z.string(),
+  z.array(z.tuple([z.enum(CODED_MODES), count()])),
+  z.nullable(count()),
+]);
+type CodingRow = z.infer<typeof codingRow>;
+
+export function toCodingRow({
+  reason,
+  scores,
+  encodeMs = null,
+}: Explanation & Partial<Coding>): CodingRow {
+  // More digits would be noise, and cost room in every entry.
+  const microseconds = encodeMs && Math.round(Number((encodeMs * 1000).toPrecision(2)));
+  return [reason, scores.map(({ mode, bytes }) => [mode, bytes]), microseconds];
+}
+
+export function fromCodingRow([reason, scores, microseconds]: CodingRow): Coding {
+  return {
+    reason,
+    scores: scores.map(([mode, bytes]) => ({ mode, bytes })),
+    encodeMs: microseconds && microseconds / 1000,
+  };
+}
+
+/** All are optional. A reader passes over those that it does not know. */
+const knownSections = {
+  target: z.optional(byteString()),
+  hardLink: z.optional(byteString()),
+  layout: z.optional(z.string()),
+  position: z.optional(z.number()),
+  gzip: z.optional(gzipRow),
+  coding: z.optional(codingRow),
+};
+
 export const entryRow = z.tuple([
   byteString(),
   z.enum(ENTRY_TYPES),
@@ -92,14 +146,7 @@ export const entryRow = z.tuple([
   z.int().check(z.gte(-MAX_SECONDS), z.lte(MAX_SECONDS)),
   count(Number(NS_PER_SECOND) - 1),
   z.nullable(contentRow),
-  // Optional sections. A reader skips those that it does not know.
-  z.object({
-    target: z.optional(byteString()),
-    hardLink: z.optional(byteString()),
-    layout: z.optional(z.string()),
-    position: z.optional(z.number()),
-    gzip: z.optional(gzipRow),
-  }),
+  z.looseObject(knownSections),
 ]);
 export type EntryRow = z.infer<typeof entryRow>;
 
@@ -135,7 +182,7 @@ function toContentRow(content: Content): z.infer<typeof contentRow> {
 
 function fromContentRow(
   row: z.infer<typeof contentRow>,
-  { layout, position, gzip: gzipSection }: EntryRow[6],
+  { layout, position, coding, gzip: gzipSection }: EntryRow[6],
 ): Content {
   const [size, hash, kind, format, series, mode, modelBytes, payloadBytes, otherBytes, extents] =
     row;
@@ -158,17 +205,19 @@ function fromContentRow(
     gzip,
     layout,
     position,
+    coding: coding && fromCodingRow(coding),
   };
 }
 
 export function toRow(entry: Entry): EntryRow {
   const nanoseconds = ((entry.modifiedNs % NS_PER_SECOND) + NS_PER_SECOND) % NS_PER_SECOND;
-  const sections: EntryRow[6] = {};
+  const sections: EntryRow[6] = { ...entry.otherSections };
   if (entry.linkTarget !== undefined) sections.target = pathBytes(entry.linkTarget);
   if (entry.hardLink !== undefined) sections.hardLink = pathBytes(entry.hardLink);
   if (entry.content?.position !== undefined) sections.position = entry.content.position;
   if (entry.content?.layout !== undefined) sections.layout = entry.content.layout;
   if (entry.content?.gzip) sections.gzip = toGzipRow(entry.content.gzip);
+  if (entry.content?.coding) sections.coding = toCodingRow(entry.content.coding);
   return [
     pathBytes(entry.path),
     entry.type,
@@ -178,6 +227,14 @@ export function toRow(entry: Entry): EntryRow {
     entry.content ? toContentRow(entry.content) : null,
     sections,
   ];
+}
+
+function otherSectionsOf(sections: EntryRow[6]): Entry['otherSections'] {
+  let others: Entry['otherSections'];
+  for (const key in sections) {
+    if (!Object.hasOwn(knownSections, key)) others = { ...others, [key]: sections[key] };
+  }
+  return others;
 }
 
 export function fromRow(row: EntryRow): Entry {
@@ -199,5 +256,6 @@ export function fromRow(row: EntryRow): Entry {
     linkTarget: target && pathText(target.subarray(0, LIMITS.pathBytes)),
     hardLink: hardLink && pathText(hardLink.subarray(0, LIMITS.pathBytes)),
     content: content ? fromContentRow(content, sections) : undefined,
+    otherSections: otherSectionsOf(sections),
   };
 }

@@ -2,8 +2,8 @@ import { LRUCache } from 'lru-cache';
 import { decodeNode } from '../codecs/decode.js';
 import type { DecodeContext } from '../codecs/node.js';
 import { damage } from '../errors.js';
+import type { ArchiveFile } from './archive-file.js';
 import { FrameKind, parseDataFrame, type DataFrame } from './frame.js';
-import { readFrame } from './frame-reader.js';
 import { LIMITS } from './limits.js';
 
 const CACHE_BYTES = 128 * 1024 * 1024;
@@ -16,7 +16,7 @@ export class FrameStore {
   });
 
   constructor(
-    readonly descriptor: number,
+    readonly file: ArchiveFile,
     /** Each frame's place in the file, in shared memory; zero where it is not known. */
     readonly offsets: Float64Array,
   ) {}
@@ -24,7 +24,7 @@ export class FrameStore {
   bytes(number: number): Uint8Array {
     const offset = this.offsets[number];
     if (!offset) throw damage(`frame ${number} is not in the catalog`);
-    return readFrame(this.descriptor, offset, FrameKind.data);
+    return this.file.frame(offset, FrameKind.data);
   }
 
   parse(number: number): DataFrame {

@@ -13,13 +13,27 @@ export const SYNC_MARK = Buffer.from([0xc0, 0x1d, 0xf7, 0xa3]);
 export const PREFIX_BYTES = 9;
 export const DIGEST_BYTES = 16;
 
-export const FrameKind = { data: 1, root: 2, page: 3, commit: 4, parity: 5 } as const;
+export const FrameKind = {
+  data: 1,
+  root: 2,
+  page: 3,
+  commit: 4,
+  parity: 5,
+  journal: 6,
+  job: 7,
+} as const;
 export type FrameKind = (typeof FrameKind)[keyof typeof FrameKind];
 
 /** A whole frame but for its digest, which waits for the frame's offset. */
 export interface UnsealedFrame {
   bytes: Uint8Array;
   contentHash: Uint8Array;
+}
+
+export interface FramePlace {
+  kind: FrameKind;
+  offset: number;
+  length: number;
 }
 
 export interface DataFrame {
@@ -69,12 +83,29 @@ export function seal({ bytes, contentHash }: UnsealedFrame, offset: number): Uin
   return bytes;
 }
 
+export function kindOf(frame: Uint8Array): FrameKind {
+  return frame[SYNC_MARK.length] as FrameKind;
+}
+
 export function digestOf(frame: Uint8Array): Uint8Array {
   return frame.subarray(-DIGEST_BYTES);
 }
 
 export function isSealed(frame: Uint8Array, offset: number): boolean {
-  return digestAt(offset, unsealed(frame).contentHash).equals(digestOf(frame));
+  return sealedOffset(frame, [offset]) !== undefined;
+}
+
+/** Which of these offsets a frame was written at, if it is whole. */
+export function sealedOffset(frame: Uint8Array, offsets: number[]): number | undefined {
+  if (offsets.length === 0) return undefined;
+  const { contentHash } = unsealed(frame);
+  return offsets.find((offset) => digestAt(offset, contentHash).equals(digestOf(frame)));
+}
+
+/** Puts frames end to end. */
+export function layOut(start: number, frames: Omit<FramePlace, 'offset'>[]): FramePlace[] {
+  let end = start;
+  return frames.map(({ kind, length }) => ({ kind, offset: (end += length) - length, length }));
 }
 
 /** The kind and length that some bytes announce, if they start a frame. */

@@ -1,15 +1,19 @@
-import { ColdframeError } from '../errors.js';
+import { needsNewerReader } from '../errors.js';
 import { DIGEST_BYTES, sha256 } from './frame.js';
 
-export const FORMAT_VERSION = 1;
-/** The names of the features beyond the format version that this reader knows. */
-const KNOWN_FEATURES: readonly string[] = [];
+export const FORMAT_VERSION = 2;
+/** Every commit of format 2 requires this, since one may be added to an archive of format 1. */
+export const FORMAT_2 = 'format-2';
+const KNOWN_FEATURES: readonly string[] = [FORMAT_2];
 
 export const MAGIC = Buffer.from('\x89CFA\r\n\x1a\n', 'latin1');
 const FEATURES_AT = MAGIC.length + 4;
 export const IDENTITY_BYTES = 64;
 const SLOT_BYTES = 48;
 export const HEADER_BYTES = IDENTITY_BYTES + 2 * SLOT_BYTES;
+
+/** What the header says of an archive. It never changes. */
+export type Identity = [version: number, features: string[]];
 
 /** Names a commit: its number, where it ends, and the two copies of its catalog. */
 export interface Slot {
@@ -20,9 +24,11 @@ export interface Slot {
 
 export interface Header {
   hasMagic: boolean;
-  intact: boolean;
-  /** Undefined where a slot is damaged. */
+  /** Undefined where it is damaged, like each slot. */
+  identity?: Identity;
   slots: (Slot | undefined)[];
+  /** No commit has been published. */
+  unfinished: boolean;
 }
 
 /** True also of a file that its job died too early to give the whole magic. */
@@ -49,7 +55,7 @@ export function encodeNumbers(numbers: number[]): Buffer {
   return bytes;
 }
 
-export function encodeIdentity(version = FORMAT_VERSION, features: string[] = []): Buffer {
+export function encodeIdentity(version: number, features: string[] = []): Buffer {
   const identity = Buffer.alloc(IDENTITY_BYTES);
   identity.set(MAGIC);
   identity.writeUInt32LE(version, MAGIC.length);
@@ -65,12 +71,19 @@ export function encodeSlot({ commit, length, copies }: Slot): Buffer {
   return withChecksum(Buffer.concat([encodeNumbers([commit, length, ...copies])], SLOT_BYTES));
 }
 
-function decodeSlot(header: Buffer, index: number): Slot | undefined {
-  const slot = header.subarray(slotOffset(index), slotOffset(index) + SLOT_BYTES);
-  if (!isIntact(slot, SLOT_BYTES)) return undefined;
-  const field = (place: number): number => Number(slot.readBigUInt64LE(8 * place));
-  if (![0, 1, 2, 3].map(field).every(Number.isSafeInteger)) return undefined;
-  return { commit: field(0), length: field(1), copies: [field(2), field(3)] };
+/** `bytes` are those that follow the identity. */
+export function decodeSlots(bytes: Buffer): (Slot | undefined)[] {
+  return [0, SLOT_BYTES].map((at) => {
+    const slot = bytes.subarray(at, at + SLOT_BYTES);
+    if (!isIntact(slot, SLOT_BYTES)) return undefined;
+    const field = (place: number): number => Number(slot.readBigUInt64LE(8 * place));
+    if (![0, 1, 2, 3].map(field).every(Number.isSafeInteger)) return undefined;
+    return { commit: field(0), length: field(1), copies: [field(2), field(3)] };
+  });
+}
+
+export function newestSlot({ slots }: Header): Slot | undefined {
+  return slots.filter((slot) => !!slot).sort((a, b) => b.commit - a.commit)[0];
 }
 
 export function requireKnownFeatures(features: string[]): void {
@@ -78,19 +91,23 @@ export function requireKnownFeatures(features: string[]): void {
   if (unknown !== undefined) throw needsNewerReader(`the feature ${JSON.stringify(unknown)}`);
 }
 
-function needsNewerReader(what: string): ColdframeError {
-  return new ColdframeError('failed', `This archive uses ${what}. Open it with a newer Coldframe.`);
+function decodeIdentity(bytes: Buffer): Identity {
+  const version = bytes.readUInt32LE(MAGIC.length);
+  if (version < 1 || version > FORMAT_VERSION) throw needsNewerReader(`format version ${version}`);
+  const names = bytes.toString('latin1', FEATURES_AT, IDENTITY_BYTES - DIGEST_BYTES);
+  const features = names.split(/[,\0]/).filter(Boolean);
+  requireKnownFeatures(features);
+  return [version, features];
 }
 
 export function decodeHeader(header: Buffer): Header {
-  const identity = header.subarray(0, IDENTITY_BYTES);
-  const hasMagic = MAGIC.equals(identity.subarray(0, MAGIC.length));
-  const intact = hasMagic && isIntact(identity, IDENTITY_BYTES);
-  if (intact) {
-    const version = identity.readUInt32LE(MAGIC.length);
-    if (version !== FORMAT_VERSION) throw needsNewerReader(`format version ${version}`);
-    const features = identity.toString('latin1', FEATURES_AT, IDENTITY_BYTES - DIGEST_BYTES);
-    requireKnownFeatures(features.split(/[,\0]/).filter(Boolean));
-  }
-  return { hasMagic, intact, slots: [decodeSlot(header, 0), decodeSlot(header, 1)] };
+  const [start, slots] = [header.subarray(0, IDENTITY_BYTES), header.subarray(IDENTITY_BYTES)];
+  const hasMagic = MAGIC.equals(start.subarray(0, MAGIC.length));
+  const intact = hasMagic && isIntact(start, IDENTITY_BYTES);
+  return {
+    hasMagic,
+    identity: intact ? decodeIdentity(start) : undefined,
+    slots: decodeSlots(slots),
+    unfinished: intact && header.length === HEADER_BYTES && slots.every((byte) => byte === 0),
+  };
 }

@@ -1,12 +1,14 @@
-import { fstatSync } from 'node:fs';
-import { ColdframeError, damage } from '../errors.js';
+import { isDeepStrictEqual } from 'node:util';
+import { ColdframeError, damage, orDamage } from '../errors.js';
 import type { Damage } from '../reports.js';
+import type { ArchiveFile } from './archive-file.js';
 import { readCommit, type Commit } from './commit.js';
-import { FrameKind } from './frame.js';
-import { orDamage, readStored, scanBackwards } from './frame-reader.js';
-import { HEADER_BYTES, IDENTITY_BYTES, decodeHeader, type Header } from './header.js';
+import { HEADER_BYTES, IDENTITY_BYTES, decodeHeader, newestSlot, type Header } from './header.js';
+import { findJobRecord } from './job-record.js';
 import { LIMITS } from './limits.js';
 import { endOf } from './parity/cover.js';
+import { salvageCommit } from './salvage/salvaged-commit.js';
+import { walkFrames } from './salvage/walk-frames.js';
 
 export interface LastCommit {
   commit: Commit;
@@ -16,73 +18,130 @@ export interface LastCommit {
   damage: Damage[];
 }
 
-/** A file with neither the header nor the catalog of an archive. */
-export class NotAnArchive extends ColdframeError {
-  constructor(name: string) {
-    super('failed', `${name} is not a Coldframe archive.`);
+export function readHeader(file: ArchiveFile): Header {
+  return decodeHeader(file.read(0, HEADER_BYTES));
+}
+
+/** Any other file is given up on after a look at both of its ends. */
+export function requireArchive({ drive }: ArchiveFile, header: Header, name: string): void {
+  if (header.hasMagic || newestSlot(header)) return;
+  const { size } = drive;
+  for (const from of new Set([0, Math.max(0, size - LIMITS.frameBytes)])) {
+    for (const { followed } of walkFrames(drive, from, Math.min(size, from + LIMITS.frameBytes))) {
+      if (followed) return;
+    }
+  }
+  if (drive.badSectors.size === 0) {
+    throw new ColdframeError('failed', `${name} is not a Coldframe archive.`);
   }
 }
 
-function scanForCommit(descriptor: number, from: number, size: number): Commit | undefined {
-  for (const offset of scanBackwards(descriptor, FrameKind.root, from, size)) {
-    const commit = orDamage(() => readCommit(descriptor, [offset]));
+/** How far the archive may reach. What a job is writing, or has left unfinished, is no part of it. */
+export function possibleEnd(file: ArchiveFile): number {
+  const header = readHeader(file);
+  const named = newestSlot(header)?.length ?? 0;
+  const job = named > 0 ? findJobRecord(file, named) : undefined;
+  if (job) return Math.max(named, job.start);
+  if (header.slots.includes(undefined)) return Math.max(named, file.size);
+  // A copy that was brought up to date by appending holds commits that its header does not name.
+  const { commits, covers } = file.search();
+  const ends = [
+    ...commits.filter(({ recordEnd }) => recordEnd <= file.size).map(endOf),
+    ...covers.map(({ end }) => end),
+  ];
+  return ends.reduce((most, end) => Math.max(most, end), named);
+}
+
+/** The commit that a whole header names, where nothing casts doubt on it. */
+function plainLast(file: ArchiveFile, header: Header): LastCommit | undefined {
+  const slot = newestSlot(header);
+  if (!slot || !header.identity || header.slots.includes(undefined)) return undefined;
+  const commit = orDamage(() => readCommit(file, slot.copies));
+  const { size } = file;
+  const job = size > slot.length ? findJobRecord(file, slot.length) : undefined;
+  const endsThere = size === slot.length || (job && job.start <= slot.length);
+  if (commit instanceof ColdframeError || !endsThere) return undefined;
+  return { commit, length: slot.length, damage: [] };
+}
+
+function headerDamage({ identity, slots, unfinished }: Header, commit: Commit): Damage[] {
+  const named = Math.max(...slots.map((slot) => slot?.commit ?? 0));
+  const slotFault = unfinished
+    ? 'its job did not finish'
+    : slots.includes(undefined)
+      ? "the header's commit slot is damaged"
+      : named < commit.number &&
+        `its header names commit ${named}, but commit ${commit.number} follows`;
+  const length = HEADER_BYTES - IDENTITY_BYTES;
+  return [
+    ...(identity ? [] : [{ offset: 0, length: IDENTITY_BYTES, what: 'the header is damaged' }]),
+    ...(slotFault ? [{ offset: IDENTITY_BYTES, length, what: slotFault }] : []),
+  ];
+}
+
+function newestReadable(file: ArchiveFile, end: number): Commit | ColdframeError {
+  const named = readHeader(file).slots.filter((slot) => !!slot);
+  const found = file.search().commits.filter(({ root }) => root.start < end);
+  let fault: ColdframeError | undefined;
+  for (const { copies } of [...found, ...named].sort((a, b) => b.copies[0] - a.copies[0])) {
+    const commit = orDamage(() => readCommit(file, copies));
     if (!(commit instanceof ColdframeError)) return commit;
+    fault ??= commit;
   }
-  return undefined;
+  return fault ?? damage('no copy of it was found');
 }
 
-function headerDamage({ intact, slots }: Header): Damage[] {
-  const found: Damage[] = [];
-  if (!intact) found.push({ offset: 0, length: IDENTITY_BYTES, what: 'the header is damaged' });
-  if (slots.includes(undefined)) {
-    const length = HEADER_BYTES - IDENTITY_BYTES;
-    found.push({ offset: IDENTITY_BYTES, length, what: "the header's commit slot is damaged" });
-  }
-  return found;
-}
-
-/** Finds the newest commit that can still be read, and never passes an older one off as the last. */
-export function findLastCommit(descriptor: number, name: string): LastCommit {
-  const bytes = readStored(descriptor, 0, HEADER_BYTES);
-  // After the header, so that a commit made in between is not taken for a file cut short.
-  const { size } = fstatSync(descriptor);
-  const header = decodeHeader(bytes);
-  const [slot] = header.slots.filter((one) => !!one).sort((a, b) => b.commit - a.commit);
-
-  const named = slot && orDamage(() => readCommit(descriptor, slot.copies));
-  let commit = named instanceof ColdframeError ? undefined : named;
-  const looksLikeArchive = header.hasMagic || slot !== undefined;
-  if (!commit || header.slots.includes(undefined)) {
-    // A damaged slot may have named a later commit. Any other file is given up on quickly.
-    const floor = looksLikeArchive ? 0 : Math.max(0, size - LIMITS.frameBytes);
-    commit = scanForCommit(descriptor, commit?.recordEnd ?? floor, size) ?? commit;
-  }
-
+function searchedLast(file: ArchiveFile, name: string): LastCommit {
+  file.search();
+  const header = readHeader(file);
+  const slot = newestSlot(header);
+  const end = possibleEnd(file);
+  const { size } = file;
+  const newest = newestReadable(file, end);
+  const base = newest instanceof ColdframeError ? undefined : newest;
+  const baseEnd = base ? endOf(base) : HEADER_BYTES;
+  const salvaged = baseEnd < end ? salvageCommit(file, base) : undefined;
+  const commit = salvaged ?? base;
   if (!commit) {
-    if (!looksLikeArchive) throw new NotAnArchive(name);
-    const unfinished = header.intact && bytes.subarray(IDENTITY_BYTES).every((byte) => byte === 0);
-    if (unfinished && size >= HEADER_BYTES)
-      throw damage(`${name} was never finished: it has no commit.`);
-    const why = size < (slot?.length ?? HEADER_BYTES) ? 'it is cut short' : messageOfFault(named);
+    if (header.unfinished) throw damage(`${name} was never finished, and holds no whole file.`);
+    const isShort = size < (slot?.length ?? HEADER_BYTES);
+    const why = isShort ? 'it is cut short' : (newest as ColdframeError).message;
     throw damage(`${name} is damaged and its catalog cannot be read: ${why}.`);
   }
-  const length = slot && slot.commit >= commit.number ? slot.length : Math.max(size, endOf(commit));
-  const found = headerDamage(header);
+
+  const length = Math.max(end, baseEnd);
+  const found = headerDamage(header, base ?? commit);
   if (size < length) {
-    const missing = length - size;
-    found.push({
-      offset: size,
-      length: missing,
-      what: `it is cut short: ${missing} bytes are missing`,
-    });
+    const what = `it is cut short: ${length - size} bytes are missing`;
+    found.push({ offset: size, length: length - size, what });
   }
-  if (slot && commit.number < slot.commit) {
-    const what = `commit ${slot.commit} is lost; commit ${commit.number} is the last that can be read`;
-    found.push({ offset: commit.recordEnd, length: slot.length - commit.recordEnd, what });
+  // Under a damaged slot, bytes that follow may as well be those of an unfinished job.
+  const isLost = header.slots.includes(undefined) ? (slot?.length ?? 0) > baseEnd : end > baseEnd;
+  if (salvaged || isLost) {
+    const number = base?.number ?? 0;
+    const lost = Math.max(slot?.commit ?? 0, number + 1);
+    const what = salvaged
+      ? `commit ${lost} has no catalog; only its files that lie before the loss are listed`
+      : `commit ${lost} is lost; commit ${number} is the last that can be read`;
+    found.push({ offset: baseEnd, length: length - baseEnd, what });
   }
   return { commit, length, damage: found };
 }
 
-function messageOfFault(fault: Commit | ColdframeError | undefined): string {
-  return fault instanceof ColdframeError ? fault.message : 'no copy of it was found';
+/** Finds the newest commit that can still be read, and never passes an older one off as the last. */
+export function findLastCommit(file: ArchiveFile, name: string): LastCommit {
+  const header = readHeader(file);
+  requireArchive(file, header, name);
+  const last = plainLast(file, header) ?? searchedLast(file, name);
+  const { identity } = last.commit;
+  if (
+    header.identity &&
+    last.commit.rootBytes > 0 &&
+    !isDeepStrictEqual(header.identity, identity)
+  ) {
+    throw damage(
+      `${name} is refused: its header is of format version ${header.identity[0]}, and does not fit its catalog.`,
+    );
+  }
+  return last;
 }

@@ -12,6 +12,8 @@ export const LIMITS = {
   needDepth: 16,
   /** What a catalog's root or one of its pages decodes to. */
   catalogBytes: 32 * MIB,
+  /** The least run of bad bytes that repair data can be made to mend. */
+  floorBytes: MIB / 4,
   frames: 2 ** 22,
   entries: 20_000_000,
   commits: 100_000,

@@ -1,25 +1,35 @@
-import { ColdframeError } from '../errors.js';
-import { FrameKind, PREFIX_BYTES, readPrefix } from './frame.js';
-import { orDamage, readFrame, readStored } from './frame-reader.js';
+import { ColdframeError, orDamage } from '../errors.js';
+import { ArchiveFile } from './archive-file.js';
+import { fromCodingRow, type Explanation } from './entry.js';
+import { FrameKind } from './frame.js';
+import { journalPlaces, parseJournal } from './journal.js';
 
-/** The data frames that an interrupted job wrote from `start` on, by number, while they stay whole. */
-export function savedFrames(
-  descriptor: number,
-  start: number,
-  firstFrame: number,
-): (number: number) => Uint8Array | undefined {
-  const offsets: number[] = [];
-  for (let offset = start; ;) {
-    const prefix = readPrefix(readStored(descriptor, offset, PREFIX_BYTES));
-    if (prefix?.kind !== FrameKind.data) break;
-    offsets.push(offset);
-    offset += prefix.length;
+export interface SavedFrame {
+  bytes: Uint8Array;
+  explanation: Explanation;
+}
+
+/** The frames that an interrupted job left, by number. */
+export type SavedFrames = (number: number) => SavedFrame | undefined;
+
+/** Follows an interrupted job's journals from `start`. A frame is read when it is asked for. */
+export function savedFrames(descriptor: number, start: number): SavedFrames {
+  const file = new ArchiveFile(descriptor, true);
+  const listed = new Map<number, { offset: number; explanation: Explanation }>();
+  for (let at = start, frame; (frame = file.wholeFrame(at, FrameKind.journal));) {
+    const bytes = frame;
+    const journal = orDamage(() => parseJournal(bytes));
+    if (journal instanceof ColdframeError || journal.at !== at) break;
+    for (const [index, { offset, length }] of journalPlaces(journal, frame.length).entries()) {
+      const coding = journal.frames[index - 1]?.[1];
+      if (coding)
+        listed.set(journal.firstFrame + index - 1, { offset, explanation: fromCodingRow(coding) });
+      at = offset + length;
+    }
   }
   return (number) => {
-    const offset = offsets[number - firstFrame];
-    const frame = offset
-      ? orDamage(() => readFrame(descriptor, offset, FrameKind.data))
-      : undefined;
-    return frame instanceof ColdframeError ? undefined : frame;
+    const saved = listed.get(number);
+    const bytes = saved && file.wholeFrame(saved.offset, FrameKind.data);
+    return saved && bytes && { bytes, explanation: saved.explanation };
   };
 }

@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import { promisify } from 'node:util';
+import { codeOf } from '../errors.js';
 import { onDisk } from '../path-text.js';
 
 export interface StorageFile {
@@ -13,7 +14,7 @@ export interface StorageFile {
 /** Every change that Coldframe makes to an archive goes through here, so tests can fail each one. */
 export interface Storage {
   /** Fails if the file exists. */
-  create(path: string): StorageFile;
+  create(path: string, permissions: number): StorageFile;
   open(path: string): StorageFile;
   link(from: string, to: string): void;
   rename(from: string, to: string): void;
@@ -22,6 +23,18 @@ export interface Storage {
 }
 
 const fsync = promisify(fs.fsync);
+const SYNC_REFUSALS = ['EINVAL', 'ENOTSUP', 'ENOSYS'];
+
+/** Whether `sync` was carried out. A file system that has no such call is no reason to fail. */
+export async function confirmed(sync: Promise<void>): Promise<boolean> {
+  try {
+    await sync;
+    return true;
+  } catch (error) {
+    if (SYNC_REFUSALS.includes(codeOf(error) ?? '')) return false;
+    throw error;
+  }
+}
 
 export function writeAt(descriptor: number, bytes: Uint8Array, offset: number): void {
   for (let done = 0; done < bytes.length;) {
@@ -29,8 +42,8 @@ export function writeAt(descriptor: number, bytes: Uint8Array, offset: number): 
   }
 }
 
-function diskFile(path: string, flags: string): StorageFile {
-  const descriptor = fs.openSync(onDisk(path), flags);
+function diskFile(path: string, flags: string, permissions?: number): StorageFile {
+  const descriptor = fs.openSync(onDisk(path), flags, permissions);
   return {
     descriptor,
     write: (bytes, offset) => writeAt(descriptor, bytes, offset),
@@ -41,7 +54,7 @@ function diskFile(path: string, flags: string): StorageFile {
 }
 
 export const diskStorage: Storage = {
-  create: (path) => diskFile(path, 'wx+'),
+  create: (path, permissions) => diskFile(path, 'wx+', permissions),
   open: (path) => diskFile(path, 'r+'),
   link: (from, to) => fs.linkSync(onDisk(from), onDisk(to)),
   rename: (from, to) => fs.renameSync(onDisk(from), onDisk(to)),

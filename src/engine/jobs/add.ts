@@ -1,20 +1,26 @@
+import { isDeepStrictEqual } from 'node:util';
 import { withArchive, type Archive } from '../archive/archive.js';
 import { existingDestination } from '../archive/destination.js';
+import { evictFromCache } from '../archive/drive-file.js';
 import { isFile, type FileEntry } from '../archive/entry.js';
 import { formsOf, innerContent } from '../archive/gzip-forms.js';
+import { parityKept } from '../archive/parity/protection.js';
 import { diskStorage } from '../archive/storage.js';
 import type { AddOptions } from '../options.js';
-import { byPath, parentOf } from '../path-text.js';
+import { parentOf } from '../path-text.js';
 import type { Omission, PackReport, PathText } from '../reports.js';
+import { placeWarnings } from './archive-place.js';
 import { changedSince } from './changed-since.js';
 import { requireRoomFor } from './entry-room.js';
 import { contentNames } from './gzip-names.js';
 import type { Input } from './input.js';
 import { runJob, type Job } from './job.js';
-import { commitIntake, type Intake } from './intake.js';
+import { accessToSources, commitIntake, merged, type Intake } from './intake.js';
+import { idleReport } from './pack-report.js';
 import { UnreadableInput, hashInput } from './read-input.js';
 import { recoverFiles, totalBytes } from './recover.js';
 import { scan, type Scan } from './scan.js';
+import { asResumed, claimOf } from './unfinished-job.js';
 import { writingTo } from './write-commit.js';
 
 const DIFFERS = 'it differs from the one in the archive; --replace takes it';
@@ -55,6 +61,7 @@ async function wholeOnDisk(
   job: Job,
 ): Promise<Set<FileEntry>> {
   const whole = new Set<FileEntry>();
+  if (entries.length > 0) evictFromCache(archive.path, archive.descriptor);
   job.begin('verifying', totalBytes(entries), entries.length);
   await recoverFiles(archive, entries, job, (entry) => ({
     end: ({ damage }) => void (damage ?? whole.add(entry)),
@@ -124,14 +131,18 @@ async function sortOut(
       ({ path }) => path,
     ),
   );
+  // A file is told of only once, so what an earlier look has found is kept.
+  let late: Omission[] = [];
   return {
     names: found.names,
+    access: accessToSources(found),
     files,
     others,
     omitted: leftOut,
     earlierOmitted: archive.catalog.omitted.filter(({ path }) => !seen.has(path)),
     unchanged: [...unchanged.keys()],
-    lookAgain: async () => [...(await changedSince(unchanged, job)), ...(await found.lookAgain())],
+    lookAgain: async () =>
+      (late = merged(late, await changedSince(unchanged, job), await found.lookAgain())),
     held: new Map([...whole].map((entry) => [innerContent(entry.content).sha256, entry])),
     contentNames: names,
     firstSeries: oldFiles.reduce(
@@ -141,46 +152,43 @@ async function sortOut(
   };
 }
 
-async function nothingAdded(archive: Archive, intake: Intake, job: Job): Promise<PackReport> {
-  return {
-    ...archive.info(),
-    omitted: [...intake.omitted, ...(await intake.lookAgain())].sort(byPath),
-    entries: [],
-    unchanged: intake.unchanged ?? [],
-    warnings: [],
-    device: 'CPU',
-    threads: job.threads,
-    elapsedMs: job.elapsedMs,
-    stageMs: { scan: job.elapsedMs, code: 0, commit: 0, readBack: 0 },
-    measures: {},
-  };
+/** Whether the archive already says all that it lacks. A version that was refused is no news. */
+function lacksNoMore(archive: Archive, earlier: Omission[], leftOut: Omission[]): boolean {
+  const refused = new Set(
+    leftOut.filter(({ reason }) => reason === DIFFERS).map(({ path }) => path),
+  );
+  const lacking = (omitted: Omission[]): Omission[] =>
+    omitted.filter(({ path, missing }) => missing && !refused.has(path));
+  return isDeepStrictEqual(lacking(archive.catalog.omitted), lacking(merged(earlier, leftOut)));
 }
 
 /** Appends new files as a new commit. Nothing is rewritten but a slot of the header. */
-export function add(
+export async function add(
   archive: string,
   sources: string[],
   options: AddOptions = {},
 ): Promise<PackReport> {
+  [sources, options] = asResumed('add', archive, sources, options);
   return runJob(options, async (job) => {
-    const destination = existingDestination(options.storage ?? diskStorage, archive);
-    return writingTo(destination, job, (begin) =>
+    const claim = claimOf('add', sources, options);
+    const destination = existingDestination(options.storage ?? diskStorage, archive, claim);
+    const { warnings } = destination;
+    return writingTo(destination, job, (writing) =>
       withArchive(archive, {}, async (before) => {
         const found = await scan(sources, job, [archive]);
-        const intake = await sortOut(
-          before,
-          found,
-          job,
-          options.replace ?? false,
-          destination.warnings,
-        );
+        warnings.push(...placeWarnings(sources, archive));
+        const intake = await sortOut(before, found, job, options.replace ?? false, warnings);
         // One weaker commit would lower what the whole archive survives, and what `remove` keeps.
         const had = before.last.commit.root.parity;
-        const parity = Math.max(options.parity ?? 0, had);
-        if (intake.files.length + intake.others.length === 0 && parity === had)
-          return nothingAdded(before, intake, job);
-        const setup = { job, destination, pending: begin(before), before };
-        return commitIntake(intake, setup, { ...options, parity });
+        const parity = Math.max(options.parity ?? parityKept(before), had);
+        if (intake.files.length + intake.others.length === 0 && parity === had) {
+          const { omitted, earlierOmitted = [], unchanged = [] } = intake;
+          const leftOut = merged(omitted, await intake.lookAgain());
+          if (lacksNoMore(before, earlierOmitted, leftOut)) {
+            return { ...idleReport(before, job), omitted: leftOut, unchanged, warnings };
+          }
+        }
+        return commitIntake(intake, writing, { ...options, parity }, before);
       }),
     );
   });

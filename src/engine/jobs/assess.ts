@@ -1,7 +1,6 @@
 // What `verify` has to say about repair.
-import { closeSync, fstatSync } from 'node:fs';
 import type { Archive } from '../archive/archive.js';
-import { NotAnArchive } from '../archive/last-commit.js';
+import type { ArchiveFile } from '../archive/archive-file.js';
 import { currentCovers } from '../archive/parity/cover.js';
 import { listedCovers } from '../archive/parity/find-covers.js';
 import {
@@ -9,8 +8,7 @@ import {
   protectionWhenDamaged,
   protectionWhenWhole,
 } from '../archive/parity/protection.js';
-import { ColdframeError, damage as damageError, isDamage } from '../errors.js';
-import { openForReading } from '../layout/disk-probe.js';
+import { damage as damageError, type ColdframeError } from '../errors.js';
 import type { Damage, Protection } from '../reports.js';
 import { mendingSentence } from '../wording.js';
 import { checkCover } from './cover-work.js';
@@ -24,35 +22,24 @@ export async function assessProtection(
   job: Job,
 ): Promise<Protection> {
   const covers = currentCovers(listedCovers(archive));
-  if (covers.length > 0) job.begin('checking', archive.last.length);
+  if (covers.length > 0) job.begin('checking', (damage.length > 0 ? 2 : 1) * archive.last.length);
   if (damage.length === 0) {
     for (const cover of covers) {
-      damage.push(...(await checkCover(archive.descriptor, cover, job)));
+      damage.push(...(await checkCover(archive.stored, cover, job)));
     }
   }
   if (damage.length === 0 && !filesLost) return protectionWhenWhole(archive);
   return protectionWhenDamaged(archive, damage, filesLost, (bytes) => job.advance(bytes));
 }
 
-/** Whether an error in opening a file may be damage that repair data could mend. */
-export function mayBeMendable(error: unknown): error is ColdframeError {
-  return isDamage(error) || error instanceof NotAnArchive;
-}
-
-/** Throws the error that an archive could not be opened with, and says whether repair can help. */
-export async function explainUnreadable(error: unknown, path: string, job: Job): Promise<never> {
-  if (!mayBeMendable(error)) throw error;
-  const descriptor = openForReading(path);
-  try {
-    job.begin('checking', fstatSync(descriptor).size);
-    const mendable = await mendableWithoutCatalog(descriptor, (bytes) => job.advance(bytes));
-    if (mendable === undefined) {
-      throw isDamage(error) ? damageError(`${error.message} No repair data was found.`) : error;
-    }
-    const what =
-      error instanceof NotAnArchive ? `${path} has lost its header and catalog.` : error.message;
-    throw damageError(`${what} ${mendingSentence(mendable)}`, error);
-  } finally {
-    closeSync(descriptor);
-  }
+/** Adds to the damage that keeps an archive from opening whether repair can help. */
+export async function explainUnreadable(
+  fault: ColdframeError,
+  file: ArchiveFile,
+  job: Job,
+): Promise<ColdframeError> {
+  job.begin('checking', 2 * file.size);
+  const mendable = await mendableWithoutCatalog(file, (bytes) => job.advance(bytes));
+  const outlook = mendable === undefined ? 'No repair data was found.' : mendingSentence(mendable);
+  return damageError(`${fault.message} ${outlook}`, fault);
 }

@@ -1,6 +1,6 @@
 // Checks frames against their digests on the job's threads.
 import type { FrameChecker } from '../archive/audit.js';
-import type { FramePlace } from '../archive/commit.js';
+import type { FramePlace } from '../archive/frame.js';
 import { inOrder } from './in-order.js';
 import type { Job } from './job.js';
 
@@ -19,8 +19,9 @@ function* batchesOf(places: FramePlace[]): Generator<FramePlace[]> {
   if (batch.length > 0) yield batch;
 }
 
+/** For a file that is being written, whose frames must be exactly in their places. */
 export function frameChecker(job: Job): FrameChecker {
-  return async function* (descriptor, places) {
+  return async function* ({ descriptor }, places) {
     const results = inOrder(batchesOf(places), 4 * job.threads, (batch) =>
       job.pool.run('checkFrames', { descriptor, places: batch }),
     );

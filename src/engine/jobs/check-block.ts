@@ -5,6 +5,7 @@ import {
   unsealed,
   type UnsealedFrame,
 } from '../archive/frame.js';
+import type { SavedFrame } from '../archive/saved-frames.js';
 import { decodeNode, NO_NEEDS } from '../codecs/decode.js';
 import type { Block, CodecOptions, Encoded, Score } from '../codecs/encoder.js';
 import { encodeBlock, type Selection } from '../codecs/select.js';
@@ -25,6 +26,8 @@ export interface CheckedFrame {
   recoveryMs: number;
   /** The GPU's frame did not pass, and the CPU made this one. */
   gpuFailed?: boolean;
+  /** An interrupted job had coded it. */
+  resumed?: boolean;
 }
 
 export interface GpuEncoded {
@@ -106,7 +109,10 @@ export function checkedGpuFrame(
 }
 
 /** A frame that an interrupted job saved, if it decodes to the block. */
-export function recheckedFrame(saved: Uint8Array, block: Block): CheckedFrame | undefined {
+export function recheckedFrame(
+  { bytes: saved, explanation }: SavedFrame,
+  block: Block,
+): CheckedFrame | undefined {
   const started = performance.now();
   try {
     requireRecovery(saved, block.bytes);
@@ -119,8 +125,9 @@ export function recheckedFrame(saved: Uint8Array, block: Block): CheckedFrame | 
     mode,
     modelBytes,
     payloadBytes,
-    scores: [],
-    reason: 'The interrupted job had coded it.',
+    scores: explanation.scores,
+    reason: explanation.reason,
+    resumed: true,
     warnings: [],
     encodeMs: 0,
     recoveryMs: performance.now() - started,

@@ -79,7 +79,10 @@ export class FrameFeed {
   }
 
   private load(frame: number): Loaded {
-    const { descriptor, offsets } = this.frames;
+    const {
+      offsets,
+      file: { descriptor },
+    } = this.frames;
     const slab = this.job.pool.takeSlab();
     const result = this.job.dispatcher.decode(
       { store: this.store, descriptor, offsets, frame, room: slab },

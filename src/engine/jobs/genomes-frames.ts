@@ -10,6 +10,8 @@ import type { FileLedger, FrameOutput } from './sink.js';
 export class GenomeFrames {
   /** By turn, the frame of each table; undefined where it is gone, or failed its check. */
   readonly tableFrames: (number | undefined)[] = [];
+  /** By turn, the first frame that this job appended for it. */
+  private readonly firstFrames: number[] = [];
   readonly counts = { grammarCopies: 0, grammarSubstitutions: 0, grammarNewSymbols: 0 };
   private readonly tallies = new WeakMap<FileLedger, { symbols: number; newSymbols: number }>();
 
@@ -17,6 +19,7 @@ export class GenomeFrames {
 
   /** Returns false if the block failed its check, and a plain frame took its place. */
   append(block: GenomeBlock, parts: BlockPart[], result: BlockResult): boolean {
+    this.firstFrames[block.turn] = this.output.nextFrame;
     if ('failure' in result) return this.fallBack(block, parts, result.failure);
     const frame = this.renumbered(result.textFrame);
     if (typeof frame === 'string') return this.fallBack(block, parts, frame);
@@ -34,6 +37,12 @@ export class GenomeFrames {
       result.tableFrame.bytes.length,
     );
     return true;
+  }
+
+  /** Lets nothing refer to the blocks from `turn` on, and returns the first of their frames. */
+  forgetFrom(turn: number): number | undefined {
+    this.tableFrames.fill(undefined, turn);
+    return this.firstFrames[turn];
   }
 
   /** The checked frame with its needs as frame numbers, or why there can be none. */

@@ -1,8 +1,7 @@
 import type { Archive } from '../archive/archive.js';
-import { orDamage } from '../archive/frame-reader.js';
 import { grammarAddon } from '../codecs/grammar/native.js';
 import { copyTableTransform, isStep } from '../codecs/grammar/transforms.js';
-import { ColdframeError, damage, messageOf } from '../errors.js';
+import { ColdframeError, damage, messageOf, orDamage } from '../errors.js';
 
 export interface StoredTable {
   /** Its number in its generation. */

@@ -46,11 +46,14 @@ export class GenomeSink implements Sink {
   private readonly underWay: { draft: Draft; block: GenomeBlock; result: Promise<BlockResult> }[] =
     [];
   private turns = 0;
+  private hasRelearnt = false;
+  /** The turn that a long file's blocks start at. */
+  private longFileTurn = 0;
 
   /** New genomes may copy from the `earlier` tables, which are read when the first block comes. */
   constructor(
     private readonly job: Job,
-    output: FrameOutput,
+    private readonly output: FrameOutput,
     private readonly earlier: Iterable<StoredTable> = [],
     private readonly builders = new Builders(grammarBudget(job.threads, job.options.memory)),
   ) {
@@ -70,6 +73,24 @@ export class GenomeSink implements Sink {
       taken += length;
       if (taken < bytes.length) await this.submit(draft);
     }
+  }
+
+  async beginLongFile(): Promise<void> {
+    await this.relearnEarlier();
+    for (const draft of this.drafts.values()) await this.submit(draft);
+    this.longFileTurn = this.turns;
+  }
+
+  async endLongFile(keep: boolean): Promise<void> {
+    if (keep) return;
+    for (const { slab } of this.drafts.values()) this.spareSlabs.push(slab);
+    this.drafts.clear();
+    await this.collect(0);
+    const firstFrame = this.frames.forgetFrom(this.longFileTurn);
+    if (firstFrame === undefined) return;
+    this.output.rewind?.(firstFrame);
+    // The grammar has learnt its text, and later blocks must copy none of that.
+    grammarAddon().sealGeneration(this.builders.collection);
   }
 
   async finish(): Promise<Record<string, number>> {
@@ -98,6 +119,8 @@ export class GenomeSink implements Sink {
   }
 
   private async relearnEarlier(): Promise<void> {
+    if (this.hasRelearnt) return;
+    this.hasRelearnt = true;
     const { tableFrames } = this.frames;
     for (const { block, frame, bytes } of this.earlier) {
       if (!grammarAddon().restoreTable(this.builders.collection, bytes)) break;
@@ -108,7 +131,7 @@ export class GenomeSink implements Sink {
   }
 
   private async submit(draft: Draft): Promise<void> {
-    if (this.turns === 0) await this.relearnEarlier();
+    await this.relearnEarlier();
     const { slab, isFasta, length, parts } = draft;
     this.drafts.delete(isFasta);
     let end = 0;

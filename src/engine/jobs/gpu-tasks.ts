@@ -1,3 +1,4 @@
+import { ArchiveFile } from '../archive/archive-file.js';
 import { FrameStore } from '../archive/frame-store.js';
 import { loadAddon } from '../codecs/addon.js';
 import { decodeNode } from '../codecs/decode.js';
@@ -35,7 +36,7 @@ function readTile({
   room,
 }: DecodeTask): (GpuDecodeTile & { codec: GpuCodec }) | undefined {
   try {
-    const { root } = new FrameStore(descriptor, offsets).parse(frame);
+    const { root } = new FrameStore(new ArchiveFile(descriptor, true), offsets).parse(frame);
     const codec = GPU_CODECS.find(
       ({ transform }) => transform.name === root.transform && transform.version === root.version,
     );

@@ -34,6 +34,7 @@ export class UnwrappedGzip implements FileLedger {
     const content = outerContent(inner.content, this.forms);
     content.payloadBytes += Math.round(this.cost.payloadBytes);
     content.otherBytes += Math.round(this.cost.otherBytes);
+    if (content.coding?.encodeMs != null) content.coding.encodeMs += this.cost.encodeMs;
     if (this.forms.kept === 'exact') return { ...inner, content };
     return { ...inner, path: withoutGzipSuffix(inner.path), hardLink: undefined, content };
   }

@@ -1,9 +1,14 @@
-import type { Attributes, Content, Extent, FileEntry } from '../archive/entry.js';
+import type { Attributes, Coding, Content, Extent, FileEntry } from '../archive/entry.js';
 import type { CodedMode } from '../modes.js';
 import type { FileReport, PathText } from '../reports.js';
+import { isReproducible } from './commit-time.js';
 import { reportOf } from './file-report.js';
 import type { PlannedFile } from './plan.js';
-import type { Cost, Explanation, FileLedger, Placement } from './sink.js';
+import type { Cost, FileLedger, FrameExplanation, Placement } from './sink.js';
+
+/** The catalog does not say which: that name may be erased later. */
+const STORED_ONCE = 'Another file has the same content, which is stored once.';
+const RESUMED = 'The interrupted job had coded it.';
 
 /** One reading of one file, and what became of its bytes. */
 export class PackedFile implements FileLedger, Cost {
@@ -21,7 +26,7 @@ export class PackedFile implements FileLedger, Cost {
   private placements: Placement[] = [];
   private placedBytes = 0;
   /** Of the frame that holds most of it. */
-  private explanation?: Explanation;
+  private explanation?: FrameExplanation;
   private explainedBytes = -1;
   private notes?: Pick<FileReport, 'warnings' | 'measures'>;
 
@@ -59,7 +64,7 @@ export class PackedFile implements FileLedger, Cost {
     this.recoveryMs += cost.recoveryMs;
   }
 
-  explain(explanation: Explanation, sourceBytes: number): void {
+  explain(explanation: FrameExplanation, sourceBytes: number): void {
     if (sourceBytes <= this.explainedBytes) return;
     this.explanation = explanation;
     this.explainedBytes = sourceBytes;
@@ -89,6 +94,7 @@ export class PackedFile implements FileLedger, Cost {
       otherBytes: Math.round(this.otherBytes),
       extents: twin ? twin.extents : this.extents(),
       layout,
+      coding: this.coding(),
       position: Number.isFinite(series?.position) ? series?.position : undefined,
     };
     const entry = { ...this.attributes, content };
@@ -99,7 +105,9 @@ export class PackedFile implements FileLedger, Cost {
     const { encodeMs, recoveryMs, explanation, plan, twin } = this;
     const why = twin
       ? `${plan.gzip || twin.entry().content.gzip ? 'Its content is that of' : 'It is identical to'} ${twin.entry().path}, and stored once.`
-      : explanation?.reason;
+      : explanation?.resumed
+        ? `${explanation.reason} ${RESUMED}`
+        : explanation?.reason;
     const report = reportOf(this.entry(), {
       encodeMs,
       recoveryMs,
@@ -110,6 +118,16 @@ export class PackedFile implements FileLedger, Cost {
       ...this.notes,
     });
     return plan.gzip?.reportAround(report) ?? report;
+  }
+
+  private coding(): Coding | undefined {
+    const { explanation, plan, twin } = this;
+    const reason = [plan.reason, twin ? STORED_ONCE : explanation?.reason]
+      .filter(Boolean)
+      .join(' ');
+    if (!reason) return undefined;
+    const encodeMs = isReproducible() || explanation?.resumed ? null : this.encodeMs;
+    return { reason, scores: explanation?.scores ?? [], encodeMs };
   }
 
   private extents(): Extent[] {

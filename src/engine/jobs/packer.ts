@@ -3,9 +3,10 @@ import type { Archive } from '../archive/archive.js';
 import type { FileEntry } from '../archive/entry.js';
 import { sha256 } from '../archive/frame.js';
 import { innerContent } from '../archive/gzip-forms.js';
+import type { SavedFrames } from '../archive/saved-frames.js';
 import { BLOCK_BYTES } from '../layout/shape.js';
 import type { FileReport, Omission } from '../reports.js';
-import { BlockSink, type SavedFrames } from './block-sink.js';
+import { BlockSink } from './block-sink.js';
 import { lastGeneration } from './genomes-seed.js';
 import { GenomeSink } from './genomes-sink.js';
 import { CHANGED, storedWhole } from './gzip-refusal.js';
@@ -13,6 +14,7 @@ import { settleGzips } from './gzip-settle.js';
 import type { Input, InputReader } from './input.js';
 import type { Job } from './job.js';
 import { PackedFile } from './packed-file.js';
+import { PlacedOrder } from './placed-order.js';
 import { piecesOf, usesGrammar, type PlannedFile, type Planner } from './plan.js';
 import {
   ChangedInput,
@@ -37,6 +39,8 @@ export interface PackerSetup {
   before?: Archive;
   saved?: SavedFrames;
   onFile?: (file: FileReport) => void;
+  /** Called once all of a file's frames have been appended, at the same point on any thread count. */
+  onPlaced?: (file: PackedFile) => void;
 }
 
 export interface PackedFiles {
@@ -45,9 +49,13 @@ export interface PackedFiles {
   measures: Record<string, number>;
 }
 
+const nothingPacked = (): PackedFiles => ({ files: [], omitted: [], measures: {} });
+
 /** Reads each file once, in order: hashes it, spots duplicates, and hands the rest to a sink. */
 export class Packer {
-  private readonly result: PackedFiles = { files: [], omitted: [], measures: {} };
+  private result = nothingPacked();
+  private readonly order = new PlacedOrder((file) => this.setup.onPlaced?.(file));
+  private genomes?: GenomeSink;
   private readonly byHash = new Map<string, { entry(): FileEntry }>();
   /** The sizes of the large contents held, and the glances at those packed. */
   private readonly largeContents = new Set<string | number>();
@@ -62,24 +70,41 @@ export class Packer {
   }
 
   async pack(plans: PlannedFile[]): Promise<PackedFiles> {
+    try {
+      return await this.packBatch(plans);
+    } finally {
+      await this.close();
+    }
+  }
+
+  /** Genomes of later batches are coded against those of earlier ones, until `close`. */
+  async packBatch(plans: PlannedFile[]): Promise<PackedFiles> {
     const { job, output, saved, before } = this.setup;
+    const result = (this.result = nothingPacked());
     job.begin(
       'packing',
       plans.reduce((sum, { input }) => sum + input.size, 0),
       plans.length,
     );
     const blocks = (): Sink => new BlockSink(job, output, saved);
-    const genomes = (): Sink => new GenomeSink(job, output, before && lastGeneration(before));
-    const strays = await this.packInto(
-      blocks,
-      plans.filter((plan) => !usesGrammar(plan)),
-    );
+    const genomes = (): Sink =>
+      (this.genomes ??= new GenomeSink(job, output, before && lastGeneration(before)));
+    const isEmpty = ({ input }: PlannedFile): boolean => input.size === 0;
+    const strays = await this.packInto(blocks, [
+      ...plans.filter((plan) => isEmpty(plan) && !usesGrammar(plan)),
+      ...plans.filter((plan) => !isEmpty(plan) && !usesGrammar(plan)),
+    ]);
     const late = await this.packInto(genomes, [...plans.filter(usesGrammar), ...strays]);
     await this.packInto(blocks, late);
-    for (const file of this.result.files) if (file.twin) this.announce(file);
+    for (const file of result.files) if (file.twin) this.setup.onFile?.(file.report());
+    return result;
+  }
+
+  async close(): Promise<void> {
     // Each file holds the packer, which would keep all the others alive.
     this.byHash.clear();
-    return this.result;
+    this.result = nothingPacked();
+    await this.genomes?.close();
   }
 
   /** Returns the gzip files that turned out, once read, to need the other kind of sink. */
@@ -88,19 +113,19 @@ export class Packer {
     if (!first) return [];
     const strays: PlannedFile[] = [];
     const sink = openSink();
-    try {
-      for await (const plan of settleGzips(plans, this.setup.planner, this.setup.job)) {
-        if (usesGrammar(plan) === usesGrammar(first)) await this.packOne(plan, sink);
-        else strays.push(plan);
-      }
-      Object.assign(this.result.measures, await sink.finish());
-      return strays;
-    } finally {
-      await sink.close();
+    for await (const plan of settleGzips(plans, this.setup.planner, this.setup.job)) {
+      if (usesGrammar(plan) === usesGrammar(first)) await this.packOne(plan, sink);
+      else strays.push(plan);
     }
+    Object.assign(this.result.measures, await sink.finish());
+    this.order.drain();
+    return strays;
   }
 
-  private readonly announce = (file: PackedFile): void => this.setup.onFile?.(file.report());
+  private readonly announce = (file: PackedFile): void => {
+    this.setup.onFile?.(file.report());
+    this.order.placed(file);
+  };
 
   private async packOne(plan: PlannedFile, sink: Sink): Promise<void> {
     // A gzip file that changes no longer fits its recipe, so it is tried again whole.
@@ -112,13 +137,9 @@ export class Packer {
           attempt > 1 ? this.planAgain(plan, input) : plan,
           this.announce,
         );
-        const hash = await (file.plan.input.size > BLOCK_BYTES
+        await (file.plan.input.size > BLOCK_BYTES
           ? this.stream(file, sink)
           : this.swallow(file, sink));
-        if (hash !== (file.plan.gzip?.forms.contentSha256 ?? hash)) throw new ChangedInput();
-        file.sha256 = hash;
-        if (!file.twin) this.byHash.set(hash, file);
-        if (file.isPlaced) this.announce(file);
         this.result.files.push(file);
         break;
       } catch (error) {
@@ -140,14 +161,24 @@ export class Packer {
     return first.gzip ? storedWhole(plan, CHANGED) : plan;
   }
 
+  /** Takes a file that has been read whole and unchanged. */
+  private accept(file: PackedFile, hash: string, twin?: PackedFile['twin']): void {
+    if (hash !== (file.plan.gzip?.forms.contentSha256 ?? hash)) throw new ChangedInput();
+    file.sha256 = hash;
+    file.twin = twin;
+    if (!twin) this.byHash.set(hash, file);
+    this.order.add(file);
+    if (file.isPlaced) this.setup.onFile?.(file.report());
+  }
+
   /** A file that fits one block is known whole before any of it is coded. */
-  private async swallow(file: PackedFile, sink: Sink): Promise<string> {
+  private async swallow(file: PackedFile, sink: Sink): Promise<void> {
+    const { job } = this.setup;
     const { input } = file.plan;
-    const bytes = await whileSteady(input, (reader) =>
-      readExactly(reader, this.buffer.subarray(0, input.size), 0),
-    );
+    const bytes = this.buffer.subarray(0, input.size);
+    await whileSteady(input, job, (reader, log) => log.note(readExactly(reader, bytes, 0), 0));
     const hash = sha256(bytes).toString('hex');
-    if (bytes.length > 0) file.twin = this.byHash.get(hash);
+    this.accept(file, hash, bytes.length > 0 ? this.byHash.get(hash) : undefined);
     for (const { length, ...piece } of file.twin ? [] : piecesOf(file.plan)) {
       await sink.take({
         ...piece,
@@ -155,32 +186,43 @@ export class Packer {
         bytes: bytes.subarray(piece.offset, piece.offset + length),
       });
     }
-    await this.setup.job.advance(bytes.length);
-    return hash;
+    await job.advance(bytes.length);
   }
 
-  private stream(file: PackedFile, sink: Sink): Promise<string> {
+  private async stream(file: PackedFile, sink: Sink): Promise<void> {
     const { job } = this.setup;
     const { input, gzip } = file.plan;
-    return whileSteady(input, async (reader) => {
-      // The middle of a gzip file is far to seek, but its content has been hashed already.
-      const glance = gzip ? input.size : this.glanceAt(reader, input.size);
-      if (gzip || this.largeContents.has(glance) || this.largeContents.has(input.size)) {
-        const hash = gzip?.forms.contentSha256 ?? (await hashInput(input, job));
-        file.twin = this.byHash.get(hash);
-        if (file.twin) return job.advance(input.size).then(() => hash);
+    // The middle of a gzip file is far to seek, but its content has been hashed already.
+    const glance = await whileSteady(input, job, (reader) =>
+      gzip ? input.size : this.glanceAt(reader, input.size),
+    );
+    if (gzip || this.largeContents.has(glance) || this.largeContents.has(input.size)) {
+      const hash = gzip?.forms.contentSha256 ?? (await hashInput(input, job));
+      if (this.byHash.has(hash)) {
+        this.accept(file, hash, this.byHash.get(hash));
+        return job.advance(input.size);
       }
-      this.largeContents.add(glance);
+    }
 
+    await sink.beginLongFile(input.size);
+    try {
       const hash = createHash('sha256');
-      for (const { length, ...piece } of piecesOf(file.plan)) {
-        const bytes = readExactly(reader, this.buffer.subarray(0, length), piece.offset);
-        hash.update(bytes);
-        await sink.take({ ...piece, file, bytes });
-        await job.advance(length);
-      }
-      return hash.digest('hex');
-    });
+      await whileSteady(input, job, async (reader, log) => {
+        for (const { length, ...piece } of piecesOf(file.plan)) {
+          const bytes = readExactly(reader, this.buffer.subarray(0, length), piece.offset);
+          hash.update(bytes);
+          log.note(bytes, piece.offset);
+          await sink.take({ ...piece, file, bytes });
+          await job.advance(length);
+        }
+      });
+      this.accept(file, hash.digest('hex'));
+    } catch (error) {
+      if (error instanceof UnreadableInput) await sink.endLongFile(false);
+      throw error;
+    }
+    this.largeContents.add(glance);
+    await sink.endLongFile(true);
   }
 
   /** Tells most large files apart, so that only likely duplicates are read twice. */

@@ -1,3 +1,4 @@
+import { ArchiveFile } from '../archive/archive-file.js';
 import { Cover } from '../archive/parity/cover.js';
 import { GroupCoder, type Patch } from '../archive/parity/group.js';
 
@@ -13,7 +14,8 @@ let last: { key: string; coder: GroupCoder } | undefined;
 export const PARITY_TASKS = {
   encodeGroup({ descriptor, cover, group }: GroupTask): Patch[] {
     const key = String([descriptor, ...cover]);
-    if (last?.key !== key) last = { key, coder: new GroupCoder(descriptor, new Cover(...cover)) };
+    if (last?.key !== key)
+      last = { key, coder: new GroupCoder(new ArchiveFile(descriptor, true), new Cover(...cover)) };
     return last.coder.encode(group);
   },
 };

@@ -10,6 +10,9 @@ const EAGER_THREADS = 2;
 /** Less than this is coded sooner than a thread starts. */
 const SMALL_JOB_BYTES = 4 * 1024 * 1024;
 
+/** The slabs of jobs that have ended. The next job takes those that have not been collected yet. */
+const leftOverSlabs: WeakRef<Uint8Array>[] = [];
+
 /** Worker threads for independent frames, and the shared memory that carries blocks to them. */
 export class Pool {
   private piscina?: Piscina;
@@ -19,6 +22,10 @@ export class Pool {
   private readonly spareSlabs: Uint8Array[] = [];
 
   constructor(readonly threads: number) {}
+
+  get isRunning(): boolean {
+    return this.piscina !== undefined;
+  }
 
   /** Starts the threads for this much work, or leaves its frames to the calling thread. */
   expect(bytes: number): void {
@@ -57,7 +64,9 @@ export class Pool {
 
   /** Room for one block. Slabs are reused: shared memory is slow to be collected. */
   takeSlab(): Uint8Array {
-    return this.spareSlabs.pop() ?? new Uint8Array(new SharedArrayBuffer(BLOCK_BYTES));
+    let slab = this.spareSlabs.pop();
+    while (!slab && leftOverSlabs.length > 0) slab = leftOverSlabs.pop()?.deref();
+    return slab ?? new Uint8Array(new SharedArrayBuffer(BLOCK_BYTES));
   }
 
   returnSlab(slab: Uint8Array): void {
@@ -73,5 +82,6 @@ export class Pool {
   async close(): Promise<void> {
     this.retire();
     await Promise.all(this.retired);
+    for (const slab of this.spareSlabs.splice(0)) leftOverSlabs.push(new WeakRef(slab));
   }
 }

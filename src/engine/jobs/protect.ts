@@ -1,6 +1,6 @@
 import { withArchive, type Archive } from '../archive/archive.js';
 import { existingDestination } from '../archive/destination.js';
-import { currentCovers } from '../archive/parity/cover.js';
+import { currentCovers, floorFor } from '../archive/parity/cover.js';
 import { listedCovers } from '../archive/parity/find-covers.js';
 import { protectionWhenWhole } from '../archive/parity/protection.js';
 import { diskStorage } from '../archive/storage.js';
@@ -9,14 +9,15 @@ import type { ProtectOptions } from '../options.js';
 import type { ProtectReport } from '../reports.js';
 import { mendingSentence } from '../wording.js';
 import { runJob } from './job.js';
-import { verify } from './verify.js';
+import { claimOf } from './unfinished-job.js';
+import { verifyWith } from './verify.js';
 import { writingTo } from './write-commit.js';
 
 function isCoveredAsOne(archive: Archive, percent: number): boolean {
   return (
     archive.last.commit.root.parity === percent &&
     currentCovers(listedCovers(archive)).length === 1 &&
-    protectionWhenWhole(archive).survivesBytes > 0
+    protectionWhenWhole(archive).survivesBytes >= floorFor(archive.last.commit.recordEnd, percent)
   );
 }
 
@@ -28,27 +29,32 @@ export function protect(
 ): Promise<ProtectReport> {
   return runJob({ ...options, parity: percent } as ProtectOptions, async (job) => {
     if (!(percent > 0)) throw new ColdframeError('usage', 'The percentage must be above 0.');
-    const destination = existingDestination(options.storage ?? diskStorage, archive);
+    const destination = existingDestination(
+      options.storage ?? diskStorage,
+      archive,
+      claimOf('protect'),
+    );
     return writingTo(
       destination,
       job,
-      async (begin) => {
-        const { ok, protection } = await verify(archive, options);
+      async (writing) => {
+        const { ok, protection } = await verifyWith(archive, {}, job);
         if (!ok) {
           const verdict = mendingSentence(protection.mendable === true);
           throw damage(`${archive} is damaged, so no repair data was added. ${verdict}`);
         }
-        await withArchive(archive, {}, async (before) => {
-          if (isCoveredAsOne(before, percent)) return;
-          const { omitted } = before.catalog;
-          await begin(before).complete({ entries: [], omitted, parityPercent: percent });
+        return withArchive(archive, {}, async (before) => {
+          const contents = { entries: [], parityPercent: percent, coversAll: true };
+          const after = isCoveredAsOne(before, percent)
+            ? before
+            : await writing.begin(before).complete(contents);
+          return {
+            ...after.info(),
+            survivesBytes: protectionWhenWhole(after).survivesBytes,
+            warnings: destination.warnings,
+            elapsedMs: job.elapsedMs,
+          };
         });
-        return withArchive(archive, {}, (after) => ({
-          ...after.info(),
-          survivesBytes: protectionWhenWhole(after).survivesBytes,
-          warnings: destination.warnings,
-          elapsedMs: job.elapsedMs,
-        }));
       },
       false,
     );

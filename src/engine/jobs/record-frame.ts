@@ -20,8 +20,8 @@ export function recordFrame(
   const otherBytes = checked.frame.bytes.length + neededBytes - modelBytes - payloadBytes;
   const weights = checked.weights ?? parts.map((part) => part.length);
   const shares = apportion({ ...checked, otherBytes }, weights);
-  const frame = output.append(checked.frame);
-  const explanation = { reason, scores };
+  const explanation = { reason, scores, resumed: checked.resumed };
+  const frame = output.append(checked.frame, explanation);
   let frameOffset = 0;
   parts.forEach(({ file, offset, length }, index) => {
     const share = shares[index];

@@ -1,13 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
+import { addTo } from '../add-to.js';
 import type { Archive } from '../archive/archive.js';
 import { allExtents, type Entry } from '../archive/entry.js';
-import { orDamage } from '../archive/frame-reader.js';
 import { formsOf } from '../archive/gzip-forms.js';
-import { ColdframeError } from '../errors.js';
+import { ColdframeError, orDamage } from '../errors.js';
+import { nameOf, parentOf } from '../path-text.js';
 import type { PathText } from '../reports.js';
 import type { Job } from './job.js';
 
 export interface RemovalPlan {
+  removed: PathText[];
   /** What each commit added or changed, less what is removed. */
   kept: Entry[][];
   /** Each frame's needs, by its number. */
@@ -20,7 +22,7 @@ export interface RemovalPlan {
 }
 
 /** What one commit added or changed. */
-export function changesOf(archive: Archive, commit: number): Entry[] {
+function changesOf(archive: Archive, commit: number): Entry[] {
   const before = commit > 1 ? archive.at(commit - 1).catalog : undefined;
   return [...archive.at(commit).catalog.ownEntries()].filter(
     (entry) => !isDeepStrictEqual(before?.find(entry.path), entry),
@@ -47,7 +49,7 @@ function withoutRemoved(entries: Entry[], removed: Set<PathText>): Entry[] {
   return entries
     .filter(({ path }) => !removed.has(path))
     .map((entry) => {
-      if (entry.hardLink === undefined || !removed.has(entry.hardLink)) return entry;
+      if (entry.hardLink === undefined || !removed.has(entry.hardLink)) return { ...entry };
       const hardLink = heirs.get(entry.hardLink);
       if (hardLink === undefined) heirs.set(entry.hardLink, entry.path);
       return { ...entry, hardLink };
@@ -55,8 +57,8 @@ function withoutRemoved(entries: Entry[], removed: Set<PathText>): Entry[] {
 }
 
 /**
- * The frames with bytes that are no file's. A file that changed while it was packed leaves them,
- * and nothing says whose they were.
+ * The frames with bytes that are no file's. A gzip file that changed while it was packed leaves its
+ * recipe, and in format 1 any such file left what was read of it. Nothing says whose they were.
  */
 function framesWithStrayBytes(entries: Entry[], decodedBytes: number[]): number[] {
   const extents = entries.flatMap(({ content }) => (content ? allExtents(content) : []));
@@ -68,14 +70,33 @@ function framesWithStrayBytes(entries: Entry[], decodedBytes: number[]): number[
   return [...reach.keys()].filter((frame) => (reach.get(frame) ?? 0) < (decodedBytes[frame] ?? 0));
 }
 
+/** The reason for a file's mode may name its neighbour, such as the header that describes it. */
+function forgetReasonsNaming(removed: Set<PathText>, kept: Entry[]): void {
+  const byFolder = new Map<PathText, string[]>();
+  for (const path of removed) addTo(byFolder, parentOf(path), nameOf(path));
+  const verdicts = new Map<string, boolean>();
+  for (const entry of kept) {
+    const { path, content } = entry;
+    const names = byFolder.get(parentOf(path));
+    const reason = content?.coding?.reason;
+    if (!content || !names || !reason) continue;
+    const key = `${parentOf(path)}/${reason}`;
+    const tells =
+      verdicts.get(key) ?? names.some((name) => name.includes('.') && reason.includes(name));
+    verdicts.set(key, tells);
+    if (tells) entry.content = { ...content, coding: undefined };
+  }
+}
+
 export async function planRemoval(
   archive: Archive,
-  removed: Set<PathText>,
+  isRemoved: (path: PathText) => boolean,
   job: Job,
 ): Promise<RemovalPlan> {
   const { number: commits, frameCount } = archive.last.commit;
   const changes = Array.from({ length: commits }, (_, index) => changesOf(archive, index + 1));
-  const gone = changes.flat().filter(({ path }) => removed.has(path));
+  const gone = changes.flat().filter(({ path }) => isRemoved(path));
+  const removed = new Set(gone.map(({ path }) => path));
 
   const needs: number[][] = [];
   const neededBy: number[][] = Array.from({ length: frameCount }, () => []);
@@ -94,11 +115,13 @@ export async function planRemoval(
   }
 
   const kept = changes.map((entries) => withoutRemoved(entries, removed));
+  forgetReasonsNaming(removed, kept.flat());
   const suspect = [
     ...gone.flatMap(framesOfEntry),
     ...framesWithStrayBytes(kept.flat(), decodedBytes),
   ];
   return {
+    removed: [...removed],
     kept,
     needs,
     tainted: closure(suspect, (frame) => [...(needs[frame] ?? []), ...(neededBy[frame] ?? [])]),

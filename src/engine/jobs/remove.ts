@@ -1,88 +1,115 @@
 import { accessSync, constants, fchmodSync, fchownSync, fstatSync, type Stats } from 'node:fs';
-import { openArchive, withArchive, type Archive } from '../archive/archive.js';
+import { PRIVATE } from '../archive/access.js';
+import { openArchive, type Archive } from '../archive/archive.js';
+import { auditArchive } from '../archive/audit.js';
+import type { SourceRecord } from '../archive/catalog.js';
 import { newDestination } from '../archive/destination.js';
-import { isFile } from '../archive/entry.js';
+import { isFile, type Entry } from '../archive/entry.js';
 import { formsOf } from '../archive/gzip-forms.js';
+import { leftoverAfter } from '../archive/leftover.js';
 import { WriterLocks } from '../archive/lock.js';
+import { parityKept } from '../archive/parity/protection.js';
 import { diskStorage } from '../archive/storage.js';
 import { ColdframeError, attempt, damage, isDamage } from '../errors.js';
 import { realPath } from '../layout/disk-probe.js';
 import type { RemoveOptions } from '../options.js';
-import { comparePaths, isWithin, onDisk } from '../path-text.js';
+import { comparePaths, nameOf, onDisk, parentOf } from '../path-text.js';
 import type { ArchiveInfo, PathText, RemoveReport } from '../reports.js';
 import { runJob, type Job } from './job.js';
 import { recoverFiles, totalBytes } from './recover.js';
-import { changesOf, framesOfEntry, planRemoval, type RemovalPlan } from './removal-plan.js';
-import { selectEntries, typedPath } from './select-entries.js';
+import { framesOfEntry, planRemoval, type RemovalPlan } from './removal-plan.js';
+import { excluder } from './scan.js';
+import { selectsAll, typedPath, typedPaths } from './select-entries.js';
 import { Transplant } from './transplant.js';
-import { writingTo, type PendingCommit } from './write-commit.js';
+import { claimOf } from './unfinished-job.js';
+import { requireResolved, writingTo, type Writing } from './write-commit.js';
 
 const SAME_OWNER = -1;
 
-/** Decodes every version of every file in the new archive, before the old one is given up. */
-function verifyAllVersions(path: string, job: Job): Promise<void> {
-  return withArchive(path, {}, async (archive) => {
-    const files = archive
-      .info()
-      .commits.flatMap(({ number }) => changesOf(archive, number).filter(isFile));
-    job.begin('verifying', totalBytes(files), files.length);
-    await recoverFiles(archive, files, job, (entry) => ({
-      end(recovery) {
-        if (recovery.damage)
-          throw damage(`${entry.path} did not come back: ${recovery.damage.message}`);
-      },
-    }));
-  });
+/** What is to be erased. */
+interface Erasure {
+  /** Whether a path is one of those named, or lies below one. */
+  covers(path: PathText): boolean;
+  /** The names among them that some commit records as left out. */
+  omitted: PathText[];
+  /** The last names of the paths that were given. */
+  names: Set<string>;
+}
+
+/** Checks every byte of the new archive and every version of every file, before the old one is given up. */
+async function verifyAllVersions(archive: Archive, changes: Entry[][], job: Job): Promise<void> {
+  const files = changes.flat().filter(isFile);
+  job.begin('verifying', archive.last.length + totalBytes(files), files.length);
+  const [fault] = await auditArchive(archive, (bytes) => job.advance(bytes));
+  if (fault) throw damage(fault.what);
+  for (const [index, entries] of changes.entries()) {
+    await requireResolved(archive.at(index + 1), entries, job);
+  }
+  await recoverFiles(archive, files, job, (entry) => ({
+    end(recovery) {
+      if (recovery.damage)
+        throw damage(`${entry.path} did not come back: ${recovery.damage.message}`);
+    },
+  }));
+}
+
+/** A glob that left an erased name out may spell that name. */
+function withoutErased(sources: SourceRecord[], erasure: Erasure): SourceRecord[] {
+  const tells = (glob: string): boolean =>
+    glob.split('/').some((name) => erasure.names.has(name)) ||
+    erasure.omitted.some(excluder([glob]));
+  return sources
+    .filter(({ name }) => !erasure.covers(name))
+    .map((source) => ({ ...source, exclude: source.exclude.filter((glob) => !tells(glob)) }));
 }
 
 /** Writes the commits again without the removed paths, so that earlier versions keep their numbers. */
 async function replay(
   old: Archive,
   plan: RemovalPlan,
-  paths: PathText[],
-  workingPath: string,
-  begin: (before?: Archive) => PendingCommit,
-  job: Job,
+  erasure: Erasure,
+  writing: Writing,
 ): Promise<ArchiveInfo> {
+  const { job } = writing;
   const transplant = new Transplant(plan, job);
-  let info = old.info();
-  for (const [index, kept] of plan.kept.entries()) {
-    const from = old.at(index + 1);
-    const before = index > 0 ? openArchive(workingPath) : undefined;
-    try {
-      const pending = begin(before);
-      info = await pending.complete({
-        entries: await transplant.move(from, kept, pending.writer, before),
-        omitted: from.catalog.omitted.filter(
-          ({ path }) => !paths.some((gone) => isWithin(path, gone)),
-        ),
-        // The last commit's repair data then covers them all.
-        parityPercent: index + 1 === plan.kept.length ? old.last.commit.root.parity : 0,
-        time: from.catalog.commit.root.time,
-      });
-    } finally {
-      before?.close();
+  const changes: Entry[][] = [];
+  let written: Archive | undefined;
+  job.pool.expect(old.catalog.totals.originalBytes);
+  try {
+    for (const [index, kept] of plan.kept.entries()) {
+      const from = old.at(index + 1);
+      const pending = writing.begin(written);
+      const entries = await transplant.move(from, kept, pending.writer);
+      changes.push(entries);
+      const { time, requires } = from.catalog.commit.root;
+      const omitted = from.catalog.omitted.filter(({ path }) => !erasure.covers(path));
+      const sources = withoutErased(from.catalog.sources, erasure);
+      const commit = { entries, omitted, sources, requires, time };
+      // The last commit's repair data covers them all.
+      written = await (changes.length < plan.kept.length
+        ? pending.append({ ...commit, parityPercent: 0 })
+        : pending.complete({ ...commit, parityPercent: parityKept(old) }));
     }
+  } finally {
+    await transplant.close();
   }
-  await verifyAllVersions(workingPath, job);
-  return info;
+  const archive = written as Archive;
+  await verifyAllVersions(archive, changes, job);
+  return archive.info();
 }
 
-/** The entries that `paths` name, and the names that are recorded only as left out. */
-function pathsToRemove(old: Archive, paths: PathText[]): PathText[] {
-  const omitted = new Set(
-    old
-      .info()
-      .commits.flatMap(({ number }) => old.at(number).catalog.omitted.map(({ path }) => path)),
-  );
-  const named = paths
-    .toSorted(comparePaths)
-    .flatMap((path) =>
-      omitted.has(path) && !old.catalog.find(path)
-        ? [path]
-        : selectEntries(old, [path]).map((entry) => entry.path),
-    );
-  return [...new Set(named)].sort(comparePaths);
+function erasureOf(old: Archive, paths: PathText[]): Erasure {
+  const named = new Set(paths);
+  const covers = (path: PathText): boolean =>
+    path !== '' && (named.has(path) || covers(parentOf(path)));
+  const omitted = new Set<PathText>();
+  for (const { number } of old.readableCommits()) {
+    for (const { path } of old.at(number).catalog.omitted) if (covers(path)) omitted.add(path);
+  }
+  for (const path of paths.toSorted(comparePaths)) {
+    if (!omitted.has(path) && !old.catalog.find(path)) throw old.notFound(path);
+  }
+  return { covers, omitted: [...omitted], names: new Set(paths.map(nameOf)) };
 }
 
 /** Gives the new archive the old one's permissions and group, and returns what it could not. */
@@ -107,10 +134,13 @@ async function removeFrom(
   paths: PathText[],
   job: Job,
   options: RemoveOptions,
+  letGo: () => void,
 ): Promise<RemoveReport> {
-  const removed = pathsToRemove(old, paths);
   old.requireSound();
-  const plan = await planRemoval(old, new Set(removed), job);
+  const erasure = erasureOf(old, typedPaths(old, paths));
+  const plan = await planRemoval(old, erasure.covers, job);
+  old.requireSound();
+  const removed = [...new Set([...plan.removed, ...erasure.omitted])].sort(comparePaths);
   const kept = plan.kept.flat().filter(isFile);
   const pathsOf = (entries: typeof kept): PathText[] =>
     [...new Set(entries.map(({ path }) => path))].sort(comparePaths);
@@ -128,10 +158,14 @@ async function removeFrom(
   if (options.dryRun)
     return { ...old.info(), ...outcome, dryRun: true, warnings: [], elapsedMs: job.elapsedMs };
 
+  const claim = claimOf('remove');
+  // The new archive would lack what an interrupted `add` has saved.
+  claim.keeps(leftoverAfter(old.stored, old.last.length), old.path, []);
   // Through a link, the swap would replace the link and leave the data.
   const destination = newDestination(options.storage ?? diskStorage, realPath(old.path), {
-    force: true,
-    locked: true,
+    ...claim,
+    access: PRIVATE,
+    letGo,
   });
   const stats = fstatSync(old.descriptor);
   const { warnings } = destination;
@@ -139,10 +173,11 @@ async function removeFrom(
     warnings.push(
       'The archive had other names (hard links), and they still hold the removed files.',
     );
-  const write = async (begin: (before?: Archive) => PendingCommit): Promise<ArchiveInfo> => {
-    warnings.push(...inheritAccess(destination.file.descriptor, stats));
+  const write = async (writing: Writing): Promise<ArchiveInfo> => {
     try {
-      return await replay(old, plan, paths, destination.workingPath, begin, job);
+      const info = await replay(old, plan, erasure, writing);
+      if (writing.latest) warnings.push(...inheritAccess(writing.latest.descriptor, stats));
+      return info;
     } catch (error) {
       throw isDamage(error)
         ? damage(`${old.path} is damaged, so nothing was removed: ${error.message}.`, error)
@@ -167,11 +202,16 @@ export function remove(
   options: RemoveOptions = {},
 ): Promise<RemoveReport> {
   return runJob(options, async (job) => {
-    const typed = paths.map(typedPath);
-    if (typed.length === 0 || typed.includes('.')) {
+    if (selectsAll(paths.map(typedPath))) {
       throw new ColdframeError('usage', 'Name the files or folders to remove.');
     }
     const locks = new WriterLocks();
+    let old: Archive | undefined;
+    const letGo = (): void => {
+      old?.close();
+      old = undefined;
+      locks.release();
+    };
     try {
       if (!options.dryRun) {
         attempt(`write ${archive}`, () => {
@@ -180,9 +220,10 @@ export function remove(
           locks.take(archive);
         });
       }
-      return await withArchive(archive, {}, (old) => removeFrom(old, typed, job, options));
+      old = openArchive(archive);
+      return await removeFrom(old, paths, job, options, letGo);
     } finally {
-      locks.release();
+      letGo();
     }
   });
 }

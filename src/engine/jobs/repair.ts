@@ -1,56 +1,51 @@
-import { closeSync, fchmodSync, fstatSync, statSync } from 'node:fs';
-import { openArchive, withArchive } from '../archive/archive.js';
-import { confirmed } from '../archive/commit-writer.js';
-import { newDestination, type Destination } from '../archive/destination.js';
-import { readStored } from '../archive/frame-reader.js';
+import { fstatSync, statSync } from 'node:fs';
+import { accessTo } from '../archive/access.js';
+import { archiveIn, withArchiveFile } from '../archive/archive.js';
+import { ArchiveFile } from '../archive/archive-file.js';
+import { newDestination } from '../archive/destination.js';
+import { newestSlot } from '../archive/header.js';
+import { possibleEnd, readHeader } from '../archive/last-commit.js';
 import type { Cover } from '../archive/parity/cover.js';
-import { findCovers, knownEnd, salvageHeader } from '../archive/parity/find-covers.js';
-import { salvageInto, type Patch } from '../archive/parity/group.js';
-import { rebuildStructure } from '../archive/parity/rebuild.js';
+import { findCovers } from '../archive/parity/find-covers.js';
+import type { Patch } from '../archive/parity/group.js';
 import { mendCover } from '../archive/parity/mend.js';
-import { diskStorage, type StorageFile } from '../archive/storage.js';
-import { ColdframeError, attempt, damage, isDamage } from '../errors.js';
-import { openForReading } from '../layout/disk-probe.js';
+import { rebuildStructure } from '../archive/parity/rebuild.js';
+import { confirmed, diskStorage, type StorageFile } from '../archive/storage.js';
+import { ColdframeError, attempt, damage, orDamage } from '../errors.js';
 import type { RepairOptions } from '../options.js';
 import { onDisk } from '../path-text.js';
 import type { RepairReport } from '../reports.js';
 import { counted } from '../wording.js';
-import { mayBeMendable } from './assess.js';
 import { coverEncoder } from './cover-work.js';
 import { runJob, type Job } from './job.js';
-import { verify } from './verify.js';
-import { UNCONFIRMED, writingTo } from './write-commit.js';
+import { claimOf } from './unfinished-job.js';
+import { verifyWith } from './verify.js';
+import { UNCONFIRMED, writingTo, type Writing } from './write-commit.js';
 
 const COPY_BYTES = 1024 * 1024;
-const OPEN_TO_OWNER = 0o600;
+
+interface Source {
+  path: string;
+  file: ArchiveFile;
+  covers: Cover[];
+}
 
 /** Changes a file only where it differs, and counts those bytes. */
 class Patcher {
   changedBytes = 0;
 
-  constructor(readonly file: StorageFile) {}
+  readonly stored: ArchiveFile;
+
+  constructor(private readonly file: StorageFile) {
+    this.stored = new ArchiveFile(file.descriptor, true);
+  }
 
   readonly apply = ({ offset, bytes }: Patch): void => {
-    const stored = readStored(this.file.descriptor, offset, bytes.length);
+    const stored = this.stored.read(offset, bytes.length);
     if (stored.equals(bytes)) return;
-    this.changedBytes += bytes.reduce((sum, byte, at) => sum + Number(byte !== stored[at]), 0);
+    for (let at = 0; at < bytes.length; at++) if (bytes[at] !== stored[at]) this.changedBytes++;
     this.file.write(bytes, offset);
   };
-}
-
-function coversOf(path: string, descriptor: number): Cover[] {
-  try {
-    const archive = openArchive(path);
-    try {
-      return findCovers(descriptor, archive);
-    } finally {
-      archive.close();
-    }
-  } catch (error) {
-    const covers = mayBeMendable(error) ? findCovers(descriptor) : [];
-    if (covers.length > 0) return covers;
-    throw isDamage(error) ? damage(`${error.message} No repair data was found.`, error) : error;
-  }
 }
 
 function refuseToOverwrite(descriptor: number, output: string): void {
@@ -66,24 +61,18 @@ function refuseToOverwrite(descriptor: number, output: string): void {
   }
 }
 
-/** The copy of a private archive is private too. */
-function narrowAccess(source: number, copy: number): string[] {
-  const { mode } = fstatSync(copy);
-  const narrowed = mode & (fstatSync(source).mode | OPEN_TO_OWNER);
-  try {
-    if (narrowed !== mode) fchmodSync(copy, narrowed);
-    return [];
-  } catch {
-    return ["The new archive could not be given the old one's permissions."];
-  }
-}
-
-async function copy(source: number, length: number, target: StorageFile, job: Job): Promise<void> {
+/** The copy has every byte where it was written, and zeros for those that are lost. */
+async function copy(
+  source: ArchiveFile,
+  length: number,
+  target: StorageFile,
+  job: Job,
+): Promise<void> {
   const buffer = Buffer.allocUnsafe(COPY_BYTES);
   job.begin('repairing', length);
   for (let offset = 0; offset < length; offset += COPY_BYTES) {
     const part = buffer.subarray(0, Math.min(COPY_BYTES, length - offset));
-    salvageInto(source, part, offset);
+    source.fill(part, offset);
     target.write(part, offset);
     await job.advance(part.length);
   }
@@ -99,53 +88,68 @@ async function mendAll(covers: Cover[], patcher: Patcher, job: Job): Promise<voi
       left.reduce((sum, { from, to }) => sum + to - from, 0),
     );
     for (const cover of left) {
-      const { descriptor } = patcher.file;
-      const outcome = await mendCover(descriptor, cover, patcher.apply, (n) => job.advance(n));
+      const outcome = await mendCover(patcher.stored, cover, patcher.apply, (n) => job.advance(n));
       if (!outcome.complete) unfinished.push(cover);
     }
     left = patcher.changedBytes > before && unfinished.length < left.length ? unfinished : [];
   }
 }
 
-async function repairInto(
-  destination: Destination,
-  source: { path: string; descriptor: number; covers: Cover[] },
-  job: Job,
-): Promise<RepairReport> {
-  const { file, workingPath, warnings } = destination;
-  warnings.push(...narrowAccess(source.descriptor, file.descriptor));
-  const header = salvageHeader(source.descriptor);
-  const copiedBytes = Math.min(fstatSync(source.descriptor).size, knownEnd(header));
-  await copy(source.descriptor, copiedBytes, file, job);
+/** What the damaged archive's header could not tell, of the commit that the copy ends with. */
+function headerWarnings({ file }: Source, commit: number, droppedBytes: number): string[] {
+  const header = readHeader(file);
+  if (droppedBytes > 0) {
+    return [
+      `The header no longer said where the archive ends, and ${counted(droppedBytes, 'byte')} after commit ${commit} were left out. They may be an unfinished job, or a later commit that is lost.`,
+    ];
+  }
+  // That is the slot in which a later commit would have been named.
+  if (!header.slots[(commit + 1) % header.slots.length]) {
+    return [
+      `The header no longer said which commit is the last. Commit ${commit} is the last in the file.`,
+    ];
+  }
+  const isAdopted = !header.slots.includes(undefined) && (newestSlot(header)?.commit ?? 0) < commit;
+  return isAdopted
+    ? [`The header did not name commit ${commit}, which is whole. The copy has it.`]
+    : [];
+}
+
+async function repairInto(writing: Writing, source: Source): Promise<RepairReport> {
+  const { job, destination } = writing;
+  const { workingPath, warnings } = destination;
+  const file = destination.open();
+  const copiedBytes = Math.min(source.file.size, possibleEnd(source.file));
+  await copy(source.file, copiedBytes, file, job);
+  file.finish(copiedBytes);
   const patcher = new Patcher(file);
   await mendAll(source.covers, patcher, job);
   // What follows only makes spare parts whole, so it alone would restore no more files.
-  const dataMended = patcher.changedBytes > 0;
+  const dataMended = patcher.changedBytes > 0 || source.file.hasMovedCells;
 
   const beyondMending = `${source.path} is damaged beyond what can be mended`;
-  await withArchive(workingPath, {}, (archive) => {
-    job.begin('repairing', archive.last.length * (source.covers.length > 0 ? 2 : 1));
-    const encodeCover = coverEncoder(archive.descriptor, job);
-    return rebuildStructure(archive, encodeCover, patcher.apply, (bytes) => job.advance(bytes));
-  }).catch((error: unknown) => {
-    throw mayBeMendable(error) ? damage(`${beyondMending}: its catalog is lost.`, error) : error;
-  });
-  const droppedBytes = Math.max(0, copiedBytes - knownEnd(salvageHeader(file.descriptor)));
-  if (droppedBytes > 0) file.truncate(copiedBytes - droppedBytes);
+  const archive = orDamage(() => archiveIn(patcher.stored, workingPath));
+  if (archive instanceof ColdframeError)
+    throw damage(`${beyondMending}: its catalog is lost.`, archive);
+  job.begin('repairing', archive.last.length * (source.covers.length > 0 ? 2 : 1));
+  const encodeCover = coverEncoder(patcher.stored, job);
+  await rebuildStructure(archive, encodeCover, patcher.apply, (bytes) => job.advance(bytes));
+
+  const { size } = patcher.stored;
+  writing.length = Math.min(size, possibleEnd(new ArchiveFile(file.descriptor, true)));
+  const droppedBytes = size - writing.length;
+  if (droppedBytes > 0) file.truncate(writing.length);
   if (!(await confirmed(file.sync()))) warnings.push(UNCONFIRMED);
 
-  const report = await verify(workingPath, job.options);
+  const report = await verifyWith(workingPath, {}, job);
   if (!report.ok && !dataMended) {
     throw damage(`${beyondMending}. Extract it to restore the files that are untouched.`);
   }
-  if (droppedBytes > 0) {
+  warnings.push(...headerWarnings(source, report.commit, droppedBytes));
+  const unfinishedBytes = source.file.size - copiedBytes;
+  if (unfinishedBytes > 0) {
     warnings.push(
-      `The header no longer said where the archive ends, and ${counted(droppedBytes, 'byte')} after commit ${report.commit} were left out. They may be an unfinished job, or a later commit that is lost.`,
-    );
-  } else if (!header.slots[(report.commit + 1) % header.slots.length]) {
-    // That is the slot in which a later commit would have been named.
-    warnings.push(
-      `The header no longer said which commit is the last. Commit ${report.commit} is the last in the file.`,
+      `${counted(unfinishedBytes, 'byte')} that follow the last commit hold no finished one, and were not copied.`,
     );
   }
   return {
@@ -153,6 +157,7 @@ async function repairInto(
     archive: destination.path,
     source: source.path,
     mendedBytes: patcher.changedBytes,
+    shifts: source.file.search().shifts.length,
     droppedBytes,
     warnings,
     elapsedMs: job.elapsedMs,
@@ -168,16 +173,25 @@ export function repair(
   output: string,
   options: RepairOptions = {},
 ): Promise<RepairReport> {
-  return runJob(options, async (job) => {
-    const descriptor = attempt(`open ${archive}`, () => openForReading(archive));
-    try {
-      refuseToOverwrite(descriptor, output);
-      const source = { path: archive, descriptor, covers: coversOf(archive, descriptor) };
+  return runJob(options, (job) =>
+    withArchiveFile(archive, async (file) => {
+      refuseToOverwrite(file.descriptor, output);
+      const opened = orDamage(() => archiveIn(file, archive));
+      job.begin('checking', file.size);
+      const covers = await findCovers(file, (bytes) => job.advance(bytes));
+      if (opened instanceof ColdframeError && covers.length === 0) {
+        throw damage(`${opened.message} No repair data was found.`, opened);
+      }
       const { storage = diskStorage, force } = options;
-      const destination = newDestination(storage, output, { force });
-      return await writingTo(destination, job, () => repairInto(destination, source, job), false);
-    } finally {
-      closeSync(descriptor);
-    }
-  });
+      const { mode, gid } = fstatSync(file.descriptor);
+      const access = accessTo([{ type: 'file', permissions: mode, group: gid }]);
+      const destination = newDestination(storage, output, {
+        ...claimOf('repair', [], { force }),
+        access,
+        force,
+      });
+      const source = { path: archive, file, covers };
+      return writingTo(destination, job, (writing) => repairInto(writing, source), false);
+    }),
+  );
 }

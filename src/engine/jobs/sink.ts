@@ -1,5 +1,5 @@
+import type { Explanation } from '../archive/entry.js';
 import type { UnsealedFrame } from '../archive/frame.js';
-import type { Score } from '../codecs/encoder.js';
 import type { Shape } from '../layout/shape.js';
 import type { CodedMode, Mode } from '../modes.js';
 
@@ -23,9 +23,9 @@ export interface Placement {
 }
 
 /** Why a frame's mode won. The frame's files share one of these. */
-export interface Explanation {
-  reason: string;
-  scores: Score[];
+export interface FrameExplanation extends Explanation {
+  /** An interrupted job had coded it. */
+  resumed?: boolean;
 }
 
 /** What a sink tells the packer about a file, at any time before its `finish` resolves. */
@@ -33,7 +33,7 @@ export interface FileLedger {
   /** The placements of a file come in any order, and must cover it exactly. */
   place(placement: Placement): void;
   charge(cost: Cost): void;
-  explain(explanation: Explanation, sourceBytes: number): void;
+  explain(explanation: FrameExplanation, sourceBytes: number): void;
   /** A modelled frame failed its check and a plain codec took over. Reported loudly. */
   warn(message: string): void;
   /** Figures of the mode's own, such as a genome's share of new sequence. */
@@ -56,17 +56,22 @@ export interface Piece {
 export interface FrameOutput {
   /** The number that the next frame will get. */
   readonly nextFrame: number;
-  append(frame: UnsealedFrame): number;
+  append(frame: UnsealedFrame, explanation?: Explanation): number;
+  /** Takes back the frames from this number on. An output that only counts need not. */
+  rewind?(number: number): void;
 }
 
 /**
  * Turns pieces of files into frames, each decoded from its final bytes and compared with its
- * source before it counts. One sink runs at a time. A file may be abandoned after any piece, when
- * it changes while it is read; its ledger is then ignored.
+ * source before it counts. One sink runs at a time.
  */
 export interface Sink {
   take(piece: Piece): Promise<void>;
-  /** Appends all that is left. It returns figures for the job's report, by name. */
+  /** The next pieces are those of one long file, which may yet change while it is read. */
+  beginLongFile(size: number): Promise<void>;
+  /** Without `keep`, nothing of that file stays in the sink or its output. */
+  endLongFile(keep: boolean): Promise<void>;
+  /** Appends all that is left; more pieces may follow. It returns figures for the job's report, by name. */
   finish(): Promise<Record<string, number>>;
   /** Frees workers and memory, after `finish` or a failure. */
   close(): Promise<void>;

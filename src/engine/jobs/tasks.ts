@@ -1,6 +1,8 @@
+import { ArchiveFile } from '../archive/archive-file.js';
 import { checkFrames, type Verdict } from '../archive/audit.js';
-import type { FramePlace } from '../archive/commit.js';
+import type { FramePlace } from '../archive/frame.js';
 import { FrameStore } from '../archive/frame-store.js';
+import type { SavedFrame } from '../archive/saved-frames.js';
 import type { Block, CodecOptions } from '../codecs/encoder.js';
 import type { Mode } from '../modes.js';
 import {
@@ -18,7 +20,7 @@ export interface EncodeTask {
   mode: Mode;
   options: CodecOptions;
   /** What an interrupted job saved in this frame's place. */
-  saved?: Uint8Array;
+  saved?: SavedFrame;
   fromGpu?: GpuEncoded;
 }
 
@@ -49,11 +51,12 @@ export const TASKS = {
   },
 
   checkFrames({ descriptor, places }: { descriptor: number; places: FramePlace[] }): Verdict[] {
-    return [...checkFrames(descriptor, places)];
+    return [...checkFrames(new ArchiveFile(descriptor, true), places)];
   },
 
   decode({ store, descriptor, offsets, frame, room }: DecodeTask): DecodedFrame {
-    if (open?.id !== store) open = { id: store, frames: new FrameStore(descriptor, offsets) };
+    if (open?.id !== store)
+      open = { id: store, frames: new FrameStore(new ArchiveFile(descriptor), offsets) };
     const started = performance.now();
     const bytes = open.frames.decodeInto(frame, room);
     return { bytes, recoveryMs: performance.now() - started };

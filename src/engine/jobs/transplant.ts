@@ -1,3 +1,4 @@
+import { addTo } from '../add-to.js';
 import type { Archive } from '../archive/archive.js';
 import {
   allExtents,
@@ -8,6 +9,7 @@ import {
   type Extent,
   type FileEntry,
 } from '../archive/entry.js';
+import type { CommitWriter } from '../archive/commit-writer.js';
 import { extentBytes } from '../archive/extent.js';
 import { buildDataFrame } from '../archive/frame.js';
 import { damage } from '../errors.js';
@@ -18,7 +20,6 @@ import type { Job } from './job.js';
 import { Packer } from './packer.js';
 import { Planner, type PlannedFile } from './plan.js';
 import { closure, framesOfEntry, type RemovalPlan } from './removal-plan.js';
-import type { FrameOutput } from './sink.js';
 
 /** Extents that move together: one alone, or all of a file that the grammar coded. */
 interface Run {
@@ -36,20 +37,78 @@ export class Transplant {
   private readonly newNumbers = new Map<number, number>();
   private readonly recoded = new Map<string, Content>();
   private readonly charged = new Set<Content>();
+  private readonly keys = new Map<PlannedFile, string>();
+  /** By frame number or run, the entries of this commit that wait for it, and how much else each needs. */
+  private readonly waiting = new Map<number | string, { needs: number; finish(): void }[]>();
+  private readonly packer: Packer;
+  private writer?: CommitWriter;
 
   constructor(
     private readonly plan: RemovalPlan,
     private readonly job: Job,
-  ) {}
+  ) {
+    const current = (): CommitWriter => this.writer as CommitWriter;
+    // One packer serves every commit, so that the grammar is built once.
+    this.packer = new Packer({
+      job,
+      planner: new Planner(job),
+      output: {
+        get nextFrame() {
+          return current().nextFrame;
+        },
+        append: (frame) => current().append(frame),
+      },
+      onPlaced: (file) => {
+        const key = this.keys.get(file.plan) ?? '';
+        this.recoded.set(key, file.entry().content);
+        this.arrived(key);
+      },
+    });
+  }
+
+  close(): Promise<void> {
+    return this.packer.close();
+  }
 
   /** Moves the entries of one commit, and returns them as the new archive has them. */
-  async move(
-    from: Archive,
-    entries: Entry[],
-    output: FrameOutput,
-    before?: Archive,
-  ): Promise<Entry[]> {
-    await this.copyFrames(from, entries, output);
+  async move(from: Archive, entries: Entry[], writer: CommitWriter): Promise<Entry[]> {
+    this.writer = writer;
+    const moved = [...entries];
+    for (const [index, entry] of entries.entries()) {
+      this.whenArrived(entry, () => {
+        const whole = isFile(entry) ? { ...entry, content: this.moved(entry.content) } : entry;
+        moved[index] = whole;
+        writer.note(() => whole);
+      });
+    }
+    await this.copyFrames(from, entries, writer);
+    await this.packer.packBatch(this.plansFor(from, entries));
+    if (this.waiting.size > 0) throw damage('a file could not be coded again');
+    return moved;
+  }
+
+  private whenArrived({ content }: Entry, finish: () => void): void {
+    const runs = content
+      ? [content.extents, content.gzip?.recipe ?? []].flatMap((list) => this.runsOf(list))
+      : [];
+    const needs = new Set(
+      runs.flatMap((run): (number | string)[] =>
+        this.isTainted(run)
+          ? [String(run.extents)].filter((key) => !this.recoded.has(key))
+          : run.extents.map(([frame]) => frame).filter((frame) => !this.newNumbers.has(frame)),
+      ),
+    );
+    if (needs.size === 0) return finish();
+    const waiter = { needs: needs.size, finish };
+    for (const need of needs) addTo(this.waiting, need, waiter);
+  }
+
+  private arrived(need: number | string): void {
+    for (const waiter of this.waiting.get(need) ?? []) if (--waiter.needs === 0) waiter.finish();
+    this.waiting.delete(need);
+  }
+
+  private plansFor(from: Archive, entries: Entry[]): PlannedFile[] {
     const plans = new Map<string, PlannedFile>();
     for (const entry of entries.filter(isFile)) {
       withExtents(entry.content, (extents) => {
@@ -63,25 +122,15 @@ export class Transplant {
       });
     }
 
-    const ordered = [...plans.values()].sort(
+    this.keys.clear();
+    for (const [key, plan] of plans) this.keys.set(plan, key);
+    return [...plans.values()].sort(
       ({ series: a }, { series: b }) =>
         (a?.number ?? 0) - (b?.number ?? 0) || (a?.position ?? 0) - (b?.position ?? 0),
     );
-    const { job } = this;
-    const { files } = await new Packer({ job, planner: new Planner(job), output, before }).pack(
-      ordered,
-    );
-    const contents = new Map(files.map((file) => [file.plan, file.entry().content]));
-    for (const [key, plan] of plans) {
-      const content = contents.get(plan);
-      if (content) this.recoded.set(key, content);
-    }
-    return entries.map((entry) =>
-      isFile(entry) ? { ...entry, content: this.moved(entry.content) } : entry,
-    );
   }
 
-  private async copyFrames(from: Archive, entries: Entry[], output: FrameOutput): Promise<void> {
+  private async copyFrames(from: Archive, entries: Entry[], output: CommitWriter): Promise<void> {
     const { needs, tainted } = this.plan;
     const clean = entries.flatMap(framesOfEntry).filter((frame) => !tainted.has(frame));
     const wanted = [...closure(clean, (frame) => needs[frame] ?? [])].sort((a, b) => a - b);
@@ -90,6 +139,7 @@ export class Transplant {
       const frame = from.frames.parse(number);
       const renumbered = { ...frame, needs: frame.needs.map((needed) => this.newNumber(needed)) };
       this.newNumbers.set(number, output.append(buildDataFrame(renumbered)));
+      this.arrived(number);
       await this.job.advance(0, 1);
     }
   }

@@ -1,38 +1,31 @@
 import { isDeepStrictEqual } from 'node:util';
-import { openPending, withArchive, type Archive } from '../archive/archive.js';
+import type { Access } from '../archive/access.js';
+import { pendingArchive, type Archive } from '../archive/archive.js';
+import { ArchiveFile } from '../archive/archive-file.js';
 import { auditCommit } from '../archive/audit.js';
-import type { SourceRecord } from '../archive/catalog.js';
-import { CommitWriter } from '../archive/commit-writer.js';
+import { CommitWriter, type CommitContents } from '../archive/commit-writer.js';
 import type { Destination } from '../archive/destination.js';
+import { evictFromCache } from '../archive/drive-file.js';
 import { allExtents, type Entry } from '../archive/entry.js';
-import type { Slot } from '../archive/header.js';
+import { newestSlot, type Slot } from '../archive/header.js';
+import { readHeader } from '../archive/last-commit.js';
 import { Cover } from '../archive/parity/cover.js';
-import { ColdframeError, causeOf, isDamage, messageOf } from '../errors.js';
-import type { ArchiveInfo, Omission } from '../reports.js';
+import type { StorageFile } from '../archive/storage.js';
+import { ColdframeError, causeOf, damage, isDamage, messageOf } from '../errors.js';
 import { frameChecker } from './audit-work.js';
-import { coversAll } from './cover-reach.js';
+import { commitTime } from './commit-time.js';
+import { planCover } from './cover-reach.js';
 import { checkCover, coverEncoder } from './cover-work.js';
 import { memoryWarnings } from './genomes-budget.js';
 import type { Job } from './job.js';
 
 export const UNCONFIRMED = 'This drive could not confirm that the data has reached the disk.';
 
-export interface NewCommit {
-  /** In path order. They are gone through twice, so they need not all be in memory. */
-  entries: Iterable<Entry> & { length: number };
-  omitted: Omission[];
-  sources?: SourceRecord[];
-  parityPercent: number;
+export interface NewCommit extends Omit<CommitContents, 'time'> {
   /** Seconds since 1970; by default, now. */
   time?: number;
-}
-
-/** SOURCE_DATE_EPOCH stands in for the clock, so that an archive can be made again bit for bit. */
-function commitTime(): number {
-  const stated = process.env.SOURCE_DATE_EPOCH;
-  if (!stated) return Math.floor(Date.now() / 1000);
-  if (/^\d{1,12}$/.test(stated)) return Number(stated);
-  throw new ColdframeError('usage', 'SOURCE_DATE_EPOCH must be a whole number of seconds.');
+  /** Whether its repair data must cover the earlier commits too. */
+  coversAll?: boolean;
 }
 
 function sameEntry(stored: Entry | undefined, meant: Entry): boolean {
@@ -46,18 +39,19 @@ function sameEntry(stored: Entry | undefined, meant: Entry): boolean {
   );
 }
 
-async function requireWhole(archive: Archive, slot: Slot, job: Job): Promise<void> {
-  const { commit } = archive.last;
+async function requireWhole(archive: Archive, job: Job): Promise<void> {
+  const { commit, length } = archive.last;
   const cover = Cover.of(commit);
-  job.begin('checking', slot.length - commit.root.start + (cover ? cover.to - cover.from : 0));
+  job.begin('checking', length - commit.root.start + (cover ? cover.to - cover.from : 0));
   const onAudited = (bytes: number): Promise<void> => job.advance(bytes);
-  const [fault] = await auditCommit(archive, commit, slot.length, onAudited, frameChecker(job));
+  const [fault] = await auditCommit(archive, commit, onAudited, frameChecker(job));
   if (fault) throw new ColdframeError('damage', fault.what);
-  const [misfit] = cover ? await checkCover(archive.descriptor, cover, job) : [];
+  const [misfit] = cover ? await checkCover(archive.stored, cover, job) : [];
   if (misfit) throw new ColdframeError('damage', misfit.what);
 }
 
-async function requireResolved(
+/** Throws unless the catalog gives back these entries. */
+export async function requireResolved(
   archive: Archive,
   entries: Iterable<Entry>,
   job: Job,
@@ -74,55 +68,59 @@ async function requireResolved(
 }
 
 /** The ordinary reader checks each new frame's digest, and meanwhile resolves each new entry. */
-async function readBack(
-  path: string,
-  slot: Slot,
-  entries: Iterable<Entry>,
-  job: Job,
-): Promise<void> {
-  const archive = openPending(path, slot);
+async function readBack(archive: Archive, entries: Iterable<Entry>, job: Job): Promise<void> {
   // Both must have ended before the file is closed.
   const checks = await Promise.allSettled([
-    requireWhole(archive, slot, job),
+    requireWhole(archive, job),
     requireResolved(archive, entries, job),
   ]);
-  archive.close();
   for (const check of checks) if (check.status === 'rejected') throw check.reason;
+  const [fault] = archive.damage;
+  if (fault) throw damage(fault.what);
 }
 
-/** One commit in the making, in a destination that the caller has locked. */
+/** One commit in the making. The archives that it returns last until the destination is closed. */
 export class PendingCommit {
   readonly writer: CommitWriter;
+  readonly descriptor: number;
   readonly stageMs = { commit: 0, readBack: 0 };
   private readonly time = commitTime();
 
   constructor(
-    private readonly destination: Destination,
-    private readonly job: Job,
+    private readonly writing: Writing,
+    file: StorageFile,
     private readonly before?: Archive,
   ) {
-    this.writer = new CommitWriter(destination.file, before);
+    this.descriptor = file.descriptor;
+    this.writer = new CommitWriter(file, before);
   }
 
-  /** Writes the catalog, reads the commit back, and only then makes it count. */
-  async complete(commit: NewCommit): Promise<ArchiveInfo> {
-    const { workingPath, warnings } = this.destination;
+  /** Writes the commit, but leaves it to a later one to be checked and to make it count. */
+  async append(commit: NewCommit): Promise<Archive> {
+    const slot = await this.finish(commit);
+    await this.writer.flushed();
+    return pendingArchive(this.writing.destination.path, this.descriptor, slot);
+  }
+
+  /** Writes the catalog, reads the commit back from the drive, and only then makes it count. */
+  async complete(commit: NewCommit): Promise<Archive> {
+    const { job, destination } = this.writing;
+    const { path, workingPath, warnings } = destination;
     const started = performance.now();
     const slot = await this.finish(commit);
+    await this.writer.sync();
     const written = performance.now();
     try {
-      await readBack(workingPath, slot, commit.entries, this.job);
+      evictFromCache(workingPath, this.descriptor);
+      const archive = pendingArchive(path, this.descriptor, slot);
+      await readBack(archive, commit.entries, job);
       this.stageMs.readBack = performance.now() - written;
       // The threads have done their work, and end while the disk syncs.
-      this.job.pool.retire();
-      await this.writer.publish(slot);
-      const info = await withArchive(workingPath, {}, (archive) => archive.info());
-      if (info.commit !== slot.commit || info.damage.length > 0) {
-        throw new ColdframeError('damage', 'its header does not name the new commit');
-      }
+      job.pool.retire();
+      await this.publish(archive, slot);
       if (!this.writer.durable && !warnings.includes(UNCONFIRMED)) warnings.push(UNCONFIRMED);
       this.stageMs.commit = performance.now() - started - this.stageMs.readBack;
-      return { ...info, archive: this.destination.path };
+      return archive;
     } catch (error) {
       if (!isDamage(error)) throw error;
       const message = `${workingPath} did not read back as it was written: ${error.message}. Keep the originals, and test the drive.`;
@@ -130,14 +128,55 @@ export class PendingCommit {
     }
   }
 
-  private async finish(commit: NewCommit): Promise<Slot> {
-    const { writer, job } = this;
+  private async publish({ stored, last }: Archive, slot: Slot): Promise<void> {
+    const { previousSlot } = last.commit;
+    // The first commit fills both slots, so that every byte of the header is covered.
+    const isNamed = previousSlot && isDeepStrictEqual(newestSlot(readHeader(stored)), previousSlot);
+    await this.writer.publish(slot, isNamed ? undefined : (previousSlot ?? slot));
+    evictFromCache(this.writing.destination.workingPath, this.descriptor);
+    const header = readHeader(stored);
+    if (
+      !header.identity ||
+      header.slots.includes(undefined) ||
+      !isDeepStrictEqual(newestSlot(header), slot)
+    ) {
+      throw damage('its header does not name the new commit');
+    }
+  }
+
+  private finish({ coversAll, ...commit }: NewCommit): Promise<Slot> {
+    const { job, destination } = this.writing;
     const { parityPercent } = commit;
-    const growth = { dataBytes: writer.dataBytes, entries: commit.entries.length, parityPercent };
-    const all = await coversAll(this.before, growth, job, this.destination.warnings);
-    if (parityPercent > 0) job.begin('protecting', writer.dataBytes + (all ? writer.start : 0));
-    const encodeCover = coverEncoder(this.destination.file.descriptor, job);
-    return writer.finish({ time: this.time, ...commit, coversAll: all }, encodeCover);
+    const encode = coverEncoder(new ArchiveFile(this.descriptor, true), job);
+    return this.writer.finish(
+      { time: this.time, ...commit },
+      {
+        plan: (end) =>
+          planCover(this.before, { end, parityPercent, coversAll }, job, destination.warnings),
+        encode(cover, onFrame) {
+          job.begin('protecting', cover.to - cover.from);
+          return encode(cover, onFrame);
+        },
+      },
+    );
+  }
+}
+
+/** A job's hold on the file that it writes. */
+export class Writing {
+  /** Where the file is to end, for a job that writes no commit. */
+  length?: number;
+  latest?: PendingCommit;
+  private file?: StorageFile;
+
+  constructor(
+    readonly destination: Destination,
+    readonly job: Job,
+  ) {}
+
+  begin(before?: Archive, access?: Access): PendingCommit {
+    this.file ??= this.destination.open(access);
+    return (this.latest = new PendingCommit(this, this.file, before));
   }
 }
 
@@ -145,26 +184,21 @@ export class PendingCommit {
 export async function writingTo<T>(
   destination: Destination,
   job: Job,
-  write: (begin: (before?: Archive) => PendingCommit) => Promise<T>,
+  write: (writing: Writing) => Promise<T>,
   resumable = true,
 ): Promise<T> {
-  let pending: PendingCommit | undefined;
+  const writing = new Writing(destination, job);
   destination.warnings.push(...memoryWarnings(job.options.memory));
   try {
-    const result = await write((before) => (pending = new PendingCommit(destination, job, before)));
-    await destination.publish();
+    const result = await write(writing);
+    await destination.publish(writing.latest?.writer.end ?? writing.length);
     return result;
   } catch (error) {
-    await pending?.writer.settle();
+    await Promise.allSettled([writing.latest?.writer.flushed()]);
     const ours = error instanceof ColdframeError;
     const what = ours ? messageOf(error) : `Cannot write ${destination.path}: ${causeOf(error)}.`;
-    const left =
-      pending || destination.workingPath !== destination.path
-        ? destination.abandon(resumable && (pending?.writer.hasWrittenData ?? false))
-        : '';
-    throw new ColdframeError(ours ? error.kind : 'failed', `${what} ${left}`.trim(), {
-      cause: error,
-    });
+    const message = `${what} ${destination.abandon(resumable)}`.trim();
+    throw new ColdframeError(ours ? error.kind : 'failed', message, { cause: error });
   } finally {
     destination.close();
   }

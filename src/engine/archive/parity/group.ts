@@ -1,5 +1,5 @@
 import { addon } from '../../codecs/addon.js';
-import { readInto } from '../../layout/disk-probe.js';
+import type { ArchiveFile } from '../archive-file.js';
 import { FrameKind, buildFrame, isSealed, seal } from '../frame.js';
 import { BODY_AT, CHECKSUM_BYTES, type Cover } from './cover.js';
 
@@ -12,7 +12,6 @@ interface ParityFunctions {
 }
 
 const CELL_ALIGNMENT = 64;
-const SECTOR_BYTES = 4096;
 /** Finding a wrong byte takes two parity cells, where filling a known gap takes one. */
 const CELLS_PER_WRONG_BYTE = 2;
 
@@ -33,19 +32,9 @@ export interface GroupMending {
   spareCells: number;
 }
 
-/** Fills `target` from the file, with zeros for what is cut off or cannot be read. */
-export function salvageInto(descriptor: number, target: Uint8Array, offset: number): void {
-  try {
-    target.fill(0, readInto(descriptor, target, offset));
-  } catch {
-    target.fill(0);
-    if (target.length <= SECTOR_BYTES) return;
-    for (let at = 0; at < target.length;) {
-      const end = at + SECTOR_BYTES - ((offset + at) % SECTOR_BYTES);
-      salvageInto(descriptor, target.subarray(at, end), offset + at);
-      at = end;
-    }
-  }
+/** The CRC-32C of a cell. */
+export function cellChecksum(cell: Uint8Array): number {
+  return addon<ParityFunctions>().cellChecksum(cell);
 }
 
 function numbers(from: number, count: number): number[] {
@@ -69,7 +58,7 @@ export class GroupCoder {
   private readonly cells: Uint8Array;
 
   constructor(
-    private readonly descriptor: number,
+    private readonly file: ArchiveFile,
     private readonly cover: Cover,
   ) {
     this.stride = Math.ceil(cover.cellBytes / CELL_ALIGNMENT) * CELL_ALIGNMENT;
@@ -81,10 +70,7 @@ export class GroupCoder {
     const { cover } = this;
     const table = Buffer.alloc(CHECKSUM_BYTES * cover.dataCells);
     for (let cell = 0; cell < cover.dataCells; cell++) {
-      table.writeUInt32LE(
-        this.native.cellChecksum(this.readData(group, cell)),
-        CHECKSUM_BYTES * cell,
-      );
+      table.writeUInt32LE(cellChecksum(this.readData(group, cell)), CHECKSUM_BYTES * cell);
     }
     const parity = numbers(cover.dataCells, cover.parityCells);
     this.fill(parity);
@@ -101,14 +87,9 @@ export class GroupCoder {
   /** Works out the group's damaged data cells. Each one that it returns matches its checksum. */
   mend(group: number): GroupMending {
     const { cover } = this;
-    const offsets = cover.tableOffsets(group);
-    const tables = offsets.map((offset) => this.read(offset, cover.tableFrameBytes));
-    // A damaged table still vouches for every cell that it agrees with.
-    const isRight = (cell: number): boolean => {
-      if (cell >= cover.dataCells) return false;
-      const checksum = this.native.cellChecksum(this.cell(cell));
-      return tables.some((one) => one.readUInt32LE(BODY_AT + CHECKSUM_BYTES * cell) === checksum);
-    };
+    const { checksums, intact } = this.tables(group);
+    const isRight = (cell: number): boolean =>
+      cell < cover.dataCells && checksums(cell).includes(cellChecksum(this.cell(cell)));
     const suspects = this.load(group, isRight);
     const wrong = suspects.filter((cell) => cell < cover.dataCells);
     if (wrong.length > 0) this.solve(group, suspects, isRight);
@@ -117,11 +98,20 @@ export class GroupCoder {
       const [offset, end] = cover.dataRange(group, cell);
       return { offset, bytes: this.cell(cell).subarray(cover.cellBytes - (end - offset)) };
     });
-    const bothTables = tables.every((table, index) => isSealed(table, offsets[index] ?? 0));
     return {
       patches,
       complete: patches.length === wrong.length,
-      spareCells: bothTables ? Math.max(0, cover.parityCells - suspects.length) : 0,
+      spareCells: intact ? Math.max(0, cover.parityCells - suspects.length) : 0,
+    };
+  }
+
+  /** A damaged table still vouches for every cell that it agrees with. */
+  tables(group: number): { checksums: (cell: number) => number[]; intact: boolean } {
+    const offsets = this.cover.tableOffsets(group);
+    const tables = offsets.map((offset) => this.read(offset, this.cover.tableFrameBytes));
+    return {
+      checksums: (cell) => tables.map((one) => one.readUInt32LE(BODY_AT + CHECKSUM_BYTES * cell)),
+      intact: tables.every((table, index) => isSealed(table, offsets[index] ?? 0)),
     };
   }
 
@@ -176,21 +166,18 @@ export class GroupCoder {
     return this.cells.subarray(cell * this.stride, cell * this.stride + this.cover.cellBytes);
   }
 
-  private readData(group: number, cell: number): Uint8Array {
+  /** It lasts until the same cell of another group is read. */
+  readData(group: number, cell: number): Uint8Array {
     const [from, to] = this.cover.dataRange(group, cell);
     const bytes = this.cell(cell);
     const padding = bytes.length - (to - from);
-    salvageInto(
-      this.descriptor,
-      padding ? bytes.fill(0, 0, padding).subarray(padding) : bytes,
-      from,
-    );
+    this.file.fill(bytes.fill(0, 0, padding).subarray(padding), from);
     return bytes;
   }
 
   private read(offset: number, length: number): Buffer {
     const bytes = Buffer.allocUnsafe(length);
-    salvageInto(this.descriptor, bytes, offset);
+    this.file.fill(bytes, offset);
     return bytes;
   }
 }

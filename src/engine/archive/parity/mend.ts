@@ -1,3 +1,4 @@
+import type { ArchiveFile } from '../archive-file.js';
 import type { OnAudited } from '../audit.js';
 import type { Cover } from './cover.js';
 import { GroupCoder, type Patch } from './group.js';
@@ -11,12 +12,12 @@ export interface Mending {
 
 /** Works out what it can of the covered bytes that are wrong. */
 export async function mendCover(
-  descriptor: number,
+  file: ArchiveFile,
   cover: Cover,
   onPatch: (patch: Patch) => void,
   onDone: OnAudited,
 ): Promise<Mending> {
-  const coder = new GroupCoder(descriptor, cover);
+  const coder = new GroupCoder(file, cover);
   let complete = true;
   let mendedCells = 0;
   let spareCells = cover.parityCells;

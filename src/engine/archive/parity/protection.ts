@@ -1,13 +1,33 @@
-import { ColdframeError } from '../../errors.js';
 import type { Damage, Protection } from '../../reports.js';
 import type { Archive } from '../archive.js';
+import type { ArchiveFile } from '../archive-file.js';
 import type { OnAudited } from '../audit.js';
 import { FrameKind } from '../frame.js';
 import { HEADER_BYTES } from '../header.js';
-import { Cover, currentCovers, type Range } from './cover.js';
-import { findCovers, listedCovers, possibleEnd } from './find-covers.js';
+import { possibleEnd } from '../last-commit.js';
+import { allWithin, joined, type Range } from '../ranges.js';
+import { Cover, currentCovers } from './cover.js';
+import { findCovers, listedCovers } from './find-covers.js';
 import { mendCover, type Mending } from './mend.js';
-import { twinOffset, wholeFrame } from './rebuild.js';
+import { twinOffset } from './rebuild.js';
+
+/** Repair data, in percent, where a job is not told how much. */
+export const DEFAULT_PARITY = 5;
+
+/** The percentage that an archive goes on with. In format 1, having none was no choice but the default. */
+export function parityKept({ last: { commit } }: Archive): number {
+  return commit.root.parity || (commit.formatVersion === 1 ? DEFAULT_PARITY : 0);
+}
+
+/** Where the first bytes lie that would not survive a run of `floorBytes`, or the archive's end. */
+export function firstWeakByte(archive: Archive, floorBytes: number): number {
+  let end = HEADER_BYTES;
+  for (const cover of currentCovers(listedCovers(archive)).reverse()) {
+    if (cover.from !== end || cover.stretchBytes() < floorBytes) break;
+    end = cover.end;
+  }
+  return end;
+}
 
 /** A stretch can strike anywhere, so the weakest cover decides, and a gap between covers is fatal. */
 function weakest(covers: Cover[], length: number, survives: (cover: Cover) => number): number {
@@ -23,40 +43,28 @@ function weakest(covers: Cover[], length: number, survives: (cover: Cover) => nu
 
 function fullBytes({ last }: Archive): number {
   const { parity } = last.commit.root;
-  return parity > 0 ? Cover.atPercent(HEADER_BYTES, last.length, parity).stretchBytes() : 0;
+  if (parity === 0) return 0;
+  return Cover.atPercent(HEADER_BYTES, last.length, parity).stretchBytes();
 }
 
 export function protectionWhenWhole(archive: Archive): Protection {
   const survives = (cover: Cover): number => cover.stretchBytes();
   return {
     mendable: null,
+    repairable: false,
     survivesBytes: weakest(listedCovers(archive), archive.last.length, survives),
     fullBytes: fullBytes(archive),
   };
-}
-
-function joined(ranges: Range[]): Range[] {
-  const result: Range[] = [];
-  for (const [from, to] of ranges.toSorted(([a], [b]) => a - b)) {
-    const last = result.at(-1);
-    if (last && from <= last[1]) last[1] = Math.max(last[1], to);
-    else result.push([from, to]);
-  }
-  return result;
-}
-
-function allWithin(needed: Range[], offered: Range[]): boolean {
-  const union = joined(offered);
-  return needed.every(([from, to]) => union.some(([low, high]) => low <= from && to <= high));
 }
 
 /** What `rebuildStructure` can bring back once everything else is whole. */
 function rebuildable(archive: Archive | undefined, covers: Cover[], damaged: Range[]): Range[] {
   const ranges: Range[] = [[0, HEADER_BYTES], ...covers.map(({ to, end }): Range => [to, end])];
   if (!archive) return ranges;
-  for (const commit of archive.commits()) {
-    if (commit instanceof ColdframeError) continue;
-    if (!wholeFrame(archive, commit.recordOffset, FrameKind.commit)) {
+  for (const commit of archive.readableCommits()) {
+    const cover = Cover.of(commit);
+    if (cover) ranges.push([cover.to, cover.end]);
+    if (!archive.stored.wholeFrame(commit.recordOffset, FrameKind.commit)) {
       ranges.push([commit.recordOffset, commit.recordEnd]);
     }
     for (const place of commit.places()) {
@@ -69,23 +77,19 @@ function rebuildable(archive: Archive | undefined, covers: Cover[], damaged: Ran
   return ranges;
 }
 
-/** Mends in memory, a group at a time, and keeps only the outcome. */
-async function rehearse(
-  descriptor: number,
-  covers: Cover[],
-  onDone: OnAudited,
-): Promise<Map<Cover, Mending>> {
+/** Mends in memory, a group at a time, and keeps only the outcome for each cover. */
+async function rehearse(file: ArchiveFile, onDone: OnAudited): Promise<Map<Cover, Mending>> {
   const outcomes = new Map<Cover, Mending>();
-  for (const cover of covers) {
-    outcomes.set(cover, await mendCover(descriptor, cover, () => undefined, onDone));
+  for (const cover of await findCovers(file, onDone)) {
+    outcomes.set(cover, await mendCover(file, cover, () => undefined, onDone));
   }
   return outcomes;
 }
 
 /** The ranges that the covers can bring back; none if they found nothing to put right. */
-function mendableRanges(outcomes: Map<Cover, Mending>): Range[] {
+function mendableRanges(file: ArchiveFile, outcomes: Map<Cover, Mending>): Range[] {
   const complete = [...outcomes].filter(([, outcome]) => outcome.complete);
-  if (!complete.some(([, { mendedCells }]) => mendedCells > 0)) return [];
+  if (!file.hasMovedCells && !complete.some(([, { mendedCells }]) => mendedCells > 0)) return [];
   return complete.map(([{ from, to }]) => [from, to]);
 }
 
@@ -95,32 +99,44 @@ export async function protectionWhenDamaged(
   filesLost: boolean,
   onDone: OnAudited,
 ): Promise<Protection> {
-  const covers = findCovers(archive.descriptor, archive);
-  const outcomes = await rehearse(archive.descriptor, covers, onDone);
-  const mended = mendableRanges(outcomes);
-  const found = damage.map(({ offset, length }): Range => [offset, offset + (length || 1)]);
-  const unexplained: Range = [archive.last.length, possibleEnd(archive.descriptor)];
-  const damaged = joined([...found, unexplained].filter(([from, to]) => from < to));
+  const { stored, last } = archive;
+  const outcomes = await rehearse(stored, onDone);
+  const covers = [...outcomes.keys()];
+  const mended = mendableRanges(stored, outcomes);
+  // A copy has no bad sectors or shifts. The frames that those have spoilt are listed apart.
+  const ofTheFile = new Set(stored.damageBefore(last.length).map(({ what }) => what));
+  const damaged = joined(
+    damage
+      .filter(({ what }) => !ofTheFile.has(what))
+      .map(({ offset, length }): Range => [offset, offset + (length || 1)]),
+  );
+  // Under a damaged slot, bytes after the last commit may be all that is left of a later one.
+  const unexplained: Range[] = [[archive.readableCommits().at(-1)?.recordEnd ?? 0, last.length]];
   const mendable =
     (mended.length > 0 || !filesLost) &&
-    allWithin(damaged, [...mended, ...rebuildable(archive, covers, damaged)]);
+    allWithin(
+      [...damaged, ...unexplained.filter(([from, to]) => from < to)],
+      [...mended, ...rebuildable(archive, covers, damaged)],
+    );
   const survives = (cover: Cover): number => outcomes.get(cover)?.survivesBytes ?? 0;
   return {
     mendable,
-    survivesBytes: mendable ? weakest(covers, archive.last.length, survives) : 0,
+    repairable: mendable || [...outcomes.values()].some(({ mendedCells }) => mendedCells > 0),
+    survivesBytes: mendable ? weakest(covers, last.length, survives) : 0,
     fullBytes: fullBytes(archive),
   };
 }
 
 /** Whether a file with no readable catalog can be mended; undefined if it has no repair data. */
 export async function mendableWithoutCatalog(
-  descriptor: number,
+  file: ArchiveFile,
   onDone: OnAudited,
 ): Promise<boolean | undefined> {
-  const covers = findCovers(descriptor);
+  const outcomes = await rehearse(file, onDone);
+  const covers = [...outcomes.keys()];
   const [newest] = covers;
   if (!newest) return undefined;
-  const whole: Range = [0, Math.max(newest.end, possibleEnd(descriptor))];
-  const mended = mendableRanges(await rehearse(descriptor, covers, onDone));
-  return allWithin([whole], [...mended, ...rebuildable(undefined, covers, [])]);
+  const whole: Range = [0, Math.max(newest.end, possibleEnd(file))];
+  const offered = [...mendableRanges(file, outcomes), ...rebuildable(undefined, covers, [])];
+  return allWithin([whole], offered);
 }

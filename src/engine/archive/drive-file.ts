@@ -1,0 +1,62 @@
+import { fstatSync, fsyncSync } from 'node:fs';
+import { addon } from '../codecs/addon.js';
+import { readInto } from '../layout/disk-probe.js';
+import { pathBytes } from '../path-text.js';
+
+export const SECTOR_BYTES = 4096;
+
+/** A file's bytes as the drive gives them. A sector that cannot be read gives zeros, and is noted. */
+export class DriveFile {
+  /** The offsets of the sectors that failed. */
+  readonly badSectors = new Set<number>();
+
+  constructor(readonly descriptor: number) {}
+
+  get size(): number {
+    return fstatSync(this.descriptor).size;
+  }
+
+  /** Fills all of `target`, with zeros past the file's end, and returns how much the file had. */
+  fill(target: Uint8Array, offset: number): number {
+    let length: number;
+    try {
+      length = readInto(this.descriptor, target, offset);
+    } catch {
+      length = Math.max(0, Math.min(target.length, this.size - offset));
+      this.fillBySector(target.subarray(0, length), offset);
+    }
+    target.fill(0, length);
+    return length;
+  }
+
+  read(offset: number, length: number): Buffer {
+    const bytes = Buffer.allocUnsafe(length);
+    return bytes.subarray(0, this.fill(bytes, offset));
+  }
+
+  private fillBySector(target: Uint8Array, offset: number): void {
+    for (let at = 0; at < target.length;) {
+      const sector = offset + at - ((offset + at) % SECTOR_BYTES);
+      const part = target.subarray(at, sector + SECTOR_BYTES - offset).fill(0);
+      try {
+        // A failing drive may take seconds over each try.
+        if (!this.badSectors.has(sector)) readInto(this.descriptor, part, offset + at);
+      } catch {
+        this.badSectors.add(sector);
+        part.fill(0);
+      }
+      at += part.length;
+    }
+  }
+}
+
+/** Makes the next reads of a file come from the drive, where the system allows that. */
+export function evictFromCache(path: string, descriptor: number): void {
+  try {
+    // Pages that have not been written out would stay.
+    fsyncSync(descriptor);
+  } catch {
+    // A read-only file system has no such pages, and may refuse the call.
+  }
+  addon<{ evictFromCache(path: Uint8Array): boolean }>().evictFromCache(pathBytes(path));
+}

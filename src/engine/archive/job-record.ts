@@ -1,0 +1,98 @@
+// A job that writes keeps a record of itself past the end of its work, and cuts it off when it is
+// done. So an unfinished file says whose it is, and a finished one holds no path of this machine.
+import * as z from 'zod/mini';
+import { ColdframeError, orDamage } from '../errors.js';
+import type { ArchiveFile } from './archive-file.js';
+import { packedFrame, parsePacked } from './catalog-format.js';
+import type { DriveFile } from './drive-file.js';
+import { FrameKind, PREFIX_BYTES, readPrefix, seal, sealedOffset } from './frame.js';
+import { LIMITS } from './limits.js';
+import { marksBackwards, walkFrames } from './salvage/walk-frames.js';
+import { count } from './schema.js';
+import type { StorageFile } from './storage.js';
+
+/** The record moves this many of its lengths ahead, so that a long one is seldom written. */
+const STRIDE = 16;
+
+const jobRecord = z.object({
+  /** Its own offset. */
+  at: count(),
+  /** Where the job's work starts. */
+  start: count(),
+  /** What the job is, as JSON. */
+  job: z.string(),
+});
+export type JobRecord = z.infer<typeof jobRecord>;
+
+function hasFramesAfter(drive: DriveFile, from: number): boolean {
+  for (const { kind } of walkFrames(drive, from)) if (kind !== FrameKind.job) return true;
+  return false;
+}
+
+/** The last whole record that lies after `from`. */
+export function findJobRecord({ drive }: ArchiveFile, from: number): JobRecord | undefined {
+  const { size } = drive;
+  const floor = Math.max(from, size - LIMITS.frameBytes);
+  for (const at of marksBackwards(drive, FrameKind.job, floor, size)) {
+    const frame = drive.read(at, readPrefix(drive.read(at, PREFIX_BYTES))?.length ?? 0);
+    const record = orDamage(() => parsePacked(jobRecord, frame));
+    if (record instanceof ColdframeError || sealedOffset(frame, [record.at]) === undefined)
+      continue;
+    // With other frames after it, it was copied before its job went on.
+    return hasFramesAfter(drive, at + frame.length) ? undefined : record;
+  }
+  return undefined;
+}
+
+/** A file that keeps a job's record beyond all that is written to it, until `finish`. */
+export class RecordedFile implements StorageFile {
+  /** Where the record lies, or may lie. */
+  private from = 0;
+  private to: number;
+  private finished = false;
+
+  constructor(
+    private readonly file: StorageFile,
+    private readonly record: Omit<JobRecord, 'at'>,
+    size: number,
+  ) {
+    this.to = size;
+  }
+
+  get descriptor(): number {
+    return this.file.descriptor;
+  }
+
+  write(bytes: Uint8Array, offset: number): void {
+    if (!this.finished && offset + bytes.length > this.from) this.moveRecord(offset + bytes.length);
+    this.file.write(bytes, offset);
+  }
+
+  /** Takes back what was written from `length` on. */
+  truncate(length: number): void {
+    this.file.truncate(length);
+    [this.from, this.to] = [0, length];
+    if (!this.finished) this.moveRecord(length);
+  }
+
+  finish(length: number): void {
+    this.finished = true;
+    this.file.truncate(length);
+  }
+
+  sync(): Promise<void> {
+    return this.file.sync();
+  }
+
+  close(): void {
+    this.file.close();
+  }
+
+  /** The new record is whole before the old one is written over. */
+  private moveRecord(past: number): void {
+    const at = Math.max(this.to, past + (this.from > 0 ? STRIDE * (this.to - this.from) : 0));
+    const bytes = seal(packedFrame(FrameKind.job, { ...this.record, at }), at);
+    this.file.write(bytes, at);
+    [this.from, this.to] = [at, at + bytes.length];
+  }
+}

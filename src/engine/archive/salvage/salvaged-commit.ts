@@ -1,0 +1,70 @@
+import { ColdframeError, orDamage } from '../../errors.js';
+import { byPath } from '../../path-text.js';
+import type { PathText } from '../../reports.js';
+import type { ArchiveFile } from '../archive-file.js';
+import { Catalog } from '../catalog.js';
+import type { PageRow, Root } from '../catalog-format.js';
+import { updateCatalog } from '../catalog-update.js';
+import { Commit } from '../commit.js';
+import { fromRow, type Entry } from '../entry.js';
+import { FrameKind } from '../frame.js';
+import { journalPlaces, parseJournal } from '../journal.js';
+import { LIMITS } from '../limits.js';
+import { nextRoot } from '../next-root.js';
+
+/** What journals tell of a commit whose catalog is lost. Its pages exist only in memory. */
+export class SalvagedCommit extends Commit {
+  constructor(
+    root: Root,
+    private readonly frames: [number: number, offset: number][],
+    private readonly pages: Map<PageRow, Uint8Array>,
+  ) {
+    super(root, 0);
+  }
+
+  override get frameCount(): number {
+    return this.frames.reduce((most, [number]) => Math.max(most, number + 1), this.root.firstFrame);
+  }
+
+  override dataFrames(): [number, number][] {
+    return this.frames;
+  }
+
+  override pageFrame(file: ArchiveFile, row: PageRow): Uint8Array {
+    return this.pages.get(row) ?? super.pageFrame(file, row);
+  }
+}
+
+/** Puts the journals that follow `base` together, if there are any. */
+export function salvageCommit(file: ArchiveFile, base?: Commit): SalvagedCommit | undefined {
+  const entries = new Map<PathText, Entry>();
+  const frames: [number, number][] = [];
+  for (const offset of file.search().journals.filter((at) => at >= (base?.recordEnd ?? 0))) {
+    orDamage(() => {
+      const frame = file.frame(offset, FrameKind.journal);
+      const journal = parseJournal(frame);
+      for (const entry of journal.entries.map(fromRow)) entries.set(entry.path, entry);
+      for (const [index, place] of journalPlaces(journal, frame.length).slice(1).entries()) {
+        if (journal.firstFrame + index < LIMITS.frames) {
+          frames.push([journal.firstFrame + index, place.offset]);
+        }
+      }
+    });
+  }
+  if (entries.size === 0) return undefined;
+
+  const before = base && new Catalog(file, base);
+  const update = orDamage(() => updateCatalog(before, [...entries.values()].sort(byPath)));
+  if (update instanceof ColdframeError) return undefined;
+  const { written, ...listing } = update;
+  const root = {
+    ...nextRoot(base),
+    ...listing,
+    time: base?.root.time ?? 0,
+    early: [],
+    late: [],
+    parity: base?.root.parity ?? 0,
+  };
+  const pages = new Map(written.map(({ row, frame }) => [row, frame.bytes]));
+  return new SalvagedCommit(root, frames, pages);
+}
