@@ -7,7 +7,8 @@ import { sum } from './readers.js';
 import { asBytes, asCount, asList, asMap, item, must } from './refusal.js';
 
 const MAGIC = Buffer.from('894346410d0a1a0a', 'hex');
-const VERSION = 1;
+const VERSIONS = [1, 2];
+const FEATURES = ['format-2'];
 const FEATURES_AT = 12;
 const [IDENTITY_BYTES, SLOT_BYTES] = [64, 48];
 const COMMIT_DIGEST_BYTES = 32;
@@ -20,6 +21,8 @@ interface Catalogs {
 
 export interface Commit extends Catalogs {
   number: number;
+  /** The format version that the header must have. */
+  version: number;
   earlier: Catalogs[];
   firstFrame: number;
   dataOffsets: number[];
@@ -33,6 +36,11 @@ class TooNew extends Error {}
 
 function requireNone(unknown: unknown[]): void {
   if (unknown.length > 0) throw new TooNew(`this reader does not know ${unknown.join(', ')}`);
+}
+
+function requireFeatures(names: unknown[]): void {
+  const unknown = names.map(String).filter((name) => !FEATURES.includes(name));
+  requireNone(unknown.map((name) => `the feature ${name}`));
 }
 
 export function catalogValue(content: Buffer): unknown {
@@ -56,14 +64,18 @@ export function firstWhole<T>(offsets: Iterable<number>, read: (offset: number) 
 function readRoot(file: FrameFile, offset: number): Commit {
   const { content, length: rootBytes } = file.frame(offset, Kind.root);
   const root = asMap(catalogValue(content));
-  requireNone(asList(root.requires).map((name) => `the feature ${String(name)}`));
+  requireFeatures(asList(root.requires));
+  const version = asCount(asList(root.header ?? [1])[0]);
   const counts = (list: unknown): number[] => asList(list).map((value) => asCount(value));
   const earlier = asList(root.earlier, LIMITS.commits - 1)
     .map(counts)
     .map((row) => ({ copies: row.slice(1, 3), rootBytes: item(row, 3) }));
   const number = earlier.length + 1;
   const pageRows = asList(root.pages).map((row) => asList(row));
-  const ownPages = pageRows.filter((row) => row[2] === number).map((row) => asCount(row[4]));
+  const omittedRows = asList(root.omittedPages ?? []).map((row) => asList(row));
+  const ownPages = [...pageRows, ...omittedRows]
+    .filter((row) => row[2] === number)
+    .map((row) => asCount(row[4]));
 
   let end = asCount(root.start);
   const frameEnds: number[] = [];
@@ -72,7 +84,13 @@ function readRoot(file: FrameFile, offset: number): Commit {
       frameEnds.push((end += length));
       return end - length;
     });
-  const early = lay(counts(root.early));
+  const journals = asList(root.journals ?? []).map(counts);
+  let journal = 0;
+  const layJournals = (index: number): void => {
+    while (journals[journal]?.[0] === index) lay([item(item(journals, journal++), 1)]);
+  };
+  const early = counts(root.early).flatMap((length, index) => (layJournals(index), lay([length])));
+  layJournals(early.length);
   const firstCopy = item(lay([rootBytes, ...ownPages]), 0);
   const late = lay(counts(root.late));
   const copies = [firstCopy, item(lay([rootBytes, ...ownPages]), 0)];
@@ -87,7 +105,7 @@ function readRoot(file: FrameFile, offset: number): Commit {
   asCount(sum(pages.map(({ entries }) => entries)), LIMITS.entries);
   const dataOffsets = [...early, ...late];
   const firstFrame = asCount(root.firstFrame, LIMITS.frames - dataOffsets.length);
-  return { number, copies, rootBytes, earlier, firstFrame, dataOffsets, frameEnds, pages };
+  return { number, version, copies, rootBytes, earlier, firstFrame, dataOffsets, frameEnds, pages };
 }
 
 export function readCommit(file: FrameFile, copies: Iterable<number>): Commit {
@@ -101,11 +119,12 @@ function isIntact(part: Buffer): boolean {
 /** The newest commit that can be read. Whatever is wrong on the way goes to `onDamage`. */
 export function findLastCommit(file: FrameFile, onDamage: (what: string) => void): Commit {
   const identity = file.read(0, IDENTITY_BYTES);
+  let version: number | undefined;
   if (identity.indexOf(MAGIC) === 0 && isIntact(identity)) {
-    const version = identity.readUInt32LE(MAGIC.length);
+    version = identity.readUInt32LE(MAGIC.length);
     const features = identity.toString('latin1', FEATURES_AT, IDENTITY_BYTES - DIGEST_BYTES);
-    requireNone(version === VERSION ? [] : [`format version ${version}`]);
-    requireNone(features.match(/[^,\0]+/g)?.map((name) => `the feature ${name}`) ?? []);
+    requireNone(VERSIONS.includes(version) ? [] : [`format version ${version}`]);
+    requireFeatures(features.match(/[^,\0]+/g) ?? []);
   } else {
     onDamage('the header is damaged, or this is not a Coldframe archive');
   }
@@ -125,6 +144,10 @@ export function findLastCommit(file: FrameFile, onDamage: (what: string) => void
     yield* file.scanBackwards(Kind.root);
   }
   const commit = readCommit(file, candidates());
+  must(
+    (version ?? commit.version) === commit.version,
+    `the catalog is not of format version ${version}`,
+  );
   if (commit.number < number) onDamage(`commit ${number} is lost; this is commit ${commit.number}`);
   return commit;
 }

@@ -68,6 +68,10 @@ function readEntry(row: unknown): Entry {
   const [path, type, permissions, seconds, nanoseconds, content, sections] = asList(row);
   const { target, gzip } = asMap(sections);
   const typeByFields = content !== null ? 'file' : target !== undefined ? 'link' : 'folder';
+  must(
+    ['file', 'folder', 'link'].includes(String(type)),
+    `this reader does not know the type ${String(type)}`,
+  );
   must(type === typeByFields && typeof seconds === 'number', 'an entry is malformed');
   must(type === 'link' || target === undefined, 'an entry is malformed');
   return {
