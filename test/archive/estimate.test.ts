@@ -14,8 +14,7 @@ const filesOf = (count: number, make: (index: number) => [string, Uint8Array | s
   Object.fromEntries(Array.from({ length: count }, (_, index) => make(index)));
 
 /** Packs the files, and requires the estimate to have been within 10%. */
-async function expectClose(files: Files, choices: EstimateOptions = {}) {
-  const options = { parity: 5, ...choices };
+async function expectClose(files: Files, options: EstimateOptions = {}) {
   const source = writeTree(join(scratchFolder(), 'lab'), files);
   const estimated = await estimate([source], options);
   const { archiveBytes } = await pack([source], `${source}.cfa`, options);
@@ -72,9 +71,12 @@ describe('gzip files', () => {
 });
 
 describe('the catalog and the repair data', () => {
-  it.each([0, 5, 20])('of a tiny archive, at %s percent', (parity) =>
+  it.each([undefined, 0, 20])('of a tiny archive, at %s percent', (parity) =>
     expectClose({ 'a.txt': noise(3000) }, { parity }),
   );
+
+  it('of so many files that journals list them too', () =>
+    expectClose(filesOf(4000, (index) => [`${index % 30}/${index}.bin`, noise(900, index)])));
 
   it('of many small files', () =>
     expectClose(filesOf(1500, (index) => [`sub-${index % 30}/run-${index}.json`, `${index}`])));

@@ -70,5 +70,8 @@ export async function forecastGenomes(
   const costs = short.length > 0 ? await forecastRelatives(short, sampleBytes, setup) : NO_COSTS;
   if (long.length === 0) return costs;
   const sink = new GenomeSink(job, countingOutput());
-  return plus(costs, await forecastByWindows(long, sampleBytes, sink, job));
+  return plus(
+    costs,
+    await forecastByWindows(long, sampleBytes, sink, job).finally(() => sink.close()),
+  );
 }

@@ -1,5 +1,6 @@
 import { withArchive, type Archive } from '../../archive/archive.js';
 import type { Attributes } from '../../archive/entry.js';
+import { DEFAULT_PARITY, parityKept } from '../../archive/parity/protection.js';
 import type { AddOptions, CodingOptions, CompareOptions } from '../../options.js';
 import { keptByContent } from '../gzip-names.js';
 import type { DiskInput } from '../input.js';
@@ -10,8 +11,6 @@ import { unreadability } from '../survey.js';
 import { forecastData } from './data.js';
 import { gzipChoices } from './gzips.js';
 import { catalogBytes, growthBytes } from './overhead.js';
-
-const DEFAULT_PARITY = 5;
 
 export interface EstimateOptions
   extends
@@ -63,10 +62,10 @@ async function estimateCommit(
   );
   const catalog = catalogBytes({ plans, others: others.filter(isNew), omitted }, archiveBytes);
   const percent = before
-    ? Math.max(options.parity ?? 0, before.info().parityPercent)
+    ? Math.max(options.parity ?? parityKept(before), before.info().parityPercent)
     : (options.parity ?? DEFAULT_PARITY);
   return {
-    archiveBytes: growthBytes(archiveBytes + catalog, percent, before?.last.length),
+    archiveBytes: growthBytes(archiveBytes + catalog, percent, before),
     packMs: scanMs + packMs,
     sampled,
   };

@@ -151,7 +151,6 @@ export async function forecastByWindows(
     await sink.finish();
   } finally {
     reader.close();
-    await sink.close();
   }
   const read = windows.filter(({ readBytes }) => readBytes > 0);
   const forUnread = bytesOf(plans) / sum(read, ({ standsForBytes }) => standsForBytes);
