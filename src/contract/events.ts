@@ -58,4 +58,6 @@ export type AppEvent =
   | { type: 'command'; command: Command }
   | { type: 'open-archive'; archive: string }
   | { type: 'open-sources'; sources: string[] }
+  | { type: 'open-partial'; path: string }
+  | { type: 'started-jobs'; paths: string[] }
   | { type: 'engine-stopped'; message: string };

@@ -8,6 +8,7 @@ import {
   type Estimate,
   type PlannedFile,
   type PlanSummary,
+  type Resumable,
 } from './plan.js';
 import { DATA_KINDS, MODES, type GzipForecast, type ModeTrial } from './vocabulary.js';
 
@@ -42,6 +43,16 @@ export function planSchemas(picked: PickedPath) {
   const plan = z.strictObject({ sources: z.array(picked('source')).min(1), scan });
   const codedPlan = plan.extend({ coding });
   const files = plan.extend({ kind: z.enum([...DATA_KINDS, 'headerless']), search: z.string() });
+  const newJob = codedPlan.extend({
+    resume: z.literal(false),
+    /** The user has agreed to lose what an unfinished job saved there. */
+    discard: z.boolean().optional(),
+  });
+  const resumption = z.strictObject({
+    resume: z.literal(true),
+    path: picked('archive'),
+    fingerprint: z.string(),
+  });
   return {
     survey: plan,
     plannedFiles: files.extend({ offset: count }),
@@ -59,17 +70,16 @@ export function planSchemas(picked: PickedPath) {
       adding: z.boolean(),
     }),
 
-    pack: codedPlan.extend({
-      output: picked('output'),
-      parity: percent,
-      force: z.boolean(),
-      resume: z.boolean(),
-    }),
-    add: codedPlan.extend({
-      archive: picked('archive'),
-      replace: z.boolean(),
-      resume: z.boolean(),
-    }),
+    unfinished: z.strictObject({ paths: z.array(picked('archive')) }),
+
+    pack: z.discriminatedUnion('resume', [
+      newJob.extend({ output: picked('output'), parity: percent, force: z.boolean() }),
+      resumption,
+    ]),
+    add: z.discriminatedUnion('resume', [
+      newJob.extend({ archive: picked('archive'), replace: z.boolean() }),
+      resumption,
+    ]),
   };
 }
 
@@ -81,6 +91,8 @@ export interface PlanReplies {
   compareModes: ModeTrial[];
   timeGzip: GzipForecast[];
   destination: DestinationState;
+  /** Only of the paths that hold a job. */
+  unfinished: Resumable[];
 
   pack: undefined;
   add: Addition;

@@ -1,5 +1,5 @@
 import type { Page } from './paging.js';
-import type { DataKind, Omission, SurveyedFile, Totals } from './vocabulary.js';
+import type { DataKind, Omission, SurveyedFile, Totals, UnfinishedJob } from './vocabulary.js';
 
 export const GZIP_CHOICES = ['exact', 'content', 'store'] as const;
 export type GzipChoice = (typeof GZIP_CHOICES)[number];
@@ -72,10 +72,28 @@ export interface Estimate {
   sampled: boolean;
 }
 
+export interface Resumable extends UnfinishedJob {
+  /** The path that it was asked for by: the archive's, or its `.partial`. */
+  path: string;
+  /** Resuming it would replace a file that has the archive's name. */
+  replaces: boolean;
+  goneSources: string[];
+  /** Ties a request to resume to what the user was shown. */
+  fingerprint: string;
+}
+
+/** What an unfinished job has left where a new one would write. */
+export interface SavedWork {
+  bytes: number;
+  /** Null if it has no record of what it was. */
+  job: Resumable | null;
+  /** It had the same sources as the plan. */
+  isOfSources: boolean;
+}
+
 export interface DestinationState {
   exists: boolean;
-  /** An interrupted job left its `.partial` file. */
-  resumable: boolean;
+  saved: SavedWork | null;
   freeBytes: number | null;
   /** Why the job would be refused. */
   problem: string | null;

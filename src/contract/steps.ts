@@ -34,7 +34,11 @@ export const JOB_STEPS: Record<JobName, StepPlan[]> = {
     { name: 'Protect and verify it', stages: ['verifying', 'protecting', 'checking'] },
   ],
   protect: [VERIFY, PROTECT, READ_BACK],
-  repair: [{ name: 'Mend a copy', stages: ['repairing'] }, VERIFY],
+  repair: [
+    { name: 'Find the repair data', stages: ['checking'] },
+    { name: 'Mend a copy', stages: ['repairing'] },
+    VERIFY,
+  ],
   report: [VERIFY],
 };
 

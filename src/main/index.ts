@@ -11,6 +11,7 @@ import { Picks } from './picks.js';
 import { createRouter, refusal } from './router.js';
 import { lockDownEarly, lockDownSession, PAGE_URL } from './security.js';
 import { Settings } from './settings.js';
+import { StartedJobs } from './started-jobs.js';
 import { Supervisor } from './supervisor.js';
 import { createWindow, offerReload } from './window.js';
 
@@ -44,7 +45,10 @@ function start(): void {
   }
 
   const dialogs = new Dialogs(window, picks);
-  const route = createRouter({ dialogs, picks, settings, supervisor, onReady });
+  const route = createRouter(
+    { dialogs, picks, settings, supervisor, onReady },
+    new StartedJobs(settings, picks, tell),
+  );
   ipcMain.handle(CHANNELS.request, (event, name: unknown, input: unknown) =>
     isFromPage(event) ? route(name, input) : refusal('Only the window may ask.'),
   );

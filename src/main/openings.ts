@@ -4,8 +4,8 @@ import { fileURLToPath } from 'node:url';
 import type { AppEvent } from '../contract/events.js';
 import type { Picks } from './picks.js';
 
-function isArchive(path: string): boolean {
-  if (extname(path).toLowerCase() !== '.cfa') return false;
+function isFileOfType(path: string, extension: string): boolean {
+  if (extname(path).toLowerCase() !== extension) return false;
   try {
     return !statSync(path).isDirectory();
   } catch {
@@ -14,12 +14,16 @@ function isArchive(path: string): boolean {
   }
 }
 
-/** What to do with paths that were dropped or given as arguments: open one archive, or plan. */
+/** What to do with paths that were dropped or given as arguments: open one archive, resume one job, or plan. */
 export function openingOf(paths: string[], picks: Picks): AppEvent | null {
   const [first] = paths;
   if (first === undefined) return null;
-  if (paths.length === 1 && isArchive(first)) {
+  if (paths.length === 1 && isFileOfType(first, '.cfa')) {
     return { type: 'open-archive', archive: picks.grant(first, 'archive') };
+  }
+  if (paths.length === 1 && isFileOfType(first, '.partial')) {
+    // The sources that it names are not picked by this. If it holds no job, it is a source itself.
+    return { type: 'open-partial', path: picks.grant(first, 'archive', 'source') };
   }
   return { type: 'open-sources', sources: paths.map((path) => picks.grant(path, 'source')) };
 }

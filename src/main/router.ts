@@ -9,6 +9,7 @@ import {
   hostSchemas,
 } from '../contract/requests.js';
 import { type Host, hostHandlers } from './host-handlers.js';
+import type { StartedJobs } from './started-jobs.js';
 
 export type Router = (name: unknown, input: unknown) => Promise<Outcome<unknown>>;
 
@@ -17,7 +18,7 @@ export function refusal(message: string): Outcome<never> {
 }
 
 /** Validates each of the page's requests, and hands it to main or to the service. */
-export function createRouter(host: Host): Router {
+export function createRouter(host: Host, started: StartedJobs): Router {
   const handlers = hostHandlers(host);
   const schemas = new Map<unknown, z.ZodType>(
     Object.entries({ ...hostSchemas(host.picks.schema), ...engineSchemas(host.picks.schema) }),
@@ -25,7 +26,10 @@ export function createRouter(host: Host): Router {
 
   async function askEngine(name: keyof EngineRequests, input: unknown): Promise<Outcome<unknown>> {
     if (isJob(name) && host.supervisor.busy) return refusal('Another job is still running.');
-    const outcome = await host.supervisor.request(name, input);
+    const run = (): Promise<Outcome<unknown>> => host.supervisor.request(name, input);
+    if (name === 'pack' || name === 'add')
+      return started.track(name, input as EngineRequests[typeof name], run);
+    const outcome = await run();
     if (name === 'open' && outcome.ok) {
       const { archive, files, originalBytes, archiveBytes } = outcome.value as ArchiveSummary;
       const opened = new Date().toISOString();
@@ -40,7 +44,9 @@ export function createRouter(host: Host): Router {
     if (!parsed.success) return refusal(z.prettifyError(parsed.error));
     const handler = handlers[name as keyof HostRequests] as
       ((input: unknown) => unknown) | undefined;
-    if (handler) return { ok: true, value: await handler(parsed.data) };
-    return askEngine(name as keyof EngineRequests, parsed.data);
+    if (!handler) return askEngine(name as keyof EngineRequests, parsed.data);
+    const value = await handler(parsed.data);
+    if (name === 'ready' || name === 'forget') started.announce();
+    return { ok: true, value };
   };
 }

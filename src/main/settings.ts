@@ -4,6 +4,8 @@ import { z } from 'zod';
 import type { RecentArchive } from '../contract/replies.js';
 
 const MAX_RECENT = 8;
+/** Those that failed before they wrote anything are among them, though Start shows none of these. */
+const MAX_STARTED = 50;
 
 export const THEMES = ['system', 'light', 'dark'] as const;
 
@@ -22,6 +24,8 @@ const schema = z.object({
       }),
     )
     .default([]),
+  /** The working files of the jobs that were started, and have not succeeded. */
+  started: z.array(z.string()).default([]),
 });
 type Values = z.infer<typeof schema>;
 
@@ -52,7 +56,19 @@ export class Settings {
   }
 
   forget(path: string): void {
-    this.update({ recent: this.recentBesides(path) });
+    this.update({ recent: this.recentBesides(path), started: this.startedBesides(path) });
+  }
+
+  noteStarted(path: string): void {
+    this.update({ started: [path, ...this.startedBesides(path)].slice(0, MAX_STARTED) });
+  }
+
+  noteFinished(path: string): void {
+    this.update({ started: this.startedBesides(path) });
+  }
+
+  private startedBesides(path: string): string[] {
+    return this.values.started.filter((other) => other !== path);
   }
 
   private recentBesides(path: string): RecentArchive[] {

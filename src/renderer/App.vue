@@ -7,9 +7,11 @@ import ArchiveScreen from './screens/archive/ArchiveScreen.vue';
 import InspectScreen from './screens/inspect/InspectScreen.vue';
 import PlanScreen from './screens/plan/PlanScreen.vue';
 import RunningScreen from './screens/running/RunningScreen.vue';
+import ResumeDialog from './screens/start/ResumeDialog.vue';
 import StartScreen from './screens/start/StartScreen.vue';
 import { useCommands } from './stores/commands.js';
 import { useShell } from './stores/shell.js';
+import { useUnfinished } from './stores/unfinished.js';
 
 const SCREENS: Record<Screen, Component> = {
   start: StartScreen,
@@ -21,6 +23,7 @@ const SCREENS: Record<Screen, Component> = {
 
 const commands = useCommands();
 const shell = useShell();
+const unfinished = useUnfinished();
 const { isOverDropZone } = useDropZone(document.body, (files) =>
   window.coldframe.drop(files ?? []),
 );
@@ -36,6 +39,12 @@ onErrorCaptured((error) => {
       <component :is="SCREENS[commands.screen]" />
     </main>
     <StatusLine />
+    <ResumeDialog
+      v-if="unfinished.offered"
+      :key="unfinished.offered.fingerprint"
+      :job="unfinished.offered"
+      @close="unfinished.offered = null"
+    />
   </div>
 </template>
 

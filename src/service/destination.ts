@@ -8,6 +8,7 @@ import { causeOf } from '../engine/errors.js';
 import { sourcesAround } from '../engine/jobs/archive-place.js';
 import { diskProbe } from '../engine/layout/disk-probe.js';
 import { placeOf, sortSources } from './nested-sources.js';
+import { savedWorkAt } from './unfinished.js';
 
 const IF_THERE = { throwIfNoEntry: false } as const;
 
@@ -66,7 +67,7 @@ export async function destinationState({
   );
   return {
     exists: existsSync(path),
-    resumable: existsSync(`${path}.partial`),
+    saved: problem ? null : await savedWorkAt(path, sources, adding),
     freeBytes: disk && disk.bavail * disk.bsize,
     problem,
     insideSources: problem ? [] : sourcesAround(sources, path),

@@ -1,26 +1,80 @@
-import { add, pack } from '../engine/index.js';
+import { existsSync } from 'node:fs';
+import type { Resumable } from '../contract/plan.js';
+import type { EngineRequests } from '../contract/requests.js';
+import { alreadyExists } from '../engine/errors.js';
+import { add, type AddOptions, ColdframeError, pack } from '../engine/index.js';
 import type { Archives } from './archives.js';
-import type { Handlers } from './call.js';
+import type { Call, Handlers } from './call.js';
 import { learnFromPacking } from './learning.js';
 import type { Surveys } from './surveys.js';
+import { confirmedJob, savedWorkAt } from './unfinished.js';
 import { omissionsOf } from './window-words.js';
 
-/** The jobs that Plan starts. */
-export function packHandlers(archives: Archives, surveys: Surveys): Handlers<'pack' | 'add'> {
+/** A job as the engine takes it, and its scan as the app's records keep it. */
+interface Order {
+  archive: string;
+  options: AddOptions;
+  plan: EngineRequests['survey'];
+}
+
+function resumedOrder({ archive, sources, options, replaces }: Resumable, call: Call): Order {
+  const { exclude = [], followLinks = false } = options;
+  if (options.gzip === 'store') call.skip?.('unzipping');
+  if (options.parity === 0) call.skip?.('protecting');
   return {
-    async pack({ output, parity, force, resume, ...plan }, call) {
-      if (parity === 0) call.skip?.('protecting');
-      const { sources, options } = await surveys.jobOf(plan, call);
-      const packed = await pack(sources, output, { ...options, parity, force, resume });
-      await learnFromPacking(archives, packed, { ...plan, sources });
+    archive,
+    options: { resume: true, force: replaces, ...call },
+    plan: { sources, scan: { exclude, followLinks, layoutByGroup: [], layoutByPath: [] } },
+  };
+}
+
+/** The jobs that Plan starts, and that Start resumes. */
+export function packHandlers(archives: Archives, surveys: Surveys): Handlers<'pack' | 'add'> {
+  async function plannedOrder(
+    {
+      sources: chosen,
+      scan,
+      coding,
+      discard,
+    }: EngineRequests['compareModes'] & { discard?: boolean },
+    archive: string,
+    adding: boolean,
+    call: Call,
+  ): Promise<Order> {
+    const { sources, options } = await surveys.jobOf({ sources: chosen, scan, coding }, call);
+    // The engine has one option for both, but leave to replace a file is no leave to discard work.
+    if (!discard && (await savedWorkAt(archive, sources, adding))) {
+      throw new ColdframeError('failed', 'An unfinished job has saved its work under this name.');
+    }
+    return { archive, options: { ...options, force: discard }, plan: { sources, scan } };
+  }
+
+  async function packOrder(request: EngineRequests['pack'], call: Call): Promise<Order> {
+    if (request.resume) return resumedOrder(confirmedJob('pack', request), call);
+    const { output, parity, force } = request;
+    if (parity === 0) call.skip?.('protecting');
+    const order = await plannedOrder(request, output, false, call);
+    if (request.discard && !force && existsSync(output)) throw alreadyExists(output);
+    return { ...order, options: { ...order.options, parity, force: force || request.discard } };
+  }
+
+  async function addOrder(request: EngineRequests['add'], call: Call): Promise<Order> {
+    if (request.resume) return resumedOrder(confirmedJob('add', request), call);
+    const order = await plannedOrder(request, request.archive, true, call);
+    return { ...order, options: { ...order.options, replace: request.replace } };
+  }
+
+  return {
+    async pack(request, call) {
+      const { archive, options, plan } = await packOrder(request, call);
+      await learnFromPacking(archives, await pack(plan.sources, archive, options), plan);
     },
 
-    async add({ archive, replace, resume, ...plan }, call) {
+    async add(request, call) {
+      const { archive, options, plan } = await addOrder(request, call);
       const before = await archives.open(archive);
-      const { sources, options } = await surveys.jobOf(plan, call);
-      const added = await add(archive, sources, { ...options, replace, resume });
-      if (added.entries.length > 0)
-        await learnFromPacking(archives, added, { ...plan, sources }, before);
+      const added = await add(archive, plan.sources, options);
+      if (added.entries.length > 0) await learnFromPacking(archives, added, plan, before);
       return {
         added: added.entries.filter(({ type }) => type === 'file').length,
         unchanged: added.unchanged.length,

@@ -4,6 +4,7 @@ import { destinationState } from './destination.js';
 import { planSummaryOf } from './plan-summary.js';
 import { plannedFileHandlers } from './planned-files.js';
 import type { Surveys } from './surveys.js';
+import { resumableAt } from './unfinished.js';
 
 type PlanRequest =
   | 'doctor'
@@ -14,7 +15,8 @@ type PlanRequest =
   | 'estimate'
   | 'compareModes'
   | 'timeGzip'
-  | 'destination';
+  | 'destination'
+  | 'unfinished';
 
 export function planHandlers(surveys: Surveys): Handlers<PlanRequest> {
   return {
@@ -53,5 +55,7 @@ export function planHandlers(surveys: Surveys): Handlers<PlanRequest> {
     },
 
     destination: destinationState,
+
+    unfinished: ({ paths }) => paths.flatMap((path) => resumableAt(path) ?? []),
   };
 }

@@ -73,7 +73,7 @@ export function session(files: Record<string, Uint8Array | string>) {
     },
     restart: () => void (service = createService(records)),
     async pack(plan = planOf(lab), onProgress?: Call['onProgress']) {
-      const choices = { output: archive, parity: 0, force: false, resume: false };
+      const choices = { output: archive, parity: 0, force: false, resume: false } as const;
       await ask('pack', { ...plan, ...choices }, onProgress);
       return view();
     },

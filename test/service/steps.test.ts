@@ -27,12 +27,12 @@ test('a stage that comes again, or out of turn, is another part of the present s
     at('repairing'),
     at('packing'),
   ].map((progress) => counter.follow(progress));
-  expect(places.map(({ index, pass, share }) => [index, pass, share])).toEqual([
-    [0, 1, 0.45],
-    [0, 2, 0.45],
-    [1, 1, 0.75],
-    [1, 2, 0.75],
-    [1, 3, 0.75],
+  expect(places.map(({ index, pass, share }) => [index, pass, share.toFixed(2)])).toEqual([
+    [1, 1, '0.63'],
+    [1, 2, '0.63'],
+    [2, 1, '0.83'],
+    [2, 2, '0.83'],
+    [2, 3, '0.83'],
   ]);
 });
 
@@ -50,7 +50,7 @@ test('every real job counts its steps in order, each under a name that fits', as
     }
     return [...new Set(events.map(({ step }) => `${step!.index + 1}/${names.length}`))].join(' ');
   }
-  const packing = { ...planOf(lab), output: archive, force: true, resume: false };
+  const packing = { ...planOf(lab), output: archive, force: true, resume: false } as const;
 
   expect(await stepsOf('pack', { ...packing, parity: 0 })).toBe('1/3 2/3 3/3');
   writeTree(lab, { 'b.fa.gz': gnuGzip()(genome(20_000)) });
@@ -77,5 +77,7 @@ test('every real job counts its steps in order, each under a name that fits', as
   const { fingerprint } = await ask('previewRemoval', removal);
   expect(await stepsOf('remove', { ...removal, fingerprint })).toBe('1/3 2/3 3/3');
   flipByte(archive, 20_000);
-  expect(await stepsOf('repair', { archive, output: join(folder, 'mended.cfa') })).toBe('1/2 2/2');
+  expect(await stepsOf('repair', { archive, output: join(folder, 'mended.cfa') })).toBe(
+    '1/3 2/3 3/3',
+  );
 });

@@ -1,7 +1,12 @@
-import { existsSync, rmSync } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Driver } from './driver.js';
-import { ALL_MATCHED, expect, test, writeEndlessFile } from './fixtures.js';
+import { CLI } from '../support/cli.js';
+import { Driver } from './driver.js';
+import { drop } from './drop.js';
+import { ALL_MATCHED, expect, RECORDING, test, writeEndlessFile } from './fixtures.js';
 
 async function startEndlessJob(driver: Driver, source: string) {
   const endless = writeEndlessFile(source);
@@ -42,24 +47,92 @@ test('a job shows its progress, holds the window open, and can be cancelled', as
   expect(await staysAwake(driver)).toBe(false);
 });
 
-test('the window outlives a killed engine, and resumes its job', async ({ driver, lab }) => {
-  const { page } = driver;
+test('the window outlives a killed engine, and Start resumes its job with its own choices', async ({
+  folder,
+  lab,
+}) => {
   const eeg = join(lab, 'eeg');
-  const endless = await startEndlessJob(driver, eeg);
-  const engine = await driver.app.evaluate(
+  const userData = join(folder, 'user-data');
+  // As the first release wrote it.
+  mkdirSync(userData);
+  const recent = [
+    { path: '/old.cfa', files: 1, originalBytes: 2, archiveBytes: 1, opened: '2026' },
+  ];
+  const settings = { theme: 'dark', maximized: false, recent };
+  writeFileSync(join(userData, 'settings.json'), JSON.stringify(settings));
+
+  const first = await Driver.launch(userData);
+  const endless = writeEndlessFile(eeg);
+  await first.plan(eeg);
+  await first.page.getByLabel('Mode for recordings').selectOption('store');
+  await first.button(/^Pack \d/).click();
+  await expect(first.page.getByText(/B\/s$/)).toBeVisible();
+  const engine = await first.app.evaluate(
     ({ app }) => app.getAppMetrics().find(({ name }) => name === 'Coldframe engine')!.pid,
   );
   process.kill(engine, 'SIGKILL');
-  await expect(page.getByRole('alert').first()).toContainText('The engine stopped unexpectedly');
+  await expect(first.page.getByRole('alert').first()).toContainText('The engine stopped');
   expect(existsSync(`${eeg}.cfa`)).toBe(false);
+  await first.quit();
 
   rmSync(endless);
-  // Otherwise the old plan, which is still on the screen, could be taken for the new one.
-  await driver.menu('home');
-  await driver.reach('start');
-  await driver.plan(eeg);
-  await expect(page.getByLabel('Resume the interrupted job')).toBeChecked();
-  await driver.pack();
+  const driver = await Driver.launch(userData);
+  const { page } = driver;
+  await expect(page.getByRole('region', { name: 'Recent archives' })).toContainText('old.cfa');
+  await driver.button('Resume eeg.cfa').click();
+  await expect(page.getByRole('dialog')).toContainText('Recordings: store');
+  await driver.button('Resume').click();
   await expect(page.getByText(ALL_MATCHED)).toBeVisible();
+  await expect(driver.row(RECORDING)).toContainText('store');
   expect(existsSync(`${eeg}.cfa.partial`)).toBe(false);
+  await driver.menu('home');
+  await expect(page.getByRole('region', { name: 'Recent archives' })).toContainText('eeg.cfa');
+  await expect(page.getByText('Unfinished jobs')).toBeHidden();
+  await driver.quit();
+  expect([...first.errors, ...driver.errors]).toEqual([]);
+});
+
+test('saved work is resumed only for its own folders, and a dropped .partial picks none', async ({
+  driver,
+  lab,
+}) => {
+  const { page } = driver;
+  const [eeg, archive] = [join(lab, 'eeg'), join(lab, 'saved.cfa')];
+  writeFileSync(join(eeg, 'a.bin'), randomBytes(12e6));
+  const endless = writeEndlessFile(eeg);
+  const elsewhere = spawn(process.execPath, [CLI, 'pack', eeg, '-o', archive, '--mode', 'store']);
+  const savedBytes = () => statSync(`${archive}.partial`, { throwIfNoEntry: false })?.size ?? 0;
+  await expect
+    .poll(savedBytes, { intervals: [20] })
+    .toBeGreaterThan(4e6)
+    .finally(() => elsewhere.kill());
+  await once(elsewhere, 'exit');
+  rmSync(endless);
+
+  await drop(driver, `${archive}.partial`);
+  await expect(page.getByRole('dialog')).toContainText(eeg);
+  const asked = `coldframe.request('suggestOutput', ${JSON.stringify({ sources: [eeg] })})`;
+  expect(await page.evaluate(asked)).toMatchObject({ failure: { kind: 'refused' } });
+  await driver.button('Cancel').click();
+
+  for (const [source, question] of [
+    [join(lab, 'ct'), /^Discard another job's work\?(?!.*Resume)/],
+    [eeg, /Resume it/],
+  ] as const) {
+    await driver.plan(source);
+    await driver.saveAs(archive);
+    await driver.settle();
+    await driver.button(/^Pack \d/).click();
+    await expect(page.getByRole('dialog')).toContainText(question);
+    await driver.button('Cancel').click();
+    await driver.menu('home');
+    await driver.reach('start');
+  }
+
+  const moved = join(lab, 'moved.cfa');
+  renameSync(`${archive}.partial`, `${moved}.partial`);
+  await drop(driver, `${moved}.partial`);
+  await driver.button('Resume').click();
+  await expect(page.getByText(ALL_MATCHED)).toBeVisible();
+  expect(existsSync(moved)).toBe(true);
 });

@@ -2,13 +2,14 @@ import { defineStore } from 'pinia';
 import { computed, ref, watch } from 'vue';
 import { type Command, COMMANDS, type Screen } from '../../contract/events.js';
 import { ask, onAppEvent, request } from '../lib/bridge.js';
-import { sentence } from '../lib/format.js';
+import { nameOf, sentence } from '../lib/format.js';
 import { useArchiveActions } from './archive-actions.js';
 import { useArchive } from './archive.js';
 import { useJob } from './job.js';
 import { type Arrival, usePlan } from './plan.js';
 import { useShell } from './shell.js';
 import { useTable } from './table.js';
+import { useUnfinished } from './unfinished.js';
 
 export const SEARCH_FIELD = 'archive-search';
 
@@ -23,6 +24,7 @@ export const useCommands = defineStore('commands', () => {
   const archive = useArchive();
   const actions = useArchiveActions();
   const table = useTable();
+  const unfinished = useUnfinished();
   const writingSample = ref(false);
   const screen = computed((): Screen => (job.current ? 'running' : shell.place));
 
@@ -75,7 +77,7 @@ export const useCommands = defineStore('commands', () => {
 
   function run(command: Command): void {
     if (!applies(command)) return;
-    actions.dialog = null;
+    actions.dialog = unfinished.offered = null;
     void handlers[command]();
   }
 
@@ -86,12 +88,23 @@ export const useCommands = defineStore('commands', () => {
     else void plan.begin(arrival.sources);
   }
 
+  async function receivePartial(path: string): Promise<void> {
+    if (job.current || (await unfinished.offer(path))) return;
+    if (!/\.cfa\.partial$/i.test(path)) return receive({ type: 'open-sources', sources: [path] });
+    shell.notice = {
+      tone: 'warn',
+      title: `${nameOf(path)} cannot be resumed.`,
+      text: 'It does not say what its sources were. Pack those folders again.',
+    };
+  }
+
   const offered = computed(() => (Object.keys(COMMANDS) as Command[]).filter(applies));
   watch(offered, (commands) => ask('offer', { commands }), { immediate: true });
 
   onAppEvent('command', ({ command }) => run(command));
   onAppEvent('open-archive', receive);
   onAppEvent('open-sources', receive);
+  onAppEvent('open-partial', ({ path }) => receivePartial(path));
   onAppEvent('engine-stopped', ({ message }) => {
     shell.notice = { tone: 'bad', title: message, text: 'It starts again when it is next needed.' };
   });

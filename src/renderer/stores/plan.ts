@@ -2,7 +2,7 @@ import { defineStore } from 'pinia';
 import { computed, reactive, ref, shallowRef, watch } from 'vue';
 import type { AppEvent } from '../../contract/events.js';
 import type { CodingChoices, ScanChoices } from '../../contract/plan-requests.js';
-import type { PlanRef } from '../../contract/requests.js';
+import type { Resumable } from '../../contract/plan.js';
 import type { DataKind, Mode } from '../../contract/vocabulary.js';
 import { ask, request } from '../lib/bridge.js';
 import { nameOf } from '../lib/format.js';
@@ -12,6 +12,7 @@ import { DEFAULT_PARITY } from '../lib/words.js';
 import { useArchive } from './archive.js';
 import { useJob } from './job.js';
 import { useShell } from './shell.js';
+import { useUnfinished } from './unfinished.js';
 
 const SLOW = { slow: true };
 const ALL_AUTO = { recording: 'auto', volume: 'auto', genome: 'auto', other: 'auto' } as const;
@@ -24,7 +25,6 @@ interface Choices {
   coding: CodingChoices;
   withParity: boolean;
   parity: number;
-  resume: boolean;
   replace: boolean;
   comparing: boolean;
 }
@@ -42,7 +42,6 @@ function firstChoices(): Choices {
     },
     withParity: true,
     parity: DEFAULT_PARITY,
-    resume: true,
     replace: false,
     comparing: false,
   };
@@ -70,6 +69,7 @@ export const usePlan = defineStore('plan', () => {
   const shell = useShell();
   const job = useJob();
   const archive = useArchive();
+  const unfinished = useUnfinished();
 
   const sources = ref<string[]>([]);
   const choices = reactive(firstChoices());
@@ -85,7 +85,7 @@ export const usePlan = defineStore('plan', () => {
   watch(active, () => (arrival.value = null));
   const parity = computed(() => (choices.withParity ? choices.parity : 0));
   const scanned = computed(() => ({ sources: sources.value, scan: choices.scan }));
-  const coded = computed((): PlanRef => ({ ...scanned.value, coding: choices.coding }));
+  const coded = computed(() => ({ ...scanned.value, coding: choices.coding }));
 
   const survey = useQuery('survey', () => (active.value ? scanned.value : null), SLOW);
   const destination = useQuery('destination', () =>
@@ -203,28 +203,24 @@ export const usePlan = defineStore('plan', () => {
     );
   }
 
-  async function start(): Promise<void> {
+  /** With `discard`, the user has agreed to lose what an unfinished job saved there. */
+  async function start(discard = false): Promise<void> {
     const path = output.value;
+    const plan = { ...coded.value, resume: false, discard } as const;
     if (adding.value) {
-      const input = {
-        ...coded.value,
-        archive: path,
-        replace: choices.replace,
-        resume: choices.resume,
-      };
+      const input = { ...plan, archive: path, replace: choices.replace };
       await job.run('add', nameOf(path), input, async (addition) => {
         if (await archive.open(path)) shell.notice = additionNotice(addition);
       });
     } else {
-      const input = {
-        ...coded.value,
-        output: path,
-        parity: parity.value,
-        force: mayOverwrite.value,
-        resume: choices.resume && destination.value?.resumable === true,
-      };
+      const input = { ...plan, output: path, parity: parity.value, force: mayOverwrite.value };
       await job.run('pack', nameOf(path), input, () => archive.open(path));
     }
+    destination.refresh();
+  }
+
+  async function resume(saved: Resumable): Promise<void> {
+    await unfinished.resume(saved);
     destination.refresh();
   }
 
@@ -252,5 +248,6 @@ export const usePlan = defineStore('plan', () => {
     stateLayout,
     hasStatedLayout,
     start,
+    resume,
   };
 });

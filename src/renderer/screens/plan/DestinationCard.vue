@@ -1,11 +1,13 @@
 <script setup lang="ts">
-import { computed } from 'vue';
+import { computed, shallowRef } from 'vue';
+import type { SavedWork } from '../../../contract/plan.js';
 import BusyNote from '../../components/BusyNote.vue';
 import NoticeBox from '../../components/NoticeBox.vue';
 import { bytes, forecast, nameOf, plural, ratio, shown } from '../../lib/format.js';
 import { PARITY_CHOICES } from '../../lib/words.js';
 import { usePlan } from '../../stores/plan.js';
 import { destinationNotices } from './notices.js';
+import SavedWorkDialog from './SavedWorkDialog.vue';
 
 const plan = usePlan();
 const { choices, destination, estimate, survey } = plan;
@@ -28,6 +30,13 @@ const notices = computed(() =>
 const ready = computed(
   () => plan.hasFiles && !!destination.value && notices.value.every(({ tone }) => tone !== 'bad'),
 );
+
+const inTheWay = shallowRef<SavedWork | null>(null);
+
+function press(): void {
+  inTheWay.value = destination.value?.saved ?? null;
+  if (!inTheWay.value) void plan.start();
+}
 </script>
 
 <template>
@@ -82,19 +91,15 @@ const ready = computed(
         </option>
       </select>
     </div>
-    <label v-if="destination.value?.resumable && !plan.adding" class="choice">
-      <input v-model="choices.resume" type="checkbox" />
-      <span>Resume the interrupted job</span>
-      <span class="small muted">What it saved is checked again, and kept.</span>
-    </label>
 
-    <button class="primary large" :disabled="!ready" @click="plan.start()">
+    <button class="primary large" :disabled="!ready" @click="press">
       {{ plan.adding ? 'Add' : 'Pack' }}
       {{ survey.value && plan.hasFiles ? plural(survey.value.files, 'file') : '' }}
     </button>
     <p class="small muted">
       Every file is restored and compared before it counts. Your originals are only read.
     </p>
+    <SavedWorkDialog v-if="inTheWay" :saved="inTheWay" @close="inTheWay = null" />
   </div>
 </template>
 

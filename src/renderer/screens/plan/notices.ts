@@ -39,26 +39,32 @@ export interface Prospect {
 
 /** A `bad` one means that the job would be refused. */
 export function destinationNotices(
-  { problem, exists, freeBytes, insideSources }: DestinationState,
+  { problem, exists, freeBytes, insideSources, saved }: DestinationState,
   { adding, mayOverwrite, estimatedBytes = 0, estimateFailure }: Prospect,
 ): Notice[] {
   if (problem)
     return [{ tone: 'bad', title: 'Nothing can be written there.', text: shown(problem) }];
   const replaces = exists && !adding;
+  // Saved work is either kept or discarded, so its room is there to use.
+  const shortfall = freeBytes === null ? 0 : estimatedBytes - freeBytes - (saved?.bytes ?? 0);
   const notices: (Notice | false)[] = [
     replaces && {
       tone: mayOverwrite ? 'warn' : 'bad',
       title: 'A file of this name exists.',
       text: mayOverwrite ? 'Packing replaces it for good.' : 'Choose another name.',
     },
-    freeBytes !== null &&
-      estimatedBytes > freeBytes && {
-        tone: 'warn',
-        title: 'It may not fit.',
-        text:
-          `Free about ${bytes(estimatedBytes - freeBytes)}, or choose another disk.` +
-          (replaces ? ' The old file keeps its room until the new one is complete.' : ''),
-      },
+    saved !== null && {
+      tone: saved.isOfSources ? 'muted' : 'warn',
+      title: `${saved.isOfSources ? 'An unfinished job of these sources' : 'Another job'} has saved ${bytes(saved.bytes)} here.`,
+      text: `${adding ? 'Add' : 'Pack'} ${saved.isOfSources ? 'offers to resume it' : 'asks before it discards that'}.`,
+    },
+    shortfall > 0 && {
+      tone: 'warn',
+      title: 'It may not fit.',
+      text:
+        `Free about ${bytes(shortfall)}, or choose another disk.` +
+        (replaces ? ' The old file keeps its room until the new one is complete.' : ''),
+    },
     insideSources.length > 0 && {
       tone: 'warn',
       title: `The archive lies inside ${insideSources.map(nameOf).join(' and ')}.`,

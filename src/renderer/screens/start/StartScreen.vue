@@ -5,6 +5,7 @@ import BusyNote from '../../components/BusyNote.vue';
 import LastNotice from '../../components/LastNotice.vue';
 import { useCommands } from '../../stores/commands.js';
 import RecentArchives from './RecentArchives.vue';
+import UnfinishedJobs from './UnfinishedJobs.vue';
 
 const commands = useCommands();
 </script>
@@ -39,6 +40,7 @@ const commands = useCommands();
           <FlaskConical :size="15" /> Try it on sample data
         </button>
       </section>
+      <UnfinishedJobs />
       <RecentArchives />
     </div>
   </div>

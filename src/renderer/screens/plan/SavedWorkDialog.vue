@@ -1,0 +1,49 @@
+<!-- The plan would discard the work of an unfinished job. Only a job of the same sources can go on. -->
+<script setup lang="ts">
+import { computed, ref } from 'vue';
+import type { SavedWork } from '../../../contract/plan.js';
+import ModalDialog from '../../components/ModalDialog.vue';
+import { bytes } from '../../lib/format.js';
+import { usePlan } from '../../stores/plan.js';
+import JobFacts from '../start/JobFacts.vue';
+
+const props = defineProps<{ saved: SavedWork }>();
+const plan = usePlan();
+const resumes = ref(true);
+const resumable = computed(() => (props.saved.isOfSources ? props.saved.job : null));
+</script>
+
+<template>
+  <ModalDialog
+    v-if="resumable"
+    title="These sources have an unfinished job"
+    confirm="Continue"
+    @confirm="resumes ? plan.resume(resumable) : plan.start(true)"
+  >
+    <label class="choice">
+      <input v-model="resumes" type="radio" name="saved-work" :value="true" />
+      <span>Resume it</span>
+      <span class="small muted">It keeps its own choices, below, and not those of this plan.</span>
+    </label>
+    <label class="choice">
+      <input v-model="resumes" type="radio" name="saved-work" :value="false" />
+      <span>Start again with this plan</span>
+      <span class="small muted">The {{ bytes(saved.bytes) }} that it saved are discarded.</span>
+    </label>
+    <JobFacts :job="resumable" />
+  </ModalDialog>
+  <ModalDialog
+    v-else
+    title="Discard another job's work?"
+    :confirm="`Discard and ${plan.adding ? 'add' : 'pack'}`"
+    dangerous
+    @confirm="plan.start(true)"
+  >
+    <p>
+      An unfinished job has saved {{ bytes(saved.bytes) }} under this name.
+      {{ saved.job ? 'It had other sources.' : 'It does not say what its sources were.' }}
+      {{ plan.adding ? '' : 'To keep its work, choose another name.' }}
+    </p>
+    <JobFacts v-if="saved.job" :job="saved.job" />
+  </ModalDialog>
+</template>

@@ -1,0 +1,58 @@
+// Jobs that were cut short, as the window is told of them.
+import { createHash } from 'node:crypto';
+import { existsSync, statSync } from 'node:fs';
+import type { Resumable, SavedWork } from '../contract/plan.js';
+import { ColdframeError, info, unfinishedJob } from '../engine/index.js';
+import { onDisk } from '../engine/path-text.js';
+import { placeOf } from './nested-sources.js';
+
+/** The job left at an archive's name, or in its `.partial`. */
+export function resumableAt(path: string): Resumable | null {
+  const job = unfinishedJob(path);
+  if (!job) return null;
+  const { command, archive, sources, options } = job;
+  const replaces = command === 'pack' && options.force === true && existsSync(archive);
+  const shown = JSON.stringify([command, archive, sources, options, replaces]);
+  return {
+    ...job,
+    path,
+    replaces,
+    goneSources: sources.filter((source) => !existsSync(onDisk(source))),
+    fingerprint: createHash('sha256').update(shown).digest('hex'),
+  };
+}
+
+/** The record is read again here, so the window never names its sources. It must be what was shown. */
+export function confirmedJob(
+  command: Resumable['command'],
+  { path, fingerprint }: { path: string; fingerprint: string },
+): Resumable {
+  const job = resumableAt(path);
+  if (job?.command === command && job.fingerprint === fingerprint) return job;
+  throw new ColdframeError('failed', 'The saved job has changed or gone since it was shown.');
+}
+
+/** What lies where a job would write, and has no record that says whose it is. */
+async function unclaimedBytes(archive: string, adding: boolean): Promise<number> {
+  try {
+    if (!adding) return statSync(`${archive}.partial`).size;
+    return Math.max(0, statSync(archive).size - (await info(archive)).archiveBytes);
+  } catch {
+    // There is nothing, or the job will say what is wrong.
+    return 0;
+  }
+}
+
+/** What a new job at this archive would discard. */
+export async function savedWorkAt(
+  archive: string,
+  sources: string[],
+  adding: boolean,
+): Promise<SavedWork | null> {
+  const found = resumableAt(archive);
+  const job = found?.command === (adding ? 'add' : 'pack') ? found : null;
+  const bytes = job?.savedBytes ?? (await unclaimedBytes(archive, adding));
+  const placesOf = (paths: string[]): string => JSON.stringify(paths.map(placeOf).sort());
+  const isOfSources = job !== null && placesOf(job.sources) === placesOf(sources);
+  return bytes > 0 ? { bytes, job, isOfSources } : null;
+}

@@ -1,0 +1,72 @@
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { add, list, pack, type AddOptions } from '../../src/engine/index.js';
+import { noise, writeTree } from '../support/files.js';
+import { planOf, session } from './session.js';
+
+/** Enough for a job to have saved some of it when it is cancelled. */
+const LARGE = { 'a.bin': noise(15e5), 'b.bin': noise(15e5, 1), 'skip.tmp': 'left out' };
+
+async function interrupt(start: (options: AddOptions) => Promise<unknown>) {
+  const controller = new AbortController();
+  const onProgress: AddOptions['onProgress'] = ({ stage }) =>
+    stage === 'protecting' && controller.abort();
+  const options = { exclude: ['*.tmp'], parity: 5, signal: controller.signal, onProgress };
+  await expect(start(options)).rejects.toThrow('Cancelled');
+}
+
+const pathsIn = async (archive: string) => (await list(archive)).entries.map(({ path }) => path);
+
+test('a pack is resumed with its own choices, and only as it was shown', async () => {
+  const { ask, lab, archive } = session(LARGE);
+  await interrupt((options) => pack([lab], archive, options));
+  const path = `${archive}.partial`;
+  const [job, ...others] = await ask('unfinished', { paths: [path, `${lab}.none`] });
+  expect([job, others]).toMatchObject([{ sources: [lab], replaces: false, goneSources: [] }, []]);
+
+  await expect(ask('pack', { resume: true, path, fingerprint: 'other' })).rejects.toThrow('shown');
+  await ask('pack', { resume: true, path, fingerprint: job!.fingerprint });
+  expect(await pathsIn(archive)).toEqual(['lab', 'lab/a.bin', 'lab/b.bin']);
+});
+
+test('an addition is resumed too', async () => {
+  const { ask, pack: packLab, folder, archive } = session({ a: '1' });
+  await packLab();
+  const more = writeTree(join(folder, 'more'), LARGE);
+  await interrupt((options) => add(archive, [more], options));
+  const { saved } = await ask('destination', { path: archive, sources: [more], adding: true });
+  expect(saved).toMatchObject({ isOfSources: true, job: { command: 'add' } });
+  const { path, fingerprint } = saved!.job!;
+  expect(await ask('add', { resume: true, path, fingerprint })).toMatchObject({ added: 2 });
+});
+
+test("leave to replace a file and leave to discard another job's work are each needed", async () => {
+  const { ask, folder, lab, archive } = session(LARGE);
+  await interrupt((options) => pack([lab], archive, options));
+  const other = writeTree(join(folder, 'other'), { b: '2' });
+  const { saved } = await ask('destination', { path: archive, sources: [other], adding: false });
+  expect(saved).toMatchObject({ isOfSources: false });
+
+  writeFileSync(archive, 'older');
+  const job = { ...planOf(other), output: archive, parity: 0, resume: false } as const;
+  await expect(ask('pack', { ...job, force: true })).rejects.toThrow('saved its work');
+  await expect(ask('pack', { ...job, force: false, discard: true })).rejects.toThrow('exists');
+  expect([existsSync(`${archive}.partial`), readFileSync(archive, 'utf8')]).toEqual([
+    true,
+    'older',
+  ]);
+  await ask('pack', { ...job, force: true, discard: true });
+  expect(await pathsIn(archive)).toEqual(['other', 'other/b']);
+});
+
+test('work with no record is never offered to be resumed', async () => {
+  const { ask, pack: packLab, lab, archive } = session({ a: '1' });
+  await packLab();
+  writeFileSync(`${archive}.partial`, readFileSync(archive).subarray(0, 300));
+  appendFileSync(archive, noise(300));
+  for (const adding of [false, true]) {
+    const { saved } = await ask('destination', { path: archive, sources: [lab], adding });
+    expect(saved).toEqual({ bytes: 300, job: null, isOfSources: false });
+  }
+});
