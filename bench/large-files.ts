@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { inspect, withArchive, type Inspector } from '../src/engine/index.js';
+import type { Viewer } from '../src/engine/inspect/viewer.js';
 import { recognise } from '../src/engine/formats/recognise.js';
 import { diskProbe } from '../src/engine/layout/disk-probe.js';
 import { unitBytes } from '../src/engine/layout/shape.js';
@@ -76,6 +77,17 @@ async function viewAt(inspector: Inspector, place: number): Promise<unknown> {
   return inspector.traces({ start, end: start + SECONDS_SHOWN, columns: COLUMNS, channels });
 }
 
+/** A plane across the slices reads them all. The next one is among those that were kept. */
+async function timeCoronalCuts(viewer: Viewer): Promise<number[]> {
+  const times: number[] = [];
+  for (const index of [256, 257]) {
+    const started = performance.now();
+    await viewer.section({ plane: 1, index, volume: 0 });
+    times.push(Math.round(performance.now() - started));
+  }
+  return times;
+}
+
 async function measure(label: string, file: string): Promise<(string | number)[]> {
   const archivePath = `${file}.cfa`;
   const packed = resourcesOf(packCommand([file], archivePath, '--quiet'));
@@ -90,10 +102,21 @@ async function measure(label: string, file: string): Promise<(string | number)[]
     );
     times.push(performance.now() - started);
   }
+  const cutMs = await withArchive<(number | string)[]>(archivePath, {}, (archive) => {
+    const viewer = inspect(archive, basename(file), file) as Viewer;
+    return viewer.describe().view?.kind === 'volume' ? timeCoronalCuts(viewer) : ['', ''];
+  });
   const gigabytes = (statSync(file).size / 1e9).toFixed(2);
   for (const path of [file, archivePath]) rmSync(path);
   const viewMs = [median(times), Math.max(...times)].map(Math.round);
-  return [label, gigabytes, packed.seconds.toFixed(1), Math.round(packed.megabytes), ...viewMs];
+  return [
+    label,
+    gigabytes,
+    packed.seconds.toFixed(1),
+    Math.round(packed.megabytes),
+    ...viewMs,
+    ...cutMs,
+  ];
 }
 
 function roundTrip(mode: string, file: string): (string | number)[] {
@@ -122,7 +145,16 @@ printTable(
 rmSync(plain);
 
 printTable(
-  ['File and view', 'GB', 'Pack, s', 'Peak MB', 'Open and view, median ms', 'Slowest'],
+  [
+    'File and view',
+    'GB',
+    'Pack, s',
+    'Peak MB',
+    'Open and view, median ms',
+    'Slowest',
+    'First coronal cut, ms',
+    'Next',
+  ],
   [
     await measure(`EDF, ${SECONDS_SHOWN} s of all channels`, writeRecording()),
     await measure('NRRD, one slice', writeVolume()),

@@ -1,37 +1,58 @@
 import { z } from 'zod';
 import { count, viewSchema, type PickedPath } from './fields.js';
-import { MOST_BYTES, MOST_CHANNELS, MOST_COLUMNS } from './inspect.js';
+import { MOST_BYTES, MOST_CHANNELS, MOST_COLUMNS, MOST_SOUGHT_BASES } from './inspect.js';
 import type {
+  BasePlace,
   BaseWindow,
+  BytePlace,
   ByteWindow,
-  Comparison,
-  GenomeRecord,
+  ChannelValue,
+  EventList,
+  GenomeRegion,
   InspectedFile,
+  Proof,
+  RecordRow,
   ShownSlice,
+  Sides,
   TraceWindow,
+  VoxelValues,
 } from './inspect.js';
 import type { Page } from './paging.js';
+
+const channels = z.array(count).max(MOST_CHANNELS);
+const area = z.strictObject({ x: count, y: count, width: count, height: count });
+const sample = z.strictObject({ kind: z.literal('recording'), channel: count, time: z.number() });
+const voxel = z.strictObject({ kind: z.literal('volume'), slice: count, x: count, y: count });
+const base = z.strictObject({ kind: z.literal('genome'), record: count, position: count });
 
 /** The requests of the Inspect screen. */
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- types derive from it
 export function inspectSchemas(picked: PickedPath) {
-  const inspected = viewSchema(picked).extend({ path: z.string() });
+  // The window changes `reading` to ask the same question anew.
+  const inspected = viewSchema(picked).extend({ path: z.string(), reading: z.string().optional() });
   const region = inspected.extend({ record: count, offset: count });
   return {
     inspect: inspected,
     locate: inspected.extend({ source: picked('source') }),
     prove: inspected,
+    originalStamp: inspected,
     traces: inspected.extend({
       start: z.number(),
       end: z.number(),
       columns: count.min(1).max(MOST_COLUMNS),
-      channels: z.array(count).max(MOST_CHANNELS),
+      channels,
     }),
-    slice: inspected.extend({ index: count }),
-    records: inspected.extend({ offset: count }),
+    channelValues: inspected.extend({ time: z.number(), channels }),
+    events: inspected,
+    slice: inspected.extend({ plane: count, index: count, volume: count, area: area.optional() }),
+    voxel: inspected.extend({ place: voxel }),
+    records: inspected.extend({ search: z.string(), offset: count }),
     bases: region.extend({ length: count.max(MOST_BYTES) }),
+    findRegion: inspected.extend({ text: z.string(), record: count }),
+    findBases: inspected.extend({ bases: z.string().min(1).max(MOST_SOUGHT_BASES), from: base }),
     newShares: region.extend({ length: count, bins: count.min(1).max(MOST_COLUMNS) }),
     bytes: inspected.extend({ member: z.string(), offset: count, length: count.max(MOST_BYTES) }),
+    byteOf: inspected.extend({ place: z.discriminatedUnion('kind', [sample, voxel, base]) }),
   };
 }
 
@@ -39,11 +60,18 @@ export interface InspectReplies {
   inspect: InspectedFile;
   locate: undefined;
   /** Where an original is missing or differs, the restored bytes have been matched with the stored hash. */
-  prove: Comparison;
+  prove: Proof;
+  originalStamp: string;
   traces: TraceWindow;
+  channelValues: ChannelValue[];
+  events: Sides<EventList>;
   slice: ShownSlice;
-  records: Page<GenomeRecord>;
+  voxel: VoxelValues;
+  records: Page<RecordRow>;
   bases: BaseWindow;
+  findRegion: GenomeRegion;
+  findBases: BasePlace | null;
   newShares: Float32Array;
   bytes: ByteWindow;
+  byteOf: BytePlace;
 }

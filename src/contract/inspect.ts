@@ -1,24 +1,20 @@
-import type {
-  GenomeRecord,
-  FileDescription,
-  RecordingDescription,
-  Sides,
-  VolumeDescription,
-  Slice,
-  Trace,
-} from '../engine/inspect/views.js';
+import type { Overview, RecordPair, Section, SectionRequest } from '../engine/inspect/viewer.js';
+import type { Sides, Trace } from '../engine/inspect/views.js';
 
+export type * from '../engine/inspect/viewer.js';
 export type * from '../engine/inspect/views.js';
 
 export const MOST_COLUMNS = 8192;
 export const MOST_CHANNELS = 256;
 export const MOST_BYTES = 65_536;
+export const MOST_SOUGHT_BASES = 10_000;
 
-export interface InspectedFile extends Omit<FileDescription, 'view'> {
-  /** A genome's records may be very many, so they come in pages. */
-  view: RecordingDescription | VolumeDescription | { kind: 'genome' } | null;
-  /** The packed folder or file that holds the original; null when this app never saw it. */
+export interface InspectedFile extends Overview {
+  /** The folder or file that holds the original; null when this app never saw it. */
   source: string | null;
+  stamp: string;
+  /** The request's own. */
+  reading?: string;
 }
 
 // Each window says where it lies, since the view may have moved on by the time that it arrives.
@@ -31,20 +27,35 @@ export interface TraceWindow {
 
 export type Pixels = Float32Array | Int16Array;
 
-/** A slice in as few bytes as hold it exactly, since it is copied between three processes. */
+/** A section in as few bytes as hold it exactly, since it is copied between three processes. */
 export interface ShownSlice
-  extends Omit<Slice, keyof Sides<never> | 'difference' | 'differs'>, Sides<Pixels> {
-  index: number;
-  /** 1 for each pixel whose stored bits differ; null if none does, or there is no original. */
+  extends
+    Omit<Section, keyof Sides<never> | 'difference' | 'differs'>,
+    Omit<SectionRequest, 'area'>,
+    Sides<Pixels> {
+  /** 1 for each pixel that differs; null if none does, or there is no original. */
   differs: Uint8Array | null;
 }
 
 export interface ByteWindow extends Sides<Uint8Array> {
+  member: string;
   offset: number;
+  /** The length of the longer side. */
+  total: number;
+  originalProblem: string | null;
+}
+
+export interface RecordRow {
+  number: number;
+  name: string;
+  header: string;
+  /** The length of the longer side. */
+  length: number;
+  /** The side that has it, if the original is there and only one does. */
+  onlyIn: keyof RecordPair | null;
 }
 
 export interface BaseWindow extends Sides<string> {
-  number: number;
-  record: GenomeRecord;
+  record: RecordRow;
   offset: number;
 }

@@ -1,6 +1,6 @@
 import * as archives from './archive/archive.js';
 import { ColdframeError } from './errors.js';
-import { inspect as inspectFile } from './inspect/inspect.js';
+import { FileViewer } from './inspect/inspect.js';
 import type { Inspector } from './inspect/views.js';
 import type { ByteSource } from './layout/byte-source.js';
 import type { OpenOptions } from './options.js';
@@ -25,6 +25,6 @@ export const withArchive: <T>(
 
 /** Opens a file of an archive for viewing, beside the original on disk if its path is known. */
 export function inspect(archive: Archive, path: PathText, original: PathText | null): Inspector {
-  if (archive instanceof archives.Archive) return inspectFile(archive, path, original);
+  if (archive instanceof archives.Archive) return new FileViewer(archive, path, original);
   throw new ColdframeError('usage', 'inspect takes an archive that openArchive has opened.');
 }

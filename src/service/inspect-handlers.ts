@@ -1,22 +1,24 @@
 import { createHash } from 'node:crypto';
-import type { GenomeRecord } from '../contract/inspect.js';
+import type { InspectReplies } from '../contract/inspect-requests.js';
+import type { ComparisonOptions } from '../contract/inspect.js';
 import { PAGE_ROWS } from '../contract/paging.js';
 import { type Archive, ColdframeError, type FileReport } from '../engine/index.js';
 import { pause } from '../engine/inspect/pause.js';
-import type { Archives, OpenArchive } from './archives.js';
-import type { Handlers } from './call.js';
+import type { Archives } from './archives.js';
+import type { Call, Handlers } from './call.js';
 import type { Inspection, Inspections } from './inspections.js';
+import { recordRows, rowAt, rowsMatching } from './record-rows.js';
 import { shownSlice } from './shown-slice.js';
 
 const HASHED_BYTES = 4 * 1024 * 1024;
 
-/** The file, or all the files of its series. */
-function filesShownWith({ entries }: OpenArchive, entry: FileReport): FileReport[] {
-  return entry.series === null ? [entry] : entries.filter(({ series }) => series === entry.series);
-}
-
-function recordsOf({ described: { view } }: Inspection): GenomeRecord[] {
-  return view?.kind === 'genome' ? view.records : [];
+/** A long read reports its progress, and ends when it is cancelled or its file is closed. */
+function watched({ closing }: Inspection, call: Call): Required<ComparisonOptions> {
+  return {
+    signal: AbortSignal.any([call.signal, closing.signal]),
+    onProgress: (doneBytes, totalBytes) =>
+      call.onProgress({ stage: 'comparing', doneBytes, totalBytes, doneFiles: 0, totalFiles: 0 }),
+  };
 }
 
 async function checkHash(archive: Archive, file: FileReport, signal: AbortSignal): Promise<void> {
@@ -31,94 +33,101 @@ async function checkHash(archive: Archive, file: FileReport, signal: AbortSignal
   }
 }
 
-type InspectRequest =
-  'inspect' | 'locate' | 'prove' | 'traces' | 'slice' | 'records' | 'bases' | 'newShares' | 'bytes';
-
 export function inspectHandlers(
   archives: Archives,
   inspections: Inspections,
-): Handlers<InspectRequest> {
+): Handlers<keyof InspectReplies> {
   return {
     async inspect(file) {
-      const { described, source } = await inspections.begin(file);
-      const { view } = described;
-      return {
-        ...described,
-        view: view?.kind === 'genome' ? { kind: 'genome' } : view,
-        source,
-      };
+      const { overview, source, viewer } = await inspections.begin(file);
+      return { ...overview, source, stamp: viewer.stamp(), reading: file.reading };
     },
 
     async locate({ source, ...file }) {
-      const { info, entries, record, stamp } = await archives.reread(file);
-      const [top = ''] = file.path.split('/');
-      const sources = [...new Map(record.sources).set(top, source)];
-      await archives.keep(info, entries, { ...record, sources }, stamp);
+      await inspections.locate(file, source);
     },
 
     async prove(file, call) {
-      const { archive, entry, inspector, closing } = await inspections.get(file);
-      const signal = AbortSignal.any([call.signal, closing.signal]);
-      const comparison = await inspector.compare({
-        signal,
-        onProgress: (doneBytes, totalBytes) =>
-          call.onProgress({
-            stage: 'comparing',
-            doneBytes,
-            totalBytes,
-            doneFiles: 0,
-            totalFiles: 0,
-          }),
-      });
-      // Where the original cannot vouch for the restored bytes, the stored hash must.
-      if (comparison.missingFiles > 0 || comparison.differingBytes > 0) {
-        for (const shown of filesShownWith(await archives.get(file), entry)) {
-          await checkHash(archive, shown, signal);
-        }
+      const inspection = await inspections.get(file);
+      const options = watched(inspection, call);
+      const proof = await inspection.viewer.prove(options);
+      if (proof.missingFiles + proof.differingBytes + proof.differingSidecars === 0) {
+        await inspections.confirm(file);
+        return proof;
       }
-      return comparison;
+      // Where the original cannot vouch for the restored bytes, the stored hash must.
+      const shown = new Set(inspection.overview.files);
+      for (const entry of (await archives.get(file)).entries) {
+        if (shown.has(entry.path)) await checkHash(inspection.archive, entry, options.signal);
+      }
+      return proof;
     },
+
+    originalStamp: async (file) => (await inspections.get(file)).viewer.stamp(),
 
     async traces({ start, end, columns, channels, ...file }, call) {
-      const { inspector, closing } = await inspections.get(file);
-      const signal = AbortSignal.any([call.signal, closing.signal]);
-      return {
-        start,
-        end,
-        traces: await inspector.traces({ start, end, columns, channels }, signal),
-      };
+      const inspection = await inspections.get(file);
+      const { signal } = watched(inspection, call);
+      const traces = await inspection.viewer.traces({ start, end, columns, channels }, signal);
+      return { start, end, traces };
     },
 
-    async slice({ index, ...file }) {
-      return shownSlice((await inspections.get(file)).inspector.slice(index), index);
+    async channelValues({ time, channels, ...file }) {
+      return (await inspections.get(file)).viewer.valuesAt(time, channels);
     },
 
-    async records({ offset, ...file }) {
-      const records = recordsOf(await inspections.get(file));
-      return { total: records.length, rows: records.slice(offset, offset + PAGE_ROWS) };
+    async events(file, call) {
+      const inspection = await inspections.get(file);
+      return inspection.viewer.events(watched(inspection, call).signal);
+    },
+
+    async slice(request, call) {
+      const inspection = await inspections.get(request);
+      return shownSlice(
+        await inspection.viewer.section(request, watched(inspection, call)),
+        request,
+      );
+    },
+
+    voxel: async ({ place, ...file }) => (await inspections.get(file)).viewer.voxel(place),
+
+    async records({ search, offset, ...file }) {
+      const rows = rowsMatching(recordRows((await inspections.get(file)).viewer.records()), search);
+      return { total: rows.length, rows: rows.slice(offset, offset + PAGE_ROWS) };
     },
 
     async bases({ record: number, offset, length, ...file }) {
-      const inspection = await inspections.get(file);
-      const record = recordsOf(inspection)[number];
-      if (!record) throw new ColdframeError('usage', 'This file holds no such record.');
+      const { viewer } = await inspections.get(file);
+      const rows = recordRows(viewer.records());
+      // The original may have lost a record that only it had.
+      const record = rowAt(rows, Math.min(number, rows.length - 1));
       const end = Math.min(offset + length, record.length);
       const start = Math.min(offset, end);
-      return {
-        ...inspection.inspector.bases({ record: number, start, end }),
-        number,
-        record,
-        offset: start,
-      };
+      const { restored, original } = viewer.bases({ record: record.number, start, end });
+      return { restored, original, record, offset: start };
+    },
+
+    async findRegion({ text, record, ...file }) {
+      return (await inspections.get(file)).viewer.region(text, record);
+    },
+
+    async findBases({ bases, from, ...file }, call) {
+      const inspection = await inspections.get(file);
+      return inspection.viewer.findBases(bases, from, watched(inspection, call).signal);
     },
 
     async newShares({ record, offset, length, bins, ...file }) {
-      const { inspector } = await inspections.get(file);
-      return inspector.newShares({ record, start: offset, end: offset + length }, bins);
+      const { viewer } = await inspections.get(file);
+      return viewer.newShares({ record, start: offset, end: offset + length }, bins);
     },
 
     async bytes({ member, offset, length, ...file }) {
-      return { ...(await inspections.get(file)).inspector.bytes(offset, length, member), offset };
+      const { viewer } = await inspections.get(file);
+      const { restored, original, originalProblem } = viewer.sizes(member);
+      const total = Math.max(restored, original ?? 0);
+      return { ...viewer.bytes(offset, length, member), member, offset, total, originalProblem };
     },
+
+    byteOf: async ({ place, ...file }) => (await inspections.get(file)).viewer.byteOf(place),
   };
 }

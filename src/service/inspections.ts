@@ -1,23 +1,20 @@
-import type { FileDescription } from '../contract/inspect.js';
 import type { FileRef } from '../contract/requests.js';
 import {
   type Archive,
   ColdframeError,
   type FileReport,
   inspect,
-  type Inspector,
   openArchive,
 } from '../engine/index.js';
-import type { Archives } from './archives.js';
-import { originalOf } from './originals.js';
+import type { Overview, Viewer } from '../engine/inspect/viewer.js';
+import type { Archives, OpenArchive } from './archives.js';
+import { bestOriginal, originalOf, rememberSource, type Source, sourceAt } from './originals.js';
 
 export interface Inspection {
-  key: string;
   archive: Archive;
-  entry: FileReport;
-  inspector: Inspector;
-  described: FileDescription;
-  /** The packed folder or file that the original is read from. */
+  viewer: Viewer;
+  overview: Overview;
+  /** The folder or file that the original is read from. */
   source: string | null;
   /** Stops the reads that are under way when the archive is closed. */
   closing: AbortController;
@@ -27,45 +24,88 @@ function keyOf({ archive, digest, path }: FileRef): string {
   return JSON.stringify([archive, digest, path]);
 }
 
+function entryOf({ entries }: OpenArchive, { path }: FileRef): FileReport {
+  const entry = entries.find((one) => one.path === path);
+  if (!entry) throw new ColdframeError('usage', `${path} is not in the archive.`);
+  return entry;
+}
+
 /** Keeps the file that Inspect shows open, with its decoded frames. */
 export class Inspections {
-  private current?: Inspection;
+  private current?: { key: string; opening: Promise<Inspection>; open?: Inspection };
+  /** The place that the user has just picked, which counts for that file whatever else is known. */
+  private picked?: { key: string; source: Source };
 
   constructor(private readonly archives: Archives) {}
 
   /** Reads both copies afresh. */
-  async begin(file: FileRef): Promise<Inspection> {
-    const open = await this.archives.reread(file);
-    const entry = open.entries.find(({ path }) => path === file.path);
-    if (!entry) throw new ColdframeError('usage', `${file.path} is not in the archive.`);
-    const original = originalOf(open.record, entry);
+  begin(file: FileRef): Promise<Inspection> {
+    const key = keyOf(file);
+    if (this.picked?.key !== key) this.picked = undefined;
     this.close();
+    const opening: Promise<Inspection> = this.find(file).then((original) => {
+      if (this.current?.opening !== opening) throw new ColdframeError('cancelled', 'Cancelled.');
+      return (this.current.open = this.open(file, original));
+    });
+    this.current = { key, opening };
+    opening.catch(() => this.current?.opening === opening && this.close());
+    return opening;
+  }
+
+  get(file: FileRef): Promise<Inspection> {
+    return this.current?.key === keyOf(file) ? this.current.opening : this.begin(file);
+  }
+
+  /** A pick takes the place of one that works only once `confirm` says that it holds the same bytes. */
+  async locate(file: FileRef, picked: string): Promise<void> {
+    const open = await this.archives.reread(file);
+    const entry = entryOf(open, file);
+    const series = open.entries.filter(({ series }) => series !== null && series === entry.series);
+    const source = sourceAt(picked, [entry, ...series]);
+    if (!source) {
+      const message = `${file.path} was not found through ${picked}. Pick a folder that it lies in.`;
+      throw new ColdframeError('usage', message);
+    }
+    this.picked = { key: keyOf(file), source };
+    this.close();
+    const known = await originalOf(this.archives, open, entry);
+    if (!known?.fit) await this.confirm(file);
+  }
+
+  async confirm(file: FileRef): Promise<void> {
+    if (this.picked?.key !== keyOf(file)) return;
+    const { source } = this.picked;
+    await rememberSource(this.archives, await this.archives.reread(file), source);
+  }
+
+  close(): void {
+    this.current?.open?.closing.abort();
+    this.current?.open?.archive.close();
+    this.current = undefined;
+  }
+
+  private async find(file: FileRef): ReturnType<typeof originalOf> {
+    const open = await this.archives.reread(file);
+    const entry = entryOf(open, file);
+    const picked = this.picked && bestOriginal([this.picked.source], entry);
+    return picked ?? originalOf(this.archives, open, entry);
+  }
+
+  private open(file: FileRef, original: ReturnType<typeof bestOriginal>): Inspection {
     const archive = openArchive(file.archive, { commit: file.commit });
     try {
-      const inspector = inspect(archive, file.path, original?.path ?? null);
-      const described = inspector.describe();
-      return (this.current = {
-        key: keyOf(file),
+      const viewer = inspect(archive, file.path, original?.path ?? null) as Viewer;
+      const source = original?.source[1] ?? null;
+      return {
         archive,
-        entry,
-        inspector,
-        described,
-        source: original?.source ?? null,
+        viewer,
+        overview: viewer.overview(),
+        source,
         closing: new AbortController(),
-      });
+      };
     } catch (error) {
       archive.close();
       throw error;
     }
-  }
-
-  async get(file: FileRef): Promise<Inspection> {
-    return this.current?.key === keyOf(file) ? this.current : this.begin(file);
-  }
-
-  close(): void {
-    this.current?.closing.abort();
-    this.current?.archive.close();
-    this.current = undefined;
   }
 }

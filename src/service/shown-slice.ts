@@ -1,4 +1,4 @@
-import type { Pixels, ShownSlice, Slice } from '../contract/inspect.js';
+import type { Pixels, Section, SectionRequest, ShownSlice } from '../contract/inspect.js';
 
 function narrowed(values: Float32Array): Pixels {
   const narrow = new Int16Array(values.length);
@@ -9,11 +9,13 @@ function narrowed(values: Float32Array): Pixels {
   return narrow;
 }
 
-export function shownSlice(slice: Slice, index: number): ShownSlice {
-  const { path, width, height, step, colour, spacing, edges, range, original, differs } = slice;
+export function shownSlice(section: Section, { plane, index, volume }: SectionRequest): ShownSlice {
+  const { path, width, height, step, colour, spacing, edges, range, original, differs } = section;
+  const { area, whole, isToScale, originalProblem } = section;
   return {
-    ...{ index, path, width, height, step, colour, spacing, edges, range },
-    restored: narrowed(slice.restored),
+    ...{ plane, index, volume, path, width, height, step, colour, spacing, edges, range },
+    ...{ area, whole, isToScale, originalProblem },
+    restored: narrowed(section.restored),
     original: original && narrowed(original),
     differs: differs?.includes(1) ? differs : null,
   };

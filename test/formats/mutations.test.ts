@@ -1,9 +1,11 @@
 import { expect, test } from 'vitest';
 import { MALFORMED, recogniseForViewing } from '../../src/engine/formats/recognise.js';
 import { Recording } from '../../src/engine/inspect/recording.js';
-import { drawSlice } from '../../src/engine/inspect/slices.js';
+import { listEvents } from '../../src/engine/inspect/events.js';
+import { atOnce } from '../../src/engine/inspect/pause.js';
+import { drawSlice } from '../../src/engine/inspect/sections.js';
 import { drawTraces } from '../../src/engine/inspect/traces.js';
-import { Volume } from '../../src/engine/inspect/volume.js';
+import { volumeOf } from '../../src/engine/inspect/volume.js';
 import { unitBytes } from '../../src/engine/layout/shape.js';
 import { Random } from '../../src/engine/samples/random.js';
 import {
@@ -147,13 +149,17 @@ test.each(Object.entries(SEEDS))(
       }
       modelled += Math.sign(side.regions.length);
 
-      const volume = Volume.of(side);
+      const volume = volumeOf(side);
       const picture = volume?.picture(volume.pictures - 1);
-      if (picture) expect(drawSlice(picture, picture).differs).not.toContain(1);
+      if (picture) {
+        const pair = { restored: picture, original: picture, path: '', originalProblem: null };
+        expect(atOnce(drawSlice(pair)).differs).not.toContain(1);
+      }
       const recording = Recording.of(side);
       if (recording) {
         const request = { start: 0, end: recording.describe().duration, columns: 4, channels: [0] };
         expect((await drawTraces(recording, recording, request))[0].differs).not.toContain(1);
+        expect(atOnce(listEvents(recording)).isWhole).toBe(true);
       }
     }
     expect(modelled).toBeGreaterThan(MUTANTS / 50);

@@ -181,7 +181,7 @@ describe('BrainVision', () => {
       },
     ],
   ])('with %s is recognised all the same', (_case, files) => {
-    expect(look(files)).toEqual(clean);
+    expect(look(files)).toEqual({ ...clean, sidecars: [Object.keys(files)[1]] });
   });
 
   test.each([

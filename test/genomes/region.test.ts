@@ -127,8 +127,7 @@ describe('a genome in Inspect', () => {
       ]);
 
       const offset = text.indexOf(bases.slice(60, 120)) + 5;
-      expect(view.placeOf(offset)).toEqual({ record: 1, position: 65 });
-      expect(view.placeOf(2)).toBeNull();
+      expect(view.index.offsetOf({ record: 1, position: 65 })).toBe(offset);
       const changed = Buffer.from(text).fill('X', offset, offset + 1);
       const read = (at: number, length: number) => changed.subarray(at, at + length);
       expect(view.bases({ record: 1, start: 64, end: 67 }, { size: text.length, read })).toEqual({

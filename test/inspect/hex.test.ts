@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { inspect } from '../../src/engine/index.js';
@@ -31,4 +31,19 @@ test('any file whose original is gone, or is a folder, is compared with nothing'
 
 test('any file gives no bytes of a file outside its series', () => {
   expect(() => open('a.dcm').bytes(0, 4, 'lab/notes.txt')).toThrow('not of the series');
+});
+
+test('any file says why it has no other view, and why it has no original', () => {
+  expect(open('notes.txt').overview()).toMatchObject({
+    noView: expect.stringContaining('no recording, image or FASTA'),
+    originalProblem: 'The original of notes.txt is gone.',
+  });
+});
+
+test('a proof names the state of the original that it holds for', async () => {
+  const file = open('notes.txt', { 'notes.txt': 'some notes\n' });
+  const { stamp } = await file.prove();
+  expect(file.stamp()).toBe(stamp);
+  writeFileSync(file.original, 'other notes\n');
+  expect(file.stamp()).not.toBe(stamp);
 });

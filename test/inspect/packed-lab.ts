@@ -9,6 +9,7 @@ import {
   type Archive,
   type PackOptions,
 } from '../../src/engine/index.js';
+import type { Viewer } from '../../src/engine/inspect/viewer.js';
 import { scratchFolder, writeTree } from '../support/files.js';
 import { patched, type Files } from '../support/format-files.js';
 
@@ -34,9 +35,9 @@ export function packedLab(files: Files, options?: PackOptions) {
     /** Opens a file beside a folder that holds these originals. */
     open(name: string, originals: Files = {}) {
       const original = join(writeTree(scratchFolder(), originals), name);
-      return Object.assign(inspect(archive, `lab/${name}`, original), { original });
+      return Object.assign(inspect(archive, `lab/${name}`, original) as Viewer, { original });
     },
-    same: (name: string) => ({ [name]: files[name] }),
+    same: (...names: string[]) => Object.fromEntries(names.map((name) => [name, files[name]])),
     changed(name: string, offset: number, bytes: number[] | string) {
       const file = Buffer.from(files[name]);
       return { [name]: patched(file, offset < 0 ? file.length + offset : offset, bytes) };

@@ -142,10 +142,11 @@ test('a volume in colour comes as red, green and blue', () => {
   ]);
 });
 
-test('a volume too wide to show is thinned, and marks a change in a column that is left out', () => {
+test('a volume too wide to show is thinned, and shows a changed pixel in place of its neighbour', () => {
   const slice = open('wide.tif', changed('wide.tif', 16 + 2 * 7, [0])).slice(0);
   expect(slice).toMatchObject({ step: 3, width: 1367, height: 1 });
-  expect(values(slice.restored)?.slice(0, 3)).toEqual([0, 3, 6]);
+  expect(values(slice.restored)?.slice(0, 4)).toEqual([0, 3, 7, 9]);
+  expect(values(slice.difference)?.slice(0, 4)).toEqual([0, 0, -7, 0]);
   expect(slice.differs?.indexOf(1)).toBe(2);
 });
 

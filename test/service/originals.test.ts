@@ -1,7 +1,8 @@
-import { renameSync } from 'node:fs';
+import { cpSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
+import { writeTree } from '../support/files.js';
 import { smallDicom } from '../support/format-files.js';
 import { planOf, session } from './session.js';
 
@@ -32,4 +33,56 @@ test('such a file, packed alone, is still found after a rewrite and after a move
   await ask('locate', { ...file, source });
   expect(await ask('inspect', file)).toMatchObject({ source });
   expect(await ask('prove', file)).toMatchObject(MATCHED);
+});
+
+test.each(['top', 'top/lab', 'top/lab/p1', 'top/lab/p1/ct'])(
+  'a series is located through %s',
+  async (picked) => {
+    const { ask, pack, folder, lab, restart } = session({
+      'p1/ct/1.dcm': smallDicom(),
+      'p1/ct/2.dcm': smallDicom([[0x0020_0032, 'DS', '0\\0\\2']]),
+    });
+    const file = { ...(await pack()), path: 'lab/p1/ct/2.dcm' };
+    cpSync(lab, join(folder, 'top/lab'), { recursive: true });
+    rmSync(lab, { recursive: true });
+    await ask('locate', { ...file, source: join(folder, picked) });
+    restart();
+    expect(await ask('prove', file)).toMatchObject({ ...MATCHED, files: 2 });
+  },
+);
+
+test('a wrong pick never takes the place of a good one', async () => {
+  const { ask, pack, folder, lab, restart } = session({ 'a.txt': 'mine' });
+  const file = { ...(await pack()), path: 'lab/a.txt' };
+  const moved = join(folder, 'moved');
+  cpSync(lab, moved, { recursive: true });
+  rmSync(lab, { recursive: true });
+  await ask('locate', { ...file, source: moved });
+
+  const empty = writeTree(join(folder, 'empty'), { 'b.txt': '' });
+  await expect(ask('locate', { ...file, source: empty })).rejects.toThrow('was not found');
+  expect(await ask('inspect', file)).toMatchObject({ source: moved });
+
+  const other = writeTree(join(folder, 'other'), { 'a.txt': 'your' });
+  await ask('locate', { ...file, source: other });
+  expect(await ask('prove', file)).toMatchObject({ differingBytes: 4 });
+  restart();
+  expect(await ask('inspect', file)).toMatchObject({ source: moved });
+});
+
+test('folders of one name that were added from two places are both remembered', async () => {
+  const { ask, pack, add, view, folder } = session({ unused: '' });
+  const first = writeTree(join(folder, 'day1/rec'), { 'a.txt': 'one', 'both.txt': 'early' });
+  const second = writeTree(join(folder, 'day2/rec'), { 'b.txt': 'two', 'both.txt': 'later on' });
+  await pack(planOf(first));
+  await add(second);
+  for (const [name, source] of [
+    ['a', first],
+    ['b', second],
+    ['both', second],
+  ]) {
+    const file = { ...(await view()), path: `rec/${name}.txt` };
+    expect(await ask('inspect', file)).toMatchObject({ source });
+    expect(await ask('prove', file)).toMatchObject(MATCHED);
+  }
 });

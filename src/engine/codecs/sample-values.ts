@@ -40,14 +40,6 @@ interface SampleValueFunctions {
     least: Float32Array,
     greatest: Float32Array,
   ): void;
-  drawSamples(
-    samples: Samples,
-    walk: SampleWalk,
-    scale: LinearScale,
-    bits: { count: number; shift: number },
-    placing: Placing,
-    picture: Float32Array,
-  ): void;
   subtractSamples(a: Samples, b: Samples, differences: Float64Array): number;
 }
 

@@ -1,11 +1,23 @@
-import type { ByteSource } from '../layout/byte-source.js';
+import type { ByteSource, Probe } from '../layout/byte-source.js';
 import { unitBytes } from '../layout/shape.js';
-import { scaleOf, type ChannelFacts } from './facts.js';
-import { decimal, fieldsOf, inByteOrder, sampleType, Unreadable, type Reading } from './reading.js';
+import { scaleOf } from './facts.js';
+import {
+  decimal,
+  fieldsOf,
+  inByteOrder,
+  MAX_EVENT_FILE_BYTES,
+  readBuffer,
+  sampleType,
+  unlessUnreadable,
+  Unreadable,
+  type Reading,
+} from './reading.js';
+import { clockOf, type ChannelFacts, type RecordingFacts } from './recording-facts.js';
 import { evenChannels, readRecording } from './recording.js';
-import type { SidecarFormat } from './sidecar.js';
+import { fileBeside, type SidecarFormat } from './sidecar.js';
 
 const MICROSECONDS = 1e6;
+const MARKER_DATE = /^(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)(\d{6})?$/;
 
 const BINARY_FORMATS = new Map([
   ['INT_16', sampleType('signed', 16)],
@@ -14,16 +26,56 @@ const BINARY_FORMATS = new Map([
   ['IEEE_FLOAT_32', sampleType('float', 32)],
 ]);
 
-/** An entry is `name,reference,resolution,unit`, where `\1` stands for a comma. */
-function channelFacts(entry: string | undefined, number: number): ChannelFacts {
-  const [name, , resolution, unit] = entry?.split(',').map((part) => part.trim()) ?? [];
+/** A file states its own encoding, and is in the Windows code page when it states none. */
+function textOf(bytes: Buffer): string {
+  const codepage = fieldsOf(bytes.toString('latin1'), '=').get('codepage') ?? '';
+  return bytes.toString(/^UTF-?8/i.test(codepage) ? 'utf8' : 'latin1');
+}
+
+/** Commas part an entry, and `\1` stands for one inside a part. */
+function partsOf(entry: string | undefined): string[] {
+  return entry?.split(',').map((part) => part.trim().replaceAll('\\1', ',')) ?? [];
+}
+
+/** A marker is `type,description,position,samples,channel,date`. Positions count from 1. */
+function markerFacts(file: Probe | undefined, sampleTime: number): Partial<RecordingFacts> {
+  const bytes = file && unlessUnreadable(() => readBuffer(file, 0, MAX_EVENT_FILE_BYTES));
+  if (!bytes) return {};
+  const markers = [...fieldsOf(textOf(bytes), '=')]
+    .filter(([key]) => /^mk\d+$/.test(key))
+    .map(([, entry]) => partsOf(entry));
+  const [, , , , , started = ''] =
+    markers.find(([type = '']) => /^new\s+segment$/i.test(type)) ?? [];
+  const [, ...date] = MARKER_DATE.exec(started)?.map(Number) ?? [];
+  const [hour = NaN, minute = NaN, second = NaN, fraction] = date.slice(3);
   return {
-    name: name?.replaceAll('\\1', ',') || String(number),
+    eventFile: file.name,
+    clock: date[0]
+      ? clockOf([hour, minute, second + (fraction || 0) / MICROSECONDS], date)
+      : undefined,
+    events: () =>
+      markers.map(([type, description, position, samples]) => ({
+        time: (decimal(position) - 1) * sampleTime,
+        duration: decimal(samples) > 1 ? decimal(samples) * sampleTime : 0,
+        text: [type, description].filter(Boolean).join(': '),
+      })),
+  };
+}
+
+/** An entry is `name,reference,resolution,unit`. */
+function channelFacts(entry: string | undefined, number: number): ChannelFacts {
+  const [name, , resolution, unit] = partsOf(entry);
+  return {
+    name: name || String(number),
     ...scaleOf(resolution ? decimal(resolution) : 1, 0, unit || 'µV'),
   };
 }
 
-function readData(fields: Map<string, string>, data: ByteSource): Reading {
+function readData(
+  fields: Map<string, string>,
+  data: ByteSource,
+  markerFile: () => Probe | undefined,
+): Reading {
   const choice = (name: string): string | undefined => fields.get(name)?.toUpperCase();
   if (choice('dataformat') === 'ASCII') throw new Unreadable('Its samples are written as text.');
   const type = BINARY_FORMATS.get(choice('binaryformat') ?? 'INT_16');
@@ -54,6 +106,7 @@ function readData(fields: Map<string, string>, data: ByteSource): Reading {
       recordSeconds: interval * samplesPerRecord,
       facts: () => ({
         channels: shape.channels.map((_, at) => channelFacts(fields.get(`ch${at + 1}`), at + 1)),
+        ...markerFacts(markerFile(), interval > 0 ? interval : 1),
       }),
     },
   );
@@ -64,23 +117,25 @@ export const BRAINVISION: SidecarFormat = {
   extension: 'vhdr',
   dataExtensions: ['eeg', 'dat', 'seg', 'avg'],
   parse(bytes, header) {
-    // The header states its own encoding, and is in the Windows code page when it states none.
-    const codepage = fieldsOf(bytes.toString('latin1'), '=').get('codepage') ?? '';
-    const text = bytes.toString(/^UTF-?8/i.test(codepage) ? 'utf8' : 'latin1');
     // Coordinates reuse the channels' keys, and the comment is free text.
-    const settings = text
+    const settings = textOf(bytes)
       .split(/^(?=\[)/m)
       .filter((part) => !/^\[(Coordinates|Comment)/i.test(part));
     const fields = fieldsOf(settings.join(''), '=');
     if (!fields.has('numberofchannels')) return undefined;
     const stem = header.name.replace(/\.vhdr$/i, '');
-    const dataFile = fields.get('datafile')?.replace('$b', () => stem);
+    const named = (field: string): string | undefined =>
+      fields.get(field)?.replace('$b', () => stem);
+    const dataFile = named('datafile');
+    // Files that were renamed after recording still share their stem.
+    const markerFile = (): Probe | undefined =>
+      fileBeside(header, named('markerfile') ?? '') ?? fileBeside(header, `${stem}.vmrk`);
     return {
       dataFiles: dataFile ? [dataFile] : [],
       match: (data) => ({
         kind: 'recording',
         format: 'BrainVision',
-        read: () => readData(fields, data),
+        read: () => readData(fields, data, markerFile),
       }),
     };
   },

@@ -55,6 +55,13 @@ export class ElementReader {
     this.#view = new DataView(head.buffer, head.byteOffset, head.length);
   }
 
+  /** One with its own count of elements, since a viewer reads the same ones again and again. */
+  another(): ElementReader {
+    const reader = new ElementReader(this.source, this.#bytes);
+    reader.#start = this.#start;
+    return reader;
+  }
+
   /** Brings some bytes into the window, and returns where they lie in it. */
   #reach(offset: number, length: number): number {
     if (offset < this.#start || offset + length > this.#start + this.#bytes.length) {
@@ -164,17 +171,34 @@ export class DataSet {
     return this.reader.text(element.offset, element.length).replaceAll('\0', ' ').trim();
   }
 
-  /** The first item of a sequence. One that is malformed is as good as absent. */
-  firstItem(tag: number): DataSet | undefined {
+  /** The items of a sequence, each read when it is called for. They end at one that is malformed. */
+  items(tag: number, most = Infinity): (() => DataSet | undefined)[] {
     const sequence = this.#elements.get(tag);
-    if (!sequence?.length) return undefined;
-    try {
-      const item = this.reader.elementAt(sequence.offset, sequence.inner);
-      if (item.tag !== ITEM) return undefined;
-      return new DataSet(this.reader, item.inner, [item.offset, this.reader.endOf(item)]);
-    } catch (error) {
-      if (error instanceof Unreadable) return undefined;
-      throw error;
-    }
+    const items: (() => DataSet | undefined)[] = [];
+    if (!sequence) return items;
+    unlessMalformed(() => {
+      const reader = this.reader.another();
+      let at = sequence.offset;
+      while (items.length < most && at - sequence.offset < sequence.length) {
+        const item = reader.elementAt(at, sequence.inner);
+        if (item.tag !== ITEM) break;
+        const extent: [number, number] = [item.offset, (at = reader.endOf(item))];
+        items.push(() => unlessMalformed(() => new DataSet(reader.another(), item.inner, extent)));
+      }
+    });
+    return items;
+  }
+
+  firstItem(tag: number): DataSet | undefined {
+    return this.items(tag, 1)[0]?.();
+  }
+}
+
+function unlessMalformed<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof Unreadable) return undefined;
+    throw error;
   }
 }

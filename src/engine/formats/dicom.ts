@@ -1,7 +1,7 @@
 import type { Probe } from '../layout/byte-source.js';
 import type { SampleType } from '../layout/shape.js';
 import { DataSet, ElementReader, UNDEFINED_LENGTH } from './dicom-elements.js';
-import { directionsOf, scaleOf, spacingOf, type Colour, type VolumeFacts } from './facts.js';
+import { scaleOf } from './facts.js';
 import {
   bounded,
   decimal,
@@ -12,6 +12,15 @@ import {
   type Recogniser,
 } from './reading.js';
 import type { Recognition } from './recognition.js';
+import {
+  directionsOf,
+  spacingOf,
+  stackingOf,
+  type Colour,
+  type Direction,
+  type PictureFacts,
+  type VolumeFacts,
+} from './volume-facts.js';
 import { readVolume, volumeShape } from './volume.js';
 
 const PREAMBLE_BYTES = 128;
@@ -23,10 +32,13 @@ const DEFLATED = '1.2.840.10008.1.2.1.99';
 const Tag = {
   transferSyntax: 0x0002_0010,
   modality: 0x0008_0060,
+  sliceThickness: 0x0018_0050,
+  sliceSpacing: 0x0018_0088,
   series: 0x0020_000e,
   instanceNumber: 0x0020_0013,
   position: 0x0020_0032,
   orientation: 0x0020_0037,
+  planePositionGroup: 0x0020_9113,
   planeOrientationGroup: 0x0020_9116,
   samplesPerPixel: 0x0028_0002,
   photometric: 0x0028_0004,
@@ -68,30 +80,33 @@ function wholeNumber(tags: DataSet, tag: number): number | undefined {
   return numbers(tags, tag).find(Number.isInteger);
 }
 
-/** Enhanced multi-frame files keep an attribute in a functional group, shared or frame by frame. */
-function holderOf(tags: DataSet, group: number): DataSet {
-  return (
-    tags.firstItem(Tag.sharedGroups)?.firstItem(group) ??
-    tags.firstItem(Tag.perFrameGroups)?.firstItem(group) ??
-    tags
-  );
+/** Enhanced multi-frame files keep an attribute in a functional group, the frame's own or shared. */
+function holderOf(tags: DataSet, frame: DataSet | undefined, group: number): DataSet {
+  return frame?.firstItem(group) ?? tags.firstItem(Tag.sharedGroups)?.firstItem(group) ?? tags;
 }
 
-function directionsIn(tags: DataSet): VolumeFacts['directions'] {
-  const cosines = numbers(holderOf(tags, Tag.planeOrientationGroup), Tag.orientation);
+function directionsIn(tags: DataSet, frame?: DataSet): VolumeFacts['directions'] {
+  const cosines = numbers(holderOf(tags, frame, Tag.planeOrientationGroup), Tag.orientation);
   return directionsOf(cosines.slice(0, 3), cosines.slice(3));
 }
 
-/** How far along its own normal a slice lies or, where the file does not say, its number. */
+function originIn(holder: DataSet | undefined): Direction | undefined {
+  const [x = NaN, y = NaN, z = NaN] = holder ? numbers(holder, Tag.position) : [];
+  return Number.isFinite(x + y + z) ? [x, y, z] : undefined;
+}
+
+/** How far along its own normal a slice lies; NaN where the file does not say. */
+function distanceOf(directions: VolumeFacts['directions'], origin: Direction | undefined): number {
+  if (!directions || !origin) return NaN;
+  const [[[ax, ay, az], [bx, by, bz]], [x, y, z]] = [directions, origin];
+  return x * (ay * bz - az * by) + y * (az * bx - ax * bz) + z * (ax * by - ay * bx);
+}
+
+/** A slice's distance or, failing that, its number. */
 function positionOf(tags: DataSet): number {
-  const directions = directionsIn(tags);
-  if (directions) {
-    const [[ax, ay, az], [bx, by, bz]] = directions;
-    const [x = NaN, y = NaN, z = NaN] = numbers(tags, Tag.position);
-    const distance = x * (ay * bz - az * by) + y * (az * bx - ax * bz) + z * (ax * by - ay * bx);
-    if (Number.isFinite(distance)) return distance;
-  }
-  return wholeNumber(tags, Tag.instanceNumber) ?? 0;
+  const directions = directionsIn(tags, tags.firstItem(Tag.perFrameGroups));
+  const distance = distanceOf(directions, originIn(tags));
+  return Number.isFinite(distance) ? distance : (wholeNumber(tags, Tag.instanceNumber) ?? 0);
 }
 
 function seriesOf(tags: DataSet, probe: Probe): Recognition['series'] {
@@ -117,28 +132,51 @@ function valueBitsOf(tags: DataSet, sample: SampleType): VolumeFacts['valueBits'
   return fits && sample.encoding !== 'float' ? { count, shift } : undefined;
 }
 
-function factsOf(tags: DataSet, sample: SampleType, planes: number): VolumeFacts {
-  const rescale = holderOf(tags, Tag.rescaleGroup);
+function frameFacts(tags: DataSet, sample: SampleType, frame: DataSet | undefined): PictureFacts {
+  const rescale = holderOf(tags, frame, Tag.rescaleGroup);
+  const display = holderOf(tags, frame, Tag.windowGroup);
+  const measures = holderOf(tags, frame, Tag.pixelMeasuresGroup);
   // The standard's "US" means unspecified. A CT image that names no unit is in Hounsfield units.
   const statedUnit = rescale.text(Tag.rescaleType)?.replace(/^US$/, '');
   const unit = statedUnit || (tags.text(Tag.modality) === 'CT' ? 'HU' : '');
   const [slope = NaN] = numbers(rescale, Tag.slope);
   const [intercept = 0] = numbers(rescale, Tag.intercept);
-  const [centre = NaN] = numbers(holderOf(tags, Tag.windowGroup), Tag.windowCentre);
-  const [width = NaN] = numbers(holderOf(tags, Tag.windowGroup), Tag.windowWidth);
-  const [betweenRows, betweenColumns] = numbers(
-    holderOf(tags, Tag.pixelMeasuresGroup),
-    Tag.spacing,
-  );
+  const [centre = NaN] = numbers(display, Tag.windowCentre);
+  const [width = NaN] = numbers(display, Tag.windowWidth);
+  const [betweenRows, betweenColumns] = numbers(measures, Tag.spacing);
   return {
-    kind: 'volume',
     scale: scaleOf(slope, intercept, unit),
     colour: COLOURS.get(tags.text(Tag.photometric)) ?? 'grey',
-    planes,
     spacing: spacingOf(betweenColumns, betweenRows),
-    directions: directionsIn(tags),
+    sliceSpacing: [Tag.sliceSpacing, Tag.sliceThickness]
+      .flatMap((tag) => numbers(measures, tag))
+      .find((length) => length > 0),
+    directions: directionsIn(tags, frame),
     valueBits: valueBitsOf(tags, sample),
     window: Number.isFinite(centre + width) && width > 0 ? { centre, width } : undefined,
+  };
+}
+
+function factsOf(tags: DataSet, sample: SampleType, planes: number, count: number): VolumeFacts {
+  const frames = tags.items(Tag.perFrameGroups, count);
+  const originOf = (frame: DataSet | undefined): Direction | undefined =>
+    originIn(
+      count > 1
+        ? frame?.firstItem(Tag.planePositionGroup)
+        : holderOf(tags, frame, Tag.planePositionGroup),
+    );
+  const picture = (index: number): PictureFacts => {
+    const frame = frames[index]?.();
+    return { ...frameFacts(tags, sample, frame), origin: originOf(frame) };
+  };
+  const first = picture(0);
+  const distances = frames.map((frame) => distanceOf(first.directions, originOf(frame())));
+  return {
+    ...first,
+    kind: 'volume',
+    planes,
+    picture: frames.length > 1 ? picture : undefined,
+    stacking: frames.length === count ? stackingOf(distances) : undefined,
   };
 }
 
@@ -178,12 +216,13 @@ function readDicom(head: Buffer, probe: Probe, start: number): Reading {
     shape,
     depths: [frames],
     planes,
-    facts: () => factsOf(tags, sample, planes),
+    facts: () => factsOf(tags, sample, planes, frames),
   });
   return {
     ...volume,
     // Two pixels share one pair of colour samples, which the viewer would draw as stripes.
     facts: subsampled ? undefined : volume.facts,
+    unviewable: subsampled ? 'Its colour is subsampled (4:2:2).' : undefined,
     series: frames === 1 ? seriesOf(tags, probe) : undefined,
   };
 }

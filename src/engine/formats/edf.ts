@@ -1,6 +1,6 @@
 import type { ByteSource } from '../layout/byte-source.js';
 import { unitBytes, type RecordingShape } from '../layout/shape.js';
-import { scaleOf, type ChannelFacts, type Stretch } from './facts.js';
+import { scaleOf } from './facts.js';
 import {
   bounded,
   decimal,
@@ -12,6 +12,13 @@ import {
   type Reading,
   type Recogniser,
 } from './reading.js';
+import {
+  clockOf,
+  type ChannelFacts,
+  type Clock,
+  type RecordingEvent,
+  type Stretch,
+} from './recording-facts.js';
 import { MAX_CHANNELS, readRecording } from './recording.js';
 
 /** The file's header has this length, and so has each signal's part of what follows it. */
@@ -20,6 +27,9 @@ const HEADER_BYTES = 256;
 type Field = readonly [start: number, width: number];
 
 const FILE_FIELDS = {
+  recording: [88, 80],
+  startDate: [168, 8],
+  startTime: [176, 8],
   headerBytes: [184, 8],
   reserved: [192, 44],
   recordSeconds: [244, 8],
@@ -41,6 +51,9 @@ type Signal = (field: keyof typeof SIGNAL_FIELDS) => string;
 
 /** Enough of a record's first annotation to hold its start time. */
 const ONSET_BYTES = 64;
+/** A year has two digits, and the format dates from after this one. */
+const EARLIEST_YEAR = 1985;
+const TIMING = /^([+-][\d.]+)(?:[^\d.]([\d.]*))?$/;
 
 function textOf(header: Buffer, [start, width]: Field): string {
   return header
@@ -67,6 +80,40 @@ function channelFacts(signal: Signal): ChannelFacts {
   return { name: signal('label'), ...scaleOf(slope, intercept, signal('unit')) };
 }
 
+/** `firstOnset` is the fraction of a second that the header's start time leaves out. */
+function clockIn(head: Buffer, firstOnset: number): Clock | undefined {
+  const numbers = (field: Field): number[] => textOf(head, field).split(/\D+/).map(decimal);
+  const [day = NaN, month = NaN, year = NaN] = numbers(FILE_FIELDS.startDate);
+  const isWithheld = /^Startdate X( |$)/.test(textOf(head, FILE_FIELDS.recording));
+  const date = [year + (1900 + year < EARLIEST_YEAR ? 2000 : 1900), month, day];
+  const clock = clockOf(numbers(FILE_FIELDS.startTime), isWithheld ? [] : date);
+  return clock && { ...clock, seconds: clock.seconds + firstOnset };
+}
+
+/** Each list is an onset, perhaps a duration, and its texts. One with no text only keeps time. */
+export function* annotationsIn(bytes: Buffer, firstOnset: number): Generator<RecordingEvent> {
+  for (const list of bytes.toString().split(/\0+/)) {
+    const [timing = '', ...texts] = list.split('\x14');
+    const [, onset, duration] = TIMING.exec(timing) ?? [];
+    const time = decimal(onset) - firstOnset;
+    for (const text of texts) if (text) yield { time, duration: decimal(duration) || 0, text };
+  }
+}
+
+/** When a record starts, as its first annotation says. NaN if there is no annotation channel. */
+function onsetOf(
+  source: ByteSource,
+  offset: number,
+  shape: RecordingShape,
+  record: number,
+): number {
+  const clock = shape.channels.findIndex((channel) => channel.opaque);
+  if (clock < 0) return NaN;
+  const within = unitBytes({ ...shape, channels: shape.channels.slice(0, clock) });
+  const onset = readBuffer(source, offset + record * unitBytes(shape) + within, ONSET_BYTES);
+  return parseFloat(onset.toString('latin1'));
+}
+
 /**
  * Every record of a discontinuous file states when it starts. Time never runs backwards, so records
  * that span no more than their own length hide no gap, and bisection finds the gaps in few reads.
@@ -77,14 +124,12 @@ function findStretches(
   shape: RecordingShape,
   recordSeconds: number,
 ): Stretch[] | undefined {
-  const clock = shape.channels.findIndex((channel) => channel.opaque);
-  if (clock < 0 || !(recordSeconds > 0)) return undefined;
+  if (!shape.channels.some((channel) => channel.opaque) || !(recordSeconds > 0)) return undefined;
   const recordBytes = unitBytes(shape);
-  const clockOffset = offset + unitBytes({ ...shape, channels: shape.channels.slice(0, clock) });
-  const startOf = (firstRecord: number): Stretch => {
-    const onset = readBuffer(source, clockOffset + firstRecord * recordBytes, ONSET_BYTES);
-    return { firstRecord, startSeconds: parseFloat(onset.toString('latin1')) };
-  };
+  const startOf = (firstRecord: number): Stretch => ({
+    firstRecord,
+    startSeconds: onsetOf(source, offset, shape, firstRecord),
+  });
   const halfSample = recordSeconds / Math.max(...shape.channels.map(({ samples }) => samples)) / 2;
 
   const origin = startOf(0);
@@ -121,10 +166,17 @@ function readEdf(head: Buffer, source: ByteSource, bits: 16 | 24, hasGaps: boole
     offset,
     shape,
     recordSeconds,
-    facts: () => ({
-      channels: signals.map(channelFacts),
-      stretches: hasGaps ? findStretches(source, offset, shape, recordSeconds) : undefined,
-    }),
+    facts() {
+      const firstOnset = onsetOf(source, offset, shape, 0) || 0;
+      const status = signals.findIndex((signal) => signal('label') === 'Status');
+      return {
+        channels: signals.map(channelFacts),
+        stretches: hasGaps ? findStretches(source, offset, shape, recordSeconds) : undefined,
+        clock: clockIn(head, firstOnset),
+        firstOnset,
+        triggerChannel: bits === 24 && status >= 0 ? status : undefined,
+      };
+    },
   });
 }
 

@@ -3,6 +3,7 @@ import { UNSCALED } from './facts.js';
 import { inferChannels } from './infer-layout.js';
 import { readMatFile } from './mat-file.js';
 import { sampleType, unlessUnreadable, type Reading } from './reading.js';
+import type { RecordingEvent } from './recording-facts.js';
 import { evenChannels, MAX_CHANNELS, readRecording } from './recording.js';
 import type { SidecarFormat } from './sidecar.js';
 
@@ -12,6 +13,7 @@ interface Dataset {
   channels?: number;
   rate?: number;
   labels: (string | undefined)[];
+  events?: (sampleTime: number) => RecordingEvent[];
 }
 
 /** A dataset is saved as one structure named EEG, or as one variable for each of its fields. */
@@ -22,7 +24,18 @@ function readDataset(set: Probe): Dataset {
   for (const location of fields.get('chanlocs')?.members() ?? []) {
     if (labels.push(location.get('labels')?.text()) === MAX_CHANNELS) break;
   }
-  return { channels: fields.get('nbchan')?.number(), rate: fields.get('srate')?.number(), labels };
+  return {
+    channels: fields.get('nbchan')?.number(),
+    rate: fields.get('srate')?.number(),
+    labels,
+    // Latencies count samples from 1.
+    events: (sampleTime) =>
+      Array.from(fields.get('event')?.members() ?? [], (event) => ({
+        time: ((event.get('latency')?.number() ?? NaN) - 1) * sampleTime,
+        duration: (event.get('duration')?.number() || 0) * sampleTime,
+        text: event.get('type')?.text() ?? '',
+      })),
+  };
 }
 
 function readData(set: Probe, data: Probe): Reading {
@@ -30,6 +43,7 @@ function readData(set: Probe, data: Probe): Reading {
     channels,
     rate = NaN,
     labels,
+    events,
   } = unlessUnreadable(() => readDataset(set)) ?? { labels: [] };
   const shape = evenChannels(SAMPLE, channels ?? inferChannels(data, SAMPLE));
   return readRecording(data, {
@@ -42,6 +56,7 @@ function readData(set: Probe, data: Probe): Reading {
         name: labels[index] || String(index + 1),
         unit: 'µV',
       })),
+      events: () => unlessUnreadable(() => events?.(rate > 0 ? 1 / rate : 1)) ?? [],
     }),
   });
 }

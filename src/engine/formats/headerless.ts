@@ -1,11 +1,12 @@
 import type { Probe } from '../layout/byte-source.js';
 import { unitBytes } from '../layout/shape.js';
-import { colourOf, PLAIN_VOLUME, UNSCALED } from './facts.js';
+import { UNSCALED } from './facts.js';
 import { inferLayout, MIN_INFERRED_BYTES } from './infer-layout.js';
 import { numberedRelatives, numberedSeriesOf } from './numbered-files.js';
 import { unlessUnreadable, type Match, type Reading } from './reading.js';
 import { readRecording } from './recording.js';
 import { formatLayout, parseLayout, type SampleLayout } from './stated-layout.js';
+import { colourOf, PLAIN_VOLUME } from './volume-facts.js';
 import { readVolume } from './volume.js';
 
 /** On a smaller file with no relatives, a guess costs more time than it can save room. */

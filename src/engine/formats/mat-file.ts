@@ -11,6 +11,7 @@ const MAX_BYTES = 128 * 1024 * 1024;
 const MATRIX = 14;
 const COMPRESSED = 15;
 const STRUCT_CLASS = 2;
+const TEXT_CLASS = 4;
 const WIDE_TEXT_TYPES = [4, 17];
 const NUMBER_READERS = new Map<number, (bytes: Buffer) => number>([
   [1, (bytes) => bytes.readInt8()],
@@ -51,10 +52,10 @@ class MatArray {
   }
 
   /** An array's elements are its flags, its dimensions and its name, then its contents. */
-  #open(): { isStruct: boolean; name: string; contents: Generator<Element, undefined> } {
+  #open(): { arrayClass?: number; name: string; contents: Generator<Element, undefined> } {
     const contents = elementsIn(this.#bytes);
     const [flags, , name] = [contents.next().value, contents.next().value, contents.next().value];
-    return { isStruct: flags?.data[0] === STRUCT_CLASS, name: String(name?.data), contents };
+    return { arrayClass: flags?.data[0], name: String(name?.data), contents };
   }
 
   get name(): string {
@@ -66,15 +67,19 @@ class MatArray {
     return element?.data.length ? NUMBER_READERS.get(element.type)?.(element.data) : undefined;
   }
 
+  /** Its characters or, of a numeric array, its first number written out. */
   text(): string | undefined {
-    const element = this.#open().contents.next().value;
+    const { arrayClass, contents } = this.#open();
+    if (arrayClass !== TEXT_CLASS) return this.number()?.toString();
+    const element = contents.next().value;
     return element?.data.toString(WIDE_TEXT_TYPES.includes(element.type) ? 'utf16le' : 'utf8');
   }
 
   /** The fields of each member of a structure array. */
   *members(): Generator<Map<string, MatArray>, undefined> {
-    const { isStruct, contents } = this.#open();
-    const width = isStruct ? contents.next().value?.data.readUInt32LE() : undefined;
+    const { arrayClass, contents } = this.#open();
+    const width =
+      arrayClass === STRUCT_CLASS ? contents.next().value?.data.readUInt32LE() : undefined;
     const names = contents.next().value?.data;
     if (!width || !names) return;
     let member = new Map<string, MatArray>();

@@ -1,5 +1,4 @@
 import type { ByteSource } from '../layout/byte-source.js';
-import { colourOf, directionsOf, PLAIN_VOLUME, spacingOf, type VolumeFacts } from './facts.js';
 import {
   decimal,
   decimals,
@@ -14,6 +13,14 @@ import {
   type Recogniser,
 } from './reading.js';
 import type { SidecarFormat } from './sidecar.js';
+import {
+  arrayAxes,
+  colourOf,
+  componentAxis,
+  geometryOf,
+  PLAIN_VOLUME,
+  type VolumeFacts,
+} from './volume-facts.js';
 import { readVolume, skipToData, volumeShape } from './volume.js';
 
 const FIRST_FIELD = /^\s*(ObjectType|NDims|Comment)\s*=/;
@@ -34,16 +41,21 @@ const TYPES = new Map([
   ['DOUBLE', sampleType('float', 64)],
 ]);
 
-function factsOf(fields: Map<string, string>, dimensions: number, components: number): VolumeFacts {
-  const [across, down] = decimals(fields.get('elementspacing') ?? fields.get('elementsize'));
-  const matrix = decimals(
-    fields.get('transformmatrix') ?? fields.get('orientation') ?? fields.get('rotation'),
-  );
+function factsOf(fields: Map<string, string>, sizes: number[], components: number): VolumeFacts {
+  const numbers = (...names: string[]): number[] =>
+    decimals(names.map((name) => fields.get(name)).find(Boolean));
+  const steps = numbers('elementspacing', 'elementsize');
+  const matrix = numbers('transformmatrix', 'orientation', 'rotation');
+  const space = sizes.slice(0, 3).map((size, index) => ({
+    size,
+    step: steps[index] ?? NaN,
+    vector: matrix.slice(index * sizes.length, (index + 1) * sizes.length),
+  }));
   return {
     ...PLAIN_VOLUME,
     colour: colourOf(components),
-    spacing: spacingOf(across, down),
-    directions: directionsOf(matrix.slice(0, dimensions), matrix.slice(dimensions, 2 * dimensions)),
+    axes: [componentAxis(components), ...arrayAxes(sizes)],
+    ...geometryOf(space, numbers('offset', 'position', 'origin'), [1, 1, 1]),
   };
 }
 
@@ -68,7 +80,7 @@ function readData(fields: Map<string, string>, data: ByteSource, start: number):
     offset: skipToData(data, skip > 0 ? 0 : start, skip, { shape, depths }),
     shape,
     depths,
-    facts: () => factsOf(fields, sizes.length, components),
+    facts: () => factsOf(fields, sizes, components),
   });
 }
 

@@ -1,15 +1,7 @@
 import { NIFTI1, NIFTI2 } from 'nifti-reader-js';
 import type { ByteSource } from '../layout/byte-source.js';
 import type { SampleType } from '../layout/shape.js';
-import {
-  colourOf,
-  directionsOf,
-  scaleOf,
-  spacingOf,
-  UNSCALED,
-  type Direction,
-  type VolumeFacts,
-} from './facts.js';
+import { scaleOf, UNSCALED } from './facts.js';
 import {
   bounded,
   inByteOrder,
@@ -21,14 +13,38 @@ import {
   type Recogniser,
 } from './reading.js';
 import type { SidecarFormat } from './sidecar.js';
+import {
+  arrayAxes,
+  colourOf,
+  componentAxis,
+  geometryOf,
+  type Direction,
+  type Geometry,
+} from './volume-facts.js';
 import { readVolume, volumeShape } from './volume.js';
 
 type Header = NIFTI1 | NIFTI2;
 
 /** NIfTI-1 kept the size and the main fields of the Analyze 7.5 header. */
 const VERSIONS = [
-  { format: 'NIfTI-1', bytes: 348, magicAt: 344, whole: 'n+1\0', pair: 'ni1\0', Parser: NIFTI1 },
-  { format: 'NIfTI-2', bytes: 540, magicAt: 4, whole: 'n+2\0', pair: 'ni2\0', Parser: NIFTI2 },
+  {
+    format: 'NIfTI-1',
+    bytes: 348,
+    magicAt: 344,
+    sformAt: 280,
+    whole: 'n+1\0',
+    pair: 'ni1\0',
+    Parser: NIFTI1,
+  },
+  {
+    format: 'NIfTI-2',
+    bytes: 540,
+    magicAt: 4,
+    sformAt: 400,
+    whole: 'n+2\0',
+    pair: 'ni2\0',
+    Parser: NIFTI2,
+  },
 ] as const;
 type Version = (typeof VERSIONS)[number];
 
@@ -37,7 +53,13 @@ const MAX_DIMENSIONS = 7;
 /** NIfTI's axes point to the right, the front and the head. */
 const FROM_RAS: Direction = [-1, -1, 1];
 /** Analyze stores a slice from the patient's right to the left, and from the back to the front. */
-const ANALYZE_DIRECTIONS = directionsOf([1, 0, 0], [0, -1, 0]);
+const ANALYZE_VECTORS = [
+  [-1, 0, 0],
+  [0, 1, 0],
+  [0, 0, 1],
+];
+/** By the low three bits of `xyzt_units`. Readers take a unit that is not stated for millimetres. */
+const UNIT_MILLIMETRES = [1, 1000, 1, 1e-3];
 
 const DATA_TYPES = new Map<number, [sample: SampleType, components: number]>([
   [2, [sampleType('unsigned', 8), 1]],
@@ -60,24 +82,41 @@ function versionOf(head: Buffer): Version | undefined {
   );
 }
 
+function sformIn(view: DataView, { littleEndian }: Header, version: Version): number[][] {
+  const realAt = (index: number): number =>
+    version.Parser === NIFTI1
+      ? view.getFloat32(version.sformAt + 4 * index, littleEndian)
+      : view.getFloat64(version.sformAt + 8 * index, littleEndian);
+  return [0, 1, 2].map((row) => [0, 1, 2, 3].map((column) => realAt(4 * row + column)));
+}
+
 function parse(head: Buffer, version: Version): Header {
   // With the extension flag left at zero, the library follows no length that the file claims.
   const bytes = new Uint8Array(version.bytes + EXTENSION_FLAG_BYTES);
   bytes.set(head.subarray(0, version.bytes));
   const header = new version.Parser();
   header.readHeader(bytes.buffer);
+  // Where both are set, the library may put the qform in the sform's place. nibabel and FSL do not.
+  if (header.sform_code > 0) header.affine = sformIn(new DataView(bytes.buffer), header, version);
   return header;
 }
 
-function directionsIn(header: Header): VolumeFacts['directions'] {
-  const axis = (matrix: number[][], index: number): number[] =>
-    matrix.slice(0, 3).map((row) => row[index] ?? NaN);
-  if (header.sform_code > 0 && header.sform_code >= header.qform_code) {
-    return directionsOf(axis(header.affine, 0), axis(header.affine, 1), FROM_RAS);
-  }
-  if (header.qform_code <= 0) return undefined;
-  const rotation = header.getQformMat();
-  return directionsOf(axis(rotation, 0), axis(rotation, 1), FROM_RAS);
+function geometryIn(
+  header: Header,
+  sizes: number[],
+  isPlaced: boolean,
+  isNifti: boolean,
+): Geometry {
+  const unit = (isNifti && UNIT_MILLIMETRES[header.xyzt_units & 7]) || 1;
+  const matrix = header.sform_code > 0 ? header.affine : header.getQformMat();
+  const column = (index: number): number[] =>
+    matrix.slice(0, 3).map((row) => (row[index] ?? NaN) * unit);
+  const space = ANALYZE_VECTORS.map((vector, index) => ({
+    size: sizes[index] ?? 1,
+    vector: isPlaced ? column(index) : vector,
+    step: isPlaced ? Math.hypot(...column(index)) : (header.pixDims[index + 1] ?? NaN) * unit,
+  }));
+  return geometryOf(space, isPlaced ? column(3) : [], FROM_RAS);
 }
 
 function readImage(header: Header, image: ByteSource, offset: number, isNifti: boolean): Reading {
@@ -87,8 +126,8 @@ function readImage(header: Header, image: ByteSource, offset: number, isNifti: b
   const sizes = header.dims.slice(1, dimensions + 1).map((size) => size || 1);
   // CIFTI matrices and single slices along another axis have axes of one voxel in front.
   const [columns = 1, rows = 1, ...depths] = sizes.filter((size) => size !== 1);
-  const isSpatial = sizes[0] === columns && sizes[1] === rows;
-  const stated = isNifti ? directionsIn(header) : undefined;
+  const isSpatial = sizes.slice(0, 3).filter((size) => size > 1).length > 1;
+  const isPlaced = isNifti && (header.sform_code > 0 || header.qform_code > 0);
   const colour = colourOf(components);
   return readVolume(image, {
     offset,
@@ -99,9 +138,12 @@ function readImage(header: Header, image: ByteSource, offset: number, isNifti: b
       scale: colour === 'rgb' ? UNSCALED : scaleOf(header.scl_slope, header.scl_inter, ''),
       colour,
       planes: 1,
-      spacing: isSpatial ? spacingOf(header.pixDims[1], header.pixDims[2]) : undefined,
-      directions: isSpatial ? (stated ?? ANALYZE_DIRECTIONS) : undefined,
-      directionsAssumed: !stated,
+      axes: [
+        componentAxis(components),
+        ...arrayAxes(isSpatial ? sizes : [columns, rows, ...depths]),
+      ],
+      ...(isSpatial && geometryIn(header, sizes, isPlaced, isNifti)),
+      directionsAssumed: !isPlaced,
     }),
   });
 }

@@ -2,14 +2,6 @@ import { withoutGzipSuffix } from '../codecs/gzip/inflated.js';
 import type { ByteSource } from '../layout/byte-source.js';
 import type { SampleType } from '../layout/shape.js';
 import {
-  colourOf,
-  directionsOf,
-  PLAIN_VOLUME,
-  spacingOf,
-  type Direction,
-  type VolumeFacts,
-} from './facts.js';
-import {
   bounded,
   decimal,
   decimals,
@@ -25,6 +17,15 @@ import {
   type Recogniser,
 } from './reading.js';
 import type { SidecarFormat } from './sidecar.js';
+import {
+  colourOf,
+  geometryOf,
+  millimetresIn,
+  PLAIN_VOLUME,
+  type Axis,
+  type Direction,
+  type VolumeFacts,
+} from './volume-facts.js';
 import { MAX_COMPONENTS, readVolume, skipToData, volumeShape } from './volume.js';
 
 const MAGIC = /^(\xef\xbb\xbf)?NRRD000\d/;
@@ -59,18 +60,49 @@ function parseFields(text: string): Map<string, string> {
   return fieldsOf(text.replace(/^[^:\r\n]*:=.*$/gm, ''), ':');
 }
 
-function factsOf(header: Header, components: number, firstAxis: number): VolumeFacts {
-  const vectors = header('space directions')?.match(/\([^()]*\)/g) ?? [];
-  const [across = [], down = []] = vectors.map((text) => text.slice(1, -1).split(',').map(decimal));
+function vectorIn(text = ''): number[] {
+  return text.startsWith('(') ? text.slice(1, -1).split(',').map(decimal) : [];
+}
+
+/** An axis is space if it has a direction or, where none has one, if its kind allows. */
+function kindOf(
+  kind: string | undefined,
+  direction: string | undefined,
+  size: number,
+): Axis['kind'] {
+  const isUnknown = kind === undefined || kind === '???';
+  if (direction ? direction !== 'none' : isUnknown || kind === 'domain' || kind === 'space') {
+    return 'space';
+  }
+  return colourOf(size) === 'rgb' && (isUnknown || /^(rgba?|[34])-color$/.test(kind))
+    ? 'colour'
+    : 'other';
+}
+
+function factsOf(header: Header, sizes: number[]): VolumeFacts {
+  const directions = header('space directions')?.match(/\([^()]*\)|none/g) ?? [];
+  const kinds = header('kinds')?.split(/\s+/) ?? [];
+  const spacings = decimals(header('spacings'));
+  const statedUnit = /"([^"]+)"/.exec(header('space units') ?? header('units') ?? '')?.[1];
+  const unit = millimetresIn(statedUnit ?? 'mm');
+  const axes = sizes.map((size, index) => {
+    const vector = vectorIn(directions[index]).slice(0, 3);
+    const step = (spacings[index] || Math.hypot(...vector)) * unit;
+    return { size, kind: kindOf(kinds[index], directions[index], size), vector, step };
+  });
+  const [first] = axes;
+  if (first && startsWithComponents(header, sizes) && colourOf(first.size) === 'rgb') {
+    // ITK calls the colours of a pixel a vector.
+    const isBytes = /char|int8/.test(header('type') ?? '');
+    if (first.kind === 'space' || (kinds[0] === 'vector' && isBytes)) first.kind = 'colour';
+  }
   const signs = SPACES.find(([names]) => names.test(header('space') ?? ''))?.[1];
-  const spacings = decimals(header('spacings')).slice(firstAxis);
+  const origin = vectorIn(header('space origin')).map((value) => value * unit);
   return {
     ...PLAIN_VOLUME,
-    colour: colourOf(components),
-    spacing:
-      spacingOf(spacings[0], spacings[1]) ??
-      spacingOf(Math.hypot(...across.slice(0, 3)), Math.hypot(...down.slice(0, 3))),
-    directions: signs && directionsOf(across, down, signs),
+    colour: axes.some(({ kind }) => kind === 'colour') ? 'rgb' : 'grey',
+    axes: axes.map(({ size, kind }) => ({ size, kind })),
+    ...geometryOf(axes.filter(({ kind }) => kind === 'space').slice(0, 3), origin, signs),
   };
 }
 
@@ -125,7 +157,7 @@ function readData(fields: Map<string, string>, data: ByteSource, start: number):
     offset,
     shape,
     depths,
-    facts: () => factsOf(header, components, firstAxis),
+    facts: () => factsOf(header, sizes),
   });
 }
 

@@ -6,16 +6,21 @@ import type { Facts } from './facts.js';
 import type { Recognition } from './recognition.js';
 
 export const MAX_TEXT_HEADER_BYTES = 1024 * 1024;
+export const MAX_EVENT_FILE_BYTES = 16 * 1024 * 1024;
 
 /** What a format's reader finds. The facts wait until a viewer asks for them. */
 export interface Reading extends Partial<Recognition> {
   facts?: () => Facts;
+  /** Why samples that are modelled have no view. */
+  unviewable?: string;
 }
 
 /** A file that is known to be of a format, and is yet to be parsed. */
 export interface Match {
   kind: DataKind;
   format: string;
+  /** The name of the file beside it that holds its header. */
+  headerFile?: string;
   read(): Reading;
 }
 

@@ -27,6 +27,10 @@ export interface RecogniseOptions {
 
 export interface ViewedRecognition extends Recognition {
   facts?: Facts;
+  /** Why samples that are modelled have no view. */
+  unviewable?: string;
+  /** The names of the files beside it that hold its header and its events. */
+  sidecars: string[];
 }
 
 /** All that is read of most files. */
@@ -34,7 +38,7 @@ const HEAD_BYTES = 8192;
 
 export const MALFORMED = 'Its header is malformed.';
 
-const sidecars = new SidecarFinder([
+const sidecarFinder = new SidecarFinder([
   BRAINVISION,
   EEGLAB,
   WFDB,
@@ -53,7 +57,7 @@ const RECOGNISERS: Recogniser[] = [
   recogniseTiff,
   recogniseCompressed,
   recogniseFasta,
-  (head, probe) => sidecars.match(head, probe),
+  (head, probe) => sidecarFinder.match(head, probe),
 ];
 
 function findMatch(probe: Probe, options: RecogniseOptions): Match | undefined {
@@ -74,11 +78,16 @@ function readOrExplain(match: Match): Reading {
   }
 }
 
-function examine(probe: Probe, options: RecogniseOptions): [Recognition, Reading['facts']] {
+type ForViewing = Pick<Reading & Match, 'facts' | 'unviewable' | 'headerFile'>;
+
+function examine(probe: Probe, options: RecogniseOptions): [Recognition, ForViewing] {
   const match = findMatch(probe, options);
-  const { facts, ...found } = match ? readOrExplain(match) : {};
-  const { kind = 'other', format = '' } = match ?? {};
-  return [{ kind, format, summary: '', regions: [], ...found }, facts];
+  const { facts, unviewable, ...found } = match ? readOrExplain(match) : {};
+  const { kind = 'other', format = '', headerFile } = match ?? {};
+  return [
+    { kind, format, summary: '', regions: [], ...found },
+    { facts, unviewable, headerFile },
+  ];
 }
 
 /** Says what a file is and where its samples lie. No content makes it throw; a failed read may. */
@@ -91,6 +100,9 @@ export function recogniseForViewing(
   probe: Probe,
   options: RecogniseOptions = {},
 ): ViewedRecognition {
-  const [recognition, facts] = examine(probe, options);
-  return { ...recognition, facts: facts?.() };
+  const [recognition, viewing] = examine(probe, options);
+  const facts = viewing.facts?.();
+  const eventFile = facts?.kind === 'recording' ? facts.eventFile : undefined;
+  const sidecars = [viewing.headerFile, eventFile].filter((name) => name !== undefined);
+  return { ...recognition, facts, unviewable: viewing.unviewable, sidecars };
 }

@@ -6,7 +6,7 @@ import {
   type SampleType,
 } from '../layout/shape.js';
 import { counted } from '../wording.js';
-import type { RecordingFacts } from './facts.js';
+import type { RecordingFacts } from './recording-facts.js';
 import { bounded, describeSample, Unreadable, type Reading } from './reading.js';
 
 export const MAX_CHANNELS = 16_384;
@@ -16,7 +16,7 @@ export interface RecordingHeader {
   shape: RecordingShape;
   /** Anything but a positive number means that the rate is unknown. */
   recordSeconds: number;
-  facts(): Pick<RecordingFacts, 'channels' | 'stretches'>;
+  facts(): Omit<RecordingFacts, 'kind' | 'recordSeconds'>;
 }
 
 /** Channels that each have the same number of samples in a record. */

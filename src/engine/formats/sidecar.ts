@@ -54,6 +54,13 @@ function nameKey(name: string): string {
     .toLowerCase();
 }
 
+/** A file that a header names, in whatever case it is spelled on disk. */
+export function fileBeside(header: Probe, name: string): Probe | undefined {
+  const key = nameKey(name);
+  const found = header.siblings().find((sibling) => nameKey(sibling) === key);
+  return found === undefined ? undefined : unlessUnreadable(() => header.sibling(found));
+}
+
 function load(data: Probe, { name, format }: HeaderFile): Sidecar | undefined {
   return unlessUnreadable(() => {
     const header = data.sibling(name);
@@ -86,7 +93,9 @@ export class SidecarFinder {
       const sidecar = header && load(probe, header);
       const name = sidecar?.dataFiles.find((file) => nameKey(file) === key);
       const isData = name !== undefined || header?.format.dataExtensions.includes(extension);
-      return isData ? sidecar?.match(probe, name) : undefined;
+      return isData && sidecar
+        ? { ...sidecar.match(probe, name), headerFile: header?.name }
+        : undefined;
     };
     for (const header of index.byStem.get(stem) ?? []) {
       const match = matchWith(header);

@@ -1,14 +1,16 @@
 import type { Probe } from '../layout/byte-source.js';
 import { unitBytes, type Region, type SampleType, type VolumeShape } from '../layout/shape.js';
-import { PLAIN_VOLUME, type Colour } from './facts.js';
 import { numberedSeriesOf } from './numbered-files.js';
 import { bounded, sampleType, Unreadable, type Reading, type Recogniser } from './reading.js';
 import {
   directoriesOf,
+  directoryAt,
+  Tag,
   tiffVariantOf,
   type Directory,
   type TiffVariant,
 } from './tiff-directory.js';
+import { tiffFacts } from './tiff-facts.js';
 import { summariseVolume, volumeShape, wholeSlices } from './volume.js';
 
 const MAX_REGIONS = 2 ** 20;
@@ -18,31 +20,12 @@ const REDUCED_RESOLUTION = 1;
 const UNCOMPRESSED = 1;
 const SEPARATE_PLANES = 2;
 
-const Tag = {
-  subfileType: 254,
-  columns: 256,
-  rows: 257,
-  bits: 258,
-  compression: 259,
-  photometric: 262,
-  description: 270,
-  stripOffsets: 273,
-  components: 277,
-  rowsPerStrip: 278,
-  planar: 284,
-  tileColumns: 322,
-  tileRows: 323,
-  tileOffsets: 324,
-  sampleFormat: 339,
-} as const;
-
 const ENCODINGS: SampleType['encoding'][] = ['unsigned', 'unsigned', 'signed', 'float'];
-const COLOURS: Colour[] = ['inverted', 'grey', 'rgb'];
 
 interface Page {
   shape: VolumeShape;
   planes: number;
-  colour: Colour;
+  directoryOffset: number;
   regions: Region[];
   /** Whether each of its planes lies in one piece, row after row. */
   isWhole: boolean;
@@ -82,7 +65,7 @@ function joinStrips(directory: Directory, shape: VolumeShape, planes: number): R
   }));
 }
 
-function readPage(directory: Directory, bigEndian: boolean): Page {
+function readPage(directory: Directory, directoryOffset: number, bigEndian: boolean): Page {
   const first = (tag: number): number | undefined => directory(tag)[0];
   if ((first(Tag.compression) ?? UNCOMPRESSED) !== UNCOMPRESSED) {
     throw new Unreadable('Its pixels are already compressed.');
@@ -91,16 +74,15 @@ function readPage(directory: Directory, bigEndian: boolean): Page {
   const samples = bounded('component count', first(Tag.components) ?? 1, 1);
   const planes = first(Tag.planar) === SEPARATE_PLANES ? samples : 1;
   const shape = volumeShape(sample, first(Tag.columns), first(Tag.rows), samples / planes);
-  const colour = COLOURS[first(Tag.photometric) ?? 1] ?? 'grey';
 
   const tileOffsets = directory(Tag.tileOffsets);
   if (tileOffsets.length === 0) {
     const regions = joinStrips(directory, shape, planes);
-    return { shape, planes, colour, regions, isWhole: regions.length === planes };
+    return { shape, planes, directoryOffset, regions, isWhole: regions.length === planes };
   }
   const tile = volumeShape(sample, first(Tag.tileColumns), first(Tag.tileRows), shape.components);
   const regions = tileOffsets.map((offset) => ({ offset, length: unitBytes(tile), shape: tile }));
-  return { shape, planes, colour, regions, isWhole: false };
+  return { shape, planes, directoryOffset, regions, isWhole: false };
 }
 
 /** A small copy of another page is no slice, and is often compressed where that page is not. */
@@ -115,12 +97,12 @@ function readPages(probe: Probe, variant: TiffVariant): { pages: Page[]; descrip
   let description = '';
   let regionCount = 0;
   try {
-    for (const directory of directoriesOf(probe, variant)) {
+    for (const [offset, directory] of directoriesOf(probe, variant)) {
       if (isThumbnail(directory)) continue;
       if (pages.length === 0) {
         description = Buffer.from(directory(Tag.description, DESCRIPTION_BYTES)).toString();
       }
-      const page = readPage(directory, variant.bigEndian);
+      const page = readPage(directory, offset, variant.bigEndian);
       pages.push(page);
       regionCount += page.regions.length + 1;
       if (regionCount > MAX_REGIONS) break;
@@ -145,6 +127,25 @@ function withinFile(regions: Region[], size: number): Region[] {
   return kept;
 }
 
+/** Reads the directory of each picture. Pictures come in the order of their pixels in the file. */
+function shownPages(
+  probe: Probe,
+  variant: TiffVariant,
+  pages: Page[],
+  kept: Region[],
+): (() => Directory)[] {
+  const offsets = new Set(kept.map(({ offset }) => offset));
+  return pages
+    .map(({ directoryOffset, regions }) => ({ directoryOffset, offset: regions[0]?.offset ?? 0 }))
+    .filter(({ offset }) => offsets.has(offset))
+    .sort((a, b) => a.offset - b.offset)
+    .map(
+      ({ directoryOffset }) =>
+        () =>
+          directoryAt(probe, variant, directoryOffset),
+    );
+}
+
 function readTiff(probe: Probe, variant: TiffVariant): Reading {
   const { pages, description } = readPages(probe, variant);
   const [page] = pages;
@@ -167,8 +168,11 @@ function readTiff(probe: Probe, variant: TiffVariant): Reading {
     regions,
     series: depth === 1 ? numberedSeriesOf(probe, page.shape) : undefined,
     facts: isViewable
-      ? () => ({ ...PLAIN_VOLUME, colour: page.colour, planes: page.planes })
+      ? () => tiffFacts(shownPages(probe, variant, pages, regions), description, page.planes)
       : undefined,
+    unviewable: isViewable
+      ? undefined
+      : 'Its pixels lie in tiles, scattered strips or unlike pages.',
   };
 }
 

@@ -1,6 +1,6 @@
 import type { ByteSource } from '../layout/byte-source.js';
 import { unitBytes, type Region, type SampleType, type VolumeShape } from '../layout/shape.js';
-import type { VolumeFacts } from './facts.js';
+import type { VolumeFacts } from './volume-facts.js';
 import { bounded, describeSample, Unreadable, type Reading } from './reading.js';
 
 export const MAX_SIDE = 2 ** 20;

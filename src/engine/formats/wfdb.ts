@@ -1,9 +1,11 @@
-import type { ByteSource } from '../layout/byte-source.js';
+import type { ByteSource, Probe } from '../layout/byte-source.js';
 import type { SampleType } from '../layout/shape.js';
-import { scaleOf, type ChannelFacts } from './facts.js';
-import { bounded, sampleType, Unreadable, type Reading } from './reading.js';
+import { scaleOf } from './facts.js';
+import { bounded, decimal, sampleType, Unreadable, type Reading } from './reading.js';
+import { clockOf, type ChannelFacts, type Clock } from './recording-facts.js';
 import { MAX_CHANNELS, readRecording } from './recording.js';
-import type { SidecarFormat } from './sidecar.js';
+import { fileBeside, splitName, type SidecarFormat } from './sidecar.js';
+import { readAnnotations } from './wfdb-annotations.js';
 
 const DEFAULT_RATE = 250;
 const DEFAULT_GAIN = 200;
@@ -22,7 +24,7 @@ const STORAGE_FORMATS = new Map<number, [sample: SampleType, zero: number]>([
 const FLAC_FORMATS = [508, 516, 524];
 
 /** `format[xsamples per frame][:skew][+byte offset]` */
-const STORAGE_FIELD = /^(\d+)(?:x(\d+))?(?::\d+)?(?:\+(\d+))?$/;
+const STORAGE_FIELD = /^(\d+)(?:x(\d+))?(?::(\d+))?(?:\+(\d+))?$/;
 /** `gain[(baseline)][/unit]` */
 const GAIN_FIELD = /^([^(/]*)(?:\((-?\d+)\))?(?:\/(.*))?$/;
 
@@ -36,7 +38,7 @@ interface Signal {
 
 function parseSignal(fields: string[], index: number): Signal {
   const [file = '', storage = '', gainField = '', , adcZero = '0', , , , ...description] = fields;
-  const [, format, samples = '1', offset = '0'] = STORAGE_FIELD.exec(storage) ?? [];
+  const [, format, samples = '1', skew = '0', offset = '0'] = STORAGE_FIELD.exec(storage) ?? [];
   const [, gainText, baseline = adcZero, unit = DEFAULT_UNIT] = GAIN_FIELD.exec(gainField) ?? [];
   const gain = Number(gainText) || DEFAULT_GAIN;
   return {
@@ -46,12 +48,28 @@ function parseSignal(fields: string[], index: number): Signal {
     offset: Number(offset),
     facts: (storedZero) => ({
       name: description.join(' ') || String(index + 1),
+      skew: Number(skew),
       ...scaleOf(1 / gain, -(Number(baseline) + storedZero) / gain, unit),
     }),
   };
 }
 
-function readSignals(signals: Signal[], rate: number, data: ByteSource): Reading {
+/** The time is `[[hours:]minutes:]seconds`, and the date `day/month/year`. */
+function clockIn([, , , , time, date = '']: string[]): Clock | undefined {
+  if (time === undefined) return undefined;
+  const parts = [0, 0, ...time.split(':').map(decimal)].slice(-3);
+  return clockOf(parts, date.split('/').map(decimal).reverse());
+}
+
+/** `record` is the header's first line: a name, a count of signals, a rate, a length and a start. */
+function readSignals(
+  signals: Signal[],
+  record: string[],
+  header: Probe,
+  data: ByteSource,
+): Reading {
+  const [, , frequency, frames] = record;
+  const rate = frequency === undefined ? DEFAULT_RATE : parseFloat(frequency);
   bounded('signal count', signals.length, 1, MAX_CHANNELS);
   const [{ format, offset }] = signals as [Signal];
   if (FLAC_FORMATS.includes(format)) throw new Unreadable('Its samples are already compressed.');
@@ -65,7 +83,21 @@ function readSignals(signals: Signal[], rate: number, data: ByteSource): Reading
     offset,
     shape: { kind: 'recording', sample, channels },
     recordSeconds: 1 / rate,
-    facts: () => ({ channels: signals.map((signal) => signal.facts(storedZero)) }),
+    facts() {
+      const frameBits = sample.bits * channels.reduce((sum, { samples }) => sum + samples, 0);
+      const held = Math.floor(((data.size - offset) * 8) / frameBits);
+      const stated = Math.trunc(decimal(frames));
+      const annotations = fileBeside(header, `${splitName(header.name).stem}.atr`);
+      return {
+        channels: signals.map((signal) => signal.facts(storedZero)),
+        // An odd count of packed samples ends inside a group of three bytes, which may be padded.
+        records: stated > 0 ? Math.min(stated, held) : held,
+        noSample: storedZero - 2 ** (sample.bits - 1),
+        clock: clockIn(record),
+        eventFile: annotations?.name,
+        events: annotations && (() => readAnnotations(annotations, rate > 0 ? rate : 1)),
+      };
+    },
   });
 }
 
@@ -73,17 +105,16 @@ export const WFDB: SidecarFormat = {
   name: 'WFDB',
   extension: 'hea',
   dataExtensions: [],
-  parse(bytes) {
+  parse(bytes, header) {
     const [record = [], ...lines] = bytes
       .toString()
       .split(/[\r\n]+/)
       .map((line) => line.trim())
       .filter((line) => line && !line.startsWith('#'))
       .map((line) => line.split(/\s+/));
-    const [recordName = '', count, frequency] = record;
+    const [recordName = '', count] = record;
     // A record of several segments lists their headers, each of which lists its own signals.
     if (recordName.includes('/')) return undefined;
-    const rate = frequency === undefined ? DEFAULT_RATE : parseFloat(frequency);
     const signals = lines
       .slice(0, Number(count))
       .map(parseSignal)
@@ -96,7 +127,8 @@ export const WFDB: SidecarFormat = {
         read: () =>
           readSignals(
             signals.filter(({ file }) => file === name),
-            rate,
+            record,
+            header,
             data,
           ),
       }),

@@ -1,10 +1,12 @@
 import { statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { Archive } from '../archive/archive.js';
-import { contentProbe } from '../codecs/gzip/inflated.js';
+import { asContentOf, InflatedSource, withoutGzipSuffix } from '../codecs/gzip/inflated.js';
+import { BrokenGzip, MAGIC_BYTES, startsAsGzip } from '../codecs/gzip/member.js';
 import { recogniseForViewing, type ViewedRecognition } from '../formats/recognise.js';
 import type { Probe } from '../layout/byte-source.js';
-import { diskProbe } from '../layout/disk-probe.js';
-import { onDisk } from '../path-text.js';
+import { diskProbe, folderListings } from '../layout/disk-probe.js';
+import { nameOf, onDisk } from '../path-text.js';
 import type { PathText } from '../reports.js';
 
 /** A file's bytes, and what they are by their own header. */
@@ -12,17 +14,41 @@ export interface Side extends ViewedRecognition {
   source: Probe;
 }
 
+/** The original, or why there is none. */
+export type Original =
+  | { side: Side; problem: null; isBroken?: false }
+  | { side: null; problem: string; isBroken?: boolean };
+
+/** Changes whenever the file does. Empty if there is no such file. */
+export function stampOf(path: PathText | null): string {
+  try {
+    const stats = path === null ? null : statSync(onDisk(path), { bigint: true });
+    return stats?.isFile() ? [stats.ino, stats.size, stats.mtimeNs, stats.ctimeNs].join() : '';
+  } catch {
+    return '';
+  }
+}
+
+/** A file that has been unzipped by hand, and named for that, is its own content. */
+function contentOf(file: Probe): Probe {
+  if (startsAsGzip(file.read(0, MAGIC_BYTES))) return asContentOf(file, new InflatedSource(file));
+  if (withoutGzipSuffix(file.name) === file.name) return file;
+  throw new BrokenGzip('it does not start as gzip does');
+}
+
 /** A file in an archive and its original on disk. Neither is ever read in the other's place. */
 export class FilePair {
   readonly restored: Side;
   readonly unzipped: boolean;
   readonly #layout: string | undefined;
-  #lastOriginal?: { stamp: string; side: Side };
+  #lastOriginal?: { stamp: string; original: Original };
 
   constructor(
     archive: Archive,
     readonly path: PathText,
     private readonly originalPath: PathText | null,
+    /** The files of a series share these, so that their folder is listed once. */
+    private readonly listings = folderListings(),
   ) {
     const { layout, gzip } = archive.file(path).content;
     this.#layout = layout;
@@ -30,22 +56,33 @@ export class FilePair {
     this.restored = this.#recognise(archive.probe(path));
   }
 
-  /** The original as it is now, or null when it is gone or cannot be read. */
-  original(): Side | null {
-    if (this.originalPath === null) return null;
+  /** The original as it is now. */
+  original(): Original {
+    const path = this.originalPath;
+    if (path === null) return { side: null, problem: 'The original’s place is not known.' };
+    const sidecars = this.restored.sidecars.map((name) => join(dirname(path), name));
+    const stamp = [path, ...sidecars].map(stampOf).join(';');
+    if (this.#lastOriginal?.stamp !== stamp) {
+      if (this.#lastOriginal) this.listings.clear();
+      this.#lastOriginal = { stamp, original: this.#open(path) };
+    }
+    return this.#lastOriginal.original;
+  }
+
+  #open(path: PathText): Original {
+    const subject = `The original of ${nameOf(this.path)}`;
     try {
-      const stats = statSync(onDisk(this.originalPath), { bigint: true });
-      if (!stats.isFile()) return null;
-      const stamp = [stats.ino, stats.size, stats.mtimeNs, stats.ctimeNs].join();
-      if (this.#lastOriginal?.stamp !== stamp) {
-        const file = diskProbe(this.originalPath);
-        const side = this.#recognise(this.unzipped ? contentProbe(file) : file);
-        this.#lastOriginal = { stamp, side };
-      }
-      return this.#lastOriginal.side;
+      const stats = statSync(onDisk(path), { throwIfNoEntry: false });
+      if (!stats?.isFile()) return { side: null, problem: `${subject} is gone.` };
+      const file = diskProbe(path, stats.size, this.listings);
+      return { side: this.#recognise(this.unzipped ? contentOf(file) : file), problem: null };
     } catch (error) {
-      if (error instanceof Error && 'syscall' in error) return null;
-      throw error;
+      if (error instanceof BrokenGzip) {
+        const problem = `${subject} is a broken gzip file: ${error.message}.`;
+        return { side: null, problem, isBroken: true };
+      }
+      if (!(error instanceof Error && 'syscall' in error && 'code' in error)) throw error;
+      return { side: null, problem: `${subject} cannot be read (${error.code}).` };
     }
   }
 

@@ -45,6 +45,8 @@ interface Span {
 }
 
 interface IndexedRecord extends GenomeRecord {
+  /** Where its header starts. */
+  offset: number;
   spans: Span[];
   isNumbered: boolean;
 }
@@ -136,17 +138,18 @@ export class GenomeIndex {
     }
   }
 
-  /** The residue at a byte of the file, or the next one. Null in a header, or before the first. */
-  placeOf(offset: number): GenomePlace | null {
-    for (const [record, found] of this.indexed.entries()) {
-      const span = found.spans.find(
-        (one) => one.offset <= offset && offset < one.offset + one.bytes,
-      );
-      if (!span) continue;
-      const before = countResidues(this.file.read(span.offset, offset - span.offset), found);
-      return { record, position: span.position + before };
+  /** The byte that holds a residue; past a record's end, the byte after its lines. */
+  offsetOf({ record, position }: GenomePlace): number {
+    const found = this.indexed[record];
+    const span = found?.spans.findLast((one) => one.position <= position);
+    if (!found || !span) return found?.offset ?? this.file.size;
+    const lines = this.file.read(span.offset, span.bytes);
+    let at = 0;
+    for (let seen = span.position; at < lines.length; at++) {
+      seen += residuesIn(lines.subarray(at, at + 1), found).length;
+      if (seen > position) break;
     }
-    return null;
+    return span.offset + at;
   }
 
   private scan(chunk: Buffer, offset: number): void {
@@ -177,7 +180,7 @@ export class GenomeIndex {
       isInOutline ? bytes : asBuffer(this.file.read(offset, bytes.length))
     ).toString();
     const [name = ''] = header.trim().split(/[ \t]/, 1);
-    this.indexed.push({ name, header, length: 0, spans: [], isNumbered: false });
+    this.indexed.push({ name, header, length: 0, offset, spans: [], isNumbered: false });
     this.header = undefined;
   }
 

@@ -35,6 +35,10 @@ function positionOf(text = '0'): number {
   return Math.trunc(Number(plain.replace(/[kmg]$/, (suffix) => SUFFIX_EXPONENTS[suffix] ?? '')));
 }
 
+export function isRange(text: string): boolean {
+  return RANGE.test(text);
+}
+
 /** Reads START, START-, -END or START-END within a record. As in samtools, an END of 0 is open. */
 export function findRange(
   { name, length }: GenomeRecord,
@@ -56,7 +60,7 @@ export function findRange(
 export function findRegion(records: GenomeRecord[], text: string, file: string): GenomeRegion {
   const readings = readingsOf(text);
   const named = readings.filter((reading) => records.some(({ name }) => name === reading.name));
-  const [reading = named[0], rival] = named.filter(({ range }) => RANGE.test(range));
+  const [reading = named[0], rival] = named.filter(({ range }) => isRange(range));
   if (!reading) refuse(`${file} has no record named ${JSON.stringify(readings[0]?.name)}.`);
   const { name, range } = reading;
   if (rival) refuse(`The region is ambiguous: write {${rival.name}} or {${name}}:${range}.`);

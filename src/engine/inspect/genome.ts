@@ -12,6 +12,9 @@ import {
 } from './genome-index.js';
 import { NEW_MARK, SHARED_MARK, outline, sharingOutline } from './genome-outline.js';
 import { asFasta, findRegion } from './genome-region.js';
+import { PairedRecords } from './genome-pairs.js';
+import type { Steps } from './pause.js';
+import type { RecordPair } from './viewer.js';
 import type { Sides } from './views.js';
 
 /** The most residues or bins that one request may ask to have in memory. */
@@ -26,8 +29,9 @@ function requireShowable(count: number): void {
 /** A FASTA file in an archive. Only the frames that hold a region's bases are expanded. */
 export class GenomeView {
   readonly records: GenomeRecord[];
-  private readonly index: GenomeIndex;
-  private original?: { source: ByteSource; index: GenomeIndex; records: GenomeRecord[] };
+  readonly index: GenomeIndex;
+  private unpaired?: RecordPair[];
+  private paired?: PairedRecords;
   /** Undefined for a gzip file that was stored whole. */
   private readonly extents?: Extent[];
 
@@ -49,18 +53,41 @@ export class GenomeView {
     return asFasta(text, this.index.residues(region));
   }
 
-  /** The original has its own index. It is shown if it has a record of this name in this place. */
+  /** The records beside the original's, which has an index of its own. */
+  beside(source: ByteSource): PairedRecords {
+    if (this.paired?.source !== source) this.paired = new PairedRecords(this.index, source);
+    return this.paired;
+  }
+
+  pairs(source: ByteSource | null): RecordPair[] {
+    if (source) return this.beside(source).pairs;
+    return (this.unpaired ??= this.records.map((restored) => ({ restored, original: null })));
+  }
+
   bases(region: GenomeRegion, source: ByteSource | null): Sides<string> {
     requireShowable(region.end - region.start);
     const restored = [...this.index.residues(region)].join('');
-    if (!source) return { restored, original: null };
-    if (this.original?.source !== source) {
-      const index = new GenomeIndex(source);
-      this.original = { source, index, records: index.records };
+    return { restored, original: source && this.beside(source).originalBases(region) };
+  }
+
+  *find(bases: string, from: GenomePlace): Steps<GenomePlace | null> {
+    const wanted = bases.toUpperCase();
+    const count = this.records.length;
+    // The first record comes round again at the end, for the part of it before `from`.
+    for (let turn = 0; turn <= count; turn++) {
+      const record = (from.record + turn) % count;
+      let position = turn === 0 ? from.position : 0;
+      let text = '';
+      for (const piece of this.index.residues({ record, start: position, end: Infinity })) {
+        text += piece.toUpperCase();
+        const at = text.indexOf(wanted);
+        if (at >= 0) return { record, position: position + at };
+        const passed = Math.max(0, text.length - wanted.length + 1);
+        [text, position] = [text.slice(passed), position + passed];
+        yield;
+      }
     }
-    const { index, records } = this.original;
-    const isThere = records[region.record]?.name === this.records[region.record]?.name;
-    return { restored, original: isThere ? [...index.residues(region, source)].join('') : null };
+    return null;
   }
 
   /**
@@ -90,10 +117,5 @@ export class GenomeView {
       position += piece.length;
     }
     return Float32Array.from(fresh, (count, bin) => count / (marked[bin] ?? 0));
-  }
-
-  /** The base at a byte of the file. Null in a header. */
-  placeOf(offset: number): GenomePlace | null {
-    return this.index.placeOf(offset);
   }
 }

@@ -1,198 +1,263 @@
-import { basename, dirname, join } from 'node:path';
 import type { Archive } from '../archive/archive.js';
-import { isFile, type FileEntry } from '../archive/entry.js';
 import { ColdframeError } from '../errors.js';
-import { nameOf, parentOf } from '../path-text.js';
 import type { PathText } from '../reports.js';
-import { compareFile, type ChunkComparison } from './compare-file.js';
-import { FilePair, type Side } from './file-pair.js';
+import { whyUnlike } from './changes.js';
+import { listEvents } from './events.js';
+import type { Side } from './file-pair.js';
+import { findRange, findRegion, isRange } from './genome-region.js';
 import { GenomeView } from './genome.js';
-import { pause } from './pause.js';
+import { atOnce, withPauses } from './pause.js';
+import { Prover } from './prove.js';
 import { Recording } from './recording.js';
-import { drawSlice } from './slices.js';
+import { drawSlice, Sections } from './sections.js';
+import { ShownFiles } from './shown-files.js';
+import { Stack } from './stack.js';
 import { drawTraces } from './traces.js';
 import type {
-  ComparisonOptions,
+  BasePlace,
+  BytePlace,
+  ChannelValue,
+  EventList,
+  Overview,
+  Proof,
+  RecordPair,
+  Section,
+  SectionRequest,
+  Viewer,
+  VoxelPlace,
+  VoxelValues,
+} from './viewer.js';
+import type {
   Comparison,
+  ComparisonOptions,
   FileDescription,
+  GenomeRecord,
   GenomeRegion,
-  Inspector,
   SamplePlace,
   Sides,
   Slice,
   Trace,
   TraceRequest,
 } from './views.js';
-import { Volume } from './volume.js';
 
 const MAX_HEX_BYTES = 1024 * 1024;
 
-/** The slices of a file's series in order of position, from the catalog alone; or just that file. */
-function seriesOf(archive: Archive, file: FileEntry): FileEntry[] {
-  const { series } = file.content;
-  if (series === null) return [file];
-  const folder = parentOf(file.path);
-  return [...archive.catalog.entries(folder || undefined)]
-    .filter(isFile)
-    .filter(({ path, content }) => content.series === series && parentOf(path) === folder)
-    .sort((a, b) => (a.content.position ?? 0) - (b.content.position ?? 0));
+function whyNoView({ reason, unviewable, format }: Side): string {
+  if (format === 'gzip') return 'It is stored as a gzip file, not by its content.';
+  return unviewable ?? reason ?? 'It is no recording, image or FASTA file that Coldframe can read.';
 }
 
-class FileInspector implements Inspector {
-  readonly #opened: FilePair;
-  readonly #files: FileEntry[];
+/** A file of an archive, beside the original on disk if its path is known. */
+export class FileViewer implements Viewer {
+  readonly #files: ShownFiles;
+  readonly #stack?: Stack;
+  /** Kept once listed, since that may read the whole file. */
+  readonly #events = new WeakMap<Recording['facts'], EventList>();
+  #sections?: Sections;
   #genomeView?: GenomeView;
 
-  constructor(
-    private readonly archive: Archive,
-    path: PathText,
-    private readonly originalPath: PathText | null,
-  ) {
-    this.#opened = new FilePair(archive, path, originalPath);
-    this.#files = seriesOf(archive, archive.file(path));
+  constructor(archive: Archive, path: PathText, originalPath: PathText | null) {
+    this.#files = new ShownFiles(archive, path, originalPath);
+    this.#stack = Stack.of(this.#files);
   }
 
   describe(): FileDescription {
-    const { path, restored, unzipped } = this.#opened;
-    const { kind, format, summary, source } = restored;
-    const originalBytes = this.#opened.original()?.source.size ?? null;
+    const view = this.#view();
     return {
-      path,
-      bytes: source.size,
-      kind,
-      format,
-      summary,
-      unzipped,
-      originalBytes,
-      view: this.#view(),
+      ...this.#outline(),
+      view: view?.kind === 'genome' ? { ...view, records: this.#genome.records } : view,
     };
   }
 
-  bytes(offset: number, length: number, path = this.#opened.path): Sides<Uint8Array> {
+  overview(): Overview {
+    const { opened, paths } = this.#files;
+    const view = this.#view();
+    const { side, problem } = opened.original();
+    const isUnlike = side && view?.kind === 'recording' && !this.#originalRecording;
+    return {
+      ...this.#outline(),
+      view,
+      noView: view ? null : whyNoView(opened.restored),
+      originalProblem: isUnlike ? whyUnlike(opened.restored, side) : problem,
+      files: paths,
+    };
+  }
+
+  stamp(): string {
+    return this.#files.stamp();
+  }
+
+  prove({ signal, onProgress }: ComparisonOptions = {}): Promise<Proof> {
+    return withPauses(new Prover(this.#files, () => this.#genome).prove(onProgress), signal);
+  }
+
+  async compare(options?: ComparisonOptions): Promise<Comparison> {
+    const {
+      files,
+      missingFiles,
+      differingBytes,
+      differingSamples,
+      firstByte,
+      firstSample,
+      changes,
+    } = await this.prove(options);
+    const found = { files, missingFiles, differingBytes, differingSamples, firstByte, firstSample };
+    return changes.length > 0 ? { ...found, changes } : found;
+  }
+
+  bytes(offset: number, length: number, path = this.#files.opened.path): Sides<Uint8Array> {
     const isRange = [offset, length].every((count) => Number.isSafeInteger(count) && count >= 0);
     if (!isRange || length > MAX_HEX_BYTES) {
       throw new ColdframeError('usage', `Ask for up to ${MAX_HEX_BYTES} bytes, at a whole offset.`);
     }
-    const pair = this.#pairOf(path);
+    const pair = this.#files.pair(path);
     // A copy, so that a message carries these bytes and not the buffer around them.
     const read = ({ source }: Side): Uint8Array => new Uint8Array(source.read(offset, length));
-    const original = pair.original();
-    return { restored: read(pair.restored), original: original && read(original) };
+    const { side } = pair.original();
+    return { restored: read(pair.restored), original: side && read(side) };
+  }
+
+  sizes(path: PathText): ReturnType<Viewer['sizes']> {
+    const pair = this.#files.pair(path);
+    const { side, problem } = pair.original();
+    return {
+      restored: pair.restored.source.size,
+      original: side && side.source.size,
+      originalProblem: problem,
+    };
+  }
+
+  byteOf(place: SamplePlace): BytePlace {
+    const { path } = this.#files.opened;
+    if (place.kind === 'volume') return this.#volume.byteOf(place);
+    if (place.kind === 'genome') return { path, offset: this.#genome.index.offsetOf(place) };
+    const recording = this.#recording;
+    const channel = recording.signals[place.channel];
+    // In a gap, the next sample is the nearest that is stored.
+    const resumes = recording.spans.find(({ start }) => start > place.time)?.start ?? Infinity;
+    const sample =
+      channel && (recording.sampleAt(channel, place.time) ?? recording.sampleAt(channel, resumes));
+    const position =
+      channel && sample !== undefined
+        ? recording.positionOf(channel, sample)
+        : recording.records * recording.recordSamples;
+    return { path, offset: recording.byteAt(position) };
   }
 
   async traces(request: TraceRequest, signal?: AbortSignal): Promise<Trace[]> {
-    const recording = Recording.of(this.#opened.restored);
-    if (!recording)
-      throw new ColdframeError('usage', `${this.#opened.path} has no signal to show.`);
-    return drawTraces(recording, Recording.of(this.#opened.original()), request, signal);
+    return drawTraces(this.#recording, this.#originalRecording, request, signal);
+  }
+
+  valuesAt(time: number, channels: number[]): ChannelValue[] {
+    const [restored, original] = [this.#recording, this.#originalRecording];
+    const valueIn = (recording: Recording, index: number): number => {
+      const channel = recording.signals[index];
+      return channel ? recording.valueAt(channel, time) : NaN;
+    };
+    return channels.map((channel) => ({
+      channel,
+      restored: valueIn(restored, channel),
+      original: original ? valueIn(original, channel) : null,
+      originalUnit: original?.signals[channel]?.unit ?? '',
+    }));
+  }
+
+  async events(signal?: AbortSignal): Promise<Sides<EventList>> {
+    const listOf = async (recording: Recording): Promise<EventList> => {
+      const list =
+        this.#events.get(recording.facts) ?? (await withPauses(listEvents(recording), signal));
+      this.#events.set(recording.facts, list);
+      return list;
+    };
+    const original = this.#originalRecording;
+    return {
+      restored: await listOf(this.#recording),
+      original: original ? await listOf(original) : null,
+    };
   }
 
   slice(index: number): Slice {
-    const [file, within] = this.#isSeries ? [this.#files[index], 0] : [this.#files[0], index];
-    const pair = file && this.#pairOf(file.path);
-    const picture = pair && Volume.of(pair.restored)?.picture(within);
-    if (!picture) throw new ColdframeError('usage', `${this.#opened.path} has no slice ${index}.`);
-    return { path: pair.path, ...drawSlice(picture, Volume.of(pair.original())?.picture(within)) };
+    return atOnce(drawSlice(this.#volume.at(index)));
+  }
+
+  async section(
+    request: SectionRequest,
+    { signal, onProgress }: ComparisonOptions = {},
+  ): Promise<Section> {
+    this.#sections ??= new Sections(this.#volume);
+    return withPauses(this.#sections.draw(request, onProgress), signal);
+  }
+
+  voxel(place: VoxelPlace): VoxelValues {
+    return this.#volume.voxel(place);
+  }
+
+  records(): RecordPair[] {
+    return this.#genome.pairs(this.#originalSource);
   }
 
   bases(region: GenomeRegion): Sides<string> {
-    return this.#genome.bases(region, this.#opened.original()?.source ?? null);
+    return this.#genome.bases(region, this.#originalSource);
+  }
+
+  region(text: string, shown: number): GenomeRegion {
+    // A position may lie among the bases that only the longer side has.
+    const records = this.records().map(({ restored, original }) => ({
+      ...((restored ?? original) as GenomeRecord),
+      length: Math.max(restored?.length ?? 0, original?.length ?? 0),
+    }));
+    const isBare = isRange(text) && !records.some(({ name }) => name === text);
+    const record = isBare && records[shown];
+    return record
+      ? { record: shown, ...findRange(record, text) }
+      : findRegion(records, text, 'This file');
+  }
+
+  async findBases(bases: string, from: BasePlace, signal?: AbortSignal): Promise<BasePlace | null> {
+    const found = await withPauses(this.#genome.find(bases, from), signal);
+    return found && { kind: 'genome', ...found };
   }
 
   newShares(region: GenomeRegion, bins: number): Float32Array {
     return this.#genome.newShares(region, bins);
   }
 
-  async compare({ signal, onProgress }: ComparisonOptions = {}): Promise<Comparison> {
-    const total: Comparison = {
-      files: this.#files.length,
-      missingFiles: 0,
-      differingBytes: 0,
-      differingSamples: 0,
-      firstByte: null,
-      firstSample: null,
-    };
-    const sizeOf = ({ path }: FileEntry): number => this.archive.probe(path).size;
-    const totalBytes = this.#files.reduce((sum, file) => sum + sizeOf(file), 0);
-    let doneBytes = 0;
-    for (const [index, { path }] of this.#files.entries()) {
-      await pause(signal);
-      const pair = this.#pairOf(path);
-      const original = pair.original();
-      if (!original) {
-        total.missingFiles++;
-        doneBytes += pair.restored.source.size;
-        continue;
-      }
-      for (const chunk of compareFile(pair.restored, original)) {
-        total.differingBytes += chunk.differingBytes;
-        total.differingSamples += chunk.differingSamples;
-        if (chunk.firstByte !== undefined) total.firstByte ??= { path, offset: chunk.firstByte };
-        total.firstSample ??= this.#placeOf(pair.restored, index, chunk);
-        onProgress?.((doneBytes += chunk.bytes), totalBytes);
-        await pause(signal);
-      }
-    }
-    return total;
+  get #originalSource(): Side['source'] | null {
+    return this.#files.opened.original().side?.source ?? null;
   }
 
   get #genome(): GenomeView {
-    return (this.#genomeView ??= new GenomeView(
-      this.archive,
-      this.archive.file(this.#opened.path),
-    ));
+    const { archive, opened } = this.#files;
+    return (this.#genomeView ??= new GenomeView(archive, archive.file(opened.path)));
   }
 
-  get #isSeries(): boolean {
-    return this.#files.length > 1;
+  get #recording(): Recording {
+    const { restored, path } = this.#files.opened;
+    const recording = Recording.of(restored);
+    if (!recording) throw new ColdframeError('usage', `${path} has no signal to show.`);
+    return recording;
   }
 
-  #pairOf(path: PathText): FilePair {
-    if (path === this.#opened.path) return this.#opened;
-    if (!this.#files.some((file) => file.path === path)) {
-      throw new ColdframeError('usage', `${path} is not of the series of ${this.#opened.path}.`);
-    }
-    if (this.originalPath === null) return new FilePair(this.archive, path, null);
-    // Slices that are kept by their content still have their `.gz` on disk.
-    const [opened, original] = [nameOf(this.#opened.path), basename(this.originalPath)];
-    const suffix = original.startsWith(opened) ? original.slice(opened.length) : '';
-    const beside = join(dirname(this.originalPath), nameOf(path) + suffix);
-    return new FilePair(this.archive, path, beside);
+  get #originalRecording(): Recording | undefined {
+    const original = Recording.of(this.#files.opened.original().side);
+    return original?.isTimedLike(this.#recording) ? original : undefined;
   }
 
-  #view(): FileDescription['view'] {
-    const { restored, path } = this.#opened;
-    if (restored.format === 'FASTA') return { kind: 'genome', records: this.#genome.records };
-    const volume = Volume.of(restored);
-    if (!volume) return Recording.of(restored)?.describe() ?? null;
-    const opened = this.#files.findIndex((file) => file.path === path);
-    return {
-      kind: 'volume',
-      slices: this.#isSeries ? this.#files.length : volume.pictures,
-      firstShown: this.#isSeries ? opened : Math.floor(volume.pictures / 2),
-      unit: volume.facts.scale.unit,
-      window: volume.facts.window ?? null,
-    };
+  get #volume(): Stack {
+    if (this.#stack) return this.#stack;
+    throw new ColdframeError('usage', `${this.#files.opened.path} has no slice to show.`);
   }
 
-  /** Each file of a series is one slice, and a file outside a series is the first of its own. */
-  #placeOf(side: Side, file: number, { firstSample }: ChunkComparison): SamplePlace | null {
-    if (!firstSample) return null;
-    if (side.format === 'FASTA') {
-      const place = this.#genome.placeOf(firstSample.offset);
-      return place && { kind: 'genome', ...place };
-    }
-    const pixel = Volume.of(side)?.placeOf(firstSample.offset);
-    if (pixel) return { kind: 'volume', slice: file + pixel.picture, x: pixel.x, y: pixel.y };
-    return Recording.of(side)?.placeOf(firstSample.position) ?? null;
+  #outline(): Omit<FileDescription, 'view'> {
+    const { path, restored, unzipped } = this.#files.opened;
+    const { kind, format, summary, source } = restored;
+    const originalBytes = this.#originalSource?.size ?? null;
+    return { path, bytes: source.size, kind, format, summary, unzipped, originalBytes };
   }
-}
 
-/** Opens a file of an archive for viewing, beside the original on disk if its path is known. */
-export function inspect(
-  archive: Archive,
-  path: PathText,
-  originalPath: PathText | null,
-): Inspector {
-  return new FileInspector(archive, path, originalPath);
+  #view(): Overview['view'] {
+    const { restored } = this.#files.opened;
+    if (restored.format === 'FASTA') return { kind: 'genome' };
+    return this.#stack?.describe() ?? Recording.of(restored)?.describe() ?? null;
+  }
 }

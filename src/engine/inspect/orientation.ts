@@ -1,32 +1,35 @@
-import type { Direction, VolumeFacts } from '../formats/facts.js';
+import type { Direction, Turn } from '../formats/volume-facts.js';
 import type { EdgeLabels } from './views.js';
 
-/** How stored columns and rows are turned for showing. The flips follow the swap. */
-export interface Orientation {
-  swapped: boolean;
-  flipX: boolean;
-  flipY: boolean;
+export interface Orientation extends Turn {
+  /** The standard view that it comes closest to. */
+  view?: keyof typeof VIEWS;
   edges: EdgeLabels | null;
 }
 
 /** Where the screen's right and bottom lie in the views that radiologists read. */
-const VIEWS: Record<'axial' | 'coronal' | 'sagittal', [right: Direction, down: Direction]> = {
-  axial: [
+const VIEWS: Record<'Axial' | 'Coronal' | 'Sagittal', [right: Direction, down: Direction]> = {
+  Axial: [
     [1, 0, 0],
     [0, 1, 0],
   ],
-  coronal: [
+  Coronal: [
     [1, 0, 0],
     [0, 0, -1],
   ],
-  sagittal: [
+  Sagittal: [
     [0, 1, 0],
     [0, 0, -1],
   ],
 };
 
-function dot(a: Direction, b: Direction): number {
+export function dot(a: Direction, b: Direction): number {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+/** The point that lies `length` along a direction from another. */
+export function moved(from: Direction, along: Direction, length: number): Direction {
+  return [from[0] + along[0] * length, from[1] + along[1] * length, from[2] + along[2] * length];
 }
 
 /** The letters for where an axis of a view comes from, and where it leads. */
@@ -36,11 +39,12 @@ function ends([left, posterior]: Direction): [string, string] {
 }
 
 /** The turn that brings a slice closest to a standard view. */
-export function orientationOf(directions: VolumeFacts['directions']): Orientation {
+export function orientationOf(directions: [Direction, Direction] | undefined): Orientation {
   let best: Orientation = { swapped: false, flipX: false, flipY: false, edges: null };
   if (!directions) return best;
   let bestFit = 0;
-  for (const [right, down] of Object.values(VIEWS)) {
+  for (const view of ['Axial', 'Coronal', 'Sagittal'] as const) {
+    const [right, down] = VIEWS[view];
     for (const swapped of [false, true]) {
       const alongX = dot(directions[swapped ? 1 : 0], right);
       const alongY = dot(directions[swapped ? 0 : 1], down);
@@ -48,21 +52,8 @@ export function orientationOf(directions: VolumeFacts['directions']): Orientatio
       if (fit <= bestFit) continue;
       const [[left, rightEdge], [top, bottom]] = [ends(right), ends(down)];
       const edges = { left, right: rightEdge, top, bottom };
-      [best, bestFit] = [{ swapped, flipX: alongX < 0, flipY: alongY < 0, edges }, fit];
+      [best, bestFit] = [{ swapped, flipX: alongX < 0, flipY: alongY < 0, view, edges }, fit];
     }
   }
   return best;
-}
-
-/** Where a stored pixel is shown. */
-export function shownAt(
-  { swapped, flipX, flipY }: Orientation,
-  { columns, rows }: { columns: number; rows: number },
-  column: number,
-  row: number,
-): { x: number; y: number } {
-  const [x, y, width, height] = swapped
-    ? [row, column, rows, columns]
-    : [column, row, columns, rows];
-  return { x: flipX ? width - 1 - x : x, y: flipY ? height - 1 - y : y };
 }

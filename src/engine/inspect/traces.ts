@@ -1,15 +1,13 @@
-import { isDeepStrictEqual } from 'node:util';
 import { sampleValues, type LinearScale, type Samples } from '../codecs/sample-values.js';
 import { ColdframeError } from '../errors.js';
-import { subtract } from './differences.js';
+import { UNSCALED, type Scale } from '../formats/facts.js';
+import { asSamples, subtract } from './differences.js';
 import { pause } from './pause.js';
-import type { Channel, Recording, Span } from './recording.js';
+import { PIECE_SAMPLES, type Channel, type Recording, type Span } from './recording.js';
 import type { Envelope, Trace, TraceRequest } from './views.js';
 
 const MAX_COLUMNS = 16_384;
 const MAX_POINTS = 2 ** 22;
-/** The most samples, of all channels together, that are held at once. */
-const PIECE_SAMPLES = 2 ** 19;
 /** A time that is a sample's own, but for rounding, counts as that sample's. */
 const ROUNDING = 1e-6;
 
@@ -54,10 +52,10 @@ function lanesOf(recording: Recording, { start, end, columns, channels }: TraceR
 }
 
 function rangeIn(recording: Recording, span: Span, lane: Lane, request: TraceRequest): Range {
-  const { samples } = lane.channel;
+  const { samples, lead } = lane.channel;
   const firstFrom = (time: number): number => {
     const sample = Math.ceil(((time - span.start) / recording.recordTime) * samples - ROUNDING);
-    return Math.min(span.first * samples + Math.max(0, sample), span.end * samples);
+    return Math.min(span.first * samples + lead + Math.max(0, sample), span.end * samples);
   };
   return { lane, from: firstFrom(request.start), to: firstFrom(request.end) };
 }
@@ -90,6 +88,25 @@ function* piecesOf(recording: Recording, ranges: Range[]): Generator<Range[]> {
   }
 }
 
+type Read = ReturnType<Recording['read']>;
+
+function drawable(recording: Recording, read: Read): Samples {
+  return recording.facts.noSample === undefined
+    ? read.samples
+    : asSamples(recording.numbersIn(read));
+}
+
+function isSameScale(a: Scale, b: Scale): boolean {
+  return a.slope === b.slope && a.intercept === b.intercept && a.unit === b.unit;
+}
+
+/** As `subtract` does, it gives infinity for two values that differ by no number. */
+function differenceOf(original: number, restored: number): number {
+  if (original === restored) return 0;
+  if (Object.is(original, restored)) return NaN;
+  return original - restored || Infinity;
+}
+
 function drawPiece(
   [recording, original]: [Recording, Recording | undefined],
   span: Span,
@@ -105,6 +122,12 @@ function drawPiece(
   const restored = recording.read(origin, end);
   const onDisk = original?.read(origin, end);
   const differences = onDisk && subtract(onDisk.samples, restored.samples, onDisk.count);
+  // The addon knows of no value that stands for a missing sample.
+  const [ours, theirs] = [
+    drawable(recording, restored),
+    original && onDisk && drawable(original, onDisk),
+  ];
+  let exact: [ours: Float64Array, theirs: Float64Array, differences: Float64Array] | undefined;
   const columnsPerTime = request.columns / (request.end - request.start);
 
   for (const { lane, from, to } of piece) {
@@ -119,20 +142,39 @@ function drawPiece(
     ): void => {
       const last = Math.min(to, recording.samplesBefore(channel, origin + count));
       for (const [sample, walk] of recording.walks(channel, from, last, origin)) {
-        const first = spanColumn + (sample - span.first * channel.samples) * step;
+        const first = spanColumn + (sample - channel.lead - span.first * channel.samples) * step;
         sampleValues().foldTrace(samples, walk, scale, { first, step }, min, max);
       }
     };
-    fold(restored.samples, restored.count, channel, lane.restored);
-    if (!onDisk) continue;
-    fold(onDisk.samples, onDisk.count, original?.signals[lane.index] ?? channel, lane.original);
-    if (!differences) continue;
-    fold(
-      differences.samples,
-      onDisk.count,
-      { slope: channel.slope, intercept: 0 },
-      lane.difference,
-    );
+    fold(ours, restored.count, channel, lane.restored);
+    const other = original?.signals[lane.index];
+    if (!original || !onDisk || !theirs || !other) continue;
+    fold(theirs, onDisk.count, other, lane.original);
+    if (isSameScale(channel, other)) {
+      if (!differences) continue;
+      if (recording.facts.noSample === undefined) {
+        const scale = { slope: channel.slope, intercept: 0 };
+        fold(asSamples(differences.values), onDisk.count, scale, lane.difference);
+        continue;
+      }
+    }
+
+    // Stored values alone do not tell the difference, so each side is put in its own unit first.
+    exact ??= [
+      recording.numbersIn(restored),
+      original.numbersIn(onDisk),
+      new Float64Array(onDisk.count),
+    ];
+    const last = Math.min(to, recording.samplesBefore(channel, origin + onDisk.count));
+    for (let sample = from; sample < last; sample++) {
+      const at = recording.positionOf(channel, sample) - origin;
+      const difference = differenceOf(
+        (exact[1][at] ?? NaN) * other.slope + other.intercept,
+        (exact[0][at] ?? NaN) * channel.slope + channel.intercept,
+      );
+      exact[2][at] = channel.unit === other.unit ? difference : Infinity;
+    }
+    fold(asSamples(exact[2]), onDisk.count, UNSCALED, lane.difference);
   }
 }
 
@@ -155,14 +197,13 @@ function finish({ index, restored, original, difference }: Lane, hasOriginal: bo
   return { channel: index, restored, original, difference, differs };
 }
 
-/** A stretch of time of some channels, from both sides, each decimated by itself. */
+/** A stretch of time of some channels, from both sides, each decimated by itself. Both are timed alike. */
 export async function drawTraces(
   recording: Recording,
-  onDisk: Recording | undefined,
+  original: Recording | undefined,
   request: TraceRequest,
   signal?: AbortSignal,
 ): Promise<Trace[]> {
-  const original = isDeepStrictEqual(onDisk?.shape, recording.shape) ? onDisk : undefined;
   const lanes = lanesOf(recording, request);
   for (const span of recording.spans) {
     if (span.start >= request.end) break;

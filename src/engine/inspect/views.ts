@@ -1,4 +1,4 @@
-import type { Colour } from '../formats/facts.js';
+import type { Colour } from '../formats/volume-facts.js';
 import type { DataKind } from '../modes.js';
 import type { PathText } from '../reports.js';
 import type { GenomeRecord, GenomeRegion } from './genome-index.js';
@@ -33,7 +33,7 @@ export interface RecordingDescription {
 
 export interface VolumeDescription {
   kind: 'volume';
-  /** The slices of the file or, for one of a series, of the whole series in order of position. */
+  /** The slices of the file or, for one of a series, of the whole series: volume after volume, each in order of position. */
   slices: number;
   /** The slice to show first: the opened file's, or the middle one. */
   firstShown: number;
@@ -84,7 +84,7 @@ export interface Trace extends Sides<Envelope> {
   channel: number;
   /** Original minus restored, taken sample by sample before decimation. */
   difference: Envelope | null;
-  /** 1 in each column where the stored bits of a sample differ. */
+  /** 1 in each column where a sample's stored bits, or its value, differ. */
   differs: Uint8Array | null;
 }
 
@@ -113,7 +113,7 @@ export interface Slice extends Sides<Float32Array> {
   range: [number, number];
   /** Original minus restored. */
   difference: Float32Array | null;
-  /** 1 for each pixel whose stored bits differ. */
+  /** 1 for each pixel whose stored bits, or value, differ. A thinned one stands for all that it covers. */
   differs: Uint8Array | null;
 }
 
@@ -130,10 +130,15 @@ export interface Comparison {
   missingFiles: number;
   /** Bytes that differ, or that only one side has. */
   differingBytes: number;
-  /** The samples or bases among them, in files whose samples still lie where they did. */
+  /** Stored samples or bases that differ, where both sides have them in the same shape. */
   differingSamples: number;
   firstByte: { path: PathText; offset: number } | null;
   firstSample: SamplePlace | null;
+  /**
+   * Sentences on what else differs: a header's fields, a FASTA record, a sidecar such as a `.hea`, or
+   * a broken gzip. Absent when there are none.
+   */
+  changes?: string[];
 }
 
 export interface ComparisonOptions {
@@ -144,13 +149,13 @@ export interface ComparisonOptions {
 /** A file of an archive beside its original. All that it returns is plain data. */
 export interface Inspector {
   describe(): FileDescription;
-  /** Bytes of the opened file or, with `path`, of another file of its series. */
+  /** Bytes of the opened file or, with `path`, of another file of its series or a sidecar. */
   bytes(offset: number, length: number, path?: PathText): Sides<Uint8Array>;
   traces(request: TraceRequest, signal?: AbortSignal): Promise<Trace[]>;
   slice(index: number): Slice;
   bases(region: GenomeRegion): Sides<string>;
   /** For equal parts of a region, the share of its bases that are new; NaN where that is unknown. */
   newShares(region: GenomeRegion, bins: number): Float32Array;
-  /** Compares every byte of the file, or of its series, with the original's. */
+  /** Compares every byte of the file, or of its series, and of its sidecars with the original's. */
   compare(options?: ComparisonOptions): Promise<Comparison>;
 }

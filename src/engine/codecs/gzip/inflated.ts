@@ -1,5 +1,4 @@
 import type { ByteSource, Probe } from '../../layout/byte-source.js';
-import { BrokenGzip, MAGIC_BYTES, startsAsGzip } from './member.js';
 import { FILE_START, contentOf, readStretches, type Checkpoint, type Stretch } from './stretch.js';
 
 /** Small steps waste little when only a header is wanted, and stay in the processor's cache. */
@@ -101,15 +100,4 @@ export class InflatedSource implements ByteSource {
 /** A gzip file's content in the file's place, so that it can be recognised. */
 export function asContentOf(file: Probe, { size, read }: ByteSource): Probe {
   return { ...file, name: withoutGzipSuffix(file.name), size, read };
-}
-
-/** The content of a whole gzip file. Any other file is returned as it is. */
-export function contentProbe(file: Probe): Probe {
-  if (!startsAsGzip(file.read(0, MAGIC_BYTES))) return file;
-  try {
-    return asContentOf(file, new InflatedSource(file));
-  } catch (error) {
-    if (error instanceof BrokenGzip) return file;
-    throw error;
-  }
 }

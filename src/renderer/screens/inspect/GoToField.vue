@@ -1,26 +1,48 @@
 <script setup lang="ts">
-defineProps<{ label: string; min: number; max: number }>();
-const emit = defineEmits<{ go: [place: number] }>();
+const props = defineProps<{
+  label: string;
+  example: string;
+  /** Goes there, or says why it cannot. */
+  go: (text: string) => string | undefined | Promise<string | undefined>;
+  /** Whether Enter may be pressed again for the next place. Otherwise the keys return to the view. */
+  repeats?: boolean;
+}>();
 
-function go(event: Event): void {
-  const field = event.target as HTMLInputElement;
-  if (field.value !== '' && field.reportValidity()) emit('go', field.valueAsNumber);
+async function submit({ target }: Event): Promise<void> {
+  const field = target as HTMLInputElement;
+  if (field.value.trim() === '') return;
+  field.setCustomValidity((await props.go(field.value.trim())) ?? '');
+  if (field.reportValidity() && !props.repeats) field.blur();
 }
+
+const fieldOf = ({ target }: Event): HTMLInputElement => target as HTMLInputElement;
 </script>
 
 <template>
   <label class="row">
     <span class="muted number">{{ label }}</span>
-    <input type="number" :min="min" :max="max" @change="go" />
+    <input
+      type="text"
+      spellcheck="false"
+      :placeholder="example"
+      @keydown.enter="submit"
+      @keydown.esc="fieldOf($event).blur()"
+      @input="fieldOf($event).setCustomValidity('')"
+    />
   </label>
 </template>
 
 <style scoped>
 label {
   flex: none;
+  gap: 6px;
 }
 
 input {
-  width: 130px;
+  width: var(--field-width, 110px);
+}
+
+input:invalid {
+  border-color: var(--bad);
 }
 </style>

@@ -1,9 +1,9 @@
 <script setup lang="ts">
-import { computed, watch } from 'vue';
-import type { Comparison, InspectedFile } from '../../../contract/inspect.js';
-import type { FileRef } from '../../../contract/requests.js';
-import { count, nameOf, plural } from '../../lib/format.js';
+import { computed, ref, watch } from 'vue';
+import type { InspectedFile } from '../../../contract/inspect.js';
+import { count, nameOf, plural, shown } from '../../lib/format.js';
 import { useQuery } from '../../lib/query.js';
+import { useContext, usePlace } from './context.js';
 import GoToField from './GoToField.vue';
 import PositionBar from './PositionBar.vue';
 import type { Notation } from './text-lines.js';
@@ -29,38 +29,70 @@ const HEX: Notation<number> = {
   label: String,
 };
 
-const props = defineProps<{ file: FileRef; described: InspectedFile; jump: Comparison | null }>();
+const props = defineProps<{ described: InspectedFile }>();
+const { file, kept } = useContext();
 
-/** In a series, the first difference may lie in another file than the one that was opened. */
-const member = computed(() => props.jump?.firstByte?.path ?? props.file.path);
-const total = computed(() => {
-  const { bytes, originalBytes } = props.described;
-  return Math.max(bytes, originalBytes ?? 0, (props.jump?.firstByte?.offset ?? -1) + 1);
-});
-const page = useTextPage(HEX, () => total.value);
+/** The opened file, another of its series, or a sidecar. */
+const member = kept('member', props.described.path);
+const total = ref(Infinity);
+const page = useTextPage('bytes', HEX, () => total.value);
 const loaded = useQuery('bytes', () => ({
-  ...props.file,
+  ...file(),
   member: member.value,
   offset: page.offset,
   length: page.length,
 }));
-
 watch(
-  () => props.jump,
-  (jump) => jump?.firstByte && page.show(jump.firstByte.offset),
-  { immediate: true },
+  () => [loaded.value, member.value] as const,
+  ([bytes]) => (total.value = bytes?.member === member.value ? bytes.total : Infinity),
 );
+const known = computed(() => loaded.value?.total ?? 0);
+
+usePlace(
+  'byte',
+  () => ({
+    place: { kind: 'byte', path: member.value, offset: page.here.offset },
+    isMarked: page.here.isMarked,
+  }),
+  ({ path, offset }) => {
+    member.value = path;
+    page.mark(offset);
+  },
+);
+
+function goToByte(text: string): string | undefined {
+  const offset = Number(text.replace(/[,\s]/g, ''));
+  if (!Number.isInteger(offset) || offset < 0 || offset >= known.value) {
+    return `Give an offset from 0 to ${count(Math.max(0, known.value - 1))}, in decimal or as 0x1f.`;
+  }
+  page.mark(offset);
+}
 </script>
 
 <template>
   <div class="row">
-    <p v-if="total === 0" class="grow">This file is empty.</p>
-    <p v-else class="grow clipped">The bytes of {{ nameOf(member) }}, with offsets in decimal</p>
-    <GoToField label="Go to byte" :min="0" :max="total" @go="page.show" />
+    <p class="clipped">The bytes of</p>
+    <select
+      v-if="described.files.length > 1"
+      v-model="member"
+      aria-label="File"
+      @change="page.restart"
+    >
+      <option v-for="path in described.files" :key="path" :value="path">{{ nameOf(path) }}</option>
+    </select>
+    <strong v-else class="clipped">{{ nameOf(member) }}</strong>
+    <p class="grow clipped muted" :title="shown(described.noView ?? '')">
+      <template v-if="loaded.value?.total === 0">This file is empty.</template>
+      <template v-else-if="described.noView"
+        >There is no other view. {{ shown(described.noView) }}</template
+      >
+    </p>
+    <GoToField label="Go to byte" example="512 or 0x200" :go="goToByte" />
   </div>
   <TextPanes
     label="Bytes"
     :loaded="loaded"
+    :problem="loaded.value?.originalProblem ?? null"
     :notation="HEX"
     :page="page"
     @move="page.offset = $event"
@@ -70,7 +102,7 @@ watch(
     v-model="page.offset"
     unit="page"
     label="Offset"
-    :text="`Offset ${count(page.offset)} of ${plural(total, 'byte')}`"
+    :text="`Offset ${count(page.offset)} of ${plural(known, 'byte')}`"
     :max="page.lastOffset"
     :stride="page.length"
     :grain="page.perLine"

@@ -1,8 +1,8 @@
 <script setup lang="ts">
 import { RefreshCw } from '@lucide/vue';
-import { onKeyStroke } from '@vueuse/core';
-import { computed, provide, ref, shallowRef, watch } from 'vue';
-import type { Comparison } from '../../../contract/inspect.js';
+import { useEventListener, useIntervalFn } from '@vueuse/core';
+import { computed, ref, watch } from 'vue';
+import type { FileRef } from '../../../contract/requests.js';
 import BusyNote from '../../components/BusyNote.vue';
 import LastNotice from '../../components/LastNotice.vue';
 import NoticeBox from '../../components/NoticeBox.vue';
@@ -13,26 +13,80 @@ import { explained } from '../../lib/outcome-notices.js';
 import { useQuery } from '../../lib/query.js';
 import { useArchive } from '../../stores/archive.js';
 import { useInspection } from '../../stores/inspection.js';
+import { useShell } from '../../stores/shell.js';
+import { type Place, provideContext } from './context.js';
+import DifferenceSteps from './DifferenceSteps.vue';
 import GenomeView from './GenomeView.vue';
 import HexView from './HexView.vue';
-import { proofNotice } from './proof-notice.js';
+import { useKeys } from './keys.js';
+import { outdatedNotice, proofNotice } from './proof-notice.js';
 import RecordingView from './RecordingView.vue';
-import { ORIGINAL_SOURCE } from './sides.js';
+import SegmentedChoice from './SegmentedChoice.vue';
 import VolumeView from './VolumeView.vue';
 
 const VIEW_NAMES = { recording: 'Traces', volume: 'Slices', genome: 'Bases' };
+const WATCH_MS = 1000;
 
 const inspection = useInspection();
 const archive = useArchive();
-const asHex = ref(false);
-/** A new object each time that the views should go to the first difference. */
-const jump = shallowRef<Comparison | null>(null);
+const shell = useShell();
 
-const described = useQuery('inspect', () => inspection.file);
-const proof = useQuery('prove', () => described.value && inspection.file, { slow: true });
-provide(ORIGINAL_SOURCE, () => described.value?.source ?? '');
+const reading = ref(0);
+const asked = (mark: unknown): (FileRef & { reading: string }) | null =>
+  inspection.file && { ...inspection.file, reading: String(mark) };
+const described = useQuery('inspect', () => asked(reading.value));
+const proved = useQuery('prove', () => described.value && asked(described.value.reading), {
+  slow: true,
+});
+/** The last proof says nothing of the reading that is under way. */
+const proof = computed(() => (described.pending || proved.pending ? null : proved.value));
 const view = computed(() => described.value?.view);
-const notice = computed(() => described.value && proofNotice(described.value, proof, goToFirst));
+const wantsHex = ref(false);
+const isHex = computed(() => wantsHex.value || !view.value);
+
+/** The originals as they were last seen. A verdict holds only for as long as they stay so. */
+const stamp = ref('');
+watch([() => described.value, () => proved.value], ([opened, found], [before]) => {
+  stamp.value = (opened === before ? found : opened)?.stamp ?? stamp.value;
+});
+let isWatching = false;
+useIntervalFn(async () => {
+  if (!proof.value || !inspection.file || isWatching) return;
+  isWatching = true;
+  const outcome = await request('originalStamp', inspection.file);
+  if (outcome.ok && proof.value) stamp.value = outcome.value;
+  isWatching = false;
+}, WATCH_MS);
+/** A write through a memory map may leave a file's size and times alone. */
+const sawDifference = ref(false);
+const isOutdated = computed(() => {
+  if (!proof.value) return false;
+  const { differingBytes, differingSidecars } = proof.value;
+  const isContradicted = sawDifference.value && differingBytes + differingSidecars === 0;
+  return isContradicted || stamp.value !== proof.value.stamp;
+});
+
+const places = computed((): Place[] => {
+  const { bytePlaces = [], samplePlaces = [] } = proved.value ?? {};
+  return isHex.value ? bytePlaces.map((place) => ({ kind: 'byte', ...place })) : samplePlaces;
+});
+const { here, target } = provideContext({
+  file: () => ({
+    ...(inspection.file as FileRef),
+    reading: `${described.value?.reading} ${stamp.value}`,
+  }),
+  source: () => described.value?.source ?? '',
+  expectsDifferences: () => places.value.length > 0,
+  onDifferenceSeen: () => (sawDifference.value = true),
+});
+
+const notice = computed(() => {
+  if (isOutdated.value) return outdatedNotice(readAgain);
+  return (
+    described.value && proofNotice(described.value, { ...proved, value: proof.value }, goToFirst)
+  );
+});
+const changes = computed(() => (!isOutdated.value && proof.value?.changes) || []);
 
 const place = computed(() => (inspection.asSeries ? folderOf(inspection.path) : inspection.path));
 const subtitle = computed(() =>
@@ -41,26 +95,69 @@ const subtitle = computed(() =>
   ),
 );
 
+/** Until the user has gone somewhere, there is no place to keep. */
+let hasMoved = false;
+const noteMove = (): boolean => (hasMoved = true);
+// A view also shifts when its size changes, so only a shift after the user's own act counts.
+let hasActed = false;
+useEventListener(['pointerdown', 'keydown', 'wheel', 'input'], () => (hasActed = true), {
+  capture: true,
+});
+watch(
+  () => JSON.stringify(here.value),
+  () => hasActed && noteMove(),
+);
+
 function goToFirst(): void {
-  if (!proof.value?.firstByte) return;
-  jump.value = { ...proof.value };
-  if (!proof.value.firstSample) asHex.value = true;
+  const [sample, byte] = [proof.value?.samplePlaces[0], proof.value?.bytePlaces[0]];
+  if (!sample && !byte) return;
+  wantsHex.value = !sample;
+  target.value = sample ?? (byte ? { kind: 'byte', ...byte } : null);
 }
-watch(() => proof.value, goToFirst);
+watch(proof, (found) => {
+  // A change that only gives the samples another meaning is best seen among them.
+  const isInHeader = !found?.firstSample && (sawDifference.value || view.value?.kind === 'genome');
+  if (!hasMoved && !isInHeader) goToFirst();
+});
+
+let handedToHex = '';
+async function showHex(wanted: boolean): Promise<void> {
+  const from = here.value?.place;
+  if (
+    wanted &&
+    from &&
+    from.kind !== 'byte' &&
+    inspection.file &&
+    JSON.stringify(from) !== handedToHex
+  ) {
+    handedToHex = JSON.stringify(from);
+    const byte = await request('byteOf', { ...inspection.file, place: from });
+    if (byte.ok)
+      target.value = {
+        kind: 'byte',
+        path: byte.value.path,
+        offset: hasMoved ? byte.value.offset : 0,
+      };
+  }
+  wantsHex.value = wanted;
+  noteMove();
+}
 
 function readAgain(): void {
-  jump.value = null;
-  described.refresh();
-  proof.refresh();
+  sawDifference.value = hasActed = false;
+  reading.value++;
 }
 
-onKeyStroke('Escape', archive.goBack);
+useKeys(() => ({ Escape: archive.goBack }));
 
 async function locate(): Promise<void> {
   const [source] = await ask('chooseSources', { files: !inspection.path.includes('/') });
   if (!source || !inspection.file) return;
-  await request('locate', { ...inspection.file, source });
-  readAgain();
+  const outcome = await request('locate', { ...inspection.file, source });
+  shell.notice = outcome.ok
+    ? null
+    : { tone: 'warn', title: 'The original is not there.', text: shown(outcome.failure.message) };
+  if (outcome.ok) readAgain();
 }
 </script>
 
@@ -71,21 +168,27 @@ async function locate(): Promise<void> {
     back="Back to the archive"
     @back="archive.goBack"
   >
-    <div v-if="view" class="row views" role="group" aria-label="View">
-      <button :aria-pressed="!asHex" @click="asHex = false">{{ VIEW_NAMES[view.kind] }}</button>
-      <button :aria-pressed="asHex" @click="asHex = true">Hex</button>
-    </div>
-    <button
-      :title="`Say where ${shown(inspection.path.split('/')[0] ?? '')} is now`"
-      @click="locate"
-    >
+    <DifferenceSteps
+      v-if="described.value && places.length > 0 && !isOutdated"
+      :places="places"
+      :files="described.value.files"
+    />
+    <SegmentedChoice
+      v-if="view"
+      class="views"
+      label="View"
+      :choices="[VIEW_NAMES[view.kind], 'Hex']"
+      :model-value="Number(isHex)"
+      @update:model-value="showHex($event === 1)"
+    />
+    <button title="Pick the folder that holds it now, or one above" @click="locate">
       Locate the original…
     </button>
     <button title="Read the original and the archive again" @click="readAgain">
       <RefreshCw :size="14" /> Read again
     </button>
   </ScreenHeader>
-  <div class="screen">
+  <div class="screen" :data-busy="described.pending || undefined">
     <LastNotice />
     <div v-if="described.failure" class="centred" role="alert">
       <h2>This file cannot be shown</h2>
@@ -96,27 +199,31 @@ async function locate(): Promise<void> {
         v-if="notice"
         :notice="notice"
         data-proof
-        :data-busy="proof.pending || undefined"
+        :data-busy="proved.pending || undefined"
       />
-      <HexView
-        v-if="asHex || !view"
-        :file="inspection.file"
-        :described="described.value"
-        :jump="jump"
-      />
+      <ul
+        v-if="changes.length > 0"
+        class="card small changes"
+        tabindex="0"
+        aria-label="What differs"
+      >
+        <li v-for="change in changes" :key="change" class="wrapped">{{ shown(change) }}</li>
+      </ul>
+      <HexView v-if="isHex || !view" :described="described.value" />
       <RecordingView
         v-else-if="view.kind === 'recording'"
-        :file="inspection.file"
         :recording="view"
-        :jump="jump"
+        :problem="described.value.originalProblem"
       />
-      <GenomeView v-else-if="view.kind === 'genome'" :file="inspection.file" :jump="jump" />
+      <GenomeView
+        v-else-if="view.kind === 'genome'"
+        :is-protein="described.value.summary === 'protein'"
+        :problem="described.value.originalProblem"
+      />
       <VolumeView
         v-else
-        :file="inspection.file"
         :volume="view"
-        :first-shown="inspection.asSeries ? view.slices >> 1 : view.firstShown"
-        :jump="jump"
+        :first-shown="inspection.asSeries ? view.size.slice >> 1 : view.firstShown"
       />
     </template>
     <div v-else class="centred"><BusyNote>Reading both copies…</BusyNote></div>
@@ -129,20 +236,14 @@ async function locate(): Promise<void> {
 }
 
 .views {
-  gap: 0;
   margin-right: 8px;
 }
 
-.views > :first-child {
-  margin-right: -1px;
-  border-radius: 6px 0 0 6px;
-}
-
-.views > :last-child {
-  border-radius: 0 6px 6px 0;
-}
-
-.views > [aria-pressed='true'] {
-  z-index: 1;
+.changes {
+  flex: none;
+  max-height: 72px;
+  margin-top: -4px;
+  padding: 4px 10px 4px 34px;
+  overflow: auto;
 }
 </style>

@@ -8,6 +8,8 @@ const emit = defineEmits<{
   resize: [size: Size];
   drag: [by: Point];
   hover: [at: Point | null];
+  /** A click that was no drag. */
+  pick: [at: Point];
 }>();
 
 const canvas = useTemplateRef('canvas');
@@ -29,15 +31,23 @@ watchPostEffect(() => {
   props.paint(context, { width: width.value, height: height.value });
 });
 
+const CLICK_PIXELS = 4;
 let held: Point | null = null;
+let dragged = 0;
 
 function hold(event: PointerEvent): void {
   canvas.value?.setPointerCapture(event.pointerId);
   held = { x: event.offsetX, y: event.offsetY };
+  dragged = 0;
+}
+
+function release({ offsetX: x, offsetY: y }: PointerEvent): void {
+  if (held && dragged < CLICK_PIXELS) emit('pick', { x, y });
 }
 
 function move({ offsetX: x, offsetY: y }: PointerEvent): void {
   if (!held) return emit('hover', { x, y });
+  dragged += Math.hypot(x - held.x, y - held.y);
   emit('drag', { x: x - held.x, y: y - held.y });
   held = { x, y };
 }
@@ -51,9 +61,11 @@ function move({ offsetX: x, offsetY: y }: PointerEvent): void {
       :aria-label="label"
       @pointerdown="hold"
       @pointermove="move"
+      @pointerup="release"
       @lostpointercapture="held = null"
       @pointerleave="emit('hover', null)"
     />
+    <slot />
   </div>
 </template>
 

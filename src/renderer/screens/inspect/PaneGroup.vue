@@ -1,46 +1,93 @@
 <script setup lang="ts">
-import type { Failure } from '../../../contract/replies.js';
-import { sentence } from '../../lib/format.js';
+import { computed, ref, watch } from 'vue';
+import { sentence, shown } from '../../lib/format.js';
+import type { Query } from '../../lib/query.js';
+import { useContext } from './context.js';
+import { type Keys, useKeys } from './keys.js';
+import SidePane from './SidePane.vue';
+import type { Side } from './sides.js';
 
 const props = defineProps<{
   label: string;
-  /** What each key does, by its `KeyboardEvent.key`. */
-  keys: Record<string, (event: KeyboardEvent) => unknown>;
-  failure: Failure | null;
-  pending: boolean;
+  keys: Keys;
+  loaded: Pick<Query<unknown>, 'failure' | 'pending'>;
+  hasOriginal: boolean;
+  /** Why the original, or a part of it, is not shown. */
+  problem: string | null;
+  /** Whether anything in view differs; null until it has been read. */
+  differs: boolean | null;
 }>();
+const { file, expectsDifferences, onDifferenceSeen } = useContext();
+useKeys(() => props.keys);
 
-function press(event: KeyboardEvent): void {
-  const act = props.keys[event.key];
-  if (!act || event.ctrlKey || event.metaKey || event.altKey) return;
-  event.preventDefault();
-  act(event);
-}
+/** Once open, the Difference pane stays: closing it would change what is in view. */
+const hasDiffered = ref(false);
+watch(
+  () => file().reading,
+  () => (hasDiffered.value = false),
+);
+watch(
+  () => props.differs && !props.loaded.pending,
+  (differs) => {
+    if (!differs) return;
+    hasDiffered.value = true;
+    onDifferenceSeen();
+  },
+);
+
+/** The restored data is never drawn in the original's place. */
+const sides = computed((): Side[] => {
+  if (!props.hasOriginal) return ['restored'];
+  const isOpen = hasDiffered.value || expectsDifferences();
+  return isOpen ? ['original', 'restored', 'difference'] : ['original', 'restored'];
+});
+const verdictOn = (side: Side): boolean | null =>
+  props.hasOriginal && side === sides.value.at(-1) ? props.differs : null;
 </script>
 
 <template>
   <div
-    class="card panes"
+    class="card group"
     role="group"
     tabindex="0"
     :aria-label="label"
-    :data-busy="pending || undefined"
-    @keydown="press"
+    :data-busy="loaded.pending || undefined"
   >
-    <slot />
-    <p v-if="failure" class="centred bad" role="alert">{{ sentence(failure.message) }}</p>
+    <div class="panes">
+      <slot name="margin" />
+      <SidePane v-for="side in sides" :key="side" :side="side" :differs="verdictOn(side)">
+        <slot :side="side" />
+      </SidePane>
+    </div>
+    <p v-if="problem" class="small problem" data-problem>
+      {{ shown(problem) }} {{ hasOriginal ? '' : 'Only the restored data is shown.' }}
+    </p>
+    <p
+      v-if="loaded.failure && loaded.failure.kind !== 'cancelled'"
+      class="centred bad"
+      role="alert"
+    >
+      {{ sentence(loaded.failure.message) }}
+    </p>
   </div>
 </template>
 
 <style scoped>
-.panes {
+.group {
   --pane-heading: 30px;
   position: relative;
   display: flex;
   flex: 1;
+  flex-direction: column;
   min-height: 0;
   padding: 0;
   overflow: hidden;
+}
+
+.panes {
+  display: flex;
+  flex: 1;
+  min-height: 0;
 }
 
 .panes > :deep(* + *) {
@@ -52,7 +99,13 @@ function press(event: KeyboardEvent): void {
   border-left-width: 6px;
 }
 
-p {
+.problem {
+  padding: 4px 10px;
+  border-top: 1px solid var(--line);
+  background: var(--warn-soft);
+}
+
+[role='alert'] {
   position: absolute;
   inset: 0;
   background: var(--surface);

@@ -38,17 +38,19 @@ function step(direction: number): void {
       <ChevronRight :size="16" />
     </button>
     <input
-      v-model.number="position"
       class="grow"
       type="range"
       :max="max"
       :step="grain"
+      :value="position"
       :disabled="max <= 0"
       :aria-label="label"
       :aria-valuetext="text"
+      @input="position = ($event.target as HTMLInputElement).valueAsNumber"
     />
     <output class="number" :style="{ minWidth: `${longestText}ch` }" data-position>{{
       text
     }}</output>
+    <slot />
   </div>
 </template>

@@ -1,25 +1,25 @@
 <script setup lang="ts">
 import { ChevronDown, ChevronUp } from '@lucide/vue';
 import { clamp } from '@vueuse/core';
-import { computed, ref, watch } from 'vue';
-import {
-  type Comparison,
-  MOST_COLUMNS,
-  type RecordingDescription,
-} from '../../../contract/inspect.js';
-import type { FileRef } from '../../../contract/requests.js';
+import { computed, markRaw, ref } from 'vue';
+import { MOST_COLUMNS, type RecordingOverview } from '../../../contract/inspect.js';
 import { count, roughly, shown } from '../../lib/format.js';
 import { usePalette } from '../../lib/palette.js';
 import { useQuery } from '../../lib/query.js';
-import { type Painter, quantiles, roundStep } from './geometry.js';
+import { useContext, usePlace } from './context.js';
+import EventList from './EventList.vue';
+import { useEvents } from './events.js';
+import { type Painter, type Point, quantiles, roundStep } from './geometry.js';
+import GoToField from './GoToField.vue';
 import { AXIS_HEIGHT, type Lane, paintTraces } from './paint-traces.js';
 import PaintedCanvas from './PaintedCanvas.vue';
 import PaneGroup from './PaneGroup.vue';
 import PositionBar from './PositionBar.vue';
-import SidePane from './SidePane.vue';
-import { type Side, sidesOf } from './sides.js';
+import SegmentedChoice from './SegmentedChoice.vue';
+import type { Side } from './sides.js';
 import StepButtons from './StepButtons.vue';
-import { timeLabel } from './time-axis.js';
+import { clockLabel, dateLabel, parseTime, timeLabel } from './time-axis.js';
+import TraceCursor from './TraceCursor.vue';
 
 const LEAST_LANE_HEIGHT = 36;
 /** The first view shows about this many samples, and at most this many seconds. */
@@ -33,12 +33,10 @@ const LEAST_SAMPLES = 16;
 const WHEEL_PIXELS_PER_DOUBLING = 300;
 const SLIDER_STEPS_PER_PAGE = 10;
 
-const props = defineProps<{
-  file: FileRef;
-  recording: RecordingDescription;
-  jump: Comparison | null;
-}>();
+const props = defineProps<{ recording: RecordingOverview; problem: string | null }>();
 const { channels, duration, timeUnit } = props.recording;
+const clock = timeUnit === 'seconds' ? props.recording.clock : null;
+const { file, kept } = useContext();
 const palette = usePalette();
 
 const fastest = channels.reduce((most, { rate }) => Math.max(most, rate ?? 1), 0);
@@ -46,34 +44,43 @@ const firstSpan =
   timeUnit === 'samples'
     ? FIRST_SAMPLES
     : Math.min(FIRST_SECONDS, roundStep(FIRST_SAMPLES / fastest));
-const span = ref(Math.min(firstSpan, duration));
-const start = ref(0);
-const gain = ref(1);
+const span = kept('span', Math.min(firstSpan, duration));
+const start = kept('start', 0);
+const gain = kept('gain', 1);
+const showsClock = kept('showsClock', 0);
+const showsEvents = kept('showsEvents', false);
+const axisClock = computed(() => (showsClock.value ? clock : null));
 const size = ref({ width: 0, height: 0 });
 
 const laneCount = computed(() =>
   clamp(Math.floor((size.value.height - AXIS_HEIGHT) / LEAST_LANE_HEIGHT), 1, channels.length),
 );
 /** Kept as the middle lane's channel, which stays in view whatever the height. */
-const middleChannel = ref(0);
+const middleChannel = kept('middleChannel', 0);
 const firstChannel = computed(() =>
   clamp(middleChannel.value - (laneCount.value >> 1), 0, channels.length - laneCount.value),
 );
+
+const inView = computed(() =>
+  Array.from({ length: laneCount.value }, (_, lane) => firstChannel.value + lane),
+);
+
+const { listed, events } = useEvents();
 
 const loaded = useQuery('traces', () =>
   size.value.width < 1
     ? null
     : {
-        ...props.file,
+        ...file(),
         start: start.value,
         end: start.value + span.value,
         columns: Math.min(MOST_COLUMNS, Math.round(size.value.width * devicePixelRatio)),
-        channels: Array.from({ length: laneCount.value }, (_, lane) => firstChannel.value + lane),
+        channels: inView.value,
       },
 );
 
 /** A channel keeps the scale that it was first seen with, so that pages can be compared. */
-const ranges = new Map<number, number>();
+const ranges = kept('ranges', markRaw(new Map<number, number>())).value;
 const outliers = channels.length > FEW_CHANNELS ? OUTLIERS : 0;
 const lanes = computed(() =>
   (loaded.value?.traces ?? []).map((trace): Lane => {
@@ -92,9 +99,16 @@ const lanes = computed(() =>
   }),
 );
 const longestName = channels.reduce((most, { name }) => Math.max(most, name.length), 0);
-const sides = computed(() => sidesOf(lanes.value[0]?.trace.original !== null));
+const hasOriginal = computed(() =>
+  lanes.value[0] ? lanes.value[0].trace.original !== null : !props.problem,
+);
 const differs = computed(
-  () => loaded.value && lanes.value.some(({ trace }) => trace.differs?.includes(1)),
+  () =>
+    loaded.value &&
+    (lanes.value.some(({ trace }) => trace.differs?.includes(1)) ||
+      events.value.difference.some(
+        ({ time }) => time >= start.value && time < start.value + span.value,
+      )),
 );
 
 const painterOf =
@@ -105,6 +119,8 @@ const painterOf =
     paintTraces(context, canvasSize, side, {
       ...view,
       recording: props.recording,
+      events: events.value[side],
+      clock: axisClock.value,
       palette: palette.value,
     });
   };
@@ -130,9 +146,52 @@ function wheel({ deltaX, deltaY, offsetX }: WheelEvent): void {
   else zoom(-deltaY / WHEEL_PIXELS_PER_DOUBLING, offsetX / size.value.width);
 }
 
+/** The time that was clicked or gone to, and the one under the pointer. */
+const marked = kept<{ time: number; channel: number } | null>('markedTime', null);
+const pointed = ref<Point | null>(null);
+const markInView = computed(() => {
+  const time = marked.value?.time ?? -Infinity;
+  return time >= start.value && time <= start.value + span.value ? marked.value : null;
+});
+const timeAt = ({ x }: Point): number =>
+  Math.round((start.value + (x / size.value.width) * span.value) * fastest) / fastest;
+const cursor = computed(() =>
+  pointed.value ? timeAt(pointed.value) : (markInView.value?.time ?? null),
+);
+const values = useQuery('channelValues', () =>
+  cursor.value === null ? null : { ...file(), time: cursor.value, channels: inView.value },
+);
+
+function goTo(time: number, channel = marked.value?.channel ?? firstChannel.value): void {
+  marked.value = { time, channel };
+  pointed.value = null;
+  moveTo(time - span.value / 2);
+}
+
+function pick(at: Point): void {
+  const lane = Math.floor((at.y / (size.value.height - AXIS_HEIGHT)) * laneCount.value);
+  marked.value = { time: timeAt(at), channel: inView.value[lane] ?? firstChannel.value };
+}
+
+function goToTime(text: string): string | undefined {
+  const time = parseTime(text, duration, axisClock.value, start.value);
+  if (!(time <= duration)) return `Give a time from ${label(0)} to ${label(duration)}.`;
+  goTo(time);
+}
+
+/** Turns the page or, with Shift, moves the cursor by one sample. */
+function step(direction: number, { shiftKey }: KeyboardEvent): void {
+  if (!shiftKey) return moveTo(start.value + direction * span.value);
+  const from = cursor.value ?? timeAt({ x: size.value.width / 2, y: 0 });
+  const time = clamp(from + direction / fastest, 0, duration);
+  marked.value = { time, channel: marked.value?.channel ?? firstChannel.value };
+  pointed.value = null;
+  if (!markInView.value) goTo(time);
+}
+
 const keys = {
-  ArrowLeft: () => moveTo(start.value - span.value),
-  ArrowRight: () => moveTo(start.value + span.value),
+  ArrowLeft: (event: KeyboardEvent) => step(-1, event),
+  ArrowRight: (event: KeyboardEvent) => step(1, event),
   ArrowUp: () => shiftChannels(-1),
   ArrowDown: () => shiftChannels(1),
   PageUp: () => shiftChannels(-laneCount.value),
@@ -143,19 +202,36 @@ const keys = {
   '-': () => zoom(-1),
 };
 
-watch(
-  () => props.jump,
-  (jump) => {
-    if (jump?.firstSample?.kind !== 'recording') return;
-    middleChannel.value = jump.firstSample.channel;
-    moveTo(jump.firstSample.time - span.value / 2);
+usePlace(
+  'recording',
+  () => ({
+    place: {
+      kind: 'recording',
+      ...(markInView.value ?? { time: start.value, channel: firstChannel.value }),
+    },
+    isMarked: markInView.value !== null,
+  }),
+  ({ time, channel }) => {
+    middleChannel.value = channel;
+    goTo(time, channel);
   },
-  { immediate: true },
 );
 
+function label(time: number): string {
+  const rounded = Number(time.toFixed(span.value < 1 ? 4 : 2));
+  return axisClock.value ? clockLabel(rounded, axisClock.value) : timeLabel(rounded, timeUnit);
+}
+
 const position = computed(() => {
-  const label = (time: number): string => timeLabel(Number(time.toFixed(2)), timeUnit);
-  return `${label(start.value)} to ${label(start.value + span.value)} of ${label(duration)}`;
+  const range = `${label(start.value)} to ${label(start.value + span.value)}`;
+  return axisClock.value
+    ? `${dateLabel(start.value, axisClock.value)} ${range}`
+    : `${range} of ${label(duration)}`;
+});
+const cursorText = computed(() => {
+  if (cursor.value === null) return '';
+  const onClock = clock ? ` · ${clockLabel(cursor.value, clock)}` : '';
+  return timeLabel(cursor.value, timeUnit) + onClock;
 });
 </script>
 
@@ -172,13 +248,18 @@ const position = computed(() => {
     <button class="icon" aria-label="Later channels" title="Later channels" @click="keys.PageDown">
       <ChevronDown :size="16" />
     </button>
-    <span class="grow figures">
+    <span class="grow figures clipped">
       Channels {{ count(firstChannel + 1) }} to {{ count(firstChannel + laneCount) }} of
       {{ count(channels.length) }}
       <span v-if="timeUnit === 'samples'" class="muted"
         >· The file states no rate, so the axis counts samples.</span
       >
     </span>
+    <GoToField
+      label="Go to"
+      :example="timeUnit === 'samples' ? 'sample' : axisClock ? 'hh:mm:ss' : 's or m:ss'"
+      :go="goToTime"
+    />
     <StepButtons
       label="Amplitude"
       less="Smaller amplitude"
@@ -187,47 +268,85 @@ const position = computed(() => {
     />
     <StepButtons label="Zoom" less="Zoom out" more="Zoom in" @step="zoom($event)" />
     <button @click="zoom(-Infinity)">Whole recording</button>
-  </div>
-  <PaneGroup
-    label="Traces. Arrow keys move, plus and minus zoom."
-    :keys="keys"
-    :failure="loaded.failure"
-    :pending="loaded.pending"
-  >
-    <div
-      class="names"
-      :style="{ paddingBottom: `${AXIS_HEIGHT}px`, width: `calc(${longestName}ch + 24px)` }"
+    <button
+      :aria-pressed="showsEvents"
+      :disabled="events.restored.length === 0"
+      :title="
+        listed.failure?.message ??
+        (listed.value?.restored.events.length === 0
+          ? 'This recording has no annotations, markers or triggers.'
+          : undefined)
+      "
+      :data-busy="listed.pending || undefined"
+      @click="showsEvents = !showsEvents"
     >
-      <p
-        class="caption heading"
-        title="Each channel’s name, and what the height of its lane stands for"
-      >
-        Channel, scale
-      </p>
-      <p
-        v-for="{ trace, range } in lanes"
-        :key="trace.channel"
-        class="lane"
-        :class="{ bad: trace.differs?.includes(1) }"
-      >
-        <strong class="clipped" :title="shown(channels[trace.channel]?.name ?? '')">{{
-          shown(channels[trace.channel]?.name ?? '')
-        }}</strong>
-        <span class="muted clipped"
-          >{{ roughly(range) }} {{ shown(channels[trace.channel]?.unit ?? '') }}</span
+      Events
+      <span class="muted figures">{{ listed.value ? count(events.restored.length) : '…' }}</span>
+    </button>
+  </div>
+  <div class="middle">
+    <PaneGroup
+      label="Traces. Arrow keys move, with Shift the cursor; plus and minus zoom."
+      :keys="keys"
+      :loaded="loaded"
+      :has-original="hasOriginal"
+      :problem="hasOriginal ? null : (problem ?? 'The original can no longer be shown.')"
+      :differs="differs"
+    >
+      <template #margin>
+        <div
+          class="names"
+          :style="{ paddingBottom: `${AXIS_HEIGHT}px`, width: `calc(${longestName}ch + 24px)` }"
         >
-      </p>
-    </div>
-    <SidePane v-for="side in sides" :key="side" :side="side" :differs="differs">
-      <PaintedCanvas
-        :label="`${side} traces`"
-        :paint="painterOf(side)"
-        @resize="side === 'restored' && (size = $event)"
-        @drag="moveTo(start - ($event.x / size.width) * span)"
-        @wheel.prevent="wheel"
-      />
-    </SidePane>
-  </PaneGroup>
+          <p
+            class="caption heading"
+            title="Each channel’s name, and what the height of its lane stands for"
+          >
+            Channel, scale
+          </p>
+          <p
+            v-for="{ trace, range } in lanes"
+            :key="trace.channel"
+            class="lane"
+            :class="{ bad: trace.differs?.includes(1) }"
+          >
+            <strong class="clipped" :title="shown(channels[trace.channel]?.name ?? '')">{{
+              shown(channels[trace.channel]?.name ?? '')
+            }}</strong>
+            <span class="muted clipped"
+              >{{ roughly(range) }} {{ shown(channels[trace.channel]?.unit ?? '') }}</span
+            >
+          </p>
+        </div>
+      </template>
+      <template #default="{ side }">
+        <PaintedCanvas
+          :label="`${side} traces`"
+          :paint="painterOf(side)"
+          @resize="side === 'restored' && (size = $event)"
+          @drag="moveTo(start - ($event.x / size.width) * span)"
+          @hover="pointed = $event"
+          @pick="pick"
+          @wheel.prevent="wheel"
+        >
+          <TraceCursor
+            v-if="cursor !== null"
+            :side="side"
+            :at="(cursor - start) / span"
+            :time="cursorText"
+            :values="values"
+            :channels="channels"
+          />
+        </PaintedCanvas>
+      </template>
+    </PaneGroup>
+    <EventList
+      v-if="showsEvents && listed.value"
+      :list="listed.value.restored"
+      :label="label"
+      @go="goTo"
+    />
+  </div>
   <PositionBar
     v-model="start"
     unit="page"
@@ -236,10 +355,27 @@ const position = computed(() => {
     :max="duration - span"
     :stride="span"
     :grain="span / SLIDER_STEPS_PER_PAGE"
-  />
+  >
+    <SegmentedChoice
+      v-if="clock"
+      v-model="showsClock"
+      label="Time axis"
+      :choices="['Elapsed', 'Clock']"
+    />
+    <span v-else-if="timeUnit === 'seconds'" class="small muted number"
+      >· no start time in the file</span
+    >
+  </PositionBar>
 </template>
 
 <style scoped>
+.middle {
+  display: flex;
+  flex: 1;
+  gap: inherit;
+  min-height: 0;
+}
+
 .names {
   display: flex;
   flex-direction: column;

@@ -1,16 +1,16 @@
 <script setup lang="ts">
-import { inject } from 'vue';
 import PathText from '../../components/PathText.vue';
-import { ORIGINAL_SOURCE, type Side } from './sides.js';
+import { useContext } from './context.js';
+import type { Side } from './sides.js';
 
 const NAMES = { original: 'Original', restored: 'Restored', difference: 'Difference' };
 
 defineProps<{
   side: Side;
-  /** Whether anything in view differs; null until it has been read. */
+  /** Whether anything in view differs; null until it has been read, or where another pane says so. */
   differs: boolean | null;
 }>();
-const source = inject(ORIGINAL_SOURCE, () => '');
+const { source } = useContext();
 </script>
 
 <template>
@@ -21,9 +21,13 @@ const source = inject(ORIGINAL_SOURCE, () => '');
         <span class="muted">read from</span>
         <PathText class="muted" :path="source()" />
       </template>
-      <span v-else-if="side === 'restored'" class="muted clipped">decoded from the archive</span>
-      <span v-else-if="differs" class="bad">marked in red</span>
-      <span v-else-if="differs === false" class="good">none in view</span>
+      <span v-else-if="side === 'restored'" class="muted clipped grow"
+        >decoded from the archive</span
+      >
+      <span v-if="differs" class="bad" data-verdict>marked in red</span>
+      <span v-else-if="differs === false" class="good" data-verdict>
+        {{ side === 'difference' ? 'none in view' : 'no difference in view' }}
+      </span>
     </h2>
     <slot />
   </div>

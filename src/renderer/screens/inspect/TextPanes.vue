@@ -1,12 +1,11 @@
 <script setup lang="ts" generic="Item">
-import { computed, useTemplateRef } from 'vue';
+import { computed, shallowRef } from 'vue';
 import { useResizeObserver } from '@vueuse/core';
 import type { Sides } from '../../../contract/inspect.js';
 import type { Query } from '../../lib/query.js';
 import type { Size } from './geometry.js';
 import PaneGroup from './PaneGroup.vue';
-import SidePane from './SidePane.vue';
-import { type Side, sidesOf } from './sides.js';
+import type { Side } from './sides.js';
 import { lineOf, type Notation, type Run } from './text-lines.js';
 import { LINE_HEIGHT, PADDING, type TextPage } from './text-page.js';
 
@@ -15,14 +14,15 @@ const WHEEL_LINES = 3;
 const props = defineProps<{
   label: string;
   loaded: Query<Sides<ArrayLike<Item>> & { offset: number }>;
+  problem: string | null;
   notation: Notation<Item>;
   page: TextPage;
 }>();
 const emit = defineEmits<{ move: [offset: number]; resize: [size: Size] }>();
 
-const boxes = useTemplateRef<HTMLElement[]>('boxes');
+const restoredBox = shallowRef<HTMLElement | null>(null);
 useResizeObserver(
-  computed(() => boxes.value?.find((box) => box.parentElement?.dataset.side === 'restored')),
+  restoredBox,
   ([entry]) =>
     entry && emit('resize', { width: entry.target.clientWidth, height: entry.target.clientHeight }),
 );
@@ -39,17 +39,24 @@ const starts = computed(() => {
 function linesOf(side: Side): Run[][] {
   const { loaded, page, notation } = props;
   const sides = loaded.value;
-  return sides
-    ? starts.value.map((from) => lineOf(sides, side, from, page.perLine, notation.columns))
-    : [];
+  if (!sides) return [];
+  const { start = 0, end = 0 } = page.marked ?? {};
+  const isMarked = (index: number): boolean =>
+    sides.offset + index >= start && sides.offset + index < end;
+  return starts.value.map((from) =>
+    lineOf(sides, side, from, page.perLine, notation.columns, isMarked),
+  );
 }
 
-const panes = computed(() =>
-  sidesOf(props.loaded.value?.original !== null).map((side) => ({ side, lines: linesOf(side) })),
-);
-const differs = computed(
-  () => props.loaded.value && !!panes.value[0]?.lines.flat().some(({ marked }) => marked),
-);
+const differs = computed(() => {
+  if (!props.loaded.value) return null;
+  const { original, restored } = props.loaded.value;
+  if (!original) return false;
+  return (
+    original.length !== restored.length ||
+    Array.from(original).some((symbol, at) => symbol !== restored[at])
+  );
+});
 
 const moveBy = (symbols: number): void => emit('move', props.page.offset + symbols);
 const keys = {
@@ -67,32 +74,37 @@ const metrics = { lineHeight: `${LINE_HEIGHT}px`, padding: `${PADDING}px` };
   <PaneGroup
     :label="`${label}. Arrow keys, Page Up and Page Down move.`"
     :keys="keys"
-    :failure="loaded.failure"
-    :pending="loaded.pending"
+    :loaded="loaded"
+    :has-original="loaded.value ? loaded.value.original !== null : !problem"
+    :problem="problem"
+    :differs="differs"
     @wheel.prevent="moveBy(Math.sign($event.deltaY) * WHEEL_LINES * page.perLine)"
   >
-    <div class="offsets mono muted number" :style="metrics">
-      <div v-for="from in starts" :key="from">
-        {{ notation.label((loaded.value?.offset ?? 0) + from) }}
+    <template #margin>
+      <div class="offsets mono muted number" :style="metrics">
+        <div v-for="from in starts" :key="from">
+          {{ notation.label((loaded.value?.offset ?? 0) + from) }}
+        </div>
       </div>
-    </div>
-    <SidePane v-for="{ side, lines } in panes" :key="side" :side="side" :differs="differs">
+    </template>
+    <template #default="{ side }">
       <div
-        ref="boxes"
+        :ref="(box) => side === 'restored' && (restoredBox = box as HTMLElement | null)"
         class="lines mono"
         :class="{ muted: side === 'difference' }"
         :style="metrics"
       >
-        <div v-for="(runs, line) in lines" :key="line">
+        <div v-for="(runs, line) in linesOf(side)" :key="line">
           <component
-            :is="marked ? 'mark' : 'span'"
-            v-for="({ text, marked }, index) in runs"
+            :is="run.differs ? 'mark' : 'span'"
+            v-for="(run, index) in runs"
             :key="index"
-            >{{ text }}</component
+            :class="run.look"
+            >{{ run.text }}</component
           >
         </div>
       </div>
-    </SidePane>
+    </template>
   </PaneGroup>
 </template>
 
@@ -109,6 +121,29 @@ const metrics = { lineHeight: `${LINE_HEIGHT}px`, padding: `${PADDING}px` };
   font-size: 12px;
   white-space: pre;
   contain: strict;
+}
+
+.base-a {
+  color: light-dark(#146c2e, #6fd48b);
+}
+
+.base-c {
+  color: light-dark(#1b52c4, #82b1ff);
+}
+
+.base-g {
+  color: light-dark(#8a5200, #eebb55);
+}
+
+.base-t,
+.base-u {
+  color: light-dark(#a3207e, #f29ad8);
+}
+
+.sought {
+  border-radius: 2px;
+  outline: 2px solid var(--accent);
+  font-weight: 700;
 }
 
 mark {

@@ -44,7 +44,7 @@ label {
 }
 
 input[type='number'] {
-  width: 84px;
+  width: 76px;
   padding-right: 4px;
 }
 </style>

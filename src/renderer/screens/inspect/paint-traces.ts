@@ -1,9 +1,12 @@
 import type {
+  Clock,
   Envelope,
+  RecordingEvent,
   RecordingDescription,
   Trace,
   TraceWindow,
 } from '../../../contract/inspect.js';
+import { shown } from '../../lib/format.js';
 import type { Palette } from '../../lib/palette.js';
 import type { Size } from './geometry.js';
 import type { Side } from './sides.js';
@@ -11,6 +14,10 @@ import { timeTicks } from './time-axis.js';
 
 export const AXIS_HEIGHT = 22;
 const MARK_WIDTH = 7;
+const EVENT_BAND = 17;
+const EVENT_OPACITY = 0.55;
+const LEAST_EVENT_PIXELS = 2;
+const LONGEST_LABEL = 32;
 /** How many lanes a trace may reach beyond its own, each way, before it is clipped. */
 const OVERSHOOT = 1.2;
 /** The part of a lane that the largest difference reaches, each way. */
@@ -32,6 +39,9 @@ export interface TraceScene {
   /** The time that the lanes' data covers. */
   loaded: Pick<TraceWindow, 'start' | 'end'>;
   lanes: Lane[];
+  events: RecordingEvent[];
+  /** Given if the axis shows the time of day. */
+  clock: Clock | null;
   palette: Palette;
 }
 
@@ -40,10 +50,11 @@ interface Frame extends TraceScene, Size {
   xOf(time: number): number;
 }
 
-function paintAxis({ context, recording, start, span, width, height, palette, xOf }: Frame): void {
+function paintAxis(frame: Frame): void {
+  const { context, recording, start, span, width, height, palette, clock, xOf } = frame;
   context.font = `11px ${palette.sans}`;
   context.textAlign = 'center';
-  for (const { time, label } of timeTicks(start, span, width, recording.timeUnit)) {
+  for (const { time, label } of timeTicks(start, span, width, recording.timeUnit, clock)) {
     const x = Math.round(xOf(time));
     context.fillStyle = palette.line;
     context.fillRect(x, 0, 1, height + 4);
@@ -66,6 +77,35 @@ function paintGaps({ context, recording, width, height, palette, xOf }: Frame): 
   }
 }
 
+/** Labels that would overlap are left out; the list has them all. */
+function paintEvents(
+  { context, events, start, span, width, height, palette, xOf }: Frame,
+  tone: 'warn' | 'bad',
+): void {
+  context.textAlign = 'left';
+  let [lastLine, labelsEnd] = [-Infinity, -Infinity];
+  for (const { time, duration, text } of events) {
+    if (time >= start + span) break;
+    const x = Math.round(xOf(time));
+    if (time + duration < start || x - lastLine < LEAST_EVENT_PIXELS) continue;
+    lastLine = x;
+    const left = Math.max(0, x);
+    context.fillStyle = palette[tone];
+    context.globalAlpha = EVENT_OPACITY;
+    context.fillRect(x, 0, 1, left < labelsEnd ? EVENT_BAND : height);
+    context.fillRect(left, 0, Math.min(width, xOf(time + duration)) - left, 3);
+    context.globalAlpha = 1;
+    const label = shown(text.slice(0, LONGEST_LABEL));
+    const { width: length } = context.measureText(label);
+    if (left < labelsEnd || x < 0) continue;
+    context.fillStyle = palette[`${tone}-soft`];
+    context.fillRect(left + 1, 3, length + 6, EVENT_BAND - 3);
+    context.fillStyle = palette[tone];
+    context.fillText(label, left + 4, EVENT_BAND - 3);
+    labelsEnd = left + length + 8;
+  }
+}
+
 /** Where the middle of the first column lies, and how far each next one lies from it. */
 function columnPlaces({ loaded, xOf }: Frame, columns: number): { firstX: number; stepX: number } {
   const stepX = (xOf(loaded.end) - xOf(loaded.start)) / columns;
@@ -75,13 +115,14 @@ function columnPlaces({ loaded, xOf }: Frame, columns: number): { firstX: number
 function strokeEnvelope(
   frame: Frame,
   { min, max }: Envelope,
+  rate: number | null,
   yOf: (value: number) => number,
 ): void {
-  const { context, recording, xOf } = frame;
+  const { context, xOf } = frame;
   const { firstX, stepX } = columnPlaces(frame, min.length);
-  const breaks = recording.gaps.map(({ start, end }) => xOf((start + end) / 2));
-  let nextBreak = 0;
-  let lastY = 0;
+  // No line bridges a gap, or a sample that is missing.
+  const longestStep = rate ? 1.5 * (xOf(1 / rate) - xOf(0)) + stepX : Infinity;
+  let [lastX, lastY] = [-Infinity, 0];
   context.beginPath();
   for (let column = 0; column < min.length; column++) {
     if (Number.isNaN(min[column])) continue;
@@ -90,7 +131,8 @@ function strokeEnvelope(
     const high = yOf(max[column] as number);
     const nearer = Math.abs(low - lastY) < Math.abs(high - lastY) ? low : high;
     lastY = nearer === low ? high : low;
-    for (; (breaks[nextBreak] ?? Infinity) < x; nextBreak++) context.moveTo(x, nearer);
+    if (x - lastX > longestStep) context.moveTo(x - 0.5, nearer);
+    lastX = x;
     context.lineTo(x, nearer);
     if (low !== high) context.lineTo(x, lastY);
   }
@@ -146,9 +188,15 @@ export function paintTraces(
       side === 'difference'
         ? { baseline: 0, range: (largestIn(envelope) || 1) / DIFFERENCE_REACH }
         : scale;
-    strokeEnvelope(frame, envelope, (value) => {
-      const offset = Math.max(-OVERSHOOT, Math.min(OVERSHOOT, (value - baseline) / range));
-      return Math.min(height, middle - offset * laneHeight);
-    });
+    strokeEnvelope(
+      frame,
+      envelope,
+      scene.recording.channels[trace.channel]?.rate ?? null,
+      (value) => {
+        const offset = Math.max(-OVERSHOOT, Math.min(OVERSHOOT, (value - baseline) / range));
+        return Math.min(height, middle - offset * laneHeight);
+      },
+    );
   });
+  paintEvents(frame, side === 'difference' ? 'bad' : 'warn');
 }

@@ -1,4 +1,5 @@
 import type { Pixels, ShownSlice } from '../../../contract/inspect.js';
+import type { Size } from './geometry.js';
 
 const WHITE = 255;
 const OPAQUE = 0xff000000;
@@ -32,14 +33,23 @@ export class SlicePicture {
     return this.finish();
   }
 
-  /** Transparent where the two sides agree. */
-  showDifferences(slice: ShownSlice, differs: Uint8Array): OffscreenCanvas {
-    const pixels = this.pixelsFor(slice);
-    for (let at = 0; at < pixels.length; at++) pixels[at] = differs[at] ? DIFFERING : 0;
+  /** Transparent where the two sides agree. A pixel stands for `cell` each way, so that none is lost. */
+  showDifferences(
+    { width, height }: ShownSlice,
+    differs: Uint8Array,
+    cell: number,
+  ): OffscreenCanvas {
+    const size = { width: Math.ceil(width / cell), height: Math.ceil(height / cell) };
+    const pixels = this.pixelsFor(size).fill(0);
+    for (let at = 0; at < differs.length; at++) {
+      if (!differs[at]) continue;
+      pixels[Math.floor(at / width / cell) * size.width + Math.floor((at % width) / cell)] =
+        DIFFERING;
+    }
     return this.finish();
   }
 
-  private pixelsFor({ width, height }: ShownSlice): Uint32Array {
+  private pixelsFor({ width, height }: Size): Uint32Array {
     if (this.image.width !== width || this.image.height !== height) {
       this.image = new ImageData(width, height);
       Object.assign(this.canvas, { width, height });

@@ -1,10 +1,12 @@
 import type { Sides } from '../../../contract/inspect.js';
 import type { Side } from './sides.js';
 
-/** A stretch of a line, marked where the two sides differ. */
+/** A stretch of a line, which differs between the two sides or does not. */
 export interface Run {
   text: string;
-  marked: boolean;
+  differs: boolean;
+  /** Its CSS classes. */
+  look: string;
 }
 
 /** One way to write each symbol of a line: in hex, say, or as a character. */
@@ -13,6 +15,8 @@ export interface Column<Item> {
   write(symbol: Item): string;
   /** What follows the symbol at this place in its line. */
   after(place: number): string;
+  /** The CSS class that colours a symbol. */
+  colour?(symbol: Item): string;
 }
 
 /** How a view lays its symbols out. */
@@ -23,10 +27,10 @@ export interface Notation<Item> {
   label(offset: number): string;
 }
 
-function append(runs: Run[], text: string, marked: boolean): void {
+function append(runs: Run[], text: string, differs: boolean, look: string): void {
   const last = runs.at(-1);
-  if (last?.marked === marked) last.text += text;
-  else if (text !== '') runs.push({ text, marked });
+  if (last?.differs === differs && last.look === look) last.text += text;
+  else if (text !== '') runs.push({ text, differs, look });
 }
 
 /** The difference shows a dot where the sides agree, and the original's symbol where they do not. */
@@ -36,9 +40,10 @@ export function lineOf<Item>(
   from: number,
   perLine: number,
   columns: Column<Item>[],
+  isMarked: (index: number) => boolean,
 ): Run[] {
   const runs: Run[] = [];
-  for (const { width, write, after } of columns) {
+  for (const { width, write, after, colour } of columns) {
     for (let place = 0; place < perLine; place++) {
       const [left, right] = [original?.[from + place], restored[from + place]];
       const differs = original !== null && left !== right;
@@ -46,10 +51,11 @@ export function lineOf<Item>(
       const agreed = side === 'difference' && !differs;
       const text =
         symbol === undefined ? ' '.repeat(width) : agreed ? '·'.repeat(width) : write(symbol);
-      append(runs, text, differs);
-      append(runs, after(place), false);
+      const hue = symbol === undefined || agreed || differs ? '' : (colour?.(symbol) ?? '');
+      append(runs, text, differs, isMarked(from + place) ? `${hue} sought` : hue);
+      if (after(place)) append(runs, after(place), false, hue);
     }
-    append(runs, ' ', false);
+    append(runs, ' ', false, '');
   }
   return runs;
 }
