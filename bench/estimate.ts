@@ -2,8 +2,7 @@
 import { cpSync, mkdirSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { pack } from '../src/engine/index.js';
-import { estimate } from '../src/engine/jobs/estimate/index.js';
+import { estimate, pack } from '../src/engine/index.js';
 import { gnuGzip, tool, type Compressor } from '../test/support/compressors.js';
 import { CORPUS, SCRATCH, THREADS, printTable } from './support/measure.js';
 import { strainWriter } from './support/strains.js';

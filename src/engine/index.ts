@@ -7,6 +7,7 @@ export { add } from './jobs/add.js';
 export { checkLayout } from './jobs/check-options.js';
 export { compare } from './jobs/compare.js';
 export { VERSION, doctor, type Diagnosis } from './jobs/doctor.js';
+export { estimate, type Estimate, type EstimateOptions } from './jobs/estimate/index.js';
 export { extract } from './jobs/extract.js';
 export { timeGzipChoices } from './jobs/gzip-forecast.js';
 export { pack } from './jobs/pack.js';

@@ -1,4 +1,4 @@
-import { compare, doctor, timeGzipChoices, writeSampleLab } from '../engine/index.js';
+import { compare, doctor, estimate, timeGzipChoices, writeSampleLab } from '../engine/index.js';
 import type { Handlers } from './call.js';
 import { destinationState } from './destination.js';
 import { planSummaryOf } from './plan-summary.js';
@@ -33,15 +33,9 @@ export function planHandlers(surveys: Surveys): Handlers<PlanRequest> {
 
     survey: async (plan, call) => planSummaryOf(await surveys.scan(plan, call)),
 
-    async estimate({ parity = 0, ...plan }, call) {
+    async estimate({ parity, addTo, replace, ...plan }, call) {
       const { sources, options } = await surveys.jobOf(plan, call);
-      const total = { archiveBytes: 0, packMs: 0, sampled: true };
-      for (const trial of await compare(sources, { ...options, modes: ['auto'] })) {
-        const scale = trial.totalBytes / trial.sampleBytes;
-        total.archiveBytes += trial.frameBytes * scale * (1 + parity / 100);
-        total.packMs += trial.elapsedMs * scale;
-      }
-      return total;
+      return estimate(sources, { ...options, parity, addTo, replace });
     },
 
     async compareModes(plan, call) {
