@@ -47,6 +47,10 @@ try {
   ] as const) {
     await driver.menu(theme);
     await driver.inspect(search);
+    // A click leaves the cursor there, with its values.
+    for (const canvas of await driver.page.locator('[data-side=restored] canvas').all()) {
+      await canvas.click();
+    }
     await photograph(name);
     await driver.button('Back to the archive').click();
   }

@@ -107,3 +107,10 @@ test.each([
     });
   },
 );
+
+test('an original that is no longer FASTA is compared as bytes, and is not read as bases', async () => {
+  const file = beside('\0\0>one\nACGT');
+  expect(file.overview().originalProblem).toContain('no known format in the original');
+  expect(file.bases({ record: 0, start: 0, end: 4 }).original).toBeNull();
+  expect(await file.compare()).toMatchObject({ differingSamples: 0, firstByte: { offset: 0 } });
+});

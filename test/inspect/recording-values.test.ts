@@ -231,3 +231,11 @@ test('each side has its own events', async () => {
   expect([restored, original].map((list) => list?.events[1].text)).toEqual(['b', 'c']);
   expect((await file.compare()).changes).toEqual(['The annotations differ.']);
 });
+
+test('a sidecar that only the original has is named', async () => {
+  const file = open('odd.dat', { ...same('odd.dat', 'odd.hea'), 'odd.atr': annotation(1, 1) });
+  expect(await file.prove()).toMatchObject({
+    differingSidecars: 1,
+    changes: ['odd.atr describes the original, but not the archive’s copy.'],
+  });
+});

@@ -216,7 +216,7 @@ test('traces have values, events and a clock, keep their place, and own up to a 
 
   for (const index of [100, 5000]) samples[index]!--;
   writeTree(ecg, { 'rec.dat': bytesOf(samples), 'rec.hea': header.replace('1/mV', '2/mV') });
-  await readAgain(driver, 'A file that describes the original differs');
+  await readAgain(driver, 'A file that describes the samples is not the same');
   await expect(driver.page.getByLabel('What differs')).toContainText('scale of channel I is 0.5');
   await expect(verdict(driver)).toHaveText('marked in red');
 });

@@ -73,12 +73,16 @@ export class FileViewer implements Viewer {
     const { opened, paths } = this.#files;
     const view = this.#view();
     const { side, problem } = opened.original();
-    const isUnlike = side && view?.kind === 'recording' && !this.#originalRecording;
+    // Each slice of a volume says this for itself.
+    const isBeside =
+      view?.kind === 'recording'
+        ? this.#originalRecording
+        : view?.kind !== 'genome' || this.#originalFasta;
     return {
       ...this.#outline(),
       view,
       noView: view ? null : whyNoView(opened.restored),
-      originalProblem: isUnlike ? whyUnlike(opened.restored, side) : problem,
+      originalProblem: side && !isBeside ? whyUnlike(opened.restored, side) : problem,
       files: paths,
     };
   }
@@ -193,11 +197,11 @@ export class FileViewer implements Viewer {
   }
 
   records(): RecordPair[] {
-    return this.#genome.pairs(this.#originalSource);
+    return this.#genome.pairs(this.#originalFasta);
   }
 
   bases(region: GenomeRegion): Sides<string> {
-    return this.#genome.bases(region, this.#originalSource);
+    return this.#genome.bases(region, this.#originalFasta);
   }
 
   region(text: string, shown: number): GenomeRegion {
@@ -222,8 +226,9 @@ export class FileViewer implements Viewer {
     return this.#genome.newShares(region, bins);
   }
 
-  get #originalSource(): Side['source'] | null {
-    return this.#files.opened.original().side?.source ?? null;
+  get #originalFasta(): Side['source'] | null {
+    const { side } = this.#files.opened.original();
+    return side?.format === 'FASTA' ? side.source : null;
   }
 
   get #genome(): GenomeView {
@@ -251,7 +256,7 @@ export class FileViewer implements Viewer {
   #outline(): Omit<FileDescription, 'view'> {
     const { path, restored, unzipped } = this.#files.opened;
     const { kind, format, summary, source } = restored;
-    const originalBytes = this.#originalSource?.size ?? null;
+    const originalBytes = this.#files.opened.original().side?.source.size ?? null;
     return { path, bytes: source.size, kind, format, summary, unzipped, originalBytes };
   }
 

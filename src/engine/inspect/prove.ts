@@ -67,6 +67,11 @@ export class Prover {
         continue;
       }
       counts.differingBytes += bytes.differing;
+      const unpacked = side.sidecars.filter((name) => !pair.restored.sidecars.includes(name));
+      counts.differingSidecars += unpacked.length;
+      this.#say(
+        unpacked.map((name) => `${name} describes the original, but not the archive’s copy.`),
+      );
       if (files.isSeries) this.#subject = `${nameOf(path)}: `;
       if (bytes.differing > 0 || files.sidecars.length > 0) {
         yield* this.#explain(pair.restored, side, index, bytes);
@@ -99,7 +104,7 @@ export class Prover {
     const said = (): number => this.#changes.size + this.#unlisted;
     const saidBefore = said();
     this.#say(headerChanges(restored, original));
-    if (restored.format === 'FASTA') {
+    if (restored.format === 'FASTA' && original.format === 'FASTA') {
       const recordsDiffer = yield* this.genome().beside(original.source).compare(this.#samples);
       if (!recordsDiffer)
         this.#say([

@@ -117,7 +117,7 @@ export interface BytePlace {
 
 export interface Proof extends Comparison {
   changes: string[];
-  /** Sidecars whose original differs or is gone. */
+  /** Sidecars that differ, or that only one side has. */
   differingSidecars: number;
   /** The missing files that are there, but are broken gzip files. */
   brokenFiles: number;

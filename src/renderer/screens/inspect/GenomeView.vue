@@ -61,6 +61,9 @@ function select(number: number): void {
   page.restart();
 }
 
+// The original may have lost the record that only it had.
+watch(row, (now) => now && !loaded.pending && !isCurrent.value && select(now.number));
+
 function mark(number: number, start: number, length?: number): void {
   record.value = number;
   page.mark(start, length);
@@ -135,6 +138,7 @@ async function findBases(text: string): Promise<string | undefined> {
         <GoToField class="region" label="Go to" example="name:1,500" :go="goToRegion" />
       </div>
       <SharingStrip
+        v-if="row?.onlyIn !== 'original'"
         :file="isCurrent ? file() : null"
         :record="record"
         :total="row?.length ?? 0"

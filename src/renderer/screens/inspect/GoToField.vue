@@ -14,8 +14,6 @@ async function submit({ target }: Event): Promise<void> {
   field.setCustomValidity((await props.go(field.value.trim())) ?? '');
   if (field.reportValidity() && !props.repeats) field.blur();
 }
-
-const fieldOf = ({ target }: Event): HTMLInputElement => target as HTMLInputElement;
 </script>
 
 <template>
@@ -26,8 +24,7 @@ const fieldOf = ({ target }: Event): HTMLInputElement => target as HTMLInputElem
       spellcheck="false"
       :placeholder="example"
       @keydown.enter="submit"
-      @keydown.esc="fieldOf($event).blur()"
-      @input="fieldOf($event).setCustomValidity('')"
+      @input="($event.target as HTMLInputElement).setCustomValidity('')"
     />
   </label>
 </template>

@@ -37,7 +37,8 @@ function amountOf({ view }: InspectedFile, { differingBytes, differingSamples }:
 
 function differenceNotice(file: InspectedFile, proof: Proof, goToFirst: () => void): Notice {
   const { differingSamples, missingFiles } = proof;
-  const isTextOnly = file.view?.kind === 'genome' && differingSamples === 0;
+  const isTextOnly =
+    file.view?.kind === 'genome' && !file.originalProblem && differingSamples === 0;
   const missing = missingFiles > 0 ? ` ${plural(missingFiles, 'original')} could not be read.` : '';
   return {
     tone: 'bad',
@@ -80,7 +81,7 @@ function brokenNotice({ files, brokenFiles }: Proof): Notice {
 function sidecarNotice(file: InspectedFile, { bytePlaces }: Proof, goToFirst: () => void): Notice {
   return {
     tone: 'bad',
-    title: 'A file that describes the original differs from the archive’s copy, or is gone.',
+    title: 'A file that describes the samples is not the same on both sides.',
     text: `Every byte of ${nameOf(file.path)} itself is the same. The archive matches its stored hashes.`,
     action: bytePlaces.length > 0 ? { label: 'Go to the first', run: goToFirst } : undefined,
   };
