@@ -1,13 +1,10 @@
 // How fast the real window answers. It needs the app built, a display and an Electron runtime.
 //   npx tsx bench/window.ts CORPUS_DIR
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Driver } from '../test/window/driver.js';
-import { CORPUS, median, printTable, SCRATCH } from './support/measure.js';
+import { CORPUS, median, packCommand, printTable, SCRATCH, secondsOf } from './support/measure.js';
 
-const FOLDERS = 200;
-const FILES_PER_FOLDER = 1000;
-const FILES = (FOLDERS * FILES_PER_FOLDER).toLocaleString('en');
 const OPENINGS = 3;
 const STEPS = 40;
 const TARGET_MS = { open: 2000, query: 300, stall: 100, step: 100 };
@@ -15,8 +12,8 @@ const USER_DATA = join(SCRATCH, 'user-data');
 
 const results: (string | number)[][] = [];
 
-function record(what: string, times: number[], targetMs: number): void {
-  results.push([what, Math.round(median(times)), Math.round(Math.max(...times)), targetMs]);
+function record(what: string, times: number[], targetMs: number | null): void {
+  results.push([what, Math.round(median(times)), Math.round(Math.max(...times)), targetMs ?? '']);
 }
 
 async function launch(): Promise<Driver> {
@@ -56,11 +53,12 @@ const WATCH_GAPS = `globalThis.gaps = [];
   globalThis.lastTick = performance.now();
   void setInterval(() => gaps.push(-lastTick + (lastTick = performance.now())), 10)`;
 
-function writeManyFiles(): string {
+function writeManyFiles(folders: number, filesPerFolder: number): string {
   const root = join(SCRATCH, 'study');
-  for (let folder = 0; folder < FOLDERS; folder++) {
+  rmSync(root, { recursive: true, force: true });
+  for (let folder = 0; folder < folders; folder++) {
     mkdirSync(join(root, `subject-${folder}`), { recursive: true });
-    for (let file = 0; file < FILES_PER_FOLDER; file++) {
+    for (let file = 0; file < filesPerFolder; file++) {
       const text = `${folder},${file}\n`.repeat(1 + ((file * folder * 7919 + file) % 97));
       writeFileSync(join(root, `subject-${folder}`, `trial-${file}.csv`), text);
     }
@@ -87,25 +85,47 @@ async function packWatchingForStalls(name: string, sources: string[]): Promise<s
   return archive;
 }
 
-async function measureTable(archive: string): Promise<void> {
-  const times = { open: [] as number[], sort: [] as number[], filter: [] as number[] };
-  for (let opening = 0; opening < OPENINGS; opening++) {
+function packedByCommand(source: string): string {
+  const archive = join(SCRATCH, 'by-command.cfa');
+  secondsOf(packCommand([source], archive, '--force'));
+  return archive;
+}
+
+const SORTS = ['Original', 'Frames', 'Ratio', 'Encode', 'Check', 'Name', 'Ratio'].map(click);
+const FILTERS = [
+  ...['t', 'trial-9', 'subject-17/', ''].map((search) => enter('Search paths', search)),
+  ...['other', 'All kinds'].map((kind) => enter('Filter by kind', kind)),
+];
+const FOLD_FIRST = `document.querySelector('.twisty').click()`;
+
+/** In turn, so each starts from where the one before has left the table. */
+const TABLE_ACTIONS: [what: string, actions: string[]][] = [
+  [
+    'open or close folders',
+    [FOLD_FIRST, FOLD_FIRST, click('Close all folders'), click('Open all folders')],
+  ],
+  ['sort, all folders open', SORTS],
+  ['search or filter, sorted by ratio', FILTERS],
+  ['the same as one list', [enter('Show as', 'true'), ...SORTS, ...FILTERS]],
+];
+
+async function measureTable(name: string, archive: string, hasTargets = true): Promise<void> {
+  const opening: number[] = [];
+  const times = TABLE_ACTIONS.map((): number[] => []);
+  for (let round = 0; round < OPENINGS; round++) {
     const driver = await launch();
     await driver.willPick(archive);
     const rowsShown = `document.querySelector('[role=rowgroup] [role=row]')`;
-    times.open.push(await timeUntilDrawn(driver, click('Open archive'), rowsShown));
-    for (const column of ['Original', 'Frames', 'Ratio', 'Encode', 'Check', 'Path', 'Ratio']) {
-      times.sort.push(await timeUntilDrawn(driver, click(column)));
+    opening.push(await timeUntilDrawn(driver, click('Open archive'), rowsShown));
+    for (const [index, [, actions]] of TABLE_ACTIONS.entries()) {
+      for (const action of actions) times[index]?.push(await timeUntilDrawn(driver, action));
     }
-    for (const search of ['t', 'trial-9', 'subject-17/', '']) {
-      times.filter.push(await timeUntilDrawn(driver, enter('Search paths', search)));
-    }
-    times.filter.push(await timeUntilDrawn(driver, enter('Filter by kind', 'other')));
     await driver.quit();
   }
-  record(`Open the table of ${FILES} files`, times.open, TARGET_MS.open);
-  record('Sort it', times.sort, TARGET_MS.query);
-  record('Search or filter it, sorted by ratio', times.filter, TARGET_MS.query);
+  record(`Open ${name}`, opening, hasTargets ? TARGET_MS.open : null);
+  for (const [index, [what]] of TABLE_ACTIONS.entries()) {
+    record(`… ${what}`, times[index] ?? [], hasTargets ? TARGET_MS.query : null);
+  }
 }
 
 async function measureStepping(archive: string): Promise<void> {
@@ -133,5 +153,12 @@ async function measureStepping(archive: string): Promise<void> {
 
 const kinds = ['eeg', 'ct', 'genome'].map((kind) => join(CORPUS, kind));
 await measureStepping(await packWatchingForStalls('the corpus', kinds));
-await measureTable(await packWatchingForStalls(`${FILES} files`, [writeManyFiles()]));
+const study = await packWatchingForStalls('200,000 files', [writeManyFiles(200, 1000)]);
+await measureTable('200,000 files in 200 folders', study);
+await measureTable('200,000 files in one folder', packedByCommand(writeManyFiles(1, 200_000)));
+await measureTable(
+  '1,000,000 files in 1,000 folders',
+  packedByCommand(writeManyFiles(1000, 1000)),
+  false,
+);
 printTable(['In the window', 'Median ms', 'Worst ms', 'Target ms'], results);

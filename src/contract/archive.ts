@@ -2,13 +2,14 @@ import type { Page } from './paging.js';
 import type {
   ArchiveInfo,
   Check,
-  Damage,
   DataKind,
   EntryType,
   FileReport,
   FrameReport,
   Omission,
   PackReport,
+  Protection,
+  RepairReport,
 } from './vocabulary.js';
 
 export const COLUMNS = [
@@ -110,18 +111,16 @@ export type PackFacts = Pick<
   'device' | 'threads' | 'elapsedMs' | 'stageMs' | 'warnings'
 >;
 
-/** What the last job that read this very file found. */
-export interface Checkup {
-  time: string;
-  damage: Damage[];
-  /** What the repair data can do about damage, in words. */
-  outlook: string | null;
-  uncommittedBytes: number;
-}
+/** What the repair data of one copy can do. A job that wrote it does not work out `fullBytes`. */
+export type KnownProtection = Omit<Protection, 'fullBytes'> & { fullBytes?: number };
 
 export interface ArchiveSummary extends Omit<ArchiveInfo, 'omitted' | 'damage'> {
   damage: Page<string>;
-  missing: Page<Omission>;
+  /** The length of the file at this commit. */
+  commitBytes: number;
+  skipped: Page<Omission>;
+  /** Files that it holds, but not as they were when a job on them ended. */
+  outdated: Page<Omission>;
   excluded: Page<Omission>;
   /** Files that something went wrong with while packing, though they came to no harm. */
   warned: Page<Omission>;
@@ -131,7 +130,18 @@ export interface ArchiveSummary extends Omit<ArchiveInfo, 'omitted' | 'damage'> 
   modelBytes: number;
   payloadBytes: number;
   packed: PackFacts | null;
-  checkup: Omit<Checkup, 'damage'> | null;
+  /** The files whose originals differed when they were last compared. */
+  changed: Page<string>;
+  /** The originals' folders that the archive lies in now. */
+  inside: string[];
+  /** When this commit was checked, in this very copy. */
+  checkup: { time: string } | null;
+  /** Whether damage is known in this copy, at whichever commit. */
+  damaged: boolean;
+  /** A read has met damage, and no verification has followed. */
+  doubted: boolean;
+  protection: KnownProtection | null;
+  uncommittedBytes: number;
 }
 
 export interface RowDetail {
@@ -150,14 +160,35 @@ export interface FolderComparison {
   missing: Page<string>;
   added: Page<string>;
   unreadable: Page<Omission>;
+  /** On disk, and left out of the archive on purpose. */
+  excluded: Page<string>;
+  /** The folders that were compared, and what else lies in the parent that was picked for them. */
+  compared: string[];
+  beside: Page<string>;
+  /** How many of the archive's files lie outside what was compared. */
+  filesOutside: number;
+  holdsArchive: boolean;
+}
+
+export interface RestorePreview {
+  /** The folder that the archive's paths start from. */
+  root: string;
+  /** What is there with other content. */
+  replaced: Page<string>;
+  /** Stands for that list, and must be given back to replace it. */
+  fingerprint: string;
 }
 
 export interface Restoration {
-  target: string;
+  root: string;
   files: number;
   alreadyThere: number;
   bytes: number;
+  replaced: Page<string>;
+  /** There with other content, and not to be replaced. */
+  leftAlone: Page<string>;
   failed: Page<Omission>;
+  neverPacked: Page<Omission>;
   /** Damage to the archive's structure, which may hide files that are not even listed. */
   damage: Page<string>;
   warnings: string[];
@@ -167,6 +198,13 @@ export interface Addition {
   added: number;
   unchanged: number;
   notTaken: Page<Omission>;
+}
+
+export interface Mending extends Pick<
+  RepairReport,
+  'mendedBytes' | 'shifts' | 'droppedBytes' | 'warnings'
+> {
+  whole: boolean;
 }
 
 export interface Removal {

@@ -2,9 +2,11 @@ import type {
   ArchiveSummary,
   Contents,
   FolderComparison,
+  Mending,
   PlacedRow,
   Removal,
   Restoration,
+  RestorePreview,
   RowDetail,
   TableRow,
 } from './archive.js';
@@ -60,13 +62,14 @@ export interface EngineReplies extends PlanReplies, InspectReplies {
   spanRows: IdRange[];
   detail: RowDetail;
   tally: Contents & { originalBytes: number };
+  previewRestore: RestorePreview;
   previewRemoval: Removal;
 
   verify: FolderComparison | null;
   restore: Restoration;
   remove: { warnings: string[] };
   protect: { warnings: string[] };
-  repair: { whole: boolean; mendedBytes: number; warnings: string[] };
+  repair: Mending;
   report: { damaged: boolean };
 }
 

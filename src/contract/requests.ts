@@ -68,6 +68,7 @@ export function engineSchemas(picked: PickedPath) {
   const sources = z.array(picked('source')).min(1);
   const file = z.strictObject({ archive: picked('archive') });
   const view = viewSchema(picked);
+  const restoring = view.extend({ target: picked('target'), selection: selection.optional() });
   return {
     ...planSchemas(picked),
     ...inspectSchemas(picked),
@@ -87,14 +88,11 @@ export function engineSchemas(picked: PickedPath) {
     spanRows: view.extend({ query, from: count, to: count }),
     detail: view.extend({ query, id: count }),
     tally: view.extend({ selection }),
+    previewRestore: restoring,
     previewRemoval: view.extend({ selection }),
 
     verify: view.extend({ against: sources.optional() }),
-    restore: view.extend({
-      target: picked('target'),
-      selection: selection.optional(),
-      force: z.boolean(),
-    }),
+    restore: restoring.extend({ force: z.boolean(), fingerprint: z.string().optional() }),
     remove: view.extend({ selection, fingerprint: z.string() }),
     protect: view.extend({ parity: percent }),
     repair: file.extend({ output: picked('output') }),

@@ -4,4 +4,4 @@ export type { ErrorKind } from '../engine/errors.js';
 export * from '../engine/modes.js';
 export type { Progress } from '../engine/options.js';
 export type * from '../engine/reports.js';
-export { printable, protectionSentence } from '../engine/wording.js';
+export { printable } from '../engine/wording.js';

@@ -1,4 +1,3 @@
-import { stat } from 'node:fs/promises';
 import type { ArchiveRef } from '../contract/requests.js';
 import {
   type ArchiveInfo,
@@ -8,26 +7,33 @@ import {
   list,
   type Omission,
 } from '../engine/index.js';
-import { applyNotes, notesOf, showDamage } from './notes.js';
+import {
+  applyChecks,
+  type CommitChecks,
+  commitKey,
+  type Copy,
+  doubted,
+  isDamaged,
+  stampOf,
+} from './copies.js';
+import { applyNotes } from './notes.js';
 import type { JobRecord, Records } from './records.js';
 import { Table } from './table.js';
 
-/** One commit's catalog, joined with what this app's jobs know of it. */
-export interface OpenArchive {
+/** One commit's catalog, and what this app's jobs know of it. */
+interface Listed {
   info: ArchiveInfo;
   /** Files, links and folders, in order of path. */
   entries: FileReport[];
   record: JobRecord;
-  /** Changes whenever the file on disk is another, or has been written to. */
+  /** Names the copy that was read. */
   stamp: string;
-  /** Built when it is first asked for. */
-  table(): Promise<Table>;
 }
 
-async function stampOf(archive: string): Promise<string> {
-  const stats = await stat(archive).catch(() => null);
-  // A copy that is brought back from a backup may have the same time, and reuse the inode.
-  return JSON.stringify([archive, stats?.size, stats?.mtimeMs, stats?.ino, stats?.birthtimeMs]);
+export interface OpenArchive extends Listed {
+  copy: Copy;
+  /** Built when it is first asked for. */
+  table(): Promise<Table>;
 }
 
 /** The archive's other commits, as far as they can still be read. */
@@ -62,31 +68,28 @@ async function omittedEarlier(listed: ArchiveInfo): Promise<Omission[]> {
   return [...byPath.values()];
 }
 
-export function isKnownDamaged({ info, entries, record }: OpenArchive): boolean {
-  if (info.damage.length > 0 || record.checkup?.damage.length) return true;
-  return entries.some(({ check }) => check === 'damaged');
+export function isKnownDamaged({ info, copy }: OpenArchive): boolean {
+  return info.damage.length > 0 || isDamaged(copy);
 }
 
-/** A verification that found damage says more than no verification. */
-function foundDamage({ checkup, notes }: JobRecord): boolean {
-  return !!checkup && (checkup.damage.length > 0 || showDamage(notes));
+/** The checks that this copy has earned at this commit. */
+export function checksIn({ info, copy }: OpenArchive): CommitChecks | undefined {
+  return copy.commits[commitKey(info)];
 }
 
-function assemble(
-  info: ArchiveInfo,
-  entries: FileReport[],
-  record: JobRecord,
-  stamp: string,
-): OpenArchive {
+function assemble({ info, entries, record, stamp }: Listed, copy: Copy): OpenArchive {
+  applyNotes(entries, record.notes);
+  const checks = copy.commits[commitKey(info)];
+  if (checks) applyChecks(entries, checks);
   const build = async (): Promise<Table> =>
     new Table({
       entries,
       omitted: [...info.omitted, ...record.lateOmissions],
       omittedEarlier: await omittedEarlier(info),
-      changed: [],
+      changed: record.changed,
     });
   let table: Promise<Table> | undefined;
-  return { info, entries, record, stamp, table: () => (table ??= build()) };
+  return { info, entries, record, stamp, copy, table: () => (table ??= build()) };
 }
 
 /** Keeps the archive that the window shows. */
@@ -104,10 +107,8 @@ export class Archives {
 
     const { entries, ...listed } = await list(archive, { commit });
     const record = await this.records.read(listed.digest);
-    const checked = record.checkedFile === stamp;
-    applyNotes(entries, record.notes, checked);
-    const known = checked ? record : { ...record, checkup: null };
-    return (this.current = assemble(listed, entries, known, stamp));
+    const copy = await this.records.readCopy(stamp);
+    return (this.current = assemble({ info: listed, entries, record, stamp }, copy));
   }
 
   /** The commit that a request names, which must be the one that the window was shown. */
@@ -127,31 +128,28 @@ export class Archives {
     );
   }
 
-  /** Takes back the checks of every commit of the open archive, once a read has met damage. */
+  /** Takes back the checks of every commit of this copy, once a read has met damage. */
   async distrust(archive: string): Promise<void> {
-    const { current } = this;
-    if (current?.info.archive !== archive) return;
-    for (const digest of await digestsOf(current.info)) {
-      const record = await this.records.read(digest);
-      if (record.checkedFile !== current.stamp || foundDamage(record)) continue;
-      await this.records.write(digest, { ...record, checkedFile: '' });
-    }
-    if (!foundDamage(current.record)) this.current = undefined;
+    const stamp = await stampOf(archive);
+    await this.records.writeCopy(stamp, doubted(await this.records.readCopy(stamp)));
+    if (this.current?.info.archive === archive) this.current = undefined;
   }
 
-  /**
-   * Saves what a job has learnt, and makes that commit the open one. A job that only read gives the
-   * stamp from before it began, so that a file that changed meanwhile earns nothing.
-   */
+  /** Saves a change to the open commit's record. */
   async keep(
     info: ArchiveInfo,
     entries: FileReport[],
-    learnt: Omit<JobRecord, 'notes' | 'checkedFile'>,
-    stampBefore?: string,
+    record: JobRecord,
+    stamp: string,
   ): Promise<void> {
-    const stamp = stampBefore ?? (await stampOf(info.archive));
-    const record = { ...learnt, checkedFile: stamp, notes: notesOf(entries) };
-    this.current = assemble(info, entries, record, stamp);
+    this.current = assemble({ info, entries, record, stamp }, await this.records.readCopy(stamp));
     await this.records.write(info.digest, record);
+  }
+
+  /** Saves what a job has learnt, and makes that commit the open one. It may have written to `before`. */
+  async learn(listed: Listed, copy: Copy, before?: OpenArchive): Promise<void> {
+    if (before) await this.records.eraseCopy(before.stamp);
+    await this.records.writeCopy(listed.stamp, copy);
+    await this.keep(listed.info, listed.entries, listed.record, listed.stamp);
   }
 }

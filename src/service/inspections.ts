@@ -8,7 +8,7 @@ import {
 } from '../engine/index.js';
 import type { Overview, Viewer } from '../engine/inspect/viewer.js';
 import type { Archives, OpenArchive } from './archives.js';
-import { bestOriginal, originalOf, rememberSource, type Source, sourceAt } from './originals.js';
+import { bestOriginal, originalOf, type Source, sourceAt, withSources } from './originals.js';
 
 export interface Inspection {
   archive: Archive;
@@ -75,7 +75,9 @@ export class Inspections {
   async confirm(file: FileRef): Promise<void> {
     if (this.picked?.key !== keyOf(file)) return;
     const { source } = this.picked;
-    await rememberSource(this.archives, await this.archives.reread(file), source);
+    const { info, entries, record, stamp } = await this.archives.reread(file);
+    const sources = withSources(record.sources, [source]);
+    await this.archives.keep(info, entries, { ...record, sources }, stamp);
   }
 
   close(): void {

@@ -1,17 +1,13 @@
 import type { FolderComparison } from '../contract/archive.js';
 import type { JobName } from '../contract/events.js';
-import { type Differences, extract, type FileReport, protect, repair } from '../engine/index.js';
+import { type Differences, protect, repair } from '../engine/index.js';
 import type { Archives } from './archives.js';
 import type { Handlers } from './call.js';
+import { stampOf } from './copies.js';
 import { learnFromRewriting, learnFromVerifying, verifyAndLearn } from './learning.js';
 import { listOf } from './name-lists.js';
 import { saveReport } from './report-job.js';
-import { pathsToRestore } from './restoration.js';
 import { inWindowWords, omissionsOf } from './window-words.js';
-
-function filesAmong(entries: FileReport[]): number {
-  return entries.filter(({ type }) => type === 'file').length;
-}
 
 function comparisonOf(differences: Differences): FolderComparison {
   return {
@@ -21,50 +17,42 @@ function comparisonOf(differences: Differences): FolderComparison {
     missing: listOf(differences.missing),
     added: listOf(differences.added),
     unreadable: omissionsOf(differences.unreadable),
+    excluded: listOf(differences.excluded),
+    beside: listOf(differences.beside),
+    compared: differences.compared.map(({ source }) => source),
+    filesOutside: differences.filesOutside,
+    holdsArchive: differences.archiveInside.length > 0,
   };
 }
 
 export function jobHandlers(
   archives: Archives,
-): Handlers<Exclude<JobName, 'pack' | 'add' | 'remove'>> {
+): Handlers<Exclude<JobName, 'pack' | 'add' | 'remove' | 'restore'>> {
   return {
     async verify(request, call) {
       const { differences } = await verifyAndLearn(archives, request, call);
       return differences && comparisonOf(differences);
     },
 
-    async restore({ target, selection, force, ...view }, call) {
-      const open = await archives.reread(view);
-      const paths = selection && pathsToRestore(await open.table(), selection);
-      const options = { commit: view.commit, paths, force, ...call };
-      const restored = await extract(view.archive, target, options);
-      const metDamage =
-        restored.damage.length > 0 || restored.failed.some(({ damaged }) => damaged);
-      if (metDamage) await archives.distrust(view.archive);
-      return {
-        target,
-        files: filesAmong(restored.entries),
-        alreadyThere: restored.alreadyThere,
-        bytes: restored.restoredBytes,
-        failed: omissionsOf(restored.failed.map((failure) => ({ ...failure, missing: true }))),
-        damage: listOf(restored.damage.map(({ what }) => what)),
-        warnings: restored.warnings.map(inWindowWords),
-      };
-    },
-
     async protect({ parity, ...view }, call) {
       const before = await archives.reread(view);
-      const { warnings } = await protect(view.archive, parity, call);
-      await learnFromRewriting(archives, view.archive, before);
-      return { warnings };
+      const { warnings, survivesBytes } = await protect(view.archive, parity, call);
+      await learnFromRewriting(archives, before, { survivesBytes });
+      return { warnings: warnings.map(inWindowWords) };
     },
 
     async repair({ archive, output }, call) {
       const before = await archives.open(archive).catch(() => null);
       // The save dialog has asked before it gave the name of a file that exists.
       const repaired = await repair(archive, output, { force: true, ...call });
-      await learnFromVerifying(archives, repaired, before);
-      return { whole: repaired.ok, mendedBytes: repaired.mendedBytes, warnings: repaired.warnings };
+      await learnFromVerifying(archives, repaired, await stampOf(output), before);
+      return {
+        whole: repaired.ok,
+        mendedBytes: repaired.mendedBytes,
+        shifts: repaired.shifts,
+        droppedBytes: repaired.droppedBytes,
+        warnings: repaired.warnings.map(inWindowWords),
+      };
     },
 
     report: (request, call) => saveReport(archives, request, call),

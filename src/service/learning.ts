@@ -1,58 +1,51 @@
 // What the app keeps of each job that writes or checks an archive.
 import { basename } from 'node:path';
-import type { Checkup } from '../contract/archive.js';
+import type { KnownProtection } from '../contract/archive.js';
 import type { EngineRequests } from '../contract/requests.js';
-import { protectionSentence } from '../contract/vocabulary.js';
 import { withoutGzipSuffix } from '../engine/codecs/gzip/inflated.js';
 import {
-  type ArchiveInfo,
   ColdframeError,
+  type Differences,
   type FileReport,
   info,
   list,
-  type Omission,
   type PackReport,
   type RemoveReport,
   verify,
   type VerifyReport,
 } from '../engine/index.js';
-import type { Archives, OpenArchive } from './archives.js';
+import { placeWarnings } from '../engine/jobs/archive-place.js';
+import { isWithinAny } from '../engine/path-text.js';
+import { type Archives, checksIn, type OpenArchive } from './archives.js';
 import type { Call } from './call.js';
-import { carryOver } from './notes.js';
+import { checksOf, commitKey, isDamaged, stampOf, unknownCopy, verified } from './copies.js';
+import { notesOf, reportsOn, withRecoveryTimes } from './notes.js';
+import { type Source, sourcesLeft, withSources } from './originals.js';
 import { emptyRecord, type JobRecord } from './records.js';
 import { inWindowWords } from './window-words.js';
 
-function soundNow(): Checkup {
-  return { time: new Date().toISOString(), damage: [], outlook: null, uncommittedBytes: 0 };
+function pathsOf(items: { path: string }[]): string[] {
+  return items.map(({ path }) => path);
 }
 
-function withSources(known: JobRecord['sources'], locations: string[]): JobRecord['sources'] {
-  return [...new Map([...known, ...locations.map((path) => [basename(path), path] as const)])];
+function protectionOfWhole(survivesBytes: number): KnownProtection {
+  return { mendable: null, repairable: false, survivesBytes };
 }
 
-/** The archive's last commit, with what these reports know of its files. */
-async function listWithNotes(
-  archive: string,
-  reports: FileReport[],
-): Promise<{ listed: ArchiveInfo; entries: FileReport[] }> {
-  const { entries, ...listed } = await list(archive);
-  carryOver(entries, reports);
-  return { listed, entries };
-}
-
-/** What the catalog does not say is missing. Only packing a path again clears it. */
-function lateOmissionsOf(
-  report: PackReport,
-  listed: ArchiveInfo,
-  before?: OpenArchive,
-): Omission[] {
-  const pathsOf = (items: { path: string }[]): string[] => items.map(({ path }) => path);
-  const catalogued = new Set(pathsOf(listed.omitted));
-  const seen = new Set(
-    before && [...pathsOf(report.entries), ...report.unchanged, ...pathsOf(report.omitted)],
+/** An addition that took nothing has made no commit, and has only compared. */
+function learnFromAddingNothing(
+  archives: Archives,
+  { omitted, unchanged }: PackReport,
+  places: Source[],
+  { info: listed, entries, record, stamp }: OpenArchive,
+): Promise<void> {
+  const same = new Set(unchanged);
+  const differing = new Set([...record.changed, ...pathsOf(omitted.filter((one) => one.missing))]);
+  const changed = pathsOf(
+    entries.filter(({ type, path }) => type === 'file' && differing.has(path) && !same.has(path)),
   );
-  const earlier = before?.record.lateOmissions.filter(({ path }) => !seen.has(path)) ?? [];
-  return [...earlier, ...report.omitted].filter(({ path }) => !catalogued.has(path));
+  const sources = withSources(record.sources, places);
+  return archives.keep(listed, entries, { ...record, sources, changed }, stamp);
 }
 
 export async function learnFromPacking(
@@ -61,69 +54,112 @@ export async function learnFromPacking(
   { sources, scan }: EngineRequests['survey'],
   before?: OpenArchive,
 ): Promise<void> {
-  const { listed, entries } = before
-    ? await listWithNotes(report.archive, [...before.entries, ...report.entries])
-    : { listed: await info(report.archive), entries: report.entries };
+  const places = sources.map((source): Source => [basename(source), source]);
+  if (before?.info.digest === report.digest) {
+    return learnFromAddingNothing(archives, report, places, before);
+  }
+  const { entries, ...listed } = await list(report.archive);
+  const known = reportsOn(entries, [...(before?.entries ?? []), ...report.entries]);
+  const old = before?.record ?? emptyRecord();
+  const seen = new Set(
+    before && [...pathsOf(report.entries), ...report.unchanged, ...pathsOf(report.omitted)],
+  );
   const names = sources.map((source) => basename(source));
-  const followedBefore = before?.record.followed.filter((name) => !names.includes(name)) ?? [];
   const { device, threads, elapsedMs, stageMs } = report;
-  const warnings = report.warnings.map(inWindowWords);
-  await archives.keep(listed, entries, {
-    sources: withSources(before?.record.sources ?? [], sources),
-    followed: [...followedBefore, ...(scan.followLinks ? names : [])],
+  // Where the archive lies is looked up whenever it is shown.
+  const ofPlace = placeWarnings(sources, report.archive);
+  const warnings = report.warnings.filter((text) => !ofPlace.includes(text)).map(inWindowWords);
+  const record: JobRecord = {
+    ...old,
+    sources: withSources(old.sources, places),
+    followed: [
+      ...old.followed.filter((name) => !names.includes(name)),
+      ...(scan.followLinks ? names : []),
+    ],
     packed: { device, threads, elapsedMs, stageMs, warnings },
-    lateOmissions: lateOmissionsOf(report, listed, before),
-    // An addition checks only what it writes, so the earlier files' checkup keeps its date.
-    checkup: before?.record.checkup
-      ? { ...before.record.checkup, uncommittedBytes: 0 }
-      : soundNow(),
-  });
-}
+    lateOmissions: old.lateOmissions.filter(({ path }) => !seen.has(path)),
+    changed: old.changed.filter((path) => !seen.has(path)),
+    notes: notesOf(entries, known),
+  };
 
-export async function learnFromVerifying(
-  archives: Archives,
-  report: VerifyReport,
-  before: OpenArchive | null,
-  against: string[] = [],
-): Promise<void> {
-  const earlier = new Map(before?.entries.map((file) => [file.path, file]));
-  const entries = report.entries.map((file) => {
-    const { check, recoveryMs, warnings } = file;
-    const known = earlier.get(file.path) ?? file;
-    const changed = check === 'damaged' || known.check === 'damaged';
-    return { ...known, check, recoveryMs, warnings: changed ? warnings : known.warnings };
-  });
-  const { damage, uncommittedBytes } = report;
-  const record = before?.record ?? emptyRecord();
-  await archives.keep(
-    await info(report.archive, { commit: report.commit }),
-    entries,
+  // An addition checks only what it writes. The rest keeps its checks, their date and its damage.
+  const copy = before?.copy ?? unknownCopy();
+  const checks = checksOf(known, before && checksIn(before)?.time);
+  const isSound = !copy.doubted && !isDamaged(copy);
+  await archives.learn(
+    { info: listed, entries, record, stamp: await stampOf(report.archive) },
     {
-      ...record,
-      sources: withSources(record.sources, against),
-      checkup: {
-        ...soundNow(),
-        damage,
-        uncommittedBytes,
-        outlook: inWindowWords(protectionSentence(report)),
-      },
+      ...copy,
+      uncommittedBytes: 0,
+      protection: isSound ? protectionOfWhole(report.survivesBytes) : null,
+      commits: { ...copy.commits, [commitKey(listed)]: checks },
     },
-    before?.info.archive === report.archive ? before.stamp : undefined,
+    before,
   );
 }
 
-/** A verification that finds damage, or cannot read the archive, takes back every earlier check. */
+/** What a comparison says of the originals: which have changed, and where they lie now. */
+function afterComparing(record: JobRecord, entries: FileReport[], found: Differences): JobRecord {
+  const held = new Set(pathsOf(entries));
+  const entryFor = (path: string): string => (held.has(path) ? path : withoutGzipSuffix(path));
+  const compared = found.compared.filter(({ path }) => held.has(entryFor(path)));
+  const covered = new Set(pathsOf(compared).map(entryFor));
+  // A folder in which nothing matched is a wrong pick, whatever its name.
+  const matched = found.identical + found.contentMatched > 0;
+  const places = compared
+    .filter(({ path }) => !path.includes('/'))
+    .filter(({ path }) => matched || !record.sources.some(([name]) => name === path))
+    .map(({ path, source }): Source => [path, source]);
+  return {
+    ...record,
+    sources: withSources(record.sources, places),
+    changed: [
+      ...record.changed.filter((path) => !isWithinAny(path, covered)),
+      ...found.changed.map(entryFor),
+    ],
+  };
+}
+
+/**
+ * Of a verification, or of the one that ends a repair. The stamp is from before the reading began,
+ * so that a file that changed meanwhile earns nothing.
+ */
+export async function learnFromVerifying(
+  archives: Archives,
+  report: VerifyReport,
+  stamp: string,
+  before: OpenArchive | null,
+): Promise<void> {
+  const { entries, differences } = report;
+  const listed = await info(report.archive, { commit: report.commit });
+  const own = await archives.records.read(report.digest);
+  // A mended copy may have another digest than its source, and has the same originals.
+  const old = own.sources.length > 0 || !before ? own : { ...before.record, notes: own.notes };
+  const record = {
+    ...(differences ? afterComparing(old, entries, differences) : old),
+    notes: withRecoveryTimes(old.notes, entries),
+  };
+  const copy = verified(
+    await archives.records.readCopy(stamp),
+    report,
+    commitKey(listed),
+    checksOf(entries),
+  );
+  await archives.learn({ info: listed, entries, record, stamp }, copy);
+}
+
+/** A verification that cannot read the archive takes back every earlier check. */
 export async function verifyAndLearn(
   archives: Archives,
   { archive, commit, against }: EngineRequests['verify'],
   call: Call,
 ): Promise<VerifyReport> {
   const before = await archives.open(archive, commit);
+  // A format 1 archive does not record that choice.
   const followLinks = against?.some((source) => before.record.followed.includes(basename(source)));
   try {
     const report = await verify(archive, { commit, against, followLinks, ...call });
-    await learnFromVerifying(archives, report, before, against);
-    if (report.damage.length + report.damagedFiles.length > 0) await archives.distrust(archive);
+    await learnFromVerifying(archives, report, before.stamp, before);
     return report;
   } catch (error) {
     // Asking for a commit that damage has taken away counts as a wrong request too.
@@ -136,31 +172,57 @@ export async function verifyAndLearn(
   }
 }
 
+/** The record without a trace of what has been erased. */
+export function withoutNames(record: JobRecord, erased: string[], left: FileReport[]): JobRecord {
+  const [gone, paths] = [new Set(erased), new Set(pathsOf(left))];
+  const isHeld = (name: string): boolean => paths.has(name) || paths.has(withoutGzipSuffix(name));
+  const { sources, followed, packed, lateOmissions, changed } = record;
+  const namesNone = (text: string): boolean => !erased.some((path) => text.includes(path));
+  return {
+    ...record,
+    sources: sourcesLeft(
+      sources.filter(([name]) => isHeld(name)),
+      erased,
+      left,
+    ),
+    followed: followed.filter(isHeld),
+    packed: packed && { ...packed, warnings: packed.warnings.filter(namesNone) },
+    lateOmissions: lateOmissions.filter(({ path }) => !gone.has(path)),
+    changed: changed.filter(isHeld),
+  };
+}
+
 /** After a job that has decoded every file of what it wrote: remove or protect. */
 export async function learnFromRewriting(
   archives: Archives,
-  archive: string,
   before: OpenArchive,
-  removal: Pick<RemoveReport, 'removed' | 'copiesKept'> = { removed: [], copiesKept: [] },
+  outcome: Partial<Pick<RemoveReport, 'removed' | 'copiesKept'> & { survivesBytes: number }>,
 ): Promise<void> {
-  const { listed, entries } = await listWithNotes(archive, before.entries);
-  const [removed, copies] = [new Set(removal.removed), new Set(removal.copiesKept)];
-  for (const file of entries) {
-    // The reason for a copy names the file that it is a copy of.
-    if (copies.has(file.path)) file.reason = 'A file with the same bytes has been removed.';
-    if (file.check === 'damaged') file.warnings = [];
-    file.check = file.gzip?.kept === 'content' ? 'content-matched' : 'identical';
-  }
-  const paths = new Set(entries.map(({ path }) => path));
-  const isHeld = (name: string): boolean => paths.has(name) || paths.has(withoutGzipSuffix(name));
-  const { sources, followed, packed, lateOmissions } = before.record;
-  const namesNoneRemoved = (text: string): boolean =>
-    !removal.removed.some((path) => text.includes(path));
-  await archives.keep(listed, entries, {
-    sources: sources.filter(([name]) => isHeld(name)),
-    followed: followed.filter(isHeld),
-    packed: packed && { ...packed, warnings: packed.warnings.filter(namesNoneRemoved) },
-    lateOmissions: lateOmissions.filter(({ path }) => !removed.has(path)),
-    checkup: soundNow(),
-  });
+  const { removed = [], copiesKept = [], survivesBytes } = outcome;
+  const { entries, ...listed } = await list(before.info.archive);
+  const copies = new Set(copiesKept);
+  // The reason for a copy names the file that it is a copy of.
+  const reason = 'A file with the same bytes has been removed.';
+  const known = reportsOn(entries, before.entries).map((file) =>
+    file && copies.has(file.path) ? { ...file, reason } : file,
+  );
+  const record = {
+    ...withoutNames(before.record, removed, entries),
+    notes: notesOf(entries, known),
+  };
+  const checks = checksOf(
+    entries.map(({ gzip }) => ({
+      check: gzip?.kept === 'content' ? 'content-matched' : 'identical',
+      warnings: [],
+    })),
+  );
+  await archives.learn(
+    { info: listed, entries, record, stamp: await stampOf(listed.archive) },
+    {
+      ...unknownCopy(),
+      protection: survivesBytes === undefined ? null : protectionOfWhole(survivesBytes),
+      commits: { [commitKey(listed)]: checks },
+    },
+    before,
+  );
 }

@@ -6,11 +6,9 @@ import type { ListedName } from '../contract/requests.js';
 import { printable } from '../contract/vocabulary.js';
 import { ColdframeError } from '../engine/index.js';
 import type { Handlers } from './call.js';
-import { writeWhole } from './write-whole.js';
+import { writePrivately } from './write-privately.js';
 
 const MOST_KEPT_NAMES = 4_000_000;
-/** Paths can identify a patient. */
-const OWNER_ONLY = 0o600;
 
 const kept = new LRUCache<string, ListedName[]>({
   maxSize: MOST_KEPT_NAMES,
@@ -55,6 +53,6 @@ export const nameListHandlers: Handlers<'names' | 'saveNames'> = {
 
   async saveNames({ names, output }) {
     const lines = (typeof names === 'string' ? wholeList(names) : names).map(lineOf);
-    await writeWhole(output, Buffer.from(lines.join('')), OWNER_ONLY);
+    await writePrivately(output, lines.join(''));
   },
 };

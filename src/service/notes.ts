@@ -1,17 +1,15 @@
-import type { Check, FileReport } from '../engine/index.js';
+import type { FileReport } from '../engine/index.js';
 
 const MICROSECONDS_PER_MS = 1000;
-const CHECKS: Check[] = ['damaged', 'unchecked', 'content-matched', 'identical'];
-const DAMAGED = CHECKS.indexOf('damaged');
 
-type Explanation = Pick<FileReport, 'reason' | 'scores' | 'warnings' | 'measures'>;
+export type Explanation = Pick<FileReport, 'reason' | 'scores' | 'warnings' | 'measures'>;
 
 /**
- * What only a job knows of each entry of a commit, in the catalog's order. It is kept in columns of
- * numbers, since a million entries must load in a moment.
+ * What a job knew of each entry of a commit and the archive does not hold, in the catalog's order.
+ * It is kept in columns of numbers, since a million entries must load in a moment. A column that
+ * would say nothing is empty.
  */
 export interface Notes {
-  checks: number[];
   encodeMicroseconds: (number | null)[];
   recoveryMicroseconds: (number | null)[];
   /** Indices into `explanations`, which the files of a frame share. */
@@ -19,58 +17,79 @@ export interface Notes {
   explanations: Explanation[];
 }
 
-function explanationOf({ reason, scores, warnings, measures }: Explanation): Explanation {
-  return { reason, scores, warnings, measures };
-}
-
-function inMicroseconds(ms: number | null): number | null {
-  return ms && Math.round(ms * MICROSECONDS_PER_MS);
+function timeColumn(times: (number | null)[]): (number | null)[] {
+  if (times.every((ms) => ms === null)) return [];
+  return times.map((ms) => ms && Math.round(ms * MICROSECONDS_PER_MS));
 }
 
 function inMs(microseconds: number | null = null): number | null {
   return microseconds && microseconds / MICROSECONDS_PER_MS;
 }
 
-export function notesOf(entries: FileReport[]): Notes {
+/** `known` is what jobs have reported of each of the entries that the archive lists. */
+export function notesOf(listed: FileReport[], known: (FileReport | undefined)[]): Notes {
   const indices = new Map<string, number>();
-  const explained = entries.map((entry) => {
-    const key = JSON.stringify(explanationOf(entry));
+  const explained = listed.map((entry, index) => {
+    const { reason, scores, warnings, measures, check } = known[index] ?? entry;
+    const key = JSON.stringify({
+      reason: entry.reason === null ? reason : null,
+      scores: entry.scores.length === 0 ? scores : [],
+      // The warning of a damaged file is about one copy only.
+      warnings: check === 'damaged' ? [] : warnings,
+      measures,
+    } satisfies Explanation);
     if (!indices.has(key)) indices.set(key, indices.size);
     return indices.get(key) ?? 0;
   });
+  const timesOf = (time: 'encodeMs' | 'recoveryMs'): (number | null)[] =>
+    timeColumn(
+      listed.map((entry, at) => (entry[time] === null ? (known[at]?.[time] ?? null) : null)),
+    );
   return {
-    checks: entries.map(({ check }) => CHECKS.indexOf(check)),
-    encodeMicroseconds: entries.map(({ encodeMs }) => inMicroseconds(encodeMs)),
-    recoveryMicroseconds: entries.map(({ recoveryMs }) => inMicroseconds(recoveryMs)),
+    encodeMicroseconds: timesOf('encodeMs'),
+    recoveryMicroseconds: timesOf('recoveryMs'),
     explained,
     explanations: Array.from(indices.keys(), (key) => JSON.parse(key)),
   };
 }
 
-export function showDamage({ checks }: Notes): boolean {
-  return checks.includes(DAMAGED);
+/** With the times of a verification. A copy that has lost entries has none to give for the rest. */
+export function withRecoveryTimes(notes: Notes, verified: FileReport[]): Notes {
+  if (verified.length < Math.max(notes.explained.length, notes.recoveryMicroseconds.length)) {
+    return notes;
+  }
+  return { ...notes, recoveryMicroseconds: timeColumn(verified.map((file) => file.recoveryMs)) };
 }
 
-/** Does nothing if damage has taken entries from the catalog, since the rest have then moved. */
-export function applyNotes(entries: FileReport[], notes: Notes, withChecks: boolean): void {
-  if (notes.checks.length !== entries.length) return;
-  entries.forEach((entry, index) => {
-    Object.assign(entry, notes.explanations[notes.explained[index] ?? -1]);
-    entry.encodeMs = inMs(notes.encodeMicroseconds[index]);
-    entry.recoveryMs = inMs(notes.recoveryMicroseconds[index]);
-    if (withChecks) entry.check = CHECKS[notes.checks[index] ?? -1] ?? 'unchecked';
-    // Its warning tells of damage to another copy.
-    else if (notes.checks[index] === DAMAGED) entry.warnings = [];
+/** Fills in what is blank, unless damage has taken entries from the catalog and moved the rest. */
+export function applyNotes(entries: FileReport[], notes: Notes): void {
+  const fitting = <Cell>(column: Cell[]): Cell[] =>
+    column.length === entries.length ? column : [];
+  fitting(notes.encodeMicroseconds).forEach((time, index) => {
+    (entries[index] as FileReport).encodeMs ??= inMs(time);
+  });
+  fitting(notes.recoveryMicroseconds).forEach((time, index) => {
+    (entries[index] as FileReport).recoveryMs ??= inMs(time);
+  });
+  fitting(notes.explained).forEach((number, index) => {
+    const entry = entries[index] as FileReport;
+    const explanation = notes.explanations[number];
+    if (!explanation) return;
+    entry.reason ??= explanation.reason;
+    if (entry.scores.length === 0) entry.scores = explanation.scores;
+    if (entry.warnings.length === 0) entry.warnings = explanation.warnings;
+    entry.measures = explanation.measures;
   });
 }
 
-/** Takes what is known of each path from reports on another commit. Later reports win. */
-export function carryOver(entries: FileReport[], reports: FileReport[]): void {
+/** For each entry, the report on the same bytes under the same path. Later reports win. */
+export function reportsOn(
+  entries: FileReport[],
+  reports: FileReport[],
+): (FileReport | undefined)[] {
   const byPath = new Map(reports.map((report) => [report.path, report]));
-  for (const entry of entries) {
-    const known = byPath.get(entry.path);
-    if (!known || known.sha256 !== entry.sha256) continue;
-    const { check, encodeMs, recoveryMs } = known;
-    Object.assign(entry, explanationOf(known), { check, encodeMs, recoveryMs });
-  }
+  return entries.map(({ path, sha256 }) => {
+    const known = byPath.get(path);
+    return known?.sha256 === sha256 ? known : undefined;
+  });
 }

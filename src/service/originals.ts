@@ -48,19 +48,53 @@ export function bestOriginal(
   return candidates.toSorted((a, b) => b.fit - a.fit)[0] ?? null;
 }
 
+/** Adds places to those that are known, as the latest. None of the others is forgotten. */
+export function withSources(known: Source[], more: Source[]): Source[] {
+  const latestFirst = [...known, ...more].reverse();
+  return [
+    ...new Map(latestFirst.map((source) => [JSON.stringify(source), source])).values(),
+  ].reverse();
+}
+
+/** The places that the records of all the archive's commits name, the open one's last. */
+export async function allSources(
+  archives: Archives,
+  { info, record }: OpenArchive,
+): Promise<Source[]> {
+  let sources: Source[] = [];
+  for (const digest of await digestsOf(info)) {
+    sources = withSources(sources, (await archives.records.read(digest)).sources);
+  }
+  return withSources(sources, record.sources);
+}
+
+/**
+ * A place's own path can name a participant. So where files of a folder with several places have
+ * been erased, only the places stay in which a remaining file is found.
+ */
+export function sourcesLeft(sources: Source[], erased: string[], left: FileReport[]): Source[] {
+  return sources.filter((source) => {
+    const [name] = source;
+    const hasRival = sources.some((other) => other !== source && isWithin(name, other[0]));
+    if (!hasRival || !erased.some((path) => isWithin(path, name))) return true;
+    return left.some((file) => {
+      const best = file.type === 'file' && isWithin(file.path, name) && bestOriginal(sources, file);
+      return best && best.source === source && best.fit > Fit.absent;
+    });
+  });
+}
+
 /** Where a file's original lies, or should; null if this app never saw it. */
 export async function originalOf(
   archives: Archives,
-  { info, record }: OpenArchive,
+  open: OpenArchive,
   file: FileReport,
 ): Promise<ReturnType<typeof bestOriginal>> {
-  const known = bestOriginal(record.sources, file);
-  if (known?.fit === Fit.unchanged) return known;
-  // Folders of one name may have been added from several places, which their own commits remember.
-  const records = await Promise.all(
-    (await digestsOf(info)).map((digest) => archives.records.read(digest)),
-  );
-  return bestOriginal([...records.flatMap(({ sources }) => sources), ...record.sources], file);
+  const known = bestOriginal(open.record.sources, file);
+  // A place may have been picked while another commit was open.
+  return known?.fit === Fit.unchanged
+    ? known
+    : bestOriginal(await allSources(archives, open), file);
 }
 
 /**
@@ -82,16 +116,4 @@ export function sourceAt(picked: string, files: FileReport[]): Source | undefine
     if (found && found.fit > Fit.absent) return found.source;
   }
   return undefined;
-}
-
-/** Adds a place to those that are known. None of the others is forgotten. */
-export async function rememberSource(
-  archives: Archives,
-  { info, entries, record, stamp }: OpenArchive,
-  source: Source,
-): Promise<void> {
-  const others = record.sources.filter(
-    ([name, location]) => name !== source[0] || location !== source[1],
-  );
-  await archives.keep(info, entries, { ...record, sources: [...others, source] }, stamp);
 }

@@ -74,7 +74,7 @@ export function packHandlers(archives: Archives, surveys: Surveys): Handlers<'pa
       const { archive, options, plan } = await addOrder(request, call);
       const before = await archives.open(archive);
       const added = await add(archive, plan.sources, options);
-      if (added.entries.length > 0) await learnFromPacking(archives, added, plan, before);
+      await learnFromPacking(archives, added, plan, before);
       return {
         added: added.entries.filter(({ type }) => type === 'file').length,
         unchanged: added.unchanged.length,

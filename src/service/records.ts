@@ -1,8 +1,12 @@
-import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { createHash } from 'node:crypto';
+import { mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Checkup, PackFacts } from '../contract/archive.js';
+import type { PackFacts } from '../contract/archive.js';
 import type { Omission } from '../engine/index.js';
+import { type Copy, unknownCopy } from './copies.js';
 import { type Notes, notesOf } from './notes.js';
+import { isOld, upgraded, withOldChecks } from './old-records.js';
+import { writePrivately } from './write-privately.js';
 
 /** What this app's jobs have learnt of one commit, and the archive does not hold. */
 export interface JobRecord {
@@ -11,11 +15,10 @@ export interface JobRecord {
   /** The names among them that were packed with what their links point to. */
   followed: string[];
   packed: PackFacts | null;
-  /** What the packing job found missing after it had written the catalog. */
+  /** What version 0.1.0 found missing after it had written the catalog. Archives now record that. */
   lateOmissions: Omission[];
-  checkup: Checkup | null;
-  /** The file that the checkup and the checks are about. Another copy has earned neither. */
-  checkedFile: string;
+  /** The entries whose originals differed when they were last compared. */
+  changed: string[];
   notes: Notes;
 }
 
@@ -25,45 +28,84 @@ export function emptyRecord(): JobRecord {
     followed: [],
     packed: null,
     lateOmissions: [],
-    checkup: null,
-    checkedFile: '',
-    notes: notesOf([]),
+    changed: [],
+    notes: notesOf([], []),
   };
 }
 
-/** Job records on disk, each under its commit's digest. Losing one loses no data. */
+function nameOfCopy(stamp: string): string {
+  return `copy-${createHash('sha256').update(stamp).digest('hex')}`;
+}
+
+/** Records on disk: of each commit by its digest, and of each copy by its stamp. Losing one loses no data. */
 export class Records {
+  /** So that damage is not forgotten where the folder cannot be written. */
+  private readonly copies = new Map<string, Copy>();
+
   constructor(private readonly folder: string) {}
 
   async read(digest: string): Promise<JobRecord> {
-    try {
-      return { ...emptyRecord(), ...JSON.parse(await readFile(this.fileOf(digest), 'utf8')) };
-    } catch {
-      return emptyRecord();
+    const record = { ...emptyRecord(), ...(await this.load(digest)) };
+    if (!isOld(record)) return record;
+    const stamp = record.checkedFile;
+    if (stamp !== '') {
+      await this.writeCopy(stamp, withOldChecks(await this.readCopy(stamp), digest, record));
     }
+    const current = upgraded(record);
+    await this.write(digest, current);
+    return current;
   }
 
   async write(digest: string, record: JobRecord): Promise<void> {
     // A commit whose record is damaged has no digest.
-    if (digest === '') return;
-    const file = this.fileOf(digest);
-    try {
-      // Paths can identify a patient, so the folder is the user's alone.
-      await mkdir(this.folder, { recursive: true, mode: 0o700 });
-      await writeFile(`${file}.partial`, JSON.stringify(record));
-      await rename(`${file}.partial`, file);
-    } catch (error) {
-      console.error('The record of a job could not be saved.', error);
-      // The old one may vouch for an archive that has since been found damaged.
-      await this.erase(digest).catch(() => undefined);
-    }
+    if (digest !== '') await this.save(digest, record);
   }
 
   erase(digest: string): Promise<void> {
     return rm(this.fileOf(digest), { force: true });
   }
 
-  private fileOf(digest: string): string {
-    return join(this.folder, `${digest}.json`);
+  async readCopy(stamp: string): Promise<Copy> {
+    return this.copies.get(stamp) ?? { ...unknownCopy(), ...(await this.load(nameOfCopy(stamp))) };
+  }
+
+  async writeCopy(stamp: string, copy: Copy): Promise<void> {
+    this.copies.set(stamp, copy);
+    // The old one may vouch for an archive that has since been found damaged.
+    if (!(await this.save(nameOfCopy(stamp), copy))) await this.dropCopy(stamp);
+  }
+
+  /** For a copy that a job has written to, and that has another stamp now. */
+  async eraseCopy(stamp: string): Promise<void> {
+    this.copies.delete(stamp);
+    await this.dropCopy(stamp);
+  }
+
+  private dropCopy(stamp: string): Promise<void> {
+    return this.erase(nameOfCopy(stamp)).catch(() => undefined);
+  }
+
+  private async load(name: string): Promise<object> {
+    try {
+      return JSON.parse(await readFile(this.fileOf(name), 'utf8'));
+    } catch {
+      return {};
+    }
+  }
+
+  private async save(name: string, value: object): Promise<boolean> {
+    try {
+      // Paths can identify a patient, so the folder is the user's alone.
+      await mkdir(this.folder, { recursive: true, mode: 0o700 });
+      await writePrivately(this.fileOf(name), JSON.stringify(value));
+      return true;
+    } catch (error) {
+      console.error('The record of a job could not be saved.', error);
+      return false;
+    }
+  }
+
+  private fileOf(name: string): string {
+    return join(this.folder, `${name}.json`);
   }
 }

@@ -1,19 +1,19 @@
 import type { Selection } from '../contract/requests.js';
-import { ColdframeError, remove, type RemoveOptions, type RemoveReport } from '../engine/index.js';
+import { ColdframeError, remove } from '../engine/index.js';
 import { type Archives, digestsOf, isLastCommit, type OpenArchive } from './archives.js';
 import type { Handlers } from './call.js';
 import type { TreeNode } from './file-tree.js';
-import { learnFromRewriting } from './learning.js';
+import { learnFromRewriting, withoutNames } from './learning.js';
 import { fingerprintOf, listOf } from './name-lists.js';
+import { allSources } from './originals.js';
 import { inWindowWords } from './window-words.js';
-
-type Erased = Pick<RemoveReport, 'removed' | 'copiesKept' | 'warnings'>;
 
 interface Chosen {
   /** Every name that goes. */
   nodes: TreeNode[];
   fingerprint: string;
-  erase(options: RemoveOptions): Promise<Erased>;
+  /** For the engine. It lacks the names that only this app's record holds. */
+  paths: string[];
 }
 
 async function chosenIn(open: OpenArchive, selection: Selection): Promise<Chosen> {
@@ -26,10 +26,7 @@ async function chosenIn(open: OpenArchive, selection: Selection): Promise<Chosen
   return {
     nodes: tops.flatMap((top) => table.within(top)).filter(({ type }) => type !== 'series'),
     fingerprint: fingerprintOf([open.info.digest, ...tops.map(({ path }) => path)]),
-    erase: async (options) =>
-      paths.length > 0
-        ? remove(open.info.archive, paths, options)
-        : { removed: [], copiesKept: [], warnings: [] },
+    paths,
   };
 }
 
@@ -37,15 +34,16 @@ async function chosenIn(open: OpenArchive, selection: Selection): Promise<Chosen
 export function removalHandlers(archives: Archives): Handlers<'previewRemoval' | 'remove'> {
   return {
     async previewRemoval({ selection, ...view }, { signal }) {
-      const { nodes, fingerprint, erase } = await chosenIn(await archives.reread(view), selection);
-      const { copiesKept } = await erase({ dryRun: true, signal });
+      const { nodes, fingerprint, paths } = await chosenIn(await archives.reread(view), selection);
+      const dryRun =
+        paths.length > 0 && (await remove(view.archive, paths, { dryRun: true, signal }));
       const pathsOf = (...types: TreeNode['type'][]): string[] =>
         nodes.filter(({ type }) => types.includes(type)).map(({ path }) => path);
       return {
         files: listOf(pathsOf('file', 'link')),
         folders: listOf(pathsOf('folder')),
         omitted: listOf(pathsOf('omitted')),
-        copiesKept: listOf(copiesKept),
+        copiesKept: listOf(dryRun ? dryRun.copiesKept : []),
         fingerprint,
       };
     },
@@ -57,12 +55,19 @@ export function removalHandlers(archives: Archives): Handlers<'previewRemoval' |
         const message = 'The archive has changed since the files were listed. Select them again.';
         throw new ColdframeError('failed', message);
       }
-      const digests = await digestsOf(before.info);
-      const { copiesKept, warnings } = await chosen.erase(call);
+      const { info, entries, stamp } = before;
+      const record = { ...before.record, sources: await allSources(archives, before) };
+      const removed = chosen.nodes.map(({ path }) => path);
+      const digests = await digestsOf(info);
+      const removal = chosen.paths.length > 0 && (await remove(view.archive, chosen.paths, call));
       // The app's own records could otherwise keep an erased name.
       await Promise.all(digests.map((digest) => archives.records.erase(digest)));
-      const removed = chosen.nodes.map(({ path }) => path);
-      await learnFromRewriting(archives, view.archive, before, { removed, copiesKept });
+      if (!removal) {
+        await archives.keep(info, entries, withoutNames(record, removed, entries), stamp);
+        return { warnings: [] };
+      }
+      const { copiesKept, warnings } = removal;
+      await learnFromRewriting(archives, { ...before, record }, { removed, copiesKept });
       return { warnings: warnings.map(inWindowWords) };
     },
   };

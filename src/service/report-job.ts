@@ -4,7 +4,7 @@ import { csvReport } from '../engine/export/csv.js';
 import { htmlReport } from '../engine/export/html.js';
 import { requireReportPlace } from '../engine/export/save-report.js';
 import { type Report, report, saveReport as saveToDisk } from '../engine/index.js';
-import { type Archives, isKnownDamaged, type OpenArchive } from './archives.js';
+import { type Archives, checksIn, isKnownDamaged, type OpenArchive } from './archives.js';
 import type { Call } from './call.js';
 import { verifyAndLearn } from './learning.js';
 import { knownInfoOf } from './summary.js';
@@ -14,10 +14,11 @@ const FRESH_CHECK_MS = 60 * 60 * 1000;
 const REPLACE = { force: true };
 
 /** A report must not pass an old check off as new. */
-function isFreshlyChecked({ entries, record: { checkup } }: OpenArchive): boolean {
-  if (!checkup || checkup.damage.length > 0) return false;
-  const fresh = Date.now() - Date.parse(checkup.time) < FRESH_CHECK_MS;
-  return fresh && entries.every(({ check }) => check !== 'unchecked');
+function isFreshlyChecked(open: OpenArchive): boolean {
+  const checks = checksIn(open);
+  if (!checks || open.copy.damage.length > 0) return false;
+  const fresh = Date.now() - Date.parse(checks.time) < FRESH_CHECK_MS;
+  return fresh && open.entries.every(({ type, check }) => type !== 'file' || check !== 'unchecked');
 }
 
 async function checkedReport(

@@ -13,6 +13,7 @@ import { packHandlers } from './pack-handlers.js';
 import { planHandlers } from './plan-handlers.js';
 import { Records } from './records.js';
 import { removalHandlers } from './removal.js';
+import { restorationHandlers } from './restoration.js';
 import { Surveys } from './surveys.js';
 
 export type Service = <Name extends keyof EngineRequests>(
@@ -32,6 +33,7 @@ export function createService(recordsFolder: string): Service {
     ...archiveHandlers(archives),
     ...inspectHandlers(archives, inspections),
     ...removalHandlers(archives),
+    ...restorationHandlers(archives),
     ...packHandlers(archives, surveys),
     ...jobHandlers(archives),
   };

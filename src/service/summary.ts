@@ -1,26 +1,29 @@
 import type { ArchiveSummary, KindSizes } from '../contract/archive.js';
 import { type ArchiveInfo, DATA_KINDS, type DataKind, type Omission } from '../engine/index.js';
-import type { OpenArchive } from './archives.js';
+import { sourcesAround } from '../engine/jobs/archive-place.js';
+import { checksIn, isKnownDamaged, type OpenArchive } from './archives.js';
 import { listOf } from './name-lists.js';
 import { omissionsOf } from './window-words.js';
 
 /** The catalog's facts, with the omissions and the damage that only a job has seen. */
-export function knownInfoOf({ info, record }: OpenArchive): ArchiveInfo {
+export function knownInfoOf({ info, record, copy }: OpenArchive): ArchiveInfo {
   return {
     ...info,
     omitted: [...info.omitted, ...record.lateOmissions],
-    damage: record.checkup?.damage.length ? record.checkup.damage : info.damage,
+    damage: copy.damage.length > 0 ? copy.damage : info.damage,
   };
 }
 
 export function summaryOf(open: OpenArchive): ArchiveSummary {
-  const { entries, record } = open;
+  const { entries, record, copy } = open;
   const { omitted, damage, ...facts } = knownInfoOf(open);
   const sums = { modelBytes: 0, payloadBytes: 0 };
   const checks = { identical: 0, 'content-matched': 0, damaged: 0, unchecked: 0 };
   const kinds = new Map<DataKind, KindSizes>();
   const damagedFiles: string[] = [];
   const warned: Omission[] = [];
+  const skipped = new Map(omitted.filter(({ missing }) => missing).map((one) => [one.path, one]));
+  const outdated: Omission[] = [];
 
   for (const file of entries) {
     if (file.type !== 'file') continue;
@@ -32,11 +35,14 @@ export function summaryOf(open: OpenArchive): ArchiveSummary {
     sums.modelBytes += file.modelBytes;
     sums.payloadBytes += file.payloadBytes;
     checks[check]++;
+    const omission = skipped.get(path);
+    if (omission && skipped.delete(path)) outdated.push(omission);
     if (check === 'damaged') damagedFiles.push(path);
     else if (warnings.length > 0) warned.push({ path, reason: warnings.join(' '), missing: false });
   }
 
-  const { checkup } = record;
+  const checked = checksIn(open);
+  const locations = record.sources.map(([, location]) => location);
   return {
     ...facts,
     ...sums,
@@ -44,14 +50,20 @@ export function summaryOf(open: OpenArchive): ArchiveSummary {
     kinds: DATA_KINDS.flatMap((kind) => kinds.get(kind) ?? []),
     damage: listOf(damage.map(({ what }) => what)),
     damagedFiles: listOf(damagedFiles),
-    missing: omissionsOf(omitted.filter(({ missing }) => missing)),
+    commitBytes:
+      facts.commits.find(({ number }) => number === facts.commit)?.archiveBytes ||
+      facts.archiveBytes,
+    skipped: omissionsOf([...skipped.values()]),
+    outdated: omissionsOf(outdated),
     excluded: omissionsOf(omitted.filter(({ missing }) => !missing)),
     warned: omissionsOf(warned),
     packed: record.packed,
-    checkup: checkup && {
-      time: checkup.time,
-      outlook: checkup.outlook,
-      uncommittedBytes: checkup.uncommittedBytes,
-    },
+    changed: listOf(record.changed),
+    inside: sourcesAround(locations, facts.archive),
+    checkup: checked ? { time: checked.time } : null,
+    damaged: isKnownDamaged(open),
+    doubted: copy.doubted,
+    protection: copy.protection,
+    uncommittedBytes: copy.uncommittedBytes,
   };
 }

@@ -4,7 +4,6 @@ import { listOf } from './name-lists.js';
 
 const CONTROLS = new Map([
   ['Use --force to replace it', 'Choose another name'],
-  ['--force replaces it', 'Restore can be told to replace it'],
   ['--gzip content', '“Keep only the content”'],
   ['--gzip exact', '“Give back the same .gz”'],
   ['--resume', 'starting it again'],

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
+import { rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { list } from '../../src/engine/index.js';
@@ -25,15 +25,29 @@ test('nothing is erased once the rows mean other files than the preview listed',
 });
 
 test("an erased name is in none of the app's records, though a copy of the file stays", async () => {
-  const { ask, pack, records } = session({ 'Jane Doe': noise(9000), copy: noise(9000) });
-  const recorded = () =>
-    readdirSync(records)
-      .map((name) => readFileSync(join(records, name), 'utf8'))
-      .join();
-  const chosen = { ...(await pack()), selection: allOf({ search: 'jane' }) };
-  const { fingerprint } = await ask('previewRemoval', chosen);
-  await ask('remove', { ...chosen, fingerprint });
+  const { erase, pack, recorded } = session({ 'Jane Doe': noise(9000), copy: noise(9000) });
+  await pack();
+  await erase('jane');
   expect(recorded()).not.toContain('Jane Doe');
+});
+
+test('the places of erased originals are forgotten, and the others are not', async () => {
+  const { add, ask, erase, pack, recorded, view, folder } = session({ unused: '' });
+  const place = (path: string, name: string) => writeTree(join(folder, path), { [name]: name });
+  const first = place('day1/rec', 'a.txt');
+  await pack(planOf(first));
+  await add(place('Jane Doe/rec', 'sub-02/b.txt'));
+  await add(place('day3/rec', 'c.txt'));
+  const source = place('copy of Jane Doe', 'b.txt');
+  rmSync(join(folder, 'Jane Doe/rec/sub-02'), { recursive: true });
+  await ask('locate', { ...(await view()), path: 'rec/sub-02/b.txt', source });
+  expect(recorded()).toContain('copy of Jane Doe');
+
+  await erase('sub-02');
+  expect(recorded()).not.toMatch(/Jane Doe|sub-02/);
+  expect(await ask('inspect', { ...(await view()), path: 'rec/a.txt' })).toMatchObject({
+    source: first,
+  });
 });
 
 function excluding(source: string, glob: string) {

@@ -1,4 +1,4 @@
-import { readFileSync, utimesSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type {
   EngineRequests,
@@ -70,6 +70,16 @@ export function session(files: Record<string, Uint8Array | string>) {
     async statuses(commit?: number) {
       const { rows } = await ask('rows', { ...(await view(commit)), query: BY_PATH, offset: 0 });
       return Object.fromEntries(rows.map(({ path, status }) => [path, status]));
+    },
+    /** The text of all the app's records. */
+    recorded: () =>
+      readdirSync(records)
+        .map((name) => readFileSync(join(records, name), 'utf8'))
+        .join(),
+    async erase(search: string) {
+      const chosen = { ...(await view()), selection: allOf({ search }) };
+      const { fingerprint } = await ask('previewRemoval', chosen);
+      await ask('remove', { ...chosen, fingerprint });
     },
     restart: () => void (service = createService(records)),
     async pack(plan = planOf(lab), onProgress?: Call['onProgress']) {

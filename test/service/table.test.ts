@@ -178,13 +178,24 @@ test('ranges of ids behave as sets', () => {
 test('notes come back, but never onto a catalog that has lost entries', () => {
   fc.assert(
     fc.property(someFiles, (files) => {
-      const notes = JSON.parse(JSON.stringify(notesOf(files)));
       const bare = () =>
-        files.map(({ path, originalBytes, series }) => fileOf(path, { originalBytes, series }));
+        files.map(({ path, originalBytes, series, check }) =>
+          fileOf(path, { originalBytes, series, check }),
+        );
+      const notes = JSON.parse(JSON.stringify(notesOf(bare(), files)));
       const [whole, cut] = [bare(), bare().slice(1)];
-      for (const entries of [whole, cut]) applyNotes(entries, notes, true);
+      for (const entries of [whole, cut]) applyNotes(entries, notes);
       expect(whole).toEqual(files);
       expect(cut).toEqual(bare().slice(1));
     }),
   );
+});
+
+test('notes neither repeat nor blank what the archive holds', () => {
+  const held = { encodeMs: 3, reason: 'held', scores: [{ mode: 'zstd' as const, bytes: 1 }] };
+  const entries = [fileOf('a', held)];
+  const notes = notesOf(entries, [fileOf('a', { ...held, recoveryMs: 2 })]);
+  expect(JSON.stringify(notes)).not.toMatch(/held|zstd|3000/);
+  applyNotes(entries, notes);
+  expect(entries).toEqual([fileOf('a', { ...held, recoveryMs: 2 })]);
 });

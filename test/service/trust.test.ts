@@ -94,14 +94,20 @@ test("a sound copy is not blamed for another copy's damage", async () => {
 });
 
 test('what changed during packing stays missing until it is packed again', async () => {
-  const { add, ask, pack, summary, view, folder, lab } = session(FILES);
-  const missing = async () => (await summary()).missing.rows.map(({ path }) => path);
+  const { add, ask, pack, restart, summary, view, folder, lab, records } = session(FILES);
+  async function missing() {
+    const { outdated, skipped } = await summary();
+    return [outdated, skipped].map(({ rows }) => rows.map(({ path }) => path));
+  }
   await pack(planOf(lab), ({ stage }) => {
     if (stage === 'checking') writeTree(lab, { 'b.txt': 'longer notes', 'late.txt': 'new' });
   });
   await add(writeTree(join(folder, 'more'), { c: 'more' }));
   await ask('protect', { ...(await view()), parity: 5 });
-  expect(await missing()).toEqual(['lab/b.txt', 'lab/late.txt']);
+  // As on another machine.
+  fs.rmSync(records, { recursive: true });
+  restart();
+  expect(await missing()).toEqual([['lab/b.txt'], ['lab/late.txt']]);
 
   const output = join(folder, 'report.html');
   await ask('report', { ...(await view()), format: 'html', output });
@@ -110,7 +116,7 @@ test('what changed during packing stays missing until it is packed again', async
   );
 
   await add(lab);
-  expect(await missing()).toEqual([]);
+  expect(await missing()).toEqual([[], []]);
 });
 
 test('a folder whose links were followed is compared the same way', async () => {

@@ -10,6 +10,9 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { coldframe } from '../support/cli.js';
+import { writeTree } from '../support/files.js';
 import { Driver } from './driver.js';
 import { ALL_MATCHED, expect, packedElsewhere, RECORDING, test } from './fixtures.js';
 
@@ -80,6 +83,75 @@ test('the table groups, sorts, filters and explains; files come back', async ({
   }
 });
 
+test('Restore starts from the selection, and shows what it would replace', async ({
+  driver,
+  lab,
+}) => {
+  const { page } = driver;
+  await driver.open(packedElsewhere(lab));
+  const [recording, readme] = [join(lab, 'eeg', RECORDING), join(lab, 'README.txt')];
+  const packed = readFileSync(recording);
+  for (const path of [recording, readme]) writeFileSync(path, 'edited');
+
+  await driver.willPick(join(lab, 'eeg'));
+  await driver.button('Compare…').click();
+  await expect(page.getByText('The folder differs from the archive.')).toBeVisible();
+  await driver.row('2 files').click();
+  await driver.willPick(lab);
+  async function restoreSelection() {
+    await driver.button('Restore…').click();
+    await driver.button('Choose a folder…').click();
+    await expect(page.getByRole('dialog').getByRole('listitem')).toHaveText([
+      `lab/eeg/${RECORDING}`,
+    ]);
+  }
+  await restoreSelection();
+  await driver.button('Restore the rest').click();
+  await expect(page.locator('main')).toContainText(/1 file restored and matched.*1 left alone/);
+  await expect(page.getByRole('alert')).toHaveCount(0);
+
+  await restoreSelection();
+  await page.getByLabel('Replace them').check();
+  await driver.button('Replace 1 file').click();
+  await expect(page.locator('main')).toContainText(`1 replaced: lab/eeg/${RECORDING}`);
+  expect(readFileSync(recording).equals(packed)).toBe(true);
+  expect(readFileSync(readme, 'utf8')).toBe('edited');
+
+  await driver.willPick(join(lab, 'eeg'));
+  await driver.button('Compare…').click();
+  await expect(page.getByText(/^Compared 2 of the archive’s \d\d files/)).toBeVisible();
+});
+
+test('a long list is read to its end and saved, and a gzip shows both its hashes', async ({
+  driver,
+  folder,
+}) => {
+  const { page } = driver;
+  const names = Array.from({ length: 250 }, (_, number) => `sub-02/run-${number}`);
+  const files = Object.fromEntries(names.map((name) => [name, name]));
+  const study = writeTree(join(folder, 'study'), { ...files, 'a.fa.gz': gzipSync('>one\nACGT\n') });
+  await driver.open(packedElsewhere(study, '--gzip', 'content'));
+  await driver.resize(1024, 700);
+  await driver.row('a.fa').click();
+  await expect(page.locator('[data-hash]')).toHaveCount(2);
+  await expect(page.locator('[data-hash]').last()).toBeInViewport({ ratio: 1 });
+
+  await driver.row('sub-02').click();
+  await driver.button('Remove…').click();
+  const list = page.getByRole('group', { name: 'files to erase' });
+  await expect(list.getByRole('listitem').nth(2)).toHaveText('study/sub-02/run-2');
+  await list.press('End');
+  await expect(list.getByText('study/sub-02/run-249')).toBeInViewport();
+  await driver.willPick(join(folder, 'erased'));
+  await driver.button('Save list…').first().click();
+  await expect(page.getByText('Saved as erased.txt.')).toBeVisible();
+  const saved = readFileSync(join(folder, 'erased.txt'), 'utf8');
+  expect(saved).toBe(names.map((name) => `study/${name}\n`).join(''));
+
+  await driver.button('Erase 250 files and 1 folder').click();
+  await expect(paths(driver)).toHaveText(['study', 'a.fa']);
+});
+
 test('an archive opens from the command line, and only a checked copy is called safe', async ({
   folder,
   lab,
@@ -88,7 +160,11 @@ test('an archive opens from the command line, and only a checked copy is called 
   const userData = join(folder, 'user-data');
   const first = await Driver.launch(userData, archive);
   await expect(verdict(first)).toContainText(UNCHECKED);
-  await expect(first.row(RECORDING)).toContainText(/×\s*Not checked/);
+  await expect(first.row(RECORDING)).toContainText(/×[\d.]+ m?s\s*Not checked/);
+  await first.row(RECORDING).click();
+  await expect(first.page.getByRole('region', { name: 'Selected row' })).toContainText(
+    /Why waveform.*Scores.*zstd/,
+  );
   await first.button('Verify').click();
   await expect(verdict(first)).toContainText(ALL_MATCHED);
   await first.quit();
@@ -115,6 +191,8 @@ test('compare, add, an earlier commit, and remove', async ({ driver, folder, lab
   await expect(page.locator('main')).toContainText(
     /1 changed: \S+01\.fasta.*1 missing.*02\.fasta.*1 new.*notes\.txt/,
   );
+
+  await expect(driver.row('strain-01')).toContainText('Original differs');
 
   await driver.button('Add…').click();
   await page.getByLabel('Take files that have changed').check();
@@ -143,7 +221,8 @@ test('compare, add, an earlier commit, and remove', async ({ driver, folder, lab
   await driver.button('Remove…').click();
   await driver.button('Erase 2 files').click();
   await expect(verdict(driver)).toContainText(/5 files.*Every file was restored/);
-  expect(readdirSync(join(folder, 'user-data', 'records'))).toHaveLength(1);
+  // Of the last commit, and of this copy.
+  expect(readdirSync(join(folder, 'user-data', 'records'))).toHaveLength(2);
 });
 
 test('a damaged archive names its losses, and gives back the rest', async ({
@@ -151,7 +230,7 @@ test('a damaged archive names its losses, and gives back the rest', async ({
   folder,
   lab,
 }) => {
-  const archive = packedElsewhere(join(lab, 'eeg'));
+  const archive = packedElsewhere(join(lab, 'eeg'), '--parity', '0');
   damageMiddle(archive);
   await driver.open(archive);
   await driver.button('Verify').click();
@@ -159,6 +238,8 @@ test('a damaged archive names its losses, and gives back the rest', async ({
     /This archive is damaged.*1 cannot be restored: eeg\/synthetic/,
   );
   await expect(verdict(driver)).toContainText('1 file cannot be restored.');
+  await expect(driver.page.getByRole('alert')).toContainText('It has no repair data');
+  await expect(driver.button('Repair…')).toHaveCount(0);
   await expect(driver.row('Damaged')).toHaveText([/^eeg/, /^synthetic/]);
 
   await restoreInto(driver, join(folder, 'out'));
@@ -175,18 +256,43 @@ test('a damaged archive names its losses, and gives back the rest', async ({
 });
 
 test('a protected archive is repaired', async ({ driver, folder, lab }) => {
-  const archive = packedElsewhere(join(lab, 'eeg'));
+  const archive = packedElsewhere(join(lab, 'eeg'), '--parity', '0');
   await driver.open(archive);
   await driver.button('Protect…').click();
   await driver.button('Protect').click();
   await expect(verdict(driver)).toContainText('5% of repair data');
+  await expect(driver.button('Repair…')).toHaveCount(0);
+  const commits = driver.page.getByRole('combobox', { name: 'Commit' });
+  await expect(commits.getByRole('option')).toHaveText([/\(no new data\)\s*$/, /M\s*$/]);
 
   damageMiddle(archive);
+  writeFileSync(archive, readFileSync(archive).subarray(1));
   await driver.button('Verify').click();
-  await driver.willPick(join(folder, 'mended.cfa'));
+  await driver.willPick(join(folder, 'mended.v2'));
   await driver.page.getByRole('alert').getByRole('button', { name: 'Repair…' }).click();
-  await expect(driver.page.getByRole('heading', { name: 'mended.cfa' })).toBeVisible();
+  await expect(driver.page.getByRole('heading', { name: 'mended.v2.cfa' })).toBeVisible();
+  await expect(driver.page.getByText(/is whole.*mended.*lost or gained in 1 place/)).toBeVisible();
   await expect(verdict(driver)).toContainText(ALL_MATCHED);
+});
+
+test('a backup that was updated by appending shows its last commit, and Repair adopts it', async ({
+  driver,
+  folder,
+}) => {
+  const archive = packedElsewhere(writeTree(join(folder, 'one'), { a: 'first' }), '--parity', '0');
+  const old = readFileSync(archive);
+  expect(coldframe(['add', archive, writeTree(join(folder, 'two'), { b: 'second' })]).status).toBe(
+    0,
+  );
+  writeFileSync(archive, Buffer.concat([old, readFileSync(archive).subarray(old.length)]));
+  await driver.open(archive);
+  await expect(verdict(driver)).toContainText(/2 files.*Do not rely on this copy/);
+  await driver.button('Verify now').click();
+  await expect(driver.page.getByRole('alert')).toContainText('Repair can mend all');
+  await driver.willPick(join(folder, 'mended.cfa'));
+  await driver.button('Repair…').first().click();
+  await expect(driver.page.getByText(/is whole.*did not name commit 2/)).toBeVisible();
+  await expect(verdict(driver)).toContainText(/2 files.*Every file was restored/);
 });
 
 test('names stay text, and a report says that it lists them', async ({ driver, folder }) => {

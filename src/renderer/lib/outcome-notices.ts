@@ -2,13 +2,14 @@ import type {
   Addition,
   ArchiveSummary,
   FolderComparison,
+  Mending,
   Removal,
   Restoration,
 } from '../../contract/archive.js';
 import type { Failure } from '../../contract/replies.js';
 import type { Notice } from '../stores/shell.js';
 import { ask } from './bridge.js';
-import { amounts, bytes, count, plural, sentence, shown } from './format.js';
+import { amounts, bytes, count, nameOf, plural, sentence, shown } from './format.js';
 
 /** A failure to read a file, with what to do about it. */
 export function explained({ kind, message }: Failure): string {
@@ -21,52 +22,88 @@ export function revealAction(path: string): Notice['action'] {
 }
 
 export function comparisonNotice(comparison: FolderComparison, summary: ArchiveSummary): Notice {
-  const lists = [
+  const { identical, contentMatched, filesOutside, compared, beside, excluded } = comparison;
+  const differences = [
     { label: 'changed', names: comparison.changed },
     { label: 'missing from the folder', names: comparison.missing },
     { label: 'new in the folder', names: comparison.added },
     { label: 'unreadable', names: comparison.unreadable },
-  ].filter(({ names }) => names.total > 0);
-  const { identical, contentMatched } = comparison;
+  ];
+  const lists = [
+    ...differences,
+    { label: 'in the folder, and left out on purpose', names: excluded },
+    { label: 'beside it, and not compared', names: beside },
+  ];
   const byContent = contentMatched > 0 ? `, and ${plural(contentMatched, 'gzip')} by content` : '';
-  const text = `${plural(identical, 'file')} matched the stored SHA-256${byContent}.`;
-  if (lists.length > 0)
-    return { tone: 'warn', title: 'The folder differs from the archive.', text, lists };
-  if (summary.damage.total + summary.damagedFiles.total > 0) {
-    return {
-      tone: 'warn',
-      title: 'The folder is what was packed. Keep it: the archive is damaged.',
-    };
+  const text = [
+    `${plural(identical, 'file')} matched the stored SHA-256${byContent}.`,
+    filesOutside > 0
+      ? `Not compared: ${plural(filesOutside, 'file')} elsewhere in the archive.`
+      : '',
+  ].join(' ');
+  const notice = (tone: Notice['tone'], title: string): Notice => ({ tone, title, text, lists });
+
+  if (differences.some(({ names }) => names.total > 0)) {
+    return notice('warn', 'The folder differs from the archive.');
   }
-  return { tone: 'good', title: 'The folder matches the archive.', text };
+  if (summary.damaged) {
+    return notice('warn', 'Keep the folder: nothing in it differs, but the archive is damaged.');
+  }
+  if (comparison.holdsArchive) {
+    return notice('warn', 'Nothing differs, but the archive itself lies inside the folder.');
+  }
+  if (filesOutside > 0) {
+    const share = `${count(summary.files - filesOutside)} of the archive’s ${plural(summary.files, 'file')}`;
+    return notice('muted', `Compared ${share}, and found no difference.`);
+  }
+  return beside.total > 0
+    ? notice('muted', `Compared only ${compared.map(nameOf).join(', ')}, and found no difference.`)
+    : notice('good', 'The folder matches the archive.');
 }
 
-export function restorationNotice(restoration: Restoration): Notice {
-  const { target, files, alreadyThere, failed, damage, warnings } = restoration;
-  const title = `${plural(files, 'file')} restored and matched.`;
+/** The picked folder is the root of the restored paths, or lies in it. */
+export function restorationNotice(restoration: Restoration, picked: string): Notice {
+  const { root, files, alreadyThere, replaced, leftAlone, failed, neverPacked, damage, warnings } =
+    restoration;
+  const restored = `${plural(files, 'file')} restored and matched.`;
   const text = [
-    `${bytes(restoration.bytes)}, in ${shown(target)}.`,
+    `${bytes(restoration.bytes)}, in ${shown(root)}.`,
     alreadyThere > 0 ? `Already there and identical: ${count(alreadyThere)}.` : '',
     ...warnings.map(shown),
   ].join(' ');
-  const action = revealAction(target);
   const lists = [
     { label: 'not restored', names: failed },
     { label: 'found damaged', names: damage },
-  ].filter(({ names }) => names.total > 0);
-  if (lists.length === 0) {
-    return { tone: warnings.length > 0 ? 'warn' : 'good', title, text, action };
+    { label: 'left alone', names: leftAlone },
+    { label: 'replaced', names: replaced },
+    { label: 'never packed', names: neverPacked },
+  ];
+  const action = revealAction(picked);
+  if (failed.total + damage.total === 0) {
+    const isPartial = leftAlone.total + neverPacked.total + warnings.length > 0;
+    return { tone: isPartial ? 'warn' : 'good', title: restored, text, lists, action };
   }
-  return {
-    tone: 'bad',
-    title:
-      failed.total > 0
-        ? `${plural(failed.total, 'file')} could not be restored.`
-        : 'The archive is damaged, and files may be missing.',
-    text: `${title} ${text}`,
-    lists,
-    action,
-  };
+  const title =
+    failed.total > 0
+      ? `${plural(failed.total, 'file')} could not be restored.`
+      : 'The archive is damaged, and files may be missing.';
+  return { tone: 'bad', title, text: `${restored} ${text}`, lists, action };
+}
+
+export function mendingNotice(mending: Mending, source: string): Notice {
+  const { whole, mendedBytes, shifts, droppedBytes, warnings } = mending;
+  const text = [
+    mendedBytes > 0 ? `${bytes(mendedBytes)} mended.` : '',
+    shifts > 0
+      ? `Bytes had been lost or gained in ${plural(shifts, 'place')}, and what followed was moved back.`
+      : '',
+    ...warnings.map(shown),
+    `${nameOf(source)} was left as it was.`,
+  ].join(' ');
+  if (!whole) return { tone: 'warn', title: 'Repaired in part only.', text };
+  return droppedBytes > 0
+    ? { tone: 'warn', title: 'The new archive is whole, but may lack a later commit.', text }
+    : { tone: 'good', title: 'The new archive is whole.', text };
 }
 
 export function erasedNames({ files, folders, omitted }: Removal): string {

@@ -1,6 +1,6 @@
 import { defineStore } from 'pinia';
-import { ref, watch } from 'vue';
-import type { Removal, ReportFormat } from '../../contract/archive.js';
+import { ref, shallowRef, watch } from 'vue';
+import type { Removal, ReportFormat, RestorePreview } from '../../contract/archive.js';
 import type { JobName } from '../../contract/events.js';
 import type { Replies } from '../../contract/replies.js';
 import type { ArchiveRef, Requests, Selection } from '../../contract/requests.js';
@@ -24,7 +24,9 @@ export const useArchiveActions = defineStore('archive-actions', () => {
   const job = useJob();
   const plan = usePlan();
   const shell = useShell();
-  const dialog = ref<'restore' | 'remove' | 'protect' | 'report' | null>(null);
+  const dialog = ref<'restore' | 'replace' | 'remove' | 'protect' | 'report' | null>(null);
+  /** The restore that the `replace` dialog is about. */
+  const restoring = shallowRef<Requests['previewRestore'] | null>(null);
   // A dialog is about the archive that it was opened on, and a drop can bring another.
   watch([() => archive.summary, () => shell.place], () => (dialog.value = null), { flush: 'sync' });
 
@@ -54,12 +56,22 @@ export const useArchiveActions = defineStore('archive-actions', () => {
     if (sources.length > 0) await verify(sources);
   }
 
-  async function restore(selection: Selection | undefined, force: boolean): Promise<void> {
-    const chosen = { ...view(), selection, force };
+  async function chooseTarget(selection: Selection | undefined): Promise<void> {
+    const { summary } = archive;
     const target = await ask('chooseTarget');
-    if (!target) return;
-    await run('restore', { ...chosen, target }, (restored) => {
-      shell.notice = restorationNotice(restored);
+    if (!target || archive.summary?.digest !== summary?.digest) return;
+    restoring.value = { ...view(), selection, target };
+    dialog.value = 'replace';
+  }
+
+  /** With a preview, what that lists is replaced. */
+  async function restore(
+    what: Requests['previewRestore'],
+    toReplace: RestorePreview | null,
+  ): Promise<void> {
+    const input = { ...what, force: toReplace !== null, fingerprint: toReplace?.fingerprint };
+    await run('restore', input, (restored) => {
+      shell.notice = restorationNotice(restored, what.target);
     });
   }
 
@@ -95,7 +107,24 @@ export const useArchiveActions = defineStore('archive-actions', () => {
     });
   }
 
-  const repair = (): Promise<void> => archive.repair(view().archive);
+  async function repair(): Promise<void> {
+    if (archive.canRepair) return archive.repair(view().archive);
+    shell.notice = archive.summary?.damaged
+      ? { tone: 'warn', title: 'Repair cannot mend this archive.' }
+      : { tone: 'muted', title: 'No damage is known in this copy.', text: 'Verify looks for it.' };
+  }
 
-  return { dialog, verify, compare, restore, add, remove, protect, repair, report };
+  return {
+    dialog,
+    restoring,
+    verify,
+    compare,
+    chooseTarget,
+    restore,
+    add,
+    remove,
+    protect,
+    repair,
+    report,
+  };
 });

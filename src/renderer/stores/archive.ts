@@ -4,7 +4,8 @@ import type { ArchiveSummary } from '../../contract/archive.js';
 import type { Failure } from '../../contract/replies.js';
 import type { ArchiveRef } from '../../contract/requests.js';
 import { ask, request } from '../lib/bridge.js';
-import { bytes, nameOf, sentence } from '../lib/format.js';
+import { nameOf, sentence } from '../lib/format.js';
+import { mendingNotice } from '../lib/outcome-notices.js';
 import { useJob } from './job.js';
 import { useShell } from './shell.js';
 
@@ -24,13 +25,21 @@ export const useArchive = defineStore('archive', () => {
     return { archive, commit, digest };
   });
 
+  /** Until a verification has said, repair data is taken to be of use against any damage. */
+  const canRepair = computed(() => {
+    if (!summary.value) return false;
+    const { protection, damaged, doubted, parityPercent } = summary.value;
+    return protection?.repairable ?? ((damaged || doubted) && parityPercent > 0);
+  });
+
   function giveUp(archive: string, { kind, message }: Failure): void {
+    const isDamage = kind === 'damage';
     shell.go('start');
     shell.notice = {
       tone: 'bad',
       title: `${nameOf(archive)} cannot be opened.`,
-      text: sentence(message),
-      action: kind === 'damage' ? { label: 'Repair…', run: () => repair(archive) } : undefined,
+      text: sentence(message) + (isDamage ? ' Repair can help only if it has repair data.' : ''),
+      action: isDamage ? { label: 'Repair…', run: () => repair(archive) } : undefined,
     };
   }
 
@@ -74,24 +83,10 @@ export const useArchive = defineStore('archive', () => {
       suffix: '-repaired',
     });
     if (!output) return;
-    await job.run(
-      'repair',
-      nameOf(archive),
-      { archive, output },
-      async ({ whole, mendedBytes, warnings }) => {
-        if (!(await open(output))) return;
-        shell.notice = {
-          tone: whole ? 'good' : 'warn',
-          title: whole ? 'The new archive is whole.' : 'Repaired in part only.',
-          text: [
-            mendedBytes > 0 ? `${bytes(mendedBytes)} mended.` : 'Nothing needed mending.',
-            `${nameOf(archive)} was left as it was.`,
-            ...warnings,
-          ].join(' '),
-        };
-      },
-    );
+    await job.run('repair', nameOf(archive), { archive, output }, async (mending) => {
+      if (await open(output)) shell.notice = mendingNotice(mending, archive);
+    });
   }
 
-  return { summary, view, opening, open, revision, refresh, goBack, repair };
+  return { summary, view, canRepair, opening, open, revision, refresh, goBack, repair };
 });

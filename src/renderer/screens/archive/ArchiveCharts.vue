@@ -19,7 +19,7 @@ function barsOf(
 }
 
 const charts = computed(() => {
-  const { kinds, modelBytes, payloadBytes, archiveBytes, parityPercent, packed } = props.summary;
+  const { kinds, modelBytes, payloadBytes, commitBytes, parityPercent, packed } = props.summary;
   const sizes = kinds.map(({ kind, originalBytes, frameBytes }) => ({
     label: KINDS[kind].many,
     value: frameBytes,
@@ -27,7 +27,7 @@ const charts = computed(() => {
     figure: `${bytes(originalBytes)} → ${bytes(frameBytes)}`,
   }));
   const rest = parityPercent > 0 ? 'Repair, other' : 'Other';
-  const restBytes = archiveBytes - modelBytes - payloadBytes;
+  const restBytes = commitBytes - modelBytes - payloadBytes;
   const parts = barsOf({ Payload: payloadBytes, Model: modelBytes, [rest]: restBytes }, bytes);
   const { scan = 0, code = 0, commit = 0, readBack = 0 } = packed?.stageMs ?? {};
   const stages = { Scan: scan, 'Code, check': code, Commit: commit, 'Read back': readBack };

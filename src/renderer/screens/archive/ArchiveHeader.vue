@@ -1,8 +1,10 @@
 <script setup lang="ts">
+import { computed } from 'vue';
 import type { ArchiveSummary } from '../../../contract/archive.js';
 import type { Command } from '../../../contract/events.js';
 import ScreenHeader from '../../components/ScreenHeader.vue';
 import { nameOf, shown } from '../../lib/format.js';
+import { useArchive } from '../../stores/archive.js';
 import { useCommands } from '../../stores/commands.js';
 
 const ACTIONS: { command: Command; label: string; hint: string }[] = [
@@ -20,7 +22,11 @@ const ACTIONS: { command: Command; label: string; hint: string }[] = [
 ];
 
 defineProps<{ summary: ArchiveSummary }>();
+const archive = useArchive();
 const commands = useCommands();
+const offered = computed(() =>
+  ACTIONS.filter(({ command }) => command !== 'repair' || archive.canRepair),
+);
 </script>
 
 <template>
@@ -31,7 +37,7 @@ const commands = useCommands();
     @back="commands.run('home')"
   >
     <button
-      v-for="{ command, label, hint } in ACTIONS"
+      v-for="{ command, label, hint } in offered"
       :key="command"
       :class="{ primary: command === 'restore' }"
       :title="hint"

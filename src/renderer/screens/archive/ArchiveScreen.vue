@@ -14,11 +14,13 @@ import FileDetails from './FileDetails.vue';
 import FileTable from './FileTable.vue';
 import ProtectDialog from './ProtectDialog.vue';
 import RemoveDialog from './RemoveDialog.vue';
+import ReplaceDialog from './ReplaceDialog.vue';
 import ReportDialog from './ReportDialog.vue';
 import RestoreDialog from './RestoreDialog.vue';
 
 const DIALOGS = {
   restore: RestoreDialog,
+  replace: ReplaceDialog,
   remove: RemoveDialog,
   protect: ProtectDialog,
   report: ReportDialog,
@@ -27,9 +29,11 @@ const DIALOGS = {
 const archive = useArchive();
 const actions = useArchiveActions();
 const table = useTable();
-const concerns = computed(() =>
-  archive.summary ? concernsOf(archive.summary, actions.repair) : [],
-);
+const remedy = computed(() => {
+  if (!archive.summary?.protection) return { label: 'Verify now', run: () => actions.verify() };
+  return archive.canRepair ? { label: 'Repair…', run: actions.repair } : undefined;
+});
+const concerns = computed(() => (archive.summary ? concernsOf(archive.summary, remedy.value) : []));
 
 // While the user was in another program, the file may have been moved or replaced.
 useEventListener('focus', archive.refresh);

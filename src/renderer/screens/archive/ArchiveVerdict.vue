@@ -4,6 +4,7 @@ import { computed } from 'vue';
 import type { ArchiveSummary } from '../../../contract/archive.js';
 import { bytes, moment, percent, plural, ratio } from '../../lib/format.js';
 import { useArchive } from '../../stores/archive.js';
+import { survivalText } from './protection-words.js';
 import { verdictOf } from './verdict.js';
 
 const ICONS = { good: ShieldCheck, warn: ShieldAlert, bad: ShieldX, muted: ShieldQuestionMark };
@@ -11,15 +12,24 @@ const ICONS = { good: ShieldCheck, warn: ShieldAlert, bad: ShieldX, muted: Shiel
 const props = defineProps<{ summary: ArchiveSummary }>();
 const archive = useArchive();
 const verdict = computed(() => verdictOf(props.summary));
+const survival = computed(() => !props.summary.damaged && survivalText(props.summary));
 
+/** The percentage is the whole file's, and may have come with a later commit. */
+const repairData = computed(() => {
+  const { parityPercent, commitBytes, archiveBytes } = props.summary;
+  const amount = parityPercent > 0 ? `${parityPercent}% of repair data` : 'no repair data';
+  if (commitBytes < archiveBytes)
+    return `The file has since grown to ${bytes(archiveBytes)}, with ${amount}`;
+  return parityPercent > 0 ? `Includes ${amount}` : 'No repair data';
+});
 const facts = computed(() => {
-  const { originalBytes, archiveBytes, parityPercent, checks, checkup, packed } = props.summary;
-  const saved = originalBytes - archiveBytes;
+  const { originalBytes, commitBytes, checks, checkup, packed } = props.summary;
+  const saved = originalBytes - commitBytes;
   return [
     saved > 0
-      ? `${bytes(saved)} saved (${percent(saved, originalBytes)}, ${ratio(originalBytes, archiveBytes)})`
+      ? `${bytes(saved)} saved (${percent(saved, originalBytes)}, ${ratio(originalBytes, commitBytes)})`
       : 'No space saved',
-    parityPercent > 0 ? `Includes ${parityPercent}% of repair data` : 'No repair data',
+    repairData.value,
     checkup && checks.unchecked === 0 ? `Checked ${moment(checkup.time)}` : 'Verify it to be sure',
     ...(packed ? [`Packed on ${packed.device}, ${plural(packed.threads, 'thread')}`] : []),
   ].join(' · ');
@@ -36,13 +46,11 @@ function openCommit(event: Event): void {
     <div class="grow">
       <h2>
         {{ plural(summary.files, 'file') }}, {{ bytes(summary.originalBytes) }} →
-        {{ bytes(summary.archiveBytes) }}.
+        {{ bytes(summary.commitBytes) }}.
         <span :class="verdict.tone">{{ verdict.text }}</span>
       </h2>
       <p class="small muted clipped" :title="facts">{{ facts }}</p>
-      <p v-if="summary.checkup?.outlook && verdict.tone === 'good'" class="small muted">
-        {{ summary.checkup.outlook }}
-      </p>
+      <p v-if="survival" class="small muted">{{ survival }}</p>
     </div>
     <select
       v-if="summary.commits.length > 1"
@@ -51,11 +59,11 @@ function openCommit(event: Event): void {
       @change="openCommit"
     >
       <option
-        v-for="{ number, time } in summary.commits.toReversed()"
+        v-for="{ number, time, changes } in summary.commits.toReversed()"
         :key="number"
         :value="number"
       >
-        Commit {{ number }}, {{ moment(time) }}
+        Commit {{ number }}, {{ moment(time) }}{{ changes === 0 ? ' (no new data)' : '' }}
       </option>
     </select>
   </section>

@@ -188,7 +188,7 @@ caption {
   section {
     display: grid;
     /* The first part has room for two hashes side by side. */
-    grid-template: 100% / minmax(510px, 1.3fr) repeat(2, minmax(0, 1fr));
+    grid-template: 100% / minmax(500px, 1.3fr) minmax(0, 1fr) minmax(290px, 1fr);
   }
 
   .centred {

@@ -7,7 +7,8 @@ import { useArchive } from '../../stores/archive.js';
 
 const { summary } = useArchive();
 const actions = useArchiveActions();
-const parity = ref(DEFAULT_PARITY);
+const parity = ref(Math.max(DEFAULT_PARITY, summary?.parityPercent ?? 0));
+const amounts = [...new Set([...PARITY_CHOICES, parity.value])].sort((a, b) => a - b);
 </script>
 
 <template>
@@ -17,13 +18,13 @@ const parity = ref(DEFAULT_PARITY);
     @confirm="actions.protect(parity)"
   >
     <p>
-      Repair data mends flipped bits, a bad stretch or a cut-off end. The archive is verified first.
+      Repair data mends bytes that are damaged or missing. The archive is verified first.
       {{ summary?.parityPercent ? `It has ${summary.parityPercent}% now.` : 'It has none now.' }}
     </p>
     <label class="row">
       Amount
       <select v-model="parity">
-        <option v-for="amount in PARITY_CHOICES" :key="amount" :value="amount">
+        <option v-for="amount in amounts" :key="amount" :value="amount">
           {{ amount }}% of the archive
         </option>
       </select>

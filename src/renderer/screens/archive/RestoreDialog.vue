@@ -12,14 +12,13 @@ const table = useTable();
 const { selection } = table;
 const actions = useArchiveActions();
 const onlySelected = ref(selection !== null);
-const force = ref(false);
 </script>
 
 <template>
   <ModalDialog
     title="Restore"
     confirm="Choose a folder…"
-    @confirm="actions.restore((onlySelected && selection) || undefined, force)"
+    @confirm="actions.chooseTarget((onlySelected && selection) || undefined)"
   >
     <label class="choice">
       <input v-model="onlySelected" type="radio" name="what" :value="false" />
@@ -35,10 +34,9 @@ const force = ref(false);
         table.tally ? contentsText(table.tally) : 'No row is selected.'
       }}</span>
     </label>
-    <label class="choice">
-      <input v-model="force" type="checkbox" />
-      <span>Replace files that are there with other content</span>
-      <span class="small muted">Otherwise they are left alone, and listed.</span>
-    </label>
+    <p class="small muted">
+      Choose the folder itself, or the one that should hold it. Nothing that is there is replaced
+      before you have seen a list.
+    </p>
   </ModalDialog>
 </template>

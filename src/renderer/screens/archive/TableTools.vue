@@ -19,7 +19,7 @@ const table = useTable();
 const commands = useCommands();
 
 const status = computed(() => {
-  if (table.tally) return `Selected: ${contentsText(table.tally)}`;
+  if (table.tally) return `${contentsText(table.tally)} selected`;
   return props.rows === null ? '' : plural(props.rows, 'row');
 });
 </script>

@@ -1,37 +1,63 @@
 import type { ArchiveSummary } from '../../../contract/archive.js';
-import { bytes, plural, shown } from '../../lib/format.js';
+import { bytes, shown } from '../../lib/format.js';
 import type { Notice } from '../../stores/shell.js';
+import { mendingText } from './protection-words.js';
 
-function damageNotice(summary: ArchiveSummary, repair: () => void): Notice | null {
-  const { checkup, damage, damagedFiles, parityPercent } = summary;
-  if (damage.total + damagedFiles.total === 0) return null;
-  const lists = [
-    { label: 'cannot be restored', names: damagedFiles },
-    { label: 'found damaged', names: damage },
-  ];
+function damageNotice(summary: ArchiveSummary, action: Notice['action']): Notice | null {
+  const { checkup, damage, damagedFiles, damaged, doubted, protection } = summary;
+  if (!damaged) {
+    const title = 'A read of this copy met damage.';
+    return doubted ? { tone: 'warn', title, text: mendingText(summary), action } : null;
+  }
+  const atThisCommit =
+    protection && !checkup ? ' Verify this commit to learn which of its files are lost.' : '';
+  const elsewhere =
+    damage.total + damagedFiles.total === 0 ? 'Files of another commit cannot be restored. ' : '';
   return {
     tone: 'bad',
     title: 'This archive is damaged.',
-    text: checkup?.outlook ?? 'Verify it to learn what is lost, and whether it can be mended.',
-    lists: lists.filter(({ names }) => names.total > 0),
-    action: parityPercent > 0 ? { label: 'Repair…', run: repair } : undefined,
+    text: elsewhere + mendingText(summary) + atThisCommit,
+    lists: [
+      { label: 'cannot be restored', names: damagedFiles },
+      { label: 'found damaged', names: damage },
+    ],
+    action,
   };
 }
 
-function missingNotice({ missing }: ArchiveSummary): Notice | null {
-  if (missing.total === 0) return null;
+function placeNotice({ inside }: ArchiveSummary): Notice | null {
+  if (inside.length === 0) return null;
+  const title = `The archive lies inside ${inside.map(shown).join(' and ')}.`;
+  return { tone: 'warn', title, text: 'Move it before you delete that folder.' };
+}
+
+function changedNotice({ changed }: ArchiveSummary): Notice | null {
+  if (changed.total === 0) return null;
+  return {
+    tone: 'warn',
+    title: 'Some originals differ from what is in this archive.',
+    text: 'Keep them, or take them in with Add.',
+    lists: [{ label: 'found different', names: changed }],
+  };
+}
+
+function missingNotice({ skipped, outdated }: ArchiveSummary): Notice | null {
+  if (skipped.total + outdated.total === 0) return null;
   return {
     tone: 'warn',
     title: 'Some data is not in this archive.',
     text: 'Keep the originals of these.',
-    lists: [{ label: 'skipped', names: missing }],
+    lists: [
+      { label: 'skipped', names: skipped },
+      { label: 'held only in an earlier state', names: outdated },
+    ],
   };
 }
 
 function excludedNotice({ excluded }: ArchiveSummary): Notice | null {
   if (excluded.total === 0) return null;
-  const lists = [{ label: 'left out', names: excluded }];
-  return { tone: 'muted', title: `${plural(excluded.total, 'path')} left out on purpose.`, lists };
+  const lists = [{ label: 'excluded', names: excluded }];
+  return { tone: 'muted', title: 'Some paths were left out on purpose.', lists };
 }
 
 function warningNotice({ packed, warned }: ArchiveSummary): Notice | null {
@@ -44,10 +70,13 @@ function warningNotice({ packed, warned }: ArchiveSummary): Notice | null {
   };
 }
 
-function leftoverNotice({ checkup }: ArchiveSummary): Notice | null {
-  if (!checkup?.uncommittedBytes) return null;
-  const text = `Its ${bytes(checkup.uncommittedBytes)} after the last commit are ignored.`;
-  return { tone: 'muted', title: 'A job on this archive did not finish.', text };
+function leftoverNotice({ uncommittedBytes, damaged }: ArchiveSummary): Notice | null {
+  if (uncommittedBytes === 0) return null;
+  const title = `${bytes(uncommittedBytes)} follow the last commit${damaged ? ' that can be read' : ''}.`;
+  const text = damaged
+    ? 'They may be what is left of a later one.'
+    : 'They are no part of the archive. A job that did not finish leaves such bytes.';
+  return { tone: damaged ? 'warn' : 'muted', title, text };
 }
 
 function earlierCommitNotice({ commit, commits }: ArchiveSummary): Notice | null {
@@ -57,10 +86,12 @@ function earlierCommitNotice({ commit, commits }: ArchiveSummary): Notice | null
 }
 
 /** All that the user must read before the archive's verdict, the worst first. */
-export function concernsOf(summary: ArchiveSummary, repair: () => void): Notice[] {
+export function concernsOf(summary: ArchiveSummary, remedy: Notice['action']): Notice[] {
   return [
-    damageNotice(summary, repair),
+    damageNotice(summary, remedy),
+    placeNotice(summary),
     missingNotice(summary),
+    changedNotice(summary),
     warningNotice(summary),
     excludedNotice(summary),
     leftoverNotice(summary),

@@ -1,13 +1,17 @@
-import { randomUUID } from 'node:crypto';
 import { rename, rm, writeFile } from 'node:fs/promises';
 import { causeOf } from '../engine/errors.js';
 import { ColdframeError } from '../engine/index.js';
 
+/** Paths can identify a patient. */
+const OWNER_ONLY = 0o600;
+
+let drafts = 0;
+
 /** Half a list would pass for all of it, so the file gets its name last. */
-export async function writeWhole(path: string, bytes: Uint8Array, mode: number): Promise<void> {
-  const draft = `${path}.${randomUUID()}`;
+export async function writePrivately(path: string, text: string): Promise<void> {
+  const draft = `${path}.${process.pid}-${drafts++}.partial`;
   try {
-    await writeFile(draft, bytes, { flush: true, mode });
+    await writeFile(draft, text, { flush: true, mode: OWNER_ONLY });
     await rename(draft, path);
   } catch (error) {
     await rm(draft, { force: true }).catch(() => undefined);

@@ -1,0 +1,101 @@
+// What is known of one copy of an archive. Another copy, though of the same bytes, has earned none of it.
+import { stat } from 'node:fs/promises';
+import type { KnownProtection } from '../contract/archive.js';
+import type { ArchiveInfo, Check, Damage, FileReport } from '../engine/index.js';
+
+/** What jobs found of one commit's entries, in the catalog's order. */
+export interface CommitChecks {
+  time: string;
+  runs: [check: Check, entries: number][];
+  /** What is wrong with each damaged entry, by its index. */
+  faults: [index: number, warnings: string[]][];
+}
+
+export interface Copy {
+  /** Damage is the file's, whichever commit it was found from. */
+  damage: Damage[];
+  uncommittedBytes: number;
+  /** As the last job to work it out found it. */
+  protection: KnownProtection | null;
+  /** A read has met damage, and no verification has followed. */
+  doubted: boolean;
+  /** By `commitKey`. */
+  commits: Record<string, CommitChecks>;
+}
+
+export function unknownCopy(): Copy {
+  return { damage: [], uncommittedBytes: 0, protection: null, doubted: false, commits: {} };
+}
+
+/** Names a copy. It changes whenever the file on disk is another, or has been written to. */
+export async function stampOf(archive: string): Promise<string> {
+  const stats = await stat(archive).catch(() => null);
+  // A copy that is brought back from a backup may have the same time, and reuse the inode.
+  return JSON.stringify([archive, stats?.size, stats?.mtimeMs, stats?.ino, stats?.birthtimeMs]);
+}
+
+/** A commit whose record is damaged has no digest. */
+export function commitKey({ digest, commit }: ArchiveInfo): string {
+  return digest || `commit ${commit}`;
+}
+
+export function checksOf(
+  entries: (Pick<FileReport, 'check' | 'warnings'> | undefined)[],
+  time = new Date().toISOString(),
+): CommitChecks {
+  const checks: CommitChecks = { time, runs: [], faults: [] };
+  entries.forEach((entry, index) => {
+    const check = entry?.check ?? 'unchecked';
+    const run = checks.runs.at(-1);
+    if (run?.[0] === check) run[1]++;
+    else checks.runs.push([check, 1]);
+    if (entry?.check === 'damaged') checks.faults.push([index, entry.warnings]);
+  });
+  return checks;
+}
+
+/** Does nothing if damage has since taken entries from the catalog, and so moved the rest. */
+export function applyChecks(entries: FileReport[], { runs, faults }: CommitChecks): void {
+  if (runs.reduce((sum, [, count]) => sum + count, 0) !== entries.length) return;
+  let index = 0;
+  for (const [check, count] of runs) {
+    for (const end = index + count; index < end; index++) {
+      (entries[index] as FileReport).check = check;
+    }
+  }
+  for (const [at, warnings] of faults) (entries[at] as FileReport).warnings = warnings;
+}
+
+function hasFaults({ faults }: CommitChecks): boolean {
+  return faults.length > 0;
+}
+
+export function isDamaged({ damage, commits }: Copy): boolean {
+  return damage.length > 0 || Object.values(commits).some(hasFaults);
+}
+
+function commitsWhere(copy: Copy, passes: (checks: CommitChecks) => boolean): Copy['commits'] {
+  return Object.fromEntries(Object.entries(copy.commits).filter(([, checks]) => passes(checks)));
+}
+
+/** After a read has met damage. A verification that found damage says more than that, and stays. */
+export function doubted(copy: Copy): Copy {
+  return isDamaged(copy) ? copy : { ...unknownCopy(), doubted: true };
+}
+
+/** After a verification, which reads the whole file but decodes the files of one commit only. */
+export function verified(
+  before: Copy,
+  found: Pick<Copy, 'damage' | 'uncommittedBytes' | 'protection'>,
+  key: string,
+  checks: CommitChecks,
+): Copy {
+  const { damage, uncommittedBytes, protection } = found;
+  // Damage takes back the other commits' good checks. Once it is gone, so is what it cost them.
+  const others =
+    damage.length > 0 || hasFaults(checks)
+      ? commitsWhere(before, hasFaults)
+      : commitsWhere(before, (other) => before.damage.length === 0 || !hasFaults(other));
+  const commits = { ...others, [key]: checks };
+  return { damage, uncommittedBytes, protection, doubted: false, commits };
+}
