@@ -1,9 +1,13 @@
 // The pages and entries of docs/format.md.
-import { catalogValue, firstWhole, type Commit } from './commits.js';
+import { catalogValue, firstWhole, type Commit, type Page } from './commits.js';
+import { MODES } from './data-frames.js';
 import { Kind, type FrameFile } from './frames.js';
 import { LIMITS } from './limits.js';
 import { sum } from './readers.js';
-import { asBytes, asCount, asList, asMap, item, must } from './refusal.js';
+import { asBytes, asCount, asList, asMap, item, must, requireListed } from './refusal.js';
+
+const TYPES = ['file', 'folder', 'link'];
+const DATA_KINDS = ['recording', 'volume', 'genome', 'other'];
 
 export interface Extent {
   frame: number;
@@ -29,6 +33,14 @@ export interface Entry {
   linkTarget?: Buffer;
 }
 
+/** A path that was never packed, or that changed after it was. */
+export interface Omission {
+  path: string;
+  reason: string;
+  /** False if the user asked to leave it out. */
+  missing: boolean;
+}
+
 export function lengthOf(extents: Extent[]): number {
   return sum(extents.map(({ length }) => length));
 }
@@ -41,7 +53,9 @@ function readExtents(list: unknown): Extent[] {
 }
 
 function readFile(content: unknown, gzip: unknown): StoredFile {
-  const [size, sha256, , , , , , , , extents] = asList(content);
+  const [size, sha256, kind, , , mode, , , , extents] = asList(content);
+  requireListed('kind', kind, DATA_KINDS);
+  if (mode !== null) requireListed('mode', mode, MODES);
   const [contentSize, , recipe] = gzip === undefined ? [size, sha256, []] : asList(gzip);
   const file = {
     size: asCount(size, LIMITS.fileBytes),
@@ -64,14 +78,11 @@ function readPath(bytes: Buffer): string {
   return path;
 }
 
-function readEntry(row: unknown): Entry {
+export function readEntry(row: unknown): Entry {
   const [path, type, permissions, seconds, nanoseconds, content, sections] = asList(row);
   const { target, gzip } = asMap(sections);
   const typeByFields = content !== null ? 'file' : target !== undefined ? 'link' : 'folder';
-  must(
-    ['file', 'folder', 'link'].includes(String(type)),
-    `this reader does not know the type ${String(type)}`,
-  );
+  requireListed('type', type, TYPES);
   must(type === typeByFields && typeof seconds === 'number', 'an entry is malformed');
   must(type === 'link' || target === undefined, 'an entry is malformed');
   return {
@@ -83,17 +94,31 @@ function readEntry(row: unknown): Entry {
   };
 }
 
+export function pageRows(file: FrameFile, { copies }: Page): unknown[] {
+  return asList(catalogValue(firstWhole(file, copies, (copy) => file.content(copy, Kind.page))));
+}
+
 /** One page's entries, checked to lie in order between its first path and the next page's. */
 export function readPage(file: FrameFile, { pages }: Commit, index: number): Entry[] {
-  const { offsets, firstPath, entries: count } = item(pages, index);
-  const { content } = firstWhole(offsets, (offset) => file.frame(offset, Kind.page));
-  const entries = asList(catalogValue(content)).map(readEntry);
-  const nextPage = pages[index + 1]?.firstPath.toString('latin1');
+  const page = item(pages, index);
+  const entries = pageRows(file, page).map(readEntry);
+  const nextPage = pages[index + 1]?.firstPath;
   const rising = entries.every(({ path }, at) => {
     const next = entries[at + 1]?.path ?? nextPage;
     return next === undefined || path < next;
   });
-  const asListed = entries.length === count && entries[0]?.path === firstPath.toString('latin1');
+  const asListed = entries.length === page.entries && entries[0]?.path === page.firstPath;
   must(rising && asListed, 'a page of the catalog is out of order');
   return entries;
+}
+
+export function readOmissions(rows: unknown[]): Omission[] {
+  return rows.flatMap((row) => {
+    const [reason, missing, paths] = asList(row);
+    return asList(paths).map((path) => ({
+      path: asBytes(path).toString('latin1'),
+      reason: String(reason),
+      missing: missing !== false,
+    }));
+  });
 }

@@ -3,14 +3,32 @@ import * as fs from 'node:fs';
 import type { Archive } from './archive.js';
 import type { Entry } from './entries.js';
 import { messageOf, must } from './refusal.js';
+import type { Selection } from './selection.js';
 
 /** Without set-user-ID and its like, which are not a stranger's archive's to give. */
 const PLAIN_PERMISSIONS = 0o777;
 /** Windows takes these for separators or drives, and ignores a name's last dots and spaces. */
 const SPECIAL_ON_WINDOWS = /[\\:]|[. ](\/|$)/;
+const ZEROS = Buffer.alloc(64 * 1024);
+
+/** Leaves holes for long runs of zeros. */
+function writeSparsely(descriptor: number, parts: Iterable<Buffer>): void {
+  let size = 0;
+  for (const part of parts) {
+    for (let at = 0; at < part.length;) {
+      const block = part.subarray(at, at + ZEROS.length);
+      const isHole = block.equals(ZEROS.subarray(0, block.length));
+      at += isHole ? block.length : fs.writeSync(descriptor, block, 0, block.length, size + at);
+    }
+    size += part.length;
+  }
+  fs.ftruncateSync(descriptor, size);
+}
 
 /** The folder to restore into. Nothing in it is replaced, and no link in it is followed. */
 class Target {
+  readonly madeFolders = new Set<string>();
+
   constructor(private readonly root: string) {
     fs.mkdirSync(root, { recursive: true });
   }
@@ -20,12 +38,16 @@ class Target {
     return Buffer.concat([Buffer.from(`${this.root}/`), Buffer.from(path, 'latin1')]);
   }
 
+  /** They are private until they get their own permissions, and for good if those are lost. */
   makeFolders(names: string[]): void {
     for (let depth = 1; depth <= names.length; depth++) {
-      const place = this.locate(names.slice(0, depth).join('/'));
+      const path = names.slice(0, depth).join('/');
+      const place = this.locate(path);
       const stats = fs.lstatSync(place, { throwIfNoEntry: false });
       must(stats?.isDirectory() ?? true, 'a file or link is where its folder should be');
-      if (!stats) fs.mkdirSync(place);
+      if (stats) continue;
+      fs.mkdirSync(place, { mode: 0o700 });
+      this.madeFolders.add(path);
     }
   }
 
@@ -42,8 +64,12 @@ class Target {
     const place = this.freePlace(path);
     const temporary = this.locate(path.replace(/[^/]*$/, `${randomUUID()}.partial`));
     try {
-      fs.writeFileSync(temporary, '', { flag: 'wx', mode: 0o600 });
-      for (const part of parts) fs.appendFileSync(temporary, part);
+      const descriptor = fs.openSync(temporary, 'wx', 0o600);
+      try {
+        writeSparsely(descriptor, parts);
+      } finally {
+        fs.closeSync(descriptor);
+      }
       fs.renameSync(temporary, place);
     } finally {
       fs.rmSync(temporary, { force: true });
@@ -60,7 +86,7 @@ class Target {
 /** Restores all the entries that it can, and returns how many files that was. */
 export function extract(
   archive: Archive,
-  entries: Entry[],
+  { entries, around }: Selection,
   folder: string,
   onFailure: (entry: Entry, why: string) => void,
 ): number {
@@ -88,7 +114,8 @@ export function extract(
   );
   // A folder last, after what lies in it.
   for (const entry of entries.toReversed()) {
-    if (created.has(entry)) succeeds(entry, () => target.setAttributes(entry));
+    const wasThere = around.has(entry) && !target.madeFolders.has(entry.path);
+    if (created.has(entry) && !wasThere) succeeds(entry, () => target.setAttributes(entry));
   }
   return [...created].filter(({ file }) => file).length;
 }

@@ -1,17 +1,30 @@
-// The frames of docs/format.md, and the decoding of data frames.
+// The frames of docs/format.md, and those that docs/format/damage.md calls unreadable or moved.
 import { createHash } from 'node:crypto';
 import { fstatSync, readSync } from 'node:fs';
-import { decodeFirst } from 'cborg';
-import { decodeStep } from './codecs/transforms.js';
-import { LIMITS, MIB } from './limits.js';
-import { Reader, sum, times } from './readers.js';
-import { asBytes, asCount, asList, item, must } from './refusal.js';
+import { LIMITS } from './limits.js';
+import { TooNew, messageOf, must } from './refusal.js';
 
-export const Kind = { data: 1, root: 2, page: 3, record: 4 };
+export const Kind = { data: 1, root: 2, page: 3, record: 4, journal: 6, job: 7 };
 export const DIGEST_BYTES = 16;
 const SYNC_MARK = Buffer.from('c01df7a3', 'hex');
 const PREFIX_BYTES = 9;
-const CACHE_BYTES = 512 * MIB;
+const SECTOR_BYTES = 4096;
+const SCAN_BYTES = 64 * 1024;
+
+/** Where a frame was written. */
+export interface Place {
+  offset: number;
+  length: number;
+}
+
+/** What looks like the start of a frame, at the position where it now lies. */
+export interface Mark {
+  position: number;
+  kind: number;
+  length: number;
+  /** Kept once the frame has been read. */
+  wasWrittenAt?: (offset: number) => boolean;
+}
 
 export function sha256(...parts: Buffer[]): Buffer {
   return createHash('sha256').update(Buffer.concat(parts)).digest();
@@ -24,97 +37,151 @@ export function endsWithDigest(bytes: Buffer, ...parts: Buffer[]): boolean {
     .equals(bytes.subarray(-DIGEST_BYTES));
 }
 
+/** Apart from its caller, so that the result does not keep a whole frame in memory. */
+function offsetTest(hash: Buffer, digest: Buffer): (offset: number) => boolean {
+  return (offset) => {
+    const bytes = Buffer.alloc(8);
+    bytes.writeBigUInt64LE(BigInt(offset));
+    return endsWithDigest(digest, bytes, hash);
+  };
+}
+
 export class FrameFile {
   readonly size: number;
-
-  constructor(private readonly descriptor: number) {
-    this.size = fstatSync(descriptor).size;
-  }
-
-  read(offset: number, length: number): Buffer {
-    const bytes = Buffer.alloc(length);
-    const whole =
-      offset + length <= this.size &&
-      readSync(this.descriptor, bytes, 0, length, offset) === length;
-    must(whole, 'the archive is cut short');
-    return bytes;
-  }
-
-  /** A frame's content and whole length, once its digest has matched. */
-  frame(offset: number, kind: number): { content: Buffer; length: number } {
-    const fault = `the frame at byte ${offset} is damaged`;
-    const prefix = this.read(offset, PREFIX_BYTES);
-    const length = prefix.readUInt32LE(SYNC_MARK.length + 1);
-    const possible = length >= PREFIX_BYTES + DIGEST_BYTES && length <= LIMITS.frameBytes;
-    must(possible && prefix.indexOf(markOf(kind)) === 0, fault);
-    const frame = this.read(offset, length);
-    const place = Buffer.alloc(8);
-    place.writeBigUInt64LE(BigInt(offset));
-    must(endsWithDigest(frame, place, sha256(frame.subarray(0, -DIGEST_BYTES))), fault);
-    return { content: frame.subarray(PREFIX_BYTES, -DIGEST_BYTES), length };
-  }
-
-  /** The places where a frame of this kind may start, last first. */
-  *scanBackwards(kind: number): Generator<number> {
-    const mark = markOf(kind);
-    for (let end = this.size; end > 0; end -= MIB) {
-      const start = Math.max(0, end - MIB);
-      let window = this.read(start, Math.min(this.size, end + mark.length - 1) - start);
-      for (let at = window.lastIndexOf(mark); at >= 0; at = window.lastIndexOf(mark)) {
-        yield start + at;
-        window = window.subarray(0, at);
-      }
-    }
-  }
-}
-
-function markOf(kind: number): Buffer {
-  return Buffer.from([...SYNC_MARK, kind]);
-}
-
-/** Decodes data frames by number, and keeps those that were used last. */
-export class DataFrames {
-  private readonly cache = new Map<number, Buffer>();
-  private cachedBytes = 0;
+  private scanned?: Mark[];
+  /** A failing drive can take seconds to refuse a sector, so none is asked for twice. */
+  private readonly badSectors = new Set<number>();
+  /** That of the last moved frame, which its neighbours are likely to share. */
+  private shift = 0;
 
   constructor(
-    private readonly file: FrameFile,
-    private readonly offsets: (number | undefined)[],
-  ) {}
+    private readonly descriptor: number,
+    readonly onDamage: (what: string) => void,
+  ) {
+    const stats = fstatSync(descriptor);
+    must(!stats.isDirectory(), 'it is a folder');
+    this.size = stats.size;
+  }
 
-  decoded(number: number, depth = 0): Buffer {
-    const bytes = this.cache.get(number) ?? this.decode(number, depth);
-    if (!this.cache.delete(number)) this.cachedBytes += bytes.length;
-    this.cache.set(number, bytes);
-    for (const [oldest, { length }] of this.cachedBytes > CACHE_BYTES ? this.cache : []) {
-      this.cache.delete(oldest);
-      if ((this.cachedBytes -= length) <= CACHE_BYTES) break;
+  /** Reports a failure as damage and goes on, unless the archive is only too new. */
+  tolerate<T>(read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (error instanceof TooNew) throw error;
+      this.onDamage(messageOf(error));
+      return undefined;
+    }
+  }
+
+  /** Gives zeros for sectors that the drive refuses. */
+  read(position: number, length: number): Buffer {
+    must(position + length <= this.size, 'the archive is cut short');
+    const bytes = Buffer.alloc(length);
+    if (this.badSectors.size === 0 && this.fill(bytes, position)) return bytes;
+    const first = position - (position % SECTOR_BYTES);
+    for (let sector = first; sector < position + length; sector += SECTOR_BYTES) {
+      const from = Math.max(sector, position);
+      const part = bytes.subarray(from - position, sector + SECTOR_BYTES - position);
+      if (this.badSectors.has(sector) || this.fill(part, from)) continue;
+      this.badSectors.add(sector);
+      this.onDamage(`the sector at byte ${sector} cannot be read`);
     }
     return bytes;
   }
 
-  private decode(number: number, depth: number): Buffer {
-    const offset = this.offsets[number];
-    must(offset !== undefined, `there is no frame ${number}`);
-    must(depth <= LIMITS.needDepth, "frames need frames beyond the format's limits");
-    const [header, rest] = decodeFirst(this.file.frame(offset, Kind.data).content) as unknown[];
-    const [, , , needed, stepList] = asList(header);
-    const needs = asList(needed, LIMITS.needs)
-      .map((need) => asCount(need, number - 1))
-      .map((need) => () => this.decoded(need, depth + 1));
-    const steps = asList(stepList, LIMITS.steps).map((step) => asList(step));
-    asCount(sum(steps.map(([, , size]) => asCount(size, LIMITS.stepBytes))), LIMITS.allStepsBytes);
+  private fill(bytes: Buffer, position: number): boolean {
+    try {
+      for (let done = 0; done < bytes.length;) {
+        const count = readSync(this.descriptor, bytes, done, bytes.length - done, position + done);
+        if (count === 0) return false;
+        done += count;
+      }
+      return true;
+    } catch {
+      return false;
+    }
+  }
 
-    const bodies = new Reader(asBytes(rest));
-    let next = 0;
-    const decodeNext = (): Buffer => {
-      const [transform, version, size, bodyBytes, inputCount] = item(steps, next++);
-      const body = bodies.bytes(asCount(bodyBytes));
-      const inputs = times(asCount(inputCount, LIMITS.steps), decodeNext);
-      return decodeStep(transform, version, { body, inputs, size: asCount(size), needs });
+  markAt(position: number): Mark | undefined {
+    if (position < 0 || position + PREFIX_BYTES > this.size) return undefined;
+    const prefix = this.read(position, PREFIX_BYTES);
+    const kind = prefix.readUInt8(SYNC_MARK.length);
+    const length = prefix.readUInt32LE(SYNC_MARK.length + 1);
+    const possible = length >= PREFIX_BYTES + DIGEST_BYTES && length <= LIMITS.frameBytes;
+    return possible && prefix.indexOf(SYNC_MARK) === 0 ? { position, kind, length } : undefined;
+  }
+
+  /** The content at a mark. It is sound only if the frame `wasWrittenAt` some offset. */
+  open(mark: Mark): { content: Buffer; wasWrittenAt: (offset: number) => boolean } {
+    const frame = this.read(mark.position, mark.length);
+    const digest = Buffer.from(frame.subarray(-DIGEST_BYTES));
+    mark.wasWrittenAt = offsetTest(sha256(frame.subarray(0, -DIGEST_BYTES)), digest);
+    return {
+      content: frame.subarray(PREFIX_BYTES, -DIGEST_BYTES),
+      wasWrittenAt: mark.wasWrittenAt,
     };
-    const bytes = decodeNext();
-    must(next === steps.length && bodies.atEnd, "a frame's steps do not fill it");
-    return bytes;
+  }
+
+  /** A frame's content, wherever it now lies, once its digest has matched. */
+  content({ offset, length }: Place, kind: number): Buffer {
+    for (const mark of this.candidates(offset)) {
+      if (mark?.kind !== kind || mark.length !== length) continue;
+      if (mark.position + length > this.size || mark.wasWrittenAt?.(offset) === false) continue;
+      const { content, wasWrittenAt } = this.open(mark);
+      if (!wasWrittenAt(offset)) continue;
+      if (mark.position !== offset) {
+        this.shift = mark.position - offset;
+        this.onDamage(`some frames have moved by ${this.shift} bytes`);
+      }
+      return content;
+    }
+    throw new Error(
+      offset + length > this.size
+        ? 'the archive is cut short'
+        : `the frame at byte ${offset} is damaged`,
+    );
+  }
+
+  private *candidates(offset: number): Generator<Mark | undefined> {
+    yield this.markAt(offset);
+    if (this.shift !== 0) yield this.markAt(offset + this.shift);
+    yield* this.marks();
+  }
+
+  /** All marks in file order, but for those inside a frame that ends where another starts. */
+  marks(): Mark[] {
+    if (this.scanned) return this.scanned;
+    const marks: Mark[] = [];
+    for (let position = 0; position < this.size;) {
+      const mark = this.markAt(position);
+      if (mark) marks.push(mark);
+      const next = mark && this.markAt(position + mark.length);
+      position = next?.position ?? this.findSyncMark(position + 1);
+    }
+    return (this.scanned = marks);
+  }
+
+  private findSyncMark(from: number): number {
+    for (let start = from; start < this.size; start += SCAN_BYTES) {
+      const length = Math.min(this.size - start, SCAN_BYTES + SYNC_MARK.length - 1);
+      const found = this.read(start, length).indexOf(SYNC_MARK);
+      if (found >= 0) return start + found;
+    }
+    return this.size;
+  }
+}
+
+/** Gives frames their places, one after another from `end` on. */
+export class Layout {
+  readonly places: Place[] = [];
+
+  constructor(public end: number) {}
+
+  lay(length: number): Place {
+    const place = { offset: this.end, length };
+    this.places.push(place);
+    this.end += length;
+    return place;
   }
 }

@@ -1,16 +1,18 @@
+import { isUtf8 } from 'node:buffer';
 import { closeSync, openSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { Archive } from './archive.js';
 import type { Entry } from './entries.js';
 import { extract } from './extract.js';
 import { messageOf, must } from './refusal.js';
+import { isBelow, select } from './selection.js';
 
 const USAGE = [
   'Reads a Coldframe archive with nothing but Node.',
   '  node receiver.cjs list ARCHIVE [PATH...] [--commit N]',
   '  node receiver.cjs extract ARCHIVE [PATH...] -o FOLDER [--commit N]',
 ];
-const Exit = { done: 0, failed: 1, usage: 2 };
+const Exit = { done: 0, failed: 1, usage: 2, incomplete: 3 };
 
 export interface Output {
   log(line: string): void;
@@ -47,29 +49,57 @@ function printable(text: string): string {
   return text.replace(/\p{C}/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
 }
 
+/** Bytes that are not UTF-8 are shown as `\xff`. */
 function shown(path: string): string {
-  return Buffer.from(path, 'latin1').toString();
+  return path.replace(/[\x80-\xff][\x80-\xbf]*/g, (run) => {
+    const bytes = Buffer.from(run, 'latin1');
+    return isUtf8(bytes) ? bytes.toString() : bytes.toString('hex').replace(/../g, '\\x$&');
+  });
+}
+
+/** Undoes `shown` and `printable`, so that any name can be typed as it is listed. */
+function unescaped(path: string): string {
+  const escapes = /\\x([0-9a-f]{2})|\\u\{((?:10|[0-9a-f])?[0-9a-f]{1,4})\}/gi;
+  return path.replace(escapes, (_, byte: string | undefined, code: string) => {
+    if (byte) return String.fromCharCode(parseInt(byte, 16));
+    return Buffer.from(String.fromCodePoint(parseInt(code, 16))).toString('latin1');
+  });
 }
 
 function listing({ path, file, linkTarget }: Entry): string {
   if (file) return `${file.sha256.toString('hex')}  ${file.size}  ${shown(path)}`;
-  return linkTarget ? `link  ${shown(path)} -> ${linkTarget.toString()}` : `folder  ${shown(path)}`;
+  return linkTarget
+    ? `link  ${shown(path)} -> ${shown(linkTarget.toString('latin1'))}`
+    : `folder  ${shown(path)}`;
 }
 
-function carryOut(request: Request, say: Output['log'], complain: Output['error']): void {
-  const { paths, folder, commit } = request;
+interface Voice {
+  say: (line: string) => void;
+  /** With the exit code that this calls for. */
+  complain: (line: string, exit?: number) => void;
+}
+
+function carryOut(request: Request, { say, complain }: Voice): void {
+  const { folder, commit } = request;
   const descriptor = openSync(request.archive, 'r');
   try {
     const archive = new Archive(descriptor, (what) => complain(`Damage: ${what}`), commit);
-    const isBelow = ({ path }: Entry, top: string): boolean => `${path}/`.startsWith(`${top}/`);
-    const entries = [...archive.entries()].filter(
-      (entry) => paths.length === 0 || paths.some((top) => isBelow(entry, top)),
-    );
-    for (const top of paths) {
-      if (!entries.some((entry) => isBelow(entry, top))) complain(`Not found: ${shown(top)}`);
+    if (archive.strayBytes > 0) {
+      complain(`The last ${archive.strayBytes} bytes belong to no finished commit.`, Exit.done);
     }
-    if (folder === undefined) return entries.forEach((entry) => say(listing(entry)));
-    const files = extract(archive, entries, folder, ({ path }, why) =>
+    const all = archive.entries();
+    const paths = request.paths.map((top) =>
+      all.some(({ path }) => isBelow(path, top)) ? top : unescaped(top),
+    );
+    const selection = select(all, paths, folder !== undefined);
+    for (const top of selection.notFound) complain(`Not found: ${shown(top)}`);
+    for (const { path, reason, missing } of archive.omissions()) {
+      if (!selection.touches(path)) continue;
+      const line = `${missing ? 'Not in the archive' : 'Left out'}: ${shown(path)}: ${reason}`;
+      complain(line, missing && folder !== undefined ? Exit.incomplete : Exit.done);
+    }
+    if (folder === undefined) return selection.entries.forEach((entry) => say(listing(entry)));
+    const files = extract(archive, selection, folder, ({ path }, why) =>
       complain(`Not restored: ${shown(path)}: ${why}`),
     );
     say(`Files restored and matched by SHA-256: ${files}`);
@@ -81,19 +111,21 @@ function carryOut(request: Request, say: Output['log'], complain: Output['error'
 /** Runs a command line, and returns its exit code. */
 export function receive(args: string[], output: Output): number {
   let exit = Exit.done;
-  const complain = (line: string): void => {
-    output.error(printable(line));
-    exit = Exit.failed;
+  const said = new Set<string>();
+  const complain = (line: string, code = Exit.failed): void => {
+    if (!said.has(line)) output.error(printable(line));
+    said.add(line);
+    if (exit !== Exit.failed && code !== Exit.done) exit = code;
   };
   let request: Request;
   try {
     request = parseRequest(args);
   } catch (error) {
-    [messageOf(error), ...USAGE].forEach(complain);
+    [messageOf(error), ...USAGE].forEach((line) => complain(line));
     return Exit.usage;
   }
   try {
-    carryOut(request, (line) => output.log(printable(line)), complain);
+    carryOut(request, { say: (line) => output.log(printable(line)), complain });
   } catch (error) {
     complain(`Cannot read ${request.archive}: ${messageOf(error)}`);
   }

@@ -3,6 +3,19 @@ export function must(holds: unknown, fault: string): asserts holds {
   if (!holds) throw new Error(fault);
 }
 
+/** Something that only a later reader knows. It is no damage, so no other copy is tried. */
+export class TooNew extends Error {
+  constructor(what: string) {
+    super(`this reader does not know ${what}`);
+  }
+}
+
+/** Refuses by name what is not among `names`. */
+export function requireListed(what: string, name: unknown, names: string[]): void {
+  must(typeof name === 'string', `a ${what} is malformed`);
+  if (!names.includes(name)) throw new TooNew(`the ${what} ${name}`);
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,0 +1,47 @@
+// The header of docs/format.md.
+import { DIGEST_BYTES, endsWithDigest, type FrameFile } from './frames.js';
+import { TooNew, item } from './refusal.js';
+
+export const MAGIC = Buffer.from('894346410d0a1a0a', 'hex');
+export const IDENTITY_BYTES = 64;
+const SLOT_BYTES = 48;
+const FEATURES_AT = 12;
+const VERSIONS = [1, 2];
+const FEATURES = ['format-2'];
+
+export interface Slot {
+  number: number;
+  length: number;
+  catalogs: number[];
+}
+
+export function requireKnown(version: number, features: unknown[]): void {
+  const unknown = features.map(String).filter((name) => !FEATURES.includes(name));
+  const names = unknown.map((name) => `the feature ${name}`);
+  if (!VERSIONS.includes(version)) names.unshift(`format version ${version}`);
+  if (names.length > 0) throw new TooNew(names.join(', '));
+}
+
+function isIntact(part: Buffer): boolean {
+  return endsWithDigest(part, part.subarray(0, -DIGEST_BYTES));
+}
+
+/** The format's version, unless the identity is damaged. */
+export function readVersion(file: FrameFile): number | undefined {
+  const identity = file.read(0, IDENTITY_BYTES);
+  if (identity.indexOf(MAGIC) !== 0 || !isIntact(identity)) return undefined;
+  const version = identity.readUInt32LE(MAGIC.length);
+  const features = identity.toString('latin1', FEATURES_AT, IDENTITY_BYTES - DIGEST_BYTES);
+  requireKnown(version, features.match(/[^,\0]+/g) ?? []);
+  return version;
+}
+
+/** The whole slots, newest first. */
+export function readSlots(file: FrameFile): Slot[] {
+  return [0, 1]
+    .map((index) => file.read(IDENTITY_BYTES + index * SLOT_BYTES, SLOT_BYTES))
+    .filter(isIntact)
+    .map((slot) => [0, 1, 2, 3].map((field) => Number(slot.readBigUInt64LE(8 * field))))
+    .map((row) => ({ number: item(row, 0), length: item(row, 1), catalogs: row.slice(2) }))
+    .sort((a, b) => b.number - a.number);
+}
