@@ -17,7 +17,7 @@ import type { FrameNode } from '../../src/engine/codecs/node.js';
 import { encodeBlock } from '../../src/engine/codecs/select.js';
 import { zstdCompress } from '../../src/engine/codecs/zstd.js';
 import type { Shape } from '../../src/engine/layout/shape.js';
-import type { Mode } from '../../src/engine/modes.js';
+import type { CodedMode, Mode } from '../../src/engine/modes.js';
 import { signal } from './samples.js';
 
 export const CONTENT = Buffer.from(Int16Array.from(signal(1024, 1, 0.1)).buffer);
@@ -47,6 +47,7 @@ const link = (path: string, target: string) => [
 
 interface Forgery {
   identity?: Buffer;
+  mode?: string;
   steps?: FrameNode;
   needs?: number[];
   rows?: unknown[][];
@@ -59,7 +60,7 @@ interface Forgery {
 export function forge(changes: Forgery = {}) {
   const { identity = encodeIdentity(1), steps = step(), needs = [], rows = [file('a')] } = changes;
   const data = buildDataFrame({
-    mode: 'store',
+    mode: (changes.mode ?? 'store') as CodedMode,
     modelBytes: 0,
     payloadBytes: 0,
     needs,
@@ -129,6 +130,7 @@ export const MALFORMED: Record<string, [RegExp, () => Forgery]> = {
   'newer-version': [/format version 2/, () => ({ identity: encodeIdentity(2) })],
   'version-3': [/format version 3/, () => ({ identity: encodeIdentity(3) })],
   'newer-type': [/pipe/, () => ({ rows: [file('a').with(1, 'pipe')] })],
+  'newer-mode': [/fractal/, () => ({ mode: 'fractal' })],
   'feature-in-header': [/sealed/, () => ({ identity: encodeIdentity(1, ['sealed']) })],
   'feature-in-root': [/sealed/, () => ({ root: { requires: ['sealed'] } })],
   'unknown-transform': [/wavelet/, () => ({ steps: step({ transform: 'wavelet' }) })],

@@ -1,4 +1,5 @@
 // The archives that both decoders must restore.
+import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join, relative } from 'node:path';
@@ -48,6 +49,22 @@ export function packing(make: () => Samples, options: PackOptions = {}): Recipe 
   };
 }
 
+async function severalCommits(folder: string, archive: string) {
+  await packing(() => ({ files: { 'a.fa': strain(1), note: 'first' } }))(folder, archive);
+  fs.symlinkSync('a.fa', join(folder, 'lab/link'));
+  const second = write(folder, { files: { 'b.fa': strain(2), note: 'second' } });
+  await add(archive, second, { replace: true });
+  await protect(archive, 10);
+  await add(archive, write(folder, { files: { 'later/c.fa': strain(3) } }));
+}
+
+/** Journals start at 2 MiB of frames. These are stored as they are, but take git little room. */
+function repetitive(): Samples {
+  const names = ['a', 'b', 'c', 'd', 'sub/e', 'sub/f', 'sub/g', 'sub/h'];
+  return { files: Object.fromEntries(names.map((name) => [name, Buffer.alloc(270_000, name)])) };
+}
+
+/** The archives from `store` to `commits` are of format 1, though today their recipes write format 2. */
 export const VALID: Record<string, Recipe> = {
   store: packing(plain, { mode: 'store' }),
   zstd: packing(plain, { mode: 'zstd' }),
@@ -68,12 +85,35 @@ export const VALID: Record<string, Recipe> = {
     write(folder, { files: { 'note.txt': content } });
   },
 
-  async commits(folder, archive) {
-    await packing(() => ({ files: { 'a.fa': strain(1), note: 'first' } }))(folder, archive);
-    fs.symlinkSync('a.fa', join(folder, 'lab/link'));
-    const second = write(folder, { files: { 'b.fa': strain(2), note: 'second' } });
-    await add(archive, second, { replace: true });
-    await protect(archive, 10);
-    await add(archive, write(folder, { files: { 'later/c.fa': strain(3) } }));
+  commits: severalCommits,
+
+  coding: packing(volumes),
+  journals: packing(repetitive, { mode: 'store', parity: 0 }),
+  'format-2-commits': severalCommits,
+
+  async omissions(folder, archive) {
+    const sources = write(folder, { files: { kept: 'kept', 'scratch.tmp': 'left out' } });
+    execFileSync('mkfifo', [join(folder, 'lab/pipe')]);
+    fs.symlinkSync('../elsewhere', join(folder, 'lab/outside'));
+    fs.writeFileSync(join(folder, 'elsewhere'), 'never packed');
+    await pack(sources, archive, { threads: 1, exclude: ['*.tmp'] });
+    for (const path of ['lab/scratch.tmp', 'lab/pipe', 'elsewhere']) fs.rmSync(join(folder, path));
+  },
+
+  async 'late-changes'(folder, archive) {
+    const before = { files: { log: 'as it was packed', 'sub/steady': 'steady' } };
+    const onProgress = ({ stage = '' }) => {
+      if (stage !== 'checking') return;
+      for (const name of ['log', 'new']) fs.writeFileSync(join(folder, 'lab', name), 'too late');
+    };
+    await packing(() => before, { onProgress })(folder, archive);
+    fs.rmSync(join(folder, 'lab/new'));
+    write(folder, before);
+  },
+
+  async upgraded(folder, archive) {
+    fs.copyFileSync(join(import.meta.dirname, 'valid/parity.cfa'), archive);
+    const files = { ...plain().files, 'later/a.fa': strain(1) };
+    await add(archive, write(folder, { files }), { threads: 1 });
   },
 };

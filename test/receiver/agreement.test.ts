@@ -44,7 +44,7 @@ describe('both decoders restore', () => {
     expectBothRestore(packing(everything, { mode })),
   );
 
-  it.each(['gzip', 'gzip-content', 'commits'])('a new archive like %s.cfa', (name) =>
+  it.each(['gzip', 'gzip-content', 'commits', 'upgraded'])('a new archive like %s.cfa', (name) =>
     expectBothRestore(VALID[name]!),
   );
 

@@ -16,8 +16,20 @@ import { golden, restored } from './decoders.js';
 
 const CONTENTS = JSON.parse(fs.readFileSync(golden('valid/contents.json'), 'utf8'));
 
-/** Of the list of archives that format version 1 was released with. It never changes. */
-const VERSION_1 = '6936fcf498adef1f3367b25c9520766a323a5e3b8830bbbb824d7592499ef972';
+/** Of the list of archives that each format version was released with. They never change. */
+const LISTS = {
+  'version-1.sha256': '6936fcf498adef1f3367b25c9520766a323a5e3b8830bbbb824d7592499ef972',
+  'version-2.sha256': 'f1d6ab071748aa9b2410fd12d5d0f82c8f1a9abc322c549b107cd4d16d75fbe0',
+};
+const NEWER = [
+  'version-3',
+  'feature-in-header',
+  'feature-in-root',
+  'newer-type',
+  'newer-mode',
+  'unknown-transform',
+  'newer-transform',
+];
 
 describe.each(['engine', 'receiver'] as const)('the %s', (decoder) => {
   it.each(Object.keys(CONTENTS))('restores %s.cfa', async (name) => {
@@ -40,17 +52,35 @@ describe.each(['engine', 'receiver'] as const)('the %s', (decoder) => {
     expect(fs.readdirSync(around).filter((entry) => entry !== 'target')).toEqual([]);
     expect(fs.existsSync(join(target, 'a'))).toBe(false);
   });
+
+  it.each(NEWER)('does not call %s.cfa damaged', async (name) => {
+    const { problems } = await restored(decoder, golden(`malformed/${name}.cfa`));
+    expect(problems.join()).not.toMatch(/damage|lost/i);
+  });
 });
 
 describe('the golden archives', () => {
-  it('of version 1 are those that were released', () => {
+  it.each(Object.entries(LISTS))('in %s are those that were released', (list, listHash) => {
     const hashOf = (name: string) => sha256(fs.readFileSync(golden(name))).toString('hex');
-    expect(hashOf('version-1.sha256')).toBe(VERSION_1);
-    for (const line of fs.readFileSync(golden('version-1.sha256'), 'utf8').trimEnd().split('\n')) {
+    expect(hashOf(list)).toBe(listHash);
+    for (const line of fs.readFileSync(golden(list), 'utf8').trimEnd().split('\n')) {
       const [hash, path] = line.split('  ') as [string, string];
       expect(hashOf(path), path).toBe(hash);
       expect(path.startsWith('valid') ? CONTENTS : MALFORMED).toHaveProperty(parse(path).name);
     }
+  });
+
+  it('of format 2 hold all that it adds', async () => {
+    const rootOf = (name: string) =>
+      withArchive(golden(`valid/${name}.cfa`), {}, ({ last }) => last.commit.root);
+    expect((await rootOf('journals')).journals).not.toHaveLength(0);
+    expect((await rootOf('omissions')).omittedPages).toHaveLength(1);
+    expect((await rootOf('format-2-commits')).earlier).toHaveLength(3);
+    expect(await rootOf('upgraded')).toMatchObject({ header: [1, []], requires: ['format-2'] });
+    const { content } = await withArchive(golden('valid/coding.cfa'), {}, (archive) =>
+      archive.file('lab/signed.raw'),
+    );
+    expect(content.coding?.scores).not.toHaveLength(0);
   });
 
   it('use every transform', async () => {
@@ -85,11 +115,14 @@ describe('the golden archives', () => {
     expect(modes).toContain(mode);
   });
 
-  it.each(['parity', 'commits'])('keep their repair data: %s.cfa', async (name) => {
-    const archive = join(scratchFolder(), 'copy.cfa');
-    fs.copyFileSync(golden(`valid/${name}.cfa`), archive);
-    const { ok, protection } = await verify(archive, { threads: 1 });
-    expect(ok).toBe(true);
-    await expectMended(archive, inverted(1000, protection.survivesBytes));
-  });
+  it.each(['parity', 'commits', 'coding', 'format-2-commits', 'upgraded'])(
+    'keep their repair data: %s.cfa',
+    async (name) => {
+      const archive = join(scratchFolder(), 'copy.cfa');
+      fs.copyFileSync(golden(`valid/${name}.cfa`), archive);
+      const { ok, protection } = await verify(archive, { threads: 1 });
+      expect(ok).toBe(true);
+      await expectMended(archive, inverted(1000, protection.survivesBytes));
+    },
+  );
 });
