@@ -6,6 +6,7 @@ import { describe, expect, it } from 'vitest';
 import { HEADER_BYTES } from '../../src/engine/archive/header.js';
 import { framesOf, pack, withArchive } from '../../src/engine/index.js';
 import { contentsOf } from '../golden/valid.js';
+import { coldframe } from '../support/cli.js';
 import {
   flipByte,
   noise,
@@ -18,6 +19,8 @@ import { flipped } from '../support/harm.js';
 import { golden, receiver, restored } from './decoders.js';
 
 const COMMITS = golden('valid/commits.cfa');
+
+const toTheSecond = (folder: string) => JSON.stringify(snapshot(folder)).replace(/\d{6}"/g, '"');
 
 describe('the receiver', () => {
   it('runs as one file, away from the project', () => {
@@ -49,10 +52,68 @@ describe('the receiver', () => {
     const archive = join(scratchFolder(), 'a.cfa');
     await pack([source], archive);
     const { target } = await restored('receiver', archive);
-    const toTheSecond = (folder: string) =>
-      JSON.stringify(snapshot(folder)).replace(/\d{6}"/g, '"');
     expect(toTheSecond(join(target, 'lab'))).toBe(toTheSecond(source));
     expect(receiver('list', archive).out.at(-2)).toContain('sub/\\u{1b}[2J\\u{a}');
+  });
+
+  it('takes a name as it lists it', async () => {
+    const source = writeTree(join(scratchFolder(), 'lab'), { 'é\x1b': 'a', '\\x41': 'b', A: 'c' });
+    fs.writeFileSync(Buffer.concat([Buffer.from(`${source}/é`), Buffer.of(0xff)]), 'd');
+    const archive = join(scratchFolder(), 'a.cfa');
+    await pack([source], archive);
+    const lines = receiver('list', archive).out.slice(1);
+    const names = lines.map((line) => line.split('  ')[2]!);
+    expect(names).toEqual(['lab/A', 'lab/\\x41', 'lab/é\\u{1b}', 'lab/é\\xff']);
+    expect(names.flatMap((name) => receiver('list', archive, name).out)).toEqual(lines);
+  });
+
+  it('restores a selection as the engine does, with link targets and parents', async () => {
+    const files = { 'annex/ab/key': 'data', 'annex/cd/other': 'other', 'sub/eeg/note': 'note' };
+    const source = writeTree(join(scratchFolder(), 'lab'), files);
+    fs.symlinkSync('annex/ab', join(source, 'store'));
+    fs.symlinkSync('../../store/key', join(source, 'sub/eeg/data'));
+    fs.symlinkSync('loop', join(source, 'sub/eeg/loop'));
+    fs.chmodSync(source, 0o700);
+    fs.chmodSync(join(source, 'annex'), 0o750);
+    const [archive, ours, theirs] = [
+      join(scratchFolder(), 'a.cfa'),
+      scratchFolder(),
+      scratchFolder(),
+    ];
+    await pack([source], archive);
+    const { status } = receiver('extract', archive, 'lab/sub/eeg', '-o', ours);
+    expect(status).toBe(coldframe(['extract', archive, 'lab/sub/eeg', '-o', theirs]).status);
+    expect(fs.readFileSync(join(ours, 'lab/sub/eeg/data'), 'utf8')).toBe('data');
+    expect(fs.existsSync(join(ours, 'lab/annex/cd'))).toBe(false);
+    expect(fs.statSync(join(ours, 'lab/annex')).mode & 0o777).toBe(0o750);
+    expect(toTheSecond(join(ours, 'lab'))).toBe(toTheSecond(join(theirs, 'lab')));
+  });
+
+  it.each([
+    ['omissions', [], 3, /Not in the archive: lab.outside.*Left out: lab.scratch/],
+    ['omissions', ['lab/kept'], 0, /^$/],
+    ['late-changes', [], 3, /lab.log: it changed after it was packed.*lab.new: it appeared/],
+    ['late-changes', ['lab/log'], 3, /lab.log: it changed after it was packed$/],
+    ['late-changes', ['lab/sub'], 0, /^$/],
+  ])('says what %s.cfa lacks of %j, and exits as the engine does', (name, paths, status, said) => {
+    const args = ['extract', golden(`valid/${name}.cfa`), ...paths, '-o'];
+    const result = receiver(...args, scratchFolder());
+    expect(result.problems.join()).toMatch(said);
+    expect([result.status, coldframe([...args, scratchFolder()]).status]).toEqual([status, status]);
+  });
+
+  it('leaves holes for long runs of zeros', async () => {
+    const content = Buffer.concat([
+      noise(1000),
+      Buffer.alloc(2 ** 21),
+      noise(9),
+      Buffer.alloc(2 ** 21),
+    ]);
+    const archive = join(scratchFolder(), 'a.cfa');
+    await pack([writeTree(join(scratchFolder(), 'lab'), { content })], archive, { mode: 'zstd' });
+    const path = join((await restored('receiver', archive)).target, 'lab/content');
+    expect(fs.readFileSync(path).equals(content)).toBe(true);
+    expect(fs.statSync(path).blocks * 512).toBeLessThan(content.length / 8);
   });
 
   it('replaces nothing, and follows no link that is in the target', () => {
@@ -81,20 +142,30 @@ describe('the receiver', () => {
     expect(contentsOf(target)).toEqual({ 'lab/a': contentsOf(source).a });
   });
 
-  it('never hands out a wrong file, nor an incomplete archive as complete', async () => {
-    const whole = fs.readFileSync(COMMITS);
-    const expected = contentsOf((await restored('receiver', COMMITS)).target);
-    const archive = join(scratchFolder(), 'a.cfa');
-    await fc.assert(
-      fc.asyncProperty(fc.nat(), fc.option(fc.nat(whole.length)), async (seed, length) => {
-        fs.writeFileSync(archive, flipped(seed % 4, seed)(whole).subarray(0, length ?? undefined));
-        const { around, target, problems } = await restored('receiver', archive);
-        if (problems.length === 0) return void expect(contentsOf(target)).toEqual(expected);
-        // An earlier commit, with a warning, has an earlier note.
-        const found = Object.entries(contentsOf(around)).filter(([path]) => !path.endsWith('note'));
-        for (const [path, hash] of found) expect(hash).toBe(expected[path.slice('target/'.length)]);
-      }),
-      { numRuns: 60 },
-    );
-  });
+  it.each(['commits', 'format-2-commits', 'upgraded'])(
+    'hands out no wrong file of %s.cfa, nor a part as the whole',
+    async (name) => {
+      const sound = golden(`valid/${name}.cfa`);
+      const whole = fs.readFileSync(sound);
+      const expected = contentsOf((await restored('receiver', sound)).target);
+      const archive = join(scratchFolder(), 'a.cfa');
+      await fc.assert(
+        fc.asyncProperty(fc.nat(), fc.option(fc.nat(whole.length)), async (seed, length) => {
+          fs.writeFileSync(
+            archive,
+            flipped(seed % 4, seed)(whole).subarray(0, length ?? undefined),
+          );
+          const { around, target, problems } = await restored('receiver', archive);
+          if (problems.length === 0) return void expect(contentsOf(target)).toEqual(expected);
+          // An earlier commit, with a warning, has an earlier note.
+          const found = Object.entries(contentsOf(around)).filter(
+            ([path]) => !path.endsWith('note'),
+          );
+          for (const [path, hash] of found)
+            expect(hash).toBe(expected[path.slice('target/'.length)]);
+        }),
+        { numRuns: 40 },
+      );
+    },
+  );
 });
