@@ -32,7 +32,6 @@ interface DeflateFunctions {
   ): Uint8Array;
   /** Returns how many bytes of `room` it filled. */
   rebuildDeflateRun(script: Uint8Array, content: RunContent, room: Uint8Array): number;
-  gzipCrc32(bytes: Uint8Array, before: number): number;
 }
 
 export const deflate = (): DeflateFunctions => addon<DeflateFunctions>();

@@ -1,4 +1,5 @@
 /** A recipe rebuilds a gzip file from its content. docs/format/gzip.md gives its layout. */
+import { crc32 } from 'node:zlib';
 import { decode, encode } from 'cborg';
 import * as z from 'zod/mini';
 import { damage, isDamage, messageOf } from '../../errors.js';
@@ -103,7 +104,7 @@ function rebuildRun([wrapping, , script]: RunPart, run: RunContent, room: Uint8A
   const end = start + deflate().rebuildDeflateRun(script, run, room.subarray(start));
   if (wrapping === Wrapping.none) return end;
   const content = contentOf(run);
-  const trailer = trailerOf(deflate().gzipCrc32(content, 0), content.length);
+  const trailer = trailerOf(crc32(content), content.length);
   room.set(trailer, end);
   if (wrapping === Wrapping.bgzf) room.set(bgzfHeader(end + trailer.length));
   return end + trailer.length;

@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import { messageOf } from '../../errors.js';
 import type { ByteSource } from '../../layout/byte-source.js';
 import {
@@ -154,7 +155,7 @@ class StretchReader {
     const endBit = (this.inputAt - start) * 8 + member.bit;
     const blocks = this.input.subarray(start, start + Math.ceil(endBit / 8));
     const window = this.room.subarray(windowStart, this.outputAt);
-    member.crc = deflate().gzipCrc32(window.subarray(historyBytes), member.crc);
+    member.crc = crc32(window.subarray(historyBytes), member.crc);
     member.contentBytes += window.length - historyBytes;
 
     this.member = ended ? undefined : member;
