@@ -1,5 +1,12 @@
-import type { Overview, RecordPair, Section, SectionRequest } from '../engine/inspect/viewer.js';
+import type {
+  Overview,
+  Proof as WholeProof,
+  RecordPair,
+  Section,
+  SectionRequest,
+} from '../engine/inspect/viewer.js';
 import type { Sides, Trace } from '../engine/inspect/views.js';
+import type { Page } from './paging.js';
 
 export type * from '../engine/inspect/viewer.js';
 export type * from '../engine/inspect/views.js';
@@ -15,6 +22,10 @@ export interface InspectedFile extends Overview {
   stamp: string;
   /** The request's own. */
   reading?: string;
+}
+
+export interface Proof extends Omit<WholeProof, 'changes'> {
+  changes: Page<string>;
 }
 
 // Each window says where it lies, since the view may have moved on by the time that it arrives.

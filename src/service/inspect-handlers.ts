@@ -7,6 +7,7 @@ import { pause } from '../engine/inspect/pause.js';
 import type { Archives } from './archives.js';
 import type { Call, Handlers } from './call.js';
 import type { Inspection, Inspections } from './inspections.js';
+import { listOf } from './name-lists.js';
 import { recordRows, rowAt, rowsMatching } from './record-rows.js';
 import { shownSlice } from './shown-slice.js';
 
@@ -50,7 +51,8 @@ export function inspectHandlers(
     async prove(file, call) {
       const inspection = await inspections.get(file);
       const options = watched(inspection, call);
-      const proof = await inspection.viewer.prove(options);
+      const found = await inspection.viewer.prove(options);
+      const proof = { ...found, changes: listOf(found.changes) };
       if (proof.missingFiles + proof.differingBytes + proof.differingSidecars === 0) {
         await inspections.confirm(file);
         return proof;

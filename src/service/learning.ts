@@ -1,11 +1,12 @@
 // What the app keeps of each job that writes or checks an archive.
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import type { KnownProtection } from '../contract/archive.js';
-import type { EngineRequests } from '../contract/requests.js';
+import type { ArchiveRef, EngineRequests } from '../contract/requests.js';
 import { withoutGzipSuffix } from '../engine/codecs/gzip/inflated.js';
 import {
   ColdframeError,
   type Differences,
+  type ExtractReport,
   type FileReport,
   info,
   list,
@@ -20,7 +21,7 @@ import { type Archives, checksIn, type OpenArchive } from './archives.js';
 import type { Call } from './call.js';
 import { checksOf, commitKey, isDamaged, stampOf, unknownCopy, verified } from './copies.js';
 import { notesOf, reportsOn, withRecoveryTimes } from './notes.js';
-import { type Source, sourcesLeft, withSources } from './originals.js';
+import { bestOriginal, type Source, sourcesLeft, withSources } from './originals.js';
 import { emptyRecord, type JobRecord } from './records.js';
 import { inWindowWords } from './window-words.js';
 
@@ -170,6 +171,24 @@ export async function verifyAndLearn(
     if (!isWrongFolder && !call.signal.aborted) await archives.distrust(archive);
     throw error;
   }
+}
+
+/** An original that has been restored in its own place no longer differs. */
+export async function learnFromRestoring(
+  archives: Archives,
+  view: ArchiveRef,
+  { target, entries: restored }: ExtractReport,
+): Promise<void> {
+  // The files are restored even if the archive has gone since.
+  const open = await archives.reread(view).catch(() => null);
+  if (!open?.record.changed.length) return;
+  const { info: listed, entries, record, stamp } = open;
+  const changed = new Set(record.changed);
+  for (const file of restored.filter(({ path }) => changed.has(path))) {
+    const original = bestOriginal(record.sources, file);
+    if (original?.path === join(target, file.path)) changed.delete(file.path);
+  }
+  await archives.keep(listed, entries, { ...record, changed: [...changed] }, stamp);
 }
 
 /** The record without a trace of what has been erased. */

@@ -1,4 +1,5 @@
 import type { ArchiveSummary, KindSizes } from '../contract/archive.js';
+import { bytesAtCommit } from '../engine/commit-size.js';
 import { type ArchiveInfo, DATA_KINDS, type DataKind, type Omission } from '../engine/index.js';
 import { sourcesAround } from '../engine/jobs/archive-place.js';
 import { checksIn, isKnownDamaged, type OpenArchive } from './archives.js';
@@ -50,9 +51,7 @@ export function summaryOf(open: OpenArchive): ArchiveSummary {
     kinds: DATA_KINDS.flatMap((kind) => kinds.get(kind) ?? []),
     damage: listOf(damage.map(({ what }) => what)),
     damagedFiles: listOf(damagedFiles),
-    commitBytes:
-      facts.commits.find(({ number }) => number === facts.commit)?.archiveBytes ||
-      facts.archiveBytes,
+    commitBytes: bytesAtCommit(open.info),
     skipped: omissionsOf([...skipped.values()]),
     outdated: omissionsOf(outdated),
     excluded: omissionsOf(omitted.filter(({ missing }) => !missing)),

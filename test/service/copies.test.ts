@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { sized } from '../../src/engine/wording.js';
 import { stampOf } from '../../src/service/copies.js';
 import { flipByte, noise, writeTree } from '../support/files.js';
 import { inverted } from '../support/harm.js';
@@ -75,6 +76,9 @@ test('an earlier commit has its own size, and one of Protect has no changes', as
     commitBytes: size,
     commits: [{ changes: 3 }, { changes: 0 }],
   });
+  const output = `${archive}.html`;
+  await ask('report', { ...view, format: 'html', output });
+  expect(fs.readFileSync(output, 'utf8')).toContain(`→ ${sized(size)}.`);
 });
 
 test('an addition that takes nothing still shows what differs, and where the archive lies', async () => {

@@ -26,3 +26,14 @@ test('a long list can be read to its end and saved, one name to a line', async (
   await ask('saveNames', { names: [{ path: 'a\tb', reason: 'unreadable' }], output });
   expect(readFileSync(output, 'utf8')).toBe('a\\x09b\tunreadable\n');
 });
+
+test('all the changes that Inspect finds can be read', async () => {
+  const fasta = (note: string) =>
+    Array.from({ length: 250 }, (_, at) => `>r${at}${note}\nACGT\n`).join('');
+  const { ask, pack, lab } = session({ 'a.fa': fasta('') });
+  const file = { ...(await pack()), path: 'lab/a.fa' };
+  writeTree(lab, { 'a.fa': fasta(' v2') });
+  const { changes } = await ask('prove', file);
+  const { rows } = await ask('names', { list: changes.list!, offset: 249 });
+  expect(rows).toEqual([expect.stringContaining('r249 v2')]);
+});

@@ -29,6 +29,18 @@ test('only what the preview listed of the selection is replaced, and the result 
   expect(Object.keys(FILES).map(textOf)).toEqual(['packed a', 'packed b', 'edited c']);
 });
 
+test('an original differs until it is restored in its own place', async () => {
+  const { ask, pack, summary, folder, lab } = session(FILES);
+  const view = await pack();
+  writeTree(lab, EDITS);
+  await ask('verify', { ...view, against: [lab] });
+  await ask('restore', { ...view, target: writeTree(join(folder, 'out'), {}), force: false });
+  const chosen = { ...view, target: lab, selection: allOf({ search: 'eeg' }) };
+  const { fingerprint } = await ask('previewRestore', chosen);
+  await ask('restore', { ...chosen, force: true, fingerprint });
+  expect((await summary()).changed.rows).toEqual(['lab/c']);
+});
+
 test('the folder itself may be picked, or its parent, or a selected folder within it', async () => {
   const { ask, pack, folder, lab } = session(FILES);
   const view = await pack();

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import escapeHtml from 'escape-html';
+import { bytesAtCommit } from '../commit-size.js';
 import type { ArchiveInfo, FileReport } from '../reports.js';
 import { counted, grouped, printable, ratio, sized } from '../wording.js';
 
@@ -81,7 +82,7 @@ export function htmlReport(info: ArchiveInfo, entries: FileReport[]): Buffer {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>Coldframe record: ${name}</title><style>${STYLE}</style></head><body>
 <h1>Coldframe record: ${name}</h1>
-<p>${counted(info.files, 'file')}, ${sized(info.originalBytes)} → ${sized(info.archiveBytes)}. ${verdict(info, files)}</p>
+<p>${counted(info.files, 'file')}, ${sized(info.originalBytes)} → ${sized(bytesAtCommit(info))}. ${verdict(info, files)}</p>
 <table>${Object.entries(facts)
     .map(([label, value]) => `<tr><th scope="row">${label}</th><td>${text(value)}</td></tr>`)
     .join('')}</table>

@@ -13,14 +13,12 @@ import type { Proof } from './viewer.js';
 import type { ComparisonOptions } from './views.js';
 import { volumeOf } from './volume.js';
 
-const MOST_CHANGES = 200;
 /** Differing bytes this near to each other are one difference. */
 const BYTE_REACH = 16;
 
 /** Compares the shown files with their originals: every byte and, where any differ, what they mean. */
 export class Prover {
   readonly #changes = new Set<string>();
-  #unlisted = 0;
   /** Starts each sentence about one file of a series. */
   #subject = '';
   readonly #samples = new Findings((changes) => this.#say(changes));
@@ -82,27 +80,22 @@ export class Prover {
       .list()
       .map(({ group, index }) => ({ path: paths[group] ?? '', offset: index }));
     const samplePlaces = this.#samples.places();
-    const more = this.#unlisted > 0 ? [`And ${counted(this.#unlisted, 'more change')}.`] : [];
     return {
       ...{ ...counts, bytePlaces, samplePlaces, stamp },
       files: files.series.length,
       differingSamples: this.#samples.differing,
       firstByte: counts.differingBytes > 0 ? (bytePlaces[0] ?? null) : null,
       firstSample: samplePlaces[0] ?? null,
-      changes: [...this.#changes, ...more],
+      changes: [...this.#changes],
     };
   }
 
   #say(changes: Iterable<string>): void {
-    for (const change of changes) {
-      if (this.#changes.size < MOST_CHANGES) this.#changes.add(this.#subject + change);
-      else this.#unlisted++;
-    }
+    for (const change of changes) this.#changes.add(this.#subject + change);
   }
 
   *#explain(restored: Side, original: Side, file: number, bytes: ByteComparison): Steps {
-    const said = (): number => this.#changes.size + this.#unlisted;
-    const saidBefore = said();
+    const saidBefore = this.#changes.size;
     this.#say(headerChanges(restored, original));
     if (restored.format === 'FASTA' && original.format === 'FASTA') {
       const recordsDiffer = yield* this.genome().beside(original.source).compare(this.#samples);
@@ -117,7 +110,7 @@ export class Prover {
     if (ours && theirs) yield* compareRecordings(ours, theirs, bytes, this.#samples);
     yield* this.#compareVolumes(restored, original, file, bytes);
     const samplesStart = restored.regions[0]?.offset ?? 0;
-    if (said() === saidBefore && (bytes.first ?? Infinity) < samplesStart) {
+    if (this.#changes.size === saidBefore && (bytes.first ?? Infinity) < samplesStart) {
       this.#say(['The header differs.']);
     }
     const extra = original.source.size - restored.source.size;

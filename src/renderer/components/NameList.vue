@@ -68,9 +68,6 @@ async function save(): Promise<void> {
       </ul>
     </div>
     <p v-if="rows.failure" class="small bad" role="alert">{{ rows.failure.message }}</p>
-    <p v-else-if="!names.list && names.total > names.rows.length" class="small muted">
-      and {{ count(names.total - names.rows.length) }} more
-    </p>
   </section>
 </template>
 

@@ -5,6 +5,7 @@ import { computed, ref, watch } from 'vue';
 import type { FileRef } from '../../../contract/requests.js';
 import BusyNote from '../../components/BusyNote.vue';
 import LastNotice from '../../components/LastNotice.vue';
+import NameList from '../../components/NameList.vue';
 import NoticeBox from '../../components/NoticeBox.vue';
 import ScreenHeader from '../../components/ScreenHeader.vue';
 import { ask, request } from '../../lib/bridge.js';
@@ -26,6 +27,7 @@ import VolumeView from './VolumeView.vue';
 
 const VIEW_NAMES = { recording: 'Traces', volume: 'Slices', genome: 'Bases' };
 const WATCH_MS = 1000;
+const FEW_CHANGES = 4;
 
 const inspection = useInspection();
 const archive = useArchive();
@@ -86,7 +88,7 @@ const notice = computed(() => {
     described.value && proofNotice(described.value, { ...proved, value: proof.value }, goToFirst)
   );
 });
-const changes = computed(() => (!isOutdated.value && proof.value?.changes) || []);
+const changes = computed(() => (isOutdated.value ? undefined : proof.value?.changes));
 
 const place = computed(() => (inspection.asSeries ? folderOf(inspection.path) : inspection.path));
 const subtitle = computed(() =>
@@ -201,13 +203,19 @@ async function locate(): Promise<void> {
         data-proof
         :data-busy="proved.pending || undefined"
       />
+      <NameList
+        v-if="changes && changes.total > FEW_CHANGES"
+        class="many-changes"
+        :names="changes"
+        label="changes"
+      />
       <ul
-        v-if="changes.length > 0"
+        v-else-if="changes?.total"
         class="card small changes"
         tabindex="0"
         aria-label="What differs"
       >
-        <li v-for="change in changes" :key="change" class="wrapped">{{ shown(change) }}</li>
+        <li v-for="change in changes.rows" :key="change" class="wrapped">{{ shown(change) }}</li>
       </ul>
       <HexView v-if="isHex || !view" :described="described.value" />
       <RecordingView
@@ -245,5 +253,9 @@ async function locate(): Promise<void> {
   margin-top: -4px;
   padding: 4px 10px 4px 34px;
   overflow: auto;
+}
+
+.many-changes :deep(.scroller) {
+  max-height: 90px;
 }
 </style>
