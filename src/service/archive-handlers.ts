@@ -6,7 +6,7 @@ import { summaryOf } from './summary.js';
 import type { Table } from './table.js';
 import { inWindowWords } from './window-words.js';
 
-const FIRST_GLANCE_MS = 500;
+const SEARCH_DELAY_MS = 500;
 
 export function archiveHandlers(
   archives: Archives,
@@ -19,7 +19,7 @@ export function archiveHandlers(
       // A failure comes with its first page.
       setImmediate(async () => {
         const table = await open.table().catch(() => null);
-        setTimeout(() => table?.prepareSearch(), FIRST_GLANCE_MS).unref();
+        setTimeout(() => table?.prepareSearch(), SEARCH_DELAY_MS).unref();
       });
       return summaryOf(open);
     },

@@ -147,7 +147,7 @@ export class Archives {
   }
 
   /** Saves what a job has learnt, and makes that commit the open one. It may have written to `before`. */
-  async learn(listed: Listed, copy: Copy, before?: OpenArchive): Promise<void> {
+  async saveResult(listed: Listed, copy: Copy, before?: OpenArchive): Promise<void> {
     if (before) await this.records.eraseCopy(before.stamp);
     await this.records.writeCopy(listed.stamp, copy);
     await this.keep(listed.info, listed.entries, listed.record, listed.stamp);

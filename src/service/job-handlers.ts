@@ -4,7 +4,7 @@ import { type Differences, protect, repair } from '../engine/index.js';
 import type { Archives } from './archives.js';
 import type { Handlers } from './call.js';
 import { stampOf } from './copies.js';
-import { learnFromRewriting, learnFromVerifying, verifyAndLearn } from './learning.js';
+import { recordRewrite, recordVerify, verifyAndRecord } from './job-results.js';
 import { listOf } from './name-lists.js';
 import { saveReport } from './report-job.js';
 import { inWindowWords, omissionsOf } from './window-words.js';
@@ -30,14 +30,14 @@ export function jobHandlers(
 ): Handlers<Exclude<JobName, 'pack' | 'add' | 'remove' | 'restore'>> {
   return {
     async verify(request, call) {
-      const { differences } = await verifyAndLearn(archives, request, call);
+      const { differences } = await verifyAndRecord(archives, request, call);
       return differences && comparisonOf(differences);
     },
 
     async protect({ parity, ...view }, call) {
       const before = await archives.reread(view);
       const { warnings, survivesBytes } = await protect(view.archive, parity, call);
-      await learnFromRewriting(archives, before, { survivesBytes });
+      await recordRewrite(archives, before, { survivesBytes });
       return { warnings: warnings.map(inWindowWords) };
     },
 
@@ -45,7 +45,7 @@ export function jobHandlers(
       const before = await archives.open(archive).catch(() => null);
       // The save dialog has asked before it gave the name of a file that exists.
       const repaired = await repair(archive, output, { force: true, ...call });
-      await learnFromVerifying(archives, repaired, await stampOf(output), before);
+      await recordVerify(archives, repaired, await stampOf(output), before);
       return {
         whole: repaired.ok,
         mendedBytes: repaired.mendedBytes,

@@ -5,7 +5,7 @@ import { alreadyExists } from '../engine/errors.js';
 import { add, type AddOptions, ColdframeError, pack } from '../engine/index.js';
 import type { Archives } from './archives.js';
 import type { Call, Handlers } from './call.js';
-import { learnFromPacking } from './learning.js';
+import { recordPack } from './job-results.js';
 import type { Surveys } from './surveys.js';
 import { confirmedJob, savedWorkAt } from './unfinished.js';
 import { omissionsOf } from './window-words.js';
@@ -67,14 +67,14 @@ export function packHandlers(archives: Archives, surveys: Surveys): Handlers<'pa
   return {
     async pack(request, call) {
       const { archive, options, plan } = await packOrder(request, call);
-      await learnFromPacking(archives, await pack(plan.sources, archive, options), plan);
+      await recordPack(archives, await pack(plan.sources, archive, options), plan);
     },
 
     async add(request, call) {
       const { archive, options, plan } = await addOrder(request, call);
       const before = await archives.open(archive);
       const added = await add(archive, plan.sources, options);
-      await learnFromPacking(archives, added, plan, before);
+      await recordPack(archives, added, plan, before);
       return {
         added: added.entries.filter(({ type }) => type === 'file').length,
         unchanged: added.unchanged.length,

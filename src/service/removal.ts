@@ -3,7 +3,7 @@ import { ColdframeError, remove } from '../engine/index.js';
 import { type Archives, digestsOf, isLastCommit, type OpenArchive } from './archives.js';
 import type { Handlers } from './call.js';
 import type { TreeNode } from './file-tree.js';
-import { learnFromRewriting, withoutNames } from './learning.js';
+import { recordRewrite, withoutNames } from './job-results.js';
 import { fingerprintOf, listOf } from './name-lists.js';
 import { allSources } from './originals.js';
 import { inWindowWords } from './window-words.js';
@@ -67,7 +67,7 @@ export function removalHandlers(archives: Archives): Handlers<'previewRemoval' |
         return { warnings: [] };
       }
       const { copiesKept, warnings } = removal;
-      await learnFromRewriting(archives, { ...before, record }, { removed, copiesKept });
+      await recordRewrite(archives, { ...before, record }, { removed, copiesKept });
       return { warnings: warnings.map(inWindowWords) };
     },
   };

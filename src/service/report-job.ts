@@ -6,7 +6,7 @@ import { requireReportPlace } from '../engine/export/save-report.js';
 import { type Report, report, saveReport as saveToDisk } from '../engine/index.js';
 import { type Archives, checksIn, isKnownDamaged, type OpenArchive } from './archives.js';
 import type { Call } from './call.js';
-import { verifyAndLearn } from './learning.js';
+import { verifyAndRecord } from './job-results.js';
 import { knownInfoOf } from './summary.js';
 
 const FRESH_CHECK_MS = 60 * 60 * 1000;
@@ -27,7 +27,7 @@ async function checkedReport(
   format: 'html' | 'csv',
   call: Call,
 ): Promise<Report> {
-  if (!isFreshlyChecked(await archives.reread(view))) await verifyAndLearn(archives, view, call);
+  if (!isFreshlyChecked(await archives.reread(view))) await verifyAndRecord(archives, view, call);
   const open = await archives.reread(view);
   const info = knownInfoOf(open);
   return {

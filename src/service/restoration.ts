@@ -5,7 +5,7 @@ import { ColdframeError, extract, type ExtractReport } from '../engine/index.js'
 import { isWithin, onDisk, parentOf } from '../engine/path-text.js';
 import type { Archives, OpenArchive } from './archives.js';
 import type { Call, Handlers } from './call.js';
-import { learnFromRestoring } from './learning.js';
+import { recordRestore } from './job-results.js';
 import { fingerprintOf, listOf } from './name-lists.js';
 import type { Table } from './table.js';
 import { inWindowWords, omissionsOf } from './window-words.js';
@@ -99,7 +99,7 @@ export function restorationHandlers(archives: Archives): Handlers<'previewRestor
       if (damage.length > 0 || failed.some(({ damaged }) => damaged)) {
         await archives.distrust(request.archive);
       }
-      await learnFromRestoring(archives, request, restored);
+      await recordRestore(archives, request, restored);
       const lost = failed.filter(({ leftAlone }) => !leftAlone);
       return {
         root,

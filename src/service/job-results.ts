@@ -34,7 +34,7 @@ function protectionOfWhole(survivesBytes: number): KnownProtection {
 }
 
 /** An addition that took nothing has made no commit, and has only compared. */
-function learnFromAddingNothing(
+function recordEmptyAdd(
   archives: Archives,
   { omitted, unchanged }: PackReport,
   places: Source[],
@@ -49,7 +49,7 @@ function learnFromAddingNothing(
   return archives.keep(listed, entries, { ...record, sources, changed }, stamp);
 }
 
-export async function learnFromPacking(
+export async function recordPack(
   archives: Archives,
   report: PackReport,
   { sources, scan }: EngineRequests['survey'],
@@ -57,7 +57,7 @@ export async function learnFromPacking(
 ): Promise<void> {
   const places = sources.map((source): Source => [basename(source), source]);
   if (before?.info.digest === report.digest) {
-    return learnFromAddingNothing(archives, report, places, before);
+    return recordEmptyAdd(archives, report, places, before);
   }
   const { entries, ...listed } = await list(report.archive);
   const known = reportsOn(entries, [...(before?.entries ?? []), ...report.entries]);
@@ -87,7 +87,7 @@ export async function learnFromPacking(
   const copy = before?.copy ?? unknownCopy();
   const checks = checksOf(known, before && checksIn(before)?.time);
   const isSound = !copy.doubted && !isDamaged(copy);
-  await archives.learn(
+  await archives.saveResult(
     { info: listed, entries, record, stamp: await stampOf(report.archive) },
     {
       ...copy,
@@ -125,7 +125,7 @@ function afterComparing(record: JobRecord, entries: FileReport[], found: Differe
  * Of a verification, or of the one that ends a repair. The stamp is from before the reading began,
  * so that a file that changed meanwhile earns nothing.
  */
-export async function learnFromVerifying(
+export async function recordVerify(
   archives: Archives,
   report: VerifyReport,
   stamp: string,
@@ -146,11 +146,11 @@ export async function learnFromVerifying(
     commitKey(listed),
     checksOf(entries),
   );
-  await archives.learn({ info: listed, entries, record, stamp }, copy);
+  await archives.saveResult({ info: listed, entries, record, stamp }, copy);
 }
 
 /** A verification that cannot read the archive takes back every earlier check. */
-export async function verifyAndLearn(
+export async function verifyAndRecord(
   archives: Archives,
   { archive, commit, against }: EngineRequests['verify'],
   call: Call,
@@ -160,7 +160,7 @@ export async function verifyAndLearn(
   const followLinks = against?.some((source) => before.record.followed.includes(basename(source)));
   try {
     const report = await verify(archive, { commit, against, followLinks, ...call });
-    await learnFromVerifying(archives, report, before.stamp, before);
+    await recordVerify(archives, report, before.stamp, before);
     return report;
   } catch (error) {
     // Asking for a commit that damage has taken away counts as a wrong request too.
@@ -174,7 +174,7 @@ export async function verifyAndLearn(
 }
 
 /** An original that has been restored in its own place no longer differs. */
-export async function learnFromRestoring(
+export async function recordRestore(
   archives: Archives,
   view: ArchiveRef,
   { target, entries: restored }: ExtractReport,
@@ -212,7 +212,7 @@ export function withoutNames(record: JobRecord, erased: string[], left: FileRepo
 }
 
 /** After a job that has decoded every file of what it wrote: remove or protect. */
-export async function learnFromRewriting(
+export async function recordRewrite(
   archives: Archives,
   before: OpenArchive,
   outcome: Partial<Pick<RemoveReport, 'removed' | 'copiesKept'> & { survivesBytes: number }>,
@@ -235,7 +235,7 @@ export async function learnFromRewriting(
       warnings: [],
     })),
   );
-  await archives.learn(
+  await archives.saveResult(
     { info: listed, entries, record, stamp: await stampOf(listed.archive) },
     {
       ...unknownCopy(),
