@@ -8,7 +8,7 @@ import { sum } from './readers.js';
 import { asBytes, asCount, asList, asMap, item, must } from './refusal.js';
 
 const COMMIT_DIGEST_BYTES = 32;
-const RECORD_BYTES = 81;
+export const RECORD_BYTES = 81;
 
 export interface Page {
   firstPath: string;

@@ -124,7 +124,7 @@ export class FrameFile {
   }
 
   /** A frame's content, wherever it now lies, once its digest has matched. */
-  content({ offset, length }: Place, kind: number): Buffer {
+  find({ offset, length }: Place, kind: number): Buffer | undefined {
     for (const mark of this.candidates(offset)) {
       if (mark?.kind !== kind || mark.length !== length) continue;
       if (mark.position + length > this.size || mark.wasWrittenAt?.(offset) === false) continue;
@@ -136,11 +136,15 @@ export class FrameFile {
       }
       return content;
     }
-    throw new Error(
-      offset + length > this.size
-        ? 'the archive is cut short'
-        : `the frame at byte ${offset} is damaged`,
-    );
+    return undefined;
+  }
+
+  /** The same, for a frame that must be there. */
+  content(place: Place, kind: number): Buffer {
+    const content = this.find(place, kind);
+    must(content ?? place.offset + place.length <= this.size, 'the archive is cut short');
+    must(content, `the frame at byte ${place.offset} is damaged`);
+    return content;
   }
 
   private *candidates(offset: number): Generator<Mark | undefined> {

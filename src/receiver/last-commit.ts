@@ -1,5 +1,5 @@
 // "Which commit is the last" in docs/format/damage.md.
-import { catalogValue, readCommit, type Commit } from './commits.js';
+import { RECORD_BYTES, catalogValue, readCommit, type Commit } from './commits.js';
 import { Kind, type FrameFile, type Place } from './frames.js';
 import { readSlots, readVersion, type Slot } from './header.js';
 import { findLandmarks, type Landmark } from './landmarks.js';
@@ -25,6 +25,12 @@ function endsWithJob(file: FrameFile, { length }: Slot): boolean {
   return wasWrittenAt(mark.position) && asCount(asMap(catalogValue(content)).start) <= length;
 }
 
+/** Whether the file reaches the end of a root's record, which may have moved further than the root. */
+function isFinished(file: FrameFile, { to, shift }: Landmark): boolean {
+  const record = { offset: to - RECORD_BYTES, length: RECORD_BYTES };
+  return to + shift <= file.size || file.find(record, Kind.record) !== undefined;
+}
+
 /** The last of `first` and the roots that list it as an earlier one. */
 function newestFrom(first: Landmark, roots: Landmark[]): Landmark {
   const later = roots.filter((root) => root.roots.has(first.offset));
@@ -40,7 +46,7 @@ function findEnding(file: FrameFile, slot?: Slot): Ending {
   const roots = landmarks.filter(({ kind }) => kind === Kind.root);
   const named = roots.find(({ offset }) => slot?.catalogs.includes(offset));
   if (slot && named) {
-    const finished = roots.filter(({ to, shift }) => to + shift <= file.size);
+    const finished = roots.filter((root) => isFinished(file, root));
     const root = endsWithJob(file, slot) ? named : newestFrom(named, finished);
     const strayBytes = root === named ? file.size - slot.length - named.shift : 0;
     return { commit: readCommit(file, [root]), strayBytes };

@@ -164,6 +164,12 @@ describe.each(['engine', 'receiver'] as const)('the %s restores every whole file
     await expectSalvage(decoder, saved(appendedTo(first)(bytes)), contents);
   });
 
+  it('of such a backup that has lost bytes of its last root', async () => {
+    const { bytes, first, contents, marks } = await grownArchive();
+    const harm = together(appendedTo(first), deleted(marks.at(-3)! + 20, 30));
+    await expectSalvage(decoder, saved(harm(bytes)), contents);
+  });
+
   it('of a cut copy, and none of an archive that is stored inside it', async () => {
     const [folder, archive] = [scratchFolder(), join(scratchFolder(), 'a.cfa')];
     const inner = fs.readFileSync(golden('valid/journals.cfa'));
