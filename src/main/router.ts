@@ -31,14 +31,12 @@ export function createRouter(host: Host, started: StartedJobs): Router {
       return started.track(name, input as EngineRequests[typeof name], run);
     const outcome = await run();
     if (name === 'open' && outcome.ok) {
-      const {
-        archive,
-        files,
-        originalBytes,
-        commitBytes: archiveBytes,
-      } = outcome.value as ArchiveSummary;
+      const { archive, files, originalBytes, archiveBytes, commit, commits } =
+        outcome.value as ArchiveSummary;
       const opened = new Date().toISOString();
-      host.settings.remember({ path: archive, files, originalBytes, archiveBytes, opened });
+      if (commit === commits.at(-1)?.number) {
+        host.settings.remember({ path: archive, files, originalBytes, archiveBytes, opened });
+      }
     }
     return outcome;
   }

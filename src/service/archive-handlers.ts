@@ -1,6 +1,6 @@
 import type { ArchiveRef } from '../contract/requests.js';
 import { framesOf } from '../engine/index.js';
-import type { Archives } from './archives.js';
+import { type Archives, reportsOf } from './archives.js';
 import type { Handlers } from './call.js';
 import { summaryOf } from './summary.js';
 import type { Table } from './table.js';
@@ -31,7 +31,9 @@ export function archiveHandlers(
     spanRows: async ({ query, from, to, ...view }) => (await tableOf(view)).span(query, from, to),
 
     async detail({ query, id, ...view }) {
-      const { row, entry, omitted } = (await tableOf(view)).describe(query, id);
+      const open = await archives.reread(view);
+      const { row, entry: outline, omitted } = (await open.table()).describe(query, id);
+      const [entry = null] = outline ? await reportsOf(open, [outline.path]) : [];
       const readable = entry?.type === 'file' && entry.check !== 'damaged';
       const frames = readable ? await framesOf(view.archive, entry.path, view) : [];
       return { row, entry, frames, omitted: omitted && inWindowWords(omitted) };

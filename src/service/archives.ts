@@ -7,6 +7,9 @@ import {
   list,
   type Omission,
 } from '../engine/index.js';
+import { countLeading } from '../engine/archive/ranges.js';
+import { byPath } from '../engine/path-text.js';
+import { type EntryOutline, outline, reportsAt } from '../engine/inspect/outline.js';
 import {
   applyChecks,
   type CommitChecks,
@@ -16,7 +19,7 @@ import {
   isDamaged,
   stampOf,
 } from './copies.js';
-import { applyNotes } from './notes.js';
+import { applyNotes, explained } from './notes.js';
 import type { JobRecord, Records } from './records.js';
 import { Table } from './table.js';
 
@@ -24,7 +27,7 @@ import { Table } from './table.js';
 interface Listed {
   info: ArchiveInfo;
   /** Files, links and folders, in order of path. */
-  entries: FileReport[];
+  entries: EntryOutline[];
   record: JobRecord;
   /** Names the copy that was read. */
   stamp: string;
@@ -61,11 +64,11 @@ export function isLastCommit({ commit, commits }: ArchiveInfo): boolean {
 /** Only the last commit offers Remove, so it shows every name that the archive holds. */
 async function omittedEarlier(listed: ArchiveInfo): Promise<Omission[]> {
   if (!isLastCommit(listed)) return [];
-  const byPath = new Map<string, Omission>();
+  const names = new Map<string, Omission>();
   for await (const { omitted } of otherCommits(listed)) {
-    for (const omission of omitted) byPath.set(omission.path, omission);
+    for (const omission of omitted) names.set(omission.path, omission);
   }
-  return [...byPath.values()];
+  return [...names.values()];
 }
 
 export function isKnownDamaged({ info, copy }: OpenArchive): boolean {
@@ -75,6 +78,31 @@ export function isKnownDamaged({ info, copy }: OpenArchive): boolean {
 /** The checks that this copy has earned at this commit. */
 export function checksIn({ info, copy }: OpenArchive): CommitChecks | undefined {
   return copy.commits[commitKey(info)];
+}
+
+/** An entry's whole report, with what this app knows of it. */
+function completed(
+  { entries, record }: OpenArchive,
+  index: number,
+  report: FileReport,
+): FileReport {
+  const { encodeMs, recoveryMs, check, warnings } = entries[index] as EntryOutline;
+  const known = { ...report, encodeMs, recoveryMs, check, warnings };
+  return explained(known, record.notes, index, entries.length);
+}
+
+/** The whole reports of some entries, or of all. They are read from the file, which must not have changed. */
+export async function reportsOf(open: OpenArchive, paths?: string[]): Promise<FileReport[]> {
+  const { archive, commit } = open.info;
+  const reports = paths
+    ? await reportsAt(archive, paths, { commit })
+    : (await list(archive, { commit })).entries;
+  const { entries } = open;
+  return reports.map((report, at) => {
+    const index = paths ? countLeading(entries, (entry) => byPath(entry, report) < 0) : at;
+    // Damage since it was opened may have taken entries from the catalog.
+    return entries[index]?.path === report.path ? completed(open, index, report) : report;
+  });
 }
 
 function assemble({ info, entries, record, stamp }: Listed, copy: Copy): OpenArchive {
@@ -105,7 +133,7 @@ export class Archives {
     const sameCommit = info?.commit === (commit ?? info?.commits.at(-1)?.number);
     if (this.current?.stamp === stamp && sameCommit) return this.current;
 
-    const { entries, ...listed } = await list(archive, { commit });
+    const { info: listed, entries } = await outline(archive, { commit });
     const record = await this.records.read(listed.digest);
     const copy = await this.records.readCopy(stamp);
     return (this.current = assemble({ info: listed, entries, record, stamp }, copy));
@@ -138,7 +166,7 @@ export class Archives {
   /** Saves a change to the open commit's record. */
   async keep(
     info: ArchiveInfo,
-    entries: FileReport[],
+    entries: EntryOutline[],
     record: JobRecord,
     stamp: string,
   ): Promise<void> {

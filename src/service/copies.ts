@@ -2,6 +2,7 @@
 import { stat } from 'node:fs/promises';
 import type { KnownProtection } from '../contract/archive.js';
 import type { ArchiveInfo, Check, Damage, FileReport } from '../engine/index.js';
+import type { EntryOutline } from '../engine/inspect/outline.js';
 
 /** What jobs found of one commit's entries, in the catalog's order. */
 export interface CommitChecks {
@@ -55,15 +56,15 @@ export function checksOf(
 }
 
 /** Does nothing if damage has since taken entries from the catalog, and so moved the rest. */
-export function applyChecks(entries: FileReport[], { runs, faults }: CommitChecks): void {
+export function applyChecks(entries: EntryOutline[], { runs, faults }: CommitChecks): void {
   if (runs.reduce((sum, [, count]) => sum + count, 0) !== entries.length) return;
   let index = 0;
   for (const [check, count] of runs) {
     for (const end = index + count; index < end; index++) {
-      (entries[index] as FileReport).check = check;
+      (entries[index] as EntryOutline).check = check;
     }
   }
-  for (const [at, warnings] of faults) (entries[at] as FileReport).warnings = warnings;
+  for (const [at, warnings] of faults) (entries[at] as EntryOutline).warnings = warnings;
 }
 
 function hasFaults({ faults }: CommitChecks): boolean {

@@ -1,11 +1,12 @@
 import type { RowType, Status } from '../contract/archive.js';
-import type { FileReport, Omission } from '../engine/index.js';
+import type { Omission } from '../engine/index.js';
+import type { EntryOutline } from '../engine/inspect/outline.js';
 import { parentOf } from '../engine/path-text.js';
 import { compareNaturally } from './natural-order.js';
 
 /** Every name that the table shows. */
 export interface Names {
-  entries: FileReport[];
+  entries: EntryOutline[];
   omitted: Omission[];
   /** Left out of an earlier commit, which still records the name. */
   omittedEarlier: Omission[];
@@ -26,7 +27,7 @@ export interface TreeNode {
   parent: TreeNode | null;
   /** Null for all but folders and series. */
   children: TreeNode[] | null;
-  entry: FileReport | null;
+  entry: EntryOutline | null;
   omission: Omission | null;
   /** Of the node itself, whatever lies below it. */
   status: Status | null;

@@ -4,7 +4,7 @@ import type { ComparisonOptions } from '../contract/inspect.js';
 import { PAGE_ROWS } from '../contract/paging.js';
 import { type Archive, ColdframeError, type FileReport } from '../engine/index.js';
 import { pause } from '../engine/inspect/pause.js';
-import type { Archives } from './archives.js';
+import { type Archives, reportsOf } from './archives.js';
 import type { Call, Handlers } from './call.js';
 import type { Inspection, Inspections } from './inspections.js';
 import { listOf } from './name-lists.js';
@@ -58,9 +58,8 @@ export function inspectHandlers(
         return proof;
       }
       // Where the original cannot vouch for the restored bytes, the stored hash must.
-      const shown = new Set(inspection.overview.files);
-      for (const entry of (await archives.get(file)).entries) {
-        if (shown.has(entry.path)) await checkHash(inspection.archive, entry, options.signal);
+      for (const entry of await reportsOf(await archives.get(file), inspection.overview.files)) {
+        await checkHash(inspection.archive, entry, options.signal);
       }
       return proof;
     },

@@ -7,7 +7,7 @@ import {
   openArchive,
 } from '../engine/index.js';
 import type { Overview, Viewer } from '../engine/inspect/viewer.js';
-import type { Archives, OpenArchive } from './archives.js';
+import { type Archives, type OpenArchive, reportsOf } from './archives.js';
 import { bestOriginal, originalOf, type Source, sourceAt, withSources } from './originals.js';
 
 export interface Inspection {
@@ -24,10 +24,9 @@ function keyOf({ archive, digest, path }: FileRef): string {
   return JSON.stringify([archive, digest, path]);
 }
 
-function entryOf({ entries }: OpenArchive, { path }: FileRef): FileReport {
-  const entry = entries.find((one) => one.path === path);
-  if (!entry) throw new ColdframeError('usage', `${path} is not in the archive.`);
-  return entry;
+async function entryOf(open: OpenArchive, { path }: FileRef): Promise<FileReport> {
+  const [entry] = await reportsOf(open, [path]);
+  return entry as FileReport;
 }
 
 /** Keeps the file that Inspect shows open, with its decoded frames. */
@@ -59,9 +58,15 @@ export class Inspections {
   /** A pick takes the place of one that works only once `confirm` says that it holds the same bytes. */
   async locate(file: FileRef, picked: string): Promise<void> {
     const open = await this.archives.reread(file);
-    const entry = entryOf(open, file);
+    const entry = await entryOf(open, file);
     const series = open.entries.filter(({ series }) => series !== null && series === entry.series);
-    const source = sourceAt(picked, [entry, ...series]);
+    const source = sourceAt(picked, [
+      entry,
+      ...(await reportsOf(
+        open,
+        series.map(({ path }) => path),
+      )),
+    ]);
     if (!source) {
       const message = `${file.path} was not found through ${picked}. Pick a folder that it lies in.`;
       throw new ColdframeError('usage', message);
@@ -88,7 +93,7 @@ export class Inspections {
 
   private async find(file: FileRef): ReturnType<typeof originalOf> {
     const open = await this.archives.reread(file);
-    const entry = entryOf(open, file);
+    const entry = await entryOf(open, file);
     const picked = this.picked && bestOriginal([this.picked.source], entry);
     return picked ?? originalOf(this.archives, open, entry);
   }

@@ -4,7 +4,7 @@ import { type Differences, protect, repair } from '../engine/index.js';
 import type { Archives } from './archives.js';
 import type { Handlers } from './call.js';
 import { stampOf } from './copies.js';
-import { recordRewrite, recordVerify, verifyAndRecord } from './job-results.js';
+import { beforeWriting, recordRewrite, recordVerify, verifyAndRecord } from './job-results.js';
 import { listOf } from './name-lists.js';
 import { saveReport } from './report-job.js';
 import { inWindowWords, omissionsOf } from './window-words.js';
@@ -35,7 +35,7 @@ export function jobHandlers(
     },
 
     async protect({ parity, ...view }, call) {
-      const before = await archives.reread(view);
+      const before = await beforeWriting(await archives.reread(view));
       const { warnings, survivesBytes } = await protect(view.archive, parity, call);
       await recordRewrite(archives, before, { survivesBytes });
       return { warnings: warnings.map(inWindowWords) };

@@ -17,13 +17,22 @@ import {
 } from '../engine/index.js';
 import { placeWarnings } from '../engine/jobs/archive-place.js';
 import { isWithinAny } from '../engine/path-text.js';
-import { type Archives, checksIn, type OpenArchive } from './archives.js';
+import { type Archives, checksIn, type OpenArchive, reportsOf } from './archives.js';
 import type { Call } from './call.js';
 import { checksOf, commitKey, isDamaged, stampOf, unknownCopy, verified } from './copies.js';
 import { notesOf, reportsOn, withRecoveryTimes } from './notes.js';
 import { bestOriginal, type Source, sourcesLeft, withSources } from './originals.js';
 import { emptyRecord, type JobRecord } from './records.js';
 import { inWindowWords } from './window-words.js';
+
+/** An archive as it was before a job wrote to it. */
+export interface Before extends OpenArchive {
+  entries: FileReport[];
+}
+
+export async function beforeWriting(open: OpenArchive): Promise<Before> {
+  return { ...open, entries: await reportsOf(open) };
+}
 
 function pathsOf(items: { path: string }[]): string[] {
   return items.map(({ path }) => path);
@@ -53,7 +62,7 @@ export async function recordPack(
   archives: Archives,
   report: PackReport,
   { sources, scan }: EngineRequests['survey'],
-  before?: OpenArchive,
+  before?: Before,
 ): Promise<void> {
   const places = sources.map((source): Source => [basename(source), source]);
   if (before?.info.digest === report.digest) {
@@ -214,7 +223,7 @@ export function withoutNames(record: JobRecord, erased: string[], left: FileRepo
 /** After a job that has decoded every file of what it wrote: remove or protect. */
 export async function recordRewrite(
   archives: Archives,
-  before: OpenArchive,
+  before: Before,
   outcome: Partial<Pick<RemoveReport, 'removed' | 'copiesKept'> & { survivesBytes: number }>,
 ): Promise<void> {
   const { removed = [], copiesKept = [], survivesBytes } = outcome;

@@ -1,4 +1,5 @@
 import type { FileReport } from '../engine/index.js';
+import type { EntryOutline } from '../engine/inspect/outline.js';
 
 const MICROSECONDS_PER_MS = 1000;
 
@@ -62,24 +63,34 @@ export function withRecoveryTimes(notes: Notes, verified: FileReport[]): Notes {
 }
 
 /** Fills in what is blank, unless damage has taken entries from the catalog and moved the rest. */
-export function applyNotes(entries: FileReport[], notes: Notes): void {
+export function applyNotes(entries: EntryOutline[], notes: Notes): void {
   const fitting = <Cell>(column: Cell[]): Cell[] =>
     column.length === entries.length ? column : [];
   fitting(notes.encodeMicroseconds).forEach((time, index) => {
-    (entries[index] as FileReport).encodeMs ??= inMs(time);
+    (entries[index] as EntryOutline).encodeMs ??= inMs(time);
   });
   fitting(notes.recoveryMicroseconds).forEach((time, index) => {
-    (entries[index] as FileReport).recoveryMs ??= inMs(time);
+    (entries[index] as EntryOutline).recoveryMs ??= inMs(time);
   });
   fitting(notes.explained).forEach((number, index) => {
-    const entry = entries[index] as FileReport;
-    const explanation = notes.explanations[number];
-    if (!explanation) return;
-    entry.reason ??= explanation.reason;
-    if (entry.scores.length === 0) entry.scores = explanation.scores;
-    if (entry.warnings.length === 0) entry.warnings = explanation.warnings;
-    entry.measures = explanation.measures;
+    const entry = entries[index] as EntryOutline;
+    const warnings = notes.explanations[number]?.warnings;
+    if (warnings && entry.warnings.length === 0) entry.warnings = warnings;
   });
+}
+
+/** The same for the fields that only a whole report has. It is entry `index` of `entries`. */
+export function explained(
+  report: FileReport,
+  notes: Notes,
+  index: number,
+  entries: number,
+): FileReport {
+  const noted =
+    notes.explained.length === entries && notes.explanations[notes.explained[index] ?? -1];
+  if (!noted) return report;
+  const scores = report.scores.length > 0 ? report.scores : noted.scores;
+  return { ...report, reason: report.reason ?? noted.reason, scores, measures: noted.measures };
 }
 
 /** For each entry, the report on the same bytes under the same path. Later reports win. */

@@ -5,7 +5,7 @@ import { alreadyExists } from '../engine/errors.js';
 import { add, type AddOptions, ColdframeError, pack } from '../engine/index.js';
 import type { Archives } from './archives.js';
 import type { Call, Handlers } from './call.js';
-import { recordPack } from './job-results.js';
+import { beforeWriting, recordPack } from './job-results.js';
 import type { Surveys } from './surveys.js';
 import { confirmedJob, savedWorkAt } from './unfinished.js';
 import { omissionsOf } from './window-words.js';
@@ -72,7 +72,7 @@ export function packHandlers(archives: Archives, surveys: Surveys): Handlers<'pa
 
     async add(request, call) {
       const { archive, options, plan } = await addOrder(request, call);
-      const before = await archives.open(archive);
+      const before = await beforeWriting(await archives.open(archive));
       const added = await add(archive, plan.sources, options);
       await recordPack(archives, added, plan, before);
       return {

@@ -3,7 +3,7 @@ import { ColdframeError, remove } from '../engine/index.js';
 import { type Archives, digestsOf, isLastCommit, type OpenArchive } from './archives.js';
 import type { Handlers } from './call.js';
 import type { TreeNode } from './file-tree.js';
-import { recordRewrite, withoutNames } from './job-results.js';
+import { beforeWriting, recordRewrite, withoutNames } from './job-results.js';
 import { fingerprintOf, listOf } from './name-lists.js';
 import { allSources } from './originals.js';
 import { inWindowWords } from './window-words.js';
@@ -49,7 +49,7 @@ export function removalHandlers(archives: Archives): Handlers<'previewRemoval' |
     },
 
     async remove({ selection, fingerprint, ...view }, call) {
-      const before = await archives.reread(view);
+      const before = await beforeWriting(await archives.reread(view));
       const chosen = await chosenIn(before, selection).catch(() => null);
       if (!isLastCommit(before.info) || chosen?.fingerprint !== fingerprint) {
         const message = 'The archive has changed since the files were listed. Select them again.';

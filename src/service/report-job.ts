@@ -4,7 +4,13 @@ import { csvReport } from '../engine/export/csv.js';
 import { htmlReport } from '../engine/export/html.js';
 import { requireReportPlace } from '../engine/export/save-report.js';
 import { type Report, report, saveReport as saveToDisk } from '../engine/index.js';
-import { type Archives, checksIn, isKnownDamaged, type OpenArchive } from './archives.js';
+import {
+  type Archives,
+  checksIn,
+  isKnownDamaged,
+  type OpenArchive,
+  reportsOf,
+} from './archives.js';
 import type { Call } from './call.js';
 import { verifyAndRecord } from './job-results.js';
 import { knownInfoOf } from './summary.js';
@@ -30,9 +36,9 @@ async function checkedReport(
   if (!isFreshlyChecked(await archives.reread(view))) await verifyAndRecord(archives, view, call);
   const open = await archives.reread(view);
   const info = knownInfoOf(open);
+  const entries = await reportsOf(open);
   return {
-    bytes:
-      format === 'csv' ? csvReport(open.entries, info.omitted) : htmlReport(info, open.entries),
+    bytes: format === 'csv' ? csvReport(entries, info.omitted) : htmlReport(info, entries),
     omitted: info.omitted,
     damaged: isKnownDamaged(open),
   };

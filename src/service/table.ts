@@ -2,7 +2,8 @@ import type { PlacedRow, TableRow } from '../contract/archive.js';
 import { type IdRange, merged } from '../contract/id-ranges.js';
 import { type Page, PAGE_ROWS } from '../contract/paging.js';
 import type { Selection, TableFilter, TableQuery } from '../contract/requests.js';
-import { ColdframeError, type FileReport } from '../engine/index.js';
+import { ColdframeError } from '../engine/index.js';
+import type { EntryOutline } from '../engine/inspect/outline.js';
 import { type FileTree, type Names, type TreeNode, treeOf } from './file-tree.js';
 import { addNode, FilteredTree, noTotals, type Totals } from './filtered-tree.js';
 import { listLayout, type RowLayout, TreeLayout } from './row-layout.js';
@@ -104,7 +105,7 @@ export class Table {
   describe(
     query: TableQuery,
     id: number,
-  ): { row: TableRow; entry: FileReport | null; omitted: string | null } {
+  ): { row: TableRow; entry: EntryOutline | null; omitted: string | null } {
     const node = this.nodeAt(id);
     const { entry } = this.membersOf(query, node)[0] ?? node;
     return { row: this.rowOf(query, node), entry, omitted: node.omission?.reason ?? null };

@@ -6,7 +6,7 @@ import { reportOf } from '../../src/engine/jobs/file-report.js';
 import { isWithin } from '../../src/engine/path-text.js';
 import type { FileReport, Omission } from '../../src/engine/reports.js';
 import { compareNaturally } from '../../src/service/natural-order.js';
-import { applyNotes, notesOf } from '../../src/service/notes.js';
+import { applyNotes, explained, notesOf } from '../../src/service/notes.js';
 import { Table } from '../../src/service/table.js';
 import { allOf, BY_PATH, NO_FILTER } from './session.js';
 
@@ -184,9 +184,12 @@ test('notes come back, but never onto a catalog that has lost entries', () => {
         );
       const notes = JSON.parse(JSON.stringify(notesOf(bare(), files)));
       const [whole, cut] = [bare(), bare().slice(1)];
-      for (const entries of [whole, cut]) applyNotes(entries, notes);
-      expect(whole).toEqual(files);
-      expect(cut).toEqual(bare().slice(1));
+      const noted = (entries: typeof files) => {
+        applyNotes(entries, notes);
+        return entries.map((entry, at) => explained(entry, notes, at, entries.length));
+      };
+      expect(noted(whole)).toEqual(files);
+      expect(noted(cut)).toEqual(bare().slice(1));
     }),
   );
 });
@@ -197,5 +200,5 @@ test('notes neither repeat nor blank what the archive holds', () => {
   const notes = notesOf(entries, [fileOf('a', { ...held, recoveryMs: 2 })]);
   expect(JSON.stringify(notes)).not.toMatch(/held|zstd|3000/);
   applyNotes(entries, notes);
-  expect(entries).toEqual([fileOf('a', { ...held, recoveryMs: 2 })]);
+  expect(explained(entries[0]!, notes, 0, 1)).toEqual(fileOf('a', { ...held, recoveryMs: 2 }));
 });

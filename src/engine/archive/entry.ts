@@ -85,7 +85,7 @@ export function withExtents(content: Content, move: (extents: Extent[]) => Exten
   };
 }
 
-const ENTRY_TYPES = ['file', 'folder', 'link'] as const;
+export const ENTRY_TYPES = ['file', 'folder', 'link'] as const;
 const NS_PER_SECOND = 1_000_000_000n;
 /** The furthest from 1970 that a JavaScript date reaches. */
 const MAX_SECONDS = 8.64e12 - 1;

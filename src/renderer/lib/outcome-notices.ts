@@ -7,7 +7,7 @@ import type {
   Restoration,
 } from '../../contract/archive.js';
 import type { Failure } from '../../contract/replies.js';
-import type { Notice } from '../stores/shell.js';
+import type { NamedList, Notice } from '../stores/shell.js';
 import { ask } from './bridge.js';
 import { amounts, bytes, count, nameOf, plural, sentence, shown } from './format.js';
 
@@ -15,6 +15,10 @@ import { amounts, bytes, count, nameOf, plural, sentence, shown } from './format
 export function explained({ kind, message }: Failure): string {
   const advice = kind === 'damage' ? ' Keep the original, and verify the archive.' : '';
   return sentence(message) + advice;
+}
+
+export function faultList(names: NamedList['names']): NamedList {
+  return { label: `${names.total === 1 ? 'fault' : 'faults'} in the archive`, names };
 }
 
 export function revealAction(path: string): Notice['action'] {
@@ -73,7 +77,7 @@ export function restorationNotice(restoration: Restoration, picked: string): Not
   ].join(' ');
   const lists = [
     { label: 'not restored', names: failed },
-    { label: 'found damaged', names: damage },
+    faultList(damage),
     { label: 'left alone', names: leftAlone },
     { label: 'replaced', names: replaced },
     { label: 'never packed', names: neverPacked },

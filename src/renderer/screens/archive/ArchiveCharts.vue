@@ -30,12 +30,13 @@ const charts = computed(() => {
   const restBytes = commitBytes - modelBytes - payloadBytes;
   const parts = barsOf({ Payload: payloadBytes, Model: modelBytes, [rest]: restBytes }, bytes);
   const { scan = 0, code = 0, commit = 0, readBack = 0 } = packed?.stageMs ?? {};
+  const job = props.summary.commit > 1 ? 'Last packing' : 'Time';
   const stages = { Scan: scan, 'Code, check': code, Commit: commit, 'Read back': readBack };
   return [
     { title: 'Size by kind', bars: sizes, otherwise: 'This archive holds no data.' },
     { title: 'What the archive’s bytes are', bars: parts, otherwise: '' },
     {
-      title: packed ? `Time by stage, ${duration(packed.elapsedMs)} in all` : 'Time by stage',
+      title: packed ? `${job} by stage, ${duration(packed.elapsedMs)} in all` : 'Time by stage',
       bars: packed ? barsOf(stages, duration) : [],
       otherwise: 'Known only to the app that packed it.',
     },

@@ -49,7 +49,7 @@ function openCommit(event: Event): void {
         {{ bytes(summary.commitBytes) }}.
         <span :class="verdict.tone">{{ verdict.text }}</span>
       </h2>
-      <p class="small muted clipped" :title="facts">{{ facts }}</p>
+      <p class="small muted">{{ facts }}</p>
       <p v-if="survival" class="small muted">{{ survival }}</p>
     </div>
     <select

@@ -1,5 +1,6 @@
 import type { ArchiveSummary } from '../../../contract/archive.js';
 import { bytes, shown } from '../../lib/format.js';
+import { faultList } from '../../lib/outcome-notices.js';
 import type { Notice } from '../../stores/shell.js';
 import { mendingText } from './protection-words.js';
 
@@ -17,10 +18,7 @@ function damageNotice(summary: ArchiveSummary, action: Notice['action']): Notice
     tone: 'bad',
     title: 'This archive is damaged.',
     text: elsewhere + mendingText(summary) + atThisCommit,
-    lists: [
-      { label: 'cannot be restored', names: damagedFiles },
-      { label: 'found damaged', names: damage },
-    ],
+    lists: [{ label: 'cannot be restored', names: damagedFiles }, faultList(damage)],
     action,
   };
 }

@@ -6,7 +6,8 @@ import type { Tone } from '../../lib/words.js';
 export function verdictOf(summary: ArchiveSummary): { tone: Tone; text: string } {
   const { files, checks, checkup, damaged, skipped, outdated, changed } = summary;
   if (checks.damaged > 0) {
-    return { tone: 'bad', text: `${plural(checks.damaged, 'file')} cannot be restored.` };
+    const until = summary.protection?.mendable ? ' until it is repaired' : '';
+    return { tone: 'bad', text: `${plural(checks.damaged, 'file')} cannot be restored${until}.` };
   }
   if (damaged) return { tone: 'bad', text: 'Do not rely on this copy.' };
   if (files === 0) return { tone: 'muted', text: 'This archive holds no files.' };

@@ -1,0 +1,122 @@
+// A listing for the window's table. It reads only the fields that a row shows, straight from the
+// catalog's bytes, and so is many times quicker than `list`. Nothing is restored by it.
+import { type Archive, withArchive } from '../archive/archive.js';
+import { ENTRY_TYPES, pathFault } from '../archive/entry.js';
+import { contentOf } from '../archive/frame.js';
+import { LIMITS } from '../archive/limits.js';
+import { zstdExpand } from '../codecs/zstd.js';
+import { damage } from '../errors.js';
+import { requireRoomFor } from '../jobs/entry-room.js';
+import { reportOf } from '../jobs/file-report.js';
+import { CODED_MODES, DATA_KINDS } from '../modes.js';
+import type { OpenOptions } from '../options.js';
+import { pathText } from '../path-text.js';
+import type { ArchiveInfo, FileReport, PathText } from '../reports.js';
+import { CborCursor } from './cbor-cursor.js';
+
+export type EntryOutline = Omit<
+  FileReport,
+  'sha256' | 'gzip' | 'modified' | 'linkTarget' | 'reason' | 'note' | 'scores' | 'measures'
+>;
+
+const FIELDS = { entry: 7, content: 10, coding: 3 };
+const NO_WARNINGS = Object.freeze([]) as never[];
+
+function requireFields(page: CborCursor, fields: number): void {
+  if (page.array() !== fields) throw damage('the catalog is malformed');
+}
+
+/** Neighbours mostly have one format, and then share its text. */
+function readEntry(page: CborCursor, lastFormat: string): EntryOutline {
+  requireFields(page, FIELDS.entry);
+  const path = page.bytesAsText(pathText);
+  const fault = pathFault(path);
+  if (fault) throw damage(`a path in the catalog ${fault}`);
+  const entry: EntryOutline = {
+    path,
+    type: page.oneOf(ENTRY_TYPES),
+    kind: 'other',
+    format: '',
+    series: null,
+    mode: null,
+    originalBytes: 0,
+    frameBytes: 0,
+    modelBytes: 0,
+    payloadBytes: 0,
+    otherBytes: 0,
+    encodeMs: null,
+    recoveryMs: null,
+    check: 'unchecked',
+    warnings: NO_WARNINGS,
+  };
+  page.skip(3); // permissions, seconds, nanoseconds
+  if (!page.isNull()) {
+    requireFields(page, FIELDS.content);
+    entry.originalBytes = page.count();
+    page.skip(1); // SHA-256
+    entry.kind = page.oneOf(DATA_KINDS);
+    entry.format = page.isText(lastFormat) ? lastFormat : page.text();
+    if (!page.isNull()) entry.series = page.count();
+    if (!page.isNull()) entry.mode = page.oneOf(CODED_MODES);
+    entry.modelBytes = page.count();
+    entry.payloadBytes = page.count();
+    entry.otherBytes = page.count();
+    entry.frameBytes = entry.modelBytes + entry.payloadBytes + entry.otherBytes;
+    page.skip(1); // extents
+  }
+  for (let sections = page.map(); sections > 0; sections--) {
+    if (page.isText('coding')) {
+      requireFields(page, FIELDS.coding);
+      page.skip(2); // reason, scores
+      if (!page.isNull()) entry.encodeMs = page.count() / 1000;
+    } else {
+      page.skip(2);
+    }
+  }
+  return entry;
+}
+
+function skim({ catalog: { commit }, stored }: Archive): EntryOutline[] {
+  const entries: EntryOutline[] = [];
+  for (const row of commit.root.pages) {
+    const bytes = zstdExpand(contentOf(commit.pageFrame(stored, row)), LIMITS.catalogBytes);
+    const page = new CborCursor(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+    requireFields(page, row[1]);
+    for (let left = row[1]; left > 0; left--) {
+      entries.push(readEntry(page, entries.at(-1)?.format ?? ''));
+    }
+  }
+  return entries;
+}
+
+export function outline(
+  archive: string,
+  options: OpenOptions,
+): Promise<{ info: ArchiveInfo; entries: EntryOutline[] }> {
+  return withArchive(archive, options, (open) => {
+    requireRoomFor(open.catalog.totals.files);
+    let entries: EntryOutline[];
+    try {
+      entries = skim(open);
+    } catch {
+      // The ordinary reader stands in for a lost page, and says what is wrong with a malformed one.
+      entries = Array.from(open.catalog.entries(), (entry) => reportOf(entry));
+    }
+    return { info: open.info(), entries };
+  });
+}
+
+/** All that the catalog says of these entries, and nothing of what lies below them. */
+export function reportsAt(
+  archive: string,
+  paths: PathText[],
+  options: OpenOptions,
+): Promise<FileReport[]> {
+  return withArchive(archive, options, (open) =>
+    paths.map((path) => {
+      const entry = open.catalog.find(path);
+      if (!entry) throw open.notFound(path);
+      return reportOf(entry);
+    }),
+  );
+}
