@@ -52,11 +52,20 @@ export function secondsOf([program, ...args]: Command): number {
   return (performance.now() - started) / 1000;
 }
 
-/** With the peak resident memory, from GNU time. */
-export function resourcesOf(command: Command): { seconds: number; megabytes: number } {
+export interface Resources {
+  seconds: number;
+  processorSeconds: number;
+  /** The peak resident memory. */
+  megabytes: number;
+}
+
+export function resourcesOf(command: Command): Resources {
   const report = join(SCRATCH, 'time');
-  const seconds = secondsOf(['time', '-f', '%M', '-o', report, ...command]);
-  return { seconds, megabytes: (Number(readFileSync(report, 'utf8')) * 1024) / 1e6 };
+  const seconds = secondsOf(['time', '-f', '%M %U %S', '-o', report, ...command]);
+  const [kibibytes = NaN, user = NaN, system = NaN] = readFileSync(report, 'utf8')
+    .split(' ')
+    .map(Number);
+  return { seconds, processorSeconds: user + system, megabytes: (kibibytes * 1024) / 1e6 };
 }
 
 export function median(values: number[]): number {

@@ -66,13 +66,15 @@ function descriptionIn({ job }: Leftover): Description | undefined {
   }
 }
 
+function hasSameSources(saved: Description, job: Description): boolean {
+  return (
+    saved.command === job.command &&
+    isDeepStrictEqual(saved.sources.toSorted(), job.sources.toSorted())
+  );
+}
+
 function differenceBetween(saved: Description, job: Description): string | undefined {
-  if (
-    saved.command !== job.command ||
-    !isDeepStrictEqual(saved.sources.toSorted(), job.sources.toSorted())
-  ) {
-    return `its sources were ${saved.sources.join(', ')}`;
-  }
+  if (!hasSameSources(saved, job)) return `its sources were ${saved.sources.join(', ')}`;
   for (const name of Object.keys(DECISIVE) as (keyof typeof DECISIVE)[]) {
     const [had, has] = [saved, job].map(({ options }) => options[name] ?? DECISIVE[name]);
     if (!isDeepStrictEqual(had, has)) {
@@ -169,6 +171,8 @@ export function asResumed<Options extends AddOptions>(
   if (!saved) return [sources, options];
   const { force, ...inherited } = saved.options;
   const merged = { ...options, ...inherited, ...recordedOptions(options) };
-  if (differenceBetween(saved, describe(command, sources, merged))) return [sources, options];
-  return [saved.sources, { force, ...merged }];
+  const job = describe(command, sources, merged);
+  if (!hasSameSources(saved, job)) return [sources, options];
+  // The job is refused for the option that differs, and the record's `force` must not overrule that.
+  return [saved.sources, differenceBetween(saved, job) ? merged : { force, ...merged }];
 }
