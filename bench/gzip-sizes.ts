@@ -34,7 +34,7 @@ function writeFiles(suffix: string, compress: Compressor): string {
 }
 
 function packed(source: string, gzip?: PackOptions['gzip']): Promise<PackReport> {
-  return pack([source], archive, { gzip, force: true });
+  return pack([source], archive, { gzip, force: true, parity: 0 });
 }
 
 const plain = await packed(writeFiles('', (content) => Buffer.from(content)));

@@ -18,7 +18,7 @@ for (const line of readFileSync(join(CORPUS, 'peers.tsv'), 'utf8').trim().split(
 
 const results = Array.from(peersByFolder, ([folder, peers]) => {
   const archive = join(SCRATCH, 'a.cfa');
-  secondsOf(packCommand([join(CORPUS, folder)], archive));
+  secondsOf(packCommand([join(CORPUS, folder)], archive, '--parity', '0'));
   const bytes = statSync(archive).size;
   rmSync(archive);
   const [best, bestBytes] = [...peers].reduce((a, b) => (b[1] < a[1] ? b : a));
