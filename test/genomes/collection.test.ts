@@ -31,7 +31,7 @@ describe('a collection of genomes', () => {
     const { source, archive } = await packed(files, { threads: 1 });
     for (const threads of [2, 7]) {
       const other = `${archive}.${threads}`;
-      await pack([source], other, { threads });
+      await pack([source], other, { threads, parity: 0 });
       expect(fs.readFileSync(other).equals(fs.readFileSync(archive))).toBe(true);
     }
     vi.unstubAllEnvs();

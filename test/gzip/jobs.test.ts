@@ -248,7 +248,8 @@ it('Plan sees inside gzip files, and forecasts each choice', async () => {
   expect(trials.map(({ kind }) => kind)).toEqual(['volume', 'genome']);
 
   const [exact, content, store] = await engine.timeGzipChoices([source]);
-  expect(exact!.archiveBytes / report.archiveBytes).toBeCloseTo(1, 1);
+  const frameBytes = report.entries.reduce((sum, entry) => sum + entry.frameBytes, 0);
+  expect(exact!.archiveBytes / frameBytes).toBeCloseTo(1, 1);
   expect(store!.archiveBytes / report.originalBytes).toBeCloseTo(1, 1);
   expect(exact!.packMs).toBeGreaterThan(content!.packMs);
   expect(exact!.restoreMs).toBeGreaterThan(content!.restoreMs);

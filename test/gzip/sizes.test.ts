@@ -63,7 +63,9 @@ describe('files from other compressors (each skipped where it is not installed)'
         const bytes = compress(content);
         const { source, folder, archive, report } = await packFiles({ [`${name}.gz`]: bytes });
         const stored = await pack([source], join(folder, 'stored.cfa'), { gzip: 'store' });
-        expect(report.archiveBytes).toBeLessThanOrEqual(stored.archiveBytes);
+        expect(report.entries.at(-1)!.frameBytes).toBeLessThanOrEqual(
+          stored.entries.at(-1)!.frameBytes,
+        );
         expect((await catOf(archive, `${name}.gz`)).equals(bytes)).toBe(true);
       }
     });

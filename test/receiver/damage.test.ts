@@ -17,7 +17,7 @@ type Contents = Record<string, string>;
 
 const OPTIONS: PackOptions = { threads: 1, mode: 'store', parity: 0 };
 const SYNC_MARK = Buffer.from('c01df7a3', 'hex');
-const [DATA, PAGE] = [1, 3];
+const DATA = 1;
 
 /** Each file has a frame to itself, and nine of them need a journal. */
 function noisyFiles(prefix: string, count: number) {
@@ -82,13 +82,11 @@ async function expectSalvage(decoder: Decoder, archive: string, expected: Conten
   fs.rmSync(archive);
 }
 
-/** Cuts a copy once within each frame of some kinds. */
-async function expectCutsSurvived(decoder: Decoder, isChosen: (kind?: number) => boolean) {
+/** Cuts a copy once within each frame. */
+async function expectCutsSurvived(decoder: Decoder) {
   const { bytes, marks, spared } = await grownArchive();
   const random = new Random(1);
-  const chosen = marks.filter((mark) => isChosen(bytes[mark + SYNC_MARK.length]));
-  expect(chosen).not.toEqual([]);
-  for (const mark of chosen) {
+  for (const mark of marks) {
     const length = mark + random.below(bytes.readUInt32LE(mark + SYNC_MARK.length + 1));
     const archive = saved(bytes.subarray(0, length));
     await expectSalvage(decoder, archive, spared([length, Infinity]), `cut at ${length}`);
@@ -96,8 +94,14 @@ async function expectCutsSurvived(decoder: Decoder, isChosen: (kind?: number) =>
 }
 
 describe.each(['engine', 'receiver'] as const)('the %s restores every whole file', (decoder) => {
-  it('of a copy that is cut within any frame but a page', () =>
-    expectCutsSurvived(decoder, (kind) => kind !== PAGE));
+  it('of a copy that is cut within any frame', () => expectCutsSurvived(decoder));
+
+  it('of a lost page, from the journals and the commit before', async () => {
+    const { archive, bytes, marks, spared } = await grownArchive();
+    const roots = await withArchive(archive, {}, ({ last }) => last.commit.copies);
+    const harms = roots.map((root) => zeroed(marks[marks.indexOf(root) + 1]! + 20, 20));
+    await expectSalvage(decoder, saved(together(...harms)(bytes)), spared([roots[0], Infinity]));
+  });
 
   it("of a killed job's working file", async () => {
     const [folder, archive] = [scratchFolder(), join(scratchFolder(), 'a.cfa')];
@@ -183,16 +187,6 @@ describe.each(['engine', 'receiver'] as const)('the %s restores every whole file
 });
 
 describe('the receiver', () => {
-  it('restores every whole file of a copy that is cut within a page', () =>
-    expectCutsSurvived('receiver', (kind) => kind === PAGE));
-
-  it('takes a lost page from the journals and the commit before', async () => {
-    const { archive, bytes, marks, spared } = await grownArchive();
-    const roots = await withArchive(archive, {}, ({ last }) => last.commit.copies);
-    const harms = roots.map((root) => zeroed(marks[marks.indexOf(root) + 1]! + 20, 20));
-    await expectSalvage('receiver', saved(together(...harms)(bytes)), spared([roots[0], Infinity]));
-  });
-
   it('takes an unreadable sector for damage, wherever it lies', async () => {
     const { archive, bytes, contents, marks, spared } = await grownArchive();
     const others = marks.filter((mark) => bytes[mark + SYNC_MARK.length] !== DATA);

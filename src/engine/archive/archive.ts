@@ -5,16 +5,17 @@ import { ColdframeError, attempt, damage, orDamage } from '../errors.js';
 import type { ByteSource, Probe } from '../layout/byte-source.js';
 import { openForReading } from '../layout/disk-probe.js';
 import type { OpenOptions } from '../options.js';
-import { nameOf, parentOf, pathText } from '../path-text.js';
+import { nameOf, parentOf } from '../path-text.js';
 import type { ArchiveInfo, CommitInfo, Damage, PathText } from '../reports.js';
 import { ArchiveFile } from './archive-file.js';
 import { Catalog, pageCache } from './catalog.js';
 import { digestInRecord, readCommit, type Commit } from './commit.js';
-import { isFile, type Extent, type FileEntry } from './entry.js';
+import { fromRow, isFile, type Entry, type Extent, type FileEntry } from './entry.js';
 import { extentBytes } from './extent.js';
 import { FrameKind, asBuffer } from './frame.js';
 import { FrameStore, extentOf } from './frame-store.js';
 import type { Slot } from './header.js';
+import { parseJournal } from './journal.js';
 import { findLastCommit, type LastCommit } from './last-commit.js';
 import { endOf } from './parity/cover.js';
 import { SalvagedCommit } from './salvage/salvaged-commit.js';
@@ -25,6 +26,7 @@ const CACHED_COMMITS = 512;
 class Shared {
   readonly commits = new LRUCache<number, Commit>({ max: CACHED_COMMITS });
   readonly pages = pageCache();
+  readonly journalled = new Map<number, Entry[]>();
   frames?: FrameStore;
 }
 
@@ -40,9 +42,10 @@ export class Archive {
     commit = last.commit.number,
     private readonly shared = new Shared(),
   ) {
-    this.catalog = new Catalog(stored, this.commit(commit), shared.pages, (number) =>
-      this.catalogBefore(number),
-    );
+    this.catalog = new Catalog(stored, this.commit(commit), shared.pages, {
+      catalogBefore: (number) => this.catalogBefore(number),
+      journalled: (number) => this.journalled(number),
+    });
   }
 
   get descriptor(): number {
@@ -210,6 +213,22 @@ export class Archive {
       if (!(earlier instanceof ColdframeError)) return earlier.catalog;
     }
     return undefined;
+  }
+
+  private journalled(number: number): Entry[] {
+    const orNone = <T>(read: () => T[]): T[] => {
+      const found = orDamage(read);
+      return found instanceof ColdframeError ? [] : found;
+    };
+    const entries =
+      this.shared.journalled.get(number) ??
+      orNone(() => this.commit(number).places())
+        .filter(({ kind }) => kind === FrameKind.journal)
+        .flatMap(({ offset, kind }) =>
+          orNone(() => parseJournal(this.stored.frame(offset, kind)).entries.map(fromRow)),
+        );
+    this.shared.journalled.set(number, entries);
+    return entries;
   }
 
   private namesIn(folder: PathText): string[] {

@@ -40,19 +40,27 @@ export interface SourceRecord {
   followLinks: boolean;
 }
 
+/** What stands in for a page of which both copies are lost. */
+export interface CatalogHistory {
+  /** The newest catalog before a commit that can be read. */
+  catalogBefore(commit: number): Catalog | undefined;
+  /** The entries in that commit's journals. */
+  journalled(commit: number): Entry[];
+}
+
 /** The entries of one commit, in path order, read a page at a time. */
 export class Catalog {
   readonly firstPaths: PathText[];
   /** Pages of which both copies are damaged. Listings go on without them. */
   private readonly lostPages = new Map<PageRow, string>();
+  private readonly standIns = new Map<PageRow, Entry[]>();
   private omissions?: Omission[];
 
   constructor(
     private readonly file: ArchiveFile,
     readonly commit: Commit,
     private readonly cache = pageCache(),
-    /** The newest catalog before a commit that can be read. It stands in for a lost page. */
-    private readonly catalogBefore?: (commit: number) => Catalog | undefined,
+    private readonly history?: CatalogHistory,
   ) {
     this.firstPaths = commit.root.pages.map(([first]) => pathText(first));
   }
@@ -144,6 +152,8 @@ export class Catalog {
   private pageOrStandIn(index: number, keep = true): Entry[] {
     const row = this.commit.root.pages[index];
     if (!row || this.cache.has(keyOf(row))) return this.page(index);
+    const known = this.standIns.get(row);
+    if (known) return known;
     const contents = `${row[1]} entries, from ${this.firstPaths[index]} on`;
     const frame = this.frameUnlessLost(row, contents);
     if (!frame) return this.standIn(index, row);
@@ -152,22 +162,28 @@ export class Catalog {
     return entries;
   }
 
-  /** A small commit writes its neighbours' entries again, and must not take them with it. */
+  /** A page's entries as the commit before had them, and as its own commit's journals have them. */
   private standIn(index: number, row: PageRow): Entry[] {
-    const earlier = this.catalogBefore?.(row[2]);
-    if (!earlier) return [];
-    const [from, to] = [index > 0 ? this.firstPaths[index] : '', this.firstPaths[index + 1]];
-    const last = to === undefined ? earlier.firstPaths.length : earlier.pageOf(to);
-    const entries: Entry[] = [];
-    for (let page = earlier.pageOf(from ?? ''); page <= last; page++) {
-      entries.push(...earlier.pageOrStandIn(page));
+    const [from = '', to] = [index > 0 ? this.firstPaths[index] : '', this.firstPaths[index + 1]];
+    const entries = new Map<PathText, Entry>();
+    const take = (found: Entry[]): void => {
+      for (const entry of found) {
+        const { path } = entry;
+        if (comparePaths(path, from) >= 0 && (to === undefined || comparePaths(path, to) < 0))
+          entries.set(path, entry);
+      }
+    };
+    const earlier = this.history?.catalogBefore(row[2]);
+    if (earlier) {
+      const last = to === undefined ? earlier.firstPaths.length : earlier.pageOf(to);
+      for (let page = earlier.pageOf(from); page <= last; page++) take(earlier.pageOrStandIn(page));
+      const note = `; some may be listed as they were at commit ${earlier.commit.number}`;
+      this.lostPages.set(row, this.lostPages.get(row) + note);
     }
-    const note = `; they are listed as they were at commit ${earlier.commit.number}`;
-    this.lostPages.set(row, this.lostPages.get(row) + note);
-    return entries.filter(
-      ({ path }) =>
-        comparePaths(path, from ?? '') >= 0 && (to === undefined || comparePaths(path, to) < 0),
-    );
+    take(this.history?.journalled(row[2]) ?? []);
+    const sorted = [...entries.values()].sort(byPath);
+    this.standIns.set(row, sorted);
+    return sorted;
   }
 
   private parse(index: number, frame: Uint8Array): Entry[] {

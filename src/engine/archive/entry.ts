@@ -4,7 +4,7 @@ import { damage } from '../errors.js';
 import { CODED_MODES, DATA_KINDS, type CodedMode, type DataKind } from '../modes.js';
 import { pathBytes, pathText } from '../path-text.js';
 import type { EntryType, PathText } from '../reports.js';
-import { extentBytes, extentList, type Extent } from './extent.js';
+import { Extent, extentBytes, extentList } from './extent.js';
 import { fromGzipRow, gzipRow, toGzipRow, type KeptGzip } from './gzip-forms.js';
 import { LIMITS } from './limits.js';
 import { byteString, count } from './schema.js';

@@ -1,5 +1,5 @@
 // What `inspect` returns is a `Viewer`. The app uses all of it; only its `Inspector` is promised.
-import type { Clock, RecordingEvent } from '../formats/recording-facts.js';
+import { Clock, RecordingEvent } from '../formats/recording-facts.js';
 import type { PathText } from '../reports.js';
 import type {
   Comparison,

@@ -1,7 +1,7 @@
 import type { Colour } from '../formats/volume-facts.js';
 import type { DataKind } from '../modes.js';
 import type { PathText } from '../reports.js';
-import type { GenomeRecord, GenomeRegion } from './genome-index.js';
+import { GenomeRecord, GenomeRegion } from './genome-index.js';
 
 export type { GenomeRecord, GenomeRegion };
 
