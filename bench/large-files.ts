@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import { inspect, withArchive, type Inspector } from '../src/engine/index.js';
 import type { Viewer } from '../src/engine/inspect/viewer.js';
 import { recognise } from '../src/engine/formats/recognise.js';
-import { diskProbe } from '../src/engine/layout/disk-probe.js';
+import { diskProbe } from '../src/engine/store/disk.js';
 import { unitBytes } from '../src/engine/layout/shape.js';
 import {
   CORPUS,

@@ -1,9 +1,9 @@
 // The volume codec on one core beside CharLS, on the first block of each folder of images.
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { sampleTypeCode } from '../src/engine/codecs/sample-type.js';
+import { sampleTypeCode } from '../src/engine/layout/sample-type.js';
 import { recognise } from '../src/engine/formats/recognise.js';
-import { diskProbe } from '../src/engine/layout/disk-probe.js';
+import { diskProbe } from '../src/engine/store/disk.js';
 import { BLOCK_BYTES, unitBytes } from '../src/engine/layout/shape.js';
 import { CORPUS, SCRATCH } from './support/measure.js';
 import { runNativeBench } from './support/native.js';

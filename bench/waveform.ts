@@ -5,11 +5,11 @@ import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeNode, NO_NEEDS } from '../src/engine/codecs/decode.js';
 import { DEFAULT_CODEC_OPTIONS, type Block } from '../src/engine/codecs/encoder.js';
-import { treeBodyBytes } from '../src/engine/codecs/node.js';
-import { samplesOf, sampleValues } from '../src/engine/codecs/sample-values.js';
-import { waveformEncoder } from '../src/engine/codecs/waveform.js';
+import { treeBodyBytes } from '../src/engine/frames/node.js';
+import { samplesOf, sampleValues } from '../src/engine/layout/sample-values.js';
+import { waveformEncoder } from '../src/engine/codecs/waveform/encoder.js';
 import { recognise } from '../src/engine/formats/recognise.js';
-import { diskProbe } from '../src/engine/layout/disk-probe.js';
+import { diskProbe } from '../src/engine/store/disk.js';
 import { BLOCK_BYTES, unitBytes, type RecordingShape } from '../src/engine/layout/shape.js';
 import { CORPUS, printTable, SCRATCH } from './support/measure.js';
 

@@ -1,14 +1,15 @@
 // Bundles the command line, the engine and its workers. One file each keeps start-up short.
 import { readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { build, type BuildOptions } from 'esbuild';
 import { BYTECODE_NAME } from '../src/cli/bytecode-name.js';
 
 const WORKER_SUFFIX = '.worker.ts';
-const workers = readdirSync('src/engine/jobs')
-  .filter((name) => name.endsWith(WORKER_SUFFIX))
-  .map((name) => ({ in: `src/engine/jobs/${name}`, out: name.slice(0, -'.ts'.length) }));
+const workers = readdirSync('src/engine', { recursive: true, encoding: 'utf8' })
+  .filter((path) => path.endsWith(WORKER_SUFFIX))
+  .map((path) => ({ in: `src/engine/${path}`, out: basename(path, '.ts') }));
 
 const forNode: BuildOptions = {
   bundle: true,

@@ -9,7 +9,7 @@ import {
   verify,
   type VerifyReport,
 } from '../../src/engine/index.js';
-import { mendingSentence } from '../../src/engine/wording.js';
+import { mendingSentence } from '../../src/engine/protection-words.js';
 import { withBadSectors } from '../../test/support/read-faults.js';
 import { ONE_THREAD, filesIn, type Subject } from './history.js';
 import type { Injury } from './injury.js';

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { withArchive } from '../engine/archive/archive.js';
-import { typedPaths } from '../engine/jobs/select-entries.js';
-import { onDisk, pathText, unescapedPath } from '../engine/path-text.js';
+import { onDisk, pathText, unescapedPath } from '../engine/base/path-text.js';
+import { typedPaths } from '../engine/files/select-entries.js';
 
 const REPLACEMENT = '\ufffd';
 const RAW_ARGUMENTS = '/proc/self/cmdline';

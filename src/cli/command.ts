@@ -1,7 +1,7 @@
 import { SingleBar } from 'cli-progress';
 import type { Command } from 'commander';
+import { sized } from '../engine/base/wording.js';
 import type { ErrorKind, JobOptions, Progress } from '../engine/index.js';
-import { sized } from '../engine/wording.js';
 import { printError, printJson, printLines, writeOut } from './output.js';
 
 export const Exit = { done: 0, failed: 1, usage: 2, incomplete: 3, damage: 4 } as const;

@@ -1,8 +1,8 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { counted } from '../engine/base/wording.js';
 import { extract, pack, verify, writeSampleLab, type JobOptions } from '../engine/index.js';
-import { counted } from '../engine/wording.js';
 import { Exit, type Outcome } from './command.js';
 import { packOutcome } from './outcomes.js';
 

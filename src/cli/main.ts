@@ -1,7 +1,7 @@
 import { Command, CommanderError } from 'commander';
-import { causeOf } from '../engine/errors.js';
+import { causeOf } from '../engine/base/errors.js';
+import { printable } from '../engine/base/wording.js';
 import { ColdframeError, VERSION } from '../engine/index.js';
-import { printable } from '../engine/wording.js';
 import { exactArguments } from './arguments.js';
 import { EXIT_BY_ERROR, Exit } from './command.js';
 import { addMachineCommands } from './machine-commands.js';

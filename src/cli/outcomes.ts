@@ -1,3 +1,5 @@
+import { counted, grouped, ratio, sized } from '../engine/base/wording.js';
+import { omissionLines } from '../engine/export/omissions.js';
 import type {
   ArchiveInfo,
   Damage,
@@ -9,16 +11,8 @@ import type {
   RemoveReport,
   VerifyReport,
 } from '../engine/index.js';
-import { omissionLines } from '../engine/export/omissions.js';
-import { insideSentence } from '../engine/jobs/archive-place.js';
-import {
-  counted,
-  grouped,
-  protectionSentence,
-  ratio,
-  sized,
-  survivalSentence,
-} from '../engine/wording.js';
+import { insideSentence } from '../engine/pipeline/scan/archive-place.js';
+import { protectionSentence, survivalSentence } from '../engine/protection-words.js';
 import { Exit, type Outcome } from './command.js';
 import { factTable, fileTable } from './tables.js';
 

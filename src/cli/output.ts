@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { Socket } from 'node:net';
-import { ColdframeError, causeOf, codeOf } from '../engine/errors.js';
-import { printable } from '../engine/wording.js';
+import { ColdframeError, causeOf, codeOf } from '../engine/base/errors.js';
+import { printable } from '../engine/base/wording.js';
 
 const CHUNK_CHARACTERS = 64 * 1024;
 

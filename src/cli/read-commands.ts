@@ -1,4 +1,5 @@
 import { Option, type Command } from 'commander';
+import { pathText } from '../engine/base/path-text.js';
 import { omissionLines } from '../engine/export/omissions.js';
 import { requireReportPlace } from '../engine/export/save-report.js';
 import {
@@ -11,16 +12,13 @@ import {
   report,
   saveReport,
   verify,
+  type CatOptions,
+  type ExtractOptions,
+  type OpenOptions,
+  type ReportFormat,
+  type ReportOptions,
+  type VerifyOptions,
 } from '../engine/index.js';
-import type {
-  CatOptions,
-  ExtractOptions,
-  OpenOptions,
-  ReportFormat,
-  ReportOptions,
-  VerifyOptions,
-} from '../engine/index.js';
-import { pathText } from '../engine/path-text.js';
 import { diskPath } from './arguments.js';
 import { Exit, action, type Outcome } from './command.js';
 import {

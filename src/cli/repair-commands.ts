@@ -1,8 +1,15 @@
 import type { Command } from 'commander';
 import { DEFAULT_PARITY } from '../engine/archive/parity/protection.js';
-import { info, protect, repair } from '../engine/index.js';
-import type { ProtectOptions, RepairOptions, RepairReport } from '../engine/index.js';
-import { counted, protectionSentence, sized, survivalSentence } from '../engine/wording.js';
+import { counted, sized } from '../engine/base/wording.js';
+import {
+  info,
+  protect,
+  repair,
+  type ProtectOptions,
+  type RepairOptions,
+  type RepairReport,
+} from '../engine/index.js';
+import { protectionSentence, survivalSentence } from '../engine/protection-words.js';
 import { Exit, action, type Outcome } from './command.js';
 import { outputPath, percent, withJobFlags } from './flags.js';
 import { damageLines, labelled } from './outcomes.js';

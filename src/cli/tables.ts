@@ -1,5 +1,5 @@
+import { grouped, ratio } from '../engine/base/wording.js';
 import type { FileReport, ModeTrial } from '../engine/index.js';
-import { grouped, ratio } from '../engine/wording.js';
 
 interface Column<Row> {
   heading: string;

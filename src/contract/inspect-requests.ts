@@ -1,21 +1,26 @@
 import { z } from 'zod';
-import { count, viewSchema, type PickedPath } from './fields.js';
-import { MOST_BYTES, MOST_CHANNELS, MOST_COLUMNS, MOST_SOUGHT_BASES } from './inspect.js';
+import type { GenomeRegion } from '../engine/inspect/genome-index.js';
 import type {
   BasePlace,
-  BaseWindow,
   BytePlace,
-  ByteWindow,
   ChannelValue,
   EventList,
-  GenomeRegion,
-  InspectedFile,
-  Proof,
-  RecordRow,
-  ShownSlice,
-  Sides,
-  TraceWindow,
   VoxelValues,
+} from '../engine/inspect/viewer.js';
+import type { Sides } from '../engine/inspect/views.js';
+import { count, viewSchema, type PickedPath } from './fields.js';
+import {
+  MOST_BYTES,
+  MOST_CHANNELS,
+  MOST_COLUMNS,
+  MOST_SOUGHT_BASES,
+  type BaseWindow,
+  type ByteWindow,
+  type InspectedFile,
+  type Proof,
+  type RecordRow,
+  type ShownSlice,
+  type TraceWindow,
 } from './inspect.js';
 import type { Page } from './paging.js';
 

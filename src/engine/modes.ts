@@ -14,6 +14,3 @@ export type CodedMode = (typeof CODED_MODES)[number];
 /** The modes that a user can ask for: `auto` and `gpx` each select among coded modes. */
 export const MODES = ['auto', 'gpx', ...CODED_MODES] as const;
 export type Mode = (typeof MODES)[number];
-
-export const DATA_KINDS = ['recording', 'volume', 'genome', 'other'] as const;
-export type DataKind = (typeof DATA_KINDS)[number];

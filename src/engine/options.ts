@@ -1,6 +1,7 @@
-import type { Storage } from './archive/storage.js';
-import type { DataKind, Mode } from './modes.js';
+import type { DataKind } from './layout/data-kinds.js';
+import type { Mode } from './modes.js';
 import type { FileReport } from './reports.js';
+import type { Storage } from './store/storage.js';
 
 export interface Progress {
   stage:

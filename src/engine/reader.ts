@@ -1,10 +1,11 @@
 import * as archives from './archive/archive.js';
-import { ColdframeError } from './errors.js';
+import { ColdframeError } from './base/errors.js';
+import type { PathText } from './base/path-text.js';
 import { FileViewer } from './inspect/inspect.js';
 import type { Inspector } from './inspect/views.js';
 import type { ByteSource } from './layout/byte-source.js';
 import type { OpenOptions } from './options.js';
-import type { ArchiveInfo, PathText } from './reports.js';
+import type { ArchiveInfo } from './reports.js';
 
 /** An archive that stays open for many reads: the part of the engine's reader that is promised. */
 export interface Archive {

@@ -1,12 +1,8 @@
+import type { PathText } from './base/path-text.js';
 import type { Score } from './codecs/encoder.js';
-import type { CodedMode, DataKind, Mode } from './modes.js';
+import type { DataKind } from './layout/data-kinds.js';
+import type { CodedMode, Mode } from './modes.js';
 import type { RecordedOptions } from './options.js';
-
-/**
- * A path as text. Bytes that are not UTF-8 appear as the lone surrogates U+DC80 to U+DCFF, so the
- * text names the file exactly and can be handed back to the engine.
- */
-export type PathText = string;
 
 export type EntryType = 'file' | 'folder' | 'link';
 

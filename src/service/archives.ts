@@ -7,8 +7,8 @@ import {
   list,
   type Omission,
 } from '../engine/index.js';
-import { countLeading } from '../engine/archive/ranges.js';
-import { byPath } from '../engine/path-text.js';
+import { countLeading } from '../engine/base/ranges.js';
+import { byPath } from '../engine/base/path-text.js';
 import { type EntryOutline, outline, reportsAt } from '../engine/inspect/outline.js';
 import {
   applyChecks,

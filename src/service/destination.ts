@@ -4,9 +4,9 @@ import { basename, dirname } from 'node:path';
 import type { DestinationState } from '../contract/plan.js';
 import type { EngineRequests } from '../contract/requests.js';
 import { MAGIC, startsLikeArchive } from '../engine/archive/header.js';
-import { causeOf } from '../engine/errors.js';
-import { sourcesAround } from '../engine/jobs/archive-place.js';
-import { diskProbe } from '../engine/layout/disk-probe.js';
+import { causeOf } from '../engine/base/errors.js';
+import { sourcesAround } from '../engine/pipeline/scan/archive-place.js';
+import { diskProbe } from '../engine/store/disk.js';
 import { placeOf, sortSources } from './nested-sources.js';
 import { savedWorkAt } from './unfinished.js';
 

@@ -1,6 +1,6 @@
 import type { Failure } from '../contract/replies.js';
 import { printable } from '../contract/vocabulary.js';
-import { causeOf, type ColdframeError } from '../engine/errors.js';
+import { causeOf, type ColdframeError } from '../engine/base/errors.js';
 import { inWindowWords } from './window-words.js';
 
 /** By name, since the built service and the engine's bundle each have a copy of the class. */

@@ -1,7 +1,7 @@
 import type { RowType, Status } from '../contract/archive.js';
 import type { Omission } from '../engine/index.js';
 import type { EntryOutline } from '../engine/inspect/outline.js';
-import { parentOf } from '../engine/path-text.js';
+import { parentOf } from '../engine/base/path-text.js';
 import { compareNaturally } from './natural-order.js';
 
 /** Every name that the table shows. */

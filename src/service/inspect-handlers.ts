@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import type { InspectReplies } from '../contract/inspect-requests.js';
-import type { ComparisonOptions } from '../contract/inspect.js';
 import { PAGE_ROWS } from '../contract/paging.js';
-import { type Archive, ColdframeError, type FileReport } from '../engine/index.js';
+import { ColdframeError, type Archive, type FileReport } from '../engine/index.js';
 import { pause } from '../engine/inspect/pause.js';
-import { type Archives, reportsOf } from './archives.js';
+import type { ComparisonOptions } from '../engine/inspect/views.js';
+import { reportsOf, type Archives } from './archives.js';
 import type { Call, Handlers } from './call.js';
 import type { Inspection, Inspections } from './inspections.js';
 import { listOf } from './name-lists.js';

@@ -2,7 +2,7 @@
 import { basename, join } from 'node:path';
 import type { KnownProtection } from '../contract/archive.js';
 import type { ArchiveRef, EngineRequests } from '../contract/requests.js';
-import { withoutGzipSuffix } from '../engine/codecs/gzip/inflated.js';
+import { withoutGzipSuffix } from '../engine/wrappers/content-source.js';
 import {
   ColdframeError,
   type Differences,
@@ -15,8 +15,8 @@ import {
   verify,
   type VerifyReport,
 } from '../engine/index.js';
-import { placeWarnings } from '../engine/jobs/archive-place.js';
-import { isWithinAny } from '../engine/path-text.js';
+import { placeWarnings } from '../engine/pipeline/scan/archive-place.js';
+import { isWithinAny } from '../engine/base/path-text.js';
 import { type Archives, checksIn, type OpenArchive, reportsOf } from './archives.js';
 import type { Call } from './call.js';
 import { checksOf, commitKey, isDamaged, stampOf, unknownCopy, verified } from './copies.js';

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import type { NestedSource } from '../contract/plan.js';
-import { realPath } from '../engine/layout/disk-probe.js';
+import { realPath } from '../engine/store/disk.js';
 
 export interface SortedSources {
   /** Those that the job is given. */

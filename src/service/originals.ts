@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FileReport } from '../engine/index.js';
 import { pathsOnDisk } from '../engine/inspect/original-names.js';
-import { isWithin, onDisk } from '../engine/path-text.js';
+import { isWithin, onDisk } from '../engine/base/path-text.js';
 import { type Archives, digestsOf, type OpenArchive } from './archives.js';
 import type { JobRecord } from './records.js';
 

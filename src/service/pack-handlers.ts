@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { Resumable } from '../contract/plan.js';
 import type { EngineRequests } from '../contract/requests.js';
-import { alreadyExists } from '../engine/errors.js';
+import { alreadyExists } from '../engine/base/errors.js';
 import { add, type AddOptions, ColdframeError, pack } from '../engine/index.js';
 import type { Archives } from './archives.js';
 import type { Call, Handlers } from './call.js';

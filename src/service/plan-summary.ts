@@ -1,7 +1,7 @@
 import { firstOf } from '../contract/paging.js';
 import type { Finding, KindPlan, PlanSummary } from '../contract/plan.js';
 import { DATA_KINDS, type DataKind, type Omission, type SurveyedFile } from '../engine/index.js';
-import { excluder } from '../engine/jobs/scan.js';
+import { excluder } from '../engine/pipeline/scan/scan.js';
 import { listOf } from './name-lists.js';
 import { layoutGroupsOf } from './planned-files.js';
 import type { Scanned } from './surveys.js';

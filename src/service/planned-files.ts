@@ -2,7 +2,7 @@
 import { PAGE_ROWS } from '../contract/paging.js';
 import { factsOf, type LayoutGroup } from '../contract/plan.js';
 import type { EngineRequests } from '../contract/requests.js';
-import { groupsOf } from '../engine/groups.js';
+import { groupsOf } from '../engine/base/collections.js';
 import type { SurveyedFile } from '../engine/index.js';
 import type { Call, Handlers } from './call.js';
 import { nameListHandlers } from './name-lists.js';

@@ -1,5 +1,6 @@
-import type { RecordPair, RecordRow } from '../contract/inspect.js';
+import type { RecordRow } from '../contract/inspect.js';
 import { ColdframeError } from '../engine/index.js';
+import type { RecordPair } from '../engine/inspect/viewer.js';
 
 /** The service's own lists stay the same objects for as long as the original does. */
 const rowsByPairs = new WeakMap<RecordPair[], RecordRow[]>();

@@ -2,7 +2,7 @@ import { lstatSync, realpathSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import type { EngineRequests, Selection } from '../contract/requests.js';
 import { ColdframeError, extract, type ExtractReport } from '../engine/index.js';
-import { isWithin, onDisk, parentOf } from '../engine/path-text.js';
+import { isWithin, onDisk, parentOf } from '../engine/base/path-text.js';
 import type { Archives, OpenArchive } from './archives.js';
 import type { Call, Handlers } from './call.js';
 import { recordRestore } from './job-results.js';

@@ -1,4 +1,5 @@
-import type { Pixels, Section, SectionRequest, ShownSlice } from '../contract/inspect.js';
+import type { Pixels, ShownSlice } from '../contract/inspect.js';
+import type { Section, SectionRequest } from '../engine/inspect/viewer.js';
 
 function narrowed(values: Float32Array): Pixels {
   const narrow = new Int16Array(values.length);

@@ -1,7 +1,7 @@
 import type { ArchiveSummary, KindSizes } from '../contract/archive.js';
-import { bytesAtCommit } from '../engine/commit-size.js';
+import { bytesAtCommit } from '../engine/files/commit-size.js';
 import { type ArchiveInfo, DATA_KINDS, type DataKind, type Omission } from '../engine/index.js';
-import { sourcesAround } from '../engine/jobs/archive-place.js';
+import { sourcesAround } from '../engine/pipeline/scan/archive-place.js';
 import { checksIn, isKnownDamaged, type OpenArchive } from './archives.js';
 import { listOf } from './name-lists.js';
 import { omissionsOf } from './window-words.js';

@@ -7,7 +7,7 @@ import {
   type SurveyedFile,
   survey,
 } from '../engine/index.js';
-import { NO_LAYOUT } from '../engine/jobs/survey-reasons.js';
+import { NO_LAYOUT } from '../engine/commands/survey/reasons.js';
 import type { Call } from './call.js';
 import { type SortedSources, sortSources } from './nested-sources.js';
 

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
 import type { Resumable, SavedWork } from '../contract/plan.js';
 import { ColdframeError, info, unfinishedJob } from '../engine/index.js';
-import { onDisk } from '../engine/path-text.js';
+import { onDisk } from '../engine/base/path-text.js';
 import { placeOf } from './nested-sources.js';
 
 /** The job left at an archive's name, or in its `.partial`. */

@@ -1,5 +1,5 @@
 import { rename, rm, writeFile } from 'node:fs/promises';
-import { causeOf } from '../engine/errors.js';
+import { causeOf } from '../engine/base/errors.js';
 import { ColdframeError } from '../engine/index.js';
 
 /** Paths can identify a patient. */

@@ -3,10 +3,10 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { WriterLocks } from '../../src/engine/archive/lock.js';
+import { WriterLocks } from '../../src/engine/store/lock.js';
 import { csvReport } from '../../src/engine/export/csv.js';
 import { list, pack, report, saveReport } from '../../src/engine/index.js';
-import { reportOf, withOmissions } from '../../src/engine/jobs/file-report.js';
+import { reportOf, withOmissions } from '../../src/engine/files/file-report.js';
 import { coldframe } from '../support/cli.js';
 import { scratchFolder, writeTree } from '../support/files.js';
 

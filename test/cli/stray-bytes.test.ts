@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
 import * as engine from '../../src/engine/index.js';
-import { onDisk } from '../../src/engine/path-text.js';
+import { onDisk } from '../../src/engine/base/path-text.js';
 import { CLI } from '../support/cli.js';
 import { scratchFolder, writeTree } from '../support/files.js';
 

@@ -1,21 +1,16 @@
 // Archives whose digests are all right, and which both decoders must refuse all the same.
 import { encode } from 'cborg';
-import type { Root } from '../../src/engine/archive/catalog-format.js';
+import type { Root } from '../../src/engine/archive/catalog/format.js';
 import { Commit } from '../../src/engine/archive/commit.js';
-import {
-  FrameKind,
-  buildDataFrame,
-  buildFrame,
-  digestOf,
-  seal,
-  sha256,
-} from '../../src/engine/archive/frame.js';
 import { HEADER_BYTES, encodeIdentity, encodeSlot } from '../../src/engine/archive/header.js';
-import { LIMITS } from '../../src/engine/archive/limits.js';
+import { sha256 } from '../../src/engine/base/bytes.js';
 import { DEFAULT_CODEC_OPTIONS } from '../../src/engine/codecs/encoder.js';
-import type { FrameNode } from '../../src/engine/codecs/node.js';
 import { encodeBlock } from '../../src/engine/codecs/select.js';
-import { zstdCompress } from '../../src/engine/codecs/zstd.js';
+import { zstdCompress } from '../../src/engine/codecs/zstd/encoder.js';
+import { buildDataFrame } from '../../src/engine/frames/data-frame.js';
+import { FrameKind, buildFrame, digestOf, seal } from '../../src/engine/frames/frame.js';
+import { LIMITS } from '../../src/engine/frames/limits.js';
+import type { FrameNode } from '../../src/engine/frames/node.js';
 import type { Shape } from '../../src/engine/layout/shape.js';
 import type { CodedMode, Mode } from '../../src/engine/modes.js';
 import { signal } from './samples.js';

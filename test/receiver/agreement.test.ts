@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_CODEC_OPTIONS } from '../../src/engine/codecs/encoder.js';
-import type { FrameNode } from '../../src/engine/codecs/node.js';
+import type { FrameNode } from '../../src/engine/frames/node.js';
 import { ENCODERS } from '../../src/engine/codecs/registry.js';
 import { MODES, pack } from '../../src/engine/index.js';
 import { unitBytes, type SampleType, type Shape } from '../../src/engine/layout/shape.js';

@@ -1,9 +1,9 @@
 import * as fs from 'node:fs';
 import { join, parse } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { sha256 } from '../../src/engine/archive/frame.js';
-import type { FrameNode } from '../../src/engine/codecs/node.js';
+import { sha256 } from '../../src/engine/base/bytes.js';
 import { TRANSFORMS } from '../../src/engine/codecs/registry.js';
+import type { FrameNode } from '../../src/engine/frames/node.js';
 import { add, remove, verify, withArchive } from '../../src/engine/index.js';
 import { CODED_MODES } from '../../src/engine/modes.js';
 import { CONTENT, MALFORMED, forge } from '../golden/malformed.js';

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { sized } from '../../src/engine/wording.js';
+import { sized } from '../../src/engine/base/wording.js';
 import { stampOf } from '../../src/service/copies.js';
 import { flipByte, noise, writeTree } from '../support/files.js';
 import { inverted } from '../support/harm.js';

@@ -1,6 +1,6 @@
 import { execSync } from 'node:child_process';
 import { afterEach, beforeAll, beforeEach, vi } from 'vitest';
-import { loadAddon } from '../../src/engine/codecs/addon.js';
+import { loadAddon } from '../../src/engine/base/addon.js';
 
 const ADDON = 'coldframe_emulated';
 

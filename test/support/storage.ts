@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import { diskStorage, type Storage, type StorageFile } from '../../src/engine/archive/storage.js';
+import { diskStorage, type Storage, type StorageFile } from '../../src/engine/store/storage.js';
 
 export function systemError(code: keyof typeof constants.errno) {
   return Object.assign(new Error(code), { code, errno: -constants.errno[code] });

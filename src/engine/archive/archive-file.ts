@@ -1,9 +1,9 @@
-import { damage, orDamage } from '../errors.js';
+import { damage, orDamage } from '../base/errors.js';
+import { countLeading, joined, type Range } from '../base/ranges.js';
+import { counted } from '../base/wording.js';
+import { PREFIX_BYTES, isSealed, readPrefix, type FrameKind } from '../frames/frame.js';
 import type { Damage } from '../reports.js';
-import { counted } from '../wording.js';
 import { DriveFile, SECTOR_BYTES } from './drive-file.js';
-import { PREFIX_BYTES, isSealed, readPrefix, type FrameKind } from './frame.js';
-import { countLeading, joined, type Range } from './ranges.js';
 import { findFrames, type FoundFrames, type Shift } from './salvage/find-frames.js';
 import { isFollowed } from './salvage/walk-frames.js';
 

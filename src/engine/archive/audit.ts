@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import { ColdframeError, damage, orDamage } from '../errors.js';
+import { ColdframeError, damage, orDamage } from '../base/errors.js';
+import { FrameKind, digestOf, seal, type FramePlace } from '../frames/frame.js';
 import { BLOCK_BYTES } from '../layout/shape.js';
 import type { Damage } from '../reports.js';
 import type { Archive } from './archive.js';
 import type { ArchiveFile } from './archive-file.js';
 import { digestInRecord, type Commit } from './commit.js';
-import { FrameKind, digestOf, seal, type FramePlace } from './frame.js';
 import { HEADER_BYTES, encodeIdentity } from './header.js';
 import { Cover, endOf } from './parity/cover.js';
 

@@ -1,6 +1,4 @@
-import { ColdframeError, damage, orDamage } from '../errors.js';
-import type { ArchiveFile } from './archive-file.js';
-import { parseRoot, type PageRow, type Root } from './catalog-format.js';
+import { ColdframeError, damage, orDamage } from '../base/errors.js';
 import {
   DIGEST_BYTES,
   FrameKind,
@@ -9,9 +7,11 @@ import {
   layOut,
   type FramePlace,
   type UnsealedFrame,
-} from './frame.js';
+} from '../frames/frame.js';
+import { LIMITS } from '../frames/limits.js';
+import type { ArchiveFile } from './archive-file.js';
+import { parseRoot, type PageRow, type Root } from './catalog/format.js';
 import { FORMAT_2, HEADER_BYTES, encodeNumbers, type Identity, type Slot } from './header.js';
-import { LIMITS } from './limits.js';
 
 export const COMMIT_DIGEST_BYTES = 32;
 export const RECORD_BYTES = PREFIX_BYTES + 3 * 8 + COMMIT_DIGEST_BYTES + DIGEST_BYTES;

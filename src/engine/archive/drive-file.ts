@@ -1,7 +1,7 @@
 import { fstatSync, fsyncSync } from 'node:fs';
-import { addon } from '../codecs/addon.js';
-import { readInto } from '../layout/disk-probe.js';
-import { pathBytes } from '../path-text.js';
+import { addon } from '../base/addon.js';
+import { pathBytes } from '../base/path-text.js';
+import { readInto } from '../store/disk.js';
 
 export const SECTOR_BYTES = 4096;
 

@@ -1,10 +1,11 @@
 import { LRUCache } from 'lru-cache';
+import { damage } from '../base/errors.js';
 import { decodeNode } from '../codecs/decode.js';
-import type { DecodeContext } from '../codecs/node.js';
-import { damage } from '../errors.js';
+import { parseDataFrame, type DataFrame } from '../frames/data-frame.js';
+import { FrameKind } from '../frames/frame.js';
+import { LIMITS } from '../frames/limits.js';
+import type { DecodeContext } from '../frames/node.js';
 import type { ArchiveFile } from './archive-file.js';
-import { FrameKind, parseDataFrame, type DataFrame } from './frame.js';
-import { LIMITS } from './limits.js';
 
 const CACHE_BYTES = 128 * 1024 * 1024;
 

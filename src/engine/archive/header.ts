@@ -1,5 +1,6 @@
-import { needsNewerReader } from '../errors.js';
-import { DIGEST_BYTES, sha256 } from './frame.js';
+import { sha256 } from '../base/bytes.js';
+import { needsNewerReader } from '../base/errors.js';
+import { DIGEST_BYTES } from '../frames/frame.js';
 
 export const FORMAT_VERSION = 2;
 /** Every commit of format 2 requires this, since one may be added to an archive of format 1. */

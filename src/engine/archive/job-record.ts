@@ -1,15 +1,15 @@
 // A job that writes keeps a record of itself past the end of its work, and cuts it off when it is
 // done. So an unfinished file says whose it is, and a finished one holds no path of this machine.
 import * as z from 'zod/mini';
-import { ColdframeError, orDamage } from '../errors.js';
+import { ColdframeError, orDamage } from '../base/errors.js';
+import { FrameKind, PREFIX_BYTES, readPrefix, seal, sealedOffset } from '../frames/frame.js';
+import { LIMITS } from '../frames/limits.js';
+import { count } from '../frames/schema.js';
+import type { StorageFile } from '../store/storage.js';
 import type { ArchiveFile } from './archive-file.js';
-import { packedFrame, parsePacked } from './catalog-format.js';
+import { packedFrame, parsePacked } from './catalog/format.js';
 import type { DriveFile } from './drive-file.js';
-import { FrameKind, PREFIX_BYTES, readPrefix, seal, sealedOffset } from './frame.js';
-import { LIMITS } from './limits.js';
 import { marksBackwards, walkFrames } from './salvage/walk-frames.js';
-import { count } from './schema.js';
-import type { StorageFile } from './storage.js';
 
 /** The record moves this many of its lengths ahead, so that a long one is seldom written. */
 const STRIDE = 16;

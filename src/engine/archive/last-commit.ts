@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { ColdframeError, damage, orDamage } from '../errors.js';
+import { ColdframeError, damage, orDamage } from '../base/errors.js';
+import { LIMITS } from '../frames/limits.js';
 import type { Damage } from '../reports.js';
 import type { ArchiveFile } from './archive-file.js';
 import { readCommit, type Commit } from './commit.js';
 import { HEADER_BYTES, IDENTITY_BYTES, decodeHeader, newestSlot, type Header } from './header.js';
 import { findJobRecord } from './job-record.js';
-import { LIMITS } from './limits.js';
 import { endOf } from './parity/cover.js';
 import { salvageCommit } from './salvage/salvaged-commit.js';
 import { walkFrames } from './salvage/walk-frames.js';

@@ -1,4 +1,4 @@
-import type { Root } from './catalog-format.js';
+import type { Root } from './catalog/format.js';
 import type { Commit } from './commit.js';
 import { FORMAT_2, FORMAT_VERSION, HEADER_BYTES } from './header.js';
 import { endOf } from './parity/cover.js';

@@ -1,5 +1,5 @@
-import { ColdframeError, damage, messageOf } from '../errors.js';
-import type { DecodeContext, FrameNode, Transform } from './node.js';
+import { ColdframeError, damage, messageOf } from '../base/errors.js';
+import type { DecodeContext, FrameNode, Transform } from '../frames/node.js';
 import { TRANSFORMS } from './registry.js';
 
 export const NO_NEEDS: DecodeContext = {

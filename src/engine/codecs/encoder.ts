@@ -1,6 +1,6 @@
+import type { FrameNode } from '../frames/node.js';
 import type { Shape } from '../layout/shape.js';
 import type { CodedMode, Mode } from '../modes.js';
-import type { FrameNode } from './node.js';
 
 /** Source bytes of one shape, from one file or several, that become one frame. */
 export interface Block {

@@ -1,6 +1,6 @@
+import type { Transform } from '../frames/node.js';
 import type { Mode } from '../modes.js';
 import type { Block, CodecOptions, Encoded } from './encoder.js';
-import type { Transform } from './node.js';
 
 export interface GpuEncodeTile {
   block: Block;

@@ -1,15 +1,15 @@
+import type { Transform } from '../frames/node.js';
 import type { Encoder } from './encoder.js';
 import type { GpuCodec } from './gpu-codec.js';
-import { gpxOnGpu } from './gpx-gpu.js';
-import { gpxEncoders, gpxTransform } from './gpx.js';
+import { gpxEncoders, gpxTransform } from './gpx/encoder.js';
+import { gpxOnGpu } from './gpx/gpu.js';
 import { GRAMMAR_TRANSFORMS } from './grammar/transforms.js';
-import type { Transform } from './node.js';
-import { storeEncoder, storeTransform } from './store.js';
-import { volumeOnGpu } from './volume-gpu.js';
-import { waveformOnGpu } from './waveform-gpu.js';
-import { volumeEncoder, volumeTransform } from './volume.js';
-import { waveformEncoder, waveformTransform } from './waveform.js';
-import { zstdEncoder, zstdTransform } from './zstd.js';
+import { storeEncoder, storeTransform } from './store/encoder.js';
+import { volumeEncoder, volumeTransform } from './volume/encoder.js';
+import { volumeOnGpu } from './volume/gpu.js';
+import { waveformEncoder, waveformTransform } from './waveform/encoder.js';
+import { waveformOnGpu } from './waveform/gpu.js';
+import { zstdEncoder, zstdTransform } from './zstd/encoder.js';
 
 /** Every step that a frame can name. */
 export const TRANSFORMS: readonly Transform[] = [

@@ -1,9 +1,9 @@
+import { treeBodyBytes } from '../frames/node.js';
 import { wordsOf } from '../layout/shape.js';
 import type { CodedMode, Mode } from '../modes.js';
 import type { Block, CodecOptions, Encoded, Encoder, Score } from './encoder.js';
-import { treeBodyBytes } from './node.js';
 import { ENCODERS, SPECIALISTS } from './registry.js';
-import { zstdCompress, zstdEncoder } from './zstd.js';
+import { zstdCompress, zstdEncoder } from './zstd/encoder.js';
 
 const SAMPLE_PARTS = 16;
 const SAMPLE_PART_BYTES = 4 * 1024;

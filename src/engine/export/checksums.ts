@@ -1,6 +1,6 @@
-import { pathBytes } from '../path-text.js';
-import type { Omission, PathText } from '../reports.js';
-import { printable } from '../wording.js';
+import { pathBytes, type PathText } from '../base/path-text.js';
+import { printable } from '../base/wording.js';
+import type { Omission } from '../reports.js';
 import { omissionLines } from './omissions.js';
 
 const ESCAPES: Record<string, string> = { '\\': '\\\\', '\n': '\\n', '\r': '\\r' };

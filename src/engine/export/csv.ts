@@ -1,7 +1,7 @@
 import { stringify } from 'csv-stringify/sync';
-import { byPath } from '../path-text.js';
-import type { FileReport, Omission, PathText } from '../reports.js';
-import { printable } from '../wording.js';
+import { byPath, type PathText } from '../base/path-text.js';
+import { printable } from '../base/wording.js';
+import type { FileReport, Omission } from '../reports.js';
 import { omissionLabel } from './omissions.js';
 
 const COLUMNS = [

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import escapeHtml from 'escape-html';
-import { bytesAtCommit } from '../commit-size.js';
+import { counted, grouped, printable, ratio, sized } from '../base/wording.js';
+import { bytesAtCommit } from '../files/commit-size.js';
 import type { ArchiveInfo, FileReport } from '../reports.js';
-import { counted, grouped, printable, ratio, sized } from '../wording.js';
 
 const STYLE = `
 body { font: 14px/1.45 system-ui, sans-serif; color: #1b2430; margin: 2rem; }

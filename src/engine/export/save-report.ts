@@ -1,12 +1,12 @@
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { MAGIC } from '../archive/header.js';
-import { WriterLocks } from '../archive/lock.js';
-import { ColdframeError, alreadyExists, attempt } from '../errors.js';
-import { DraftName } from '../jobs/draft-names.js';
-import { diskProbe, realPath } from '../layout/disk-probe.js';
+import { ColdframeError, alreadyExists, attempt } from '../base/errors.js';
+import { onDisk } from '../base/path-text.js';
 import type { SaveOptions } from '../options.js';
-import { onDisk } from '../path-text.js';
+import { diskProbe, realPath } from '../store/disk.js';
+import { WriterLocks } from '../store/lock.js';
+import { DraftName } from '../store/temporary-names.js';
 
 /** A damaged or barely begun archive is known by its name alone. */
 const ARCHIVE_NAME = /\.(cfa|partial)$/i;

@@ -2,18 +2,18 @@ import type { ByteSource, Probe } from '../layout/byte-source.js';
 import { unitBytes } from '../layout/shape.js';
 import { scaleOf } from './facts.js';
 import {
+  MAX_EVENT_FILE_BYTES,
+  Unreadable,
   decimal,
   fieldsOf,
   inByteOrder,
-  MAX_EVENT_FILE_BYTES,
   readBuffer,
   sampleType,
   unlessUnreadable,
-  Unreadable,
   type Reading,
 } from './reading.js';
-import { clockOf, type ChannelFacts, type RecordingFacts } from './recording-facts.js';
 import { evenChannels, readRecording } from './recording.js';
+import { clockOf, type ChannelFacts, type RecordingFacts } from './recording-facts.js';
 import { fileBeside, type SidecarFormat } from './sidecar.js';
 
 const MICROSECONDS = 1e6;

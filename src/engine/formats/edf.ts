@@ -2,16 +2,17 @@ import type { ByteSource } from '../layout/byte-source.js';
 import { unitBytes, type RecordingShape } from '../layout/shape.js';
 import { scaleOf } from './facts.js';
 import {
+  Unreadable,
   bounded,
   decimal,
   readBuffer,
   readExactly,
   sampleType,
   startsWith,
-  Unreadable,
   type Reading,
   type Recogniser,
 } from './reading.js';
+import { MAX_CHANNELS, readRecording } from './recording.js';
 import {
   clockOf,
   type ChannelFacts,
@@ -19,7 +20,6 @@ import {
   type RecordingEvent,
   type Stretch,
 } from './recording-facts.js';
-import { MAX_CHANNELS, readRecording } from './recording.js';
 
 /** The file's header has this length, and so has each signal's part of what follows it. */
 const HEADER_BYTES = 256;

@@ -1,27 +1,27 @@
 import type { ByteSource } from '../layout/byte-source.js';
 import {
+  MAX_TEXT_HEADER_BYTES,
+  Unreadable,
   decimal,
   decimals,
   fieldsOf,
   inByteOrder,
-  MAX_TEXT_HEADER_BYTES,
   readBuffer,
   sampleType,
-  Unreadable,
   type Match,
   type Reading,
   type Recogniser,
 } from './reading.js';
 import type { SidecarFormat } from './sidecar.js';
+import { readVolume, skipToData, volumeShape } from './volume.js';
 import {
+  PLAIN_VOLUME,
   arrayAxes,
   colourOf,
   componentAxis,
   geometryOf,
-  PLAIN_VOLUME,
   type VolumeFacts,
 } from './volume-facts.js';
-import { readVolume, skipToData, volumeShape } from './volume.js';
 
 const FIRST_FIELD = /^\s*(ObjectType|NDims|Comment)\s*=/;
 const OPENING_BYTES = 32;

@@ -1,18 +1,19 @@
 import { NIFTI1, NIFTI2 } from 'nifti-reader-js';
 import type { ByteSource } from '../layout/byte-source.js';
 import type { SampleType } from '../layout/shape.js';
-import { scaleOf, UNSCALED } from './facts.js';
+import { UNSCALED, scaleOf } from './facts.js';
 import {
+  Unreadable,
   bounded,
   inByteOrder,
   sampleType,
   startsWith,
-  Unreadable,
   type Match,
   type Reading,
   type Recogniser,
 } from './reading.js';
 import type { SidecarFormat } from './sidecar.js';
+import { readVolume, volumeShape } from './volume.js';
 import {
   arrayAxes,
   colourOf,
@@ -21,7 +22,6 @@ import {
   type Direction,
   type Geometry,
 } from './volume-facts.js';
-import { readVolume, volumeShape } from './volume.js';
 
 type Header = NIFTI1 | NIFTI2;
 

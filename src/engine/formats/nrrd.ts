@@ -1,32 +1,32 @@
-import { withoutGzipSuffix } from '../codecs/gzip/inflated.js';
 import type { ByteSource } from '../layout/byte-source.js';
 import type { SampleType } from '../layout/shape.js';
+import { withoutGzipSuffix } from '../wrappers/content-source.js';
 import {
+  MAX_TEXT_HEADER_BYTES,
+  Unreadable,
   bounded,
   decimal,
   decimals,
   fieldsOf,
   inByteOrder,
-  MAX_TEXT_HEADER_BYTES,
   readBuffer,
   sampleType,
   startsWith,
-  Unreadable,
   type Match,
   type Reading,
   type Recogniser,
 } from './reading.js';
 import type { SidecarFormat } from './sidecar.js';
+import { MAX_COMPONENTS, readVolume, skipToData, volumeShape } from './volume.js';
 import {
+  PLAIN_VOLUME,
   colourOf,
   geometryOf,
   millimetresIn,
-  PLAIN_VOLUME,
   type Axis,
   type Direction,
   type VolumeFacts,
 } from './volume-facts.js';
-import { MAX_COMPONENTS, readVolume, skipToData, volumeShape } from './volume.js';
 
 const MAGIC = /^(\xef\xbb\xbf)?NRRD000\d/;
 const BLANK_LINE = /\r?\n\r?\n/;

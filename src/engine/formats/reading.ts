@@ -1,7 +1,7 @@
-import { isDamage } from '../errors.js';
+import { isDamage } from '../base/errors.js';
 import type { ByteSource, Probe } from '../layout/byte-source.js';
+import type { DataKind } from '../layout/data-kinds.js';
 import type { SampleType } from '../layout/shape.js';
-import type { DataKind } from '../modes.js';
 import type { Facts } from './facts.js';
 import type { Recognition } from './recognition.js';
 

@@ -1,13 +1,13 @@
-import { ColdframeError } from '../errors.js';
+import { ColdframeError } from '../base/errors.js';
 import type { Probe } from '../layout/byte-source.js';
 import { BRAINVISION } from './brainvision.js';
 import { recogniseCompressed } from './compressed.js';
-import { recogniseDicom } from './dicom.js';
+import { recogniseDicom } from './dicom/dicom.js';
 import { recogniseEdf } from './edf.js';
-import { EEGLAB } from './eeglab.js';
+import { EEGLAB } from './eeglab/eeglab.js';
 import type { Facts } from './facts.js';
 import { recogniseFasta } from './fasta.js';
-import { recogniseHeaderless } from './headerless.js';
+import { recogniseHeaderless } from './headerless/headerless.js';
 import { DETACHED_METAIMAGE, recogniseMetaImage } from './metaimage.js';
 import { explainMisnamed } from './misnamed.js';
 import { ANALYZE, recogniseNifti } from './nifti.js';
@@ -15,10 +15,10 @@ import { DETACHED_NRRD, recogniseNrrd } from './nrrd.js';
 import { readBuffer, Unreadable, type Match, type Reading, type Recogniser } from './reading.js';
 import type { Recognition } from './recognition.js';
 import { SidecarFinder } from './sidecar.js';
-import { recogniseTiff } from './tiff.js';
-import { WFDB } from './wfdb.js';
+import { recogniseTiff } from './tiff/tiff.js';
+import { WFDB } from './wfdb/wfdb.js';
 
-export { parseLayout } from './stated-layout.js';
+export { parseLayout } from './headerless/stated-layout.js';
 
 export interface RecogniseOptions {
   /** The layout of the file if it is headerless, as `--layout` takes it. */

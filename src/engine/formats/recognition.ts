@@ -1,5 +1,5 @@
+import type { DataKind } from '../layout/data-kinds.js';
 import type { Region } from '../layout/shape.js';
-import type { DataKind } from '../modes.js';
 
 /** What a recogniser makes of a file. */
 export interface Recognition {

@@ -1,3 +1,4 @@
+import { counted } from '../base/wording.js';
 import type { ByteSource } from '../layout/byte-source.js';
 import {
   unitBytes,
@@ -5,9 +6,8 @@ import {
   type RecordingShape,
   type SampleType,
 } from '../layout/shape.js';
-import { counted } from '../wording.js';
+import { Unreadable, bounded, describeSample, type Reading } from './reading.js';
 import type { RecordingFacts } from './recording-facts.js';
-import { bounded, describeSample, Unreadable, type Reading } from './reading.js';
 
 export const MAX_CHANNELS = 16_384;
 

@@ -1,7 +1,7 @@
 import type { ByteSource } from '../layout/byte-source.js';
 import { unitBytes, type Region, type SampleType, type VolumeShape } from '../layout/shape.js';
+import { Unreadable, bounded, describeSample, type Reading } from './reading.js';
 import type { VolumeFacts } from './volume-facts.js';
-import { bounded, describeSample, Unreadable, type Reading } from './reading.js';
 
 export const MAX_SIDE = 2 ** 20;
 export const MAX_COMPONENTS = 16;

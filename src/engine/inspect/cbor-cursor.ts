@@ -1,4 +1,4 @@
-import { damage } from '../errors.js';
+import { damage } from '../base/errors.js';
 
 const Major = { count: 0, bytes: 2, text: 3, array: 4, map: 5, tag: 6 } as const;
 const NULL = 0xf6;

@@ -1,9 +1,9 @@
 // Says in sentences how an original's header differs from the archive's copy.
 import { isDeepStrictEqual } from 'node:util';
+import { counted } from '../base/wording.js';
 import type { Scale } from '../formats/facts.js';
 import type { Clock, RecordingFacts } from '../formats/recording-facts.js';
 import type { PictureFacts } from '../formats/volume-facts.js';
-import { counted } from '../wording.js';
 import type { Side } from './file-pair.js';
 
 const SHORT_DIGITS = 6;

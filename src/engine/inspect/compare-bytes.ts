@@ -1,6 +1,6 @@
-import { samplesOf } from '../codecs/sample-values.js';
 import { sampleType } from '../formats/reading.js';
 import type { ByteSource } from '../layout/byte-source.js';
+import { samplesOf } from '../layout/sample-values.js';
 import { subtract } from './differences.js';
 import type { Steps } from './pause.js';
 

@@ -1,5 +1,5 @@
-import { samplesOf, sampleValues, type Samples } from '../codecs/sample-values.js';
 import { endianness } from 'node:os';
+import { sampleValues, samplesOf, type Samples } from '../layout/sample-values.js';
 
 export interface Differences {
   /** Original minus restored. Exactly the samples whose stored bits differ have other than zero. */

@@ -1,4 +1,4 @@
-import { asBuffer } from '../archive/frame.js';
+import { asBuffer } from '../base/bytes.js';
 import { annotationsIn } from '../formats/edf.js';
 import type { RecordingEvent } from '../formats/recording-facts.js';
 import type { Steps } from './pause.js';

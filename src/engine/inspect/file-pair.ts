@@ -1,13 +1,12 @@
 import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Archive } from '../archive/archive.js';
-import { asContentOf, InflatedSource, withoutGzipSuffix } from '../codecs/gzip/inflated.js';
-import { BrokenGzip, MAGIC_BYTES, startsAsGzip } from '../codecs/gzip/member.js';
+import { nameOf, onDisk, type PathText } from '../base/path-text.js';
 import { recogniseForViewing, type ViewedRecognition } from '../formats/recognise.js';
 import type { Probe } from '../layout/byte-source.js';
-import { diskProbe, folderListings } from '../layout/disk-probe.js';
-import { nameOf, onDisk } from '../path-text.js';
-import type { PathText } from '../reports.js';
+import { diskProbe, folderListings } from '../store/disk.js';
+import { InflatedSource, asContentOf, withoutGzipSuffix } from '../wrappers/content-source.js';
+import { BrokenGzip, MAGIC_BYTES, startsAsGzip } from '../wrappers/gzip/member.js';
 
 /** A file's bytes, and what they are by their own header. */
 export interface Side extends ViewedRecognition {

@@ -1,4 +1,4 @@
-import { asBuffer } from '../archive/frame.js';
+import { asBuffer } from '../base/bytes.js';
 import { grammarAddon } from '../codecs/grammar/native.js';
 import type { ByteSource } from '../layout/byte-source.js';
 

@@ -1,12 +1,12 @@
 // An outline of a FASTA file has its headers, its lines and its letters other than ACGT, but only
 // marks where its bases are. Making one expands no copy.
 import type { Archive } from '../archive/archive.js';
-import type { Extent } from '../archive/entry.js';
-import type { DataFrame } from '../archive/frame.js';
+import type { Extent } from '../archive/catalog/entry.js';
 import { decodeNode } from '../codecs/decode.js';
 import { CopyTable } from '../codecs/grammar/copy-table.js';
 import { basesTransform, isStep, linesTransform } from '../codecs/grammar/transforms.js';
-import { storeNode } from '../codecs/store.js';
+import { storeNode } from '../codecs/store/encoder.js';
+import type { DataFrame } from '../frames/data-frame.js';
 import type { ByteSource } from '../layout/byte-source.js';
 import type { Outline } from './genome-index.js';
 

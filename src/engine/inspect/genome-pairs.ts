@@ -1,5 +1,5 @@
+import { counted } from '../base/wording.js';
 import type { ByteSource } from '../layout/byte-source.js';
-import { counted } from '../wording.js';
 import { contrast, quoted } from './changes.js';
 import type { Findings } from './compare-samples.js';
 import { GenomeIndex, type GenomeRecord, type GenomeRegion } from './genome-index.js';

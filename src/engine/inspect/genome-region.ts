@@ -1,4 +1,4 @@
-import { ColdframeError } from '../errors.js';
+import { ColdframeError } from '../base/errors.js';
 import type { GenomeRecord, GenomeRegion } from './genome-index.js';
 
 const LINE_RESIDUES = 60;

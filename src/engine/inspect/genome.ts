@@ -1,7 +1,7 @@
 import type { Archive } from '../archive/archive.js';
-import type { Extent, FileEntry } from '../archive/entry.js';
-import { contentIn, isWholeGzip } from '../archive/gzip-content.js';
-import { ColdframeError } from '../errors.js';
+import type { Extent, FileEntry } from '../archive/catalog/entry.js';
+import { ColdframeError } from '../base/errors.js';
+import { contentIn, isWholeGzip } from '../files/content.js';
 import { recognise } from '../formats/recognise.js';
 import type { ByteSource } from '../layout/byte-source.js';
 import {
@@ -11,8 +11,8 @@ import {
   type GenomeRegion,
 } from './genome-index.js';
 import { NEW_MARK, SHARED_MARK, outline, sharingOutline } from './genome-outline.js';
-import { asFasta, findRegion } from './genome-region.js';
 import { PairedRecords } from './genome-pairs.js';
+import { asFasta, findRegion } from './genome-region.js';
 import type { Steps } from './pause.js';
 import type { RecordPair } from './viewer.js';
 import type { Sides } from './views.js';

@@ -1,4 +1,4 @@
-import type { PathText } from '../reports.js';
+import type { PathText } from '../base/path-text.js';
 
 /** A file that is kept by its content has lost one of these from its name. */
 const GZIP_SUFFIXES = ['', '.gz', '.bgz', '.GZ', '.BGZ'];

@@ -1,17 +1,18 @@
 // A listing for the window's table. It reads only the fields that a row shows, straight from the
 // catalog's bytes, and so is many times quicker than `list`. Nothing is restored by it.
-import { type Archive, withArchive } from '../archive/archive.js';
-import { ENTRY_TYPES, pathFault } from '../archive/entry.js';
-import { contentOf } from '../archive/frame.js';
-import { LIMITS } from '../archive/limits.js';
-import { zstdExpand } from '../codecs/zstd.js';
-import { damage } from '../errors.js';
-import { requireRoomFor } from '../jobs/entry-room.js';
-import { reportOf } from '../jobs/file-report.js';
-import { CODED_MODES, DATA_KINDS } from '../modes.js';
+import { withArchive, type Archive } from '../archive/archive.js';
+import { ENTRY_TYPES, pathFault } from '../archive/catalog/entry.js';
+import { damage } from '../base/errors.js';
+import { pathText, type PathText } from '../base/path-text.js';
+import { zstdExpand } from '../codecs/zstd/encoder.js';
+import { reportOf } from '../files/file-report.js';
+import { contentOf } from '../frames/frame.js';
+import { LIMITS } from '../frames/limits.js';
+import { DATA_KINDS } from '../layout/data-kinds.js';
+import { CODED_MODES } from '../modes.js';
 import type { OpenOptions } from '../options.js';
-import { pathText } from '../path-text.js';
-import type { ArchiveInfo, FileReport, PathText } from '../reports.js';
+import type { ArchiveInfo, FileReport } from '../reports.js';
+import { requireRoomFor } from '../runtime/entry-limit.js';
 import { CborCursor } from './cbor-cursor.js';
 
 export type EntryOutline = Omit<

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { ColdframeError } from '../errors.js';
+import { ColdframeError } from '../base/errors.js';
 
 /** Lets other requests in between two steps of a long read, and ends it if it was cancelled. */
 export async function pause(signal: AbortSignal | undefined): Promise<void> {

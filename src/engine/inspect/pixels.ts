@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { samplesOf } from '../codecs/sample-values.js';
 import type { PictureFacts } from '../formats/volume-facts.js';
+import { samplesOf } from '../layout/sample-values.js';
 import { subtract } from './differences.js';
 import type { Picture } from './picture.js';
 import { halfFloat, storedValues, type StoredValues } from './stored-values.js';

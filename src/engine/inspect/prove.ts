@@ -1,5 +1,5 @@
-import { nameOf } from '../path-text.js';
-import { counted } from '../wording.js';
+import { nameOf } from '../base/path-text.js';
+import { counted } from '../base/wording.js';
 import { headerChanges, pictureChanges } from './changes.js';
 import { compareBytes, type ByteComparison } from './compare-bytes.js';
 import { comparePictures, compareRecordings, Findings } from './compare-samples.js';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { samplesOf, type Samples, type SampleWalk } from '../codecs/sample-values.js';
 import type { ChannelFacts, RecordingFacts } from '../formats/recording-facts.js';
+import { samplesOf, type SampleWalk, type Samples } from '../layout/sample-values.js';
 import type { RecordingShape } from '../layout/shape.js';
 import type { Side } from './file-pair.js';
 import { storedValues } from './stored-values.js';

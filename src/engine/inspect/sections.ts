@@ -1,4 +1,4 @@
-import { ColdframeError } from '../errors.js';
+import { ColdframeError } from '../base/errors.js';
 import type { Steps } from './pause.js';
 import { depthOf, PixelsPair, stripsOf } from './pixels.js';
 import { areParallel, NOT_PARALLEL, type Cut } from './planes.js';

@@ -1,7 +1,7 @@
-import { ColdframeError } from '../errors.js';
-import type { PathText } from '../reports.js';
+import { ColdframeError } from '../base/errors.js';
+import type { PathText } from '../base/path-text.js';
 import { whyUnlike } from './changes.js';
-import { depthOf, PixelsPair, type PicturePair } from './pixels.js';
+import { PixelsPair, depthOf, type PicturePair } from './pixels.js';
 import { planesOf, type Planes } from './planes.js';
 import type { ShownFiles } from './shown-files.js';
 import type { BytePlace, VolumeOverview, VoxelPlace, VoxelValues } from './viewer.js';

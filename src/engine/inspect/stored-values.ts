@@ -1,4 +1,4 @@
-import { asBuffer } from '../archive/frame.js';
+import { asBuffer } from '../base/bytes.js';
 import type { SampleType } from '../layout/shape.js';
 
 /** The exact value of each sample in some bytes, by its index. */

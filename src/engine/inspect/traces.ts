@@ -1,6 +1,6 @@
-import { sampleValues, type LinearScale, type Samples } from '../codecs/sample-values.js';
-import { ColdframeError } from '../errors.js';
+import { ColdframeError } from '../base/errors.js';
 import { UNSCALED, type Scale } from '../formats/facts.js';
+import { sampleValues, type LinearScale, type Samples } from '../layout/sample-values.js';
 import { asSamples, subtract } from './differences.js';
 import { pause } from './pause.js';
 import { PIECE_SAMPLES, type Channel, type Recording, type Span } from './recording.js';

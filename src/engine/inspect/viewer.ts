@@ -1,6 +1,6 @@
 // What `inspect` returns is a `Viewer`. The app uses all of it; only its `Inspector` is promised.
-import { Clock, RecordingEvent } from '../formats/recording-facts.js';
-import type { PathText } from '../reports.js';
+import type { PathText } from '../base/path-text.js';
+import type { Clock, RecordingEvent } from '../formats/recording-facts.js';
 import type {
   Comparison,
   ComparisonOptions,

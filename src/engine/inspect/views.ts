@@ -1,7 +1,7 @@
+import type { PathText } from '../base/path-text.js';
 import type { Colour } from '../formats/volume-facts.js';
-import type { DataKind } from '../modes.js';
-import type { PathText } from '../reports.js';
-import { GenomeRecord, GenomeRegion } from './genome-index.js';
+import type { DataKind } from '../layout/data-kinds.js';
+import type { GenomeRecord, GenomeRegion } from './genome-index.js';
 
 export type { GenomeRecord, GenomeRegion };
 

@@ -1,16 +1,16 @@
-import type { Commit } from '../commit.js';
+import { asBuffer } from '../../base/bytes.js';
+import type { Range } from '../../base/ranges.js';
 import {
   DIGEST_BYTES,
   FrameKind,
   PREFIX_BYTES,
-  asBuffer,
   contentOf,
   layOut,
   type FramePlace,
-} from '../frame.js';
+} from '../../frames/frame.js';
+import { LIMITS } from '../../frames/limits.js';
+import type { Commit } from '../commit.js';
 import { HEADER_BYTES, encodeNumbers } from '../header.js';
-import { LIMITS } from '../limits.js';
-import type { Range } from '../ranges.js';
 
 /** A share of the covered bytes is counted in hundredths of a percent. */
 const WHOLE_SHARE = 10_000;

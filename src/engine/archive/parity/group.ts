@@ -1,6 +1,6 @@
-import { addon } from '../../codecs/addon.js';
+import { addon } from '../../base/addon.js';
+import { FrameKind, buildFrame, isSealed, seal } from '../../frames/frame.js';
 import type { ArchiveFile } from '../archive-file.js';
-import { FrameKind, buildFrame, isSealed, seal } from '../frame.js';
 import { BODY_AT, CHECKSUM_BYTES, type Cover } from './cover.js';
 
 type GroupArguments = [cells: Uint8Array, cellBytes: number, parityCells: number];

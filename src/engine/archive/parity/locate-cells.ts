@@ -1,9 +1,9 @@
 // A frame that lost or gained bytes is damaged as a whole, but most of its bytes have only moved.
 // The checksums of the repair data find them, so that a shift costs a cell or two.
-import { addTo } from '../../add-to.js';
+import { addTo } from '../../base/collections.js';
+import type { Range } from '../../base/ranges.js';
 import type { ArchiveFile } from '../archive-file.js';
 import type { OnAudited } from '../audit.js';
-import type { Range } from '../ranges.js';
 import type { Cover } from './cover.js';
 import { GroupCoder, cellChecksum } from './group.js';
 import { RollingChecksum } from './rolling-checksum.js';

@@ -1,11 +1,11 @@
+import { allWithin, joined, type Range } from '../../base/ranges.js';
+import { FrameKind } from '../../frames/frame.js';
 import type { Damage, Protection } from '../../reports.js';
 import type { Archive } from '../archive.js';
 import type { ArchiveFile } from '../archive-file.js';
 import type { OnAudited } from '../audit.js';
-import { FrameKind } from '../frame.js';
 import { HEADER_BYTES } from '../header.js';
 import { possibleEnd } from '../last-commit.js';
-import { allWithin, joined, type Range } from '../ranges.js';
 import { Cover, currentCovers } from './cover.js';
 import { findCovers, listedCovers } from './find-covers.js';
 import { mendCover, type Mending } from './mend.js';

@@ -1,10 +1,10 @@
 // What an archive holds twice, or can work out from the rest, is rebuilt without repair data.
 import { createHash } from 'node:crypto';
-import { ColdframeError, orDamage } from '../../errors.js';
+import { ColdframeError, orDamage } from '../../base/errors.js';
+import { FrameKind, digestOf, seal, unsealed, type FramePlace } from '../../frames/frame.js';
 import type { Archive } from '../archive.js';
 import { chainStart, type OnAudited } from '../audit.js';
 import type { Commit } from '../commit.js';
-import { FrameKind, digestOf, seal, unsealed, type FramePlace } from '../frame.js';
 import { HEADER_BYTES, encodeIdentity, encodeSlot, newestSlot, slotOffset } from '../header.js';
 import { readHeader } from '../last-commit.js';
 import { SalvagedCommit } from '../salvage/salvaged-commit.js';

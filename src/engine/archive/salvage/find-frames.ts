@@ -1,15 +1,15 @@
 // Works out where the frames of a damaged copy were written. A frame's digest covers that offset,
 // and roots, journals and repair data each list their own place and those of their neighbours.
-import { addTo } from '../../add-to.js';
-import { ColdframeError } from '../../errors.js';
-import { parseRoot } from '../catalog-format.js';
+import { addTo } from '../../base/collections.js';
+import { ColdframeError } from '../../base/errors.js';
+import { joined, type Range } from '../../base/ranges.js';
+import { FrameKind, sealedOffset, type FramePlace } from '../../frames/frame.js';
+import { parseRoot } from '../catalog/format.js';
+import { journalPlaces, parseJournal } from '../catalog/journal.js';
 import { Commit } from '../commit.js';
 import type { DriveFile } from '../drive-file.js';
-import { FrameKind, sealedOffset, type FramePlace } from '../frame.js';
 import { HEADER_BYTES, IDENTITY_BYTES, MAGIC, decodeSlots } from '../header.js';
-import { journalPlaces, parseJournal } from '../journal.js';
 import { BODY_AT, Cover } from '../parity/cover.js';
-import { joined, type Range } from '../ranges.js';
 import { walkFrames, type Sighting } from './walk-frames.js';
 
 /** Of many places that a frame of its length could have, only the nearest are tried. */

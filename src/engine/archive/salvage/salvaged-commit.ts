@@ -1,15 +1,14 @@
-import { ColdframeError, orDamage } from '../../errors.js';
-import { byPath } from '../../path-text.js';
-import type { PathText } from '../../reports.js';
+import { ColdframeError, orDamage } from '../../base/errors.js';
+import { byPath, type PathText } from '../../base/path-text.js';
+import { FrameKind } from '../../frames/frame.js';
+import { LIMITS } from '../../frames/limits.js';
 import type { ArchiveFile } from '../archive-file.js';
-import { Catalog } from '../catalog.js';
-import type { PageRow, Root } from '../catalog-format.js';
-import { updateCatalog } from '../catalog-update.js';
+import { Catalog } from '../catalog/catalog.js';
+import { fromRow, type Entry } from '../catalog/entry.js';
+import type { PageRow, Root } from '../catalog/format.js';
+import { journalPlaces, parseJournal } from '../catalog/journal.js';
+import { updateCatalog } from '../catalog/update.js';
 import { Commit } from '../commit.js';
-import { fromRow, type Entry } from '../entry.js';
-import { FrameKind } from '../frame.js';
-import { journalPlaces, parseJournal } from '../journal.js';
-import { LIMITS } from '../limits.js';
 import { nextRoot } from '../next-root.js';
 
 /** What journals tell of a commit whose catalog is lost. Its pages exist only in memory. */

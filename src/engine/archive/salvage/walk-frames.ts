@@ -1,6 +1,6 @@
 // Finds frames by their sync marks, with no help from a catalog.
+import { PREFIX_BYTES, SYNC_MARK, readPrefix } from '../../frames/frame.js';
 import type { DriveFile } from '../drive-file.js';
-import { PREFIX_BYTES, SYNC_MARK, readPrefix } from '../frame.js';
 
 const SCAN_BYTES = 64 * 1024;
 

@@ -1,4 +1,4 @@
-import { addon } from '../addon.js';
+import { addon } from '../../base/addon.js';
 
 /** A block between the steps of a collection. It stays on the thread that made it. */
 export interface BlockHandle {

@@ -1,5 +1,5 @@
-import { makeNode, type FrameNode } from '../node.js';
-import { zstdCompress, zstdNode } from '../zstd.js';
+import { makeNode, type FrameNode } from '../../frames/node.js';
+import { zstdCompress, zstdNode } from '../zstd/encoder.js';
 import type { CopyTable } from './copy-table.js';
 import { grammarAddon } from './native.js';
 import {

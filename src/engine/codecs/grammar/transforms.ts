@@ -1,5 +1,5 @@
-import { damage } from '../../errors.js';
-import type { FrameNode, Transform } from '../node.js';
+import { damage } from '../../base/errors.js';
+import type { FrameNode, Transform } from '../../frames/node.js';
 import { grammarAddon } from './native.js';
 
 export const NO_BYTES = new Uint8Array();

@@ -1,11 +1,12 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import type { EventList, RecordingEvent } from '../../../contract/inspect.js';
-import { type Page, PAGE_ROWS } from '../../../contract/paging.js';
+import { PAGE_ROWS, type Page } from '../../../contract/paging.js';
 import type { Outcome } from '../../../contract/replies.js';
+import type { RecordingEvent } from '../../../engine/formats/recording-facts.js';
+import type { EventList } from '../../../engine/inspect/viewer.js';
 import { count, precisely, shown } from '../../lib/format.js';
-import { useContext } from './context.js';
 import PickList from './PickList.vue';
+import { useContext } from './context.js';
 
 const props = defineProps<{ list: EventList; label: (time: number) => string }>();
 const emit = defineEmits<{ go: [time: number] }>();

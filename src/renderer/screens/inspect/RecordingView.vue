@@ -2,24 +2,25 @@
 import { ChevronDown, ChevronUp } from '@lucide/vue';
 import { clamp } from '@vueuse/core';
 import { computed, markRaw, ref } from 'vue';
-import { MOST_COLUMNS, type RecordingOverview } from '../../../contract/inspect.js';
+import { MOST_COLUMNS } from '../../../contract/inspect.js';
+import type { RecordingOverview } from '../../../engine/inspect/viewer.js';
 import { count, roughly, shown } from '../../lib/format.js';
 import { usePalette } from '../../lib/palette.js';
 import { useQuery } from '../../lib/query.js';
-import { useContext, usePlace } from './context.js';
 import EventList from './EventList.vue';
-import { useEvents } from './events.js';
-import { type Painter, type Point, quantiles, roundStep } from './geometry.js';
 import GoToField from './GoToField.vue';
-import { AXIS_HEIGHT, type Lane, paintTraces } from './paint-traces.js';
 import PaintedCanvas from './PaintedCanvas.vue';
 import PaneGroup from './PaneGroup.vue';
 import PositionBar from './PositionBar.vue';
 import SegmentedChoice from './SegmentedChoice.vue';
-import type { Side } from './sides.js';
 import StepButtons from './StepButtons.vue';
-import { clockLabel, dateLabel, parseTime, timeLabel } from './time-axis.js';
 import TraceCursor from './TraceCursor.vue';
+import { useContext, usePlace } from './context.js';
+import { useEvents } from './events.js';
+import { quantiles, roundStep, type Painter, type Point } from './geometry.js';
+import { AXIS_HEIGHT, paintTraces, type Lane } from './paint-traces.js';
+import type { Side } from './sides.js';
+import { clockLabel, dateLabel, parseTime, timeLabel } from './time-axis.js';
 
 const LEAST_LANE_HEIGHT = 36;
 /** The first view shows about this many samples, and at most this many seconds. */

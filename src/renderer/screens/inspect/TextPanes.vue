@@ -1,10 +1,10 @@
 <script setup lang="ts" generic="Item">
-import { computed, shallowRef } from 'vue';
 import { useResizeObserver } from '@vueuse/core';
-import type { Sides } from '../../../contract/inspect.js';
+import { computed, shallowRef } from 'vue';
+import type { Sides } from '../../../engine/inspect/views.js';
 import type { Query } from '../../lib/query.js';
-import type { Size } from './geometry.js';
 import PaneGroup from './PaneGroup.vue';
+import type { Size } from './geometry.js';
 import type { Side } from './sides.js';
 import { lineOf, type Notation, type Run } from './text-lines.js';
 import { LINE_HEIGHT, PADDING, type TextPage } from './text-page.js';

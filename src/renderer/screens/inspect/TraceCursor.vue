@@ -1,9 +1,10 @@
 <script setup lang="ts">
-import type { ChannelDescription, ChannelValue } from '../../../contract/inspect.js';
+import type { ChannelValue } from '../../../engine/inspect/viewer.js';
+import type { ChannelDescription } from '../../../engine/inspect/views.js';
 import { shown } from '../../lib/format.js';
 import type { Query } from '../../lib/query.js';
 import { AXIS_HEIGHT } from './paint-traces.js';
-import { type Side, valueOn, withUnit } from './sides.js';
+import { valueOn, withUnit, type Side } from './sides.js';
 
 const props = defineProps<{
   side: Side;

@@ -1,32 +1,32 @@
 <script setup lang="ts">
 import { clamp } from '@vueuse/core';
 import { computed, onScopeDispose, ref, shallowRef, watch } from 'vue';
+import type { ShownSlice } from '../../../contract/inspect.js';
 import type {
   Plane,
-  ShownSlice,
   VolumeOverview,
   VoxelAxis,
   VoxelPlace,
-} from '../../../contract/inspect.js';
+} from '../../../engine/inspect/viewer.js';
 import BusyNote from '../../components/BusyNote.vue';
 import { ask } from '../../lib/bridge.js';
 import { count, nameOf, percent, shown } from '../../lib/format.js';
 import { usePalette } from '../../lib/palette.js';
 import { useQuery } from '../../lib/query.js';
-import { useContext, usePlace } from './context.js';
-import { type Painter, type Point, quantiles } from './geometry.js';
-import { lengthLabel, paintSlice, placeOf, positionLabel } from './paint-slice.js';
 import PaintedCanvas from './PaintedCanvas.vue';
 import PaneGroup from './PaneGroup.vue';
 import PositionBar from './PositionBar.vue';
 import SegmentedChoice from './SegmentedChoice.vue';
+import StepButtons from './StepButtons.vue';
+import VoxelReadout from './VoxelReadout.vue';
+import WindowControls from './WindowControls.vue';
+import { useContext, usePlace } from './context.js';
+import { quantiles, type Painter, type Point } from './geometry.js';
+import { lengthLabel, paintSlice, placeOf, positionLabel } from './paint-slice.js';
 import type { Side } from './sides.js';
 import { useSliceCamera } from './slice-camera.js';
 import { useLayer } from './slice-layer.js';
 import type { GreyWindow } from './slice-picture.js';
-import StepButtons from './StepButtons.vue';
-import VoxelReadout from './VoxelReadout.vue';
-import WindowControls from './WindowControls.vue';
 
 const CT_PRESETS: Record<string, GreyWindow> = {
   'CT soft tissue': { centre: 40, width: 400 },

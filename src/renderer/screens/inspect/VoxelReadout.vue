@@ -1,9 +1,9 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import type { VoxelAxis, VoxelValues } from '../../../contract/inspect.js';
+import type { VoxelAxis, VoxelValues } from '../../../engine/inspect/viewer.js';
 import { count, shown } from '../../lib/format.js';
 import type { Query } from '../../lib/query.js';
-import { type Side, valueOn, withUnit } from './sides.js';
+import { valueOn, withUnit, type Side } from './sides.js';
 
 const props = defineProps<{
   side: Side;

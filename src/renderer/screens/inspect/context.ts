@@ -1,15 +1,16 @@
 import {
   inject,
-  type InjectionKey,
   provide,
-  type Ref,
   ref,
-  type ShallowRef,
   shallowRef,
   watch,
+  type InjectionKey,
+  type Ref,
+  type ShallowRef,
 } from 'vue';
-import type { BytePlace, SamplePlace } from '../../../contract/inspect.js';
 import type { FileRef } from '../../../contract/requests.js';
+import type { BytePlace } from '../../../engine/inspect/viewer.js';
+import type { SamplePlace } from '../../../engine/inspect/views.js';
 
 export type Place = SamplePlace | (BytePlace & { kind: 'byte' });
 

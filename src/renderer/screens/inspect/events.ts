@@ -1,6 +1,8 @@
 import { computed, type ComputedRef } from 'vue';
-import type { EventList, RecordingEvent, Sides } from '../../../contract/inspect.js';
-import { type Query, useQuery } from '../../lib/query.js';
+import type { RecordingEvent } from '../../../engine/formats/recording-facts.js';
+import type { EventList } from '../../../engine/inspect/viewer.js';
+import type { Sides } from '../../../engine/inspect/views.js';
+import { useQuery, type Query } from '../../lib/query.js';
 import { useContext } from './context.js';
 import type { Side } from './sides.js';
 

@@ -1,11 +1,6 @@
-import type {
-  Clock,
-  Envelope,
-  RecordingEvent,
-  RecordingDescription,
-  Trace,
-  TraceWindow,
-} from '../../../contract/inspect.js';
+import type { TraceWindow } from '../../../contract/inspect.js';
+import type { Clock, RecordingEvent } from '../../../engine/formats/recording-facts.js';
+import type { Envelope, RecordingDescription, Trace } from '../../../engine/inspect/views.js';
 import { shown } from '../../lib/format.js';
 import type { Palette } from '../../lib/palette.js';
 import type { Size } from './geometry.js';

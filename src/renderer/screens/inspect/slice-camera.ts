@@ -1,9 +1,10 @@
 import { clamp } from '@vueuse/core';
-import { computed, type ComputedRef, type Ref, ref } from 'vue';
-import type { Area, ShownSlice } from '../../../contract/inspect.js';
+import { computed, ref, type ComputedRef, type Ref } from 'vue';
+import type { ShownSlice } from '../../../contract/inspect.js';
+import type { Area } from '../../../engine/inspect/viewer.js';
 import { useContext } from './context.js';
 import type { Point, Size } from './geometry.js';
-import { type Camera, placeOf } from './paint-slice.js';
+import { placeOf, type Camera } from './paint-slice.js';
 
 /** Zoomed in all the way, about this many pixels are in view each way. */
 const FEWEST_PIXELS = 8;

@@ -1,4 +1,4 @@
-import type { Sides } from '../../../contract/inspect.js';
+import type { Sides } from '../../../engine/inspect/views.js';
 import type { Side } from './sides.js';
 
 /** A stretch of a line, which differs between the two sides or does not. */

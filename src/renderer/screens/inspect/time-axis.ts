@@ -1,4 +1,5 @@
-import type { Clock, RecordingDescription } from '../../../contract/inspect.js';
+import type { Clock } from '../../../engine/formats/recording-facts.js';
+import type { RecordingDescription } from '../../../engine/inspect/views.js';
 import { count } from '../../lib/format.js';
 import { roundStep } from './geometry.js';
 

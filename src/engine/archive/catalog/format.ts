@@ -1,0 +1,110 @@
+import { decode, encode } from 'cborg';
+import * as z from 'zod/mini';
+import { ColdframeError } from '../../base/errors.js';
+import { zstdCompress, zstdExpand } from '../../codecs/zstd/encoder.js';
+import { FrameKind, buildFrame, contentOf, type UnsealedFrame } from '../../frames/frame.js';
+import { LIMITS } from '../../frames/limits.js';
+import { byteString, count, parseStored } from '../../frames/schema.js';
+import { requireKnownFeatures } from '../header.js';
+import { entryRow, type EntryRow } from './entry.js';
+
+const CATALOG_LEVEL = 5;
+const LATEST_SECONDS = 8e12;
+
+const earlierCommit = z.tuple([
+  count(LATEST_SECONDS), // time
+  count(), // where its first catalog copy starts
+  count(), // and its second
+  count(LIMITS.frameBytes), // the length of its root
+]);
+
+const pageRow = z.tuple([
+  byteString(), // first path
+  count(LIMITS.entries), // entries
+  count(LIMITS.commits), // the commit that wrote it
+  count(), // its offset from the end of that commit's root
+  count(LIMITS.frameBytes), // length
+]);
+export type PageRow = z.infer<typeof pageRow>;
+
+/** Each reason once, whether data is missing for it, and its paths. */
+const omissions = z.array(z.tuple([z.string(), z.boolean(), z.array(byteString())]));
+export type OmissionRows = z.infer<typeof omissions>;
+
+const required = z.looseObject({ requires: z.array(z.string()) });
+
+/** The optional keys are those that format 1 lacks. */
+const root = z.object({
+  time: count(LATEST_SECONDS),
+  requires: z.array(z.string()),
+  /** The header's version and features, from which it can be rebuilt. */
+  header: z.optional(z.tuple([count(2 ** 32 - 1), z.array(z.string())])),
+  earlier: z.array(earlierCommit).check(z.maxLength(LIMITS.commits - 1)),
+  /** How many entries each commit added or changed, this one last; null where that is not known. */
+  changes: z.optional(z.array(z.nullable(count()))),
+  /** The length of the file at each earlier commit. */
+  ends: z.optional(z.array(count())),
+  start: count(),
+  firstFrame: count(LIMITS.frames),
+  /** The lengths of this commit's data frames, before and after the first catalog copy. */
+  early: z.array(count(LIMITS.frameBytes)),
+  late: z.array(count(LIMITS.frameBytes)),
+  /** For each journal, the index of the early frame that it goes before, and its length. */
+  journals: z.optional(z.array(z.tuple([count(), count(LIMITS.frameBytes)]))),
+  pages: z.array(pageRow),
+  /** Files, folders, links, and the bytes in the files. */
+  totals: z.tuple([count(), count(), count(), count()]),
+  /** Format 1 keeps these in the root, and format 2 in pages of their own. */
+  omitted: omissions,
+  omittedPages: z.optional(z.array(pageRow)),
+  /** How each source was scanned: its name, the globs left out, and whether links were followed. */
+  sources: z.optional(z.array(z.tuple([byteString(), z.array(z.string()), z.boolean()]))),
+  parity: z.number().check(z.gte(0), z.lte(100)),
+  /** Where this commit's repair data starts to cover, and the least run of bytes that it mends. */
+  cover: z.optional(z.tuple([count(), count(LIMITS.floorBytes)])),
+  /** In format 1, whether it covers the earlier commits too. */
+  coversAll: z.optional(z.boolean()),
+});
+export type Root = z.infer<typeof root>;
+
+/** Compiled at first use, since a listing checks every entry against it. */
+let page: z.ZodMiniType<EntryRow[]> | undefined;
+
+/** A frame of one CBOR value, compressed. */
+export function packedFrame(kind: FrameKind, value: unknown): UnsealedFrame {
+  const bytes = encode(value);
+  if (bytes.length > LIMITS.catalogBytes) {
+    throw new ColdframeError('failed', 'This is more than one archive can list. Split the job.');
+  }
+  return buildFrame(kind, [zstdCompress(bytes, CATALOG_LEVEL)]);
+}
+
+export function parsePacked<T>(schema: z.ZodMiniType<T>, frame: Uint8Array): T {
+  return parseStored('the catalog', schema, () =>
+    decode(zstdExpand(contentOf(frame), LIMITS.catalogBytes)),
+  );
+}
+
+export function rootFrame(value: Root): UnsealedFrame {
+  return packedFrame(FrameKind.root, value);
+}
+
+export function pageFrame(rows: EntryRow[] | OmissionRows): UnsealedFrame {
+  return packedFrame(FrameKind.page, rows);
+}
+
+/** Features come first, since a root that needs an unknown one may have any other form. */
+export function parseRoot(frame: Uint8Array): Root {
+  const value = parsePacked(required, frame);
+  requireKnownFeatures(value.requires);
+  return parseStored('the catalog', root, () => value);
+}
+
+export function parsePage(frame: Uint8Array): EntryRow[] {
+  page ??= z.compile(z.array(entryRow));
+  return parsePacked(page, frame);
+}
+
+export function parseOmissions(frame: Uint8Array): OmissionRows {
+  return parsePacked(omissions, frame);
+}

@@ -1,0 +1,35 @@
+// The running catalog. A journal goes ahead of the frames that it lists, so that a copy which is cut
+// anywhere still knows every file that lies before the cut.
+import * as z from 'zod/mini';
+import { FrameKind, layOut, type FramePlace, type UnsealedFrame } from '../../frames/frame.js';
+import { LIMITS } from '../../frames/limits.js';
+import { count } from '../../frames/schema.js';
+import { codingRow, entryRow } from './entry.js';
+import { packedFrame, parsePacked } from './format.js';
+
+const journal = z.object({
+  /** Its own offset. */
+  at: count(),
+  firstFrame: count(LIMITS.frames),
+  /** The length of each data frame that follows it, and why that frame's mode won. */
+  frames: z.array(z.tuple([count(LIMITS.frameBytes), z.nullable(codingRow)])),
+  /** The entries that these frames complete, in any order. */
+  entries: z.array(entryRow),
+});
+export type Journal = z.infer<typeof journal>;
+
+export function journalFrame(value: Journal): UnsealedFrame {
+  return packedFrame(FrameKind.journal, value);
+}
+
+export function parseJournal(frame: Uint8Array): Journal {
+  return parsePacked(journal, frame);
+}
+
+/** The journal itself, then its data frames. */
+export function journalPlaces({ at, frames }: Journal, length: number): FramePlace[] {
+  return layOut(at, [
+    { kind: FrameKind.journal, length },
+    ...frames.map(([bytes]) => ({ kind: FrameKind.data, length: bytes })),
+  ]);
+}

@@ -1,0 +1,126 @@
+import { isDeepStrictEqual } from 'node:util';
+import { ColdframeError } from '../../base/errors.js';
+import { byPath, pathBytes } from '../../base/path-text.js';
+import type { UnsealedFrame } from '../../frames/frame.js';
+import { LIMITS } from '../../frames/limits.js';
+import type { Omission } from '../../reports.js';
+import type { Catalog } from './catalog.js';
+import { toRow, type Entry, type EntryRow } from './entry.js';
+import { pageFrame, type OmissionRows, type PageRow, type Root } from './format.js';
+
+/** A change rewrites its page twice, so pages stay short until the catalog has many of them. */
+const FEWEST_PAGE_ENTRIES = 64;
+const MOST_PAGE_ENTRIES = 1024;
+const ENTRIES_PER_EARLIER_PAGE = 16;
+/** Keeps a page of very large files small too. */
+const PAGE_EXTENTS = 65_536;
+
+export interface CatalogUpdate extends Pick<Root, 'pages' | 'totals' | 'omitted' | 'omittedPages'> {
+  /** The pages that this commit writes. */
+  written: { row: PageRow; frame: UnsealedFrame }[];
+}
+
+function pageEntries(earlierPages: number): number {
+  const entries = earlierPages * ENTRIES_PER_EARLIER_PAGE;
+  return Math.min(Math.max(entries, FEWEST_PAGE_ENTRIES), MOST_PAGE_ENTRIES);
+}
+
+/** Cuts entries into runs that each fit a frame. */
+export function* paginate(entries: Iterable<Entry>, earlierPages = Infinity): Generator<Entry[]> {
+  let page: Entry[] = [];
+  let extents = 0;
+  for (const entry of entries) {
+    page.push(entry);
+    extents += entry.content?.extents.length ?? 0;
+    if (page.length < pageEntries(earlierPages) && extents < PAGE_EXTENTS) continue;
+    yield page;
+    [page, extents] = [[], 0];
+    earlierPages++;
+  }
+  if (page.length > 0) yield page;
+}
+
+/** A dataset of links may omit every one of its files, all for one reason. */
+function byReason(omitted: Omission[]): OmissionRows {
+  const groups = new Map<string, OmissionRows[number]>();
+  for (const { path, reason, missing } of omitted) {
+    const key = `${missing} ${reason}`;
+    const group = groups.get(key) ?? [reason, missing, []];
+    group[2].push(pathBytes(path));
+    groups.set(key, group);
+  }
+  return [...groups.values()];
+}
+
+function* omissionPages(omitted: Omission[]): Generator<Omission[]> {
+  for (let at = 0; at < omitted.length; at += MOST_PAGE_ENTRIES) {
+    yield omitted.slice(at, at + MOST_PAGE_ENTRIES);
+  }
+}
+
+function tally(totals: Root['totals'], entry: Entry, sign: 1 | -1): void {
+  totals[({ file: 0, folder: 1, link: 2 } as const)[entry.type]] += sign;
+  totals[3] += sign * (entry.content?.size ?? 0);
+}
+
+/** Merges `changed`, in path order, into the catalog before, and writes only the pages that differ. */
+export function updateCatalog(
+  before: Catalog | undefined,
+  changed: Iterable<Entry>,
+  omitted: Omission[] = before?.omitted ?? [],
+): CatalogUpdate {
+  const oldPages = before?.commit.root.pages ?? [];
+  const commit = (before?.commit.number ?? 0) + 1;
+  const totals: Root['totals'] = [...(before?.commit.root.totals ?? [0, 0, 0, 0])];
+  const changes = changed[Symbol.iterator]();
+  let change = changes.next();
+  const nextChangeIn = (page: number): Entry | undefined =>
+    change.done || (before?.pageOf(change.value.path) ?? 0) !== page ? undefined : change.value;
+
+  function* merged(page: number): Generator<Entry> {
+    const old = (before?.page(page) ?? []).toReversed();
+    for (
+      let entry = nextChangeIn(page);
+      entry;
+      change = changes.next(), entry = nextChangeIn(page)
+    ) {
+      for (
+        let first = old.at(-1);
+        first && byPath(first, entry) <= 0;
+        old.pop(), first = old.at(-1)
+      ) {
+        if (first.path === entry.path) tally(totals, first, -1);
+        else yield first;
+      }
+      tally(totals, entry, 1);
+      yield entry;
+    }
+    yield* old.reverse();
+  }
+
+  const written: CatalogUpdate['written'] = [];
+  let offset = 0;
+  const writePage = (items: { path: string }[], value: EntryRow[] | OmissionRows): PageRow => {
+    const frame = pageFrame(value);
+    const { length } = frame.bytes;
+    const row: PageRow = [pathBytes(items[0]?.path ?? ''), items.length, commit, offset, length];
+    written.push({ row, frame });
+    offset += length;
+    return row;
+  };
+
+  const pages = Array.from({ length: Math.max(1, oldPages.length) }, (_, page) =>
+    nextChangeIn(page)
+      ? Array.from(paginate(merged(page), oldPages.length), (entries) =>
+          writePage(entries, entries.map(toRow)),
+        )
+      : oldPages.slice(page, page + 1),
+  ).flat();
+  if (totals[0] + totals[1] + totals[2] > LIMITS.entries) {
+    throw new ColdframeError('failed', `An archive holds at most ${LIMITS.entries} entries.`);
+  }
+  const unchanged = isDeepStrictEqual(before?.omitted, omitted) && before?.commit.root.omittedPages;
+  const omittedPages =
+    unchanged || Array.from(omissionPages(omitted), (page) => writePage(page, byReason(page)));
+  return { pages, totals, omitted: [], omittedPages, written };
+}

@@ -1,0 +1,214 @@
+import { createHash } from 'node:crypto';
+import { ColdframeError } from '../../base/errors.js';
+import { pathBytes } from '../../base/path-text.js';
+import {
+  FrameKind,
+  digestOf,
+  kindOf,
+  seal,
+  type FramePlace,
+  type UnsealedFrame,
+} from '../../frames/frame.js';
+import { LIMITS } from '../../frames/limits.js';
+import type { Omission } from '../../reports.js';
+import { confirmed, type StorageFile } from '../../store/storage.js';
+import type { Archive } from '../archive.js';
+import { ArchiveFile } from '../archive-file.js';
+import { chainStart } from '../audit.js';
+import type { SourceRecord } from '../catalog/catalog.js';
+import type { Entry, Explanation } from '../catalog/entry.js';
+import { rootFrame, type Root } from '../catalog/format.js';
+import { updateCatalog } from '../catalog/update.js';
+import { Commit } from '../commit.js';
+import { HEADER_BYTES, encodeIdentity, encodeSlot, slotOffset, type Slot } from '../header.js';
+import { nextRoot } from '../next-root.js';
+import { Cover } from '../parity/cover.js';
+import type { CoverEncoder } from '../parity/group.js';
+import { RunningCatalog } from './running-catalog.js';
+
+/** Flushing while the job runs leaves little for the commit to wait for. */
+const FLUSH_BYTES = 4 * 1024 * 1024;
+
+export interface CommitContents {
+  /** New and changed entries, in path order. They may be gone through more than once. */
+  entries: Iterable<Entry> & { length: number };
+  /** These two are by default those of the commit before. */
+  omitted?: Omission[];
+  sources?: SourceRecord[];
+  /** Features that a reader must know, beyond those that earlier commits need. */
+  requires?: string[];
+  /** Seconds since 1970. */
+  time: number;
+  parityPercent: number;
+}
+
+export interface CoverWork {
+  /** Where the repair data starts to cover and its floor, for a commit that ends about here. */
+  plan(end: number): Promise<Root['cover']>;
+  encode: CoverEncoder;
+}
+
+/** Appends one commit. Nothing that it writes counts until `publish` fills a header slot. */
+export class CommitWriter {
+  readonly start: number;
+  /** False once the file system has refused to confirm a write. */
+  durable = true;
+  end: number;
+  private readonly inherited: ReturnType<typeof nextRoot>;
+  private readonly chainStart: Uint8Array;
+  private readonly running: RunningCatalog;
+  private readonly written: (FramePlace & { digest: string })[] = [];
+  private flushedEnd: number;
+  private flushing?: Promise<void>;
+
+  constructor(
+    private readonly file: StorageFile,
+    private readonly before?: Archive,
+  ) {
+    this.inherited = nextRoot(before?.last.commit);
+    const { start, firstFrame, earlier, header: [version, features] = [1, []] } = this.inherited;
+    if (earlier.length >= LIMITS.commits) {
+      throw new ColdframeError('failed', `An archive holds at most ${LIMITS.commits} commits.`);
+    }
+    this.start = this.end = this.flushedEnd = start;
+    this.running = new RunningCatalog(this, firstFrame);
+    this.chainStart = before
+      ? chainStart(before, earlier.length + 1)
+      : encodeIdentity(version, features);
+    if (!before) file.write(Buffer.concat([this.chainStart], HEADER_BYTES), 0);
+  }
+
+  get nextFrame(): number {
+    return this.running.nextFrame;
+  }
+
+  append(frame: UnsealedFrame, explanation?: Explanation): number {
+    const number = this.nextFrame;
+    if (number >= LIMITS.frames) {
+      throw new ColdframeError('failed', `An archive holds at most ${LIMITS.frames} frames.`);
+    }
+    this.running.append(frame, explanation);
+    if (this.end - this.flushedEnd >= FLUSH_BYTES) this.flushInBackground();
+    return number;
+  }
+
+  /** Lists an entry in the running catalog, once its frames have all been appended. */
+  note(entry: () => Entry): void {
+    this.running.note(entry);
+  }
+
+  /** Takes back the data frames from `number` on, as if they had never been appended. */
+  rewind(number: number): void {
+    if (this.running.hasWritten(number)) {
+      const { written } = this;
+      const isData = (index: number): boolean => written[index]?.kind === FrameKind.data;
+      const place = written.filter((_, at) => isData(at))[number - this.inherited.firstFrame];
+      const to = written.findIndex((one) => one === place);
+      let from = to;
+      while (isData(from - 1)) from--;
+      while (written[from - 1]?.kind === FrameKind.journal) from--;
+      this.running.takeBack(new ArchiveFile(this.file.descriptor, true), written.slice(from, to));
+      this.end = this.flushedEnd = written.splice(from)[0]?.offset ?? this.start;
+      this.file.truncate(this.end);
+    }
+    this.running.forget(number);
+  }
+
+  /** Writes a frame at the end. */
+  write(frame: UnsealedFrame): void {
+    const bytes = seal(frame, this.end);
+    this.file.write(bytes, this.end);
+    const digest = Buffer.from(digestOf(bytes)).toString('latin1');
+    this.written.push({ kind: kindOf(bytes), offset: this.end, length: bytes.length, digest });
+    this.end += bytes.length;
+  }
+
+  /** Writes the catalog, the record and any repair data, and returns the slot that would make them count. */
+  async finish(contents: CommitContents, coverWork: CoverWork): Promise<Slot> {
+    const { written, ...listing } = updateCatalog(
+      this.before?.catalog,
+      contents.entries,
+      contents.omitted,
+    );
+    const pages = written.map(({ frame }) => frame);
+    const root: Root = { ...this.rootOf(contents), ...listing };
+    if (root.parity > 0) {
+      const { recordEnd } = new Commit(root, rootFrame(root).bytes.length);
+      root.cover = await coverWork.plan(recordEnd);
+    }
+    const head = rootFrame(root);
+    const commit = new Commit(root, head.bytes.length);
+    for (const frame of [head, ...pages, ...this.running.late, head, ...pages]) this.write(frame);
+
+    const chain = createHash('sha256').update(this.chainStart);
+    for (const { digest } of this.written) chain.update(digest, 'latin1');
+    this.write(commit.record(chain.digest()));
+    const cover = Cover.of(commit);
+    if (cover) {
+      this.flushInBackground();
+      await coverWork.encode(cover, ({ bytes, offset }) => this.file.write(bytes, offset));
+      this.end = cover.end;
+    }
+    return { commit: commit.number, length: this.end, copies: commit.copies };
+  }
+
+  /** `previous` is for the other slot, where the header does not name the commit before. */
+  async publish(slot: Slot, previous?: Slot): Promise<void> {
+    if (!previous) this.file.write(encodeSlot(slot), slotOffset(slot.commit));
+    else {
+      const slots = slot.commit % 2 === 0 ? [slot, previous] : [previous, slot];
+      this.file.write(Buffer.concat(slots.map(encodeSlot)), slotOffset(0));
+    }
+    await this.sync();
+  }
+
+  async sync(): Promise<void> {
+    await this.flushing;
+    await this.syncNow();
+  }
+
+  /** Waits for the flush in the background, if there is one. */
+  async flushed(): Promise<void> {
+    await this.flushing;
+  }
+
+  private rootOf(contents: CommitContents): Omit<Root, 'pages' | 'totals' | 'omitted'> {
+    const { entries, sources, requires = [], time, parityPercent } = contents;
+    const history = this.before?.history() ?? [];
+    const early: number[] = [];
+    const journals: Root['journals'] = [];
+    for (const { kind, length } of this.written) {
+      if (kind === FrameKind.data) early.push(length);
+      else journals.push([early.length, length]);
+    }
+    return {
+      ...this.inherited,
+      ...(sources && {
+        sources: sources.map((one) => [pathBytes(one.name), one.exclude, one.followLinks]),
+      }),
+      requires: [...new Set([...this.inherited.requires, ...requires])],
+      time,
+      changes: [...history.map(({ changes }) => changes), entries.length],
+      ends: history.map(({ archiveBytes }) => archiveBytes),
+      early,
+      journals,
+      late: this.running.late.map(({ bytes }) => bytes.length),
+      parity: parityPercent,
+    };
+  }
+
+  private flushInBackground(): void {
+    if (this.flushing) return;
+    this.flushedEnd = this.end;
+    this.flushing = this.syncNow();
+    // A failed flush stays in `flushing` for the commit to meet: the system reports it only once.
+    this.flushing.then(
+      () => (this.flushing = undefined),
+      () => undefined,
+    );
+  }
+
+  private async syncNow(): Promise<void> {
+    if (!(await confirmed(this.file.sync()))) this.durable = false;
+  }
+}

@@ -1,0 +1,282 @@
+import { fstatSync, lstatSync, statSync, type Stats } from 'node:fs';
+import { dirname } from 'node:path';
+import { ColdframeError, alreadyExists, attempt, causeOf, codeOf } from '../../base/errors.js';
+import { onDisk } from '../../base/path-text.js';
+import { restrict, type Access } from '../../store/access.js';
+import { diskProbe, readAt } from '../../store/disk.js';
+import { WriterLocks } from '../../store/lock.js';
+import { confirmed, type Storage, type StorageFile } from '../../store/storage.js';
+import { archiveIn } from '../archive.js';
+import { ArchiveFile } from '../archive-file.js';
+import { HEADER_BYTES, MAGIC, startsLikeArchive } from '../header.js';
+import { RecordedFile } from '../job-record.js';
+import { leftoverAfter, leftoverIn, type Leftover } from './leftover.js';
+
+const LINK_REFUSALS = ['EPERM', 'ENOTSUP', 'ENOSYS', 'EINVAL', 'EMLINK', 'EACCES', 'EISDIR'];
+
+const NO_PERMISSIONS =
+  'This drive does not keep permissions, so the archive is more widely readable than its sources.';
+
+/** The file that a job writes, locked against other writers until it is closed. */
+export interface Destination {
+  /** The archive's name once the job is done, and the name that it is written under. */
+  readonly path: string;
+  readonly workingPath: string;
+  /** Whether it holds what an interrupted job saved. */
+  readonly resumed: boolean;
+  /** What the file system could not promise. */
+  readonly warnings: string[];
+  /** Readies the file for writing, and leaves it no more widely readable than `access`. */
+  open(access?: Access): RecordedFile;
+  /** Ends the file at `length`, by default where it ended before, and gives it its name. */
+  publish(length?: number): Promise<void>;
+  /** Cleans up after a failure, and says what is left. */
+  abandon(mayResume: boolean): string;
+  close(): void;
+}
+
+/** A job's claim to a file. */
+export interface Claim {
+  /** What the job is. This is kept in the file until the job is done. */
+  job: string;
+  /** Whether to go on with what an earlier job left. It throws if that may not be discarded. */
+  keeps(leftover: Leftover, path: string, warnings: string[]): boolean;
+}
+
+export interface NewFileOptions extends Claim {
+  access: Access;
+  /** Replace a file of that name. */
+  force?: boolean;
+  /** The caller holds the file that is to be replaced, locked. This closes and unlocks it. */
+  letGo?: () => void;
+}
+
+function statsOf(path: string): Stats | undefined {
+  return lstatSync(onDisk(path), { throwIfNoEntry: false });
+}
+
+function withLocks<T>(path: string, open: (locks: WriterLocks) => T): T {
+  const locks = new WriterLocks();
+  try {
+    return attempt(`write ${path}`, () => open(locks));
+  } catch (error) {
+    locks.release();
+    throw error;
+  }
+}
+
+function lockWarnings(locks: WriterLocks): string[] {
+  return locks.reliable
+    ? []
+    : ['The file could not be locked, so a second writer would go unnoticed.'];
+}
+
+/** Opens what an interrupted job left, if it is to be resumed, and otherwise clears it away. */
+function takeOver(
+  storage: Storage,
+  path: string,
+  claim: Claim,
+  warnings: string[],
+): StorageFile | undefined {
+  const partial = `${path}.partial`;
+  const stats = statsOf(partial);
+  if (!stats) return undefined;
+  const file = stats.isFile() ? storage.open(partial) : undefined;
+  let keeps = false;
+  try {
+    if (!file || !startsLikeArchive(readAt(file.descriptor, 0, MAGIC.length))) {
+      const message = `${partial} is in the way, and is no unfinished archive. Move or delete it.`;
+      throw new ColdframeError('failed', message);
+    }
+    // A second name holds all that this one does: a job died while it named the archive, say.
+    const leftover = leftoverIn(new ArchiveFile(file.descriptor, true));
+    keeps = stats.nlink === 1 && claim.keeps(leftover, path, warnings);
+  } finally {
+    if (!keeps) file?.close();
+  }
+  if (!keeps) storage.remove(partial);
+  return keeps ? file : undefined;
+}
+
+/** Closing twice does nothing. */
+function closer(file: StorageFile, locks: WriterLocks): () => void {
+  let open = true;
+  return () => {
+    try {
+      if (open) file.close();
+    } finally {
+      open = false;
+      locks.release();
+    }
+  };
+}
+
+function hasSavedWork(file: StorageFile, start: number): boolean {
+  return leftoverAfter(new ArchiveFile(file.descriptor, true), start).savedBytes > 0;
+}
+
+function stampOf(stats: Stats | undefined): string {
+  return String([stats?.ino, stats?.size, stats?.mtimeMs]);
+}
+
+/** A link fails where the name is taken, so it replaces nothing that appeared during the job. */
+function nameWithoutReplacing(storage: Storage, partial: string, path: string): string[] {
+  try {
+    storage.link(partial, path);
+  } catch (error) {
+    if (statsOf(path)) throw alreadyExists(path);
+    if (!LINK_REFUSALS.includes(codeOf(error) ?? '')) throw error;
+    storage.rename(partial, path);
+    return ['This drive has no hard links, so it could not confirm that the name was still free.'];
+  }
+  try {
+    storage.remove(partial);
+    return [];
+  } catch (error) {
+    return [`${partial}, a second name of the archive, could not be removed: ${causeOf(error)}.`];
+  }
+}
+
+/** In `--force -o *.edf`, the first recording would be the output. A damaged archive is known by its name. */
+function requireArchiveAt(path: string): void {
+  const stats = statSync(onDisk(path), { throwIfNoEntry: false });
+  if (!stats) return;
+  if (!stats.isFile()) {
+    throw new ColdframeError('failed', `${path} is not a file, so it cannot be the archive.`);
+  }
+  if (!/\.cfa$/i.test(path) && !startsLikeArchive(diskProbe(path).read(0, MAGIC.length))) {
+    const message = `${path} already exists and is no archive, so it is not replaced. Choose another name.`;
+    throw new ColdframeError('failed', message);
+  }
+}
+
+/** A new archive is `NAME.partial` until it is complete. */
+export function newDestination(
+  storage: Storage,
+  path: string,
+  options: NewFileOptions,
+): Destination {
+  const { access, force, letGo, job } = options;
+  const workingPath = `${path}.partial`;
+  return withLocks(path, (locks) => {
+    if (!letGo) {
+      if (statsOf(path)) requireArchiveAt(path);
+      if (statsOf(path) && !force) throw alreadyExists(path);
+      locks.take(path);
+    }
+    const existing = statsOf(path);
+    const leftover = statsOf(workingPath);
+    if (leftover && leftover.ino !== existing?.ino) locks.take(workingPath);
+    const warnings: string[] = [];
+    const resumed = takeOver(storage, path, options, warnings);
+    const raw = resumed ?? storage.create(workingPath, access.permissions);
+    if (!resumed) locks.take(workingPath);
+    warnings.push(...lockWarnings(locks));
+    if (!restrict(raw.descriptor, access, true)) warnings.push(NO_PERMISSIONS);
+
+    const { size } = fstatSync(raw.descriptor);
+    const file = new RecordedFile(raw, { start: HEADER_BYTES, job }, size);
+    const close = closer(raw, locks);
+    let state: 'writing' | 'finished' | 'named' = 'writing';
+    return {
+      path,
+      workingPath,
+      resumed: !!resumed,
+      warnings,
+      open() {
+        // A record must not be the first thing in the file, which would then look like a stranger's.
+        if (size === 0) raw.write(MAGIC, 0);
+        return file;
+      },
+      async publish(length = size) {
+        file.finish(length);
+        await confirmed(file.sync());
+        state = 'finished';
+        // Windows and SMB do not rename onto an open file, and some clients delete it in trying.
+        close();
+        letGo?.();
+        if (!existing) warnings.push(...nameWithoutReplacing(storage, workingPath, path));
+        else if (stampOf(statsOf(path)) === stampOf(existing)) storage.rename(workingPath, path);
+        else throw new ColdframeError('failed', `${path} changed while this job ran.`);
+        state = 'named';
+        if (!(await confirmed(storage.syncFolder(dirname(path))))) {
+          warnings.push("This drive could not confirm that the archive's name is stored.");
+        }
+      },
+      abandon(mayResume) {
+        if (state === 'named') return `${path} is complete, but may not have reached the disk.`;
+        if (state === 'finished') {
+          return `The new archive is complete, and has been kept as ${workingPath}. Rename it to use it.`;
+        }
+        if (mayResume && hasSavedWork(raw, HEADER_BYTES)) {
+          return `${workingPath} holds the work so far; --resume continues it.`;
+        }
+        try {
+          close();
+          storage.remove(workingPath);
+          return '';
+        } catch {
+          return `${workingPath} is left over, and can be deleted.`;
+        }
+      },
+      close,
+    };
+  });
+}
+
+function requireRestricted(file: StorageFile, access: Access, path: string): string[] {
+  if (restrict(file.descriptor, access, false)) return [];
+  if (fstatSync(file.descriptor).uid === process.geteuid?.()) return [NO_PERMISSIONS];
+  const message = `${path} can be read by people who cannot read these sources, and only its owner can change that.`;
+  throw new ColdframeError('failed', message);
+}
+
+/** An archive that is appended to where it lies. */
+export function existingDestination(storage: Storage, path: string, claim: Claim): Destination {
+  return withLocks(path, (locks) => {
+    locks.take(path);
+    const raw = storage.open(path);
+    const close = closer(raw, locks);
+    const warnings = lockWarnings(locks);
+    try {
+      const archive = archiveIn(new ArchiveFile(raw.descriptor), path);
+      archive.requireSound();
+      const [start, { size }] = [archive.last.length, archive.stored];
+      const resumed =
+        size > start && claim.keeps(leftoverAfter(archive.stored, start), path, warnings);
+      let file: RecordedFile | undefined;
+      return {
+        path,
+        workingPath: path,
+        resumed,
+        warnings,
+        open(access) {
+          if (access) warnings.push(...requireRestricted(raw, access, path));
+          if (size > start && !resumed) raw.truncate(start);
+          return (file = new RecordedFile(raw, { start, job: claim.job }, resumed ? size : start));
+        },
+        async publish(length = start) {
+          if (!file && size === length) return;
+          raw.truncate(length);
+          await confirmed(raw.sync());
+          // A job that replaces an archive lets go of its lock a moment before it does so.
+          if (statSync(onDisk(path)).ino !== fstatSync(raw.descriptor).ino) {
+            throw new ColdframeError(
+              'failed',
+              `${path} was replaced while this job ran. Run it again.`,
+            );
+          }
+        },
+        abandon(mayResume) {
+          const advice =
+            mayResume && hasSavedWork(raw, start) ? '; --resume continues the job' : '';
+          return file ? `The archive's last commit is whole${advice}.` : '';
+        },
+        close,
+      };
+    } catch (error) {
+      close();
+      throw error;
+    }
+  });
+}

@@ -1,0 +1,32 @@
+import { FrameKind, PREFIX_BYTES, readPrefix } from '../../frames/frame.js';
+import type { ArchiveFile } from '../archive-file.js';
+import { HEADER_BYTES, newestSlot } from '../header.js';
+import { findJobRecord } from '../job-record.js';
+import { readHeader } from '../last-commit.js';
+
+/** What an earlier job left behind: a working file, or bytes after an archive's last commit. */
+export interface Leftover {
+  /** What that job was, if its record is there. */
+  job?: string;
+  /** The work that it saved. */
+  savedBytes: number;
+  /** It is a whole archive, which only lacks its name. */
+  finished: boolean;
+}
+
+export function leftoverAfter(file: ArchiveFile, start: number): Leftover {
+  const record = findJobRecord(file, start);
+  const kind = readPrefix(file.read(start, PREFIX_BYTES))?.kind;
+  // Without a record, these may be the remains of a commit, in a copy that was not brought up to date.
+  const hasWork = record
+    ? kind === FrameKind.journal
+    : kind !== undefined && kind !== FrameKind.job;
+  const savedBytes = hasWork ? (record?.at ?? file.size) - start : 0;
+  return { job: record?.job, savedBytes, finished: false };
+}
+
+export function leftoverIn(workingFile: ArchiveFile): Leftover {
+  const leftover = leftoverAfter(workingFile, HEADER_BYTES);
+  const named = newestSlot(readHeader(workingFile))?.length;
+  return { ...leftover, finished: named === workingFile.size };
+}

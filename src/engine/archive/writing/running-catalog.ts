@@ -1,0 +1,136 @@
+import { FrameKind, unsealed, type FramePlace, type UnsealedFrame } from '../../frames/frame.js';
+import type { ArchiveFile } from '../archive-file.js';
+import {
+  fromCodingRow,
+  fromRow,
+  toCodingRow,
+  toRow,
+  type Entry,
+  type EntryRow,
+  type Explanation,
+} from '../catalog/entry.js';
+import { journalFrame, parseJournal } from '../catalog/journal.js';
+import { paginate } from '../catalog/update.js';
+
+/** The last frames wait until the first catalog copy is written, to keep the copies this far apart. */
+const CATALOG_GAP_BYTES = 1024 * 1024;
+/** A journal lists at least this much, so that journals cost little. */
+const BATCH_BYTES = 1024 * 1024;
+
+interface HeldFrame {
+  frame: UnsealedFrame;
+  explanation?: Explanation;
+}
+
+interface Note {
+  /** The entry is complete once all frames before this number are written. */
+  after: number;
+  entry: () => Entry;
+}
+
+/** Where journals and early frames go. */
+export interface FrameLog {
+  readonly end: number;
+  write(frame: UnsealedFrame): void;
+}
+
+/** How a file was coded is no help in restoring it, and the catalog has that twice. */
+function journalRow(entry: Entry): EntryRow {
+  return toRow({ ...entry, content: entry.content && { ...entry.content, coding: undefined } });
+}
+
+/** Holds a commit's newest data frames back, and writes the others in batches behind their journals. */
+export class RunningCatalog {
+  private held: HeldFrame[] = [];
+  private notes: Note[] = [];
+  private heldBytes = 0;
+
+  constructor(
+    private readonly log: FrameLog,
+    private firstHeld: number,
+  ) {}
+
+  get nextFrame(): number {
+    return this.firstHeld + this.held.length;
+  }
+
+  /** The frames that go after the first catalog copy. */
+  get late(): UnsealedFrame[] {
+    return this.held.map(({ frame }) => frame);
+  }
+
+  append(frame: UnsealedFrame, explanation?: Explanation): void {
+    this.held.push({ frame, explanation });
+    this.heldBytes += frame.bytes.length;
+    if (this.heldBytes < CATALOG_GAP_BYTES + BATCH_BYTES) return;
+    let [count, bytes] = [0, 0];
+    for (const { frame: next } of this.held) {
+      if (this.heldBytes - bytes - next.bytes.length < CATALOG_GAP_BYTES) break;
+      [count, bytes] = [count + 1, bytes + next.bytes.length];
+    }
+    if (bytes < BATCH_BYTES) return;
+    this.heldBytes -= bytes;
+    this.writeBatch(this.held.splice(0, count));
+  }
+
+  /** Tells of an entry whose frames have all been appended. */
+  note(entry: () => Entry): void {
+    this.notes.push({ after: this.nextFrame, entry });
+  }
+
+  /** Whether forgetting the frames from `number` on would reach into what has been written. */
+  hasWritten(number: number): boolean {
+    return number < this.firstHeld;
+  }
+
+  /** Takes a written batch, and all after it, back out of the file. Its first frames are held again. */
+  takeBack(file: ArchiveFile, batch: FramePlace[]): void {
+    const frames = batch.map(({ offset, kind }) => file.frame(offset, kind));
+    const journals = frames
+      .filter((_, at) => batch[at]?.kind === FrameKind.journal)
+      .map(parseJournal);
+    const { firstFrame = 0, frames: rows = [] } = journals.at(-1) ?? {};
+    this.firstHeld = firstFrame;
+    this.held = frames.slice(journals.length).map((bytes, index) => {
+      const coding = rows[index]?.[1];
+      return { frame: unsealed(bytes), explanation: coding ? fromCodingRow(coding) : undefined };
+    });
+    const entries = journals.flatMap((journal) => journal.entries.map(fromRow));
+    this.notes = [
+      ...entries.map((entry) => ({ after: firstFrame, entry: () => entry })),
+      ...this.notes,
+    ];
+  }
+
+  /** Forgets the held frames from `number` on. No entry may use them. */
+  forget(number: number): void {
+    this.held.splice(number - this.firstHeld);
+    this.heldBytes = this.held.reduce((sum, { frame }) => sum + frame.bytes.length, 0);
+    for (const note of this.notes) note.after = Math.min(note.after, number);
+  }
+
+  private writeBatch(batch: HeldFrame[]): void {
+    const firstFrame = this.firstHeld;
+    this.firstHeld += batch.length;
+    const waiting = this.notes.findIndex(({ after }) => after > this.firstHeld);
+    const due = this.notes.splice(0, waiting < 0 ? this.notes.length : waiting);
+    const pages = [...paginate(due.map(({ entry }) => entry()))];
+    const last = pages.pop() ?? [];
+    for (const page of pages) {
+      const entries = page.map(journalRow);
+      this.log.write(journalFrame({ at: this.log.end, firstFrame, frames: [], entries }));
+    }
+    this.log.write(
+      journalFrame({
+        at: this.log.end,
+        firstFrame,
+        frames: batch.map(({ frame, explanation }) => [
+          frame.bytes.length,
+          explanation ? toCodingRow(explanation) : null,
+        ]),
+        entries: last.map(journalRow),
+      }),
+    );
+    for (const { frame } of batch) this.log.write(frame);
+  }
+}

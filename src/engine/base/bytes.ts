@@ -1,0 +1,16 @@
+import { createHash } from 'node:crypto';
+
+/** Like `target.set`, which V8 makes several times slower where either side is shared memory. */
+export function copyBytes(source: Uint8Array, target: Uint8Array, offset = 0): void {
+  if (offset + source.length > target.length) throw new RangeError('the bytes do not fit');
+  if (source.length > 0)
+    Buffer.from(target.buffer, target.byteOffset + offset, source.length).fill(source);
+}
+
+export function sha256(bytes: Uint8Array): Buffer {
+  return createHash('sha256').update(bytes).digest();
+}
+
+export function asBuffer(bytes: Uint8Array): Buffer {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+}

@@ -1,0 +1,32 @@
+import prettyBytes from 'pretty-bytes';
+
+/** Control, direction and stray-byte codes, which could move a cursor or disguise a name. */
+const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
+const STRAY_BYTES = /[\udc80-\udcff]/u;
+
+/** Text with every unprintable character written as an escape. */
+export function printable(text: string): string {
+  return text.replace(UNPRINTABLE, (character) => {
+    const code = character.charCodeAt(0);
+    return code < 0x80 || STRAY_BYTES.test(character)
+      ? `\\x${(code & 0xff).toString(16).padStart(2, '0')}`
+      : `\\u${code.toString(16).padStart(4, '0')}`;
+  });
+}
+
+export function grouped(count: number): string {
+  // Loading a locale would add a tenth to a short job's time.
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+}
+
+export function counted(count: number, noun: string): string {
+  return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function sized(bytes: number): string {
+  return prettyBytes(bytes);
+}
+
+export function ratio(originalBytes: number, packedBytes: number): string {
+  return packedBytes > 0 ? (originalBytes / packedBytes).toFixed(2) : '';
+}

@@ -1,0 +1,84 @@
+import { addon } from '../../base/addon.js';
+import { makeNode, type Transform } from '../../frames/node.js';
+import type { Shape } from '../../layout/shape.js';
+import type { Block, CodecOptions, Encoded, Encoder } from '../encoder.js';
+
+/** In the order of their numbers in a frame. */
+const REPRESENTATIONS = ['same-lane', 'high-first', 'residual'] as const;
+export const GPX_MODES = ['gpx', ...REPRESENTATIONS] as const;
+export type GpxMode = (typeof GPX_MODES)[number];
+
+export interface GpxSettings {
+  /** A bit for each representation that may be chosen. */
+  candidates: number;
+  chunkBytes: number;
+  splitBanks: boolean;
+  bigEndian: boolean;
+}
+
+export interface GpxResult {
+  winner: 0 | 1 | 2;
+  /** Zero for a representation that was no candidate. */
+  scores: number[];
+  frameBytes: number;
+  modelBytes: number;
+  payloadBytes: number;
+}
+
+export interface GpxFunctions {
+  gpxMaxFrameBytes(sourceBytes: number): number;
+  gpxEncode(source: Uint8Array, settings: GpxSettings, frame: Uint8Array): GpxResult;
+  gpxDecode(frame: Uint8Array, output: Uint8Array): void;
+}
+
+export const gpxTransform: Transform = {
+  name: 'gpx',
+  version: 1,
+  decode(body, _inputs, output) {
+    addon<GpxFunctions>().gpxDecode(body, output);
+  },
+};
+
+function isBigEndian(shape: Shape): boolean {
+  if (shape.kind === 'words') return shape.bigEndian;
+  return 'sample' in shape && shape.sample.bits > 8 && shape.sample.bigEndian;
+}
+
+export function gpxSettings(mode: GpxMode, shape: Shape, options: CodecOptions): GpxSettings {
+  return {
+    candidates:
+      mode === 'gpx' ? (1 << REPRESENTATIONS.length) - 1 : 1 << REPRESENTATIONS.indexOf(mode),
+    chunkBytes: options.chunkBytes,
+    splitBanks: options.banks === 'split',
+    bigEndian: isBigEndian(shape),
+  };
+}
+
+/** Describes the frame that an addon has written at the start of `room`. */
+export function gpxEncoded(block: Block, result: GpxResult, room: Uint8Array): Encoded {
+  return {
+    mode: REPRESENTATIONS[result.winner],
+    root: makeNode(gpxTransform, block.bytes.length, room.subarray(0, result.frameBytes)),
+    modelBytes: result.modelBytes,
+    payloadBytes: result.payloadBytes,
+    scores: REPRESENTATIONS.map((mode, index) => ({
+      mode,
+      bytes: result.scores[index] ?? 0,
+    })).filter(({ bytes }) => bytes > 0),
+  };
+}
+
+let room = new Uint8Array(0);
+
+/** `gpx`, which selects, and then one encoder for each representation. They take any bytes. */
+export const gpxEncoders: Encoder[] = GPX_MODES.map((mode) => ({
+  mode,
+  accepts: () => true,
+  encode(block, options) {
+    const native = addon<GpxFunctions>();
+    const needed = native.gpxMaxFrameBytes(block.bytes.length);
+    if (room.length < needed) room = new Uint8Array(needed);
+    const result = native.gpxEncode(block.bytes, gpxSettings(mode, block.shape, options), room);
+    return gpxEncoded(block, result, room);
+  },
+}));

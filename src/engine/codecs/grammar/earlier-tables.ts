@@ -1,0 +1,53 @@
+import type { Archive } from '../../archive/archive.js';
+import { ColdframeError, damage, messageOf, orDamage } from '../../base/errors.js';
+import { grammarAddon } from './native.js';
+import { copyTableTransform, isStep } from './transforms.js';
+
+export interface StoredTable {
+  /** Its number in its generation. */
+  block: number;
+  frame: number;
+  bytes: Uint8Array;
+}
+
+/** The frames that the archive's genomes need, last first. */
+function neededFrames({ catalog, frames }: Archive): number[] {
+  const textFrames = new Set<number>();
+  for (const { content } of catalog.entries()) {
+    if (content?.mode === 'grammar') for (const [frame] of content.extents) textFrames.add(frame);
+  }
+  const needed = new Set<number>();
+  for (const number of textFrames) {
+    const frame = orDamage(() => frames.parse(number));
+    if (!(frame instanceof ColdframeError)) for (const need of frame.needs) needed.add(need);
+  }
+  return [...needed].sort((a, b) => b - a);
+}
+
+function blockIn({ frames }: Archive, number: number): number {
+  const { root } = frames.parse(number);
+  if (!isStep(root, copyTableTransform)) throw damage(`frame ${number} holds no copy table`);
+  try {
+    return grammarAddon().blockOfCopyTable(root.body);
+  } catch (error) {
+    throw damage(messageOf(error), error);
+  }
+}
+
+/**
+ * The copy tables of an archive's last generation, in order, each checked on disk as it is read.
+ * Damaged ones are left out, so nothing new comes to depend on them.
+ */
+export function* lastGeneration(archive: Archive): Generator<StoredTable> {
+  const tables: Omit<StoredTable, 'bytes'>[] = [];
+  for (const frame of neededFrames(archive)) {
+    const block = orDamage(() => blockIn(archive, frame));
+    if (block instanceof ColdframeError) continue;
+    if (block >= (tables.at(-1)?.block ?? Infinity)) break;
+    tables.push({ block, frame });
+  }
+  for (const table of tables.reverse()) {
+    const bytes = orDamage(() => archive.frames.decodeInto(table.frame));
+    if (!(bytes instanceof ColdframeError)) yield { ...table, bytes };
+  }
+}

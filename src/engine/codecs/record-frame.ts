@@ -1,0 +1,34 @@
+import type { CheckedFrame } from '../pipeline/pack/check-block.js';
+import { apportion } from './apportion.js';
+import type { FileLedger, FrameOutput } from './coder.js';
+
+/** The bytes of one file in a block. */
+export interface BlockPart {
+  file: FileLedger;
+  offset: number;
+  length: number;
+}
+
+/** Appends a frame and tells each file of its part. `neededBytes` are frames written for it alone. */
+export function recordFrame(
+  output: FrameOutput,
+  parts: BlockPart[],
+  checked: CheckedFrame,
+  neededBytes = 0,
+): void {
+  const { mode, modelBytes, payloadBytes, reason, scores } = checked;
+  const otherBytes = checked.frame.bytes.length + neededBytes - modelBytes - payloadBytes;
+  const weights = checked.weights ?? parts.map((part) => part.length);
+  const shares = apportion({ ...checked, otherBytes }, weights);
+  const explanation = { reason, scores, resumed: checked.resumed };
+  const frame = output.append(checked.frame, explanation);
+  let frameOffset = 0;
+  parts.forEach(({ file, offset, length }, index) => {
+    const share = shares[index];
+    if (share) file.charge(share);
+    file.explain(explanation, length);
+    for (const warning of checked.warnings) file.warn(warning);
+    file.place({ offset, length, frame, frameOffset, mode });
+    frameOffset += length;
+  });
+}

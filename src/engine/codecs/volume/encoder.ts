@@ -1,0 +1,83 @@
+import { addon } from '../../base/addon.js';
+import { makeNode, type Transform } from '../../frames/node.js';
+import { sampleTypeCode } from '../../layout/sample-type.js';
+import { unitBytes } from '../../layout/shape.js';
+import type { Block, Encoded, Encoder } from '../encoder.js';
+
+export interface VolumeTile {
+  source: Uint8Array;
+  sampleType: number;
+  columns: number;
+  rows: number;
+  components: number;
+  /** Gets an estimate of each slice's bits. Empty when none is needed. */
+  costs: Float64Array;
+}
+
+export interface VolumeResult {
+  body: Uint8Array;
+  modelBytes: number;
+}
+
+interface VolumeFunctions {
+  encodeVolume(tile: VolumeTile): VolumeResult;
+  decodeVolume(body: Uint8Array, output: Uint8Array): void;
+}
+
+/** See docs/format/volume.md. */
+export const volumeTransform: Transform = {
+  name: 'volume',
+  version: 1,
+  decode(body, _inputs, output) {
+    addon<VolumeFunctions>().decodeVolume(body, output);
+  },
+};
+
+export function volumeTile({ bytes, shape, cuts }: Block): VolumeTile {
+  if (shape.kind !== 'volume') throw new TypeError('The volume codec takes volumes only');
+  const sliceBytes = unitBytes(shape);
+  const weighed = cuts.length > 1 && cuts.every((cut) => cut % sliceBytes === 0);
+  return {
+    source: bytes,
+    sampleType: sampleTypeCode(shape.sample),
+    columns: shape.columns,
+    rows: shape.rows,
+    components: shape.components,
+    costs: new Float64Array(weighed ? bytes.length / sliceBytes : 0),
+  };
+}
+
+/** Sums the slices' costs between cuts. */
+function weighParts({ shape, cuts }: Block, costs: Float64Array): number[] {
+  const sliceBytes = unitBytes(shape);
+  return cuts.map((end, index) =>
+    costs
+      .subarray((cuts[index - 1] ?? 0) / sliceBytes, end / sliceBytes)
+      .reduce((sum, cost) => sum + cost, 0),
+  );
+}
+
+/** Describes what an addon made of a block's tile. */
+export function volumeEncoded(
+  block: Block,
+  { costs }: VolumeTile,
+  { body, modelBytes }: VolumeResult,
+): Encoded {
+  return {
+    mode: 'volume',
+    root: makeNode(volumeTransform, block.bytes.length, body),
+    modelBytes,
+    payloadBytes: body.length - modelBytes,
+    weights: costs.length > 0 ? weighParts(block, costs) : undefined,
+    scores: [{ mode: 'volume', bytes: body.length }],
+  };
+}
+
+export const volumeEncoder: Encoder = {
+  mode: 'volume',
+  accepts: (shape) => shape.kind === 'volume' && shape.sample.encoding !== 'packed-212',
+  encode(block) {
+    const tile = volumeTile(block);
+    return volumeEncoded(block, tile, addon<VolumeFunctions>().encodeVolume(tile));
+  },
+};

@@ -1,0 +1,48 @@
+import type { GpuCodec } from '../gpu-codec.js';
+import {
+  waveformEncoded,
+  waveformRequest,
+  waveformRoom,
+  waveformTransform,
+  type WaveformRequest,
+  type WaveformResult,
+} from './encoder.js';
+
+interface WaveformBatchFunctions {
+  encodeWaveformBatch(requests: WaveformRequest[]): WaveformResult[];
+  decodeWaveformBatch(
+    requests: { body: Uint8Array; opaque: Uint8Array; output: Uint8Array }[],
+  ): boolean[];
+}
+
+export const waveformOnGpu: GpuCodec<WaveformBatchFunctions> = {
+  transform: waveformTransform,
+  modes: ['waveform'],
+  // Half of the work stays on the host, where one thread would do what the whole pool shares.
+  automatic: false,
+
+  encode(native, tiles) {
+    const requests = tiles.map(({ block }) =>
+      waveformRequest(block, waveformRoom(block.bytes.length)),
+    );
+    const results = native.encodeWaveformBatch(requests);
+    return requests.map(({ source, room }, index) =>
+      waveformEncoded(
+        source.length,
+        results[index] as WaveformResult,
+        (start, end) => new Uint8Array(room.subarray(start, end)),
+      ),
+    );
+  },
+
+  decode(native, tiles) {
+    const recovered = native.decodeWaveformBatch(
+      tiles.map(({ body, inputs: [opaque = new Uint8Array()], output }) => ({
+        body,
+        opaque,
+        output,
+      })),
+    );
+    return tiles.map(({ inputs }, index) => inputs.length <= 1 && recovered[index] === true);
+  },
+};

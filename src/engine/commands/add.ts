@@ -1,0 +1,195 @@
+import { isDeepStrictEqual } from 'node:util';
+import { withArchive, type Archive } from '../archive/archive.js';
+import { isFile, type FileEntry } from '../archive/catalog/entry.js';
+import { formsOf, innerContent } from '../archive/catalog/wrapping.js';
+import { evictFromCache } from '../archive/drive-file.js';
+import { parityKept } from '../archive/parity/protection.js';
+import { existingDestination } from '../archive/writing/destination.js';
+import { parentOf, type PathText } from '../base/path-text.js';
+import type { AddOptions } from '../options.js';
+import { idleReport } from '../pipeline/commit/idle-report.js';
+import { accessToSources, commitIntake, merged, type Intake } from '../pipeline/commit/intake.js';
+import { asResumed, claimOf } from '../pipeline/commit/unfinished-job.js';
+import { writingTo } from '../pipeline/commit/write-commit.js';
+import { runJob, type Job } from '../pipeline/job.js';
+import { UnreadableInput, hashInput } from '../pipeline/read/input-errors.js';
+import { recoverFiles, totalBytes } from '../pipeline/restore/recover.js';
+import { placeWarnings } from '../pipeline/scan/archive-place.js';
+import { changedSince } from '../pipeline/scan/changed-since.js';
+import type { Input } from '../pipeline/scan/input.js';
+import { scan, type Scan } from '../pipeline/scan/scan.js';
+import { contentNames } from '../pipeline/unwrap/content-names.js';
+import type { Omission, PackReport } from '../reports.js';
+import { requireRoomFor } from '../runtime/entry-limit.js';
+import { diskStorage } from '../store/storage.js';
+
+const DIFFERS = 'it differs from the one in the archive; --replace takes it';
+const HELD_AS_FOLDER = 'the archive holds a folder of that name; remove that first';
+
+interface Candidates {
+  hashes: Map<Input, string>;
+  /** Why a file has no hash. */
+  faults: Map<Input, string>;
+}
+
+/** Hashes the files that have the size of something in the archive. */
+async function hashCandidates(files: Input[], old: FileEntry[], job: Job): Promise<Candidates> {
+  const sizes = new Set(old.flatMap(({ content }) => formsOf(content).map(({ size }) => size)));
+  const candidates = files.filter(({ size }) => sizes.has(size));
+  const { hashes, faults }: Candidates = { hashes: new Map(), faults: new Map() };
+  job.begin(
+    'comparing',
+    candidates.reduce((sum, { size }) => sum + size, 0),
+    candidates.length,
+  );
+  for (const file of candidates) {
+    try {
+      hashes.set(file, await hashInput(file, job, true));
+    } catch (error) {
+      if (!(error instanceof UnreadableInput)) throw error;
+      faults.set(file, error.message);
+    }
+    await job.advance(0, 1);
+  }
+  return { hashes, faults };
+}
+
+/** Decodes old files from the disk, and returns those that are whole. */
+async function wholeOnDisk(
+  archive: Archive,
+  entries: FileEntry[],
+  job: Job,
+): Promise<Set<FileEntry>> {
+  const whole = new Set<FileEntry>();
+  if (entries.length > 0) evictFromCache(archive.path, archive.descriptor);
+  job.begin('verifying', totalBytes(entries), entries.length);
+  await recoverFiles(archive, entries, job, (entry) => ({
+    end: ({ damage }) => void (damage ?? whole.add(entry)),
+  }));
+  return whole;
+}
+
+/** Sorts what the scan found into new, unchanged, and not to be taken. */
+async function sortOut(
+  archive: Archive,
+  found: Scan,
+  job: Job,
+  replace: boolean,
+  warnings: string[],
+): Promise<Intake> {
+  requireRoomFor(archive.catalog.totals.files + found.files.length);
+  const old = new Map([...archive.catalog.entries()].map((entry) => [entry.path, entry]));
+  archive.requireSound();
+  const names = contentNames(found, job, old);
+  const oldFiles = [...old.values()].filter(isFile);
+  const { hashes, faults } = await hashCandidates(found.files, oldFiles, job);
+
+  const wanted = new Set(hashes.values());
+  const whole = await wholeOnDisk(
+    archive,
+    oldFiles.filter(({ content }) => formsOf(content).some(({ sha256 }) => wanted.has(sha256))),
+    job,
+  );
+
+  const refused = new Set<PathText>();
+  const omitted: Omission[] = [];
+  /** Whether something may take its path. If not, `difference` is given as the reason. */
+  const admits = (path: PathText, same: boolean, difference = DIFFERS): boolean => {
+    const before = old.get(path);
+    if (refused.has(parentOf(path))) refused.add(path);
+    else if (before && !same && (before.type === 'folder' || !replace)) {
+      refused.add(path);
+      const reason = before.type === 'folder' ? HELD_AS_FOLDER : difference;
+      omitted.push({ path, reason, missing: true });
+    }
+    return !refused.has(path);
+  };
+
+  const others = found.others.filter(({ path, type, linkTarget }) => {
+    const before = old.get(path);
+    const same = before?.type === type && before.linkTarget === linkTarget;
+    return admits(path, same) && !same;
+  });
+
+  const unchanged = new Map<PathText, Input>();
+  const files = found.files.filter((file) => {
+    const path = names.get(file) ?? file.attributes.path;
+    const before = old.get(path);
+    const oldHash = names.has(file) ? before?.content?.gzip?.gzipSha256 : before?.content?.sha256;
+    const same =
+      before !== undefined && isFile(before) && hashes.has(file) && oldHash === hashes.get(file);
+    if (!admits(path, same, faults.get(file))) return false;
+    if (!same) return true;
+    if (whole.has(before)) unchanged.set(path, file);
+    else warnings.push(`${path} was damaged in the archive, and has been packed again.`);
+    return !whole.has(before);
+  });
+
+  const leftOut = [...found.omitted, ...omitted];
+  const seen = new Set(
+    [...found.files.map((file) => file.attributes), ...found.others, ...leftOut].map(
+      ({ path }) => path,
+    ),
+  );
+  // A file is told of only once, so what an earlier look has found is kept.
+  let late: Omission[] = [];
+  return {
+    names: found.names,
+    access: accessToSources(found),
+    files,
+    others,
+    omitted: leftOut,
+    earlierOmitted: archive.catalog.omitted.filter(({ path }) => !seen.has(path)),
+    unchanged: [...unchanged.keys()],
+    lookAgain: async () =>
+      (late = merged(late, await changedSince(unchanged, job), await found.lookAgain())),
+    held: new Map([...whole].map((entry) => [innerContent(entry.content).sha256, entry])),
+    contentNames: names,
+    firstSeries: oldFiles.reduce(
+      (next, { content }) => Math.max(next, (content.series ?? -1) + 1),
+      0,
+    ),
+  };
+}
+
+/** Whether the archive already says all that it lacks. A version that was refused is no news. */
+function lacksNoMore(archive: Archive, earlier: Omission[], leftOut: Omission[]): boolean {
+  const refused = new Set(
+    leftOut.filter(({ reason }) => reason === DIFFERS).map(({ path }) => path),
+  );
+  const lacking = (omitted: Omission[]): Omission[] =>
+    omitted.filter(({ path, missing }) => missing && !refused.has(path));
+  return isDeepStrictEqual(lacking(archive.catalog.omitted), lacking(merged(earlier, leftOut)));
+}
+
+/** Appends new files as a new commit. Nothing is rewritten but a slot of the header. */
+export async function add(
+  archive: string,
+  sources: string[],
+  options: AddOptions = {},
+): Promise<PackReport> {
+  [sources, options] = asResumed('add', archive, sources, options);
+  return runJob(options, async (job) => {
+    const claim = claimOf('add', sources, options);
+    const destination = existingDestination(options.storage ?? diskStorage, archive, claim);
+    const { warnings } = destination;
+    return writingTo(destination, job, (writing) =>
+      withArchive(archive, {}, async (before) => {
+        const found = await scan(sources, job, [archive]);
+        warnings.push(...placeWarnings(sources, archive));
+        const intake = await sortOut(before, found, job, options.replace ?? false, warnings);
+        // One weaker commit would lower what the whole archive survives, and what `remove` keeps.
+        const had = before.last.commit.root.parity;
+        const parity = Math.max(options.parity ?? parityKept(before), had);
+        if (intake.files.length + intake.others.length === 0 && parity === had) {
+          const { omitted, earlierOmitted = [], unchanged = [] } = intake;
+          const leftOut = merged(omitted, await intake.lookAgain());
+          if (lacksNoMore(before, earlierOmitted, leftOut)) {
+            return { ...idleReport(before, job), omitted: leftOut, unchanged, warnings };
+          }
+        }
+        return commitIntake(intake, writing, { ...options, parity }, before);
+      }),
+    );
+  });
+}

@@ -1,0 +1,104 @@
+import type { FileEntry } from '../archive/catalog/entry.js';
+import { innerContent } from '../archive/catalog/wrapping.js';
+import { ColdframeError, damage, isDamage } from '../base/errors.js';
+import type { PathText } from '../base/path-text.js';
+import { contentIn, isWholeGzip } from '../files/content.js';
+import { findIfListed, followLinks } from '../files/follow-links.js';
+import { notHeld, typedPaths } from '../files/select-entries.js';
+import { GenomeView } from '../inspect/genome.js';
+import { BLOCK_BYTES } from '../layout/shape.js';
+import type { ReadOptions } from '../options.js';
+import { runJob } from '../pipeline/job.js';
+import { recoverFiles, totalBytes } from '../pipeline/restore/recover.js';
+import { withArchive, type Archive } from '../archive/archive.js';
+import type { Damage } from '../reports.js';
+import { rebuildRange } from '../wrappers/gzip/recipe.js';
+
+export interface CatOptions extends ReadOptions {
+  /** From `start` up to, but not including, `end`. An end past the file's is cut to it. */
+  range?: { start: number; end: number };
+  /** NAME:START-END of a FASTA file, 1-based and inclusive. It is written as FASTA. */
+  region?: string;
+  /** Of a gzip file, what it holds. A range then counts in that. */
+  content?: boolean;
+}
+
+/** The file that a typed path names, or leads to through links. */
+function fileAt(archive: Archive, typed: string): FileEntry {
+  const [start = ''] = typedPaths(archive, [typed]);
+  const { path, through } = followLinks(start, (step) => findIfListed(archive, step));
+  if (path && findIfListed(archive, path)) return archive.file(path);
+  const link = through.filter(({ type }) => type === 'link').at(-1);
+  if (!link || archive.damage.length > 0) throw notHeld(archive, start);
+  const message = `${start} leads to no file in ${archive.path}: ${link.path} is a link to ${link.linkTarget}.`;
+  throw new ColdframeError('failed', message);
+}
+
+/** A range of a file or of its content, or without a range all of it. */
+function* partsOf(
+  archive: Archive,
+  entry: FileEntry,
+  { range, content }: CatOptions,
+): Generator<Uint8Array> {
+  const source = content ? contentIn(archive, entry) : archive.source(entry.content.extents);
+  const { size, gzip } = content ? { size: source.size, gzip: undefined } : entry.content;
+  if (range && !(range.start >= 0 && range.start <= range.end && range.start < size)) {
+    const message = `That range is not within ${entry.path}, which has ${size} bytes.`;
+    throw new ColdframeError('usage', message);
+  }
+  const [start, end] = [range?.start ?? 0, Math.min(range?.end ?? size, size)];
+  if (gzip?.kept === 'exact') {
+    return yield* rebuildRange(archive.source(gzip.recipe), source, { start, end });
+  }
+  for (let at = start; at < end; at += BLOCK_BYTES) {
+    yield source.read(at, Math.min(BLOCK_BYTES, end - at));
+  }
+}
+
+/**
+ * Hands a file's bytes to `write`, which must be done with them when it returns. Each frame is
+ * checked before its bytes go out, and a whole file's SHA-256 at the end. Where the result has
+ * `damage`, a later version of the file may be lost.
+ */
+export function cat(
+  archive: string,
+  path: PathText,
+  write: (bytes: Uint8Array) => Promise<void> | void,
+  options: CatOptions = {},
+): Promise<{ damage: Damage[] }> {
+  return runJob(options, (job) =>
+    withArchive(archive, options, async (open) => {
+      const file = fileAt(open, path);
+      const entry = options.content ? { ...file, content: innerContent(file.content) } : file;
+      const { range, region } = options;
+      if (range && region !== undefined) {
+        throw new ColdframeError('usage', 'Ask for a range or a region, not both.');
+      }
+      try {
+        const inflates = options.content && isWholeGzip(file);
+        if (region !== undefined || range || inflates) {
+          const parts =
+            region === undefined
+              ? partsOf(open, file, options)
+              : new GenomeView(open, file).region(region);
+          for (const part of parts) {
+            await write(part);
+            await job.advance();
+          }
+        } else {
+          job.begin('restoring', totalBytes([entry]), 1);
+          await recoverFiles(open, [entry], job, () => ({
+            write,
+            end(recovery) {
+              if (recovery.damage) throw recovery.damage;
+            },
+          }));
+        }
+        return { damage: open.damage };
+      } catch (error) {
+        if (!isDamage(error)) throw error;
+        throw damage(`${path} is damaged in ${archive}: ${error.message}.`, error);
+      }
+    }),
+  );
+}

@@ -1,0 +1,67 @@
+import { DATA_KINDS } from '../layout/data-kinds.js';
+import { MODES, type Mode } from '../modes.js';
+import type { CompareOptions } from '../options.js';
+import { runJob, type Job } from '../pipeline/job.js';
+import { bytesOf, packOnTrial, sampleOf } from '../pipeline/pack/trial.js';
+import { Planner, modeApplies, type PlannedFile } from '../pipeline/plan/planner.js';
+import { scan } from '../pipeline/scan/scan.js';
+import { readablePart } from '../pipeline/unwrap/preview.js';
+import type { ModeTrial } from '../reports.js';
+import { gzipChoices, predictGzips } from './estimate/wrapped.js';
+
+const DEFAULT_SAMPLE_BYTES = 64 * 1024 * 1024;
+const WARM_UP_BYTES = 1024 * 1024;
+
+type TrialCost = Pick<ModeTrial, 'frameBytes' | 'encodeMs' | 'recoveryMs' | 'elapsedMs'>;
+
+async function tryMode(
+  sample: PlannedFile[],
+  mode: Mode,
+  planner: Planner,
+  job: Job,
+): Promise<TrialCost> {
+  const started = performance.now();
+  const plans = sample.map((file) => ({
+    ...file,
+    mode: modeApplies(mode, file.regions) ? mode : 'auto',
+  }));
+  const { files, frameBytes } = await packOnTrial(plans, { planner, job });
+  return {
+    frameBytes,
+    encodeMs: files.reduce((sum, { encodeMs }) => sum + encodeMs, 0),
+    recoveryMs: files.reduce((sum, { recoveryMs }) => sum + recoveryMs, 0),
+    elapsedMs: performance.now() - started,
+  };
+}
+
+/** The size and time of every mode that applies, for each kind of data among the sources. */
+export function compare(sources: string[], options: CompareOptions = {}): Promise<ModeTrial[]> {
+  const { modes = MODES, sampleBytes = DEFAULT_SAMPLE_BYTES } = options;
+  return runJob(options, async (job) => {
+    job.pool.start();
+    const planner = new Planner(job);
+    const found = await scan(sources, job);
+    const planned = await planner.plan(found.files);
+    const { plans } = await predictGzips(planned, { planner, job }, gzipChoices(found, job));
+    const trials: ModeTrial[] = [];
+    for (const kind of DATA_KINDS) {
+      const files = plans.filter((plan) => plan.kind === kind);
+      const sample = sampleOf(files, sampleBytes).map((plan) => readablePart(plan));
+      // Untimed, or the workers' start would count as the first mode's, and be scaled up with it.
+      if (bytesOf(sample) > 0) await tryMode(sampleOf(sample, WARM_UP_BYTES), 'auto', planner, job);
+      for (const mode of modes) {
+        if (bytesOf(sample) === 0 || !sample.some(({ regions }) => modeApplies(mode, regions)))
+          continue;
+        const cost = await tryMode(sample, mode, planner, job);
+        trials.push({
+          kind,
+          mode,
+          sampleBytes: bytesOf(sample),
+          totalBytes: bytesOf(files),
+          ...cost,
+        });
+      }
+    }
+    return trials;
+  });
+}

@@ -1,0 +1,83 @@
+import { withArchive, type Archive } from '../../archive/archive.js';
+import type { Attributes } from '../../archive/catalog/entry.js';
+import { DEFAULT_PARITY, parityKept } from '../../archive/parity/protection.js';
+import type { AddOptions, CodingOptions, CompareOptions } from '../../options.js';
+import { runJob, type Job } from '../../pipeline/job.js';
+import { Planner } from '../../pipeline/plan/planner.js';
+import type { DiskInput } from '../../pipeline/scan/input.js';
+import { scan } from '../../pipeline/scan/scan.js';
+import { keptByContent } from '../../pipeline/unwrap/content-names.js';
+import { unreadability } from '../survey/survey.js';
+import { forecastData } from './data.js';
+import { catalogBytes, growthBytes } from './overhead.js';
+import { gzipChoices } from './wrapped.js';
+
+export interface EstimateOptions
+  extends
+    CodingOptions,
+    Pick<AddOptions, 'parity' | 'replace'>,
+    Pick<CompareOptions, 'sampleBytes'> {
+  /** Estimate an `add` to this archive, and not a `pack`. */
+  addTo?: string;
+}
+
+export interface Estimate {
+  /** What the job will write: frames, catalog and repair data. */
+  archiveBytes: number;
+  packMs: number;
+  /** Whether it was scaled up from a sample. If not, all the data was coded. */
+  sampled: boolean;
+}
+
+/** Whether `add` will take a file. One with the size and time that the archive has is unchanged. */
+function isTaken({ attributes, size }: DiskInput, before: Archive, replace = false): boolean {
+  const { path, modifiedNs } = attributes;
+  const held = before.catalog.find(path) ?? keptByContent(before, path);
+  if (!held) return true;
+  const heldBytes = held.content?.gzip?.gzipBytes ?? held.content?.size;
+  return replace && (heldBytes !== size || held.modifiedNs !== modifiedNs);
+}
+
+async function estimateCommit(
+  sources: string[],
+  job: Job,
+  options: EstimateOptions,
+  before?: Archive,
+): Promise<Estimate> {
+  const found = await scan(sources, job, before ? [before.path] : []);
+  const { files, others, omitted } = found;
+  const taken = files.filter((file) => !before || isTaken(file, before, options.replace));
+  const isNew = ({ path }: Attributes): boolean => !before?.catalog.find(path);
+  if (taken.length === 0 && !others.some(isNew))
+    return { archiveBytes: 0, packMs: 0, sampled: false };
+
+  const planner = new Planner(job);
+  const readable = (await planner.plan(taken)).filter((plan) => !unreadability(plan));
+  const scanMs = job.elapsedMs;
+  const { plans, archiveBytes, packMs, sampled } = await forecastData(
+    readable,
+    { job, planner, before },
+    gzipChoices(found, job),
+    options.sampleBytes,
+  );
+  const catalog = catalogBytes({ plans, others: others.filter(isNew), omitted }, archiveBytes);
+  const percent = before
+    ? Math.max(options.parity ?? parityKept(before), before.info().parityPercent)
+    : (options.parity ?? DEFAULT_PARITY);
+  return {
+    archiveBytes: growthBytes(archiveBytes + catalog, percent, before),
+    packMs: scanMs + packMs,
+    sampled,
+  };
+}
+
+/** The size and time to expect of `pack` or `add` with the same options. Nothing is written. */
+export function estimate(sources: string[], options: EstimateOptions = {}): Promise<Estimate> {
+  const { addTo } = options;
+  return runJob(options, (job) => {
+    job.pool.start();
+    return addTo === undefined
+      ? estimateCommit(sources, job, options)
+      : withArchive(addTo, {}, (before) => estimateCommit(sources, job, options, before));
+  });
+}

@@ -1,0 +1,59 @@
+import { BlockSink } from '../../pipeline/pack/block-coder.js';
+import { bytesOf, countingOutput, type TrialSetup } from '../../pipeline/pack/trial.js';
+import { usesGrammar, type PlannedFile } from '../../pipeline/plan/planner.js';
+import { plus, scaleTrial, type Costs } from './costs.js';
+import { withoutDuplicates } from './duplicates.js';
+import { MOST_TRIED_FILES, tryFiles } from './files.js';
+import { forecastGenomes } from './genomes.js';
+import { forecastByWindows } from './windows.js';
+
+/** Of genomes, and again of all else. Less data than this is simply coded whole. */
+const SAMPLE_BYTES = 96 * 1024 * 1024;
+/** Genomes that take less than this for each byte share much. Alone, a base takes about two bits. */
+const RELATIVES_RATE = 0.2;
+/** A small sample overstates the cost of relatives. They code quickly, so it can be this much larger. */
+const RELATIVES_FACTOR = 16;
+/** A part below this share of the rest cannot put the whole out by much. */
+const NEGLIGIBLE = 0.05;
+
+export interface FramesForecast extends Costs {
+  /** Only a sample was coded. */
+  sampled: boolean;
+}
+
+type Sampler = (plans: PlannedFile[], sampleBytes: number, setup: TrialSetup) => Promise<Costs>;
+
+const sampleBlocks: Sampler = (plans, sampleBytes, { job }) =>
+  forecastByWindows(plans, sampleBytes, new BlockSink(job, countingOutput()), job);
+
+async function forecastWith(
+  sampler: Sampler,
+  plans: PlannedFile[],
+  sampleBytes: number,
+  setup: TrialSetup,
+): Promise<FramesForecast> {
+  const fits = (some: PlannedFile[]): boolean =>
+    bytesOf(some) <= sampleBytes && some.length <= MOST_TRIED_FILES;
+  const sampled = !fits(plans);
+  const distinct = sampled ? await withoutDuplicates(plans, setup.job) : plans;
+  if (!fits(distinct)) return { ...(await sampler(distinct, sampleBytes, setup)), sampled };
+  const { files, elapsedMs } = await tryFiles(distinct, setup);
+  return { ...scaleTrial(files, elapsedMs, setup.job.threads), sampled };
+}
+
+/** What the frames of these plans will take. */
+export async function forecastFrames(
+  plans: PlannedFile[],
+  setup: TrialSetup,
+  sampleBytes = SAMPLE_BYTES,
+): Promise<FramesForecast> {
+  const others = plans.filter((plan) => !usesGrammar(plan));
+  const blocks = await forecastWith(sampleBlocks, others, sampleBytes, setup);
+
+  const genomes = plans.filter(usesGrammar);
+  let grammar = await forecastWith(forecastGenomes, genomes, sampleBytes, setup);
+  const areRelatives = grammar.archiveBytes < RELATIVES_RATE * bytesOf(genomes);
+  if (grammar.sampled && areRelatives && grammar.archiveBytes > NEGLIGIBLE * blocks.archiveBytes)
+    grammar = await forecastWith(forecastGenomes, genomes, RELATIVES_FACTOR * sampleBytes, setup);
+  return { ...plus(blocks, grammar), sampled: blocks.sampled || grammar.sampled };
+}

@@ -1,0 +1,31 @@
+import type { CodingOptions } from '../../options.js';
+import { runJob } from '../../pipeline/job.js';
+import { Planner } from '../../pipeline/plan/planner.js';
+import { scan } from '../../pipeline/scan/scan.js';
+import { isGzipPlan } from '../../pipeline/unwrap/preview.js';
+import type { GzipForecast } from '../../reports.js';
+import { forecastData } from './data.js';
+import { gzipChoices } from './wrapped.js';
+
+/** The size and times to expect of each way of keeping the gzip files among the sources. */
+export function timeGzipChoices(
+  sources: string[],
+  options: CodingOptions = {},
+): Promise<GzipForecast[]> {
+  return runJob({ ...options, gzip: 'content' }, async (job) => {
+    job.pool.start();
+    const planner = new Planner(job);
+    const found = await scan(sources, job);
+    const gzips = (await planner.plan(found.files)).filter(isGzipPlan);
+    const forecasts: GzipForecast[] = [];
+    for (const choice of gzips.length > 0 ? (['exact', 'content', 'store'] as const) : []) {
+      const { archiveBytes, packMs, restoreMs } = await forecastData(
+        gzips,
+        { job, planner },
+        gzipChoices(found, job, choice),
+      );
+      forecasts.push({ choice, archiveBytes, packMs, restoreMs });
+    }
+    return forecasts;
+  });
+}

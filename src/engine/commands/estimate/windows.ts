@@ -1,0 +1,162 @@
+// Forecasts the frames of more data than can be tried, from short windows spread over all of it.
+import { extname } from 'node:path';
+import { groupsOf } from '../../base/collections.js';
+import type { Cost, FileLedger, Sink } from '../../codecs/coder.js';
+import { unitBytes } from '../../layout/shape.js';
+import type { Job } from '../../pipeline/job.js';
+import { bytesOf } from '../../pipeline/pack/trial.js';
+import { piecesOf, type PlannedFile, type PlannedPiece } from '../../pipeline/plan/planner.js';
+import type { Input, InputReader } from '../../pipeline/scan/input.js';
+import { InflatedInput } from '../../pipeline/unwrap/content-input.js';
+import { scaleTrial, sum, type Costs } from './costs.js';
+
+/** A much shorter frame would code noticeably worse than the job's own. */
+const WINDOW_BYTES = 2 * 1024 * 1024;
+const WINDOW_FILES = 1024;
+const MOST_STRATA = 32;
+/** All that lies before a window in a gzip file must be inflated, so none lies deeper than this. */
+const INFLATED_REACH_BYTES = 64 * 1024 * 1024;
+
+/** A run of consecutive bytes, which stands for the stretch of data around it. */
+class Window implements FileLedger {
+  readonly cost: Cost = {
+    modelBytes: 0,
+    payloadBytes: 0,
+    otherBytes: 0,
+    encodeMs: 0,
+    recoveryMs: 0,
+  };
+  readonly parts: { input: Input; piece: PlannedPiece }[] = [];
+  readBytes = 0;
+
+  constructor(readonly standsForBytes: number) {}
+
+  charge(cost: Cost): void {
+    for (const name of Object.keys(this.cost) as (keyof Cost)[]) this.cost[name] += cost[name];
+  }
+
+  place(): void {}
+  explain(): void {}
+  warn(): void {}
+  measure(): void {}
+}
+
+/** The whole units of a piece from `from` on, that take about `room`. */
+function clip(piece: PlannedPiece, from: number, room: number): PlannedPiece {
+  const unit = unitBytes(piece.shape);
+  const length = Math.min(piece.length, unit * Math.ceil(room / unit));
+  const skipped = Math.min(Math.max(0, from - piece.offset), piece.length - length);
+  return { ...piece, offset: piece.offset + skipped - (skipped % unit), length };
+}
+
+function fill(window: Window, plans: PlannedFile[], offset: number, bytes: number): Window {
+  let room = bytes;
+  for (const [index, plan] of plans.entries()) {
+    const { input } = plan;
+    const reach = input instanceof InflatedInput ? INFLATED_REACH_BYTES : Infinity;
+    const from = index === 0 ? offset % reach : 0;
+    for (const piece of piecesOf(plan)) {
+      if (piece.offset + piece.length <= from) continue;
+      const part = clip(piece, from, room);
+      window.parts.push({ input, piece: part });
+      // A piece that has a frame to itself would be misjudged by a sliver.
+      if ((room -= part.length) <= bytes / 4) return window;
+    }
+  }
+  return window;
+}
+
+function windowsOver(plans: PlannedFile[], count: number): Window[] {
+  const interval = bytesOf(plans) / count;
+  const bytes = Math.min(WINDOW_BYTES, interval);
+  const windows: Window[] = [];
+  let start = 0;
+  for (const [index, { input }] of plans.entries()) {
+    while (windows.length < count) {
+      const offset = (windows.length + 0.5) * interval - bytes / 2 - start;
+      if (offset >= input.size) break;
+      const ahead = plans.slice(index, index + WINDOW_FILES);
+      windows.push(fill(new Window(interval), ahead, Math.floor(offset), bytes));
+    }
+    start += input.size;
+  }
+  return windows;
+}
+
+/** Files that are likely to shrink alike. The smallest such sets go together, side by side. */
+function strataOf(plans: PlannedFile[]): PlannedFile[][] {
+  const strata = groupsOf(plans, ({ format, mode, input }) =>
+    [format, mode, format === '' ? extname(input.attributes.path) : ''].join(),
+  )
+    .map((files) => ({
+      files: groupsOf(files, ({ summary }) => summary).flat(),
+      bytes: bytesOf(files),
+    }))
+    .sort((a, b) => b.bytes - a.bytes)
+    .map(({ files }) => files);
+  return [...strata.slice(0, MOST_STRATA), strata.slice(MOST_STRATA).flat()];
+}
+
+/** Each stratum gets its share of the windows, and at least one. */
+function chooseWindows(plans: PlannedFile[], sampleBytes: number): Window[] {
+  const share = Math.min(1, sampleBytes / bytesOf(plans));
+  return strataOf(plans).flatMap((stratum) =>
+    windowsOver(stratum, Math.ceil((bytesOf(stratum) * share) / WINDOW_BYTES)),
+  );
+}
+
+/** Keeps the last file open, so that a gzip file is inflated once for all its windows. */
+class PieceReader {
+  private open?: { input: Input; reader: InputReader };
+
+  /** Undefined if the piece is not all there. The job itself will say why. */
+  read(input: Input, { offset, length }: PlannedPiece): Uint8Array | undefined {
+    try {
+      if (this.open?.input !== input) this.close();
+      this.open ??= { input, reader: input.open() };
+      const bytes = Buffer.allocUnsafe(length);
+      return this.open.reader.readInto(bytes, offset) === length ? bytes : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  close(): void {
+    this.open?.reader.close();
+    this.open = undefined;
+  }
+}
+
+/** Codes about `sampleBytes` of the plans into the sink, and scales the outcome to all of them. */
+export async function forecastByWindows(
+  plans: PlannedFile[],
+  sampleBytes: number,
+  sink: Sink,
+  job: Job,
+): Promise<Costs> {
+  const started = performance.now();
+  const windows = chooseWindows(plans, sampleBytes);
+  const reader = new PieceReader();
+  try {
+    for (const [number, window] of windows.entries()) {
+      for (const { input, piece } of window.parts) {
+        const bytes = reader.read(input, piece);
+        if (!bytes) continue;
+        const group = piece.group && `${number} ${piece.group}`;
+        await sink.take({ ...piece, group, bytes, file: window });
+        window.readBytes += bytes.length;
+        await job.advance();
+      }
+    }
+    await sink.finish();
+  } finally {
+    reader.close();
+  }
+  const read = windows.filter(({ readBytes }) => readBytes > 0);
+  const forUnread = bytesOf(plans) / sum(read, ({ standsForBytes }) => standsForBytes);
+  const parts = read.map(({ cost, standsForBytes, readBytes }) => ({
+    cost,
+    weight: (forUnread * standsForBytes) / readBytes,
+  }));
+  return scaleTrial(parts, performance.now() - started, job.threads);
+}

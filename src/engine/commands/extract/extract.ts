@@ -1,0 +1,233 @@
+import { existsSync, fstatSync } from 'node:fs';
+import { withArchive, type Archive } from '../../archive/archive.js';
+import { isFile, type Entry, type FileEntry } from '../../archive/catalog/entry.js';
+import { ColdframeError, causeOf, codeOf, damage } from '../../base/errors.js';
+import { byPath, comparePaths, onDisk, parentOf, type PathText } from '../../base/path-text.js';
+import { counted } from '../../base/wording.js';
+import { reportOf, withOmissions } from '../../files/file-report.js';
+import { findIfListed } from '../../files/follow-links.js';
+import { selectForRestore, type RestoreSelection } from '../../files/restore-selection.js';
+import type { ExtractOptions } from '../../options.js';
+import { runJob, type Job } from '../../pipeline/job.js';
+import { hashInput } from '../../pipeline/read/input-errors.js';
+import {
+  recoverFilesOnAnyDevice,
+  totalBytes,
+  type Receiver,
+} from '../../pipeline/restore/recover.js';
+import { DiskInput } from '../../pipeline/scan/input.js';
+import type { ExtractReport, FileReport } from '../../reports.js';
+import { folderListings } from '../../store/disk.js';
+import { LeftAlone, TargetFolder, type DraftFile } from './target-folder.js';
+
+/** After these, no other file would fare better. */
+const FULL_DRIVE = ['ENOSPC', 'EDQUOT', 'EROFS'];
+
+function requireTree(archive: Archive, entries: Entry[]): void {
+  const leaves = new Set(entries.filter(({ type }) => type !== 'folder').map(({ path }) => path));
+  for (const { path } of entries) {
+    for (let above = parentOf(path); above; above = parentOf(above)) {
+      if (leaves.has(above))
+        throw damage(
+          `${archive.path} is refused: it would write ${path} through ${above}, which is no folder.`,
+        );
+    }
+  }
+}
+
+class Extraction {
+  readonly restored: FileReport[] = [];
+  readonly failed: ExtractReport['failed'] = [];
+  alreadyThere = 0;
+  private draft?: DraftFile;
+  /** The hashes of the files that this job wrote and that others are hard links to. */
+  private readonly written = new Map<PathText, string | undefined>();
+  private readonly listings = folderListings();
+
+  constructor(
+    private readonly archive: Archive,
+    private readonly target: TargetFolder,
+    private readonly job: Job,
+    private readonly dryRun: boolean,
+  ) {}
+
+  async run({ entries, parents }: RestoreSelection): Promise<void> {
+    const unselected = new Set(parents);
+    const folders = [...parents, ...entries.filter(({ type }) => type === 'folder')]
+      .sort(byPath)
+      .filter((entry) =>
+        this.tryTo(entry, () => this.target.makeFolder(entry.path, entry.permissions)),
+      );
+
+    const wanted: FileEntry[] = [];
+    for (const entry of entries)
+      if (isFile(entry) && (await this.isWanted(entry))) wanted.push(entry);
+    if (this.dryRun) for (const entry of wanted) this.restored.push(reportOf(entry));
+    else await this.writeFiles(wanted);
+
+    // Links come last, so that nothing can be written through one.
+    for (const entry of entries) {
+      if (entry.type === 'link' && this.tryTo(entry, () => this.target.makeLink(entry)))
+        this.done(entry);
+    }
+    for (const entry of folders.reverse()) {
+      this.target.finishFolder(entry, !unselected.has(entry));
+      if (!unselected.has(entry)) this.done(entry);
+    }
+  }
+
+  /** Restored links that lead nowhere, though the archive does not record their data as left out. */
+  danglingLinks({ omitted }: RestoreSelection): PathText[] {
+    if (this.dryRun) return [];
+    const explained = new Set(omitted.map(({ path }) => path));
+    return this.restored
+      .filter(({ type, path }) => type === 'link' && !explained.has(path))
+      .map(({ path }) => path)
+      .filter((path) => !existsSync(onDisk(this.target.locationOf(path))));
+  }
+
+  private async writeFiles(wanted: FileEntry[]): Promise<void> {
+    const linked = wanted.filter(({ hardLink }) => hardLink !== undefined);
+    for (const { path, hardLink = '' } of linked)
+      this.written.set(path, undefined).set(hardLink, undefined);
+
+    this.job.begin('restoring', totalBytes(wanted), wanted.length);
+    try {
+      await recoverFilesOnAnyDevice(this.archive, wanted, this.job, (entry) => this.receive(entry));
+    } finally {
+      this.draft?.discard();
+    }
+    for (const { path, hardLink = '', content } of linked) {
+      if ([path, hardLink].every((name) => this.written.get(name) === content.sha256)) {
+        this.target.joinNames(path, hardLink);
+      }
+    }
+  }
+
+  private done(entry: Entry, recoveryMs: number | null = null): void {
+    this.restored.push(reportOf(entry, { check: 'identical', recoveryMs }));
+  }
+
+  private fail({ path }: Entry, error: unknown): void {
+    if (error instanceof ColdframeError) throw error;
+    if (FULL_DRIVE.includes(codeOf(error) ?? '')) {
+      throw new ColdframeError('failed', `Cannot restore ${path}: ${causeOf(error)}.`, {
+        cause: error,
+      });
+    }
+    this.failed.push({
+      path,
+      reason: causeOf(error),
+      damaged: false,
+      leftAlone: error instanceof LeftAlone,
+    });
+  }
+
+  private tryTo(entry: Entry, action: () => void): boolean {
+    try {
+      action();
+      return true;
+    } catch (error) {
+      this.fail(entry, error);
+      return false;
+    }
+  }
+
+  /** False for a file that is there already, or that may not replace what is. */
+  private async isWanted(entry: FileEntry): Promise<boolean> {
+    const { path, content } = entry;
+    await this.job.advance();
+    try {
+      const stats = this.target.existing(path);
+      if (stats?.isFile() && Number(stats.size) === content.size) {
+        const file = new DiskInput(path, this.target.locationOf(path), stats, this.listings);
+        if ((await hashInput(file, this.job)) === content.sha256) {
+          this.target.claim(path, stats);
+          this.alreadyThere++;
+          this.done(entry);
+          return false;
+        }
+      }
+      this.target.requireReplaceable(path, stats);
+      return true;
+    } catch (error) {
+      this.fail(entry, error);
+      return false;
+    }
+  }
+
+  private receive(entry: FileEntry): Receiver {
+    this.draft?.discard();
+    let healthy = this.tryTo(entry, () => (this.draft = this.target.draftFile(entry)));
+    return {
+      write: (bytes) => {
+        healthy &&= this.tryTo(entry, () => this.draft?.write(bytes));
+      },
+      end: ({ damage: fault, recoveryMs }) => {
+        if (fault)
+          this.failed.push({
+            path: entry.path,
+            reason: fault.message,
+            damaged: true,
+            leftAlone: false,
+          });
+        if (healthy && !fault && this.tryTo(entry, () => this.draft?.keep())) {
+          if (this.written.has(entry.path)) this.written.set(entry.path, entry.content.sha256);
+          this.done(entry, recoveryMs);
+        } else {
+          this.draft?.discard();
+        }
+        this.draft = undefined;
+      },
+    };
+  }
+}
+
+/** Restores files into a folder. Each gets its name only once its SHA-256 has matched. */
+export function extract(
+  archive: string,
+  target: string,
+  options: ExtractOptions = {},
+): Promise<ExtractReport> {
+  return runJob(options, (job) =>
+    withArchive(archive, options, async (open) => {
+      const { force, dryRun = false } = options;
+      const selection = selectForRestore(open, options.paths);
+      requireTree(open, selection.entries);
+      const folder = new TargetFolder(target, {
+        force,
+        dryRun,
+        archive: fstatSync(open.descriptor, { bigint: true }),
+        holds: (path) => !!findIfListed(open, path),
+      });
+      const extraction = new Extraction(open, folder, job, dryRun);
+      await extraction.run(selection).finally(() => folder.close());
+      const { restored, failed, alreadyThere } = extraction;
+      const dangling = extraction.danglingLinks(selection);
+      return {
+        archive,
+        target,
+        dryRun,
+        entries: withOmissions(restored.sort(byPath), selection.omitted),
+        alreadyThere,
+        restoredBytes: restored.reduce((sum, { originalBytes }) => sum + originalBytes, 0),
+        damage: open.damage,
+        failed: failed.sort(byPath),
+        replaced: [...folder.replaced].sort(comparePaths),
+        omitted: selection.omitted,
+        warnings: [
+          ...(folder.unsetAttributes > 0
+            ? ['This drive did not take some permissions, times or hard links.']
+            : []),
+          ...(dangling.length > 0
+            ? [
+                `Nothing is at the end of ${counted(dangling.length, 'link')}, such as ${dangling[0]}.`,
+              ]
+            : []),
+        ],
+        device: job.dispatcher.description,
+        elapsedMs: job.elapsedMs,
+      };
+    }),
+  );
+}

@@ -1,0 +1,239 @@
+import * as fs from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import type { Entry } from '../../archive/catalog/entry.js';
+import { attempt } from '../../base/errors.js';
+import { onDisk, parentOf, pathBytes, pathText, type PathText } from '../../base/path-text.js';
+import { realPath } from '../../store/disk.js';
+import { writeSparsely } from '../../store/sparse-write.js';
+import { DraftName, clearStaleDrafts } from '../../store/temporary-names.js';
+
+/** An archive from a stranger must not make a program run as its new owner. */
+const SET_ID_BITS = 0o6000;
+const OPEN_TO_ALL = 0o777;
+const OPEN_TO_OWNER = 0o700;
+const NOT_A_WINDOWS_NAME = /[\\:]|[. ](\/|$)/;
+const BIG = { bigint: true, throwIfNoEntry: false } as const;
+
+function secondsOf(modifiedNs: bigint): string {
+  // The system cuts to microseconds, toward zero; the half keeps rounding from losing one.
+  const microseconds = Number(modifiedNs / 1000n) + (modifiedNs < 0n ? -0.5 : 0.5);
+  // As text, for Node takes a negative number to mean now.
+  return String(microseconds / 1e6);
+}
+
+/** A file under a temporary name, which gets its own once it is known to be right. */
+export interface DraftFile {
+  write(bytes: Uint8Array): void;
+  keep(): void;
+  discard(): void;
+}
+
+/** Something else is in a path's place, and may be replaced only by force. */
+export class LeftAlone extends Error {}
+
+export interface TargetOptions {
+  force?: boolean;
+  /** Nothing is changed, but all is refused and listed as if it were. */
+  dryRun?: boolean;
+  /** The archive's own file, which is never replaced. */
+  archive?: fs.BigIntStats;
+  /** Whether the archive holds a path, which is then no leftover whatever its name. */
+  holds?: (path: PathText) => boolean;
+}
+
+/** Makes the folder, or in a dry run checks that it could be made. Returns its real path. */
+function openRoot(root: string, dryRun = false): string {
+  if (!dryRun) fs.mkdirSync(onDisk(root), { recursive: true });
+  const stats = fs.statSync(onDisk(root), BIG);
+  if (!stats && dirname(root) !== root) {
+    openRoot(dirname(root), dryRun);
+    return resolve(root);
+  }
+  if (!stats?.isDirectory()) throw new Error('it is not a folder');
+  fs.accessSync(onDisk(root), fs.constants.W_OK);
+  return realPath(root);
+}
+
+/** The folder that files are restored into. Nothing is written through a link, or outside it. */
+export class TargetFolder {
+  /** Attributes that the drive would not take. */
+  unsetAttributes = 0;
+  readonly replaced = new Set<PathText>();
+  private readonly root: string;
+  private readonly realFolders = new Set<PathText>(['']);
+  private readonly madeFolders = new Set<PathText>();
+  /** Read-only folders that are open for the time of the job, and their own permissions. */
+  private readonly openedFolders = new Map<PathText, number>();
+  /** What this job put there or found right, to tell two names that the drive takes for one. */
+  private readonly ownInodes = new Map<bigint, PathText>();
+  private draftName?: DraftName;
+
+  constructor(
+    root: string,
+    private readonly options: TargetOptions = {},
+  ) {
+    this.root = attempt(`write to ${root}`, () => openRoot(root, options.dryRun));
+    this.clearLeftovers('');
+  }
+
+  close(): void {
+    for (const [path, permissions] of [...this.openedFolders].reverse())
+      this.setAttribute(() => fs.chmodSync(onDisk(this.locationOf(path)), permissions));
+    this.draftName?.release();
+  }
+
+  locationOf(path: PathText): string {
+    if (process.platform === 'win32' && NOT_A_WINDOWS_NAME.test(path)) {
+      throw new Error('Windows does not allow its name');
+    }
+    return join(this.root, path);
+  }
+
+  /** What is at `path` now, once the folders above it are known to be real. */
+  existing(path: PathText): fs.BigIntStats | undefined {
+    this.makeFolder(parentOf(path));
+    if (this.options.dryRun && this.madeFolders.has(parentOf(path))) return undefined;
+    return fs.lstatSync(onDisk(this.locationOf(path)), BIG);
+  }
+
+  /** Throws unless what is in the way of `path` may be replaced. */
+  requireReplaceable(
+    path: PathText,
+    stats: fs.BigIntStats | undefined,
+    obstacle = 'something else is in its place',
+  ): void {
+    if (!stats) return;
+    const { archive, force, dryRun } = this.options;
+    const owner = this.ownInodes.get(stats.ino);
+    if (owner !== undefined && stats.nlink === 1n)
+      throw new Error(`on this drive its name is the same as ${owner}`);
+    if (stats.ino === archive?.ino && stats.dev === archive.dev)
+      throw new Error('the archive itself is in its place');
+    if (stats.isDirectory()) throw new Error('a folder is in its place');
+    if (dryRun) this.replaced.add(path);
+    if (!force) throw new LeftAlone(`${obstacle}; --force replaces it`);
+  }
+
+  claim(path: PathText, stats = this.existing(path)): void {
+    if (stats && this.options.force) this.ownInodes.set(stats.ino, path);
+  }
+
+  /** A private folder is private from the start, in case the job does not get to finish it. */
+  makeFolder(path: PathText, permissions = OPEN_TO_ALL): void {
+    if (this.realFolders.has(path)) return;
+    const stats = this.existing(path);
+    const location = onDisk(this.locationOf(path));
+    if (stats?.isDirectory()) {
+      this.openIfRestoredReadOnly(path, stats, permissions);
+      this.clearLeftovers(path);
+    } else {
+      this.requireReplaceable(path, stats, `${path} is not a folder`);
+      if (!this.options.dryRun) {
+        if (stats) fs.unlinkSync(location);
+        if (stats) this.replaced.add(path);
+        fs.mkdirSync(location, (permissions & OPEN_TO_ALL) | OPEN_TO_OWNER);
+      }
+      this.madeFolders.add(path);
+    }
+    this.realFolders.add(path);
+  }
+
+  /** A folder that was there before keeps its own permissions and time, unless selected and forced. */
+  finishFolder({ path, permissions, modifiedNs }: Entry, selected: boolean): void {
+    const { force, dryRun } = this.options;
+    if (dryRun || !(this.madeFolders.has(path) || (force && selected))) return;
+    const location = onDisk(this.locationOf(path));
+    this.setAttribute(() => fs.utimesSync(location, new Date(), secondsOf(modifiedNs)));
+    this.setAttribute(() => fs.chmodSync(location, permissions));
+  }
+
+  makeLink({ path, linkTarget = '', modifiedNs }: Entry): void {
+    const stats = this.existing(path);
+    const location = onDisk(this.locationOf(path));
+    if (!stats?.isSymbolicLink() || pathText(fs.readlinkSync(location, 'buffer')) !== linkTarget) {
+      if (this.options.dryRun) return this.requireReplaceable(path, stats);
+      this.viaDraft(path, (draft) => fs.symlinkSync(pathBytes(linkTarget), draft));
+      this.setAttribute(() => fs.lutimesSync(location, new Date(), secondsOf(modifiedNs)));
+    }
+  }
+
+  /** Turns a restored file into a second name of an identical one. A drive that cannot keeps the copy. */
+  joinNames(path: PathText, first: PathText): void {
+    const draft = this.draftBeside(path);
+    this.setAttribute(() => {
+      fs.linkSync(onDisk(this.locationOf(first)), draft);
+      fs.renameSync(draft, onDisk(this.locationOf(path)));
+    });
+    fs.rmSync(draft, { force: true });
+  }
+
+  draftFile({ path, permissions, modifiedNs }: Entry): DraftFile {
+    const draft = this.draftBeside(path);
+    let descriptor: number | undefined = fs.openSync(draft, 'wx', 0o600);
+    const file = descriptor;
+    let [length, endsInHole] = [0, false];
+    const close = (): void => {
+      if (descriptor === undefined) return;
+      descriptor = undefined;
+      fs.closeSync(file);
+    };
+    return {
+      write(bytes) {
+        if (bytes.length > 0) endsInHole = writeSparsely(file, bytes, length);
+        length += bytes.length;
+      },
+      keep: () => {
+        if (endsInHole) fs.ftruncateSync(file, length);
+        this.setAttribute(() => fs.fchmodSync(file, permissions & ~SET_ID_BITS));
+        this.setAttribute(() => fs.futimesSync(file, new Date(), secondsOf(modifiedNs)));
+        close();
+        this.viaDraft(path, () => undefined);
+      },
+      discard() {
+        close();
+        fs.rmSync(draft, { force: true });
+      },
+    };
+  }
+
+  /** An earlier restore may have made it read-only, as it is in the archive. */
+  private openIfRestoredReadOnly(path: PathText, stats: fs.BigIntStats, permissions: number): void {
+    const isAsArchived = (Number(stats.mode) & 0o7777) === permissions;
+    const isOwn = Number(stats.uid) === process.getuid?.();
+    const isOpen = (permissions & OPEN_TO_OWNER) === OPEN_TO_OWNER;
+    if (this.options.dryRun || isOpen || !isAsArchived || !isOwn) return;
+    this.setAttribute(() => {
+      fs.chmodSync(onDisk(this.locationOf(path)), permissions | OPEN_TO_OWNER);
+      this.openedFolders.set(path, permissions);
+    });
+  }
+
+  private clearLeftovers(folder: PathText): void {
+    const { dryRun, holds = () => false } = this.options;
+    if (dryRun) return;
+    clearStaleDrafts(this.locationOf(folder), (name) => holds(folder ? `${folder}/${name}` : name));
+  }
+
+  private draftBeside(path: PathText): string | Buffer {
+    this.draftName ??= new DraftName(this.root);
+    return onDisk(join(dirname(this.locationOf(path)), this.draftName.name));
+  }
+
+  private viaDraft(path: PathText, make: (draft: string | Buffer) => void): void {
+    const stats = this.existing(path);
+    this.requireReplaceable(path, stats);
+    const draft = this.draftBeside(path);
+    make(draft);
+    fs.renameSync(draft, onDisk(this.locationOf(path)));
+    if (stats) this.replaced.add(path);
+    if (this.options.force) this.claim(path);
+  }
+
+  private setAttribute(set: () => void): void {
+    try {
+      set();
+    } catch {
+      this.unsetAttributes++;
+    }
+  }
+}

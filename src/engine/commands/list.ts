@@ -1,0 +1,58 @@
+import { withArchive } from '../archive/archive.js';
+import { allExtents } from '../archive/catalog/entry.js';
+import type { PathText } from '../base/path-text.js';
+import { reportOf } from '../files/file-report.js';
+import { eachSelected } from '../files/select-entries.js';
+import { parseDataFrame } from '../frames/data-frame.js';
+import type { OpenOptions } from '../options.js';
+import type { ArchiveInfo, FileReport, FrameReport } from '../reports.js';
+
+export interface ListOptions extends OpenOptions {
+  paths?: string[];
+}
+
+export interface Listing extends ArchiveInfo {
+  entries: FileReport[];
+}
+
+export function info(archive: string, options: OpenOptions = {}): Promise<ArchiveInfo> {
+  return withArchive(archive, options, (open) => open.info());
+}
+
+/** The archive's figures and its entries, from the catalog alone. */
+export function list(archive: string, options: ListOptions = {}): Promise<Listing> {
+  return withArchive(archive, options, (open) => {
+    const entries = Array.from(eachSelected(open, options.paths), (entry) => reportOf(entry));
+    return { ...open.info(), entries };
+  });
+}
+
+/** The frames that hold a file's bytes. */
+export function framesOf(
+  archive: string,
+  path: PathText,
+  options: OpenOptions = {},
+): Promise<FrameReport[]> {
+  return withArchive(archive, options, (open) => {
+    const bytesByFrame = new Map<number, number>();
+    for (const [frame, , length] of allExtents(open.file(path).content)) {
+      bytesByFrame.set(frame, (bytesByFrame.get(frame) ?? 0) + length);
+    }
+    return Array.from(bytesByFrame, ([number, fileBytes]) => {
+      const bytes = open.frames.bytes(number);
+      const { mode, modelBytes, payloadBytes, root } = parseDataFrame(bytes);
+      const offset = open.frames.offsets[number] ?? 0;
+      const frameBytes = bytes.length;
+      return {
+        number,
+        offset,
+        mode,
+        frameBytes,
+        modelBytes,
+        payloadBytes,
+        decodedBytes: root.size,
+        fileBytes,
+      };
+    });
+  });
+}

@@ -1,0 +1,74 @@
+import { existsSync, statSync } from 'node:fs';
+import { withArchive } from '../../archive/archive.js';
+import { newDestination } from '../../archive/writing/destination.js';
+import { ColdframeError } from '../../base/errors.js';
+import { onDisk } from '../../base/path-text.js';
+import type { PackOptions } from '../../options.js';
+import { idleReport } from '../../pipeline/commit/idle-report.js';
+import { claimOf, leftoverAt } from '../../pipeline/commit/unfinished-job.js';
+import { writingTo } from '../../pipeline/commit/write-commit.js';
+import type { Job } from '../../pipeline/job.js';
+import { placeWarnings } from '../../pipeline/scan/archive-place.js';
+import type { PackReport, VerifyReport } from '../../reports.js';
+import { accessTo } from '../../store/access.js';
+import { diskStorage } from '../../store/storage.js';
+import { verifyWith } from '../verify/verify.js';
+
+/** Whether it is whole, and holds these sources and no others, but for what it says that it lacks. */
+function holdsSources({ damage, damagedFiles, differences, omitted }: VerifyReport): boolean {
+  if (!differences || damage.length + damagedFiles.length + differences.filesOutside > 0)
+    return false;
+  const { compared, changed, missing, added, unreadable } = differences;
+  const lacking = new Set(omitted.filter((one) => one.missing).map(({ path }) => path));
+  const differing = [...changed, ...missing, ...added, ...unreadable.map(({ path }) => path)];
+  return (
+    compared.every(({ relation }) => relation === 'same') &&
+    differing.every((path) => lacking.has(path))
+  );
+}
+
+/** The report of a `pack` that is resumed though it has finished, as a requeued cluster job is. */
+export async function finishedPack(
+  sources: string[],
+  archive: string,
+  job: Job,
+  options: PackOptions,
+): Promise<PackReport | undefined> {
+  const partial = `${archive}.partial`;
+  const isNamed = existsSync(onDisk(archive));
+  const leftover = leftoverAt(partial);
+  if (leftover ? !leftover.finished : !isNamed) return undefined;
+
+  const found = await verifyWith(leftover ? partial : archive, { against: sources }, job).catch(
+    (error: unknown) => {
+      if (error instanceof ColdframeError && error.kind !== 'cancelled') return undefined;
+      throw error;
+    },
+  );
+  if (!found || !holdsSources(found)) {
+    if (options.force || leftover) return undefined;
+    const message = `${archive} already exists, and is not a whole archive of these sources as they are now. There is no job to resume.`;
+    throw new ColdframeError('failed', message);
+  }
+  const warnings = placeWarnings(sources, archive);
+  if (leftover) {
+    const claim = { ...claimOf('pack', sources, options), keeps: () => true };
+    const storage = options.storage ?? diskStorage;
+    // Where both names are one file, the job died between giving one and taking the other away.
+    if (isNamed && statSync(onDisk(partial)).ino === statSync(onDisk(archive)).ino)
+      storage.remove(partial);
+    else {
+      const destination = newDestination(storage, archive, {
+        ...claim,
+        access: accessTo([]),
+        force: options.force,
+      });
+      await writingTo(destination, job, () => Promise.resolve());
+    }
+  }
+  return withArchive(archive, {}, (open) => ({
+    ...idleReport(open, job),
+    entries: found.entries,
+    warnings,
+  }));
+}

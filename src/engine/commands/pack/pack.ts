@@ -1,0 +1,41 @@
+import { DEFAULT_PARITY } from '../../archive/parity/protection.js';
+import { newDestination } from '../../archive/writing/destination.js';
+import type { PackOptions } from '../../options.js';
+import { accessToSources, commitIntake } from '../../pipeline/commit/intake.js';
+import { asResumed, claimOf } from '../../pipeline/commit/unfinished-job.js';
+import { writingTo } from '../../pipeline/commit/write-commit.js';
+import { runJob } from '../../pipeline/job.js';
+import { placeWarnings } from '../../pipeline/scan/archive-place.js';
+import { scan } from '../../pipeline/scan/scan.js';
+import { contentNames } from '../../pipeline/unwrap/content-names.js';
+import type { PackReport } from '../../reports.js';
+import { diskStorage } from '../../store/storage.js';
+import { finishedPack } from './finished-pack.js';
+
+/** Packs files and folders into a new archive, and checks that every byte comes back. */
+export async function pack(
+  sources: string[],
+  archive: string,
+  options: PackOptions = {},
+): Promise<PackReport> {
+  [sources, options] = asResumed('pack', archive, sources, options);
+  return runJob(options, async (job) => {
+    const finished = options.resume && (await finishedPack(sources, archive, job, options));
+    if (finished) return finished;
+
+    const found = await scan(sources, job, [archive, `${archive}.partial`]);
+    const intake = { ...found, contentNames: contentNames(found, job) };
+    const destination = newDestination(options.storage ?? diskStorage, archive, {
+      ...claimOf('pack', sources, options),
+      access: accessToSources(found),
+      force: options.force,
+    });
+    return writingTo(destination, job, (writing) => {
+      destination.warnings.push(...placeWarnings(sources, archive));
+      return commitIntake(intake, writing, {
+        ...options,
+        parity: options.parity ?? DEFAULT_PARITY,
+      });
+    });
+  });
+}

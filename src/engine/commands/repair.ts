@@ -1,0 +1,197 @@
+import { fstatSync, statSync } from 'node:fs';
+import { archiveIn, withArchiveFile } from '../archive/archive.js';
+import { ArchiveFile } from '../archive/archive-file.js';
+import { newestSlot } from '../archive/header.js';
+import { possibleEnd, readHeader } from '../archive/last-commit.js';
+import type { Cover } from '../archive/parity/cover.js';
+import { findCovers } from '../archive/parity/find-covers.js';
+import type { Patch } from '../archive/parity/group.js';
+import { mendCover } from '../archive/parity/mend.js';
+import { rebuildStructure } from '../archive/parity/rebuild.js';
+import { newDestination } from '../archive/writing/destination.js';
+import { ColdframeError, attempt, damage, orDamage } from '../base/errors.js';
+import { onDisk } from '../base/path-text.js';
+import { counted } from '../base/wording.js';
+import type { RepairOptions } from '../options.js';
+import { coverEncoder } from '../pipeline/check/encode-cover.js';
+import { claimOf } from '../pipeline/commit/unfinished-job.js';
+import { UNCONFIRMED, writingTo, type Writing } from '../pipeline/commit/write-commit.js';
+import { runJob, type Job } from '../pipeline/job.js';
+import type { RepairReport } from '../reports.js';
+import { accessTo } from '../store/access.js';
+import { confirmed, diskStorage, type StorageFile } from '../store/storage.js';
+import { verifyWith } from './verify/verify.js';
+
+const COPY_BYTES = 1024 * 1024;
+
+interface Source {
+  path: string;
+  file: ArchiveFile;
+  covers: Cover[];
+}
+
+/** Changes a file only where it differs, and counts those bytes. */
+class Patcher {
+  changedBytes = 0;
+
+  readonly stored: ArchiveFile;
+
+  constructor(private readonly file: StorageFile) {
+    this.stored = new ArchiveFile(file.descriptor, true);
+  }
+
+  readonly apply = ({ offset, bytes }: Patch): void => {
+    const stored = this.stored.read(offset, bytes.length);
+    if (stored.equals(bytes)) return;
+    for (let at = 0; at < bytes.length; at++) if (bytes[at] !== stored[at]) this.changedBytes++;
+    this.file.write(bytes, offset);
+  };
+}
+
+function refuseToOverwrite(descriptor: number, output: string): void {
+  const source = fstatSync(descriptor, { bigint: true });
+  for (const path of [output, `${output}.partial`]) {
+    const stats = attempt(`write ${output}`, () =>
+      statSync(onDisk(path), { bigint: true, throwIfNoEntry: false }),
+    );
+    if (stats?.dev === source.dev && stats.ino === source.ino) {
+      const message = `${path} is the damaged archive, which repair leaves alone. Choose another name.`;
+      throw new ColdframeError('usage', message);
+    }
+  }
+}
+
+/** The copy has every byte where it was written, and zeros for those that are lost. */
+async function copy(
+  source: ArchiveFile,
+  length: number,
+  target: StorageFile,
+  job: Job,
+): Promise<void> {
+  const buffer = Buffer.allocUnsafe(COPY_BYTES);
+  job.begin('repairing', length);
+  for (let offset = 0; offset < length; offset += COPY_BYTES) {
+    const part = buffer.subarray(0, Math.min(COPY_BYTES, length - offset));
+    source.fill(part, offset);
+    target.write(part, offset);
+    await job.advance(part.length);
+  }
+}
+
+/** Covers overlap, so what one mends may let another succeed on a second try. */
+async function mendAll(covers: Cover[], patcher: Patcher, job: Job): Promise<void> {
+  for (let left = covers; left.length > 0;) {
+    const before = patcher.changedBytes;
+    const unfinished: Cover[] = [];
+    job.begin(
+      'repairing',
+      left.reduce((sum, { from, to }) => sum + to - from, 0),
+    );
+    for (const cover of left) {
+      const outcome = await mendCover(patcher.stored, cover, patcher.apply, (n) => job.advance(n));
+      if (!outcome.complete) unfinished.push(cover);
+    }
+    left = patcher.changedBytes > before && unfinished.length < left.length ? unfinished : [];
+  }
+}
+
+/** What the damaged archive's header could not tell, of the commit that the copy ends with. */
+function headerWarnings({ file }: Source, commit: number, droppedBytes: number): string[] {
+  const header = readHeader(file);
+  if (droppedBytes > 0) {
+    return [
+      `The header no longer said where the archive ends, and ${counted(droppedBytes, 'byte')} after commit ${commit} were left out. They may be an unfinished job, or a later commit that is lost.`,
+    ];
+  }
+  // That is the slot in which a later commit would have been named.
+  if (!header.slots[(commit + 1) % header.slots.length]) {
+    return [
+      `The header no longer said which commit is the last. Commit ${commit} is the last in the file.`,
+    ];
+  }
+  const isAdopted = !header.slots.includes(undefined) && (newestSlot(header)?.commit ?? 0) < commit;
+  return isAdopted
+    ? [`The header did not name commit ${commit}, which is whole. The copy has it.`]
+    : [];
+}
+
+async function repairInto(writing: Writing, source: Source): Promise<RepairReport> {
+  const { job, destination } = writing;
+  const { workingPath, warnings } = destination;
+  const file = destination.open();
+  const copiedBytes = Math.min(source.file.size, possibleEnd(source.file));
+  await copy(source.file, copiedBytes, file, job);
+  file.finish(copiedBytes);
+  const patcher = new Patcher(file);
+  await mendAll(source.covers, patcher, job);
+  // What follows only makes spare parts whole, so it alone would restore no more files.
+  const dataMended = patcher.changedBytes > 0 || source.file.hasMovedCells;
+
+  const beyondMending = `${source.path} is damaged beyond what can be mended`;
+  const archive = orDamage(() => archiveIn(patcher.stored, workingPath));
+  if (archive instanceof ColdframeError)
+    throw damage(`${beyondMending}: its catalog is lost.`, archive);
+  job.begin('repairing', archive.last.length * (source.covers.length > 0 ? 2 : 1));
+  const encodeCover = coverEncoder(patcher.stored, job);
+  await rebuildStructure(archive, encodeCover, patcher.apply, (bytes) => job.advance(bytes));
+
+  const { size } = patcher.stored;
+  writing.length = Math.min(size, possibleEnd(new ArchiveFile(file.descriptor, true)));
+  const droppedBytes = size - writing.length;
+  if (droppedBytes > 0) file.truncate(writing.length);
+  if (!(await confirmed(file.sync()))) warnings.push(UNCONFIRMED);
+
+  const report = await verifyWith(workingPath, {}, job);
+  if (!report.ok && !dataMended) {
+    throw damage(`${beyondMending}. Extract it to restore the files that are untouched.`);
+  }
+  warnings.push(...headerWarnings(source, report.commit, droppedBytes));
+  const unfinishedBytes = source.file.size - copiedBytes;
+  if (unfinishedBytes > 0) {
+    warnings.push(
+      `${counted(unfinishedBytes, 'byte')} that follow the last commit hold no finished one, and were not copied.`,
+    );
+  }
+  return {
+    ...report,
+    archive: destination.path,
+    source: source.path,
+    mendedBytes: patcher.changedBytes,
+    shifts: source.file.search().shifts.length,
+    droppedBytes,
+    warnings,
+    elapsedMs: job.elapsedMs,
+  };
+}
+
+/**
+ * Writes a mended copy of an archive, and verifies the copy. If only part of the damage can be
+ * mended, the copy is kept all the same, and the report is not `ok`.
+ */
+export function repair(
+  archive: string,
+  output: string,
+  options: RepairOptions = {},
+): Promise<RepairReport> {
+  return runJob(options, (job) =>
+    withArchiveFile(archive, async (file) => {
+      refuseToOverwrite(file.descriptor, output);
+      const opened = orDamage(() => archiveIn(file, archive));
+      job.begin('checking', file.size);
+      const covers = await findCovers(file, (bytes) => job.advance(bytes));
+      if (opened instanceof ColdframeError && covers.length === 0) {
+        throw damage(`${opened.message} No repair data was found.`, opened);
+      }
+      const { storage = diskStorage, force } = options;
+      const { mode, gid } = fstatSync(file.descriptor);
+      const access = accessTo([{ type: 'file', permissions: mode, group: gid }]);
+      const destination = newDestination(storage, output, {
+        ...claimOf('repair', [], { force }),
+        access,
+        force,
+      });
+      const source = { path: archive, file, covers };
+      return writingTo(destination, job, (writing) => repairInto(writing, source), false);
+    }),
+  );
+}

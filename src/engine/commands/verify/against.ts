@@ -1,0 +1,202 @@
+import type { Archive } from '../../archive/archive.js';
+import { isFile, type Entry } from '../../archive/catalog/entry.js';
+import { codeOf } from '../../base/errors.js';
+import { byPath, comparePaths, isWithinAny, type PathText } from '../../base/path-text.js';
+import { findIfListed } from '../../files/follow-links.js';
+import type { Job } from '../../pipeline/job.js';
+import {
+  ChangedInput,
+  UnreadableInput,
+  fromInput,
+  hashInput,
+} from '../../pipeline/read/input-errors.js';
+import { sourcesAround } from '../../pipeline/scan/archive-place.js';
+import { CHANGED_LATE } from '../../pipeline/scan/changed-since.js';
+import type { DiskInput } from '../../pipeline/scan/input.js';
+import {
+  APPEARED,
+  EXCLUDED,
+  excluder,
+  scanRoots,
+  type ScanRoot,
+} from '../../pipeline/scan/scan.js';
+import { keptByContent } from '../../pipeline/unwrap/content-names.js';
+import type { Counterpart, Differences } from '../../reports.js';
+import { pairWithArchive } from './counterparts.js';
+
+/** Writes through a memory map can leave a file's times as they are for about half this long. */
+const RECENT_MS = 60_000;
+
+/** Refuses a mistyped source, so that it is not found out only after the archive has been read. */
+export function requireComparable(archive: Archive, entries: Entry[], sources: string[]): void {
+  pairWithArchive(archive, entries, sources);
+}
+
+/** Whether anything that the comparison found speaks against deleting the originals. */
+export function hasDifferences(differences: Differences | null): boolean {
+  if (!differences) return false;
+  const { changed, missing, added, unreadable, archiveInside } = differences;
+  return [changed, missing, added, unreadable, archiveInside].some((list) => list.length > 0);
+}
+
+/** Each source is looked at as it was packed, and the job's own options apply on top of that. */
+function rootsOf(archive: Archive, counterparts: Counterpart[], job: Job): ScanRoot[] {
+  const { sources, omitted } = archive.catalog;
+  const records = new Map(sources.map((record) => [record.name, record]));
+  // A format 1 archive records no globs, only the paths that they matched.
+  const leftOut = new Set(
+    omitted.filter(({ reason }) => reason === EXCLUDED).map(({ path }) => path),
+  );
+  const isExcludedNow = excluder(job.options.exclude ?? []);
+  return counterparts.map(({ source, path: root }) => {
+    const record = records.get(root.split('/')[0] ?? '');
+    const wasExcluded = excluder(record?.exclude ?? []);
+    // What an earlier commit took in is compared, whatever a later one left out.
+    return {
+      path: root,
+      location: source,
+      isExcluded: (path) =>
+        isExcludedNow(path) ||
+        ((leftOut.has(path) || wasExcluded(path)) && !findIfListed(archive, path)),
+      follows: (path) =>
+        !!job.options.followLinks ||
+        (!!record?.followLinks && findIfListed(archive, path)?.type !== 'link'),
+    };
+  });
+}
+
+interface Match {
+  file: DiskInput;
+  sha256: string | undefined;
+  tally: 'identical' | 'contentMatched';
+}
+
+/** Runs a check of one file. If it fails, the file is listed in `found` under the reason. */
+async function passes(
+  file: DiskInput,
+  found: Differences,
+  check: () => Promise<boolean> | boolean,
+): Promise<boolean> {
+  const { path } = file.attributes;
+  try {
+    if (await check()) return true;
+    found.changed.push(path);
+  } catch (error) {
+    if (!(error instanceof UnreadableInput)) throw error;
+    if (error instanceof ChangedInput) found.changed.push(path);
+    else if (codeOf(error.cause) === 'ENOENT') found.missing.push(path);
+    else found.unreadable.push({ path, reason: error.message, missing: true });
+  }
+  return false;
+}
+
+/** Counts the files that are still as they were when they matched. */
+async function tallyUnchanged(
+  matches: Match[],
+  found: Differences,
+  startedMs: number,
+  job: Job,
+): Promise<void> {
+  const confirmed: Match[] = [];
+  for (const match of matches) {
+    const { file, sha256 } = match;
+    const isRecent = Number(file.attributes.modifiedNs) / 1e6 > startedMs - RECENT_MS;
+    const check = async (): Promise<boolean> => (await hashInput(file, job)) === sha256;
+    if (!isRecent || (await passes(file, found, check))) confirmed.push(match);
+  }
+  for (const match of confirmed) {
+    if (await passes(match.file, found, () => !fromInput(() => match.file.changed())))
+      found[match.tally]++;
+    await job.advance();
+  }
+}
+
+/** Compares the archive's entries with their counterparts among the sources, by their bytes. */
+export async function compareWithDisk(
+  archive: Archive,
+  entries: Entry[],
+  sources: string[],
+  job: Job,
+): Promise<Differences> {
+  const startedMs = Date.now();
+  const { counterparts, beside, coversAll } = pairWithArchive(archive, entries, sources);
+  const roots = rootsOf(archive, counterparts, job);
+  const { files, others, omitted, lookAgain } = await scanRoots(roots, job, [archive.path]);
+  const covered = new Set(coversAll ? [''] : roots.map(({ path }) => path));
+  const expected = new Map(
+    entries.filter(({ path }) => isWithinAny(path, covered)).map((entry) => [entry.path, entry]),
+  );
+  const found: Differences = {
+    identical: 0,
+    contentMatched: 0,
+    changed: [],
+    missing: [],
+    added: [],
+    unreadable: [],
+    compared: counterparts,
+    filesOutside: 0,
+    excluded: omitted.filter(({ reason }) => reason === EXCLUDED).map(({ path }) => path),
+    beside,
+    archiveInside: [],
+  };
+  const seen = new Set<PathText>();
+  const take = (path: PathText, entry = expected.get(path)): Entry | undefined => {
+    if (entry) seen.add(entry.path);
+    else found.added.push(path);
+    return entry;
+  };
+
+  for (const { path, type, linkTarget } of others) {
+    const entry = take(path);
+    if (entry && (entry.type !== type || entry.linkTarget !== linkTarget)) found.changed.push(path);
+  }
+  job.begin(
+    'comparing',
+    files.reduce((sum, { size }) => sum + size, 0),
+    files.length,
+  );
+  const matches: Match[] = [];
+  for (const file of files) {
+    const { path } = file.attributes;
+    const byContent = keptByContent(archive, path);
+    const entry = take(path, byContent);
+    const { content } = entry ?? {};
+    const size = byContent ? content?.gzip?.gzipBytes : content?.size;
+    const sha256 = byContent ? content?.gzip?.gzipSha256 : content?.sha256;
+    const check = async (): Promise<boolean> =>
+      size === file.size && (await hashInput(file, job, true)) === sha256;
+    if (entry && (await passes(file, found, check))) {
+      matches.push({
+        file,
+        sha256,
+        tally: content?.gzip?.kept === 'content' ? 'contentMatched' : 'identical',
+      });
+    }
+    await job.advance(0, 1);
+  }
+  await tallyUnchanged(matches, found, startedMs, job);
+  for (const late of await lookAgain()) {
+    if (late.reason === APPEARED) found.added.push(late.path);
+    else if (late.reason === CHANGED_LATE) found.changed.push(late.path);
+    else found.unreadable.push({ ...late, reason: 'it can no longer be read' });
+  }
+
+  const links = new Set(others.filter(({ type }) => type === 'link').map(({ path }) => path));
+  const unexamined = omitted.filter(({ path }) => !links.has(path));
+  const skipped = new Set(unexamined.map(({ path }) => path));
+  for (const entry of entries) {
+    if (seen.has(entry.path)) continue;
+    if (expected.has(entry.path) && !isWithinAny(entry.path, skipped))
+      found.missing.push(entry.path);
+    else if (isFile(entry)) found.filesOutside++;
+  }
+  for (const list of [found.changed, found.missing, found.added]) list.sort(comparePaths);
+  return {
+    ...found,
+    unreadable: [...found.unreadable, ...unexamined.filter(({ missing }) => missing)].sort(byPath),
+    archiveInside: sourcesAround(
+      roots.map(({ location }) => location),
+      archive.path,
+    ),
+  };
+}

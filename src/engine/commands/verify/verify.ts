@@ -1,0 +1,79 @@
+import { archiveIn, withArchiveFile, type Archive } from '../../archive/archive.js';
+import { auditArchive } from '../../archive/audit.js';
+import { isFile, type Entry } from '../../archive/catalog/entry.js';
+import { evictFromCache } from '../../archive/drive-file.js';
+import { ColdframeError, orDamage } from '../../base/errors.js';
+import { byPath } from '../../base/path-text.js';
+import { reportOf, withOmissions } from '../../files/file-report.js';
+import { selectEntries } from '../../files/select-entries.js';
+import type { VerifyOptions } from '../../options.js';
+import { runJob, type Job } from '../../pipeline/job.js';
+import { recoverFilesOnAnyDevice, totalBytes } from '../../pipeline/restore/recover.js';
+import type { Damage, FileReport, VerifyReport } from '../../reports.js';
+import { compareWithDisk, hasDifferences, requireComparable } from './against.js';
+import { assessProtection, explainUnreadable } from './assess.js';
+
+type Request = Pick<VerifyOptions, 'commit' | 'against'>;
+
+async function checkEntries(open: Archive, entries: Entry[], job: Job): Promise<FileReport[]> {
+  const reports = entries
+    .filter((entry) => !isFile(entry))
+    .map((entry) => reportOf(entry, { check: 'identical' }));
+  await recoverFilesOnAnyDevice(open, entries.filter(isFile), job, (entry) => ({
+    end({ recoveryMs, damage }) {
+      const outcome: Partial<FileReport> = damage
+        ? { check: 'damaged', warnings: [`It is damaged: ${damage.message}.`] }
+        : { check: 'identical' };
+      reports.push(reportOf(entry, { recoveryMs, ...outcome }));
+    },
+  }));
+  return withOmissions(reports.sort(byPath), open.catalog.omitted);
+}
+
+async function verifyOpen(open: Archive, { against }: Request, job: Job): Promise<VerifyReport> {
+  const entries = selectEntries(open);
+  if (against) requireComparable(open, entries, against);
+  const files = entries.filter(isFile);
+  const { length } = open.last;
+
+  job.begin('verifying', length + totalBytes(files), files.length);
+  const audited = await auditArchive(open, (bytes) => job.advance(bytes));
+  const reports = await checkEntries(open, entries, job);
+  const damagedFiles = reports.filter(({ check }) => check === 'damaged').map(({ path }) => path);
+  const { size } = open.stored;
+  // What lies past a cut is one loss, however many frames it held.
+  const present = ({ offset, length: bytes }: Damage): boolean =>
+    size >= length || offset + bytes <= size;
+  const info = open.info();
+  const damage = [...info.damage, ...audited.filter(present)];
+  const protection = await assessProtection(open, damage, damagedFiles.length > 0, job);
+
+  const differences = against ? await compareWithDisk(open, entries, against, job) : null;
+  return {
+    ...info,
+    ok: damage.length + damagedFiles.length === 0 && !hasDifferences(differences),
+    entries: reports,
+    damage,
+    damagedFiles,
+    uncommittedBytes: Math.max(0, size - length),
+    protection,
+    differences,
+    device: job.dispatcher.description,
+    elapsedMs: job.elapsedMs,
+  };
+}
+
+/** As `verify`, within a job that is running. */
+export function verifyWith(path: string, request: Request, job: Job): Promise<VerifyReport> {
+  return withArchiveFile(path, async (file) => {
+    evictFromCache(path, file.descriptor);
+    const open = orDamage(() => archiveIn(file, path, request.commit));
+    if (open instanceof ColdframeError) throw await explainUnreadable(open, file, job);
+    return verifyOpen(open, request, job);
+  });
+}
+
+/** Reads every byte of the archive from the drive, decodes every file, and matches it with its SHA-256. */
+export function verify(archive: string, options: VerifyOptions = {}): Promise<VerifyReport> {
+  return runJob(options, (job) => verifyWith(archive, options, job));
+}

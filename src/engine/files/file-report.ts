@@ -1,0 +1,64 @@
+import type { Entry } from '../archive/catalog/entry.js';
+import { withoutRecipe } from '../archive/catalog/wrapping.js';
+import type { FileReport, Omission } from '../reports.js';
+
+const NS_PER_MS = 1_000_000n;
+
+/** An entry as the catalog has it, and what a job adds to that. */
+export function reportOf(entry: Entry, known?: Partial<FileReport>): FileReport {
+  const { content } = entry;
+  const { modelBytes = 0, payloadBytes = 0, otherBytes = 0 } = content ?? {};
+  return {
+    path: entry.path,
+    type: entry.type,
+    kind: content?.kind ?? 'other',
+    format: content?.format ?? '',
+    series: content?.series ?? null,
+    mode: content?.mode ?? null,
+    originalBytes: content?.size ?? 0,
+    frameBytes: modelBytes + payloadBytes + otherBytes,
+    modelBytes,
+    payloadBytes,
+    otherBytes,
+    sha256: content?.sha256 ?? null,
+    gzip: content?.gzip ? withoutRecipe(content.gzip) : null,
+    modified: new Date(Number(entry.modifiedNs / NS_PER_MS)).toISOString(),
+    linkTarget: entry.linkTarget ?? null,
+    encodeMs: content?.coding?.encodeMs ?? null,
+    recoveryMs: null,
+    check: 'unchecked',
+    reason: content?.coding?.reason ?? null,
+    note: null,
+    scores: content?.coding?.scores ?? NONE,
+    warnings: NONE,
+    measures: NO_MEASURES,
+    ...known,
+    ...(known?.check === 'identical' &&
+      content?.gzip?.kept === 'content' && { check: 'content-matched' }),
+  };
+}
+
+/**
+ * The entries, with none called a match whose data the archive lacks: a folder that could not be
+ * read, or a link to data outside.
+ */
+export function withOmissions(entries: FileReport[], omitted: Omission[]): FileReport[] {
+  const reasons = new Map(
+    omitted.filter(({ missing }) => missing).map(({ path, reason }) => [path, reason]),
+  );
+  if (reasons.size === 0) return entries;
+  return entries.map((entry) => {
+    const reason = reasons.get(entry.path);
+    // A file's check is of the bytes that were packed, and stays true of those.
+    if (reason === undefined || entry.type === 'file') return entry;
+    return {
+      ...entry,
+      check: 'unchecked',
+      warnings: [`Its data is not in the archive: ${reason}.`],
+    };
+  });
+}
+
+// Shared among reports, as there may be millions of them.
+const NONE = Object.freeze([]) as never[];
+const NO_MEASURES = Object.freeze({});

@@ -1,0 +1,259 @@
+import type { Probe } from '../../layout/byte-source.js';
+import type { SampleType } from '../../layout/shape.js';
+import { scaleOf } from '../facts.js';
+import {
+  Unreadable,
+  bounded,
+  decimal,
+  sampleType,
+  startsWith,
+  type Reading,
+  type Recogniser,
+} from '../reading.js';
+import type { Recognition } from '../recognition.js';
+import { readVolume, volumeShape } from '../volume.js';
+import {
+  directionsOf,
+  spacingOf,
+  stackingOf,
+  type Colour,
+  type Direction,
+  type PictureFacts,
+  type VolumeFacts,
+} from '../volume-facts.js';
+import { DataSet, ElementReader, UNDEFINED_LENGTH } from './elements.js';
+
+const PREAMBLE_BYTES = 128;
+const MAGIC = 'DICM';
+const META_GROUP = 0x0002;
+const IDENTIFYING_GROUP = 0x0008;
+const DEFLATED = '1.2.840.10008.1.2.1.99';
+
+const Tag = {
+  transferSyntax: 0x0002_0010,
+  modality: 0x0008_0060,
+  sliceThickness: 0x0018_0050,
+  sliceSpacing: 0x0018_0088,
+  series: 0x0020_000e,
+  instanceNumber: 0x0020_0013,
+  position: 0x0020_0032,
+  orientation: 0x0020_0037,
+  planePositionGroup: 0x0020_9113,
+  planeOrientationGroup: 0x0020_9116,
+  samplesPerPixel: 0x0028_0002,
+  photometric: 0x0028_0004,
+  planar: 0x0028_0006,
+  frames: 0x0028_0008,
+  rows: 0x0028_0010,
+  columns: 0x0028_0011,
+  spacing: 0x0028_0030,
+  bitsAllocated: 0x0028_0100,
+  bitsStored: 0x0028_0101,
+  highBit: 0x0028_0102,
+  signed: 0x0028_0103,
+  windowCentre: 0x0028_1050,
+  windowWidth: 0x0028_1051,
+  intercept: 0x0028_1052,
+  slope: 0x0028_1053,
+  rescaleType: 0x0028_1054,
+  pixelMeasuresGroup: 0x0028_9110,
+  windowGroup: 0x0028_9132,
+  rescaleGroup: 0x0028_9145,
+  sharedGroups: 0x5200_9229,
+  perFrameGroups: 0x5200_9230,
+  /** Pixels of 64-bit floats lie between these two. */
+  floatPixels: 0x7fe0_0008,
+  pixels: 0x7fe0_0010,
+} as const;
+
+const COLOURS = new Map<string | undefined, Colour>([
+  ['MONOCHROME1', 'inverted'],
+  ['RGB', 'rgb'],
+  ['YBR_FULL', 'ybr'],
+]);
+
+function numbers(tags: DataSet, tag: number): number[] {
+  return tags.text(tag)?.split('\\').map(decimal) ?? [];
+}
+
+function wholeNumber(tags: DataSet, tag: number): number | undefined {
+  return numbers(tags, tag).find(Number.isInteger);
+}
+
+/** Enhanced multi-frame files keep an attribute in a functional group, the frame's own or shared. */
+function holderOf(tags: DataSet, frame: DataSet | undefined, group: number): DataSet {
+  return frame?.firstItem(group) ?? tags.firstItem(Tag.sharedGroups)?.firstItem(group) ?? tags;
+}
+
+function directionsIn(tags: DataSet, frame?: DataSet): VolumeFacts['directions'] {
+  const cosines = numbers(holderOf(tags, frame, Tag.planeOrientationGroup), Tag.orientation);
+  return directionsOf(cosines.slice(0, 3), cosines.slice(3));
+}
+
+function originIn(holder: DataSet | undefined): Direction | undefined {
+  const [x = NaN, y = NaN, z = NaN] = holder ? numbers(holder, Tag.position) : [];
+  return Number.isFinite(x + y + z) ? [x, y, z] : undefined;
+}
+
+/** How far along its own normal a slice lies; NaN where the file does not say. */
+function distanceOf(directions: VolumeFacts['directions'], origin: Direction | undefined): number {
+  if (!directions || !origin) return NaN;
+  const [[[ax, ay, az], [bx, by, bz]], [x, y, z]] = [directions, origin];
+  return x * (ay * bz - az * by) + y * (az * bx - ax * bz) + z * (ax * by - ay * bx);
+}
+
+/** A slice's distance or, failing that, its number. */
+function positionOf(tags: DataSet): number {
+  const directions = directionsIn(tags, tags.firstItem(Tag.perFrameGroups));
+  const distance = distanceOf(directions, originIn(tags));
+  return Number.isFinite(distance) ? distance : (wholeNumber(tags, Tag.instanceNumber) ?? 0);
+}
+
+function seriesOf(tags: DataSet, probe: Probe): Recognition['series'] {
+  const identity = [probe.folder, tags.text(Tag.series)];
+  const size = [Tag.columns, Tag.rows].map((tag) => tags.uint16(tag));
+  return { key: [...identity, ...size].join('\0'), position: positionOf(tags) };
+}
+
+function sampleOf(tags: DataSet, float: boolean): SampleType {
+  const { bigEndian } = tags.encoding;
+  const bits = tags.uint16(Tag.bitsAllocated);
+  if (float && (bits === 32 || bits === 64)) return sampleType('float', bits, bigEndian);
+  if (!float && (bits === 8 || bits === 16 || bits === 32)) {
+    return sampleType(tags.uint16(Tag.signed) === 1 ? 'signed' : 'unsigned', bits, bigEndian);
+  }
+  throw new Unreadable('Its samples are not 8, 16 or 32 bits wide.');
+}
+
+function valueBitsOf(tags: DataSet, sample: SampleType): VolumeFacts['valueBits'] {
+  const count = tags.uint16(Tag.bitsStored) ?? sample.bits;
+  const shift = (tags.uint16(Tag.highBit) ?? count - 1) + 1 - count;
+  const fits = count > 0 && count < sample.bits && shift >= 0 && shift + count <= sample.bits;
+  return fits && sample.encoding !== 'float' ? { count, shift } : undefined;
+}
+
+function frameFacts(tags: DataSet, sample: SampleType, frame: DataSet | undefined): PictureFacts {
+  const rescale = holderOf(tags, frame, Tag.rescaleGroup);
+  const display = holderOf(tags, frame, Tag.windowGroup);
+  const measures = holderOf(tags, frame, Tag.pixelMeasuresGroup);
+  // The standard's "US" means unspecified. A CT image that names no unit is in Hounsfield units.
+  const statedUnit = rescale.text(Tag.rescaleType)?.replace(/^US$/, '');
+  const unit = statedUnit || (tags.text(Tag.modality) === 'CT' ? 'HU' : '');
+  const [slope = NaN] = numbers(rescale, Tag.slope);
+  const [intercept = 0] = numbers(rescale, Tag.intercept);
+  const [centre = NaN] = numbers(display, Tag.windowCentre);
+  const [width = NaN] = numbers(display, Tag.windowWidth);
+  const [betweenRows, betweenColumns] = numbers(measures, Tag.spacing);
+  return {
+    scale: scaleOf(slope, intercept, unit),
+    colour: COLOURS.get(tags.text(Tag.photometric)) ?? 'grey',
+    spacing: spacingOf(betweenColumns, betweenRows),
+    sliceSpacing: [Tag.sliceSpacing, Tag.sliceThickness]
+      .flatMap((tag) => numbers(measures, tag))
+      .find((length) => length > 0),
+    directions: directionsIn(tags, frame),
+    valueBits: valueBitsOf(tags, sample),
+    window: Number.isFinite(centre + width) && width > 0 ? { centre, width } : undefined,
+  };
+}
+
+function factsOf(tags: DataSet, sample: SampleType, planes: number, count: number): VolumeFacts {
+  const frames = tags.items(Tag.perFrameGroups, count);
+  const originOf = (frame: DataSet | undefined): Direction | undefined =>
+    originIn(
+      count > 1
+        ? frame?.firstItem(Tag.planePositionGroup)
+        : holderOf(tags, frame, Tag.planePositionGroup),
+    );
+  const picture = (index: number): PictureFacts => {
+    const frame = frames[index]?.();
+    return { ...frameFacts(tags, sample, frame), origin: originOf(frame) };
+  };
+  const first = picture(0);
+  const distances = frames.map((frame) => distanceOf(first.directions, originOf(frame())));
+  return {
+    ...first,
+    kind: 'volume',
+    planes,
+    picture: frames.length > 1 ? picture : undefined,
+    stacking: frames.length === count ? stackingOf(distances) : undefined,
+  };
+}
+
+/** The elements between the meta group, if there is one, and the pixels. */
+function readTags(head: Buffer, probe: Probe, start: number): DataSet {
+  const reader = new ElementReader(probe, head);
+  const read = (from: number, stopsAt: (tag: number) => boolean): DataSet =>
+    new DataSet(reader, reader.encodingAt(from), [from, probe.size], stopsAt);
+  const meta = read(start, (tag) => tag >>> 16 !== META_GROUP);
+  if (meta.text(Tag.transferSyntax) === DEFLATED) {
+    throw new Unreadable('Its data set is already compressed.');
+  }
+  return read(meta.end, (tag) => tag >= Tag.floatPixels && tag <= Tag.pixels);
+}
+
+function readDicom(head: Buffer, probe: Probe, start: number): Reading {
+  const tags = readTags(head, probe, start);
+  const pixels = tags.next;
+  if (!pixels) return { kind: 'other', reason: 'It holds no pixel data.' };
+  if (pixels.length === UNDEFINED_LENGTH)
+    throw new Unreadable('Its pixels are already compressed.');
+
+  const sample = sampleOf(tags, pixels.tag !== Tag.pixels);
+  const subsampled = tags.text(Tag.photometric)?.endsWith('_422');
+  const samples = subsampled ? 2 : (tags.uint16(Tag.samplesPerPixel) ?? 1);
+  const planes = tags.uint16(Tag.planar) === 1 ? bounded('sample count', samples, 1) : 1;
+  const shape = volumeShape(
+    sample,
+    tags.uint16(Tag.columns),
+    tags.uint16(Tag.rows),
+    samples / planes,
+  );
+  const frames = wholeNumber(tags, Tag.frames) || 1;
+  const upToPixelsEnd = { size: Math.min(probe.size, pixels.offset + pixels.length) };
+  const volume = readVolume(upToPixelsEnd, {
+    offset: pixels.offset,
+    shape,
+    depths: [frames],
+    planes,
+    facts: () => factsOf(tags, sample, planes, frames),
+  });
+  return {
+    ...volume,
+    // Two pixels share one pair of colour samples, which the viewer would draw as stripes.
+    facts: subsampled ? undefined : volume.facts,
+    unviewable: subsampled ? 'Its colour is subsampled (4:2:2).' : undefined,
+    series: frames === 1 ? seriesOf(tags, probe) : undefined,
+  };
+}
+
+/**
+ * Without a preamble, a data set starts with a short element of low number in the meta group or
+ * the identifying group, and the next element is of that group too.
+ */
+function startsWithElements(head: Buffer): boolean {
+  const ELEMENT_BYTES = 8;
+  const LAST_OPENING_ELEMENT = 0x0020;
+  if (head.length < ELEMENT_BYTES) return false;
+  const word = (at: number): number => (head[0] ? head.readUInt16LE(at) : head.readUInt16BE(at));
+  const [group, element] = [word(0), word(2)];
+  if ((group !== META_GROUP && group !== IDENTIFYING_GROUP) || element > LAST_OPENING_ELEMENT)
+    return false;
+  const representation = head.toString('latin1', 4, 6);
+  if (/^(UL|OB|CS|UI|DA|TM)$/.test(representation)) return true;
+  const next = ELEMENT_BYTES + head.readUInt32LE(4);
+  const isFollowed = next > ELEMENT_BYTES && next + ELEMENT_BYTES <= head.length;
+  return isFollowed && word(next) === group && word(next + 2) > element;
+}
+
+function startOfElements(head: Buffer): number | undefined {
+  if (startsWith(head, MAGIC, PREAMBLE_BYTES)) return PREAMBLE_BYTES + MAGIC.length;
+  if (startsWith(head, MAGIC)) return MAGIC.length;
+  return startsWithElements(head) ? 0 : undefined;
+}
+
+export const recogniseDicom: Recogniser = (head, probe) => {
+  const start = startOfElements(head);
+  if (start === undefined) return undefined;
+  return { kind: 'volume', format: 'DICOM', read: () => readDicom(head, probe, start) };
+};

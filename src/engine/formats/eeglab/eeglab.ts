@@ -1,0 +1,73 @@
+import type { Probe } from '../../layout/byte-source.js';
+import { UNSCALED } from '../facts.js';
+import { inferChannels } from '../headerless/infer-layout.js';
+import { sampleType, unlessUnreadable, type Reading } from '../reading.js';
+import { MAX_CHANNELS, evenChannels, readRecording } from '../recording.js';
+import type { RecordingEvent } from '../recording-facts.js';
+import type { SidecarFormat } from '../sidecar.js';
+import { readMatFile } from './mat-file.js';
+
+const SAMPLE = sampleType('float', 32);
+
+interface Dataset {
+  channels?: number;
+  rate?: number;
+  labels: (string | undefined)[];
+  events?: (sampleTime: number) => RecordingEvent[];
+}
+
+/** A dataset is saved as one structure named EEG, or as one variable for each of its fields. */
+function readDataset(set: Probe): Dataset {
+  const variables = readMatFile(set);
+  const fields = variables.get('EEG')?.members().next().value ?? variables;
+  const labels: Dataset['labels'] = [];
+  for (const location of fields.get('chanlocs')?.members() ?? []) {
+    if (labels.push(location.get('labels')?.text()) === MAX_CHANNELS) break;
+  }
+  return {
+    channels: fields.get('nbchan')?.number(),
+    rate: fields.get('srate')?.number(),
+    labels,
+    // Latencies count samples from 1.
+    events: (sampleTime) =>
+      Array.from(fields.get('event')?.members() ?? [], (event) => ({
+        time: ((event.get('latency')?.number() ?? NaN) - 1) * sampleTime,
+        duration: (event.get('duration')?.number() || 0) * sampleTime,
+        text: event.get('type')?.text() ?? '',
+      })),
+  };
+}
+
+function readData(set: Probe, data: Probe): Reading {
+  const {
+    channels,
+    rate = NaN,
+    labels,
+    events,
+  } = unlessUnreadable(() => readDataset(set)) ?? { labels: [] };
+  const shape = evenChannels(SAMPLE, channels ?? inferChannels(data, SAMPLE));
+  return readRecording(data, {
+    offset: 0,
+    shape,
+    recordSeconds: 1 / rate,
+    facts: () => ({
+      channels: shape.channels.map((_, index) => ({
+        ...UNSCALED,
+        name: labels[index] || String(index + 1),
+        unit: 'µV',
+      })),
+      events: () => unlessUnreadable(() => events?.(rate > 0 ? 1 / rate : 1)) ?? [],
+    }),
+  });
+}
+
+/** An `.fdt` beside its `.set`, which is a MAT-file. */
+export const EEGLAB: SidecarFormat = {
+  name: 'EEGLAB',
+  extension: 'set',
+  dataExtensions: ['fdt'],
+  parse: (_bytes, set) => ({
+    dataFiles: [],
+    match: (data) => ({ kind: 'recording', format: 'EEGLAB', read: () => readData(set, data) }),
+  }),
+};

@@ -1,0 +1,8 @@
+import type { SampleType } from './shape.js';
+
+const SAMPLE_ENCODINGS = ['signed', 'unsigned', 'float', 'packed-212'] as const;
+
+/** The byte that names a sample type to the addon and in a frame: see docs/format/planes.md. */
+export function sampleTypeCode({ encoding, bits, bigEndian }: SampleType): number {
+  return (bits >> 3) | (SAMPLE_ENCODINGS.indexOf(encoding) << 4) | (Number(bigEndian) << 6);
+}

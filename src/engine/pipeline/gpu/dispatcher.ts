@@ -1,0 +1,128 @@
+import { ColdframeError, messageOf } from '../../base/errors.js';
+import { GPU_CODECS } from '../../codecs/registry.js';
+import { firstEncoder } from '../../codecs/select.js';
+import { BLOCK_BYTES } from '../../layout/shape.js';
+import type { Mode } from '../../modes.js';
+import type { CodingOptions, Device } from '../../options.js';
+import { GpuThread } from '../../runtime/gpu-thread.js';
+import type { Pool } from '../../runtime/pool.js';
+import type { CheckedFrame } from '../pack/check-block.js';
+import type { DecodeTask, DecodedFrame, EncodeTask } from '../tasks.js';
+
+/** Below this, the CPU is done in about the time that CUDA takes to start. */
+const SMALLEST_GPU_JOB_BYTES = 512 * 1024 * 1024;
+/** Enough blocks for three full batches to be under way on the device. */
+const GPU_BACKLOG = 24;
+/** A waiting block also has a pinned copy and a frame. */
+const BACKLOG_BLOCK_BYTES = 4 * BLOCK_BYTES;
+
+/** Sends each frame to the GPU or to the CPU's pool, and moves all work to the CPU if the GPU fails. */
+export class Dispatcher {
+  /** The size of the stage in hand. */
+  stageBytes = 0;
+  /** Whether the GPU may recover frames, which is only where a SHA-256 then checks them. */
+  recoversOnGpu = false;
+  private readonly device: Device;
+  private thread?: Promise<GpuThread>;
+  private cardName?: string;
+  private gpuFrames = 0;
+  private failure?: string;
+
+  constructor(
+    private readonly pool: Pool,
+    private readonly options: CodingOptions,
+  ) {
+    this.device = options.device ?? 'auto';
+  }
+
+  /** How many blocks to keep under way for the GPU, beyond those that the pool needs. */
+  get backlog(): number {
+    if (!this.thread || this.failure) return 0;
+    return Math.min(
+      GPU_BACKLOG,
+      Math.floor((this.options.memory ?? Infinity) / BACKLOG_BLOCK_BYTES),
+    );
+  }
+
+  /** Whether bytes that fail their SHA-256 may have come from the GPU. */
+  get mayHaveErred(): boolean {
+    return this.recoversOnGpu && this.gpuFrames > 0;
+  }
+
+  /** The device that did the work, and why if the GPU was tried and given up. */
+  get description(): string {
+    const card = this.gpuFrames > 0 ? this.cardName : undefined;
+    if (this.failure) return `${card ? `${card}, then ` : ''}CPU: ${this.failure}`;
+    return card ?? (this.device === 'cuda' ? 'CPU: no frame suited the GPU' : 'CPU');
+  }
+
+  /** With `--device cuda`, a job does not start without the GPU. */
+  async prepare(): Promise<void> {
+    if (this.device === 'cuda') await this.onGpu(() => Promise.resolve());
+  }
+
+  async encode(task: EncodeTask): Promise<CheckedFrame> {
+    const { block, options } = task;
+    const { mode } = firstEncoder(block, task.mode);
+    if (task.saved || !this.suitsGpu(mode)) return this.pool.run('encode', task);
+
+    const fromGpu = await this.onGpu((thread) => thread.run('encode', { block, mode, options }));
+    const checked = await this.pool.run('encode', { ...task, fromGpu });
+    if (checked.gpuFailed) this.giveUpGpu("a frame from the GPU failed the CPU's check");
+    else if (fromGpu) this.gpuFrames++;
+    return checked;
+  }
+
+  /** `mode` is that of a file in the frame, and only a hint. */
+  async decode(task: DecodeTask, mode: Mode | null): Promise<DecodedFrame> {
+    if (this.recoversOnGpu && mode && this.suitsGpu(mode)) {
+      const decoded = await this.onGpu((thread) => thread.run('decode', task));
+      if (decoded === 'refused') {
+        // Real damage throws here.
+        const onCpu = await this.pool.run('decode', task);
+        this.giveUpGpu('the GPU refused a frame that the CPU decodes');
+        return onCpu;
+      }
+      if (decoded) {
+        this.gpuFrames++;
+        return decoded;
+      }
+    }
+    return this.pool.run('decode', task);
+  }
+
+  /** Throws if the GPU was asked for by name. */
+  giveUpGpu(reason: string): void {
+    if (this.device === 'cuda') {
+      throw new ColdframeError(
+        'failed',
+        `Cannot use the GPU: ${reason}. The CPU gives the same result.`,
+      );
+    }
+    this.failure ??= reason;
+  }
+
+  async close(): Promise<void> {
+    const thread = await this.thread?.catch(() => undefined);
+    await thread?.close();
+  }
+
+  private suitsGpu(mode: Mode): boolean {
+    const codec = GPU_CODECS.find(({ modes }) => modes.includes(mode));
+    if (!codec || this.failure) return false;
+    if (this.device !== 'auto') return this.device === 'cuda';
+    const smallest = Number(process.env.COLDFRAME_GPU_MIN_BYTES ?? SMALLEST_GPU_JOB_BYTES);
+    return codec.automatic && this.stageBytes >= smallest;
+  }
+
+  private async onGpu<T>(work: (thread: GpuThread) => Promise<T>): Promise<T | undefined> {
+    try {
+      const thread = await (this.thread ??= GpuThread.open());
+      this.cardName = thread.cardName;
+      return await work(thread);
+    } catch (error) {
+      this.giveUpGpu(messageOf(error));
+      return undefined;
+    }
+  }
+}

@@ -1,0 +1,131 @@
+import type { SavedFrame } from '../../archive/writing/saved-frames.js';
+import { asBuffer } from '../../base/bytes.js';
+import { ColdframeError, messageOf } from '../../base/errors.js';
+import { NO_NEEDS, decodeNode } from '../../codecs/decode.js';
+import type { Block, CodecOptions, Encoded, Score } from '../../codecs/encoder.js';
+import { encodeBlock, type Selection } from '../../codecs/select.js';
+import { buildDataFrame, parseDataFrame } from '../../frames/data-frame.js';
+import { unsealed, type UnsealedFrame } from '../../frames/frame.js';
+import { BLOCK_BYTES } from '../../layout/shape.js';
+import type { CodedMode, Mode } from '../../modes.js';
+
+export interface CheckedFrame {
+  frame: UnsealedFrame;
+  mode: CodedMode;
+  modelBytes: number;
+  payloadBytes: number;
+  weights?: number[];
+  scores: Score[];
+  reason: string;
+  warnings: string[];
+  encodeMs: number;
+  recoveryMs: number;
+  /** The GPU's frame did not pass, and the CPU made this one. */
+  gpuFailed?: boolean;
+  /** An interrupted job had coded it. */
+  resumed?: boolean;
+}
+
+export interface GpuEncoded {
+  encoded: Encoded;
+  encodeMs: number;
+}
+
+export type Encode = (block: Block, mode: Mode, options: CodecOptions) => Selection;
+
+const PLAIN_MODES = ['zstd', 'store'] as const;
+
+let recovered: Buffer | undefined;
+
+/** Decodes a frame from its final bytes, and throws unless that gives the source. */
+function requireRecovery(frame: Uint8Array, source: Uint8Array): void {
+  const { root } = parseDataFrame(frame);
+  recovered ??= Buffer.allocUnsafeSlow(BLOCK_BYTES);
+  // Bytes left from an earlier check must not stand in for any that the decoder fails to write.
+  const output = recovered.subarray(0, source.length).fill(~(source[0] ?? 0) & 0xff);
+  if (root.size !== source.length || !asBuffer(decodeNode(root, NO_NEEDS, output)).equals(source)) {
+    throw new Error('it decoded to other bytes');
+  }
+}
+
+function encodeAndCheck(block: Block, encode: () => Selection, warnings: string[]): CheckedFrame {
+  const started = performance.now();
+  const { root, ...selection } = encode();
+  const frame = buildDataFrame({ ...selection, needs: [], root });
+  const encoded = performance.now();
+  requireRecovery(frame.bytes, block.bytes);
+  const recoveryMs = performance.now() - encoded;
+  return { ...selection, frame, warnings, encodeMs: encoded - started, recoveryMs };
+}
+
+export function failedCheckWarning(mode: Mode, cause: string): string {
+  return (
+    `A frame in ${mode} mode FAILED its check (${cause}), and a plainer codec took over. ` +
+    "Test this computer's memory, and report this."
+  );
+}
+
+/** A frame that is known to decode to the block. A codec that fails gives way to a plain one. */
+export function checkedFrame(
+  block: Block,
+  mode: Mode,
+  options: CodecOptions,
+  encode: Encode = encodeBlock,
+): CheckedFrame {
+  const warnings: string[] = [];
+  for (const attempt of [mode, ...PLAIN_MODES]) {
+    try {
+      const checked = encodeAndCheck(block, () => encode(block, attempt, options), warnings);
+      return warnings.length > 0
+        ? { ...checked, reason: 'The first choice failed its check.' }
+        : checked;
+    } catch (error) {
+      warnings.push(failedCheckWarning(attempt, messageOf(error)));
+    }
+  }
+  throw new ColdframeError(
+    'failed',
+    "Even stored bytes came back changed. This computer's memory may be faulty.",
+  );
+}
+
+/** The GPU's frame if the CPU decodes it to the block, and otherwise the CPU's own. */
+export function checkedGpuFrame(
+  block: Block,
+  mode: Mode,
+  options: CodecOptions,
+  { encoded, encodeMs }: GpuEncoded,
+): CheckedFrame {
+  try {
+    const checked = encodeAndCheck(block, () => encodeBlock(block, mode, options, encoded), []);
+    return { ...checked, encodeMs: checked.encodeMs + encodeMs };
+  } catch {
+    return { ...checkedFrame(block, mode, options), gpuFailed: true };
+  }
+}
+
+/** A frame that an interrupted job saved, if it decodes to the block. */
+export function recheckedFrame(
+  { bytes: saved, explanation }: SavedFrame,
+  block: Block,
+): CheckedFrame | undefined {
+  const started = performance.now();
+  try {
+    requireRecovery(saved, block.bytes);
+  } catch {
+    return undefined;
+  }
+  const { mode, modelBytes, payloadBytes } = parseDataFrame(saved);
+  return {
+    frame: unsealed(saved),
+    mode,
+    modelBytes,
+    payloadBytes,
+    scores: explanation.scores,
+    reason: explanation.reason,
+    resumed: true,
+    warnings: [],
+    encodeMs: 0,
+    recoveryMs: performance.now() - started,
+  };
+}

@@ -1,0 +1,165 @@
+import type {
+  Attributes,
+  Coding,
+  Content,
+  Extent,
+  FileEntry,
+} from '../../archive/catalog/entry.js';
+import type { PathText } from '../../base/path-text.js';
+import type { Cost, FileLedger, FrameExplanation, Placement } from '../../codecs/coder.js';
+import { reportOf } from '../../files/file-report.js';
+import type { CodedMode } from '../../modes.js';
+import type { FileReport } from '../../reports.js';
+import { isReproducible } from '../commit-time.js';
+import type { PlannedFile } from '../plan/planner.js';
+
+/** The catalog does not say which: that name may be erased later. */
+const STORED_ONCE = 'Another file has the same content, which is stored once.';
+const RESUMED = 'The interrupted job had coded it.';
+
+/** One reading of one file, and what became of its bytes. */
+export class PackedFile implements FileLedger, Cost {
+  modelBytes = 0;
+  payloadBytes = 0;
+  otherBytes = 0;
+  encodeMs = 0;
+  recoveryMs = 0;
+  /** Set once all of it has been read, unchanged. */
+  sha256?: string;
+  /** The earlier file that has the same bytes. */
+  twin?: { entry(): FileEntry };
+  private readonly size: number;
+  private readonly attributes: Attributes;
+  private placements: Placement[] = [];
+  private placedBytes = 0;
+  /** Of the frame that holds most of it. */
+  private explanation?: FrameExplanation;
+  private explainedBytes = -1;
+  private notes?: Pick<FileReport, 'warnings' | 'measures'>;
+
+  constructor(
+    readonly plan: PlannedFile,
+    private readonly onPlaced: (file: PackedFile) => void,
+  ) {
+    this.size = plan.input.size;
+    this.attributes = plan.input.attributes;
+    if (plan.warning) this.warn(plan.warning);
+  }
+
+  /** Its path in the archive, which for a gzip file's content is not its own. */
+  get path(): PathText {
+    return (this.plan.gzip ? this.entry() : this.attributes).path;
+  }
+
+  get isPlaced(): boolean {
+    return this.sha256 !== undefined && this.placedBytes === this.size;
+  }
+
+  place(placement: Placement): void {
+    // Unlike `push`, this reserves no spare room, and most files have one placement.
+    if (this.placements.length === 0) this.placements = [placement];
+    else this.placements.push(placement);
+    this.placedBytes += placement.length;
+    if (this.isPlaced) this.onPlaced(this);
+  }
+
+  charge(cost: Cost): void {
+    this.modelBytes += cost.modelBytes;
+    this.payloadBytes += cost.payloadBytes;
+    this.otherBytes += cost.otherBytes;
+    this.encodeMs += cost.encodeMs;
+    this.recoveryMs += cost.recoveryMs;
+  }
+
+  explain(explanation: FrameExplanation, sourceBytes: number): void {
+    if (sourceBytes <= this.explainedBytes) return;
+    this.explanation = explanation;
+    this.explainedBytes = sourceBytes;
+  }
+
+  warn(message: string): void {
+    const { warnings } = (this.notes ??= { warnings: [], measures: {} });
+    if (!warnings.includes(message)) warnings.push(message);
+  }
+
+  measure(name: string, value: number): void {
+    (this.notes ??= { warnings: [], measures: {} }).measures[name] = value;
+  }
+
+  entry(): FileEntry {
+    const { kind, format, series, layout } = this.plan;
+    const twin = this.twin?.entry().content;
+    const content: Content = {
+      size: this.size,
+      sha256: this.sha256 ?? '',
+      kind,
+      format,
+      series: series?.number ?? null,
+      mode: twin ? twin.mode : this.mainMode(),
+      modelBytes: Math.round(this.modelBytes),
+      payloadBytes: Math.round(this.payloadBytes),
+      otherBytes: Math.round(this.otherBytes),
+      extents: twin ? twin.extents : this.extents(),
+      layout,
+      coding: this.coding(),
+      position: Number.isFinite(series?.position) ? series?.position : undefined,
+    };
+    const entry = { ...this.attributes, content };
+    return this.plan.gzip?.entryAround(entry) ?? entry;
+  }
+
+  report(): FileReport {
+    const { encodeMs, recoveryMs, explanation, plan, twin } = this;
+    const why = twin
+      ? `${plan.gzip || twin.entry().content.gzip ? 'Its content is that of' : 'It is identical to'} ${twin.entry().path}, and stored once.`
+      : explanation?.resumed
+        ? `${explanation.reason} ${RESUMED}`
+        : explanation?.reason;
+    const report = reportOf(this.entry(), {
+      encodeMs,
+      recoveryMs,
+      check: 'identical',
+      reason: plan.reason && why ? `${plan.reason} ${why}` : (why ?? plan.reason ?? null),
+      note: plan.reason ?? null,
+      ...(explanation && { scores: explanation.scores }),
+      ...this.notes,
+    });
+    return plan.gzip?.reportAround(report) ?? report;
+  }
+
+  private coding(): Coding | undefined {
+    const { explanation, plan, twin } = this;
+    const reason = [plan.reason, twin ? STORED_ONCE : explanation?.reason]
+      .filter(Boolean)
+      .join(' ');
+    if (!reason) return undefined;
+    const encodeMs = isReproducible() || explanation?.resumed ? null : this.encodeMs;
+    return { reason, scores: explanation?.scores ?? [], encodeMs };
+  }
+
+  private extents(): Extent[] {
+    const extents: Extent[] = [];
+    let end = 0;
+    for (const { offset, length, frame, frameOffset } of this.placements.sort(
+      (a, b) => a.offset - b.offset,
+    )) {
+      if (offset !== end) break;
+      end += length;
+      const last = extents.at(-1);
+      if (last?.[0] === frame && last[1] + last[2] === frameOffset) last[2] += length;
+      else extents.push([frame, frameOffset, length]);
+    }
+    if (end !== this.size || this.placedBytes !== end) {
+      throw new Error(`the frames of ${this.attributes.path} do not cover it`);
+    }
+    return extents.slice();
+  }
+
+  private mainMode(): CodedMode | null {
+    const bytesByMode = new Map<CodedMode, number>();
+    for (const { mode, length } of this.placements) {
+      bytesByMode.set(mode, (bytesByMode.get(mode) ?? 0) + length);
+    }
+    return [...bytesByMode].sort((a, b) => b[1] - a[1])[0]?.[0] ?? null;
+  }
+}

@@ -1,0 +1,70 @@
+import type { FrameOutput } from '../../codecs/coder.js';
+import type { UnsealedFrame } from '../../frames/frame.js';
+import type { PlannedFile } from '../plan/planner.js';
+import type { Input } from '../scan/input.js';
+import type { PackedFile } from './packed-file.js';
+import { Packer, type PackerSetup } from './packer.js';
+
+/** The sample is taken from this many places, in runs, as neighbours help each other. */
+const SAMPLE_RUNS = 4;
+
+export const bytesOf = (files: PlannedFile[]): number =>
+  files.reduce((sum, { input }) => sum + input.size, 0);
+
+/** The start of a file, as if that were all of it. */
+export function firstBytes(input: Input, size: number): Input {
+  return {
+    attributes: input.attributes,
+    size,
+    probe: () => input.probe(),
+    changed: () => false,
+    open() {
+      const reader = input.open();
+      return {
+        readInto: (target, offset) => reader.readInto(target.subarray(0, size - offset), offset),
+        close: () => reader.close(),
+      };
+    },
+  };
+}
+
+export function sampleOf(files: PlannedFile[], sampleBytes: number): PlannedFile[] {
+  if (bytesOf(files) <= sampleBytes) return files;
+  const runs = Math.min(SAMPLE_RUNS, files.length);
+  return Array.from({ length: runs }, (_, run) => {
+    const bound = (index: number): number => Math.floor((files.length * index) / runs);
+    const taken: PlannedFile[] = [];
+    let room = Math.ceil(sampleBytes / runs);
+    for (const file of files.slice(bound(run), bound(run + 1))) {
+      if (file.input.size > room && taken.length > 0) break;
+      taken.push(file.input.size > room ? { ...file, input: firstBytes(file.input, room) } : file);
+      room -= file.input.size;
+    }
+    return taken;
+  }).flat();
+}
+
+export type TrialSetup = Pick<PackerSetup, 'job' | 'planner' | 'before'>;
+
+/** Takes frames, and keeps only their count. */
+export function countingOutput(firstFrame = 0): FrameOutput & { frameBytes: number } {
+  const output = {
+    nextFrame: firstFrame,
+    frameBytes: 0,
+    append({ bytes }: UnsealedFrame): number {
+      output.frameBytes += bytes.length;
+      return output.nextFrame++;
+    },
+  };
+  return output;
+}
+
+/** Codes and checks files as `pack` would, and writes nothing. */
+export async function packOnTrial(
+  plans: PlannedFile[],
+  setup: TrialSetup,
+): Promise<{ files: PackedFile[]; frameBytes: number }> {
+  const output = countingOutput(setup.before?.info().frames);
+  const { files } = await new Packer({ ...setup, output }).pack(plans);
+  return { files, frameBytes: output.frameBytes };
+}

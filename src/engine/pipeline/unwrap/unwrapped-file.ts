@@ -1,0 +1,75 @@
+import type { FileEntry } from '../../archive/catalog/entry.js';
+import { outerContent, type KeptGzip } from '../../archive/catalog/wrapping.js';
+import type { Cost, FileLedger, Placement } from '../../codecs/coder.js';
+import type { FileReport } from '../../reports.js';
+import { withoutGzipSuffix } from '../../wrappers/content-source.js';
+import type { Input } from '../scan/input.js';
+import type { GzipScan, SpanRecipe } from './tasks.js';
+
+/** A gzip file whose content is packed in its place, and the ledger of its recipe. */
+export class UnwrappedGzip implements FileLedger {
+  readonly forms: KeptGzip;
+  private readonly cost = { payloadBytes: 0, otherBytes: 0, encodeMs: 0, recoveryMs: 0 };
+  private readonly warnings: string[] = [];
+
+  constructor(
+    readonly file: Input,
+    { gzipSha256, contentBytes, contentSha256 }: GzipScan,
+    spans?: SpanRecipe[],
+  ) {
+    const kept = spans ? 'exact' : 'content';
+    this.forms = {
+      kept,
+      gzipBytes: file.size,
+      gzipSha256,
+      contentBytes,
+      contentSha256,
+      recipe: [],
+    };
+    for (const span of spans ?? []) this.charge(span);
+  }
+
+  /** The file's entry, given the one that its content would have as a file of its own. */
+  entryAround(inner: FileEntry): FileEntry {
+    const content = outerContent(inner.content, this.forms);
+    content.payloadBytes += Math.round(this.cost.payloadBytes);
+    content.otherBytes += Math.round(this.cost.otherBytes);
+    if (content.coding?.encodeMs != null) content.coding.encodeMs += this.cost.encodeMs;
+    if (this.forms.kept === 'exact') return { ...inner, content };
+    return { ...inner, path: withoutGzipSuffix(inner.path), hardLink: undefined, content };
+  }
+
+  /** Adds the recipe's times and warnings to those of the content. */
+  reportAround(inner: FileReport): FileReport {
+    return {
+      ...inner,
+      encodeMs: (inner.encodeMs ?? 0) + this.cost.encodeMs,
+      recoveryMs: (inner.recoveryMs ?? 0) + this.cost.recoveryMs,
+      warnings: [...inner.warnings, ...this.warnings],
+    };
+  }
+
+  /** The pieces of a recipe share one group, so they are placed in order. */
+  place({ frame, frameOffset, length }: Placement): void {
+    this.forms.recipe.push([frame, frameOffset, length]);
+  }
+
+  charge({ payloadBytes = 0, otherBytes = 0, encodeMs = 0, recoveryMs = 0 }: Partial<Cost>): void {
+    this.cost.payloadBytes += payloadBytes;
+    this.cost.otherBytes += otherBytes;
+    this.cost.encodeMs += encodeMs;
+    this.cost.recoveryMs += recoveryMs;
+  }
+
+  warn(message: string): void {
+    this.warnings.push(message);
+  }
+
+  explain(): void {
+    // The file's mode is that of its content.
+  }
+
+  measure(): void {
+    // So are its figures.
+  }
+}

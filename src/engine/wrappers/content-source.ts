@@ -1,0 +1,109 @@
+import type { ByteSource, Probe } from '../layout/byte-source.js';
+import {
+  FILE_START,
+  contentOf,
+  readStretches,
+  type Checkpoint,
+  type Stretch,
+} from './gzip/segments.js';
+
+/** Small steps waste little when only a header is wanted, and stay in the processor's cache. */
+const STEP_BYTES = 256 * 1024;
+const MAX_CHECKPOINTS = 256;
+const GZIP_SUFFIX = /(?<=[^/.])\.b?gz$/i;
+
+/** `x.fa` for `x.fa.gz`. Other names stay as they are. */
+export function withoutGzipSuffix(path: string): string {
+  return path.replace(GZIP_SUFFIX, '');
+}
+
+/** Reads a gzip file for its content alone, with no regard to where its blocks end. */
+export function readContent(file: ByteSource, from = FILE_START): Generator<Stretch, void> {
+  return readStretches(file, from, STEP_BYTES, Buffer.allocUnsafeSlow(2 * STEP_BYTES));
+}
+
+/** Keeps a bounded number of evenly spaced checkpoints, of those that it is shown. */
+export class Checkpoints {
+  kept = [FILE_START];
+  private furthest = FILE_START;
+  private spacing = 1;
+  private seen = 0;
+
+  add(point: Checkpoint): void {
+    if (point.fileOffset <= this.furthest.fileOffset) return;
+    this.furthest = point;
+    if (++this.seen % this.spacing === 0) this.kept.push(point);
+    if (this.kept.length <= MAX_CHECKPOINTS) return;
+    this.kept = this.kept.filter((_, index) => index % 2 === 0);
+    this.spacing *= 2;
+  }
+
+  before(offset: number): Checkpoint {
+    return this.kept.findLast(({ contentOffset }) => contentOffset <= offset) ?? FILE_START;
+  }
+}
+
+/** The content of a gzip file, inflated on demand. Reading forwards is cheapest. */
+export class InflatedSource implements ByteSource {
+  readonly size: number;
+  private readonly checkpoints = new Checkpoints();
+  private steps: Iterator<Stretch, void> | undefined;
+  private step: Uint8Array = new Uint8Array();
+  private stepOffset = 0;
+
+  /** Without a size, it reads the whole file to learn it. Throws `BrokenGzip`. */
+  constructor(
+    private readonly file: ByteSource,
+    size?: number,
+  ) {
+    this.size = size ?? 0;
+    for (const { next } of size === undefined ? readContent(file) : []) {
+      this.checkpoints.add(next);
+      this.size = next.contentOffset;
+    }
+  }
+
+  readonly read = (offset: number, length: number): Uint8Array => {
+    const bytes = Buffer.allocUnsafe(Math.max(0, Math.min(length, this.size - offset)));
+    return bytes.subarray(0, this.readInto(bytes, offset));
+  };
+
+  /** Fills `target`, or as much of it as there is content. */
+  readInto(target: Uint8Array, offset: number): number {
+    let done = 0;
+    while (done < target.length && this.seek(offset + done)) {
+      const from = offset + done - this.stepOffset;
+      const part = this.step.subarray(from, from + target.length - done);
+      target.set(part, done);
+      done += part.length;
+    }
+    return done;
+  }
+
+  /** Moves to the step that holds `offset`, if there is one. */
+  private seek(offset: number): boolean {
+    const nearest = this.checkpoints.before(offset);
+    const stepEnd = this.stepOffset + this.step.length;
+    if (!this.steps || offset < this.stepOffset || nearest.contentOffset > stepEnd) {
+      this.steps = readContent(this.file, nearest);
+      [this.step, this.stepOffset] = [new Uint8Array(), nearest.contentOffset];
+    }
+    // A step that fails leaves the reader spent and its memory overwritten.
+    const { steps } = this;
+    this.steps = undefined;
+    while (offset >= this.stepOffset + this.step.length) {
+      const { done, value } = steps.next();
+      if (done) return false;
+      this.checkpoints.add(value.next);
+      this.stepOffset += this.step.length;
+      this.step = contentOf(value);
+    }
+    this.steps = steps;
+    return true;
+  }
+}
+
+/** A gzip file's content in the file's place, so that it can be recognised. */
+export function asContentOf(file: Probe, { size, read }: ByteSource): Probe {
+  return { ...file, name: withoutGzipSuffix(file.name), size, read };
+}

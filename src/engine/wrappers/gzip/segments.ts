@@ -1,0 +1,229 @@
+import { crc32 } from 'node:zlib';
+import { messageOf } from '../../base/errors.js';
+import type { ByteSource } from '../../layout/byte-source.js';
+import {
+  BrokenGzip,
+  MAGIC_BYTES,
+  TRAILER_BYTES,
+  headerLength,
+  startsAsGzip,
+  trailerOf,
+} from './member.js';
+import { InflateStop, WINDOW_BYTES, deflate, type RunContent } from './native.js';
+
+const KIB = 1024;
+/** The most content in a stretch, and the most of the file that it may read for a block. */
+export const MAX_STRETCH_BYTES = 16 * KIB * KIB;
+/** A stretch ends inside no member shorter than this, so BGZF blocks stay whole. */
+const MIN_SPLIT_RUN_BYTES = 128 * KIB;
+const MAX_HEADER_BYTES = KIB * KIB;
+const MIN_READ_BYTES = 64 * KIB;
+
+/** All that it takes to go on reading a gzip file from some point. Plain data. */
+export interface Checkpoint {
+  fileOffset: number;
+  contentOffset: number;
+  /** Absent between members. */
+  member?: OpenMember;
+  /** What is left of the file follows its last member. */
+  inTail: boolean;
+}
+
+interface OpenMember {
+  /** The bits of the byte at `fileOffset` that are already read. */
+  bit: number;
+  inflater: Uint8Array;
+  history: Uint8Array;
+  crc: number;
+  contentBytes: number;
+}
+
+export const FILE_START: Checkpoint = { fileOffset: 0, contentOffset: 0, inTail: false };
+
+/** What a stretch holds of one member. The header and trailer are empty where they lie outside. */
+export interface Run extends RunContent {
+  header: Uint8Array;
+  /** From the byte in which the blocks start to the one in which they end. */
+  blocks: Uint8Array;
+  startBit: number;
+  endBit: number;
+  trailer: Uint8Array;
+}
+
+/** A part of a gzip file that can be analysed and rebuilt by itself. */
+export interface Stretch extends RunContent {
+  /** The bytes of the file from its checkpoint to the next. */
+  source: Uint8Array;
+  runs: Run[];
+  tail: Uint8Array;
+  /** It had to stop inside a deflate block, so it cannot be rebuilt. */
+  splitsBlock: boolean;
+  next: Checkpoint;
+}
+
+export function contentOf({ window, historyBytes }: RunContent): Uint8Array {
+  return window.subarray(historyBytes);
+}
+
+function isAtEnd(file: ByteSource, point: Checkpoint): boolean {
+  return point.fileOffset >= file.size && !point.member;
+}
+
+const NOTHING = new Uint8Array();
+
+class StretchReader {
+  private input: Uint8Array = NOTHING;
+  private inputIsAll = false;
+  private inputAt = 0;
+  private outputAt: number;
+  private readonly historyBytes: number;
+  private member: OpenMember | undefined;
+  private splitsBlock = false;
+
+  constructor(
+    private readonly file: ByteSource,
+    private readonly from: Checkpoint,
+    private readonly room: Uint8Array,
+    private readonly targetBytes: number,
+  ) {
+    this.member = from.member && { ...from.member, inflater: new Uint8Array(from.member.inflater) };
+    room.set(from.member?.history ?? NOTHING);
+    this.outputAt = this.historyBytes = from.member?.history.length ?? 0;
+  }
+
+  read(): Stretch {
+    const runs: Run[] = [];
+    let inTail = this.from.inTail;
+    if (this.member) runs.push(this.readRun(NOTHING, this.member));
+    while (!this.member && !inTail && !this.isFull() && this.peek(1).length > 0) {
+      if (startsAsGzip(this.peek(MAGIC_BYTES))) runs.push(this.readMember());
+      else inTail = true;
+    }
+    const tail = inTail ? this.take(this.targetBytes) : NOTHING;
+    const { historyBytes, member, splitsBlock } = this;
+    return {
+      source: this.input.subarray(0, this.inputAt),
+      window: this.room.subarray(0, this.outputAt),
+      historyBytes,
+      runs,
+      tail,
+      splitsBlock,
+      next: {
+        fileOffset: this.from.fileOffset + this.inputAt,
+        contentOffset: this.from.contentOffset + this.outputAt - historyBytes,
+        member,
+        inTail,
+      },
+    };
+  }
+
+  private isFull(): boolean {
+    return Math.max(this.inputAt, this.outputAt - this.historyBytes) >= this.targetBytes;
+  }
+
+  /** Up to `length` of the next bytes. */
+  private peek(length: number): Uint8Array {
+    if (this.inputAt + length > this.input.length && !this.inputIsAll) {
+      const { fileOffset } = this.from;
+      const wanted = Math.max(this.inputAt + length, 2 * this.input.length, this.targetBytes / 2);
+      const left = this.file.size - fileOffset;
+      this.input = this.file.read(fileOffset, Math.min(wanted, left));
+      this.inputIsAll = wanted >= left;
+      if (this.input.length < Math.min(wanted, left)) throw new BrokenGzip('it ends too soon');
+    }
+    return this.input.subarray(this.inputAt, this.inputAt + length);
+  }
+
+  private take(length: number): Uint8Array {
+    const bytes = this.peek(length);
+    this.inputAt += bytes.length;
+    return bytes;
+  }
+
+  private readMember(): Run {
+    const length = headerLength(this.peek(KIB)) ?? headerLength(this.peek(MAX_HEADER_BYTES));
+    if (length === undefined) throw new BrokenGzip('a header has no end');
+    const inflater = new Uint8Array(deflate().inflateStateBytes());
+    const member = { bit: 0, inflater, history: NOTHING, crc: 0, contentBytes: 0 };
+    return this.readRun(this.take(length), member);
+  }
+
+  private readRun(header: Uint8Array, member: OpenMember): Run {
+    const [start, startBit, historyBytes] = [this.inputAt, member.bit, member.history.length];
+    const windowStart = this.outputAt - historyBytes;
+    const ended = this.inflate(member, windowStart);
+    const endBit = (this.inputAt - start) * 8 + member.bit;
+    const blocks = this.input.subarray(start, start + Math.ceil(endBit / 8));
+    const window = this.room.subarray(windowStart, this.outputAt);
+    member.crc = crc32(window.subarray(historyBytes), member.crc);
+    member.contentBytes += window.length - historyBytes;
+
+    this.member = ended ? undefined : member;
+    if (ended) this.inputAt = start + blocks.length;
+    else member.history = new Uint8Array(window.subarray(-WINDOW_BYTES));
+    const trailer = ended ? this.readTrailer(member) : NOTHING;
+    return { header, blocks, startBit, endBit, trailer, window, historyBytes };
+  }
+
+  /** Returns whether the member's deflate stream ended. */
+  private inflate(member: OpenMember, windowStart: number): boolean {
+    const [inputStart, outputStart] = [this.inputAt, this.outputAt];
+    this.peek(1);
+    for (;;) {
+      const stop = this.inflateBlock(member, windowStart);
+      if (stop === InflateStop.streamEnd) return true;
+      if (stop === InflateStop.blockEnd) {
+        const runBytes = Math.max(this.inputAt - inputStart, this.outputAt - outputStart);
+        if (this.isFull() && runBytes >= MIN_SPLIT_RUN_BYTES) return false;
+      } else if (stop === InflateStop.needsInput && this.input.length < MAX_STRETCH_BYTES) {
+        this.peek(MIN_READ_BYTES);
+      } else {
+        this.splitsBlock = true;
+        return false;
+      }
+    }
+  }
+
+  private inflateBlock(member: OpenMember, windowStart: number): InflateStop {
+    try {
+      const { stop, inputBit, outputAt } = deflate().inflateBlock(
+        member.inflater,
+        this.input,
+        this.inputAt * 8 + member.bit,
+        this.inputIsAll,
+        this.room.subarray(windowStart),
+        this.outputAt - windowStart,
+      );
+      this.inputAt = Math.floor(inputBit / 8);
+      member.bit = inputBit % 8;
+      this.outputAt = windowStart + outputAt;
+      return stop;
+    } catch (cause) {
+      throw new BrokenGzip(messageOf(cause), { cause });
+    }
+  }
+
+  private readTrailer(member: OpenMember): Uint8Array {
+    const trailer = this.take(TRAILER_BYTES);
+    if (trailer.length < TRAILER_BYTES) throw new BrokenGzip('it ends too soon');
+    if (trailerOf(member.crc, member.contentBytes).equals(trailer)) return trailer;
+    throw new BrokenGzip('its content does not match its own checksum');
+  }
+}
+
+/**
+ * Reads a gzip file from a checkpoint, in stretches of about `targetBytes`. Each is inflated into
+ * `room`, over the one before. Throws `BrokenGzip`.
+ */
+export function* readStretches(
+  file: ByteSource,
+  from: Checkpoint,
+  targetBytes: number,
+  room: Uint8Array,
+): Generator<Stretch, void> {
+  for (let point = from; !isAtEnd(file, point);) {
+    const stretch = new StretchReader(file, point, room, targetBytes).read();
+    point = stretch.next;
+    yield stretch;
+  }
+}

@@ -1,0 +1,158 @@
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it, vi } from 'vitest';
+import {
+  add,
+  pack,
+  verify,
+  type PackOptions,
+  type VerifyOptions,
+} from '../../../src/engine/index.js';
+import { hasDifferences } from '../../../src/engine/commands/verify/against.js';
+import { placeWarnings } from '../../../src/engine/pipeline/scan/archive-place.js';
+import { DiskInput } from '../../../src/engine/pipeline/scan/input.js';
+import { coldframe } from '../../support/cli.js';
+import { scratchFolder, writeTree } from '../../support/files.js';
+
+const FILES = {
+  README: 'read me',
+  'sub-01/eeg/run': 'one',
+  'sub-02/eeg/run': 'two',
+  'sub-02/z.tmp': '',
+};
+
+async function packed(options?: PackOptions, prepare?: (source: string) => void) {
+  const folder = fs.realpathSync(scratchFolder());
+  const source = writeTree(join(folder, 'study'), FILES);
+  prepare?.(source);
+  const archive = join(folder, 'a.cfa');
+  await pack([source], archive, options);
+  const against = async (paths: string[], more?: VerifyOptions) =>
+    (await verify(archive, { ...more, against: paths.map((path) => join(folder, path)) }))
+      .differences!;
+  return { folder, source, archive, against };
+}
+
+describe('a comparison', () => {
+  it.each([
+    ['study', 'study', 'same', 4],
+    ['copy', 'study', 'renamed', 4],
+    ['study/sub-01', 'study/sub-01', 'part', 1],
+    ['copy/sub-01/eeg', 'study/sub-01/eeg', 'part', 1],
+    ['study/sub-02/eeg/run', 'study/sub-02/eeg/run', 'part', 1],
+    ['', 'study', 'in-parent', 4],
+  ])('takes "%s" for %s, and says how much that covers', async (given, path, relation, files) => {
+    const { folder, against } = await packed();
+    writeTree(join(folder, 'copy'), FILES);
+    const found = await against([given]);
+    expect(found).toMatchObject({
+      compared: [{ path, relation }],
+      identical: files,
+      filesOutside: 4 - files,
+    });
+    expect(found.beside).toEqual(given ? [] : [join(folder, 'a.cfa'), join(folder, 'copy')]);
+    expect(hasDifferences(found)).toBe(false);
+  });
+
+  it('takes a parent for one even if it has the name of the source', async () => {
+    const { folder, against } = await packed();
+    writeTree(join(folder, 'out/study/study'), FILES);
+    expect(await against(['out/study'])).toMatchObject({ identical: 4, added: [], missing: [] });
+  });
+
+  it('refuses what could be either of two folders, or is like none', async () => {
+    const { folder, against } = await packed();
+    writeTree(folder, { 'loose/run': 'two', 'other/README': 'read me' });
+    await expect(against(['loose'])).rejects.toThrow(
+      'could be study/sub-01/eeg or study/sub-02/eeg',
+    );
+    await expect(against(['other'])).rejects.toThrow('holds nothing named other');
+    await expect(against(['study', 'study/sub-01'])).rejects.toThrow('both be compared');
+    expect((await against(['study', 'loose'])).added).toEqual(['loose', 'loose/run']);
+  });
+
+  it('prints what it compared, and what it did not', async () => {
+    const { source, archive } = await packed();
+    const { status, out } = coldframe([
+      'verify',
+      archive,
+      '-q',
+      '--against',
+      join(source, 'sub-01'),
+    ]);
+    expect(status).toBe(0);
+    expect(out).toContain('with study/sub-01 in the archive');
+    expect(out).toContain("left out 3 of the archive's 4 files");
+  });
+
+  it('looks at a folder as it was packed, and applies further excludes', async () => {
+    const { source, against } = await packed({ exclude: ['*.tmp'], followLinks: true }, (root) =>
+      fs.symlinkSync('README', join(root, 'link')),
+    );
+    writeTree(source, { 'new.tmp': '' });
+    const found = await against(['study']);
+    expect(found).toMatchObject({
+      identical: 4,
+      excluded: ['study/new.tmp', 'study/sub-02/z.tmp'],
+    });
+    expect(hasDifferences(found)).toBe(false);
+    expect(await against(['study'], { exclude: ['sub-01'] })).toMatchObject({
+      identical: 3,
+      filesOutside: 1,
+      added: [],
+    });
+  });
+
+  it('does not pass over an archived file that a later add excluded', async () => {
+    const { source, archive, against } = await packed();
+    writeTree(source, { more: 'more', 'sub-02/z.tmp': 'changed' });
+    await add(archive, [source], { exclude: ['*.tmp'] });
+    expect((await against(['study'])).changed).toEqual(['study/sub-02/z.tmp']);
+  });
+
+  it('finds what changes, appears or goes after its turn', async ({ onTestFinished }) => {
+    const { source, against } = await packed({}, (root) => {
+      for (const path of Object.keys(FILES)) fs.utimesSync(join(root, path), 1e9, 1e9);
+    });
+    const changed = vi.spyOn(DiskInput.prototype, 'changed');
+    onTestFinished(() => changed.mockRestore());
+    for (let turn = 1; turn < 4; turn++) changed.mockReturnValueOnce(false);
+    changed.mockImplementationOnce(() => {
+      fs.appendFileSync(join(source, 'README'), ' again');
+      fs.rmSync(join(source, 'sub-01/eeg/run'));
+      writeTree(source, { late: '' });
+      return false;
+    });
+    expect(await against(['study'])).toMatchObject({
+      identical: 2,
+      changed: ['study/README'],
+      missing: ['study/sub-01/eeg/run'],
+      added: ['study/late'],
+    });
+  });
+
+  it('finds a late write to a recent file even where its times do not show it', async ({
+    onTestFinished,
+  }) => {
+    const { source, against } = await packed();
+    const changed = vi.spyOn(DiskInput.prototype, 'changed').mockImplementation(() => {
+      fs.writeFileSync(join(source, 'README'), 'READ ME');
+      return false;
+    });
+    onTestFinished(() => changed.mockRestore());
+    expect((await against(['study'])).changed).toEqual(['study/README']);
+  });
+});
+
+it('says that an archive lies inside the folder, however either is named', async () => {
+  const { folder, source, archive } = await packed();
+  expect(placeWarnings([source], archive)).toEqual([]);
+  fs.renameSync(archive, join(source, 'sub-01/a.cfa'));
+  fs.symlinkSync('study/sub-01/a.cfa', archive);
+  fs.symlinkSync('study', join(folder, 'alias'));
+  expect(placeWarnings([join(folder, 'alias'), join(source, 'sub-02')], archive)).toHaveLength(1);
+  expect(placeWarnings([source], join(source, 'unwritten.cfa'))).toHaveLength(1);
+  const { status, err } = coldframe(['verify', archive, '--against', source]);
+  expect(status).toBe(4);
+  expect(err).toContain(`The archive lies inside ${source}.`);
+});

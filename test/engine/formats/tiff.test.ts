@@ -1,0 +1,80 @@
+import { describe, expect, test } from 'vitest';
+import { recognise } from '../../../src/engine/formats/recognise.js';
+import { folderOf, patched, tiffFile, tiffPage, VOXELS } from '../../support/format-files.js';
+import { look } from './look.js';
+import { SLICE } from './slice.js';
+
+describe('TIFF', () => {
+  const extents = (file: Buffer) =>
+    look({ file }).regions.map(({ offset, length }) => [offset, length]);
+
+  test.each([{}, { bigEndian: true }, { big: true }, { big: true, bigEndian: true }])(
+    'has pages: %o',
+    (form) => {
+      const shape = { ...SLICE, sample: { bits: 16, bigEndian: form.bigEndian ?? false } };
+      expect(look({ file: tiffFile(VOXELS, [tiffPage(16), tiffPage(40)], form) })).toMatchObject({
+        summary: '4 × 3 × 2, 16-bit',
+        regions: [
+          { offset: 16, length: 24, shape },
+          { offset: 40, length: 24, shape },
+        ],
+      });
+    },
+  );
+
+  test('joins strips that touch, and models scattered strips and tiles one by one', () => {
+    expect(extents(tiffFile(VOXELS, [tiffPage(0, { 273: [16, 32], 278: [2] })]))).toEqual([
+      [16, 24],
+    ]);
+    const scattered = tiffFile(VOXELS, [tiffPage(0, { 273: [40, 16], 278: [2] })]);
+    expect(extents(scattered)).toEqual([
+      [16, 8],
+      [40, 16],
+    ]);
+    expect(look({ scattered }).facts).toBeUndefined();
+    expect(extents(tiffFile(VOXELS, [tiffPage(0, { 322: [2], 323: [4], 324: [16, 32] })]))).toEqual(
+      [
+        [16, 16],
+        [32, 16],
+      ],
+    );
+  });
+
+  test('finds the stack that ImageJ keeps behind one directory', () => {
+    const description = [...Buffer.from('ImageJ=1.54\nimages=2\n')];
+    expect(extents(tiffFile(VOXELS, [tiffPage(16, { 270: description })]))).toEqual([[16, 48]]);
+  });
+
+  test('reads past a description of any length', () => {
+    const file = tiffFile(VOXELS, [tiffPage(16, { 270: new Array(1024).fill(60) })]);
+    const entry = file.indexOf(Buffer.of(14, 1, 4, 0));
+    file.writeUInt32LE(3_000_000, entry + 4);
+    expect(extents(Buffer.concat([file], 13_000_000))).toEqual([[16, 24]]);
+  });
+
+  test('takes no thumbnail for a slice, compressed or not', () => {
+    const thumbnail = (compression: number) => tiffPage(8, { 254: [1], 259: [compression] });
+    const file = tiffFile(VOXELS, [thumbnail(7), tiffPage(16), thumbnail(1), tiffPage(40)]);
+    expect(look({ file }).summary).toBe('4 × 3 × 2, 16-bit');
+  });
+
+  test('ends a chain of directories that loops, and drops pages that overlap', () => {
+    const file = tiffFile(VOXELS, [tiffPage(16), tiffPage(20)]);
+    expect(extents(patched(file, file.length - 4, [...file.subarray(4, 8)]))).toEqual([[16, 24]]);
+  });
+
+  test('keeps compressed pixels as they are', () => {
+    expect(look({ file: tiffFile(VOXELS, [tiffPage(16, { 259: [5] })]) }).reason).toBe(
+      'Its pixels are already compressed.',
+    );
+  });
+
+  test('takes numbered files for a series', () => {
+    const file = tiffFile(VOXELS, [tiffPage(16)]);
+    const probe = folderOf({ 'c1_z9.tif': file, 'c1_z10.tif': file, 'c2_z9.tif': file });
+    const [nine, ten, lone] = ['c1_z9.tif', 'c1_z10.tif', 'c2_z9.tif'].map(
+      (name) => recognise(probe(name)).series,
+    );
+    expect([nine, lone]).toEqual([{ key: ten?.key, position: 9 }, undefined]);
+  });
+});
