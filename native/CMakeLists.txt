@@ -1,12 +1,14 @@
 cmake_minimum_required(VERSION 3.22)
 project(coldframe_native LANGUAGES CXX)
 
+option(COLDFRAME_TESTS "Build the tests (needs doctest)" OFF)
 option(COLDFRAME_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(COLDFRAME_FUZZ "Build the libFuzzer targets (needs Clang)" OFF)
 option(COLDFRAME_CUDA "Build for NVIDIA GPUs too, if nvcc is found" ON)
 option(COLDFRAME_FORBID_SPILLS "Fail if a CUDA kernel spills registers" OFF)
 
 include(cmake/flags.cmake)
+include(cmake/sources.cmake)
 include(cmake/codecs.cmake)
 include(cmake/cuda.cmake)
 if(CMAKE_JS_VERSION)

@@ -1,4 +1,5 @@
-// What every binding file needs. A C++ exception reaches JavaScript as an Error with its message.
+// This header has what every binding file needs. A C++ exception reaches JavaScript as an Error
+// with its message.
 #pragma once
 
 #include <napi.h>
@@ -10,7 +11,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "core/errors.h"
+#include "common/errors.h"
 
 namespace coldframe::binding {
 
@@ -24,7 +25,7 @@ struct Exports {
   Exports(std::initializer_list<Export> functions) noexcept;
 };
 
-/// The memory of a typed array whose elements are the size of `T`. It may be shared memory.
+/// Returns the memory of a typed array whose elements are the size of `T`. It may be shared memory.
 template <class T>
 std::span<T> spanOf(const Napi::Value& value) {
   requireArgument(value.IsTypedArray(), "expected a typed array");
@@ -37,10 +38,10 @@ std::span<T> spanOf(const Napi::Value& value) {
   return {static_cast<T*>(data), array.ElementLength()};
 }
 
-/// The elements of an array of objects.
+/// Returns the elements of an array of objects.
 std::vector<Napi::Object> objectsOf(const Napi::Value& value);
 
-/// A whole number from 0 to `limit`.
+/// Reads a whole number from 0 to `limit`, and throws for any other value.
 uint32_t uint32Of(const Napi::Value& value, uint32_t limit = UINT32_MAX);
 
 template <class T>

@@ -56,7 +56,7 @@ bool evict(const std::string& path) {
 
 #endif
 
-/// (path)
+/// The argument is the file's path, as bytes.
 Napi::Value evictFromCache(const Napi::CallbackInfo& info) {
   const auto path = spanOf<char>(info[0]);
   return Napi::Boolean::New(info.Env(), evict({path.begin(), path.end()}));

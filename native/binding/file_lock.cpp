@@ -1,5 +1,6 @@
-// A lock that the system drops when its process dies, which Node does not offer. It covers a byte
-// far past the end of the file, as Windows and SMB would otherwise block readers too.
+// Takes a file lock that the system drops when its process dies, which Node does not offer. The
+// lock is on a byte far past the end of the file, as Windows and SMB would otherwise block readers
+// too.
 #include <string>
 
 #include "binding/binding.h"

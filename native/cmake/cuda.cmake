@@ -1,6 +1,8 @@
-# cuda/ is compiled twice: by nvcc where there is one, and for the host against test/shim/.
-find_sources(kernel_sources cuda/*.cu)
-find_sources(gpu_host_sources cuda/*.cpp)
+# The code for the GPU is compiled twice: by nvcc where there is one, and for the host against
+# gpu/emulator/. Both are object libraries, as nothing refers to the self-tests by name.
+find_sources(cuda_kernel_sources MATCHING "\\.cu$")
+find_sources(gpu_host_sources MATCHING ${GPU_PATHS} "\\.cpp$"
+  EXCEPT ${BINDING_PATHS} ${PROGRAM_PATHS} ${EMULATOR_PATHS})
 set(warp_definitions CF_CUDA CF_ISA=cuda)
 
 if(COLDFRAME_CUDA AND NOT COLDFRAME_SANITIZE)
@@ -18,7 +20,7 @@ if(CUDAToolkit_FOUND)
   set(CMAKE_CUDA_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
   # CMake before 3.25.2 does not know that nvcc has C++20.
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-  add_library(gpu_cuda OBJECT ${kernel_sources} ${gpu_host_sources})
+  add_library(gpu_cuda OBJECT ${cuda_kernel_sources} ${gpu_host_sources})
   compile_in_groups(gpu_cuda)
   target_compile_definitions(gpu_cuda PRIVATE ${warp_definitions})
   set(nvcc_flags --expt-relaxed-constexpr --fmad=false -Xcompiler=-ffp-contract=off
@@ -30,21 +32,20 @@ if(CUDAToolkit_FOUND)
   target_link_libraries(gpu_cuda PUBLIC CUDA::cudart_static)
 endif()
 
-# The shim's fibers are written for this one platform.
+# The emulator's fibers are written for this one platform.
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  foreach(source ${kernel_sources})
-    get_filename_component(name ${source} NAME)
-    file(CONFIGURE OUTPUT emulated/${name}.cpp CONTENT "#include \"cuda/${name}\"\n")
-    list(APPEND emulated_kernels ${CMAKE_CURRENT_BINARY_DIR}/emulated/${name}.cpp)
+  foreach(source ${cuda_kernel_sources})
+    file(CONFIGURE OUTPUT emulated/${source}.cpp CONTENT "#include \"${source}\"\n")
+    list(APPEND emulated_kernels ${CMAKE_CURRENT_BINARY_DIR}/emulated/${source}.cpp)
   endforeach()
   add_library(gpu_emulated OBJECT EXCLUDE_FROM_ALL
-    ${emulated_kernels} ${gpu_host_sources} test/shim/fibers.cpp test/shim/runtime.cpp)
+    ${emulated_kernels} ${gpu_host_sources} gpu/emulator/fibers.cpp gpu/emulator/runtime.cpp)
   compile_in_groups(gpu_emulated)
   target_compile_definitions(gpu_emulated PRIVATE ${warp_definitions})
-  target_include_directories(gpu_emulated PUBLIC test/shim)
+  target_include_directories(gpu_emulated PUBLIC gpu/emulator)
   if(COLDFRAME_SANITIZE)
     target_compile_options(gpu_emulated PRIVATE -fno-sanitize=fuzzer-no-link)
-    set_source_files_properties(test/shim/fibers.cpp PROPERTIES
+    set_source_files_properties(gpu/emulator/fibers.cpp PROPERTIES
       COMPILE_OPTIONS "-O2;-fno-sanitize=all")
   else()
     target_compile_options(gpu_emulated PRIVATE -O1)

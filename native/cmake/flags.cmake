@@ -31,22 +31,3 @@ if(COLDFRAME_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp,stack-depth)
   add_link_options(-fsanitize=fuzzer-no-link)
 endif()
-
-# Compiles a library's C++ files a folder at a time, or in cuda/ a codec at a time, as most of the
-# time goes on their headers. So private names must differ within each such group.
-function(compile_in_groups library)
-  get_target_property(sources ${library} SOURCES)
-  foreach(source ${sources})
-    if(source MATCHES "/native/(cuda/(gpx|volume|waveform)_|core/|core/[a-z]+/|binding/|binding/cuda/)[a-z_]+\\.cpp$")
-      string(REPLACE "/" "_" group ${CMAKE_MATCH_1})
-      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-    endif()
-  endforeach()
-  set_target_properties(${library} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-endfunction()
-
-# The source files that match the patterns, looked for again at each build.
-function(find_sources result)
-  file(GLOB_RECURSE found CONFIGURE_DEPENDS ${ARGN})
-  set(${result} ${found} PARENT_SCOPE)
-endfunction()

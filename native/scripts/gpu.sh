@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
-# gpu.sh [FOLDER...]: on a machine with an NVIDIA GPU, CMake and nvcc, runs every GPU test, plainly
-# and under compute-sanitizer, and then the benchmark on 1 GiB made of the folders' files.
+# gpu.sh [FOLDER...]: on a machine with an NVIDIA GPU, CMake, nvcc and doctest, runs every GPU test,
+# plainly and under compute-sanitizer, and then the benchmark on 1 GiB made of the folders' files.
+# If doctest is not installed, CMAKE_INCLUDE_PATH can name a folder that holds doctest/doctest.h.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 build=$root/build/gpu
 
 command -v nvcc >/dev/null || { echo "nvcc is not on the PATH." >&2 && exit 1; }
-cmake -S "$root/native" -B "$build" --log-level=WARNING -DCOLDFRAME_FORBID_SPILLS=ON
+cmake -S "$root/native" -B "$build" --log-level=WARNING -DCOLDFRAME_TESTS=ON -DCOLDFRAME_FORBID_SPILLS=ON
 cmake --build "$build" --parallel "$(nproc)" --target gpu_programs >"$build/build.log" ||
   { cat "$build/build.log" && exit 1; }
 

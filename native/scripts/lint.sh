@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
 # lint.sh [FILE...]: clang-format and clang-tidy, on all native code or on the files named.
 set -euo pipefail
-shopt -s extglob
 cd "$(dirname "$0")/../.."
 
 if (($# == 0)); then
@@ -14,11 +13,11 @@ clang-format --dry-run -Werror "${files[@]}"
 tidy() {
   local flags=(-xc++ -std=c++20 -I"$PWD/native" -Wall -Wextra -Wno-psabi)
   case $1 in
-    */binding/*)
+    */binding/* | */binding.cpp)
       flags+=(-isystem node_modules/node-addon-api -isystem node_modules/node-api-headers/include
-        -DNAPI_VERSION=8 -DNAPI_CPP_EXCEPTIONS)
+        -isystem node_modules/zstd-napi/deps/zstd/lib/common -DNAPI_VERSION=8 -DNAPI_CPP_EXCEPTIONS)
       ;;&
-    */cuda/* | */shim/*) flags+=(-I"$PWD/native/test/shim" -DCF_CUDA -DCF_ISA=cuda) ;;
+    */cuda/* | */gpu/*) flags+=(-I"$PWD/native/gpu/emulator" -DCF_CUDA -DCF_ISA=cuda) ;;
     */cpu/*) flags+=(-DCF_ISA=portable) ;;
   esac
   clang-tidy --quiet --config-file=.clang-tidy "$1" -- "${flags[@]}" \
@@ -46,9 +45,14 @@ export -f tidy tidy_group
 for file in "${files[@]}"; do
   case $file in
     *.h) ;;
-    native/cuda/@(gpx|volume|waveform)_*.cpp) echo "${file%%_*} $file" ;;
-    native/@(core|binding)/*.cpp | native/test/+([a-z_]).cpp) echo "${file%/*} $file" ;;
-    *) echo "$file $file" ;;
+    */testing/main.cpp) ;; # It is all doctest's code.
+    */emulator/* | *.cu | *_fuzz.cpp | *_bench.cpp) echo "$file $file" ;;
+    */cuda/binding.cpp | */gpu/binding.cpp) echo "native/gpu/binding $file" ;;
+    */binding.cpp) echo "native/binding $file" ;;
+    */cuda/test/*) echo "$file $file" ;;
+    */cpu/*) echo "${file%/*} $file" ;;
+    */test/*) echo "native/test $file" ;;
+    *) echo "${file%/*} $file" ;;
   esac
 done >"$scratch/groups"
 cut -d ' ' -f 1 "$scratch/groups" | sort -u | xargs -r -P "$(nproc)" -n 1 bash -c 'tidy_group "$1"' _

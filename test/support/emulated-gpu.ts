@@ -4,7 +4,7 @@ import { loadAddon } from '../../src/engine/base/addon.js';
 
 const ADDON = 'coldframe_emulated';
 
-/** See native/test/shim/faults.h. */
+/** See native/gpu/emulator/faults.h. */
 interface Faults {
   planFault(call: string, spared: number): void;
   callCount(call: string): number;

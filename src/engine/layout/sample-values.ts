@@ -26,7 +26,7 @@ export interface LinearScale {
   intercept: number;
 }
 
-/** Documented in native/core/values. */
+/** Documented in native/samples/. */
 interface SampleValueFunctions {
   measureLags(bytes: Uint8Array, costs: Uint32Array): void;
   cheapestLag(costs: Uint32Array, stepBytes: number): number;

@@ -12,7 +12,7 @@ export interface SplitLines {
   residueCuts: Uint32Array;
 }
 
-/** The functions of native/binding/grammar.cpp. Those that fill an array take it last. */
+/** The functions of native/codecs/grammar/binding.cpp. Those that fill an array take it last. */
 interface GrammarFunctions {
   splitFastaLines(source: Uint8Array, cuts: Uint32Array, residues: Uint8Array): SplitLines;
   joinFastaLines(

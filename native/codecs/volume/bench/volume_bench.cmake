@@ -1,0 +1,5 @@
+find_package(charls QUIET)
+if(charls_FOUND)
+  target_compile_definitions(volume_bench PRIVATE COLDFRAME_CHARLS)
+  target_link_libraries(volume_bench PRIVATE charls)
+endif()

@@ -1,0 +1,86 @@
+// Exports the functions of src/engine/codecs/sample-values.ts.
+#include "binding/binding.h"
+
+#include "samples/layout_guess.h"
+#include "samples/viewing.h"
+
+namespace coldframe::binding {
+namespace {
+
+constexpr uint32_t kWidestSample = 64;
+
+Napi::Value fieldOf(const Napi::Value& object, const char* name) {
+  return object.As<Napi::Object>().Get(name);
+}
+
+double numberIn(const Napi::Value& object, const char* name) {
+  return fieldOf(object, name).As<Napi::Number>().DoubleValue();
+}
+
+SampleValues samplesOf(const Napi::Value& object) {
+  return {spanOf<uint8_t>(fieldOf(object, "bytes")),
+          SampleType::ofCode(uint32Of(fieldOf(object, "typeCode")))};
+}
+
+SampleWalk walkOf(const Napi::Value& object) {
+  const auto count = [&](const char* name) { return uint32Of(fieldOf(object, name)); };
+  return {count("first"), count("count"), count("run"), count("stride")};
+}
+
+Scale scaleOf(const Napi::Value& object) {
+  return {numberIn(object, "slope"), numberIn(object, "intercept")};
+}
+
+ValueBits valueBitsOf(const Napi::Value& object) {
+  return {static_cast<int>(uint32Of(fieldOf(object, "count"), kWidestSample)),
+          static_cast<int>(uint32Of(fieldOf(object, "shift"), kWidestSample))};
+}
+
+OutputMapping mappingOf(const Napi::Value& object) {
+  return {numberIn(object, "first"), numberIn(object, "step")};
+}
+
+Napi::Value measureLagsJs(const Napi::CallbackInfo& info) {
+  measureLags(spanOf<uint8_t>(info[0]), spanOf<uint32_t>(info[1]));
+  return info.Env().Undefined();
+}
+
+Napi::Value cheapestLagJs(const Napi::CallbackInfo& info) {
+  return numberOf(info.Env(), cheapestLag(spanOf<uint32_t>(info[0]), uint32Of(info[1])));
+}
+
+Napi::Value shortestDipJs(const Napi::CallbackInfo& info) {
+  return numberOf(info.Env(), shortestDip(spanOf<uint32_t>(info[0]), uint32Of(info[1])));
+}
+
+Napi::Value predictionBitsJs(const Napi::CallbackInfo& info) {
+  return numberOf(info.Env(), predictionBits(samplesOf(info[0]), uint32Of(info[1])));
+}
+
+Napi::Value foldTraceJs(const Napi::CallbackInfo& info) {
+  foldTrace(samplesOf(info[0]), walkOf(info[1]), scaleOf(info[2]), mappingOf(info[3]),
+            spanOf<float>(info[4]), spanOf<float>(info[5]));
+  return info.Env().Undefined();
+}
+
+Napi::Value drawSamplesJs(const Napi::CallbackInfo& info) {
+  drawSamples(samplesOf(info[0]), walkOf(info[1]), scaleOf(info[2]), valueBitsOf(info[3]),
+              mappingOf(info[4]), spanOf<float>(info[5]));
+  return info.Env().Undefined();
+}
+
+Napi::Value subtractSamplesJs(const Napi::CallbackInfo& info) {
+  return numberOf(info.Env(),
+                  subtractSamples(samplesOf(info[0]), samplesOf(info[1]), spanOf<double>(info[2])));
+}
+
+const Exports valuesExports{{"measureLags", measureLagsJs},
+                            {"cheapestLag", cheapestLagJs},
+                            {"shortestDip", shortestDipJs},
+                            {"predictionBits", predictionBitsJs},
+                            {"foldTrace", foldTraceJs},
+                            {"drawSamples", drawSamplesJs},
+                            {"subtractSamples", subtractSamplesJs}};
+
+}  // namespace
+}  // namespace coldframe::binding

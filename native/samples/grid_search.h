@@ -1,0 +1,30 @@
+// Finds the even spacing, if any, of floats that were once an instrument's counts.
+#pragma once
+
+#include <cmath>
+#include <span>
+#include <vector>
+
+namespace coldframe {
+
+/// A grid is the points origin + index × step.
+struct Grid {
+  double origin;
+  double step;
+
+  double at(double index) const { return origin + index * step; }
+
+  /// Returns the nearest point's index, or 0 if it would not fit 31 bits or `value` is a NaN.
+  double indexOf(double value) const {
+    // Adding and removing this leaves no bits below the point.
+    constexpr double kRounder = 0x1.8p52;
+    constexpr double kLimit = 0x1p31 - 1;
+    const double index = (value - origin) / step + kRounder - kRounder;
+    return std::abs(index) <= kLimit ? index : 0;
+  }
+};
+
+/// Returns grids that lie close to most of `values`, which are finite, distinct and sorted.
+std::vector<Grid> plausibleGrids(std::span<const double> values);
+
+}  // namespace coldframe

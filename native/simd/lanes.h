@@ -1,0 +1,192 @@
+// `Lanes` is 32 integers that step together: a few vector registers ("parts") on a CPU, one value
+// in each thread of a warp on a GPU. Code written on it compiles for both. All 32 lanes must take
+// the same path through it, so it branches on `any` and `all` and otherwise uses `select`.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "common/portability.h"
+#include "simd/target.h"
+
+#if defined(CF_CUDA)
+#include "simd/part_cuda.h"
+#elif defined(CF_AVX512)
+#include "simd/part_avx512.h"
+#elif defined(CF_AVX2)
+#include "simd/part_avx2.h"
+#else
+#include "simd/part_portable.h"
+#endif
+
+#ifdef COLDFRAME_SANITIZE
+#define CF_UNROLL
+#elif defined(__CUDACC__) || defined(__clang__)
+#define CF_UNROLL _Pragma("unroll")
+#else
+#define CF_UNROLL _Pragma("GCC unroll 32")
+#endif
+
+#define CF_EACH_PART(p) CF_UNROLL for (int p = 0; (p) < part::kCount; ++(p))
+
+/// This is the body of a function that returns `Result`, given the expression for its part `p`.
+#define CF_FROM_PARTS(Result, ...)                 \
+  Result result;                                   \
+  CF_EACH_PART(p) result.parts[p] = (__VA_ARGS__); \
+  return result
+
+CF_BEGIN_ISA
+namespace coldframe::CF_ISA {
+
+/// The lanes are signed 32-bit integers. Addition, subtraction, multiplication and left shifts
+/// wrap.
+struct Lanes {
+  part::Ints parts[part::kCount];
+
+  Lanes() = default;
+  /// This is implicit, so that a number can stand wherever lanes can.
+  CF_LANE_FN Lanes(int32_t value) { CF_EACH_PART(p) parts[p] = part::broadcast(value); }
+};
+
+/// A mask has one boolean for each lane.
+struct Mask {
+  part::Flags parts[part::kCount];
+};
+
+CF_LANE_FN Lanes laneIndex() { CF_FROM_PARTS(Lanes, part::laneIndex(p)); }
+
+/// Reads 32 neighbouring 8-, 16- or 32-bit values, the first into lane 0.
+template <class T>
+CF_LANE_FN Lanes load(const T* source) {
+  using Element = std::conditional_t<sizeof(T) == sizeof(int32_t), int32_t, T>;
+  CF_FROM_PARTS(Lanes, part::load(reinterpret_cast<const Element*>(source) + part::firstLane(p)));
+}
+
+/// Writes the low bits of each lane.
+template <class T>
+CF_LANE_FN void store(T* target, Lanes values) {
+  using Element =
+      std::conditional_t<sizeof(T) == sizeof(int32_t), int32_t, std::make_unsigned_t<T>>;
+  CF_EACH_PART(p)
+  part::store(reinterpret_cast<Element*>(target) + part::firstLane(p), values.parts[p]);
+}
+
+/// Reads `table[index]` for 32-bit elements. On a CPU this costs as much as ten other operations.
+template <class T>
+CF_LANE_FN Lanes gather(const T* table, Lanes index) {
+  static_assert(sizeof(T) == sizeof(int32_t));
+  CF_FROM_PARTS(Lanes, part::gather(reinterpret_cast<const int32_t*>(table), index.parts[p]));
+}
+
+/// Reads `table[index]` for bytes. It may also read the three bytes after each.
+CF_LANE_FN Lanes gather(const uint8_t* table, Lanes index) {
+  CF_FROM_PARTS(Lanes, part::gather(table, index.parts[p]));
+}
+
+/// Does `++counts[index]` for each lane. It is atomic on a GPU.
+CF_LANE_FN void increment(uint32_t* counts, Lanes index) {
+  CF_EACH_PART(p) part::increment(counts, index.parts[p]);
+}
+
+#define CF_WRAPPING_OPERATOR(op)                                                             \
+  CF_LANE_FN Lanes operator op(Lanes a, Lanes b) {                                           \
+    CF_FROM_PARTS(Lanes,                                                                     \
+                  (part::Ints)((part::Unsigneds)a.parts[p] op(part::Unsigneds) b.parts[p])); \
+  }                                                                                          \
+  CF_LANE_FN Lanes& operator op##=(Lanes& a, Lanes b) { return a = a op b; }
+
+CF_WRAPPING_OPERATOR(+)
+CF_WRAPPING_OPERATOR(-)
+CF_WRAPPING_OPERATOR(*)
+CF_WRAPPING_OPERATOR(&)
+CF_WRAPPING_OPERATOR(|)
+CF_WRAPPING_OPERATOR(^)
+CF_WRAPPING_OPERATOR(<<)
+#undef CF_WRAPPING_OPERATOR
+
+CF_LANE_FN Lanes operator-(Lanes a) { return 0 - a; }
+CF_LANE_FN Lanes operator~(Lanes a) { return a ^ -1; }
+
+// Every shift count is from 0 to 31. `>>` copies the sign bit.
+CF_LANE_FN Lanes operator<<(Lanes a, int count) {
+  CF_FROM_PARTS(Lanes, (part::Ints)((part::Unsigneds)a.parts[p] << count));
+}
+CF_LANE_FN Lanes operator>>(Lanes a, int count) { CF_FROM_PARTS(Lanes, a.parts[p] >> count); }
+CF_LANE_FN Lanes operator>>(Lanes a, Lanes count) {
+  CF_FROM_PARTS(Lanes, a.parts[p] >> count.parts[p]);
+}
+CF_LANE_FN Lanes shiftRightUnsigned(Lanes a, int count) {
+  CF_FROM_PARTS(Lanes, (part::Ints)((part::Unsigneds)a.parts[p] >> count));
+}
+CF_LANE_FN Lanes shiftRightUnsigned(Lanes a, Lanes count) {
+  CF_FROM_PARTS(Lanes,
+                (part::Ints)((part::Unsigneds)a.parts[p] >> (part::Unsigneds)count.parts[p]));
+}
+
+CF_LANE_FN Mask operator!(Mask a) { CF_FROM_PARTS(Mask, part::invert(a.parts[p])); }
+CF_LANE_FN Mask operator&(Mask a, Mask b) { CF_FROM_PARTS(Mask, a.parts[p] & b.parts[p]); }
+CF_LANE_FN Mask operator|(Mask a, Mask b) { CF_FROM_PARTS(Mask, a.parts[p] | b.parts[p]); }
+CF_LANE_FN Mask operator<(Lanes a, Lanes b) {
+  CF_FROM_PARTS(Mask, part::less(a.parts[p], b.parts[p]));
+}
+CF_LANE_FN Mask operator==(Lanes a, Lanes b) {
+  CF_FROM_PARTS(Mask, part::equal(a.parts[p], b.parts[p]));
+}
+CF_LANE_FN Mask operator>(Lanes a, Lanes b) { return b < a; }
+CF_LANE_FN Mask operator<=(Lanes a, Lanes b) { return !(b < a); }
+CF_LANE_FN Mask operator>=(Lanes a, Lanes b) { return !(a < b); }
+CF_LANE_FN Mask operator!=(Lanes a, Lanes b) { return !(a == b); }
+
+CF_LANE_FN Lanes select(Mask mask, Lanes ifSet, Lanes ifClear) {
+  CF_FROM_PARTS(Lanes, part::select(mask.parts[p], ifSet.parts[p], ifClear.parts[p]));
+}
+
+CF_LANE_FN Lanes min(Lanes a, Lanes b) { CF_FROM_PARTS(Lanes, part::min(a.parts[p], b.parts[p])); }
+CF_LANE_FN Lanes max(Lanes a, Lanes b) { CF_FROM_PARTS(Lanes, part::max(a.parts[p], b.parts[p])); }
+CF_LANE_FN Lanes clamp(Lanes a, Lanes lowest, Lanes highest) {
+  return min(max(a, lowest), highest);
+}
+CF_LANE_FN Lanes abs(Lanes a) { CF_FROM_PARTS(Lanes, part::abs(a.parts[p])); }
+
+/// Returns the bits needed to write each lane as an unsigned number, from 0 to 32.
+CF_LANE_FN Lanes bitLength(Lanes a) { CF_FROM_PARTS(Lanes, part::bitLength(a.parts[p])); }
+
+/// 0, -1, 1, -2 ... become 0, 1, 2, 3 ...
+CF_LANE_FN Lanes zigzag(Lanes a) { return (a << 1) ^ (a >> 31); }
+CF_LANE_FN Lanes unzigzag(Lanes a) { return shiftRightUnsigned(a, 1) ^ -(a & 1); }
+
+/// Packs two signed 16-bit values into each lane, for `dotPairs`.
+CF_LANE_FN Lanes pair(Lanes low, Lanes high) { return (low & 0xffff) | (high << 16); }
+/// Computes low × low + high × high, which is two taps of a filter in one instruction.
+CF_LANE_FN Lanes dotPairs(Lanes a, Lanes b) {
+  CF_FROM_PARTS(Lanes, part::dotPairs(a.parts[p], b.parts[p]));
+}
+
+/// Packs a mask into an integer, with lane i in bit i.
+CF_LANE_FN uint32_t ballot(Mask mask) {
+  uint32_t votes = 0;
+  CF_EACH_PART(p) votes |= part::ballot(mask.parts[p]) << (p * (kGroupLanes / part::kCount));
+  return votes;
+}
+CF_LANE_FN bool any(Mask mask) { return ballot(mask) != 0; }
+CF_LANE_FN bool all(Mask mask) { return ballot(mask) == UINT32_MAX; }
+
+/// Writes the low 16 bits of the chosen lanes, in lane order, to end at `cursor`, and returns where
+/// they start. It may overwrite any of the 32 words before `cursor`.
+CF_LANE_FN uint16_t* pushWords(uint16_t* cursor, Lanes values, Mask chosen) {
+  CF_EACH_PART(fromTop) {
+    const int p = part::kCount - 1 - fromTop;
+    cursor = part::pushWords(cursor, values.parts[p], chosen.parts[p]);
+  }
+  return cursor;
+}
+
+/// Returns the sum of all lanes, wrapping.
+CF_LANE_FN int32_t sum(Lanes a) {
+  uint32_t total = 0;
+  CF_EACH_PART(p) total += part::sum(a.parts[p]);
+  return static_cast<int32_t>(total);
+}
+
+}  // namespace coldframe::CF_ISA
+CF_END_ISA

@@ -1,0 +1,91 @@
+// A part is eight lanes in an AVX2 register.
+#pragma once
+
+#include <immintrin.h>
+
+#include "simd/part_vector.h"
+
+CF_BEGIN_ISA
+namespace coldframe::CF_ISA::part {
+
+CF_LANE_FN Ints load(const uint8_t* source) {
+  return (Ints)_mm256_cvtepu8_epi32(_mm_cvtsi64_si128(loadVector<int64_t>(source)));
+}
+CF_LANE_FN Ints load(const uint16_t* source) {
+  return (Ints)_mm256_cvtepu16_epi32(loadVector<__m128i>(source));
+}
+CF_LANE_FN Ints load(const int16_t* source) {
+  return (Ints)_mm256_cvtepi16_epi32(loadVector<__m128i>(source));
+}
+
+CF_LANE_FN __m128i lowWords(Ints values) {
+  const auto masked = (__m256i)(values & 0xffff);
+  return _mm_packus_epi32(_mm256_castsi256_si128(masked), _mm256_extracti128_si256(masked, 1));
+}
+
+CF_LANE_FN void store(uint8_t* target, Ints values) {
+  const __m128i words = lowWords(values & 0xff);
+  storeVector(target, _mm_cvtsi128_si64(_mm_packus_epi16(words, words)));
+}
+CF_LANE_FN void store(uint16_t* target, Ints values) { storeVector(target, lowWords(values)); }
+
+CF_LANE_FN Ints select(Flags flags, Ints ifSet, Ints ifClear) {
+  return (Ints)_mm256_blendv_ps((__m256)ifClear, (__m256)ifSet, (__m256)flags);
+}
+
+CF_LANE_FN uint32_t ballot(Flags flags) {
+  return static_cast<uint32_t>(_mm256_movemask_ps((__m256)flags));
+}
+
+CF_LANE_FN Ints min(Ints a, Ints b) { return (Ints)_mm256_min_epi32((__m256i)a, (__m256i)b); }
+CF_LANE_FN Ints max(Ints a, Ints b) { return (Ints)_mm256_max_epi32((__m256i)a, (__m256i)b); }
+CF_LANE_FN Ints abs(Ints a) { return (Ints)_mm256_abs_epi32((__m256i)a); }
+
+CF_LANE_FN Ints gather(const int32_t* table, Ints index) {
+  return (Ints)_mm256_i32gather_epi32(table, (__m256i)index, sizeof(int32_t));
+}
+
+CF_LANE_FN Ints gather(const uint8_t* table, Ints index) {
+  return (Ints)_mm256_i32gather_epi32(reinterpret_cast<const int*>(table), (__m256i)index, 1) &
+         0xff;
+}
+
+CF_LANE_FN Ints dotPairs(Ints a, Ints b) { return (Ints)_mm256_madd_epi16((__m256i)a, (__m256i)b); }
+
+/// For each ballot, these are the byte shuffles that stand in for AVX-512's compress and expand.
+struct WordShuffles {
+  uint16_t toTop[1 << kLanes][kLanes]{};
+  uint16_t toLanes[1 << kLanes][kLanes]{};
+
+  constexpr WordShuffles() {
+    const auto bytesOfWord = [](int word) { return static_cast<uint16_t>(0x0100 + word * 0x0202); };
+    for (unsigned votes = 0; votes < 1 << kLanes; ++votes) {
+      const int unused = kLanes - __builtin_popcount(votes);
+      int rank = 0;
+      for (int lane = 0; lane < kLanes; ++lane) {
+        if ((votes >> lane & 1) == 0) continue;
+        toTop[votes][unused + rank] = bytesOfWord(lane);
+        toLanes[votes][lane] = bytesOfWord(rank++);
+      }
+    }
+  }
+};
+alignas(16) inline constexpr WordShuffles kWordShuffles;
+
+CF_LANE_FN uint16_t* pushWords(uint16_t* cursor, Ints values, Flags flags) {
+  const uint32_t votes = ballot(flags);
+  storeVector(cursor - kLanes,
+              _mm_shuffle_epi8(lowWords(values), loadVector<__m128i>(kWordShuffles.toTop[votes])));
+  return cursor - __builtin_popcount(votes);
+}
+
+CF_LANE_FN Ints takeWords(const uint8_t*& cursor, Flags flags) {
+  const uint32_t votes = ballot(flags);
+  const __m128i words = _mm_shuffle_epi8(loadVector<__m128i>(cursor),
+                                         loadVector<__m128i>(kWordShuffles.toLanes[votes]));
+  cursor += __builtin_popcount(votes) * sizeof(uint16_t);
+  return (Ints)_mm256_cvtepu16_epi32(words);
+}
+
+}  // namespace coldframe::CF_ISA::part
+CF_END_ISA

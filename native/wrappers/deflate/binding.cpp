@@ -1,0 +1,58 @@
+#include "binding/binding.h"
+
+#include <cstring>
+
+#include "wrappers/deflate/inflate.h"
+#include "wrappers/deflate/script.h"
+
+namespace coldframe::binding {
+namespace {
+
+deflate::RunContent runContentOf(const Napi::Value& value) {
+  const auto content = value.As<Napi::Object>();
+  return {spanOf<uint8_t>(content["window"]), uint32Of(content["historyBytes"])};
+}
+
+Napi::Value inflateStateBytes(const Napi::CallbackInfo& info) {
+  return numberOf(info.Env(), sizeof(deflate::InflateState));
+}
+
+Napi::Value inflateBlock(const Napi::CallbackInfo& info) {
+  const auto saved = spanOf<uint8_t>(info[0]);
+  deflate::InflateState state;
+  requireArgument(saved.size() == sizeof state, "the inflater's state has the wrong size");
+  std::memcpy(&state, saved.data(), sizeof state);
+  deflate::InflateBuffers buffers{spanOf<uint8_t>(info[1]), uint32Of(info[2]),
+                                  info[3].ToBoolean().Value(), spanOf<uint8_t>(info[4]),
+                                  uint32Of(info[5])};
+  const deflate::InflateStop stop = deflate::inflateBlock(state, buffers);
+  std::memcpy(saved.data(), &state, sizeof state);
+
+  Napi::Object result = Napi::Object::New(info.Env());
+  result["stop"] = numberOf(info.Env(), static_cast<int>(stop));
+  result["inputBit"] = numberOf(info.Env(), buffers.inputBit);
+  result["outputAt"] = numberOf(info.Env(), buffers.outputAt);
+  return result;
+}
+
+Napi::Value writeDeflateScript(const Napi::CallbackInfo& info) {
+  const auto guess = spanOf<uint8_t>(info[4]);
+  requireArgument(guess.size() == 2, "settings are a level and a hash size");
+  const std::vector<uint8_t> script =
+      deflate::writeScript({spanOf<uint8_t>(info[0]), uint32Of(info[1]), uint32Of(info[2])},
+                           runContentOf(info[3]), {guess[0], guess[1]});
+  return Napi::Buffer<uint8_t>::Copy(info.Env(), script.data(), script.size());
+}
+
+Napi::Value rebuildDeflateRun(const Napi::CallbackInfo& info) {
+  return numberOf(info.Env(), deflate::rebuildRun(spanOf<uint8_t>(info[0]), runContentOf(info[1]),
+                                                  spanOf<uint8_t>(info[2])));
+}
+
+const Exports deflateExports{{"inflateStateBytes", inflateStateBytes},
+                             {"inflateBlock", inflateBlock},
+                             {"writeDeflateScript", writeDeflateScript},
+                             {"rebuildDeflateRun", rebuildDeflateRun}};
+
+}  // namespace
+}  // namespace coldframe::binding
