@@ -49,9 +49,9 @@ for file in "${files[@]}"; do
     */emulator/* | *.cu | *_fuzz.cpp | *_bench.cpp) echo "$file $file" ;;
     */cuda/binding.cpp | */gpu/binding.cpp) echo "native/gpu/binding $file" ;;
     */binding.cpp) echo "native/binding $file" ;;
-    */cuda/test/*) echo "$file $file" ;;
-    */cpu/*) echo "${file%/*} $file" ;;
-    */test/*) echo "native/test $file" ;;
+    */cuda/test/* | */gpu/test/*) echo "$file $file" ;;
+    */test/cpu/*) echo "$file $file" ;;
+    */test/*) echo "native/tests $file" ;;
     *) echo "${file%/*} $file" ;;
   esac
 done >"$scratch/groups"
