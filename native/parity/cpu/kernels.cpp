@@ -79,14 +79,54 @@ constexpr auto kCrcOfByte = [] {
   return table;
 }();
 
+#ifdef CF_AVX2
+/// The CRC instruction can start one word in each cycle but takes three, so it is given three
+/// independent strips of this length at a time.
+constexpr size_t kStripBytes = 256;
+
+/// For each byte of a remainder, this is what it becomes after `kStripBytes` zeros.
+constexpr auto kAfterStrip = [] {
+  std::array<std::array<uint32_t, 256>, sizeof(uint32_t)> tables{};
+  for (size_t place = 0; place < tables.size(); place++) {
+    for (uint32_t bit = 1; bit < 256; bit *= 2) {
+      uint32_t crc = bit << 8 * place;
+      for (size_t zero = 0; zero < kStripBytes; zero++) crc = crc >> 8 ^ kCrcOfByte[crc % 256];
+      for (uint32_t lower = 0; lower < bit; lower++)
+        tables[place][bit + lower] = tables[place][lower] ^ crc;
+    }
+  }
+  return tables;
+}();
+
+uint32_t afterStrip(uint64_t crc) {
+  uint32_t moved = 0;
+  for (size_t place = 0; place < kAfterStrip.size(); place++)
+    moved ^= kAfterStrip[place][(crc >> 8 * place) % 256];
+  return moved;
+}
+
+uint64_t addWord(uint64_t crc, const uint8_t* bytes) {
+  uint64_t word = 0;
+  std::memcpy(&word, bytes, sizeof word);
+  return _mm_crc32_u64(crc, word);
+}
+#endif
+
 uint32_t checksum(const uint8_t* bytes, size_t count) {
   uint64_t crc = UINT32_MAX;
   size_t at = 0;
 #ifdef CF_AVX2
-  for (uint64_t word = 0; at + sizeof word <= count; at += sizeof word) {
-    std::memcpy(&word, bytes + at, sizeof word);
-    crc = _mm_crc32_u64(crc, word);
+  for (; at + 3 * kStripBytes <= count; at += 3 * kStripBytes) {
+    uint64_t second = 0;
+    uint64_t third = 0;
+    for (size_t word = at; word < at + kStripBytes; word += sizeof crc) {
+      crc = addWord(crc, bytes + word);
+      second = addWord(second, bytes + word + kStripBytes);
+      third = addWord(third, bytes + word + 2 * kStripBytes);
+    }
+    crc = afterStrip(afterStrip(crc) ^ second) ^ third;
   }
+  for (; at + sizeof crc <= count; at += sizeof crc) crc = addWord(crc, bytes + at);
 #endif
   for (; at < count; at++) crc = crc >> 8 ^ kCrcOfByte[static_cast<uint8_t>(crc ^ bytes[at])];
   return ~static_cast<uint32_t>(crc);

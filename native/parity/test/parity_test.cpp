@@ -70,6 +70,20 @@ TEST_CASE("the checksum is CRC-32C on every instruction set") {
       [&](Isa) { REQUIRE(parityKernels().checksum(digits.data(), digits.size()) == 0xe3069283); });
 }
 
+TEST_CASE("long cells have the same checksum on every instruction set") {
+  test::Random random(5);
+  std::vector<uint8_t> bytes(2400);
+  for (uint8_t& byte : bytes) byte = static_cast<uint8_t>(random.next());
+  std::vector<uint32_t> portable;
+  test::onEachIsa([&](Isa isa) {
+    std::vector<uint32_t> checksums;
+    for (size_t size = 0; size < bytes.size(); size += 3)
+      checksums.push_back(parityKernels().checksum(&bytes[1], size));
+    if (isa == Isa::Portable) portable = checksums;
+    REQUIRE(checksums == portable);
+  });
+}
+
 TEST_CASE("any cells up to the parity come back") {
   test::Random random(2);
   for (const Shape shape : kShapes) {
