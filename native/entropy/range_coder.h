@@ -26,14 +26,21 @@ inline constexpr auto kLearningRates = [] {
 class BitModel {
  public:
   template <class Coder>
-  bool code(Coder& coder, bool bit) {
+  [[gnu::always_inline]] bool code(Coder& coder, bool bit) {
     bit = coder.code(probability_, bit);
-    const uint32_t rate = kLearningRates[seen_];
-    const uint32_t raised = probability_ + ((UINT16_MAX - probability_) * rate >> 16);
-    const uint32_t lowered = probability_ - (probability_ * rate >> 16);
-    probability_ = static_cast<uint16_t>(bit ? raised : lowered);
-    seen_ += seen_ < kMaxSeenBits;
+    learn(bit);
     return bit;
+  }
+
+  uint32_t probability() const { return probability_; }
+
+  /// The bit cannot be predicted, so this uses a mask where a compiler would choose a branch.
+  void learn(bool bit) {
+    const uint32_t ifOne = 0U - bit;
+    const uint32_t distance = (probability_ ^ ifOne) & UINT16_MAX;
+    const uint32_t change = distance * kLearningRates[seen_] >> 16;
+    probability_ = static_cast<uint16_t>((distance - change) ^ ifOne);
+    seen_ += seen_ < kMaxSeenBits;
   }
 
  private:
@@ -41,65 +48,69 @@ class BitModel {
   uint16_t seen_ = 0;
 };
 
-/// This is the range of codes that the bits so far leave open.
+/// This is the range of codes that the bits so far leave open, from `low_` to `low_ + width_`.
 class Interval {
  public:
-  /// Returns the last code that means 1.
+  /// Returns how far above the low end the last code that means 1 lies.
   uint32_t split(uint32_t probability) const {
-    return low_ + static_cast<uint32_t>(uint64_t{high_ - low_} * probability >> 16);
+    return static_cast<uint32_t>(uint64_t{width_} * probability >> 16);
   }
 
-  void keep(bool bit, uint32_t split) {
-    const uint32_t ifOne = 0U - bit;
-    high_ ^= (high_ ^ split) & ifOne;
-    low_ ^= (low_ ^ (split + 1)) & ~ifOne;
+  /// Keeps one side of the split. `ifZero` is all ones if the bit is 0, and zero otherwise.
+  void keep(uint32_t ifZero, uint32_t split) {
+    low_ += (split + 1) & ifZero;
+    width_ = (split ^ ifZero) + (width_ & ifZero);
   }
 
-  bool topByteIsSettled() const { return (low_ ^ high_) >> 24 == 0; }
+  bool topByteIsSettled() const { return (low_ ^ (low_ + width_)) >> 24 == 0; }
   uint8_t topByte() const { return low_ >> 24; }
 
   void dropTopByte() {
     low_ <<= 8;
-    high_ = high_ << 8 | UINT8_MAX;
+    width_ = width_ << 8 | UINT8_MAX;
   }
 
  private:
   uint32_t low_ = 0;
-  uint32_t high_ = UINT32_MAX;
+  uint32_t width_ = UINT32_MAX;
 };
 
+/// Appends codes to a vector that it does not own, so that a local copy can stay in registers.
 class RangeEncoder {
  public:
+  explicit RangeEncoder(ByteVector& output) : output_(&output) {}
+
   bool code(uint32_t probability, bool bit) {
-    interval_.keep(bit, interval_.split(probability));
+    interval_.keep(bit - 1U, interval_.split(probability));
     for (; interval_.topByteIsSettled(); interval_.dropTopByte()) {
-      bytes_.push_back(interval_.topByte());
+      output_->push_back(interval_.topByte());
     }
     return bit;
   }
 
-  ByteVector finish() {
-    bytes_.push_back(interval_.topByte() + 1);
-    return std::move(bytes_);
-  }
+  void finish() { output_->push_back(interval_.topByte() + 1); }
 
  private:
   Interval interval_;
-  ByteVector bytes_;
+  ByteVector* output_;
 };
 
 class RangeDecoder {
  public:
   explicit RangeDecoder(Bytes bytes) : bytes_(bytes) {
-    while (read_ < sizeof value_) pull();
+    while (read_ < sizeof offset_) pull();
   }
 
-  bool code(uint32_t probability, bool /*unknown*/) {
+  bool code(uint32_t probability, bool /*unknown*/) { return decodeMask(probability) == 0; }
+
+  /// Decodes a bit, and returns all ones if it is 0 and zero if it is 1.
+  uint32_t decodeMask(uint32_t probability) {
     const uint32_t split = interval_.split(probability);
-    const bool bit = value_ <= split;
-    interval_.keep(bit, split);
+    const auto ifZero = static_cast<uint32_t>((uint64_t{split} - offset_) >> 32);
+    interval_.keep(ifZero, split);
+    offset_ -= (split + 1) & ifZero;
     for (; interval_.topByteIsSettled(); interval_.dropTopByte()) pull();
-    return bit;
+    return ifZero;
   }
 
   void finish() const {
@@ -110,9 +121,9 @@ class RangeDecoder {
   static constexpr size_t kImpliedZeros = 3;
 
   void pull() {
-    value_ <<= 8;
+    offset_ <<= 8;
     if (read_ < bytes_.size()) {
-      value_ |= bytes_[read_];
+      offset_ |= bytes_[read_];
     } else {
       requireWellFormed(read_ < bytes_.size() + kImpliedZeros, "coded bytes end early");
     }
@@ -121,7 +132,8 @@ class RangeDecoder {
 
   Bytes bytes_;
   size_t read_ = 0;
-  uint32_t value_ = 0;
+  /// This is the coded value less the low end of the interval.
+  uint32_t offset_ = 0;
   Interval interval_;
 };
 

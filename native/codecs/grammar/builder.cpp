@@ -88,6 +88,9 @@ class PrivateGrammar::PhraseBatch {
     std::array<Symbol, kBatchPhrases> symbols;
     grammar_.sink_.findAll(std::span(phrases_).first(count_), symbols.data());
     for (uint32_t i = 0; i < count_; ++i) {
+      if (symbols[i] == kNoSymbol) grammar_.rules_.prefetch(phrases_[i].fingerprint);
+    }
+    for (uint32_t i = 0; i < count_; ++i) {
       items_[i]->symbol |=
           symbols[i] != kNoSymbol ? symbols[i] : grammar_.addPrivately(phrases_[i]);
     }
@@ -214,7 +217,10 @@ std::vector<Symbol> PrivateGrammar::mergeInto(RuleSet& sink) const {
     return rules_.owns(symbol) ? merged[rules_.indexOf(symbol)] | (symbol & 1) : symbol;
   };
   std::array<Symbol, kLongestPhrase> children;
-  for (const Symbol symbol : added_) {
+  for (size_t i = 0; i < added_.size(); ++i) {
+    constexpr size_t kPrefetchedRules = 16;
+    sink.prefetch(rules_[added_[std::min(i + kPrefetchedRules, added_.size() - 1)]].fingerprint);
+    const Symbol symbol = added_[i];
     const Rule& rule = rules_[symbol];
     Phrase phrase = rule.phrase();
     if (rule.kind != RuleKind::Leaf) {

@@ -20,6 +20,25 @@ uint32_t mismatchesInProbe(const uint8_t* left, const uint8_t* right) {
   return static_cast<uint32_t>(flags * inEveryByte(1) >> 56);
 }
 
+using ShiftedMismatches = std::array<uint8_t, kLongestIndel>;
+
+/// Element i is `mismatchesInProbe(fixed, shifted + i + 1)`. A vector holds 16 shifts.
+ShiftedMismatches mismatchesAtEachShift(const uint8_t* fixed, const uint8_t* shifted) {
+  using Vector = uint8_t __attribute__((vector_size(16)));
+  ShiftedMismatches mismatches;
+  for (uint32_t first = 0; first < kLongestIndel; first += sizeof(Vector)) {
+    Vector counts = Vector{} + kProbe;
+    for (uint32_t at = 0; at < kProbe; ++at) {
+      Vector bases;
+      std::memcpy(&bases, shifted + first + at + 1, sizeof bases);
+      // A true comparison is -1.
+      counts += (Vector)(((bases ^ fixed[at]) & kBaseMask) == 0);
+    }
+    std::memcpy(&mismatches[first], &counts, sizeof counts);
+  }
+  return mismatches;
+}
+
 }  // namespace
 
 std::optional<Anchor> findIndel(const Sources& sources, const Diagonal& diagonal,
@@ -30,16 +49,20 @@ std::optional<Anchor> findIndel(const Sources& sources, const Diagonal& diagonal
   const uint8_t* text = &sources.text()[mismatch];
   if (mismatchesInProbe(text, source.data()) < kMinMismatchesForIndel) return {};
 
-  uint32_t fewest = kMaxMismatchesAfterIndel + 1;
-  int32_t bestShift = 0;
-  for (int32_t length = 1; length <= int32_t{kLongestIndel}; ++length) {
-    const uint32_t ifDeleted = mismatchesInProbe(text, source.data() + length);
-    const uint32_t ifInserted = mismatchesInProbe(text + length, source.data());
-    if (std::min(ifDeleted, ifInserted) >= fewest) continue;
-    fewest = std::min(ifDeleted, ifInserted);
-    bestShift = ifDeleted <= ifInserted ? length : -length;
+  const ShiftedMismatches deletions = mismatchesAtEachShift(text, source.data());
+  const ShiftedMismatches insertions = mismatchesAtEachShift(source.data(), text);
+  uint8_t fewest = UINT8_MAX;
+  for (uint32_t i = 0; i < kLongestIndel; ++i) {
+    // GCC does not vectorise this with std::min, which returns a reference.
+    const uint8_t fewer = deletions[i] < insertions[i] ? deletions[i] : insertions[i];
+    fewest = fewer < fewest ? fewer : fewest;
   }
-  if (bestShift == 0) return {};
+  if (fewest > kMaxMismatchesAfterIndel) return {};
+
+  // The shortest indel wins a tie, and then a deletion.
+  int32_t length = 1;
+  while (deletions[length - 1] != fewest && insertions[length - 1] != fewest) ++length;
+  const int32_t bestShift = deletions[length - 1] == fewest ? length : -length;
 
   Diagonal shifted = diagonal;
   shifted.origin += diagonal.reversed ? -bestShift : bestShift;

@@ -74,7 +74,8 @@ class LayoutWriter {
 
   ByteVector finish() {
     closeRun();
-    return encoder_.finish();
+    encoder_.finish();
+    return std::move(coded_);
   }
 
  private:
@@ -82,7 +83,8 @@ class LayoutWriter {
     if (open_.count > 0) model_->code(encoder_, open_);
   }
 
-  RangeEncoder encoder_;
+  ByteVector coded_;
+  RangeEncoder encoder_{coded_};
   std::unique_ptr<LayoutModel> model_ = std::make_unique<LayoutModel>();
   LineRun open_{.count = 0};
 };

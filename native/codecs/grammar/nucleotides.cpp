@@ -125,11 +125,13 @@ std::optional<ByteVector> splitNucleotides(Bytes residues, std::span<uint8_t> ba
   spelling.uracil.set(false, length);
   spelling.lower.set(false, length);
 
-  RangeEncoder encoder;
+  ByteVector coded;
+  RangeEncoder encoder(coded);
   encodeRuns(encoder, {true, length}, spelling.others);
   encodeRuns(encoder, {false, length}, spelling.uracil.runs);
   encodeRuns(encoder, {false, length}, spelling.lower.runs);
-  return encoder.finish();
+  encoder.finish();
+  return coded;
 }
 
 void joinNucleotides(Bytes spelling, Bytes bases, std::span<uint8_t> residues) {

@@ -106,6 +106,11 @@ class RuleSet {
   };
   Found findOrAdd(const Phrase& phrase);
 
+  /// Prefetches the slot that `findOrAdd` will read first.
+  void prefetch(uint32_t fingerprint) const {
+    __builtin_prefetch(&(*slots_)[homeOf(fingerprint, *slots_)]);
+  }
+
   bool owns(Symbol symbol) const { return symbol >= first_; }
   /// Returns the rule's index in an array of `indexCount()` elements.
   uint32_t indexOf(Symbol symbol) const { return (symbol - first_) / 2; }

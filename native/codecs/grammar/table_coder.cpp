@@ -207,7 +207,8 @@ class SegmentDecoder {
 }  // namespace
 
 ByteVector encodeTable(const CopyTable& table) {
-  RangeEncoder encoder;
+  ByteVector coded;
+  RangeEncoder encoder(coded);
   codeHeader(encoder, table.header);
   const auto model = std::make_unique<TableModel>(table.header);
   Event before = kCopyEnd;
@@ -229,7 +230,8 @@ ByteVector encodeTable(const CopyTable& table) {
     before = kCopyEnd;
   }
   if (table.header.alphabet == Alphabet::Bases) encodeBases(encoder, table.newBytes);
-  return encoder.finish();
+  encoder.finish();
+  return coded;
 }
 
 void decodeTable(Bytes coded, Bytes otherNewBytes, std::span<uint8_t> table) {
