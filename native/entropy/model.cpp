@@ -79,14 +79,6 @@ ModelScore scoreModel(ModelShape shape, Counts counts) {
   return score;
 }
 
-void countCells(std::span<const uint16_t> cells, std::span<uint32_t> counts) {
-  uint16_t highest = 0;
-  for (const uint16_t cell : cells) highest = std::max(highest, cell);
-  requireArgument(highest < counts.size(), "a cell lies outside the model");
-#pragma GCC unroll 8
-  for (const uint16_t cell : cells) ++counts[cell];
-}
-
 ModelLevels::ModelLevels(ModelShape shape, std::vector<Level> levels)
     : shape_(shape), levels_(std::move(levels)) {
   requireShape(shape);

@@ -44,9 +44,6 @@ using Counts = std::span<const uint32_t>;
 /// Estimates what coding these counts would cost, without building the model.
 ModelScore scoreModel(ModelShape shape, Counts counts);
 
-/// Adds each of `cells` to `counts`.
-void countCells(std::span<const uint16_t> cells, std::span<uint32_t> counts);
-
 /// This is a model as it is stored in a frame, with a level for each cell.
 class ModelLevels {
  public:

@@ -16,18 +16,27 @@ class GroupEncoder {
   /// `end` is the end of a buffer of `streamCapacity(steps)` words.
   CF_LANE_FN explicit GroupEncoder(uint16_t* end) : cursor_(end) {}
 
-  /// Codes each lane's cell (row × symbols + symbol), which must have been counted in the model.
-  CF_LANE_FN void put(const uint32_t* ranges, Lanes cells) { putRanges(gather(ranges, cells)); }
-
-  /// Codes only the active lanes. The others' cells may hold anything.
+  /// Codes each active lane's cell (row × symbols + symbol), which must have been counted in the
+  /// model. The other lanes' cells may hold anything.
   CF_LANE_FN void put(const uint32_t* ranges, Lanes cells, Mask active) {
     constexpr int32_t kCertain = rangeOf(0, kSlots);
     putRanges(select(active, gather(ranges, select(active, cells, 0)), kCertain));
   }
 
+  /// Codes cells whose ranges the caller has looked up. Each step waits for the state of the one
+  /// before, so as little as possible here depends on the state.
+  CF_LANE_FN void putRanges(Lanes ranges) {
+    const Lanes frequency = ranges >> kRangeFrequencyShift;
+    const Lanes otherSlots = kSlots - frequency;
+    emitWords(state_ > (frequency << (kStateBits - kFrequencyBits)) - 1);
+    const Lanes quotient = estimateQuotient(state_, frequency);
+    const Lanes next = state_ + (ranges & (kSlots - 1)) + quotient * otherSlots;
+    state_ = select(quotient * frequency > state_ - frequency, next, next + otherSlots);
+  }
+
   /// Codes `count` bits in each lane, from 0 to `kMaxRawBits`. `bits` has no higher bit set.
   CF_LANE_FN void putBits(Lanes bits, Lanes count) {
-    emitWords((state_ >> (kStateBits - count)) > 0);
+    emitWords(state_ > (Lanes(INT32_MAX) >> count));
     state_ = (state_ << count) | bits;
   }
 
@@ -40,22 +49,16 @@ class GroupEncoder {
   }
 
  private:
-  CF_LANE_FN void putRanges(Lanes ranges) {
-    const Lanes frequency = ranges >> kRangeFrequencyShift;
-    emitWords((state_ >> (kStateBits - kFrequencyBits)) >= frequency);
-    state_ += (ranges & (kSlots - 1)) + quotient(state_, frequency) * (kSlots - frequency);
-  }
-
-  /// Divides exactly, for a quotient under 2^19. There a float is off by less than a quarter, so
-  /// the lowered estimate is right or one short on every device.
-  static CF_LANE_FN Lanes quotient(Lanes dividend, Lanes divisor) {
+  /// Divides, for a quotient under 2^19. There a float is off by less than a quarter, so the
+  /// lowered estimate is right or one short on every device. The reciprocal does not wait for the
+  /// state.
+  static CF_LANE_FN Lanes estimateQuotient(Lanes dividend, Lanes divisor) {
     Lanes estimate;
     CF_EACH_PART(p) {
-      const part::Floats ratio =
-          part::divide(part::toFloats(dividend.parts[p]), part::toFloats(divisor.parts[p]));
-      estimate.parts[p] = part::truncate(ratio - 0.25F);
+      const part::Floats reciprocal = part::reciprocal(part::toFloats(divisor.parts[p]));
+      estimate.parts[p] = part::truncate(part::toFloats(dividend.parts[p]) * reciprocal - 0.25F);
     }
-    return select(dividend - estimate * divisor < divisor, estimate, estimate + 1);
+    return estimate;
   }
 
   CF_LANE_FN void emitWords(Mask full) {

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "common/least_squares.h"
 #include "samples/float_word.h"
 #include "samples/grid_search.h"
+#include "samples/kernels.h"
 #include "samples/ranks.h"
 
 namespace coldframe {
@@ -35,13 +37,6 @@ std::vector<double> probeValues(std::span<const Word> words) {
   return values;
 }
 
-template <class Word>
-std::make_signed_t<Word> correctionAt(Grid grid, double index, Word word) {
-  using Format = FloatWord<Word>;
-  const Word distance = Format::ordered(word) - Format::ordered(Format::nearest(grid.at(index)));
-  return static_cast<std::make_signed_t<Word>>(distance);
-}
-
 /// Returns the mantissa bits that lie below the grid's step, less what corrections cost, per value.
 template <class Word>
 double bitsSavedBy(Grid grid, std::span<const double> values) {
@@ -59,33 +54,60 @@ double bitsSavedBy(Grid grid, std::span<const double> values) {
   return saved / static_cast<double>(std::max<size_t>(values.size(), 1));
 }
 
-/// Writes the distances that are not zero, and their positions.
+/// Writes corrections that are all -1 or +1. They can be most of the samples, so each one's
+/// position and sign are joined into a single field, and fields are written in batches.
 template <class Distance>
-void writeCorrections(std::span<const Distance> distances, SideWriter& side) {
-  // This loop avoids branches, which would be unpredictable.
-  std::vector<uint32_t> positions(distances.size());
-  size_t count = 0;
-  bool signsOnly = true;
-  for (uint32_t position = 0; position < distances.size(); ++position) {
-    positions[count] = position;
-    count += distances[position] != 0;
-    signsOnly &= zigzag64(distances[position]) <= kSameAsLastCode;
+void writeSigns(std::span<const Distance> distances, std::span<const uint32_t> positions,
+                int runWidth, SideWriter& side) {
+  constexpr size_t kBatchFields = 256;
+  uint64_t fields[kBatchFields];
+  uint64_t widths[kBatchFields];
+  size_t filled = 0;
+  uint32_t next = 0;
+  for (const uint32_t position : positions) {
+    uint32_t zeros = (position - next) >> runWidth;
+    if (filled == kBatchFields || zeros + runWidth + 2 > kMaxFieldBits) {
+      side.putEach(fields, widths, std::exchange(filled, 0));
+      for (; zeros + runWidth + 2 > kMaxFieldBits; --zeros) side.putFlag(false);
+    }
+    const uint64_t sign = distances[position] > 0;
+    fields[filled] = ((sign << runWidth | lowBitsOf(position - next, runWidth)) << 1 | 1) << zeros;
+    widths[filled++] = zeros + runWidth + 2;
+    next = position + 1;
   }
+  side.putEach(fields, widths, filled);
+}
+
+/// Writes the `count` distances that are not zero, and their positions.
+template <class Distance>
+void writeCorrections(std::span<const Distance> distances, size_t count, SideWriter& side) {
   side.putNumber(count);
   if (count == 0) return;
+
+  // This loop avoids branches, which would be unpredictable.
+  std::vector<uint32_t> positions(count + 1);
+  size_t found = 0;
+  for (uint32_t position = 0; position < distances.size(); ++position) {
+    positions[found] = position;
+    found += distances[position] != 0;
+  }
+  positions.pop_back();
+  const bool signsOnly = std::ranges::all_of(positions, [&](uint32_t position) {
+    return zigzag64(distances[position]) <= kSameAsLastCode;
+  });
   const int runWidth = static_cast<int>(std::bit_width(distances.size() / count / 2 | 1)) - 1;
   side.put(runWidth, kRunWidthBits);
   side.putFlag(signsOnly);
+  if (signsOnly) return writeSigns(distances, positions, runWidth, side);
+
   size_t next = 0;
   int64_t lastFar = 0;
-  for (const uint32_t position : std::span(positions).first(count)) {
+  for (const uint32_t position : positions) {
     const int64_t distance = distances[position];
     side.putUnary((position - next) >> runWidth);
     side.put(position - next, runWidth);
     next = position + 1;
-    if (signsOnly) {
-      side.putFlag(distance > 0);
-    } else if (zigzag64(distance) <= kSameAsLastCode) {
+    if (zigzag64(distance) <= kSameAsLastCode) {
       side.putScaled(distance > 0 ? 1 : 0, 1);
     } else {
       side.putScaled(distance == lastFar ? kSameAsLastCode : zigzag64(distance), 1);
@@ -94,11 +116,12 @@ void writeCorrections(std::span<const Distance> distances, SideWriter& side) {
   }
 }
 
+/// Returns the reader, which it takes by value so that it stays in registers.
 template <class Word>
-void applyCorrections(SideReader& side, std::span<Word> words) {
+[[gnu::flatten]] SideReader applyCorrections(SideReader side, std::span<Word> words) {
   using Format = FloatWord<Word>;
   const uint32_t count = side.getAtMost(words.size(), "too many corrections");
-  if (count == 0) return;
+  if (count == 0) return side;
   const auto runWidth = static_cast<int>(side.get(kRunWidthBits));
   const bool signsOnly = side.getFlag();
   uint64_t position = 0;
@@ -112,6 +135,7 @@ void applyCorrections(SideReader& side, std::span<Word> words) {
     const Word distance = code < kSameAsLastCode ? 2 * code - 1 : lastFar;
     words[position] = Format::ordered(Format::ordered(words[position]) + distance);
   }
+  return side;
 }
 
 }  // namespace
@@ -130,11 +154,9 @@ bool floatsToGrid(std::span<const Word> words, std::span<int32_t> plane, SideWri
   }
   if (bitsSaved < kMinBitsSaved) return false;
 
-  for (size_t i = 0; i < words.size(); ++i) {
-    plane[i] = static_cast<int32_t>(grid.indexOf(FloatWord<Word>::valueOf(words[i])));
-  }
   std::vector<std::make_signed_t<Word>> distances(words.size());
-  for (size_t i = 0; i < words.size(); ++i) distances[i] = correctionAt(grid, plane[i], words[i]);
+  const size_t corrected =
+      floatKernels<Word>().snapToGrid(grid, words, plane.data(), distances.data());
   for (const double field : {grid.origin, grid.step}) {
     side.putFlag(field != 0);
     if (field != 0) side.putWide(std::bit_cast<uint64_t>(field), 64);
@@ -144,7 +166,7 @@ bool floatsToGrid(std::span<const Word> words, std::span<int32_t> plane, SideWri
   // The probes may have missed whole regions that are off the grid.
   constexpr double kMaxBitsPerSample = 8;
   const size_t start = side.bitCount();
-  writeCorrections<std::make_signed_t<Word>>(distances, side);
+  writeCorrections<std::make_signed_t<Word>>(distances, corrected, side);
   const auto spent = static_cast<double>(side.bitCount() - start);
   return spent <= std::min(bitsSaved + 1, kMaxBitsPerSample) * static_cast<double>(words.size());
 }
@@ -157,8 +179,8 @@ void gridToFloats(std::span<int32_t> plane, SideReader& side, std::span<Word> wo
     requireWellFormed(std::isfinite(*field), "a grid is not finite");
   }
   reopenGaps(plane, side);
-  for (size_t i = 0; i < words.size(); ++i) words[i] = FloatWord<Word>::nearest(grid.at(plane[i]));
-  applyCorrections(side, words);
+  floatKernels<Word>().evaluateGrid(grid, plane, words.data());
+  side = applyCorrections(side, words);
 }
 
 template bool floatsToGrid(std::span<const uint32_t>, std::span<int32_t>, SideWriter&);

@@ -1,7 +1,9 @@
 // Finds the even spacing, if any, of floats that were once an instrument's counts.
 #pragma once
 
+#include <bit>
 #include <cmath>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -20,7 +22,9 @@ struct Grid {
     constexpr double kRounder = 0x1.8p52;
     constexpr double kLimit = 0x1p31 - 1;
     const double index = (value - origin) / step + kRounder - kRounder;
-    return std::abs(index) <= kLimit ? index : 0;
+    // With a mask in place of a branch, loops over this are vectorised.
+    const uint64_t ifFits = uint64_t{0} - (std::abs(index) <= kLimit);
+    return std::bit_cast<double>(std::bit_cast<uint64_t>(index) & ifFits);
   }
 };
 

@@ -45,6 +45,25 @@ class SideWriter {
     std::memcpy(&bytes_[byte], &word, sizeof word);
   }
 
+  /// Does `put` for each of some values, which must have no bits set above their widths.
+  template <class Word>
+  void putEach(const Word* values, const Word* widths, size_t count) {
+    const size_t needed = position_ / 8 + (count + 1) * sizeof(uint64_t);
+    if (needed > bytes_.size()) bytes_.resize(2 * needed);
+    // The stores cannot alias local copies, so these stay in registers.
+    uint8_t* const bytes = bytes_.data();
+    size_t position = position_;
+    uint64_t pending = partByte_;
+    for (size_t i = 0; i < count; ++i) {
+      pending |= uint64_t{values[i]} << position % 8;
+      std::memcpy(bytes + position / 8, &pending, sizeof pending);
+      pending >>= (position % 8 + widths[i]) & ~size_t{7};
+      position += widths[i];
+    }
+    position_ = position;
+    partByte_ = pending;
+  }
+
   void putFlag(bool flag) { put(flag ? 1 : 0, 1); }
 
   /// Works like `put`, for up to 64 bits.
@@ -101,6 +120,14 @@ class SideReader {
     const uint64_t value = lowBitsOf(peek(), count);
     skip(count);
     return value;
+  }
+
+  template <class Word>
+  void getEach(Word* values, const Word* widths, size_t count) {
+    // The stores cannot alias a local copy, so it stays in registers.
+    SideReader local = *this;
+    for (size_t i = 0; i < count; ++i) values[i] = local.get(static_cast<int>(widths[i]));
+    *this = local;
   }
 
   bool getFlag() { return get(1) != 0; }

@@ -83,6 +83,13 @@ CF_LANE_FN Lanes gather(const uint8_t* table, Lanes index) {
   CF_FROM_PARTS(Lanes, part::gather(table, index.parts[p]));
 }
 
+/// Reads `table[indexes[lane] & mask]`. For indexes that are already in memory, separate loads are
+/// faster than the gather instruction of many CPUs, and they overlap with other work.
+template <class Index>
+CF_LANE_FN Lanes gatherAt(const uint32_t* table, const Index* indexes, uint32_t mask = UINT32_MAX) {
+  CF_FROM_PARTS(Lanes, part::gatherAt(table, indexes + part::firstLane(p), mask));
+}
+
 /// Does `++counts[index]` for each lane. It is atomic on a GPU.
 CF_LANE_FN void increment(uint32_t* counts, Lanes index) {
   CF_EACH_PART(p) part::increment(counts, index.parts[p]);

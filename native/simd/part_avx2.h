@@ -3,6 +3,7 @@
 
 #include <immintrin.h>
 
+#include "simd/gather_avx2.h"
 #include "simd/part_vector.h"
 
 CF_BEGIN_ISA
@@ -48,6 +49,11 @@ CF_LANE_FN Ints gather(const int32_t* table, Ints index) {
 CF_LANE_FN Ints gather(const uint8_t* table, Ints index) {
   return (Ints)_mm256_i32gather_epi32(reinterpret_cast<const int*>(table), (__m256i)index, 1) &
          0xff;
+}
+
+template <class Index>
+CF_LANE_FN Ints gatherAt(const uint32_t* table, const Index* indexes, uint32_t mask) {
+  return (Ints)gatherEight(table, indexes, mask);
 }
 
 CF_LANE_FN Ints dotPairs(Ints a, Ints b) { return (Ints)_mm256_madd_epi16((__m256i)a, (__m256i)b); }

@@ -10,6 +10,7 @@
 #include <immintrin.h>
 #pragma GCC diagnostic pop
 
+#include "simd/gather_avx2.h"
 #include "simd/part_vector.h"
 
 CF_BEGIN_ISA
@@ -54,6 +55,12 @@ CF_LANE_FN Ints gather(const int32_t* table, Ints index) {
 
 CF_LANE_FN Ints gather(const uint8_t* table, Ints index) {
   return (Ints)_mm512_i32gather_epi32((__m512i)index, table, 1) & 0xff;
+}
+
+template <class Index>
+CF_LANE_FN Ints gatherAt(const uint32_t* table, const Index* indexes, uint32_t mask) {
+  return (Ints)_mm512_inserti64x4(_mm512_castsi256_si512(gatherEight(table, indexes, mask)),
+                                  gatherEight(table, indexes + kLanes / 2, mask), 1);
 }
 
 CF_LANE_FN Ints dotPairs(Ints a, Ints b) { return (Ints)_mm512_madd_epi16((__m512i)a, (__m512i)b); }

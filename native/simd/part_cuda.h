@@ -32,7 +32,7 @@ CF_LANE_FN void store(T* target, Ints value) {
 
 CF_LANE_FN Floats toFloats(Ints value) { return static_cast<float>(value); }
 CF_LANE_FN Ints truncate(Floats value) { return static_cast<int32_t>(value); }
-CF_LANE_FN Floats divide(Floats dividend, Floats divisor) { return __fdividef(dividend, divisor); }
+CF_LANE_FN Floats reciprocal(Floats value) { return __fdividef(1, value); }
 
 CF_LANE_FN Flags less(Ints a, Ints b) { return a < b; }
 CF_LANE_FN Flags equal(Ints a, Ints b) { return a == b; }
@@ -47,6 +47,11 @@ template <class T>
 CF_LANE_FN Ints gather(const T* table, Ints index) {
   return table[index];
 }
+template <class Index>
+CF_LANE_FN Ints gatherAt(const uint32_t* table, const Index* indexes, uint32_t mask) {
+  return static_cast<Ints>(table[*indexes & mask]);
+}
+
 CF_LANE_FN void increment(uint32_t* counts, Ints index) { atomicAdd(counts + index, 1U); }
 CF_LANE_FN uint32_t ballot(Flags flag) { return __ballot_sync(kWholeWarp, flag); }
 

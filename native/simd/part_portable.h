@@ -43,6 +43,12 @@ CF_LANE_FN Ints gather(const T* table, Ints index) {
   return Ints{table[index[0]], table[index[1]], table[index[2]], table[index[3]]};
 }
 
+template <class Index>
+CF_LANE_FN Ints gatherAt(const uint32_t* table, const Index* indexes, uint32_t mask) {
+  return (Ints)Unsigneds{table[indexes[0] & mask], table[indexes[1] & mask],
+                         table[indexes[2] & mask], table[indexes[3] & mask]};
+}
+
 CF_LANE_FN Ints dotPairs(Ints a, Ints b) {
   const Ints lowA = (Ints)((Unsigneds)a << 16) >> 16;
   const Ints lowB = (Ints)((Unsigneds)b << 16) >> 16;

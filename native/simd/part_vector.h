@@ -43,7 +43,7 @@ CF_LANE_FN Ints load(const int32_t* source) { return loadVector<Ints>(source); }
 CF_LANE_FN void store(int32_t* target, Ints values) { storeVector(target, values); }
 CF_LANE_FN Floats toFloats(Ints values) { return __builtin_convertvector(values, Floats); }
 CF_LANE_FN Ints truncate(Floats values) { return __builtin_convertvector(values, Ints); }
-CF_LANE_FN Floats divide(Floats dividend, Floats divisor) { return dividend / divisor; }
+CF_LANE_FN Floats reciprocal(Floats values) { return 1 / values; }
 
 CF_LANE_FN Ints laneIndex(int part) {
   Ints index{};

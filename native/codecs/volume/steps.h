@@ -110,7 +110,7 @@ CF_LANE_FN void encodeSteps(GroupEncoder& encoder, const uint32_t* ranges, const
     const Lanes stepCells = load(cells + at);
     const Lanes rawCounts = rawBitsOfToken((stepCells & (volume::kSymbols - 1)) - 1);
     encoder.putBits(load(residuals + at) & ~(Lanes(-1) << rawCounts), rawCounts);
-    encoder.put(ranges, stepCells);
+    encoder.putRanges(gatherAt(ranges, cells + at));
   }
 }
 

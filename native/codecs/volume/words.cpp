@@ -7,6 +7,7 @@
 #include "codecs/volume/format.h"
 #include "common/portability.h"
 #include "common/scratch.h"
+#include "samples/kernels.h"
 #include "samples/planes.h"
 #include "samples/ranks.h"
 
@@ -155,12 +156,7 @@ void splitIntoPlanes(SampleType type, uint32_t components, Bytes source, ByteWri
   const std::span<int32_t> integers = integerScratch(source.size() / type.bytes());
   SideWriter side;
   samplesToPlane(type, source.data(), integers, side);
-  int32_t lowest = INT32_MAX;
-  int32_t highest = INT32_MIN;
-  for (const int32_t integer : integers) {
-    lowest = std::min(lowest, integer);
-    highest = std::max(highest, integer);
-  }
+  const auto [lowest, highest] = sampleKernels().findRange(integers);
   const auto base = static_cast<uint32_t>(lowest);
   const int lowBits = std::max(bitLength(highest - base) - kWordWidth, 0);
   Form{type, components, true, side.bytes(), base, lowBits}.write(output);

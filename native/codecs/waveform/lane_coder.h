@@ -114,9 +114,11 @@ class ResidualScale {
   Lanes mean_;
 };
 
-/// Turns a channel's differences into codes.
+/// Turns a channel's differences into codes, and calls `afterStep(step)` as it goes.
+template <class AfterStep>
 CF_LANE_FN void tokeniseChannel(const ChannelPlan& plan, History history, int channel,
-                                const int32_t* differences, Codes codes) {
+                                const int32_t* differences, Codes codes,
+                                const AfterStep& afterStep) {
   int step = 0;
   for (int index = 0; index < plan.stageCount; ++index) {
     const Stage& stage = plan.stages[index];
@@ -135,6 +137,7 @@ CF_LANE_FN void tokeniseChannel(const ChannelPlan& plan, History history, int ch
       const Codes target = codes.atStep(step);
       store(target.packed, cell | rawCount << kCellBits | raw << (kCellBits + kRawCountBits));
       if (any(rawCount > kMaxRawBits)) store(target.highBits, raw >> kMaxRawBits);
+      afterStep(step);
     }
   }
 }
@@ -151,7 +154,7 @@ CF_LANE_FN uint16_t* encodeCodes(Codes codes, size_t steps, const uint32_t* rang
       rawCount = min(rawCount, kMaxRawBits);
     }
     encoder.putBits(packed >> (kCellBits + kRawCountBits) & ((1 << kMaxRawBits) - 1), rawCount);
-    encoder.put(ranges, packed & kCellMask);
+    encoder.putRanges(gatherAt(ranges, source.packed, kCellMask));
   }
   return encoder.finish();
 }

@@ -6,8 +6,8 @@
 #include <functional>
 #include <vector>
 
+#include "testing/each_isa.h"
 #include "testing/random.h"
-#include "testing/test.h"
 
 namespace coldframe {
 namespace {
@@ -22,16 +22,24 @@ struct Mapped {
   std::vector<uint8_t> side;
 };
 
+/// Each instruction set must make the same plane and side stream, and restore the samples from
+/// them.
 Mapped roundTrip(SampleType type, const std::vector<uint8_t>& samples) {
-  std::vector<int32_t> plane(samples.size() / type.bytes());
-  SideWriter writer;
-  samplesToPlane(type, samples.data(), plane, writer);
-  Mapped mapped{plane, {writer.bytes().begin(), writer.bytes().end()}};
-  SideReader reader(mapped.side);
-  std::vector<uint8_t> restored(samples.size());
-  planeToSamples(type, plane, reader, restored.data());
-  REQUIRE(restored == samples);
-  REQUIRE(reader.isAtEnd());
+  Mapped mapped;
+  test::onEachIsa([&](Isa isa) {
+    std::vector<int32_t> plane(samples.size() / type.bytes());
+    SideWriter writer;
+    samplesToPlane(type, samples.data(), plane, writer);
+    if (isa == Isa::Portable) mapped = {plane, {writer.bytes().begin(), writer.bytes().end()}};
+    REQUIRE(plane == mapped.plane);
+    REQUIRE(std::ranges::equal(writer.bytes(), mapped.side));
+
+    SideReader reader(mapped.side);
+    std::vector<uint8_t> restored(samples.size());
+    planeToSamples(type, plane, reader, restored.data());
+    REQUIRE(restored == samples);
+    REQUIRE(reader.isAtEnd());
+  });
   return mapped;
 }
 
@@ -140,6 +148,15 @@ TEST_CASE("special floats come back among ordinary ones") {
     std::memcpy(&samples[4000], specials.data(), specials.size() * sizeof(uint32_t));
     roundTrip(kSingle, samples);
   }
+}
+
+TEST_CASE("corrections come back however far apart they lie") {
+  const auto counts = countsOfWalk(900);
+  auto samples = samplesOf<float>(counts, [](int n) { return n + 100000; });
+  // A dense run makes the usual gap short, so that the long gap after it has a long code.
+  for (size_t at = 0; at < 600; at += 2) samples[at * sizeof(float)] ^= 1;
+  samples[(kCount - 1) * sizeof(float)] ^= 1;
+  REQUIRE(shareOfStepsKept(roundTrip(kSingle, samples), counts) == 1);
 }
 
 TEST_CASE("a damaged side stream is refused or decoded safely") {

@@ -38,12 +38,25 @@ History startHistory(const Plan& plan) {
   return history;
 }
 
+/// Adds one step's cells to `counts`. Increments of one counter wait for each other, so a step that
+/// is all background is counted at once.
+CF_LANE_FN void countStep(const uint16_t* cells, uint32_t* counts) {
+  if (all(load(cells) == cells[0])) {
+    counts[cells[0]] += kGroupLanes;
+    return;
+  }
+  CF_UNROLL for (int lane = 0; lane < kGroupLanes; ++lane)++ counts[cells[lane]];
+}
+
 struct ModellingStep {
   const SpecialValues special;
   const Segment segment;
   const uint16_t* words;
   uint16_t* cells;
   uint16_t* residuals;
+  /// The cells of the turn before are counted meanwhile, as scalar work overlaps with vector work.
+  const uint16_t* uncounted;
+  uint32_t* counts;
 
   CF_LANE_FN HistoryEntry operator()(const Neighbours& near, int32_t column,
                                      const ActiveLanes& active) const {
@@ -51,6 +64,7 @@ struct ModellingStep {
     const Modelled coded = modelStep(special, segment, near, active, loadShorts(words + at));
     store(cells + at, cellsOf(modelRowOf(near, active), coded.symbols));
     store(residuals + at, coded.residuals);
+    if (uncounted != nullptr) countStep(uncounted + at, counts);
     return coded.entry;
   }
 };
@@ -66,15 +80,18 @@ std::span<const uint16_t> model(const Plan& plan, const uint8_t* plane,
   uint16_t* const strips = memory.strips.take(stripWordsOf(geometry));
   int32_t turn = 0;
   for (const Segment& segment : plan.segments) {
-    ModellingStep step{plan.special, segment, strips, cells, residuals};
+    ModellingStep step{plan.special, segment, strips, cells, residuals, nullptr, counts.data()};
     for (; turn < segment.endTurn; ++turn) {
       step.cells = cells + turnCells * turn;
       step.residuals = residuals + turnCells * turn;
+      if (turn > 0) step.uncounted = step.cells - turnCells;
       prefetchRow(geometry, turn, plane);
       readStrips(geometry, turn, plane, strips);
       takeTurn(geometry, history, turn, segment.lag, step);
-      countCells({step.cells, turnCells}, counts);
     }
+  }
+  for (size_t at = geometry.places() - turnCells; at < geometry.places(); at += kGroupLanes) {
+    countStep(cells + at, counts.data());
   }
   return {cells, geometry.places()};
 }

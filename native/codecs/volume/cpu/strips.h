@@ -7,30 +7,15 @@
 #include <cstring>
 
 #include "codecs/volume/history.h"
+#include "simd/transpose.h"
 
 CF_BEGIN_ISA
 namespace coldframe::CF_ISA {
 
-/// Words are transposed in registers, in squares with sides of this length.
-constexpr int kSide = 8;
-using SquareRow = uint16_t __attribute__((vector_size(kSide * sizeof(uint16_t))));
+using SquareRow = uint16_t __attribute__((vector_size(kSquareSide * sizeof(uint16_t))));
 
 inline size_t stripWordsOf(const volume::Geometry& geometry) {
-  return static_cast<size_t>(geometry.stripColumns + kSide) * kGroupLanes;
-}
-
-/// Three perfect shuffles of eight rows transpose them.
-CF_LANE_FN void transpose(SquareRow (&rows)[kSide]) {
-  CF_UNROLL for (int round = 0; round < 3; ++round) {
-    SquareRow mixed[kSide];
-    CF_UNROLL for (int row = 0; row < kSide / 2; ++row) {
-      const SquareRow first = rows[row];
-      const SquareRow second = rows[row + kSide / 2];
-      mixed[2 * row] = __builtin_shufflevector(first, second, 0, 8, 1, 9, 2, 10, 3, 11);
-      mixed[2 * row + 1] = __builtin_shufflevector(first, second, 4, 12, 5, 13, 6, 14, 7, 15);
-    }
-    CF_UNROLL for (int row = 0; row < kSide; ++row) rows[row] = mixed[row];
-  }
+  return static_cast<size_t>(geometry.stripColumns + kSquareSide) * kGroupLanes;
 }
 
 /// Tells where each lane's row lies in the plane.
@@ -50,8 +35,8 @@ struct StripRows {
   CF_LANE_FN void withSquareRow(int lane, int32_t column, const Move& move) const {
     const int32_t length = lengths[lane] - column;
     const size_t offset = sizeof(uint16_t) * (firsts[lane] + column);
-    if (length >= kSide) {
-      move(offset, kSide);
+    if (length >= kSquareSide) {
+      move(offset, kSquareSide);
     } else if (length > 0) {
       move(offset, length);
     }
@@ -71,10 +56,10 @@ inline void prefetchRow(const volume::Geometry& geometry, int32_t turn, const ui
 inline void readStrips(const volume::Geometry& geometry, int32_t turn, const uint8_t* plane,
                        uint16_t* strips) {
   const StripRows places(geometry, turn);
-  for (int firstLane = 0; firstLane < kGroupLanes; firstLane += kSide) {
-    for (int32_t column = 0; column < geometry.stripColumns; column += kSide) {
-      SquareRow square[kSide];
-      CF_UNROLL for (int row = 0; row < kSide; ++row) {
+  for (int firstLane = 0; firstLane < kGroupLanes; firstLane += kSquareSide) {
+    for (int32_t column = 0; column < geometry.stripColumns; column += kSquareSide) {
+      SquareRow square[kSquareSide];
+      CF_UNROLL for (int row = 0; row < kSquareSide; ++row) {
         square[row] = SquareRow{};
         places.withSquareRow(firstLane + row, column, [&](size_t offset, int32_t words) {
           SquareRow values{};
@@ -82,8 +67,8 @@ inline void readStrips(const volume::Geometry& geometry, int32_t turn, const uin
           square[row] = values;
         });
       }
-      transpose(square);
-      CF_UNROLL for (int row = 0; row < kSide; ++row) {
+      transposeSquare(square);
+      CF_UNROLL for (int row = 0; row < kSquareSide; ++row) {
         part::storeVector(strips + ptrdiff_t{column + row} * kGroupLanes + firstLane, square[row]);
       }
     }
@@ -93,15 +78,15 @@ inline void readStrips(const volume::Geometry& geometry, int32_t turn, const uin
 inline void writeStrips(const volume::Geometry& geometry, int32_t turn, const uint16_t* strips,
                         uint8_t* plane) {
   const StripRows places(geometry, turn);
-  for (int firstLane = 0; firstLane < kGroupLanes; firstLane += kSide) {
-    for (int32_t column = 0; column < geometry.stripColumns; column += kSide) {
-      SquareRow square[kSide];
-      CF_UNROLL for (int row = 0; row < kSide; ++row) {
+  for (int firstLane = 0; firstLane < kGroupLanes; firstLane += kSquareSide) {
+    for (int32_t column = 0; column < geometry.stripColumns; column += kSquareSide) {
+      SquareRow square[kSquareSide];
+      CF_UNROLL for (int row = 0; row < kSquareSide; ++row) {
         square[row] =
             part::loadVector<SquareRow>(strips + ptrdiff_t{column + row} * kGroupLanes + firstLane);
       }
-      transpose(square);
-      CF_UNROLL for (int row = 0; row < kSide; ++row) {
+      transposeSquare(square);
+      CF_UNROLL for (int row = 0; row < kSquareSide; ++row) {
         places.withSquareRow(firstLane + row, column, [&](size_t offset, int32_t words) {
           const SquareRow values = square[row];
           std::memcpy(plane + offset, &values, words * sizeof(uint16_t));

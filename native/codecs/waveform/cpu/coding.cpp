@@ -56,10 +56,17 @@ void joinLanes(const int32_t* sums, int steps, int32_t firstValue, int32_t* seri
 
 void tokenise(const ChannelPlan& plan, History history, int channel, const int32_t* differences,
               Codes codes, uint32_t* counts) {
-  wave::tokeniseChannel(plan, history, channel, differences, codes);
-  const int32_t* packed = codes.packed;
-#pragma GCC unroll 8
-  for (int i = 0; i < history.steps * kGroupLanes; ++i) ++counts[packed[i] & wave::kCellMask];
+  // Counting is scalar work, which overlaps with the vector work of a later step.
+  constexpr int kDelay = 2;
+  const auto count = [=](int step) {
+    const int32_t* packed = codes.atStep(step).packed;
+    CF_UNROLL for (int lane = 0; lane < kGroupLanes;
+                   ++lane)++ counts[packed[lane] & wave::kCellMask];
+  };
+  wave::tokeniseChannel(plan, history, channel, differences, codes, [=](int step) {
+    if (step >= kDelay) count(step - kDelay);
+  });
+  for (int step = std::max(history.steps - kDelay, 0); step < history.steps; ++step) count(step);
 }
 
 bool decode(Bytes stream, const uint32_t* table, History history, int channels, ChannelSink& sink,

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <type_traits>
 
-#include "simd/target.h"
+#include "simd/transpose.h"
 
 CF_BEGIN_ISA
 namespace coldframe::CF_ISA {
@@ -25,7 +25,36 @@ struct Mover {
       std::memcpy(channels + inChannels, records + inRecords, bytes);
     }
   }
+
+  /// Moves a square of neighbouring channels by neighbouring records, one `Row` at a time.
+  template <class Row>
+  CF_LANE_FN void square(size_t inRecords, size_t recordBytes, size_t inChannels,
+                         size_t channelBytes) const {
+    const uint8_t* const from = kToRecords ? channels + inChannels : records + inRecords;
+    Row rows[kSquareSide];
+    CF_UNROLL for (size_t row = 0; row < kSquareSide; ++row) {
+      rows[row] = part::loadVector<Row>(from + row * (kToRecords ? channelBytes : recordBytes));
+    }
+    transposeSquare(rows);
+    CF_UNROLL for (size_t row = 0; row < kSquareSide; ++row) {
+      if constexpr (kToRecords) {
+        part::storeVector(records + inRecords + row * recordBytes, rows[row]);
+      } else {
+        part::storeVector(channels + inChannels + row * channelBytes, rows[row]);
+      }
+    }
+  }
 };
+
+using ShortRow = uint16_t __attribute__((vector_size(kSquareSide * sizeof(uint16_t))));
+using IntRow = uint32_t __attribute__((vector_size(kSquareSide * sizeof(uint32_t))));
+
+/// Returns whether `kSquareSide` channels from `channel` on lie side by side in a record.
+bool startsSquare(const Tile& tile, int channel) {
+  constexpr int kLast = kSquareSide - 1;
+  return channel + kLast < tile.channels() &&
+         tile.offsets[channel + kLast] == tile.offsets[channel] + kLast;
+}
 
 /// Moves a few records at a time, so that they stay in the cache from one channel to the next.
 template <size_t kBytes, class Move>
@@ -39,6 +68,17 @@ void moveMultiplexed(const ChannelBatch& batch, const Move move) {
       const size_t inRecords =
           (tile.firstSample + first) * recordBytes + tile.offsets[channel] * kBytes;
       const size_t inChannels = (channel * tile.samples + first) * kBytes;
+      if constexpr (kBytes == sizeof(uint16_t) || kBytes == sizeof(uint32_t)) {
+        if (count == kRecordsAtOnce && startsSquare(tile, channel)) {
+          using Row = std::conditional_t<kBytes == sizeof(uint16_t), ShortRow, IntRow>;
+          for (size_t i = 0; i < count; i += kSquareSide) {
+            move.template square<Row>(inRecords + i * recordBytes, recordBytes,
+                                      inChannels + i * kBytes, tile.samples * kBytes);
+          }
+          channel += kSquareSide - 1;
+          continue;
+        }
+      }
 #pragma GCC unroll 4
       for (size_t i = 0; i < count; ++i) {
         move(inRecords + i * recordBytes, inChannels + i * kBytes, kBytes);

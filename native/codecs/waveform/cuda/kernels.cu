@@ -15,7 +15,8 @@ __global__ void __launch_bounds__(kGroupLanes) writeHistories(const WaveformChan
 __global__ void __launch_bounds__(kGroupLanes) tokeniseChannels(const WaveformChannelJob* jobs) {
   const WaveformChannelJob& job = jobs[blockIdx.x];
   if (job.plan.stageCount == 0) return;
-  warp::tokeniseChannel(job.plan, job.history, job.channel, job.differences, job.codes);
+  warp::tokeniseChannel(job.plan, job.history, job.channel, job.differences, job.codes,
+                        [](int /*step*/) {});
 
   // Cells are counted in shared memory first, or all the warps would contend for the same few
   // counters.

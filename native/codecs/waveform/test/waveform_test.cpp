@@ -53,6 +53,26 @@ TEST_CASE("the widest swings come back") {
   }));
 }
 
+TEST_CASE("multiplexed channels code as they do one after another") {
+  // An opaque channel breaks the run of neighbours, and the last records fill no square.
+  constexpr uint32_t kSamples = 150;
+  const auto signal = [](size_t channel, size_t time) {
+    return static_cast<double>(test::Random(time * 64 + channel).below(99));
+  };
+  for (const SampleType type : {kInt16, kInt32}) {
+    std::vector<KeptFrame> frames;
+    for (const uint32_t rate : {1U, kSamples}) {
+      std::vector<Channel> channels = signalChannels(41, rate);
+      channels[11].opaque = true;
+      frames.push_back(roundTrip(record(type, channels, kSamples / rate, signal)));
+    }
+    const auto stream = [](const KeptFrame& frame) {
+      return Bytes(frame.body).last(frame.body.size() - frame.modelBytes);
+    };
+    REQUIRE(std::ranges::equal(stream(frames[0]), stream(frames[1])));
+  }
+}
+
 TEST_CASE("a tile may end inside a record") {
   roundTrip(record(kInt16, signalChannels(2, 999), 67, test::rhythms(1, 500)));
 }

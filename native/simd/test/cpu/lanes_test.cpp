@@ -49,6 +49,9 @@ void checkOperations(const int32_t* left, const int32_t* right) {
   CHECK_LANES(through<uint16_t>(a), x & 0xffff);
   CHECK_LANES(through<int16_t>(a), static_cast<int16_t>(x));
   CHECK_LANES(gather(left, laneIndex()), x);
+  uint16_t indexes[kGroupLanes];
+  store(indexes, laneIndex() | (b << 5));
+  CHECK_LANES(gatherAt(reinterpret_cast<const uint32_t*>(left), indexes, kGroupLanes - 1), x);
   REQUIRE(ballot((laneIndex() < 3) | (laneIndex() == 31)) == 0x80000007);
   REQUIRE(sum(laneIndex()) == 496);
 }
