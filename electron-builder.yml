@@ -8,7 +8,7 @@ npmRebuild: false
 files:
   - out/**
   - dist/*.cjs
-  - '!dist/cli.cjs'
+  - '!dist/{cli,engine}.cjs'
   - build/Release/coldframe{,_cuda}.node
   - '!node_modules/zstd-napi/{deps,src}/**'
   - '!node_modules/zstd-napi/build/!(Release){,/**}'
@@ -17,7 +17,6 @@ files:
 # So it, and all that it and its worker threads load, must be real files.
 asarUnpack:
   - package.json
-  - out/main/!(index.cjs)
   - dist/**
   - build/**
   - node_modules/**

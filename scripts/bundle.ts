@@ -1,4 +1,5 @@
-// Bundles the command line, the engine and its workers. One file each keeps start-up short.
+// Bundles the command line, the engine, its workers and the app's service.
+// One file each keeps start-up short.
 import { readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
@@ -28,6 +29,7 @@ await build({
     { in: 'src/cli/launch.ts', out: 'cli' },
     { in: 'src/engine/index.ts', out: 'engine' },
     { in: 'src/receiver/main.ts', out: 'receiver' },
+    { in: 'src/service/index.ts', out: 'service' },
     ...workers,
   ],
   outdir: 'dist',

@@ -57,7 +57,10 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
   private start(): UtilityProcess {
     const child = utilityProcess.fork(
       // In the packaged app it runs from real files beside the bundle: see electron-builder.yml.
-      join(import.meta.dirname.replace(/app\.asar(?=[\\/])/, 'app.asar.unpacked'), 'service.cjs'),
+      join(
+        import.meta.dirname.replace(/app\.asar(?=[\\/])/, 'app.asar.unpacked'),
+        '../../dist/service.cjs',
+      ),
       [this.recordsFolder],
       { serviceName: SERVICE_NAME },
     );
