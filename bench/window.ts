@@ -7,7 +7,7 @@ import { CORPUS, median, packCommand, printTable, SCRATCH, secondsOf } from './s
 
 const OPENINGS = 3;
 const STEPS = 40;
-const TARGET_MS = { open: 2000, query: 300, stall: 100, step: 100 };
+const TARGET_MS = { open: 300, query: 300, stall: 100, step: 100 };
 const USER_DATA = join(SCRATCH, 'user-data');
 
 const results: (string | number)[][] = [];

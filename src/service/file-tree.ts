@@ -56,7 +56,7 @@ function nodeOf(type: RowType, path: string): TreeNode {
 
 function statusOf({ type, entry, omission }: TreeNode, changed: Set<string>): Status | null {
   if (entry?.check === 'damaged') return 'damaged';
-  if (entry && changed.has(entry.path)) return 'changed';
+  if (entry && changed.size > 0 && changed.has(entry.path)) return 'changed';
   if (omission?.missing) return 'skipped';
   if (type === 'file' && entry) return entry.check;
   return omission && 'excluded';
@@ -136,7 +136,9 @@ export function treeOf(names: Names): FileTree {
           Number(b.type === 'folder') - Number(a.type === 'folder') ||
           compareNaturally(a.path, b.path, start),
       );
-      arranged = withSeriesGrouped(siblings);
+      if (siblings.some(({ entry }) => entry && entry.series !== null)) {
+        arranged = withSeriesGrouped(siblings);
+      }
     }
     for (const node of arranged) {
       node.parent = parent;

@@ -29,14 +29,15 @@ export function summaryOf(open: OpenArchive): ArchiveSummary {
   for (const file of entries) {
     if (file.type !== 'file') continue;
     const { path, kind, check, warnings } = file;
-    const sizes = kinds.get(kind) ?? { kind, originalBytes: 0, frameBytes: 0 };
+    let sizes = kinds.get(kind);
+    if (!sizes) kinds.set(kind, (sizes = { kind, originalBytes: 0, frameBytes: 0 }));
     sizes.originalBytes += file.originalBytes;
     sizes.frameBytes += file.frameBytes;
-    kinds.set(kind, sizes);
     sums.modelBytes += file.modelBytes;
     sums.payloadBytes += file.payloadBytes;
     checks[check]++;
-    const omission = skipped.get(path);
+    // Even a look in an empty map would hash every path.
+    const omission = skipped.size > 0 && skipped.get(path);
     if (omission && skipped.delete(path)) outdated.push(omission);
     if (check === 'damaged') damagedFiles.push(path);
     else if (warnings.length > 0) warned.push({ path, reason: warnings.join(' '), missing: false });

@@ -91,6 +91,7 @@ export class CborCursor {
     }
     const low = first & 31;
     if (low < FOLLOWS) return low;
+    if (low === FOLLOWS) return bytes[this.#at++] ?? 0;
     let argument = 0;
     for (const end = this.#at + (1 << (low - FOLLOWS)); this.#at < end;) {
       argument = argument * 256 + (bytes[this.#at++] ?? 0);
