@@ -203,6 +203,8 @@ test('compare, add, an earlier commit, and remove', async ({ driver, folder, lab
   await page.getByRole('combobox', { name: 'Commit' }).selectOption('1');
   await expect(verdict(driver)).toContainText('6 files');
   await expect(driver.button('Add…')).toBeDisabled();
+  const recent = await page.evaluate(`coldframe.request('recent')`);
+  expect(recent).toMatchObject({ value: [{ files: 7 }] });
   await page.getByRole('combobox', { name: 'Commit' }).selectOption('2');
 
   await driver.row('notes.txt').click();
@@ -268,6 +270,7 @@ test('a protected archive is repaired', async ({ driver, folder, lab }) => {
   damageMiddle(archive);
   writeFileSync(archive, readFileSync(archive).subarray(1));
   await driver.button('Verify').click();
+  await expect(verdict(driver)).toContainText('cannot be restored until it is repaired.');
   await driver.willPick(join(folder, 'mended.v2'));
   await driver.page.getByRole('alert').getByRole('button', { name: 'Repair…' }).click();
   await expect(driver.page.getByRole('heading', { name: 'mended.v2.cfa' })).toBeVisible();
