@@ -80,20 +80,32 @@ function progressBar(): { onProgress?: (progress: Progress) => void; stop(): voi
   };
 }
 
-/** Gives a command its action. `run` gets the flags with a job's progress and cancellation added. */
-export function action<Arguments extends unknown[], Flags>(
-  command: Command,
-  run: (operands: Arguments, flags: Flags & OutputFlags & JobOptions) => Promise<Outcome>,
-): void {
-  command.option('--json', 'print one JSON document').action(async () => {
+export interface CliCommand<Operands extends unknown[] = never, Flags = never> {
+  usage: string;
+  description: string;
+  /** By the names under which `run` gets their values. */
+  flags: Record<string, Flag>;
+  /** The flags come with a job's progress and cancellation. */
+  run(operands: Operands, flags: Flags & OutputFlags & JobOptions): Promise<Outcome>;
+}
+
+export function register(program: Command, { usage, description, flags: table, run }: CliCommand): void {
+  const command = program.command(usage).description(description);
+  const options = Object.entries({ ...table, json: { flag: '--json', help: 'print one JSON document' } })
+    .filter(([, { flag }]) => flag !== undefined)
+    .map(([name, flag]) => ({ name, option: commanderOption(flag) }));
+  for (const { option } of options) command.addOption(option);
+
+  command.action(async () => {
     // The engine has the same defaults, and must tell them from choices: a resumed job keeps its own.
-    const given = Object.entries(command.opts()).filter(
-      ([name]) => command.getOptionValueSource(name) !== 'default',
+    const flags: OutputFlags = Object.fromEntries(
+      options
+        .filter(({ option }) => command.getOptionValueSource(option.attributeName()) === 'cli')
+        .map(({ name, option }) => [name, command.getOptionValue(option.attributeName())]),
     );
-    const flags = Object.fromEntries(given) as Flags & OutputFlags;
     const { onProgress, stop } = progressBar();
     const outcome = await cancellable((signal) =>
-      run(command.processedArgs as Arguments, { ...flags, onProgress, signal }),
+      run(command.processedArgs as never, { ...flags, onProgress, signal } as never),
     ).finally(stop);
     process.exitCode = outcome.exit ?? Exit.done;
     await printOutcome(outcome, flags);

@@ -33,10 +33,7 @@ const program = new Command('coldframe')
   .configureOutput({
     outputError: (text, write) => write(text.split('\n').map(printable).join('\n')),
   });
-addWriteCommands(program);
-addReadCommands(program);
-addRepairCommands(program);
-addMachineCommands(program);
+for (const command of COMMANDS) register(program, command);
 
 // V8 lets its heap grow to four times what is in use: gigabytes, for half a million files. Short
 // jobs are spared this, because a changed flag makes threads slower to start.

@@ -1,36 +1,30 @@
 // All that is exported here is promised for good: see docs/compatibility.md.
-export type { Score } from './codecs/encoder.js';
 export { ColdframeError, type ErrorKind } from './base/errors.js';
-export { saveReport } from './export/save-report.js';
-export type * from './inspect/views.js';
+export type { PathText } from './base/path-text.js';
 export { add } from './commands/add.js';
 export { cat, type CatOptions } from './commands/cat.js';
-export { checkLayout } from './pipeline/check-options.js';
-export { compare } from './commands/compare.js';
+export { compare, type CompareOptions } from './commands/compare.js';
 export { VERSION, doctor, type Diagnosis } from './commands/doctor.js';
 export { estimate, type Estimate, type EstimateOptions } from './commands/estimate/estimate.js';
-export { extract } from './commands/extract/extract.js';
 export { timeGzipChoices } from './commands/estimate/gzip-choices.js';
-export { pack } from './commands/pack/pack.js';
+export { extract, type ExtractOptions } from './commands/extract/extract.js';
 export { framesOf, info, list, type ListOptions, type Listing } from './commands/list.js';
-export { protect } from './commands/protect.js';
-export { repair } from './commands/repair.js';
-export { remove } from './commands/remove/remove.js';
-export {
-  REPORT_FORMATS,
-  report,
-  type Report,
-  type ReportFormat,
-  type ReportOptions,
-} from './commands/report.js';
+export { pack } from './commands/pack/pack.js';
+export { protect, type ProtectOptions } from './commands/protect.js';
+export { remove, type RemoveOptions } from './commands/remove/remove.js';
+export { repair, type RepairOptions } from './commands/repair.js';
+export { REPORT_FORMATS, report, type Report, type ReportFormat, type ReportOptions } from './commands/report.js';
 export { survey } from './commands/survey/survey.js';
-export { unfinishedJob } from './pipeline/commit/unfinished-job.js';
-export { verify } from './commands/verify/verify.js';
+export { verify, type VerifyOptions } from './commands/verify/verify.js';
+export { saveReport, type SaveOptions } from './export/save-report.js';
+export type * from './inspect/views.js';
 export type { ByteSource } from './layout/byte-source.js';
-export { MODES, type CodedMode, type Mode } from './modes.js';
-export type * from './options.js';
+export { DATA_KINDS, type DataKind } from './layout/data-kinds.js';
+export { MODES, type CodedMode, type Mode, type Score } from './modes.js';
+export { checkLayout } from './options.js';
+export type { AddOptions, CodingOptions, Device, JobOptions, OpenOptions, PackOptions, ReadOptions, RecordedOptions, ScanOptions, WriteOptions } from './options.js';
+export { unfinishedJob, type UnfinishedJob } from './pipeline/commit/unfinished-job.js';
 export { inspect, openArchive, withArchive, type Archive } from './reader.js';
 export type * from './reports.js';
-export type { PathText } from './base/path-text.js';
-export { DATA_KINDS, type DataKind } from './layout/data-kinds.js';
+export type { Progress } from './runtime/progress.js';
 export { writeSampleLab } from './samples/lab.js';

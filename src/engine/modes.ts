@@ -1,16 +1,28 @@
-/** The modes that a frame can be coded in. */
-export const CODED_MODES = [
-  'same-lane',
-  'high-first',
-  'residual',
-  'waveform',
-  'volume',
-  'grammar',
-  'zstd',
-  'store',
-] as const;
-export type CodedMode = (typeof CODED_MODES)[number];
+type ModeTable = Merged<(typeof CODECS)[number]['modes']>;
 
-/** The modes that a user can ask for: `auto` and `gpx` each select among coded modes. */
-export const MODES = ['auto', 'gpx', ...CODED_MODES] as const;
-export type Mode = (typeof MODES)[number];
+/** The modes that a user can ask for. */
+export type Mode = 'auto' | keyof ModeTable;
+/** The modes that a frame can be coded in. */
+export type CodedMode = {
+  [Name in keyof ModeTable]: ModeTable[Name] extends { selects: true } ? never : Name;
+}[keyof ModeTable];
+
+export interface Score {
+  mode: CodedMode;
+  /** The frame size that this candidate reached, or is estimated to. */
+  bytes: number;
+}
+
+export const MODE_INFO = Object.assign(
+  {
+    auto: {
+      description: 'Picks the mode that suits each file, and says why.',
+      kinds: DATA_KINDS,
+      selects: true,
+    },
+  },
+  ...CODECS.map(({ modes }) => modes),
+) as Record<Mode, ModeInfo>;
+
+export const MODES = Object.keys(MODE_INFO) as readonly Mode[];
+export const CODED_MODES = MODES.filter((mode) => !MODE_INFO[mode].selects) as readonly CodedMode[];

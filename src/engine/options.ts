@@ -1,123 +1,156 @@
-import type { DataKind } from './layout/data-kinds.js';
-import type { Mode } from './modes.js';
-import type { FileReport } from './reports.js';
-import type { Storage } from './store/storage.js';
+// The options that several commands share. One that a single command has is declared beside it.
+import * as z from 'zod/mini';
 
-export interface Progress {
-  stage:
-    | 'scanning'
-    | 'unzipping'
-    | 'packing'
-    | 'checking'
-    | 'verifying'
-    | 'restoring'
-    | 'comparing'
-    | 'protecting'
-    | 'repairing';
-  doneBytes: number;
-  /** Zero while it is not known. */
-  totalBytes: number;
-  doneFiles: number;
-  totalFiles: number;
-}
+const MAX_THREADS = 256;
+const LEAST_BUDGET_BYTES = 16 * 1024 * 1024;
 
 export type Device = 'auto' | 'cpu' | 'cuda';
 
-export interface JobOptions {
+/** Throws the usage error that a job would meet in this `layout` option. */
+export function checkLayout(layout: string): void {
+  parseLayout(layout);
+}
+
+const layoutText = z.string().check(z.refine((text) => (checkLayout(text), true)));
+const modeTable = z.record(z.string(), z.optional(z.enum(MODES)));
+
+export const JOB_OPTIONS = {
   /** Worker threads; by default, one per core. */
-  threads?: number;
-  device?: Device;
-  signal?: AbortSignal;
-  /** Called about ten times a second. */
-  onProgress?: (progress: Progress) => void;
-}
-
-export interface ScanOptions extends JobOptions {
-  /** Globs of paths to leave out. One without a slash matches a name at any depth. */
-  exclude?: string[];
-  followLinks?: boolean;
-  /** The layout of all headerless files, as `--layout` takes it. */
-  layout?: string;
-  /** Layouts of single files, by path in the archive. */
-  layoutByPath?: Record<string, string>;
-}
-
-export interface CodingOptions extends ScanOptions {
-  mode?: Mode;
-  /** Overrides `mode`. */
-  modeByKind?: Partial<Record<DataKind, Mode>>;
-  /** Overrides both, by path in the archive. */
-  modeByPath?: Record<string, Mode>;
-  chunkBytes?: 8192 | 65536;
-  banks?: 'split' | 'classic';
+  threads: countOption(1, MAX_THREADS, {
+    flag: '--threads <n>',
+    help: 'worker threads (default: one per core)',
+  }),
+  device: choiceOption<Device>(['auto', 'cpu', 'cuda'], {
+    default: 'auto',
+    flag: '--device <device>',
+    help: 'where codecs run',
+  }),
   /** The memory budget in bytes. */
-  memory?: number;
-  /** Keep gzip files as content and a recipe (the default), as content alone, or as they are. */
-  gzip?: 'exact' | 'content' | 'store';
-}
+  memory: sizeOption(LEAST_BUDGET_BYTES, {
+    expected: 'at least 16 MiB',
+    flag: '--memory <size>',
+    help: 'the memory budget, such as 512M',
+    recorded: 'changeable',
+  }),
+};
+
+export const OPEN_OPTIONS = {
+  /** An earlier commit to read; by default, the last. */
+  commit: countOption(1, LIMITS.commits, { flag: '--commit <n>', help: 'read an earlier commit' }),
+};
+
+export const READ_OPTIONS = { ...OPEN_OPTIONS, ...JOB_OPTIONS };
+
+export const WALK_OPTIONS = {
+  /** Globs of paths to leave out. One without a slash matches a name at any depth. */
+  exclude: optionOf<string[]>(
+    z.array(z.string().check(z.regex(/^[^/]/))),
+    'a list of globs, none of them empty or starting with a slash',
+    {
+      default: [],
+      flag: '--exclude <glob>',
+      help: 'leave out what matches; may be repeated',
+      parse: (glob, globs = []) => [...globs, glob],
+      recorded: 'decisive',
+    },
+  ),
+  followLinks: switchOption({
+    flag: '--follow-links',
+    help: 'take what links point to, not the links',
+    recorded: 'decisive',
+  }),
+};
+
+export const SCAN_OPTIONS = {
+  ...JOB_OPTIONS,
+  ...WALK_OPTIONS,
+  /** The layout of all headerless files, as `--layout` takes it. */
+  layout: optionOf<string>(layoutText, 'a layout', {
+    flag: '--layout <layout>',
+    help: 'how headerless samples are laid out',
+    recorded: 'decisive',
+  }),
+  /** Layouts of single files, by path in the archive. */
+  layoutByPath: optionOf<Record<string, string>>(
+    z.record(z.string(), z.optional(layoutText)),
+    'a table of layouts',
+    { default: {}, recorded: 'decisive' },
+  ),
+};
+
+/** How files are coded, once they have been found. */
+export const MODE_OPTIONS = {
+  mode: choiceOption<Mode>(MODES, {
+    default: 'auto',
+    flag: '--mode <mode>',
+    help: 'the representation',
+    recorded: 'decisive',
+  }),
+  /** Overrides `mode`. */
+  modeByKind: optionOf<Partial<Record<DataKind, Mode>>>(modeTable, 'a table of modes', {
+    default: {},
+    recorded: 'decisive',
+  }),
+  /** Overrides both, by path in the archive. */
+  modeByPath: optionOf<Record<string, Mode>>(modeTable, 'a table of modes', {
+    default: {},
+    recorded: 'decisive',
+  }),
+  ...CODEC_OPTIONS,
+  ...WRAPPER_OPTIONS,
+};
+
+export const CODING_OPTIONS = { ...SCAN_OPTIONS, ...MODE_OPTIONS };
+
+export const PACK_OPTIONS = {
+  ...CODING_OPTIONS,
+  /** Repair data, in percent of the archive: 5 unless it is set, and none at 0. */
+  parity: percentOption({
+    flag: '--parity <percent>',
+    help: 'how much repair data; 0 for none (default: 5)',
+    recorded: 'changeable',
+  }),
+  /** Continue an interrupted job, with its options where none is given. */
+  resume: switchOption({
+    flag: '--resume',
+    help: 'continue an interrupted job, with its own options',
+  }),
+  /** Replace an existing archive, and discard what another job has saved. */
+  force: switchOption({
+    flag: '--force',
+    help: "replace an existing archive, and discard another job's saved work",
+    recorded: 'changeable',
+  }),
+};
+
+export const ADD_OPTIONS = {
+  ...PACK_OPTIONS,
+  force: { ...PACK_OPTIONS.force, help: 'discard what another, interrupted job has saved' },
+  /** Take files whose path is in the archive with other content. */
+  replace: switchOption({
+    flag: '--replace',
+    help: 'take files that have changed; their earlier versions stay',
+    recorded: 'decisive',
+  }),
+};
+
+export interface JobOptions extends OptionsOf<typeof JOB_OPTIONS>, RuntimeHooks {}
+export type OpenOptions = OptionsOf<typeof OPEN_OPTIONS>;
+export type ReadOptions = JobOptions & OpenOptions;
+export type ScanOptions = JobOptions & OptionsOf<typeof SCAN_OPTIONS>;
+export type CodingOptions = JobOptions & OptionsOf<typeof CODING_OPTIONS>;
 
 export interface WriteOptions extends JobOptions {
   /** @internal Stands between the job and the archive's file, so that tests can make it fail. */
   storage?: Storage;
 }
 
-export interface PackOptions extends CodingOptions, WriteOptions {
-  /** Repair data, in percent of the archive: 5 unless it is set, and none at 0. */
-  parity?: number;
-  /** Replace an existing archive, and discard what another job has saved. */
-  force?: boolean;
-  /** Continue an interrupted job, with its options where none is given. */
-  resume?: boolean;
+export interface PackOptions extends WriteOptions, OptionsOf<typeof PACK_OPTIONS> {
   /** Called as each file's frames pass their check. */
   onFile?: (file: FileReport) => void;
 }
 
-export interface CompareOptions extends CodingOptions {
-  /** The modes to try; by default, all that apply. */
-  modes?: Mode[];
-  /** How much of each kind of data to code. */
-  sampleBytes?: number;
-}
-
-export interface AddOptions extends PackOptions {
-  /** Take files whose path is in the archive with other content. */
-  replace?: boolean;
-}
+export type AddOptions = PackOptions & OptionsOf<typeof ADD_OPTIONS>;
 
 /** The options that an unfinished job keeps. */
-export type RecordedOptions = Omit<AddOptions, keyof WriteOptions | 'resume' | 'onFile'>;
-
-export interface RemoveOptions extends WriteOptions, Pick<PackOptions, 'memory'> {
-  /** Say what would happen, and change nothing. */
-  dryRun?: boolean;
-}
-
-export type ProtectOptions = WriteOptions;
-
-export type RepairOptions = WriteOptions & Pick<PackOptions, 'force'>;
-
-export interface OpenOptions {
-  /** An earlier commit to read; by default, the last. */
-  commit?: number;
-}
-
-export interface ReadOptions extends JobOptions, OpenOptions {}
-
-export interface VerifyOptions extends ReadOptions, Pick<ScanOptions, 'exclude' | 'followLinks'> {
-  /** Folders or files to compare the archive with: its sources, renamed copies, parts, or their parent. */
-  against?: string[];
-}
-
-export interface ExtractOptions extends ReadOptions {
-  /** Files or folders in the archive; by default, all. What their links lead to comes too. */
-  paths?: string[];
-  /** Replace files that exist with other content. */
-  force?: boolean;
-  /** Say what would happen, and write nothing. */
-  dryRun?: boolean;
-}
-
-export interface SaveOptions {
-  /** Replace a file of that name, unless it is an archive. */
-  force?: boolean;
-}
+export type RecordedOptions = Omit<OptionsOf<typeof ADD_OPTIONS>, 'threads' | 'device' | 'resume'>;

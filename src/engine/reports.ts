@@ -121,16 +121,6 @@ export interface PackReport extends ArchiveInfo {
   measures: Record<string, number>;
 }
 
-/** A job that was interrupted, as its file records it. */
-export interface UnfinishedJob {
-  command: 'pack' | 'add';
-  archive: string;
-  /** Absolute paths. */
-  sources: string[];
-  options: RecordedOptions;
-  savedBytes: number;
-}
-
 export interface RemoveReport extends ArchiveInfo {
   dryRun: boolean;
   removed: PathText[];
@@ -187,7 +177,7 @@ export interface Protection {
   mendable: boolean | null;
   /** Whether `repair` is sure to mend any of it. */
   repairable: boolean;
-  /** The longest further bad stretch or cut-off end that is sure to be mended, wherever it lies. */
+  /** The longest further run of bad or missing bytes that is sure to be mended, wherever it lies. */
   survivesBytes: number;
   /** What that would be after `protect` at the same percentage. A small `add` leaves it far above. */
   fullBytes: number;

@@ -1,19 +1,14 @@
 // What programs can rely on, as lines that a later release may add to but not change.
 import { Command } from 'commander';
 import ts from 'typescript';
-import { Exit } from '../../src/cli/command.js';
-import { addMachineCommands } from '../../src/cli/machine-commands.js';
-import { addReadCommands } from '../../src/cli/read-commands.js';
-import { addRepairCommands } from '../../src/cli/repair-commands.js';
-import { addWriteCommands } from '../../src/cli/write-commands.js';
+import { Exit, register } from '../../src/cli/command.js';
+import { COMMANDS } from '../../src/cli/commands/index.js';
 
 const ENTRY = 'src/engine/index.ts';
 
 export function commandLines() {
   const program = new Command();
-  for (const add of [addWriteCommands, addReadCommands, addRepairCommands, addMachineCommands]) {
-    add(program);
-  }
+  for (const command of COMMANDS) register(program, command);
   const commands = program.commands.flatMap((command) => [
     `${command.name()} ${command.usage()}`,
     ...command.options.flatMap(({ flags, mandatory, argChoices = [], long, defaultValue }) => [

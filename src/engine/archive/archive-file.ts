@@ -22,10 +22,10 @@ export class ArchiveFile {
 
   /** A file that is being written is read `exactly` as it is, with no search. */
   constructor(
-    readonly descriptor: number,
+    readonly store: Store,
     private readonly exactly = false,
   ) {
-    this.drive = new DriveFile(descriptor);
+    this.drive = new DriveFile(store);
   }
 
   get size(): number {

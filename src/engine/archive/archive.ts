@@ -49,12 +49,12 @@ export class Archive {
     });
   }
 
-  get descriptor(): number {
-    return this.stored.descriptor;
+  get store(): Store {
+    return this.stored.store;
   }
 
   close(): void {
-    closeSync(this.descriptor);
+    this.store.close();
   }
 
   /** Another commit of the same open file. Closing either closes both. */
@@ -169,36 +169,20 @@ export class Archive {
       : new ColdframeError('failed', `${path} is not in ${this.path}.`);
   }
 
-  /** Random access to the bytes of some extents. Only the frames that a read touches are decoded. */
   source(
     extents: Extent[],
     decode = (frame: number): Uint8Array => this.frames.decode(frame),
   ): ByteSource {
-    const size = extentBytes(extents);
-    const read = (offset: number, length: number): Uint8Array => {
-      const bytes = Buffer.allocUnsafeSlow(Math.max(0, Math.min(length, size - offset)));
-      let start = 0;
-      for (const [frame, frameOffset, extentLength] of extents) {
-        const from = Math.max(start, offset);
-        const to = Math.min(start + extentLength, offset + bytes.length);
-        if (from < to) {
-          const part = extentOf(decode(frame), frameOffset + from - start, to - from);
-          bytes.set(part, from - offset);
-        }
-        start += extentLength;
-      }
-      return bytes;
-    };
-    return { size, read };
+    return sourceOfExtents(extents, decode);
   }
 
-  /** A file's bytes or, of a gzip file that is kept by its content, that content. */
+  /** A file's bytes or, of a wrapped file that is kept by its content, that content. */
   probe(path: PathText): Probe {
-    const { extents, gzip } = this.file(path).content;
+    const { extents, wrapping } = this.file(path).content;
     const folder = parentOf(path);
     return {
       ...this.source(extents),
-      name: nameOf(gzip?.kept === 'exact' ? withoutGzipSuffix(path) : path),
+      name: nameOf(wrapping?.kept === 'exact' ? wrapperNamed(wrapping.wrapper).contentName(path) : path),
       folder,
       siblings: () => this.namesIn(folder),
       sibling: (name) => {
@@ -253,14 +237,14 @@ export async function withArchiveFile<T>(
   try {
     return await use(file);
   } finally {
-    closeSync(file.descriptor);
+    file.store.close();
   }
 }
 
 export function openArchiveFile(path: string): ArchiveFile {
-  const descriptor = attempt(`open ${path}`, () => openForReading(path));
-  if (fstatSync(descriptor).isFile()) return new ArchiveFile(descriptor);
-  closeSync(descriptor);
+  const store = attempt(`open ${path}`, () => openStore(path));
+  if (store.stats().isFile()) return new ArchiveFile(store);
+  store.close();
   throw new ColdframeError('failed', `${path} is not a Coldframe archive.`);
 }
 
@@ -268,19 +252,19 @@ export function archiveIn(file: ArchiveFile, path: string, commit?: number): Arc
   return new Archive(path, file, findLastCommit(file, path), commit);
 }
 
-export function openArchive(path: string, { commit }: OpenOptions = {}): Archive {
+export function openArchive(path: string, { commit }: { commit?: number } = {}): Archive {
   const file = openArchiveFile(path);
   try {
     return archiveIn(file, path, commit);
   } catch (error) {
-    closeSync(file.descriptor);
+    file.store.close();
     throw error;
   }
 }
 
 /** A commit that no slot names yet, in a file that the caller holds open. */
-export function pendingArchive(path: string, descriptor: number, slot: Slot): Archive {
-  const file = new ArchiveFile(descriptor, true);
+export function pendingArchive(path: string, store: Store, slot: Slot): Archive {
+  const file = new ArchiveFile(store, true);
   return new Archive(path, file, {
     commit: readCommit(file, slot.copies),
     length: slot.length,
@@ -290,7 +274,7 @@ export function pendingArchive(path: string, descriptor: number, slot: Slot): Ar
 
 export function withArchive<T>(
   path: string,
-  options: OpenOptions,
+  options: { commit?: number },
   use: (archive: Archive) => T | Promise<T>,
 ): Promise<T> {
   return withArchiveFile(path, (file) => use(archiveIn(file, path, options.commit)));

@@ -106,6 +106,7 @@ export async function auditArchive(
   archive: Archive,
   onAudited: OnAudited,
   from = 0,
+  checker?: FrameChecker,
 ): Promise<Damage[]> {
   let found: Damage[] = [];
   let end = HEADER_BYTES;
@@ -124,7 +125,7 @@ export async function auditArchive(
     }
     accountFor(commit.root.start);
     [end, lost] = [endOf(commit), []];
-    if (end > from) found = found.concat(await auditCommit(archive, commit, onAudited));
+    if (end > from) found = found.concat(await auditCommit(archive, commit, onAudited, checker));
   }
   if (archive.last.damage.length === 0) accountFor(archive.last.length);
   return found;

@@ -10,17 +10,17 @@ export class DriveFile {
   /** The offsets of the sectors that failed. */
   readonly badSectors = new Set<number>();
 
-  constructor(readonly descriptor: number) {}
+  constructor(private readonly store: Store) {}
 
   get size(): number {
-    return fstatSync(this.descriptor).size;
+    return this.store.size;
   }
 
   /** Fills all of `target`, with zeros past the file's end, and returns how much the file had. */
   fill(target: Uint8Array, offset: number): number {
     let length: number;
     try {
-      length = readInto(this.descriptor, target, offset);
+      length = this.store.readInto(target, offset);
     } catch {
       length = Math.max(0, Math.min(target.length, this.size - offset));
       this.fillBySector(target.subarray(0, length), offset);
@@ -40,7 +40,7 @@ export class DriveFile {
       const part = target.subarray(at, sector + SECTOR_BYTES - offset).fill(0);
       try {
         // A failing drive may take seconds over each try.
-        if (!this.badSectors.has(sector)) readInto(this.descriptor, part, offset + at);
+        if (!this.badSectors.has(sector)) this.store.readInto(part, offset + at);
       } catch {
         this.badSectors.add(sector);
         part.fill(0);
@@ -48,15 +48,4 @@ export class DriveFile {
       at += part.length;
     }
   }
-}
-
-/** Makes the next reads of a file come from the drive, where the system allows that. */
-export function evictFromCache(path: string, descriptor: number): void {
-  try {
-    // Pages that have not been written out would stay.
-    fsyncSync(descriptor);
-  } catch {
-    // A read-only file system has no such pages, and may refuse the call.
-  }
-  addon<{ evictFromCache(path: Uint8Array): boolean }>().evictFromCache(pathBytes(path));
 }

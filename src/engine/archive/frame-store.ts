@@ -1,35 +1,58 @@
-import { LRUCache } from 'lru-cache';
-import { damage } from '../base/errors.js';
-import { decodeNode } from '../codecs/decode.js';
-import { parseDataFrame, type DataFrame } from '../frames/data-frame.js';
-import { FrameKind } from '../frames/frame.js';
-import { LIMITS } from '../frames/limits.js';
-import type { DecodeContext } from '../frames/node.js';
-import type { ArchiveFile } from './archive-file.js';
+import { randomUUID } from 'node:crypto';
 
 const CACHE_BYTES = 128 * 1024 * 1024;
+/** Enough for a frame's stored bytes and its inner steps. The system backs only what is used. */
+const SCRATCH_BYTES = 4 * BLOCK_BYTES;
+const SCRATCH_ALIGNMENT = 64;
 
-/** Reads and decodes data frames by number. Worker threads make their own from the same fields. */
+/** Plain data from which another thread reads the same frames. */
+export interface FramesHandle {
+  /** Tells one opening of an archive from the next, which may get the same descriptor. */
+  id: string;
+  store: StoreHandle;
+  offsets: Float64Array;
+  cacheBytes: number;
+}
+
+/** A thread decodes one frame at a time, and fresh memory for each would cost a fifth of that. */
+let scratch: Buffer | undefined;
+
+/** Reads and decodes data frames by number. */
 export class FrameStore {
-  private readonly cache = new LRUCache<number, Uint8Array>({
-    maxSize: CACHE_BYTES,
-    sizeCalculation: (bytes) => bytes.length + 1,
-  });
+  private static ofThisThread?: FrameStore;
+  /** The least recently used come first. */
+  private readonly cache = new Map<number, Uint8Array>();
+  private cachedBytes = 0;
 
   constructor(
     readonly file: ArchiveFile,
     /** Each frame's place in the file, in shared memory; zero where it is not known. */
     readonly offsets: Float64Array,
+    private readonly cacheBytes = CACHE_BYTES,
+    private readonly id: string = randomUUID(),
   ) {}
 
-  bytes(number: number): Uint8Array {
-    const offset = this.offsets[number];
-    if (!offset) throw damage(`frame ${number} is not in the catalog`);
-    return this.file.frame(offset, FrameKind.data);
+  /** Tasks with the same handle share a cache. */
+  static of({ id, store, offsets, cacheBytes }: FramesHandle): FrameStore {
+    if (this.ofThisThread?.id !== id)
+      this.ofThisThread = new FrameStore(new ArchiveFile(storeOf(store)), offsets, cacheBytes, id);
+    return this.ofThisThread;
   }
 
-  parse(number: number): DataFrame {
-    const frame = parseDataFrame(this.bytes(number));
+  forWorker(cacheBytes: number): FramesHandle {
+    const store = this.file.store.forWorker();
+    return { id: this.id, store, offsets: this.offsets, cacheBytes: Math.min(cacheBytes, CACHE_BYTES) };
+  }
+
+  bytes(number: number, room?: Buffer): Uint8Array {
+    const offset = this.offsets[number];
+    if (!offset) throw damage(`frame ${number} is not in the catalog`);
+    return this.file.frame(offset, FrameKind.data, room);
+  }
+
+  parse(number: number, bytes = this.bytes(number)): DataFrame {
+    const frame = parseDataFrame(bytes);
+    if (!codecOf(frame.mode)) throw unknownName(frame.mode);
     if (frame.needs.some((needed) => needed >= number)) {
       throw damage(`frame ${number} needs one that comes after it`);
     }
@@ -37,30 +60,82 @@ export class FrameStore {
   }
 
   /** Decodes into `room` if it fits, and keeps no copy. */
-  decodeInto(number: number, room?: Uint8Array, depth = 0): Uint8Array {
-    if (depth > LIMITS.needDepth) throw damage('frames need each other too deeply');
-    const { needs, root } = this.parse(number);
-    const context: DecodeContext = {
-      needCount: needs.length,
-      need: (index) => {
-        const needed = needs[index];
-        if (needed === undefined) throw damage(`frame ${number} uses one that it does not name`);
-        return this.decode(needed, depth + 1);
-      },
+  decodeInto(number: number, room?: Uint8Array): Uint8Array {
+    const memory = (scratch ??= Buffer.allocUnsafeSlow(SCRATCH_BYTES));
+    const bytes = this.bytes(number, memory);
+    let used = bytes.length;
+    const take = (length: number): Uint8Array => {
+      const at = Math.ceil(used / SCRATCH_ALIGNMENT) * SCRATCH_ALIGNMENT;
+      if (at + length > memory.length) return Buffer.allocUnsafeSlow(length);
+      return memory.subarray(at, (used = at + length));
     };
-    const fits = room && room.length >= root.size;
-    return decodeNode(root, context, fits ? room.subarray(0, root.size) : undefined);
+    const frame = this.parse(number, bytes);
+    const { size } = frame.root;
+    const output = room && room.length >= size ? room.subarray(0, size) : undefined;
+    try {
+      return decodeNode(frame.root, { ...this.contextOf(frame, 0), scratch: take }, output);
+    } finally {
+      // The next frame is likely to need the same ones, and they were in memory together anyway.
+      this.trimCache(frame.needs.length);
+    }
   }
 
   /** The decoded bytes, which the caller must not change. */
-  decode(number: number, depth = 0): Uint8Array {
-    const bytes = this.cache.get(number) ?? this.decodeInto(number, undefined, depth);
+  decode(number: number): Uint8Array {
+    return this.cached(number, () => this.decodeInto(number));
+  }
+
+  private contextOf({ needs }: DataFrame, depth: number): DecodeContext {
+    if (depth > LIMITS.needDepth) throw damage('frames need each other too deeply');
+    return {
+      needCount: needs.length,
+      need: (index) => {
+        const needed = needs[index];
+        if (needed === undefined) throw damage('a frame uses one that it does not name');
+        return this.cached(needed, () => {
+          const frame = this.parse(needed);
+          return decodeNode(frame.root, this.contextOf(frame, depth + 1));
+        });
+      },
+    };
+  }
+
+  private cached(number: number, decode: () => Uint8Array): Uint8Array {
+    const known = this.cache.get(number);
+    const bytes = known ?? decode();
+    if (!known) this.cachedBytes += bytes.length;
+    this.cache.delete(number);
     this.cache.set(number, bytes);
     return bytes;
+  }
+
+  private trimCache(keptFrames: number): void {
+    for (const [number, bytes] of this.cache) {
+      if (this.cachedBytes <= this.cacheBytes || this.cache.size <= keptFrames) return;
+      this.cache.delete(number);
+      this.cachedBytes -= bytes.length;
+    }
   }
 }
 
 export function extentOf(decoded: Uint8Array, offset: number, length: number): Uint8Array {
   if (offset + length > decoded.length) throw damage('a file reaches past the end of its frame');
   return decoded.subarray(offset, offset + length);
+}
+
+/** Random access to the bytes of some extents. Only the frames that a read touches are decoded. */
+export function sourceOfExtents(extents: Extent[], decode: (frame: number) => Uint8Array): ByteSource {
+  const size = extentBytes(extents);
+  const read = (offset: number, length: number): Uint8Array => {
+    const bytes = Buffer.allocUnsafeSlow(Math.max(0, Math.min(length, size - offset)));
+    let start = 0;
+    for (const [frame, frameOffset, extentLength] of extents) {
+      const from = Math.max(start, offset);
+      const to = Math.min(start + extentLength, offset + bytes.length);
+      if (from < to) bytes.set(extentOf(decode(frame), frameOffset + from - start, to - from), from - offset);
+      start += extentLength;
+    }
+    return bytes;
+  };
+  return { size, read };
 }

@@ -59,13 +59,18 @@ export class RecordedFile implements StorageFile {
     this.to = size;
   }
 
-  get descriptor(): number {
-    return this.file.descriptor;
+  get store(): FileStore {
+    return this.file.store;
   }
 
-  write(bytes: Uint8Array, offset: number): void {
-    if (!this.finished && offset + bytes.length > this.from) this.moveRecord(offset + bytes.length);
-    this.file.write(bytes, offset);
+  write(bytes: Uint8Array, offset: number, timing?: WriteTiming): void {
+    const end = offset + bytes.length;
+    if (!this.finished && end > this.from) this.moveRecord(end, timing);
+    this.file.write(bytes, offset, timing);
+  }
+
+  drain(mostBytes?: number): Promise<void> {
+    return this.file.drain(mostBytes);
   }
 
   /** Takes back what was written from `length` on. */
@@ -89,10 +94,10 @@ export class RecordedFile implements StorageFile {
   }
 
   /** The new record is whole before the old one is written over. */
-  private moveRecord(past: number): void {
+  private moveRecord(past: number, timing?: WriteTiming): void {
     const at = Math.max(this.to, past + (this.from > 0 ? STRIDE * (this.to - this.from) : 0));
     const bytes = seal(packedFrame(FrameKind.job, { ...this.record, at }), at);
-    this.file.write(bytes, at);
+    this.file.write(bytes, at, timing);
     [this.from, this.to] = [at, at + bytes.length];
   }
 }

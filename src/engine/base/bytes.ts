@@ -14,3 +14,8 @@ export function sha256(bytes: Uint8Array): Buffer {
 export function asBuffer(bytes: Uint8Array): Buffer {
   return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 }
+
+/** A fast hash that shows whether bytes in memory have changed. It is never stored. */
+export function quickHash(bytes: Uint8Array): number {
+  return addon<{ fingerprint(bytes: Uint8Array): number }>().fingerprint(bytes);
+}

@@ -62,9 +62,14 @@ export function orDamage<T>(read: () => T): T | ColdframeError {
   try {
     return read();
   } catch (error) {
-    if (isDamage(error)) return error;
-    throw error;
+    return onlyDamage(error);
   }
+}
+
+/** For a `catch` that takes damage as a result. Any other error goes on. */
+export function onlyDamage(error: unknown): ColdframeError {
+  if (isDamage(error)) return error;
+  throw error;
 }
 
 /** Something from a later release is refused by name, and never called damage. */

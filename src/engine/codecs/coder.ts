@@ -1,78 +1,75 @@
-import type { Explanation } from '../archive/catalog/entry.js';
-import type { UnsealedFrame } from '../frames/frame.js';
-import type { Shape } from '../layout/shape.js';
-import type { CodedMode, Mode } from '../modes.js';
+// A coder gathers files into blocks and turns those into frames. pipeline/pack/ drives it.
 
-/** A file's share of one or more frames. */
-export interface Cost {
-  modelBytes: number;
-  payloadBytes: number;
-  /** Frame headers, directories and digests. */
-  otherBytes: number;
-  encodeMs: number;
-  recoveryMs: number;
-}
-
-/** Where some of a file's bytes lie in the decoded bytes of a frame. */
-export interface Placement {
-  offset: number;
-  length: number;
-  frame: number;
-  frameOffset: number;
-  mode: CodedMode;
-}
-
-/** Why a frame's mode won. The frame's files share one of these. */
-export interface FrameExplanation extends Explanation {
-  /** An interrupted job had coded it. */
-  resumed?: boolean;
-}
-
-/** What a sink tells the packer about a file, at any time before its `finish` resolves. */
-export interface FileLedger {
-  /** The placements of a file come in any order, and must cover it exactly. */
-  place(placement: Placement): void;
-  charge(cost: Cost): void;
-  explain(explanation: FrameExplanation, sourceBytes: number): void;
-  /** A modelled frame failed its check and a plain codec took over. Reported loudly. */
-  warn(message: string): void;
-  /** Figures of the mode's own, such as a genome's share of new sequence. */
-  measure(name: string, value: number): void;
-}
-
-/** The next bytes of a file. A file's pieces come in order, and files come one after another. */
-export interface Piece {
-  file: FileLedger;
-  offset: number;
-  /** At most BLOCK_BYTES. The packer reuses them once `take` resolves. */
-  bytes: Uint8Array;
-  shape: Shape;
-  mode: Mode;
-  /** Pieces of one shape, mode and group may share a frame. Without a group, it has its own. */
+/** A range of a file, of at most BLOCK_BYTES, that has one shape. */
+export interface Piece extends Region {
+  mode: string;
+  /** Pieces of one shape, mode and group may share a frame. Without a group, a piece has its own. */
   group?: string;
 }
 
-/** Where sinks put their frames. Numbers follow the order of the calls, so keep it deterministic. */
+/**
+ * One file on its way into a coder. Room is reserved some files ahead, so that other threads can read
+ * into it. The other calls follow for one file after another. Each returns the blocks that are then
+ * complete, which must not depend on how far ahead the reserving is.
+ */
+export interface FileIntake<Block> {
+  /** Shared memory for the file's next piece. */
+  reserve(piece: Piece): Uint8Array;
+  start(): Block[];
+  /** The next reserved piece has been read, and this is its `quickHash`. */
+  take(checksum: number): Block[];
+  /** All of its pieces have been taken. */
+  keep(): Block[];
+  /** The file is not wanted. Only of a long file may pieces have been taken. */
+  discard(): Block[];
+}
+
+export interface Coder<Block = unknown, Coded = unknown> {
+  /** How many blocks to encode at once. */
+  readonly width: number;
+  /**
+   * A long file is coded while it is read, and may yet be discarded. So every block from its `start`
+   * until its `keep` must be its own.
+   */
+  open(file: FileLedger, longBytes?: number): FileIntake<Block>;
+  /** The blocks that are still being filled. More files may follow. */
+  flush(): Block[];
+  /** Called in the blocks' order. A frame is decoded and compared with its source before it counts. */
+  encode(block: Block): Promise<Coded>;
+  /** Called in the same order, to append the frames and tell the files' ledgers. */
+  append(block: Block, coded: Coded): void;
+  /** The frames from this number on have been taken back. No block is being encoded. */
+  forgetFrom?(frame: number): void;
+  /** Figures for the job's report, by name. */
+  measures?(): Record<string, number>;
+  close?(): Promise<void>;
+}
+
+/** Where coders put their frames. Numbers follow the order of the calls. */
 export interface FrameOutput {
   /** The number that the next frame will get. */
   readonly nextFrame: number;
-  append(frame: UnsealedFrame, explanation?: Explanation): number;
+  append(frame: UnsealedFrame, explanation?: FrameExplanation): number;
+  /** Resolves once few enough frames are waiting for the drive. */
+  catchUp?(): Promise<void>;
   /** Takes back the frames from this number on. An output that only counts need not. */
-  rewind?(number: number): void;
+  rewind?(number: number): Promise<void>;
 }
 
-/**
- * Turns pieces of files into frames, each decoded from its final bytes and compared with its
- * source before it counts. One sink runs at a time.
- */
-export interface Sink {
-  take(piece: Piece): Promise<void>;
-  /** The next pieces are those of one long file, which may yet change while it is read. */
-  beginLongFile(size: number): Promise<void>;
-  /** Without `keep`, nothing of that file stays in the sink or its output. */
-  endLongFile(keep: boolean): Promise<void>;
-  /** Appends all that is left; more pieces may follow. It returns figures for the job's report, by name. */
-  finish(): Promise<Record<string, number>>;
-  /** Frees workers and memory, after `finish` or a failure. */
-  close(): Promise<void>;
+/** The archive that a job adds to. */
+export interface EarlierFrames {
+  /** The frames of the files that are in a mode. */
+  framesIn(mode: string): Set<number>;
+  parse(frame: number): DataFrame;
+  decode(frame: number): Uint8Array;
+}
+
+export interface CoderContext {
+  runtime: Runtime;
+  /** The budget that the user stated. Unlike the thread count, it may shape the frames. */
+  memory?: number;
+  output: FrameOutput;
+  earlier?: EarlierFrames;
+  /** A checked frame from a general codec, for a block that the coder's own has failed on. */
+  plainFrame(bytes: Uint8Array, cuts: number[], mode: string, cause: string): CheckedFrame;
 }

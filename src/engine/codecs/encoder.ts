@@ -11,23 +11,17 @@ export interface Block {
   cuts: number[];
 }
 
-export interface CodecOptions {
-  /** GPX's lane length. */
-  chunkBytes: 8192 | 65536;
-  /** GPX's bank form. */
-  banks: 'split' | 'classic';
-}
+/** The values of the options that codecs declare. Each codec reads its own. */
+export type CodecOptions = object;
 
-export const DEFAULT_CODEC_OPTIONS: CodecOptions = { chunkBytes: 8192, banks: 'split' };
-
-export interface Score {
-  mode: CodedMode;
+export interface ModeScore {
+  mode: string;
   /** The frame size that this candidate reached, or is estimated to. */
   bytes: number;
 }
 
 export interface Encoded {
-  mode: CodedMode;
+  mode: string;
   /** Its bodies may lie in scratch memory that the encoder's next call reuses. */
   root: FrameNode;
   modelBytes: number;
@@ -35,11 +29,11 @@ export interface Encoded {
   /** What each part of the block cost, in any unit. Without it, parts cost by their length. */
   weights?: number[];
   /** The candidates that the encoder weighed, the winner among them. */
-  scores?: Score[];
+  scores?: ModeScore[];
 }
 
 export interface Encoder {
-  readonly mode: Exclude<Mode, 'auto' | 'grammar'>;
+  readonly mode: string;
   accepts(shape: Shape): boolean;
   encode(block: Block, options: CodecOptions): Encoded;
 }

@@ -5,7 +5,7 @@ import type { Block, CodecOptions, Encoded } from './encoder.js';
 export interface GpuEncodeTile {
   block: Block;
   /** One of the codec's `modes`, whose encoder accepts the block. */
-  mode: Mode;
+  mode: string;
   options: CodecOptions;
 }
 
@@ -19,7 +19,7 @@ export interface GpuDecodeTile {
 export interface GpuCodec<Functions = never> {
   readonly transform: Transform;
   /** The modes that it encodes and recovers. */
-  readonly modes: readonly Mode[];
+  readonly modes: readonly string[];
   /** Whether `--device auto` sends it work. `--device cuda` always does. */
   readonly automatic: boolean;
   /** Just what the CPU's encoder gives, but with each body in a buffer of its own size. */

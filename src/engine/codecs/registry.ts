@@ -1,37 +1,30 @@
-import type { Transform } from '../frames/node.js';
-import type { Encoder } from './encoder.js';
-import type { GpuCodec } from './gpu-codec.js';
-import { gpxEncoders, gpxTransform } from './gpx/encoder.js';
-import { gpxOnGpu } from './gpx/gpu.js';
-import { GRAMMAR_TRANSFORMS } from './grammar/transforms.js';
-import { storeEncoder, storeTransform } from './store/encoder.js';
-import { volumeEncoder, volumeTransform } from './volume/encoder.js';
-import { volumeOnGpu } from './volume/gpu.js';
-import { waveformEncoder, waveformTransform } from './waveform/encoder.js';
-import { waveformOnGpu } from './waveform/gpu.js';
-import { zstdEncoder, zstdTransform } from './zstd/encoder.js';
+/** Every codec, in the order in which their modes are offered. */
+export const CODECS = [
+  gpxCodec,
+  waveformCodec,
+  volumeCodec,
+  grammarCodec,
+  zstdCodec,
+  storeCodec,
+] as const;
 
-/** Every step that a frame can name. */
-export const TRANSFORMS: readonly Transform[] = [
-  // A released transform stays here for good.
-  storeTransform,
-  zstdTransform,
-  gpxTransform,
-  ...GRAMMAR_TRANSFORMS,
-  waveformTransform,
-  volumeTransform,
-];
+const all: readonly Codec[] = CODECS;
 
+export const TRANSFORMS = all.flatMap(({ transforms }) => transforms);
+export const ENCODERS = all.flatMap(({ encoders = [] }) => encoders);
 /** The encoders made for one shape, which `auto` tries first. */
-export const SPECIALISTS: readonly Encoder[] = [waveformEncoder, volumeEncoder];
+export const SPECIALISTS = all.flatMap(({ specialty, encoders = [] }) => (specialty ? encoders : []));
+export const GPU_CODECS = all.flatMap(({ gpu }) => gpu ?? []);
 
-/** Every encoder of independent blocks. */
-export const ENCODERS: readonly Encoder[] = [
-  ...SPECIALISTS,
-  zstdEncoder,
-  ...gpxEncoders,
-  storeEncoder,
-];
+export const CODEC_OPTIONS = Object.assign({}, ...all.map(({ options }) => options)) as Merged<
+  Extract<(typeof CODECS)[number], { options: unknown }>['options']
+>;
 
-/** The codecs that have CUDA kernels. */
-export const GPU_CODECS: readonly GpuCodec[] = [gpxOnGpu, volumeOnGpu, waveformOnGpu];
+export function codecOf(mode: string | null): Codec | undefined {
+  return all.find(({ modes }) => mode !== null && Object.hasOwn(modes, mode));
+}
+
+/** The codec that `auto` gives a shape to. */
+export function specialistFor(shape: Shape): Codec | undefined {
+  return all.find(({ specialty }) => specialty === shape.kind);
+}

@@ -1,7 +1,7 @@
 import { treeBodyBytes } from '../frames/node.js';
 import { wordsOf } from '../layout/shape.js';
 import type { CodedMode, Mode } from '../modes.js';
-import type { Block, CodecOptions, Encoded, Encoder, Score } from './encoder.js';
+import type { Block, CodecOptions, Encoded, Encoder, ModeScore } from './encoder.js';
 import { ENCODERS, SPECIALISTS } from './registry.js';
 import { zstdCompress, zstdEncoder } from './zstd/encoder.js';
 
@@ -13,18 +13,12 @@ const SAMPLE_BYTES = SAMPLE_PARTS * SAMPLE_PART_BYTES;
 /** A sample hides repeats and overstates a model's cost, so a rival this close is run in full. */
 const CLOSE_RIVAL = 1.05;
 
-const NATURES: Partial<Record<CodedMode, string>> = {
-  waveform: 'Predicting each channel from its past and its neighbours',
-  volume: 'Predicting each voxel from its neighbours',
-  zstd: 'Zstandard',
-};
-
 export interface Selection extends Encoded {
-  scores: Score[];
+  scores: ModeScore[];
   reason: string;
 }
 
-function encoderFor(mode: Mode): Encoder | undefined {
+function encoderFor(mode: string): Encoder | undefined {
   return ENCODERS.find((encoder) => encoder.mode === mode);
 }
 
@@ -38,12 +32,12 @@ function sampleOf({ bytes, shape }: Block): Block {
   return { bytes: sample, shape: wordsOf(shape), cuts: [SAMPLE_BYTES] };
 }
 
-function scoreOf({ mode, root }: Encoded, scale = 1): Score {
+function scoreOf({ mode, root }: Encoded, scale = 1): ModeScore {
   return { mode, bytes: Math.round(treeBodyBytes(root) * scale) };
 }
 
 /** What a general codec would make of the whole block, going by a sample. */
-function estimate(rival: Encoder, block: Block, options: CodecOptions): Score {
+function estimate(rival: Encoder, block: Block, options: CodecOptions): ModeScore {
   const sample = sampleOf(block);
   const scale = block.bytes.length / SAMPLE_BYTES;
   if (rival !== zstdEncoder) return scoreOf(rival.encode(sample, options), scale);
@@ -51,7 +45,7 @@ function estimate(rival: Encoder, block: Block, options: CodecOptions): Score {
 }
 
 /** The encoder that `encodeBlock` runs first: the one asked for, or the one made for the shape. */
-export function firstEncoder({ shape }: Block, mode: Mode): Encoder {
+export function firstEncoder({ shape }: Block, mode: string): Encoder {
   return (
     [encoderFor(mode), ...SPECIALISTS].find((encoder) => encoder?.accepts(shape)) ?? zstdEncoder
   );
@@ -76,15 +70,15 @@ function selectByScore(block: Block, options: CodecOptions, first: Encoded): Sel
     if (treeBodyBytes(result.root) < treeBodyBytes(best.root)) best = result;
   }
 
-  const nature = NATURES[best.mode] ?? `GPX's ${best.mode} model of 16-bit words`;
-  const reason = best.mode === 'store' ? 'No codec made it smaller.' : `${nature} scored best.`;
+  const method = codecOf(best.mode)?.modes[best.mode]?.method ?? `The ${best.mode} mode`;
+  const reason = best.mode === 'store' ? 'No codec made it smaller.' : `${method} scored best.`;
   return { ...best, scores, reason };
 }
 
 /** `encoded` is the first encoder's result, which a GPU may have made already. */
 export function encodeBlock(
   block: Block,
-  mode: Mode,
+  mode: string,
   options: CodecOptions,
   encoded: Encoded = firstEncoder(block, mode).encode(block, options),
 ): Selection {

@@ -42,14 +42,9 @@ async function hashCandidates(files: Input[], old: FileEntry[], job: Job): Promi
     candidates.reduce((sum, { size }) => sum + size, 0),
     candidates.length,
   );
-  for (const file of candidates) {
-    try {
-      hashes.set(file, await hashInput(file, job, true));
-    } catch (error) {
-      if (!(error instanceof UnreadableInput)) throw error;
-      faults.set(file, error.message);
-    }
-    await job.advance(0, 1);
+  for await (const [file, outcome] of hashInputs(candidates, job, true)) {
+    if (outcome instanceof UnreadableInput) faults.set(file, outcome.message);
+    else hashes.set(file, outcome);
   }
   return { hashes, faults };
 }
@@ -61,11 +56,11 @@ async function wholeOnDisk(
   job: Job,
 ): Promise<Set<FileEntry>> {
   const whole = new Set<FileEntry>();
-  if (entries.length > 0) evictFromCache(archive.path, archive.descriptor);
+  if (entries.length > 0) archive.store.evictFromCache();
   job.begin('verifying', totalBytes(entries), entries.length);
-  await recoverFiles(archive, entries, job, (entry) => ({
-    end: ({ damage }) => void (damage ?? whole.add(entry)),
-  }));
+  await recoverFiles(archive, entries, job, {
+    done: ({ entry, damage }) => void (damage ?? whole.add(entry)),
+  });
   return whole;
 }
 
@@ -80,7 +75,7 @@ async function sortOut(
   requireRoomFor(archive.catalog.totals.files + found.files.length);
   const old = new Map([...archive.catalog.entries()].map((entry) => [entry.path, entry]));
   archive.requireSound();
-  const names = contentNames(found, job, old);
+  const names = contentNames(found, job.options, old);
   const oldFiles = [...old.values()].filter(isFile);
   const { hashes, faults } = await hashCandidates(found.files, oldFiles, job);
 
@@ -115,7 +110,7 @@ async function sortOut(
   const files = found.files.filter((file) => {
     const path = names.get(file) ?? file.attributes.path;
     const before = old.get(path);
-    const oldHash = names.has(file) ? before?.content?.gzip?.gzipSha256 : before?.content?.sha256;
+    const oldHash = names.has(file) ? before?.content?.wrapping?.wrappedSha256 : before?.content?.sha256;
     const same =
       before !== undefined && isFile(before) && hashes.has(file) && oldHash === hashes.get(file);
     if (!admits(path, same, faults.get(file))) return false;
@@ -169,7 +164,7 @@ export async function add(
   options: AddOptions = {},
 ): Promise<PackReport> {
   [sources, options] = asResumed('add', archive, sources, options);
-  return runJob(options, async (job) => {
+  return runJob(ADD_OPTIONS, options, async (job) => {
     const claim = claimOf('add', sources, options);
     const destination = existingDestination(options.storage ?? diskStorage, archive, claim);
     const { warnings } = destination;

@@ -14,14 +14,35 @@ import { withArchive, type Archive } from '../archive/archive.js';
 import type { Damage } from '../reports.js';
 import { rebuildRange } from '../wrappers/gzip/recipe.js';
 
-export interface CatOptions extends ReadOptions {
-  /** From `start` up to, but not including, `end`. An end past the file's is cut to it. */
-  range?: { start: number; end: number };
-  /** NAME:START-END of a FASTA file, 1-based and inclusive. It is written as FASTA. */
-  region?: string;
-  /** Of a gzip file, what it holds. A range then counts in that. */
-  content?: boolean;
+/** Counted from 0, both ends included, as in HTTP. Without an end, to the end of the file. */
+function parseRange(text: string): { start: number; end: number } {
+  const [, start, last] = /^(\d{1,15})-(\d{0,15})$/.exec(text) ?? [];
+  if (start === undefined || (last && Number(last) < Number(start)))
+    throw badText('START-END, counted from 0, with END not before START');
+  return { start: Number(start), end: last ? Number(last) + 1 : Infinity };
 }
+
+export const CAT_OPTIONS = {
+  ...READ_OPTIONS,
+  /** From `start` up to, but not including, `end`. An end past the file's is cut to it. */
+  range: optionOf<{ start: number; end: number }>(
+    z.object({ start: z.number(), end: z.union([z.number(), z.literal(Infinity)]) }),
+    'a start and an end',
+    {
+      flag: '--range <start-end>',
+      help: 'only these bytes, counted from 0, both ends included',
+      parse: parseRange,
+    },
+  ),
+  /** Of a gzip file, what it holds. A range then counts in that. */
+  content: switchOption({ flag: '--content', help: 'what a gzip file holds, not the gzip file' }),
+  /** NAME:START-END of a FASTA file, 1-based and inclusive. It is written as FASTA. */
+  region: optionOf<string>(z.string(), 'text', {
+    flag: '--region <name:start-end>',
+    help: 'only these bases of a FASTA record, counted from 1',
+  }),
+};
+export type CatOptions = JobOptions & OptionsOf<typeof CAT_OPTIONS>;
 
 /** The file that a typed path names, or leads to through links. */
 function fileAt(archive: Archive, typed: string): FileEntry {
@@ -41,14 +62,15 @@ function* partsOf(
   { range, content }: CatOptions,
 ): Generator<Uint8Array> {
   const source = content ? contentIn(archive, entry) : archive.source(entry.content.extents);
-  const { size, gzip } = content ? { size: source.size, gzip: undefined } : entry.content;
+  const { size, wrapping } = content ? { size: source.size, wrapping: undefined } : entry.content;
   if (range && !(range.start >= 0 && range.start <= range.end && range.start < size)) {
     const message = `That range is not within ${entry.path}, which has ${size} bytes.`;
     throw new ColdframeError('usage', message);
   }
   const [start, end] = [range?.start ?? 0, Math.min(range?.end ?? size, size)];
-  if (gzip?.kept === 'exact') {
-    return yield* rebuildRange(archive.source(gzip.recipe), source, { start, end });
+  if (wrapping?.kept === 'exact') {
+    const recipe = archive.source(wrapping.recipe);
+    return yield* rebuildRange(wrapperNamed(wrapping.wrapper), recipe, source, { start, end });
   }
   for (let at = start; at < end; at += BLOCK_BYTES) {
     yield source.read(at, Math.min(BLOCK_BYTES, end - at));
@@ -66,7 +88,7 @@ export function cat(
   write: (bytes: Uint8Array) => Promise<void> | void,
   options: CatOptions = {},
 ): Promise<{ damage: Damage[] }> {
-  return runJob(options, (job) =>
+  return runJob(CAT_OPTIONS, options, (job) =>
     withArchive(archive, options, async (open) => {
       const file = fileAt(open, path);
       const entry = options.content ? { ...file, content: innerContent(file.content) } : file;
@@ -75,8 +97,8 @@ export function cat(
         throw new ColdframeError('usage', 'Ask for a range or a region, not both.');
       }
       try {
-        const inflates = options.content && isWholeGzip(file);
-        if (region !== undefined || range || inflates) {
+        const unwraps = options.content && unopenedWrapper(file);
+        if (region !== undefined || range || unwraps) {
           const parts =
             region === undefined
               ? partsOf(open, file, options)
@@ -87,8 +109,10 @@ export function cat(
           }
         } else {
           job.begin('restoring', totalBytes([entry]), 1);
-          await recoverFiles(open, [entry], job, () => ({
-            write,
+          await streamFiles(open, [entry], job, () => ({
+            async write(parts) {
+              for (const part of parts) await write(part);
+            },
             end(recovery) {
               if (recovery.damage) throw recovery.damage;
             },

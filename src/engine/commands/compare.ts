@@ -12,6 +12,23 @@ import { gzipChoices, predictGzips } from './estimate/wrapped.js';
 const DEFAULT_SAMPLE_BYTES = 64 * 1024 * 1024;
 const WARM_UP_BYTES = 1024 * 1024;
 
+export const SAMPLE_OPTIONS = {
+  /** How much of each kind of data to code. */
+  sampleBytes: sizeOption(0, {
+    flag: '--sample <size>',
+    help: 'how much of each kind of data to code (default: 64M)',
+  }),
+};
+
+export const COMPARE_OPTIONS = {
+  ...CODING_OPTIONS,
+  ...SAMPLE_OPTIONS,
+  mode: { ...CODING_OPTIONS.mode, flag: undefined },
+  /** The modes to try; by default, all that apply. */
+  modes: optionOf<Mode[]>(z.array(z.enum(MODES)), 'a list of modes'),
+};
+export type CompareOptions = JobOptions & OptionsOf<typeof COMPARE_OPTIONS>;
+
 type TrialCost = Pick<ModeTrial, 'frameBytes' | 'encodeMs' | 'recoveryMs' | 'elapsedMs'>;
 
 async function tryMode(
@@ -37,12 +54,12 @@ async function tryMode(
 /** The size and time of every mode that applies, for each kind of data among the sources. */
 export function compare(sources: string[], options: CompareOptions = {}): Promise<ModeTrial[]> {
   const { modes = MODES, sampleBytes = DEFAULT_SAMPLE_BYTES } = options;
-  return runJob(options, async (job) => {
+  return runJob(COMPARE_OPTIONS, options, async (job) => {
     job.pool.start();
     const planner = new Planner(job);
     const found = await scan(sources, job);
     const planned = await planner.plan(found.files);
-    const { plans } = await predictGzips(planned, { planner, job }, gzipChoices(found, job));
+    const { plans } = await predictUnwrapping(planned, { planner, job }, keepings(found, options));
     const trials: ModeTrial[] = [];
     for (const kind of DATA_KINDS) {
       const files = plans.filter((plan) => plan.kind === kind);

@@ -7,9 +7,12 @@ import { parseDataFrame } from '../frames/data-frame.js';
 import type { OpenOptions } from '../options.js';
 import type { ArchiveInfo, FileReport, FrameReport } from '../reports.js';
 
-export interface ListOptions extends OpenOptions {
-  paths?: string[];
-}
+export const LIST_OPTIONS = {
+  ...OPEN_OPTIONS,
+  /** Files or folders in the archive; by default, all. */
+  paths: pathsOption(),
+};
+export type ListOptions = OptionsOf<typeof LIST_OPTIONS>;
 
 export interface Listing extends ArchiveInfo {
   entries: FileReport[];
@@ -40,13 +43,13 @@ export function framesOf(
     }
     return Array.from(bytesByFrame, ([number, fileBytes]) => {
       const bytes = open.frames.bytes(number);
-      const { mode, modelBytes, payloadBytes, root } = parseDataFrame(bytes);
+      const { mode, modelBytes, payloadBytes, root } = open.frames.parse(number, bytes);
       const offset = open.frames.offsets[number] ?? 0;
       const frameBytes = bytes.length;
       return {
         number,
         offset,
-        mode,
+        mode: mode as CodedMode,
         frameBytes,
         modelBytes,
         payloadBytes,

@@ -13,6 +13,16 @@ import type { ProtectReport } from '../reports.js';
 import { diskStorage } from '../store/storage.js';
 import { verifyWith } from './verify/verify.js';
 
+export const PROTECT_OPTIONS = {
+  ...JOB_OPTIONS,
+  /** The API takes this as an argument. */
+  parity: percentOption({
+    flag: '--parity <percent>',
+    help: 'how much repair data (default: 5, or more if it has more)',
+  }),
+};
+export type ProtectOptions = WriteOptions;
+
 function isCoveredAsOne(archive: Archive, percent: number): boolean {
   return (
     archive.last.commit.root.parity === percent &&
@@ -27,7 +37,7 @@ export function protect(
   percent: number,
   options: ProtectOptions = {},
 ): Promise<ProtectReport> {
-  return runJob({ ...options, parity: percent } as ProtectOptions, async (job) => {
+  return runJob(PROTECT_OPTIONS, { ...options, parity: percent } as ProtectOptions, async (job) => {
     if (!(percent > 0)) throw new ColdframeError('usage', 'The percentage must be above 0.');
     const destination = existingDestination(
       options.storage ?? diskStorage,

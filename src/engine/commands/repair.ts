@@ -24,6 +24,13 @@ import { verifyWith } from './verify/verify.js';
 
 const COPY_BYTES = 1024 * 1024;
 
+export const REPAIR_OPTIONS = {
+  ...JOB_OPTIONS,
+  /** Replace an existing archive. */
+  force: switchOption({ flag: '--force', help: 'replace an existing archive' }),
+};
+export type RepairOptions = WriteOptions & OptionsOf<typeof REPAIR_OPTIONS>;
+
 interface Source {
   path: string;
   file: ArchiveFile;
@@ -37,7 +44,7 @@ class Patcher {
   readonly stored: ArchiveFile;
 
   constructor(private readonly file: StorageFile) {
-    this.stored = new ArchiveFile(file.descriptor, true);
+    this.stored = new ArchiveFile(file.store, true);
   }
 
   readonly apply = ({ offset, bytes }: Patch): void => {
@@ -48,8 +55,8 @@ class Patcher {
   };
 }
 
-function refuseToOverwrite(descriptor: number, output: string): void {
-  const source = fstatSync(descriptor, { bigint: true });
+function refuseToOverwrite(store: Store, output: string): void {
+  const source = store.stats();
   for (const path of [output, `${output}.partial`]) {
     const stats = attempt(`write ${output}`, () =>
       statSync(onDisk(path), { bigint: true, throwIfNoEntry: false }),
@@ -132,18 +139,18 @@ async function repairInto(writing: Writing, source: Source): Promise<RepairRepor
   if (archive instanceof ColdframeError)
     throw damage(`${beyondMending}: its catalog is lost.`, archive);
   job.begin('repairing', archive.last.length * (source.covers.length > 0 ? 2 : 1));
-  const encodeCover = coverEncoder(patcher.stored, job);
+  const encodeCover = coverEncoder(file.store, job);
   await rebuildStructure(archive, encodeCover, patcher.apply, (bytes) => job.advance(bytes));
 
   const { size } = patcher.stored;
-  writing.length = Math.min(size, possibleEnd(new ArchiveFile(file.descriptor, true)));
+  writing.length = Math.min(size, possibleEnd(new ArchiveFile(file.store, true)));
   const droppedBytes = size - writing.length;
   if (droppedBytes > 0) file.truncate(writing.length);
   if (!(await confirmed(file.sync()))) warnings.push(UNCONFIRMED);
 
   const report = await verifyWith(workingPath, {}, job);
   if (!report.ok && !dataMended) {
-    throw damage(`${beyondMending}. Extract it to restore the files that are untouched.`);
+    throw damage(`${beyondMending}. The files that are untouched can still be restored.`);
   }
   warnings.push(...headerWarnings(source, report.commit, droppedBytes));
   const unfinishedBytes = source.file.size - copiedBytes;
@@ -173,9 +180,9 @@ export function repair(
   output: string,
   options: RepairOptions = {},
 ): Promise<RepairReport> {
-  return runJob(options, (job) =>
+  return runJob(REPAIR_OPTIONS, options, (job) =>
     withArchiveFile(archive, async (file) => {
-      refuseToOverwrite(file.descriptor, output);
+      refuseToOverwrite(file.store, output);
       const opened = orDamage(() => archiveIn(file, archive));
       job.begin('checking', file.size);
       const covers = await findCovers(file, (bytes) => job.advance(bytes));
@@ -183,8 +190,8 @@ export function repair(
         throw damage(`${opened.message} No repair data was found.`, opened);
       }
       const { storage = diskStorage, force } = options;
-      const { mode, gid } = fstatSync(file.descriptor);
-      const access = accessTo([{ type: 'file', permissions: mode, group: gid }]);
+      const { mode, gid } = file.store.stats();
+      const access = accessTo([{ type: 'file', permissions: Number(mode), group: Number(gid) }]);
       const destination = newDestination(storage, output, {
         ...claimOf('repair', [], { force }),
         access,

@@ -37,10 +37,10 @@ async function checksums(archive: Archive, format: ReportFormat, job: Job): Prom
     hashes = files.map(({ path, content }) => ({ path, hash: content.sha256 }));
   } else {
     job.begin('verifying', totalBytes(files), files.length);
-    await recoverFiles(archive, files, job, ({ path }) => {
+    await streamFiles(archive, files, job, ({ path }) => {
       const md5 = createHash('md5');
       return {
-        write: (bytes) => void md5.update(bytes),
+        write: (parts) => parts.forEach((part) => md5.update(part)),
         end: ({ damage }) => void (damage ?? hashes.push({ path, hash: md5.digest('hex') })),
       };
     });
@@ -59,7 +59,7 @@ export async function report(
     throw new ColdframeError('usage', `The format must be one of ${REPORT_FORMATS.join(', ')}.`);
   }
   if (format === 'sha256sum' || format === 'md5sum') {
-    return runJob(options, (job) =>
+    return runJob(READ_OPTIONS, options, (job) =>
       withArchive(archive, options, (open) => checksums(open, format, job)),
     );
   }

@@ -8,6 +8,12 @@ import { diskProbe, realPath } from '../store/disk.js';
 import { WriterLocks } from '../store/lock.js';
 import { DraftName } from '../store/temporary-names.js';
 
+export const SAVE_OPTIONS = {
+  /** Replace a file of that name, unless it is an archive. */
+  force: switchOption({ flag: '--force', help: 'replace that file, unless it is an archive' }),
+};
+export type SaveOptions = OptionsOf<typeof SAVE_OPTIONS>;
+
 /** A damaged or barely begun archive is known by its name alone. */
 const ARCHIVE_NAME = /\.(cfa|partial)$/i;
 const READ_AND_WRITE = 0o666;
@@ -93,7 +99,7 @@ export function saveReport(
     const path = existing ? realPath(output) : output;
     const folder = realPath(dirname(path));
     const [draftName, locks] = [new DraftName(folder), new WriterLocks()];
-    const draft = join(folder, draftName.name);
+    const draft = join(folder, draftName.name());
     try {
       const model = fs.statSync(onDisk(archive), { bigint: true });
       writeDraft(draft, bytes, existing ? [model, existing] : [model]);

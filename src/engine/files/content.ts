@@ -1,23 +1,26 @@
-import type { Archive } from '../archive/archive.js';
-import type { FileEntry } from '../archive/catalog/entry.js';
-import { ColdframeError } from '../base/errors.js';
-import type { Probe } from '../layout/byte-source.js';
-import { InflatedSource, asContentOf } from '../wrappers/content-source.js';
-import { BrokenGzip } from '../wrappers/gzip/member.js';
-
-export function isWholeGzip({ content }: FileEntry): boolean {
-  return content.format === 'gzip' && !content.gzip;
+/** The wrapper of a file that was stored unopened. */
+export function unopenedWrapper({ content }: FileEntry): Wrapper | undefined {
+  return content.wrapping ? undefined : wrapperOfFormat(content.format);
 }
 
-/** What a gzip file holds, however it is kept. Any other file is its own content. */
+/** What a wrapped file holds, however it is kept. Any other file is its own content. */
 export function contentIn(archive: Archive, entry: FileEntry): Probe {
   const stored = archive.probe(entry.path);
-  if (!isWholeGzip(entry)) return stored;
+  const wrapper = unopenedWrapper(entry);
+  if (!wrapper) return stored;
   try {
-    return asContentOf(stored, new InflatedSource(stored));
+    return asContentOf(wrapper, stored, new ContentSource(wrapper, stored));
   } catch (error) {
-    if (!(error instanceof BrokenGzip)) throw error;
-    const message = `${entry.path} was a broken gzip file when it was packed: ${error.message}.`;
+    if (!(error instanceof BrokenWrapping)) throw error;
+    const message = `${entry.path} was a broken ${wrapper.name} file when it was packed: ${error.message}.`;
     throw new ColdframeError('failed', message, { cause: error });
   }
+}
+
+/** The entry that holds the content alone of the wrapped file at `path`, if none holds the file. */
+export function keptByContent({ catalog }: Archive, path: PathText): Entry | undefined {
+  const name = contentNameOf(path);
+  if (name === path || catalog.find(path)) return undefined;
+  const entry = catalog.find(name);
+  return isContentOnly(entry?.content) ? entry : undefined;
 }

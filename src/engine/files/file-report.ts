@@ -4,6 +4,12 @@ import type { FileReport, Omission } from '../reports.js';
 
 const NS_PER_MS = 1_000_000n;
 
+function gzipForms(wrapping: Wrapping | undefined): GzipForms | null {
+  if (wrapping?.wrapper !== 'gzip') return null;
+  const { kept, wrappedBytes, wrappedSha256, contentBytes, contentSha256 } = wrapping;
+  return { kept, gzipBytes: wrappedBytes, gzipSha256: wrappedSha256, contentBytes, contentSha256 };
+}
+
 /** An entry as the catalog has it, and what a job adds to that. */
 export function reportOf(entry: Entry, known?: Partial<FileReport>): FileReport {
   const { content } = entry;
@@ -21,7 +27,7 @@ export function reportOf(entry: Entry, known?: Partial<FileReport>): FileReport 
     payloadBytes,
     otherBytes,
     sha256: content?.sha256 ?? null,
-    gzip: content?.gzip ? withoutRecipe(content.gzip) : null,
+    gzip: gzipForms(content?.wrapping),
     modified: new Date(Number(entry.modifiedNs / NS_PER_MS)).toISOString(),
     linkTarget: entry.linkTarget ?? null,
     encodeMs: content?.coding?.encodeMs ?? null,
@@ -34,7 +40,7 @@ export function reportOf(entry: Entry, known?: Partial<FileReport>): FileReport 
     measures: NO_MEASURES,
     ...known,
     ...(known?.check === 'identical' &&
-      content?.gzip?.kept === 'content' && { check: 'content-matched' }),
+      isContentOnly(content) && { check: 'content-matched' }),
   };
 }
 

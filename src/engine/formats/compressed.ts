@@ -2,7 +2,7 @@ import { startsWith, type Recogniser } from './reading.js';
 
 /** Formats that are compressed already, by their first bytes. They hold no samples to model. */
 const SIGNATURES = [
-  ['gzip', '\x1f\x8b\x08'],
+  ...WRAPPERS.map(({ name, magic }) => [name, Buffer.from(magic).toString('latin1')] as const),
   ['Zstandard', '\x28\xb5\x2f\xfd'],
   ['xz', '\xfd7zXZ\0'],
   ['7-Zip', '7z\xbc\xaf\x27\x1c'],
@@ -16,5 +16,5 @@ const SIGNATURES = [
 
 export const recogniseCompressed: Recogniser = (head) => {
   const [format] = SIGNATURES.find(([, signature]) => startsWith(head, signature)) ?? [];
-  return format && { kind: 'other', format, read: () => ({}) };
+  return format === undefined ? undefined : { kind: 'other', format, read: () => ({}) };
 };

@@ -196,7 +196,7 @@ export const DETACHED_NRRD: SidecarFormat = {
     const dataFile = lookUp(fields, 'data file');
     if (!MAGIC.test(bytes.toString('latin1')) || !dataFile) return undefined;
     return {
-      dataFiles: [dataFile, withoutGzipSuffix(dataFile)],
+      dataFiles: [dataFile, contentNameOf(dataFile)],
       match: (data) => matchOf(() => readData(detachedFields(fields), data, 0)),
     };
   },

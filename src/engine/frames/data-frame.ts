@@ -8,7 +8,7 @@ import type { FrameNode } from './node.js';
 import { count, parseStored } from './schema.js';
 
 export interface DataFrame {
-  mode: CodedMode;
+  mode: string;
   modelBytes: number;
   payloadBytes: number;
   /** The numbers of the earlier frames that it needs. */
@@ -18,7 +18,7 @@ export interface DataFrame {
 
 const nodeRow = z.tuple([z.string(), count(), count(LIMITS.nodeBytes), count(), count()]);
 const dataHeader = z.tuple([
-  z.enum(CODED_MODES),
+  z.string(),
   count(),
   count(),
   z.array(count()).check(z.maxLength(LIMITS.needs)),

@@ -16,6 +16,8 @@ export interface DecodeContext {
    * cached. Bodies hold such indexes, never frame numbers, so a frame can move between archives.
    */
   need(index: number): Uint8Array;
+  /** Memory for a step's input, which lasts until the frame is decoded. By default it is fresh. */
+  scratch?(length: number): Uint8Array;
 }
 
 export interface Transform {

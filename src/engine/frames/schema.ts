@@ -13,6 +13,10 @@ export function byteString(length?: number): z.ZodMiniCustom<Uint8Array, Uint8Ar
   );
 }
 
+export function unknownName(name: string): ColdframeError {
+  return needsNewerReader(`a mode, kind or type named ${JSON.stringify(name.slice(0, LONGEST_NAME))}`);
+}
+
 /** Checks a stored structure against its schema. Any fault but an unknown name counts as damage. */
 export function parseStored<T>(what: string, schema: z.ZodMiniType<T>, decode: () => unknown): T {
   try {
@@ -21,9 +25,7 @@ export function parseStored<T>(what: string, schema: z.ZodMiniType<T>, decode: (
     if (error instanceof ColdframeError) throw error;
     const [issue] = error instanceof z.core.$ZodError ? error.issues : [];
     if (issue?.code === 'invalid_value' && typeof issue.input === 'string') {
-      throw needsNewerReader(
-        `a mode, kind or type named ${JSON.stringify(issue.input.slice(0, LONGEST_NAME))}`,
-      );
+      throw unknownName(issue.input);
     }
     throw damage(`${what} is malformed or exceeds the format's limits`, error);
   }

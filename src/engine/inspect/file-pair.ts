@@ -29,10 +29,10 @@ export function stampOf(path: PathText | null): string {
 }
 
 /** A file that has been unzipped by hand, and named for that, is its own content. */
-function contentOf(file: Probe): Probe {
-  if (startsAsGzip(file.read(0, MAGIC_BYTES))) return asContentOf(file, new InflatedSource(file));
-  if (withoutGzipSuffix(file.name) === file.name) return file;
-  throw new BrokenGzip('it does not start as gzip does');
+function contentOnDisk(wrapper: Wrapper, file: Probe): Probe {
+  if (startsAs(wrapper, file)) return asContentOf(wrapper, file, new ContentSource(wrapper, file));
+  if (wrapper.contentName(file.name) === file.name) return file;
+  throw new BrokenWrapping(`it does not start as ${wrapper.name} does`);
 }
 
 /** A file in an archive and its original on disk. Neither is ever read in the other's place. */
@@ -40,6 +40,7 @@ export class FilePair {
   readonly restored: Side;
   readonly unzipped: boolean;
   readonly #layout: string | undefined;
+  readonly #wrapper: Wrapper | undefined;
   #lastOriginal?: { stamp: string; original: Original };
 
   constructor(
@@ -49,9 +50,10 @@ export class FilePair {
     /** The files of a series share these, so that their folder is listed once. */
     private readonly listings = folderListings(),
   ) {
-    const { layout, gzip } = archive.file(path).content;
+    const { layout, wrapping } = archive.file(path).content;
     this.#layout = layout;
-    this.unzipped = gzip !== undefined;
+    this.#wrapper = wrapping && wrapperNamed(wrapping.wrapper);
+    this.unzipped = wrapping !== undefined;
     this.restored = this.#recognise(archive.probe(path));
   }
 
@@ -74,10 +76,10 @@ export class FilePair {
       const stats = statSync(onDisk(path), { throwIfNoEntry: false });
       if (!stats?.isFile()) return { side: null, problem: `${subject} is gone.` };
       const file = diskProbe(path, stats.size, this.listings);
-      return { side: this.#recognise(this.unzipped ? contentOf(file) : file), problem: null };
+      return { side: this.#recognise(this.#wrapper ? contentOnDisk(this.#wrapper, file) : file), problem: null };
     } catch (error) {
-      if (error instanceof BrokenGzip) {
-        const problem = `${subject} is a broken gzip file: ${error.message}.`;
+      if (error instanceof BrokenWrapping) {
+        const problem = `${subject} is a broken ${this.#wrapper?.name} file: ${error.message}.`;
         return { side: null, problem, isBroken: true };
       }
       if (!(error instanceof Error && 'syscall' in error && 'code' in error)) throw error;

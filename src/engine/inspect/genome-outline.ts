@@ -55,7 +55,7 @@ export function outline(archive: Archive, extents: Extent[]): Outline {
 export function sharingOutline(archive: Archive, extents: Extent[]): ByteSource {
   const { frames } = archive;
   const markNew: Marker = (marks, { needs: [table = -1] }) => {
-    for (const { start, end, isNew } of new CopyTable(frames.decode(table)).stretches()) {
+    for (const { start, end, isNew } of new CopyTable(frames.decode(table)).segments()) {
       if (isNew) marks.fill(NEW_CODE, start, end);
     }
   };

@@ -32,14 +32,14 @@ export class GenomeView {
   readonly index: GenomeIndex;
   private unpaired?: RecordPair[];
   private paired?: PairedRecords;
-  /** Undefined for a gzip file that was stored whole. */
+  /** Undefined for a wrapped file that was stored whole. */
   private readonly extents?: Extent[];
 
   constructor(
     private readonly archive: Archive,
     private readonly entry: FileEntry,
   ) {
-    this.extents = isWholeGzip(entry) ? undefined : entry.content.extents;
+    this.extents = unopenedWrapper(entry) ? undefined : entry.content.extents;
     const content = contentIn(archive, entry);
     const { format } = this.extents ? entry.content : recognise(content);
     if (format !== 'FASTA') throw new ColdframeError('usage', `${entry.path} is not a FASTA file.`);

@@ -43,7 +43,7 @@ import type {
 const MAX_HEX_BYTES = 1024 * 1024;
 
 function whyNoView({ reason, unviewable, format }: Side): string {
-  if (format === 'gzip') return 'It is stored as a gzip file, not by its content.';
+  if (wrapperOfFormat(format)) return `It is stored as a ${format} file, not by its content.`;
   return unviewable ?? reason ?? 'It is no recording, image or FASTA file that Coldframe can read.';
 }
 

@@ -86,7 +86,7 @@ export class ShownFiles {
     }
     if (path === this.opened.path || this.originalPath === null) return this.originalPath;
     const beside = join(dirname(this.originalPath), nameOf(path));
-    if (entry.content.gzip?.kept !== 'content') return beside;
+    if (!isContentOnly(entry.content)) return beside;
     return pathsOnDisk(beside, true).find(stampOf) ?? beside;
   }
 }

@@ -12,8 +12,8 @@ import {
 const CHANNEL_BLOCK_BYTES = 512 * 1024;
 
 /** All of a file as regions: the given ones, in whole units, and bytes between them. */
-export function coverFile(regions: Region[], size: number): Region[] {
-  const cover: Region[] = [];
+export function partitionFile(regions: Region[], size: number): Region[] {
+  const parts: Region[] = [];
   let end = 0;
   for (const { offset, length, shape } of regions) {
     const available = Math.min(length, size - offset);
@@ -21,12 +21,12 @@ export function coverFile(regions: Region[], size: number): Region[] {
     // A recogniser's mistake may cost size, but never a byte.
     if (!Number.isSafeInteger(offset) || !Number.isSafeInteger(whole) || offset < end || whole <= 0)
       continue;
-    if (offset > end) cover.push({ offset: end, length: offset - end, shape: BYTES });
-    cover.push({ offset, length: whole, shape });
+    if (offset > end) parts.push({ offset: end, length: offset - end, shape: BYTES });
+    parts.push({ offset, length: whole, shape });
     end = offset + whole;
   }
-  if (end < size) cover.push({ offset: end, length: size - end, shape: BYTES });
-  return cover;
+  if (end < size) parts.push({ offset: end, length: size - end, shape: BYTES });
+  return parts;
 }
 
 /** Equal parts, as far as whole units allow: a short last block would cost size and idle a thread. */

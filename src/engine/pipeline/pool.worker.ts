@@ -1,21 +1,30 @@
 import { move, transferableSymbol, valueSymbol } from 'piscina';
-import { ColdframeError, type ErrorKind } from '../base/errors.js';
-import type { CheckedFrame } from './pack/check-block.js';
-import { TASKS, type TaskName } from './tasks.js';
 
-/** An error loses its class between threads, so ours travel as data. */
-export type TaskResult<Output> = { output: Output } | { kind: ErrorKind; message: string };
+const TASKS: Task<never, unknown>[] = [
+  recogniseFilesTask,
+  readFilesTask,
+  hashFilesTask,
+  scanWrappedTask,
+  estimateContentTask,
+  describeSpanTask,
+  tryUnwrappingTask,
+  encodeBlockTask,
+  checkFramesTask,
+  encodeGroupTask,
+  recoverBatchTask,
+  decodeFrameTask,
+  rebuildSegmentTask,
+  writePartsTask,
+];
 
-/** A new frame is handed over, not copied. Its buffer holds nothing else. */
-function handOver(output: CheckedFrame): unknown {
-  const { buffer } = output.frame.bytes;
-  return move({ [transferableSymbol]: [buffer], [valueSymbol]: { output } });
-}
-
-export default function run(task: { name: TaskName; input: never }): unknown {
+export default function run({ name, input }: { name: string; input: never }): unknown {
+  const task = TASKS.find((one) => one.name === name);
+  if (!task) throw new Error(`no task is named ${name}`);
   try {
-    const output = TASKS[task.name](task.input);
-    return task.name === 'encode' ? handOver(output as CheckedFrame) : { output };
+    const output = task.run(input);
+    const reply: TaskReply<unknown> = { output };
+    const buffers = task.transfer?.(output);
+    return buffers ? move({ [transferableSymbol]: buffers, [valueSymbol]: reply }) : reply;
   } catch (error) {
     if (error instanceof ColdframeError) return { kind: error.kind, message: error.message };
     throw error;

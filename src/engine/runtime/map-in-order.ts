@@ -1,16 +1,26 @@
-/** Starts up to `width` items ahead, and yields their results in the order of the items. */
-export async function* inOrder<Item, Result>(
-  items: Iterable<Item>,
+import { pMapIterable } from 'p-map';
+
+/**
+ * Works on up to `width` items at once, and yields the results in the items' order. If the caller
+ * stops early, it waits for the work under way, which may be using files that the caller will close.
+ */
+export async function* mapInOrder<Item, Result>(
+  items: Iterable<Item> | AsyncIterable<Item>,
   width: number,
-  start: (item: Item) => Promise<Result>,
+  work: (item: Item) => Promise<Result>,
 ): AsyncGenerator<Result, void> {
-  const underWay: Promise<Result>[] = [];
-  for (const item of items) {
-    const result = start(item);
-    // A failure is met when its turn comes, or not at all if the caller has stopped by then.
-    result.catch(() => undefined);
-    underWay.push(result);
-    if (underWay.length >= width) yield* underWay.splice(0, 1);
+  const running = new Set<Promise<Result>>();
+  const source = (async function* () {
+    yield* items;
+  })();
+  const track = (item: Item): Promise<Result> => {
+    const result = work(item);
+    running.add(result);
+    return result.finally(() => running.delete(result));
+  };
+  try {
+    yield* pMapIterable(source, track, { concurrency: width });
+  } finally {
+    await Promise.allSettled([source.return(), ...running]);
   }
-  yield* underWay;
 }

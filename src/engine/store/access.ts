@@ -17,7 +17,7 @@ export interface Access {
 export const PRIVATE: Access = { permissions: OWNER & READ_WRITE };
 
 export function accessTo(
-  sources: Iterable<Pick<Attributes, 'type' | 'permissions' | 'group'>>,
+  sources: Iterable<{ type: string; permissions: number; group?: number }>,
 ): Access {
   let allowed = OWNER | GROUP | OTHERS;
   const groups = new Set<number | undefined>();
@@ -45,7 +45,7 @@ function tryTo(change: () => void): void {
 
 /** Takes away what `access` does not allow, and says whether that worked. */
 export function restrict(
-  descriptor: number,
+  { descriptor }: FileStore,
   { permissions, group }: Access,
   isNew: boolean,
 ): boolean {
@@ -59,3 +59,22 @@ export function restrict(
   if (exceeds()) tryTo(() => fchmodSync(descriptor, fstatSync(descriptor).mode & ~forbidden));
   return !exceeds();
 }
+
+/** Gives the new archive the old one's permissions and group, and returns what it could not. */
+export function inheritAccess({ descriptor }: FileStore, old: BigIntStats): string[] {
+  const [mode, uid, gid] = [Number(old.mode), Number(old.uid), Number(old.gid)];
+  const steps = {
+    // Only root may give a file away.
+    group: () => fchownSync(descriptor, process.geteuid?.() === 0 ? uid : SAME_OWNER, gid),
+    permissions: () => fchmodSync(descriptor, mode),
+  };
+  return Object.entries(steps).flatMap(([what, set]) => {
+    try {
+      set();
+      return [];
+    } catch {
+      return [`The new archive could not be given the old one's ${what}.`];
+    }
+  });
+}
+

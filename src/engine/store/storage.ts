@@ -3,9 +3,17 @@ import { promisify } from 'node:util';
 import { codeOf } from '../base/errors.js';
 import { onDisk } from '../base/path-text.js';
 
+/** A `queued` write is done in the background, in order. Its bytes must not change afterwards. */
+export type WriteTiming = 'now' | 'queued';
+
 export interface StorageFile {
-  readonly descriptor: number;
-  write(bytes: Uint8Array, offset: number): void;
+  /** For reading it. What is still queued does not show there. */
+  readonly store: FileStore;
+  /** It may throw the failure of a queued write. The queue must be empty for a write `now`. */
+  write(bytes: Uint8Array, offset: number, timing?: WriteTiming): void;
+  /** Resolves once at most this much is queued, and throws if a queued write has failed. */
+  drain(mostBytes?: number): Promise<void>;
+  /** The queue must be empty for this, and for `close`. */
   truncate(length: number): void;
   sync(): Promise<void>;
   close(): void;
@@ -36,19 +44,16 @@ export async function confirmed(sync: Promise<void>): Promise<boolean> {
   }
 }
 
-export function writeAt(descriptor: number, bytes: Uint8Array, offset: number): void {
-  for (let done = 0; done < bytes.length;) {
-    done += fs.writeSync(descriptor, bytes, done, bytes.length - done, offset + done);
-  }
-}
-
 function diskFile(path: string, flags: string, permissions?: number): StorageFile {
   const descriptor = fs.openSync(onDisk(path), flags, permissions);
+  const queue = new WriteQueue(descriptor);
   return {
-    descriptor,
-    write: (bytes, offset) => writeAt(descriptor, bytes, offset),
+    store: new FileStore(descriptor, path),
+    write: (bytes, offset, timing) =>
+      timing === 'queued' ? queue.add(bytes, offset) : writeAt(descriptor, bytes, offset),
+    drain: (mostBytes) => queue.drain(mostBytes),
     truncate: (length) => fs.ftruncateSync(descriptor, length),
-    sync: () => fsync(descriptor),
+    sync: () => queue.drain().then(() => fsync(descriptor)),
     close: () => fs.closeSync(descriptor),
   };
 }

@@ -5,7 +5,7 @@ import { onDisk } from '../base/path-text.js';
 import { WriterLocks } from './lock.js';
 
 const MAX_TRIES = 3;
-const TEMPORARY_NAME = /^(\.coldframe-[0-9a-f]{12})\.(?:partial|lock)$/;
+const TEMPORARY_NAME = /^(\.coldframe-[0-9a-f]{12})(?:-\d+)?\.(?:partial|lock)$/;
 
 /** Runs `action` under the lock, unless a job holds it or the drive cannot tell. */
 function ifUnlocked(lockFile: string, action: () => void): void {
@@ -44,7 +44,7 @@ export function clearStaleDrafts(folder: string, isData: (name: string) => boole
   });
 }
 
-/** The temporary name of one job's files. A lock, which ends with the process, marks it as in use. */
+/** The temporary names of one job's files. A lock, which ends with the process, marks them as in use. */
 export class DraftName {
   private readonly locks = new WriterLocks();
   private stem = '';
@@ -56,8 +56,9 @@ export class DraftName {
     }
   }
 
-  get name(): string {
-    return `${this.stem}.partial`;
+  /** Files that are written at the same time need different numbers. */
+  name(number = 0): string {
+    return `${this.stem}-${number}.partial`;
   }
 
   release(): void {

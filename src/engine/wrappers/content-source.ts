@@ -2,24 +2,18 @@ import type { ByteSource, Probe } from '../layout/byte-source.js';
 import {
   FILE_START,
   contentOf,
-  readStretches,
+  readSegments,
   type Checkpoint,
-  type Stretch,
+  type Segment,
 } from './gzip/segments.js';
 
 /** Small steps waste little when only a header is wanted, and stay in the processor's cache. */
 const STEP_BYTES = 256 * 1024;
 const MAX_CHECKPOINTS = 256;
-const GZIP_SUFFIX = /(?<=[^/.])\.b?gz$/i;
 
-/** `x.fa` for `x.fa.gz`. Other names stay as they are. */
-export function withoutGzipSuffix(path: string): string {
-  return path.replace(GZIP_SUFFIX, '');
-}
-
-/** Reads a gzip file for its content alone, with no regard to where its blocks end. */
-export function readContent(file: ByteSource, from = FILE_START): Generator<Stretch, void> {
-  return readStretches(file, from, STEP_BYTES, Buffer.allocUnsafeSlow(2 * STEP_BYTES));
+/** Reads a wrapped file for its content alone. */
+export function readContent(wrapper: Wrapper, file: ByteSource, from = FILE_START): Iterable<Segment> {
+  return wrapper.read(file, from, STEP_BYTES, Buffer.allocUnsafeSlow(2 * STEP_BYTES));
 }
 
 /** Keeps a bounded number of evenly spaced checkpoints, of those that it is shown. */
@@ -43,21 +37,22 @@ export class Checkpoints {
   }
 }
 
-/** The content of a gzip file, inflated on demand. Reading forwards is cheapest. */
-export class InflatedSource implements ByteSource {
+/** The content of a wrapped file, unwrapped on demand. Reading forwards is cheapest. */
+export class ContentSource implements ByteSource {
   readonly size: number;
   private readonly checkpoints = new Checkpoints();
-  private steps: Iterator<Stretch, void> | undefined;
+  private steps: Iterator<Segment> | undefined;
   private step: Uint8Array = new Uint8Array();
   private stepOffset = 0;
 
-  /** Without a size, it reads the whole file to learn it. Throws `BrokenGzip`. */
+  /** Without a size, it reads the whole file to learn it. Throws `BrokenWrapping`. */
   constructor(
+    private readonly wrapper: Wrapper,
     private readonly file: ByteSource,
     size?: number,
   ) {
     this.size = size ?? 0;
-    for (const { next } of size === undefined ? readContent(file) : []) {
+    for (const { next } of size === undefined ? readContent(wrapper, file) : []) {
       this.checkpoints.add(next);
       this.size = next.contentOffset;
     }
@@ -85,7 +80,7 @@ export class InflatedSource implements ByteSource {
     const nearest = this.checkpoints.before(offset);
     const stepEnd = this.stepOffset + this.step.length;
     if (!this.steps || offset < this.stepOffset || nearest.contentOffset > stepEnd) {
-      this.steps = readContent(this.file, nearest);
+      this.steps = readContent(this.wrapper, this.file, nearest)[Symbol.iterator]();
       [this.step, this.stepOffset] = [new Uint8Array(), nearest.contentOffset];
     }
     // A step that fails leaves the reader spent and its memory overwritten.
@@ -96,14 +91,14 @@ export class InflatedSource implements ByteSource {
       if (done) return false;
       this.checkpoints.add(value.next);
       this.stepOffset += this.step.length;
-      this.step = contentOf(value);
+      this.step = newContent(value);
     }
     this.steps = steps;
     return true;
   }
 }
 
-/** A gzip file's content in the file's place, so that it can be recognised. */
-export function asContentOf(file: Probe, { size, read }: ByteSource): Probe {
-  return { ...file, name: withoutGzipSuffix(file.name), size, read };
+/** A wrapped file's content in the file's place, so that it can be recognised. */
+export function asContentOf(wrapper: Wrapper, file: Probe, { size, read }: ByteSource): Probe {
+  return { ...file, name: wrapper.contentName(file.name), size, read };
 }

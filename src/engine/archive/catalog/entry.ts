@@ -8,9 +8,7 @@ import { DATA_KINDS, type DataKind } from '../../layout/data-kinds.js';
 import { CODED_MODES, type CodedMode } from '../../modes.js';
 import type { EntryType } from '../../reports.js';
 import { extentBytes, extentList, type Extent } from './extent.js';
-import { fromGzipRow, gzipRow, toGzipRow, type KeptGzip } from './wrapping.js';
-
-export type { Extent };
+import { fromGzipRow, gzipRow, toGzipRow, type Wrapping } from './wrapping.js';
 
 /** Why a mode won, and what its rivals scored. */
 export interface Explanation {
@@ -36,7 +34,7 @@ export interface Content {
   payloadBytes: number;
   otherBytes: number;
   extents: Extent[];
-  gzip?: KeptGzip;
+  wrapping?: Wrapping;
   /** For a viewer: how headerless samples were read, as `--layout` takes it. */
   layout?: string;
   /** For a viewer: where this slice lies in its series. */
@@ -73,16 +71,16 @@ export function isFile(entry: Entry): entry is FileEntry {
 
 /** Every extent that restoring this content reads. */
 export function allExtents(content: Content): Extent[] {
-  return content.gzip ? [...content.extents, ...content.gzip.recipe] : content.extents;
+  return content.wrapping ? [...content.extents, ...content.wrapping.recipe] : content.extents;
 }
 
 /** The same content, with each of its lists of extents put through `move`. */
 export function withExtents(content: Content, move: (extents: Extent[]) => Extent[]): Content {
-  const { extents, gzip } = content;
+  const { extents, wrapping } = content;
   return {
     ...content,
     extents: move(extents),
-    gzip: gzip && { ...gzip, recipe: move(gzip.recipe) },
+    wrapping: wrapping && { ...wrapping, recipe: move(wrapping.recipe) },
   };
 }
 
@@ -116,10 +114,10 @@ export function toCodingRow({
   reason,
   scores,
   encodeMs = null,
-}: Explanation & Partial<Coding>): CodingRow {
+}: FrameExplanation & { encodeMs?: number | null }): CodingRow {
   // More digits would be noise, and cost room in every entry.
   const microseconds = encodeMs && Math.round(Number((encodeMs * 1000).toPrecision(2)));
-  return [reason, scores.map(({ mode, bytes }) => [mode, bytes]), microseconds];
+  return [reason, scores.map(({ mode, bytes }) => [mode as CodedMode, bytes]), microseconds];
 }
 
 export function fromCodingRow([reason, scores, microseconds]: CodingRow): Coding {
@@ -136,7 +134,7 @@ const knownSections = {
   hardLink: z.optional(byteString()),
   layout: z.optional(z.string()),
   position: z.optional(z.number()),
-  gzip: z.optional(gzipRow),
+  ...WRAPPING_SECTIONS,
   coding: z.optional(codingRow),
 };
 
@@ -183,13 +181,14 @@ function toContentRow(content: Content): z.infer<typeof contentRow> {
 
 function fromContentRow(
   row: z.infer<typeof contentRow>,
-  { layout, position, coding, gzip: gzipSection }: EntryRow[6],
+  sections: EntryRow[6],
 ): Content {
+  const { layout, position, coding } = sections;
   const [size, hash, kind, format, series, mode, modelBytes, payloadBytes, otherBytes, extents] =
     row;
   const sha256 = Buffer.from(hash).toString('hex');
-  const gzip = gzipSection && fromGzipRow(gzipSection, { size, sha256 });
-  if (extentBytes(extents) !== (gzip?.contentBytes ?? size)) {
+  const wrapping = wrappingIn(sections, { size, sha256 });
+  if (extentBytes(extents) !== (wrapping?.contentBytes ?? size)) {
     throw damage("a file's parts do not add up to its size");
   }
   return {
@@ -203,7 +202,7 @@ function fromContentRow(
     payloadBytes,
     otherBytes,
     extents,
-    gzip,
+    wrapping,
     layout,
     position,
     coding: coding && fromCodingRow(coding),
@@ -217,7 +216,8 @@ export function toRow(entry: Entry): EntryRow {
   if (entry.hardLink !== undefined) sections.hardLink = pathBytes(entry.hardLink);
   if (entry.content?.position !== undefined) sections.position = entry.content.position;
   if (entry.content?.layout !== undefined) sections.layout = entry.content.layout;
-  if (entry.content?.gzip) sections.gzip = toGzipRow(entry.content.gzip);
+  const wrapping = entry.content?.wrapping;
+  if (wrapping) sections[wrapping.wrapper] = toWrappingRow(wrapping);
   if (entry.content?.coding) sections.coding = toCodingRow(entry.content.coding);
   return [
     pathBytes(entry.path),

@@ -1,68 +1,90 @@
 import * as z from 'zod/mini';
-import { asBuffer } from '../../base/bytes.js';
-import { damage } from '../../base/errors.js';
-import { LIMITS } from '../../frames/limits.js';
-import { byteString, count } from '../../frames/schema.js';
-import type { GzipForms } from '../../reports.js';
-import { MAX_RECIPE_BYTES } from '../../wrappers/gzip/recipe.js';
-import type { Content } from './entry.js';
-import { extentBytes, extentList, type Extent } from './extent.js';
 
-/** Of a gzip file that is kept by its content. Its entry's extents hold the content. */
-export interface KeptGzip extends GzipForms {
+/** The size and SHA-256 of some bytes. */
+export interface Form {
+  size: number;
+  sha256: string;
+}
+
+/** Of a wrapped file that is kept by its content. Its entry's extents hold the content. */
+export interface Wrapping {
+  wrapper: string;
+  /** `exact` comes back as the wrapped file, and `content` as what that held. */
+  kept: 'exact' | 'content';
+  wrappedBytes: number;
+  wrappedSha256: string;
+  contentBytes: number;
+  contentSha256: string;
   /** Empty unless it is kept `exact`. */
   recipe: Extent[];
 }
 
-/** The size and SHA-256 of the form that the file is not restored in, and any recipe. */
-export const gzipRow = z.tuple([count(LIMITS.fileBytes), byteString(32), extentList]);
-type GzipRow = z.infer<typeof gzipRow>;
+type MaybeWrapped = Form & { wrapping?: Wrapping };
 
-export function toGzipRow(gzip: KeptGzip): GzipRow {
-  return gzip.kept === 'exact'
-    ? [gzip.contentBytes, Buffer.from(gzip.contentSha256, 'hex'), gzip.recipe]
-    : [gzip.gzipBytes, Buffer.from(gzip.gzipSha256, 'hex'), []];
+/** The size and SHA-256 of the form that the file is not restored in, and any recipe. */
+const wrappingRow = z.tuple([count(LIMITS.fileBytes), byteString(32), extentList]);
+type WrappingRow = z.infer<typeof wrappingRow>;
+
+/** An entry has at most one of these sections. */
+export const WRAPPING_SECTIONS = Object.fromEntries(
+  WRAPPERS.map(({ name }) => [name, z.optional(wrappingRow)]),
+) as Record<WrapperName, z.ZodMiniOptional<typeof wrappingRow>>;
+
+export function toWrappingRow(wrapping: Wrapping): WrappingRow {
+  return wrapping.kept === 'exact'
+    ? [wrapping.contentBytes, Buffer.from(wrapping.contentSha256, 'hex'), wrapping.recipe]
+    : [wrapping.wrappedBytes, Buffer.from(wrapping.wrappedSha256, 'hex'), []];
 }
 
-export function fromGzipRow(
-  [size, hash, recipe]: GzipRow,
-  restored: Pick<Content, 'size' | 'sha256'>,
-): KeptGzip {
-  if (extentBytes(recipe) > MAX_RECIPE_BYTES) throw damage('a gzip recipe is too long');
-  const other = { size, sha256: asBuffer(hash).toString('hex') };
-  const kept = recipe.length > 0 ? 'exact' : 'content';
-  const [gzip, content] = kept === 'exact' ? [restored, other] : [other, restored];
-  return {
-    kept,
-    gzipBytes: gzip.size,
-    gzipSha256: gzip.sha256,
-    contentBytes: content.size,
-    contentSha256: content.sha256,
-    recipe,
-  };
+export function wrappingIn(
+  sections: Partial<Record<WrapperName, WrappingRow>>,
+  restored: Form,
+): Wrapping | undefined {
+  for (const { name: wrapper } of WRAPPERS) {
+    const row = sections[wrapper as WrapperName];
+    if (!row) continue;
+    const [size, hash, recipe] = row;
+    if (extentBytes(recipe) > MAX_RECIPE_BYTES) throw damage(`a ${wrapper} recipe is too long`);
+    const other = { size, sha256: asBuffer(hash).toString('hex') };
+    const kept = recipe.length > 0 ? 'exact' : 'content';
+    const [wrapped, content] = kept === 'exact' ? [restored, other] : [other, restored];
+    return {
+      wrapper,
+      kept,
+      wrappedBytes: wrapped.size,
+      wrappedSha256: wrapped.sha256,
+      contentBytes: content.size,
+      contentSha256: content.sha256,
+      recipe,
+    };
+  }
+  return undefined;
 }
 
 /** What an entry's extents hold, as if that were the file. */
-export function innerContent(content: Content): Content {
-  const { gzip } = content;
-  if (!gzip) return content;
-  return { ...content, size: gzip.contentBytes, sha256: gzip.contentSha256, gzip: undefined };
+export function innerContent<Content extends MaybeWrapped>(content: Content): Content {
+  const { wrapping } = content;
+  if (!wrapping) return content;
+  const { contentBytes: size, contentSha256: sha256 } = wrapping;
+  return { ...content, size, sha256, wrapping: undefined };
 }
 
 /** The file as it is restored. */
-export function outerContent(inner: Content, gzip: KeptGzip): Content {
-  if (gzip.kept === 'content') return { ...inner, gzip };
-  return { ...inner, size: gzip.gzipBytes, sha256: gzip.gzipSha256, gzip };
+export function outerContent<Content extends MaybeWrapped>(inner: Content, wrapping: Wrapping): Content {
+  if (wrapping.kept === 'content') return { ...inner, wrapping };
+  return { ...inner, size: wrapping.wrappedBytes, sha256: wrapping.wrappedSha256, wrapping };
 }
 
-/** The files that this one holds or was made from: itself, or a gzip file and its content. */
-export function formsOf(content: Content): Pick<Content, 'size' | 'sha256'>[] {
-  const { gzip } = content;
-  if (!gzip) return [content];
-  return [{ size: gzip.gzipBytes, sha256: gzip.gzipSha256 }, innerContent(content)];
+/** The file as it was on disk when it was packed. */
+export function sourceForm({ size, sha256, wrapping }: MaybeWrapped): Form {
+  return wrapping ? { size: wrapping.wrappedBytes, sha256: wrapping.wrappedSha256 } : { size, sha256 };
 }
 
-export function withoutRecipe(gzip: KeptGzip): GzipForms {
-  const { kept, gzipBytes, gzipSha256, contentBytes, contentSha256 } = gzip;
-  return { kept, gzipBytes, gzipSha256, contentBytes, contentSha256 };
+/** The files that this one holds or was made from: itself, or a wrapped file and its content. */
+export function formsOf(content: MaybeWrapped): Form[] {
+  return content.wrapping ? [sourceForm(content), innerContent(content)] : [content];
+}
+
+export function isContentOnly(content?: MaybeWrapped): boolean {
+  return content?.wrapping?.kept === 'content';
 }

@@ -15,7 +15,7 @@ import { HEADER_BYTES, encodeNumbers } from '../header.js';
 /** A share of the covered bytes is counted in hundredths of a percent. */
 const WHOLE_SHARE = 10_000;
 const MAX_CELLS = 255;
-/** With fewer, a stretch that straddles two cells would use up too much of the parity. */
+/** With fewer, a run that straddles two cells would use up too much of the parity. */
 const MIN_PARITY_CELLS = 4;
 /** Narrower cells would spend too much on their checksums; wider ones, too much memory. */
 const NARROW_CELL_BYTES = 1280;
@@ -48,7 +48,7 @@ export function floorFor(end: number, percent: number): number {
 
 /**
  * The repair data for one range of the file, which it follows. The range is cut into cells, dealt
- * to the groups in turn, so that a long bad stretch costs each group only a few.
+ * to the groups in turn, so that a long run of bad bytes costs each group only a few.
  */
 export class Cover {
   /** In each group. */
@@ -150,8 +150,8 @@ export class Cover {
     return this.tableOffsets(this.groups)[1];
   }
 
-  /** The longest bad stretch that can be mended while each group has this much parity to spare. */
-  stretchBytes(spareCells = this.parityCells): number {
+  /** The longest run of bad bytes that can be mended while each group has this much parity to spare. */
+  mendableRunBytes(spareCells = this.parityCells): number {
     return spareCells > 0 ? (spareCells * this.groups - 1) * this.cellBytes + 1 : 0;
   }
 

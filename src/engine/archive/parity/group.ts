@@ -37,6 +37,10 @@ export function cellChecksum(cell: Uint8Array): number {
   return addon<ParityFunctions>().cellChecksum(cell);
 }
 
+function strideOf({ cellBytes }: Cover): number {
+  return Math.ceil(cellBytes / CELL_ALIGNMENT) * CELL_ALIGNMENT;
+}
+
 function numbers(from: number, count: number): number[] {
   return Array.from({ length: count }, (_, index) => from + index);
 }
@@ -55,14 +59,18 @@ function longestRun(cells: number[]): number[] {
 export class GroupCoder {
   private readonly native = addon<ParityFunctions>();
   private readonly stride: number;
-  private readonly cells: Uint8Array;
 
   constructor(
     private readonly file: ArchiveFile,
     private readonly cover: Cover,
+    private readonly cells: Uint8Array = new Uint8Array(GroupCoder.roomBytes(cover)),
   ) {
-    this.stride = Math.ceil(cover.cellBytes / CELL_ALIGNMENT) * CELL_ALIGNMENT;
-    this.cells = new Uint8Array(this.stride * (cover.dataCells + cover.parityCells));
+    this.stride = strideOf(cover);
+  }
+
+  /** The memory that one group takes. */
+  static roomBytes(cover: Cover): number {
+    return strideOf(cover) * (cover.dataCells + cover.parityCells);
   }
 
   /** The frames of repair data that the covered bytes call for. */
@@ -120,7 +128,7 @@ export class GroupCoder {
     if (suspects.length <= parityCells) return this.fill(suspects);
 
     // Too many cells are touched, but scattered damage seldom hits the same place in each. Cells in
-    // a row may be a bad stretch instead, so the second try gives up on those.
+    // a row may be a run of bad bytes instead, so the second try gives up on those.
     const run = longestRun(suspects);
     const guesses = run.length + CELLS_PER_WRONG_BYTE <= parityCells ? [[], run] : [[]];
     for (const lost of guesses as number[][]) {

@@ -6,7 +6,7 @@ import { GroupCoder, type Patch } from './group.js';
 export interface Mending {
   complete: boolean;
   mendedCells: number;
-  /** The longest further stretch that the cover is sure to mend. */
+  /** The longest further run of bad bytes that the cover is sure to mend. */
   survivesBytes: number;
 }
 
@@ -29,5 +29,5 @@ export async function mendCover(
     spareCells = Math.min(spareCells, result.spareCells);
     await onDone(cover.groupBytes);
   }
-  return { complete, mendedCells, survivesBytes: cover.stretchBytes(spareCells) };
+  return { complete, mendedCells, survivesBytes: cover.mendableRunBytes(spareCells) };
 }

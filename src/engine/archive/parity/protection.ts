@@ -9,7 +9,7 @@ import { possibleEnd } from '../last-commit.js';
 import { Cover, currentCovers } from './cover.js';
 import { findCovers, listedCovers } from './find-covers.js';
 import { mendCover, type Mending } from './mend.js';
-import { twinOffset } from './rebuild.js';
+import { otherCopyOffset } from './rebuild.js';
 
 /** Repair data, in percent, where a job is not told how much. */
 export const DEFAULT_PARITY = 5;
@@ -23,13 +23,13 @@ export function parityKept({ last: { commit } }: Archive): number {
 export function firstWeakByte(archive: Archive, floorBytes: number): number {
   let end = HEADER_BYTES;
   for (const cover of currentCovers(listedCovers(archive)).reverse()) {
-    if (cover.from !== end || cover.stretchBytes() < floorBytes) break;
+    if (cover.from !== end || cover.mendableRunBytes() < floorBytes) break;
     end = cover.end;
   }
   return end;
 }
 
-/** A stretch can strike anywhere, so the weakest cover decides, and a gap between covers is fatal. */
+/** Damage can strike anywhere, so the weakest cover decides, and a gap between covers is fatal. */
 function weakest(covers: Cover[], length: number, survives: (cover: Cover) => number): number {
   let coveredFrom = length;
   let least = Infinity;
@@ -44,11 +44,11 @@ function weakest(covers: Cover[], length: number, survives: (cover: Cover) => nu
 function fullBytes({ last }: Archive): number {
   const { parity } = last.commit.root;
   if (parity === 0) return 0;
-  return Cover.atPercent(HEADER_BYTES, last.length, parity).stretchBytes();
+  return Cover.atPercent(HEADER_BYTES, last.length, parity).mendableRunBytes();
 }
 
 export function protectionWhenWhole(archive: Archive): Protection {
-  const survives = (cover: Cover): number => cover.stretchBytes();
+  const survives = (cover: Cover): number => cover.mendableRunBytes();
   return {
     mendable: null,
     repairable: false,
@@ -68,8 +68,8 @@ function rebuildable(archive: Archive | undefined, covers: Cover[], damaged: Ran
       ranges.push([commit.recordOffset, commit.recordEnd]);
     }
     for (const place of commit.places()) {
-      const twin = twinOffset(commit, place);
-      if (twin && !damaged.some(([from, to]) => from < twin + place.length && twin < to)) {
+      const otherCopy = otherCopyOffset(commit, place);
+      if (otherCopy && !damaged.some(([from, to]) => from < otherCopy + place.length && otherCopy < to)) {
         ranges.push([place.offset, place.offset + place.length]);
       }
     }
@@ -78,7 +78,7 @@ function rebuildable(archive: Archive | undefined, covers: Cover[], damaged: Ran
 }
 
 /** Mends in memory, a group at a time, and keeps only the outcome for each cover. */
-async function rehearse(file: ArchiveFile, onDone: OnAudited): Promise<Map<Cover, Mending>> {
+async function mendOnTrial(file: ArchiveFile, onDone: OnAudited): Promise<Map<Cover, Mending>> {
   const outcomes = new Map<Cover, Mending>();
   for (const cover of await findCovers(file, onDone)) {
     outcomes.set(cover, await mendCover(file, cover, () => undefined, onDone));
@@ -100,7 +100,7 @@ export async function protectionWhenDamaged(
   onDone: OnAudited,
 ): Promise<Protection> {
   const { stored, last } = archive;
-  const outcomes = await rehearse(stored, onDone);
+  const outcomes = await mendOnTrial(stored, onDone);
   const covers = [...outcomes.keys()];
   const mended = mendableRanges(stored, outcomes);
   // A copy has no bad sectors or shifts. The frames that those have spoilt are listed apart.
@@ -132,7 +132,7 @@ export async function mendableWithoutCatalog(
   file: ArchiveFile,
   onDone: OnAudited,
 ): Promise<boolean | undefined> {
-  const outcomes = await rehearse(file, onDone);
+  const outcomes = await mendOnTrial(file, onDone);
   const covers = [...outcomes.keys()];
   const [newest] = covers;
   if (!newest) return undefined;

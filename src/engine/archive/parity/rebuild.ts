@@ -12,7 +12,7 @@ import { Cover, endOf } from './cover.js';
 import type { CoverEncoder, Patch } from './group.js';
 
 /** Where the other copy of a catalog's frame lies. */
-export function twinOffset(commit: Commit, { kind, offset }: FramePlace): number | undefined {
+export function otherCopyOffset(commit: Commit, { kind, offset }: FramePlace): number | undefined {
   if (kind !== FrameKind.root && kind !== FrameKind.page) return undefined;
   const [first, second] = commit.copies;
   return offset < second ? offset + (second - first) : offset - (second - first);
@@ -32,10 +32,10 @@ async function rebuildCommit(
     // Writing past frames that are cut off would pad the file with zeros, perhaps terabytes of them.
     if (place.offset > stored.size) return false;
     let frame: Uint8Array | undefined = stored.wholeFrame(place.offset, place.kind);
-    const other = frame ? undefined : twinOffset(commit, place);
-    const twin = other && stored.wholeFrame(other, place.kind);
-    if (twin) {
-      frame = seal(unsealed(twin), place.offset);
+    const other = frame ? undefined : otherCopyOffset(commit, place);
+    const otherCopy = other && stored.wholeFrame(other, place.kind);
+    if (otherCopy) {
+      frame = seal(unsealed(otherCopy), place.offset);
       apply({ offset: place.offset, bytes: frame });
     }
     chain = frame && chain?.update(digestOf(frame));
@@ -62,7 +62,7 @@ function rebuildHeader(archive: Archive, apply: (patch: Patch) => void): void {
   }
 }
 
-/** Rebuilds catalogs from their twins, records, repair data and the header. */
+/** Rebuilds catalogs from their other copies, records, repair data and the header. */
 export async function rebuildStructure(
   archive: Archive,
   encodeCover: CoverEncoder,

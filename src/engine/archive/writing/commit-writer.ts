@@ -29,6 +29,9 @@ import { RunningCatalog } from './running-catalog.js';
 /** Flushing while the job runs leaves little for the commit to wait for. */
 const FLUSH_BYTES = 4 * 1024 * 1024;
 
+/** Coding waits while more than this has yet to be written. */
+const MOST_QUEUED_BYTES = 16 * 1024 * 1024;
+
 export interface CommitContents {
   /** New and changed entries, in path order. They may be gone through more than once. */
   entries: Iterable<Entry> & { length: number };
@@ -82,7 +85,7 @@ export class CommitWriter {
     return this.running.nextFrame;
   }
 
-  append(frame: UnsealedFrame, explanation?: Explanation): number {
+  append(frame: UnsealedFrame, explanation?: FrameExplanation): number {
     const number = this.nextFrame;
     if (number >= LIMITS.frames) {
       throw new ColdframeError('failed', `An archive holds at most ${LIMITS.frames} frames.`);
@@ -92,14 +95,19 @@ export class CommitWriter {
     return number;
   }
 
+  catchUp(): Promise<void> {
+    return this.file.drain(MOST_QUEUED_BYTES);
+  }
+
   /** Lists an entry in the running catalog, once its frames have all been appended. */
   note(entry: () => Entry): void {
     this.running.note(entry);
   }
 
   /** Takes back the data frames from `number` on, as if they had never been appended. */
-  rewind(number: number): void {
+  async rewind(number: number): Promise<void> {
     if (this.running.hasWritten(number)) {
+      await this.file.drain();
       const { written } = this;
       const isData = (index: number): boolean => written[index]?.kind === FrameKind.data;
       const place = written.filter((_, at) => isData(at))[number - this.inherited.firstFrame];
@@ -107,7 +115,7 @@ export class CommitWriter {
       let from = to;
       while (isData(from - 1)) from--;
       while (written[from - 1]?.kind === FrameKind.journal) from--;
-      this.running.takeBack(new ArchiveFile(this.file.descriptor, true), written.slice(from, to));
+      this.running.takeBack(new ArchiveFile(this.file.store, true), written.slice(from, to));
       this.end = this.flushedEnd = written.splice(from)[0]?.offset ?? this.start;
       this.file.truncate(this.end);
     }
@@ -117,7 +125,7 @@ export class CommitWriter {
   /** Writes a frame at the end. */
   write(frame: UnsealedFrame): void {
     const bytes = seal(frame, this.end);
-    this.file.write(bytes, this.end);
+    this.file.write(bytes, this.end, 'queued');
     const digest = Buffer.from(digestOf(bytes)).toString('latin1');
     this.written.push({ kind: kindOf(bytes), offset: this.end, length: bytes.length, digest });
     this.end += bytes.length;
@@ -143,6 +151,7 @@ export class CommitWriter {
     const chain = createHash('sha256').update(this.chainStart);
     for (const { digest } of this.written) chain.update(digest, 'latin1');
     this.write(commit.record(chain.digest()));
+    await this.file.drain();
     const cover = Cover.of(commit);
     if (cover) {
       this.flushInBackground();
@@ -167,9 +176,11 @@ export class CommitWriter {
     await this.syncNow();
   }
 
-  /** Waits for the flush in the background, if there is one. */
+  /** Waits for all that is being done in the background, and then throws any failure of it. */
   async flushed(): Promise<void> {
-    await this.flushing;
+    const drained = this.file.drain();
+    await Promise.allSettled([drained, this.flushing]);
+    await Promise.all([drained, this.flushing]);
   }
 
   private rootOf(contents: CommitContents): Omit<Root, 'pages' | 'totals' | 'omitted'> {

@@ -84,12 +84,12 @@ function takeOver(
   const file = stats.isFile() ? storage.open(partial) : undefined;
   let keeps = false;
   try {
-    if (!file || !startsLikeArchive(readAt(file.descriptor, 0, MAGIC.length))) {
+    if (!file || !startsLikeArchive(diskProbe(partial).read(0, MAGIC.length))) {
       const message = `${partial} is in the way, and is no unfinished archive. Move or delete it.`;
       throw new ColdframeError('failed', message);
     }
     // A second name holds all that this one does: a job died while it named the archive, say.
-    const leftover = leftoverIn(new ArchiveFile(file.descriptor, true));
+    const leftover = leftoverIn(new ArchiveFile(file.store, true));
     keeps = stats.nlink === 1 && claim.keeps(leftover, path, warnings);
   } finally {
     if (!keeps) file?.close();
@@ -112,7 +112,7 @@ function closer(file: StorageFile, locks: WriterLocks): () => void {
 }
 
 function hasSavedWork(file: StorageFile, start: number): boolean {
-  return leftoverAfter(new ArchiveFile(file.descriptor, true), start).savedBytes > 0;
+  return leftoverAfter(new ArchiveFile(file.store, true), start).savedBytes > 0;
 }
 
 function stampOf(stats: Stats | undefined): string {
@@ -172,9 +172,9 @@ export function newDestination(
     const raw = resumed ?? storage.create(workingPath, access.permissions);
     if (!resumed) locks.take(workingPath);
     warnings.push(...lockWarnings(locks));
-    if (!restrict(raw.descriptor, access, true)) warnings.push(NO_PERMISSIONS);
+    if (!restrict(raw.store, access, true)) warnings.push(NO_PERMISSIONS);
 
-    const { size } = fstatSync(raw.descriptor);
+    const { size } = raw.store;
     const file = new RecordedFile(raw, { start: HEADER_BYTES, job }, size);
     const close = closer(raw, locks);
     let state: 'writing' | 'finished' | 'named' = 'writing';
@@ -225,8 +225,8 @@ export function newDestination(
 }
 
 function requireRestricted(file: StorageFile, access: Access, path: string): string[] {
-  if (restrict(file.descriptor, access, false)) return [];
-  if (fstatSync(file.descriptor).uid === process.geteuid?.()) return [NO_PERMISSIONS];
+  if (restrict(file.store, access, false)) return [];
+  if (Number(file.store.stats().uid) === process.geteuid?.()) return [NO_PERMISSIONS];
   const message = `${path} can be read by people who cannot read these sources, and only its owner can change that.`;
   throw new ColdframeError('failed', message);
 }
@@ -239,7 +239,7 @@ export function existingDestination(storage: Storage, path: string, claim: Claim
     const close = closer(raw, locks);
     const warnings = lockWarnings(locks);
     try {
-      const archive = archiveIn(new ArchiveFile(raw.descriptor), path);
+      const archive = archiveIn(new ArchiveFile(raw.store), path);
       archive.requireSound();
       const [start, { size }] = [archive.last.length, archive.stored];
       const resumed =
@@ -260,7 +260,7 @@ export function existingDestination(storage: Storage, path: string, claim: Claim
           raw.truncate(length);
           await confirmed(raw.sync());
           // A job that replaces an archive lets go of its lock a moment before it does so.
-          if (statSync(onDisk(path)).ino !== fstatSync(raw.descriptor).ino) {
+          if (statSync(onDisk(path), { bigint: true }).ino !== raw.store.stats().ino) {
             throw new ColdframeError(
               'failed',
               `${path} was replaced while this job ran. Run it again.`,

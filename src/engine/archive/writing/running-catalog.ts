@@ -19,7 +19,7 @@ const BATCH_BYTES = 1024 * 1024;
 
 interface HeldFrame {
   frame: UnsealedFrame;
-  explanation?: Explanation;
+  explanation?: FrameExplanation;
 }
 
 interface Note {
@@ -59,7 +59,7 @@ export class RunningCatalog {
     return this.held.map(({ frame }) => frame);
   }
 
-  append(frame: UnsealedFrame, explanation?: Explanation): void {
+  append(frame: UnsealedFrame, explanation?: FrameExplanation): void {
     this.held.push({ frame, explanation });
     this.heldBytes += frame.bytes.length;
     if (this.heldBytes < CATALOG_GAP_BYTES + BATCH_BYTES) return;

@@ -6,16 +6,16 @@ import { journalPlaces, parseJournal } from '../catalog/journal.js';
 
 export interface SavedFrame {
   bytes: Uint8Array;
-  explanation: Explanation;
+  explanation: FrameExplanation;
 }
 
 /** The frames that an interrupted job left, by number. */
 export type SavedFrames = (number: number) => SavedFrame | undefined;
 
 /** Follows an interrupted job's journals from `start`. A frame is read when it is asked for. */
-export function savedFrames(descriptor: number, start: number): SavedFrames {
-  const file = new ArchiveFile(descriptor, true);
-  const listed = new Map<number, { offset: number; explanation: Explanation }>();
+export function savedFrames(store: Store, start: number): SavedFrames {
+  const file = new ArchiveFile(store, true);
+  const listed = new Map<number, { offset: number; explanation: FrameExplanation }>();
   for (let at = start, frame; (frame = file.wholeFrame(at, FrameKind.journal));) {
     const bytes = frame;
     const journal = orDamage(() => parseJournal(bytes));

@@ -45,11 +45,12 @@ function isBigEndian(shape: Shape): boolean {
 }
 
 export function gpxSettings(mode: GpxMode, shape: Shape, options: CodecOptions): GpxSettings {
+  const { chunkBytes, banks } = withDefaults(GPX_OPTIONS, options);
   return {
     candidates:
       mode === 'gpx' ? (1 << REPRESENTATIONS.length) - 1 : 1 << REPRESENTATIONS.indexOf(mode),
-    chunkBytes: options.chunkBytes,
-    splitBanks: options.banks === 'split',
+    chunkBytes: chunkBytes as number,
+    splitBanks: banks === 'split',
     bigEndian: isBigEndian(shape),
   };
 }

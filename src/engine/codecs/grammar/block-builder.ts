@@ -13,7 +13,7 @@ import { copiesTransform, isStep } from './transforms.js';
 /** Rough costs in bits, by which a block's frames are divided among its files. */
 const NEW_BITS = 2;
 const SUBSTITUTION_BITS = 16;
-const STRETCH_BITS = 40;
+const SEGMENT_BITS = 40;
 const FILE_BITS = 64;
 
 export interface GenomeBlock {
@@ -56,13 +56,13 @@ function tally(table: CopyTable, cuts: number[]): Pick<CodedGenomes, 'parts' | '
   }));
   let copies = 0;
   let index = 0;
-  for (const { start, end, isNew, substitutions } of table.stretches()) {
+  for (const { start, end, isNew, substitutions } of table.segments()) {
     const bits = isNew ? NEW_BITS * (end - start) : SUBSTITUTION_BITS * substitutions;
     if (!isNew) copies++;
     for (let at = start, part = parts[index]; at < end && part; part = parts[index]) {
       const cut = cuts[index] ?? end;
       const count = Math.min(cut, end) - at;
-      part.weight += ((bits + STRETCH_BITS) * count) / (end - start);
+      part.weight += ((bits + SEGMENT_BITS) * count) / (end - start);
       if (isNew) part.newSymbols += count;
       at += count;
       if (at === cut) index++;
@@ -72,7 +72,7 @@ function tally(table: CopyTable, cuts: number[]): Pick<CodedGenomes, 'parts' | '
 }
 
 /** One builder: takes blocks from source bytes to frames that are known to decode to them. */
-export class BlockCoder {
+export class BlockBuilder {
   private readonly native = grammarAddon();
   private readonly scratch: Scratch;
 

@@ -1,14 +1,12 @@
 const MIB = 1024 * 1024;
 
 const DEFAULT_GRAMMAR_MEMORY = 900 * MIB;
-/** Node itself, the packer's buffer and the idle pool. */
+/** Node itself, the pool, and files that have been read ahead. */
 const FIXED_BYTES = 128 * MIB;
 const SMALLEST_BLOCK = MIB / 4;
 const LARGEST_BLOCK = 4 * MIB;
 const SPARE_BYTES_PER_BLOCK_BYTE = 64;
 const SMALLEST_SPARE = SMALLEST_BLOCK * SPARE_BYTES_PER_BLOCK_BYTE;
-/** No smaller budget changes anything. */
-const LEAST_MEMORY = FIXED_BYTES + SMALLEST_SPARE;
 /** A builder's thread, and its buffers, private grammar and tables when all of a block is new. */
 const BUILDER_BYTES = 16 * MIB;
 const BUILDER_BYTES_PER_BLOCK_BYTE = 16;
@@ -34,11 +32,4 @@ export function grammarBudget(threads: number, memory = DEFAULT_GRAMMAR_MEMORY):
     generationBytes: Math.floor(spare / 2),
     builders: Math.min(threads, affordable),
   };
-}
-
-export function memoryWarnings(memory = DEFAULT_GRAMMAR_MEMORY): string[] {
-  if (memory >= LEAST_MEMORY) return [];
-  return [
-    `A memory budget below ${LEAST_MEMORY / MIB} MiB cannot be met, so that much was allowed.`,
-  ];
 }

@@ -5,8 +5,8 @@ import type { BlockResult, GenomeBlock } from './block-builder.js';
 import type { GrammarBudget } from './budget.js';
 import { grammarAddon } from './native.js';
 
-/** A small young generation is collected often, and so are the large buffers that it points to. */
-const YOUNG_GENERATION_MB = 2;
+/** These start while the first files are still being read. */
+const EAGER_BUILDERS = 2;
 
 export interface BuilderSetup {
   collection: number;
@@ -15,19 +15,14 @@ export interface BuilderSetup {
   nextTurn: Int32Array;
 }
 
-/** A block to code, or the turn of a table to relearn, which has no reply. */
+/** A block to code, or the turn of a table to relearn. */
 export type BuilderTask = GenomeBlock | { turn: number };
-
-interface Thread {
-  worker: Worker;
-  waiting: { resolve(result: BlockResult): void; reject(error: Error): void }[];
-}
 
 /** Long-lived threads around one native collection. Tasks must be given in order of turn. */
 export class Builders {
   private readonly setup: BuilderSetup;
-  private readonly threads: Thread[] = [];
-  private crash?: ColdframeError;
+  private readonly threads: SerialWorker<BuilderTask, BlockResult>[] = [];
+  private failure?: Error;
 
   constructor(readonly budget: GrammarBudget) {
     this.setup = {
@@ -35,46 +30,32 @@ export class Builders {
       blockBytes: budget.blockBytes,
       nextTurn: new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)),
     };
-    this.threadFor(0);
+    for (let turn = 0; turn < Math.min(EAGER_BUILDERS, budget.builders); turn++) this.threadFor(turn);
   }
 
   get collection(): number {
     return this.setup.collection;
   }
 
-  relearn(turn: number): void {
-    this.threadFor(turn).worker.postMessage({ turn });
+  async relearn(turn: number): Promise<void> {
+    await this.threadFor(turn).ask({ turn });
   }
 
   code(block: GenomeBlock): Promise<BlockResult> {
-    if (this.crash) return Promise.reject(this.crash);
-    const { worker, waiting } = this.threadFor(block.turn);
-    worker.postMessage(block);
-    return new Promise((resolve, reject) => waiting.push({ resolve, reject }));
+    return this.failure ? Promise.reject(this.failure) : this.threadFor(block.turn).ask(block);
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.threads.map(({ worker }) => worker.terminate()));
+    await Promise.all(this.threads.map((thread) => thread.close()));
     grammarAddon().closeCollection(this.collection);
   }
 
-  private threadFor(turn: number): Thread {
-    return (this.threads[turn % this.budget.builders] ??= this.startThread());
-  }
-
-  private startThread(): Thread {
-    const worker = new Worker(workerFile('grammar'), {
-      workerData: this.setup,
-      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_GENERATION_MB },
-    });
-    const thread: Thread = { worker, waiting: [] };
-    worker.on('message', (result: BlockResult) => thread.waiting.shift()?.resolve(result));
-    worker.on('error', (cause) => {
-      // A thread that dies never passes its turn on, so it ends every thread's tasks.
-      const message = `A grammar builder stopped: ${messageOf(cause)}.`;
-      this.crash = new ColdframeError('failed', message, { cause });
-      for (const task of this.threads.flatMap(({ waiting }) => waiting)) task.reject(this.crash);
-    });
-    return thread;
+  private threadFor(turn: number): SerialWorker<BuilderTask, BlockResult> {
+    const index = turn % this.budget.builders;
+    return (this.threads[index] ??= new SerialWorker('grammar', this.setup, (error) => {
+      // A thread that dies never passes its turn on, so the others would wait for ever.
+      this.failure = error;
+      for (const thread of this.threads) thread.fail(error);
+    }));
   }
 }

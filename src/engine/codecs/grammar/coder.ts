@@ -1,26 +1,20 @@
-import type { Job } from '../../pipeline/job.js';
-import { guardedCopy, requireIntact, type GuardedCopy } from '../../pipeline/pack/guarded-copy.js';
-import type { FileLedger, FrameOutput, Piece, Sink } from '../coder.js';
-import type { BlockPart } from '../record-frame.js';
-import type { BlockResult, GenomeBlock } from './block-builder.js';
-import { grammarBudget } from './budget.js';
-import { Builders } from './builder-threads.js';
-import type { StoredTable } from './earlier-tables.js';
-import { GenomeFrames } from './frames.js';
-import { grammarAddon } from './native.js';
-
 const LINE_FEED = 0x0a;
 /** A long file is cut after a line, if one ends this close to the end of the block. */
 const LINE_SEARCH_BYTES = 4096;
 /** Each builder has one block in hand and one waiting. */
 const BLOCKS_PER_BUILDER = 2;
 
-interface Draft {
-  slab: Uint8Array;
+interface GrammarBlock {
+  room: Uint8Array;
   isFasta: boolean;
   length: number;
   parts: BlockPart[];
-  copies: GuardedCopy[];
+  guards: BlockGuard[];
+}
+
+interface Built {
+  block: GenomeBlock;
+  result: BlockResult;
 }
 
 function cutWithin(bytes: Uint8Array, room: number): number {
@@ -29,73 +23,96 @@ function cutWithin(bytes: Uint8Array, room: number): number {
   return lineEnd < 0 ? room : from + lineEnd + 1;
 }
 
-function addPart(draft: Draft, file: FileLedger, offset: number, bytes: Uint8Array): void {
-  draft.copies.push(guardedCopy(bytes, draft.slab, draft.length));
-  draft.length += bytes.length;
-  const last = draft.parts.at(-1);
-  if (last?.file === file) last.length += bytes.length;
-  else draft.parts.push({ file, offset, length: bytes.length });
+function addPart(block: GrammarBlock, part: BlockPart, bytes: Uint8Array, checksum: number): void {
+  block.guards.push({ offset: block.length, length: bytes.length, checksum });
+  copyBytes(bytes, block.room, block.length);
+  block.length += bytes.length;
+  const last = block.parts.at(-1);
+  if (last?.file === part.file) last.length += bytes.length;
+  else block.parts.push(part);
 }
 
 /** Codes all of a job's genomes together: gathers them into blocks, and feeds the builders. */
-export class GenomeSink implements Sink {
+export class GrammarCoder implements Coder<GrammarBlock, Built> {
+  readonly width: number;
+  private readonly builders: Builders;
   private readonly frames: GenomeFrames;
-  /** FASTA and other bytes fill separate blocks. */
-  private readonly drafts = new Map<boolean, Draft>();
-  private readonly spareSlabs: Uint8Array[] = [];
-  private readonly underWay: { draft: Draft; block: GenomeBlock; result: Promise<BlockResult> }[] =
-    [];
+  private readonly shared: SharedMemory;
+  /** The blocks that are being filled. FASTA and other bytes are kept apart. */
+  private readonly filling = new Map<boolean, GrammarBlock>();
   private turns = 0;
-  private hasRelearnt = false;
-  /** The turn that a long file's blocks start at. */
-  private longFileTurn = 0;
 
-  /** New genomes may copy from the `earlier` tables, which are read when the first block comes. */
-  constructor(
-    private readonly job: Job,
-    private readonly output: FrameOutput,
-    private readonly earlier: Iterable<StoredTable> = [],
-    private readonly builders = new Builders(grammarBudget(job.threads, job.options.memory)),
-  ) {
-    this.frames = new GenomeFrames(output);
+  private constructor(context: CoderContext) {
+    this.builders = new Builders(grammarBudget(context.runtime.threads, context.memory));
+    this.width = BLOCKS_PER_BUILDER * this.builders.budget.builders;
+    this.frames = new GenomeFrames(context);
+    this.shared = context.runtime.shared;
   }
 
-  async take({ file, offset, bytes, shape }: Piece): Promise<void> {
-    const { blockBytes } = this.builders.budget;
-    for (let taken = 0; taken < bytes.length;) {
-      const draft = this.draftFor(shape.kind === 'sequence');
-      const rest = bytes.subarray(taken);
-      const room = blockBytes - draft.length;
-      // A file that starts its own block is read back from fewer frames.
-      const startsAfresh = offset + taken === 0 && room < blockBytes / 2;
-      const length = rest.length <= room ? rest.length : startsAfresh ? 0 : cutWithin(rest, room);
-      if (length > 0) addPart(draft, file, offset + taken, rest.subarray(0, length));
-      taken += length;
-      if (taken < bytes.length) await this.submit(draft);
+  /** New genomes may copy from those that the archive already holds. */
+  static async open(context: CoderContext): Promise<GrammarCoder> {
+    const coder = new GrammarCoder(context);
+    try {
+      if (context.earlier) await coder.relearn(context.earlier, context.runtime);
+      return coder;
+    } catch (error) {
+      await coder.close();
+      throw error;
     }
   }
 
-  async beginLongFile(): Promise<void> {
-    await this.relearnEarlier();
-    for (const draft of this.drafts.values()) await this.submit(draft);
-    this.longFileTurn = this.turns;
+  /** Where a block ends depends on where lines do, so pieces are read apart and then copied. */
+  open(file: FileLedger, longBytes?: number): FileIntake<GrammarBlock> {
+    const reserved: { piece: Piece; room: Uint8Array }[] = [];
+    return {
+      reserve: (piece) => {
+        const room = this.shared.take(piece.length);
+        reserved.push({ piece, room });
+        return room;
+      },
+      start: () => (longBytes ? this.flush() : []),
+      take: (checksum) =>
+        reserved.splice(0, 1).flatMap(({ piece, room }) => {
+          const complete = this.gather(file, piece, room, checksum);
+          this.shared.release(room);
+          return complete;
+        }),
+      keep: () => [],
+      discard: () => {
+        for (const { room } of [...reserved, ...(longBytes ? this.flush() : [])])
+          this.shared.release(room);
+        return [];
+      },
+    };
   }
 
-  async endLongFile(keep: boolean): Promise<void> {
-    if (keep) return;
-    for (const { slab } of this.drafts.values()) this.spareSlabs.push(slab);
-    this.drafts.clear();
-    await this.collect(0);
-    const firstFrame = this.frames.forgetFrom(this.longFileTurn);
-    if (firstFrame === undefined) return;
-    this.output.rewind?.(firstFrame);
-    // The grammar has learnt its text, and later blocks must copy none of that.
-    grammarAddon().sealGeneration(this.builders.collection);
+  flush(): GrammarBlock[] {
+    const blocks = [...this.filling.values()];
+    this.filling.clear();
+    return blocks;
   }
 
-  async finish(): Promise<Record<string, number>> {
-    for (const draft of this.drafts.values()) await this.submit(draft);
-    await this.collect(0);
+  async encode({ room, isFasta, length, parts }: GrammarBlock): Promise<Built> {
+    let end = 0;
+    const cuts = parts.map((part) => (end += part.length));
+    const block = { turn: this.turns++, bytes: room.subarray(0, length), isFasta, cuts };
+    return { block, result: await this.builders.code(block) };
+  }
+
+  append({ room, parts, guards }: GrammarBlock, { block, result }: Built): void {
+    const passed = this.frames.append(block, parts, result);
+    requireIntact(room, guards);
+    // Blocks that have not had their turn must copy nothing from the one that failed.
+    if (!passed) grammarAddon().sealGeneration(this.builders.collection);
+    this.shared.release(room);
+  }
+
+  forgetFrom(frame: number): void {
+    // The grammar has learnt their text, and later blocks must copy none of it.
+    if (this.frames.forgetFrom(frame)) grammarAddon().sealGeneration(this.builders.collection);
+  }
+
+  measures(): Record<string, number> {
     if (this.turns === 0) return {};
     return { ...grammarAddon().collectionCounts(this.builders.collection), ...this.frames.counts };
   }
@@ -104,56 +121,51 @@ export class GenomeSink implements Sink {
     return this.builders.close();
   }
 
-  private draftFor(isFasta: boolean): Draft {
-    const draft = this.drafts.get(isFasta) ?? {
-      slab:
-        this.spareSlabs.pop() ??
-        new Uint8Array(new SharedArrayBuffer(this.builders.budget.blockBytes)),
+  private gather(file: FileLedger, piece: Piece, bytes: Uint8Array, checksum: number): GrammarBlock[] {
+    const { blockBytes } = this.builders.budget;
+    const isFasta = piece.shape.kind === 'sequence';
+    const complete: GrammarBlock[] = [];
+    let wasSplit = false;
+    for (let taken = 0; taken < bytes.length; ) {
+      const block = this.blockFor(isFasta);
+      const [offset, rest] = [piece.offset + taken, bytes.subarray(taken)];
+      const room = blockBytes - block.length;
+      // A file that starts its own block is read back from fewer frames.
+      const startsAfresh = offset === 0 && room < blockBytes / 2;
+      const length = rest.length <= room ? rest.length : startsAfresh ? 0 : cutWithin(rest, room);
+      if (length > 0) {
+        const part = rest.subarray(0, length);
+        wasSplit ||= length < bytes.length;
+        addPart(block, { file, offset, length }, part, wasSplit ? quickHash(part) : checksum);
+      }
+      taken += length;
+      if (taken < bytes.length && this.filling.delete(isFasta)) complete.push(block);
+    }
+    if (wasSplit) requireIntact(bytes, [{ offset: 0, length: bytes.length, checksum }]);
+    return complete;
+  }
+
+  private blockFor(isFasta: boolean): GrammarBlock {
+    const block = this.filling.get(isFasta) ?? {
+      room: this.shared.take(this.builders.budget.blockBytes),
       isFasta,
       length: 0,
       parts: [],
-      copies: [],
+      guards: [],
     };
-    this.drafts.set(isFasta, draft);
-    return draft;
+    this.filling.set(isFasta, block);
+    return block;
   }
 
-  private async relearnEarlier(): Promise<void> {
-    if (this.hasRelearnt) return;
-    this.hasRelearnt = true;
+  private async relearn(earlier: EarlierFrames, runtime: Runtime): Promise<void> {
     const { tableFrames } = this.frames;
-    for (const { block, frame, bytes } of this.earlier) {
+    for (const { block, frame, bytes } of lastGeneration(earlier)) {
       if (!grammarAddon().restoreTable(this.builders.collection, bytes)) break;
       tableFrames[block] = frame;
-      await this.job.advance();
+      await runtime.advance();
     }
-    while (this.turns < tableFrames.length) this.builders.relearn(this.turns++);
-  }
-
-  private async submit(draft: Draft): Promise<void> {
-    await this.relearnEarlier();
-    const { slab, isFasta, length, parts } = draft;
-    this.drafts.delete(isFasta);
-    let end = 0;
-    const cuts = parts.map((part) => (end += part.length));
-    const block = { turn: this.turns++, bytes: slab.subarray(0, length), isFasta, cuts };
-    const result = this.builders.code(block);
-    // A failure is met when its turn comes, or not at all if the job has ended by then.
-    result.catch(() => undefined);
-    this.underWay.push({ draft, block, result });
-    await this.collect(BLOCKS_PER_BUILDER * this.builders.budget.builders);
-  }
-
-  private async collect(keep: number): Promise<void> {
-    const due = this.underWay.splice(0, Math.max(0, this.underWay.length - keep));
-    for (const { draft, block, result } of due) {
-      const coded = await result;
-      requireIntact(draft.slab, draft.copies);
-      const passed = this.frames.append(block, draft.parts, coded);
-      // Blocks that have not had their turn then copy nothing from the one that failed.
-      if (!passed) grammarAddon().sealGeneration(this.builders.collection);
-      this.spareSlabs.push(draft.slab);
-      await this.job.advance();
-    }
+    this.turns = tableFrames.length;
+    const turns = [...tableFrames.keys()];
+    await runtime.waitFor(Promise.all(turns.map((turn) => this.builders.relearn(turn))));
   }
 }

@@ -2,7 +2,7 @@ const HEADER_WORDS = 6;
 const SEGMENT_WORDS = 4;
 const NEW_SEGMENT = 0;
 
-export interface Stretch {
+export interface CopySegment {
   start: number;
   end: number;
   isNew: boolean;
@@ -29,8 +29,8 @@ export class CopyTable {
     return this.bytes.subarray(this.bytes.length - this.word(5));
   }
 
-  /** The stretches of new and of copied text, in order. */
-  *stretches(): Generator<Stretch> {
+  /** The segments of new and of copied text, in order. */
+  *segments(): Generator<CopySegment> {
     const segments = this.word(3);
     for (let index = 0; index < segments; index++) {
       const at = HEADER_WORDS + index * SEGMENT_WORDS;

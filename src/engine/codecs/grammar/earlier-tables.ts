@@ -11,20 +11,16 @@ export interface StoredTable {
 }
 
 /** The frames that the archive's genomes need, last first. */
-function neededFrames({ catalog, frames }: Archive): number[] {
-  const textFrames = new Set<number>();
-  for (const { content } of catalog.entries()) {
-    if (content?.mode === 'grammar') for (const [frame] of content.extents) textFrames.add(frame);
-  }
+function neededFrames(frames: EarlierFrames): number[] {
   const needed = new Set<number>();
-  for (const number of textFrames) {
+  for (const number of frames.framesIn('grammar')) {
     const frame = orDamage(() => frames.parse(number));
     if (!(frame instanceof ColdframeError)) for (const need of frame.needs) needed.add(need);
   }
   return [...needed].sort((a, b) => b - a);
 }
 
-function blockIn({ frames }: Archive, number: number): number {
+function blockIn(frames: EarlierFrames, number: number): number {
   const { root } = frames.parse(number);
   if (!isStep(root, copyTableTransform)) throw damage(`frame ${number} holds no copy table`);
   try {
@@ -38,16 +34,16 @@ function blockIn({ frames }: Archive, number: number): number {
  * The copy tables of an archive's last generation, in order, each checked on disk as it is read.
  * Damaged ones are left out, so nothing new comes to depend on them.
  */
-export function* lastGeneration(archive: Archive): Generator<StoredTable> {
+export function* lastGeneration(frames: EarlierFrames): Generator<StoredTable> {
   const tables: Omit<StoredTable, 'bytes'>[] = [];
-  for (const frame of neededFrames(archive)) {
-    const block = orDamage(() => blockIn(archive, frame));
+  for (const frame of neededFrames(frames)) {
+    const block = orDamage(() => blockIn(frames, frame));
     if (block instanceof ColdframeError) continue;
     if (block >= (tables.at(-1)?.block ?? Infinity)) break;
     tables.push({ block, frame });
   }
   for (const table of tables.reverse()) {
-    const bytes = orDamage(() => archive.frames.decodeInto(table.frame));
+    const bytes = orDamage(() => frames.decode(table.frame));
     if (!(bytes instanceof ColdframeError)) yield { ...table, bytes };
   }
 }

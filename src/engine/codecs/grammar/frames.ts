@@ -12,16 +12,17 @@ import type { BlockResult, CodedGenomes, GenomeBlock } from './block-builder.js'
 export class GenomeFrames {
   /** By turn, the frame of each table; undefined where it is gone, or failed its check. */
   readonly tableFrames: (number | undefined)[] = [];
-  /** By turn, the first frame that this job appended for it. */
-  private readonly firstFrames: number[] = [];
   readonly counts = { grammarCopies: 0, grammarSubstitutions: 0, grammarNewSymbols: 0 };
   private readonly tallies = new WeakMap<FileLedger, { symbols: number; newSymbols: number }>();
 
-  constructor(private readonly output: FrameOutput) {}
+  private readonly output: FrameOutput;
+
+  constructor(private readonly context: CoderContext) {
+    this.output = context.output;
+  }
 
   /** Returns false if the block failed its check, and a plain frame took its place. */
   append(block: GenomeBlock, parts: BlockPart[], result: BlockResult): boolean {
-    this.firstFrames[block.turn] = this.output.nextFrame;
     if ('failure' in result) return this.fallBack(block, parts, result.failure);
     const frame = this.renumbered(result.textFrame);
     if (typeof frame === 'string') return this.fallBack(block, parts, frame);
@@ -41,10 +42,11 @@ export class GenomeFrames {
     return true;
   }
 
-  /** Lets nothing refer to the blocks from `turn` on, and returns the first of their frames. */
-  forgetFrom(turn: number): number | undefined {
-    this.tableFrames.fill(undefined, turn);
-    return this.firstFrames[turn];
+  /** Lets nothing refer to the frames from this number on, and says whether any was a table. */
+  forgetFrom(frame: number): boolean {
+    const turn = this.tableFrames.findIndex((number = -1) => number >= frame);
+    if (turn >= 0) this.tableFrames.fill(undefined, turn);
+    return turn >= 0;
   }
 
   /** The checked frame with its needs as frame numbers, or why there can be none. */
@@ -78,12 +80,7 @@ export class GenomeFrames {
 
   private fallBack({ bytes, cuts }: GenomeBlock, parts: BlockPart[], failure: string): false {
     this.tableFrames.push(undefined);
-    const plain = checkedFrame({ bytes, cuts, shape: BYTES }, 'zstd', DEFAULT_CODEC_OPTIONS);
-    recordFrame(this.output, parts, {
-      ...plain,
-      reason: 'The first choice failed its check.',
-      warnings: [failedCheckWarning('grammar', failure), ...plain.warnings],
-    });
+    recordFrame(this.output, parts, this.context.plainFrame(bytes, cuts, 'grammar', failure));
     return false;
   }
 }

@@ -1,5 +1,5 @@
 import { parentPort, workerData } from 'node:worker_threads';
-import { BlockCoder } from './block-builder.js';
+import { BlockBuilder } from './block-builder.js';
 import type { BuilderSetup, BuilderTask } from './builder-threads.js';
 
 const { collection, blockBytes, nextTurn } = workerData as BuilderSetup;
@@ -12,9 +12,8 @@ function inTurn<T>(turn: number, work: () => T): T {
   return result;
 }
 
-const coder = new BlockCoder(collection, blockBytes, inTurn);
+const builder = new BlockBuilder(collection, blockBytes, inTurn);
 
 parentPort?.on('message', (task: BuilderTask) => {
-  if ('bytes' in task) parentPort?.postMessage(coder.code(task));
-  else coder.relearn(task.turn);
+  parentPort?.postMessage('bytes' in task ? builder.code(task) : builder.relearn(task.turn));
 });

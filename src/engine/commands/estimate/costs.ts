@@ -6,12 +6,6 @@ export type Costs = Omit<GzipForecast, 'choice'>;
 
 export const NO_COSTS: Costs = { archiveBytes: 0, packMs: 0, restoreMs: 0 };
 
-export function sum<T>(items: Iterable<T>, value: (item: T) => number): number {
-  let total = 0;
-  for (const item of items) total += value(item);
-  return total;
-}
-
 /** `a`, and `weight` times `b`. */
 export function plus(a: Costs, b: Costs, weight = 1): Costs {
   return {

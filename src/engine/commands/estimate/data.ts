@@ -5,14 +5,14 @@ import { plus } from './costs.js';
 import { forecastFrames, type FramesForecast } from './frames.js';
 import { predictGzips, type GzipChoice } from './wrapped.js';
 
-/** What the files' data will take, and their plans once the fate of each gzip file is known. */
+/** What the files' data will take, and their plans once the fate of each wrapped file is known. */
 export async function forecastData(
   found: PlannedFile[],
   setup: TrialSetup,
-  choiceFor: (file: Input) => GzipChoice,
+  keepingFor: KeepingOfFile,
   sampleBytes?: number,
 ): Promise<FramesForecast & { plans: PlannedFile[] }> {
-  const { plans, costs, sampled } = await predictGzips(found, setup, choiceFor);
+  const { plans, costs, sampled } = await predictUnwrapping(found, setup, keepingFor);
   const frames = await forecastFrames(plans, setup, sampleBytes);
   return { ...plus(costs, frames), plans, sampled: sampled || frames.sampled };
 }

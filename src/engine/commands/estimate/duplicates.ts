@@ -31,16 +31,16 @@ function spotHash(input: Input, { spots, spotBytes }: typeof QUICK): string | In
   }
 }
 
-const onDisk = ({ input, previewOf }: PlannedFile): Input => previewOf ?? input;
+const fileOfPlan = ({ input }: PlannedFile): Input => fileBehind(input);
 
 /** The plans, less those that the job is likely to find to be copies of others, and store once. */
 export async function withoutDuplicates(plans: PlannedFile[], job: Job): Promise<PlannedFile[]> {
   const alike: { copy: PlannedFile; original: PlannedFile }[] = [];
-  const large = plans.filter((plan) => onDisk(plan).size >= SMALLEST_BYTES);
-  for (const sameSize of groupsOf(large, (plan) => onDisk(plan).size)) {
+  const large = plans.filter((plan) => fileOfPlan(plan).size >= SMALLEST_BYTES);
+  for (const sameSize of groupsOf(large, (plan) => fileOfPlan(plan).size)) {
     const originals = new Map<unknown, PlannedFile>();
     for (const plan of sameSize.length > 1 ? sameSize : []) {
-      const hash = spotHash(onDisk(plan), QUICK);
+      const hash = spotHash(fileOfPlan(plan), QUICK);
       const original = originals.get(hash);
       if (original) alike.push({ copy: plan, original });
       else originals.set(hash, plan);
@@ -52,7 +52,7 @@ export async function withoutDuplicates(plans: PlannedFile[], job: Job): Promise
   const checked = spread(alike, THOROUGH_CHECKS);
   const confirmed: boolean[] = [];
   for (const { copy, original } of checked) {
-    confirmed.push(spotHash(onDisk(copy), THOROUGH) === spotHash(onDisk(original), THOROUGH));
+    confirmed.push(spotHash(fileOfPlan(copy), THOROUGH) === spotHash(fileOfPlan(original), THOROUGH));
     await job.advance();
   }
   const copies = new Set(

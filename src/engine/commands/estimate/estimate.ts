@@ -12,14 +12,15 @@ import { forecastData } from './data.js';
 import { catalogBytes, growthBytes } from './overhead.js';
 import { gzipChoices } from './wrapped.js';
 
-export interface EstimateOptions
-  extends
-    CodingOptions,
-    Pick<AddOptions, 'parity' | 'replace'>,
-    Pick<CompareOptions, 'sampleBytes'> {
+const ESTIMATE_OPTIONS = {
+  ...CODING_OPTIONS,
+  ...SAMPLE_OPTIONS,
+  parity: ADD_OPTIONS.parity,
+  replace: ADD_OPTIONS.replace,
   /** Estimate an `add` to this archive, and not a `pack`. */
-  addTo?: string;
-}
+  addTo: optionOf<string>(z.string(), 'a path'),
+};
+export type EstimateOptions = JobOptions & OptionsOf<typeof ESTIMATE_OPTIONS>;
 
 export interface Estimate {
   /** What the job will write: frames, catalog and repair data. */
@@ -34,7 +35,7 @@ function isTaken({ attributes, size }: DiskInput, before: Archive, replace = fal
   const { path, modifiedNs } = attributes;
   const held = before.catalog.find(path) ?? keptByContent(before, path);
   if (!held) return true;
-  const heldBytes = held.content?.gzip?.gzipBytes ?? held.content?.size;
+  const heldBytes = held.content && sourceForm(held.content).size;
   return replace && (heldBytes !== size || held.modifiedNs !== modifiedNs);
 }
 
@@ -57,7 +58,7 @@ async function estimateCommit(
   const { plans, archiveBytes, packMs, sampled } = await forecastData(
     readable,
     { job, planner, before },
-    gzipChoices(found, job),
+    keepings(found, options),
     options.sampleBytes,
   );
   const catalog = catalogBytes({ plans, others: others.filter(isNew), omitted }, archiveBytes);
@@ -74,7 +75,7 @@ async function estimateCommit(
 /** The size and time to expect of `pack` or `add` with the same options. Nothing is written. */
 export function estimate(sources: string[], options: EstimateOptions = {}): Promise<Estimate> {
   const { addTo } = options;
-  return runJob(options, (job) => {
+  return runJob(ESTIMATE_OPTIONS, options, (job) => {
     job.pool.start();
     return addTo === undefined
       ? estimateCommit(sources, job, options)

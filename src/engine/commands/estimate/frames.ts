@@ -24,7 +24,7 @@ export interface FramesForecast extends Costs {
 type Sampler = (plans: PlannedFile[], sampleBytes: number, setup: TrialSetup) => Promise<Costs>;
 
 const sampleBlocks: Sampler = (plans, sampleBytes, { job }) =>
-  forecastByWindows(plans, sampleBytes, new BlockSink(job, countingOutput()), job);
+  forecastByWindows(plans, sampleBytes, job);
 
 async function forecastWith(
   sampler: Sampler,
@@ -47,10 +47,10 @@ export async function forecastFrames(
   setup: TrialSetup,
   sampleBytes = SAMPLE_BYTES,
 ): Promise<FramesForecast> {
-  const others = plans.filter((plan) => !usesGrammar(plan));
+  const others = plans.filter((plan) => !collectionCodecOf(plan));
   const blocks = await forecastWith(sampleBlocks, others, sampleBytes, setup);
 
-  const genomes = plans.filter(usesGrammar);
+  const genomes = plans.filter(collectionCodecOf);
   let grammar = await forecastWith(forecastGenomes, genomes, sampleBytes, setup);
   const areRelatives = grammar.archiveBytes < RELATIVES_RATE * bytesOf(genomes);
   if (grammar.sampled && areRelatives && grammar.archiveBytes > NEGLIGIBLE * blocks.archiveBytes)

@@ -14,7 +14,7 @@ const REMEMBERED_BYTES = 128 * 1024 * 1024;
 const STEEPEST_FALL = 0.5;
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
-/** An order in which every stretch is spread over the whole list. */
+/** An order in which every part is spread over the whole list. */
 function interleaved<T>(items: T[]): T[] {
   return items
     .map((item, index) => ({ item, rank: (index * GOLDEN_RATIO) % 1 }))
@@ -69,9 +69,5 @@ export async function forecastGenomes(
   const long = genomes.filter(({ input }) => input.size > REMEMBERED_BYTES);
   const costs = short.length > 0 ? await forecastRelatives(short, sampleBytes, setup) : NO_COSTS;
   if (long.length === 0) return costs;
-  const sink = new GenomeSink(job, countingOutput());
-  return plus(
-    costs,
-    await forecastByWindows(long, sampleBytes, sink, job).finally(() => sink.close()),
-  );
+  return plus(costs, await forecastByWindows(long, sampleBytes, job));
 }

@@ -12,17 +12,17 @@ export function timeGzipChoices(
   sources: string[],
   options: CodingOptions = {},
 ): Promise<GzipForecast[]> {
-  return runJob({ ...options, gzip: 'content' }, async (job) => {
+  return runJob(CODING_OPTIONS, options, async (job) => {
     job.pool.start();
     const planner = new Planner(job);
     const found = await scan(sources, job);
-    const gzips = (await planner.plan(found.files)).filter(isGzipPlan);
+    const gzips = (await planner.plan(found.files)).filter(({ format }) => format === 'gzip');
     const forecasts: GzipForecast[] = [];
-    for (const choice of gzips.length > 0 ? (['exact', 'content', 'store'] as const) : []) {
+    for (const choice of gzips.length > 0 ? KEEPINGS : []) {
       const { archiveBytes, packMs, restoreMs } = await forecastData(
         gzips,
         { job, planner },
-        gzipChoices(found, job, choice),
+        keepings(found, { ...options, gzip: choice }),
       );
       forecasts.push({ choice, archiveBytes, packMs, restoreMs });
     }

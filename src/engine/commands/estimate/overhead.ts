@@ -33,7 +33,7 @@ function hashOf(text: string): string {
 
 /** An entry that takes about as much room as the file's real one will. */
 function likelyEntry(plan: PlannedFile, index: number, share: number): Entry {
-  const { input, previewOf, kind, format, series, layout, regions } = plan;
+  const { input, kind, format, series, layout, regions } = plan;
   const { size, attributes } = input;
   const sha256 = hashOf(attributes.path);
   const header = regions[0]?.offset ?? 0;
@@ -47,14 +47,15 @@ function likelyEntry(plan: PlannedFile, index: number, share: number): Entry {
     otherBytes: 0,
     extents: [header, size - header].filter(Boolean).map((length) => [0, index * length, length]),
     coding: { reason: plan.reason ?? USUAL_REASON, scores: [], encodeMs: size * 1e-5 },
-    gzip: previewOf && {
+    wrapping: input instanceof ContentInput ? {
+      wrapper: input.wrapper.name,
       kept: 'exact',
-      gzipBytes: previewOf.size,
-      gzipSha256: sha256,
+      wrappedBytes: input.file.size,
+      wrappedSha256: sha256,
       contentBytes: size,
       contentSha256: hashOf(sha256),
       recipe: [[0, index * scatter, scatter]],
-    },
+    } : undefined,
   };
   return { ...attributes, content };
 }

@@ -5,7 +5,7 @@ import type { Cost, FileLedger, Sink } from '../../codecs/coder.js';
 import { unitBytes } from '../../layout/shape.js';
 import type { Job } from '../../pipeline/job.js';
 import { bytesOf } from '../../pipeline/pack/trial.js';
-import { piecesOf, type PlannedFile, type PlannedPiece } from '../../pipeline/plan/planner.js';
+import { piecesOf, type PlannedFile, type Piece } from '../../pipeline/plan/planner.js';
 import type { Input, InputReader } from '../../pipeline/scan/input.js';
 import { InflatedInput } from '../../pipeline/unwrap/content-input.js';
 import { scaleTrial, sum, type Costs } from './costs.js';
@@ -14,10 +14,10 @@ import { scaleTrial, sum, type Costs } from './costs.js';
 const WINDOW_BYTES = 2 * 1024 * 1024;
 const WINDOW_FILES = 1024;
 const MOST_STRATA = 32;
-/** All that lies before a window in a gzip file must be inflated, so none lies deeper than this. */
-const INFLATED_REACH_BYTES = 64 * 1024 * 1024;
+/** All that lies before a window in a wrapped file must be unwrapped, so none lies deeper than this. */
+const UNWRAPPED_REACH_BYTES = 64 * 1024 * 1024;
 
-/** A run of consecutive bytes, which stands for the stretch of data around it. */
+/** A run of consecutive bytes, which stands for the data around it. */
 class Window implements FileLedger {
   readonly cost: Cost = {
     modelBytes: 0,
@@ -26,7 +26,7 @@ class Window implements FileLedger {
     encodeMs: 0,
     recoveryMs: 0,
   };
-  readonly parts: { input: Input; piece: PlannedPiece }[] = [];
+  readonly parts: { input: Input; piece: Piece }[] = [];
   readBytes = 0;
 
   constructor(readonly standsForBytes: number) {}
@@ -42,7 +42,7 @@ class Window implements FileLedger {
 }
 
 /** The whole units of a piece from `from` on, that take about `room`. */
-function clip(piece: PlannedPiece, from: number, room: number): PlannedPiece {
+function clip(piece: Piece, from: number, room: number): Piece {
   const unit = unitBytes(piece.shape);
   const length = Math.min(piece.length, unit * Math.ceil(room / unit));
   const skipped = Math.min(Math.max(0, from - piece.offset), piece.length - length);
@@ -53,7 +53,7 @@ function fill(window: Window, plans: PlannedFile[], offset: number, bytes: numbe
   let room = bytes;
   for (const [index, plan] of plans.entries()) {
     const { input } = plan;
-    const reach = input instanceof InflatedInput ? INFLATED_REACH_BYTES : Infinity;
+    const reach = input instanceof ContentInput ? UNWRAPPED_REACH_BYTES : Infinity;
     const from = index === 0 ? offset % reach : 0;
     for (const piece of piecesOf(plan)) {
       if (piece.offset + piece.length <= from) continue;
@@ -105,12 +105,12 @@ function chooseWindows(plans: PlannedFile[], sampleBytes: number): Window[] {
   );
 }
 
-/** Keeps the last file open, so that a gzip file is inflated once for all its windows. */
+/** Keeps the last file open, so that a wrapped file is unwrapped once for all its windows. */
 class PieceReader {
   private open?: { input: Input; reader: InputReader };
 
   /** Undefined if the piece is not all there. The job itself will say why. */
-  read(input: Input, { offset, length }: PlannedPiece): Uint8Array | undefined {
+  read(input: Input, { offset, length }: Piece): Uint8Array | undefined {
     try {
       if (this.open?.input !== input) this.close();
       this.open ??= { input, reader: input.open() };
@@ -127,30 +127,34 @@ class PieceReader {
   }
 }
 
-/** Codes about `sampleBytes` of the plans into the sink, and scales the outcome to all of them. */
+/** Codes about `sampleBytes` of the plans, which must share a coder, and scales the outcome to all of them. */
 export async function forecastByWindows(
   plans: PlannedFile[],
   sampleBytes: number,
-  sink: Sink,
   job: Job,
 ): Promise<Costs> {
   const started = performance.now();
   const windows = chooseWindows(plans, sampleBytes);
   const reader = new PieceReader();
-  try {
+  const output = countingOutput();
+  const coder = await openCoder(plans[0] && collectionCodecOf(plans[0]), { job, output });
+  async function* turns(): AsyncGenerator<Turn<unknown>[]> {
     for (const [number, window] of windows.entries()) {
       for (const { input, piece } of window.parts) {
         const bytes = reader.read(input, piece);
         if (!bytes) continue;
         const group = piece.group && `${number} ${piece.group}`;
-        await sink.take({ ...piece, group, bytes, file: window });
+        yield turnsOfBytes(coder, window, [{ ...piece, group, bytes }]);
         window.readBytes += bytes.length;
         await job.advance();
       }
     }
-    await sink.finish();
+  }
+  try {
+    await codeInOrder(coder, turns(), output, job);
   } finally {
     reader.close();
+    await coder.close?.();
   }
   const read = windows.filter(({ readBytes }) => readBytes > 0);
   const forUnread = bytesOf(plans) / sum(read, ({ standsForBytes }) => standsForBytes);

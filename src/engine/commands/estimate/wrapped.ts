@@ -1,4 +1,4 @@
-// Which gzip files the job will look inside, and what rebuilding them will cost.
+// Which wrapped files the job will look inside, and what rebuilding them will cost.
 import { groupsOf } from '../../base/collections.js';
 import type { CodingOptions } from '../../options.js';
 import type { Job } from '../../pipeline/job.js';
@@ -21,13 +21,11 @@ import { NO_COSTS, plus, sum, type Costs } from './costs.js';
 
 const TRIED_FILES = 16;
 const MOST_GROUPS = 32;
-/** A header's flags, and the marks of level and system: with them compressors tell themselves apart. */
-const SIGNATURE_AT = [3, 8, 9];
 
-export type GzipChoice = NonNullable<CodingOptions['gzip']>;
+export type KeepingOfFile = (plan: WrappedPlan) => Keeping;
 
 interface Candidate {
-  plan: GzipPlan;
+  plan: WrappedPlan;
   /** It is to be rebuilt, and not kept by its content alone. */
   exact: boolean;
   content: PlannedFile;
@@ -36,13 +34,13 @@ interface Candidate {
 }
 
 /** A file that is tried, and the like files that it stands for, itself among them. */
-interface Jury {
+interface Sample {
   tried: Candidate;
   members: Candidate[];
 }
 
-export interface GzipPrediction {
-  /** The plans, with the content of each gzip file in its place unless it will be stored whole. */
+export interface UnwrappingPrediction {
+  /** The plans, with the content of each wrapped file in its place unless it will be stored whole. */
   plans: PlannedFile[];
   /** Reading the files through, and their recipes. */
   costs: Costs;
@@ -52,45 +50,36 @@ export interface GzipPrediction {
 
 const sizeOf = ({ plan }: Candidate): number => plan.input.size;
 
-/** How each gzip file is to be kept. With `content`, which the job must have too, some are excepted. */
-export function gzipChoices(
-  found: Scan,
-  job: Job,
-  choice = job.options.gzip ?? 'exact',
-): (file: Input) => GzipChoice {
+/** How each wrapped file is to be kept. Where only content is asked for, some are excepted. */
+export function keepings(found: Scan, options: CodingOptions): KeepingOfFile {
+  let names: ContentNames | undefined;
   try {
-    const names = choice === 'content' && contentNames(found, job);
-    return (file) => (names && !names.has(file) ? 'exact' : choice);
+    names = contentNames(found, options);
   } catch {
     // The job will refuse these names.
-    return () => choice;
   }
+  return ({ wrapper, input }) => {
+    const asked = keepingOf(wrapper, options);
+    return asked === 'content' && names && !names.has(input) ? 'exact' : asked;
+  };
 }
 
-function candidateOf(
-  plan: PlannedFile,
-  exact: boolean,
-  { planner }: TrialSetup,
-): Candidate | undefined {
-  const content = previewGzip(plan, planner);
-  if (!content || !isGzipPlan(plan)) return undefined;
+function candidateOf(plan: WrappedPlan, exact: boolean, { planner }: TrialSetup): Candidate | undefined {
+  const content = previewContent(plan, planner);
+  if (!content) return undefined;
   try {
-    const file = plan.input.probe();
-    const marks = SIGNATURE_AT.map((at) => file.read(at, 1)[0]);
-    const signature = [
-      ...marks,
-      exact,
-      content.format,
-      trailerFits(file, content.input.size),
-    ].join();
-    return { plan, exact, content, signature };
+    const [{ wrapper }, file, { size }] = [plan, plan.input.probe(), content.input];
+    const stated = wrapper.statedSize(file, size);
+    const endFits = stated.isSure || stated.bytes === size;
+    const marks = [wrapper.name, wrapper.writerSignature(file), exact, content.format, endFits];
+    return { plan, exact, content, signature: marks.join() };
   } catch {
     return undefined;
   }
 }
 
 /** Cuts like files into runs of about equal bytes. The file at each run's middle byte is tried. */
-function juriesOf(candidates: Candidate[]): Jury[] {
+function samplesOf(candidates: Candidate[]): Sample[] {
   const runBytes = candidates.length > TRIED_FILES ? sum(candidates, sizeOf) / TRIED_FILES : 0;
   const groups = groupsOf(candidates, ({ signature }) => signature).sort(
     (a, b) => sum(b, sizeOf) - sum(a, sizeOf),
@@ -111,37 +100,37 @@ function juriesOf(candidates: Candidate[]): Jury[] {
 
 /** What the job would make of one file: undefined if it is broken, and stored whole at once. */
 async function tryFile(
-  { plan: { input }, exact, content }: Candidate,
+  { plan, exact, content }: Candidate,
   { job }: TrialSetup,
-): Promise<(GzipTrial & { unwrapped: boolean }) | undefined> {
-  const task = { ...fileOf(input), likelyContentBytes: content.input.size, withRecipe: exact };
-  const trial = await job.pool.run('tryGzip', task);
+): Promise<(UnwrappingTrial & { unwrapped: boolean }) | undefined> {
+  const task = { ...fileOf(plan), likelyContentBytes: content.input.size, withRecipe: exact };
+  const trial = await job.pool.run(tryUnwrappingTask, task);
   if ('refusal' in trial) return undefined;
   if (!exact) return { ...trial, unwrapped: !trial.hasTail };
-  const saving = await expectedSaving(input, trial.contentBytes, job);
+  const saving = await expectedSaving(plan, trial.contentBytes, job);
   return { ...trial, unwrapped: typeof saving === 'number' && trial.recipeBytes < saving };
 }
 
-/** Tries some of the gzip files as the job would, and lets them speak for the rest. */
-export async function predictGzips(
+/** Tries some of the wrapped files as the job would, and lets them speak for the rest. */
+export async function predictUnwrapping(
   plans: PlannedFile[],
   setup: TrialSetup,
-  choiceFor: (file: Input) => GzipChoice,
-): Promise<GzipPrediction> {
+  keepingFor: KeepingOfFile,
+): Promise<UnwrappingPrediction> {
   const { job, planner } = setup;
   const candidates: Candidate[] = [];
-  for (const plan of plans) {
-    const choice = choiceFor(plan.input);
-    const candidate = choice !== 'store' && candidateOf(plan, choice === 'exact', setup);
+  for (const plan of plans.flatMap((one) => asWrapped(one) ?? [])) {
+    const keeping = keepingFor(plan);
+    const candidate = keeping !== 'store' && candidateOf(plan, keeping === 'exact', setup);
     if (candidate) candidates.push(candidate);
     await job.advance();
   }
 
-  const contents = new Map<PlannedFile, PlannedFile>();
+  const contents = new Map<Input, PlannedFile>();
   let [costs, sampled] = [NO_COSTS, false];
-  const verdicts = inOrder(juriesOf(candidates), job.threads, async (jury) => ({
-    ...jury,
-    trial: await job.waitFor(tryFile(jury.tried, setup)),
+  const verdicts = mapInOrder(samplesOf(candidates), job.threads, async (sample) => ({
+    ...sample,
+    trial: await job.waitFor(tryFile(sample.tried, setup)),
   }));
   for await (const { tried, members, trial } of verdicts) {
     sampled ||= members.length > 1 || trial?.readWhole === false;
@@ -154,9 +143,9 @@ export async function predictGzips(
     };
     costs = plus(costs, work, sum(members, sizeOf) / sizeOf(tried));
     if (!unwrapped) continue;
-    tried.content = planner.planOne(new InflatedInput(tried.plan.input, trial.contentBytes));
+    tried.content = planner.planOne(new ContentInput(tried.plan.input, tried.plan.wrapper, trial.contentBytes));
     for (const { plan, content } of members)
-      contents.set(plan, { ...content, previewOf: plan.input });
+      contents.set(plan.input, content);
   }
-  return { plans: inCodingOrder(plans.map((plan) => contents.get(plan) ?? plan)), costs, sampled };
+  return { plans: inCodingOrder(plans.map((plan) => contents.get(plan.input) ?? plan)), costs, sampled };
 }

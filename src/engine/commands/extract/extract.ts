@@ -20,6 +20,17 @@ import type { ExtractReport, FileReport } from '../../reports.js';
 import { folderListings } from '../../store/disk.js';
 import { LeftAlone, TargetFolder, type DraftFile } from './target-folder.js';
 
+export const EXTRACT_OPTIONS = {
+  ...READ_OPTIONS,
+  /** Files or folders in the archive; by default, all. What their links lead to comes too. */
+  paths: pathsOption(),
+  /** Replace files that exist with other content. */
+  force: switchOption({ flag: '--force', help: 'replace files that differ' }),
+  /** Say what would happen, and write nothing. */
+  dryRun: switchOption({ flag: '--dry-run', help: 'say what would be replaced, and write nothing' }),
+};
+export type ExtractOptions = JobOptions & OptionsOf<typeof EXTRACT_OPTIONS>;
+
 /** After these, no other file would fare better. */
 const FULL_DRIVE = ['ENOSPC', 'EDQUOT', 'EROFS'];
 
@@ -39,7 +50,6 @@ class Extraction {
   readonly restored: FileReport[] = [];
   readonly failed: ExtractReport['failed'] = [];
   alreadyThere = 0;
-  private draft?: DraftFile;
   /** The hashes of the files that this job wrote and that others are hard links to. */
   private readonly written = new Map<PathText, string | undefined>();
   private readonly listings = folderListings();
@@ -59,9 +69,7 @@ class Extraction {
         this.tryTo(entry, () => this.target.makeFolder(entry.path, entry.permissions)),
       );
 
-    const wanted: FileEntry[] = [];
-    for (const entry of entries)
-      if (isFile(entry) && (await this.isWanted(entry))) wanted.push(entry);
+    const wanted = await this.wantedOf(entries.filter(isFile));
     if (this.dryRun) for (const entry of wanted) this.restored.push(reportOf(entry));
     else await this.writeFiles(wanted);
 
@@ -92,11 +100,10 @@ class Extraction {
       this.written.set(path, undefined).set(hardLink, undefined);
 
     this.job.begin('restoring', totalBytes(wanted), wanted.length);
-    try {
-      await recoverFilesOnAnyDevice(this.archive, wanted, this.job, (entry) => this.receive(entry));
-    } finally {
-      this.draft?.discard();
-    }
+    await recoverFilesOnAnyDevice(this.archive, wanted, this.job, {
+      draftFor: (entry) => this.target.draftFor(entry),
+      done: (recovery) => this.conclude(recovery),
+    });
     for (const { path, hardLink = '', content } of linked) {
       if ([path, hardLink].every((name) => this.written.get(name) === content.sha256)) {
         this.target.joinNames(path, hardLink);
@@ -133,53 +140,47 @@ class Extraction {
     }
   }
 
-  /** False for a file that is there already, or that may not replace what is. */
-  private async isWanted(entry: FileEntry): Promise<boolean> {
-    const { path, content } = entry;
-    await this.job.advance();
-    try {
-      const stats = this.target.existing(path);
-      if (stats?.isFile() && Number(stats.size) === content.size) {
-        const file = new DiskInput(path, this.target.locationOf(path), stats, this.listings);
-        if ((await hashInput(file, this.job)) === content.sha256) {
-          this.target.claim(path, stats);
-          this.alreadyThere++;
-          this.done(entry);
-          return false;
-        }
-      }
-      this.target.requireReplaceable(path, stats);
-      return true;
-    } catch (error) {
-      this.fail(entry, error);
-      return false;
+  /** The files that are not there already, and that may replace what is. */
+  private async wantedOf(files: FileEntry[]): Promise<FileEntry[]> {
+    const { target, job } = this;
+    const wanted: FileEntry[] = [];
+    const want = (entry: FileEntry, stats?: BigIntStats): boolean =>
+      this.tryTo(entry, () => {
+        target.requireReplaceable(entry.path, stats);
+        wanted.push(entry);
+      });
+
+    const alike = new Map<DiskInput, [FileEntry, BigIntStats]>();
+    for (const entry of files) {
+      this.tryTo(entry, () => {
+        const { path, content } = entry;
+        const location = target.locationOf(path);
+        const stats = target.isFresh(parentOf(path)) ? undefined : target.existing(path);
+        if (stats?.isFile() && Number(stats.size) === content.size)
+          alike.set(new DiskInput(path, location, stats, this.listings), [entry, stats]);
+        else want(entry, stats);
+      });
+      await job.advance();
     }
+    for await (const [file, outcome] of hashInputs([...alike.keys()], job)) {
+      const [entry, stats] = alike.get(file) as [FileEntry, BigIntStats];
+      if (outcome instanceof UnreadableInput) this.fail(entry, outcome);
+      else if (outcome !== entry.content.sha256) want(entry, stats);
+      else {
+        target.claim(entry.path, stats);
+        this.alreadyThere++;
+        this.done(entry);
+      }
+    }
+    return wanted;
   }
 
-  private receive(entry: FileEntry): Receiver {
-    this.draft?.discard();
-    let healthy = this.tryTo(entry, () => (this.draft = this.target.draftFile(entry)));
-    return {
-      write: (bytes) => {
-        healthy &&= this.tryTo(entry, () => this.draft?.write(bytes));
-      },
-      end: ({ damage: fault, recoveryMs }) => {
-        if (fault)
-          this.failed.push({
-            path: entry.path,
-            reason: fault.message,
-            damaged: true,
-            leftAlone: false,
-          });
-        if (healthy && !fault && this.tryTo(entry, () => this.draft?.keep())) {
-          if (this.written.has(entry.path)) this.written.set(entry.path, entry.content.sha256);
-          this.done(entry, recoveryMs);
-        } else {
-          this.draft?.discard();
-        }
-        this.draft = undefined;
-      },
-    };
+  private conclude({ entry, recoveryMs, damage: fault, draft }: Recovery): void {
+    const { path, content } = entry;
+    if (fault) this.failed.push({ path, reason: fault.message, damaged: true, leftAlone: false });
+    if (!this.tryTo(entry, () => this.target.settleDraft(path, draft)) || fault) return;
+    if (this.written.has(path)) this.written.set(path, content.sha256);
+    this.done(entry, recoveryMs);
   }
 }
 
@@ -189,7 +190,7 @@ export function extract(
   target: string,
   options: ExtractOptions = {},
 ): Promise<ExtractReport> {
-  return runJob(options, (job) =>
+  return runJob(EXTRACT_OPTIONS, options, (job) =>
     withArchive(archive, options, async (open) => {
       const { force, dryRun = false } = options;
       const selection = selectForRestore(open, options.paths);
@@ -197,7 +198,7 @@ export function extract(
       const folder = new TargetFolder(target, {
         force,
         dryRun,
-        archive: fstatSync(open.descriptor, { bigint: true }),
+        archive: open.store.stats(),
         holds: (path) => !!findIfListed(open, path),
       });
       const extraction = new Extraction(open, folder, job, dryRun);

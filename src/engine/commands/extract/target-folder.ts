@@ -21,13 +21,6 @@ function secondsOf(modifiedNs: bigint): string {
   return String(microseconds / 1e6);
 }
 
-/** A file under a temporary name, which gets its own once it is known to be right. */
-export interface DraftFile {
-  write(bytes: Uint8Array): void;
-  keep(): void;
-  discard(): void;
-}
-
 /** Something else is in a path's place, and may be replaced only by force. */
 export class LeftAlone extends Error {}
 
@@ -66,6 +59,9 @@ export class TargetFolder {
   private readonly openedFolders = new Map<PathText, number>();
   /** What this job put there or found right, to tell two names that the drive takes for one. */
   private readonly ownInodes = new Map<bigint, PathText>();
+  /** The drafts that have been ordered, and not settled. */
+  private readonly drafts = new Map<PathText, string>();
+  private draftCount = 0;
   private draftName?: DraftName;
 
   constructor(
@@ -77,6 +73,7 @@ export class TargetFolder {
   }
 
   close(): void {
+    for (const draft of this.drafts.values()) fs.rmSync(onDisk(draft), { force: true });
     for (const [path, permissions] of [...this.openedFolders].reverse())
       this.setAttribute(() => fs.chmodSync(onDisk(this.locationOf(path)), permissions));
     this.draftName?.release();
@@ -92,7 +89,7 @@ export class TargetFolder {
   /** What is at `path` now, once the folders above it are known to be real. */
   existing(path: PathText): fs.BigIntStats | undefined {
     this.makeFolder(parentOf(path));
-    if (this.options.dryRun && this.madeFolders.has(parentOf(path))) return undefined;
+    if (this.options.dryRun && this.isFresh(parentOf(path))) return undefined;
     return fs.lstatSync(onDisk(this.locationOf(path)), BIG);
   }
 
@@ -111,7 +108,7 @@ export class TargetFolder {
       throw new Error('the archive itself is in its place');
     if (stats.isDirectory()) throw new Error('a folder is in its place');
     if (dryRun) this.replaced.add(path);
-    if (!force) throw new LeftAlone(`${obstacle}; --force replaces it`);
+    if (!force) throw new LeftAlone(obstacle);
   }
 
   claim(path: PathText, stats = this.existing(path)): void {
@@ -152,7 +149,8 @@ export class TargetFolder {
     const location = onDisk(this.locationOf(path));
     if (!stats?.isSymbolicLink() || pathText(fs.readlinkSync(location, 'buffer')) !== linkTarget) {
       if (this.options.dryRun) return this.requireReplaceable(path, stats);
-      this.viaDraft(path, (draft) => fs.symlinkSync(pathBytes(linkTarget), draft));
+      const draft = this.draftBeside(path);
+      this.replaceWith(path, () => (fs.symlinkSync(pathBytes(linkTarget), draft), draft));
       this.setAttribute(() => fs.lutimesSync(location, new Date(), secondsOf(modifiedNs)));
     }
   }
@@ -167,33 +165,37 @@ export class TargetFolder {
     fs.rmSync(draft, { force: true });
   }
 
-  draftFile({ path, permissions, modifiedNs }: Entry): DraftFile {
-    const draft = this.draftBeside(path);
-    let descriptor: number | undefined = fs.openSync(draft, 'wx', 0o600);
-    const file = descriptor;
-    let [length, endsInHole] = [0, false];
-    const close = (): void => {
-      if (descriptor === undefined) return;
-      descriptor = undefined;
-      fs.closeSync(file);
-    };
+  /** Whether nothing but this job's own files can be in a folder. */
+  isFresh(folder: PathText): boolean {
+    return this.madeFolders.has(folder);
+  }
+
+  /** Another thread may name the file only where nothing is to be replaced. */
+  draftFor({ path, permissions, modifiedNs }: Entry): DraftOrder {
+    const location = this.locationOf(path);
+    const draft = this.draftLocation(location, ++this.draftCount);
+    this.drafts.set(path, draft);
     return {
-      write(bytes) {
-        if (bytes.length > 0) endsInHole = writeSparsely(file, bytes, length);
-        length += bytes.length;
-      },
-      keep: () => {
-        if (endsInHole) fs.ftruncateSync(file, length);
-        this.setAttribute(() => fs.fchmodSync(file, permissions & ~SET_ID_BITS));
-        this.setAttribute(() => fs.futimesSync(file, new Date(), secondsOf(modifiedNs)));
-        close();
-        this.viaDraft(path, () => undefined);
-      },
-      discard() {
-        close();
-        fs.rmSync(draft, { force: true });
-      },
+      draft,
+      location: this.options.force ? undefined : location,
+      permissions: permissions & ~SET_ID_BITS,
+      modifiedSeconds: secondsOf(modifiedNs),
     };
+  }
+
+  /** Gives a draft its name, unless it has it already. Without an outcome, there is no draft. */
+  settleDraft(path: PathText, outcome?: DraftOutcome): void {
+    const draft = this.drafts.get(path) ?? '';
+    this.drafts.delete(path);
+    if (outcome?.fault) throw Object.assign(new Error(), outcome.fault);
+    if (outcome?.lacksAttributes) this.unsetAttributes++;
+    if (!outcome || outcome.isNamed) return;
+    try {
+      this.replaceWith(path, () => onDisk(draft));
+    } catch (error) {
+      fs.rmSync(onDisk(draft), { force: true });
+      throw error;
+    }
   }
 
   /** An earlier restore may have made it read-only, as it is in the archive. */
@@ -214,17 +216,19 @@ export class TargetFolder {
     clearStaleDrafts(this.locationOf(folder), (name) => holds(folder ? `${folder}/${name}` : name));
   }
 
-  private draftBeside(path: PathText): string | Buffer {
-    this.draftName ??= new DraftName(this.root);
-    return onDisk(join(dirname(this.locationOf(path)), this.draftName.name));
+  private draftLocation(location: string, number?: number): string {
+    this.draftName ??= attempt(`write to ${this.root}`, () => new DraftName(this.root));
+    return location.slice(0, location.lastIndexOf(sep) + 1) + this.draftName.name(number);
   }
 
-  private viaDraft(path: PathText, make: (draft: string | Buffer) => void): void {
+  private draftBeside(path: PathText): string | Buffer {
+    return onDisk(this.draftLocation(this.locationOf(path)));
+  }
+
+  private replaceWith(path: PathText, makeDraft: () => string | Buffer): void {
     const stats = this.existing(path);
     this.requireReplaceable(path, stats);
-    const draft = this.draftBeside(path);
-    make(draft);
-    fs.renameSync(draft, onDisk(this.locationOf(path)));
+    fs.renameSync(makeDraft(), onDisk(this.locationOf(path)));
     if (stats) this.replaced.add(path);
     if (this.options.force) this.claim(path);
   }

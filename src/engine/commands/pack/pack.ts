@@ -19,12 +19,12 @@ export async function pack(
   options: PackOptions = {},
 ): Promise<PackReport> {
   [sources, options] = asResumed('pack', archive, sources, options);
-  return runJob(options, async (job) => {
+  return runJob(PACK_OPTIONS, options, async (job) => {
     const finished = options.resume && (await finishedPack(sources, archive, job, options));
     if (finished) return finished;
 
     const found = await scan(sources, job, [archive, `${archive}.partial`]);
-    const intake = { ...found, contentNames: contentNames(found, job) };
+    const intake = { ...found, contentNames: contentNames(found, options) };
     const destination = newDestination(options.storage ?? diskStorage, archive, {
       ...claimOf('pack', sources, options),
       access: accessToSources(found),

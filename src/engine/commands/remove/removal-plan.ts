@@ -15,8 +15,8 @@ export interface RemovalPlan {
   needs: number[][];
   /** Frames that may hold some of what is removed, or that need such a frame. None is copied. */
   tainted: Set<number>;
-  /** Frames of the grammar, which codes whole files against each other. */
-  grammar: Set<number>;
+  /** Frames of a codec that codes whole files against each other. */
+  collective: Set<number>;
   removedHashes: Set<string>;
 }
 
@@ -56,7 +56,7 @@ function withoutRemoved(entries: Entry[], removed: Set<PathText>): Entry[] {
 }
 
 /**
- * The frames with bytes that are no file's. A gzip file that changed while it was packed leaves its
+ * The frames with bytes that are no file's. A wrapped file that changed while it was packed leaves its
  * recipe, and in format 1 any such file left what was read of it. Nothing says whose they were.
  */
 function framesWithStrayBytes(entries: Entry[], decodedBytes: number[]): number[] {
@@ -100,7 +100,7 @@ export async function planRemoval(
   const needs: number[][] = [];
   const neededBy: number[][] = Array.from({ length: frameCount }, () => []);
   const decodedBytes: number[] = [];
-  const grammar = new Set<number>();
+  const collective = new Set<number>();
   job.begin('scanning', 0, frameCount);
   for (let number = 0; number < frameCount; number++) {
     // A damaged frame is no obstacle if only removed files use it. If another does, copying fails.
@@ -109,7 +109,7 @@ export async function planRemoval(
     needs.push(whole?.needs ?? []);
     decodedBytes.push(whole?.root.size ?? 0);
     for (const needed of whole?.needs ?? []) neededBy[needed]?.push(number);
-    if (whole?.mode === 'grammar') grammar.add(number);
+    if (whole && codecOf(whole.mode)?.openCoder) collective.add(number);
     await job.advance(0, 1);
   }
 
@@ -124,7 +124,7 @@ export async function planRemoval(
     kept,
     needs,
     tainted: closure(suspect, (frame) => [...(needs[frame] ?? []), ...(neededBy[frame] ?? [])]),
-    grammar,
+    collective,
     removedHashes: new Set(
       gone.flatMap(({ content }) =>
         content?.size ? formsOf(content).map(({ sha256 }) => sha256) : [],

@@ -24,7 +24,12 @@ import { diskStorage } from '../../store/storage.js';
 import { framesOfEntry, planRemoval, type RemovalPlan } from './removal-plan.js';
 import { Transplant } from './transplant.js';
 
-const SAME_OWNER = -1;
+export const REMOVE_OPTIONS = {
+  ...JOB_OPTIONS,
+  /** Say what would happen, and change nothing. */
+  dryRun: switchOption({ flag: '--dry-run', help: 'say what would happen, and change nothing' }),
+};
+export type RemoveOptions = WriteOptions & OptionsOf<typeof REMOVE_OPTIONS>;
 
 /** What is to be erased. */
 interface Erasure {
@@ -40,17 +45,16 @@ interface Erasure {
 async function verifyAllVersions(archive: Archive, changes: Entry[][], job: Job): Promise<void> {
   const files = changes.flat().filter(isFile);
   job.begin('verifying', archive.last.length + totalBytes(files), files.length);
-  const [fault] = await auditArchive(archive, (bytes) => job.advance(bytes));
+  const [fault] = await auditOnPool(archive, job);
   if (fault) throw damage(fault.what);
   for (const [index, entries] of changes.entries()) {
     await requireResolved(archive.at(index + 1), entries, job);
   }
-  await recoverFiles(archive, files, job, (entry) => ({
-    end(recovery) {
-      if (recovery.damage)
-        throw damage(`${entry.path} did not come back: ${recovery.damage.message}`);
+  await recoverFiles(archive, files, job, {
+    done({ entry, damage: fault }) {
+      if (fault) throw damage(`${entry.path} did not come back: ${fault.message}`);
     },
-  }));
+  });
 }
 
 /** A glob that left an erased name out may spell that name. */
@@ -112,23 +116,6 @@ function erasureOf(old: Archive, paths: PathText[]): Erasure {
   return { covers, omitted: [...omitted], names: new Set(paths.map(nameOf)) };
 }
 
-/** Gives the new archive the old one's permissions and group, and returns what it could not. */
-function inheritAccess(descriptor: number, { mode, uid, gid }: Stats): string[] {
-  const steps = {
-    // Only root may give a file away.
-    group: () => fchownSync(descriptor, process.geteuid?.() === 0 ? uid : SAME_OWNER, gid),
-    permissions: () => fchmodSync(descriptor, mode),
-  };
-  return Object.entries(steps).flatMap(([what, set]) => {
-    try {
-      set();
-      return [];
-    } catch {
-      return [`The new archive could not be given the old one's ${what}.`];
-    }
-  });
-}
-
 async function removeFrom(
   old: Archive,
   paths: PathText[],
@@ -167,7 +154,7 @@ async function removeFrom(
     access: PRIVATE,
     letGo,
   });
-  const stats = fstatSync(old.descriptor);
+  const stats = old.store.stats();
   const { warnings } = destination;
   if (stats.nlink > 1)
     warnings.push(
@@ -176,7 +163,7 @@ async function removeFrom(
   const write = async (writing: Writing): Promise<ArchiveInfo> => {
     try {
       const info = await replay(old, plan, erasure, writing);
-      if (writing.latest) warnings.push(...inheritAccess(writing.latest.descriptor, stats));
+      if (writing.latest) warnings.push(...inheritAccess(writing.latest.store, stats));
       return info;
     } catch (error) {
       throw isDamage(error)
@@ -201,7 +188,7 @@ export function remove(
   paths: PathText[],
   options: RemoveOptions = {},
 ): Promise<RemoveReport> {
-  return runJob(options, async (job) => {
+  return runJob(REMOVE_OPTIONS, options, async (job) => {
     if (selectsAll(paths.map(typedPath))) {
       throw new ColdframeError('usage', 'Name the files or folders to remove.');
     }

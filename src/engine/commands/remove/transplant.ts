@@ -21,13 +21,13 @@ import { Planner, type PlannedFile } from '../../pipeline/plan/planner.js';
 import { readerOf, type Input } from '../../pipeline/scan/input.js';
 import { closure, framesOfEntry, type RemovalPlan } from './removal-plan.js';
 
-/** Extents that move together: one alone, or all of a file that the grammar coded. */
+/** Extents that move together: one alone, or all of a file that was coded together with others. */
 interface Run {
   extents: Extent[];
   fileOffset: number;
 }
 
-/** A gzip recipe is plain bytes, whatever the content beside it. */
+/** A recipe is plain bytes, whatever the content beside it. */
 function asRecipe(entry: FileEntry): FileEntry {
   return { ...entry, content: { ...entry.content, kind: 'other', mode: 'zstd' } };
 }
@@ -48,7 +48,7 @@ export class Transplant {
     private readonly job: Job,
   ) {
     const current = (): CommitWriter => this.writer as CommitWriter;
-    // One packer serves every commit, so that the grammar is built once.
+    // One packer serves every commit, so that a coder learns the files once.
     this.packer = new Packer({
       job,
       planner: new Planner(job),
@@ -57,6 +57,7 @@ export class Transplant {
           return current().nextFrame;
         },
         append: (frame) => current().append(frame),
+        catchUp: () => current().catchUp(),
       },
       onPlaced: (file) => {
         const key = this.keys.get(file.plan) ?? '';
@@ -89,7 +90,7 @@ export class Transplant {
 
   private whenArrived({ content }: Entry, finish: () => void): void {
     const runs = content
-      ? [content.extents, content.gzip?.recipe ?? []].flatMap((list) => this.runsOf(list))
+      ? [content.extents, content.wrapping?.recipe ?? []].flatMap((list) => this.runsOf(list))
       : [];
     const needs = new Set(
       runs.flatMap((run): (number | string)[] =>
@@ -140,6 +141,7 @@ export class Transplant {
       const renumbered = { ...frame, needs: frame.needs.map((needed) => this.newNumber(needed)) };
       this.newNumbers.set(number, output.append(buildDataFrame(renumbered)));
       this.arrived(number);
+      await output.catchUp();
       await this.job.advance(0, 1);
     }
   }
@@ -155,7 +157,7 @@ export class Transplant {
   }
 
   private runsOf(extents: Extent[]): Run[] {
-    if (extents.some(([frame]) => this.plan.grammar.has(frame)))
+    if (extents.some(([frame]) => this.plan.collective.has(frame)))
       return [{ extents, fileOffset: 0 }];
     let end = 0;
     return extents.map((extent) => ({
@@ -184,7 +186,7 @@ export class Transplant {
       // What shared a frame shares one again, in the same order.
       series: { number: frame, position: frameOffset },
       regions: shape === BYTES ? [] : [{ offset: 0, length: source.size, shape }],
-      mode: shape === BYTES && mode !== 'grammar' && mode !== 'store' ? 'auto' : (mode ?? 'auto'),
+      mode: shape === BYTES && !codecOf(mode)?.openCoder && mode !== 'store' ? 'auto' : (mode ?? 'auto'),
     };
   }
 

@@ -39,7 +39,7 @@ function lacksLayout({ input, format }: PlannedFile): boolean {
 
 /** What packing these sources would take in, and what each file is. Nothing is coded. */
 export function survey(sources: string[], options: ScanOptions = {}): Promise<Survey> {
-  return runJob(options, async (job) => {
+  return runJob(SCAN_OPTIONS, options, async (job) => {
     const { files, others, omitted } = await scan(sources, job);
     const planner = new Planner(job);
     const entries: Survey['entries'] = [];
@@ -56,7 +56,7 @@ export function survey(sources: string[], options: ScanOptions = {}): Promise<Su
         omitted.push({ path: file.attributes.path, reason: fault, missing: true });
         continue;
       }
-      const content = previewGzip(plan, planner);
+      const content = previewContent(plan, planner);
       const { kind, format, summary, series, layout, reason } = content ?? plan;
       entries.push({
         path: file.attributes.path,

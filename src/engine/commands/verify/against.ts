@@ -66,47 +66,48 @@ function rootsOf(archive: Archive, counterparts: Counterpart[], job: Job): ScanR
 }
 
 interface Match {
-  file: DiskInput;
-  sha256: string | undefined;
+  sha256: string;
   tally: 'identical' | 'contentMatched';
 }
 
-/** Runs a check of one file. If it fails, the file is listed in `found` under the reason. */
-async function passes(
-  file: DiskInput,
-  found: Differences,
-  check: () => Promise<boolean> | boolean,
-): Promise<boolean> {
-  const { path } = file.attributes;
-  try {
-    if (await check()) return true;
-    found.changed.push(path);
-  } catch (error) {
-    if (!(error instanceof UnreadableInput)) throw error;
-    if (error instanceof ChangedInput) found.changed.push(path);
-    else if (codeOf(error.cause) === 'ENOENT') found.missing.push(path);
-    else found.unreadable.push({ path, reason: error.message, missing: true });
-  }
-  return false;
+/** Lists a file under the reason why it could not be compared. */
+function noteFault({ attributes: { path } }: Input, fault: UnreadableInput, found: Differences): void {
+  if (fault instanceof ChangedInput) found.changed.push(path);
+  else if (fault.code === 'ENOENT') found.missing.push(path);
+  else found.unreadable.push({ path, reason: fault.message, missing: true });
 }
 
-/** Counts the files that are still as they were when they matched. */
-async function tallyUnchanged(
-  matches: Match[],
+/** Hashes files, and takes those that differ out of `matches`. */
+async function dropMismatches(
+  files: DiskInput[],
+  matches: Map<DiskInput, Match>,
+  found: Differences,
+  job: Job,
+  countsAsProgress: boolean,
+): Promise<void> {
+  for await (const [file, outcome] of hashInputs(files, job, countsAsProgress)) {
+    if (outcome === matches.get(file)?.sha256) continue;
+    matches.delete(file);
+    noteFault(file, outcome instanceof UnreadableInput ? outcome : new ChangedInput(), found);
+  }
+}
+
+/** Counts the files that match, and are still as they were once all have been read. */
+async function tallyMatches(
+  matches: Map<DiskInput, Match>,
   found: Differences,
   startedMs: number,
   job: Job,
 ): Promise<void> {
-  const confirmed: Match[] = [];
-  for (const match of matches) {
-    const { file, sha256 } = match;
-    const isRecent = Number(file.attributes.modifiedNs) / 1e6 > startedMs - RECENT_MS;
-    const check = async (): Promise<boolean> => (await hashInput(file, job)) === sha256;
-    if (!isRecent || (await passes(file, found, check))) confirmed.push(match);
-  }
-  for (const match of confirmed) {
-    if (await passes(match.file, found, () => !fromInput(() => match.file.changed())))
-      found[match.tally]++;
+  await dropMismatches([...matches.keys()], matches, found, job, true);
+  const recent = [...matches.keys()].filter(
+    ({ attributes }) => Number(attributes.modifiedNs) / 1e6 > startedMs - RECENT_MS,
+  );
+  await dropMismatches(recent, matches, found, job, false);
+  for (const [file, { tally }] of matches) {
+    const changed = orUnreadable(() => file.changed());
+    if (changed) noteFault(file, changed === true ? new ChangedInput() : changed, found);
+    else found[tally]++;
     await job.advance();
   }
 }
@@ -155,26 +156,20 @@ export async function compareWithDisk(
     files.reduce((sum, { size }) => sum + size, 0),
     files.length,
   );
-  const matches: Match[] = [];
+  const matches = new Map<DiskInput, Match>();
   for (const file of files) {
     const { path } = file.attributes;
     const byContent = keptByContent(archive, path);
     const entry = take(path, byContent);
     const { content } = entry ?? {};
-    const size = byContent ? content?.gzip?.gzipBytes : content?.size;
-    const sha256 = byContent ? content?.gzip?.gzipSha256 : content?.sha256;
-    const check = async (): Promise<boolean> =>
-      size === file.size && (await hashInput(file, job, true)) === sha256;
-    if (entry && (await passes(file, found, check))) {
-      matches.push({
-        file,
-        sha256,
-        tally: content?.gzip?.kept === 'content' ? 'contentMatched' : 'identical',
-      });
-    }
-    await job.advance(0, 1);
+    const form = content && (byContent ? sourceForm(content) : content);
+    if (form?.size === file.size) {
+      const tally = isContentOnly(content) ? 'contentMatched' : 'identical';
+      matches.set(file, { sha256: form.sha256, tally });
+    } else if (entry) found.changed.push(path);
+    await job.advance();
   }
-  await tallyUnchanged(matches, found, startedMs, job);
+  await tallyMatches(matches, found, startedMs, job);
   for (const late of await lookAgain()) {
     if (late.reason === APPEARED) found.added.push(late.path);
     else if (late.reason === CHANGED_LATE) found.changed.push(late.path);

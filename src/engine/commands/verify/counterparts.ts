@@ -61,12 +61,12 @@ function sharedEnding(path: PathText, location: string): number {
 
 function isNamed({ path, content }: Entry, names: Set<PathText>, unzipped: Set<PathText>): boolean {
   return (
-    (content?.gzip?.kept === 'content' && unzipped.has(nameOf(path))) || names.has(nameOf(path))
+    (isContentOnly(content) && unzipped.has(nameOf(path))) || names.has(nameOf(path))
   );
 }
 
 function entriesNamed(entries: Entry[], names: PathText[]): Entry[] {
-  const [plain, unzipped] = [new Set(names), new Set(names.map(withoutGzipSuffix))];
+  const [plain, unzipped] = [new Set(names), new Set(names.map(contentNameOf))];
   return entries.filter((entry) => isNamed(entry, plain, unzipped));
 }
 
@@ -84,11 +84,11 @@ function likenesses(
       const likeness = found.get(folder);
       if (!likeness || likeness.sampled === SAMPLE_FILES) continue;
       const place = join(location, path.slice(folder.length));
-      const zipped = content.gzip?.kept === 'content' && statsIfAny(`${place}.gz`);
+      const zipped = isContentOnly(content) && statsIfAny(`${place}.gz`);
       const stats = zipped || statsIfAny(place);
       likeness.sampled++;
       if (stats) likeness.present++;
-      if (stats?.size === (zipped ? content.gzip?.gzipBytes : content.size)) likeness.sameSize++;
+      if (stats?.size === (zipped ? sourceForm(content).size : content.size)) likeness.sameSize++;
     }
   }
   return found;
@@ -191,11 +191,11 @@ export function pairWithArchive(archive: Archive, entries: Entry[], typed: strin
     pairing.coversAll = true;
     const held = new Set(tops.map((top) => top.path));
     const byContent = new Set(
-      tops.filter(({ content }) => content?.gzip?.kept === 'content').map((top) => top.path),
+      tops.filter(({ content }) => isContentOnly(content)).map((top) => top.path),
     );
     for (const child of children) {
       const source = join(location, child);
-      if (held.has(child) || byContent.has(withoutGzipSuffix(child)))
+      if (held.has(child) || byContent.has(contentNameOf(child)))
         pairing.counterparts.push({ source, path: child, relation: 'in-parent' });
       else pairing.beside.push(source);
     }

@@ -13,20 +13,31 @@ import type { Damage, FileReport, VerifyReport } from '../../reports.js';
 import { compareWithDisk, hasDifferences, requireComparable } from './against.js';
 import { assessProtection, explainUnreadable } from './assess.js';
 
+export const VERIFY_OPTIONS = {
+  ...READ_OPTIONS,
+  ...WALK_OPTIONS,
+  /** Folders or files to compare the archive with: its sources, renamed copies, parts, or their parent. */
+  against: pathsOption({
+    flag: '--against <source...>',
+    help: 'also compare with the originals, by their bytes',
+  }),
+};
+export type VerifyOptions = JobOptions & OptionsOf<typeof VERIFY_OPTIONS>;
+
 type Request = Pick<VerifyOptions, 'commit' | 'against'>;
 
 async function checkEntries(open: Archive, entries: Entry[], job: Job): Promise<FileReport[]> {
   const reports = entries
     .filter((entry) => !isFile(entry))
     .map((entry) => reportOf(entry, { check: 'identical' }));
-  await recoverFilesOnAnyDevice(open, entries.filter(isFile), job, (entry) => ({
-    end({ recoveryMs, damage }) {
+  await recoverFilesOnAnyDevice(open, entries.filter(isFile), job, {
+    done({ entry, recoveryMs, damage }) {
       const outcome: Partial<FileReport> = damage
         ? { check: 'damaged', warnings: [`It is damaged: ${damage.message}.`] }
         : { check: 'identical' };
       reports.push(reportOf(entry, { recoveryMs, ...outcome }));
     },
-  }));
+  });
   return withOmissions(reports.sort(byPath), open.catalog.omitted);
 }
 
@@ -37,7 +48,7 @@ async function verifyOpen(open: Archive, { against }: Request, job: Job): Promis
   const { length } = open.last;
 
   job.begin('verifying', length + totalBytes(files), files.length);
-  const audited = await auditArchive(open, (bytes) => job.advance(bytes));
+  const audited = await auditOnPool(open, job);
   const reports = await checkEntries(open, entries, job);
   const damagedFiles = reports.filter(({ check }) => check === 'damaged').map(({ path }) => path);
   const { size } = open.stored;
@@ -66,7 +77,7 @@ async function verifyOpen(open: Archive, { against }: Request, job: Job): Promis
 /** As `verify`, within a job that is running. */
 export function verifyWith(path: string, request: Request, job: Job): Promise<VerifyReport> {
   return withArchiveFile(path, async (file) => {
-    evictFromCache(path, file.descriptor);
+    file.store.evictFromCache();
     const open = orDamage(() => archiveIn(file, path, request.commit));
     if (open instanceof ColdframeError) throw await explainUnreadable(open, file, job);
     return verifyOpen(open, request, job);
@@ -75,5 +86,5 @@ export function verifyWith(path: string, request: Request, job: Job): Promise<Ve
 
 /** Reads every byte of the archive from the drive, decodes every file, and matches it with its SHA-256. */
 export function verify(archive: string, options: VerifyOptions = {}): Promise<VerifyReport> {
-  return runJob(options, (job) => verifyWith(archive, options, job));
+  return runJob(VERIFY_OPTIONS, options, (job) => verifyWith(archive, options, job));
 }

@@ -1,8 +1,4 @@
 // Checks frames against their digests on the job's threads.
-import type { FrameChecker } from '../../archive/audit.js';
-import type { FramePlace } from '../../frames/frame.js';
-import { inOrder } from '../../runtime/map-in-order.js';
-import type { Job } from '../job.js';
 
 const BATCH_BYTES = 4 * 1024 * 1024;
 
@@ -19,12 +15,34 @@ function* batchesOf(places: FramePlace[]): Generator<FramePlace[]> {
   if (batch.length > 0) yield batch;
 }
 
-/** For a file that is being written, whose frames must be exactly in their places. */
+/** Gives verdicts only if all the frames are whole, in their places and readable. */
+export const checkFramesTask = defineTask(
+  'checkFrames',
+  ({ store, places }: { store: StoreHandle; places: FramePlace[] }): Verdict[] | undefined => {
+    const file = new ArchiveFile(storeOf(store), true);
+    const verdicts = [...checkFrames(file, places)];
+    const isSound = file.drive.badSectors.size === 0 && !verdicts.some((one) => 'what' in one);
+    return isSound ? verdicts : undefined;
+  },
+);
+
+/** A batch with any fault is read again through `file`, which notes bad sectors and finds moved frames. */
 export function frameChecker(job: Job): FrameChecker {
-  return async function* ({ descriptor }, places) {
-    const results = inOrder(batchesOf(places), 4 * job.threads, (batch) =>
-      job.pool.run('checkFrames', { descriptor, places: batch }),
-    );
-    for await (const verdicts of results) yield* verdicts;
+  return async function* (file, places) {
+    if (!job.pool.isRunning) return yield* checkFrames(file, places);
+    const store = file.store.forWorker();
+    // A hash keeps up with so many reads, and more would only make a drive seek.
+    const width = READS_AT_ONCE + Math.ceil(job.threads / THREADS_PER_HASH);
+    const results = mapInOrder(batchesOf(places), width, async (batch) => ({
+      batch,
+      verdicts: await job.pool.run(checkFramesTask, { store, places: batch }),
+    }));
+    for await (const { batch, verdicts } of results) yield* verdicts ?? checkFrames(file, batch);
   };
+}
+
+/** Checks every byte of the commits that end after `from`, and counts them as progress. */
+export function auditOnPool(archive: Archive, job: Job, from = 0): Promise<Damage[]> {
+  job.pool.expect(archive.last.length - from);
+  return auditArchive(archive, (bytes) => job.advance(bytes), from, frameChecker(job));
 }

@@ -23,7 +23,7 @@ export interface Intake {
   /** The sources' names in the archive. */
   names: PathText[];
   /** Emptied as they are planned, so that each can be let go in its turn. */
-  files: Input[];
+  files: DiskInput[];
   /** Entries that need no frames. */
   others: Entry[];
   omitted: Omission[];
@@ -93,7 +93,6 @@ export async function commitIntake(
   before?: Archive,
 ): Promise<PackReport> {
   const { job, destination } = writing;
-  job.pool.expect(intake.files.reduce((sum, { size }) => sum + size, 0));
   const pending = writing.begin(before, intake.access);
   const planner = new Planner(job, intake.firstSeries);
   const plans = await planner.plan(intake.files.splice(0));
@@ -107,11 +106,11 @@ export async function commitIntake(
     output: writer,
     held: intake.held,
     before,
-    saved: destination.resumed ? savedFrames(pending.descriptor, writer.start) : undefined,
+    saved: destination.resumed ? savedFrames(pending.store, writer.start) : undefined,
     onFile: options.onFile,
     onPlaced: (file) => writer.note(() => file.entry()),
   };
-  const unwrapped = await unwrapGzips(plans.splice(0), intake.contentNames, setup);
+  const unwrapped = await unwrapFiles(plans.splice(0), intake.contentNames, setup);
   const { files, omitted, measures } = await new Packer(setup).pack(unwrapped.splice(0));
   const codeMs = job.elapsedMs - scanMs;
 

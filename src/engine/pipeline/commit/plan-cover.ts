@@ -35,7 +35,7 @@ export async function planCover(
 
   // Repair data made from damaged bytes would vouch for the damage.
   job.begin('verifying', length - from);
-  const audited = await auditArchive(before, (bytes) => job.advance(bytes), from);
+  const audited = await auditOnPool(before, job, from);
   const [fault] = [...audited, ...before.damage];
   if (!fault) return [from, floorBytes];
   warnings.push(

@@ -17,21 +17,17 @@ import { nameSources } from '../scan/scan.js';
 
 const PARTIAL = '.partial';
 
-/** The options that decide what an archive holds, and what each means when it is not given. */
-const DECISIVE = {
-  exclude: [],
-  followLinks: false,
-  layout: undefined,
-  layoutByPath: {},
-  mode: 'auto',
-  modeByKind: {},
-  modeByPath: {},
-  gzip: 'exact',
-  replace: false,
-  ...DEFAULT_CODEC_OPTIONS,
-} satisfies RecordedOptions;
-/** A resumed job takes these from the record too, but may be given others. */
-const CHANGEABLE = ['parity', 'memory', 'force'] as const;
+const RECORDED = Object.entries(ADD_OPTIONS as OptionTable).filter(([, { recorded }]) => recorded);
+
+/** A job that was interrupted, as its file records it. */
+export interface UnfinishedJob {
+  command: 'pack' | 'add';
+  archive: string;
+  /** Absolute paths. */
+  sources: string[];
+  options: RecordedOptions;
+  savedBytes: number;
+}
 
 const description = z.object({
   command: z.string(),
@@ -46,7 +42,7 @@ interface Description {
 }
 
 function recordedOptions(options: RecordedOptions): RecordedOptions {
-  const names = [...Object.keys(DECISIVE), ...CHANGEABLE] as (keyof RecordedOptions)[];
+  const names = RECORDED.map(([name]) => name as keyof RecordedOptions);
   // Through JSON, so that what is undefined is left out at any depth, as it is in the record.
   return JSON.parse(JSON.stringify(Object.fromEntries(names.map((name) => [name, options[name]]))));
 }
@@ -75,8 +71,8 @@ function hasSameSources(saved: Description, job: Description): boolean {
 
 function differenceBetween(saved: Description, job: Description): string | undefined {
   if (!hasSameSources(saved, job)) return `its sources were ${saved.sources.join(', ')}`;
-  for (const name of Object.keys(DECISIVE) as (keyof typeof DECISIVE)[]) {
-    const [had, has] = [saved, job].map(({ options }) => options[name] ?? DECISIVE[name]);
+  for (const [name, spec] of RECORDED.filter(([, { recorded }]) => recorded === 'decisive')) {
+    const [had, has] = [saved, job].map(({ options }) => options[name as keyof RecordedOptions] ?? spec.default);
     if (!isDeepStrictEqual(had, has)) {
       return `its ${name} option was ${JSON.stringify(had) ?? 'not set'}, not ${JSON.stringify(has)}`;
     }
@@ -136,7 +132,7 @@ export function leftoverAt(path: string): Leftover | undefined {
     if (path.endsWith(PARTIAL)) return leftoverIn(file);
     return leftoverAfter(file, newestSlot(readHeader(file))?.length ?? HEADER_BYTES);
   } finally {
-    closeSync(file.descriptor);
+    file.store.close();
   }
 }
 

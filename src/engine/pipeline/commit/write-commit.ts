@@ -34,7 +34,7 @@ function sameEntry(stored: Entry | undefined, meant: Entry): boolean {
     stored?.type === meant.type &&
     stored.linkTarget === meant.linkTarget &&
     stored.content?.sha256 === meant.content?.sha256 &&
-    isDeepStrictEqual(stored.content?.gzip, meant.content?.gzip) &&
+    isDeepStrictEqual(stored.content?.wrapping, meant.content?.wrapping) &&
     extents(stored) === extents(meant)
   );
 }
@@ -82,7 +82,7 @@ async function readBack(archive: Archive, entries: Iterable<Entry>, job: Job): P
 /** One commit in the making. The archives that it returns last until the destination is closed. */
 export class PendingCommit {
   readonly writer: CommitWriter;
-  readonly descriptor: number;
+  readonly store: FileStore;
   readonly stageMs = { commit: 0, readBack: 0 };
   private readonly time = commitTime();
 
@@ -91,7 +91,7 @@ export class PendingCommit {
     file: StorageFile,
     private readonly before?: Archive,
   ) {
-    this.descriptor = file.descriptor;
+    this.store = file.store;
     this.writer = new CommitWriter(file, before);
   }
 
@@ -99,7 +99,7 @@ export class PendingCommit {
   async append(commit: NewCommit): Promise<Archive> {
     const slot = await this.finish(commit);
     await this.writer.flushed();
-    return pendingArchive(this.writing.destination.path, this.descriptor, slot);
+    return pendingArchive(this.writing.destination.path, this.store, slot);
   }
 
   /** Writes the catalog, reads the commit back from the drive, and only then makes it count. */
@@ -111,8 +111,8 @@ export class PendingCommit {
     await this.writer.sync();
     const written = performance.now();
     try {
-      evictFromCache(workingPath, this.descriptor);
-      const archive = pendingArchive(path, this.descriptor, slot);
+      this.store.evictFromCache();
+      const archive = pendingArchive(path, this.store, slot);
       await readBack(archive, commit.entries, job);
       this.stageMs.readBack = performance.now() - written;
       // The threads have done their work, and end while the disk syncs.
@@ -133,7 +133,7 @@ export class PendingCommit {
     // The first commit fills both slots, so that every byte of the header is covered.
     const isNamed = previousSlot && isDeepStrictEqual(newestSlot(readHeader(stored)), previousSlot);
     await this.writer.publish(slot, isNamed ? undefined : (previousSlot ?? slot));
-    evictFromCache(this.writing.destination.workingPath, this.descriptor);
+    this.store.evictFromCache();
     const header = readHeader(stored);
     if (
       !header.identity ||
@@ -147,7 +147,7 @@ export class PendingCommit {
   private finish({ coversAll, ...commit }: NewCommit): Promise<Slot> {
     const { job, destination } = this.writing;
     const { parityPercent } = commit;
-    const encode = coverEncoder(new ArchiveFile(this.descriptor, true), job);
+    const encode = coverEncoder(this.store, job);
     return this.writer.finish(
       { time: this.time, ...commit },
       {

@@ -18,35 +18,30 @@ const BACKLOG_BLOCK_BYTES = 4 * BLOCK_BYTES;
 
 /** Sends each frame to the GPU or to the CPU's pool, and moves all work to the CPU if the GPU fails. */
 export class Dispatcher {
-  /** The size of the stage in hand. */
-  stageBytes = 0;
   /** Whether the GPU may recover frames, which is only where a SHA-256 then checks them. */
   recoversOnGpu = false;
-  private readonly device: Device;
   private thread?: Promise<GpuThread>;
   private cardName?: string;
   private gpuFrames = 0;
   private failure?: string;
 
+  private readonly pool: Pool;
+
   constructor(
-    private readonly pool: Pool,
-    private readonly options: CodingOptions,
+    private readonly runtime: Runtime,
+    private readonly device: Device = 'auto',
   ) {
-    this.device = options.device ?? 'auto';
+    this.pool = runtime.pool;
   }
 
   /** How many blocks to keep under way for the GPU, beyond those that the pool needs. */
   get backlog(): number {
     if (!this.thread || this.failure) return 0;
-    return Math.min(
-      GPU_BACKLOG,
-      Math.floor((this.options.memory ?? Infinity) / BACKLOG_BLOCK_BYTES),
-    );
+    return Math.min(GPU_BACKLOG, Math.floor(this.runtime.workingBytes / BACKLOG_BLOCK_BYTES));
   }
 
-  /** Whether bytes that fail their SHA-256 may have come from the GPU. */
-  get mayHaveErred(): boolean {
-    return this.recoversOnGpu && this.gpuFrames > 0;
+  get hasUsedGpu(): boolean {
+    return this.gpuFrames > 0;
   }
 
   /** The device that did the work, and why if the GPU was tried and given up. */
@@ -61,25 +56,34 @@ export class Dispatcher {
     if (this.device === 'cuda') await this.onGpu(() => Promise.resolve());
   }
 
-  async encode(task: EncodeTask): Promise<CheckedFrame> {
+  /** Starts the GPU if it is to work on these modes, so that `backlog` is known. */
+  async prepareFor(modes: Iterable<string | null>): Promise<void> {
+    if ([...modes].some((mode) => this.suitsGpu(mode))) await this.onGpu(() => Promise.resolve());
+  }
+
+  decodesOnGpu(mode: string | null): boolean {
+    return this.recoversOnGpu && this.suitsGpu(mode);
+  }
+
+  async encode(task: EncodeRequest): Promise<CheckedFrame> {
     const { block, options } = task;
     const { mode } = firstEncoder(block, task.mode);
-    if (task.saved || !this.suitsGpu(mode)) return this.pool.run('encode', task);
+    if (task.saved || !this.suitsGpu(mode)) return this.pool.run(encodeBlockTask, task);
 
     const fromGpu = await this.onGpu((thread) => thread.run('encode', { block, mode, options }));
-    const checked = await this.pool.run('encode', { ...task, fromGpu });
+    const checked = await this.pool.run(encodeBlockTask, { ...task, fromGpu });
     if (checked.gpuFailed) this.giveUpGpu("a frame from the GPU failed the CPU's check");
     else if (fromGpu) this.gpuFrames++;
     return checked;
   }
 
   /** `mode` is that of a file in the frame, and only a hint. */
-  async decode(task: DecodeTask, mode: Mode | null): Promise<DecodedFrame> {
-    if (this.recoversOnGpu && mode && this.suitsGpu(mode)) {
+  async decode(task: DecodeRequest, mode: string | null): Promise<DecodedFrame> {
+    if (this.decodesOnGpu(mode)) {
       const decoded = await this.onGpu((thread) => thread.run('decode', task));
       if (decoded === 'refused') {
         // Real damage throws here.
-        const onCpu = await this.pool.run('decode', task);
+        const onCpu = await this.pool.run(decodeFrameTask, task);
         this.giveUpGpu('the GPU refused a frame that the CPU decodes');
         return onCpu;
       }
@@ -88,7 +92,7 @@ export class Dispatcher {
         return decoded;
       }
     }
-    return this.pool.run('decode', task);
+    return this.pool.run(decodeFrameTask, task);
   }
 
   /** Throws if the GPU was asked for by name. */
@@ -107,12 +111,12 @@ export class Dispatcher {
     await thread?.close();
   }
 
-  private suitsGpu(mode: Mode): boolean {
-    const codec = GPU_CODECS.find(({ modes }) => modes.includes(mode));
+  private suitsGpu(mode: string | null): boolean {
+    const codec = GPU_CODECS.find(({ modes }) => mode !== null && modes.includes(mode));
     if (!codec || this.failure) return false;
     if (this.device !== 'auto') return this.device === 'cuda';
     const smallest = Number(process.env.COLDFRAME_GPU_MIN_BYTES ?? SMALLEST_GPU_JOB_BYTES);
-    return codec.automatic && this.stageBytes >= smallest;
+    return codec.automatic && this.runtime.stageBytes >= smallest;
   }
 
   private async onGpu<T>(work: (thread: GpuThread) => Promise<T>): Promise<T | undefined> {

@@ -6,7 +6,7 @@ import { decodeNode } from '../../codecs/decode.js';
 import type { GpuCodec, GpuDecodeTile, GpuEncodeTile } from '../../codecs/gpu-codec.js';
 import { GPU_CODECS } from '../../codecs/registry.js';
 import type { GpuEncoded } from '../pack/check-block.js';
-import type { DecodeTask, DecodedFrame } from '../tasks.js';
+import type { DecodeRequest, DecodedFrame } from '../tasks.js';
 
 let native: never;
 
@@ -30,13 +30,12 @@ function byCodec<Tile, Result>(
 
 /** Undefined for a frame that is damaged or has no kernels: the CPU deals with both. */
 function readTile({
-  descriptor,
-  offsets,
+  frames,
   frame,
   room,
-}: DecodeTask): (GpuDecodeTile & { codec: GpuCodec }) | undefined {
+}: DecodeRequest): (GpuDecodeTile & { codec: GpuCodec }) | undefined {
   try {
-    const { root } = new FrameStore(new ArchiveFile(descriptor, true), offsets).parse(frame);
+    const { root } = FrameStore.of(frames).parse(frame);
     const codec = GPU_CODECS.find(
       ({ transform }) => transform.name === root.transform && transform.version === root.version,
     );
@@ -66,7 +65,7 @@ export const GPU_TASKS = {
     ).map(({ result, ms }) => result && { encoded: result, encodeMs: ms });
   },
 
-  decode(tasks: DecodeTask[]): (DecodedFrame | 'refused' | undefined)[] {
+  decode(tasks: DecodeRequest[]): (DecodedFrame | 'refused' | undefined)[] {
     const tiles = tasks.map(readTile);
     return byCodec(
       tiles,

@@ -1,42 +1,38 @@
-import type { SavedFrames } from '../../archive/writing/saved-frames.js';
-import type { FrameOutput, Piece, Sink } from '../../codecs/coder.js';
-import { DEFAULT_CODEC_OPTIONS, type CodecOptions } from '../../codecs/encoder.js';
-import { recordFrame, type BlockPart } from '../../codecs/record-frame.js';
-import { BLOCK_BYTES, type Shape } from '../../layout/shape.js';
-import type { Mode } from '../../modes.js';
-import type { Job } from '../job.js';
-import type { CheckedFrame } from './check-block.js';
-import { guardedCopy, requireIntact, type GuardedCopy } from './guarded-copy.js';
-
 const OPEN_GROUPS = 6;
-/** Blocks that wait beyond one for each thread, so that a slow frame does not idle the others. */
-const WAITING_BLOCKS = 3;
+/** Blocks under way beyond one for each thread, so that a slow frame does not idle the others. */
+const WAITING_BLOCKS = 2;
 /**
- * A cut-off copy loses every file that has a piece in a block after the cut. So a block waits for
- * more pieces only while this share of the job so far goes by, within these bounds.
+ * A cut-off copy loses every file that has a piece in a block after the cut. So a block stays open
+ * only while this share of the job so far goes by, within these bounds.
  */
-const PATIENCE = { share: 0.05, least: 4 * 1024 * 1024, most: 64 * 1024 * 1024 };
+const MOST_WAIT = { share: 0.05, least: 4 * 1024 * 1024, most: 64 * 1024 * 1024 };
 
-interface Draft {
-  slab: Uint8Array;
+interface Slot extends BlockPart {
+  /** Where it lies in its block. */
+  at: number;
+  /** Set once it has been read. A slot that never gets one is left out of its block. */
+  checksum?: number;
+}
+
+interface OpenBlock {
+  room: Uint8Array;
   shape: Shape;
-  mode: Mode;
+  mode: string;
   length: number;
-  parts: BlockPart[];
-  copies: GuardedCopy[];
-  group?: string;
-  /** How much had been submitted when it was opened. */
+  slots: Slot[];
+  /** How many bytes were in closed blocks when it was opened. */
   openedAt: number;
 }
 
-/** Gathers pieces into blocks, codes them on the pool, and appends their frames in order. */
-export class BlockSink implements Sink {
-  private groups = new Map<string, Draft>();
+/** The blocks that may take more pieces, by mode and shape, the least recently used first. */
+type OpenBlocks = Map<string, OpenBlock>;
+
+/** The coder of independent blocks. Pieces are read straight into their places in a block. */
+export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
+  private readonly sharedBlocks: OpenBlocks = new Map();
   private group?: string;
-  private submittedBytes = 0;
-  /** While a long file is read, the others' blocks wait here, so that its frames are its own. */
-  private parked?: { groups: Map<string, Draft>; group?: string; firstFrame: number };
-  private readonly underWay: { draft: Draft; result: Promise<CheckedFrame> }[] = [];
+  private closedBytes = 0;
+  private underWay = 0;
   private readonly options: CodecOptions;
 
   constructor(
@@ -44,139 +40,139 @@ export class BlockSink implements Sink {
     private readonly output: FrameOutput,
     private readonly saved?: SavedFrames,
   ) {
-    const { chunkBytes = DEFAULT_CODEC_OPTIONS.chunkBytes, banks = DEFAULT_CODEC_OPTIONS.banks } =
-      job.options;
-    this.options = { chunkBytes, banks };
+    this.options = withDefaults(CODEC_OPTIONS, job.options);
   }
 
-  async take(piece: Piece): Promise<void> {
-    await this.gather(piece);
-    await this.closeOverdue(0);
+  get width(): number {
+    return this.job.threads + WAITING_BLOCKS + this.job.dispatcher.backlog;
   }
 
-  async beginLongFile(size: number): Promise<void> {
-    await this.closeOverdue(size);
-    const { groups, group } = this;
-    this.parked = { groups, group, firstFrame: this.output.nextFrame + this.underWay.length };
-    this.groups = new Map();
+  open(file: FileLedger, longBytes?: number): FileIntake<OpenBlock> {
+    const ownBlocks: OpenBlocks | undefined = longBytes ? new Map() : undefined;
+    const overdue = longBytes ? this.closeOverdue(longBytes) : [];
+    this.closedBytes += longBytes ?? 0;
+    // A block that a piece closes is complete once that piece, and so every earlier one, is read.
+    const reserved: { slot: Slot; closes: OpenBlock[] }[] = [];
+    const closeOwn = (): OpenBlock[] => (ownBlocks ? this.closeOldest(ownBlocks, 0) : []);
+    return {
+      reserve: (piece) => {
+        const slot = { file, offset: piece.offset, length: piece.length, at: 0 };
+        const closes = ownBlocks ? [] : this.enterGroup(piece.group);
+        const room = this.place(slot, piece, ownBlocks ?? this.sharedBlocks, closes);
+        if (!ownBlocks) closes.push(...this.closeOverdue(0));
+        reserved.push({ slot, closes });
+        return room;
+      },
+      start: () => this.withoutUnread(overdue),
+      take: (checksum) => {
+        const next = reserved.shift();
+        if (next) next.slot.checksum = checksum;
+        return this.withoutUnread(next?.closes ?? []);
+      },
+      keep: closeOwn,
+      discard: () => {
+        const closed = reserved.flatMap(({ closes }) => closes);
+        if (!ownBlocks) return this.withoutUnread(closed);
+        for (const { room } of [...closed, ...closeOwn()]) this.job.shared.release(room);
+        return [];
+      },
+    };
   }
 
-  async endLongFile(keep: boolean): Promise<void> {
-    const { groups: own, parked } = this;
-    if (!parked) return;
-    [this.groups, this.group, this.parked] = [parked.groups, parked.group, undefined];
-    for (const { slab, shape, mode, group, parts, copies } of own.values()) {
-      requireIntact(slab, copies);
-      let end = 0;
-      for (const { file, offset, length } of keep ? parts : []) {
-        await this.gather({
-          file,
-          offset,
-          bytes: slab.subarray(end, (end += length)),
-          shape,
-          mode,
-          group,
-        });
-      }
-      this.job.pool.returnSlab(slab);
-    }
-    if (keep) return;
-    await this.collect(0);
-    this.output.rewind?.(parked.firstFrame);
+  flush(): OpenBlock[] {
+    return this.withoutUnread(this.closeOldest(this.sharedBlocks, 0));
   }
 
-  async finish(): Promise<Record<string, number>> {
-    await this.closeGroups(0);
-    await this.collect(0);
-    return {};
+  async encode({ room, length, shape, mode, slots }: OpenBlock): Promise<CheckedFrame> {
+    const cuts = slots.map((slot) => slot.at + slot.length);
+    const frame = this.output.nextFrame + this.underWay++;
+    const checked = await this.job.dispatcher.encode({
+      block: { bytes: room.subarray(0, length), shape, cuts },
+      guards: slots.map(({ at, length, checksum = NaN }) => ({ offset: at, length, checksum })),
+      mode,
+      options: this.options,
+      saved: this.saved?.(frame),
+    });
+    this.job.shared.release(room);
+    return checked;
   }
 
-  close(): Promise<void> {
-    return Promise.resolve();
+  append({ slots }: OpenBlock, checked: CheckedFrame): void {
+    this.underWay--;
+    recordFrame(this.output, slots, checked);
   }
 
-  private async gather({ file, offset, bytes, shape, mode, group }: Piece): Promise<void> {
-    if (group !== undefined && group !== this.group) {
-      await this.closeGroups(0);
-      this.group = group;
-    }
+  /** Gives a slot its place and returns its room. Blocks that this fills are added to `closed`. */
+  private place(slot: Slot, piece: Piece, open: OpenBlocks, closed: OpenBlock[]): Uint8Array {
+    const { shape, mode, length, group } = piece;
     const key = group === undefined ? undefined : mode + JSON.stringify(shape);
-    let draft = key === undefined ? undefined : this.groups.get(key);
-    if (key !== undefined) this.groups.delete(key);
-    if (draft && draft.length + bytes.length > BLOCK_BYTES) {
-      await this.submit(draft);
-      draft = undefined;
+    let block = key === undefined ? undefined : open.get(key);
+    if (key !== undefined) open.delete(key);
+    if (block && block.length + length > BLOCK_BYTES) {
+      closed.push(this.closeBlock(block, open));
+      block = undefined;
     }
-
-    draft ??= {
-      slab: this.job.pool.takeSlab(),
+    block ??= {
+      room: this.job.shared.take(key === undefined ? length : BLOCK_BYTES),
       shape,
       mode,
       length: 0,
-      parts: [],
-      copies: [],
-      group,
-      openedAt: this.submittedBytes,
+      slots: [],
+      openedAt: this.closedBytes,
     };
-    draft.copies.push(guardedCopy(bytes, draft.slab, draft.length));
-    draft.length += bytes.length;
-    draft.parts.push({ file, offset, length: bytes.length });
+    slot.at = block.length;
+    block.slots.push(slot);
+    block.length += length;
 
-    if (key === undefined || draft.length === BLOCK_BYTES) return this.submit(draft);
-    this.groups.set(key, draft);
-    if (this.groups.size > OPEN_GROUPS) await this.closeGroups(OPEN_GROUPS);
+    if (key === undefined || block.length === BLOCK_BYTES) closed.push(this.closeBlock(block, open));
+    else closed.push(...this.closeOldest(open.set(key, block), OPEN_GROUPS));
+    return block.room.subarray(slot.at, block.length);
   }
 
-  /** Closes the groups that have waited longest, until `keep` are left. */
-  private async closeGroups(keep: number): Promise<void> {
-    for (const [key, draft] of this.groups) {
-      if (this.groups.size <= keep) return;
-      this.groups.delete(key);
-      await this.submit(draft);
+  private enterGroup(group: string | undefined): OpenBlock[] {
+    if (group === undefined || group === this.group) return [];
+    this.group = group;
+    return this.closeOldest(this.sharedBlocks, 0);
+  }
+
+  private closeBlock(block: OpenBlock, open: OpenBlocks): OpenBlock {
+    // A long file is counted when it is opened, as its last blocks close only once it has been read.
+    if (open === this.sharedBlocks) this.closedBytes += block.length;
+    block.room = this.job.shared.shrink(block.room, block.length);
+    return block;
+  }
+
+  private closeWhere(open: OpenBlocks, isDue: (block: OpenBlock) => boolean): OpenBlock[] {
+    const closed: OpenBlock[] = [];
+    for (const [key, block] of open) {
+      if (isDue(block) && open.delete(key)) closed.push(this.closeBlock(block, open));
     }
+    return closed;
   }
 
-  private async closeOverdue(comingBytes: number): Promise<void> {
-    // A long file is whole only at its end, so nothing of it is late.
-    if (this.parked) return;
-    const now = this.submittedBytes + comingBytes;
-    const patience = Math.min(Math.max(PATIENCE.share * now, PATIENCE.least), PATIENCE.most);
-    for (const [key, draft] of this.groups) {
-      if (now - draft.openedAt < patience) continue;
-      this.groups.delete(key);
-      await this.submit(draft);
-    }
+  private closeOldest(open: OpenBlocks, keep: number): OpenBlock[] {
+    return this.closeWhere(open, () => open.size > keep);
   }
 
-  private async submit(draft: Draft): Promise<void> {
-    const { slab, length, shape, mode, parts } = draft;
-    this.submittedBytes += length;
-    let end = 0;
-    const block = {
-      bytes: slab.subarray(0, length),
-      shape,
-      cuts: parts.map((part) => (end += part.length)),
-    };
-    const saved = this.saved?.(this.output.nextFrame + this.underWay.length);
-    const result = this.job.dispatcher.encode({ block, mode, options: this.options, saved });
-    // A failure is met when its turn comes, or not at all if the job has ended by then.
-    result.catch(() => undefined);
-    this.underWay.push({ draft, result });
-    await this.collect(this.job.threads + WAITING_BLOCKS + this.job.dispatcher.backlog);
+  private closeOverdue(comingBytes: number): OpenBlock[] {
+    const now = this.closedBytes + comingBytes;
+    const wait = Math.min(Math.max(MOST_WAIT.share * now, MOST_WAIT.least), MOST_WAIT.most);
+    return this.closeWhere(this.sharedBlocks, ({ openedAt }) => now - openedAt >= wait);
   }
 
-  private async collect(keep: number): Promise<void> {
-    for (
-      let next = this.underWay[0];
-      next && this.underWay.length > keep;
-      next = this.underWay[0]
-    ) {
-      const checked = await next.result;
-      requireIntact(next.draft.slab, next.draft.copies);
-      recordFrame(this.output, next.draft.parts, checked);
-      this.underWay.shift();
-      this.job.pool.returnSlab(next.draft.slab);
-      await this.job.advance();
-    }
+  /** Closes the gaps that duplicates and unreadable files have left, and drops empty blocks. */
+  private withoutUnread(blocks: OpenBlock[]): OpenBlock[] {
+    return blocks.filter((block) => {
+      const { room } = block;
+      block.slots = block.slots.filter(({ checksum }) => checksum !== undefined);
+      block.length = 0;
+      for (const slot of block.slots) {
+        if (slot.at > block.length) room.copyWithin(block.length, slot.at, slot.at + slot.length);
+        slot.at = block.length;
+        block.length += slot.length;
+      }
+      if (block.length === 0) this.job.shared.release(room);
+      return block.length > 0;
+    });
   }
 }

@@ -9,31 +9,16 @@ import { unsealed, type UnsealedFrame } from '../../frames/frame.js';
 import { BLOCK_BYTES } from '../../layout/shape.js';
 import type { CodedMode, Mode } from '../../modes.js';
 
-export interface CheckedFrame {
-  frame: UnsealedFrame;
-  mode: CodedMode;
-  modelBytes: number;
-  payloadBytes: number;
-  weights?: number[];
-  scores: Score[];
-  reason: string;
-  warnings: string[];
-  encodeMs: number;
-  recoveryMs: number;
-  /** The GPU's frame did not pass, and the CPU made this one. */
-  gpuFailed?: boolean;
-  /** An interrupted job had coded it. */
-  resumed?: boolean;
-}
-
 export interface GpuEncoded {
   encoded: Encoded;
   encodeMs: number;
 }
 
-export type Encode = (block: Block, mode: Mode, options: CodecOptions) => Selection;
+export type Encode = (block: Block, mode: string, options: CodecOptions) => Selection;
 
 const PLAIN_MODES = ['zstd', 'store'] as const;
+
+const SECOND_CHOICE = 'The first choice failed its check.';
 
 let recovered: Buffer | undefined;
 
@@ -58,7 +43,7 @@ function encodeAndCheck(block: Block, encode: () => Selection, warnings: string[
   return { ...selection, frame, warnings, encodeMs: encoded - started, recoveryMs };
 }
 
-export function failedCheckWarning(mode: Mode, cause: string): string {
+function failedCheckWarning(mode: string, cause: string): string {
   return (
     `A frame in ${mode} mode FAILED its check (${cause}), and a plainer codec took over. ` +
     "Test this computer's memory, and report this."
@@ -68,7 +53,7 @@ export function failedCheckWarning(mode: Mode, cause: string): string {
 /** A frame that is known to decode to the block. A codec that fails gives way to a plain one. */
 export function checkedFrame(
   block: Block,
-  mode: Mode,
+  mode: string,
   options: CodecOptions,
   encode: Encode = encodeBlock,
 ): CheckedFrame {
@@ -77,7 +62,7 @@ export function checkedFrame(
     try {
       const checked = encodeAndCheck(block, () => encode(block, attempt, options), warnings);
       return warnings.length > 0
-        ? { ...checked, reason: 'The first choice failed its check.' }
+        ? { ...checked, reason: SECOND_CHOICE }
         : checked;
     } catch (error) {
       warnings.push(failedCheckWarning(attempt, messageOf(error)));
@@ -89,10 +74,17 @@ export function checkedFrame(
   );
 }
 
+/** For a block that a coder's own frame has failed on. */
+export function plainFrame(bytes: Uint8Array, cuts: number[], mode: string, cause: string): CheckedFrame {
+  const plain = checkedFrame({ bytes, cuts, shape: BYTES }, PLAIN_MODES[0], {});
+  const warnings = [failedCheckWarning(mode, cause), ...plain.warnings];
+  return { ...plain, reason: SECOND_CHOICE, warnings };
+}
+
 /** The GPU's frame if the CPU decodes it to the block, and otherwise the CPU's own. */
-export function checkedGpuFrame(
+function checkedGpuFrame(
   block: Block,
-  mode: Mode,
+  mode: string,
   options: CodecOptions,
   { encoded, encodeMs }: GpuEncoded,
 ): CheckedFrame {
@@ -105,7 +97,7 @@ export function checkedGpuFrame(
 }
 
 /** A frame that an interrupted job saved, if it decodes to the block. */
-export function recheckedFrame(
+function recheckedFrame(
   { bytes: saved, explanation }: SavedFrame,
   block: Block,
 ): CheckedFrame | undefined {
@@ -129,3 +121,25 @@ export function recheckedFrame(
     recoveryMs: performance.now() - started,
   };
 }
+
+export interface EncodeRequest {
+  block: Block;
+  guards: BlockGuard[];
+  mode: string;
+  options: CodecOptions;
+  /** What an interrupted job saved in this frame's place. */
+  saved?: SavedFrame;
+  fromGpu?: GpuEncoded;
+}
+
+export const encodeBlockTask = defineTask(
+  'encodeBlock',
+  ({ block, guards, mode, options, saved, fromGpu }: EncodeRequest): CheckedFrame => {
+    const checked = fromGpu
+      ? checkedGpuFrame(block, mode, options, fromGpu)
+      : ((saved && recheckedFrame(saved, block)) ?? checkedFrame(block, mode, options));
+    requireIntact(block.bytes, guards);
+    return checked;
+  },
+  ({ frame }) => [frame.bytes.buffer],
+);

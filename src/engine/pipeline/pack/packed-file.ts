@@ -17,8 +17,15 @@ import type { PlannedFile } from '../plan/planner.js';
 const STORED_ONCE = 'Another file has the same content, which is stored once.';
 const RESUMED = 'The interrupted job had coded it.';
 
+/** A file that later ones may be duplicates of. */
+export interface Original {
+  entry(): FileEntry;
+  /** Calls back once all of its frames have been appended, which may be at once. */
+  whenPlaced(tell: () => void): void;
+}
+
 /** One reading of one file, and what became of its bytes. */
-export class PackedFile implements FileLedger, Cost {
+export class PackedFile implements FileLedger, Cost, Original {
   modelBytes = 0;
   payloadBytes = 0;
   otherBytes = 0;
@@ -27,7 +34,9 @@ export class PackedFile implements FileLedger, Cost {
   /** Set once all of it has been read, unchanged. */
   sha256?: string;
   /** The earlier file that has the same bytes. */
-  twin?: { entry(): FileEntry };
+  private original?: Original;
+  private isConfirmed = false;
+  private followers?: (() => void)[];
   private readonly size: number;
   private readonly attributes: Attributes;
   private placements: Placement[] = [];
@@ -46,13 +55,27 @@ export class PackedFile implements FileLedger, Cost {
     if (plan.warning) this.warn(plan.warning);
   }
 
-  /** Its path in the archive, which for a gzip file's content is not its own. */
+  /** Its path in the archive, which for a wrapped file's content is not its own. */
   get path(): PathText {
-    return (this.plan.gzip ? this.entry() : this.attributes).path;
+    return (this.plan.unwrapped ? this.entry() : this.attributes).path;
   }
 
-  get isPlaced(): boolean {
-    return this.sha256 !== undefined && this.placedBytes === this.size;
+  /** Takes the hash of a file that has been read whole and unchanged. */
+  accept(sha256: string, original?: Original): void {
+    this.sha256 = sha256;
+    this.original = original;
+  }
+
+  /** Marks the accepted file's turn among the frames. It is announced then, or when it is placed. */
+  confirm(): void {
+    this.isConfirmed = true;
+    if (this.original) this.original.whenPlaced(() => this.onPlaced(this));
+    else this.announceIfPlaced();
+  }
+
+  whenPlaced(tell: () => void): void {
+    if (this.isPlaced) tell();
+    else (this.followers ??= []).push(tell);
   }
 
   place(placement: Placement): void {
@@ -60,7 +83,7 @@ export class PackedFile implements FileLedger, Cost {
     if (this.placements.length === 0) this.placements = [placement];
     else this.placements.push(placement);
     this.placedBytes += placement.length;
-    if (this.isPlaced) this.onPlaced(this);
+    this.announceIfPlaced();
   }
 
   charge(cost: Cost): void {
@@ -88,30 +111,30 @@ export class PackedFile implements FileLedger, Cost {
 
   entry(): FileEntry {
     const { kind, format, series, layout } = this.plan;
-    const twin = this.twin?.entry().content;
+    const original = this.original?.entry().content;
     const content: Content = {
       size: this.size,
       sha256: this.sha256 ?? '',
       kind,
       format,
       series: series?.number ?? null,
-      mode: twin ? twin.mode : this.mainMode(),
+      mode: original ? original.mode : this.mainMode(),
       modelBytes: Math.round(this.modelBytes),
       payloadBytes: Math.round(this.payloadBytes),
       otherBytes: Math.round(this.otherBytes),
-      extents: twin ? twin.extents : this.extents(),
+      extents: original ? original.extents : this.extents(),
       layout,
       coding: this.coding(),
       position: Number.isFinite(series?.position) ? series?.position : undefined,
     };
     const entry = { ...this.attributes, content };
-    return this.plan.gzip?.entryAround(entry) ?? entry;
+    return this.plan.unwrapped?.entryAround(entry) ?? entry;
   }
 
   report(): FileReport {
-    const { encodeMs, recoveryMs, explanation, plan, twin } = this;
-    const why = twin
-      ? `${plan.gzip || twin.entry().content.gzip ? 'Its content is that of' : 'It is identical to'} ${twin.entry().path}, and stored once.`
+    const { encodeMs, recoveryMs, explanation, plan, original } = this;
+    const why = original
+      ? `${plan.unwrapped || original.entry().content.wrapping ? 'Its content is that of' : 'It is identical to'} ${original.entry().path}, and stored once.`
       : explanation?.resumed
         ? `${explanation.reason} ${RESUMED}`
         : explanation?.reason;
@@ -121,20 +144,31 @@ export class PackedFile implements FileLedger, Cost {
       check: 'identical',
       reason: plan.reason && why ? `${plan.reason} ${why}` : (why ?? plan.reason ?? null),
       note: plan.reason ?? null,
-      ...(explanation && { scores: explanation.scores }),
+      ...(explanation && { scores: explanation.scores as Score[] }),
       ...this.notes,
     });
-    return plan.gzip?.reportAround(report) ?? report;
+    return plan.unwrapped?.reportAround(report) ?? report;
+  }
+
+  private get isPlaced(): boolean {
+    return this.isConfirmed && this.placedBytes === this.size;
+  }
+
+  private announceIfPlaced(): void {
+    if (!this.isPlaced) return;
+    this.onPlaced(this);
+    for (const tell of this.followers ?? []) tell();
+    this.followers = undefined;
   }
 
   private coding(): Coding | undefined {
-    const { explanation, plan, twin } = this;
-    const reason = [plan.reason, twin ? STORED_ONCE : explanation?.reason]
+    const { explanation, plan, original } = this;
+    const reason = [plan.reason, original ? STORED_ONCE : explanation?.reason]
       .filter(Boolean)
       .join(' ');
     if (!reason) return undefined;
     const encodeMs = isReproducible() || explanation?.resumed ? null : this.encodeMs;
-    return { reason, scores: explanation?.scores ?? [], encodeMs };
+    return { reason, scores: (explanation?.scores ?? []) as Score[], encodeMs };
   }
 
   private extents(): Extent[] {
@@ -156,10 +190,10 @@ export class PackedFile implements FileLedger, Cost {
   }
 
   private mainMode(): CodedMode | null {
-    const bytesByMode = new Map<CodedMode, number>();
+    const bytesByMode = new Map<string, number>();
     for (const { mode, length } of this.placements) {
       bytesByMode.set(mode, (bytesByMode.get(mode) ?? 0) + length);
     }
-    return [...bytesByMode].sort((a, b) => b[1] - a[1])[0]?.[0] ?? null;
+    return ([...bytesByMode].sort((a, b) => b[1] - a[1])[0]?.[0] as CodedMode) ?? null;
   }
 }

@@ -1,43 +1,11 @@
-import { createHash } from 'node:crypto';
-import type { Archive } from '../../archive/archive.js';
-import type { FileEntry } from '../../archive/catalog/entry.js';
-import { innerContent } from '../../archive/catalog/wrapping.js';
-import type { SavedFrames } from '../../archive/writing/saved-frames.js';
-import { sha256 } from '../../base/bytes.js';
-import type { FrameOutput, Sink } from '../../codecs/coder.js';
-import { GenomeSink } from '../../codecs/grammar/coder.js';
-import { lastGeneration } from '../../codecs/grammar/earlier-tables.js';
-import { BLOCK_BYTES } from '../../layout/shape.js';
-import type { FileReport, Omission } from '../../reports.js';
-import type { Job } from '../job.js';
-import { piecesOf, usesGrammar, type PlannedFile, type Planner } from '../plan/planner.js';
-import {
-  ChangedInput,
-  UnreadableInput,
-  fromInput,
-  hashInput,
-  readExactly,
-  whileSteady,
-} from '../read/input-errors.js';
-import type { Input, InputReader } from '../scan/input.js';
-import { CHANGED, storedWhole } from '../unwrap/refusal.js';
-import { settleGzips } from '../unwrap/settle.js';
-import { BlockSink } from './block-coder.js';
-import { PackedFile } from './packed-file.js';
-import { PlacedOrder } from './placed-order.js';
-
 const READ_ATTEMPTS = 3;
-const GLANCE_BYTES = 64 * 1024;
+/** A coder with threads of its own is fed fast enough by the job's thread, up to this many. */
+const THREADS_FED_BY_ONE = 2;
 
-export interface PackerSetup {
-  job: Job;
+export interface PackerSetup extends CoderSetup {
   planner: Planner;
-  output: FrameOutput;
   /** Contents that the archive holds and that were checked in this job, by SHA-256. */
   held?: Map<string, FileEntry>;
-  /** The archive as it was before this commit. */
-  before?: Archive;
-  saved?: SavedFrames;
   onFile?: (file: FileReport) => void;
   /** Called once all of a file's frames have been appended, at the same point on any thread count. */
   onPlaced?: (file: PackedFile) => void;
@@ -49,24 +17,35 @@ export interface PackedFiles {
   measures: Record<string, number>;
 }
 
+interface Attempt {
+  plan: PlannedFile;
+  /** How many readings have found the file changing. */
+  failures: number;
+  /** It was hashed as a suspected duplicate, and is none. */
+  isUnique?: boolean;
+}
+
+/** One reading of a file. Without an intake, it is only hashed. */
+interface FileReading extends ReadOrder {
+  attempt: Attempt;
+  file: PackedFile;
+  intake?: FileIntake<unknown>;
+  /** Of a long file, the first frame that is its own. */
+  firstFrame: number;
+}
+
 const nothingPacked = (): PackedFiles => ({ files: [], omitted: [], measures: {} });
 
-/** Reads each file once, in order: hashes it, spots duplicates, and hands the rest to a sink. */
+/** Has files read in order, leaves out duplicates, and hands the rest to their coders. */
 export class Packer {
   private result = nothingPacked();
-  private readonly order = new PlacedOrder((file) => this.setup.onPlaced?.(file));
-  private genomes?: GenomeSink;
-  private readonly byHash = new Map<string, { entry(): FileEntry }>();
-  /** The sizes of the large contents held, and the glances at those packed. */
-  private readonly largeContents = new Set<string | number>();
-  private readonly buffer = Buffer.allocUnsafeSlow(BLOCK_BYTES);
+  /** The files that must be read once more, after all the others. */
+  private again: Attempt[] = [];
+  private readonly coders = new Map<Codec | undefined, Coder>();
+  private readonly duplicates: Duplicates;
 
   constructor(private readonly setup: PackerSetup) {
-    for (const [hash, entry] of setup.held ?? []) {
-      this.byHash.set(hash, { entry: () => entry });
-      const { size } = innerContent(entry.content);
-      if (size > BLOCK_BYTES) this.largeContents.add(size);
-    }
+    this.duplicates = new Duplicates(setup.held);
   }
 
   async pack(plans: PlannedFile[]): Promise<PackedFiles> {
@@ -77,157 +56,124 @@ export class Packer {
     }
   }
 
-  /** Genomes of later batches are coded against those of earlier ones, until `close`. */
+  /** A coder keeps what it has learnt from one batch to the next, until `close`. */
   async packBatch(plans: PlannedFile[]): Promise<PackedFiles> {
-    const { job, output, saved, before } = this.setup;
     const result = (this.result = nothingPacked());
-    job.begin(
-      'packing',
-      plans.reduce((sum, { input }) => sum + input.size, 0),
-      plans.length,
-    );
-    const blocks = (): Sink => new BlockSink(job, output, saved);
-    const genomes = (): Sink =>
-      (this.genomes ??= new GenomeSink(job, output, before && lastGeneration(before)));
-    const isEmpty = ({ input }: PlannedFile): boolean => input.size === 0;
-    const strays = await this.packInto(blocks, [
-      ...plans.filter((plan) => isEmpty(plan) && !usesGrammar(plan)),
-      ...plans.filter((plan) => !isEmpty(plan) && !usesGrammar(plan)),
-    ]);
-    const late = await this.packInto(genomes, [...plans.filter(usesGrammar), ...strays]);
-    await this.packInto(blocks, late);
-    for (const file of result.files) if (file.twin) this.setup.onFile?.(file.report());
+    this.setup.job.begin('packing', bytesOf(plans), plans.length);
+    // Empty files need no frame, so even the shortest cut-off copy can list them.
+    const hasBytes = ({ input }: PlannedFile): number => Number(input.size > 0);
+    this.again = plans
+      .toSorted((a, b) => hasBytes(a) - hasBytes(b))
+      .map((plan) => ({ plan, failures: 0 }));
+    while (this.again.length > 0) {
+      const byCodec = new Map<Codec | undefined, Attempt[]>([[undefined, []]]);
+      for (const one of this.again.splice(0)) addTo(byCodec, collectionCodecOf(one.plan), one);
+      for (const [codec, attempts] of byCodec) {
+        if (attempts.length > 0) await this.packWith(codec, attempts);
+      }
+    }
     return result;
   }
 
   async close(): Promise<void> {
     // Each file holds the packer, which would keep all the others alive.
-    this.byHash.clear();
+    this.duplicates.clear();
     this.result = nothingPacked();
-    await this.genomes?.close();
+    for (const coder of this.coders.values()) await coder.close?.();
   }
 
-  /** Returns the gzip files that turned out, once read, to need the other kind of sink. */
-  private async packInto(openSink: () => Sink, plans: PlannedFile[]): Promise<PlannedFile[]> {
-    const [first] = plans;
-    if (!first) return [];
-    const strays: PlannedFile[] = [];
-    const sink = openSink();
-    for await (const plan of settleGzips(plans, this.setup.planner, this.setup.job)) {
-      if (usesGrammar(plan) === usesGrammar(first)) await this.packOne(plan, sink);
-      else strays.push(plan);
+  private async packWith(codec: Codec | undefined, attempts: Attempt[]): Promise<void> {
+    const { job, output } = this.setup;
+    if (!codec || job.threads > THREADS_FED_BY_ONE)
+      job.pool.expect(sum(attempts, ({ plan }) => plan.input.size), attempts.length);
+    await job.dispatcher.prepareFor(new Set(attempts.map(({ plan }) => plan.mode)));
+    const coder = this.coders.get(codec) ?? (await openCoder(codec, this.setup));
+    this.coders.set(codec, coder);
+    await codeInOrder(coder, this.turnsOf(this.readingsOf(attempts, coder)), output, job);
+    Object.assign(this.result.measures, coder.measures?.());
+  }
+
+  private *readingsOf(attempts: Attempt[], coder: Coder): Generator<FileReading> {
+    for (const attempt of attempts) {
+      const { plan } = attempt;
+      const { input } = plan;
+      const file = new PackedFile(plan, this.announce);
+      const isSuspect =
+        isLong(input) && !attempt.isUnique && !attempt.failures && this.duplicates.suspects(plan);
+      const intake = isSuspect ? undefined : coder.open(file, isLong(input) ? input.size : undefined);
+      yield { input, parts: intake && partsOf(plan, intake), attempt, file, intake, firstFrame: 0 };
     }
-    Object.assign(this.result.measures, await sink.finish());
-    this.order.drain();
-    return strays;
+  }
+
+  private async *turnsOf(readings: Iterable<FileReading>): AsyncGenerator<Turn<unknown>[]> {
+    const { job } = this.setup;
+    for await (const arrivals of readFiles(readings, job)) {
+      const taken = this.result.files.length + this.result.omitted.length;
+      yield arrivals.flatMap((arrival) => this.turnsOfArrival(arrival));
+      const done = this.result.files.length + this.result.omitted.length - taken;
+      await job.advance(sum(arrivals, ({ bytes }) => bytes), done);
+    }
+  }
+
+  private turnsOfArrival(arrival: Arrival<FileReading>): Turn<unknown>[] {
+    const { order: reading, isFirst, checksums, outcome } = arrival;
+    const { intake, input, file } = reading;
+    const isKept = outcome === undefined || this.judge(reading, outcome);
+    const confirm = file.sha256 === undefined ? [] : [{ action: () => file.confirm() }];
+    if (!intake) return confirm;
+
+    const turns = isFirst ? turnsOfBlocks(intake.start()) : [];
+    if (isFirst && isLong(input))
+      turns.push({ action: () => (reading.firstFrame = this.setup.output.nextFrame) });
+    if (!isKept) {
+      turns.push(...turnsOfBlocks(intake.discard()));
+      if (isLong(input)) turns.push({ rewindTo: () => reading.firstFrame });
+      return [...turns, ...confirm];
+    }
+    for (const checksum of checksums) turns.push(...turnsOfBlocks(intake.take(checksum)));
+    return outcome ? [...turns, ...turnsOfBlocks(intake.keep()), ...confirm] : turns;
+  }
+
+  /** Decides what becomes of a file whose reading has ended, and says whether to keep its bytes. */
+  private judge({ attempt, file, intake, input }: FileReading, outcome: ReadOutcome): boolean {
+    const expected = attempt.plan.unwrapped?.wrapping.contentSha256;
+    if (outcome instanceof UnreadableInput || outcome !== (expected ?? outcome)) {
+      this.retryOrOmit(attempt, outcome instanceof UnreadableInput ? outcome : new ChangedInput());
+      return false;
+    }
+    const original = input.size > 0 ? this.duplicates.originalOf(outcome) : undefined;
+    if (!original && !intake) {
+      this.again.push({ ...attempt, isUnique: true });
+      return false;
+    }
+    file.accept(outcome, original);
+    if (!original) this.duplicates.add(outcome, file);
+    this.result.files.push(file);
+    return !original;
+  }
+
+  private retryOrOmit({ plan, failures }: Attempt, fault: UnreadableInput): void {
+    // A wrapped file that changes no longer fits its recipe, so it is tried again whole.
+    const { unwrapped } = plan;
+    const input = unwrapped?.file ?? plan.input;
+    if (fault instanceof ChangedInput && failures + 1 < READ_ATTEMPTS) {
+      const renewal = orUnreadable(() => input.changed());
+      if (renewal instanceof UnreadableInput) fault = renewal;
+      else {
+        const whole = this.setup.planner.planOne(input);
+        const next = unwrapped ? storedWhole(whole, unwrapped.wrapper, CHANGED) : whole;
+        return void this.again.push({ plan: next, failures: failures + 1 });
+      }
+    }
+    this.result.omitted.push({ path: input.attributes.path, reason: fault.message, missing: true });
   }
 
   private readonly announce = (file: PackedFile): void => {
     this.setup.onFile?.(file.report());
-    this.order.placed(file);
+    this.setup.onPlaced?.(file);
   };
+}
 
-  private async packOne(plan: PlannedFile, sink: Sink): Promise<void> {
-    // A gzip file that changes no longer fits its recipe, so it is tried again whole.
-    const input = plan.gzip?.file ?? plan.input;
-    for (let attempt = 1; ; attempt++) {
-      try {
-        if (attempt > 1) fromInput(() => input.changed());
-        const file = new PackedFile(
-          attempt > 1 ? this.planAgain(plan, input) : plan,
-          this.announce,
-        );
-        await (file.plan.input.size > BLOCK_BYTES
-          ? this.stream(file, sink)
-          : this.swallow(file, sink));
-        this.result.files.push(file);
-        break;
-      } catch (error) {
-        if (!(error instanceof UnreadableInput)) throw error;
-        if (error instanceof ChangedInput && attempt < READ_ATTEMPTS) continue;
-        this.result.omitted.push({
-          path: input.attributes.path,
-          reason: error.message,
-          missing: true,
-        });
-        break;
-      }
-    }
-    await this.setup.job.advance(0, 1);
-  }
-
-  private planAgain(first: PlannedFile, input: Input): PlannedFile {
-    const plan = this.setup.planner.planOne(input);
-    return first.gzip ? storedWhole(plan, CHANGED) : plan;
-  }
-
-  /** Takes a file that has been read whole and unchanged. */
-  private accept(file: PackedFile, hash: string, twin?: PackedFile['twin']): void {
-    if (hash !== (file.plan.gzip?.forms.contentSha256 ?? hash)) throw new ChangedInput();
-    file.sha256 = hash;
-    file.twin = twin;
-    if (!twin) this.byHash.set(hash, file);
-    this.order.add(file);
-    if (file.isPlaced) this.setup.onFile?.(file.report());
-  }
-
-  /** A file that fits one block is known whole before any of it is coded. */
-  private async swallow(file: PackedFile, sink: Sink): Promise<void> {
-    const { job } = this.setup;
-    const { input } = file.plan;
-    const bytes = this.buffer.subarray(0, input.size);
-    await whileSteady(input, job, (reader, log) => log.note(readExactly(reader, bytes, 0), 0));
-    const hash = sha256(bytes).toString('hex');
-    this.accept(file, hash, bytes.length > 0 ? this.byHash.get(hash) : undefined);
-    for (const { length, ...piece } of file.twin ? [] : piecesOf(file.plan)) {
-      await sink.take({
-        ...piece,
-        file,
-        bytes: bytes.subarray(piece.offset, piece.offset + length),
-      });
-    }
-    await job.advance(bytes.length);
-  }
-
-  private async stream(file: PackedFile, sink: Sink): Promise<void> {
-    const { job } = this.setup;
-    const { input, gzip } = file.plan;
-    // The middle of a gzip file is far to seek, but its content has been hashed already.
-    const glance = await whileSteady(input, job, (reader) =>
-      gzip ? input.size : this.glanceAt(reader, input.size),
-    );
-    if (gzip || this.largeContents.has(glance) || this.largeContents.has(input.size)) {
-      const hash = gzip?.forms.contentSha256 ?? (await hashInput(input, job));
-      if (this.byHash.has(hash)) {
-        this.accept(file, hash, this.byHash.get(hash));
-        return job.advance(input.size);
-      }
-    }
-
-    await sink.beginLongFile(input.size);
-    try {
-      const hash = createHash('sha256');
-      await whileSteady(input, job, async (reader, log) => {
-        for (const { length, ...piece } of piecesOf(file.plan)) {
-          const bytes = readExactly(reader, this.buffer.subarray(0, length), piece.offset);
-          hash.update(bytes);
-          log.note(bytes, piece.offset);
-          await sink.take({ ...piece, file, bytes });
-          await job.advance(length);
-        }
-      });
-      this.accept(file, hash.digest('hex'));
-    } catch (error) {
-      if (error instanceof UnreadableInput) await sink.endLongFile(false);
-      throw error;
-    }
-    this.largeContents.add(glance);
-    await sink.endLongFile(true);
-  }
-
-  /** Tells most large files apart, so that only likely duplicates are read twice. */
-  private glanceAt(reader: InputReader, size: number): string {
-    const middle = readExactly(reader, this.buffer.subarray(0, GLANCE_BYTES), Math.floor(size / 2));
-    return `${size} ${sha256(middle).toString('hex')}`;
-  }
+function* partsOf(plan: PlannedFile, intake: FileIntake<unknown>): Generator<FilePart> {
+  for (const piece of piecesOf(plan)) yield { offset: piece.offset, room: intake.reserve(piece) };
 }

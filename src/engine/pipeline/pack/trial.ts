@@ -8,26 +8,6 @@ import { Packer, type PackerSetup } from './packer.js';
 /** The sample is taken from this many places, in runs, as neighbours help each other. */
 const SAMPLE_RUNS = 4;
 
-export const bytesOf = (files: PlannedFile[]): number =>
-  files.reduce((sum, { input }) => sum + input.size, 0);
-
-/** The start of a file, as if that were all of it. */
-export function firstBytes(input: Input, size: number): Input {
-  return {
-    attributes: input.attributes,
-    size,
-    probe: () => input.probe(),
-    changed: () => false,
-    open() {
-      const reader = input.open();
-      return {
-        readInto: (target, offset) => reader.readInto(target.subarray(0, size - offset), offset),
-        close: () => reader.close(),
-      };
-    },
-  };
-}
-
 export function sampleOf(files: PlannedFile[], sampleBytes: number): PlannedFile[] {
   if (bytesOf(files) <= sampleBytes) return files;
   const runs = Math.min(SAMPLE_RUNS, files.length);

@@ -1,95 +1,85 @@
-import { randomUUID } from 'node:crypto';
-import type { FrameStore } from '../../archive/frame-store.js';
-import type { Mode } from '../../modes.js';
-import type { Job } from '../job.js';
-import type { DecodedFrame } from '../tasks.js';
-
-/** Decoded frames kept beyond those under way, for groups that many files return to. */
+/** So many decoded frames are kept for files that come back to them. */
 const KEPT_FRAMES = 8;
 
-interface Loaded {
-  slab: Uint8Array;
-  result: Promise<DecodedFrame>;
-  /** Its uses between the one being served and the furthest looked at. */
-  awaited: number;
+/** One decoding of a frame, and the uses that it serves. A use is the index of an extent. */
+interface Load {
+  frame: number;
+  mode: string | null;
+  firstUse: number;
+  lastUse: number;
 }
 
-/** Serves frames in a known order, decoding ahead on the pool in bounded memory. */
-export class FrameFeed {
-  private readonly store = randomUUID();
-  private readonly loaded = new Map<number, Loaded>();
-  private readonly lastUse = new Map<number, number>();
-  private served = 0;
-  private lookedAt = 0;
+interface Loaded {
+  load: Load;
+  room: Uint8Array;
+  result: DecodedFrame | ColdframeError;
+}
 
-  constructor(
-    private readonly frames: FrameStore,
-    private readonly job: Job,
-    private readonly order: number[],
-    /** The mode of a file in each frame. */
-    private readonly modes: Map<number, Mode | null>,
-  ) {
-    order.forEach((frame, use) => this.lastUse.set(frame, use));
-  }
-
-  /** The next frame of the order. Its bytes last until the next call. */
-  async next(): Promise<DecodedFrame> {
-    if (this.served > 0) this.release(this.served - 1);
-    this.lookAhead();
-    const loaded = this.loaded.get(this.order[this.served++] ?? -1);
-    if (!loaded) throw new RangeError('more frames were asked for than were ordered');
-    return loaded.result;
-  }
-
-  /** Waits for the threads, which read through the archive's descriptor. */
-  async close(): Promise<void> {
-    await Promise.allSettled([...this.loaded.values()].map(({ result }) => result));
-    for (const frame of this.loaded.keys()) this.drop(frame);
-  }
-
-  private release(use: number): void {
-    const frame = this.order[use] ?? -1;
-    const loaded = this.loaded.get(frame);
-    if (loaded) loaded.awaited--;
-    if (this.lastUse.get(frame) === use) this.drop(frame);
-  }
-
-  private drop(frame: number): void {
-    const loaded = this.loaded.get(frame);
-    if (loaded) this.job.pool.returnSlab(loaded.slab);
-    this.loaded.delete(frame);
-  }
-
-  private lookAhead(): void {
-    for (; this.lookedAt < this.order.length; this.lookedAt++) {
-      const frame = this.order[this.lookedAt] ?? -1;
-      const loaded = this.loaded.get(frame) ?? (this.makeRoom() ? this.load(frame) : undefined);
-      if (!loaded) return;
-      loaded.awaited++;
-      // Kept in order of use, so that the longest unused is the first to go.
-      this.loaded.delete(frame);
-      this.loaded.set(frame, loaded);
+/** Works out in advance which extents can share a decoding. */
+function loadsFor(entries: FileEntry[]): Load[] {
+  const loads: Load[] = [];
+  const kept = new Map<number, Load>();
+  let use = 0;
+  for (const { content } of entries) {
+    for (const [frame] of content.extents) {
+      const load = kept.get(frame) ?? { frame, mode: content.mode, firstUse: use, lastUse: use };
+      if (!kept.delete(frame)) loads.push(load);
+      kept.set(frame, load);
+      load.lastUse = use++;
+      const [oldest = frame] = kept.keys();
+      if (kept.size > KEPT_FRAMES) kept.delete(oldest);
     }
   }
+  return loads;
+}
 
-  private makeRoom(): boolean {
-    const idle = [...this.loaded].filter(([, { awaited }]) => awaited === 0);
-    if (idle[0] && idle.length > KEPT_FRAMES) this.drop(idle[0][0]);
-    return this.loaded.size - idle.length < 2 * this.job.threads + 2 + this.job.dispatcher.backlog;
+/** Serves the extents of some files in order, decoding ahead in bounded memory. */
+export class FrameFeed {
+  private readonly loads: Load[];
+  private readonly results: AsyncGenerator<Loaded, void>;
+  private held: Loaded[] = [];
+  private nextLoad = 0;
+
+  constructor(
+    frames: FramesHandle,
+    entries: FileEntry[],
+    width: number,
+    private readonly job: Job,
+  ) {
+    this.loads = loadsFor(entries);
+    this.results = mapInOrder(this.loads, width, async (load) => {
+      const room = job.shared.take(BLOCK_BYTES);
+      const decoding = job.dispatcher.decode({ frames, frame: load.frame, room }, load.mode);
+      return { load, room, result: await decoding.catch(onlyDamage) };
+    });
   }
 
-  private load(frame: number): Loaded {
-    const {
-      offsets,
-      file: { descriptor },
-    } = this.frames;
-    const slab = this.job.pool.takeSlab();
-    const result = this.job.dispatcher.decode(
-      { store: this.store, descriptor, offsets, frame, room: slab },
-      this.modes.get(frame) ?? null,
-    );
-    // A failure is met when its turn comes.
-    result.catch(() => undefined);
-    return { slab, result, awaited: 0 };
+  /** How many frames are in memory only for uses before this one. */
+  spentAt(use: number): number {
+    return this.held.filter(({ load }) => load.lastUse < use).length;
+  }
+
+  /** The frame of an extent. Uses may be skipped. What was served before `keepFrom` may be overwritten. */
+  async frameFor(frame: number, use: number, keepFrom: number): Promise<DecodedFrame> {
+    this.releaseBefore(keepFrom);
+    while ((this.loads[this.nextLoad]?.firstUse ?? Infinity) <= use) {
+      this.nextLoad++;
+      this.held.push((await this.results.next()).value as Loaded);
+      this.releaseBefore(keepFrom);
+    }
+    const { result } = this.held.findLast(({ load }) => load.frame === frame) as Loaded;
+    if (result instanceof ColdframeError) throw result;
+    return result;
+  }
+
+  /** Waits for the threads, which read from the archive. */
+  async close(): Promise<void> {
+    await this.results.return();
+    this.releaseBefore(Infinity);
+  }
+
+  private releaseBefore(use: number): void {
+    for (const { load, room } of this.held) if (load.lastUse < use) this.job.shared.release(room);
+    this.held = this.held.filter(({ load }) => load.lastUse >= use);
   }
 }

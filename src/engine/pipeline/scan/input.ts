@@ -9,13 +9,13 @@ const RECENT_MS = 15 * 60 * 1000;
 const NS_PER_MS = 1_000_000n;
 /** The magic numbers of tmpfs and ramfs, which flush nothing. */
 const IN_MEMORY = [0x01021994, 0x858458f6];
-const timesShowMapping = new Map<bigint, boolean>();
+const devicesShowingMapping = new Map<bigint, boolean>();
 
 /** Whether writes through a mapping show in a file's times at all, while it stays mapped. */
 function showsMappedWrites(location: string, device: bigint): boolean {
-  let shows = timesShowMapping.get(device);
+  let shows = devicesShowingMapping.get(device);
   shows ??= process.platform === 'linux' && !IN_MEMORY.includes(statfsSync(onDisk(location)).type);
-  timesShowMapping.set(device, shows);
+  devicesShowingMapping.set(device, shows);
   return shows;
 }
 
@@ -36,16 +36,74 @@ export function readerOf(source: ByteSource): InputReader {
   };
 }
 
-/** A file to be packed. */
-export interface Input {
-  attributes: Attributes;
+/** What another thread needs to read a file on disk, and to tell whether it has changed. */
+export interface InputHandle {
+  location: string;
   size: number;
-  probe(): Probe;
+  modifiedNs: bigint;
+  changedNs: bigint;
+  /** Set where the input is what the file holds, and not the file. */
+  content?: { wrapper: string; size: number };
+}
+
+/** The part of an input that reading needs. */
+export interface Readable {
+  size: number;
   open(): InputReader;
   /** Whether it differs from when it was last looked at. If so, its size and attributes are renewed. */
   changed(): boolean;
+}
+
+/** A file to be packed. */
+export interface Input extends Readable {
+  attributes: Attributes;
+  probe(): Probe;
   /** Whether it may be written to in a way that `changed` does not show. */
   mayChangeUnseen?(): boolean;
+  /** Without one, only the job's own thread can read it. */
+  handle?(): InputHandle | undefined;
+}
+
+function openOnDisk(location: string): InputReader {
+  const descriptor = openForReading(location);
+  return {
+    readInto: (target, offset) => readInto(descriptor, target, offset),
+    close: () => closeSync(descriptor),
+  };
+}
+
+/** The file's new status, if it is no longer as the handle has it. */
+function statsIfChanged({ location, size, modifiedNs, changedNs }: InputHandle): BigIntStats | undefined {
+  const stats = statSync(onDisk(location), { bigint: true });
+  if (!stats.isFile()) throw new Error('it is no longer a file');
+  const isSame =
+    stats.ctimeNs === changedNs && stats.mtimeNs === modifiedNs && Number(stats.size) === size;
+  return isSame ? undefined : stats;
+}
+
+export function fileOfHandle(handle: InputHandle): Readable {
+  return {
+    size: handle.size,
+    open: () => openOnDisk(handle.location),
+    changed: () => statsIfChanged(handle) !== undefined,
+  };
+}
+
+/** The start of a file, as if that were all of it. */
+export function firstBytes(input: Input, size: number): Input {
+  return {
+    attributes: input.attributes,
+    size,
+    probe: () => input.probe(),
+    changed: () => false,
+    open() {
+      const reader = input.open();
+      return {
+        readInto: (target, offset) => reader.readInto(target.subarray(0, size - offset), offset),
+        close: () => reader.close(),
+      };
+    },
+  };
 }
 
 export function attributesOf(
@@ -67,7 +125,7 @@ export class DiskInput implements Input {
   size: number;
   /** Unlike the modification time, it cannot be set back. */
   private changedNs: bigint;
-  private timesShowMapping = false;
+  private readonly timesShowMapping: boolean;
 
   constructor(
     path: PathText,
@@ -78,6 +136,7 @@ export class DiskInput implements Input {
     this.attributes = attributesOf(path, 'file', stats);
     this.size = Number(stats.size);
     this.changedNs = stats.ctimeNs;
+    this.timesShowMapping = showsMappedWrites(location, stats.dev);
   }
 
   probe(): Probe {
@@ -85,27 +144,22 @@ export class DiskInput implements Input {
   }
 
   open(): InputReader {
-    const descriptor = openForReading(this.location);
-    return {
-      readInto: (target, offset) => readInto(descriptor, target, offset),
-      close: () => closeSync(descriptor),
-    };
+    return openOnDisk(this.location);
   }
 
-  /** A write through a mapping moves no time at once. This holds as of the last call of `changed`. */
+  handle(): InputHandle {
+    const { location, size, changedNs } = this;
+    return { location, size, modifiedNs: this.attributes.modifiedNs, changedNs };
+  }
+
+  /** A write through a memory map does not change the file's times at once. */
   mayChangeUnseen(): boolean {
     return !this.timesShowMapping || Number(this.changedNs / NS_PER_MS) > Date.now() - RECENT_MS;
   }
 
   changed(): boolean {
-    const stats = statSync(onDisk(this.location), { bigint: true });
-    if (!stats.isFile()) throw new Error('it is no longer a file');
-    this.timesShowMapping = showsMappedWrites(this.location, stats.dev);
-    const same =
-      stats.ctimeNs === this.changedNs &&
-      stats.mtimeNs === this.attributes.modifiedNs &&
-      Number(stats.size) === this.size;
-    if (same) return false;
+    const stats = statsIfChanged(this.handle());
+    if (!stats) return false;
     this.attributes = attributesOf(this.attributes.path, 'file', stats);
     this.size = Number(stats.size);
     this.changedNs = stats.ctimeNs;

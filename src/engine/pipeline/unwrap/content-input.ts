@@ -1,17 +1,33 @@
-import type { Attributes } from '../../archive/catalog/entry.js';
-import { sourceOf, type Probe } from '../../layout/byte-source.js';
-import { InflatedSource, asContentOf } from '../../wrappers/content-source.js';
-import { BrokenGzip } from '../../wrappers/gzip/member.js';
-import { ChangedInput } from '../read/input-errors.js';
-import { readerOf, type Input, type InputReader } from '../scan/input.js';
+/** What a wrapped file holds, as something to read. */
+export function contentOfFile(file: Readable, wrapper: Wrapper, size: number): Readable {
+  const open = (): InputReader => {
+    const reader = file.open();
+    let room = new Uint8Array();
+    const read = (offset: number, length: number): Uint8Array => {
+      if (room.length < length) room = Buffer.allocUnsafeSlow(length);
+      return room.subarray(0, reader.readInto(room.subarray(0, length), offset));
+    };
+    const content = new ContentSource(wrapper, { size: file.size, read }, size);
+    return {
+      readInto(target, offset) {
+        try {
+          return content.readInto(target, offset);
+        } catch (error) {
+          // It was whole when it was examined.
+          throw error instanceof BrokenWrapping ? new ChangedInput() : error;
+        }
+      },
+      close: () => reader.close(),
+    };
+  };
+  return { size, open, changed: () => file.changed() };
+}
 
-/** The content of a gzip file, offered for packing in the file's place. */
-export class InflatedInput implements Input {
-  /** All of the content, while it happens to be in memory. */
-  inflated?: Uint8Array;
-
+/** The content of a wrapped file, offered for packing in the file's place. */
+export class ContentInput implements Input {
   constructor(
-    private readonly file: Input,
+    readonly file: DiskInput,
+    readonly wrapper: Wrapper,
     readonly size: number,
   ) {}
 
@@ -21,33 +37,23 @@ export class InflatedInput implements Input {
 
   probe(): Probe {
     const file = this.file.probe();
-    const content = this.inflated ? sourceOf(this.inflated) : new InflatedSource(file, this.size);
-    return asContentOf(file, content);
+    return asContentOf(this.wrapper, file, new ContentSource(this.wrapper, file, this.size));
   }
 
   open(): InputReader {
-    if (this.inflated) return readerOf(sourceOf(this.inflated));
-    const reader = this.file.open();
-    let room = new Uint8Array();
-    const read = (offset: number, length: number): Uint8Array => {
-      if (room.length < length) room = Buffer.allocUnsafeSlow(length);
-      return room.subarray(0, reader.readInto(room.subarray(0, length), offset));
-    };
-    const content = new InflatedSource({ size: this.file.size, read }, this.size);
-    return {
-      readInto(target, offset) {
-        try {
-          return content.readInto(target, offset);
-        } catch (error) {
-          // It was whole when it was examined.
-          throw error instanceof BrokenGzip ? new ChangedInput() : error;
-        }
-      },
-      close: () => reader.close(),
-    };
+    return contentOfFile(this.file, this.wrapper, this.size).open();
   }
 
   changed(): boolean {
     return this.file.changed();
   }
+
+  handle(): InputHandle {
+    return { ...this.file.handle(), content: { wrapper: this.wrapper.name, size: this.size } };
+  }
+}
+
+/** The file on disk that an input's bytes come from. */
+export function fileBehind(input: Input): Input {
+  return input instanceof ContentInput ? input.file : input;
 }

@@ -6,22 +6,25 @@ import { withoutGzipSuffix } from '../../wrappers/content-source.js';
 import type { Input } from '../scan/input.js';
 import type { GzipScan, SpanRecipe } from './tasks.js';
 
-/** A gzip file whose content is packed in its place, and the ledger of its recipe. */
-export class UnwrappedGzip implements FileLedger {
-  readonly forms: KeptGzip;
+/** A wrapped file whose content is packed in its place, and the ledger of its recipe. */
+export class UnwrappedFile implements FileLedger {
+  readonly wrapping: Wrapping;
   private readonly cost = { payloadBytes: 0, otherBytes: 0, encodeMs: 0, recoveryMs: 0 };
   private readonly warnings: string[] = [];
 
   constructor(
+    readonly wrapper: Wrapper,
     readonly file: Input,
-    { gzipSha256, contentBytes, contentSha256 }: GzipScan,
-    spans?: SpanRecipe[],
+    found: Pick<Wrapping, 'wrappedSha256' | 'contentBytes' | 'contentSha256'>,
+    /** The costs of its recipe. Without one, only its content is kept. */
+    spans?: Partial<Cost>[],
   ) {
-    const kept = spans ? 'exact' : 'content';
-    this.forms = {
-      kept,
-      gzipBytes: file.size,
-      gzipSha256,
+    const { wrappedSha256, contentBytes, contentSha256 } = found;
+    this.wrapping = {
+      wrapper: wrapper.name,
+      kept: spans ? 'exact' : 'content',
+      wrappedBytes: file.size,
+      wrappedSha256,
       contentBytes,
       contentSha256,
       recipe: [],
@@ -31,12 +34,12 @@ export class UnwrappedGzip implements FileLedger {
 
   /** The file's entry, given the one that its content would have as a file of its own. */
   entryAround(inner: FileEntry): FileEntry {
-    const content = outerContent(inner.content, this.forms);
+    const content = outerContent(inner.content, this.wrapping);
     content.payloadBytes += Math.round(this.cost.payloadBytes);
     content.otherBytes += Math.round(this.cost.otherBytes);
     if (content.coding?.encodeMs != null) content.coding.encodeMs += this.cost.encodeMs;
-    if (this.forms.kept === 'exact') return { ...inner, content };
-    return { ...inner, path: withoutGzipSuffix(inner.path), hardLink: undefined, content };
+    if (this.wrapping.kept === 'exact') return { ...inner, content };
+    return { ...inner, path: this.wrapper.contentName(inner.path), hardLink: undefined, content };
   }
 
   /** Adds the recipe's times and warnings to those of the content. */
@@ -51,7 +54,7 @@ export class UnwrappedGzip implements FileLedger {
 
   /** The pieces of a recipe share one group, so they are placed in order. */
   place({ frame, frameOffset, length }: Placement): void {
-    this.forms.recipe.push([frame, frameOffset, length]);
+    this.wrapping.recipe.push([frame, frameOffset, length]);
   }
 
   charge({ payloadBytes = 0, otherBytes = 0, encodeMs = 0, recoveryMs = 0 }: Partial<Cost>): void {

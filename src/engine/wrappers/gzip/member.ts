@@ -1,8 +1,7 @@
 /** What surrounds a deflate stream in a gzip file (RFC 1952). */
 import type { ByteSource } from '../../layout/byte-source.js';
 
-const MAGIC = Buffer.from([0x1f, 0x8b, 0x08]);
-export const MAGIC_BYTES = MAGIC.length;
+export const GZIP_MAGIC = Buffer.from([0x1f, 0x8b, 0x08]);
 export const TRAILER_BYTES = 8;
 
 const FIXED_HEADER_BYTES = 10;
@@ -16,21 +15,18 @@ const LEVEL_OF_EXTRA_FLAGS = new Map([
 const USUAL_LEVEL = 6;
 
 /** The header that htslib gives every BGZF block, up to the block's size. */
-const BGZF_START = Buffer.from('1f8b08040000000000ff060042430200', 'hex');
+export const BGZF_START = Buffer.from('1f8b08040000000000ff060042430200', 'hex');
 export const BGZF_HEADER_BYTES = BGZF_START.length + 2;
 export const MAX_BGZF_BLOCK_BYTES = 65_536;
 
-/** Why a file that starts as gzip cannot be read as such. */
-export class BrokenGzip extends Error {}
-
 export function startsAsGzip(head: Uint8Array): boolean {
-  return MAGIC.equals(head.subarray(0, MAGIC_BYTES));
+  return GZIP_MAGIC.equals(head.subarray(0, GZIP_MAGIC.length));
 }
 
 /** The length of the header that `bytes` start with, if they hold all of it. */
 export function headerLength(bytes: Uint8Array): number | undefined {
   const flags = bytes[FLAGS_AT] ?? 0;
-  if (flags & Flag.reserved) throw new BrokenGzip('its header has unknown flags');
+  if (flags & Flag.reserved) throw new BrokenWrapping('its header has unknown flags');
   let length = FIXED_HEADER_BYTES;
   if (flags & Flag.extra) length += 2 + (bytes[length] ?? 0) + 256 * (bytes[length + 1] ?? 0);
   for (const text of [Flag.name, Flag.comment]) {

@@ -5,12 +5,6 @@ export const WINDOW_BYTES = 32_768;
 export const InflateStop = { blockEnd: 0, streamEnd: 1, needsInput: 2, needsRoom: 3 } as const;
 export type InflateStop = (typeof InflateStop)[keyof typeof InflateStop];
 
-/** Some content, after up to a window of what the same deflate stream held before it. */
-export interface RunContent {
-  window: Uint8Array;
-  historyBytes: number;
-}
-
 interface DeflateFunctions {
   /** A stream's state starts as this many zeros. */
   inflateStateBytes(): number;
@@ -27,11 +21,11 @@ interface DeflateFunctions {
     source: Uint8Array,
     startBit: number,
     endBit: number,
-    content: RunContent,
+    content: ContentWindow,
     guess: Uint8Array,
   ): Uint8Array;
   /** Returns how many bytes of `room` it filled. */
-  rebuildDeflateRun(script: Uint8Array, content: RunContent, room: Uint8Array): number;
+  rebuildDeflateRun(script: Uint8Array, content: ContentWindow, room: Uint8Array): number;
 }
 
 export const deflate = (): DeflateFunctions => addon<DeflateFunctions>();

@@ -2,31 +2,24 @@ import { crc32 } from 'node:zlib';
 import { messageOf } from '../../base/errors.js';
 import type { ByteSource } from '../../layout/byte-source.js';
 import {
-  BrokenGzip,
+  BrokenWrapping,
   MAGIC_BYTES,
   TRAILER_BYTES,
   headerLength,
   startsAsGzip,
   trailerOf,
 } from './member.js';
-import { InflateStop, WINDOW_BYTES, deflate, type RunContent } from './native.js';
+import { InflateStop, WINDOW_BYTES, deflate, type ContentWindow } from './native.js';
 
 const KIB = 1024;
-/** The most content in a stretch, and the most of the file that it may read for a block. */
-export const MAX_STRETCH_BYTES = 16 * KIB * KIB;
-/** A stretch ends inside no member shorter than this, so BGZF blocks stay whole. */
+/** A segment ends inside no member shorter than this, so BGZF blocks stay whole. */
 const MIN_SPLIT_RUN_BYTES = 128 * KIB;
 const MAX_HEADER_BYTES = KIB * KIB;
 const MIN_READ_BYTES = 64 * KIB;
 
-/** All that it takes to go on reading a gzip file from some point. Plain data. */
-export interface Checkpoint {
-  fileOffset: number;
-  contentOffset: number;
+interface GzipCheckpoint extends Checkpoint {
   /** Absent between members. */
   member?: OpenMember;
-  /** What is left of the file follows its last member. */
-  inTail: boolean;
 }
 
 interface OpenMember {
@@ -38,10 +31,8 @@ interface OpenMember {
   contentBytes: number;
 }
 
-export const FILE_START: Checkpoint = { fileOffset: 0, contentOffset: 0, inTail: false };
-
-/** What a stretch holds of one member. The header and trailer are empty where they lie outside. */
-export interface Run extends RunContent {
+/** What a segment holds of one member. The header and trailer are empty where they lie outside. */
+export interface Run extends ContentWindow {
   header: Uint8Array;
   /** From the byte in which the blocks start to the one in which they end. */
   blocks: Uint8Array;
@@ -50,28 +41,19 @@ export interface Run extends RunContent {
   trailer: Uint8Array;
 }
 
-/** A part of a gzip file that can be analysed and rebuilt by itself. */
-export interface Stretch extends RunContent {
-  /** The bytes of the file from its checkpoint to the next. */
-  source: Uint8Array;
+export interface GzipSegment extends Segment {
   runs: Run[];
-  tail: Uint8Array;
   /** It had to stop inside a deflate block, so it cannot be rebuilt. */
   splitsBlock: boolean;
-  next: Checkpoint;
 }
 
-export function contentOf({ window, historyBytes }: RunContent): Uint8Array {
-  return window.subarray(historyBytes);
-}
-
-function isAtEnd(file: ByteSource, point: Checkpoint): boolean {
+function isAtEnd(file: ByteSource, point: GzipCheckpoint): boolean {
   return point.fileOffset >= file.size && !point.member;
 }
 
 const NOTHING = new Uint8Array();
 
-class StretchReader {
+class SegmentReader {
   private input: Uint8Array = NOTHING;
   private inputIsAll = false;
   private inputAt = 0;
@@ -82,7 +64,7 @@ class StretchReader {
 
   constructor(
     private readonly file: ByteSource,
-    private readonly from: Checkpoint,
+    private readonly from: GzipCheckpoint,
     private readonly room: Uint8Array,
     private readonly targetBytes: number,
   ) {
@@ -91,12 +73,12 @@ class StretchReader {
     this.outputAt = this.historyBytes = from.member?.history.length ?? 0;
   }
 
-  read(): Stretch {
+  read(): GzipSegment & { next: GzipCheckpoint } {
     const runs: Run[] = [];
     let inTail = this.from.inTail;
     if (this.member) runs.push(this.readRun(NOTHING, this.member));
     while (!this.member && !inTail && !this.isFull() && this.peek(1).length > 0) {
-      if (startsAsGzip(this.peek(MAGIC_BYTES))) runs.push(this.readMember());
+      if (startsAsGzip(this.peek(GZIP_MAGIC.length))) runs.push(this.readMember());
       else inTail = true;
     }
     const tail = inTail ? this.take(this.targetBytes) : NOTHING;
@@ -112,6 +94,7 @@ class StretchReader {
         fileOffset: this.from.fileOffset + this.inputAt,
         contentOffset: this.from.contentOffset + this.outputAt - historyBytes,
         member,
+        checksum: member?.crc,
         inTail,
       },
     };
@@ -129,7 +112,7 @@ class StretchReader {
       const left = this.file.size - fileOffset;
       this.input = this.file.read(fileOffset, Math.min(wanted, left));
       this.inputIsAll = wanted >= left;
-      if (this.input.length < Math.min(wanted, left)) throw new BrokenGzip('it ends too soon');
+      if (this.input.length < Math.min(wanted, left)) throw new BrokenWrapping('it ends too soon');
     }
     return this.input.subarray(this.inputAt, this.inputAt + length);
   }
@@ -142,7 +125,7 @@ class StretchReader {
 
   private readMember(): Run {
     const length = headerLength(this.peek(KIB)) ?? headerLength(this.peek(MAX_HEADER_BYTES));
-    if (length === undefined) throw new BrokenGzip('a header has no end');
+    if (length === undefined) throw new BrokenWrapping('a header has no end');
     const inflater = new Uint8Array(deflate().inflateStateBytes());
     const member = { bit: 0, inflater, history: NOTHING, crc: 0, contentBytes: 0 };
     return this.readRun(this.take(length), member);
@@ -175,7 +158,7 @@ class StretchReader {
       if (stop === InflateStop.blockEnd) {
         const runBytes = Math.max(this.inputAt - inputStart, this.outputAt - outputStart);
         if (this.isFull() && runBytes >= MIN_SPLIT_RUN_BYTES) return false;
-      } else if (stop === InflateStop.needsInput && this.input.length < MAX_STRETCH_BYTES) {
+      } else if (stop === InflateStop.needsInput && this.input.length < MAX_SEGMENT_BYTES) {
         this.peek(MIN_READ_BYTES);
       } else {
         this.splitsBlock = true;
@@ -199,31 +182,27 @@ class StretchReader {
       this.outputAt = windowStart + outputAt;
       return stop;
     } catch (cause) {
-      throw new BrokenGzip(messageOf(cause), { cause });
+      throw new BrokenWrapping(messageOf(cause), { cause });
     }
   }
 
   private readTrailer(member: OpenMember): Uint8Array {
     const trailer = this.take(TRAILER_BYTES);
-    if (trailer.length < TRAILER_BYTES) throw new BrokenGzip('it ends too soon');
+    if (trailer.length < TRAILER_BYTES) throw new BrokenWrapping('it ends too soon');
     if (trailerOf(member.crc, member.contentBytes).equals(trailer)) return trailer;
-    throw new BrokenGzip('its content does not match its own checksum');
+    throw new BrokenWrapping('its content does not match its own checksum');
   }
 }
 
-/**
- * Reads a gzip file from a checkpoint, in stretches of about `targetBytes`. Each is inflated into
- * `room`, over the one before. Throws `BrokenGzip`.
- */
-export function* readStretches(
+export function* readSegments(
   file: ByteSource,
   from: Checkpoint,
   targetBytes: number,
   room: Uint8Array,
-): Generator<Stretch, void> {
+): Generator<GzipSegment, void> {
   for (let point = from; !isAtEnd(file, point);) {
-    const stretch = new StretchReader(file, point, room, targetBytes).read();
-    point = stretch.next;
-    yield stretch;
+    const segment = new SegmentReader(file, point, room, targetBytes).read();
+    point = segment.next;
+    yield segment;
   }
 }

@@ -3,25 +3,24 @@ import type { ByteSource } from '../../layout/byte-source.js';
 
 const SIZE_BYTES = 4;
 const SIZE_MODULUS = 2 ** 32;
-/** How every BGZF block starts, and the length of the empty one that ends a file. */
-const BGZF_START = Buffer.from('1f8b08040000000000ff060042430200', 'hex');
+/** The length of the empty block that ends a BGZF file. */
 const BGZF_END_BYTES = 28;
 const BGZF_SPOTS = 16;
 const BGZF_SPOT_BYTES = 64 * 1024;
 
 /** The size that the last trailer states. It wraps at 4 GiB, so the nearest to `near` is taken. */
-export function statedBytes(file: ByteSource, near: number): number {
+function statedBytes(file: ByteSource, near: number): number {
   const stated = Buffer.from(file.read(file.size - SIZE_BYTES, SIZE_BYTES)).readUInt32LE();
   return stated + SIZE_MODULUS * Math.max(0, Math.round((near - stated) / SIZE_MODULUS));
 }
 
-export function endsAsBgzf(file: ByteSource): boolean {
+function endsAsBgzf(file: ByteSource): boolean {
   const at = file.size - BGZF_END_BYTES;
   return at >= 0 && BGZF_START.equals(file.read(at, BGZF_START.length));
 }
 
 /** Adds up the sizes that blocks state in spots all over the file, and scales the sum. */
-export function bgzfContentBytes(file: ByteSource): number {
+function bgzfContentBytes(file: ByteSource): number {
   const interval = Math.ceil(file.size / BGZF_SPOTS);
   const spotBytes = Math.min(BGZF_SPOT_BYTES, interval);
   let total = 0;
@@ -37,4 +36,10 @@ export function bgzfContentBytes(file: ByteSource): number {
       total += spot.readUInt32LE(at - SIZE_BYTES);
   }
   return Math.round((total * interval) / spotBytes);
+}
+
+/** A plain trailer counts only the last member, and a file that is cut off ends in any four bytes. */
+export function statedSize(file: ByteSource, near: number): { bytes: number; isSure: boolean } {
+  const isSure = endsAsBgzf(file);
+  return { bytes: isSure ? bgzfContentBytes(file) : statedBytes(file, near), isSure };
 }

@@ -1,13 +1,9 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { counted } from '../engine/base/wording.js';
-import { extract, pack, verify, writeSampleLab, type JobOptions } from '../engine/index.js';
-import { Exit, type Outcome } from './command.js';
-import { packOutcome } from './outcomes.js';
 
 /** Packs and restores a synthetic lab folder, in a temporary place. */
-export async function demo(options: JobOptions): Promise<Outcome> {
+async function demo(options: JobOptions): Promise<Outcome> {
   const folder = await mkdtemp(join(tmpdir(), 'coldframe-demo-'));
   try {
     const [lab, archive, out] = [join(folder, 'lab'), join(folder, 'lab.cfa'), join(folder, 'out')];
@@ -28,3 +24,10 @@ export async function demo(options: JobOptions): Promise<Outcome> {
     await rm(folder, { recursive: true, force: true });
   }
 }
+
+export const demoCommand: CliCommand<[], JobOptions> = {
+  usage: 'demo',
+  description: 'pack and restore a small synthetic lab folder',
+  flags: {},
+  run: (_, flags) => demo(flags),
+};

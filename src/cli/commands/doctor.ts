@@ -1,0 +1,16 @@
+export const doctorCommand: CliCommand<[], object> = {
+  usage: 'doctor',
+  description: 'show what Coldframe runs on here',
+  flags: {},
+  async run() {
+    const diagnosis = await doctor();
+    const { gpu } = diagnosis;
+    const summary = factTable({
+      Coldframe: `${diagnosis.version}, archive format ${diagnosis.formatVersion}`,
+      Node: `${diagnosis.node} on ${diagnosis.platform}`,
+      CPU: `${diagnosis.threads} threads, ${diagnosis.instructionSet} kernels`,
+      GPU: gpu.name ?? `none: ${gpu.reason}`,
+    });
+    return { json: diagnosis, summary };
+},
+};

@@ -1,0 +1,42 @@
+function extractOutcome(report: ExtractReport): Outcome {
+  const { failed, alreadyThere, dryRun, replaced } = report;
+  const missing = report.omitted.filter((one) => one.missing);
+  const amount = `${counted(report.entries.filter(isFileReport).length, 'file')}, ${sized(report.restoredBytes)},`;
+  const damaged = report.damage.length > 0 || failed.some((one) => one.damaged);
+  const there = alreadyThere > 0 ? ` ${grouped(alreadyThere)} of them had been there already.` : '';
+  return {
+    json: report,
+    summary: [
+      ...labelled(dryRun ? 'Differs, and is replaced by --force' : 'Replaced', replaced),
+      ...omissionLines(report.omitted.filter((one) => !one.missing)),
+      dryRun
+        ? `${amount} would be restored to ${report.target}.${there} Nothing was written.`
+        : `${amount} restored to ${report.target} and matched by SHA-256.${there}`,
+      ...deviceLines(report),
+    ],
+    problems: [
+      ...labelled('Warning', report.warnings),
+      ...damageLines(report.damage),
+      ...failed.map(
+        ({ path, reason, leftAlone }) =>
+          leftAlone ? `Left alone: ${path}: ${reason}; --force replaces it` : `Not restored: ${path}: ${reason}`,
+      ),
+      ...omissionLines(missing),
+      ...repairHint(damaged),
+    ],
+    exit: damaged
+      ? Exit.damage
+      : failed.length > 0
+        ? Exit.failed
+        : missing.length > 0
+          ? Exit.incomplete
+          : Exit.done,
+  };
+}
+
+export const extractCommand: CliCommand<[string, string[]], ExtractOptions & { output: string }> = {
+  usage: 'extract <archive> [path...]',
+  description: 'restore files into a folder',
+  flags: { ...outputFlag('dir', 'the folder to restore into'), ...EXTRACT_OPTIONS },
+  run: async ([archive, paths], flags) => extractOutcome(await extract(archive, flags.output, { ...flags, paths })),
+};

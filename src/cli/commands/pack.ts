@@ -1,0 +1,59 @@
+const seconds = (milliseconds: number): string => `${(milliseconds / 1000).toFixed(2)} s`;
+
+function repairData({ parityPercent, survivesBytes }: PackReport): string {
+  return parityPercent > 0
+    ? `It has ${parityPercent}% repair data. ${survivalSentence(survivesBytes)}`
+    : 'It has no repair data: "coldframe protect" adds some.';
+}
+
+/** Why files were not coded as asked, each reason once. */
+function reasonLines(files: FileReport[]): string[] {
+  const byNote = new Map<string, string[]>();
+  for (const { note, path } of files) {
+    if (note) (byNote.get(note) ?? byNote.set(note, []).get(note))?.push(path);
+  }
+  return Array.from(
+    byNote,
+    ([note, [first, ...rest]]) =>
+      `Note: ${first}${rest.length > 0 ? ` and ${counted(rest.length, 'other')}` : ''}: ${note}`,
+  );
+}
+
+export function packOutcome(report: PackReport, isAddition = false): Outcome {
+  const files = report.entries.filter(isFileReport);
+  const missing = report.omitted.filter((one) => one.missing).length;
+  const whole = `${counted(report.files, 'file')}, ${sized(report.originalBytes)} -> ${sized(report.archiveBytes)}`;
+  const added = `${counted(files.length, 'file')} added, ${grouped(report.unchanged.length)} unchanged. It now holds `;
+  return {
+    json: report,
+    table: () => fileTable(files),
+    summary: [
+      ...reasonLines(files),
+      `${report.archive}: ${isAddition ? added : ''}${whole} in ${seconds(report.elapsedMs)} (${report.device}).`,
+      ...(files.length > 0 && missing === 0
+        ? [matched(files, isAddition ? 'added file' : 'file')]
+        : []),
+      repairData(report),
+    ],
+    problems: [
+      ...files.flatMap(({ path, warnings }) =>
+        warnings.map((warning) => `WARNING: ${path}: ${warning}`),
+      ),
+      ...labelled('Warning', report.warnings),
+      ...omissionLines(report.omitted),
+      ...(missing > 0
+        ? [
+            `The data of ${counted(missing, 'path')} is not in the archive. The rest was restored and matched.`,
+          ]
+        : []),
+    ],
+    exit: missing > 0 ? Exit.incomplete : Exit.done,
+  };
+}
+
+export const packCommand: CliCommand<[string[]], PackOptions & { output: string }> = {
+  usage: 'pack <source...>',
+  description: 'pack files and folders into a new archive, and check that they come back',
+  flags: { ...outputFlag('archive', 'the archive to write'), ...PACK_OPTIONS, ...QUIET_FLAG },
+  run: async ([sources], flags) => packOutcome(await pack(sources.map(diskPath), flags.output, flags)),
+};

@@ -1,0 +1,27 @@
+function repairOutcome(report: RepairReport): Outcome {
+  const { archive, source, mendedBytes, shifts, ok } = report;
+  const work = [
+    ...(mendedBytes > 0 ? [`${counted(mendedBytes, 'byte')} mended`] : []),
+    ...(shifts > 0 ? [`${counted(shifts, 'shift')} undone`] : []),
+  ];
+  const done = work.join(' and ') || `${source} needed no byte changed, and was copied`;
+  const whole = `${archive} is whole: ${counted(report.files, 'file')}, ${sized(report.originalBytes)}, all verified.`;
+  return {
+    json: report,
+    summary: ok ? [`${done}. ${whole}`, protectionSentence(report)] : [],
+    problems: [
+      ...labelled('Warning', report.warnings),
+      ...damageLines(report.damage),
+      ...labelled('Still damaged', report.damagedFiles),
+      ...(ok ? [] : [`${done}, but ${archive} is still damaged. Extract it to restore the rest.`]),
+    ],
+    exit: !ok ? Exit.damage : report.droppedBytes > 0 ? Exit.incomplete : Exit.done,
+  };
+}
+
+export const repairCommand: CliCommand<[string], RepairOptions & { output: string }> = {
+  usage: 'repair <archive>',
+  description: 'write a mended copy of a damaged archive',
+  flags: { ...outputFlag('archive', 'the new archive to write'), ...REPAIR_OPTIONS },
+  run: async ([archive], flags) => repairOutcome(await repair(archive, flags.output, flags)),
+};

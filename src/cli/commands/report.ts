@@ -1,0 +1,38 @@
+type ReportFlags = ReportOptions & {
+  format: ReportFormat;
+  output?: string;
+  force?: boolean;
+};
+
+async function reportOutcome(archive: string, flags: ReportFlags): Promise<Outcome> {
+  const { format, output } = flags;
+  if (output !== undefined) requireReportPlace(archive, output, flags);
+  const { bytes, damaged, omitted } = await report(archive, format, flags);
+  if (output !== undefined) saveReport(archive, output, bytes, flags);
+  const missing = omitted.filter((one) => one.missing);
+  return {
+    json: { format, damaged, omitted, output, text: output === undefined ? pathText(bytes) : null },
+    document: output === undefined ? bytes : undefined,
+    summary:
+      output === undefined
+        ? []
+        : [`Wrote ${output}. It lists paths, which can identify a patient.`],
+    problems: [
+      ...omissionLines(missing),
+      ...(damaged ? [`${archive} is damaged. "coldframe verify" says where.`] : []),
+    ],
+    exit: damaged ? Exit.damage : missing.length > 0 ? Exit.incomplete : Exit.done,
+  };
+}
+
+export const reportCommand: CliCommand<[string], ReportFlags> = {
+  usage: 'report <archive>',
+  description: 'write a record of the files, or a list of their checksums',
+  flags: {
+    format: { flag: '--format <format>', help: 'the form of the report', choices: REPORT_FORMATS, required: true },
+    ...outputFlag('file', 'write it here, not to standard output', false),
+    ...SAVE_OPTIONS,
+    ...READ_OPTIONS,
+  },
+  run: ([archive], flags) => reportOutcome(archive, flags),
+};

@@ -1,0 +1,83 @@
+/** What a comparison did not cover, and what it took each folder for. */
+function scopeLines({ compared, excluded, beside }: Differences): string[] {
+  return [
+    ...compared
+      .filter(({ relation }) => relation !== 'same' && relation !== 'new')
+      .map(({ source, path }) => `Compared ${source} with ${path} in the archive.`),
+    ...labelled('Excluded, and not compared', excluded),
+    ...labelled('No source of the archive, and not compared', beside),
+  ];
+}
+
+function comparisonLines(differences: Differences, archivedFiles: number): string[] {
+  const { identical, contentMatched, changed, missing, added, unreadable } = differences;
+  const lines = [
+    ...labelled('Changed', changed),
+    ...labelled('Missing', missing),
+    ...labelled('New', added),
+    ...labelled(
+      'Not compared',
+      unreadable.map(({ path, reason }) => `${path}: ${reason}`),
+    ),
+  ];
+  const but = contentMatched > 0 ? `, and ${contentMatched} more by content only` : '';
+  const rest = lines.length > 0 ? `; ${counted(lines.length, 'path')} did NOT` : '';
+  const { filesOutside } = differences;
+  const outside =
+    filesOutside > 0
+      ? ` The comparison left out ${grouped(filesOutside)} of the archive's ${counted(archivedFiles, 'file')}.`
+      : '';
+  return [
+    ...scopeLines(differences),
+    ...lines,
+    `${counted(identical, 'file')} on disk matched the archive${but}${rest}.${outside}`,
+  ];
+}
+
+function verifyOutcome(report: VerifyReport): Outcome {
+  const { differences, damagedFiles, uncommittedBytes } = report;
+  const files = report.entries.filter(isFileReport);
+  const damaged = report.damage.length > 0 || damagedFiles.length > 0;
+  const missing = report.omitted.filter((one) => one.missing);
+  // A comparison is asked for before the originals are deleted.
+  const incomplete = differences !== null && missing.length > 0;
+  const lost =
+    damagedFiles.length > 0
+      ? `${grouped(damagedFiles.length)} of ${counted(files.length, 'file')} cannot be restored`
+      : 'every listed file can still be restored';
+  const verdict = damaged
+    ? []
+    : [
+        `${report.archive} is whole: ${counted(files.length, 'file')}, ${sized(report.originalBytes)}. ${matched(files)}`,
+        protectionSentence(report),
+      ];
+  return {
+    json: report,
+    table: () => fileTable(files),
+    summary: [
+      ...verdict,
+      ...deviceLines(report),
+      ...(uncommittedBytes > 0
+        ? [
+            `${counted(uncommittedBytes, 'byte')} follow the last commit${damaged ? ' that can be read' : ' and are no part of it'}.`,
+          ]
+        : []),
+      ...omissionLines(missing),
+      ...(differences ? comparisonLines(differences, files.length) : []),
+    ],
+    problems: [
+      ...damageLines(report.damage),
+      ...(differences?.archiveInside.map(insideSentence) ?? []),
+      ...labelled('Damaged', damagedFiles),
+      ...(damaged ? [`${report.archive} is damaged: ${lost}.`, protectionSentence(report)] : []),
+    ],
+    exit: !report.ok ? Exit.damage : incomplete ? Exit.incomplete : Exit.done,
+  };
+}
+
+export const verifyCommand: CliCommand<[string], VerifyOptions> = {
+  usage: 'verify <archive>',
+  description: 'check every byte, and decode every file',
+  flags: { ...VERIFY_OPTIONS, ...QUIET_FLAG },
+  run: async ([archive], flags) => verifyOutcome(await verify(archive, { ...flags, against: flags.against?.map(diskPath) })),
+};

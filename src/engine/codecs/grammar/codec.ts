@@ -1,0 +1,20 @@
+const BASES_PER_BYTE = 4;
+/** A genome takes several frames where other content takes one. */
+const HEADER_BYTES = 128;
+
+export const grammarCodec = {
+  modes: {
+    grammar: {
+      description: 'Stores sequence that several files share only once.',
+      kinds: ['genome', 'other'],
+    },
+  },
+  transforms: GRAMMAR_TRANSFORMS,
+  specialty: 'sequence',
+  regionsOf: ([first], fileBytes) => [
+    { offset: 0, length: fileBytes, shape: first?.shape.kind === 'sequence' ? first.shape : BYTES },
+  ],
+  openCoder: (context) => GrammarCoder.open(context),
+  likelyBytes: (bytes) =>
+    HEADER_BYTES + Math.min(bytes.length / BASES_PER_BYTE, treeBodyBytes(zstdNode(bytes))),
+} satisfies Codec;

@@ -1,0 +1,13 @@
+export const waveformCodec = {
+  modes: {
+    waveform: {
+      description: 'Predicts each sample from earlier ones and from the other channels.',
+      method: 'Predicting each channel from its past and its neighbours',
+      kinds: ['recording'],
+    },
+  },
+  transforms: [waveformTransform],
+  specialty: 'recording',
+  encoders: [waveformEncoder],
+  gpu: waveformOnGpu,
+} satisfies Codec;

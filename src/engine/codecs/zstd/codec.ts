@@ -1,0 +1,12 @@
+export const zstdCodec = {
+  modes: {
+    zstd: {
+      description: 'Zstandard, a general compressor that knows nothing of the data.',
+      method: 'Zstandard',
+      kinds: DATA_KINDS,
+    },
+  },
+  transforms: [zstdTransform],
+  regionsOf: () => [],
+  encoders: [zstdEncoder],
+} satisfies Codec;

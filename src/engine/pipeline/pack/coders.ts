@@ -1,0 +1,31 @@
+function earlierFrames({ catalog, frames }: Archive): EarlierFrames {
+  return {
+    framesIn(mode) {
+      const found = new Set<number>();
+      for (const { content } of catalog.entries()) {
+        if (content?.mode === mode) for (const [frame] of content.extents) found.add(frame);
+      }
+      return found;
+    },
+    parse: (frame) => frames.parse(frame),
+    decode: (frame) => frames.decodeInto(frame),
+  };
+}
+
+export interface CoderSetup {
+  job: Job;
+  output: FrameOutput;
+  /** The archive as it was before this commit. */
+  before?: Archive;
+  saved?: SavedFrames;
+}
+
+/** The codec's own coder or, without one, that of independent blocks. */
+export async function openCoder(
+  codec: Codec | undefined,
+  { job, output, before, saved }: CoderSetup,
+): Promise<Coder> {
+  if (!codec?.openCoder) return new BlockCoder(job, output, saved);
+  const earlier = before && earlierFrames(before);
+  return codec.openCoder({ runtime: job, memory: job.options.memory, output, earlier, plainFrame });
+}

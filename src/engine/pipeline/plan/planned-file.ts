@@ -1,0 +1,69 @@
+/** A shorter piece shares a frame with others of its shape. */
+const OWN_FRAME_BYTES = 256 * 1024;
+
+export interface PlannedFile {
+  input: Input;
+  kind: DataKind;
+  format: string;
+  summary: string;
+  layout?: string;
+  series?: { number: number; position: number };
+  /** The ranges that have a shape. */
+  regions: Region[];
+  mode: Mode;
+  /** Why it is not coded as one might expect. */
+  reason?: string;
+  /** Something is wrong with the file itself. */
+  warning?: string;
+  /** The wrapped file whose content the input is. */
+  unwrapped?: UnwrappedFile;
+}
+
+export function bytesOf(files: PlannedFile[]): number {
+  return sum(files, ({ input }) => input.size);
+}
+
+/** Each series by position, then the rest as they were found. */
+export function inCodingOrder(files: PlannedFile[]): PlannedFile[] {
+  return files.sort(({ series: a }, { series: b }) =>
+    a && b ? a.number - b.number || a.position - b.position : Number(!a) - Number(!b),
+  );
+}
+
+/** Whether a mode can take a file with these regions. */
+export function modeApplies(mode: Mode, regions: Region[]): boolean {
+  const codec = codecOf(mode);
+  return !codec || !!codec.regionsOf || regions.some(({ shape }) => shape.kind === codec.specialty);
+}
+
+type ModeAndRegions = Pick<PlannedFile, 'mode' | 'regions'>;
+
+/** The codec that codes this file together with the job's others, if one does. */
+export function collectionCodecOf({ mode, regions }: ModeAndRegions): Codec | undefined {
+  const [first] = regions;
+  const codec = mode === 'auto' ? first && specialistFor(first.shape) : codecOf(mode);
+  return codec?.openCoder && codec;
+}
+
+/** A file's regions as the codec of its mode sees them. */
+export function regionsToCode(file: ModeAndRegions, fileBytes: number): Region[] {
+  const codec = collectionCodecOf(file) ?? codecOf(file.mode);
+  return codec?.regionsOf?.(file.regions, fileBytes) ?? file.regions;
+}
+
+/** All of a file, in order, in pieces that each fit a frame. */
+export function* piecesOf(file: PlannedFile): Generator<Piece> {
+  const { size } = file.input;
+  const regions = regionsToCode(file, size);
+  const group = file.series ? `series ${file.series.number}` : 'loose';
+  // The slices of a series, and the pages of one file, are parts of one volume.
+  const isPart = file.series !== undefined || regions.length > 1;
+  for (const region of partitionFile(regions, size)) {
+    // Headers and tails are not samples, whatever the file's mode.
+    const mode = regions.length > 0 && region.shape.kind === 'bytes' ? 'auto' : file.mode;
+    for (const piece of cutIntoBlocks(region)) {
+      const shares = isPart || piece.length < OWN_FRAME_BYTES;
+      yield { ...piece, mode, group: shares ? group : undefined };
+    }
+  }
+}

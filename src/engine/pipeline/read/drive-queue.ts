@@ -1,0 +1,23 @@
+import pLimit from 'p-limit';
+
+/** One read runs while the next is handed out. More would make a spinning disk seek between them. */
+export const READS_AT_ONCE = 2;
+
+/** Sends a job's reads to the pool a few at a time, in the order in which they are asked for. */
+export class DriveQueue {
+  private readonly limit = pLimit(READS_AT_ONCE);
+
+  constructor(private readonly pool: Pool) {}
+
+  /** Inputs that have no handle are read on this thread, before the call returns. */
+  async read(requests: ReadRequest<Readable & Pick<Input, 'handle'>>[]): Promise<ReadResult[]> {
+    const portable = requests.flatMap((request) => {
+      const source = this.pool.isRunning ? request.source.handle?.() : undefined;
+      return source ? [{ ...request, source }] : [];
+    });
+    if (portable.length < requests.length) return requests.map(readOne);
+    const run = (): Promise<ReadResult[]> => this.pool.run(readFilesTask, portable);
+    // Unwrapping takes far longer than reading, so it may use every thread.
+    return portable.some(({ source }) => source.content) ? run() : this.limit(run);
+  }
+}

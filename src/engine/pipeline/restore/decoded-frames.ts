@@ -1,0 +1,66 @@
+/** A header's frame and a frame of samples. */
+const USUAL_ROOMS = 2;
+/** A file's pieces may alternate between as many frames as the packer keeps open, and some more. */
+const MOST_ROOMS = 8;
+
+export interface DecodedFrame {
+  bytes: Uint8Array;
+  recoveryMs: number;
+}
+
+interface Held {
+  room: Uint8Array;
+  result: DecodedFrame | ColdframeError;
+}
+
+export function decodeTimed(frames: FrameStore, frame: number, room: Uint8Array): DecodedFrame {
+  const started = performance.now();
+  const bytes = frames.decodeInto(frame, room);
+  return { bytes, recoveryMs: performance.now() - started };
+}
+
+/** An extent's bytes, and its share of the time that its frame took. */
+export function partOf({ bytes, recoveryMs }: DecodedFrame, [, offset, length]: Extent): DecodedFrame {
+  return {
+    bytes: extentOf(bytes, offset, length),
+    recoveryMs: length && (recoveryMs * length) / bytes.length,
+  };
+}
+
+/** The frames that one thread has decoded last, in memory that it reuses. */
+export class DecodedFrames {
+  /** The least recently used come first. */
+  private readonly held = new Map<number, Held>();
+
+  constructor(
+    readonly frames: FrameStore,
+    private readonly spareRooms: Uint8Array[] = [],
+  ) {}
+
+  /** The same memory, for another archive. */
+  reusedFor(frames: FrameStore): DecodedFrames {
+    const rooms = [...this.spareRooms, ...Array.from(this.held.values(), ({ room }) => room)];
+    return new DecodedFrames(frames, rooms.slice(0, USUAL_ROOMS));
+  }
+
+  /** Its bytes last until the next call. Frames that are still needed are the last to give way. */
+  get(frame: number, isStillNeeded: (frame: number) => boolean): DecodedFrame {
+    let held = this.held.get(frame);
+    if (!held) {
+      const room = this.freeRoom(isStillNeeded);
+      held = { room, result: orDamage(() => decodeTimed(this.frames, frame, room)) };
+    }
+    this.held.delete(frame);
+    this.held.set(frame, held);
+    if (held.result instanceof ColdframeError) throw held.result;
+    return held.result;
+  }
+
+  private freeRoom(isStillNeeded: (frame: number) => boolean): Uint8Array {
+    const all = this.held.size < USUAL_ROOMS ? [] : [...this.held];
+    const evicted = all.find(([frame]) => !isStillNeeded(frame)) ?? all.at(-MOST_ROOMS);
+    if (!evicted) return this.spareRooms.pop() ?? Buffer.allocUnsafeSlow(BLOCK_BYTES);
+    this.held.delete(evicted[0]);
+    return evicted[1].room;
+  }
+}

@@ -1,0 +1,126 @@
+// Recovers files one after another, with the work on each shared among threads.
+
+/** Short extents are hashed and written together, up to this much. */
+const RUN_BYTES = 2 * 1024 * 1024;
+const RUN_EXTENTS = 256;
+
+/** Some consecutive bytes of a file. They last until the next are asked for. */
+type Runs = AsyncGenerator<Uint8Array[], void>;
+
+/** Takes the bytes of one file. */
+export interface FileOutput {
+  /** It must be done with the parts when it resolves. */
+  write?(parts: Uint8Array[]): Promise<void> | void;
+  /** Called in every case, unless the job fails. */
+  end(recovery: Recovery): void;
+  /** Called in its place if the job fails. */
+  abandon?(): void;
+}
+
+/** Passes runs on while they are hashed, and throws at their end unless they were right. */
+async function* checked(runs: Runs, sha256: string, mismatch: string, job: Job): Runs {
+  const hash = job.hashes.open();
+  for await (const run of runs) {
+    const hashed = hash.update(run);
+    // Rejections are handled where it is awaited, below.
+    hashed.catch(() => undefined);
+    try {
+      yield run;
+    } finally {
+      await hashed;
+    }
+  }
+  if ((await hash.digest()) !== sha256) throw damage(mismatch);
+}
+
+class FileStream {
+  private readonly feed: FrameFeed;
+  private firstUse = 0;
+
+  constructor(
+    private readonly archive: Archive,
+    entries: FileEntry[],
+    private readonly width: number,
+    private readonly job: Job,
+  ) {
+    this.feed = new FrameFeed(framesForWorkers(archive, job), entries, width, job);
+  }
+
+  /** Takes the entries in their order. */
+  async recover(entry: FileEntry, output: FileOutput): Promise<Recovery> {
+    const { content } = entry;
+    const recovery: Recovery = { entry, recoveryMs: 0 };
+    let runs = checked(this.contentOf(recovery), innerContent(content).sha256, WRONG_HASH, this.job);
+    if (content.wrapping?.kept === 'exact') {
+      const rebuilt = this.rebuilt(runs, content.wrapping, recovery);
+      runs = checked(rebuilt, content.sha256, WRONG_REBUILT_HASH, this.job);
+    }
+    try {
+      for await (const run of runs) await output.write?.(run);
+    } catch (error) {
+      recovery.damage = onlyDamage(error);
+    }
+    this.firstUse += content.extents.length;
+    return recovery;
+  }
+
+  close(): Promise<void> {
+    return this.feed.close();
+  }
+
+  private async *contentOf(recovery: Recovery): Runs {
+    const { extents } = recovery.entry.content;
+    let [run, bytes]: [Uint8Array[], number] = [[], 0];
+    for (const [index, extent] of extents.entries()) {
+      const use = this.firstUse + index;
+      const part = partOf(await this.feed.frameFor(extent[0], use, use - run.length), extent);
+      recovery.recoveryMs += part.recoveryMs;
+      run.push(part.bytes);
+      bytes += part.bytes.length;
+      const isFull = bytes >= RUN_BYTES || run.length >= RUN_EXTENTS || this.feed.spentAt(use) > 1;
+      if (!isFull && index < extents.length - 1) continue;
+      yield run;
+      await this.job.advance(bytes);
+      [run, bytes] = [[], 0];
+    }
+  }
+
+  private async *rebuilt(content: Runs, wrapping: Wrapping, recovery: Recovery): Runs {
+    const { wrapper, recipe, wrappedBytes } = wrapping;
+    const cutter = new WindowCutter(wrapperNamed(wrapper), this.archive.source(recipe), wrappedBytes);
+    async function* segments(): AsyncGenerator<SegmentWork> {
+      for await (const run of content) for (const part of run) yield* cutter.cut(part);
+      yield* cutter.finish();
+    }
+    const rebuild = (work: SegmentWork): Promise<DecodedFrame> =>
+      this.job.pool.run(rebuildSegmentTask, { ...work, wrapper });
+    for await (const { bytes, recoveryMs } of mapInOrder(segments(), this.width, rebuild)) {
+      recovery.recoveryMs += recoveryMs;
+      yield [bytes];
+    }
+  }
+}
+
+/** Recovers the files in the order given, with up to `width` frames being decoded at once. */
+export async function streamInOrder(
+  archive: Archive,
+  entries: FileEntry[],
+  job: Job,
+  open: (entry: FileEntry) => FileOutput,
+  width = job.threads + 1 + job.dispatcher.backlog,
+): Promise<void> {
+  const stream = new FileStream(archive, entries, width, job);
+  try {
+    for (const entry of entries) {
+      const output = open(entry);
+      const recovery = await stream.recover(entry, output).catch((error: unknown) => {
+        output.abandon?.();
+        throw error;
+      });
+      output.end(recovery);
+      await job.advance(0, 1);
+    }
+  } finally {
+    await stream.close();
+  }
+}

@@ -1,0 +1,45 @@
+import { createHash } from 'node:crypto';
+
+/** One thread hashes about as fast as this many others can code. */
+export const THREADS_PER_HASH = 4;
+
+/** The SHA-256 of a stream. Parts must stay unchanged until their `update` has resolved. */
+export interface RunningHash {
+  update(parts: Uint8Array[]): Promise<unknown>;
+  /** In hexadecimal. */
+  digest(): Promise<string>;
+}
+
+/** More parts for a hash or, without parts, a request for its digest. */
+export interface HashRequest {
+  hash: number;
+  parts?: Uint8Array[];
+}
+
+function hashHere(): RunningHash {
+  const hash = createHash('sha256');
+  return {
+    update: async (parts) => parts.forEach((part) => hash.update(part)),
+    digest: async () => hash.digest('hex'),
+  };
+}
+
+/** SHA-256 cannot be split, so each long file's hash runs on a thread that does nothing else. */
+export class HashThreads {
+  private readonly workers: SerialWorker<HashRequest, string>[] = [];
+  private opened = 0;
+
+  constructor(private readonly pool: Pool) {}
+
+  open(): RunningHash {
+    if (!this.pool.isRunning) return hashHere();
+    const hash = this.opened++;
+    const index = hash % Math.ceil(this.pool.threads / THREADS_PER_HASH);
+    const worker = (this.workers[index] ??= new SerialWorker('hash'));
+    return { update: (parts) => worker.ask({ hash, parts }), digest: () => worker.ask({ hash }) };
+  }
+
+  async close(): Promise<void> {
+    await Promise.all(this.workers.map((worker) => worker.close()));
+  }
+}

@@ -1,0 +1,88 @@
+import { setImmediate, setTimeout } from 'node:timers/promises';
+
+/** How long the job's own thread works before it lets messages and signals in. */
+const YIELD_MS = 10;
+const PROGRESS_MS = 100;
+
+export interface RuntimeHooks {
+  signal?: AbortSignal;
+  /** Called about ten times a second. */
+  onProgress?: (progress: Progress) => void;
+}
+
+/** What every job runs on: threads, memory, progress and a way to be cancelled. */
+export class Runtime {
+  readonly threads: number;
+  /** See `MemoryBudget`. */
+  readonly workingBytes: number;
+  readonly pool: Pool;
+  readonly hashes: HashThreads;
+  readonly shared = new SharedMemory();
+  private readonly started = performance.now();
+  private lastYield = this.started;
+  private lastReport = this.started;
+  private progress: Progress = {
+    stage: 'scanning',
+    doneBytes: 0,
+    totalBytes: 0,
+    doneFiles: 0,
+    totalFiles: 0,
+  };
+
+  constructor(
+    { threads, workingBytes }: MemoryBudget,
+    private readonly hooks: RuntimeHooks,
+  ) {
+    this.threads = threads;
+    this.workingBytes = workingBytes;
+    this.pool = new Pool(threads);
+    this.hashes = new HashThreads(this.pool);
+  }
+
+  get elapsedMs(): number {
+    return performance.now() - this.started;
+  }
+
+  get stageBytes(): number {
+    return this.progress.totalBytes;
+  }
+
+  begin(stage: Progress['stage'], totalBytes = 0, totalFiles = 0): void {
+    this.progress = { stage, doneBytes: 0, totalBytes, doneFiles: 0, totalFiles };
+    this.hooks.onProgress?.({ ...this.progress });
+  }
+
+  /** Waits for work that may take long, and meanwhile lets the job be cancelled. */
+  async waitFor<T>(work: Promise<T>): Promise<T> {
+    const ended = work.then(
+      () => true,
+      () => true,
+    );
+    while (!(await Promise.race([ended, setTimeout(PROGRESS_MS, false, { ref: false })]))) {
+      await this.advance();
+    }
+    return work;
+  }
+
+  /** Counts work as done, and throws if the job has been cancelled. */
+  async advance(bytes = 0, files = 0): Promise<void> {
+    const { progress } = this;
+    progress.doneBytes = Math.min(progress.doneBytes + bytes, progress.totalBytes || Infinity);
+    progress.doneFiles += files;
+    const now = performance.now();
+    if (now - this.lastReport >= PROGRESS_MS) {
+      this.lastReport = now;
+      this.hooks.onProgress?.({ ...progress });
+    }
+    if (now - this.lastYield >= YIELD_MS) {
+      await setImmediate();
+      this.lastYield = performance.now();
+    }
+    if (this.hooks.signal?.aborted) throw new ColdframeError('cancelled', 'Cancelled.');
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.pool.close(), this.hashes.close()]);
+    this.shared.close();
+  }
+}

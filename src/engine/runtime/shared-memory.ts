@@ -1,0 +1,56 @@
+/** The most that one room can hold. The system backs only the pages that are used. */
+const ARENA_BYTES = 64 * 1024 * 1024;
+/** The codecs' vector loads want this. */
+const ALIGNMENT = 64;
+
+/** The arenas of jobs that have ended. The next job takes those that have not been collected yet. */
+const leftOver: WeakRef<SharedArrayBuffer>[] = [];
+
+const aligned = (bytes: number): number => Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
+
+function newArena(): SharedArrayBuffer {
+  let arena: SharedArrayBuffer | undefined;
+  while (!arena && leftOver.length > 0) arena = leftOver.pop()?.deref();
+  return arena ?? new SharedArrayBuffer(ARENA_BYTES);
+}
+
+/**
+ * Lends out memory that every thread can see. It is reused by hand, since the garbage collector frees
+ * shared memory only once every thread has let go of it, and fresh pages are slow.
+ */
+export class SharedMemory {
+  private readonly free = new Map<ArrayBufferLike, Range[]>();
+
+  /** A room of unspecified content, at the lowest place that is free. */
+  take(length: number): Uint8Array {
+    if (length > ARENA_BYTES) throw new RangeError(`no room holds ${length} bytes`);
+    for (const [arena, ranges] of this.free) {
+      const range = ranges.find(([from, to]) => to - from >= length);
+      if (!range) continue;
+      const room = new Uint8Array(arena, range[0], length);
+      range[0] += aligned(length);
+      return room;
+    }
+    this.free.set(newArena(), [[0, ARENA_BYTES]]);
+    return this.take(length);
+  }
+
+  /** Takes back all but the first `length` bytes of a room, and returns those. */
+  shrink(room: Uint8Array, length: number): Uint8Array {
+    const { buffer, byteOffset } = room;
+    const freed: Range = [byteOffset + aligned(length), byteOffset + aligned(room.length)];
+    const ranges = [...(this.free.get(buffer) ?? []), freed];
+    this.free.set(buffer, joined(ranges.filter(([from, to]) => from < to)));
+    return room.subarray(0, length);
+  }
+
+  release(room: Uint8Array): void {
+    this.shrink(room, 0);
+  }
+
+  /** No thread may use any room after this. */
+  close(): void {
+    for (const arena of this.free.keys()) leftOver.push(new WeakRef(arena as SharedArrayBuffer));
+    this.free.clear();
+  }
+}

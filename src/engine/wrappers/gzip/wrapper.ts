@@ -1,0 +1,16 @@
+const SUFFIX = /(?<=[^/.])\.b?gz$/i;
+/** A header's flags, and its marks of the level and the system. */
+const SIGNATURE_AT = [3, 8, 9];
+
+export const gzipWrapper = {
+  name: 'gzip' as const,
+  magic: GZIP_MAGIC,
+  historyBytes: WINDOW_BYTES,
+  indexSuffixes: 'tbi csi gzi fai bai crai gbi px2 idx index fxi gzidx bwt mmi'.split(' '),
+  contentName: (path) => path.replace(SUFFIX, ''),
+  read: readSegments,
+  recipeWriter: (file) => new GzipRecipeWriter(file),
+  rebuild: rebuildParts,
+  statedSize,
+  writerSignature: (file) => SIGNATURE_AT.map((at) => file.read(at, 1)[0]).join(),
+} satisfies Wrapper;
