@@ -6,7 +6,7 @@ import ts from 'typescript-eslint';
 /** Forbids the files under `from` to import any of these folders or packages. */
 function layer(from, folders, packages = []) {
   const patterns = [
-    { regex: `^\\.{1,2}/(.*/)?(${folders.join('|')})/`, message: 'Imports go one way.' },
+    { regex: `^(\\.\\./)+(${folders.join('|')})/`, message: 'Imports go one way.' },
     ...packages.map((name) => ({ regex: `^${name}`, message: 'Not available in this layer.' })),
   ];
   return { files: [`src/${from}/**`], rules: { 'no-restricted-imports': ['error', { patterns }] } };
@@ -15,7 +15,24 @@ function layer(from, folders, packages = []) {
 const PROCESSES = ['main', 'service', 'preload', 'renderer'];
 const besides = (name) => [...PROCESSES.filter((other) => other !== name), 'cli'];
 const ABOVE_ENGINE = [...PROCESSES, 'contract', 'cli', 'receiver'];
-const ABOVE_PARTS = [...ABOVE_ENGINE, 'jobs', 'inspect'];
+
+/** The engine's folders, from the bottom up. Each may import only from those in earlier rows. */
+const ENGINE_LAYERS = [
+  ['base'],
+  ['layout', 'runtime'],
+  ['store', 'frames'],
+  ['codecs', 'wrappers', 'samples'],
+  ['formats', 'archive'],
+  ['files'],
+  ['pipeline', 'inspect', 'export'],
+  ['commands'],
+];
+const engineLayers = ENGINE_LAYERS.flatMap((row, index) =>
+  row.map((folder) => {
+    const notBelow = ENGINE_LAYERS.slice(index).flat().filter((other) => other !== folder);
+    return layer(`engine/${folder}`, [...ABOVE_ENGINE, ...notBelow], ['electron']);
+  }),
+);
 
 export default ts.config(
   { ignores: ['build', 'dist', 'out', 'release', 'test-results'] },
@@ -46,8 +63,5 @@ export default ts.config(
   layer('cli', [...PROCESSES, 'contract'], ['electron']),
   layer('receiver', [...PROCESSES, 'contract', 'cli', 'engine'], ['zstd-napi']),
   layer('engine', ABOVE_ENGINE, ['electron']),
-  layer('engine/formats', [...ABOVE_PARTS, 'archive'], ['electron']),
-  layer('engine/archive', [...ABOVE_PARTS, 'formats'], ['electron']),
-  layer('engine/codecs', [...ABOVE_PARTS, 'formats', 'archive'], ['electron']),
-  layer('engine/layout', [...ABOVE_PARTS, 'formats', 'archive'], ['electron']),
+  ...engineLayers,
 );

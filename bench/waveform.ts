@@ -3,15 +3,15 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { decodeNode, NO_NEEDS } from '../src/engine/codecs/decode.js';
-import { DEFAULT_CODEC_OPTIONS, type Block } from '../src/engine/codecs/encoder.js';
-import { treeBodyBytes } from '../src/engine/frames/node.js';
-import { samplesOf, sampleValues } from '../src/engine/layout/sample-values.js';
+import { NO_NEEDS, decodeNode } from '../src/engine/codecs/decode.js';
+import type { Block } from '../src/engine/codecs/encoder.js';
 import { waveformEncoder } from '../src/engine/codecs/waveform/encoder.js';
 import { recognise } from '../src/engine/formats/recognise.js';
-import { diskProbe } from '../src/engine/store/disk.js';
+import { treeBodyBytes } from '../src/engine/frames/node.js';
+import { sampleValues, samplesOf } from '../src/engine/layout/sample-values.js';
 import { BLOCK_BYTES, unitBytes, type RecordingShape } from '../src/engine/layout/shape.js';
-import { CORPUS, printTable, SCRATCH } from './support/measure.js';
+import { diskProbe } from '../src/engine/store/disk.js';
+import { CORPUS, SCRATCH, printTable } from './support/measure.js';
 
 type Recording = Block & { shape: RecordingShape };
 
@@ -44,8 +44,8 @@ function recordingsIn(folder: string): Recording[] {
 }
 
 function timeWaveform(block: Recording): { bytes: number; encodeMs: number; decodeMs: number } {
-  const encodeMs = fastestMs(() => waveformEncoder.encode(block, DEFAULT_CODEC_OPTIONS));
-  const { root } = waveformEncoder.encode(block, DEFAULT_CODEC_OPTIONS);
+  const encodeMs = fastestMs(() => waveformEncoder.encode(block, {}));
+  const { root } = waveformEncoder.encode(block, {});
   const restored = Buffer.alloc(root.size);
   const decodeMs = fastestMs(() => decodeNode(root, NO_NEEDS, restored));
   if (!restored.equals(block.bytes)) throw new Error('A block came back changed');

@@ -2,6 +2,7 @@ import { SingleBar } from 'cli-progress';
 import type { Command } from 'commander';
 import { sized } from '../engine/base/wording.js';
 import type { ErrorKind, JobOptions, Progress } from '../engine/index.js';
+import { commanderOption, type Flag } from './flags.js';
 import { printError, printJson, printLines, writeOut } from './output.js';
 
 export const Exit = { done: 0, failed: 1, usage: 2, incomplete: 3, damage: 4 } as const;
@@ -89,9 +90,15 @@ export interface CliCommand<Operands extends unknown[] = never, Flags = never> {
   run(operands: Operands, flags: Flags & OutputFlags & JobOptions): Promise<Outcome>;
 }
 
-export function register(program: Command, { usage, description, flags: table, run }: CliCommand): void {
+export function register(
+  program: Command,
+  { usage, description, flags: table, run }: CliCommand,
+): void {
   const command = program.command(usage).description(description);
-  const options = Object.entries({ ...table, json: { flag: '--json', help: 'print one JSON document' } })
+  const options = Object.entries({
+    ...table,
+    json: { flag: '--json', help: 'print one JSON document' },
+  })
     .filter(([, { flag }]) => flag !== undefined)
     .map(([name, flag]) => ({ name, option: commanderOption(flag) }));
   for (const { option } of options) command.addOption(option);

@@ -3,13 +3,10 @@ import { causeOf } from '../engine/base/errors.js';
 import { printable } from '../engine/base/wording.js';
 import { ColdframeError, VERSION } from '../engine/index.js';
 import { exactArguments } from './arguments.js';
-import { EXIT_BY_ERROR, Exit } from './command.js';
-import { addMachineCommands } from './machine-commands.js';
+import { EXIT_BY_ERROR, Exit, register } from './command.js';
+import { COMMANDS } from './commands/index.js';
 import { repairHint } from './outcomes.js';
 import { isClosedPipe, printError, printJson } from './output.js';
-import { addReadCommands } from './read-commands.js';
-import { addRepairCommands } from './repair-commands.js';
-import { addWriteCommands } from './write-commands.js';
 
 const SPEAK_OF_REPAIR = ['verify', 'protect', 'repair'];
 

@@ -1,20 +1,6 @@
-import { counted, grouped, ratio, sized } from '../engine/base/wording.js';
-import { omissionLines } from '../engine/export/omissions.js';
-import type {
-  ArchiveInfo,
-  Damage,
-  Differences,
-  ExtractReport,
-  FileReport,
-  Listing,
-  PackReport,
-  RemoveReport,
-  VerifyReport,
-} from '../engine/index.js';
-import { insideSentence } from '../engine/pipeline/scan/archive-place.js';
-import { protectionSentence, survivalSentence } from '../engine/protection-words.js';
+import { counted } from '../engine/base/wording.js';
+import type { Damage, FileReport } from '../engine/index.js';
 import { Exit, type Outcome } from './command.js';
-import { factTable, fileTable } from './tables.js';
 
 export const isFileReport = ({ type }: FileReport): boolean => type === 'file';
 
@@ -49,4 +35,3 @@ export function readOutcome<Result extends { damage: Damage[] }>(result: Result)
 export function deviceLines({ device }: { device: string }): string[] {
   return device === 'CPU' ? [] : [`Device: ${device}.`];
 }
-

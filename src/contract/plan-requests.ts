@@ -2,18 +2,16 @@ import { z } from 'zod';
 import type { Addition } from './archive.js';
 import { count, percent, type PickedPath } from './fields.js';
 import type { Page } from './paging.js';
+import type { DestinationState, Estimate, PlanSummary, PlannedFile, Resumable } from './plan.js';
 import {
-  GZIP_CHOICES,
-  type DestinationState,
-  type Estimate,
-  type PlannedFile,
-  type PlanSummary,
-  type Resumable,
-} from './plan.js';
-import { DATA_KINDS, MODES, type GzipForecast, type ModeTrial } from './vocabulary.js';
-
-const MAX_THREADS = 1024;
-const mode = z.enum(MODES);
+  DATA_KINDS,
+  type CHOSEN_OPTIONS,
+  type DataKind,
+  type GzipForecast,
+  type Mode,
+  type ModeTrial,
+  type OptionsOf,
+} from './vocabulary.js';
 
 const scan = z.strictObject({
   exclude: z.array(z.string().min(1)),
@@ -24,18 +22,17 @@ const scan = z.strictObject({
 });
 export type ScanChoices = z.infer<typeof scan>;
 
-const coding = z.strictObject({
-  modeByKind: z.record(z.enum(DATA_KINDS), mode),
+type EngineChoices = OptionsOf<typeof CHOSEN_OPTIONS>;
+
+export interface CodingChoices extends Omit<EngineChoices, 'modeByKind' | 'modeByPath'> {
+  modeByKind: Record<DataKind, Mode>;
   /** Pairs, since a file may be named `__proto__`. */
-  modeByPath: z.array(z.tuple([z.string(), mode])),
-  gzip: z.enum(GZIP_CHOICES),
-  device: z.enum(['auto', 'cpu', 'cuda']),
-  threads: z.int().min(1).max(MAX_THREADS).optional(),
-  memory: z.int().positive().optional(),
-  chunkBytes: z.literal([8192, 65536]),
-  banks: z.enum(['split', 'classic']),
-});
-export type CodingChoices = z.infer<typeof coding>;
+  modeByPath: [string, Mode][];
+}
+
+/** The service takes only the options that the engine declares for this, and the engine checks them. */
+const codingShape = z.looseObject({ modeByPath: z.array(z.tuple([z.string(), z.string()])) });
+const coding = z.custom<CodingChoices>((value) => codingShape.safeParse(value).success);
 
 /** The requests of the Plan screen, and the jobs that it starts. */
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- types derive from it

@@ -1,5 +1,12 @@
 import type { Page } from './paging.js';
-import type { DataKind, Omission, SurveyedFile, Totals, UnfinishedJob } from './vocabulary.js';
+import type {
+  DataKind,
+  Mode,
+  Omission,
+  SurveyedFile,
+  Totals,
+  UnfinishedJob,
+} from './vocabulary.js';
 
 export const GZIP_CHOICES = ['exact', 'content', 'store'] as const;
 export type GzipChoice = (typeof GZIP_CHOICES)[number];
@@ -18,6 +25,8 @@ export interface KindPlan {
   kind: DataKind;
   files: number;
   bytes: number;
+  /** The modes that are worth offering for this kind. */
+  modes: { mode: Mode; description: string }[];
   /** The largest first. */
   findings: Page<Finding>;
 }

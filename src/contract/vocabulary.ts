@@ -1,9 +1,11 @@
-// The engine's words that the window uses too. None of these modules needs Node.
-export type { Score } from '../engine/codecs/encoder.js';
+// The engine's words that the window uses too. It runs no code of those modules that need Node.
 export type { ErrorKind } from '../engine/base/errors.js';
-export * from '../engine/modes.js';
-export type { Progress } from '../engine/options.js';
-export type * from '../engine/reports.js';
+export type { OptionsOf } from '../engine/base/option.js';
 export type { PathText } from '../engine/base/path-text.js';
 export { printable } from '../engine/base/wording.js';
 export * from '../engine/layout/data-kinds.js';
+export type { CodedMode, Mode, Score } from '../engine/modes.js';
+export type { CHOSEN_OPTIONS } from '../engine/options.js';
+export type { UnfinishedJob } from '../engine/pipeline/commit/unfinished-job.js';
+export type * from '../engine/reports.js';
+export type { Progress } from '../engine/runtime/progress.js';

@@ -1,3 +1,8 @@
+import type { Merged } from './base/collections.js';
+import type { ModeInfo } from './codecs/codec.js';
+import { CODECS } from './codecs/registry.js';
+import { DATA_KINDS } from './layout/data-kinds.js';
+
 type ModeTable = Merged<(typeof CODECS)[number]['modes']>;
 
 /** The modes that a user can ask for. */

@@ -1,5 +1,23 @@
 // The options that several commands share. One that a single command has is declared beside it.
 import * as z from 'zod/mini';
+import {
+  choiceOption,
+  countOption,
+  optionOf,
+  percentOption,
+  sizeOption,
+  switchOption,
+  type OptionsOf,
+} from './base/option.js';
+import { CODEC_OPTIONS } from './codecs/registry.js';
+import { parseLayout } from './formats/headerless/stated-layout.js';
+import { LIMITS } from './frames/limits.js';
+import type { DataKind } from './layout/data-kinds.js';
+import { MODES, type Mode } from './modes.js';
+import type { FileReport } from './reports.js';
+import type { RuntimeHooks } from './runtime/runtime.js';
+import type { Storage } from './store/storage.js';
+import { WRAPPER_OPTIONS } from './wrappers/registry.js';
 
 const MAX_THREADS = 256;
 const LEAST_BUDGET_BYTES = 16 * 1024 * 1024;
@@ -101,6 +119,9 @@ export const MODE_OPTIONS = {
 };
 
 export const CODING_OPTIONS = { ...SCAN_OPTIONS, ...MODE_OPTIONS };
+
+/** What a user of the app chooses for a job, apart from its files. */
+export const CHOSEN_OPTIONS = { ...JOB_OPTIONS, ...MODE_OPTIONS };
 
 export const PACK_OPTIONS = {
   ...CODING_OPTIONS,

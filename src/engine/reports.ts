@@ -1,8 +1,6 @@
 import type { PathText } from './base/path-text.js';
-import type { Score } from './codecs/encoder.js';
 import type { DataKind } from './layout/data-kinds.js';
-import type { CodedMode, Mode } from './modes.js';
-import type { RecordedOptions } from './options.js';
+import type { CodedMode, Mode, Score } from './modes.js';
 
 export type EntryType = 'file' | 'folder' | 'link';
 

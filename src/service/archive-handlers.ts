@@ -4,7 +4,7 @@ import { type Archives, reportsOf } from './archives.js';
 import type { Handlers } from './call.js';
 import { summaryOf } from './summary.js';
 import type { Table } from './table.js';
-import { inWindowWords } from './window-words.js';
+import { reasonInWindowWords } from './window-words.js';
 
 const SEARCH_DELAY_MS = 500;
 
@@ -36,7 +36,7 @@ export function archiveHandlers(
       const [entry = null] = outline ? await reportsOf(open, [outline.path]) : [];
       const readable = entry?.type === 'file' && entry.check !== 'damaged';
       const frames = readable ? await framesOf(view.archive, entry.path, view) : [];
-      return { row, entry, frames, omitted: omitted && inWindowWords(omitted) };
+      return { row, entry, frames, omitted: omitted && reasonInWindowWords(omitted) };
     },
 
     tally: async ({ selection, ...view }) => (await tableOf(view)).totalsOf(selection),

@@ -4,7 +4,10 @@ import { causeOf, ColdframeError } from '../engine/base/errors.js';
 import { inWindowWords } from './window-words.js';
 
 function wordsFor(error: unknown): string {
-  if (error instanceof ColdframeError) return inWindowWords(error.message);
+  if (error instanceof ColdframeError) {
+    // The window has its own words for having been cancelled, and shows only what is left behind.
+    return inWindowWords(error.parts.slice(Number(error.kind === 'cancelled'))).trim();
+  }
   const path = (error as NodeJS.ErrnoException | undefined)?.path;
   return path === undefined ? causeOf(error) : `Cannot use ${path}: ${causeOf(error)}.`;
 }
@@ -15,5 +18,5 @@ export function failureOf(error: unknown, { aborted }: AbortSignal): Failure {
     const kind = error instanceof ColdframeError ? error.kind : 'failed';
     return { kind, message: printable(wordsFor(error)) };
   }
-  return { kind: 'cancelled', message: 'Cancelled.' };
+  return { kind: 'cancelled', message: '' };
 }

@@ -1,13 +1,13 @@
 import type { FolderComparison } from '../contract/archive.js';
 import type { JobName } from '../contract/events.js';
-import { type Differences, protect, repair } from '../engine/index.js';
+import { protect, repair, type Differences } from '../engine/index.js';
 import type { Archives } from './archives.js';
 import type { Handlers } from './call.js';
 import { stampOf } from './copies.js';
 import { beforeWriting, recordRewrite, recordVerify, verifyAndRecord } from './job-results.js';
 import { listOf } from './name-lists.js';
 import { saveReport } from './report-job.js';
-import { inWindowWords, omissionsOf } from './window-words.js';
+import { omissionsOf } from './window-words.js';
 
 function comparisonOf(differences: Differences): FolderComparison {
   return {
@@ -38,7 +38,7 @@ export function jobHandlers(
       const before = await beforeWriting(await archives.reread(view));
       const { warnings, survivesBytes } = await protect(view.archive, parity, call);
       await recordRewrite(archives, before, { survivesBytes });
-      return { warnings: warnings.map(inWindowWords) };
+      return { warnings };
     },
 
     async repair({ archive, output }, call) {
@@ -51,7 +51,7 @@ export function jobHandlers(
         mendedBytes: repaired.mendedBytes,
         shifts: repaired.shifts,
         droppedBytes: repaired.droppedBytes,
-        warnings: repaired.warnings.map(inWindowWords),
+        warnings: repaired.warnings,
       };
     },
 

@@ -2,28 +2,27 @@
 import { basename, join } from 'node:path';
 import type { KnownProtection } from '../contract/archive.js';
 import type { ArchiveRef, EngineRequests } from '../contract/requests.js';
-import { withoutGzipSuffix } from '../engine/wrappers/content-source.js';
+import { isWithinAny } from '../engine/base/path-text.js';
 import {
   ColdframeError,
+  info,
+  list,
+  verify,
   type Differences,
   type ExtractReport,
   type FileReport,
-  info,
-  list,
   type PackReport,
   type RemoveReport,
-  verify,
   type VerifyReport,
 } from '../engine/index.js';
 import { placeWarnings } from '../engine/pipeline/scan/archive-place.js';
-import { isWithinAny } from '../engine/base/path-text.js';
-import { type Archives, checksIn, type OpenArchive, reportsOf } from './archives.js';
+import { contentNameOf } from '../engine/wrappers/registry.js';
+import { checksIn, reportsOf, type Archives, type OpenArchive } from './archives.js';
 import type { Call } from './call.js';
 import { checksOf, commitKey, isDamaged, stampOf, unknownCopy, verified } from './copies.js';
 import { notesOf, reportsOn, withRecoveryTimes } from './notes.js';
-import { bestOriginal, type Source, sourcesLeft, withSources } from './originals.js';
+import { bestOriginal, sourcesLeft, withSources, type Source } from './originals.js';
 import { emptyRecord, type JobRecord } from './records.js';
-import { inWindowWords } from './window-words.js';
 
 /** An archive as it was before a job wrote to it. */
 export interface Before extends OpenArchive {
@@ -78,7 +77,7 @@ export async function recordPack(
   const { device, threads, elapsedMs, stageMs } = report;
   // Where the archive lies is looked up whenever it is shown.
   const ofPlace = placeWarnings(sources, report.archive);
-  const warnings = report.warnings.filter((text) => !ofPlace.includes(text)).map(inWindowWords);
+  const warnings = report.warnings.filter((text) => !ofPlace.includes(text));
   const record: JobRecord = {
     ...old,
     sources: withSources(old.sources, places),
@@ -111,7 +110,7 @@ export async function recordPack(
 /** What a comparison says of the originals: which have changed, and where they lie now. */
 function afterComparing(record: JobRecord, entries: FileReport[], found: Differences): JobRecord {
   const held = new Set(pathsOf(entries));
-  const entryFor = (path: string): string => (held.has(path) ? path : withoutGzipSuffix(path));
+  const entryFor = (path: string): string => (held.has(path) ? path : contentNameOf(path));
   const compared = found.compared.filter(({ path }) => held.has(entryFor(path)));
   const covered = new Set(pathsOf(compared).map(entryFor));
   // A folder in which nothing matched is a wrong pick, whatever its name.
@@ -203,7 +202,7 @@ export async function recordRestore(
 /** The record without a trace of what has been erased. */
 export function withoutNames(record: JobRecord, erased: string[], left: FileReport[]): JobRecord {
   const [gone, paths] = [new Set(erased), new Set(pathsOf(left))];
-  const isHeld = (name: string): boolean => paths.has(name) || paths.has(withoutGzipSuffix(name));
+  const isHeld = (name: string): boolean => paths.has(name) || paths.has(contentNameOf(name));
   const { sources, followed, packed, lateOmissions, changed } = record;
   const namesNone = (text: string): boolean => !erased.some((path) => text.includes(path));
   return {

@@ -6,6 +6,8 @@ import { listOf } from './name-lists.js';
 import { layoutGroupsOf } from './planned-files.js';
 import type { Scanned } from './surveys.js';
 import { omissionsOf } from './window-words.js';
+import { codecOf } from '../engine/codecs/registry.js';
+import { MODES, MODE_INFO, type Mode } from '../engine/modes.js';
 
 const SHOWN_LAYOUT_GROUPS = 6;
 
@@ -26,7 +28,12 @@ function kindPlanOf(kind: DataKind, files: SurveyedFile[]): KindPlan {
     findings.set(key, finding);
   }
   const largestFirst = [...findings.values()].sort((a, b) => b.bytes - a.bytes);
-  return { kind, ...tally(files), findings: firstOf(largestFirst) };
+  const isSpecialist = (mode: Mode): number =>
+    Number(mode === 'auto' || !!codecOf(mode)?.specialty);
+  const modes = MODES.filter((mode) => MODE_INFO[mode].kinds.includes(kind))
+    .sort((a, b) => isSpecialist(b) - isSpecialist(a))
+    .map((mode) => ({ mode, description: MODE_INFO[mode].description }));
+  return { kind, ...tally(files), modes, findings: firstOf(largestFirst) };
 }
 
 function matchesOf(globs: string[], omitted: Omission[]): PlanSummary['excluded'] {

@@ -1,12 +1,11 @@
 import type { Selection } from '../contract/requests.js';
 import { ColdframeError, remove } from '../engine/index.js';
-import { type Archives, digestsOf, isLastCommit, type OpenArchive } from './archives.js';
+import { digestsOf, isLastCommit, type Archives, type OpenArchive } from './archives.js';
 import type { Handlers } from './call.js';
 import type { TreeNode } from './file-tree.js';
 import { beforeWriting, recordRewrite, withoutNames } from './job-results.js';
 import { fingerprintOf, listOf } from './name-lists.js';
 import { allSources } from './originals.js';
-import { inWindowWords } from './window-words.js';
 
 interface Chosen {
   /** Every name that goes. */
@@ -68,7 +67,7 @@ export function removalHandlers(archives: Archives): Handlers<'previewRemoval' |
       }
       const { copiesKept, warnings } = removal;
       await recordRewrite(archives, { ...before, record }, { removed, copiesKept });
-      return { warnings: warnings.map(inWindowWords) };
+      return { warnings };
     },
   };
 }

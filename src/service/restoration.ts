@@ -1,14 +1,14 @@
 import { lstatSync, realpathSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import type { EngineRequests, Selection } from '../contract/requests.js';
-import { ColdframeError, extract, type ExtractReport } from '../engine/index.js';
 import { isWithin, onDisk, parentOf } from '../engine/base/path-text.js';
+import { ColdframeError, extract, type ExtractReport } from '../engine/index.js';
 import type { Archives, OpenArchive } from './archives.js';
 import type { Call, Handlers } from './call.js';
 import { recordRestore } from './job-results.js';
 import { fingerprintOf, listOf } from './name-lists.js';
 import type { Table } from './table.js';
-import { inWindowWords, omissionsOf } from './window-words.js';
+import { omissionsOf } from './window-words.js';
 
 function pathsToRestore(table: Table, selection: Selection): string[] {
   const held = table
@@ -111,7 +111,7 @@ export function restorationHandlers(archives: Archives): Handlers<'previewRestor
         failed: omissionsOf(lost.map(({ path, reason }) => ({ path, reason, missing: true }))),
         neverPacked: omissionsOf(restored.omitted.filter(({ missing }) => missing)),
         damage: listOf(damage.map(({ what }) => what)),
-        warnings: restored.warnings.map(inWindowWords),
+        warnings: restored.warnings,
       };
     },
   };

@@ -1,6 +1,7 @@
 import type { Column, Figures } from '../contract/archive.js';
 import type { TableQuery } from '../contract/requests.js';
-import { CODED_MODES, DATA_KINDS } from '../contract/vocabulary.js';
+import { DATA_KINDS } from '../contract/vocabulary.js';
+import { CODED_MODES } from '../engine/modes.js';
 import type { TreeNode } from './file-tree.js';
 import { type FilteredTree, rankOf } from './filtered-tree.js';
 

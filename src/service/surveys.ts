@@ -10,6 +10,9 @@ import {
 import { NO_LAYOUT } from '../engine/commands/survey/reasons.js';
 import type { Call } from './call.js';
 import { type SortedSources, sortSources } from './nested-sources.js';
+import { withDefaults } from '../engine/base/option.js';
+import { CHOSEN_OPTIONS } from '../engine/options.js';
+import { contentNameOf } from '../engine/wrappers/registry.js';
 
 type ScanRequest = EngineRequests['survey'];
 
@@ -25,7 +28,7 @@ export interface Scanned extends SortedSources {
 /** Headerless files go together by the layout inferred for them, or with none by their extension. */
 function layoutGroupOf({ path, layout, reason }: SurveyedFile): string | null {
   if (layout !== null || !reason?.endsWith(NO_LAYOUT)) return layout;
-  return `*${posix.extname(path.replace(/\.b?gz$/i, ''))}`;
+  return `*${posix.extname(contentNameOf(path))}`;
 }
 
 /** Keeps the last scan, for the requests that follow it. */
@@ -65,10 +68,13 @@ export class Surveys {
   ): Promise<{ sources: string[]; options: CodingOptions }> {
     const { sources, options, found } = await this.get(plan, call);
     const unzips =
-      plan.coding.gzip === 'exact' &&
+      plan.coding.gzip !== 'store' &&
       found.entries.some(({ gzip, format }) => gzip || format === 'gzip');
     if (!unzips) call.skip?.('unzipping');
     const modeByPath = Object.fromEntries(plan.coding.modeByPath);
-    return { sources, options: { ...options, ...plan.coding, modeByPath, ...call } };
+    return {
+      sources,
+      options: { ...options, ...withDefaults(CHOSEN_OPTIONS, plan.coding), modeByPath, ...call },
+    };
   }
 }

@@ -1,26 +1,29 @@
 import type { Page } from '../contract/paging.js';
+import { worded, type AdviceWords, type Message } from '../engine/base/advice.js';
 import type { Omission } from '../engine/index.js';
+import { messageOfReason } from '../engine/omission-reasons.js';
 import { listOf } from './name-lists.js';
 
-const CONTROLS = new Map([
-  ['Use --force to replace it', 'Choose another name'],
-  ['--gzip content', '“Keep only the content”'],
-  ['--gzip exact', '“Give back the same .gz”'],
-  ['--resume', 'starting it again'],
-  ['--replace', '“Take files that have changed”'],
-  ['--follow-links', '“Follow links”, under Advanced,'],
-  ['"extract"', 'Restore'],
-  ['"protect"', 'Protect'],
-  ['"repair"', 'Repair'],
-  ['Extract it to restore', 'Restore gives back'],
-]);
-const ADVICE = new RegExp(`(?<=^| )(${[...CONTROLS.keys()].join('|')})(?=[ .,]|$)`, 'g');
+const FINISH_OR_DISCARD = 'Resume that job from Start, or agree in Plan to discard its work.';
 
-/** The engine's advice names commands and flags. In the window it names their controls. */
-export function inWindowWords(message: string): string {
-  return message.replace(ADVICE, (words) => CONTROLS.get(words) ?? words);
+const WINDOW_ADVICE: AdviceWords = {
+  'replace-file': 'Choose another name.',
+  resume: 'Start offers to resume it.',
+  'finish-or-discard-pack': FINISH_OR_DISCARD,
+  'finish-or-discard-add': FINISH_OR_DISCARD,
+  'take-changed-file': '“Take files that have changed” takes it',
+  'follow-links': '“Follow links”, under Advanced, packs what links point to',
+  'follow-links-later': 'once the data is back, “Follow links”, under Advanced, packs it',
+};
+
+export function inWindowWords(message: Message): string {
+  return worded(message, WINDOW_ADVICE);
+}
+
+export function reasonInWindowWords(reason: string): string {
+  return inWindowWords(messageOfReason(reason));
 }
 
 export function omissionsOf(omitted: Omission[]): Page<Omission> {
-  return listOf(omitted.map((row) => ({ ...row, reason: inWindowWords(row.reason) })));
+  return listOf(omitted.map((row) => ({ ...row, reason: reasonInWindowWords(row.reason) })));
 }

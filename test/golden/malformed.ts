@@ -4,7 +4,6 @@ import type { Root } from '../../src/engine/archive/catalog/format.js';
 import { Commit } from '../../src/engine/archive/commit.js';
 import { HEADER_BYTES, encodeIdentity, encodeSlot } from '../../src/engine/archive/header.js';
 import { sha256 } from '../../src/engine/base/bytes.js';
-import { DEFAULT_CODEC_OPTIONS } from '../../src/engine/codecs/encoder.js';
 import { encodeBlock } from '../../src/engine/codecs/select.js';
 import { zstdCompress } from '../../src/engine/codecs/zstd/encoder.js';
 import { buildDataFrame } from '../../src/engine/frames/data-frame.js';
@@ -89,11 +88,7 @@ export function forge(changes: Forgery = {}) {
 
 /** A codec's own output, with its last two bytes cut off. */
 function shortened(mode: Mode, shape: Shape): Forgery {
-  const { root } = encodeBlock(
-    { bytes: CONTENT, shape, cuts: [SIZE] },
-    mode,
-    DEFAULT_CODEC_OPTIONS,
-  );
+  const { root } = encodeBlock({ bytes: CONTENT, shape, cuts: [SIZE] }, mode, {});
   return { steps: { ...root, body: root.body.slice(0, -2) } };
 }
 

@@ -36,23 +36,36 @@ function written(node: ts.Node) {
     .replace(/;$/, '');
 }
 
-function membersOf(type: ts.Type): string[] {
+const AS_WRITTEN =
+  ts.TypeFormatFlags.NoTruncation |
+  ts.TypeFormatFlags.UseSingleQuotesForStringLiteralType |
+  ts.TypeFormatFlags.UseAliasDefinedOutsideCurrentScope;
+
+/** An option's type comes from its table, so it is shown as that table's entry states it. */
+function optionLine(member: ts.Symbol, checker: ts.TypeChecker) {
+  const type = checker.getNonNullableType(checker.getTypeOfSymbol(member));
+  return `${member.name}?: ${checker.typeToString(type, undefined, AS_WRITTEN)}`;
+}
+
+function membersOf(type: ts.Type, checker: ts.TypeChecker): string[] {
   if (type.isStringLiteral()) return [`"${type.value}"`];
-  if (type.isUnion()) return type.types.flatMap(membersOf);
+  if (type.isUnion()) return type.types.flatMap((one) => membersOf(one, checker));
   if (type.flags & ts.TypeFlags.String) return ['string'];
   return type
     .getProperties()
     .filter((member) => !member.getJsDocTags().some(({ name }) => name === 'internal'))
-    .map((member) => member.declarations![0]!)
-    .filter((node) => !node.getSourceFile().isDeclarationFile)
-    .map(written);
+    .flatMap((member) => {
+      const [node] = member.declarations ?? [];
+      if (!node || ts.isPropertyAssignment(node)) return [optionLine(member, checker)];
+      return node.getSourceFile().isDeclarationFile ? [] : [written(node)];
+    });
 }
 
 export function apiLines() {
   const program = ts.createProgram([ENTRY], {
     module: ts.ModuleKind.ESNext,
     moduleResolution: ts.ModuleResolutionKind.Bundler,
-    lib: ['lib.es5.d.ts'],
+    lib: ['lib.es2023.d.ts'],
     types: [],
     strict: true,
   });
@@ -63,7 +76,7 @@ export function apiLines() {
     const symbol = isAlias ? checker.getAliasedSymbol(exported) : exported;
     const members =
       symbol.flags & ts.SymbolFlags.Type
-        ? membersOf(checker.getDeclaredTypeOfSymbol(symbol))
+        ? membersOf(checker.getDeclaredTypeOfSymbol(symbol), checker)
         : [written(symbol.valueDeclaration!)];
     return members.map((member) => `${exported.name} ${member}`);
   });

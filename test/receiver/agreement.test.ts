@@ -3,9 +3,8 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { DEFAULT_CODEC_OPTIONS } from '../../src/engine/codecs/encoder.js';
-import type { FrameNode } from '../../src/engine/frames/node.js';
 import { ENCODERS } from '../../src/engine/codecs/registry.js';
+import type { FrameNode } from '../../src/engine/frames/node.js';
 import { MODES, pack } from '../../src/engine/index.js';
 import { unitBytes, type SampleType, type Shape } from '../../src/engine/layout/shape.js';
 import { decodeStep } from '../../src/receiver/codecs/transforms.js';
@@ -104,7 +103,7 @@ const shapes: Record<string, fc.Arbitrary<Shape & { sample: SampleType }>> = {
 describe.each(Object.keys(shapes))('the receiver decodes a %s block', (mode) => {
   const encoder = ENCODERS.find((one) => one.mode === mode)!;
   const expectDecoded = (shape: Shape, bytes: Buffer) => {
-    const { root } = encoder.encode({ bytes, shape, cuts: [bytes.length] }, DEFAULT_CODEC_OPTIONS);
+    const { root } = encoder.encode({ bytes, shape, cuts: [bytes.length] }, {});
     expect(decode(root).equals(bytes)).toBe(true);
   };
 

@@ -1,3 +1,9 @@
+import { CAT_OPTIONS } from '../../engine/commands/cat.js';
+import { ColdframeError, cat, type CatOptions } from '../../engine/index.js';
+import type { CliCommand, Outcome } from '../command.js';
+import { readOutcome } from '../outcomes.js';
+import { writeOut } from '../output.js';
+
 /** A JSON document holds its data in memory, so it is meant for ranges and small files. */
 const JSON_DATA_BYTES = 256 * 1024 * 1024;
 

@@ -1,6 +1,10 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { counted } from '../../engine/base/wording.js';
+import { extract, pack, verify, writeSampleLab, type JobOptions } from '../../engine/index.js';
+import { Exit, type CliCommand, type Outcome } from '../command.js';
+import { packOutcome } from './pack.js';
 
 /** Packs and restores a synthetic lab folder, in a temporary place. */
 async function demo(options: JobOptions): Promise<Outcome> {

@@ -1,3 +1,7 @@
+import { doctor } from '../../engine/index.js';
+import type { CliCommand } from '../command.js';
+import { factTable } from '../tables.js';
+
 export const doctorCommand: CliCommand<[], object> = {
   usage: 'doctor',
   description: 'show what Coldframe runs on here',
@@ -12,5 +16,5 @@ export const doctorCommand: CliCommand<[], object> = {
       GPU: gpu.name ?? `none: ${gpu.reason}`,
     });
     return { json: diagnosis, summary };
-},
+  },
 };

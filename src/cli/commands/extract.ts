@@ -1,3 +1,12 @@
+import { counted, grouped, sized } from '../../engine/base/wording.js';
+import { EXTRACT_OPTIONS } from '../../engine/commands/extract/extract.js';
+import { omissionLines } from '../../engine/export/omissions.js';
+import { extract, type ExtractOptions } from '../../engine/index.js';
+import type { ExtractReport } from '../../engine/reports.js';
+import { Exit, type CliCommand, type Outcome } from '../command.js';
+import { outputFlag } from '../flags.js';
+import { damageLines, deviceLines, isFileReport, labelled, repairHint } from '../outcomes.js';
+
 function extractOutcome(report: ExtractReport): Outcome {
   const { failed, alreadyThere, dryRun, replaced } = report;
   const missing = report.omitted.filter((one) => one.missing);
@@ -17,9 +26,10 @@ function extractOutcome(report: ExtractReport): Outcome {
     problems: [
       ...labelled('Warning', report.warnings),
       ...damageLines(report.damage),
-      ...failed.map(
-        ({ path, reason, leftAlone }) =>
-          leftAlone ? `Left alone: ${path}: ${reason}; --force replaces it` : `Not restored: ${path}: ${reason}`,
+      ...failed.map(({ path, reason, leftAlone }) =>
+        leftAlone
+          ? `Left alone: ${path}: ${reason}; --force replaces it`
+          : `Not restored: ${path}: ${reason}`,
       ),
       ...omissionLines(missing),
       ...repairHint(damaged),
@@ -38,5 +48,6 @@ export const extractCommand: CliCommand<[string, string[]], ExtractOptions & { o
   usage: 'extract <archive> [path...]',
   description: 'restore files into a folder',
   flags: { ...outputFlag('dir', 'the folder to restore into'), ...EXTRACT_OPTIONS },
-  run: async ([archive, paths], flags) => extractOutcome(await extract(archive, flags.output, { ...flags, paths })),
+  run: async ([archive, paths], flags) =>
+    extractOutcome(await extract(archive, flags.output, { ...flags, paths })),
 };

@@ -1,4 +1,33 @@
+import type { CliCommand } from '../command.js';
+import { addCommand } from './add.js';
+import { catCommand } from './cat.js';
+import { compareCommand } from './compare.js';
+import { demoCommand } from './demo.js';
+import { doctorCommand } from './doctor.js';
+import { extractCommand } from './extract.js';
+import { infoCommand } from './info.js';
+import { listCommand } from './list.js';
+import { packCommand } from './pack.js';
+import { protectCommand } from './protect.js';
+import { removeCommand } from './remove.js';
+import { repairCommand } from './repair.js';
+import { reportCommand } from './report.js';
+import { verifyCommand } from './verify.js';
+
 /** In the order in which the help lists them. */
 export const COMMANDS: CliCommand[] = [
-  packCommand, addCommand, removeCommand, compareCommand, listCommand, infoCommand, verifyCommand, extractCommand, catCommand, reportCommand, protectCommand, repairCommand, doctorCommand, demoCommand,
+  packCommand,
+  addCommand,
+  removeCommand,
+  compareCommand,
+  listCommand,
+  infoCommand,
+  verifyCommand,
+  extractCommand,
+  catCommand,
+  reportCommand,
+  protectCommand,
+  repairCommand,
+  doctorCommand,
+  demoCommand,
 ];

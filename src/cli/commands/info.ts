@@ -1,15 +1,24 @@
-function infoOutcome(info: ArchiveInfo): Outcome {
-  const facts = factTable({
-    Archive: info.archive,
-    Format: `version ${info.formatVersion}`,
-    Holds: `${counted(info.files, 'file')}, ${counted(info.folders, 'folder')}, ${counted(info.links, 'link')}`,
-    Original: `${grouped(info.originalBytes)} bytes`,
-    Packed: `${grouped(info.archiveBytes)} bytes in ${counted(info.frames, 'frame')}, ratio ${ratio(info.originalBytes, info.archiveBytes)}`,
-    'Repair data': info.parityPercent > 0 ? `${info.parityPercent}%` : 'none',
-    Digest: info.digest,
-    ...Object.fromEntries(info.commits.map(({ number, time }) => [`Commit ${number}`, time])),
+import { counted, grouped, ratio } from '../../engine/base/wording.js';
+import { omissionLines } from '../../engine/export/omissions.js';
+import { info, type OpenOptions } from '../../engine/index.js';
+import { OPEN_OPTIONS } from '../../engine/options.js';
+import type { ArchiveInfo } from '../../engine/reports.js';
+import type { CliCommand, Outcome } from '../command.js';
+import { readOutcome } from '../outcomes.js';
+import { factTable } from '../tables.js';
+
+function infoOutcome(facts: ArchiveInfo): Outcome {
+  const lines = factTable({
+    Archive: facts.archive,
+    Format: `version ${facts.formatVersion}`,
+    Holds: `${counted(facts.files, 'file')}, ${counted(facts.folders, 'folder')}, ${counted(facts.links, 'link')}`,
+    Original: `${grouped(facts.originalBytes)} bytes`,
+    Packed: `${grouped(facts.archiveBytes)} bytes in ${counted(facts.frames, 'frame')}, ratio ${ratio(facts.originalBytes, facts.archiveBytes)}`,
+    'Repair data': facts.parityPercent > 0 ? `${facts.parityPercent}%` : 'none',
+    Digest: facts.digest,
+    ...Object.fromEntries(facts.commits.map(({ number, time }) => [`Commit ${number}`, time])),
   });
-  return { ...readOutcome(info), summary: [...facts, ...omissionLines(info.omitted)] };
+  return { ...readOutcome(facts), summary: [...lines, ...omissionLines(facts.omitted)] };
 }
 
 export const infoCommand: CliCommand<[string], OpenOptions> = {

@@ -1,3 +1,15 @@
+import { counted, grouped, sized } from '../../engine/base/wording.js';
+import { omissionLines } from '../../engine/export/omissions.js';
+import { pack, type PackOptions } from '../../engine/index.js';
+import { PACK_OPTIONS } from '../../engine/options.js';
+import { survivalSentence } from '../../engine/protection-words.js';
+import type { FileReport, PackReport } from '../../engine/reports.js';
+import { diskPath } from '../arguments.js';
+import { Exit, type CliCommand, type Outcome } from '../command.js';
+import { QUIET_FLAG, outputFlag } from '../flags.js';
+import { isFileReport, labelled, matched } from '../outcomes.js';
+import { fileTable } from '../tables.js';
+
 const seconds = (milliseconds: number): string => `${(milliseconds / 1000).toFixed(2)} s`;
 
 function repairData({ parityPercent, survivesBytes }: PackReport): string {
@@ -55,5 +67,6 @@ export const packCommand: CliCommand<[string[]], PackOptions & { output: string 
   usage: 'pack <source...>',
   description: 'pack files and folders into a new archive, and check that they come back',
   flags: { ...outputFlag('archive', 'the archive to write'), ...PACK_OPTIONS, ...QUIET_FLAG },
-  run: async ([sources], flags) => packOutcome(await pack(sources.map(diskPath), flags.output, flags)),
+  run: async ([sources], flags) =>
+    packOutcome(await pack(sources.map(diskPath), flags.output, flags)),
 };

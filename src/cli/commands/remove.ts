@@ -1,3 +1,12 @@
+import { counted, sized } from '../../engine/base/wording.js';
+import { REMOVE_OPTIONS } from '../../engine/commands/remove/remove.js';
+import { remove, type RemoveOptions } from '../../engine/index.js';
+import type { RemoveReport } from '../../engine/reports.js';
+import { archivedPaths } from '../arguments.js';
+import type { CliCommand, Outcome } from '../command.js';
+import { QUIET_FLAG } from '../flags.js';
+import { labelled } from '../outcomes.js';
+
 function removeOutcome(report: RemoveReport): Outcome {
   const { dryRun, removed, recoded } = report;
   return {
@@ -22,5 +31,6 @@ export const removeCommand: CliCommand<[string, string[]], RemoveOptions> = {
   usage: 'remove <archive> <path...>',
   description: 'erase files, and their earlier versions, from an archive',
   flags: { ...REMOVE_OPTIONS, ...QUIET_FLAG },
-  run: async ([archive, paths], flags) => removeOutcome(await remove(archive, await archivedPaths(archive, paths), flags)),
+  run: async ([archive, paths], flags) =>
+    removeOutcome(await remove(archive, await archivedPaths(archive, paths), flags)),
 };

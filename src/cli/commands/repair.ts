@@ -1,3 +1,12 @@
+import { counted, sized } from '../../engine/base/wording.js';
+import { REPAIR_OPTIONS } from '../../engine/commands/repair.js';
+import { repair, type RepairOptions } from '../../engine/index.js';
+import { protectionSentence } from '../../engine/protection-words.js';
+import type { RepairReport } from '../../engine/reports.js';
+import { Exit, type CliCommand, type Outcome } from '../command.js';
+import { outputFlag } from '../flags.js';
+import { damageLines, labelled } from '../outcomes.js';
+
 function repairOutcome(report: RepairReport): Outcome {
   const { archive, source, mendedBytes, shifts, ok } = report;
   const work = [

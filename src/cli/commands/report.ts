@@ -1,3 +1,17 @@
+import { pathText } from '../../engine/base/path-text.js';
+import { omissionLines } from '../../engine/export/omissions.js';
+import { SAVE_OPTIONS, requireReportPlace } from '../../engine/export/save-report.js';
+import {
+  REPORT_FORMATS,
+  report,
+  saveReport,
+  type ReportFormat,
+  type ReportOptions,
+} from '../../engine/index.js';
+import { READ_OPTIONS } from '../../engine/options.js';
+import { Exit, type CliCommand, type Outcome } from '../command.js';
+import { outputFlag } from '../flags.js';
+
 type ReportFlags = ReportOptions & {
   format: ReportFormat;
   output?: string;
@@ -29,7 +43,12 @@ export const reportCommand: CliCommand<[string], ReportFlags> = {
   usage: 'report <archive>',
   description: 'write a record of the files, or a list of their checksums',
   flags: {
-    format: { flag: '--format <format>', help: 'the form of the report', choices: REPORT_FORMATS, required: true },
+    format: {
+      flag: '--format <format>',
+      help: 'the form of the report',
+      choices: REPORT_FORMATS,
+      required: true,
+    },
     ...outputFlag('file', 'write it here, not to standard output', false),
     ...SAVE_OPTIONS,
     ...READ_OPTIONS,

@@ -1,3 +1,16 @@
+import { counted, grouped, sized } from '../../engine/base/wording.js';
+import { VERIFY_OPTIONS } from '../../engine/commands/verify/verify.js';
+import { omissionLines } from '../../engine/export/omissions.js';
+import { verify, type VerifyOptions } from '../../engine/index.js';
+import { insideSentence } from '../../engine/pipeline/scan/archive-place.js';
+import { protectionSentence } from '../../engine/protection-words.js';
+import type { Differences, VerifyReport } from '../../engine/reports.js';
+import { diskPath } from '../arguments.js';
+import { Exit, type CliCommand, type Outcome } from '../command.js';
+import { QUIET_FLAG } from '../flags.js';
+import { damageLines, deviceLines, isFileReport, labelled, matched } from '../outcomes.js';
+import { fileTable } from '../tables.js';
+
 /** What a comparison did not cover, and what it took each folder for. */
 function scopeLines({ compared, excluded, beside }: Differences): string[] {
   return [
@@ -79,5 +92,6 @@ export const verifyCommand: CliCommand<[string], VerifyOptions> = {
   usage: 'verify <archive>',
   description: 'check every byte, and decode every file',
   flags: { ...VERIFY_OPTIONS, ...QUIET_FLAG },
-  run: async ([archive], flags) => verifyOutcome(await verify(archive, { ...flags, against: flags.against?.map(diskPath) })),
+  run: async ([archive], flags) =>
+    verifyOutcome(await verify(archive, { ...flags, against: flags.against?.map(diskPath) })),
 };

@@ -3,6 +3,7 @@ import { countLeading, joined, type Range } from '../base/ranges.js';
 import { counted } from '../base/wording.js';
 import { PREFIX_BYTES, isSealed, readPrefix, type FrameKind } from '../frames/frame.js';
 import type { Damage } from '../reports.js';
+import type { Store } from '../store/store.js';
 import { DriveFile, SECTOR_BYTES } from './drive-file.js';
 import { findFrames, type FoundFrames, type Shift } from './salvage/find-frames.js';
 import { isFollowed } from './salvage/walk-frames.js';

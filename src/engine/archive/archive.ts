@@ -1,21 +1,19 @@
-import { closeSync, fstatSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
 import { asBuffer } from '../base/bytes.js';
 import { ColdframeError, attempt, damage, orDamage } from '../base/errors.js';
 import { nameOf, parentOf, type PathText } from '../base/path-text.js';
 import { FrameKind } from '../frames/frame.js';
 import type { ByteSource, Probe } from '../layout/byte-source.js';
-import type { OpenOptions } from '../options.js';
 import type { ArchiveInfo, CommitInfo, Damage } from '../reports.js';
-import { openForReading } from '../store/disk.js';
-import { withoutGzipSuffix } from '../wrappers/content-source.js';
+import { openStore, type Store } from '../store/store.js';
+import { wrapperNamed } from '../wrappers/registry.js';
 import { ArchiveFile } from './archive-file.js';
 import { Catalog, pageCache } from './catalog/catalog.js';
-import { fromRow, isFile, type Entry, type Extent, type FileEntry } from './catalog/entry.js';
-import { extentBytes } from './catalog/extent.js';
+import { fromRow, isFile, type Entry, type FileEntry } from './catalog/entry.js';
+import type { Extent } from './catalog/extent.js';
 import { parseJournal } from './catalog/journal.js';
 import { digestInRecord, readCommit, type Commit } from './commit.js';
-import { FrameStore, extentOf } from './frame-store.js';
+import { FrameStore, sourceOfExtents } from './frame-store.js';
 import type { Slot } from './header.js';
 import { findLastCommit, type LastCommit } from './last-commit.js';
 import { endOf } from './parity/cover.js';
@@ -182,7 +180,9 @@ export class Archive {
     const folder = parentOf(path);
     return {
       ...this.source(extents),
-      name: nameOf(wrapping?.kept === 'exact' ? wrapperNamed(wrapping.wrapper).contentName(path) : path),
+      name: nameOf(
+        wrapping?.kept === 'exact' ? wrapperNamed(wrapping.wrapper).contentName(path) : path,
+      ),
       folder,
       siblings: () => this.namesIn(folder),
       sibling: (name) => {

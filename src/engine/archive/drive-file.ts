@@ -1,7 +1,4 @@
-import { fstatSync, fsyncSync } from 'node:fs';
-import { addon } from '../base/addon.js';
-import { pathBytes } from '../base/path-text.js';
-import { readInto } from '../store/disk.js';
+import type { Store } from '../store/store.js';
 
 export const SECTOR_BYTES = 4096;
 

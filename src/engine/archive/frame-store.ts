@@ -1,4 +1,17 @@
 import { randomUUID } from 'node:crypto';
+import { damage } from '../base/errors.js';
+import { decodeNode } from '../codecs/decode.js';
+import { codecOf } from '../codecs/registry.js';
+import { parseDataFrame, type DataFrame } from '../frames/data-frame.js';
+import { FrameKind } from '../frames/frame.js';
+import { LIMITS } from '../frames/limits.js';
+import type { DecodeContext } from '../frames/node.js';
+import { unknownName } from '../frames/schema.js';
+import type { ByteSource } from '../layout/byte-source.js';
+import { BLOCK_BYTES } from '../layout/shape.js';
+import { storeOf, type StoreHandle } from '../store/store.js';
+import { ArchiveFile } from './archive-file.js';
+import { extentBytes, type Extent } from './catalog/extent.js';
 
 const CACHE_BYTES = 128 * 1024 * 1024;
 /** Enough for a frame's stored bytes and its inner steps. The system backs only what is used. */
@@ -41,7 +54,12 @@ export class FrameStore {
 
   forWorker(cacheBytes: number): FramesHandle {
     const store = this.file.store.forWorker();
-    return { id: this.id, store, offsets: this.offsets, cacheBytes: Math.min(cacheBytes, CACHE_BYTES) };
+    return {
+      id: this.id,
+      store,
+      offsets: this.offsets,
+      cacheBytes: Math.min(cacheBytes, CACHE_BYTES),
+    };
   }
 
   bytes(number: number, room?: Buffer): Uint8Array {
@@ -124,7 +142,10 @@ export function extentOf(decoded: Uint8Array, offset: number, length: number): U
 }
 
 /** Random access to the bytes of some extents. Only the frames that a read touches are decoded. */
-export function sourceOfExtents(extents: Extent[], decode: (frame: number) => Uint8Array): ByteSource {
+export function sourceOfExtents(
+  extents: Extent[],
+  decode: (frame: number) => Uint8Array,
+): ByteSource {
   const size = extentBytes(extents);
   const read = (offset: number, length: number): Uint8Array => {
     const bytes = Buffer.allocUnsafeSlow(Math.max(0, Math.min(length, size - offset)));
@@ -132,7 +153,8 @@ export function sourceOfExtents(extents: Extent[], decode: (frame: number) => Ui
     for (const [frame, frameOffset, extentLength] of extents) {
       const from = Math.max(start, offset);
       const to = Math.min(start + extentLength, offset + bytes.length);
-      if (from < to) bytes.set(extentOf(decode(frame), frameOffset + from - start, to - from), from - offset);
+      if (from < to)
+        bytes.set(extentOf(decode(frame), frameOffset + from - start, to - from), from - offset);
       start += extentLength;
     }
     return bytes;

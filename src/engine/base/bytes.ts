@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { addon } from './addon.js';
 
 /** Like `target.set`, which V8 makes several times slower where either side is shared memory. */
 export function copyBytes(source: Uint8Array, target: Uint8Array, offset = 0): void {

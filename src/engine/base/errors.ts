@@ -1,4 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
+import { worded, type Message } from './advice.js';
 
 /**
  * `usage`: the request makes no sense. `failed`: it could not be carried out.
@@ -9,13 +10,17 @@ export type ErrorKind = 'usage' | 'failed' | 'damage' | 'cancelled';
 /** An error whose message is meant for the user. */
 export class ColdframeError extends Error {
   override readonly name = 'ColdframeError';
+  /** @internal The message, with its advice as codes. */
+  readonly parts: Message;
 
   constructor(
     readonly kind: ErrorKind,
-    message: string,
+    message: string | Message,
     options?: ErrorOptions,
   ) {
-    super(message, options);
+    const parts = typeof message === 'string' ? [message] : message;
+    super(worded(parts), options);
+    this.parts = parts;
   }
 }
 
@@ -24,7 +29,7 @@ export function damage(message: string, cause?: unknown): ColdframeError {
 }
 
 export function alreadyExists(path: string): ColdframeError {
-  return new ColdframeError('failed', `${path} already exists. Use --force to replace it.`);
+  return new ColdframeError('failed', [`${path} already exists. `, { advice: 'replace-file' }]);
 }
 
 export function isDamage(error: unknown): error is ColdframeError {

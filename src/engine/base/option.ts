@@ -1,4 +1,6 @@
 import * as z from 'zod/mini';
+import { ColdframeError } from './errors.js';
+import { counted, grouped } from './wording.js';
 
 const SIZE_UNITS = 'KMGT';
 
@@ -70,7 +72,11 @@ export function choiceOption<const Value extends string>(
   return optionOf(z.enum(choices), `one of ${choices.join(', ')}`, { choices, ...details });
 }
 
-export function countOption(least: number, most: number, details: Details<number>): OptionSpec<number> {
+export function countOption(
+  least: number,
+  most: number,
+  details: Details<number>,
+): OptionSpec<number> {
   const schema = z.int().check(z.gte(least), z.lte(most));
   const expected = `a whole number from ${least} to ${grouped(most)}`;
   return optionOf(schema, expected, { parse: parseWholeNumber, ...details });
@@ -78,7 +84,10 @@ export function countOption(least: number, most: number, details: Details<number
 
 export function sizeOption(leastBytes: number, details: Details<number>): OptionSpec<number> {
   const schema = z.number().check(z.gte(leastBytes));
-  return optionOf(schema, `at least ${counted(leastBytes, 'byte')}`, { parse: parseSize, ...details });
+  return optionOf(schema, `at least ${counted(leastBytes, 'byte')}`, {
+    parse: parseSize,
+    ...details,
+  });
 }
 
 export function percentOption(details: Details<number>): OptionSpec<number> {
@@ -101,7 +110,10 @@ export function checkOptions(table: OptionTable, options: object): void {
 }
 
 /** The options that a table declares, and no others. Those that were not given have their defaults. */
-export function withDefaults<Table extends OptionTable>(table: Table, options: object): OptionsOf<Table> {
+export function withDefaults<Table extends OptionTable>(
+  table: Table,
+  options: object,
+): OptionsOf<Table> {
   const given = options as Record<string, unknown>;
   const values = Object.entries(table).map(([name, spec]) => [name, given[name] ?? spec.default]);
   return Object.fromEntries(values) as OptionsOf<Table>;

@@ -1,3 +1,8 @@
+import { quickHash } from '../base/bytes.js';
+import { ColdframeError } from '../base/errors.js';
+import type { UnsealedFrame } from '../frames/frame.js';
+import type { ModeScore } from './encoder.js';
+
 /** A frame that has been decoded from its final bytes, and found to give its block. */
 export interface CheckedFrame {
   frame: UnsealedFrame;
@@ -15,7 +20,6 @@ export interface CheckedFrame {
   /** An interrupted job had coded it. */
   resumed?: boolean;
 }
-
 
 /** Where some source bytes wait in a block, and their `quickHash` as they were read. */
 export interface BlockGuard {

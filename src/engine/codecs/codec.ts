@@ -1,3 +1,11 @@
+import type { OptionTable } from '../base/option.js';
+import type { Transform } from '../frames/node.js';
+import type { DataKind } from '../layout/data-kinds.js';
+import type { Region, Shape } from '../layout/shape.js';
+import type { Coder, CoderContext } from './coder.js';
+import type { Encoder } from './encoder.js';
+import type { GpuCodec } from './gpu-codec.js';
+
 export interface ModeInfo {
   /** One sentence, for someone who chooses a mode. */
   description: string;

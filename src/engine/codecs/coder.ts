@@ -1,4 +1,10 @@
 // A coder gathers files into blocks and turns those into frames. pipeline/pack/ drives it.
+import type { DataFrame } from '../frames/data-frame.js';
+import type { UnsealedFrame } from '../frames/frame.js';
+import type { Region } from '../layout/shape.js';
+import type { Runtime } from '../runtime/runtime.js';
+import type { CheckedFrame } from './checked-frame.js';
+import type { FileLedger, FrameExplanation } from './ledger.js';
 
 /** A range of a file, of at most BLOCK_BYTES, that has one shape. */
 export interface Piece extends Region {

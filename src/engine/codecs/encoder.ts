@@ -1,6 +1,5 @@
 import type { FrameNode } from '../frames/node.js';
 import type { Shape } from '../layout/shape.js';
-import type { CodedMode, Mode } from '../modes.js';
 
 /** Source bytes of one shape, from one file or several, that become one frame. */
 export interface Block {

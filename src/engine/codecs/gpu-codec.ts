@@ -1,5 +1,4 @@
 import type { Transform } from '../frames/node.js';
-import type { Mode } from '../modes.js';
 import type { Block, CodecOptions, Encoded } from './encoder.js';
 
 export interface GpuEncodeTile {

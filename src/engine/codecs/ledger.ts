@@ -1,4 +1,5 @@
 // What a coder tells each file about the frames that hold it.
+import type { ModeScore } from './encoder.js';
 
 /** A file's share of one or more frames. */
 export interface Cost {

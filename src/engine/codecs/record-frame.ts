@@ -1,6 +1,7 @@
-import type { CheckedFrame } from '../pipeline/pack/check-block.js';
 import { apportion } from './apportion.js';
-import type { FileLedger, FrameOutput } from './coder.js';
+import type { CheckedFrame } from './checked-frame.js';
+import type { FrameOutput } from './coder.js';
+import type { FileLedger } from './ledger.js';
 
 /** The bytes of one file in a block. */
 export interface BlockPart {

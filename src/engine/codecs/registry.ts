@@ -1,3 +1,13 @@
+import type { Merged } from '../base/collections.js';
+import type { Shape } from '../layout/shape.js';
+import type { Codec } from './codec.js';
+import { gpxCodec } from './gpx/codec.js';
+import { grammarCodec } from './grammar/codec.js';
+import { storeCodec } from './store/codec.js';
+import { volumeCodec } from './volume/codec.js';
+import { waveformCodec } from './waveform/codec.js';
+import { zstdCodec } from './zstd/codec.js';
+
 /** Every codec, in the order in which their modes are offered. */
 export const CODECS = [
   gpxCodec,
@@ -13,7 +23,9 @@ const all: readonly Codec[] = CODECS;
 export const TRANSFORMS = all.flatMap(({ transforms }) => transforms);
 export const ENCODERS = all.flatMap(({ encoders = [] }) => encoders);
 /** The encoders made for one shape, which `auto` tries first. */
-export const SPECIALISTS = all.flatMap(({ specialty, encoders = [] }) => (specialty ? encoders : []));
+export const SPECIALISTS = all.flatMap(({ specialty, encoders = [] }) =>
+  specialty ? encoders : [],
+);
 export const GPU_CODECS = all.flatMap(({ gpu }) => gpu ?? []);
 
 export const CODEC_OPTIONS = Object.assign({}, ...all.map(({ options }) => options)) as Merged<

@@ -1,8 +1,7 @@
 import { treeBodyBytes } from '../frames/node.js';
 import { wordsOf } from '../layout/shape.js';
-import type { CodedMode, Mode } from '../modes.js';
 import type { Block, CodecOptions, Encoded, Encoder, ModeScore } from './encoder.js';
-import { ENCODERS, SPECIALISTS } from './registry.js';
+import { ENCODERS, SPECIALISTS, codecOf } from './registry.js';
 import { zstdCompress, zstdEncoder } from './zstd/encoder.js';
 
 const SAMPLE_PARTS = 16;

@@ -2,18 +2,20 @@ import { isDeepStrictEqual } from 'node:util';
 import { withArchive, type Archive } from '../archive/archive.js';
 import { isFile, type FileEntry } from '../archive/catalog/entry.js';
 import { formsOf, innerContent } from '../archive/catalog/wrapping.js';
-import { evictFromCache } from '../archive/drive-file.js';
 import { parityKept } from '../archive/parity/protection.js';
 import { existingDestination } from '../archive/writing/destination.js';
 import { parentOf, type PathText } from '../base/path-text.js';
-import type { AddOptions } from '../options.js';
+import { omissionReason } from '../omission-reasons.js';
+import { ADD_OPTIONS, type AddOptions } from '../options.js';
 import { idleReport } from '../pipeline/commit/idle-report.js';
 import { accessToSources, commitIntake, merged, type Intake } from '../pipeline/commit/intake.js';
 import { asResumed, claimOf } from '../pipeline/commit/unfinished-job.js';
 import { writingTo } from '../pipeline/commit/write-commit.js';
 import { runJob, type Job } from '../pipeline/job.js';
-import { UnreadableInput, hashInput } from '../pipeline/read/input-errors.js';
-import { recoverFiles, totalBytes } from '../pipeline/restore/recover.js';
+import { UnreadableInput } from '../pipeline/read/input-errors.js';
+import { hashInputs } from '../pipeline/read/read-files.js';
+import { recoverFiles } from '../pipeline/restore/recover.js';
+import { totalBytes } from '../pipeline/restore/recovery.js';
 import { placeWarnings } from '../pipeline/scan/archive-place.js';
 import { changedSince } from '../pipeline/scan/changed-since.js';
 import type { Input } from '../pipeline/scan/input.js';
@@ -23,7 +25,7 @@ import type { Omission, PackReport } from '../reports.js';
 import { requireRoomFor } from '../runtime/entry-limit.js';
 import { diskStorage } from '../store/storage.js';
 
-const DIFFERS = 'it differs from the one in the archive; --replace takes it';
+const DIFFERS = omissionReason('differs');
 const HELD_AS_FOLDER = 'the archive holds a folder of that name; remove that first';
 
 interface Candidates {
@@ -110,7 +112,9 @@ async function sortOut(
   const files = found.files.filter((file) => {
     const path = names.get(file) ?? file.attributes.path;
     const before = old.get(path);
-    const oldHash = names.has(file) ? before?.content?.wrapping?.wrappedSha256 : before?.content?.sha256;
+    const oldHash = names.has(file)
+      ? before?.content?.wrapping?.wrappedSha256
+      : before?.content?.sha256;
     const same =
       before !== undefined && isFile(before) && hashes.has(file) && oldHash === hashes.get(file);
     if (!admits(path, same, faults.get(file))) return false;

@@ -1,18 +1,22 @@
+import * as z from 'zod/mini';
+import { withArchive, type Archive } from '../archive/archive.js';
 import type { FileEntry } from '../archive/catalog/entry.js';
 import { innerContent } from '../archive/catalog/wrapping.js';
 import { ColdframeError, damage, isDamage } from '../base/errors.js';
+import { badText, optionOf, switchOption, type OptionsOf } from '../base/option.js';
 import type { PathText } from '../base/path-text.js';
-import { contentIn, isWholeGzip } from '../files/content.js';
+import { contentIn, unopenedWrapper } from '../files/content.js';
 import { findIfListed, followLinks } from '../files/follow-links.js';
 import { notHeld, typedPaths } from '../files/select-entries.js';
 import { GenomeView } from '../inspect/genome.js';
 import { BLOCK_BYTES } from '../layout/shape.js';
-import type { ReadOptions } from '../options.js';
+import { READ_OPTIONS, type JobOptions } from '../options.js';
 import { runJob } from '../pipeline/job.js';
-import { recoverFiles, totalBytes } from '../pipeline/restore/recover.js';
-import { withArchive, type Archive } from '../archive/archive.js';
+import { streamFiles } from '../pipeline/restore/recover.js';
+import { totalBytes } from '../pipeline/restore/recovery.js';
 import type { Damage } from '../reports.js';
-import { rebuildRange } from '../wrappers/gzip/recipe.js';
+import { rebuildRange } from '../wrappers/recipe.js';
+import { wrapperNamed } from '../wrappers/registry.js';
 
 /** Counted from 0, both ends included, as in HTTP. Without an end, to the end of the file. */
 function parseRange(text: string): { start: number; end: number } {

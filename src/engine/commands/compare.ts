@@ -1,13 +1,16 @@
+import * as z from 'zod/mini';
+import { optionOf, sizeOption, type OptionsOf } from '../base/option.js';
 import { DATA_KINDS } from '../layout/data-kinds.js';
 import { MODES, type Mode } from '../modes.js';
-import type { CompareOptions } from '../options.js';
+import { CODING_OPTIONS, type JobOptions } from '../options.js';
 import { runJob, type Job } from '../pipeline/job.js';
-import { bytesOf, packOnTrial, sampleOf } from '../pipeline/pack/trial.js';
-import { Planner, modeApplies, type PlannedFile } from '../pipeline/plan/planner.js';
+import { packOnTrial, sampleOf } from '../pipeline/pack/trial.js';
+import { bytesOf, modeApplies, type PlannedFile } from '../pipeline/plan/planned-file.js';
+import { Planner } from '../pipeline/plan/planner.js';
 import { scan } from '../pipeline/scan/scan.js';
 import { readablePart } from '../pipeline/unwrap/preview.js';
 import type { ModeTrial } from '../reports.js';
-import { gzipChoices, predictGzips } from './estimate/wrapped.js';
+import { keepings, predictUnwrapping } from './estimate/wrapped.js';
 
 const DEFAULT_SAMPLE_BYTES = 64 * 1024 * 1024;
 const WARM_UP_BYTES = 1024 * 1024;

@@ -3,7 +3,7 @@ import { version } from '../../../package.json';
 import { FORMAT_VERSION } from '../archive/header.js';
 import { addon } from '../base/addon.js';
 import { messageOf } from '../base/errors.js';
-import { GpuThread } from '../runtime/gpu-thread.js';
+import { GpuThread } from '../pipeline/gpu/gpu-thread.js';
 
 export const VERSION: string = version;
 

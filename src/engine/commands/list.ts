@@ -1,10 +1,11 @@
 import { withArchive } from '../archive/archive.js';
 import { allExtents } from '../archive/catalog/entry.js';
+import { pathsOption, type OptionsOf } from '../base/option.js';
 import type { PathText } from '../base/path-text.js';
 import { reportOf } from '../files/file-report.js';
 import { eachSelected } from '../files/select-entries.js';
-import { parseDataFrame } from '../frames/data-frame.js';
-import type { OpenOptions } from '../options.js';
+import type { CodedMode } from '../modes.js';
+import { OPEN_OPTIONS, type OpenOptions } from '../options.js';
 import type { ArchiveInfo, FileReport, FrameReport } from '../reports.js';
 
 export const LIST_OPTIONS = {

@@ -1,4 +1,4 @@
-import { fstatSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { archiveIn, withArchiveFile } from '../archive/archive.js';
 import { ArchiveFile } from '../archive/archive-file.js';
 import { newestSlot } from '../archive/header.js';
@@ -10,9 +10,10 @@ import { mendCover } from '../archive/parity/mend.js';
 import { rebuildStructure } from '../archive/parity/rebuild.js';
 import { newDestination } from '../archive/writing/destination.js';
 import { ColdframeError, attempt, damage, orDamage } from '../base/errors.js';
+import { switchOption, type OptionsOf } from '../base/option.js';
 import { onDisk } from '../base/path-text.js';
 import { counted } from '../base/wording.js';
-import type { RepairOptions } from '../options.js';
+import { JOB_OPTIONS, type WriteOptions } from '../options.js';
 import { coverEncoder } from '../pipeline/check/encode-cover.js';
 import { claimOf } from '../pipeline/commit/unfinished-job.js';
 import { UNCONFIRMED, writingTo, type Writing } from '../pipeline/commit/write-commit.js';
@@ -20,6 +21,7 @@ import { runJob, type Job } from '../pipeline/job.js';
 import type { RepairReport } from '../reports.js';
 import { accessTo } from '../store/access.js';
 import { confirmed, diskStorage, type StorageFile } from '../store/storage.js';
+import type { Store } from '../store/store.js';
 import { verifyWith } from './verify/verify.js';
 
 const COPY_BYTES = 1024 * 1024;

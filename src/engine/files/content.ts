@@ -1,3 +1,13 @@
+import type { Archive } from '../archive/archive.js';
+import type { Entry, FileEntry } from '../archive/catalog/entry.js';
+import { isContentOnly } from '../archive/catalog/wrapping.js';
+import { ColdframeError } from '../base/errors.js';
+import type { PathText } from '../base/path-text.js';
+import type { Probe } from '../layout/byte-source.js';
+import { ContentSource, asContentOf } from '../wrappers/content-source.js';
+import { contentNameOf, wrapperOfFormat } from '../wrappers/registry.js';
+import { BrokenWrapping, type Wrapper } from '../wrappers/wrapper.js';
+
 /** The wrapper of a file that was stored unopened. */
 export function unopenedWrapper({ content }: FileEntry): Wrapper | undefined {
   return content.wrapping ? undefined : wrapperOfFormat(content.format);

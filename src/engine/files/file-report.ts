@@ -1,6 +1,6 @@
 import type { Entry } from '../archive/catalog/entry.js';
-import { withoutRecipe } from '../archive/catalog/wrapping.js';
-import type { FileReport, Omission } from '../reports.js';
+import { isContentOnly, type Wrapping } from '../archive/catalog/wrapping.js';
+import type { FileReport, GzipForms, Omission } from '../reports.js';
 
 const NS_PER_MS = 1_000_000n;
 
@@ -39,8 +39,7 @@ export function reportOf(entry: Entry, known?: Partial<FileReport>): FileReport 
     warnings: NONE,
     measures: NO_MEASURES,
     ...known,
-    ...(known?.check === 'identical' &&
-      isContentOnly(content) && { check: 'content-matched' }),
+    ...(known?.check === 'identical' && isContentOnly(content) && { check: 'content-matched' }),
   };
 }
 

@@ -1,3 +1,4 @@
+import { WRAPPERS } from '../wrappers/registry.js';
 import { startsWith, type Recogniser } from './reading.js';
 
 /** Formats that are compressed already, by their first bytes. They hold no samples to model. */

@@ -1,6 +1,6 @@
 import type { ByteSource } from '../layout/byte-source.js';
 import type { SampleType } from '../layout/shape.js';
-import { withoutGzipSuffix } from '../wrappers/content-source.js';
+import { contentNameOf } from '../wrappers/registry.js';
 import {
   MAX_TEXT_HEADER_BYTES,
   Unreadable,

@@ -1,7 +1,6 @@
 import { decodeFirst, encode } from 'cborg';
 import * as z from 'zod/mini';
 import { damage } from '../base/errors.js';
-import { CODED_MODES, type CodedMode } from '../modes.js';
 import { FrameKind, buildFrame, contentOf, type UnsealedFrame } from './frame.js';
 import { LIMITS } from './limits.js';
 import type { FrameNode } from './node.js';

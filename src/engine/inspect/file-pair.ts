@@ -5,8 +5,9 @@ import { nameOf, onDisk, type PathText } from '../base/path-text.js';
 import { recogniseForViewing, type ViewedRecognition } from '../formats/recognise.js';
 import type { Probe } from '../layout/byte-source.js';
 import { diskProbe, folderListings } from '../store/disk.js';
-import { InflatedSource, asContentOf, withoutGzipSuffix } from '../wrappers/content-source.js';
-import { BrokenGzip, MAGIC_BYTES, startsAsGzip } from '../wrappers/gzip/member.js';
+import { ContentSource, asContentOf } from '../wrappers/content-source.js';
+import { startsAs, wrapperNamed } from '../wrappers/registry.js';
+import { BrokenWrapping, type Wrapper } from '../wrappers/wrapper.js';
 
 /** A file's bytes, and what they are by their own header. */
 export interface Side extends ViewedRecognition {
@@ -76,7 +77,10 @@ export class FilePair {
       const stats = statSync(onDisk(path), { throwIfNoEntry: false });
       if (!stats?.isFile()) return { side: null, problem: `${subject} is gone.` };
       const file = diskProbe(path, stats.size, this.listings);
-      return { side: this.#recognise(this.#wrapper ? contentOnDisk(this.#wrapper, file) : file), problem: null };
+      return {
+        side: this.#recognise(this.#wrapper ? contentOnDisk(this.#wrapper, file) : file),
+        problem: null,
+      };
     } catch (error) {
       if (error instanceof BrokenWrapping) {
         const problem = `${subject} is a broken ${this.#wrapper?.name} file: ${error.message}.`;

@@ -1,7 +1,7 @@
 // An outline of a FASTA file has its headers, its lines and its letters other than ACGT, but only
 // marks where its bases are. Making one expands no copy.
 import type { Archive } from '../archive/archive.js';
-import type { Extent } from '../archive/catalog/entry.js';
+import type { Extent } from '../archive/catalog/extent.js';
 import { decodeNode } from '../codecs/decode.js';
 import { CopyTable } from '../codecs/grammar/copy-table.js';
 import { basesTransform, isStep, linesTransform } from '../codecs/grammar/transforms.js';

@@ -1,7 +1,8 @@
 import type { Archive } from '../archive/archive.js';
-import type { Extent, FileEntry } from '../archive/catalog/entry.js';
+import type { FileEntry } from '../archive/catalog/entry.js';
+import type { Extent } from '../archive/catalog/extent.js';
 import { ColdframeError } from '../base/errors.js';
-import { contentIn, isWholeGzip } from '../files/content.js';
+import { contentIn, unopenedWrapper } from '../files/content.js';
 import { recognise } from '../formats/recognise.js';
 import type { ByteSource } from '../layout/byte-source.js';
 import {

@@ -1,6 +1,7 @@
 import type { Archive } from '../archive/archive.js';
 import { ColdframeError } from '../base/errors.js';
 import type { PathText } from '../base/path-text.js';
+import { wrapperOfFormat } from '../wrappers/registry.js';
 import { whyUnlike } from './changes.js';
 import { listEvents } from './events.js';
 import type { Side } from './file-pair.js';

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { Archive } from '../archive/archive.js';
 import { isFile, type FileEntry } from '../archive/catalog/entry.js';
+import { isContentOnly } from '../archive/catalog/wrapping.js';
 import { ColdframeError } from '../base/errors.js';
 import { nameOf, parentOf, type PathText } from '../base/path-text.js';
 import { stackingOf } from '../formats/volume-facts.js';

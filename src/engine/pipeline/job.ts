@@ -1,3 +1,9 @@
+import { checkOptions, type OptionTable } from '../base/option.js';
+import type { CodingOptions, JobOptions } from '../options.js';
+import { memoryBudget } from '../runtime/memory-budget.js';
+import { Runtime } from '../runtime/runtime.js';
+import { Dispatcher } from './gpu/dispatcher.js';
+
 /** One run of a command: its options, and the devices that it works on. */
 export class Job extends Runtime {
   readonly dispatcher: Dispatcher;

@@ -1,4 +1,15 @@
 import { move, transferableSymbol, valueSymbol } from 'piscina';
+import { ColdframeError } from '../base/errors.js';
+import type { Task, TaskReply } from '../runtime/task.js';
+import { checkFramesTask } from './check/audit-frames.js';
+import { encodeGroupTask } from './check/encode-cover.js';
+import { encodeBlockTask } from './pack/check-block.js';
+import { recogniseFilesTask } from './plan/recognise-task.js';
+import { hashFilesTask, readFilesTask } from './read/tasks.js';
+import { recoverBatchTask } from './restore/batch-task.js';
+import { decodeFrameTask, rebuildSegmentTask, writePartsTask } from './restore/stream-tasks.js';
+import { describeSpanTask, estimateContentTask, scanWrappedTask } from './unwrap/tasks.js';
+import { tryUnwrappingTask } from './unwrap/trial-task.js';
 
 const TASKS: Task<never, unknown>[] = [
   recogniseFilesTask,

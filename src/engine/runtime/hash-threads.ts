@@ -1,4 +1,6 @@
 import { createHash } from 'node:crypto';
+import type { Pool } from './pool.js';
+import { SerialWorker } from './serial-worker.js';
 
 /** One thread hashes about as fast as this many others can code. */
 export const THREADS_PER_HASH = 4;

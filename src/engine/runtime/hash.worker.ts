@@ -1,5 +1,6 @@
 import { createHash, type Hash } from 'node:crypto';
 import { parentPort } from 'node:worker_threads';
+import type { HashRequest } from './hash-threads.js';
 
 const hashes = new Map<number, Hash>();
 

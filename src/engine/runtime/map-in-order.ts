@@ -19,7 +19,7 @@ export async function* mapInOrder<Item, Result>(
     return result.finally(() => running.delete(result));
   };
   try {
-    yield* pMapIterable(source, track, { concurrency: width });
+    yield* pMapIterable(source, track, { concurrency: width }) as AsyncIterable<Result>;
   } finally {
     await Promise.allSettled([source.return(), ...running]);
   }

@@ -1,4 +1,8 @@
 import { Piscina } from 'piscina';
+import { ColdframeError, messageOf } from '../base/errors.js';
+import { workerFile } from '../base/package-root.js';
+import { WORKER_LIMITS } from './memory-budget.js';
+import type { Task, TaskReply } from './task.js';
 
 /** These start at once. More follow when tasks have to wait. */
 const EAGER_THREADS = 2;

@@ -1,4 +1,10 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
+import { ColdframeError } from '../base/errors.js';
+import { HashThreads } from './hash-threads.js';
+import type { MemoryBudget } from './memory-budget.js';
+import { Pool } from './pool.js';
+import type { Progress } from './progress.js';
+import { SharedMemory } from './shared-memory.js';
 
 /** How long the job's own thread works before it lets messages and signals in. */
 const YIELD_MS = 10;

@@ -1,4 +1,7 @@
 import { Worker } from 'node:worker_threads';
+import { ColdframeError, messageOf } from '../base/errors.js';
+import { workerFile } from '../base/package-root.js';
+import { WORKER_LIMITS } from './memory-budget.js';
 
 /** A thread that keeps state between requests, and answers each one in the order of asking. */
 export class SerialWorker<Request, Reply> {

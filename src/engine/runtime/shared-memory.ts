@@ -1,3 +1,5 @@
+import { joined, type Range } from '../base/ranges.js';
+
 /** The most that one room can hold. The system backs only the pages that are used. */
 const ARENA_BYTES = 64 * 1024 * 1024;
 /** The codecs' vector loads want this. */

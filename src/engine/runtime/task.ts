@@ -1,3 +1,5 @@
+import type { ErrorKind } from '../base/errors.js';
+
 /** Work that any thread can do. Its input and output are plain data, or views of shared memory. */
 export interface Task<Input, Output> {
   readonly name: string;

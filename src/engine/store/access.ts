@@ -1,6 +1,6 @@
 // Keeps an archive no more widely readable than the most private thing in it.
-import { fchmodSync, fchownSync, fstatSync } from 'node:fs';
-import type { Attributes } from '../archive/catalog/entry.js';
+import { fchmodSync, fchownSync, fstatSync, type BigIntStats } from 'node:fs';
+import type { FileStore } from './store.js';
 
 const [OWNER, GROUP, OTHERS] = [0o700, 0o070, 0o007];
 const READ_WRITE = 0o666;
@@ -77,4 +77,3 @@ export function inheritAccess({ descriptor }: FileStore, old: BigIntStats): stri
     }
   });
 }
-

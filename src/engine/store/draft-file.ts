@@ -1,5 +1,8 @@
 // A restored file is written under a temporary name, and gets its own once it is known to be right.
 import * as fs from 'node:fs';
+import { sum } from '../base/collections.js';
+import { onDisk } from '../base/path-text.js';
+import { writeSparsely } from './sparse-write.js';
 
 /** Plain data, so that any thread can write the file. */
 export interface DraftOrder {
@@ -70,7 +73,10 @@ export class DraftFile {
   }
 
   /** As `write`, where another thread runs `writeParts`. */
-  async writeThrough(parts: Uint8Array[], run: (request: WriteRequest) => Promise<WriteResult>): Promise<void> {
+  async writeThrough(
+    parts: Uint8Array[],
+    run: (request: WriteRequest) => Promise<WriteResult>,
+  ): Promise<void> {
     const request = this.requestFor(parts);
     if (request) this.note(await run(request));
   }
@@ -88,7 +94,8 @@ export class DraftFile {
       this.close();
     });
     if (this.fault) this.discard();
-    const isNamed = !this.fault && order.location !== undefined && renameIfFree(order.draft, order.location);
+    const isNamed =
+      !this.fault && order.location !== undefined && renameIfFree(order.draft, order.location);
     return { fault: this.fault, isNamed, lacksAttributes };
   }
 

@@ -1,4 +1,4 @@
-import { writeAt } from './storage.js';
+import { writeAt } from './disk.js';
 
 const SECTOR_BYTES = 4096;
 /** Shorter holes would save little, and split an ordinary file into many writes. */

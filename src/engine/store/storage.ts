@@ -2,6 +2,9 @@ import * as fs from 'node:fs';
 import { promisify } from 'node:util';
 import { codeOf } from '../base/errors.js';
 import { onDisk } from '../base/path-text.js';
+import { writeAt } from './disk.js';
+import { FileStore } from './store.js';
+import { WriteQueue } from './write-queue.js';
 
 /** A `queued` write is done in the background, in order. Its bytes must not change afterwards. */
 export type WriteTiming = 'now' | 'queued';

@@ -1,4 +1,7 @@
 import { closeSync, fstatSync, fsyncSync, type BigIntStats } from 'node:fs';
+import { addon } from '../base/addon.js';
+import { pathBytes } from '../base/path-text.js';
+import { openForReading, readInto } from './disk.js';
 
 /** Plain data from which another thread of the process gets the same store, while it is open. */
 export interface StoreHandle {

@@ -1,5 +1,6 @@
 import { write } from 'node:fs';
 import { promisify } from 'node:util';
+import { writeAt } from './disk.js';
 
 /** A shorter write is done sooner than it is handed to another thread. */
 const QUICK_WRITE_BYTES = 256 * 1024;
@@ -28,11 +29,16 @@ export class WriteQueue {
     this.throwFailure();
   }
 
-  private async writeAfter(before: Promise<void> | undefined, bytes: Uint8Array, offset: number): Promise<void> {
+  private async writeAfter(
+    before: Promise<void> | undefined,
+    bytes: Uint8Array,
+    offset: number,
+  ): Promise<void> {
     await before;
     try {
-      for (let at = 0; at < bytes.length && !this.failure; )
-        at += (await writeSome(this.descriptor, bytes, at, bytes.length - at, offset + at)).bytesWritten;
+      for (let at = 0; at < bytes.length && !this.failure;)
+        at += (await writeSome(this.descriptor, bytes, at, bytes.length - at, offset + at))
+          .bytesWritten;
     } catch (error) {
       this.failure = { error };
     }

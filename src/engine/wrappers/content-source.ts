@@ -1,18 +1,16 @@
 import type { ByteSource, Probe } from '../layout/byte-source.js';
-import {
-  FILE_START,
-  contentOf,
-  readSegments,
-  type Checkpoint,
-  type Segment,
-} from './gzip/segments.js';
+import { FILE_START, newContent, type Checkpoint, type Segment, type Wrapper } from './wrapper.js';
 
 /** Small steps waste little when only a header is wanted, and stay in the processor's cache. */
 const STEP_BYTES = 256 * 1024;
 const MAX_CHECKPOINTS = 256;
 
 /** Reads a wrapped file for its content alone. */
-export function readContent(wrapper: Wrapper, file: ByteSource, from = FILE_START): Iterable<Segment> {
+export function readContent(
+  wrapper: Wrapper,
+  file: ByteSource,
+  from = FILE_START,
+): Iterable<Segment> {
   return wrapper.read(file, from, STEP_BYTES, Buffer.allocUnsafeSlow(2 * STEP_BYTES));
 }
 

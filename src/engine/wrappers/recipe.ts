@@ -1,4 +1,14 @@
 // A file's recipe is those of its segments, each after its sizes. See docs/format/gzip.md.
+import { damage, isDamage, messageOf } from '../base/errors.js';
+import type { ByteSource } from '../layout/byte-source.js';
+import {
+  MAX_SEGMENT_BYTES,
+  newContent,
+  type RecipeWriter,
+  type Segment,
+  type SegmentRecipe,
+  type Wrapper,
+} from './wrapper.js';
 
 export const MAX_RECIPE_BYTES = 64 * 1024 * 1024;
 const MAX_REBUILT_BYTES = 2 * MAX_SEGMENT_BYTES;
@@ -9,15 +19,20 @@ const SIZES_BYTES = 16;
 export function storedRecipe(writer: RecipeWriter, segment: Segment): Uint8Array {
   const instructions = writer.describe(segment);
   const sizes = Buffer.alloc(SIZES_BYTES);
-  [segment.historyBytes, newContent(segment).length, segment.source.length, instructions.length].reduce(
-    (at, size) => sizes.writeUInt32LE(size, at),
-    0,
-  );
+  [
+    segment.historyBytes,
+    newContent(segment).length,
+    segment.source.length,
+    instructions.length,
+  ].reduce((at, size) => sizes.writeUInt32LE(size, at), 0);
   return Buffer.concat([sizes, instructions]);
 }
 
-export function* segmentRecipes(wrapper: Wrapper, recipe: ByteSource): Generator<SegmentRecipe, void> {
-  for (let at = 0; at < recipe.size; ) {
+export function* segmentRecipes(
+  wrapper: Wrapper,
+  recipe: ByteSource,
+): Generator<SegmentRecipe, void> {
+  for (let at = 0; at < recipe.size;) {
     const sizes = Buffer.from(recipe.read(at, SIZES_BYTES));
     const sizeAt = (index: number, limit: number): number => {
       const size = sizes.length < SIZES_BYTES ? Infinity : sizes.readUInt32LE(4 * index);
@@ -37,7 +52,11 @@ export function* segmentRecipes(wrapper: Wrapper, recipe: ByteSource): Generator
 }
 
 /** `window` is the segment's history and content. Any failure counts as damage. */
-export function rebuildSegment(wrapper: Wrapper, recipe: SegmentRecipe, window: Uint8Array): Uint8Array {
+export function rebuildSegment(
+  wrapper: Wrapper,
+  recipe: SegmentRecipe,
+  window: Uint8Array,
+): Uint8Array {
   try {
     return wrapper.rebuild(recipe, window);
   } catch (error) {
@@ -56,7 +75,8 @@ export function* rebuildRange(
   let [fileOffset, contentOffset] = [0, 0];
   for (const segment of segmentRecipes(wrapper, recipe)) {
     const { historyBytes, contentBytes, rebuiltBytes } = segment;
-    if (historyBytes > contentOffset) throw damage(`a ${wrapper.name} recipe looks before its start`);
+    if (historyBytes > contentOffset)
+      throw damage(`a ${wrapper.name} recipe looks before its start`);
     if (fileOffset + rebuiltBytes > start) {
       const window = content.read(contentOffset - historyBytes, historyBytes + contentBytes);
       const rebuilt = rebuildSegment(wrapper, segment, window);

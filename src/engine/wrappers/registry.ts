@@ -1,3 +1,9 @@
+import { needsNewerReader } from '../base/errors.js';
+import { choiceOption, type OptionSpec, type OptionsOf } from '../base/option.js';
+import type { ByteSource } from '../layout/byte-source.js';
+import { gzipWrapper } from './gzip/wrapper.js';
+import { KEEPINGS, type Keeping, type Wrapper } from './wrapper.js';
+
 const LISTED = [gzipWrapper] as const;
 
 export const WRAPPERS: readonly Wrapper[] = LISTED;

@@ -1,3 +1,9 @@
+import { copyBytes } from '../base/bytes.js';
+import { damage, type ColdframeError } from '../base/errors.js';
+import type { ByteSource } from '../layout/byte-source.js';
+import { segmentRecipes } from './recipe.js';
+import type { SegmentRecipe, Wrapper } from './wrapper.js';
+
 export interface SegmentWork {
   recipe: SegmentRecipe;
   window: Uint8Array;
@@ -19,7 +25,7 @@ export class WindowCutter {
   }
 
   *cut(content: Uint8Array): Generator<SegmentWork, void> {
-    for (let work; (work = this.current ??= this.next()); ) {
+    for (let work; (work = this.current ??= this.next());) {
       const { window, recipe } = work;
       const part = content.subarray(0, window.length - this.filled);
       copyBytes(part, window, this.filled);

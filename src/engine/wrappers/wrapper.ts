@@ -1,3 +1,5 @@
+import type { ByteSource } from '../layout/byte-source.js';
+
 /** `exact` keeps the content and a recipe, `content` the content alone, and `store` the file unopened. */
 export type Keeping = 'exact' | 'content' | 'store';
 export const KEEPINGS: readonly Keeping[] = ['exact', 'content', 'store'];
@@ -73,7 +75,12 @@ export interface Wrapper {
    * Reads on from a checkpoint, in segments of about `targetBytes`. Each is unwrapped into `room`,
    * over the one before. It throws `BrokenWrapping`.
    */
-  read(file: ByteSource, from: Checkpoint, targetBytes: number, room: Uint8Array): Iterable<Segment>;
+  read(
+    file: ByteSource,
+    from: Checkpoint,
+    targetBytes: number,
+    room: Uint8Array,
+  ): Iterable<Segment>;
   /** For the segments of one file, in order. */
   recipeWriter(file: ByteSource): RecipeWriter;
   /** The recipe is untrusted. */

@@ -1,7 +1,7 @@
 import { Activity, Dna, File, Layers } from '@lucide/vue';
 import type { Component } from 'vue';
 import type { Status } from '../../contract/archive.js';
-import type { DataKind, Mode } from '../../contract/vocabulary.js';
+import type { DataKind } from '../../contract/vocabulary.js';
 
 export type Tone = 'good' | 'warn' | 'bad' | 'muted';
 
@@ -10,29 +10,6 @@ export const KINDS: Record<DataKind, { one: string; many: string; icon: Componen
   volume: { one: 'Volume', many: 'Volumes', icon: Layers },
   genome: { one: 'Genome', many: 'Genomes', icon: Dna },
   other: { one: 'Other', many: 'Other files', icon: File },
-};
-
-export const MODE_SENTENCES: Record<Mode, string> = {
-  auto: 'Picks the mode that suits each file, and says why.',
-  waveform: 'Predicts each sample from earlier ones and from the other channels.',
-  volume: 'Predicts each voxel from its neighbours and from the slice before.',
-  grammar: 'Stores sequence that several files share only once.',
-  gpx: 'Scores same-lane, high-first and residual, and takes the smallest.',
-  'same-lane': 'Codes each byte of a 16-bit sample given the same byte of the one before.',
-  'high-first': 'Codes the high byte of a 16-bit sample, then the low byte given the high.',
-  residual: 'Codes the difference between each 16-bit sample and the one before.',
-  zstd: 'Zstandard, a general compressor that knows nothing of the data.',
-  store: 'Keeps the bytes as they are, and saves nothing.',
-};
-
-const GPX_MODES: Mode[] = ['gpx', 'same-lane', 'high-first', 'residual'];
-
-/** The modes worth offering for each kind. */
-export const MODES_OF_KIND: Record<DataKind, Mode[]> = {
-  recording: ['auto', 'waveform', ...GPX_MODES, 'zstd', 'store'],
-  volume: ['auto', 'volume', ...GPX_MODES, 'zstd', 'store'],
-  genome: ['auto', 'grammar', 'zstd', 'store'],
-  other: ['auto', 'zstd', 'grammar', ...GPX_MODES, 'store'],
 };
 
 export const STATUS_WORDS: Record<Status, { label: string; tone: Tone }> = {

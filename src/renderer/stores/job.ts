@@ -43,9 +43,9 @@ export interface RunningJob {
 
 function noticeOf(name: JobName, failure: Failure): Notice {
   const { doing, ifUnfinished } = JOB_WORDS[name];
-  const text = `${sentence(failure.message)} ${ifUnfinished}`;
+  const text = failure.message ? `${sentence(failure.message)} ${ifUnfinished}` : ifUnfinished;
   return failure.kind === 'cancelled'
-    ? { tone: 'muted', title: `${doing} was cancelled.`, text: text.replace(/^Cancelled\. /, '') }
+    ? { tone: 'muted', title: `${doing} was cancelled.`, text }
     : { tone: 'bad', title: `${doing} did not finish.`, text };
 }
 

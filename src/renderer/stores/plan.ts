@@ -93,6 +93,9 @@ export const usePlan = defineStore('plan', () => {
   );
   const hasFiles = computed(() => !!survey.value && survey.value.files + survey.value.links > 0);
 
+  const modesOf = (kind: DataKind): Mode[] =>
+    survey.value?.kinds.find((one) => one.kind === kind)?.modes.map(({ mode }) => mode) ?? [];
+
   // Trials are timed, so they run one after another.
   const mayTry = computed(() => active.value && hasFiles.value && !survey.pending);
   const writing = computed(() =>
@@ -227,6 +230,7 @@ export const usePlan = defineStore('plan', () => {
   return {
     sources,
     choices,
+    modesOf,
     output,
     adding,
     mayOverwrite,

@@ -2,15 +2,10 @@ import fc from 'fast-check';
 import { afterEach, describe, expect, it } from 'vitest';
 import { addon } from '../../../src/engine/base/addon.js';
 import { decodeNode } from '../../../src/engine/codecs/decode.js';
-import { DEFAULT_CODEC_OPTIONS, type CodecOptions } from '../../../src/engine/codecs/encoder.js';
+import type { CodecOptions } from '../../../src/engine/codecs/encoder.js';
 import { GPX_MODES, gpxEncoders, type GpxMode } from '../../../src/engine/codecs/gpx/encoder.js';
 
-function encode(
-  mode: GpxMode,
-  bytes: Uint8Array,
-  options = DEFAULT_CODEC_OPTIONS,
-  bigEndian = false,
-) {
+function encode(mode: GpxMode, bytes: Uint8Array, options = {}, bigEndian = false) {
   const encoder = gpxEncoders.find((candidate) => candidate.mode === mode);
   if (!encoder) throw new Error(`no encoder for ${mode}`);
   const encoded = encoder.encode(
@@ -85,7 +80,7 @@ describe('GPX', () => {
 
   it('codes big-endian words as well as little-endian ones', () => {
     const swapped = Buffer.from(suitedTo.residual).swap16();
-    expect(encode('gpx', swapped, DEFAULT_CODEC_OPTIONS, true).payloadBytes).toBe(
+    expect(encode('gpx', swapped, {}, true).payloadBytes).toBe(
       encode('gpx', suitedTo.residual).payloadBytes,
     );
   });

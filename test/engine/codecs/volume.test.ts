@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { afterEach, describe, expect, it } from 'vitest';
 import { addon } from '../../../src/engine/base/addon.js';
 import { decodeNode } from '../../../src/engine/codecs/decode.js';
-import { DEFAULT_CODEC_OPTIONS } from '../../../src/engine/codecs/encoder.js';
 import { volumeEncoder } from '../../../src/engine/codecs/volume/encoder.js';
 import { zstdNode } from '../../../src/engine/codecs/zstd/encoder.js';
 import { BLOCK_BYTES, unitBytes, type VolumeShape } from '../../../src/engine/layout/shape.js';
@@ -21,7 +20,7 @@ function grey(columns: number, rows: number): VolumeShape {
 }
 
 function encode(bytes: Uint8Array, shape: VolumeShape, cuts = [bytes.length]) {
-  return volumeEncoder.encode({ bytes, shape, cuts }, DEFAULT_CODEC_OPTIONS);
+  return volumeEncoder.encode({ bytes, shape, cuts }, {});
 }
 
 /** Smooth waves that drift from slice to slice and never repeat. */

@@ -2,10 +2,9 @@ import fc from 'fast-check';
 import { afterEach, describe, expect, it } from 'vitest';
 import { addon } from '../../../src/engine/base/addon.js';
 import { decodeNode } from '../../../src/engine/codecs/decode.js';
-import { DEFAULT_CODEC_OPTIONS } from '../../../src/engine/codecs/encoder.js';
-import { treeBodyBytes } from '../../../src/engine/frames/node.js';
 import { waveformEncoder } from '../../../src/engine/codecs/waveform/encoder.js';
 import { zstdNode } from '../../../src/engine/codecs/zstd/encoder.js';
+import { treeBodyBytes } from '../../../src/engine/frames/node.js';
 import { BLOCK_BYTES, unitBytes, type RecordingShape } from '../../../src/engine/layout/shape.js';
 import { INT16, PACKED, wholeByteTypes } from '../../support/sample-types.js';
 
@@ -23,7 +22,7 @@ const shapes = fc
   .filter((shape) => waveformEncoder.accepts(shape));
 
 function encode(bytes: Uint8Array, shape: RecordingShape) {
-  return waveformEncoder.encode({ bytes, shape, cuts: [bytes.length] }, DEFAULT_CODEC_OPTIONS);
+  return waveformEncoder.encode({ bytes, shape, cuts: [bytes.length] }, {});
 }
 
 /** A rising tone, which never repeats. */

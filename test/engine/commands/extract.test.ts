@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { extract, pack } from '../../../src/engine/index.js';
 import { TargetFolder } from '../../../src/engine/commands/extract/target-folder.js';
 import { scratchFolder, snapshot, writeTree } from '../../support/files.js';
+import { DraftFile } from '../../../src/engine/store/draft-file.js';
 
 async function packed() {
   const folder = scratchFolder();
@@ -66,13 +67,15 @@ describe('restoring', () => {
     const out = scratchFolder();
     const target = new TargetFolder(out, { force: true });
     const entry = { type: 'file', permissions: 0o644, modifiedNs: 0n } as const;
-    const first = target.draftFile({ ...entry, path: 'Scan' });
-    first.write(Buffer.from('first'));
-    first.keep();
+    const restore = (path: string, text: string) => {
+      const draft = new DraftFile(target.draftFor({ ...entry, path }));
+      draft.write([Buffer.from(text)]);
+      target.settleDraft(path, draft.finish());
+    };
+    restore('Scan', 'first');
     // As a drive that ignores case would, this shows the same file under the second name.
     fs.renameSync(join(out, 'Scan'), join(out, 'scan'));
-    const second = target.draftFile({ ...entry, path: 'scan' });
-    expect(() => second.keep()).toThrow('its name is the same as Scan');
+    expect(() => restore('scan', 'second')).toThrow('its name is the same as Scan');
     expect(fs.readFileSync(join(out, 'scan'), 'utf8')).toBe('first');
     target.close();
   });

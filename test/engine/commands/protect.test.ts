@@ -50,7 +50,7 @@ describe('a cover', () => {
     for (let bytes = 120_000; bytes < 2 ** 44; bytes = Math.ceil(bytes * 1.001)) {
       const cover = Cover.atPercent(HEADER_BYTES, bytes, 5);
       expect(cover.end / bytes).toBeLessThan(1.06);
-      expect(cover.stretchBytes() / cover.end).toBeGreaterThan(0.03);
+      expect(cover.mendableRunBytes() / cover.end).toBeGreaterThan(0.03);
     }
   });
 });

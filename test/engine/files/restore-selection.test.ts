@@ -6,6 +6,7 @@ import { cat, extract, pack, type PackOptions } from '../../../src/engine/index.
 import { TargetFolder } from '../../../src/engine/commands/extract/target-folder.js';
 import { CLI, coldframe } from '../../support/cli.js';
 import { noise, scratchFolder, snapshot, writeTree } from '../../support/files.js';
+import { DraftFile } from '../../../src/engine/store/draft-file.js';
 
 function study(files: Parameters<typeof writeTree>[1], links: Record<string, string> = {}) {
   const folder = scratchFolder();
@@ -170,12 +171,14 @@ describe('temporary files', () => {
     await packed();
     writeTree(out, { 'study/sub/.coldframe-notes.partial': '', [`study/sub/${archived}`]: 'data' });
     const running = new TargetFolder(join(out, 'study'));
-    const draft = running.draftFile({
-      path: 'sub/b',
-      type: 'file',
-      permissions: 0o600,
-      modifiedNs: 0n,
-    });
+    const draft = new DraftFile(
+      running.draftFor({
+        path: 'sub/b',
+        type: 'file',
+        permissions: 0o600,
+        modifiedNs: 0n,
+      }),
+    );
     const before = temporary(out);
     await extract(archive, out, { paths: ['study/sub/a'] });
     expect([before.length, temporary(out)]).toEqual([4, before]);

@@ -25,6 +25,7 @@ import {
   wfdbHeader,
   type Files,
 } from '../../support/format-files.js';
+import { sourceOf } from '../../../src/engine/layout/byte-source.js';
 
 const MUTANTS = 600;
 const matrix = [2, 0, 0, 0, 0, 3, 0, 0, 0, 0, 4, 0];
@@ -123,11 +124,11 @@ function mutate(original: Buffer, random: Random) {
 
 test.each(Object.entries(SEEDS))(
   'mutants of %s give sound regions, or none, and can be viewed',
-  async (_format, files) => {
+  async (format, files) => {
     const names = Object.keys(files);
     const target = names.at(-1)!;
     const random = new Random(target.length);
-    let modelled = 0;
+    let [modelled, viewed] = [0, 0];
     for (let round = 0; round < MUTANTS; round++) {
       const source = folderOf({ ...files, [target]: mutate(Buffer.from(files[target]), random) })(
         names[0],
@@ -149,20 +150,32 @@ test.each(Object.entries(SEEDS))(
       }
       modelled += Math.sign(side.regions.length);
 
-      const volume = volumeOf(side);
-      const picture = volume?.picture(volume.pictures - 1);
+      // The original is a copy with every sample byte inverted, so each view must mark a difference.
+      const inverted = Buffer.from(source.read(0, source.size));
+      for (const { offset, length } of side.regions)
+        for (let at = offset; at < offset + length; at++) inverted[at]! ^= 0xff;
+      const original = { ...side, source: { ...source, ...sourceOf(inverted) } };
+
+      const [picture, changed] = [side, original].map((one) => {
+        const volume = volumeOf(one);
+        return volume?.picture(volume.pictures - 1);
+      });
       if (picture) {
-        const pair = { restored: picture, original: picture, path: '', originalProblem: null };
-        expect(atOnce(drawSlice(pair)).differs).not.toContain(1);
+        const pair = { restored: picture, original: changed!, path: '', originalProblem: null };
+        expect(atOnce(drawSlice(pair)).differs).toContain(1);
+        viewed++;
       }
       const recording = Recording.of(side);
       if (recording) {
         const request = { start: 0, end: recording.describe().duration, columns: 4, channels: [0] };
-        expect((await drawTraces(recording, recording, request))[0].differs).not.toContain(1);
+        const [trace] = await drawTraces(recording, Recording.of(original), request);
+        expect(trace.differs).toContain(1);
         expect(atOnce(listEvents(recording)).isWhole).toBe(true);
+        viewed++;
       }
     }
     expect(modelled).toBeGreaterThan(MUTANTS / 50);
     expect(modelled).toBeLessThan(MUTANTS);
+    expect(viewed > 0).toBe(format !== 'FASTA');
   },
 );

@@ -75,21 +75,21 @@ it('does not pack a file that is being written through a mapping', async () => {
   expect([files, omitted]).toMatchObject([1, [{ path: 's/mapped', missing: true }]]);
 });
 
-const { open } = DiskInput.prototype;
+const { handle } = DiskInput.prototype;
 
-/** The first `times` whole readings of the file are given up at their end. */
+/** The first `times` readings of the file find at their end that it has changed. */
 function changesWhileRead(path: string, times: number, offset: number) {
-  const spy = vi.spyOn(DiskInput.prototype, 'open').mockImplementation(function (this: DiskInput) {
-    const reader = open.call(this);
-    const readInto = (target: Uint8Array, at: number) => {
-      const length = reader.readInto(target, at);
-      if (this.location === path && length > 1 && at + length === this.size && times-- > 0) {
-        overwrite(path, offset, Buffer.from('ACGT'[times & 3]!));
-        fs.utimesSync(path, times, times);
-      }
-      return length;
-    };
-    return { ...reader, readInto };
+  const changedSince = new Set<bigint>();
+  const spy = vi.spyOn(DiskInput.prototype, 'handle').mockImplementation(function (
+    this: DiskInput,
+  ) {
+    const state = handle.call(this);
+    if (this.location === path && !changedSince.has(state.modifiedNs) && times-- > 0) {
+      changedSince.add(state.modifiedNs);
+      overwrite(path, offset, Buffer.from('ACGT'[times & 3]!));
+      fs.utimesSync(path, 1, Number(state.modifiedNs / 1_000_000_000n) + 1);
+    }
+    return state;
   });
   onTestFinished(() => spy.mockRestore());
 }

@@ -6,12 +6,10 @@ import { setTimeout } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { auditArchive } from '../../../src/engine/archive/audit.js';
 import { sha256 } from '../../../src/engine/base/bytes.js';
-import { DEFAULT_CODEC_OPTIONS } from '../../../src/engine/codecs/encoder.js';
 import { encodeBlock } from '../../../src/engine/codecs/select.js';
 import { add, pack, remove, verify, withArchive } from '../../../src/engine/index.js';
 import { BLOCK_BYTES, BYTES } from '../../../src/engine/layout/shape.js';
-import { checkedFrame } from '../../../src/engine/pipeline/pack/check-block.js';
-import type { EncodeTask } from '../../../src/engine/pipeline/tasks.js';
+import { checkedFrame, type EncodeRequest } from '../../../src/engine/pipeline/pack/check-block.js';
 import { Pool } from '../../../src/engine/runtime/pool.js';
 import { diskStorage, type Storage } from '../../../src/engine/store/storage.js';
 import { CLI } from '../../support/cli.js';
@@ -297,9 +295,9 @@ describe('memory that corrupts data', () => {
     const run = Pool.prototype.run;
     const faulty = vi.spyOn(Pool.prototype, 'run');
     onTestFinished(() => faulty.mockRestore());
-    faulty.mockImplementation(function (this: Pool, name, input) {
-      if (name === 'encode') (input as EncodeTask).block.bytes[offset]! ^= 0x80;
-      return run.call(this, name, input);
+    faulty.mockImplementation(function (this: Pool, task, input) {
+      if (task.name === 'encodeBlock') (input as EncodeRequest).block.bytes[offset]! ^= 0x80;
+      return run.call(this, task, input);
     });
     await expect(pack([source], join(folder, 'a.cfa'))).rejects.toThrow('memory may be faulty');
     expect(fs.readdirSync(folder)).toEqual(['s']);
@@ -320,14 +318,14 @@ describe('an encoder that corrupts data', () => {
       );
 
   it('is caught, and a plain codec takes over loudly', () => {
-    const checked = checkedFrame(block, 'gpx', DEFAULT_CODEC_OPTIONS, corrupting(['gpx']));
+    const checked = checkedFrame(block, 'gpx', {}, corrupting(['gpx']));
     expect(checked.mode).toBe('store');
     expect(checked.warnings).toEqual([expect.stringContaining('gpx mode FAILED its check')]);
   });
 
   it('stops the job if no codec can be trusted', () => {
-    expect(() =>
-      checkedFrame(block, 'gpx', DEFAULT_CODEC_OPTIONS, corrupting(['gpx', 'zstd', 'store'])),
-    ).toThrow('memory may be faulty');
+    expect(() => checkedFrame(block, 'gpx', {}, corrupting(['gpx', 'zstd', 'store']))).toThrow(
+      'memory may be faulty',
+    );
   });
 });

@@ -1,14 +1,14 @@
 import * as z from 'zod/mini';
 import { damage } from '../../base/errors.js';
 import { pathBytes, pathText, type PathText } from '../../base/path-text.js';
-import type { Score } from '../../codecs/encoder.js';
+import type { FrameExplanation } from '../../codecs/ledger.js';
 import { LIMITS } from '../../frames/limits.js';
 import { byteString, count } from '../../frames/schema.js';
 import { DATA_KINDS, type DataKind } from '../../layout/data-kinds.js';
-import { CODED_MODES, type CodedMode } from '../../modes.js';
+import { CODED_MODES, type CodedMode, type Score } from '../../modes.js';
 import type { EntryType } from '../../reports.js';
 import { extentBytes, extentList, type Extent } from './extent.js';
-import { fromGzipRow, gzipRow, toGzipRow, type Wrapping } from './wrapping.js';
+import { WRAPPING_SECTIONS, toWrappingRow, wrappingIn, type Wrapping } from './wrapping.js';
 
 /** Why a mode won, and what its rivals scored. */
 export interface Explanation {
@@ -179,10 +179,7 @@ function toContentRow(content: Content): z.infer<typeof contentRow> {
   ];
 }
 
-function fromContentRow(
-  row: z.infer<typeof contentRow>,
-  sections: EntryRow[6],
-): Content {
+function fromContentRow(row: z.infer<typeof contentRow>, sections: EntryRow[6]): Content {
   const { layout, position, coding } = sections;
   const [size, hash, kind, format, series, mode, modelBytes, payloadBytes, otherBytes, extents] =
     row;

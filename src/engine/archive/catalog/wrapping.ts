@@ -1,4 +1,11 @@
 import * as z from 'zod/mini';
+import { asBuffer } from '../../base/bytes.js';
+import { damage } from '../../base/errors.js';
+import { LIMITS } from '../../frames/limits.js';
+import { byteString, count } from '../../frames/schema.js';
+import { MAX_RECIPE_BYTES } from '../../wrappers/recipe.js';
+import { WRAPPERS, type WrapperName } from '../../wrappers/registry.js';
+import { extentBytes, extentList, type Extent } from './extent.js';
 
 /** The size and SHA-256 of some bytes. */
 export interface Form {
@@ -70,14 +77,19 @@ export function innerContent<Content extends MaybeWrapped>(content: Content): Co
 }
 
 /** The file as it is restored. */
-export function outerContent<Content extends MaybeWrapped>(inner: Content, wrapping: Wrapping): Content {
+export function outerContent<Content extends MaybeWrapped>(
+  inner: Content,
+  wrapping: Wrapping,
+): Content {
   if (wrapping.kept === 'content') return { ...inner, wrapping };
   return { ...inner, size: wrapping.wrappedBytes, sha256: wrapping.wrappedSha256, wrapping };
 }
 
 /** The file as it was on disk when it was packed. */
 export function sourceForm({ size, sha256, wrapping }: MaybeWrapped): Form {
-  return wrapping ? { size: wrapping.wrappedBytes, sha256: wrapping.wrappedSha256 } : { size, sha256 };
+  return wrapping
+    ? { size: wrapping.wrappedBytes, sha256: wrapping.wrappedSha256 }
+    : { size, sha256 };
 }
 
 /** The files that this one holds or was made from: itself, or a wrapped file and its content. */

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { ColdframeError } from '../../base/errors.js';
 import { pathBytes } from '../../base/path-text.js';
+import type { FrameExplanation } from '../../codecs/ledger.js';
 import {
   FrameKind,
   digestOf,
@@ -16,7 +17,7 @@ import type { Archive } from '../archive.js';
 import { ArchiveFile } from '../archive-file.js';
 import { chainStart } from '../audit.js';
 import type { SourceRecord } from '../catalog/catalog.js';
-import type { Entry, Explanation } from '../catalog/entry.js';
+import type { Entry } from '../catalog/entry.js';
 import { rootFrame, type Root } from '../catalog/format.js';
 import { updateCatalog } from '../catalog/update.js';
 import { Commit } from '../commit.js';

@@ -1,9 +1,10 @@
-import { fstatSync, lstatSync, statSync, type Stats } from 'node:fs';
+import { lstatSync, statSync, type Stats } from 'node:fs';
 import { dirname } from 'node:path';
+import type { Message } from '../../base/advice.js';
 import { ColdframeError, alreadyExists, attempt, causeOf, codeOf } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
 import { restrict, type Access } from '../../store/access.js';
-import { diskProbe, readAt } from '../../store/disk.js';
+import { diskProbe } from '../../store/disk.js';
 import { WriterLocks } from '../../store/lock.js';
 import { confirmed, type Storage, type StorageFile } from '../../store/storage.js';
 import { archiveIn } from '../archive.js';
@@ -31,7 +32,7 @@ export interface Destination {
   /** Ends the file at `length`, by default where it ended before, and gives it its name. */
   publish(length?: number): Promise<void>;
   /** Cleans up after a failure, and says what is left. */
-  abandon(mayResume: boolean): string;
+  abandon(mayResume: boolean): Message;
   close(): void;
 }
 
@@ -204,19 +205,21 @@ export function newDestination(
         }
       },
       abandon(mayResume) {
-        if (state === 'named') return `${path} is complete, but may not have reached the disk.`;
+        if (state === 'named') return [`${path} is complete, but may not have reached the disk.`];
         if (state === 'finished') {
-          return `The new archive is complete, and has been kept as ${workingPath}. Rename it to use it.`;
+          return [
+            `The new archive is complete, and has been kept as ${workingPath}. Rename it to use it.`,
+          ];
         }
         if (mayResume && hasSavedWork(raw, HEADER_BYTES)) {
-          return `${workingPath} holds the work so far; --resume continues it.`;
+          return [`${workingPath} holds the work so far; `, { advice: 'resume' }];
         }
         try {
           close();
           storage.remove(workingPath);
-          return '';
+          return [];
         } catch {
-          return `${workingPath} is left over, and can be deleted.`;
+          return [`${workingPath} is left over, and can be deleted.`];
         }
       },
       close,
@@ -268,9 +271,13 @@ export function existingDestination(storage: Storage, path: string, claim: Claim
           }
         },
         abandon(mayResume) {
-          const advice =
-            mayResume && hasSavedWork(raw, start) ? '; --resume continues the job' : '';
-          return file ? `The archive's last commit is whole${advice}.` : '';
+          if (!file) return [];
+          return mayResume && hasSavedWork(raw, start)
+            ? [
+                "The archive's last commit is whole, and the job's work is saved; ",
+                { advice: 'resume' },
+              ]
+            : ["The archive's last commit is whole."];
         },
         close,
       };

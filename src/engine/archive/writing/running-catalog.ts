@@ -1,3 +1,4 @@
+import type { FrameExplanation } from '../../codecs/ledger.js';
 import { FrameKind, unsealed, type FramePlace, type UnsealedFrame } from '../../frames/frame.js';
 import type { ArchiveFile } from '../archive-file.js';
 import {
@@ -7,7 +8,6 @@ import {
   toRow,
   type Entry,
   type EntryRow,
-  type Explanation,
 } from '../catalog/entry.js';
 import { journalFrame, parseJournal } from '../catalog/journal.js';
 import { paginate } from '../catalog/update.js';

@@ -1,7 +1,9 @@
 import { ColdframeError, orDamage } from '../../base/errors.js';
+import type { FrameExplanation } from '../../codecs/ledger.js';
 import { FrameKind } from '../../frames/frame.js';
+import type { Store } from '../../store/store.js';
 import { ArchiveFile } from '../archive-file.js';
-import { fromCodingRow, type Explanation } from '../catalog/entry.js';
+import { fromCodingRow } from '../catalog/entry.js';
 import { journalPlaces, parseJournal } from '../catalog/journal.js';
 
 export interface SavedFrame {

@@ -1,3 +1,9 @@
+import { BYTES, wordsOf } from '../../layout/shape.js';
+import type { Codec, ModeInfo } from '../codec.js';
+import { gpxEncoders, gpxTransform } from './encoder.js';
+import { gpxOnGpu } from './gpu.js';
+import { GPX_OPTIONS } from './options.js';
+
 const kinds = ['recording', 'volume', 'other'] as const;
 
 const representation = (name: string, description: string): Omit<ModeInfo, 'selects'> => ({

@@ -1,7 +1,9 @@
 import { addon } from '../../base/addon.js';
+import { withDefaults } from '../../base/option.js';
 import { makeNode, type Transform } from '../../frames/node.js';
 import type { Shape } from '../../layout/shape.js';
 import type { Block, CodecOptions, Encoded, Encoder } from '../encoder.js';
+import { GPX_OPTIONS } from './options.js';
 
 /** In the order of their numbers in a frame. */
 const REPRESENTATIONS = ['same-lane', 'high-first', 'residual'] as const;

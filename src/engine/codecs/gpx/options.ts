@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { badText, choiceOption, optionOf, parseSize } from '../../base/option.js';
 
 const CHUNK_SIZES = [8192, 65536] as const;
 

@@ -1,6 +1,4 @@
-import { Worker } from 'node:worker_threads';
-import { ColdframeError, messageOf } from '../../base/errors.js';
-import { workerFile } from '../../base/package-root.js';
+import { SerialWorker } from '../../runtime/serial-worker.js';
 import type { BlockResult, GenomeBlock } from './block-builder.js';
 import type { GrammarBudget } from './budget.js';
 import { grammarAddon } from './native.js';
@@ -30,7 +28,8 @@ export class Builders {
       blockBytes: budget.blockBytes,
       nextTurn: new Int32Array(new SharedArrayBuffer(Int32Array.BYTES_PER_ELEMENT)),
     };
-    for (let turn = 0; turn < Math.min(EAGER_BUILDERS, budget.builders); turn++) this.threadFor(turn);
+    for (let turn = 0; turn < Math.min(EAGER_BUILDERS, budget.builders); turn++)
+      this.threadFor(turn);
   }
 
   get collection(): number {

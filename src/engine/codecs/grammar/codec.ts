@@ -1,3 +1,10 @@
+import { treeBodyBytes } from '../../frames/node.js';
+import { BYTES } from '../../layout/shape.js';
+import type { Codec } from '../codec.js';
+import { zstdNode } from '../zstd/encoder.js';
+import { GrammarCoder } from './coder.js';
+import { GRAMMAR_TRANSFORMS } from './transforms.js';
+
 const BASES_PER_BYTE = 4;
 /** A genome takes several frames where other content takes one. */
 const HEADER_BYTES = 128;

@@ -1,3 +1,17 @@
+import { copyBytes, quickHash } from '../../base/bytes.js';
+import type { Runtime } from '../../runtime/runtime.js';
+import type { SharedMemory } from '../../runtime/shared-memory.js';
+import { requireIntact, type BlockGuard } from '../checked-frame.js';
+import type { Coder, CoderContext, EarlierFrames, FileIntake, Piece } from '../coder.js';
+import type { FileLedger } from '../ledger.js';
+import type { BlockPart } from '../record-frame.js';
+import type { BlockResult, GenomeBlock } from './block-builder.js';
+import { grammarBudget } from './budget.js';
+import { Builders } from './builder-threads.js';
+import { lastGeneration } from './earlier-tables.js';
+import { GenomeFrames } from './frames.js';
+import { grammarAddon } from './native.js';
+
 const LINE_FEED = 0x0a;
 /** A long file is cut after a line, if one ends this close to the end of the block. */
 const LINE_SEARCH_BYTES = 4096;
@@ -121,12 +135,17 @@ export class GrammarCoder implements Coder<GrammarBlock, Built> {
     return this.builders.close();
   }
 
-  private gather(file: FileLedger, piece: Piece, bytes: Uint8Array, checksum: number): GrammarBlock[] {
+  private gather(
+    file: FileLedger,
+    piece: Piece,
+    bytes: Uint8Array,
+    checksum: number,
+  ): GrammarBlock[] {
     const { blockBytes } = this.builders.budget;
     const isFasta = piece.shape.kind === 'sequence';
     const complete: GrammarBlock[] = [];
     let wasSplit = false;
-    for (let taken = 0; taken < bytes.length; ) {
+    for (let taken = 0; taken < bytes.length;) {
       const block = this.blockFor(isFasta);
       const [offset, rest] = [piece.offset + taken, bytes.subarray(taken)];
       const room = blockBytes - block.length;

@@ -1,5 +1,5 @@
-import type { Archive } from '../../archive/archive.js';
 import { ColdframeError, damage, messageOf, orDamage } from '../../base/errors.js';
+import type { EarlierFrames } from '../coder.js';
 import { grammarAddon } from './native.js';
 import { copyTableTransform, isStep } from './transforms.js';
 

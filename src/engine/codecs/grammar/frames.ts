@@ -1,10 +1,8 @@
 import { asBuffer } from '../../base/bytes.js';
 import { buildDataFrame, parseDataFrame } from '../../frames/data-frame.js';
 import type { UnsealedFrame } from '../../frames/frame.js';
-import { BYTES } from '../../layout/shape.js';
-import { checkedFrame, failedCheckWarning } from '../../pipeline/pack/check-block.js';
-import type { FileLedger, FrameOutput } from '../coder.js';
-import { DEFAULT_CODEC_OPTIONS } from '../encoder.js';
+import type { CoderContext, FrameOutput } from '../coder.js';
+import type { FileLedger } from '../ledger.js';
 import { recordFrame, type BlockPart } from '../record-frame.js';
 import type { BlockResult, CodedGenomes, GenomeBlock } from './block-builder.js';
 

@@ -1,3 +1,7 @@
+import type { Codec } from '../codec.js';
+import { volumeEncoder, volumeTransform } from './encoder.js';
+import { volumeOnGpu } from './gpu.js';
+
 export const volumeCodec = {
   modes: {
     volume: {

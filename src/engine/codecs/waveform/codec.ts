@@ -1,3 +1,7 @@
+import type { Codec } from '../codec.js';
+import { waveformEncoder, waveformTransform } from './encoder.js';
+import { waveformOnGpu } from './gpu.js';
+
 export const waveformCodec = {
   modes: {
     waveform: {

@@ -1,3 +1,7 @@
+import { DATA_KINDS } from '../../layout/data-kinds.js';
+import type { Codec } from '../codec.js';
+import { zstdEncoder, zstdTransform } from './encoder.js';
+
 export const zstdCodec = {
   modes: {
     zstd: {

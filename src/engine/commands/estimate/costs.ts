@@ -1,4 +1,5 @@
-import type { Cost } from '../../codecs/coder.js';
+import { sum } from '../../base/collections.js';
+import type { Cost } from '../../codecs/ledger.js';
 import type { GzipForecast } from '../../reports.js';
 
 /** What some part of a job is expected to take. Times are elapsed, on the job's threads. */

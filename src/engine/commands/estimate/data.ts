@@ -1,9 +1,8 @@
 import type { TrialSetup } from '../../pipeline/pack/trial.js';
-import type { PlannedFile } from '../../pipeline/plan/planner.js';
-import type { Input } from '../../pipeline/scan/input.js';
+import type { PlannedFile } from '../../pipeline/plan/planned-file.js';
 import { plus } from './costs.js';
 import { forecastFrames, type FramesForecast } from './frames.js';
-import { predictGzips, type GzipChoice } from './wrapped.js';
+import { predictUnwrapping, type KeepingOfFile } from './wrapped.js';
 
 /** What the files' data will take, and their plans once the fate of each wrapped file is known. */
 export async function forecastData(

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { groupsOf } from '../../base/collections.js';
 import type { Job } from '../../pipeline/job.js';
-import type { PlannedFile } from '../../pipeline/plan/planner.js';
+import type { PlannedFile } from '../../pipeline/plan/planned-file.js';
 import type { Input } from '../../pipeline/scan/input.js';
+import { fileBehind } from '../../pipeline/unwrap/content-input.js';
 import { spread } from './costs.js';
 
 /** The copies of smaller files take too little room to be worth a read of each. */
@@ -52,7 +53,9 @@ export async function withoutDuplicates(plans: PlannedFile[], job: Job): Promise
   const checked = spread(alike, THOROUGH_CHECKS);
   const confirmed: boolean[] = [];
   for (const { copy, original } of checked) {
-    confirmed.push(spotHash(fileOfPlan(copy), THOROUGH) === spotHash(fileOfPlan(original), THOROUGH));
+    confirmed.push(
+      spotHash(fileOfPlan(copy), THOROUGH) === spotHash(fileOfPlan(original), THOROUGH),
+    );
     await job.advance();
   }
   const copies = new Set(

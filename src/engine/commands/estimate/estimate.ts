@@ -1,16 +1,20 @@
+import * as z from 'zod/mini';
 import { withArchive, type Archive } from '../../archive/archive.js';
 import type { Attributes } from '../../archive/catalog/entry.js';
+import { sourceForm } from '../../archive/catalog/wrapping.js';
 import { DEFAULT_PARITY, parityKept } from '../../archive/parity/protection.js';
-import type { AddOptions, CodingOptions, CompareOptions } from '../../options.js';
+import { optionOf, type OptionsOf } from '../../base/option.js';
+import { keptByContent } from '../../files/content.js';
+import { ADD_OPTIONS, CODING_OPTIONS, type JobOptions } from '../../options.js';
 import { runJob, type Job } from '../../pipeline/job.js';
 import { Planner } from '../../pipeline/plan/planner.js';
 import type { DiskInput } from '../../pipeline/scan/input.js';
 import { scan } from '../../pipeline/scan/scan.js';
-import { keptByContent } from '../../pipeline/unwrap/content-names.js';
+import { SAMPLE_OPTIONS } from '../compare.js';
 import { unreadability } from '../survey/survey.js';
 import { forecastData } from './data.js';
 import { catalogBytes, growthBytes } from './overhead.js';
-import { gzipChoices } from './wrapped.js';
+import { keepings } from './wrapped.js';
 
 const ESTIMATE_OPTIONS = {
   ...CODING_OPTIONS,

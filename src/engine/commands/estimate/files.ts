@@ -1,6 +1,6 @@
-import type { Cost } from '../../codecs/coder.js';
+import type { Cost } from '../../codecs/ledger.js';
 import { packOnTrial, type TrialSetup } from '../../pipeline/pack/trial.js';
-import type { PlannedFile } from '../../pipeline/plan/planner.js';
+import type { PlannedFile } from '../../pipeline/plan/planned-file.js';
 import { readablePart } from '../../pipeline/unwrap/preview.js';
 
 export const MOST_TRIED_FILES = 20_000;

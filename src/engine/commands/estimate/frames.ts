@@ -1,6 +1,5 @@
-import { BlockSink } from '../../pipeline/pack/block-coder.js';
-import { bytesOf, countingOutput, type TrialSetup } from '../../pipeline/pack/trial.js';
-import { usesGrammar, type PlannedFile } from '../../pipeline/plan/planner.js';
+import type { TrialSetup } from '../../pipeline/pack/trial.js';
+import { bytesOf, collectionCodecOf, type PlannedFile } from '../../pipeline/plan/planned-file.js';
 import { plus, scaleTrial, type Costs } from './costs.js';
 import { withoutDuplicates } from './duplicates.js';
 import { MOST_TRIED_FILES, tryFiles } from './files.js';

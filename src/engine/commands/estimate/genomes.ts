@@ -1,8 +1,8 @@
 // Genomes help each other, so their sample is a small collection drawn from all over the large one.
-import { GenomeSink } from '../../codecs/grammar/coder.js';
-import { bytesOf, countingOutput, type TrialSetup } from '../../pipeline/pack/trial.js';
-import type { PlannedFile } from '../../pipeline/plan/planner.js';
-import { NO_COSTS, frameBytesOf, plus, scaleTrial, spread, sum, type Costs } from './costs.js';
+import { sum } from '../../base/collections.js';
+import type { TrialSetup } from '../../pipeline/pack/trial.js';
+import { bytesOf, type PlannedFile } from '../../pipeline/plan/planned-file.js';
+import { NO_COSTS, frameBytesOf, plus, scaleTrial, spread, type Costs } from './costs.js';
 import { MOST_TRIED_FILES, tryFiles, type TriedFile } from './files.js';
 import { forecastByWindows } from './windows.js';
 

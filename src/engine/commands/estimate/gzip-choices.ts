@@ -1,11 +1,11 @@
-import type { CodingOptions } from '../../options.js';
+import { CODING_OPTIONS, type CodingOptions } from '../../options.js';
 import { runJob } from '../../pipeline/job.js';
 import { Planner } from '../../pipeline/plan/planner.js';
 import { scan } from '../../pipeline/scan/scan.js';
-import { isGzipPlan } from '../../pipeline/unwrap/preview.js';
 import type { GzipForecast } from '../../reports.js';
+import { KEEPINGS } from '../../wrappers/wrapper.js';
 import { forecastData } from './data.js';
-import { gzipChoices } from './wrapped.js';
+import { keepings } from './wrapped.js';
 
 /** The size and times to expect of each way of keeping the gzip files among the sources. */
 export function timeGzipChoices(

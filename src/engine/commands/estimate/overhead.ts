@@ -6,12 +6,13 @@ import { packedFrame } from '../../archive/catalog/format.js';
 import { HEADER_BYTES } from '../../archive/header.js';
 import { Cover, floorFor } from '../../archive/parity/cover.js';
 import { firstWeakByte } from '../../archive/parity/protection.js';
+import { sum } from '../../base/collections.js';
 import { zstdCompress } from '../../codecs/zstd/encoder.js';
 import { FrameKind } from '../../frames/frame.js';
-import { bytesOf } from '../../pipeline/pack/trial.js';
-import type { PlannedFile } from '../../pipeline/plan/planner.js';
+import { bytesOf, type PlannedFile } from '../../pipeline/plan/planned-file.js';
+import { ContentInput } from '../../pipeline/unwrap/content-input.js';
 import type { Omission } from '../../reports.js';
-import { spread, sum } from './costs.js';
+import { spread } from './costs.js';
 
 const CATALOG_COPIES = 2;
 /** The journals list each entry once more, but for those of the last frames. */
@@ -47,15 +48,18 @@ function likelyEntry(plan: PlannedFile, index: number, share: number): Entry {
     otherBytes: 0,
     extents: [header, size - header].filter(Boolean).map((length) => [0, index * length, length]),
     coding: { reason: plan.reason ?? USUAL_REASON, scores: [], encodeMs: size * 1e-5 },
-    wrapping: input instanceof ContentInput ? {
-      wrapper: input.wrapper.name,
-      kept: 'exact',
-      wrappedBytes: input.file.size,
-      wrappedSha256: sha256,
-      contentBytes: size,
-      contentSha256: hashOf(sha256),
-      recipe: [[0, index * scatter, scatter]],
-    } : undefined,
+    wrapping:
+      input instanceof ContentInput
+        ? {
+            wrapper: input.wrapper.name,
+            kept: 'exact',
+            wrappedBytes: input.file.size,
+            wrappedSha256: sha256,
+            contentBytes: size,
+            contentSha256: hashOf(sha256),
+            recipe: [[0, index * scatter, scatter]],
+          }
+        : undefined,
   };
   return { ...attributes, content };
 }

@@ -1,14 +1,22 @@
 // Forecasts the frames of more data than can be tried, from short windows spread over all of it.
 import { extname } from 'node:path';
-import { groupsOf } from '../../base/collections.js';
-import type { Cost, FileLedger, Sink } from '../../codecs/coder.js';
+import { groupsOf, sum } from '../../base/collections.js';
+import type { Piece } from '../../codecs/coder.js';
+import type { Cost, FileLedger } from '../../codecs/ledger.js';
 import { unitBytes } from '../../layout/shape.js';
 import type { Job } from '../../pipeline/job.js';
-import { bytesOf } from '../../pipeline/pack/trial.js';
-import { piecesOf, type PlannedFile, type Piece } from '../../pipeline/plan/planner.js';
+import { codeInOrder, turnsOfBytes, type Turn } from '../../pipeline/pack/code-in-order.js';
+import { openCoder } from '../../pipeline/pack/coders.js';
+import { countingOutput } from '../../pipeline/pack/trial.js';
+import {
+  bytesOf,
+  collectionCodecOf,
+  piecesOf,
+  type PlannedFile,
+} from '../../pipeline/plan/planned-file.js';
 import type { Input, InputReader } from '../../pipeline/scan/input.js';
-import { InflatedInput } from '../../pipeline/unwrap/content-input.js';
-import { scaleTrial, sum, type Costs } from './costs.js';
+import { ContentInput } from '../../pipeline/unwrap/content-input.js';
+import { scaleTrial, type Costs } from './costs.js';
 
 /** A much shorter frame would code noticeably worse than the job's own. */
 const WINDOW_BYTES = 2 * 1024 * 1024;

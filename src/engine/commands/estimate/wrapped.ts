@@ -1,23 +1,19 @@
 // Which wrapped files the job will look inside, and what rebuilding them will cost.
-import { groupsOf } from '../../base/collections.js';
+import { groupsOf, sum } from '../../base/collections.js';
 import type { CodingOptions } from '../../options.js';
-import type { Job } from '../../pipeline/job.js';
 import type { TrialSetup } from '../../pipeline/pack/trial.js';
-import { inCodingOrder, type PlannedFile } from '../../pipeline/plan/planner.js';
+import { inCodingOrder, type PlannedFile } from '../../pipeline/plan/planned-file.js';
 import type { Input } from '../../pipeline/scan/input.js';
 import type { Scan } from '../../pipeline/scan/scan.js';
-import { InflatedInput } from '../../pipeline/unwrap/content-input.js';
-import { contentNames } from '../../pipeline/unwrap/content-names.js';
+import { ContentInput } from '../../pipeline/unwrap/content-input.js';
+import { contentNames, type ContentNames } from '../../pipeline/unwrap/content-names.js';
 import { expectedSaving, fileOf } from '../../pipeline/unwrap/examine.js';
-import {
-  isGzipPlan,
-  previewGzip,
-  trailerFits,
-  type GzipPlan,
-} from '../../pipeline/unwrap/preview.js';
-import type { GzipTrial } from '../../pipeline/unwrap/trial-task.js';
-import { inOrder } from '../../runtime/map-in-order.js';
-import { NO_COSTS, plus, sum, type Costs } from './costs.js';
+import { asWrapped, previewContent, type WrappedPlan } from '../../pipeline/unwrap/preview.js';
+import { tryUnwrappingTask, type UnwrappingTrial } from '../../pipeline/unwrap/trial-task.js';
+import { mapInOrder } from '../../runtime/map-in-order.js';
+import { keepingOf } from '../../wrappers/registry.js';
+import type { Keeping } from '../../wrappers/wrapper.js';
+import { NO_COSTS, plus, type Costs } from './costs.js';
 
 const TRIED_FILES = 16;
 const MOST_GROUPS = 32;
@@ -64,7 +60,11 @@ export function keepings(found: Scan, options: CodingOptions): KeepingOfFile {
   };
 }
 
-function candidateOf(plan: WrappedPlan, exact: boolean, { planner }: TrialSetup): Candidate | undefined {
+function candidateOf(
+  plan: WrappedPlan,
+  exact: boolean,
+  { planner }: TrialSetup,
+): Candidate | undefined {
   const content = previewContent(plan, planner);
   if (!content) return undefined;
   try {
@@ -143,9 +143,14 @@ export async function predictUnwrapping(
     };
     costs = plus(costs, work, sum(members, sizeOf) / sizeOf(tried));
     if (!unwrapped) continue;
-    tried.content = planner.planOne(new ContentInput(tried.plan.input, tried.plan.wrapper, trial.contentBytes));
-    for (const { plan, content } of members)
-      contents.set(plan.input, content);
+    tried.content = planner.planOne(
+      new ContentInput(tried.plan.input, tried.plan.wrapper, trial.contentBytes),
+    );
+    for (const { plan, content } of members) contents.set(plan.input, content);
   }
-  return { plans: inCodingOrder(plans.map((plan) => contents.get(plan.input) ?? plan)), costs, sampled };
+  return {
+    plans: inCodingOrder(plans.map((plan) => contents.get(plan.input) ?? plan)),
+    costs,
+    sampled,
+  };
 }

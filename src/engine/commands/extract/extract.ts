@@ -1,24 +1,23 @@
-import { existsSync, fstatSync } from 'node:fs';
+import { existsSync, type BigIntStats } from 'node:fs';
 import { withArchive, type Archive } from '../../archive/archive.js';
 import { isFile, type Entry, type FileEntry } from '../../archive/catalog/entry.js';
 import { ColdframeError, causeOf, codeOf, damage } from '../../base/errors.js';
+import { pathsOption, switchOption, type OptionsOf } from '../../base/option.js';
 import { byPath, comparePaths, onDisk, parentOf, type PathText } from '../../base/path-text.js';
 import { counted } from '../../base/wording.js';
 import { reportOf, withOmissions } from '../../files/file-report.js';
 import { findIfListed } from '../../files/follow-links.js';
 import { selectForRestore, type RestoreSelection } from '../../files/restore-selection.js';
-import type { ExtractOptions } from '../../options.js';
+import { READ_OPTIONS, type JobOptions } from '../../options.js';
 import { runJob, type Job } from '../../pipeline/job.js';
-import { hashInput } from '../../pipeline/read/input-errors.js';
-import {
-  recoverFilesOnAnyDevice,
-  totalBytes,
-  type Receiver,
-} from '../../pipeline/restore/recover.js';
+import { UnreadableInput } from '../../pipeline/read/input-errors.js';
+import { hashInputs } from '../../pipeline/read/read-files.js';
+import { recoverFilesOnAnyDevice } from '../../pipeline/restore/recover.js';
+import { totalBytes, type Recovery } from '../../pipeline/restore/recovery.js';
 import { DiskInput } from '../../pipeline/scan/input.js';
 import type { ExtractReport, FileReport } from '../../reports.js';
 import { folderListings } from '../../store/disk.js';
-import { LeftAlone, TargetFolder, type DraftFile } from './target-folder.js';
+import { LeftAlone, TargetFolder } from './target-folder.js';
 
 export const EXTRACT_OPTIONS = {
   ...READ_OPTIONS,
@@ -27,7 +26,10 @@ export const EXTRACT_OPTIONS = {
   /** Replace files that exist with other content. */
   force: switchOption({ flag: '--force', help: 'replace files that differ' }),
   /** Say what would happen, and write nothing. */
-  dryRun: switchOption({ flag: '--dry-run', help: 'say what would be replaced, and write nothing' }),
+  dryRun: switchOption({
+    flag: '--dry-run',
+    help: 'say what would be replaced, and write nothing',
+  }),
 };
 export type ExtractOptions = JobOptions & OptionsOf<typeof EXTRACT_OPTIONS>;
 

@@ -1,10 +1,10 @@
 import * as fs from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import type { Entry } from '../../archive/catalog/entry.js';
 import { attempt } from '../../base/errors.js';
 import { onDisk, parentOf, pathBytes, pathText, type PathText } from '../../base/path-text.js';
 import { realPath } from '../../store/disk.js';
-import { writeSparsely } from '../../store/sparse-write.js';
+import type { DraftOrder, DraftOutcome } from '../../store/draft-file.js';
 import { DraftName, clearStaleDrafts } from '../../store/temporary-names.js';
 
 /** An archive from a stranger must not make a program run as its new owner. */

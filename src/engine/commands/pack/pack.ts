@@ -1,6 +1,6 @@
 import { DEFAULT_PARITY } from '../../archive/parity/protection.js';
 import { newDestination } from '../../archive/writing/destination.js';
-import type { PackOptions } from '../../options.js';
+import { PACK_OPTIONS, type PackOptions } from '../../options.js';
 import { accessToSources, commitIntake } from '../../pipeline/commit/intake.js';
 import { asResumed, claimOf } from '../../pipeline/commit/unfinished-job.js';
 import { writingTo } from '../../pipeline/commit/write-commit.js';

@@ -5,6 +5,7 @@ import { formsOf } from '../../archive/catalog/wrapping.js';
 import { addTo } from '../../base/collections.js';
 import { ColdframeError, orDamage } from '../../base/errors.js';
 import { nameOf, parentOf, type PathText } from '../../base/path-text.js';
+import { codecOf } from '../../codecs/registry.js';
 import type { Job } from '../../pipeline/job.js';
 
 export interface RemovalPlan {

@@ -5,19 +5,20 @@ import {
   withExtents,
   type Content,
   type Entry,
-  type Extent,
   type FileEntry,
 } from '../../archive/catalog/entry.js';
-import { extentBytes } from '../../archive/catalog/extent.js';
+import { extentBytes, type Extent } from '../../archive/catalog/extent.js';
 import type { CommitWriter } from '../../archive/writing/commit-writer.js';
 import { addTo } from '../../base/collections.js';
 import { damage } from '../../base/errors.js';
+import { codecOf } from '../../codecs/registry.js';
 import { recognise } from '../../formats/recognise.js';
 import { buildDataFrame } from '../../frames/data-frame.js';
 import { BYTES, type Shape } from '../../layout/shape.js';
 import type { Job } from '../../pipeline/job.js';
 import { Packer } from '../../pipeline/pack/packer.js';
-import { Planner, type PlannedFile } from '../../pipeline/plan/planner.js';
+import type { PlannedFile } from '../../pipeline/plan/planned-file.js';
+import { Planner } from '../../pipeline/plan/planner.js';
 import { readerOf, type Input } from '../../pipeline/scan/input.js';
 import { closure, framesOfEntry, type RemovalPlan } from './removal-plan.js';
 
@@ -186,7 +187,10 @@ export class Transplant {
       // What shared a frame shares one again, in the same order.
       series: { number: frame, position: frameOffset },
       regions: shape === BYTES ? [] : [{ offset: 0, length: source.size, shape }],
-      mode: shape === BYTES && !codecOf(mode)?.openCoder && mode !== 'store' ? 'auto' : (mode ?? 'auto'),
+      mode:
+        shape === BYTES && !codecOf(mode)?.openCoder && mode !== 'store'
+          ? 'auto'
+          : (mode ?? 'auto'),
     };
   }
 

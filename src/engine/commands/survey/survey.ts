@@ -2,11 +2,12 @@ import { causeOf } from '../../base/errors.js';
 import { byPath } from '../../base/path-text.js';
 import { MIN_INFERRED_BYTES } from '../../formats/headerless/infer-layout.js';
 import { recognise } from '../../formats/recognise.js';
-import type { ScanOptions } from '../../options.js';
+import { SCAN_OPTIONS, type ScanOptions } from '../../options.js';
 import { runJob } from '../../pipeline/job.js';
-import { Planner, type PlannedFile } from '../../pipeline/plan/planner.js';
+import type { PlannedFile } from '../../pipeline/plan/planned-file.js';
+import { Planner } from '../../pipeline/plan/planner.js';
 import { scan } from '../../pipeline/scan/scan.js';
-import { previewGzip } from '../../pipeline/unwrap/preview.js';
+import { previewContent } from '../../pipeline/unwrap/preview.js';
 import type { Survey } from '../../reports.js';
 import { NO_LAYOUT } from './reasons.js';
 

@@ -1,18 +1,15 @@
 import type { Archive } from '../../archive/archive.js';
 import { isFile, type Entry } from '../../archive/catalog/entry.js';
-import { codeOf } from '../../base/errors.js';
+import { isContentOnly, sourceForm } from '../../archive/catalog/wrapping.js';
 import { byPath, comparePaths, isWithinAny, type PathText } from '../../base/path-text.js';
+import { keptByContent } from '../../files/content.js';
 import { findIfListed } from '../../files/follow-links.js';
 import type { Job } from '../../pipeline/job.js';
-import {
-  ChangedInput,
-  UnreadableInput,
-  fromInput,
-  hashInput,
-} from '../../pipeline/read/input-errors.js';
+import { ChangedInput, UnreadableInput, orUnreadable } from '../../pipeline/read/input-errors.js';
+import { hashInputs } from '../../pipeline/read/read-files.js';
 import { sourcesAround } from '../../pipeline/scan/archive-place.js';
 import { CHANGED_LATE } from '../../pipeline/scan/changed-since.js';
-import type { DiskInput } from '../../pipeline/scan/input.js';
+import type { DiskInput, Input } from '../../pipeline/scan/input.js';
 import {
   APPEARED,
   EXCLUDED,
@@ -20,7 +17,6 @@ import {
   scanRoots,
   type ScanRoot,
 } from '../../pipeline/scan/scan.js';
-import { keptByContent } from '../../pipeline/unwrap/content-names.js';
 import type { Counterpart, Differences } from '../../reports.js';
 import { pairWithArchive } from './counterparts.js';
 
@@ -71,7 +67,11 @@ interface Match {
 }
 
 /** Lists a file under the reason why it could not be compared. */
-function noteFault({ attributes: { path } }: Input, fault: UnreadableInput, found: Differences): void {
+function noteFault(
+  { attributes: { path } }: Input,
+  fault: UnreadableInput,
+  found: Differences,
+): void {
   if (fault instanceof ChangedInput) found.changed.push(path);
   else if (fault.code === 'ENOENT') found.missing.push(path);
   else found.unreadable.push({ path, reason: fault.message, missing: true });

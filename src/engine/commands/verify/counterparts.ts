@@ -3,12 +3,13 @@ import { statSync, type Stats } from 'node:fs';
 import { join, sep } from 'node:path';
 import type { Archive } from '../../archive/archive.js';
 import type { Entry } from '../../archive/catalog/entry.js';
+import { isContentOnly, sourceForm } from '../../archive/catalog/wrapping.js';
 import { ColdframeError, attempt } from '../../base/errors.js';
 import { isWithin, nameOf, onDisk, parentOf, type PathText } from '../../base/path-text.js';
 import { locateSource } from '../../pipeline/scan/scan.js';
 import type { Counterpart } from '../../reports.js';
 import { namesInFolder } from '../../store/disk.js';
-import { withoutGzipSuffix } from '../../wrappers/content-source.js';
+import { contentNameOf } from '../../wrappers/registry.js';
 
 const NAMES_SHOWN = 10;
 /** So many of a candidate's files are looked for on disk. */
@@ -60,9 +61,7 @@ function sharedEnding(path: PathText, location: string): number {
 }
 
 function isNamed({ path, content }: Entry, names: Set<PathText>, unzipped: Set<PathText>): boolean {
-  return (
-    (isContentOnly(content) && unzipped.has(nameOf(path))) || names.has(nameOf(path))
-  );
+  return (isContentOnly(content) && unzipped.has(nameOf(path))) || names.has(nameOf(path));
 }
 
 function entriesNamed(entries: Entry[], names: PathText[]): Entry[] {

@@ -1,4 +1,15 @@
 // Checks frames against their digests on the job's threads.
+import type { Archive } from '../../archive/archive.js';
+import { ArchiveFile } from '../../archive/archive-file.js';
+import { auditArchive, checkFrames, type FrameChecker, type Verdict } from '../../archive/audit.js';
+import type { FramePlace } from '../../frames/frame.js';
+import type { Damage } from '../../reports.js';
+import { THREADS_PER_HASH } from '../../runtime/hash-threads.js';
+import { mapInOrder } from '../../runtime/map-in-order.js';
+import { defineTask } from '../../runtime/task.js';
+import { storeOf, type StoreHandle } from '../../store/store.js';
+import type { Job } from '../job.js';
+import { READS_AT_ONCE } from '../read/drive-queue.js';
 
 const BATCH_BYTES = 4 * 1024 * 1024;
 

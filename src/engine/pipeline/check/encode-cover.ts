@@ -1,4 +1,12 @@
 // Works out repair data on the job's threads, a group at a time.
+import { ArchiveFile } from '../../archive/archive-file.js';
+import { Cover } from '../../archive/parity/cover.js';
+import { GroupCoder, type CoverEncoder, type Patch } from '../../archive/parity/group.js';
+import type { Damage } from '../../reports.js';
+import { mapInOrder } from '../../runtime/map-in-order.js';
+import { defineTask } from '../../runtime/task.js';
+import { storeOf, type Store, type StoreHandle } from '../../store/store.js';
+import type { Job } from '../job.js';
 
 /** Repair data is worked out about so many times faster than data is coded. */
 const RELATIVE_SPEED = 4;

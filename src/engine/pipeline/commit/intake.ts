@@ -10,12 +10,13 @@ import type { PackOptions } from '../../options.js';
 import type { FileReport, Omission, PackReport } from '../../reports.js';
 import { accessTo, type Access } from '../../store/access.js';
 import { Packer, type PackerSetup } from '../pack/packer.js';
-import { Planner, type PlannedFile } from '../plan/planner.js';
+import type { PlannedFile } from '../plan/planned-file.js';
+import { Planner } from '../plan/planner.js';
 import { changedSince } from '../scan/changed-since.js';
-import type { Input } from '../scan/input.js';
+import type { DiskInput, Input } from '../scan/input.js';
 import type { Scan } from '../scan/scan.js';
 import type { ContentNames } from '../unwrap/content-names.js';
-import { unwrapGzips } from '../unwrap/unwrap.js';
+import { unwrapFiles } from '../unwrap/unwrap.js';
 import type { Writing } from './write-commit.js';
 
 /** What one commit is to take in. */

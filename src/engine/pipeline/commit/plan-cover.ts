@@ -1,8 +1,8 @@
 import type { Archive } from '../../archive/archive.js';
-import { auditArchive } from '../../archive/audit.js';
 import { HEADER_BYTES } from '../../archive/header.js';
 import { floorFor } from '../../archive/parity/cover.js';
 import { firstWeakByte } from '../../archive/parity/protection.js';
+import { auditOnPool } from '../check/audit-frames.js';
 import type { Job } from '../job.js';
 
 /** An archive that grows by half or more is worth covering afresh. */

@@ -1,5 +1,5 @@
 // What a job records of itself, and what a later job may do with the work that it left.
-import { closeSync, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import { openArchiveFile } from '../../archive/archive.js';
@@ -7,12 +7,12 @@ import { HEADER_BYTES, newestSlot } from '../../archive/header.js';
 import { readHeader } from '../../archive/last-commit.js';
 import type { Claim } from '../../archive/writing/destination.js';
 import { leftoverAfter, leftoverIn, type Leftover } from '../../archive/writing/leftover.js';
+import type { Message } from '../../base/advice.js';
 import { ColdframeError } from '../../base/errors.js';
+import type { OptionTable } from '../../base/option.js';
 import { onDisk } from '../../base/path-text.js';
 import { sized } from '../../base/wording.js';
-import { DEFAULT_CODEC_OPTIONS } from '../../codecs/encoder.js';
-import type { AddOptions, RecordedOptions } from '../../options.js';
-import type { UnfinishedJob } from '../../reports.js';
+import { ADD_OPTIONS, type AddOptions, type RecordedOptions } from '../../options.js';
 import { nameSources } from '../scan/scan.js';
 
 const PARTIAL = '.partial';
@@ -72,7 +72,9 @@ function hasSameSources(saved: Description, job: Description): boolean {
 function differenceBetween(saved: Description, job: Description): string | undefined {
   if (!hasSameSources(saved, job)) return `its sources were ${saved.sources.join(', ')}`;
   for (const [name, spec] of RECORDED.filter(([, { recorded }]) => recorded === 'decisive')) {
-    const [had, has] = [saved, job].map(({ options }) => options[name as keyof RecordedOptions] ?? spec.default);
+    const [had, has] = [saved, job].map(
+      ({ options }) => options[name as keyof RecordedOptions] ?? spec.default,
+    );
     if (!isDeepStrictEqual(had, has)) {
       return `its ${name} option was ${JSON.stringify(had) ?? 'not set'}, not ${JSON.stringify(has)}`;
     }
@@ -87,7 +89,7 @@ function isResumable(saved?: Description): saved is Description & Pick<Unfinishe
 /** Says what a job is, and lets it destroy no other job's saved work unless it is forced to. */
 export function claimOf(command: string, sources: string[] = [], options: AddOptions = {}): Claim {
   const job = describe(command, sources, options);
-  const refuse = (message: string): never => {
+  const refuse = (message: string | Message): never => {
     throw new ColdframeError('failed', message);
   };
   return {
@@ -111,12 +113,8 @@ export function claimOf(command: string, sources: string[] = [], options: AddOpt
       if (!difference) return options.resume ?? false;
       const work = `${sized(leftover.savedBytes)} of another job's work`;
       if (!options.force && !(options.resume && !saved)) {
-        const [finish, discard] = isAddition
-          ? ['"add" with --resume', '"add" with --force']
-          : ['--resume', '--force'];
-        refuse(
-          `${holder} holds ${work}: ${difference}. Finish that job, by ${finish}, or discard it, by ${discard}.`,
-        );
+        const advice = isAddition ? 'finish-or-discard-add' : 'finish-or-discard-pack';
+        refuse([`${holder} holds ${work}: ${difference}. `, { advice }]);
       }
       warnings.push(`${holder} held ${work}, which was discarded: ${difference}.`);
       return false;

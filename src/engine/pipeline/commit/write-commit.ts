@@ -1,18 +1,17 @@
 import { isDeepStrictEqual } from 'node:util';
 import { pendingArchive, type Archive } from '../../archive/archive.js';
-import { ArchiveFile } from '../../archive/archive-file.js';
 import { auditCommit } from '../../archive/audit.js';
 import { allExtents, type Entry } from '../../archive/catalog/entry.js';
-import { evictFromCache } from '../../archive/drive-file.js';
 import { newestSlot, type Slot } from '../../archive/header.js';
 import { readHeader } from '../../archive/last-commit.js';
 import { Cover } from '../../archive/parity/cover.js';
 import { CommitWriter, type CommitContents } from '../../archive/writing/commit-writer.js';
 import type { Destination } from '../../archive/writing/destination.js';
-import { ColdframeError, causeOf, damage, isDamage, messageOf } from '../../base/errors.js';
-import { memoryWarnings } from '../../codecs/grammar/budget.js';
+import { ColdframeError, causeOf, damage, isDamage } from '../../base/errors.js';
+import { memoryWarnings } from '../../runtime/memory-budget.js';
 import type { Access } from '../../store/access.js';
 import type { StorageFile } from '../../store/storage.js';
+import type { FileStore } from '../../store/store.js';
 import { frameChecker } from '../check/audit-frames.js';
 import { checkCover, coverEncoder } from '../check/encode-cover.js';
 import { commitTime } from '../commit-time.js';
@@ -196,8 +195,9 @@ export async function writingTo<T>(
   } catch (error) {
     await Promise.allSettled([writing.latest?.writer.flushed()]);
     const ours = error instanceof ColdframeError;
-    const what = ours ? messageOf(error) : `Cannot write ${destination.path}: ${causeOf(error)}.`;
-    const message = `${what} ${destination.abandon(resumable)}`.trim();
+    const what = ours ? error.parts : [`Cannot write ${destination.path}: ${causeOf(error)}.`];
+    const left = destination.abandon(resumable);
+    const message = left.length > 0 ? [...what, ' ', ...left] : what;
     throw new ColdframeError(ours ? error.kind : 'failed', message, { cause: error });
   } finally {
     destination.close();

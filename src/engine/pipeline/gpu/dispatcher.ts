@@ -1,13 +1,15 @@
 import { ColdframeError, messageOf } from '../../base/errors.js';
+import type { CheckedFrame } from '../../codecs/checked-frame.js';
 import { GPU_CODECS } from '../../codecs/registry.js';
 import { firstEncoder } from '../../codecs/select.js';
 import { BLOCK_BYTES } from '../../layout/shape.js';
-import type { Mode } from '../../modes.js';
-import type { CodingOptions, Device } from '../../options.js';
-import { GpuThread } from '../../runtime/gpu-thread.js';
+import type { Device } from '../../options.js';
 import type { Pool } from '../../runtime/pool.js';
-import type { CheckedFrame } from '../pack/check-block.js';
-import type { DecodeTask, DecodedFrame, EncodeTask } from '../tasks.js';
+import type { Runtime } from '../../runtime/runtime.js';
+import { encodeBlockTask, type EncodeRequest } from '../pack/check-block.js';
+import type { DecodedFrame } from '../restore/decoded-frames.js';
+import { decodeFrameTask, type DecodeRequest } from '../restore/stream-tasks.js';
+import { GpuThread } from './gpu-thread.js';
 
 /** Below this, the CPU is done in about the time that CUDA takes to start. */
 const SMALLEST_GPU_JOB_BYTES = 512 * 1024 * 1024;

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import { Piscina } from 'piscina';
-import { addonPath } from '../base/addon.js';
-import { workerFile } from '../base/package-root.js';
-import type { GPU_TASKS } from '../pipeline/gpu/tasks.js';
+import { addonPath } from '../../base/addon.js';
+import { workerFile } from '../../base/package-root.js';
+import type { GPU_TASKS } from './tasks.js';
 
 type Tasks = typeof GPU_TASKS;
 type BatchName = 'encode' | 'decode';

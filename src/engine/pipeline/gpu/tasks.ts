@@ -1,4 +1,3 @@
-import { ArchiveFile } from '../../archive/archive-file.js';
 import { FrameStore } from '../../archive/frame-store.js';
 import { loadAddon } from '../../base/addon.js';
 import { ColdframeError } from '../../base/errors.js';
@@ -6,7 +5,8 @@ import { decodeNode } from '../../codecs/decode.js';
 import type { GpuCodec, GpuDecodeTile, GpuEncodeTile } from '../../codecs/gpu-codec.js';
 import { GPU_CODECS } from '../../codecs/registry.js';
 import type { GpuEncoded } from '../pack/check-block.js';
-import type { DecodeRequest, DecodedFrame } from '../tasks.js';
+import type { DecodedFrame } from '../restore/decoded-frames.js';
+import type { DecodeRequest } from '../restore/stream-tasks.js';
 
 let native: never;
 

@@ -1,3 +1,14 @@
+import type { SavedFrames } from '../../archive/writing/saved-frames.js';
+import { withDefaults } from '../../base/option.js';
+import type { CheckedFrame } from '../../codecs/checked-frame.js';
+import type { Coder, FileIntake, FrameOutput, Piece } from '../../codecs/coder.js';
+import type { CodecOptions } from '../../codecs/encoder.js';
+import type { FileLedger } from '../../codecs/ledger.js';
+import { recordFrame, type BlockPart } from '../../codecs/record-frame.js';
+import { CODEC_OPTIONS } from '../../codecs/registry.js';
+import { BLOCK_BYTES, type Shape } from '../../layout/shape.js';
+import type { Job } from '../job.js';
+
 const OPEN_GROUPS = 6;
 /** Blocks under way beyond one for each thread, so that a slow frame does not idle the others. */
 const WAITING_BLOCKS = 2;
@@ -124,7 +135,8 @@ export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
     block.slots.push(slot);
     block.length += length;
 
-    if (key === undefined || block.length === BLOCK_BYTES) closed.push(this.closeBlock(block, open));
+    if (key === undefined || block.length === BLOCK_BYTES)
+      closed.push(this.closeBlock(block, open));
     else closed.push(...this.closeOldest(open.set(key, block), OPEN_GROUPS));
     return block.room.subarray(slot.at, block.length);
   }

@@ -1,13 +1,14 @@
 import type { SavedFrame } from '../../archive/writing/saved-frames.js';
 import { asBuffer } from '../../base/bytes.js';
 import { ColdframeError, messageOf } from '../../base/errors.js';
+import { requireIntact, type BlockGuard, type CheckedFrame } from '../../codecs/checked-frame.js';
 import { NO_NEEDS, decodeNode } from '../../codecs/decode.js';
-import type { Block, CodecOptions, Encoded, Score } from '../../codecs/encoder.js';
+import type { Block, CodecOptions, Encoded } from '../../codecs/encoder.js';
 import { encodeBlock, type Selection } from '../../codecs/select.js';
 import { buildDataFrame, parseDataFrame } from '../../frames/data-frame.js';
-import { unsealed, type UnsealedFrame } from '../../frames/frame.js';
-import { BLOCK_BYTES } from '../../layout/shape.js';
-import type { CodedMode, Mode } from '../../modes.js';
+import { unsealed } from '../../frames/frame.js';
+import { BLOCK_BYTES, BYTES } from '../../layout/shape.js';
+import { defineTask } from '../../runtime/task.js';
 
 export interface GpuEncoded {
   encoded: Encoded;
@@ -61,9 +62,7 @@ export function checkedFrame(
   for (const attempt of [mode, ...PLAIN_MODES]) {
     try {
       const checked = encodeAndCheck(block, () => encode(block, attempt, options), warnings);
-      return warnings.length > 0
-        ? { ...checked, reason: SECOND_CHOICE }
-        : checked;
+      return warnings.length > 0 ? { ...checked, reason: SECOND_CHOICE } : checked;
     } catch (error) {
       warnings.push(failedCheckWarning(attempt, messageOf(error)));
     }
@@ -75,7 +74,12 @@ export function checkedFrame(
 }
 
 /** For a block that a coder's own frame has failed on. */
-export function plainFrame(bytes: Uint8Array, cuts: number[], mode: string, cause: string): CheckedFrame {
+export function plainFrame(
+  bytes: Uint8Array,
+  cuts: number[],
+  mode: string,
+  cause: string,
+): CheckedFrame {
   const plain = checkedFrame({ bytes, cuts, shape: BYTES }, PLAIN_MODES[0], {});
   const warnings = [failedCheckWarning(mode, cause), ...plain.warnings];
   return { ...plain, reason: SECOND_CHOICE, warnings };

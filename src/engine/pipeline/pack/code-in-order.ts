@@ -1,3 +1,9 @@
+import { copyBytes, quickHash } from '../../base/bytes.js';
+import type { Coder, FrameOutput, Piece } from '../../codecs/coder.js';
+import type { FileLedger } from '../../codecs/ledger.js';
+import { mapInOrder } from '../../runtime/map-in-order.js';
+import type { Job } from '../job.js';
+
 /** So many actions are held back for the next block at most. */
 const MOST_WAITING_ACTIONS = 4096;
 
@@ -26,7 +32,10 @@ export function turnsOfBytes<Block>(
 ): Turn<Block>[] {
   const intake = coder.open(file);
   for (const piece of pieces) copyBytes(piece.bytes, intake.reserve(piece));
-  const blocks = [...intake.start(), ...pieces.flatMap(({ bytes }) => intake.take(quickHash(bytes)))];
+  const blocks = [
+    ...intake.start(),
+    ...pieces.flatMap(({ bytes }) => intake.take(quickHash(bytes))),
+  ];
   return turnsOfBlocks([...blocks, ...intake.keep()]);
 }
 

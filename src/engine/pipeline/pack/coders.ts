@@ -1,3 +1,11 @@
+import type { Archive } from '../../archive/archive.js';
+import type { SavedFrames } from '../../archive/writing/saved-frames.js';
+import type { Codec } from '../../codecs/codec.js';
+import type { Coder, EarlierFrames, FrameOutput } from '../../codecs/coder.js';
+import type { Job } from '../job.js';
+import { BlockCoder } from './block-coder.js';
+import { plainFrame } from './check-block.js';
+
 function earlierFrames({ catalog, frames }: Archive): EarlierFrames {
   return {
     framesIn(mode) {

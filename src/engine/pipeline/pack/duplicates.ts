@@ -1,4 +1,9 @@
-import { createHash } from 'node:crypto';
+import type { FileEntry } from '../../archive/catalog/entry.js';
+import { innerContent } from '../../archive/catalog/wrapping.js';
+import { sha256 } from '../../base/bytes.js';
+import type { PlannedFile } from '../plan/planned-file.js';
+import type { Input } from '../scan/input.js';
+import type { Original } from './packed-file.js';
 
 const SAMPLE_BYTES = 64 * 1024;
 

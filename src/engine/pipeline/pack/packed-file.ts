@@ -1,17 +1,12 @@
-import type {
-  Attributes,
-  Coding,
-  Content,
-  Extent,
-  FileEntry,
-} from '../../archive/catalog/entry.js';
+import type { Attributes, Coding, Content, FileEntry } from '../../archive/catalog/entry.js';
+import type { Extent } from '../../archive/catalog/extent.js';
 import type { PathText } from '../../base/path-text.js';
-import type { Cost, FileLedger, FrameExplanation, Placement } from '../../codecs/coder.js';
+import type { Cost, FileLedger, FrameExplanation, Placement } from '../../codecs/ledger.js';
 import { reportOf } from '../../files/file-report.js';
-import type { CodedMode } from '../../modes.js';
+import type { CodedMode, Score } from '../../modes.js';
 import type { FileReport } from '../../reports.js';
 import { isReproducible } from '../commit-time.js';
-import type { PlannedFile } from '../plan/planner.js';
+import type { PlannedFile } from '../plan/planned-file.js';
 
 /** The catalog does not say which: that name may be erased later. */
 const STORED_ONCE = 'Another file has the same content, which is stored once.';

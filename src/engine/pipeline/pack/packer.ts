@@ -1,3 +1,25 @@
+import type { FileEntry } from '../../archive/catalog/entry.js';
+import { addTo, sum } from '../../base/collections.js';
+import type { Codec } from '../../codecs/codec.js';
+import type { Coder, FileIntake } from '../../codecs/coder.js';
+import type { FileReport, Omission } from '../../reports.js';
+import { bytesOf, collectionCodecOf, piecesOf, type PlannedFile } from '../plan/planned-file.js';
+import type { Planner } from '../plan/planner.js';
+import { ChangedInput, UnreadableInput, orUnreadable } from '../read/input-errors.js';
+import {
+  isLong,
+  readFiles,
+  type Arrival,
+  type ReadOrder,
+  type ReadOutcome,
+} from '../read/read-files.js';
+import type { FilePart } from '../read/tasks.js';
+import { CHANGED, storedWhole } from '../unwrap/refusal.js';
+import { codeInOrder, turnsOfBlocks, type Turn } from './code-in-order.js';
+import { openCoder, type CoderSetup } from './coders.js';
+import { Duplicates } from './duplicates.js';
+import { PackedFile } from './packed-file.js';
+
 const READ_ATTEMPTS = 3;
 /** A coder with threads of its own is fed fast enough by the job's thread, up to this many. */
 const THREADS_FED_BY_ONE = 2;
@@ -85,7 +107,10 @@ export class Packer {
   private async packWith(codec: Codec | undefined, attempts: Attempt[]): Promise<void> {
     const { job, output } = this.setup;
     if (!codec || job.threads > THREADS_FED_BY_ONE)
-      job.pool.expect(sum(attempts, ({ plan }) => plan.input.size), attempts.length);
+      job.pool.expect(
+        sum(attempts, ({ plan }) => plan.input.size),
+        attempts.length,
+      );
     await job.dispatcher.prepareFor(new Set(attempts.map(({ plan }) => plan.mode)));
     const coder = this.coders.get(codec) ?? (await openCoder(codec, this.setup));
     this.coders.set(codec, coder);
@@ -100,7 +125,9 @@ export class Packer {
       const file = new PackedFile(plan, this.announce);
       const isSuspect =
         isLong(input) && !attempt.isUnique && !attempt.failures && this.duplicates.suspects(plan);
-      const intake = isSuspect ? undefined : coder.open(file, isLong(input) ? input.size : undefined);
+      const intake = isSuspect
+        ? undefined
+        : coder.open(file, isLong(input) ? input.size : undefined);
       yield { input, parts: intake && partsOf(plan, intake), attempt, file, intake, firstFrame: 0 };
     }
   }
@@ -111,7 +138,10 @@ export class Packer {
       const taken = this.result.files.length + this.result.omitted.length;
       yield arrivals.flatMap((arrival) => this.turnsOfArrival(arrival));
       const done = this.result.files.length + this.result.omitted.length - taken;
-      await job.advance(sum(arrivals, ({ bytes }) => bytes), done);
+      await job.advance(
+        sum(arrivals, ({ bytes }) => bytes),
+        done,
+      );
     }
   }
 

@@ -1,7 +1,7 @@
 import type { FrameOutput } from '../../codecs/coder.js';
 import type { UnsealedFrame } from '../../frames/frame.js';
-import type { PlannedFile } from '../plan/planner.js';
-import type { Input } from '../scan/input.js';
+import { bytesOf, type PlannedFile } from '../plan/planned-file.js';
+import { firstBytes } from '../scan/input.js';
 import type { PackedFile } from './packed-file.js';
 import { Packer, type PackerSetup } from './packer.js';
 

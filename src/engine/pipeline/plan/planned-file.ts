@@ -1,3 +1,14 @@
+import { sum } from '../../base/collections.js';
+import type { Codec } from '../../codecs/codec.js';
+import type { Piece } from '../../codecs/coder.js';
+import { codecOf, specialistFor } from '../../codecs/registry.js';
+import { cutIntoBlocks, partitionFile } from '../../layout/blocks.js';
+import type { DataKind } from '../../layout/data-kinds.js';
+import type { Region } from '../../layout/shape.js';
+import type { Mode } from '../../modes.js';
+import type { Input } from '../scan/input.js';
+import type { UnwrappedFile } from '../unwrap/unwrapped-file.js';
+
 /** A shorter piece shares a frame with others of its shape. */
 const OWN_FRAME_BYTES = 256 * 1024;
 

@@ -1,4 +1,19 @@
 import { randomUUID } from 'node:crypto';
+import { sum } from '../../base/collections.js';
+import type { Recognition } from '../../formats/recognition.js';
+import type { Region } from '../../layout/shape.js';
+import type { Mode } from '../../modes.js';
+import { mapInOrder } from '../../runtime/map-in-order.js';
+import type { Job } from '../job.js';
+import type { DiskInput, Input } from '../scan/input.js';
+import {
+  collectionCodecOf,
+  inCodingOrder,
+  modeApplies,
+  regionsToCode,
+  type PlannedFile,
+} from './planned-file.js';
+import { recogniseFilesTask, recogniseOrExplain } from './recognise-task.js';
 
 /** A header this long is worth a word where it outweighs the samples. */
 const LONG_HEADER_BYTES = 64 * 1024;
@@ -27,7 +42,10 @@ export class Planner {
   ) {}
 
   planOne(input: Input): PlannedFile {
-    return this.planOf(input, recogniseOrExplain(() => input.probe(), this.layoutOf(input)));
+    return this.planOf(
+      input,
+      recogniseOrExplain(() => input.probe(), this.layoutOf(input)),
+    );
   }
 
   /** The plans, in the order in which they are to be coded. */
@@ -59,7 +77,11 @@ export class Planner {
     return mapInOrder(tasks, TASKS_AT_ONCE, (task) => {
       const files = inputs
         .slice(task * FILES_PER_TASK, (task + 1) * FILES_PER_TASK)
-        .map((input) => ({ location: input.location, size: input.size, layout: this.layoutOf(input) }));
+        .map((input) => ({
+          location: input.location,
+          size: input.size,
+          layout: this.layoutOf(input),
+        }));
       return this.job.pool.run(recogniseFilesTask, { planner, files });
     });
   }

@@ -1,3 +1,10 @@
+import { causeOf } from '../../base/errors.js';
+import { recognise } from '../../formats/recognise.js';
+import type { Recognition } from '../../formats/recognition.js';
+import type { Probe } from '../../layout/byte-source.js';
+import { defineTask } from '../../runtime/task.js';
+import { diskProbe, folderListings, type FolderListings } from '../../store/disk.js';
+
 export interface RecogniseRequest {
   /** Tells one job from the next, which must list its folders afresh. */
   planner: string;

@@ -1,4 +1,7 @@
 import pLimit from 'p-limit';
+import type { Pool } from '../../runtime/pool.js';
+import type { Input, Readable } from '../scan/input.js';
+import { readFilesTask, readOne, type ReadRequest, type ReadResult } from './tasks.js';
 
 /** One read runs while the next is handed out. More would make a spinning disk seek between them. */
 export const READS_AT_ONCE = 2;

@@ -1,9 +1,4 @@
-import { createHash } from 'node:crypto';
-import { cellChecksum } from '../../archive/parity/group.js';
-import { ColdframeError, causeOf } from '../../base/errors.js';
-import { BLOCK_BYTES } from '../../layout/shape.js';
-import type { Job } from '../job.js';
-import type { Input, InputReader } from '../scan/input.js';
+import { ColdframeError, causeOf, codeOf } from '../../base/errors.js';
 
 /** A fault of one source file, which costs the job that file alone. */
 export class UnreadableInput extends Error {

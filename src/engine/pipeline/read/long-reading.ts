@@ -1,3 +1,10 @@
+import type { RunningHash } from '../../runtime/hash-threads.js';
+import type { Job } from '../job.js';
+import type { Input, InputReader, Readable } from '../scan/input.js';
+import type { DriveQueue } from './drive-queue.js';
+import { ChangedInput, type UnreadableInput } from './input-errors.js';
+import { faultOf, type FilePart, type ReadRequest } from './tasks.js';
+
 /** The reading of one long file, in steps that may overlap. Its methods are called in order. */
 export class LongReading {
   fault?: UnreadableInput;

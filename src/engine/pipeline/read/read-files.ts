@@ -1,4 +1,13 @@
 // Reads files in order and hashes them, on the job's threads.
+import { sum } from '../../base/collections.js';
+import { BLOCK_BYTES } from '../../layout/shape.js';
+import { mapInOrder } from '../../runtime/map-in-order.js';
+import type { Job } from '../job.js';
+import type { Input } from '../scan/input.js';
+import { DriveQueue, READS_AT_ONCE } from './drive-queue.js';
+import type { UnreadableInput } from './input-errors.js';
+import { LongReading } from './long-reading.js';
+import { faultOf, hashFilesTask, type FilePart, type ReadResult } from './tasks.js';
 
 /** A step reads about this much, which is long enough for a spinning disk or a network drive. */
 const STEP_BYTES = 4 * 1024 * 1024;
@@ -96,12 +105,21 @@ class FileReader<Order extends ReadOrder> {
     );
     const hashes = withHash
       ? results.map(({ sha256 }) => sha256)
-      : await pool.run(hashFilesTask, files.map(([, parts]) => parts));
+      : await pool.run(
+          hashFilesTask,
+          files.map(([, parts]) => parts),
+        );
     return files.map(([order, parts], index) => {
       const result = results[index] as ReadResult;
       this.releaseOwn(order, parts);
       const outcome = faultOf(result) ?? hashes[index];
-      return { order, isFirst: true, bytes: sizes[index] ?? 0, checksums: result.checksums, outcome };
+      return {
+        order,
+        isFirst: true,
+        bytes: sizes[index] ?? 0,
+        checksums: result.checksums,
+        outcome,
+      };
     });
   }
 
@@ -113,7 +131,8 @@ class FileReader<Order extends ReadOrder> {
     const nothing = { order, isFirst: false, bytes: 0, checksums: [] };
 
     for (const parts of inSteps(this.partsOf(order), ({ room }) => room.length)) {
-      if (rereads) ranges.push(...parts.map(({ offset, room }) => ({ offset, length: room.length })));
+      if (rereads)
+        ranges.push(...parts.map(({ offset, room }) => ({ offset, length: room.length })));
       yield async () => {
         const checksums = await reading.read(parts);
         this.releaseOwn(order, parts);
@@ -153,8 +172,14 @@ export async function* hashInputs<Source extends Input>(
   job: Job,
   countsAsProgress = false,
 ): AsyncGenerator<[Source, ReadOutcome], void> {
-  job.pool.expect(sum(inputs, ({ size }) => size), inputs.length);
-  for await (const arrivals of readFiles(inputs.map((input) => ({ input })), job)) {
+  job.pool.expect(
+    sum(inputs, ({ size }) => size),
+    inputs.length,
+  );
+  for await (const arrivals of readFiles(
+    inputs.map((input) => ({ input })),
+    job,
+  )) {
     for (const { order, bytes, outcome } of arrivals) {
       if (outcome !== undefined) yield [order.input, outcome];
       await (countsAsProgress ? job.advance(bytes, Number(outcome !== undefined)) : job.advance());

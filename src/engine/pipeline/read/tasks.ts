@@ -1,5 +1,12 @@
 // The reading and hashing that the pool's threads do.
 import { createHash } from 'node:crypto';
+import { quickHash } from '../../base/bytes.js';
+import { BLOCK_BYTES } from '../../layout/shape.js';
+import { defineTask } from '../../runtime/task.js';
+import { wrapperNamed } from '../../wrappers/registry.js';
+import { fileOfHandle, type InputHandle, type InputReader, type Readable } from '../scan/input.js';
+import { contentOfFile } from '../unwrap/content-input.js';
+import { ChangedInput, UnreadableInput, orUnreadable } from './input-errors.js';
 
 /** The next bytes of a file, and the shared memory that they go into. */
 export interface FilePart {
@@ -38,15 +45,28 @@ function sha256Of(parts: FilePart[]): string {
   return hash.digest('hex');
 }
 
-function readChecksums({ source, parts, ranges = [], twice, isLast }: ReadRequest<Readable>): number[] {
+function readChecksums({
+  source,
+  parts,
+  ranges = [],
+  twice,
+  isLast,
+}: ReadRequest<Readable>): number[] {
   const { size } = source;
   const reader = source.open();
   const readAside = (offset: number, length: number): number =>
-    readChecksum(reader, (scratch ??= Buffer.allocUnsafeSlow(BLOCK_BYTES)).subarray(0, length), offset);
+    readChecksum(
+      reader,
+      (scratch ??= Buffer.allocUnsafeSlow(BLOCK_BYTES)).subarray(0, length),
+      offset,
+    );
   try {
     const checksums = parts.map(({ offset, room }) => readChecksum(reader, room, offset));
     // Where two readings agree, the file held those bytes at the moment between them.
-    if (twice && parts.some(({ offset, room }, at) => readAside(offset, room.length) !== checksums[at]))
+    if (
+      twice &&
+      parts.some(({ offset, room }, at) => readAside(offset, room.length) !== checksums[at])
+    )
       throw new ChangedInput();
     if (isLast && (reader.readInto(Buffer.allocUnsafe(1), size) > 0 || source.changed()))
       throw new ChangedInput();
@@ -61,11 +81,16 @@ export function readOne(request: ReadRequest<Readable>): ReadResult {
   if (!(checksums instanceof UnreadableInput))
     return { checksums, sha256: request.withHash ? sha256Of(request.parts) : undefined };
   const { message, code } = checksums;
-  return { checksums: [], fault: checksums instanceof ChangedInput ? 'changed' : { message, code } };
+  return {
+    checksums: [],
+    fault: checksums instanceof ChangedInput ? 'changed' : { message, code },
+  };
 }
 
 export function faultOf({ fault }: ReadResult): UnreadableInput | undefined {
-  return fault === 'changed' ? new ChangedInput() : fault && new UnreadableInput(fault.message, fault.code);
+  return fault === 'changed'
+    ? new ChangedInput()
+    : fault && new UnreadableInput(fault.message, fault.code);
 }
 
 function readableOf(handle: InputHandle): Readable {

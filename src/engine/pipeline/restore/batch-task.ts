@@ -1,5 +1,17 @@
 // One thread decodes, checks and writes a run of short files by itself.
 import { createHash } from 'node:crypto';
+import type { Content } from '../../archive/catalog/entry.js';
+import type { Extent } from '../../archive/catalog/extent.js';
+import { innerContent } from '../../archive/catalog/wrapping.js';
+import { FrameStore, sourceOfExtents, type FramesHandle } from '../../archive/frame-store.js';
+import { damage, isDamage } from '../../base/errors.js';
+import { defineTask } from '../../runtime/task.js';
+import { DraftFile, type DraftOrder, type DraftOutcome } from '../../store/draft-file.js';
+import { wrapperNamed } from '../../wrappers/registry.js';
+import { WindowCutter, type SegmentWork } from '../../wrappers/window-cutter.js';
+import { DecodedFrames, partOf, type DecodedFrame } from './decoded-frames.js';
+import { WRONG_HASH, WRONG_REBUILT_HASH } from './recovery.js';
+import { rebuildSegmentTask } from './stream-tasks.js';
 
 export interface BatchFile extends Pick<Content, 'extents' | 'size' | 'sha256' | 'wrapping'> {
   draft?: DraftOrder;
@@ -62,11 +74,15 @@ function recoverBatch(request: { frames: FramesHandle; files: BatchFile[] }): Ba
   if (decoded?.frames !== frames) decoded = decoded?.reusedFor(frames) ?? new DecodedFrames(frames);
   const held = decoded;
   const usesLeft = new Map<number, number>();
-  const count = (frame: number, uses: number): unknown => usesLeft.set(frame, (usesLeft.get(frame) ?? 0) + uses);
+  const count = (frame: number, uses: number): unknown =>
+    usesLeft.set(frame, (usesLeft.get(frame) ?? 0) + uses);
   for (const { extents } of request.files) for (const [frame] of extents) count(frame, 1);
   const contentOf = (extent: Extent): DecodedFrame => {
     count(extent[0], -1);
-    return partOf(held.get(extent[0], (frame) => !!usesLeft.get(frame)), extent);
+    return partOf(
+      held.get(extent[0], (frame) => !!usesLeft.get(frame)),
+      extent,
+    );
   };
 
   return request.files.map((file) => {

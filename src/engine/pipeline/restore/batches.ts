@@ -1,4 +1,14 @@
 // Short files are recovered in batches, each by one thread, so that their bytes never change threads.
+import type { Archive } from '../../archive/archive.js';
+import type { FileEntry } from '../../archive/catalog/entry.js';
+import { innerContent } from '../../archive/catalog/wrapping.js';
+import { sum } from '../../base/collections.js';
+import { damage } from '../../base/errors.js';
+import { BLOCK_BYTES } from '../../layout/shape.js';
+import { mapInOrder } from '../../runtime/map-in-order.js';
+import type { Job } from '../job.js';
+import { recoverBatchTask, type BatchFile, type BatchOutcome } from './batch-task.js';
+import { framesForWorkers, mainExtent, totalBytes, type RecoveryTarget } from './recovery.js';
 
 const MIB = 1024 * 1024;
 /** A batch is closed at this size, where that parts no files which share a frame. */
@@ -65,7 +75,12 @@ export async function recoverInBatches(
   for await (const [batch, outcomes] of mapInOrder(batches, width, recover)) {
     for (const [index, { recoveryMs, damage: fault, draft }] of outcomes.entries()) {
       const entry = batch[index] as FileEntry;
-      target.done({ entry, recoveryMs, damage: fault === undefined ? fault : damage(fault), draft });
+      target.done({
+        entry,
+        recoveryMs,
+        damage: fault === undefined ? fault : damage(fault),
+        draft,
+      });
     }
     await job.advance(totalBytes(batch), batch.length);
   }

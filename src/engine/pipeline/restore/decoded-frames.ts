@@ -1,3 +1,8 @@
+import type { Extent } from '../../archive/catalog/extent.js';
+import { extentOf, type FrameStore } from '../../archive/frame-store.js';
+import { ColdframeError, orDamage } from '../../base/errors.js';
+import { BLOCK_BYTES } from '../../layout/shape.js';
+
 /** A header's frame and a frame of samples. */
 const USUAL_ROOMS = 2;
 /** A file's pieces may alternate between as many frames as the packer keeps open, and some more. */
@@ -20,7 +25,10 @@ export function decodeTimed(frames: FrameStore, frame: number, room: Uint8Array)
 }
 
 /** An extent's bytes, and its share of the time that its frame took. */
-export function partOf({ bytes, recoveryMs }: DecodedFrame, [, offset, length]: Extent): DecodedFrame {
+export function partOf(
+  { bytes, recoveryMs }: DecodedFrame,
+  [, offset, length]: Extent,
+): DecodedFrame {
   return {
     bytes: extentOf(bytes, offset, length),
     recoveryMs: length && (recoveryMs * length) / bytes.length,

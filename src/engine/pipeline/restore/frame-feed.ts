@@ -1,3 +1,11 @@
+import type { FileEntry } from '../../archive/catalog/entry.js';
+import type { FramesHandle } from '../../archive/frame-store.js';
+import { ColdframeError, onlyDamage } from '../../base/errors.js';
+import { BLOCK_BYTES } from '../../layout/shape.js';
+import { mapInOrder } from '../../runtime/map-in-order.js';
+import type { Job } from '../job.js';
+import type { DecodedFrame } from './decoded-frames.js';
+
 /** So many decoded frames are kept for files that come back to them. */
 const KEPT_FRAMES = 8;
 

@@ -1,3 +1,14 @@
+import type { Archive } from '../../archive/archive.js';
+import type { FileEntry } from '../../archive/catalog/entry.js';
+import { groupsOf, sum } from '../../base/collections.js';
+import { THREADS_PER_HASH } from '../../runtime/hash-threads.js';
+import { DraftFile } from '../../store/draft-file.js';
+import type { Job } from '../job.js';
+import { mostBatchWeight, recoverInBatches, weightOf } from './batches.js';
+import { inFrameOrder, type RecoveryTarget } from './recovery.js';
+import { writePartsTask } from './stream-tasks.js';
+import { streamInOrder, type FileOutput } from './streams.js';
+
 function outputTo(target: RecoveryTarget, entry: FileEntry, job: Job): FileOutput {
   const order = target.draftFor?.(entry);
   if (!order) return { end: (recovery) => target.done(recovery) };
@@ -21,7 +32,10 @@ async function recoverInStreams(
 ): Promise<void> {
   const total = sum(entries, weightOf);
   const heaviest = entries.reduce((most, entry) => Math.max(most, weightOf(entry)), 1);
-  const count = Math.max(1, Math.min(Math.floor(total / heaviest), Math.ceil(job.threads / THREADS_PER_HASH)));
+  const count = Math.max(
+    1,
+    Math.min(Math.floor(total / heaviest), Math.ceil(job.threads / THREADS_PER_HASH)),
+  );
   let passed = 0;
   const streams = groupsOf(entries, (entry) =>
     Math.floor((count * ((passed += weightOf(entry)) - weightOf(entry) / 2)) / (total + 1)),
@@ -35,7 +49,9 @@ async function recoverInStreams(
   // Every stream must have ended before the archive is closed.
   await Promise.all(
     streams.map((files) =>
-      streamInOrder(archive, files, job, open, width).catch((error: unknown) => (failure ??= { error })),
+      streamInOrder(archive, files, job, open, width).catch(
+        (error: unknown) => (failure ??= { error }),
+      ),
     ),
   );
   if (failure) throw failure.error;

@@ -1,3 +1,13 @@
+import type { Archive } from '../../archive/archive.js';
+import type { FileEntry } from '../../archive/catalog/entry.js';
+import type { Extent } from '../../archive/catalog/extent.js';
+import { innerContent } from '../../archive/catalog/wrapping.js';
+import type { FramesHandle } from '../../archive/frame-store.js';
+import { sum } from '../../base/collections.js';
+import type { ColdframeError } from '../../base/errors.js';
+import type { DraftOrder, DraftOutcome } from '../../store/draft-file.js';
+import type { Job } from '../job.js';
+
 /** What became of one file. */
 export interface Recovery {
   entry: FileEntry;

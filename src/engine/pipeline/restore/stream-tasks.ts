@@ -1,4 +1,11 @@
 // The steps of a long file's recovery, which several threads share.
+import { FrameStore, type FramesHandle } from '../../archive/frame-store.js';
+import { defineTask } from '../../runtime/task.js';
+import { writeParts } from '../../store/draft-file.js';
+import { rebuildSegment } from '../../wrappers/recipe.js';
+import { wrapperNamed } from '../../wrappers/registry.js';
+import type { SegmentWork } from '../../wrappers/window-cutter.js';
+import { decodeTimed, type DecodedFrame } from './decoded-frames.js';
 
 export interface DecodeRequest {
   frames: FramesHandle;

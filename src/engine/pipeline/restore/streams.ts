@@ -1,4 +1,16 @@
 // Recovers files one after another, with the work on each shared among threads.
+import type { Archive } from '../../archive/archive.js';
+import type { FileEntry } from '../../archive/catalog/entry.js';
+import { innerContent, type Wrapping } from '../../archive/catalog/wrapping.js';
+import { damage, onlyDamage } from '../../base/errors.js';
+import { mapInOrder } from '../../runtime/map-in-order.js';
+import { wrapperNamed } from '../../wrappers/registry.js';
+import { WindowCutter, type SegmentWork } from '../../wrappers/window-cutter.js';
+import type { Job } from '../job.js';
+import { partOf, type DecodedFrame } from './decoded-frames.js';
+import { FrameFeed } from './frame-feed.js';
+import { WRONG_HASH, WRONG_REBUILT_HASH, framesForWorkers, type Recovery } from './recovery.js';
+import { rebuildSegmentTask } from './stream-tasks.js';
 
 /** Short extents are hashed and written together, up to this much. */
 const RUN_BYTES = 2 * 1024 * 1024;
@@ -50,7 +62,12 @@ class FileStream {
   async recover(entry: FileEntry, output: FileOutput): Promise<Recovery> {
     const { content } = entry;
     const recovery: Recovery = { entry, recoveryMs: 0 };
-    let runs = checked(this.contentOf(recovery), innerContent(content).sha256, WRONG_HASH, this.job);
+    let runs = checked(
+      this.contentOf(recovery),
+      innerContent(content).sha256,
+      WRONG_HASH,
+      this.job,
+    );
     if (content.wrapping?.kept === 'exact') {
       const rebuilt = this.rebuilt(runs, content.wrapping, recovery);
       runs = checked(rebuilt, content.sha256, WRONG_REBUILT_HASH, this.job);
@@ -87,7 +104,11 @@ class FileStream {
 
   private async *rebuilt(content: Runs, wrapping: Wrapping, recovery: Recovery): Runs {
     const { wrapper, recipe, wrappedBytes } = wrapping;
-    const cutter = new WindowCutter(wrapperNamed(wrapper), this.archive.source(recipe), wrappedBytes);
+    const cutter = new WindowCutter(
+      wrapperNamed(wrapper),
+      this.archive.source(recipe),
+      wrappedBytes,
+    );
     async function* segments(): AsyncGenerator<SegmentWork> {
       for await (const run of content) for (const part of run) yield* cutter.cut(part);
       yield* cutter.finish();

@@ -6,6 +6,7 @@ import { MAGIC, startsLikeArchive } from '../../archive/header.js';
 import { ColdframeError, attempt, causeOf } from '../../base/errors.js';
 import { nameOf, onDisk, pathText, type PathText } from '../../base/path-text.js';
 import { LIMITS } from '../../frames/limits.js';
+import { omissionReason } from '../../omission-reasons.js';
 import type { Omission } from '../../reports.js';
 import { requireRoomFor } from '../../runtime/entry-limit.js';
 import { diskProbe, folderListings, namesInFolder, realPath } from '../../store/disk.js';
@@ -158,16 +159,9 @@ class Scanner {
       try {
         const targets = heldAs(realPath(location));
         for (const target of targets) this.found.linkedTo.add(target);
-        if (targets.length === 0)
-          this.omit(
-            path,
-            'it links to data outside the archive (the link is kept; --follow-links packs what links point to)',
-          );
+        if (targets.length === 0) this.omit(path, omissionReason('linksOutside'));
       } catch {
-        this.omit(
-          path,
-          'it links to data that is not there (the link is kept; once the data is back, --follow-links packs it)',
-        );
+        this.omit(path, omissionReason('linksToNothing'));
       }
     }
   }

@@ -1,3 +1,10 @@
+import type { Attributes } from '../../archive/catalog/entry.js';
+import type { Probe } from '../../layout/byte-source.js';
+import { ContentSource, asContentOf } from '../../wrappers/content-source.js';
+import { BrokenWrapping, type Wrapper } from '../../wrappers/wrapper.js';
+import { ChangedInput } from '../read/input-errors.js';
+import type { DiskInput, Input, InputHandle, InputReader, Readable } from '../scan/input.js';
+
 /** What a wrapped file holds, as something to read. */
 export function contentOfFile(file: Readable, wrapper: Wrapper, size: number): Readable {
   const open = (): InputReader => {

@@ -1,10 +1,9 @@
-import type { Archive } from '../../archive/archive.js';
 import type { Entry } from '../../archive/catalog/entry.js';
 import { ColdframeError } from '../../base/errors.js';
 import type { PathText } from '../../base/path-text.js';
-import { withoutGzipSuffix } from '../../wrappers/content-source.js';
-import { MAGIC_BYTES, startsAsGzip } from '../../wrappers/gzip/member.js';
-import type { Job } from '../job.js';
+import type { CodingOptions } from '../../options.js';
+import { WRAPPERS, keepingOf, startsAs } from '../../wrappers/registry.js';
+import type { Wrapper } from '../../wrappers/wrapper.js';
 import type { Input } from '../scan/input.js';
 import type { Scan } from '../scan/scan.js';
 
@@ -24,24 +23,36 @@ function isWrappedBy(wrapper: Wrapper, file: Input): boolean {
 }
 
 /** Refuses a name that another source has. A file keeps its own if something else depends on that. */
-export function contentNames(found: Scan, options: CodingOptions, old?: Map<PathText, Entry>): ContentNames {
+export function contentNames(
+  found: Scan,
+  options: CodingOptions,
+  old?: Map<PathText, Entry>,
+): ContentNames {
   const names = new ContentNames();
   const wrappers = WRAPPERS.filter((wrapper) => keepingOf(wrapper, options) === 'content');
   if (wrappers.length === 0) return names;
   const sources = [...found.files.map((file) => file.attributes), ...found.others];
   const owners = new Map(sources.map(({ path }) => [path, path]));
-  const whyKept = (path: PathText, name: PathText, { indexSuffixes }: Wrapper): string | undefined => {
+  const whyKept = (
+    path: PathText,
+    name: PathText,
+    { indexSuffixes }: Wrapper,
+  ): string | undefined => {
     if (old?.has(path)) return 'the archive already holds it under this name';
     if (found.linkedTo.has(path) && !old?.has(name)) return 'a link points to it';
-    const index = indexSuffixes.map((suffix) => `${path}.${suffix}`).find((beside) =>
-      // An index that an earlier commit parted from its file is no reason to pack that file again.
-      old?.has(beside) ? !old.has(name) : owners.has(beside),
-    );
+    const index = indexSuffixes
+      .map((suffix) => `${path}.${suffix}`)
+      .find((beside) =>
+        // An index that an earlier commit parted from its file is no reason to pack that file again.
+        old?.has(beside) ? !old.has(name) : owners.has(beside),
+      );
     return index && `its index (${index.slice(path.length)}) would be of no use without it`;
   };
   for (const file of found.files) {
     const { path } = file.attributes;
-    const wrapper = wrappers.find((one) => one.contentName(path) !== path && isWrappedBy(one, file));
+    const wrapper = wrappers.find(
+      (one) => one.contentName(path) !== path && isWrappedBy(one, file),
+    );
     if (!wrapper) continue;
     const name = wrapper.contentName(path);
     const exception = whyKept(path, name, wrapper);

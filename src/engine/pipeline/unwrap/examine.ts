@@ -1,12 +1,28 @@
+import type { Piece } from '../../codecs/coder.js';
 import { BLOCK_BYTES } from '../../layout/shape.js';
 import { mapInOrder } from '../../runtime/map-in-order.js';
-import { MAX_RECIPE_BYTES } from '../../wrappers/gzip/recipe.js';
+import { MAX_RECIPE_BYTES } from '../../wrappers/recipe.js';
 import type { Job } from '../job.js';
-import { Planner, piecesOf, type Piece } from '../plan/planner.js';
-import type { DiskInput, Input } from '../scan/input.js';
-import { InflatedInput } from './content-input.js';
-import { NOT_WORTH_IT, NO_GAIN, TOO_MANY_CORRECTIONS, type Refusal } from './refusal.js';
-import type { GzipFile, WrappedScan, SpanRecipe } from './tasks.js';
+import { piecesOf } from '../plan/planned-file.js';
+import { Planner } from '../plan/planner.js';
+import type { Input } from '../scan/input.js';
+import { ContentInput } from './content-input.js';
+import type { WrappedPlan } from './preview.js';
+import {
+  DATA_FOLLOWS,
+  NOT_WORTH_IT,
+  NO_GAIN,
+  TOO_MANY_CORRECTIONS,
+  type Refusal,
+} from './refusal.js';
+import {
+  describeSpanTask,
+  estimateContentTask,
+  scanWrappedTask,
+  type SpanRecipe,
+  type WrappedFile,
+  type WrappedScan,
+} from './tasks.js';
 
 /** A second hash, more extents, and the headers of two frames where one would do. */
 const BOOKKEEPING_BYTES = 256;

@@ -1,11 +1,11 @@
 import type { ByteSource } from '../../layout/byte-source.js';
-import { InflatedSource, readContent } from '../../wrappers/content-source.js';
-import { FILE_START, type Checkpoint } from '../../wrappers/gzip/segments.js';
-import { bgzfContentBytes, endsAsBgzf, statedBytes } from '../../wrappers/gzip/trailers.js';
-import { firstBytes } from '../pack/trial.js';
-import type { PlannedFile, Planner } from '../plan/planner.js';
-import { DiskInput } from '../scan/input.js';
-import { InflatedInput } from './content-input.js';
+import { ContentSource, readContent } from '../../wrappers/content-source.js';
+import { wrapperOfFormat } from '../../wrappers/registry.js';
+import { FILE_START, type Checkpoint, type Wrapper } from '../../wrappers/wrapper.js';
+import type { PlannedFile } from '../plan/planned-file.js';
+import type { Planner } from '../plan/planner.js';
+import { DiskInput, firstBytes } from '../scan/input.js';
+import { ContentInput } from './content-input.js';
 
 /** The share by which compressing can make its content longer. */
 const MOST_GROWTH = 0.01;
@@ -54,7 +54,9 @@ export function previewContent(plan: PlannedFile, planner: Planner): PlannedFile
   if (!wrapped) return undefined;
   const { input, wrapper } = wrapped;
   try {
-    return planner.planOne(new ContentInput(input, wrapper, likelyContentBytes(wrapper, input.probe())));
+    return planner.planOne(
+      new ContentInput(input, wrapper, likelyContentBytes(wrapper, input.probe())),
+    );
   } catch {
     // Packing says what is wrong with it.
     return undefined;

@@ -1,4 +1,5 @@
-import type { PlannedFile } from '../plan/planner.js';
+import type { Wrapper } from '../../wrappers/wrapper.js';
+import type { PlannedFile } from '../plan/planned-file.js';
 
 /** Why a wrapped file is stored whole. An alarming cause is also a warning. */
 export interface Refusal {
@@ -14,7 +15,11 @@ export const DATA_FOLLOWS: Refusal = {
 };
 export const CHANGED: Refusal = { refusal: 'it changed while it was read' };
 
-export function storedWhole(plan: PlannedFile, wrapper: Wrapper, { refusal, alarming }: Refusal): PlannedFile {
+export function storedWhole(
+  plan: PlannedFile,
+  wrapper: Wrapper,
+  { refusal, alarming }: Refusal,
+): PlannedFile {
   const reason = `This ${wrapper.name} file is stored whole, because ${refusal}.`;
   return { ...plan, reason, warning: alarming ? reason : undefined };
 }

@@ -1,32 +1,32 @@
 // The work on wrapped files that the pool's threads do.
 import { createHash } from 'node:crypto';
 import { causeOf, messageOf } from '../../base/errors.js';
-import { DEFAULT_CODEC_OPTIONS } from '../../codecs/encoder.js';
+import type { Piece } from '../../codecs/coder.js';
+import { specialistFor } from '../../codecs/registry.js';
 import { encodeBlock } from '../../codecs/select.js';
 import { zstdNode } from '../../codecs/zstd/encoder.js';
 import { treeBodyBytes } from '../../frames/node.js';
 import { sourceOf, type ByteSource } from '../../layout/byte-source.js';
+import { defineTask, type Task } from '../../runtime/task.js';
 import { diskProbe } from '../../store/disk.js';
 import { Checkpoints, readContent } from '../../wrappers/content-source.js';
-import { BrokenWrapping } from '../../wrappers/gzip/member.js';
 import {
   MAX_RECIPE_BYTES,
-  RecipeWriter,
-  rebuildStretch,
-  segmentsOf,
-  type SegmentRecipe,
-} from '../../wrappers/gzip/recipe.js';
+  rebuildSegment,
+  segmentRecipes,
+  storedRecipe,
+} from '../../wrappers/recipe.js';
+import { wrapperNamed } from '../../wrappers/registry.js';
 import {
+  BrokenWrapping,
   FILE_START,
   MAX_SEGMENT_BYTES,
-  contentOf,
-  readSegments,
+  newContent,
   type Checkpoint,
   type Segment,
-} from '../../wrappers/gzip/segments.js';
-import type { Piece } from '../plan/planner.js';
+  type Wrapper,
+} from '../../wrappers/wrapper.js';
 import { CHANGED, NOT_WORTH_IT, TOO_MANY_CORRECTIONS, type Refusal } from './refusal.js';
-import { tryGzip } from './trial-task.js';
 
 /** Long enough to make its history and its task cheap, and short enough to share out a genome. */
 const SEGMENT_BYTES = 4 * 1024 * 1024;
@@ -133,9 +133,15 @@ function estimateContent({ wrapper, location, size, pieces }: WrappedFile & { pi
 }
 
 /** Why the recipe, read from its final bytes, does not give the segment's source, if it does not. */
-export function faultOfRecipe(wrapper: Wrapper, recipe: Uint8Array, { window, source }: Segment): string | undefined {
+export function faultOfRecipe(
+  wrapper: Wrapper,
+  recipe: Uint8Array,
+  { window, source }: Segment,
+): string | undefined {
   try {
-    const rebuilt = Array.from(segmentRecipes(wrapper, sourceOf(recipe)), (one) => rebuildSegment(wrapper, one, window));
+    const rebuilt = Array.from(segmentRecipes(wrapper, sourceOf(recipe)), (one) =>
+      rebuildSegment(wrapper, one, window),
+    );
     return Buffer.concat(rebuilt).equals(source) ? undefined : 'it gave other bytes';
   } catch (error) {
     return messageOf(error);

@@ -4,15 +4,15 @@ import { zstdNode } from '../../codecs/zstd/encoder.js';
 import { treeBodyBytes } from '../../frames/node.js';
 import { sourceOf } from '../../layout/byte-source.js';
 import { diskProbe } from '../../store/disk.js';
-import { BrokenWrapping } from '../../wrappers/gzip/member.js';
-import { RecipeWriter, rebuildStretch, segmentsOf } from '../../wrappers/gzip/recipe.js';
+import { rebuildSegment, segmentRecipes, storedRecipe } from '../../wrappers/recipe.js';
+import { wrapperNamed } from '../../wrappers/registry.js';
 import {
+  BrokenWrapping,
   FILE_START,
   MAX_SEGMENT_BYTES,
-  contentOf,
-  readSegments,
-} from '../../wrappers/gzip/segments.js';
-import { endsAsBgzf, statedBytes } from '../../wrappers/gzip/trailers.js';
+  newContent,
+} from '../../wrappers/wrapper.js';
+import { unwrappingTask, type WrappedFile } from './tasks.js';
 
 const MIB = 1024 * 1024;
 const SEGMENT_BYTES = MIB / 4;
@@ -60,7 +60,8 @@ function tryUnwrapping(task: TrialRequest): UnwrappingTrial {
       const before = performance.now();
       const recipe = storedRecipe(writer, segment);
       const described = performance.now();
-      for (const part of segmentRecipes(wrapper, sourceOf(recipe))) rebuildSegment(wrapper, part, segment.window);
+      for (const part of segmentRecipes(wrapper, sourceOf(recipe)))
+        rebuildSegment(wrapper, part, segment.window);
       encodeMs += described - before;
       recoveryMs += performance.now() - described;
       describedBytes += segment.source.length;

@@ -1,18 +1,41 @@
+import type { Coder, Piece } from '../../codecs/coder.js';
+import { cutIntoBlocks } from '../../layout/blocks.js';
+import { BYTES } from '../../layout/shape.js';
+import { mapInOrder } from '../../runtime/map-in-order.js';
+import { keepingOf } from '../../wrappers/registry.js';
+import { BlockCoder } from '../pack/block-coder.js';
+import { codeInOrder, turnsOfBytes, type Turn } from '../pack/code-in-order.js';
+import type { PackerSetup } from '../pack/packer.js';
+import { bytesOf, inCodingOrder, type PlannedFile } from '../plan/planned-file.js';
+import type { Input } from '../scan/input.js';
+import { ContentInput } from './content-input.js';
+import type { ContentNames } from './content-names.js';
+import { examineWrapped } from './examine.js';
+import { asWrapped } from './preview.js';
+import { storedWhole } from './refusal.js';
+import type { SpanRecipe } from './tasks.js';
+import { UnwrappedFile } from './unwrapped-file.js';
+
 const FILES_PER_THREAD = 2;
 
 function recipePieces(spans: SpanRecipe[]): (Piece & { bytes: Uint8Array })[] {
   const recipe = Buffer.concat(spans.map((span) => span.recipe));
-  return Array.from(cutIntoBlocks({ offset: 0, length: recipe.length, shape: BYTES }), (region) => ({
-    ...region,
-    mode: 'zstd',
-    group: 'recipes',
-    bytes: recipe.subarray(region.offset, region.offset + region.length),
-  }));
+  return Array.from(
+    cutIntoBlocks({ offset: 0, length: recipe.length, shape: BYTES }),
+    (region) => ({
+      ...region,
+      mode: 'zstd',
+      group: 'recipes',
+      bytes: recipe.subarray(region.offset, region.offset + region.length),
+    }),
+  );
 }
 
 /** Says why a file is not kept by its content alone, where that was asked for. */
 function withRemark(plan: PlannedFile, exception = 'its name has no ending to drop'): PlannedFile {
-  const reason = [`It is kept exactly, because ${exception}.`, plan.reason].filter(Boolean).join(' ');
+  const reason = [`It is kept exactly, because ${exception}.`, plan.reason]
+    .filter(Boolean)
+    .join(' ');
   return { ...plan, reason };
 }
 

@@ -1,10 +1,9 @@
 import type { FileEntry } from '../../archive/catalog/entry.js';
-import { outerContent, type KeptGzip } from '../../archive/catalog/wrapping.js';
-import type { Cost, FileLedger, Placement } from '../../codecs/coder.js';
+import { outerContent, type Wrapping } from '../../archive/catalog/wrapping.js';
+import type { Cost, FileLedger, Placement } from '../../codecs/ledger.js';
 import type { FileReport } from '../../reports.js';
-import { withoutGzipSuffix } from '../../wrappers/content-source.js';
+import type { Wrapper } from '../../wrappers/wrapper.js';
 import type { Input } from '../scan/input.js';
-import type { GzipScan, SpanRecipe } from './tasks.js';
 
 /** A wrapped file whose content is packed in its place, and the ledger of its recipe. */
 export class UnwrappedFile implements FileLedger {

@@ -1,5 +1,6 @@
 /** What surrounds a deflate stream in a gzip file (RFC 1952). */
 import type { ByteSource } from '../../layout/byte-source.js';
+import { BrokenWrapping } from '../wrapper.js';
 
 export const GZIP_MAGIC = Buffer.from([0x1f, 0x8b, 0x08]);
 export const TRAILER_BYTES = 8;

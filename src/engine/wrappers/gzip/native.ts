@@ -1,4 +1,5 @@
 import { addon } from '../../base/addon.js';
+import type { ContentWindow } from '../wrapper.js';
 
 export const WINDOW_BYTES = 32_768;
 

@@ -2,8 +2,15 @@
 import { crc32 } from 'node:zlib';
 import { decode, encode } from 'cborg';
 import * as z from 'zod/mini';
-import { damage, isDamage, messageOf } from '../../base/errors.js';
+import { damage } from '../../base/errors.js';
 import type { ByteSource } from '../../layout/byte-source.js';
+import {
+  MAX_SEGMENT_BYTES,
+  newContent,
+  type ContentWindow,
+  type RecipeWriter,
+  type SegmentRecipe,
+} from '../wrapper.js';
 import {
   BGZF_HEADER_BYTES,
   MAX_BGZF_BLOCK_BYTES,
@@ -11,8 +18,8 @@ import {
   hintedLevel,
   trailerOf,
 } from './member.js';
-import { WINDOW_BYTES, deflate, type ContentWindow } from './native.js';
-import { MAX_SEGMENT_BYTES, contentOf, type Run, type Segment } from './segments.js';
+import { deflate } from './native.js';
+import type { GzipSegment, Run } from './segments.js';
 
 const USUAL_HASH_BITS = 15;
 const SETTINGS_BYTES = 2;

@@ -3,13 +3,13 @@ import { messageOf } from '../../base/errors.js';
 import type { ByteSource } from '../../layout/byte-source.js';
 import {
   BrokenWrapping,
-  MAGIC_BYTES,
-  TRAILER_BYTES,
-  headerLength,
-  startsAsGzip,
-  trailerOf,
-} from './member.js';
-import { InflateStop, WINDOW_BYTES, deflate, type ContentWindow } from './native.js';
+  MAX_SEGMENT_BYTES,
+  type Checkpoint,
+  type ContentWindow,
+  type Segment,
+} from '../wrapper.js';
+import { GZIP_MAGIC, TRAILER_BYTES, headerLength, startsAsGzip, trailerOf } from './member.js';
+import { InflateStop, WINDOW_BYTES, deflate } from './native.js';
 
 const KIB = 1024;
 /** A segment ends inside no member shorter than this, so BGZF blocks stay whole. */

@@ -1,5 +1,6 @@
 // What the trailers of a gzip file say of the size of its content.
 import type { ByteSource } from '../../layout/byte-source.js';
+import { BGZF_START } from './member.js';
 
 const SIZE_BYTES = 4;
 const SIZE_MODULUS = 2 ** 32;

@@ -1,3 +1,10 @@
+import type { Wrapper } from '../wrapper.js';
+import { GZIP_MAGIC } from './member.js';
+import { WINDOW_BYTES } from './native.js';
+import { GzipRecipeWriter, rebuildParts } from './recipe.js';
+import { readSegments } from './segments.js';
+import { statedSize } from './trailers.js';
+
 const SUFFIX = /(?<=[^/.])\.b?gz$/i;
 /** A header's flags, and its marks of the level and the system. */
 const SIGNATURE_AT = [3, 8, 9];

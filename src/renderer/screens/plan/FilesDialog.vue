@@ -8,7 +8,7 @@ import PathText from '../../components/PathText.vue';
 import { ask, request } from '../../lib/bridge.js';
 import { bytes, nameOf, plural, shown } from '../../lib/format.js';
 import { usePagedRows } from '../../lib/paged-rows.js';
-import { KINDS, MODES_OF_KIND } from '../../lib/words.js';
+import { KINDS } from '../../lib/words.js';
 import { usePlan } from '../../stores/plan.js';
 import LayoutDialog from './LayoutDialog.vue';
 
@@ -91,7 +91,7 @@ async function save(): Promise<void> {
               @change="override(row, $event)"
             >
               <option value="">As the rest ({{ plan.choices.coding.modeByKind[row.kind] }})</option>
-              <option v-for="mode in MODES_OF_KIND[row.kind]" :key="mode">{{ mode }}</option>
+              <option v-for="mode in plan.modesOf(row.kind)" :key="mode">{{ mode }}</option>
             </select>
           </template>
         </li>

@@ -2,7 +2,7 @@
 import { computed, ref } from 'vue';
 import type { KindPlan } from '../../../contract/plan.js';
 import { bytes, count, plural, shown } from '../../lib/format.js';
-import { KINDS, MODE_SENTENCES, MODES_OF_KIND } from '../../lib/words.js';
+import { KINDS } from '../../lib/words.js';
 import { usePlan } from '../../stores/plan.js';
 import FilesDialog from './FilesDialog.vue';
 import ModeComparison from './ModeComparison.vue';
@@ -51,11 +51,14 @@ const overrides = computed(() => plan.overridesIn(props.found.kind));
         v-model="plan.choices.coding.modeByKind[found.kind]"
         :aria-label="`Mode for ${words.many.toLowerCase()}`"
       >
-        <option v-for="mode in MODES_OF_KIND[found.kind]" :key="mode" :value="mode">
-          Mode: {{ mode }}
-        </option>
+        <option v-for="{ mode } in found.modes" :key="mode" :value="mode">Mode: {{ mode }}</option>
       </select>
-      <p class="grow muted">{{ MODE_SENTENCES[plan.choices.coding.modeByKind[found.kind]] }}</p>
+      <p class="grow muted">
+        {{
+          found.modes.find(({ mode }) => mode === plan.choices.coding.modeByKind[found.kind])
+            ?.description
+        }}
+      </p>
     </div>
     <ModeComparison v-if="plan.choices.comparing" :kind="found.kind" />
     <FilesDialog v-if="listing" :kind="found.kind" @close="listing = false" />

@@ -7,7 +7,7 @@ import BusyNote from '../../components/BusyNote.vue';
 import { STILL_CHART, valueAxis } from '../../lib/charts.js';
 import { bytes, duration, ratio } from '../../lib/format.js';
 import { usePalette } from '../../lib/palette.js';
-import { KINDS, MODES_OF_KIND } from '../../lib/words.js';
+import { KINDS } from '../../lib/words.js';
 import { usePlan } from '../../stores/plan.js';
 import { forecastOf } from './forecast.js';
 import { pointLabels } from './point-labels.js';
@@ -18,7 +18,7 @@ const palette = usePalette();
 
 const trials = computed(() =>
   (plan.comparison.value ?? [])
-    .filter(({ kind, mode }) => kind === props.kind && MODES_OF_KIND[kind].includes(mode))
+    .filter(({ kind, mode }) => kind === props.kind && plan.modesOf(kind).includes(mode))
     .map((trial) => ({ ...trial, ...forecastOf(trial) }))
     .sort((a, b) => a.bytes - b.bytes),
 );

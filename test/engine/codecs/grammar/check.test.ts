@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import type { CopyTable } from '../../../../src/engine/codecs/grammar/copy-table.js';
-import { grammarAddon } from '../../../../src/engine/codecs/grammar/native.js';
-import { pack } from '../../../../src/engine/index.js';
 import {
-  BlockCoder,
+  BlockBuilder,
   type BlockResult,
 } from '../../../../src/engine/codecs/grammar/block-builder.js';
 import { Builders } from '../../../../src/engine/codecs/grammar/builder-threads.js';
+import type { CopyTable } from '../../../../src/engine/codecs/grammar/copy-table.js';
+import { grammarAddon } from '../../../../src/engine/codecs/grammar/native.js';
+import { pack } from '../../../../src/engine/index.js';
 import { scratchFolder, writeTree } from '../../../support/files.js';
 import {
   MIB,
@@ -23,7 +23,7 @@ describe("a builder's check", () => {
     const collection = grammarAddon().openCollection(64 * MIB);
     onTestFinished(() => grammarAddon().closeCollection(collection));
     const bytes = Buffer.from(record('a', randomBases(5000)));
-    const coder = new BlockCoder(collection, MIB, (_turn, commit) => {
+    const coder = new BlockBuilder(collection, MIB, (_turn, commit) => {
       const table = commit();
       fault(bytes, table as CopyTable);
       return table;

@@ -1,17 +1,14 @@
 import { constants, crc32, deflateRawSync, gunzipSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { InflatedSource } from '../../../../src/engine/wrappers/content-source.js';
-import { BrokenGzip, trailerOf } from '../../../../src/engine/wrappers/gzip/member.js';
-import { RecipeWriter, rebuildRange } from '../../../../src/engine/wrappers/gzip/recipe.js';
-import {
-  FILE_START,
-  contentOf,
-  readStretches,
-} from '../../../../src/engine/wrappers/gzip/segments.js';
 import { isDamage } from '../../../../src/engine/base/errors.js';
-import { faultOfRecipe } from '../../../../src/engine/pipeline/unwrap/tasks.js';
 import { sourceOf } from '../../../../src/engine/layout/byte-source.js';
+import { faultOfRecipe } from '../../../../src/engine/pipeline/unwrap/tasks.js';
+import { ContentSource } from '../../../../src/engine/wrappers/content-source.js';
+import { trailerOf } from '../../../../src/engine/wrappers/gzip/member.js';
+import { gzipWrapper } from '../../../../src/engine/wrappers/gzip/wrapper.js';
+import { rebuildRange, storedRecipe } from '../../../../src/engine/wrappers/recipe.js';
+import { BrokenWrapping, FILE_START, newContent } from '../../../../src/engine/wrappers/wrapper.js';
 import { bgzf, gnuGzip, isInstalled, zlib } from '../../../support/compressors.js';
 import { noise } from '../../../support/files.js';
 import { joined } from '../../../support/format-files.js';
@@ -22,13 +19,13 @@ const LEVELS = [1, 2, 3, 4, 5, 6, 7, 8, 9];
 const prose = Array.from({ length: 4000 }, (_, line) => `line ${line ** 3} of ${line % 17}\n`);
 const MIXED = joined(genome(90_000), noise(40_000), scan(8), prose.join(''), Buffer.alloc(70_000));
 
-function take(file: Uint8Array, stretchBytes = ROOM.length / 2) {
-  const writer = new RecipeWriter(sourceOf(file));
+function take(file: Uint8Array, segmentBytes = ROOM.length / 2) {
+  const writer = gzipWrapper.recipeWriter(sourceOf(file));
   const recipes = [];
   const contents = [];
-  for (const stretch of readStretches(sourceOf(file), FILE_START, stretchBytes, ROOM)) {
-    recipes.push(writer.describe(stretch));
-    contents.push(Buffer.from(contentOf(stretch)));
+  for (const segment of gzipWrapper.read(sourceOf(file), FILE_START, segmentBytes, ROOM)) {
+    recipes.push(storedRecipe(writer, segment));
+    contents.push(Buffer.from(newContent(segment)));
   }
   return {
     recipe: Buffer.concat(recipes),
@@ -38,11 +35,13 @@ function take(file: Uint8Array, stretchBytes = ROOM.length / 2) {
 }
 
 function rebuild(recipe: Uint8Array, content: Uint8Array, end: number, start = 0) {
-  return Buffer.concat([...rebuildRange(sourceOf(recipe), sourceOf(content), { start, end })]);
+  return Buffer.concat([
+    ...rebuildRange(gzipWrapper, sourceOf(recipe), sourceOf(content), { start, end }),
+  ]);
 }
 
-function roundTrip(file: Uint8Array, content: Uint8Array, stretchBytes?: number) {
-  const taken = take(file, stretchBytes);
+function roundTrip(file: Uint8Array, content: Uint8Array, segmentBytes?: number) {
+  const taken = take(file, segmentBytes);
   expect(taken.content.equals(content)).toBe(true);
   expect(rebuild(taken.recipe, content, file.length).equals(file)).toBe(true);
   return taken;
@@ -68,7 +67,7 @@ describe.skipIf(!isInstalled('python3'))('predictions (skipped without python3)'
     expect(roundTrip(bgzf(MIXED), MIXED).recipe.length).toBeLessThan(16 + 24 * blocks);
   });
 
-  it('hold across stretches, each of which can be rebuilt alone', () => {
+  it('hold across segments, each of which can be rebuilt alone', () => {
     const content = genome(700_000);
     const file = zlib(5)(content);
     const { recipe, count } = roundTrip(file, content, 1);
@@ -107,11 +106,11 @@ describe('recipes', () => {
 
   it('are checked against the file', () => {
     const file = gnuGzip()(genome(5000));
-    const [stretch] = readStretches(sourceOf(file), FILE_START, 100_000, ROOM);
-    const recipe = Buffer.from(new RecipeWriter(sourceOf(file)).describe(stretch!));
-    expect(faultOfRecipe(recipe, stretch!)).toBeUndefined();
+    const [segment] = gzipWrapper.read(sourceOf(file), FILE_START, 100_000, ROOM);
+    const recipe = Buffer.from(storedRecipe(gzipWrapper.recipeWriter(sourceOf(file)), segment!));
+    expect(faultOfRecipe(gzipWrapper, recipe, segment!)).toBeUndefined();
     recipe[recipe.indexOf(file.subarray(0, 10)) + 5]!++;
-    expect(faultOfRecipe(recipe, stretch!)).toBe('it gave other bytes');
+    expect(faultOfRecipe(gzipWrapper, recipe, segment!)).toBe('it gave other bytes');
   });
 
   it('that are malformed count as damage, or give bytes that the hash will refuse', () => {
@@ -138,7 +137,7 @@ describe('reading content', () => {
   it('gives any range, in any order', () => {
     const file = joined(gzipSync(MIXED), gzipSync(MIXED, { level: 0 }), gzipSync(genome(900_000)));
     const content = gunzipSync(file);
-    const source = new InflatedSource(sourceOf(file));
+    const source = new ContentSource(gzipWrapper, sourceOf(file));
     expect(source.size).toBe(content.length);
     fc.assert(
       fc.property(fc.nat(content.length + 10), fc.nat(300_000), (offset, length) =>
@@ -151,7 +150,9 @@ describe('reading content', () => {
   it('refuses a file that is cut anywhere', () => {
     const file = member('\x1f\x8b\x08\x08\0\0\0\0\0\x03name\0', genome(400));
     for (let size = 3; size < file.length; size++) {
-      expect(() => new InflatedSource(sourceOf(file.subarray(0, size)))).toThrow(BrokenGzip);
+      expect(() => new ContentSource(gzipWrapper, sourceOf(file.subarray(0, size)))).toThrow(
+        BrokenWrapping,
+      );
     }
   });
 });
