@@ -4,22 +4,6 @@ import type { StepProgress } from './steps.js';
 import type { Progress } from './vocabulary.js';
 
 /** The requests that get the Running screen, keep the machine awake and hold the window open. */
-export const JOBS = [
-  'pack',
-  'add',
-  'verify',
-  'restore',
-  'remove',
-  'protect',
-  'repair',
-  'report',
-] as const;
-export type JobName = (typeof JOBS)[number];
-
-export function isJob(name: string): name is JobName {
-  return JOBS.some((job) => job === name);
-}
-
 export type Screen = 'start' | 'plan' | 'running' | 'archive' | 'inspect';
 
 const IDLE: Screen[] = ['start', 'plan', 'archive', 'inspect'];

@@ -1,5 +1,5 @@
 // The steps that the window counts a job in. The engine reports stages, which may be skipped or repeated.
-import type { JobName } from './events.js';
+import type { JobName } from './jobs.js';
 import type { Progress } from './vocabulary.js';
 
 export type Stage = Progress['stage'];

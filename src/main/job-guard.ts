@@ -1,5 +1,5 @@
 import { type BrowserWindow, dialog, powerSaveBlocker } from 'electron';
-import { isJob } from '../contract/events.js';
+import { isJob } from '../contract/jobs.js';
 import type { Supervisor } from './supervisor.js';
 
 /** Values that `setProgressBar` gives a meaning of their own. */

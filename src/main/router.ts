@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { ArchiveSummary } from '../contract/archive.js';
-import { isJob } from '../contract/events.js';
+import { isJob } from '../contract/jobs.js';
 import type { Outcome } from '../contract/replies.js';
 import {
   type EngineRequests,

@@ -1,7 +1,8 @@
 import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import { type UtilityProcess, utilityProcess } from 'electron';
-import { isJob, type ProgressEvent } from '../contract/events.js';
+import { type ProgressEvent } from '../contract/events.js';
+import { isJob } from '../contract/jobs.js';
 import type { Outcome } from '../contract/replies.js';
 import type { EngineRequests } from '../contract/requests.js';
 import type { FromService, ToService } from '../contract/service-messages.js';

@@ -20,8 +20,9 @@ import {
   stampOf,
 } from './copies.js';
 import { applyNotes, explained } from './notes.js';
-import type { JobRecord, Records } from './records.js';
+import type { Records } from './records.js';
 import { Table } from './table.js';
+import type { JobRecord } from './job-record.js';
 
 /** One commit's catalog, and what this app's jobs know of it. */
 interface Listed {

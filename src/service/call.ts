@@ -1,4 +1,5 @@
-import { isJob, type ProgressEvent } from '../contract/events.js';
+import { type ProgressEvent } from '../contract/events.js';
+import { isJob } from '../contract/jobs.js';
 import type { EngineReplies } from '../contract/replies.js';
 import type { EngineRequests } from '../contract/requests.js';
 import { type Stage, StepCounter } from '../contract/steps.js';

@@ -1,5 +1,5 @@
 import type { FolderComparison } from '../contract/archive.js';
-import type { JobName } from '../contract/events.js';
+import type { JobName } from '../contract/jobs.js';
 import { protect, repair, type Differences } from '../engine/index.js';
 import type { Archives } from './archives.js';
 import type { Handlers } from './call.js';

@@ -22,7 +22,8 @@ import type { Call } from './call.js';
 import { checksOf, commitKey, isDamaged, stampOf, unknownCopy, verified } from './copies.js';
 import { notesOf, reportsOn, withRecoveryTimes } from './notes.js';
 import { bestOriginal, sourcesLeft, withSources, type Source } from './originals.js';
-import { emptyRecord, type JobRecord } from './records.js';
+import { emptyRecord } from './records.js';
+import type { JobRecord } from './job-record.js';
 
 /** An archive as it was before a job wrote to it. */
 export interface Before extends OpenArchive {

@@ -2,7 +2,7 @@
 import type { Check, Damage } from '../engine/index.js';
 import { checksOf, type Copy, isDamaged } from './copies.js';
 import type { Notes } from './notes.js';
-import type { JobRecord } from './records.js';
+import type { JobRecord } from './job-record.js';
 
 const CHECKS: Check[] = ['damaged', 'unchecked', 'content-matched', 'identical'];
 /** That is now looked up each time, since it ends when the archive is moved. */

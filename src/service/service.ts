@@ -1,4 +1,4 @@
-import { isJob } from '../contract/events.js';
+import { isJob } from '../contract/jobs.js';
 import type { EngineReplies, Outcome } from '../contract/replies.js';
 import type { EngineRequests } from '../contract/requests.js';
 import { archiveHandlers } from './archive-handlers.js';

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { JobName, ProgressEvent } from '../../src/contract/events.js';
+import type { ProgressEvent } from '../../src/contract/events.js';
+import type { JobName } from '../../src/contract/jobs.js';
 import type { EngineRequests } from '../../src/contract/requests.js';
 import { JOB_STEPS, StepCounter, type Stage } from '../../src/contract/steps.js';
 import { createCall } from '../../src/service/call.js';

@@ -57,10 +57,10 @@ export const together =
 
 /** The damage that 5% of repair data is meant to survive. */
 export function promisedHarms(length: number): Record<string, Harm> {
-  const stretch = Math.ceil(0.03 * length);
+  const run = Math.ceil(0.03 * length);
   return {
-    '3% zeroed in one stretch': zeroed(length >> 1, stretch),
-    'the last 3% cut off': cut(stretch),
+    '3% zeroed in one run': zeroed(length >> 1, run),
+    'the last 3% cut off': cut(run),
     '50 scattered flips': flipped(50, length),
   };
 }

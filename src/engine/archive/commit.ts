@@ -6,10 +6,10 @@ import {
   buildFrame,
   layOut,
   type FramePlace,
+  type FrameReader,
   type UnsealedFrame,
 } from '../frames/frame.js';
 import { LIMITS } from '../frames/limits.js';
-import type { ArchiveFile } from './archive-file.js';
 import { parseRoot, type PageRow, type Root } from './catalog/format.js';
 import { FORMAT_2, HEADER_BYTES, encodeNumbers, type Identity, type Slot } from './header.js';
 
@@ -114,7 +114,7 @@ export class Commit {
     return [first + rootBytes + offset, second + rootBytes + offset];
   }
 
-  pageFrame(file: ArchiveFile, row: PageRow): Uint8Array {
+  pageFrame(file: FrameReader, row: PageRow): Uint8Array {
     return firstWhole(this.pageOffsets(row), (offset) => file.frame(offset, FrameKind.page));
   }
 
@@ -134,7 +134,7 @@ function firstWhole<T>(offsets: number[], read: (offset: number) => T): T {
   throw fault ?? damage('the catalog is missing');
 }
 
-export function readCommit(file: ArchiveFile, copies: number[]): Commit {
+export function readCommit(file: FrameReader, copies: number[]): Commit {
   return firstWhole(copies, (offset) => {
     const frame = file.frame(offset, FrameKind.root);
     const commit = new Commit(parseRoot(frame), frame.length);

@@ -1,6 +1,5 @@
 import type { ByteSource, Probe } from '../layout/byte-source.js';
 import { unitBytes } from '../layout/shape.js';
-import { scaleOf } from './facts.js';
 import {
   MAX_EVENT_FILE_BYTES,
   Unreadable,
@@ -14,6 +13,7 @@ import {
 } from './reading.js';
 import { evenChannels, readRecording } from './recording.js';
 import { clockOf, type ChannelFacts, type RecordingFacts } from './recording-facts.js';
+import { scaleOf } from './scale.js';
 import { fileBeside, type SidecarFormat } from './sidecar.js';
 
 const MICROSECONDS = 1e6;

@@ -1,6 +1,5 @@
 import type { ByteSource } from '../layout/byte-source.js';
 import { unitBytes, type RecordingShape } from '../layout/shape.js';
-import { scaleOf } from './facts.js';
 import {
   Unreadable,
   bounded,
@@ -17,9 +16,10 @@ import {
   clockOf,
   type ChannelFacts,
   type Clock,
+  type RecordRun,
   type RecordingEvent,
-  type Stretch,
 } from './recording-facts.js';
+import { scaleOf } from './scale.js';
 
 /** The file's header has this length, and so has each signal's part of what follows it. */
 const HEADER_BYTES = 256;
@@ -118,27 +118,27 @@ function onsetOf(
  * Every record of a discontinuous file states when it starts. Time never runs backwards, so records
  * that span no more than their own length hide no gap, and bisection finds the gaps in few reads.
  */
-function findStretches(
+function findRecordRuns(
   source: ByteSource,
   offset: number,
   shape: RecordingShape,
   recordSeconds: number,
-): Stretch[] | undefined {
+): RecordRun[] | undefined {
   if (!shape.channels.some((channel) => channel.opaque) || !(recordSeconds > 0)) return undefined;
   const recordBytes = unitBytes(shape);
-  const startOf = (firstRecord: number): Stretch => ({
+  const startOf = (firstRecord: number): RecordRun => ({
     firstRecord,
     startSeconds: onsetOf(source, offset, shape, firstRecord),
   });
   const halfSample = recordSeconds / Math.max(...shape.channels.map(({ samples }) => samples)) / 2;
 
   const origin = startOf(0);
-  const stretches = [{ firstRecord: 0, startSeconds: 0 }];
-  const search = (from: Stretch, to: Stretch): void => {
+  const recordRuns = [{ firstRecord: 0, startSeconds: 0 }];
+  const search = (from: RecordRun, to: RecordRun): void => {
     const records = to.firstRecord - from.firstRecord;
     if (!(to.startSeconds - from.startSeconds - records * recordSeconds > halfSample)) return;
     if (records === 1) {
-      stretches.push({ ...to, startSeconds: to.startSeconds - origin.startSeconds });
+      recordRuns.push({ ...to, startSeconds: to.startSeconds - origin.startSeconds });
       return;
     }
     const middle = startOf(from.firstRecord + Math.floor(records / 2));
@@ -146,7 +146,7 @@ function findStretches(
     search(middle, to);
   };
   search(origin, startOf(Math.floor((source.size - offset) / recordBytes) - 1));
-  return stretches;
+  return recordRuns;
 }
 
 function readEdf(head: Buffer, source: ByteSource, bits: 16 | 24, hasGaps: boolean): Reading {
@@ -171,7 +171,7 @@ function readEdf(head: Buffer, source: ByteSource, bits: 16 | 24, hasGaps: boole
       const status = signals.findIndex((signal) => signal('label') === 'Status');
       return {
         channels: signals.map(channelFacts),
-        stretches: hasGaps ? findStretches(source, offset, shape, recordSeconds) : undefined,
+        recordRuns: hasGaps ? findRecordRuns(source, offset, shape, recordSeconds) : undefined,
         clock: clockIn(head, firstOnset),
         firstOnset,
         triggerChannel: bits === 24 && status >= 0 ? status : undefined,

@@ -1,7 +1,6 @@
 import { NIFTI1, NIFTI2 } from 'nifti-reader-js';
 import type { ByteSource } from '../layout/byte-source.js';
 import type { SampleType } from '../layout/shape.js';
-import { UNSCALED, scaleOf } from './facts.js';
 import {
   Unreadable,
   bounded,
@@ -12,6 +11,7 @@ import {
   type Reading,
   type Recogniser,
 } from './reading.js';
+import { UNSCALED, scaleOf } from './scale.js';
 import type { SidecarFormat } from './sidecar.js';
 import { readVolume, volumeShape } from './volume.js';
 import {

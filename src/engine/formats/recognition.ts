@@ -8,7 +8,7 @@ export interface Recognition {
   format: string;
   /** Such as `64 channels, 160 Hz`. Nothing that identifies a patient. */
   summary: string;
-  /** The stretches that have a shape, in order and apart. What lies between them is kept as bytes. */
+  /** The ranges that have a shape, in order and apart. What lies between them is kept as bytes. */
   regions: Region[];
   /** Files with one key are slices of one volume, coded together in order of position. */
   series?: { key: string; position: number };

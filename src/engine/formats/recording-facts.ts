@@ -1,4 +1,4 @@
-import type { Scale } from './facts.js';
+import type { Scale } from './scale.js';
 
 export interface ChannelFacts extends Scale {
   name: string;
@@ -6,8 +6,8 @@ export interface ChannelFacts extends Scale {
   skew?: number;
 }
 
-/** Records that follow each other without a pause, up to the next stretch's first. */
-export interface Stretch {
+/** Records that follow each other without a pause, up to the next run's first. */
+export interface RecordRun {
   firstRecord: number;
   startSeconds: number;
 }
@@ -50,7 +50,7 @@ export interface RecordingFacts {
   /** Null when the file states no rate. */
   recordSeconds: number | null;
   /** Present when the recording may have gaps. */
-  stretches?: Stretch[];
+  recordRuns?: RecordRun[];
   /** How many records there are, where that is not the region's count. */
   records?: number;
   /** The stored value that means that there is no sample. */

@@ -1,4 +1,4 @@
-import { UNSCALED, type Scale } from './facts.js';
+import { UNSCALED, type Scale } from './scale.js';
 
 /** A direction in the patient: towards the left, the back and the head. */
 export type Direction = [left: number, posterior: number, superior: number];

@@ -48,7 +48,7 @@ function volumeBytes({ shape, depths, planes = 1 }: Extent): number {
   );
 }
 
-/** The whole slices in a stretch or, when it ends inside the first, that slice's whole rows. */
+/** The whole slices in a range or, when it ends inside the first, that slice's whole rows. */
 export function wholeSlices(offset: number, length: number, shape: VolumeShape): Region {
   const rows = Math.min(shape.rows, Math.floor(length / unitBytes({ ...shape, rows: 1 })));
   if (rows < 1) throw new Unreadable('It holds no whole row of pixels.');

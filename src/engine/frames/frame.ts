@@ -29,6 +29,11 @@ export interface FramePlace {
   length: number;
 }
 
+export interface FrameReader {
+  /** The whole frame at `offset`. It throws unless the frame's digest matches. */
+  frame(offset: number, kind: FrameKind): Uint8Array;
+}
+
 export function buildFrame(kind: FrameKind, parts: Uint8Array[]): UnsealedFrame {
   const length = parts.reduce((sum, part) => sum + part.length, PREFIX_BYTES + DIGEST_BYTES);
   if (length > LIMITS.frameBytes) throw new RangeError(`a frame of ${length} bytes is too long`);

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { $ZodError } from 'zod/v4/core';
 import { ColdframeError, damage, needsNewerReader } from '../base/errors.js';
 
 const LONGEST_NAME = 64;
@@ -23,7 +24,7 @@ export function parseStored<T>(what: string, schema: z.ZodMiniType<T>, decode: (
     return schema.parse(decode(), { reportInput: true });
   } catch (error) {
     if (error instanceof ColdframeError) throw error;
-    const [issue] = error instanceof z.core.$ZodError ? error.issues : [];
+    const [issue] = error instanceof $ZodError ? error.issues : [];
     if (issue?.code === 'invalid_value' && typeof issue.input === 'string') {
       throw unknownName(issue.input);
     }

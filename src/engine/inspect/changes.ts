@@ -1,8 +1,8 @@
 // Says in sentences how an original's header differs from the archive's copy.
 import { isDeepStrictEqual } from 'node:util';
 import { counted } from '../base/wording.js';
-import type { Scale } from '../formats/facts.js';
 import type { Clock, RecordingFacts } from '../formats/recording-facts.js';
+import type { Scale } from '../formats/scale.js';
 import type { PictureFacts } from '../formats/volume-facts.js';
 import type { Side } from './file-pair.js';
 

@@ -70,10 +70,10 @@ export class Recording {
     this.records = facts.records ?? Math.floor((length * 8) / shape.sample.bits / start);
     this.recordTime =
       facts.recordSeconds ?? Math.max(...this.signals.map(({ samples }) => samples));
-    const stretches = facts.stretches ?? [{ firstRecord: 0, startSeconds: 0 }];
-    this.spans = stretches.map(({ firstRecord, startSeconds }, index) => ({
+    const recordRuns = facts.recordRuns ?? [{ firstRecord: 0, startSeconds: 0 }];
+    this.spans = recordRuns.map(({ firstRecord, startSeconds }, index) => ({
       first: firstRecord,
-      end: stretches[index + 1]?.firstRecord ?? this.records,
+      end: recordRuns[index + 1]?.firstRecord ?? this.records,
       start: startSeconds,
     }));
   }

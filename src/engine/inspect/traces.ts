@@ -1,5 +1,5 @@
 import { ColdframeError } from '../base/errors.js';
-import { UNSCALED, type Scale } from '../formats/facts.js';
+import { UNSCALED, type Scale } from '../formats/scale.js';
 import { sampleValues, type LinearScale, type Samples } from '../layout/sample-values.js';
 import { asSamples, subtract } from './differences.js';
 import { pause } from './pause.js';
@@ -197,7 +197,7 @@ function finish({ index, restored, original, difference }: Lane, hasOriginal: bo
   return { channel: index, restored, original, difference, differs };
 }
 
-/** A stretch of time of some channels, from both sides, each decimated by itself. Both are timed alike. */
+/** A span of time of some channels, from both sides, each decimated by itself. Both are timed alike. */
 export async function drawTraces(
   recording: Recording,
   original: Recording | undefined,

@@ -44,7 +44,7 @@ export type Shape =
 
 export const BYTES: Shape = { kind: 'bytes' };
 
-/** A stretch of a file. Its length is a multiple of its shape's unit. */
+/** A range of a file. Its length is a multiple of its shape's unit. */
 export interface Region {
   offset: number;
   length: number;

@@ -26,7 +26,7 @@ function wrapped(wrapping: number, blocks: Buffer, content: Buffer): Buffer {
   return member;
 }
 
-function* rebuildStretch(parts: unknown[], window: Buffer, history: number): Generator<Buffer> {
+function* rebuildSegment(parts: unknown[], window: Buffer, history: number): Generator<Buffer> {
   for (const part of parts) {
     if (part instanceof Uint8Array) {
       yield asBytes(part);
@@ -38,7 +38,7 @@ function* rebuildStretch(parts: unknown[], window: Buffer, history: number): Gen
     yield wrapped(asCount(wrapping, Wrapping.bgzf), blocks, own.subarray(history));
     [window, history] = [window.subarray(own.length), 0];
   }
-  must(window.length === 0, 'a stretch leaves content unused');
+  must(window.length === 0, 'a segment leaves content unused');
 }
 
 /** The bytes of a gzip file, a part at a time. */
@@ -51,12 +51,12 @@ export function* rebuildGzip(recipe: Buffer, content: Content): Generator<Buffer
     let bytesDue = asCount(reader.bits(32), MAX_REBUILT_BYTES);
     const parts = asList(decode(reader.bytes(reader.bits(32))));
     const window = content.read(used - history, history + contentBytes);
-    for (const bytes of rebuildStretch(parts, window, history)) {
+    for (const bytes of rebuildSegment(parts, window, history)) {
       bytesDue -= bytes.length;
-      must(bytesDue >= 0, 'a stretch yields too much');
+      must(bytesDue >= 0, 'a segment yields too much');
       yield bytes;
     }
-    must(bytesDue === 0, 'a stretch yields too little');
+    must(bytesDue === 0, 'a segment yields too little');
     used += contentBytes;
   }
   must(used === content.size, 'a recipe leaves content unused');

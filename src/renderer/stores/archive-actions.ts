@@ -1,7 +1,7 @@
 import { defineStore } from 'pinia';
 import { ref, shallowRef, watch } from 'vue';
 import type { Removal, ReportFormat, RestorePreview } from '../../contract/archive.js';
-import type { JobName } from '../../contract/events.js';
+import type { JobName } from '../../contract/jobs.js';
 import type { Replies } from '../../contract/replies.js';
 import type { ArchiveRef, Requests, Selection } from '../../contract/requests.js';
 import { ask } from '../lib/bridge.js';

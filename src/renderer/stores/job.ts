@@ -1,7 +1,7 @@
 import { defineStore } from 'pinia';
 import { shallowRef } from 'vue';
 import type { FileRow } from '../../contract/archive.js';
-import type { JobName } from '../../contract/events.js';
+import type { JobName } from '../../contract/jobs.js';
 import type { Failure, Replies } from '../../contract/replies.js';
 import type { Requests } from '../../contract/requests.js';
 import type { StepProgress } from '../../contract/steps.js';

@@ -50,7 +50,7 @@ describe('5% of repair data', () => {
     await expectMended(archive, zeroed(0, Math.ceil(0.03 * archiveBytes)));
   });
 
-  it('mends flips in every cell, and flips beside a bad stretch', async () => {
+  it('mends flips in every cell, and flips beside a run of bad bytes', async () => {
     const { archive } = await protectedArchive(700_000);
     await expectMended(archive, flipped(600, 1));
     await expectMended(archive, together(inverted(300_000, 14_000), flipped(50, 2)));
@@ -80,7 +80,7 @@ describe('5% of repair data', () => {
   });
 });
 
-describe('the stretch that verify promises', () => {
+describe('the run that verify promises', () => {
   it.each([
     [300, 5],
     [40_000, 0.5],

@@ -120,7 +120,7 @@ describe('EDF', () => {
       folderOf({ file: smallEdf({ onsets }) }, () => reads++)('file'),
     );
     expect(facts).toMatchObject({
-      stretches: [
+      recordRuns: [
         { firstRecord: 0, startSeconds: 0 },
         { firstRecord: 70, startSeconds: 72.5 },
         { firstRecord: 71, startSeconds: 133.5 },

@@ -1,6 +1,6 @@
 import { ColdframeError, orDamage } from '../../base/errors.js';
 import { byPath, type PathText } from '../../base/path-text.js';
-import { FrameKind } from '../../frames/frame.js';
+import { FrameKind, type FrameReader } from '../../frames/frame.js';
 import { LIMITS } from '../../frames/limits.js';
 import type { ArchiveFile } from '../archive-file.js';
 import { Catalog } from '../catalog/catalog.js';
@@ -29,7 +29,7 @@ export class SalvagedCommit extends Commit {
     return this.frames;
   }
 
-  override pageFrame(file: ArchiveFile, row: PageRow): Uint8Array {
+  override pageFrame(file: FrameReader, row: PageRow): Uint8Array {
     return this.pages.get(row) ?? super.pageFrame(file, row);
   }
 }

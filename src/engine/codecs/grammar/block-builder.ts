@@ -4,7 +4,7 @@ import { buildDataFrame, parseDataFrame } from '../../frames/data-frame.js';
 import type { UnsealedFrame } from '../../frames/frame.js';
 import { treeBodyBytes, type FrameNode } from '../../frames/node.js';
 import { NO_NEEDS, decodeNode, transformOf } from '../decode.js';
-import type { Cost } from '../ledger.js';
+import type { BlockResult, CodedGenomes, GenomeBlock } from './blocks.js';
 import { CopyTable } from './copy-table.js';
 import { grammarAddon, type BlockHandle } from './native.js';
 import { copyTableNode, separateFasta, separateNothing, type Scratch } from './separate.js';
@@ -15,35 +15,6 @@ const NEW_BITS = 2;
 const SUBSTITUTION_BITS = 16;
 const SEGMENT_BITS = 40;
 const FILE_BITS = 64;
-
-export interface GenomeBlock {
-  /** Its place among the job's blocks, which also names its table. */
-  turn: number;
-  bytes: Uint8Array;
-  isFasta: boolean;
-  /** Where each file's part ends. */
-  cuts: number[];
-}
-
-export interface PartTally {
-  /** Its residues, or its bytes if it is not FASTA. */
-  symbols: number;
-  /** Of those, the ones that no copy gave. */
-  newSymbols: number;
-  weight: number;
-}
-
-export interface CodedGenomes {
-  tableFrame: UnsealedFrame;
-  /** Its needs are the turns of tables, not yet frame numbers. */
-  textFrame: UnsealedFrame;
-  cost: Omit<Cost, 'otherBytes'>;
-  parts: PartTally[];
-  copies: number;
-  substitutions: number;
-}
-
-export type BlockResult = CodedGenomes | { failure: string };
 
 /** Runs some work once every earlier block has had its turn. */
 export type InTurn = <T>(turn: number, work: () => T) => T;

@@ -1,5 +1,5 @@
 import { SerialWorker } from '../../runtime/serial-worker.js';
-import type { BlockResult, GenomeBlock } from './block-builder.js';
+import type { BlockResult, GenomeBlock } from './blocks.js';
 import type { GrammarBudget } from './budget.js';
 import { grammarAddon } from './native.js';
 

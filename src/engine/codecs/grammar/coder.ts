@@ -5,7 +5,7 @@ import { requireIntact, type BlockGuard } from '../checked-frame.js';
 import type { Coder, CoderContext, EarlierFrames, FileIntake, Piece } from '../coder.js';
 import type { FileLedger } from '../ledger.js';
 import type { BlockPart } from '../record-frame.js';
-import type { BlockResult, GenomeBlock } from './block-builder.js';
+import type { BlockResult, GenomeBlock } from './blocks.js';
 import { grammarBudget } from './budget.js';
 import { Builders } from './builder-threads.js';
 import { lastGeneration } from './earlier-tables.js';

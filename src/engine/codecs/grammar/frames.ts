@@ -4,7 +4,7 @@ import type { UnsealedFrame } from '../../frames/frame.js';
 import type { CoderContext, FrameOutput } from '../coder.js';
 import type { FileLedger } from '../ledger.js';
 import { recordFrame, type BlockPart } from '../record-frame.js';
-import type { BlockResult, CodedGenomes, GenomeBlock } from './block-builder.js';
+import type { BlockResult, CodedGenomes, GenomeBlock } from './blocks.js';
 
 /** Appends the frames of coded blocks, in order of turn, and tells each file of its share. */
 export class GenomeFrames {

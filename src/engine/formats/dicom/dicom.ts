@@ -1,6 +1,5 @@
 import type { Probe } from '../../layout/byte-source.js';
 import type { SampleType } from '../../layout/shape.js';
-import { scaleOf } from '../facts.js';
 import {
   Unreadable,
   bounded,
@@ -11,6 +10,7 @@ import {
   type Recogniser,
 } from '../reading.js';
 import type { Recognition } from '../recognition.js';
+import { scaleOf } from '../scale.js';
 import { readVolume, volumeShape } from '../volume.js';
 import {
   directionsOf,

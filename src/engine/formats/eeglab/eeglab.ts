@@ -1,9 +1,9 @@
 import type { Probe } from '../../layout/byte-source.js';
-import { UNSCALED } from '../facts.js';
 import { inferChannels } from '../headerless/infer-layout.js';
 import { sampleType, unlessUnreadable, type Reading } from '../reading.js';
 import { MAX_CHANNELS, evenChannels, readRecording } from '../recording.js';
 import type { RecordingEvent } from '../recording-facts.js';
+import { UNSCALED } from '../scale.js';
 import type { SidecarFormat } from '../sidecar.js';
 import { readMatFile } from './mat-file.js';
 

@@ -1,8 +1,8 @@
 import type { Probe } from '../../layout/byte-source.js';
 import { unitBytes } from '../../layout/shape.js';
-import { UNSCALED } from '../facts.js';
 import { unlessUnreadable, type Match, type Reading } from '../reading.js';
 import { readRecording } from '../recording.js';
+import { UNSCALED } from '../scale.js';
 import { readVolume } from '../volume.js';
 import { PLAIN_VOLUME, colourOf } from '../volume-facts.js';
 import { MIN_INFERRED_BYTES, inferLayout } from './infer-layout.js';

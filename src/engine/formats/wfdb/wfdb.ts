@@ -1,9 +1,9 @@
 import type { ByteSource, Probe } from '../../layout/byte-source.js';
 import type { SampleType } from '../../layout/shape.js';
-import { scaleOf } from '../facts.js';
 import { Unreadable, bounded, decimal, sampleType, type Reading } from '../reading.js';
 import { MAX_CHANNELS, readRecording } from '../recording.js';
 import { clockOf, type ChannelFacts, type Clock } from '../recording-facts.js';
+import { scaleOf } from '../scale.js';
 import { fileBeside, splitName, type SidecarFormat } from '../sidecar.js';
 import { readAnnotations } from './annotations.js';
 

@@ -1,7 +1,7 @@
 import type { Sides } from '../../../engine/inspect/views.js';
 import type { Side } from './sides.js';
 
-/** A stretch of a line, which differs between the two sides or does not. */
+/** A part of a line, which differs between the two sides or does not. */
 export interface Run {
   text: string;
   differs: boolean;

@@ -1,9 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import {
-  BlockBuilder,
-  type BlockResult,
-} from '../../../../src/engine/codecs/grammar/block-builder.js';
+import { BlockBuilder } from '../../../../src/engine/codecs/grammar/block-builder.js';
+import type { BlockResult } from '../../../../src/engine/codecs/grammar/blocks.js';
 import { Builders } from '../../../../src/engine/codecs/grammar/builder-threads.js';
 import type { CopyTable } from '../../../../src/engine/codecs/grammar/copy-table.js';
 import { grammarAddon } from '../../../../src/engine/codecs/grammar/native.js';

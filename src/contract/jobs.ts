@@ -1,0 +1,15 @@
+export const JOBS = [
+  'pack',
+  'add',
+  'verify',
+  'restore',
+  'remove',
+  'protect',
+  'repair',
+  'report',
+] as const;
+export type JobName = (typeof JOBS)[number];
+
+export function isJob(name: string): name is JobName {
+  return JOBS.some((job) => job === name);
+}
