@@ -75,21 +75,15 @@ it('does not pack a file that is being written through a mapping', async () => {
   expect([files, omitted]).toMatchObject([1, [{ path: 's/mapped', missing: true }]]);
 });
 
-const { handle } = DiskInput.prototype;
-
-/** The first `times` readings of the file find at their end that it has changed. */
+/** The file changes as each of its first `times` readings starts. */
 function changesWhileRead(path: string, times: number, offset: number) {
-  const changedSince = new Set<bigint>();
-  const spy = vi.spyOn(DiskInput.prototype, 'handle').mockImplementation(function (
-    this: DiskInput,
-  ) {
-    const state = handle.call(this);
-    if (this.location === path && !changedSince.has(state.modifiedNs) && times-- > 0) {
-      changedSince.add(state.modifiedNs);
+  const spy = vi.spyOn(DiskInput.prototype, 'mayChangeUnseen');
+  spy.mockImplementation(function (this: DiskInput) {
+    if (this.location === path && times-- > 0) {
       overwrite(path, offset, Buffer.from('ACGT'[times & 3]!));
-      fs.utimesSync(path, 1, Number(state.modifiedNs / 1_000_000_000n) + 1);
+      fs.utimesSync(path, times, times);
     }
-    return state;
+    return true;
   });
   onTestFinished(() => spy.mockRestore());
 }

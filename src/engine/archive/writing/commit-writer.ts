@@ -147,7 +147,9 @@ export class CommitWriter {
     }
     const head = rootFrame(root);
     const commit = new Commit(root, head.bytes.length);
-    for (const frame of [head, ...pages, ...this.running.late, head, ...pages]) this.write(frame);
+    // A frame is sealed in place for its offset, so the second catalog needs bytes of its own.
+    const copy = [head, ...pages].map((frame) => ({ ...frame, bytes: Buffer.from(frame.bytes) }));
+    for (const frame of [head, ...pages, ...this.running.late, ...copy]) this.write(frame);
 
     const chain = createHash('sha256').update(this.chainStart);
     for (const { digest } of this.written) chain.update(digest, 'latin1');

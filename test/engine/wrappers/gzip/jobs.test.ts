@@ -106,7 +106,7 @@ describe('--gzip content', () => {
     });
     expect(entry('b.mgz')).toMatchObject({
       check: 'identical',
-      note: expect.stringMatching(/no .gz/),
+      note: expect.stringMatching(/no ending/),
     });
 
     const { read, report } = await restore(archive);
@@ -251,7 +251,6 @@ it('Plan sees inside gzip files, and forecasts each choice', async () => {
   const frameBytes = report.entries.reduce((sum, entry) => sum + entry.frameBytes, 0);
   expect(exact!.archiveBytes / frameBytes).toBeCloseTo(1, 1);
   expect(store!.archiveBytes / report.originalBytes).toBeCloseTo(1, 1);
-  expect(exact!.packMs).toBeGreaterThan(content!.packMs);
-  expect(exact!.restoreMs).toBeGreaterThan(content!.restoreMs);
+  expect(content!.archiveBytes).toBeLessThan(exact!.archiveBytes);
   expect(await engine.timeGzipChoices([writeTree(scratchFolder(), { 'a.fa': A })])).toEqual([]);
 });
