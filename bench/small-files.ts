@@ -1,49 +1,52 @@
 // How time and memory grow with the number of files.
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { renameSync } from 'node:fs';
 import { join } from 'node:path';
 import {
+  COMPARISON_HEADINGS,
   SCRATCH,
-  THREADS,
   coldframe,
+  comparisonCells,
   packCommand,
   printTable,
   resourcesOf,
+  restoreContenders,
   secondsOf,
+  zstdCommand,
 } from './support/measure.js';
+import { smallFilePath, writeSmallFiles } from './support/workloads.js';
 
 const COUNTS = process.argv[3]?.split(',').map(Number) ?? [50_000, 500_000];
-const FILES_PER_FOLDER = 1000;
 
-const folderOf = (index: number): string => `study/session-${Math.floor(index / FILES_PER_FOLDER)}`;
-const pathOf = (index: number): string => `${folderOf(index)}/trial-${index}.csv`;
-
-function writeFiles(count: number): void {
-  for (let index = 0; index < count; index++) {
-    if (index % FILES_PER_FOLDER === 0)
-      mkdirSync(join(SCRATCH, folderOf(index)), { recursive: true });
-    const rows = Array.from(
-      { length: 10 + (index % 40) },
-      (_, row) => `${index},${row},${Math.sin(index + row).toFixed(4)}\n`,
-    );
-    writeFileSync(join(SCRATCH, pathOf(index)), rows.join(''));
-  }
-}
-
-const rows = COUNTS.map((count) => {
-  const [archive, out] = [join(SCRATCH, `${count}.cfa`), join(SCRATCH, `out-${count}`)];
-  writeFiles(count);
+const runs = COUNTS.map((count) => {
+  const [archive, tarball] = [join(SCRATCH, `${count}.cfa`), join(SCRATCH, `${count}.tar.zst`)];
+  const source = writeSmallFiles(join(SCRATCH, 'study'), count);
   secondsOf(['sync']);
-  const packed = resourcesOf(packCommand([join(SCRATCH, 'study')], archive, '--quiet'));
-  const restored = resourcesOf(coldframe('extract', archive, '-o', out, '--threads', `${THREADS}`));
-  const one = secondsOf(coldframe('extract', archive, pathOf(count >> 1), '-o', `${out}-one`));
-  rmSync(archive);
-  return [
+  const packed = resourcesOf(packCommand([source], archive, '--quiet'));
+  secondsOf(zstdCommand([source], tarball));
+  // Nothing is deleted between the runs, since ext4 is slow to use the inodes of such files again.
+  const restored = restoreContenders(archive, tarball).map(
+    ({ command, output, prepare }, index) => {
+      prepare?.();
+      const resources = resourcesOf(command);
+      renameSync(output, `${output}-${count}-${index}`);
+      return resources;
+    },
+  );
+  const path = `study/${smallFilePath(count >> 1)}`;
+  const one = secondsOf(coldframe('extract', archive, path, '-o', join(SCRATCH, `one-${count}`)));
+  return { count, packed, restored, one };
+});
+printTable(
+  ['Files', 'Pack, s', 'Peak MB', 'Restore, peak MB', 'One file, s'],
+  runs.map(({ count, packed, restored, one }) => [
     count,
     packed.seconds.toFixed(1),
     Math.round(packed.megabytes),
-    restored.seconds.toFixed(1),
-    Math.round(restored.megabytes),
+    Math.round(restored[0]?.megabytes ?? NaN),
     one.toFixed(2),
-  ];
-});
-printTable(['Files', 'Pack, s', 'Peak MB', 'Restore, s', 'Peak MB', 'One file, s'], rows);
+  ]),
+);
+printTable(
+  ['Restoring, Coldframe / tar and zstd', ...COMPARISON_HEADINGS],
+  runs.map(({ count, restored }) => [count, ...comparisonCells(restored)]),
+);

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 
@@ -10,7 +10,7 @@ export const SCRATCH = mkdtempSync(join(tmpdir(), 'coldframe-bench-'));
 process.on('exit', () => rmSync(SCRATCH, { recursive: true, force: true }));
 
 // With this set, Node parses its certificates at every start, though nothing here uses a network.
-const environment = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
+export const environment = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
 
 export type Command = [program: string, ...args: string[]];
 
@@ -72,19 +72,60 @@ export function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN;
 }
 
-/** The median time of each command. They take turns, after one round that warms the caches. */
-export function sideBySide(
-  rounds: number,
-  contenders: { command: Command; output: string }[],
-): number[] {
-  const times = Array.from({ length: rounds + 1 }, () =>
-    contenders.map(({ command, output }) => {
+export interface Contender {
+  command: Command;
+  /** Deleted before each run. */
+  output: string;
+  /** Run before each timed run, once the output is gone. */
+  prepare?: () => void;
+}
+
+/** The medians of each command. They take turns, after one round that warms the caches. */
+export function resourcesSideBySide(rounds: number, contenders: Contender[]): Resources[] {
+  const runs = Array.from({ length: rounds + 1 }, () =>
+    contenders.map(({ command, output, prepare }) => {
       rmSync(output, { recursive: true, force: true });
-      return secondsOf(command);
+      prepare?.();
+      return resourcesOf(command);
     }),
   ).slice(1);
-  return contenders.map((_, index) => median(times.map((round) => round[index] ?? NaN)));
+  return contenders.map((_, index) => {
+    const middle = (field: keyof Resources): number =>
+      median(runs.map((round) => round[index]?.[field] ?? NaN));
+    return {
+      seconds: middle('seconds'),
+      processorSeconds: middle('processorSeconds'),
+      megabytes: middle('megabytes'),
+    };
+  });
 }
+
+export function sideBySide(rounds: number, contenders: Contender[]): number[] {
+  return resourcesSideBySide(rounds, contenders).map(({ seconds }) => seconds);
+}
+
+/** Restoring with Coldframe and with `tar --zstd -x`. Each starts with nothing left to write out. */
+export function restoreContenders(archive: string, tarball: string): Contender[] {
+  const output = join(SCRATCH, 'restored');
+  const prepare = (): void => {
+    mkdirSync(output);
+    secondsOf(['sync']);
+  };
+  return [
+    coldframe('extract', archive, '-o', output, '--threads', `${THREADS}`, '--device', 'cpu'),
+    ['tar', '--zstd', '-xf', tarball, '-C', output] satisfies Command,
+  ].map((command) => ({ command, output, prepare }));
+}
+
+/** The times of two contenders, and the first one's share of the second's. */
+export function comparisonCells([ours, theirs]: Resources[]): string[] {
+  return (['seconds', 'processorSeconds'] as const).flatMap((field) => {
+    const [mine = NaN, other = NaN] = [ours?.[field], theirs?.[field]];
+    return [`${mine.toFixed(2)} / ${other.toFixed(2)}`, (mine / other).toFixed(2)];
+  });
+}
+
+export const COMPARISON_HEADINGS = ['Seconds', 'Share', 'Processor seconds', 'Share'];
 
 /** A Markdown table whose first column is text and the rest numbers. */
 export function printTable(headings: string[], rows: (string | number)[][]): void {

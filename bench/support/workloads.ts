@@ -52,6 +52,8 @@ export function writeRecordings(folder: string, corpus: string): string {
   );
 }
 
+export const WORKLOADS = { volumes: writeSlices, recordings: writeRecordings };
+
 export function smallFilePath(index: number): string {
   return `session-${Math.floor(index / FILES_PER_FOLDER)}/trial-${index}.csv`;
 }

@@ -17,7 +17,7 @@ Napi::Value memoryHash(const Napi::CallbackInfo& info) {
   return numberOf(info.Env(), XXH64(bytes.data(), bytes.size(), 0) >> kDroppedBits);
 }
 
-const Exports memoryHashExports{{"fingerprint", memoryHash}};
+const Exports memoryHashExports{{"memoryHash", memoryHash}};
 
 }  // namespace
 }  // namespace coldframe::binding

@@ -44,7 +44,9 @@ const AS_WRITTEN =
 /** An option's type comes from its table, so it is shown as that table's entry states it. */
 function optionLine(member: ts.Symbol, checker: ts.TypeChecker) {
   const type = checker.getNonNullableType(checker.getTypeOfSymbol(member));
-  return `${member.name}?: ${checker.typeToString(type, undefined, AS_WRITTEN)}`;
+  const text = checker.typeToString(type, undefined, AS_WRITTEN);
+  const numbers = /^[\d |]+$/.test(text) && text.split(' | ').sort((a, b) => Number(a) - Number(b));
+  return `${member.name}?: ${numbers ? numbers.join(' | ') : text}`;
 }
 
 function membersOf(type: ts.Type, checker: ts.TypeChecker): string[] {

@@ -17,6 +17,6 @@ export function asBuffer(bytes: Uint8Array): Buffer {
 }
 
 /** A fast hash that shows whether bytes in memory have changed. It is never stored. */
-export function quickHash(bytes: Uint8Array): number {
-  return addon<{ fingerprint(bytes: Uint8Array): number }>().fingerprint(bytes);
+export function memoryHash(bytes: Uint8Array): number {
+  return addon<{ memoryHash(bytes: Uint8Array): number }>().memoryHash(bytes);
 }

@@ -1,4 +1,4 @@
-import { quickHash } from '../base/bytes.js';
+import { memoryHash } from '../base/bytes.js';
 import { ColdframeError } from '../base/errors.js';
 import type { UnsealedFrame } from '../frames/frame.js';
 import type { ModeScore } from './encoder.js';
@@ -21,7 +21,7 @@ export interface CheckedFrame {
   resumed?: boolean;
 }
 
-/** Where some source bytes wait in a block, and their `quickHash` as they were read. */
+/** Where some source bytes wait in a block, and their `memoryHash` as they were read. */
 export interface BlockGuard {
   offset: number;
   length: number;
@@ -31,7 +31,7 @@ export interface BlockGuard {
 /** A frame is checked against its block, which proves nothing if the block itself has changed. */
 export function requireIntact(block: Uint8Array, guards: BlockGuard[]): void {
   for (const { offset, length, checksum } of guards) {
-    if (quickHash(block.subarray(offset, offset + length)) !== checksum) {
+    if (memoryHash(block.subarray(offset, offset + length)) !== checksum) {
       const message =
         "Data changed while it waited to be coded. This computer's memory may be faulty.";
       throw new ColdframeError('failed', message);

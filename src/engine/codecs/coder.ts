@@ -22,7 +22,7 @@ export interface FileIntake<Block> {
   /** Shared memory for the file's next piece. */
   reserve(piece: Piece): Uint8Array;
   start(): Block[];
-  /** The next reserved piece has been read, and this is its `quickHash`. */
+  /** The next reserved piece has been read, and this is its `memoryHash`. */
   take(checksum: number): Block[];
   /** All of its pieces have been taken. */
   keep(): Block[];

@@ -1,2 +1,2 @@
-export const DATA_KINDS = ['recording', 'volume', 'genome', 'other'] as const;
-export type DataKind = (typeof DATA_KINDS)[number];
+export type DataKind = 'recording' | 'volume' | 'genome' | 'other';
+export const DATA_KINDS = ['recording', 'volume', 'genome', 'other'] as const satisfies DataKind[];

@@ -1,7 +1,8 @@
 // A restored file is written under a temporary name, and gets its own once it is known to be right.
 import * as fs from 'node:fs';
+import { addon } from '../base/addon.js';
 import { sum } from '../base/collections.js';
-import { onDisk } from '../base/path-text.js';
+import { onDisk, pathBytes } from '../base/path-text.js';
 import { writeSparsely } from './sparse-write.js';
 
 /** Plain data, so that any thread can write the file. */
@@ -124,7 +125,6 @@ export class DraftFile {
 
 /** False if the name is taken, or if the drive cannot promise that it is not. */
 function renameIfFree(from: string, to: string): boolean {
-  if (faultIn(() => fs.linkSync(onDisk(from), onDisk(to)))) return false;
-  faultIn(() => fs.unlinkSync(onDisk(from)));
-  return true;
+  type Functions = { renameIfFree(from: Uint8Array, to: Uint8Array): boolean };
+  return addon<Functions>().renameIfFree(pathBytes(from), pathBytes(to));
 }

@@ -25,7 +25,7 @@ async function packed() {
 
 /** Appends a commit that no command would write. */
 function commit(archive: string, contents: Partial<NewCommit>) {
-  return runJob({}, (job) =>
+  return runJob({}, {}, (job) =>
     writingTo(existingDestination(diskStorage, archive, claimOf('protect')), job, (writing) =>
       withArchive(archive, {}, async (before) => {
         await writing.begin(before).complete({ entries: [], parityPercent: 0, ...contents });

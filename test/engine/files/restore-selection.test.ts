@@ -156,7 +156,7 @@ describe('temporary files', () => {
     const killer = join(folder, 'kill.cjs');
     fs.writeFileSync(
       killer,
-      `require('fs').renameSync = () => process.kill(process.pid, 'SIGKILL');`,
+      `require('fs').futimesSync = () => process.kill(process.pid, 'SIGKILL');`,
     );
     spawnSync(process.execPath, ['-r', killer, CLI, 'extract', archive, '-o', out]);
     expect(temporary(out)).toHaveLength(2);

@@ -1,4 +1,4 @@
-import { copyBytes, quickHash } from '../../base/bytes.js';
+import { copyBytes, memoryHash } from '../../base/bytes.js';
 import type { Runtime } from '../../runtime/runtime.js';
 import type { SharedMemory } from '../../runtime/shared-memory.js';
 import { requireIntact, type BlockGuard } from '../checked-frame.js';
@@ -155,7 +155,7 @@ export class GrammarCoder implements Coder<GrammarBlock, Built> {
       if (length > 0) {
         const part = rest.subarray(0, length);
         wasSplit ||= length < bytes.length;
-        addPart(block, { file, offset, length }, part, wasSplit ? quickHash(part) : checksum);
+        addPart(block, { file, offset, length }, part, wasSplit ? memoryHash(part) : checksum);
       }
       taken += length;
       if (taken < bytes.length && this.filling.delete(isFasta)) complete.push(block);

@@ -1,4 +1,4 @@
-import { copyBytes, quickHash } from '../../base/bytes.js';
+import { copyBytes, memoryHash } from '../../base/bytes.js';
 import type { Coder, FrameOutput, Piece } from '../../codecs/coder.js';
 import type { FileLedger } from '../../codecs/ledger.js';
 import { mapInOrder } from '../../runtime/map-in-order.js';
@@ -34,7 +34,7 @@ export function turnsOfBytes<Block>(
   for (const piece of pieces) copyBytes(piece.bytes, intake.reserve(piece));
   const blocks = [
     ...intake.start(),
-    ...pieces.flatMap(({ bytes }) => intake.take(quickHash(bytes))),
+    ...pieces.flatMap(({ bytes }) => intake.take(memoryHash(bytes))),
   ];
   return turnsOfBlocks([...blocks, ...intake.keep()]);
 }

@@ -29,7 +29,7 @@ export interface Arrival<Order> {
   order: Order;
   isFirst: boolean;
   bytes: number;
-  /** The `quickHash` of each part. */
+  /** The `memoryHash` of each part. */
   checksums: number[];
   /** In the file's last arrival. */
   outcome?: ReadOutcome;

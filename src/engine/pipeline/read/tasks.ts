@@ -1,6 +1,6 @@
 // The reading and hashing that the pool's threads do.
 import { createHash } from 'node:crypto';
-import { quickHash } from '../../base/bytes.js';
+import { memoryHash } from '../../base/bytes.js';
 import { BLOCK_BYTES } from '../../layout/shape.js';
 import { defineTask } from '../../runtime/task.js';
 import { wrapperNamed } from '../../wrappers/registry.js';
@@ -36,7 +36,7 @@ let scratch: Uint8Array | undefined;
 
 function readChecksum(reader: InputReader, target: Uint8Array, offset: number): number {
   if (reader.readInto(target, offset) !== target.length) throw new ChangedInput();
-  return quickHash(target);
+  return memoryHash(target);
 }
 
 function sha256Of(parts: FilePart[]): string {

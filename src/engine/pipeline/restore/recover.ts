@@ -64,6 +64,7 @@ export async function recoverFiles(
   job: Job,
   target: RecoveryTarget,
 ): Promise<void> {
+  await job.advance();
   job.pool.expect(sum(entries, weightOf), entries.length);
   if (job.dispatcher.recoversOnGpu)
     await job.dispatcher.prepareFor(new Set(entries.map(({ content }) => content.mode)));
