@@ -9,7 +9,7 @@ import { CborCursor } from '../../../src/engine/inspect/cbor-cursor.js';
 import { outline } from '../../../src/engine/inspect/outline.js';
 import { scratchFolder, writeTree } from '../../support/files.js';
 
-const GOLDEN = join(import.meta.dirname, '../golden');
+const GOLDEN = join(import.meta.dirname, '../../golden');
 
 /** Returns whether the ordinary reader had to stand in. */
 async function expectAsListed(archive: string) {

@@ -2,8 +2,7 @@
 import { computed } from 'vue';
 import { PAGE_ROWS, type Page } from '../../../contract/paging.js';
 import type { Outcome } from '../../../contract/replies.js';
-import type { RecordingEvent } from '../../../engine/formats/recording-facts.js';
-import type { EventList } from '../../../engine/inspect/viewer.js';
+import type { EventList, RecordingEvent } from '../../../contract/inspect.js';
 import { count, precisely, shown } from '../../lib/format.js';
 import PickList from './PickList.vue';
 import { useContext } from './context.js';

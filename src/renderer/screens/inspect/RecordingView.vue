@@ -2,8 +2,7 @@
 import { ChevronDown, ChevronUp } from '@lucide/vue';
 import { clamp } from '@vueuse/core';
 import { computed, markRaw, ref } from 'vue';
-import { MOST_COLUMNS } from '../../../contract/inspect.js';
-import type { RecordingOverview } from '../../../engine/inspect/viewer.js';
+import { MOST_COLUMNS, type RecordingOverview } from '../../../contract/inspect.js';
 import { count, roughly, shown } from '../../lib/format.js';
 import { usePalette } from '../../lib/palette.js';
 import { useQuery } from '../../lib/query.js';

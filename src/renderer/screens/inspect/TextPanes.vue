@@ -1,12 +1,12 @@
 <script setup lang="ts" generic="Item">
 import { useResizeObserver } from '@vueuse/core';
 import { computed, shallowRef } from 'vue';
-import type { Sides } from '../../../engine/inspect/views.js';
+import type { Sides } from '../../../contract/inspect.js';
 import type { Query } from '../../lib/query.js';
 import PaneGroup from './PaneGroup.vue';
 import type { Size } from './geometry.js';
 import type { Side } from './sides.js';
-import { lineOf, type Notation, type Run } from './text-lines.js';
+import { layered, lineOf, type Notation, type Run } from './text-lines.js';
 import { LINE_HEIGHT, PADDING, type TextPage } from './text-page.js';
 
 const WHEEL_LINES = 3;
@@ -47,6 +47,12 @@ function linesOf(side: Side): Run[][] {
     lineOf(sides, side, from, page.perLine, notation.columns, isMarked),
   );
 }
+
+const texts = {
+  original: computed(() => layered(linesOf('original'))),
+  restored: computed(() => layered(linesOf('restored'))),
+  difference: computed(() => layered(linesOf('difference'))),
+};
 
 const differs = computed(() => {
   if (!props.loaded.value) return null;
@@ -94,15 +100,23 @@ const metrics = { lineHeight: `${LINE_HEIGHT}px`, padding: `${PADDING}px` };
         :class="{ muted: side === 'difference' }"
         :style="metrics"
       >
-        <div v-for="(runs, line) in linesOf(side)" :key="line">
+        <div v-for="(runs, line) in texts[side].value.lines" :key="line">
           <component
             :is="run.differs ? 'mark' : 'span'"
             v-for="(run, index) in runs"
             :key="index"
-            :class="run.look"
+            :class="[run.hue, { sought: run.marked }]"
             >{{ run.text }}</component
           >
         </div>
+        <div
+          v-for="[hue, text] in texts[side].value.layers"
+          :key="hue"
+          class="layer"
+          :class="hue"
+          aria-hidden="true"
+          v-text="text"
+        />
       </div>
     </template>
   </PaneGroup>
@@ -121,6 +135,18 @@ const metrics = { lineHeight: `${LINE_HEIGHT}px`, padding: `${PADDING}px` };
   font-size: 12px;
   white-space: pre;
   contain: strict;
+}
+
+.layer {
+  position: absolute;
+  inset: 0;
+  padding: inherit;
+  pointer-events: none;
+  user-select: none;
+}
+
+.unpainted {
+  color: transparent;
 }
 
 .base-a {

@@ -1,6 +1,5 @@
 <script setup lang="ts">
-import type { ChannelValue } from '../../../engine/inspect/viewer.js';
-import type { ChannelDescription } from '../../../engine/inspect/views.js';
+import type { ChannelDescription, ChannelValue } from '../../../contract/inspect.js';
 import { shown } from '../../lib/format.js';
 import type { Query } from '../../lib/query.js';
 import { AXIS_HEIGHT } from './paint-traces.js';

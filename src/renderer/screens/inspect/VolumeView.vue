@@ -1,13 +1,13 @@
 <script setup lang="ts">
 import { clamp } from '@vueuse/core';
 import { computed, onScopeDispose, ref, shallowRef, watch } from 'vue';
-import type { ShownSlice } from '../../../contract/inspect.js';
 import type {
   Plane,
+  ShownSlice,
   VolumeOverview,
   VoxelAxis,
   VoxelPlace,
-} from '../../../engine/inspect/viewer.js';
+} from '../../../contract/inspect.js';
 import BusyNote from '../../components/BusyNote.vue';
 import { ask } from '../../lib/bridge.js';
 import { count, nameOf, percent, shown } from '../../lib/format.js';

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed } from 'vue';
-import type { VoxelAxis, VoxelValues } from '../../../engine/inspect/viewer.js';
+import type { VoxelAxis, VoxelValues } from '../../../contract/inspect.js';
 import { count, shown } from '../../lib/format.js';
 import type { Query } from '../../lib/query.js';
 import { valueOn, withUnit, type Side } from './sides.js';

@@ -9,8 +9,7 @@ import {
   type ShallowRef,
 } from 'vue';
 import type { FileRef } from '../../../contract/requests.js';
-import type { BytePlace } from '../../../engine/inspect/viewer.js';
-import type { SamplePlace } from '../../../engine/inspect/views.js';
+import type { BytePlace, SamplePlace } from '../../../contract/inspect.js';
 
 export type Place = SamplePlace | (BytePlace & { kind: 'byte' });
 

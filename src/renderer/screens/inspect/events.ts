@@ -1,7 +1,5 @@
 import { computed, type ComputedRef } from 'vue';
-import type { RecordingEvent } from '../../../engine/formats/recording-facts.js';
-import type { EventList } from '../../../engine/inspect/viewer.js';
-import type { Sides } from '../../../engine/inspect/views.js';
+import type { EventList, RecordingEvent, Sides } from '../../../contract/inspect.js';
 import { useQuery, type Query } from '../../lib/query.js';
 import { useContext } from './context.js';
 import type { Side } from './sides.js';

@@ -1,6 +1,11 @@
-import type { TraceWindow } from '../../../contract/inspect.js';
-import type { Clock, RecordingEvent } from '../../../engine/formats/recording-facts.js';
-import type { Envelope, RecordingDescription, Trace } from '../../../engine/inspect/views.js';
+import type {
+  Clock,
+  Envelope,
+  RecordingDescription,
+  RecordingEvent,
+  Trace,
+  TraceWindow,
+} from '../../../contract/inspect.js';
 import { shown } from '../../lib/format.js';
 import type { Palette } from '../../lib/palette.js';
 import type { Size } from './geometry.js';

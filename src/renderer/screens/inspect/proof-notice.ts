@@ -1,5 +1,4 @@
-import type { InspectedFile, Proof } from '../../../contract/inspect.js';
-import type { VolumeOverview } from '../../../engine/inspect/viewer.js';
+import type { InspectedFile, Proof, VolumeOverview } from '../../../contract/inspect.js';
 import { bytes, count, nameOf, percent, plural, shown } from '../../lib/format.js';
 import { explained } from '../../lib/outcome-notices.js';
 import type { Query } from '../../lib/query.js';

@@ -1,7 +1,6 @@
 import { clamp } from '@vueuse/core';
 import { computed, ref, type ComputedRef, type Ref } from 'vue';
-import type { ShownSlice } from '../../../contract/inspect.js';
-import type { Area } from '../../../engine/inspect/viewer.js';
+import type { Area, ShownSlice } from '../../../contract/inspect.js';
 import { useContext } from './context.js';
 import type { Point, Size } from './geometry.js';
 import { placeOf, type Camera } from './paint-slice.js';

@@ -1,12 +1,13 @@
-import type { Sides } from '../../../engine/inspect/views.js';
+import type { Sides } from '../../../contract/inspect.js';
 import type { Side } from './sides.js';
 
 /** A part of a line, which differs between the two sides or does not. */
 export interface Run {
   text: string;
   differs: boolean;
-  /** Its CSS classes. */
-  look: string;
+  marked: boolean;
+  /** The CSS class that colours it. */
+  hue: string;
 }
 
 /** One way to write each symbol of a line: in hex, say, or as a character. */
@@ -27,10 +28,11 @@ export interface Notation<Item> {
   label(offset: number): string;
 }
 
-function append(runs: Run[], text: string, differs: boolean, look: string): void {
+function append(runs: Run[], run: Run): void {
   const last = runs.at(-1);
-  if (last?.differs === differs && last.look === look) last.text += text;
-  else if (text !== '') runs.push({ text, differs, look });
+  if (last?.differs === run.differs && last.marked === run.marked && last.hue === run.hue) {
+    last.text += run.text;
+  } else if (run.text !== '') runs.push(run);
 }
 
 /** The difference shows a dot where the sides agree, and the original's symbol where they do not. */
@@ -52,10 +54,35 @@ export function lineOf<Item>(
       const text =
         symbol === undefined ? ' '.repeat(width) : agreed ? '·'.repeat(width) : write(symbol);
       const hue = symbol === undefined || agreed || differs ? '' : (colour?.(symbol) ?? '');
-      append(runs, text, differs, isMarked(from + place) ? `${hue} sought` : hue);
-      if (after(place)) append(runs, after(place), false, hue);
+      append(runs, { text, differs, marked: isMarked(from + place), hue });
+      append(runs, { text: after(place), differs: false, marked: false, hue });
     }
-    append(runs, ' ', false, '');
+    append(runs, { text: ' ', differs: false, marked: false, hue: '' });
   }
   return runs;
+}
+
+export interface LayeredText {
+  /** All the text, to be read and selected. What a layer draws is `unpainted` here. */
+  lines: Run[][];
+  /** By hue, the page with spaces in place of all else. */
+  layers: Map<string, string>;
+}
+
+/** An element for each base would make a page slow to turn, so each hue is drawn as one text on top. */
+export function layered(coloured: Run[][]): LayeredText {
+  const layerOf = ({ hue, marked }: Run): string => (marked ? '' : hue);
+  const hues = new Set(coloured.flatMap((runs) => runs.map(layerOf)).filter(Boolean));
+  const layers = new Map<string, string>();
+  for (const hue of hues) {
+    const textOf = (run: Run): string =>
+      layerOf(run) === hue ? run.text : ' '.repeat(run.text.length);
+    layers.set(hue, coloured.map((runs) => runs.map(textOf).join('')).join('\n'));
+  }
+  const lines = coloured.map((runs) => {
+    const plain: Run[] = [];
+    for (const run of runs) append(plain, { ...run, hue: layerOf(run) ? 'unpainted' : run.hue });
+    return plain;
+  });
+  return { lines, layers };
 }

@@ -1,5 +1,4 @@
-import type { Clock } from '../../../engine/formats/recording-facts.js';
-import type { RecordingDescription } from '../../../engine/inspect/views.js';
+import type { Clock, RecordingDescription } from '../../../contract/inspect.js';
 import { count } from '../../lib/format.js';
 import { roundStep } from './geometry.js';
 
