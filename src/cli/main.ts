@@ -8,6 +8,8 @@ import { COMMANDS } from './commands/index.js';
 import { repairHint } from './outcomes.js';
 import { isClosedPipe, printError, printJson } from './output.js';
 
+const LARGE_HEAP_BYTES = 48 * 1024 * 1024;
+const HEAP_WATCH_MS = 500;
 const SPEAK_OF_REPAIR = ['verify', 'protect', 'repair'];
 
 async function fail(error: unknown): Promise<void> {
@@ -32,14 +34,16 @@ const program = new Command('coldframe')
   });
 for (const command of COMMANDS) register(program, command);
 
-// V8 lets its heap grow to four times what is in use: gigabytes, for half a million files. Short
-// jobs are spared this, because a changed flag makes threads slower to start.
-setTimeout(
-  () => process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=20'),
-  1000,
-).unref();
+// V8 lets its heap grow to four times what is in use: gigabytes, for half a million files. Small
+// heaps are left alone, because frequent collections and a changed flag both cost time.
+const heapWatch = setInterval(() => {
+  const v8 = process.getBuiltinModule('node:v8');
+  if (v8.getHeapStatistics().used_heap_size < LARGE_HEAP_BYTES) return;
+  v8.setFlagsFromString('--heap-growing-percent=20');
+  clearInterval(heapWatch);
+}, HEAP_WATCH_MS).unref();
 
-// A failed write is met where it is awaited. If a failure cannot be printed, the exit code tells.
+// A failed write is handled where it is awaited. If a failure cannot be printed, the exit code tells.
 const ignore = (): void => undefined;
 for (const stream of [process.stdout, process.stderr]) stream.on('error', ignore);
 program.parseAsync(exactArguments(), { from: 'user' }).catch(fail).catch(ignore);

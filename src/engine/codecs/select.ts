@@ -1,5 +1,6 @@
+import { copyBytes } from '../base/bytes.js';
 import { treeBodyBytes } from '../frames/node.js';
-import { wordsOf } from '../layout/shape.js';
+import { BLOCK_BYTES, wordsOf } from '../layout/shape.js';
 import type { Block, CodecOptions, Encoded, Encoder, ModeScore } from './encoder.js';
 import { ENCODERS, SPECIALISTS, codecOf } from './registry.js';
 import { zstdCompress, zstdEncoder } from './zstd/encoder.js';
@@ -21,14 +22,14 @@ function encoderFor(mode: string): Encoder | undefined {
   return ENCODERS.find((encoder) => encoder.mode === mode);
 }
 
-function sampleOf({ bytes, shape }: Block): Block {
-  const sample = Buffer.allocUnsafeSlow(SAMPLE_BYTES);
+function sampleOf({ bytes, shape }: Block, partBytes: number): Block {
+  const sample = Buffer.allocUnsafeSlow(SAMPLE_PARTS * partBytes);
   for (let part = 0; part < SAMPLE_PARTS; part++) {
     const share = (part + ((part * GOLDEN_RATIO) % 1)) / SAMPLE_PARTS;
-    const from = 2 * Math.floor((share * (bytes.length - SAMPLE_PART_BYTES)) / 2);
-    sample.set(bytes.subarray(from, from + SAMPLE_PART_BYTES), part * SAMPLE_PART_BYTES);
+    const from = 2 * Math.floor((share * (bytes.length - partBytes)) / 2);
+    copyBytes(bytes.subarray(from, from + partBytes), sample, part * partBytes);
   }
-  return { bytes: sample, shape: wordsOf(shape), cuts: [SAMPLE_BYTES] };
+  return { bytes: sample, shape: wordsOf(shape), cuts: [sample.length] };
 }
 
 function scoreOf({ mode, root }: Encoded, scale = 1): ModeScore {
@@ -37,8 +38,10 @@ function scoreOf({ mode, root }: Encoded, scale = 1): ModeScore {
 
 /** What a general codec would make of the whole block, going by a sample. */
 function estimate(rival: Encoder, block: Block, options: CodecOptions): ModeScore {
-  const sample = sampleOf(block);
-  const scale = block.bytes.length / SAMPLE_BYTES;
+  // Zstandard is much slower than the specialists, and has no model whose cost a short sample overstates.
+  const isShort = rival === zstdEncoder && block.bytes.length < BLOCK_BYTES / 2;
+  const sample = sampleOf(block, isShort ? SAMPLE_PART_BYTES / 4 : SAMPLE_PART_BYTES);
+  const scale = block.bytes.length / sample.bytes.length;
   if (rival !== zstdEncoder) return scoreOf(rival.encode(sample, options), scale);
   return { mode: 'zstd', bytes: Math.round(zstdCompress(sample.bytes).length * scale) };
 }

@@ -21,6 +21,8 @@ export type FrameKind = (typeof FrameKind)[keyof typeof FrameKind];
 export interface UnsealedFrame {
   bytes: Uint8Array;
   contentHash: Uint8Array;
+  /** Gives borrowed memory back, once the frame has been written or dropped. */
+  release?(): void;
 }
 
 export interface FramePlace {
@@ -34,10 +36,12 @@ export interface FrameReader {
   frame(offset: number, kind: FrameKind): Uint8Array;
 }
 
-export function buildFrame(kind: FrameKind, parts: Uint8Array[]): UnsealedFrame {
+/** The frame is built in `room` if it fits. */
+export function buildFrame(kind: FrameKind, parts: Uint8Array[], room?: Buffer): UnsealedFrame {
   const length = parts.reduce((sum, part) => sum + part.length, PREFIX_BYTES + DIGEST_BYTES);
   if (length > LIMITS.frameBytes) throw new RangeError(`a frame of ${length} bytes is too long`);
-  const bytes = Buffer.allocUnsafeSlow(length);
+  const bytes =
+    room && room.length >= length ? room.subarray(0, length) : Buffer.allocUnsafeSlow(length);
   bytes.set(SYNC_MARK);
   bytes[SYNC_MARK.length] = kind;
   let at = bytes.writeUInt32LE(length, SYNC_MARK.length + 1);

@@ -130,6 +130,8 @@ export class CommitWriter {
     const digest = Buffer.from(digestOf(bytes)).toString('latin1');
     this.written.push({ kind: kindOf(bytes), offset: this.end, length: bytes.length, digest });
     this.end += bytes.length;
+    // A failure to write is thrown by the next write or flush.
+    if (frame.release) this.file.drain().then(frame.release, () => undefined);
   }
 
   /** Writes the catalog, the record and any repair data, and returns the slot that would make them count. */

@@ -90,6 +90,7 @@ export class RunningCatalog {
       .filter((_, at) => batch[at]?.kind === FrameKind.journal)
       .map(parseJournal);
     const { firstFrame = 0, frames: rows = [] } = journals.at(-1) ?? {};
+    this.forget(this.firstHeld);
     this.firstHeld = firstFrame;
     this.held = frames.slice(journals.length).map((bytes, index) => {
       const coding = rows[index]?.[1];
@@ -104,7 +105,7 @@ export class RunningCatalog {
 
   /** Forgets the held frames from `number` on. No entry may use them. */
   forget(number: number): void {
-    this.held.splice(number - this.firstHeld);
+    for (const { frame } of this.held.splice(number - this.firstHeld)) frame.release?.();
     this.heldBytes = this.held.reduce((sum, { frame }) => sum + frame.bytes.length, 0);
     for (const note of this.notes) note.after = Math.min(note.after, number);
   }

@@ -18,6 +18,9 @@ const WAITING_BLOCKS = 2;
  */
 const MOST_WAIT = { share: 0.05, least: 4 * 1024 * 1024, most: 64 * 1024 * 1024 };
 
+/** The frame of a block that does not shrink is a little longer than the block. */
+const FRAME_MARGIN_BYTES = 256;
+
 interface Slot extends BlockPart {
   /** Where it lies in its block. */
   at: number;
@@ -99,13 +102,16 @@ export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
     const frame = this.output.nextFrame + this.underWay++;
     const checked = await this.job.dispatcher.encode({
       block: { bytes: room.subarray(0, length), shape, cuts },
+      room,
       guards: slots.map(({ at, length, checksum = NaN }) => ({ offset: at, length, checksum })),
       mode,
       options: this.options,
       saved: this.saved?.(frame),
     });
-    this.job.shared.release(room);
-    return checked;
+    const { shared } = this.job;
+    const { bytes } = checked.frame;
+    const kept = shared.shrink(room, bytes.length <= room.length ? bytes.length : 0);
+    return { ...checked, frame: { ...checked.frame, release: () => shared.release(kept) } };
   }
 
   append({ slots }: OpenBlock, checked: CheckedFrame): void {
@@ -124,7 +130,7 @@ export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
       block = undefined;
     }
     block ??= {
-      room: this.job.shared.take(key === undefined ? length : BLOCK_BYTES),
+      room: this.job.shared.take((key === undefined ? length : BLOCK_BYTES) + FRAME_MARGIN_BYTES),
       shape,
       mode,
       length: 0,
@@ -150,7 +156,7 @@ export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
   private closeBlock(block: OpenBlock, open: OpenBlocks): OpenBlock {
     // A long file is counted when it is opened, as its last blocks close only once it has been read.
     if (open === this.sharedBlocks) this.closedBytes += block.length;
-    block.room = this.job.shared.shrink(block.room, block.length);
+    block.room = this.job.shared.shrink(block.room, block.length + FRAME_MARGIN_BYTES);
     return block;
   }
 

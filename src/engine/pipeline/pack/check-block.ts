@@ -1,5 +1,5 @@
 import type { SavedFrame } from '../../archive/writing/saved-frames.js';
-import { asBuffer } from '../../base/bytes.js';
+import { asBuffer, copyBytes } from '../../base/bytes.js';
 import { ColdframeError, messageOf } from '../../base/errors.js';
 import { requireIntact, type BlockGuard, type CheckedFrame } from '../../codecs/checked-frame.js';
 import { NO_NEEDS, decodeNode } from '../../codecs/decode.js';
@@ -21,7 +21,9 @@ const PLAIN_MODES = ['zstd', 'store'] as const;
 
 const SECOND_CHOICE = 'The first choice failed its check.';
 
+/** Kept between blocks, since fresh pages are slow. A frame here lasts until the next is built. */
 let recovered: Buffer | undefined;
+let built: Buffer | undefined;
 
 /** Decodes a frame from its final bytes, and throws unless that gives the source. */
 function requireRecovery(frame: Uint8Array, source: Uint8Array): void {
@@ -37,7 +39,10 @@ function requireRecovery(frame: Uint8Array, source: Uint8Array): void {
 function encodeAndCheck(block: Block, encode: () => Selection, warnings: string[]): CheckedFrame {
   const started = performance.now();
   const { root, ...selection } = encode();
-  const frame = buildDataFrame({ ...selection, needs: [], root });
+  const frame = buildDataFrame(
+    { ...selection, needs: [], root },
+    (built ??= Buffer.allocUnsafeSlow(2 * BLOCK_BYTES)),
+  );
   const encoded = performance.now();
   requireRecovery(frame.bytes, block.bytes);
   const recoveryMs = performance.now() - encoded;
@@ -82,7 +87,8 @@ export function plainFrame(
 ): CheckedFrame {
   const plain = checkedFrame({ bytes, cuts, shape: BYTES }, PLAIN_MODES[0], {});
   const warnings = [failedCheckWarning(mode, cause), ...plain.warnings];
-  return { ...plain, reason: SECOND_CHOICE, warnings };
+  const frame = { ...plain.frame, bytes: Buffer.from(plain.frame.bytes) };
+  return { ...plain, frame, reason: SECOND_CHOICE, warnings };
 }
 
 /** The GPU's frame if the CPU decodes it to the block, and otherwise the CPU's own. */
@@ -128,6 +134,8 @@ function recheckedFrame(
 
 export interface EncodeRequest {
   block: Block;
+  /** The shared memory that the block lies in. The frame takes its place there, if it fits. */
+  room: Uint8Array;
   guards: BlockGuard[];
   mode: string;
   options: CodecOptions;
@@ -138,12 +146,15 @@ export interface EncodeRequest {
 
 export const encodeBlockTask = defineTask(
   'encodeBlock',
-  ({ block, guards, mode, options, saved, fromGpu }: EncodeRequest): CheckedFrame => {
+  ({ block, room, guards, mode, options, saved, fromGpu }: EncodeRequest): CheckedFrame => {
     const checked = fromGpu
       ? checkedGpuFrame(block, mode, options, fromGpu)
       : ((saved && recheckedFrame(saved, block)) ?? checkedFrame(block, mode, options));
     requireIntact(block.bytes, guards);
-    return checked;
+    const { bytes, contentHash } = checked.frame;
+    const place =
+      bytes.length <= room.length ? room.subarray(0, bytes.length) : new Uint8Array(bytes.length);
+    copyBytes(bytes, place);
+    return { ...checked, frame: { bytes: place, contentHash } };
   },
-  ({ frame }) => [frame.bytes.buffer],
 );

@@ -31,8 +31,9 @@ export function countingOutput(firstFrame = 0): FrameOutput & { frameBytes: numb
   const output = {
     nextFrame: firstFrame,
     frameBytes: 0,
-    append({ bytes }: UnsealedFrame): number {
-      output.frameBytes += bytes.length;
+    append(frame: UnsealedFrame): number {
+      output.frameBytes += frame.bytes.length;
+      frame.release?.();
       return output.nextFrame++;
     },
   };

@@ -1,0 +1,19 @@
+import { expect, it, vi } from 'vitest';
+import { memoryBudget } from '../../../src/engine/runtime/memory-budget.js';
+
+const MIB = 2 ** 20;
+
+it.each([
+  [16, 1],
+  [256, 2],
+  [1024, 11],
+  [4096, 16],
+])('a budget of %i MiB allows %i of 16 threads', (budget, threads) => {
+  expect(memoryBudget(16, budget * MIB).threads).toBe(threads);
+});
+
+it('keeps within the memory of a container', ({ onTestFinished }) => {
+  const limit = vi.spyOn(process, 'constrainedMemory').mockReturnValue(256 * MIB);
+  onTestFinished(() => limit.mockRestore());
+  expect(memoryBudget(16).threads).toBe(2);
+});
