@@ -14,7 +14,7 @@ function gzipForms(wrapping: Wrapping | undefined): GzipForms | null {
 export function reportOf(entry: Entry, known?: Partial<FileReport>): FileReport {
   const { content } = entry;
   const { modelBytes = 0, payloadBytes = 0, otherBytes = 0 } = content ?? {};
-  return {
+  const report: FileReport = {
     path: entry.path,
     type: entry.type,
     kind: content?.kind ?? 'other',
@@ -38,9 +38,10 @@ export function reportOf(entry: Entry, known?: Partial<FileReport>): FileReport 
     scores: content?.coding?.scores ?? NONE,
     warnings: NONE,
     measures: NO_MEASURES,
-    ...known,
-    ...(known?.check === 'identical' && isContentOnly(content) && { check: 'content-matched' }),
   };
+  Object.assign(report, known);
+  if (report.check === 'identical' && isContentOnly(content)) report.check = 'content-matched';
+  return report;
 }
 
 /**

@@ -37,14 +37,17 @@ export type ExtractOptions = JobOptions & OptionsOf<typeof EXTRACT_OPTIONS>;
 const FULL_DRIVE = ['ENOSPC', 'EDQUOT', 'EROFS'];
 
 function requireTree(archive: Archive, entries: Entry[]): void {
-  const leaves = new Set(entries.filter(({ type }) => type !== 'folder').map(({ path }) => path));
+  const firstWithin = new Map<PathText, PathText>();
   for (const { path } of entries) {
-    for (let above = parentOf(path); above; above = parentOf(above)) {
-      if (leaves.has(above))
-        throw damage(
-          `${archive.path} is refused: it would write ${path} through ${above}, which is no folder.`,
-        );
-    }
+    for (let above = parentOf(path); above && !firstWithin.has(above); above = parentOf(above))
+      firstWithin.set(above, path);
+  }
+  for (const { path, type } of entries) {
+    const within = type === 'folder' ? undefined : firstWithin.get(path);
+    if (within !== undefined)
+      throw damage(
+        `${archive.path} is refused: it would write ${within} through ${path}, which is no folder.`,
+      );
   }
 }
 

@@ -83,7 +83,8 @@ export class TargetFolder {
     if (process.platform === 'win32' && NOT_A_WINDOWS_NAME.test(path)) {
       throw new Error('Windows does not allow its name');
     }
-    return join(this.root, path);
+    // The path is in normal form already, and `join` would take a tenth of this thread's time.
+    return sep === '/' && path !== '' ? `${this.root}/${path}` : join(this.root, path);
   }
 
   /** What is at `path` now, once the folders above it are known to be real. */
