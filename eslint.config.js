@@ -29,7 +29,9 @@ const ENGINE_LAYERS = [
 ];
 const engineLayers = ENGINE_LAYERS.flatMap((row, index) =>
   row.map((folder) => {
-    const notBelow = ENGINE_LAYERS.slice(index).flat().filter((other) => other !== folder);
+    const notBelow = ENGINE_LAYERS.slice(index)
+      .flat()
+      .filter((other) => other !== folder);
     return layer(`engine/${folder}`, [...ABOVE_ENGINE, ...notBelow], ['electron']);
   }),
 );

@@ -13,7 +13,13 @@ export { pack } from './commands/pack/pack.js';
 export { protect, type ProtectOptions } from './commands/protect.js';
 export { remove, type RemoveOptions } from './commands/remove/remove.js';
 export { repair, type RepairOptions } from './commands/repair.js';
-export { REPORT_FORMATS, report, type Report, type ReportFormat, type ReportOptions } from './commands/report.js';
+export {
+  REPORT_FORMATS,
+  report,
+  type Report,
+  type ReportFormat,
+  type ReportOptions,
+} from './commands/report.js';
 export { survey } from './commands/survey/survey.js';
 export { verify, type VerifyOptions } from './commands/verify/verify.js';
 export { saveReport, type SaveOptions } from './export/save-report.js';
@@ -22,7 +28,18 @@ export type { ByteSource } from './layout/byte-source.js';
 export { DATA_KINDS, type DataKind } from './layout/data-kinds.js';
 export { MODES, type CodedMode, type Mode, type Score } from './modes.js';
 export { checkLayout } from './options.js';
-export type { AddOptions, CodingOptions, Device, JobOptions, OpenOptions, PackOptions, ReadOptions, RecordedOptions, ScanOptions, WriteOptions } from './options.js';
+export type {
+  AddOptions,
+  CodingOptions,
+  Device,
+  JobOptions,
+  OpenOptions,
+  PackOptions,
+  ReadOptions,
+  RecordedOptions,
+  ScanOptions,
+  WriteOptions,
+} from './options.js';
 export { unfinishedJob, type UnfinishedJob } from './pipeline/commit/unfinished-job.js';
 export { inspect, openArchive, withArchive, type Archive } from './reader.js';
 export type * from './reports.js';

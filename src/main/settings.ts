@@ -1,8 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
+import { Readable } from 'node:stream';
+import { writeFile } from 'atomically';
 import { z } from 'zod';
 import type { RecentArchive } from '../contract/replies.js';
 
+/** The names of recent archives can identify a patient. */
+const OWNER_ONLY = 0o600;
 const MAX_RECENT = 8;
 /** Those that failed before they wrote anything are among them, though Start shows none of these. */
 const MAX_STARTED = 50;
@@ -47,7 +50,9 @@ export class Settings {
   update(changes: Partial<Values>): void {
     this.values = { ...this.values, ...changes };
     this.saved = this.saved
-      .then(() => writeFile(this.file, JSON.stringify(this.values)))
+      .then(() =>
+        writeFile(this.file, Readable.from(JSON.stringify(this.values)), { mode: OWNER_ONLY }),
+      )
       .catch((error) => console.error('The settings could not be saved.', error));
   }
 

@@ -1,20 +1,18 @@
-import { rename, rm, writeFile } from 'node:fs/promises';
-import { causeOf } from '../engine/base/errors.js';
-import { ColdframeError } from '../engine/index.js';
+import { Readable } from 'node:stream';
+import { writeFile } from 'atomically';
+import { ColdframeError, causeOf } from '../engine/base/errors.js';
 
 /** Paths can identify a patient. */
 const OWNER_ONLY = 0o600;
+/** How long a file that a virus scanner holds is waited for. */
+const RETRY_MS = 1000;
 
-let drafts = 0;
-
-/** Half a list would pass for all of it, so the file gets its name last. */
+/** Replaces a file with the whole of `text`, or leaves it as it was. */
 export async function writePrivately(path: string, text: string): Promise<void> {
-  const draft = `${path}.${process.pid}-${drafts++}.partial`;
   try {
-    await writeFile(draft, text, { flush: true, mode: OWNER_ONLY });
-    await rename(draft, path);
+    // Given a string, the library would not notice a short write on a full drive.
+    await writeFile(path, Readable.from(text), { mode: OWNER_ONLY, timeout: RETRY_MS });
   } catch (error) {
-    await rm(draft, { force: true }).catch(() => undefined);
     throw new ColdframeError('failed', `Cannot write ${path}: ${causeOf(error)}.`);
   }
 }

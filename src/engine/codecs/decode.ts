@@ -28,7 +28,9 @@ export function decodeNode(
   output: Uint8Array = Buffer.allocUnsafeSlow(node.size),
 ): Uint8Array {
   const transform = transformOf(node);
-  const inputs = node.inputs.map((input) => decodeNode(input, context, context.scratch?.(input.size)));
+  const inputs = node.inputs.map((input) =>
+    decodeNode(input, context, context.scratch?.(input.size)),
+  );
   try {
     transform.decode(node.body, inputs, output, context);
   } catch (error) {

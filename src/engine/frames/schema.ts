@@ -15,7 +15,9 @@ export function byteString(length?: number): z.ZodMiniCustom<Uint8Array, Uint8Ar
 }
 
 export function unknownName(name: string): ColdframeError {
-  return needsNewerReader(`a mode, kind or type named ${JSON.stringify(name.slice(0, LONGEST_NAME))}`);
+  return needsNewerReader(
+    `a mode, kind or type named ${JSON.stringify(name.slice(0, LONGEST_NAME))}`,
+  );
 }
 
 /** Checks a stored structure against its schema. Any fault but an unknown name counts as damage. */

@@ -24,7 +24,10 @@ function systemMemory(): number {
   return Math.min(totalmem(), process.constrainedMemory() || Infinity);
 }
 
-export function memoryBudget(threads = availableParallelism(), memory = systemMemory()): MemoryBudget {
+export function memoryBudget(
+  threads = availableParallelism(),
+  memory = systemMemory(),
+): MemoryBudget {
   const affordable = Math.floor((memory - JOB_BYTES) / (WORKER_BYTES + WORKING_BYTES));
   threads = Math.max(1, Math.min(threads, affordable));
   const workingBytes = Math.max(memory, LEAST_MEMORY) - JOB_BYTES - threads * WORKER_BYTES;

@@ -15,4 +15,3 @@ export interface Progress {
   doneFiles: number;
   totalFiles: number;
 }
-

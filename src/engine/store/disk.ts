@@ -97,4 +97,3 @@ export function writeAt(descriptor: number, bytes: Uint8Array, offset: number): 
     done += writeSync(descriptor, bytes, done, bytes.length - done, offset + done);
   }
 }
-

@@ -69,7 +69,10 @@ function rebuildable(archive: Archive | undefined, covers: Cover[], damaged: Ran
     }
     for (const place of commit.places()) {
       const otherCopy = otherCopyOffset(commit, place);
-      if (otherCopy && !damaged.some(([from, to]) => from < otherCopy + place.length && otherCopy < to)) {
+      if (
+        otherCopy &&
+        !damaged.some(([from, to]) => from < otherCopy + place.length && otherCopy < to)
+      ) {
         ranges.push([place.offset, place.offset + place.length]);
       }
     }

@@ -73,7 +73,12 @@ function openOnDisk(location: string): InputReader {
 }
 
 /** The file's new status, if it is no longer as the handle has it. */
-function statsIfChanged({ location, size, modifiedNs, changedNs }: InputHandle): BigIntStats | undefined {
+function statsIfChanged({
+  location,
+  size,
+  modifiedNs,
+  changedNs,
+}: InputHandle): BigIntStats | undefined {
   const stats = statSync(onDisk(location), { bigint: true });
   if (!stats.isFile()) throw new Error('it is no longer a file');
   const isSame =
