@@ -1,3 +1,4 @@
+import { copyBytes } from '../base/bytes.js';
 import type { ByteSource, Probe } from '../layout/byte-source.js';
 import { FILE_START, newContent, type Checkpoint, type Segment, type Wrapper } from './wrapper.js';
 
@@ -67,7 +68,7 @@ export class ContentSource implements ByteSource {
     while (done < target.length && this.seek(offset + done)) {
       const from = offset + done - this.stepOffset;
       const part = this.step.subarray(from, from + target.length - done);
-      target.set(part, done);
+      copyBytes(part, target, done);
       done += part.length;
     }
     return done;

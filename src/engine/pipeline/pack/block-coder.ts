@@ -110,7 +110,7 @@ export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
     });
     const { shared } = this.job;
     const { bytes } = checked.frame;
-    const kept = shared.shrink(room, bytes.length <= room.length ? bytes.length : 0);
+    const kept = shared.shrink(room, bytes.buffer instanceof SharedArrayBuffer ? bytes.length : 0);
     return { ...checked, frame: { ...checked.frame, release: () => shared.release(kept) } };
   }
 

@@ -19,6 +19,9 @@ export type Encode = (block: Block, mode: string, options: CodecOptions) => Sele
 
 const PLAIN_MODES = ['zstd', 'store'] as const;
 
+/** The writer holds many frames shorter than this back, and each would keep a whole room from use. */
+const LEAST_SHARED_BYTES = 512 * 1024;
+
 const SECOND_CHOICE = 'The first choice failed its check.';
 
 /** Kept between blocks, since fresh pages are slow. A frame here lasts until the next is built. */
@@ -134,7 +137,7 @@ function recheckedFrame(
 
 export interface EncodeRequest {
   block: Block;
-  /** The shared memory that the block lies in. The frame takes its place there, if it fits. */
+  /** The shared memory that the block lies in. A long frame takes its place there, if it fits. */
   room: Uint8Array;
   guards: BlockGuard[];
   mode: string;
@@ -152,8 +155,8 @@ export const encodeBlockTask = defineTask(
       : ((saved && recheckedFrame(saved, block)) ?? checkedFrame(block, mode, options));
     requireIntact(block.bytes, guards);
     const { bytes, contentHash } = checked.frame;
-    const place =
-      bytes.length <= room.length ? room.subarray(0, bytes.length) : new Uint8Array(bytes.length);
+    const isShared = bytes.length >= LEAST_SHARED_BYTES && bytes.length <= room.length;
+    const place = isShared ? room.subarray(0, bytes.length) : new Uint8Array(bytes.length);
     copyBytes(bytes, place);
     return { ...checked, frame: { bytes: place, contentHash } };
   },

@@ -1,5 +1,6 @@
 import { closeSync, statSync, statfsSync, type BigIntStats } from 'node:fs';
 import type { Attributes } from '../../archive/catalog/entry.js';
+import { copyBytes } from '../../base/bytes.js';
 import { onDisk, type PathText } from '../../base/path-text.js';
 import type { ByteSource, Probe } from '../../layout/byte-source.js';
 import { diskProbe, openForReading, readInto, type FolderListings } from '../../store/disk.js';
@@ -29,7 +30,7 @@ export function readerOf(source: ByteSource): InputReader {
   return {
     readInto(target, offset) {
       const bytes = source.read(offset, target.length);
-      target.set(bytes);
+      copyBytes(bytes, target);
       return bytes.length;
     },
     close: () => undefined,
