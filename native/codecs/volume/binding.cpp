@@ -1,13 +1,21 @@
 #include "codecs/volume/binding.h"
 
+#include <algorithm>
+
 namespace coldframe::binding {
 namespace {
 
 Napi::Value encodeVolume(const Napi::CallbackInfo& info) {
   const Napi::Object tile = info[0].ToObject();
-  return objectOf(info.Env(),
-                  volume::encode(volumeShapeOf(tile), spanOf<uint8_t>(tile.Get("source")),
-                                 spanOf<double>(tile.Get("costs"))));
+  const std::span<uint8_t> room = spanOf<uint8_t>(info[1]);
+  const volume::Encoded encoded = volume::encode(
+      volumeShapeOf(tile), spanOf<uint8_t>(tile.Get("source")), spanOf<double>(tile.Get("costs")));
+  requireArgument(encoded.body.size() <= room.size(), "the room is too small for the body");
+  std::copy(encoded.body.begin(), encoded.body.end(), room.begin());
+  Napi::Object result = Napi::Object::New(info.Env());
+  result.Set("bodyBytes", numberOf(info.Env(), encoded.body.size()));
+  result.Set("modelBytes", numberOf(info.Env(), encoded.modelBytes));
+  return result;
 }
 
 Napi::Value decodeVolume(const Napi::CallbackInfo& info) {

@@ -2,9 +2,9 @@ import { availableParallelism, totalmem } from 'node:os';
 
 const MIB = 1024 * 1024;
 /** Node itself, the job's own thread, a hashing thread, and blocks that are still being filled. */
-const JOB_BYTES = 96 * MIB;
+const JOB_BYTES = 144 * MIB;
 /** A worker's heap and its codecs' scratch memory. */
-const WORKER_BYTES = 48 * MIB;
+const WORKER_BYTES = 56 * MIB;
 /** For each worker, the blocks or decoded frames that it works on or that wait for it. */
 const WORKING_BYTES = 32 * MIB;
 /** No budget makes a job smaller than this. */
@@ -17,6 +17,8 @@ export interface MemoryBudget {
   threads: number;
   /** What is left for blocks, frames and caches, once those threads are running. */
   workingBytes: number;
+  /** There is no memory for another thread. */
+  isTight: boolean;
 }
 
 /** What the machine has, or the container or cluster job that this process runs in. */
@@ -31,7 +33,7 @@ export function memoryBudget(
   const affordable = Math.floor((memory - JOB_BYTES) / (WORKER_BYTES + WORKING_BYTES));
   threads = Math.max(1, Math.min(threads, affordable));
   const workingBytes = Math.max(memory, LEAST_MEMORY) - JOB_BYTES - threads * WORKER_BYTES;
-  return { threads, workingBytes };
+  return { threads, workingBytes, isTight: affordable <= threads };
 }
 
 export function memoryWarnings(memory = Infinity): string[] {

@@ -21,6 +21,7 @@ export class Runtime {
   readonly threads: number;
   /** See `MemoryBudget`. */
   readonly workingBytes: number;
+  readonly isTight: boolean;
   readonly pool: Pool;
   readonly hashes: HashThreads;
   readonly shared = new SharedMemory();
@@ -36,11 +37,12 @@ export class Runtime {
   };
 
   constructor(
-    { threads, workingBytes }: MemoryBudget,
+    { threads, workingBytes, isTight }: MemoryBudget,
     private readonly hooks: RuntimeHooks,
   ) {
     this.threads = threads;
     this.workingBytes = workingBytes;
+    this.isTight = isTight;
     this.pool = new Pool(threads);
     this.hashes = new HashThreads(this.pool);
   }
@@ -56,6 +58,11 @@ export class Runtime {
   begin(stage: Progress['stage'], totalBytes = 0, totalFiles = 0): void {
     this.progress = { stage, doneBytes: 0, totalBytes, doneFiles: 0, totalFiles };
     this.hooks.onProgress?.({ ...this.progress });
+  }
+
+  /** Where memory is tight, ends the threads, so that the next stage has what their codecs kept. */
+  async makeRoom(): Promise<void> {
+    if (this.isTight) await this.pool.close();
   }
 
   /** Waits for work that may take long, and meanwhile lets the job be cancelled. */

@@ -5,8 +5,9 @@ const MIB = 2 ** 20;
 
 it.each([
   [16, 1],
-  [256, 2],
-  [1024, 11],
+  [256, 1],
+  [320, 2],
+  [1024, 10],
   [4096, 16],
 ])('a budget of %i MiB allows %i of 16 threads', (budget, threads) => {
   expect(memoryBudget(16, budget * MIB).threads).toBe(threads);
@@ -15,5 +16,5 @@ it.each([
 it('keeps within the memory of a container', ({ onTestFinished }) => {
   const limit = vi.spyOn(process, 'constrainedMemory').mockReturnValue(256 * MIB);
   onTestFinished(() => limit.mockRestore());
-  expect(memoryBudget(16).threads).toBe(2);
+  expect(memoryBudget(16).threads).toBe(1);
 });

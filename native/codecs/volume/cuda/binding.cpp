@@ -6,6 +6,13 @@
 namespace coldframe::binding {
 namespace {
 
+Napi::Object volumeResultOf(Napi::Env env, const volume::Encoded& encoded) {
+  Napi::Object result = Napi::Object::New(env);
+  result.Set("body", Napi::Buffer<uint8_t>::Copy(env, encoded.body.data(), encoded.body.size()));
+  result.Set("modelBytes", numberOf(env, encoded.modelBytes));
+  return result;
+}
+
 Napi::Value encodeVolumeBatch(const Napi::CallbackInfo& info) {
   std::vector<gpu::VolumeEncodeTile> tiles;
   for (const Napi::Object& tile : objectsOf(info[0])) {
@@ -14,7 +21,8 @@ Napi::Value encodeVolumeBatch(const Napi::CallbackInfo& info) {
   }
   gpu::encodeVolumes(openedDevice(), tiles);
   Napi::Array results = Napi::Array::New(info.Env());
-  for (const auto& tile : tiles) results.Set(results.Length(), objectOf(info.Env(), tile.result));
+  for (const auto& tile : tiles)
+    results.Set(results.Length(), volumeResultOf(info.Env(), tile.result));
   return results;
 }
 

@@ -1,7 +1,7 @@
 import { addon } from '../../base/addon.js';
 import { makeNode, type Transform } from '../../frames/node.js';
 import { sampleTypeCode } from '../../layout/sample-type.js';
-import { unitBytes } from '../../layout/shape.js';
+import { BLOCK_BYTES, unitBytes } from '../../layout/shape.js';
 import type { Block, Encoded, Encoder } from '../encoder.js';
 
 export interface VolumeTile {
@@ -20,7 +20,7 @@ export interface VolumeResult {
 }
 
 interface VolumeFunctions {
-  encodeVolume(tile: VolumeTile): VolumeResult;
+  encodeVolume(tile: VolumeTile, room: Uint8Array): { bodyBytes: number; modelBytes: number };
   decodeVolume(body: Uint8Array, output: Uint8Array): void;
 }
 
@@ -73,11 +73,15 @@ export function volumeEncoded(
   };
 }
 
+let keptRoom: Buffer | undefined;
+
 export const volumeEncoder: Encoder = {
   mode: 'volume',
   accepts: (shape) => shape.kind === 'volume' && shape.sample.encoding !== 'packed-212',
   encode(block) {
     const tile = volumeTile(block);
-    return volumeEncoded(block, tile, addon<VolumeFunctions>().encodeVolume(tile));
+    const room = (keptRoom ??= Buffer.allocUnsafeSlow(2 * BLOCK_BYTES));
+    const { bodyBytes, modelBytes } = addon<VolumeFunctions>().encodeVolume(tile, room);
+    return volumeEncoded(block, tile, { body: room.subarray(0, bodyBytes), modelBytes });
   },
 };

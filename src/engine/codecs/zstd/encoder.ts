@@ -1,6 +1,7 @@
 import binding from 'zstd-napi/binding.js';
 import { damage } from '../../base/errors.js';
 import { makeNode, type FrameNode, type Transform } from '../../frames/node.js';
+import { BLOCK_BYTES } from '../../layout/shape.js';
 import type { Block, Encoder } from '../encoder.js';
 import { storeNode } from '../store/encoder.js';
 
@@ -23,8 +24,11 @@ export const zstdTransform: Transform = {
   },
 };
 
-export function zstdCompress(bytes: Uint8Array, level = LEVEL): Uint8Array {
-  const room = Buffer.allocUnsafe(binding.compressBound(bytes.length));
+export function zstdCompress(
+  bytes: Uint8Array,
+  level = LEVEL,
+  room: Uint8Array = Buffer.allocUnsafe(binding.compressBound(bytes.length)),
+): Uint8Array {
   return room.subarray(0, compressor.compress(room, bytes, level));
 }
 
@@ -37,9 +41,9 @@ export function zstdExpand(frame: Uint8Array, limit: number): Uint8Array {
 }
 
 /** Zstandard, or the bytes as they are where that does not help. */
-export function zstdNode(bytes: Uint8Array, level?: number): FrameNode {
+export function zstdNode(bytes: Uint8Array, level?: number, room?: Uint8Array): FrameNode {
   level ??= bytes.length <= SHORT_BLOCK_BYTES ? SHORT_BLOCK_LEVEL : LEVEL;
-  const body = zstdCompress(bytes, level);
+  const body = zstdCompress(bytes, level, room);
   return body.length < bytes.length
     ? makeNode(zstdTransform, bytes.length, body)
     : storeNode(bytes);
@@ -55,11 +59,14 @@ function weighParts({ bytes, cuts }: Block): number[] {
   });
 }
 
+let keptRoom: Buffer | undefined;
+
 export const zstdEncoder: Encoder = {
   mode: 'zstd',
   accepts: () => true,
   encode(block) {
-    const root = zstdNode(block.bytes);
+    keptRoom ??= Buffer.allocUnsafeSlow(binding.compressBound(BLOCK_BYTES));
+    const root = zstdNode(block.bytes, undefined, keptRoom);
     const stored = root.transform !== zstdTransform.name;
     return {
       mode: stored ? 'store' : 'zstd',

@@ -106,6 +106,7 @@ export class PendingCommit {
     const { job, destination } = this.writing;
     const { path, workingPath, warnings } = destination;
     const started = performance.now();
+    await job.makeRoom();
     const slot = await this.finish(commit);
     await this.writer.sync();
     const written = performance.now();

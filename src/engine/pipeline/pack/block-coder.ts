@@ -58,7 +58,8 @@ export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
   }
 
   get width(): number {
-    return this.job.threads + WAITING_BLOCKS + this.job.dispatcher.backlog;
+    const { threads, isTight, dispatcher } = this.job;
+    return threads + (isTight ? 0 : WAITING_BLOCKS) + dispatcher.backlog;
   }
 
   open(file: FileLedger, longBytes?: number): FileIntake<OpenBlock> {

@@ -106,6 +106,7 @@ export class Packer {
 
   private async packWith(codec: Codec | undefined, attempts: Attempt[]): Promise<void> {
     const { job, output } = this.setup;
+    if (codec) await job.makeRoom();
     if (!codec || job.threads > THREADS_FED_BY_ONE)
       job.pool.expect(
         sum(attempts, ({ plan }) => plan.input.size),

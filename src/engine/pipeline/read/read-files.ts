@@ -158,7 +158,7 @@ export async function* readFiles<Order extends ReadOrder>(
   job: Job,
 ): AsyncGenerator<Arrival<Order>[], void> {
   const reader = new FileReader<Order>(job);
-  const width = job.pool.isRunning ? READS_AT_ONCE + Math.floor(job.threads / 2) : 1;
+  const width = job.pool.isRunning ? (job.isTight ? 1 : READS_AT_ONCE) + Math.floor(job.threads / 2) : 1;
   try {
     yield* mapInOrder(reader.stepsOf(orders), width, (step) => step());
   } finally {

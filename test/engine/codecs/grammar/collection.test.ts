@@ -65,7 +65,7 @@ describe('a collection of genomes', () => {
     expect(small.report.measures.grammarGenerations).toBeGreaterThan(1);
     expect(small.bytes).toBeGreaterThan(1.5 * ample.bytes);
     expect(ample.report.warnings).toEqual([]);
-    expect(small.report.warnings).toEqual([expect.stringContaining('176 MiB cannot be met')]);
+    expect(small.report.warnings).toEqual([expect.stringContaining('232 MiB cannot be met')]);
   });
 });
 
