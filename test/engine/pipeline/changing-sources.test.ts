@@ -4,6 +4,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { add, info, pack, report, verify } from '../../../src/engine/index.js';
+import { LongReading } from '../../../src/engine/pipeline/read/long-reading.js';
 import { DiskInput } from '../../../src/engine/pipeline/scan/input.js';
 import { BLOCK_BYTES } from '../../../src/engine/layout/shape.js';
 import { noise, overwrite, reproducible, scratchFolder, writeTree } from '../../support/files.js';
@@ -118,6 +119,36 @@ describe('a reading that is given up', () => {
     expect(without.archiveBytes).toBeLessThan(1_610_000);
     for (const name of ['retried', 'without'])
       expect((await verify(join(folder, `${name}.cfa`))).ok).toBe(true);
+  });
+
+  async function expectNothingLostOrLeft(source: string, bytes: number) {
+    const made = await pack([source], `${source}.cfa`, { parity: 0 });
+    expect(made).toMatchObject({ omitted: [], originalBytes: 1_600_000 + bytes });
+    expect(made.archiveBytes).toBeLessThan(made.originalBytes + 20_000);
+    expect((await verify(`${source}.cfa`)).ok).toBe(true);
+  }
+
+  it('costs no other file, where a short file grows long', async () => {
+    const source = writeTree(join(scratchFolder(), 's'), { ...neighbours, m: noise(7e6, 9) });
+    const spy = vi.spyOn(DiskInput.prototype, 'mayChangeUnseen');
+    spy.mockImplementation(function (this: DiskInput) {
+      if (this.size === 7e6) fs.appendFileSync(this.location, noise(2e6, 10));
+      return false;
+    });
+    onTestFinished(() => spy.mockRestore());
+    await expectNothingLostOrLeft(source, 9e6);
+  });
+
+  it('leaves no trace of a long file that is cut short at the last moment', async () => {
+    const source = writeTree(join(scratchFolder(), 's'), { ...neighbours, m: noise(30e6, 9) });
+    const { finish } = LongReading.prototype;
+    const spy = vi.spyOn(LongReading.prototype, 'finish');
+    spy.mockImplementation(function (this: LongReading) {
+      fs.truncateSync(join(source, 'm'), 1000);
+      return finish.call(this);
+    });
+    onTestFinished(() => spy.mockRestore());
+    await expectNothingLostOrLeft(source, 1000);
   });
 
   it('leaves no trace of a genome, and no later one copies from it', async () => {

@@ -81,6 +81,10 @@ export class PackedFile implements FileLedger, Cost, Original {
     this.announceIfPlaced();
   }
 
+  usesFramesFrom(first: number): boolean {
+    return this.placements.some(({ frame }) => frame >= first);
+  }
+
   charge(cost: Cost): void {
     this.modelBytes += cost.modelBytes;
     this.payloadBytes += cost.payloadBytes;

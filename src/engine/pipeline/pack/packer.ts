@@ -158,11 +158,18 @@ export class Packer {
       turns.push({ action: () => (reading.firstFrame = this.setup.output.nextFrame) });
     if (!isKept) {
       turns.push(...turnsOfBlocks(intake.discard()));
-      if (isLong(input)) turns.push({ rewindTo: () => reading.firstFrame });
+      if (isLong(input)) turns.push({ rewindTo: () => this.requireUnusedFrom(reading.firstFrame) });
       return [...turns, ...confirm];
     }
     for (const checksum of checksums) turns.push(...turnsOfBlocks(intake.take(checksum)));
     return outcome ? [...turns, ...turnsOfBlocks(intake.keep()), ...confirm] : turns;
+  }
+
+  /** Frames that are taken back get other bytes under the same numbers, so no file may use them. */
+  private requireUnusedFrom(frame: number): number {
+    const user = this.result.files.find((file) => file.usesFramesFrom(frame));
+    if (user) throw new Error(`frames of ${user.path} were about to be taken back`);
+    return frame;
   }
 
   /** Decides what becomes of a file whose reading has ended, and says whether to keep its bytes. */
@@ -188,10 +195,10 @@ export class Packer {
     const { unwrapped } = plan;
     const input = unwrapped?.file ?? plan.input;
     if (fault instanceof ChangedInput && failures + 1 < READ_ATTEMPTS) {
-      const renewal = orUnreadable(() => input.changed());
-      if (renewal instanceof UnreadableInput) fault = renewal;
+      const renewed = orUnreadable(() => input.renewed?.() ?? input);
+      if (renewed instanceof UnreadableInput) fault = renewed;
       else {
-        const whole = this.setup.planner.planOne(input);
+        const whole = this.setup.planner.planOne(renewed);
         const next = unwrapped ? storedWhole(whole, unwrapped.wrapper, CHANGED) : whole;
         return void this.again.push({ plan: next, failures: failures + 1 });
       }

@@ -49,16 +49,18 @@ export interface InputHandle {
 
 /** The part of an input that reading needs. */
 export interface Readable {
-  size: number;
+  readonly size: number;
   open(): InputReader;
-  /** Whether it differs from when it was last looked at. If so, its size and attributes are renewed. */
+  /** Whether it differs from when it was looked at. */
   changed(): boolean;
 }
 
 /** A file to be packed. */
 export interface Input extends Readable {
-  attributes: Attributes;
+  readonly attributes: Attributes;
   probe(): Probe;
+  /** The same file as it is now. An input itself never changes, since readings under way rely on its size. */
+  renewed?(): Input;
   /** Whether it may be written to in a way that `changed` does not show. */
   mayChangeUnseen?(): boolean;
   /** Without one, only the job's own thread can read it. */
@@ -73,25 +75,22 @@ function openOnDisk(location: string): InputReader {
   };
 }
 
-/** The file's new status, if it is no longer as the handle has it. */
-function statsIfChanged({
-  location,
-  size,
-  modifiedNs,
-  changedNs,
-}: InputHandle): BigIntStats | undefined {
+function fileStats(location: string): BigIntStats {
   const stats = statSync(onDisk(location), { bigint: true });
   if (!stats.isFile()) throw new Error('it is no longer a file');
-  const isSame =
-    stats.ctimeNs === changedNs && stats.mtimeNs === modifiedNs && Number(stats.size) === size;
-  return isSame ? undefined : stats;
+  return stats;
+}
+
+function hasChanged({ location, size, modifiedNs, changedNs }: InputHandle): boolean {
+  const stats = fileStats(location);
+  return stats.ctimeNs !== changedNs || stats.mtimeNs !== modifiedNs || Number(stats.size) !== size;
 }
 
 export function fileOfHandle(handle: InputHandle): Readable {
   return {
     size: handle.size,
     open: () => openOnDisk(handle.location),
-    changed: () => statsIfChanged(handle) !== undefined,
+    changed: () => hasChanged(handle),
   };
 }
 
@@ -127,10 +126,10 @@ export function attributesOf(
 }
 
 export class DiskInput implements Input {
-  attributes: Attributes;
-  size: number;
+  readonly attributes: Attributes;
+  readonly size: number;
   /** Unlike the modification time, it cannot be set back. */
-  private changedNs: bigint;
+  private readonly changedNs: bigint;
   private readonly timesShowMapping: boolean;
 
   constructor(
@@ -164,11 +163,11 @@ export class DiskInput implements Input {
   }
 
   changed(): boolean {
-    const stats = statsIfChanged(this.handle());
-    if (!stats) return false;
-    this.attributes = attributesOf(this.attributes.path, 'file', stats);
-    this.size = Number(stats.size);
-    this.changedNs = stats.ctimeNs;
-    return true;
+    return hasChanged(this.handle());
+  }
+
+  renewed(): DiskInput {
+    const { attributes, location, listings } = this;
+    return new DiskInput(attributes.path, location, fileStats(location), listings);
   }
 }
