@@ -7,7 +7,7 @@ Napi::Value encodeWaveform(const Napi::CallbackInfo& info) {
   const Napi::Object request = info[0].ToObject();
   return objectOf(info.Env(),
                   waveform::encode(recordingOf(request), spanOf<uint8_t>(request.Get("source")),
-                                   spanOf<uint8_t>(request.Get("room"))));
+                                   spanOf<uint8_t>(request.Get("buffer"))));
 }
 
 Napi::Value waveformRoom(const Napi::CallbackInfo& info) {

@@ -87,23 +87,25 @@ export class ArchiveFile {
     return length;
   }
 
-  /** The bytes are read into `room` if they fit. */
-  read(offset: number, length: number, room?: Buffer): Buffer {
+  /** The bytes are read into `buffer` if they fit. */
+  read(offset: number, length: number, buffer?: Buffer): Buffer {
     const bytes =
-      room && room.length >= length ? room.subarray(0, length) : Buffer.allocUnsafeSlow(length);
+      buffer && buffer.length >= length
+        ? buffer.subarray(0, length)
+        : Buffer.allocUnsafeSlow(length);
     return bytes.subarray(0, this.fill(bytes, offset));
   }
 
   /** The whole frame at `offset`, once its digest has matched. */
-  frame(offset: number, kind: FrameKind, room?: Buffer): Buffer {
+  frame(offset: number, kind: FrameKind, buffer?: Buffer): Buffer {
     const start = this.read(offset, PREFIX_BYTES);
     const prefix = readPrefix(start);
-    const frame = prefix?.kind === kind ? this.read(offset, prefix.length, room) : undefined;
+    const frame = prefix?.kind === kind ? this.read(offset, prefix.length, buffer) : undefined;
     if (frame && frame.length === prefix?.length && isSealed(frame, offset)) return frame;
 
     const isInPlace = frame && isFollowed(this.drive, offset + frame.length);
     if (!isInPlace && !this.found && !this.exactly && this.search().shifts.length > 0) {
-      return this.frame(offset, kind, room);
+      return this.frame(offset, kind, buffer);
     }
     throw damage(`the frame at byte ${offset} is ${start.length === 0 ? 'cut off' : 'damaged'}`);
   }

@@ -32,12 +32,12 @@ export type FrameChecker = (
 ) => Iterable<Verdict> | AsyncIterable<Verdict>;
 
 /** Fresh memory for each frame would cost as much as hashing it. */
-let room: Buffer | undefined;
+let buffer: Buffer | undefined;
 
 function frameAt(file: ArchiveFile, { kind, offset, length }: FramePlace): Buffer | Damage {
   const frame = orDamage(() => {
-    room ??= Buffer.allocUnsafeSlow(BLOCK_BYTES);
-    const bytes = file.frame(offset, kind, room);
+    buffer ??= Buffer.allocUnsafeSlow(BLOCK_BYTES);
+    const bytes = file.frame(offset, kind, buffer);
     if (bytes.length !== length) throw damage(`the frame at byte ${offset} has the wrong length`);
     return bytes;
   });

@@ -62,10 +62,10 @@ export class FrameStore {
     };
   }
 
-  bytes(number: number, room?: Buffer): Uint8Array {
+  bytes(number: number, buffer?: Buffer): Uint8Array {
     const offset = this.offsets[number];
     if (!offset) throw damage(`frame ${number} is not in the catalog`);
-    return this.file.frame(offset, FrameKind.data, room);
+    return this.file.frame(offset, FrameKind.data, buffer);
   }
 
   parse(number: number, bytes = this.bytes(number)): DataFrame {
@@ -77,8 +77,8 @@ export class FrameStore {
     return frame;
   }
 
-  /** Decodes into `room` if it fits, and keeps no copy. */
-  decodeInto(number: number, room?: Uint8Array): Uint8Array {
+  /** Decodes into `buffer` if it fits, and keeps no copy. */
+  decodeInto(number: number, buffer?: Uint8Array): Uint8Array {
     const memory = (scratch ??= Buffer.allocUnsafeSlow(SCRATCH_BYTES));
     const bytes = this.bytes(number, memory);
     let used = bytes.length;
@@ -89,7 +89,7 @@ export class FrameStore {
     };
     const frame = this.parse(number, bytes);
     const { size } = frame.root;
-    const output = room && room.length >= size ? room.subarray(0, size) : undefined;
+    const output = buffer && buffer.length >= size ? buffer.subarray(0, size) : undefined;
     try {
       return decodeNode(frame.root, { ...this.contextOf(frame, 0), scratch: take }, output);
     } finally {

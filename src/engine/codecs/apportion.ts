@@ -1,4 +1,4 @@
-import type { Cost } from './ledger.js';
+import type { Cost } from './file-tally.js';
 
 /** Divides a frame's cost by weight. The whole bytes of the shares add up to the frame's exactly. */
 export function apportion(cost: Cost, weights: number[]): Cost[] {

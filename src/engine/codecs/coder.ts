@@ -4,7 +4,7 @@ import type { UnsealedFrame } from '../frames/frame.js';
 import type { Region } from '../layout/shape.js';
 import type { Runtime } from '../runtime/runtime.js';
 import type { CheckedFrame } from './checked-frame.js';
-import type { FileLedger, FrameExplanation } from './ledger.js';
+import type { FileTally, FrameExplanation } from './file-tally.js';
 
 /** A range of a file, of at most BLOCK_BYTES, that has one shape. */
 export interface Piece extends Region {
@@ -14,11 +14,11 @@ export interface Piece extends Region {
 }
 
 /**
- * One file on its way into a coder. Room is reserved some files ahead, so that other threads can read
+ * One file on its way into a coder. Buffers are reserved some files ahead, so that other threads can read
  * into it. The other calls follow for one file after another. Each returns the blocks that are then
  * complete, which must not depend on how far ahead the reserving is.
  */
-export interface FileIntake<Block> {
+export interface FileSink<Block> {
   /** Shared memory for the file's next piece. */
   reserve(piece: Piece): Uint8Array;
   start(): Block[];
@@ -37,12 +37,12 @@ export interface Coder<Block = unknown, Coded = unknown> {
    * A long file is coded while it is read, and may yet be discarded. So every block from its `start`
    * until its `keep` must be its own.
    */
-  open(file: FileLedger, longBytes?: number): FileIntake<Block>;
+  open(file: FileTally, longBytes?: number): FileSink<Block>;
   /** The blocks that are still being filled. More files may follow. */
   flush(): Block[];
   /** Called in the blocks' order. A frame is decoded and compared with its source before it counts. */
   encode(block: Block): Promise<Coded>;
-  /** Called in the same order, to append the frames and tell the files' ledgers. */
+  /** Called in the same order, to append the frames and tell the files' tallies. */
   append(block: Block, coded: Coded): void;
   /** The frames from this number on have been taken back. No block is being encoded. */
   forgetFrom?(frame: number): void;

@@ -1,11 +1,11 @@
 import { apportion } from './apportion.js';
 import type { CheckedFrame } from './checked-frame.js';
 import type { FrameOutput } from './coder.js';
-import type { FileLedger } from './ledger.js';
+import type { FileTally } from './file-tally.js';
 
 /** The bytes of one file in a block. */
 export interface BlockPart {
-  file: FileLedger;
+  file: FileTally;
   offset: number;
   length: number;
 }

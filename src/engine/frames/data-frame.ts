@@ -28,7 +28,7 @@ function preorder(node: FrameNode): FrameNode[] {
   return [node, ...node.inputs.flatMap(preorder)];
 }
 
-export function buildDataFrame(frame: DataFrame, room?: Buffer): UnsealedFrame {
+export function buildDataFrame(frame: DataFrame, buffer?: Buffer): UnsealedFrame {
   const nodes = preorder(frame.root);
   const header: z.infer<typeof dataHeader> = [
     frame.mode,
@@ -43,7 +43,7 @@ export function buildDataFrame(frame: DataFrame, room?: Buffer): UnsealedFrame {
       node.inputs.length,
     ]),
   ];
-  return buildFrame(FrameKind.data, [encode(header), ...nodes.map((node) => node.body)], room);
+  return buildFrame(FrameKind.data, [encode(header), ...nodes.map((node) => node.body)], buffer);
 }
 
 export function parseDataFrame(frame: Uint8Array): DataFrame {

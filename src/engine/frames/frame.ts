@@ -36,12 +36,12 @@ export interface FrameReader {
   frame(offset: number, kind: FrameKind): Uint8Array;
 }
 
-/** The frame is built in `room` if it fits. */
-export function buildFrame(kind: FrameKind, parts: Uint8Array[], room?: Buffer): UnsealedFrame {
+/** The frame is built in `buffer` if it fits. */
+export function buildFrame(kind: FrameKind, parts: Uint8Array[], buffer?: Buffer): UnsealedFrame {
   const length = parts.reduce((sum, part) => sum + part.length, PREFIX_BYTES + DIGEST_BYTES);
   if (length > LIMITS.frameBytes) throw new RangeError(`a frame of ${length} bytes is too long`);
   const bytes =
-    room && room.length >= length ? room.subarray(0, length) : Buffer.allocUnsafeSlow(length);
+    buffer && buffer.length >= length ? buffer.subarray(0, length) : Buffer.allocUnsafeSlow(length);
   bytes.set(SYNC_MARK);
   bytes[SYNC_MARK.length] = kind;
   let at = bytes.writeUInt32LE(length, SYNC_MARK.length + 1);

@@ -1,6 +1,6 @@
 import { joined, type Range } from '../base/ranges.js';
 
-/** The most that one room can hold. The system backs only the pages that are used. */
+/** The most that one buffer can hold. The system backs only the pages that are used. */
 const ARENA_BYTES = 64 * 1024 * 1024;
 /** The codecs' vector loads want this. */
 const ALIGNMENT = 64;
@@ -23,34 +23,34 @@ function newArena(): SharedArrayBuffer {
 export class SharedMemory {
   private readonly free = new Map<ArrayBufferLike, Range[]>();
 
-  /** A room of unspecified content, at the lowest place that is free. */
+  /** A buffer of unspecified content, at the lowest place that is free. */
   take(length: number): Uint8Array {
-    if (length > ARENA_BYTES) throw new RangeError(`no room holds ${length} bytes`);
+    if (length > ARENA_BYTES) throw new RangeError(`no buffer holds ${length} bytes`);
     for (const [arena, ranges] of this.free) {
       const range = ranges.find(([from, to]) => to - from >= length);
       if (!range) continue;
-      const room = new Uint8Array(arena, range[0], length);
+      const buffer = new Uint8Array(arena, range[0], length);
       range[0] += aligned(length);
-      return room;
+      return buffer;
     }
     this.free.set(newArena(), [[0, ARENA_BYTES]]);
     return this.take(length);
   }
 
-  /** Takes back all but the first `length` bytes of a room, and returns those. */
-  shrink(room: Uint8Array, length: number): Uint8Array {
-    const { buffer, byteOffset } = room;
-    const freed: Range = [byteOffset + aligned(length), byteOffset + aligned(room.length)];
-    const ranges = [...(this.free.get(buffer) ?? []), freed];
-    this.free.set(buffer, joined(ranges.filter(([from, to]) => from < to)));
-    return room.subarray(0, length);
+  /** Takes back all but the first `length` bytes of a buffer, and returns those. */
+  shrink(buffer: Uint8Array, length: number): Uint8Array {
+    const { buffer: arena, byteOffset } = buffer;
+    const freed: Range = [byteOffset + aligned(length), byteOffset + aligned(buffer.length)];
+    const ranges = [...(this.free.get(arena) ?? []), freed];
+    this.free.set(arena, joined(ranges.filter(([from, to]) => from < to)));
+    return buffer.subarray(0, length);
   }
 
-  release(room: Uint8Array): void {
-    this.shrink(room, 0);
+  release(buffer: Uint8Array): void {
+    this.shrink(buffer, 0);
   }
 
-  /** No thread may use any room after this. */
+  /** No thread may use any buffer after this. */
   close(): void {
     for (const arena of this.free.keys()) leftOver.push(new WeakRef(arena as SharedArrayBuffer));
     this.free.clear();

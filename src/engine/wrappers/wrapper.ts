@@ -72,14 +72,14 @@ export interface Wrapper {
   contentName(path: string): string;
 
   /**
-   * Reads on from a checkpoint, in segments of about `targetBytes`. Each is unwrapped into `room`,
+   * Reads on from a checkpoint, in segments of about `targetBytes`. Each is unwrapped into `buffer`,
    * over the one before. It throws `BrokenWrapping`.
    */
   read(
     file: ByteSource,
     from: Checkpoint,
     targetBytes: number,
-    room: Uint8Array,
+    buffer: Uint8Array,
   ): Iterable<Segment>;
   /** For the segments of one file, in order. */
   recipeWriter(file: ByteSource): RecipeWriter;

@@ -2,29 +2,29 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { SharedMemory } from '../../../src/engine/runtime/shared-memory.js';
 
-it('lends no byte twice, aligns every room, and reuses all that comes back', () => {
+it('lends no byte twice, aligns every buffer, and reuses all that comes back', () => {
   const step = fc.record({ length: fc.nat(9_000_000), victim: fc.nat(), kept: fc.nat(3) });
   fc.assert(
     fc.property(fc.array(step, { maxLength: 40 }), (steps) => {
       const memory = new SharedMemory();
       const first = memory.take(0).buffer;
-      const rooms: Uint8Array[] = [];
+      const buffers: Uint8Array[] = [];
       for (const { length, victim, kept } of steps) {
-        const room = memory.take(length);
+        const buffer = memory.take(length);
         const overlaps = ({ buffer, byteOffset, length: other }: Uint8Array) =>
-          buffer === room.buffer &&
-          Math.max(byteOffset, room.byteOffset) <
-            Math.min(byteOffset + other, room.byteOffset + length);
-        expect([room.length, room.byteOffset % 64, rooms.some(overlaps)]).toEqual([
+          buffer === buffer.buffer &&
+          Math.max(byteOffset, buffer.byteOffset) <
+            Math.min(byteOffset + other, buffer.byteOffset + length);
+        expect([buffer.length, buffer.byteOffset % 64, buffers.some(overlaps)]).toEqual([
           length,
           0,
           false,
         ]);
-        rooms.push(room);
-        const at = victim % rooms.length;
-        rooms[at] = memory.shrink(rooms[at]!, Math.floor((rooms[at]!.length * kept) / 3));
+        buffers.push(buffer);
+        const at = victim % buffers.length;
+        buffers[at] = memory.shrink(buffers[at]!, Math.floor((buffers[at]!.length * kept) / 3));
       }
-      for (const room of rooms) memory.release(room);
+      for (const buffer of rooms) memory.release(buffer);
       expect(memory.take(first.byteLength).buffer).toBe(first);
       memory.close();
     }),

@@ -10,7 +10,7 @@ Napi::Value encodeWaveformBatch(const Napi::CallbackInfo& info) {
   std::vector<gpu::WaveformEncodeBlock> blocks;
   for (const Napi::Object& request : objectsOf(info[0])) {
     blocks.push_back({recordingOf(request), spanOf<uint8_t>(request.Get("source")),
-                      spanOf<uint8_t>(request.Get("room"))});
+                      spanOf<uint8_t>(request.Get("buffer"))});
   }
   gpu::encodeWaveform(openedDevice(), blocks);
   Napi::Array results = Napi::Array::New(info.Env());

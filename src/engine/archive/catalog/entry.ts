@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { damage } from '../../base/errors.js';
 import { pathBytes, pathText, type PathText } from '../../base/path-text.js';
-import type { FrameExplanation } from '../../codecs/ledger.js';
+import type { FrameExplanation } from '../../codecs/file-tally.js';
 import { LIMITS } from '../../frames/limits.js';
 import { byteString, count } from '../../frames/schema.js';
 import { DATA_KINDS, type DataKind } from '../../layout/data-kinds.js';

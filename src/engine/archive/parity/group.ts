@@ -63,13 +63,13 @@ export class GroupCoder {
   constructor(
     private readonly file: ArchiveFile,
     private readonly cover: Cover,
-    private readonly cells: Uint8Array = new Uint8Array(GroupCoder.roomBytes(cover)),
+    private readonly cells: Uint8Array = new Uint8Array(GroupCoder.bufferBytes(cover)),
   ) {
     this.stride = strideOf(cover);
   }
 
   /** The memory that one group takes. */
-  static roomBytes(cover: Cover): number {
+  static bufferBytes(cover: Cover): number {
     return strideOf(cover) * (cover.dataCells + cover.parityCells);
   }
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { ColdframeError } from '../../base/errors.js';
 import { pathBytes } from '../../base/path-text.js';
-import type { FrameExplanation } from '../../codecs/ledger.js';
+import type { FrameExplanation } from '../../codecs/file-tally.js';
 import {
   FrameKind,
   digestOf,

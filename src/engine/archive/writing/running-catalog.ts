@@ -1,4 +1,4 @@
-import type { FrameExplanation } from '../../codecs/ledger.js';
+import type { FrameExplanation } from '../../codecs/file-tally.js';
 import { FrameKind, unsealed, type FramePlace, type UnsealedFrame } from '../../frames/frame.js';
 import type { ArchiveFile } from '../archive-file.js';
 import {

@@ -1,5 +1,5 @@
 import { ColdframeError, orDamage } from '../../base/errors.js';
-import type { FrameExplanation } from '../../codecs/ledger.js';
+import type { FrameExplanation } from '../../codecs/file-tally.js';
 import { FrameKind } from '../../frames/frame.js';
 import type { Store } from '../../store/store.js';
 import { ArchiveFile } from '../archive-file.js';

@@ -57,11 +57,11 @@ export function gpxSettings(mode: GpxMode, shape: Shape, options: CodecOptions):
   };
 }
 
-/** Describes the frame that an addon has written at the start of `room`. */
-export function gpxEncoded(block: Block, result: GpxResult, room: Uint8Array): Encoded {
+/** Describes the frame that an addon has written at the start of `buffer`. */
+export function gpxEncoded(block: Block, result: GpxResult, buffer: Uint8Array): Encoded {
   return {
     mode: REPRESENTATIONS[result.winner],
-    root: makeNode(gpxTransform, block.bytes.length, room.subarray(0, result.frameBytes)),
+    root: makeNode(gpxTransform, block.bytes.length, buffer.subarray(0, result.frameBytes)),
     modelBytes: result.modelBytes,
     payloadBytes: result.payloadBytes,
     scores: REPRESENTATIONS.map((mode, index) => ({
@@ -71,7 +71,7 @@ export function gpxEncoded(block: Block, result: GpxResult, room: Uint8Array): E
   };
 }
 
-let room = new Uint8Array(0);
+let buffer = new Uint8Array(0);
 
 /** `gpx`, which selects, and then one encoder for each representation. They take any bytes. */
 export const gpxEncoders: Encoder[] = GPX_MODES.map((mode) => ({
@@ -80,8 +80,8 @@ export const gpxEncoders: Encoder[] = GPX_MODES.map((mode) => ({
   encode(block, options) {
     const native = addon<GpxFunctions>();
     const needed = native.gpxMaxFrameBytes(block.bytes.length);
-    if (room.length < needed) room = new Uint8Array(needed);
-    const result = native.gpxEncode(block.bytes, gpxSettings(mode, block.shape, options), room);
-    return gpxEncoded(block, result, room);
+    if (buffer.length < needed) buffer = new Uint8Array(needed);
+    const result = native.gpxEncode(block.bytes, gpxSettings(mode, block.shape, options), buffer);
+    return gpxEncoded(block, result, buffer);
   },
 }));

@@ -1,6 +1,6 @@
 // What goes to a builder thread, and what comes back.
 import type { UnsealedFrame } from '../../frames/frame.js';
-import type { Cost } from '../ledger.js';
+import type { Cost } from '../file-tally.js';
 
 export interface GenomeBlock {
   /** Its place among the job's blocks, which also names its table. */

@@ -2,8 +2,8 @@ import { copyBytes, memoryHash } from '../../base/bytes.js';
 import type { Runtime } from '../../runtime/runtime.js';
 import type { SharedMemory } from '../../runtime/shared-memory.js';
 import { requireIntact, type BlockGuard } from '../checked-frame.js';
-import type { Coder, CoderContext, EarlierFrames, FileIntake, Piece } from '../coder.js';
-import type { FileLedger } from '../ledger.js';
+import type { Coder, CoderContext, EarlierFrames, FileSink, Piece } from '../coder.js';
+import type { FileTally } from '../file-tally.js';
 import type { BlockPart } from '../record-frame.js';
 import type { BlockResult, GenomeBlock } from './blocks.js';
 import { grammarBudget } from './budget.js';
@@ -19,7 +19,7 @@ const LINE_SEARCH_BYTES = 4096;
 const BLOCKS_PER_BUILDER = 2;
 
 interface GrammarBlock {
-  room: Uint8Array;
+  buffer: Uint8Array;
   isFasta: boolean;
   length: number;
   parts: BlockPart[];
@@ -31,15 +31,15 @@ interface Built {
   result: BlockResult;
 }
 
-function cutWithin(bytes: Uint8Array, room: number): number {
-  const from = Math.max(0, room - LINE_SEARCH_BYTES);
-  const lineEnd = bytes.subarray(from, room).lastIndexOf(LINE_FEED);
-  return lineEnd < 0 ? room : from + lineEnd + 1;
+function cutWithin(bytes: Uint8Array, limit: number): number {
+  const from = Math.max(0, limit - LINE_SEARCH_BYTES);
+  const lineEnd = bytes.subarray(from, limit).lastIndexOf(LINE_FEED);
+  return lineEnd < 0 ? limit : from + lineEnd + 1;
 }
 
 function addPart(block: GrammarBlock, part: BlockPart, bytes: Uint8Array, checksum: number): void {
   block.guards.push({ offset: block.length, length: bytes.length, checksum });
-  copyBytes(bytes, block.room, block.length);
+  copyBytes(bytes, block.buffer, block.length);
   block.length += bytes.length;
   const last = block.parts.at(-1);
   if (last?.file === part.file) last.length += bytes.length;
@@ -76,25 +76,25 @@ export class GrammarCoder implements Coder<GrammarBlock, Built> {
   }
 
   /** Where a block ends depends on where lines do, so pieces are read apart and then copied. */
-  open(file: FileLedger, longBytes?: number): FileIntake<GrammarBlock> {
-    const reserved: { piece: Piece; room: Uint8Array }[] = [];
+  open(file: FileTally, longBytes?: number): FileSink<GrammarBlock> {
+    const reserved: { piece: Piece; buffer: Uint8Array }[] = [];
     return {
       reserve: (piece) => {
-        const room = this.shared.take(piece.length);
-        reserved.push({ piece, room });
-        return room;
+        const buffer = this.shared.take(piece.length);
+        reserved.push({ piece, buffer });
+        return buffer;
       },
       start: () => (longBytes ? this.flush() : []),
       take: (checksum) =>
-        reserved.splice(0, 1).flatMap(({ piece, room }) => {
-          const complete = this.gather(file, piece, room, checksum);
-          this.shared.release(room);
+        reserved.splice(0, 1).flatMap(({ piece, buffer }) => {
+          const complete = this.gather(file, piece, buffer, checksum);
+          this.shared.release(buffer);
           return complete;
         }),
       keep: () => [],
       discard: () => {
-        for (const { room } of [...reserved, ...(longBytes ? this.flush() : [])])
-          this.shared.release(room);
+        for (const { buffer } of [...reserved, ...(longBytes ? this.flush() : [])])
+          this.shared.release(buffer);
         return [];
       },
     };
@@ -106,19 +106,19 @@ export class GrammarCoder implements Coder<GrammarBlock, Built> {
     return blocks;
   }
 
-  async encode({ room, isFasta, length, parts }: GrammarBlock): Promise<Built> {
+  async encode({ buffer, isFasta, length, parts }: GrammarBlock): Promise<Built> {
     let end = 0;
     const cuts = parts.map((part) => (end += part.length));
-    const block = { turn: this.turns++, bytes: room.subarray(0, length), isFasta, cuts };
+    const block = { turn: this.turns++, bytes: buffer.subarray(0, length), isFasta, cuts };
     return { block, result: await this.builders.code(block) };
   }
 
-  append({ room, parts, guards }: GrammarBlock, { block, result }: Built): void {
+  append({ buffer, parts, guards }: GrammarBlock, { block, result }: Built): void {
     const passed = this.frames.append(block, parts, result);
-    requireIntact(room, guards);
+    requireIntact(buffer, guards);
     // Blocks that have not had their turn must copy nothing from the one that failed.
     if (!passed) grammarAddon().sealGeneration(this.builders.collection);
-    this.shared.release(room);
+    this.shared.release(buffer);
   }
 
   forgetFrom(frame: number): void {
@@ -136,7 +136,7 @@ export class GrammarCoder implements Coder<GrammarBlock, Built> {
   }
 
   private gather(
-    file: FileLedger,
+    file: FileTally,
     piece: Piece,
     bytes: Uint8Array,
     checksum: number,
@@ -148,10 +148,10 @@ export class GrammarCoder implements Coder<GrammarBlock, Built> {
     for (let taken = 0; taken < bytes.length;) {
       const block = this.blockFor(isFasta);
       const [offset, rest] = [piece.offset + taken, bytes.subarray(taken)];
-      const room = blockBytes - block.length;
+      const free = blockBytes - block.length;
       // A file that starts its own block is read back from fewer frames.
-      const startsAfresh = offset === 0 && room < blockBytes / 2;
-      const length = rest.length <= room ? rest.length : startsAfresh ? 0 : cutWithin(rest, room);
+      const startsAfresh = offset === 0 && free < blockBytes / 2;
+      const length = rest.length <= free ? rest.length : startsAfresh ? 0 : cutWithin(rest, free);
       if (length > 0) {
         const part = rest.subarray(0, length);
         wasSplit ||= length < bytes.length;
@@ -166,7 +166,7 @@ export class GrammarCoder implements Coder<GrammarBlock, Built> {
 
   private blockFor(isFasta: boolean): GrammarBlock {
     const block = this.filling.get(isFasta) ?? {
-      room: this.shared.take(this.builders.budget.blockBytes),
+      buffer: this.shared.take(this.builders.budget.blockBytes),
       isFasta,
       length: 0,
       parts: [],

@@ -2,7 +2,7 @@ import { asBuffer } from '../../base/bytes.js';
 import { buildDataFrame, parseDataFrame } from '../../frames/data-frame.js';
 import type { UnsealedFrame } from '../../frames/frame.js';
 import type { CoderContext, FrameOutput } from '../coder.js';
-import type { FileLedger } from '../ledger.js';
+import type { FileTally } from '../file-tally.js';
 import { recordFrame, type BlockPart } from '../record-frame.js';
 import type { BlockResult, CodedGenomes, GenomeBlock } from './blocks.js';
 
@@ -11,7 +11,7 @@ export class GenomeFrames {
   /** By turn, the frame of each table; undefined where it is gone, or failed its check. */
   readonly tableFrames: (number | undefined)[] = [];
   readonly counts = { grammarCopies: 0, grammarSubstitutions: 0, grammarNewSymbols: 0 };
-  private readonly tallies = new WeakMap<FileLedger, { symbols: number; newSymbols: number }>();
+  private readonly tallies = new WeakMap<FileTally, { symbols: number; newSymbols: number }>();
 
   private readonly output: FrameOutput;
 

@@ -20,7 +20,7 @@ export interface VolumeResult {
 }
 
 interface VolumeFunctions {
-  encodeVolume(tile: VolumeTile, room: Uint8Array): { bodyBytes: number; modelBytes: number };
+  encodeVolume(tile: VolumeTile, buffer: Uint8Array): { bodyBytes: number; modelBytes: number };
   decodeVolume(body: Uint8Array, output: Uint8Array): void;
 }
 
@@ -73,15 +73,15 @@ export function volumeEncoded(
   };
 }
 
-let keptRoom: Buffer | undefined;
+let keptBuffer: Buffer | undefined;
 
 export const volumeEncoder: Encoder = {
   mode: 'volume',
   accepts: (shape) => shape.kind === 'volume' && shape.sample.encoding !== 'packed-212',
   encode(block) {
     const tile = volumeTile(block);
-    const room = (keptRoom ??= Buffer.allocUnsafeSlow(2 * BLOCK_BYTES));
-    const { bodyBytes, modelBytes } = addon<VolumeFunctions>().encodeVolume(tile, room);
-    return volumeEncoded(block, tile, { body: room.subarray(0, bodyBytes), modelBytes });
+    const buffer = (keptBuffer ??= Buffer.allocUnsafeSlow(2 * BLOCK_BYTES));
+    const { bodyBytes, modelBytes } = addon<VolumeFunctions>().encodeVolume(tile, buffer);
+    return volumeEncoded(block, tile, { body: buffer.subarray(0, bodyBytes), modelBytes });
   },
 };

@@ -12,7 +12,7 @@ export interface WaveformRequest {
   /** Twice each channel's samples per record, plus 1 if it is opaque. */
   channels: Uint32Array;
   /** Gets the opaque channels, and then the body. */
-  room: Uint8Array;
+  buffer: Uint8Array;
 }
 
 export interface WaveformResult {
@@ -22,7 +22,7 @@ export interface WaveformResult {
 }
 
 interface WaveformFunctions {
-  waveformRoom(blockBytes: number): number;
+  waveformBuffer(blockBytes: number): number;
   encodeWaveform(request: WaveformRequest): WaveformResult;
   decodeWaveform(body: Uint8Array, opaque: Uint8Array, block: Uint8Array): void;
 }
@@ -30,7 +30,7 @@ interface WaveformFunctions {
 const MAX_CHANNELS = 16384;
 
 /** Kept between frames, since fresh pages are slow. */
-let keptRoom: Uint8Array | undefined;
+let keptBuffer: Uint8Array | undefined;
 
 /** Its one input, if it has any opaque channels, holds their bytes. See docs/format/waveform.md. */
 export const waveformTransform: Transform = {
@@ -53,11 +53,11 @@ function accepts(shape: Shape): shape is RecordingShape {
   );
 }
 
-export function waveformRoom(blockBytes: number): Uint8Array {
-  return Buffer.allocUnsafeSlow(addon<WaveformFunctions>().waveformRoom(blockBytes));
+export function waveformBuffer(blockBytes: number): Uint8Array {
+  return Buffer.allocUnsafeSlow(addon<WaveformFunctions>().waveformBuffer(blockBytes));
 }
 
-export function waveformRequest({ bytes, shape }: Block, room: Uint8Array): WaveformRequest {
+export function waveformRequest({ bytes, shape }: Block, buffer: Uint8Array): WaveformRequest {
   if (!accepts(shape)) throw new TypeError('The waveform codec takes recordings only');
   return {
     source: bytes,
@@ -66,11 +66,11 @@ export function waveformRequest({ bytes, shape }: Block, room: Uint8Array): Wave
       shape.channels,
       ({ samples, opaque }) => 2 * samples + Number(opaque),
     ),
-    room,
+    buffer,
   };
 }
 
-/** `take` gives a range of the request's room: a view of it, or a copy. */
+/** `take` gives a range of the request's buffer: a view of it, or a copy. */
 export function waveformEncoded(
   size: number,
   { opaqueBytes, bodyBytes, modelBytes }: WaveformResult,
@@ -97,8 +97,8 @@ export const waveformEncoder: Encoder = {
   mode: 'waveform',
   accepts,
   encode(block) {
-    const room = (keptRoom ??= waveformRoom(BLOCK_BYTES));
-    const result = addon<WaveformFunctions>().encodeWaveform(waveformRequest(block, room));
-    return waveformEncoded(block.bytes.length, result, (start, end) => room.subarray(start, end));
+    const buffer = (keptBuffer ??= waveformBuffer(BLOCK_BYTES));
+    const result = addon<WaveformFunctions>().encodeWaveform(waveformRequest(block, buffer));
+    return waveformEncoded(block.bytes.length, result, (start, end) => buffer.subarray(start, end));
   },
 };

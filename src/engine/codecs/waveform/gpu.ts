@@ -2,7 +2,7 @@ import type { GpuCodec } from '../gpu-codec.js';
 import {
   waveformEncoded,
   waveformRequest,
-  waveformRoom,
+  waveformBuffer,
   waveformTransform,
   type WaveformRequest,
   type WaveformResult,
@@ -23,14 +23,14 @@ export const waveformOnGpu: GpuCodec<WaveformBatchFunctions> = {
 
   encode(native, tiles) {
     const requests = tiles.map(({ block }) =>
-      waveformRequest(block, waveformRoom(block.bytes.length)),
+      waveformRequest(block, waveformBuffer(block.bytes.length)),
     );
     const results = native.encodeWaveformBatch(requests);
-    return requests.map(({ source, room }, index) =>
+    return requests.map(({ source, buffer }, index) =>
       waveformEncoded(
         source.length,
         results[index] as WaveformResult,
-        (start, end) => new Uint8Array(room.subarray(start, end)),
+        (start, end) => new Uint8Array(buffer.subarray(start, end)),
       ),
     );
   },

@@ -27,9 +27,9 @@ export const zstdTransform: Transform = {
 export function zstdCompress(
   bytes: Uint8Array,
   level = LEVEL,
-  room: Uint8Array = Buffer.allocUnsafe(binding.compressBound(bytes.length)),
+  buffer: Uint8Array = Buffer.allocUnsafe(binding.compressBound(bytes.length)),
 ): Uint8Array {
-  return room.subarray(0, compressor.compress(room, bytes, level));
+  return buffer.subarray(0, compressor.compress(buffer, bytes, level));
 }
 
 /** For a Zstandard frame that states its own size. */
@@ -41,9 +41,9 @@ export function zstdExpand(frame: Uint8Array, limit: number): Uint8Array {
 }
 
 /** Zstandard, or the bytes as they are where that does not help. */
-export function zstdNode(bytes: Uint8Array, level?: number, room?: Uint8Array): FrameNode {
+export function zstdNode(bytes: Uint8Array, level?: number, buffer?: Uint8Array): FrameNode {
   level ??= bytes.length <= SHORT_BLOCK_BYTES ? SHORT_BLOCK_LEVEL : LEVEL;
-  const body = zstdCompress(bytes, level, room);
+  const body = zstdCompress(bytes, level, buffer);
   return body.length < bytes.length
     ? makeNode(zstdTransform, bytes.length, body)
     : storeNode(bytes);
@@ -59,14 +59,14 @@ function weighParts({ bytes, cuts }: Block): number[] {
   });
 }
 
-let keptRoom: Buffer | undefined;
+let keptBuffer: Buffer | undefined;
 
 export const zstdEncoder: Encoder = {
   mode: 'zstd',
   accepts: () => true,
   encode(block) {
-    keptRoom ??= Buffer.allocUnsafeSlow(binding.compressBound(BLOCK_BYTES));
-    const root = zstdNode(block.bytes, undefined, keptRoom);
+    keptBuffer ??= Buffer.allocUnsafeSlow(binding.compressBound(BLOCK_BYTES));
+    const root = zstdNode(block.bytes, undefined, keptBuffer);
     const stored = root.transform !== zstdTransform.name;
     return {
       mode: stored ? 'store' : 'zstd',

@@ -1,5 +1,5 @@
 import { sum } from '../../base/collections.js';
-import type { Cost } from '../../codecs/ledger.js';
+import type { Cost } from '../../codecs/file-tally.js';
 import type { GzipForecast } from '../../reports.js';
 
 /** What some part of a job is expected to take. Times are elapsed, on the job's threads. */

@@ -1,4 +1,4 @@
-import type { Cost } from '../../codecs/ledger.js';
+import type { Cost } from '../../codecs/file-tally.js';
 import { packOnTrial, type TrialSetup } from '../../pipeline/pack/trial.js';
 import type { PlannedFile } from '../../pipeline/plan/planned-file.js';
 import { readablePart } from '../../pipeline/unwrap/preview.js';

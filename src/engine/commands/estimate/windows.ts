@@ -2,10 +2,10 @@
 import { extname } from 'node:path';
 import { groupsOf, sum } from '../../base/collections.js';
 import type { Piece } from '../../codecs/coder.js';
-import type { Cost, FileLedger } from '../../codecs/ledger.js';
+import type { Cost, FileTally } from '../../codecs/file-tally.js';
 import { unitBytes } from '../../layout/shape.js';
 import type { Job } from '../../pipeline/job.js';
-import { codeInOrder, turnsOfBytes, type Turn } from '../../pipeline/pack/code-in-order.js';
+import { codeInOrder, stepsOfBytes, type WriteStep } from '../../pipeline/pack/code-in-order.js';
 import { openCoder } from '../../pipeline/pack/coders.js';
 import { countingOutput } from '../../pipeline/pack/trial.js';
 import {
@@ -26,7 +26,7 @@ const MOST_STRATA = 32;
 const UNWRAPPED_REACH_BYTES = 64 * 1024 * 1024;
 
 /** A run of consecutive bytes, which stands for the data around it. */
-class Window implements FileLedger {
+class Window implements FileTally {
   readonly cost: Cost = {
     modelBytes: 0,
     payloadBytes: 0,
@@ -146,13 +146,13 @@ export async function forecastByWindows(
   const reader = new PieceReader();
   const output = countingOutput();
   const coder = await openCoder(plans[0] && collectionCodecOf(plans[0]), { job, output });
-  async function* turns(): AsyncGenerator<Turn<unknown>[]> {
+  async function* turns(): AsyncGenerator<WriteStep<unknown>[]> {
     for (const [number, window] of windows.entries()) {
       for (const { input, piece } of window.parts) {
         const bytes = reader.read(input, piece);
         if (!bytes) continue;
         const group = piece.group && `${number} ${piece.group}`;
-        yield turnsOfBytes(coder, window, [{ ...piece, group, bytes }]);
+        yield stepsOfBytes(coder, window, [{ ...piece, group, bytes }]);
         window.readBytes += bytes.length;
         await job.advance();
       }

@@ -15,13 +15,15 @@ interface GroupRequest {
   store: StoreHandle;
   cover: Cover['fields'];
   group: number;
-  room: Uint8Array;
+  buffer: Uint8Array;
 }
 
 export const encodeGroupTask = defineTask(
   'encodeGroup',
-  ({ store, cover, group, room }: GroupRequest): Patch[] =>
-    new GroupCoder(new ArchiveFile(storeOf(store), true), new Cover(...cover), room).encode(group),
+  ({ store, cover, group, buffer }: GroupRequest): Patch[] =>
+    new GroupCoder(new ArchiveFile(storeOf(store), true), new Cover(...cover), buffer).encode(
+      group,
+    ),
   (patches) => patches.map(({ bytes }) => bytes.buffer),
 );
 
@@ -29,12 +31,12 @@ export const encodeGroupTask = defineTask(
 export function coverEncoder(store: Store, job: Job): CoverEncoder {
   return async (cover, onFrame) => {
     job.pool.expect((cover.to - cover.from) / RELATIVE_SPEED);
-    const roomBytes = GroupCoder.roomBytes(cover);
-    const width = Math.max(1, Math.min(job.threads, Math.floor(job.workingBytes / roomBytes)));
+    const bufferBytes = GroupCoder.bufferBytes(cover);
+    const width = Math.max(1, Math.min(job.threads, Math.floor(job.workingBytes / bufferBytes)));
     const encode = async (group: number): Promise<Patch[]> => {
-      const room = job.shared.take(roomBytes);
-      const request = { store: store.forWorker(), cover: cover.fields, group, room };
-      return job.pool.run(encodeGroupTask, request).finally(() => job.shared.release(room));
+      const buffer = job.shared.take(bufferBytes);
+      const request = { store: store.forWorker(), cover: cover.fields, group, buffer };
+      return job.pool.run(encodeGroupTask, request).finally(() => job.shared.release(buffer));
     };
     for await (const frames of mapInOrder(Array(cover.groups).keys(), width, encode)) {
       for (const frame of frames) onFrame(frame);

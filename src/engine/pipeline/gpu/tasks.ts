@@ -32,16 +32,16 @@ function byCodec<Tile, Result>(
 function readTile({
   frames,
   frame,
-  room,
+  buffer,
 }: DecodeRequest): (GpuDecodeTile & { codec: GpuCodec }) | undefined {
   try {
     const { root } = FrameStore.of(frames).parse(frame);
     const codec = GPU_CODECS.find(
       ({ transform }) => transform.name === root.transform && transform.version === root.version,
     );
-    if (!codec || root.size > room.length) return undefined;
+    if (!codec || root.size > buffer.length) return undefined;
     const inputs = root.inputs.map((input) => decodeNode(input));
-    return { codec, body: root.body, inputs, output: room.subarray(0, root.size) };
+    return { codec, body: root.body, inputs, output: buffer.subarray(0, root.size) };
   } catch (error) {
     if (error instanceof ColdframeError) return undefined;
     throw error;

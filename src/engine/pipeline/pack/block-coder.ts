@@ -1,9 +1,9 @@
 import type { SavedFrames } from '../../archive/writing/saved-frames.js';
 import { withDefaults } from '../../base/option.js';
 import type { CheckedFrame } from '../../codecs/checked-frame.js';
-import type { Coder, FileIntake, FrameOutput, Piece } from '../../codecs/coder.js';
+import type { Coder, FileSink, FrameOutput, Piece } from '../../codecs/coder.js';
 import type { CodecOptions } from '../../codecs/encoder.js';
-import type { FileLedger } from '../../codecs/ledger.js';
+import type { FileTally } from '../../codecs/file-tally.js';
 import { recordFrame, type BlockPart } from '../../codecs/record-frame.js';
 import { CODEC_OPTIONS } from '../../codecs/registry.js';
 import { BLOCK_BYTES, type Shape } from '../../layout/shape.js';
@@ -29,7 +29,7 @@ interface Slot extends BlockPart {
 }
 
 interface OpenBlock {
-  room: Uint8Array;
+  buffer: Uint8Array;
   shape: Shape;
   mode: string;
   length: number;
@@ -62,7 +62,7 @@ export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
     return threads + (isTight ? 0 : WAITING_BLOCKS) + dispatcher.backlog;
   }
 
-  open(file: FileLedger, longBytes?: number): FileIntake<OpenBlock> {
+  open(file: FileTally, longBytes?: number): FileSink<OpenBlock> {
     const ownBlocks: OpenBlocks | undefined = longBytes ? new Map() : undefined;
     const overdue = longBytes ? this.closeOverdue(longBytes) : [];
     this.closedBytes += longBytes ?? 0;
@@ -73,10 +73,10 @@ export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
       reserve: (piece) => {
         const slot = { file, offset: piece.offset, length: piece.length, at: 0 };
         const closes = ownBlocks ? [] : this.enterGroup(piece.group);
-        const room = this.place(slot, piece, ownBlocks ?? this.sharedBlocks, closes);
+        const buffer = this.place(slot, piece, ownBlocks ?? this.sharedBlocks, closes);
         if (!ownBlocks) closes.push(...this.closeOverdue(0));
         reserved.push({ slot, closes });
-        return room;
+        return buffer;
       },
       start: () => this.withoutUnread(overdue),
       take: (checksum) => {
@@ -88,7 +88,7 @@ export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
       discard: () => {
         const closed = reserved.flatMap(({ closes }) => closes);
         if (!ownBlocks) return this.withoutUnread(closed);
-        for (const { room } of [...closed, ...closeOwn()]) this.job.shared.release(room);
+        for (const { buffer } of [...closed, ...closeOwn()]) this.job.shared.release(buffer);
         return [];
       },
     };
@@ -98,12 +98,12 @@ export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
     return this.withoutUnread(this.closeOldest(this.sharedBlocks, 0));
   }
 
-  async encode({ room, length, shape, mode, slots }: OpenBlock): Promise<CheckedFrame> {
+  async encode({ buffer, length, shape, mode, slots }: OpenBlock): Promise<CheckedFrame> {
     const cuts = slots.map((slot) => slot.at + slot.length);
     const frame = this.output.nextFrame + this.underWay++;
     const checked = await this.job.dispatcher.encode({
-      block: { bytes: room.subarray(0, length), shape, cuts },
-      room,
+      block: { bytes: buffer.subarray(0, length), shape, cuts },
+      buffer,
       guards: slots.map(({ at, length, checksum = NaN }) => ({ offset: at, length, checksum })),
       mode,
       options: this.options,
@@ -111,7 +111,10 @@ export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
     });
     const { shared } = this.job;
     const { bytes } = checked.frame;
-    const kept = shared.shrink(room, bytes.buffer instanceof SharedArrayBuffer ? bytes.length : 0);
+    const kept = shared.shrink(
+      buffer,
+      bytes.buffer instanceof SharedArrayBuffer ? bytes.length : 0,
+    );
     return { ...checked, frame: { ...checked.frame, release: () => shared.release(kept) } };
   }
 
@@ -120,7 +123,7 @@ export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
     recordFrame(this.output, slots, checked);
   }
 
-  /** Gives a slot its place and returns its room. Blocks that this fills are added to `closed`. */
+  /** Gives a slot its place and returns its buffer. Blocks that this fills are added to `closed`. */
   private place(slot: Slot, piece: Piece, open: OpenBlocks, closed: OpenBlock[]): Uint8Array {
     const { shape, mode, length, group } = piece;
     const key = group === undefined ? undefined : mode + JSON.stringify(shape);
@@ -131,7 +134,7 @@ export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
       block = undefined;
     }
     block ??= {
-      room: this.job.shared.take((key === undefined ? length : BLOCK_BYTES) + FRAME_MARGIN_BYTES),
+      buffer: this.job.shared.take((key === undefined ? length : BLOCK_BYTES) + FRAME_MARGIN_BYTES),
       shape,
       mode,
       length: 0,
@@ -145,7 +148,7 @@ export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
     if (key === undefined || block.length === BLOCK_BYTES)
       closed.push(this.closeBlock(block, open));
     else closed.push(...this.closeOldest(open.set(key, block), OPEN_GROUPS));
-    return block.room.subarray(slot.at, block.length);
+    return block.buffer.subarray(slot.at, block.length);
   }
 
   private enterGroup(group: string | undefined): OpenBlock[] {
@@ -157,7 +160,7 @@ export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
   private closeBlock(block: OpenBlock, open: OpenBlocks): OpenBlock {
     // A long file is counted when it is opened, as its last blocks close only once it has been read.
     if (open === this.sharedBlocks) this.closedBytes += block.length;
-    block.room = this.job.shared.shrink(block.room, block.length + FRAME_MARGIN_BYTES);
+    block.buffer = this.job.shared.shrink(block.buffer, block.length + FRAME_MARGIN_BYTES);
     return block;
   }
 
@@ -182,15 +185,15 @@ export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
   /** Closes the gaps that duplicates and unreadable files have left, and drops empty blocks. */
   private withoutUnread(blocks: OpenBlock[]): OpenBlock[] {
     return blocks.filter((block) => {
-      const { room } = block;
+      const { buffer } = block;
       block.slots = block.slots.filter(({ checksum }) => checksum !== undefined);
       block.length = 0;
       for (const slot of block.slots) {
-        if (slot.at > block.length) room.copyWithin(block.length, slot.at, slot.at + slot.length);
+        if (slot.at > block.length) buffer.copyWithin(block.length, slot.at, slot.at + slot.length);
         slot.at = block.length;
         block.length += slot.length;
       }
-      if (block.length === 0) this.job.shared.release(room);
+      if (block.length === 0) this.job.shared.release(buffer);
       return block.length > 0;
     });
   }

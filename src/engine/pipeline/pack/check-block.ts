@@ -19,7 +19,7 @@ export type Encode = (block: Block, mode: string, options: CodecOptions) => Sele
 
 const PLAIN_MODES = ['zstd', 'store'] as const;
 
-/** The writer holds many frames shorter than this back, and each would keep a whole room from use. */
+/** The writer holds many frames shorter than this back, and each would keep a whole buffer from use. */
 const LEAST_SHARED_BYTES = 512 * 1024;
 
 const SECOND_CHOICE = 'The first choice failed its check.';
@@ -138,7 +138,7 @@ function recheckedFrame(
 export interface EncodeRequest {
   block: Block;
   /** The shared memory that the block lies in. A long frame takes its place there, if it fits. */
-  room: Uint8Array;
+  buffer: Uint8Array;
   guards: BlockGuard[];
   mode: string;
   options: CodecOptions;
@@ -149,14 +149,14 @@ export interface EncodeRequest {
 
 export const encodeBlockTask = defineTask(
   'encodeBlock',
-  ({ block, room, guards, mode, options, saved, fromGpu }: EncodeRequest): CheckedFrame => {
+  ({ block, buffer, guards, mode, options, saved, fromGpu }: EncodeRequest): CheckedFrame => {
     const checked = fromGpu
       ? checkedGpuFrame(block, mode, options, fromGpu)
       : ((saved && recheckedFrame(saved, block)) ?? checkedFrame(block, mode, options));
     requireIntact(block.bytes, guards);
     const { bytes, contentHash } = checked.frame;
-    const isShared = bytes.length >= LEAST_SHARED_BYTES && bytes.length <= room.length;
-    const place = isShared ? room.subarray(0, bytes.length) : new Uint8Array(bytes.length);
+    const isShared = bytes.length >= LEAST_SHARED_BYTES && bytes.length <= buffer.length;
+    const place = isShared ? buffer.subarray(0, bytes.length) : new Uint8Array(bytes.length);
     copyBytes(bytes, place);
     return { ...checked, frame: { bytes: place, contentHash } };
   },

@@ -1,6 +1,6 @@
 import { copyBytes, memoryHash } from '../../base/bytes.js';
 import type { Coder, FrameOutput, Piece } from '../../codecs/coder.js';
-import type { FileLedger } from '../../codecs/ledger.js';
+import type { FileTally } from '../../codecs/file-tally.js';
 import { mapInOrder } from '../../runtime/map-in-order.js';
 import type { Job } from '../job.js';
 
@@ -11,7 +11,8 @@ const MOST_WAITING_ACTIONS = 4096;
  * One step in the writing of an archive: a block to code, an action to take between two frames, or
  * the taking back of all frames from the one that a function names.
  */
-export type Turn<Block> = { block: Block } | { action: () => void } | { rewindTo: () => number };
+export type WriteStep<Block> =
+  { block: Block } | { action: () => void } | { rewindTo: () => number };
 
 /** A block or a rewind, and the actions that go before it. */
 interface Stage<Block> {
@@ -20,34 +21,31 @@ interface Stage<Block> {
   rewindTo?: () => number;
 }
 
-export function turnsOfBlocks<Block>(blocks: Block[]): Turn<Block>[] {
+export function stepsOfBlocks<Block>(blocks: Block[]): WriteStep<Block>[] {
   return blocks.map((block) => ({ block }));
 }
 
-/** The turns of a short file whose bytes are in hand. */
-export function turnsOfBytes<Block>(
+/** The steps of a short file whose bytes are in hand. */
+export function stepsOfBytes<Block>(
   coder: Coder<Block>,
-  file: FileLedger,
+  file: FileTally,
   pieces: (Piece & { bytes: Uint8Array })[],
-): Turn<Block>[] {
-  const intake = coder.open(file);
-  for (const piece of pieces) copyBytes(piece.bytes, intake.reserve(piece));
-  const blocks = [
-    ...intake.start(),
-    ...pieces.flatMap(({ bytes }) => intake.take(memoryHash(bytes))),
-  ];
-  return turnsOfBlocks([...blocks, ...intake.keep()]);
+): WriteStep<Block>[] {
+  const sink = coder.open(file);
+  for (const piece of pieces) copyBytes(piece.bytes, sink.reserve(piece));
+  const blocks = [...sink.start(), ...pieces.flatMap(({ bytes }) => sink.take(memoryHash(bytes)))];
+  return stepsOfBlocks([...blocks, ...sink.keep()]);
 }
 
 async function* stagesOf<Block>(
   coder: Coder<Block>,
-  turns: AsyncIterable<Turn<Block>[]>,
+  steps: AsyncIterable<WriteStep<Block>[]>,
 ): AsyncGenerator<Stage<Block>, void> {
   const actions: (() => void)[] = [];
-  for await (const some of turns) {
-    for (const turn of some) {
-      if ('action' in turn) actions.push(turn.action);
-      else yield { ...turn, actions: actions.splice(0) };
+  for await (const some of steps) {
+    for (const step of some) {
+      if ('action' in step) actions.push(step.action);
+      else yield { ...step, actions: actions.splice(0) };
     }
     if (actions.length >= MOST_WAITING_ACTIONS) yield { actions: actions.splice(0) };
   }
@@ -55,14 +53,14 @@ async function* stagesOf<Block>(
   yield { actions };
 }
 
-/** Codes many blocks at once, and does all else in the order of the turns, whatever the thread count. */
+/** Codes many blocks at once, and does all else in the order of the steps, whatever the thread count. */
 export async function codeInOrder<Block>(
   coder: Coder<Block>,
-  turns: AsyncIterable<Turn<Block>[]>,
+  steps: AsyncIterable<WriteStep<Block>[]>,
   output: FrameOutput,
   job: Job,
 ): Promise<void> {
-  const stages = stagesOf(coder, turns);
+  const stages = stagesOf(coder, steps);
   let isDone = false;
   // A block that follows a rewind must not be encoded before it, as it might refer to what goes.
   async function* upToRewind(): AsyncGenerator<Stage<Block>, void> {

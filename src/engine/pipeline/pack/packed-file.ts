@@ -1,7 +1,7 @@
 import type { Attributes, Coding, Content, FileEntry } from '../../archive/catalog/entry.js';
 import type { Extent } from '../../archive/catalog/extent.js';
 import type { PathText } from '../../base/path-text.js';
-import type { Cost, FileLedger, FrameExplanation, Placement } from '../../codecs/ledger.js';
+import type { Cost, FileTally, FrameExplanation, Placement } from '../../codecs/file-tally.js';
 import { reportOf } from '../../files/file-report.js';
 import type { CodedMode, Score } from '../../modes.js';
 import type { FileReport } from '../../reports.js';
@@ -20,7 +20,7 @@ export interface Original {
 }
 
 /** One reading of one file, and what became of its bytes. */
-export class PackedFile implements FileLedger, Cost, Original {
+export class PackedFile implements FileTally, Cost, Original {
   modelBytes = 0;
   payloadBytes = 0;
   otherBytes = 0;

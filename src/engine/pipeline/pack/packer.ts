@@ -1,7 +1,7 @@
 import type { FileEntry } from '../../archive/catalog/entry.js';
 import { addTo, sum } from '../../base/collections.js';
 import type { Codec } from '../../codecs/codec.js';
-import type { Coder, FileIntake } from '../../codecs/coder.js';
+import type { Coder, FileSink } from '../../codecs/coder.js';
 import type { FileReport, Omission } from '../../reports.js';
 import { bytesOf, collectionCodecOf, piecesOf, type PlannedFile } from '../plan/planned-file.js';
 import type { Planner } from '../plan/planner.js';
@@ -9,13 +9,13 @@ import { ChangedInput, UnreadableInput, orUnreadable } from '../read/input-error
 import {
   isLong,
   readFiles,
-  type Arrival,
+  type ReadProgress,
   type ReadOrder,
   type ReadOutcome,
 } from '../read/read-files.js';
 import type { FilePart } from '../read/tasks.js';
 import { CHANGED, storedWhole } from '../unwrap/refusal.js';
-import { codeInOrder, turnsOfBlocks, type Turn } from './code-in-order.js';
+import { codeInOrder, stepsOfBlocks, type WriteStep } from './code-in-order.js';
 import { openCoder, type CoderSetup } from './coders.js';
 import { Duplicates } from './duplicates.js';
 import { PackedFile } from './packed-file.js';
@@ -47,11 +47,11 @@ interface Attempt {
   isUnique?: boolean;
 }
 
-/** One reading of a file. Without an intake, it is only hashed. */
+/** One reading of a file. Without a sink, it is only hashed. */
 interface FileReading extends ReadOrder {
   attempt: Attempt;
   file: PackedFile;
-  intake?: FileIntake<unknown>;
+  sink?: FileSink<unknown>;
   /** Of a long file, the first frame that is its own. */
   firstFrame: number;
 }
@@ -115,7 +115,7 @@ export class Packer {
     await job.dispatcher.prepareFor(new Set(attempts.map(({ plan }) => plan.mode)));
     const coder = this.coders.get(codec) ?? (await openCoder(codec, this.setup));
     this.coders.set(codec, coder);
-    await codeInOrder(coder, this.turnsOf(this.readingsOf(attempts, coder)), output, job);
+    await codeInOrder(coder, this.stepsOf(this.readingsOf(attempts, coder)), output, job);
     Object.assign(this.result.measures, coder.measures?.());
   }
 
@@ -126,43 +126,41 @@ export class Packer {
       const file = new PackedFile(plan, this.announce);
       const isSuspect =
         isLong(input) && !attempt.isUnique && !attempt.failures && this.duplicates.suspects(plan);
-      const intake = isSuspect
-        ? undefined
-        : coder.open(file, isLong(input) ? input.size : undefined);
-      yield { input, parts: intake && partsOf(plan, intake), attempt, file, intake, firstFrame: 0 };
+      const sink = isSuspect ? undefined : coder.open(file, isLong(input) ? input.size : undefined);
+      yield { input, parts: sink && partsOf(plan, sink), attempt, file, sink, firstFrame: 0 };
     }
   }
 
-  private async *turnsOf(readings: Iterable<FileReading>): AsyncGenerator<Turn<unknown>[]> {
+  private async *stepsOf(readings: Iterable<FileReading>): AsyncGenerator<WriteStep<unknown>[]> {
     const { job } = this.setup;
-    for await (const arrivals of readFiles(readings, job)) {
+    for await (const reads of readFiles(readings, job)) {
       const taken = this.result.files.length + this.result.omitted.length;
-      yield arrivals.flatMap((arrival) => this.turnsOfArrival(arrival));
+      yield reads.flatMap((read) => this.stepsOfProgress(read));
       const done = this.result.files.length + this.result.omitted.length - taken;
       await job.advance(
-        sum(arrivals, ({ bytes }) => bytes),
+        sum(reads, ({ bytes }) => bytes),
         done,
       );
     }
   }
 
-  private turnsOfArrival(arrival: Arrival<FileReading>): Turn<unknown>[] {
-    const { order: reading, isFirst, checksums, outcome } = arrival;
-    const { intake, input, file } = reading;
+  private stepsOfProgress(read: ReadProgress<FileReading>): WriteStep<unknown>[] {
+    const { order: reading, isFirst, checksums, outcome } = read;
+    const { sink, input, file } = reading;
     const isKept = outcome === undefined || this.judge(reading, outcome);
     const confirm = file.sha256 === undefined ? [] : [{ action: () => file.confirm() }];
-    if (!intake) return confirm;
+    if (!sink) return confirm;
 
-    const turns = isFirst ? turnsOfBlocks(intake.start()) : [];
+    const steps = isFirst ? stepsOfBlocks(sink.start()) : [];
     if (isFirst && isLong(input))
-      turns.push({ action: () => (reading.firstFrame = this.setup.output.nextFrame) });
+      steps.push({ action: () => (reading.firstFrame = this.setup.output.nextFrame) });
     if (!isKept) {
-      turns.push(...turnsOfBlocks(intake.discard()));
-      if (isLong(input)) turns.push({ rewindTo: () => this.requireUnusedFrom(reading.firstFrame) });
-      return [...turns, ...confirm];
+      steps.push(...stepsOfBlocks(sink.discard()));
+      if (isLong(input)) steps.push({ rewindTo: () => this.requireUnusedFrom(reading.firstFrame) });
+      return [...steps, ...confirm];
     }
-    for (const checksum of checksums) turns.push(...turnsOfBlocks(intake.take(checksum)));
-    return outcome ? [...turns, ...turnsOfBlocks(intake.keep()), ...confirm] : turns;
+    for (const checksum of checksums) steps.push(...stepsOfBlocks(sink.take(checksum)));
+    return outcome ? [...steps, ...stepsOfBlocks(sink.keep()), ...confirm] : steps;
   }
 
   /** Frames that are taken back get other bytes under the same numbers, so no file may use them. */
@@ -173,14 +171,14 @@ export class Packer {
   }
 
   /** Decides what becomes of a file whose reading has ended, and says whether to keep its bytes. */
-  private judge({ attempt, file, intake, input }: FileReading, outcome: ReadOutcome): boolean {
+  private judge({ attempt, file, sink, input }: FileReading, outcome: ReadOutcome): boolean {
     const expected = attempt.plan.unwrapped?.wrapping.contentSha256;
     if (outcome instanceof UnreadableInput || outcome !== (expected ?? outcome)) {
       this.retryOrOmit(attempt, outcome instanceof UnreadableInput ? outcome : new ChangedInput());
       return false;
     }
     const original = input.size > 0 ? this.duplicates.originalOf(outcome) : undefined;
-    if (!original && !intake) {
+    if (!original && !sink) {
       this.again.push({ ...attempt, isUnique: true });
       return false;
     }
@@ -212,6 +210,6 @@ export class Packer {
   };
 }
 
-function* partsOf(plan: PlannedFile, intake: FileIntake<unknown>): Generator<FilePart> {
-  for (const piece of piecesOf(plan)) yield { offset: piece.offset, room: intake.reserve(piece) };
+function* partsOf(plan: PlannedFile, sink: FileSink<unknown>): Generator<FilePart> {
+  for (const piece of piecesOf(plan)) yield { offset: piece.offset, buffer: sink.reserve(piece) };
 }

@@ -14,11 +14,13 @@ export function sampleOf(files: PlannedFile[], sampleBytes: number): PlannedFile
   return Array.from({ length: runs }, (_, run) => {
     const bound = (index: number): number => Math.floor((files.length * index) / runs);
     const taken: PlannedFile[] = [];
-    let room = Math.ceil(sampleBytes / runs);
+    let buffer = Math.ceil(sampleBytes / runs);
     for (const file of files.slice(bound(run), bound(run + 1))) {
-      if (file.input.size > room && taken.length > 0) break;
-      taken.push(file.input.size > room ? { ...file, input: firstBytes(file.input, room) } : file);
-      room -= file.input.size;
+      if (file.input.size > buffer && taken.length > 0) break;
+      taken.push(
+        file.input.size > buffer ? { ...file, input: firstBytes(file.input, buffer) } : file,
+      );
+      buffer -= file.input.size;
     }
     return taken;
   }).flat();

@@ -35,7 +35,10 @@ export class LongReading {
   async read(parts: FilePart[]): Promise<number[]> {
     const handedOver = Promise.all([this.request({ parts }), this.earlier]).then(([checksums]) => {
       parts.forEach(({ offset }, index) => this.checksums.set(offset, checksums[index]));
-      return { checksums, hashed: this.fault ?? this.hash.update(parts.map(({ room }) => room)) };
+      return {
+        checksums,
+        hashed: this.fault ?? this.hash.update(parts.map(({ buffer }) => buffer)),
+      };
     });
     this.earlier = handedOver;
     const { checksums, hashed } = await handedOver;

@@ -25,17 +25,17 @@ export interface ReadOrder {
 export type ReadOutcome = string | UnreadableInput;
 
 /** Says that a file, or the next parts of a long one, have been read. */
-export interface Arrival<Order> {
+export interface ReadProgress<Order> {
   order: Order;
   isFirst: boolean;
   bytes: number;
   /** The `memoryHash` of each part. */
   checksums: number[];
-  /** In the file's last arrival. */
+  /** In the file's last report. */
   outcome?: ReadOutcome;
 }
 
-type Step<Order> = () => Promise<Arrival<Order>[]>;
+type Step<Order> = () => Promise<ReadProgress<Order>[]>;
 
 /** A short file is read, checked and hashed before any of it is used. A long one cannot be. */
 export function isLong({ size }: Input): boolean {
@@ -85,14 +85,14 @@ class FileReader<Order extends ReadOrder> {
   private *partsOf({ input: { size }, parts }: Order): Generator<FilePart> {
     if (parts) return yield* parts;
     for (let offset = 0; offset < size; offset += STEP_BYTES)
-      yield { offset, room: this.job.shared.take(Math.min(STEP_BYTES, size - offset)) };
+      yield { offset, buffer: this.job.shared.take(Math.min(STEP_BYTES, size - offset)) };
   }
 
   private releaseOwn(order: Order, parts: FilePart[]): void {
-    if (!order.parts) for (const { room } of parts) this.job.shared.release(room);
+    if (!order.parts) for (const { buffer } of parts) this.job.shared.release(buffer);
   }
 
-  private async readShort(files: [Order, FilePart[]][]): Promise<Arrival<Order>[]> {
+  private async readShort(files: [Order, FilePart[]][]): Promise<ReadProgress<Order>[]> {
     const { pool, threads } = this.job;
     const sizes = files.map(([{ input }]) => input.size);
     // Hashing apart lets the next read start sooner, where there are threads to spare.
@@ -130,13 +130,13 @@ class FileReader<Order extends ReadOrder> {
     const ranges: { offset: number; length: number }[] = [];
     const nothing = { order, isFirst: false, bytes: 0, checksums: [] };
 
-    for (const parts of inSteps(this.partsOf(order), ({ room }) => room.length)) {
+    for (const parts of inSteps(this.partsOf(order), ({ buffer }) => buffer.length)) {
       if (rereads)
-        ranges.push(...parts.map(({ offset, room }) => ({ offset, length: room.length })));
+        ranges.push(...parts.map(({ offset, buffer }) => ({ offset, length: buffer.length })));
       yield async () => {
         const checksums = await reading.read(parts);
         this.releaseOwn(order, parts);
-        const bytes = sum(parts, ({ room }) => room.length);
+        const bytes = sum(parts, ({ buffer }) => buffer.length);
         return [{ order, isFirst: parts[0]?.offset === 0, bytes, checksums }];
       };
       if (reading.fault) break;
@@ -156,9 +156,11 @@ class FileReader<Order extends ReadOrder> {
 export async function* readFiles<Order extends ReadOrder>(
   orders: Iterable<Order>,
   job: Job,
-): AsyncGenerator<Arrival<Order>[], void> {
+): AsyncGenerator<ReadProgress<Order>[], void> {
   const reader = new FileReader<Order>(job);
-  const width = job.pool.isRunning ? (job.isTight ? 1 : READS_AT_ONCE) + Math.floor(job.threads / 2) : 1;
+  const width = job.pool.isRunning
+    ? (job.isTight ? 1 : READS_AT_ONCE) + Math.floor(job.threads / 2)
+    : 1;
   try {
     yield* mapInOrder(reader.stepsOf(orders), width, (step) => step());
   } finally {
@@ -176,11 +178,11 @@ export async function* hashInputs<Source extends Input>(
     sum(inputs, ({ size }) => size),
     inputs.length,
   );
-  for await (const arrivals of readFiles(
+  for await (const reads of readFiles(
     inputs.map((input) => ({ input })),
     job,
   )) {
-    for (const { order, bytes, outcome } of arrivals) {
+    for (const { order, bytes, outcome } of reads) {
       if (outcome !== undefined) yield [order.input, outcome];
       await (countsAsProgress ? job.advance(bytes, Number(outcome !== undefined)) : job.advance());
     }

@@ -11,7 +11,7 @@ import { ChangedInput, UnreadableInput, orUnreadable } from './input-errors.js';
 /** The next bytes of a file, and the shared memory that they go into. */
 export interface FilePart {
   offset: number;
-  room: Uint8Array;
+  buffer: Uint8Array;
 }
 
 export interface ReadRequest<Source> {
@@ -41,7 +41,7 @@ function readChecksum(reader: InputReader, target: Uint8Array, offset: number): 
 
 function sha256Of(parts: FilePart[]): string {
   const hash = createHash('sha256');
-  for (const { room } of parts) hash.update(room);
+  for (const { buffer } of parts) hash.update(buffer);
   return hash.digest('hex');
 }
 
@@ -61,11 +61,11 @@ function readChecksums({
       offset,
     );
   try {
-    const checksums = parts.map(({ offset, room }) => readChecksum(reader, room, offset));
+    const checksums = parts.map(({ offset, buffer }) => readChecksum(reader, buffer, offset));
     // Where two readings agree, the file held those bytes at the moment between them.
     if (
       twice &&
-      parts.some(({ offset, room }, at) => readAside(offset, room.length) !== checksums[at])
+      parts.some(({ offset, buffer }, at) => readAside(offset, buffer.length) !== checksums[at])
     )
       throw new ChangedInput();
     if (isLast && (reader.readInto(Buffer.allocUnsafe(1), size) > 0 || source.changed()))

@@ -4,9 +4,9 @@ import { ColdframeError, orDamage } from '../../base/errors.js';
 import { BLOCK_BYTES } from '../../layout/shape.js';
 
 /** A header's frame and a frame of samples. */
-const USUAL_ROOMS = 2;
+const USUAL_BUFFERS = 2;
 /** A file's pieces may alternate between as many frames as the packer keeps open, and some more. */
-const MOST_ROOMS = 8;
+const MOST_BUFFERS = 8;
 
 export interface DecodedFrame {
   bytes: Uint8Array;
@@ -14,13 +14,13 @@ export interface DecodedFrame {
 }
 
 interface Held {
-  room: Uint8Array;
+  buffer: Uint8Array;
   result: DecodedFrame | ColdframeError;
 }
 
-export function decodeTimed(frames: FrameStore, frame: number, room: Uint8Array): DecodedFrame {
+export function decodeTimed(frames: FrameStore, frame: number, buffer: Uint8Array): DecodedFrame {
   const started = performance.now();
-  const bytes = frames.decodeInto(frame, room);
+  const bytes = frames.decodeInto(frame, buffer);
   return { bytes, recoveryMs: performance.now() - started };
 }
 
@@ -42,21 +42,24 @@ export class DecodedFrames {
 
   constructor(
     readonly frames: FrameStore,
-    private readonly spareRooms: Uint8Array[] = [],
+    private readonly spareBuffers: Uint8Array[] = [],
   ) {}
 
   /** The same memory, for another archive. */
   reusedFor(frames: FrameStore): DecodedFrames {
-    const rooms = [...this.spareRooms, ...Array.from(this.held.values(), ({ room }) => room)];
-    return new DecodedFrames(frames, rooms.slice(0, USUAL_ROOMS));
+    const buffers = [
+      ...this.spareBuffers,
+      ...Array.from(this.held.values(), ({ buffer }) => buffer),
+    ];
+    return new DecodedFrames(frames, buffers.slice(0, USUAL_BUFFERS));
   }
 
   /** Its bytes last until the next call. Frames that are still needed are the last to give way. */
   get(frame: number, isStillNeeded: (frame: number) => boolean): DecodedFrame {
     let held = this.held.get(frame);
     if (!held) {
-      const room = this.freeRoom(isStillNeeded);
-      held = { room, result: orDamage(() => decodeTimed(this.frames, frame, room)) };
+      const buffer = this.freeBuffer(isStillNeeded);
+      held = { buffer, result: orDamage(() => decodeTimed(this.frames, frame, buffer)) };
     }
     this.held.delete(frame);
     this.held.set(frame, held);
@@ -64,11 +67,11 @@ export class DecodedFrames {
     return held.result;
   }
 
-  private freeRoom(isStillNeeded: (frame: number) => boolean): Uint8Array {
-    const all = this.held.size < USUAL_ROOMS ? [] : [...this.held];
-    const evicted = all.find(([frame]) => !isStillNeeded(frame)) ?? all.at(-MOST_ROOMS);
-    if (!evicted) return this.spareRooms.pop() ?? Buffer.allocUnsafeSlow(BLOCK_BYTES);
+  private freeBuffer(isStillNeeded: (frame: number) => boolean): Uint8Array {
+    const all = this.held.size < USUAL_BUFFERS ? [] : [...this.held];
+    const evicted = all.find(([frame]) => !isStillNeeded(frame)) ?? all.at(-MOST_BUFFERS);
+    if (!evicted) return this.spareBuffers.pop() ?? Buffer.allocUnsafeSlow(BLOCK_BYTES);
     this.held.delete(evicted[0]);
-    return evicted[1].room;
+    return evicted[1].buffer;
   }
 }

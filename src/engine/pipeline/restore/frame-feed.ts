@@ -19,7 +19,7 @@ interface Load {
 
 interface Loaded {
   load: Load;
-  room: Uint8Array;
+  buffer: Uint8Array;
   result: DecodedFrame | ColdframeError;
 }
 
@@ -56,9 +56,9 @@ export class FrameFeed {
   ) {
     this.loads = loadsFor(entries);
     this.results = mapInOrder(this.loads, width, async (load) => {
-      const room = job.shared.take(BLOCK_BYTES);
-      const decoding = job.dispatcher.decode({ frames, frame: load.frame, room }, load.mode);
-      return { load, room, result: await decoding.catch(onlyDamage) };
+      const buffer = job.shared.take(BLOCK_BYTES);
+      const decoding = job.dispatcher.decode({ frames, frame: load.frame, buffer }, load.mode);
+      return { load, buffer, result: await decoding.catch(onlyDamage) };
     });
   }
 
@@ -87,7 +87,8 @@ export class FrameFeed {
   }
 
   private releaseBefore(use: number): void {
-    for (const { load, room } of this.held) if (load.lastUse < use) this.job.shared.release(room);
+    for (const { load, buffer } of this.held)
+      if (load.lastUse < use) this.job.shared.release(buffer);
     this.held = this.held.filter(({ load }) => load.lastUse >= use);
   }
 }

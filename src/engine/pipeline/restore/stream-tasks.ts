@@ -11,11 +11,12 @@ export interface DecodeRequest {
   frames: FramesHandle;
   frame: number;
   /** In shared memory. */
-  room: Uint8Array;
+  buffer: Uint8Array;
 }
 
-export const decodeFrameTask = defineTask('decodeFrame', ({ frames, frame, room }: DecodeRequest) =>
-  decodeTimed(FrameStore.of(frames), frame, room),
+export const decodeFrameTask = defineTask(
+  'decodeFrame',
+  ({ frames, frame, buffer }: DecodeRequest) => decodeTimed(FrameStore.of(frames), frame, buffer),
 );
 
 export const rebuildSegmentTask = defineTask(

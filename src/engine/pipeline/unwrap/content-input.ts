@@ -9,10 +9,10 @@ import type { DiskInput, Input, InputHandle, InputReader, Readable } from '../sc
 export function contentOfFile(file: Readable, wrapper: Wrapper, size: number): Readable {
   const open = (): InputReader => {
     const reader = file.open();
-    let room = new Uint8Array();
+    let buffer = new Uint8Array();
     const read = (offset: number, length: number): Uint8Array => {
-      if (room.length < length) room = Buffer.allocUnsafeSlow(length);
-      return room.subarray(0, reader.readInto(room.subarray(0, length), offset));
+      if (buffer.length < length) buffer = Buffer.allocUnsafeSlow(length);
+      return buffer.subarray(0, reader.readInto(buffer.subarray(0, length), offset));
     };
     const content = new ContentSource(wrapper, { size: file.size, read }, size);
     return {

@@ -77,11 +77,11 @@ export function unwrappingTask<Input, Output>(
   });
 }
 
-let room: Uint8Array | undefined;
+let buffer: Uint8Array | undefined;
 
 function segmentsFrom(wrapper: Wrapper, file: ByteSource, from: Checkpoint): Iterable<Segment> {
-  room ??= Buffer.allocUnsafeSlow(MAX_SEGMENT_BYTES);
-  return wrapper.read(file, from, SEGMENT_BYTES, room);
+  buffer ??= Buffer.allocUnsafeSlow(MAX_SEGMENT_BYTES);
+  return wrapper.read(file, from, SEGMENT_BYTES, buffer);
 }
 
 /** Checks a whole wrapped file, and hashes both its forms. */

@@ -49,8 +49,8 @@ function tryUnwrapping(task: TrialRequest): UnwrappingTrial {
   let [end, hasTail] = [FILE_START, false];
   let [describedBytes, encodeMs, recoveryMs] = [0, 0, 0];
 
-  const room = Buffer.allocUnsafeSlow(MAX_SEGMENT_BYTES);
-  for (const segment of wrapper.read(file, FILE_START, SEGMENT_BYTES, room)) {
+  const buffer = Buffer.allocUnsafeSlow(MAX_SEGMENT_BYTES);
+  for (const segment of wrapper.read(file, FILE_START, SEGMENT_BYTES, buffer)) {
     end = segment.next;
     hasTail ||= segment.tail.some((byte) => byte !== 0);
     for (const form of [segment.source, newContent(segment)]) sha256(form);

@@ -4,7 +4,7 @@ import { BYTES } from '../../layout/shape.js';
 import { mapInOrder } from '../../runtime/map-in-order.js';
 import { keepingOf } from '../../wrappers/registry.js';
 import { BlockCoder } from '../pack/block-coder.js';
-import { codeInOrder, turnsOfBytes, type Turn } from '../pack/code-in-order.js';
+import { codeInOrder, stepsOfBytes, type WriteStep } from '../pack/code-in-order.js';
 import type { PackerSetup } from '../pack/packer.js';
 import { bytesOf, inCodingOrder, type PlannedFile } from '../plan/planned-file.js';
 import type { Input } from '../scan/input.js';
@@ -56,7 +56,7 @@ export async function unwrapFiles(
   const coder: Coder = new BlockCoder(job, output, saved);
 
   // Recipes are written as they come, so that few are in memory.
-  async function* recipes(): AsyncGenerator<Turn<unknown>[]> {
+  async function* recipes(): AsyncGenerator<WriteStep<unknown>[]> {
     const verdicts = mapInOrder(wrapped, FILES_PER_THREAD * job.threads, async (plan) => ({
       plan,
       verdict: await job.waitFor(examineWrapped(plan, !names.has(plan.input), job)),
@@ -68,7 +68,7 @@ export async function unwrapFiles(
       else {
         const { scan, spans } = verdict;
         const unwrapped = new UnwrappedFile(wrapper, input, scan, spans);
-        if (spans) yield turnsOfBytes(coder, unwrapped, recipePieces(spans));
+        if (spans) yield stepsOfBytes(coder, unwrapped, recipePieces(spans));
         const content = new ContentInput(input, wrapper, scan.contentBytes);
         replacement = { ...planner.planOne(content), unwrapped };
       }

@@ -1,12 +1,12 @@
 import type { FileEntry } from '../../archive/catalog/entry.js';
 import { outerContent, type Wrapping } from '../../archive/catalog/wrapping.js';
-import type { Cost, FileLedger, Placement } from '../../codecs/ledger.js';
+import type { Cost, FileTally, Placement } from '../../codecs/file-tally.js';
 import type { FileReport } from '../../reports.js';
 import type { Wrapper } from '../../wrappers/wrapper.js';
 import type { Input } from '../scan/input.js';
 
-/** A wrapped file whose content is packed in its place, and the ledger of its recipe. */
-export class UnwrappedFile implements FileLedger {
+/** A wrapped file whose content is packed in its place, and the tally of its recipe. */
+export class UnwrappedFile implements FileTally {
   readonly wrapping: Wrapping;
   private readonly cost = { payloadBytes: 0, otherBytes: 0, encodeMs: 0, recoveryMs: 0 };
   private readonly warnings: string[] = [];

@@ -25,8 +25,8 @@ interface DeflateFunctions {
     content: ContentWindow,
     guess: Uint8Array,
   ): Uint8Array;
-  /** Returns how many bytes of `room` it filled. */
-  rebuildDeflateRun(script: Uint8Array, content: ContentWindow, room: Uint8Array): number;
+  /** Returns how many bytes of `buffer` it filled. */
+  rebuildDeflateRun(script: Uint8Array, content: ContentWindow, buffer: Uint8Array): number;
 }
 
 export const deflate = (): DeflateFunctions => addon<DeflateFunctions>();

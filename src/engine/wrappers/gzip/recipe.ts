@@ -66,15 +66,15 @@ export class GzipRecipeWriter implements RecipeWriter {
   }
 }
 
-/** Writes a run with its framing at the start of `room`, and returns its length. */
-function rebuildRun([framing, , script]: RunPart, run: ContentWindow, room: Uint8Array): number {
+/** Writes a run with its framing at the start of `buffer`, and returns its length. */
+function rebuildRun([framing, , script]: RunPart, run: ContentWindow, buffer: Uint8Array): number {
   const start = framing === RunFraming.bgzf ? BGZF_HEADER_BYTES : 0;
-  const end = start + deflate().rebuildDeflateRun(script, run, room.subarray(start));
+  const end = start + deflate().rebuildDeflateRun(script, run, buffer.subarray(start));
   if (framing === RunFraming.none) return end;
   const content = newContent(run);
   const trailer = trailerOf(crc32(content), content.length);
-  room.set(trailer, end);
-  if (framing === RunFraming.bgzf) room.set(bgzfHeader(end + trailer.length));
+  buffer.set(trailer, end);
+  if (framing === RunFraming.bgzf) buffer.set(bgzfHeader(end + trailer.length));
   return end + trailer.length;
 }
 

@@ -65,11 +65,11 @@ class SegmentReader {
   constructor(
     private readonly file: ByteSource,
     private readonly from: GzipCheckpoint,
-    private readonly room: Uint8Array,
+    private readonly buffer: Uint8Array,
     private readonly targetBytes: number,
   ) {
     this.member = from.member && { ...from.member, inflater: new Uint8Array(from.member.inflater) };
-    room.set(from.member?.history ?? NOTHING);
+    buffer.set(from.member?.history ?? NOTHING);
     this.outputAt = this.historyBytes = from.member?.history.length ?? 0;
   }
 
@@ -85,7 +85,7 @@ class SegmentReader {
     const { historyBytes, member, splitsBlock } = this;
     return {
       source: this.input.subarray(0, this.inputAt),
-      window: this.room.subarray(0, this.outputAt),
+      window: this.buffer.subarray(0, this.outputAt),
       historyBytes,
       runs,
       tail,
@@ -137,7 +137,7 @@ class SegmentReader {
     const ended = this.inflate(member, windowStart);
     const endBit = (this.inputAt - start) * 8 + member.bit;
     const blocks = this.input.subarray(start, start + Math.ceil(endBit / 8));
-    const window = this.room.subarray(windowStart, this.outputAt);
+    const window = this.buffer.subarray(windowStart, this.outputAt);
     member.crc = crc32(window.subarray(historyBytes), member.crc);
     member.contentBytes += window.length - historyBytes;
 
@@ -174,7 +174,7 @@ class SegmentReader {
         this.input,
         this.inputAt * 8 + member.bit,
         this.inputIsAll,
-        this.room.subarray(windowStart),
+        this.buffer.subarray(windowStart),
         this.outputAt - windowStart,
       );
       this.inputAt = Math.floor(inputBit / 8);
@@ -198,10 +198,10 @@ export function* readSegments(
   file: ByteSource,
   from: Checkpoint,
   targetBytes: number,
-  room: Uint8Array,
+  buffer: Uint8Array,
 ): Generator<GzipSegment, void> {
   for (let point = from; !isAtEnd(file, point);) {
-    const segment = new SegmentReader(file, point, room, targetBytes).read();
+    const segment = new SegmentReader(file, point, buffer, targetBytes).read();
     point = segment.next;
     yield segment;
   }

@@ -40,7 +40,7 @@ describe.skipIf(!isInstalled('python3'))('predictable files (skipped without pyt
     ...[1, 6, 9].map((level) => [`GNU gzip -${level}`, gnuGzip(level)] as const),
     ...[1, 6, 9].map((level) => [`zlib at level ${level}`, zlib(level)] as const),
     ['BGZF written with zlib', bgzf] as const,
-  ])('from %s take at most 1.03 times the room of their content', async (_, compress) => {
+  ])('from %s take at most 1.03 times the space of their content', async (_, compress) => {
     plainBytes ??= (await packFiles(PLAIN)).report.archiveBytes;
     expect(await archiveBytes(zipped(PLAIN, compress))).toBeLessThan(1.03 * plainBytes);
   });
@@ -73,7 +73,7 @@ describe('files from other compressors (each skipped where it is not installed)'
 });
 
 it.skipIf(!corpus)(
-  'real files take within 3% of the room of their content (needs COLDFRAME_CORPUS)',
+  'real files take within 3% of the space of their content (needs COLDFRAME_CORPUS)',
   async () => {
     const folder = join(corpus, 'gz');
     const files = readdirSync(folder).map(

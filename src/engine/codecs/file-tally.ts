@@ -28,7 +28,7 @@ export interface FrameExplanation {
   resumed?: boolean;
 }
 
-export interface FileLedger {
+export interface FileTally {
   /** The placements of a file come in any order, and must cover it exactly. */
   place(placement: Placement): void;
   charge(cost: Cost): void;
