@@ -7,6 +7,7 @@ import { sum } from './readers.js';
 import { asBytes, asCount, asList, asMap, item, must, requireListed } from './refusal.js';
 
 const TYPES = ['file', 'folder', 'link'];
+const OTHER_SECTIONS = ['target', 'hardLink', 'layout', 'position', 'coding'];
 const DATA_KINDS = ['recording', 'volume', 'genome', 'other'];
 
 export interface Extent {
@@ -52,7 +53,7 @@ function readExtents(list: unknown): Extent[] {
   });
 }
 
-function readFile(content: unknown, gzip: unknown): StoredFile {
+function readFile(content: unknown, { gzip, ...others }: Record<string, unknown>): StoredFile {
   const [size, sha256, kind, , , mode, , , , extents] = asList(content);
   requireListed('kind', kind, DATA_KINDS);
   if (mode !== null) requireListed('mode', mode, MODES);
@@ -64,6 +65,8 @@ function readFile(content: unknown, gzip: unknown): StoredFile {
     recipe: readExtents(recipe),
   };
   const held = file.recipe.length > 0 ? asCount(contentSize, LIMITS.fileBytes) : file.size;
+  if (lengthOf(file.extents) !== held && gzip === undefined)
+    for (const name of Object.keys(others)) requireListed('wrapper', name, OTHER_SECTIONS);
   must(lengthOf(file.extents) === held, "a file's extents do not add up to its size");
   return file;
 }
@@ -80,7 +83,7 @@ function readPath(bytes: Buffer): string {
 
 export function readEntry(row: unknown): Entry {
   const [path, type, permissions, seconds, nanoseconds, content, sections] = asList(row);
-  const { target, gzip } = asMap(sections);
+  const { target } = asMap(sections);
   const typeByFields = content !== null ? 'file' : target !== undefined ? 'link' : 'folder';
   requireListed('type', type, TYPES);
   must(type === typeByFields && typeof seconds === 'number', 'an entry is malformed');
@@ -89,7 +92,7 @@ export function readEntry(row: unknown): Entry {
     path: readPath(asBytes(path)),
     permissions: asCount(permissions),
     seconds: seconds + asCount(nanoseconds) / 1e9,
-    file: type === 'file' ? readFile(content, gzip) : undefined,
+    file: type === 'file' ? readFile(content, asMap(sections)) : undefined,
     linkTarget: type === 'link' ? asBytes(target) : undefined,
   };
 }

@@ -110,7 +110,7 @@ export const MALFORMED: Record<string, [RegExp, () => Forgery]> = {
   'path-absolute': [ESCAPES, () => named('/escaped')],
   'path-zero-byte': [ESCAPES, () => named('..\0/escaped')],
   'path-through-link': [
-    /no folder|its folder should be/,
+    /not a folder|its folder should be/,
     () => ({ rows: [link('up', '..'), file('up/escaped')] }),
   ],
   'path-twice': [/out of order/, () => ({ rows: [link('a', '../escaped'), file('a')] })],

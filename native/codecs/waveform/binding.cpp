@@ -10,7 +10,7 @@ Napi::Value encodeWaveform(const Napi::CallbackInfo& info) {
                                    spanOf<uint8_t>(request.Get("buffer"))));
 }
 
-Napi::Value waveformRoom(const Napi::CallbackInfo& info) {
+Napi::Value waveformBuffer(const Napi::CallbackInfo& info) {
   return numberOf(info.Env(), waveform::encodeBufferBytes(uint32Of(info[0])));
 }
 
@@ -20,7 +20,7 @@ Napi::Value decodeWaveform(const Napi::CallbackInfo& info) {
   return info.Env().Undefined();
 }
 
-const Exports waveformExports{{"waveformRoom", waveformRoom},
+const Exports waveformExports{{"waveformBuffer", waveformBuffer},
                               {"encodeWaveform", encodeWaveform},
                               {"decodeWaveform", decodeWaveform}};
 

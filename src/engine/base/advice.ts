@@ -18,9 +18,8 @@ export type Message = (string | { advice: Advice })[];
 export const COMMAND_LINE_ADVICE: AdviceWords = {
   'replace-file': 'Use --force to replace it.',
   resume: '--resume continues it.',
-  'finish-or-discard-pack': 'Finish that job, by --resume, or discard it, by --force.',
-  'finish-or-discard-add':
-    'Finish that job, by "add" with --resume, or discard it, by "add" with --force.',
+  'finish-or-discard-pack': 'Use --resume to finish that job, or --force to discard it.',
+  'finish-or-discard-add': 'Use "add --resume" to finish that job, or "add --force" to discard it.',
   'take-changed-file': '--replace takes it',
   'follow-links': '--follow-links packs what links point to',
   'follow-links-later': 'once the data is back, --follow-links packs it',

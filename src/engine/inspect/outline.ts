@@ -17,7 +17,15 @@ import { CborCursor } from './cbor-cursor.js';
 
 export type EntryOutline = Omit<
   FileReport,
-  'sha256' | 'gzip' | 'modified' | 'linkTarget' | 'reason' | 'note' | 'scores' | 'measures'
+  | 'sha256'
+  | 'wrapping'
+  | 'gzip'
+  | 'modified'
+  | 'linkTarget'
+  | 'reason'
+  | 'note'
+  | 'scores'
+  | 'measures'
 >;
 
 const FIELDS = { entry: 7, content: 10, coding: 3 };

@@ -22,7 +22,7 @@ export interface MemoryBudget {
 }
 
 /** What the machine has, or the container or cluster job that this process runs in. */
-function systemMemory(): number {
+export function systemMemory(): number {
   return Math.min(totalmem(), process.constrainedMemory() || Infinity);
 }
 

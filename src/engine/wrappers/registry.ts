@@ -45,3 +45,9 @@ export function startsAs({ magic }: Wrapper, file: ByteSource): boolean {
 export function contentNameOf(path: string): string {
   return WRAPPERS.map((one) => one.contentName(path)).find((name) => name !== path) ?? path;
 }
+
+/** The names that a file may have had on disk, where only its content is kept under `path`. */
+export function wrappedNamesOf(path: string): string[] {
+  const suffixes = WRAPPERS.flatMap((wrapper) => wrapper.suffixes);
+  return [...suffixes, ...suffixes.map((one) => one.toUpperCase())].map((one) => path + one);
+}

@@ -66,6 +66,8 @@ export interface Wrapper {
   readonly magic: Uint8Array;
   /** The most history that a segment needs. */
   readonly historyBytes: number;
+  /** The usual endings of its files' names, in lower case. */
+  readonly suffixes: readonly string[];
   /** The endings of index files that are of no use once the file has been unwrapped. */
   readonly indexSuffixes: readonly string[];
   /** The name of the content as a file of its own. A name without the usual ending stays. */

@@ -1,4 +1,5 @@
 import { expect, it, vi } from 'vitest';
+import { grammarBudget } from '../../../src/engine/codecs/grammar/budget.js';
 import { memoryBudget } from '../../../src/engine/runtime/memory-budget.js';
 
 const MIB = 2 ** 20;
@@ -17,4 +18,10 @@ it('keeps within the memory of a container', ({ onTestFinished }) => {
   const limit = vi.spyOn(process, 'constrainedMemory').mockReturnValue(256 * MIB);
   onTestFinished(() => limit.mockRestore());
   expect(memoryBudget(16).threads).toBe(1);
+});
+
+it('keeps the grammar within the memory of a container too', ({ onTestFinished }) => {
+  const limit = vi.spyOn(process, 'constrainedMemory').mockReturnValue(256 * MIB);
+  onTestFinished(() => limit.mockRestore());
+  expect(grammarBudget(16)).toEqual(grammarBudget(16, 256 * MIB));
 });

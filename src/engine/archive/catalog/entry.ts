@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { damage } from '../../base/errors.js';
+import { damage, needsNewerReader } from '../../base/errors.js';
 import { pathBytes, pathText, type PathText } from '../../base/path-text.js';
 import type { FrameExplanation } from '../../codecs/file-tally.js';
 import { LIMITS } from '../../frames/limits.js';
@@ -186,6 +186,8 @@ function fromContentRow(row: z.infer<typeof contentRow>, sections: EntryRow[6]):
   const sha256 = Buffer.from(hash).toString('hex');
   const wrapping = wrappingIn(sections, { size, sha256 });
   if (extentBytes(extents) !== (wrapping?.contentBytes ?? size)) {
+    const [unknown] = wrapping ? [] : Object.keys(otherSectionsOf(sections) ?? {});
+    if (unknown !== undefined) throw needsNewerReader(`the wrapper ${JSON.stringify(unknown)}`);
     throw damage("a file's parts do not add up to its size");
   }
   return {

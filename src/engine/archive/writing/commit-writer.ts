@@ -217,7 +217,7 @@ export class CommitWriter {
     if (this.flushing) return;
     this.flushedEnd = this.end;
     this.flushing = this.syncNow();
-    // A failed flush stays in `flushing` for the commit to meet: the system reports it only once.
+    // A failed flush stays in `flushing` so that the commit throws it: the system reports it only once.
     this.flushing.then(
       () => (this.flushing = undefined),
       () => undefined,

@@ -86,7 +86,7 @@ function takeOver(
   let keeps = false;
   try {
     if (!file || !startsLikeArchive(diskProbe(partial).read(0, MAGIC.length))) {
-      const message = `${partial} is in the way, and is no unfinished archive. Move or delete it.`;
+      const message = `${partial} is in the way, and is not an unfinished archive. Move or delete it.`;
       throw new ColdframeError('failed', message);
     }
     // A second name holds all that this one does: a job died while it named the archive, say.

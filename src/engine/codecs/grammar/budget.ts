@@ -1,3 +1,5 @@
+import { systemMemory } from '../../runtime/memory-budget.js';
+
 const MIB = 1024 * 1024;
 
 const DEFAULT_GRAMMAR_MEMORY = 900 * MIB;
@@ -19,7 +21,10 @@ export interface GrammarBudget {
 }
 
 /** Only `builders` may depend on the thread count: the other two shape the archive. */
-export function grammarBudget(threads: number, memory = DEFAULT_GRAMMAR_MEMORY): GrammarBudget {
+export function grammarBudget(
+  threads: number,
+  memory = Math.min(DEFAULT_GRAMMAR_MEMORY, systemMemory()),
+): GrammarBudget {
   const spare = Math.max(memory - FIXED_BYTES, SMALLEST_SPARE);
   const blockBytes = Math.min(
     2 ** Math.floor(Math.log2(spare / SPARE_BYTES_PER_BLOCK_BYTE)),

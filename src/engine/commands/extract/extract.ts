@@ -46,7 +46,7 @@ function requireTree(archive: Archive, entries: Entry[]): void {
     const within = type === 'folder' ? undefined : firstWithin.get(path);
     if (within !== undefined)
       throw damage(
-        `${archive.path} is refused: it would write ${within} through ${path}, which is no folder.`,
+        `${archive.path} is refused: it would write ${within} through ${path}, which is not a folder.`,
       );
   }
 }
@@ -227,7 +227,7 @@ export function extract(
             : []),
           ...(dangling.length > 0
             ? [
-                `Nothing is at the end of ${counted(dangling.length, 'link')}, such as ${dangling[0]}.`,
+                `The target is missing for ${counted(dangling.length, 'link')}, such as ${dangling[0]}.`,
               ]
             : []),
         ],

@@ -6,6 +6,7 @@ import type { Entry } from '../../archive/catalog/entry.js';
 import { isContentOnly, sourceForm } from '../../archive/catalog/wrapping.js';
 import { ColdframeError, attempt } from '../../base/errors.js';
 import { isWithin, nameOf, onDisk, parentOf, type PathText } from '../../base/path-text.js';
+import { wrappedNamesOf } from '../../wrappers/registry.js';
 import { locateSource } from '../../pipeline/scan/scan.js';
 import type { Counterpart } from '../../reports.js';
 import { namesInFolder } from '../../store/disk.js';
@@ -83,7 +84,7 @@ function likenesses(
       const likeness = found.get(folder);
       if (!likeness || likeness.sampled === SAMPLE_FILES) continue;
       const place = join(location, path.slice(folder.length));
-      const zipped = isContentOnly(content) && statsIfAny(`${place}.gz`);
+      const zipped = isContentOnly(content) && wrappedNamesOf(place).map(statsIfAny).find(Boolean);
       const stats = zipped || statsIfAny(place);
       likeness.sampled++;
       if (stats) likeness.present++;

@@ -42,7 +42,7 @@ export function frameChecker(job: Job): FrameChecker {
   return async function* (file, places) {
     if (!job.pool.isRunning) return yield* checkFrames(file, places);
     const store = file.store.forWorker();
-    // A hash keeps up with so many reads, and more would only make a drive seek.
+    // This many reads keep the hashing busy, and more would only make a drive seek.
     const width = READS_AT_ONCE + Math.ceil(job.threads / THREADS_PER_HASH);
     const results = mapInOrder(batchesOf(places), width, async (batch) => ({
       batch,

@@ -8,7 +8,7 @@ import { defineTask } from '../../runtime/task.js';
 import { storeOf, type Store, type StoreHandle } from '../../store/store.js';
 import type { Job } from '../job.js';
 
-/** Repair data is worked out about so many times faster than data is coded. */
+/** Repair data is worked out about this many times faster than data is coded. */
 const RELATIVE_SPEED = 4;
 
 interface GroupRequest {

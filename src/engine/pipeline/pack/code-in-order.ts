@@ -4,7 +4,7 @@ import type { FileTally } from '../../codecs/file-tally.js';
 import { mapInOrder } from '../../runtime/map-in-order.js';
 import type { Job } from '../job.js';
 
-/** So many actions are held back for the next block at most. */
+/** At most this many actions are held back for the next block. */
 const MOST_WAITING_ACTIONS = 4096;
 
 /**

@@ -21,7 +21,7 @@ import { Duplicates } from './duplicates.js';
 import { PackedFile } from './packed-file.js';
 
 const READ_ATTEMPTS = 3;
-/** A coder with threads of its own is fed fast enough by the job's thread, up to this many. */
+/** With at most this many threads, the job's thread itself reads for a coder that has its own threads. */
 const THREADS_FED_BY_ONE = 2;
 
 export interface PackerSetup extends CoderSetup {

@@ -1,6 +1,6 @@
 import { ColdframeError, causeOf, codeOf } from '../../base/errors.js';
 
-/** A fault of one source file, which costs the job that file alone. */
+/** A fault of one source file. The job skips that file and goes on. */
 export class UnreadableInput extends Error {
   constructor(
     message: string,

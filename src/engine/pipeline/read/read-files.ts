@@ -95,7 +95,7 @@ class FileReader<Order extends ReadOrder> {
   private async readShort(files: [Order, FilePart[]][]): Promise<ReadProgress<Order>[]> {
     const { pool, threads } = this.job;
     const sizes = files.map(([{ input }]) => input.size);
-    // Hashing apart lets the next read start sooner, where there are threads to spare.
+    // Hashing in a separate task lets the next read start sooner, where there are threads to spare.
     const withHash = threads <= READS_AT_ONCE || sum(sizes, Number) < QUICK_HASH_BYTES;
     const results = await this.drive.read(
       files.map(([order, parts]) => {

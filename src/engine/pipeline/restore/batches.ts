@@ -11,7 +11,7 @@ import { recoverBatchTask, type BatchFile, type BatchOutcome } from './batch-tas
 import { framesForWorkers, mainExtent, totalBytes, type RecoveryTarget } from './recovery.js';
 
 const MIB = 1024 * 1024;
-/** A batch is closed at this size, where that parts no files which share a frame. */
+/** A batch is closed at this size, unless that would separate files that share a frame. */
 const USUAL_BYTES = 4 * MIB;
 /** Progress and cancelling wait for a batch, and a frame's files must fit one. */
 const MOST_BYTES = { least: BLOCK_BYTES, most: 32 * MIB };

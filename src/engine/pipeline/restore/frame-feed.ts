@@ -6,7 +6,7 @@ import { mapInOrder } from '../../runtime/map-in-order.js';
 import type { Job } from '../job.js';
 import type { DecodedFrame } from './decoded-frames.js';
 
-/** So many decoded frames are kept for files that come back to them. */
+/** At most this many decoded frames are kept for files that come back to them. */
 const KEPT_FRAMES = 8;
 
 /** One decoding of a frame, and the uses that it serves. A use is the index of an extent. */

@@ -13,6 +13,7 @@ export const gzipWrapper = {
   name: 'gzip' as const,
   magic: GZIP_MAGIC,
   historyBytes: WINDOW_BYTES,
+  suffixes: ['.gz', '.bgz'],
   indexSuffixes: 'tbi csi gzi fai bai crai gbi px2 idx index fxi gzidx bwt mmi'.split(' '),
   contentName: (path) => path.replace(SUFFIX, ''),
   read: readSegments,
