@@ -1,4 +1,4 @@
-// Empties the system's cache of one file, so that the next reads come from the drive.
+// Controls what the system caches of one file.
 #include <string>
 
 #include "binding/binding.h"
@@ -62,7 +62,17 @@ Napi::Value evictFromCache(const Napi::CallbackInfo& info) {
   return Napi::Boolean::New(info.Env(), evict({path.begin(), path.end()}));
 }
 
-const Exports fileCacheExports{{"evictFromCache", evictFromCache}};
+/// Starts writing out a file's changed pages, given its descriptor. The next write to one of them
+/// through a mapping then renews the file's times.
+Napi::Value startWriteBack(const Napi::CallbackInfo& info) {
+#ifdef __linux__
+  sync_file_range(static_cast<int>(uint32Of(info[0], INT32_MAX)), 0, 0, SYNC_FILE_RANGE_WRITE);
+#endif
+  return info.Env().Undefined();
+}
+
+const Exports fileCacheExports{{"evictFromCache", evictFromCache},
+                               {"startWriteBack", startWriteBack}};
 
 }  // namespace
 }  // namespace coldframe::binding

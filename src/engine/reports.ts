@@ -237,6 +237,8 @@ export interface ExtractReport {
   failed: { path: PathText; reason: string; damaged: boolean; leftAlone: boolean }[];
   /** What was replaced. A dry run lists what `force` would replace, whether or not it is set. */
   replaced: PathText[];
+  /** Restored links that lead nowhere, such as those that name the originals' absolute paths. */
+  dangling: PathText[];
   /** What was never packed, within the selection. */
   omitted: Omission[];
   warnings: string[];

@@ -83,13 +83,13 @@ class Target {
   }
 }
 
-/** Restores all the entries that it can, and returns how many files that was. */
+/** Restores all the entries that it can. It returns how many files that was, and the links that lead nowhere. */
 export function extract(
   archive: Archive,
   { entries, around }: Selection,
   folder: string,
   onFailure: (entry: Entry, why: string) => void,
-): number {
+): { files: number; dangling: Entry[] } {
   const target = new Target(folder);
   const succeeds = (entry: Entry, action: () => void): boolean => {
     try {
@@ -117,5 +117,10 @@ export function extract(
     const wasThere = around.has(entry) && !target.madeFolders.has(entry.path);
     if (created.has(entry) && !wasThere) succeeds(entry, () => target.setAttributes(entry));
   }
-  return [...created].filter(({ file }) => file).length;
+  return {
+    files: [...created].filter(({ file }) => file).length,
+    dangling: [...created].filter(
+      ({ path, linkTarget }) => linkTarget && !fs.existsSync(target.locate(path)),
+    ),
+  };
 }

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer';
-import { closeSync, openSync } from 'node:fs';
+import { closeSync, existsSync, openSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { Archive } from './archive.js';
 import type { Entry } from './entries.js';
@@ -66,6 +66,11 @@ function unescaped(path: string): string {
   });
 }
 
+function onDisk(typed: string): string | Buffer {
+  const escaped = Buffer.from(unescaped(Buffer.from(typed).toString('latin1')), 'latin1');
+  return existsSync(typed) ? typed : escaped;
+}
+
 function listing({ path, file, linkTarget }: Entry): string {
   if (file) return `${file.sha256.toString('hex')}  ${file.size}  ${shown(path)}`;
   return linkTarget
@@ -81,7 +86,7 @@ interface Voice {
 
 function carryOut(request: Request, { say, complain }: Voice): void {
   const { folder, commit } = request;
-  const descriptor = openSync(request.archive, 'r');
+  const descriptor = openSync(onDisk(request.archive), 'r');
   try {
     const archive = new Archive(descriptor, (what) => complain(`Damage: ${what}`), commit);
     if (archive.strayBytes > 0) {
@@ -99,9 +104,11 @@ function carryOut(request: Request, { say, complain }: Voice): void {
       complain(line, missing && folder !== undefined ? Exit.incomplete : Exit.done);
     }
     if (folder === undefined) return selection.entries.forEach((entry) => say(listing(entry)));
-    const files = extract(archive, selection, folder, ({ path }, why) =>
+    const { files, dangling } = extract(archive, selection, folder, ({ path }, why) =>
       complain(`Not restored: ${shown(path)}: ${why}`),
     );
+    for (const { path } of dangling)
+      complain(`Its target is missing: ${shown(path)}`, Exit.incomplete);
     say(`Files restored and matched by SHA-256: ${files}`);
   } finally {
     closeSync(descriptor);

@@ -121,7 +121,7 @@ describe('the receiver', () => {
     writeTree(target, { 'lab/note': 'mine' });
     fs.symlinkSync(elsewhere, join(target, 'lab/later'));
     fs.symlinkSync(join(elsewhere, 'new'), join(target, 'lab/a.fa'));
-    expect(receiver('extract', COMMITS, '-o', target).problems).toHaveLength(4);
+    expect(receiver('extract', COMMITS, '-o', target).problems).toHaveLength(5);
     expect(fs.readFileSync(join(target, 'lab/note'), 'utf8')).toBe('mine');
     expect(fs.readdirSync(elsewhere)).toEqual([]);
   });

@@ -7,6 +7,8 @@ import { onTestFinished, vi } from 'vitest';
 /** A folder that is deleted when the test ends. */
 export function scratchFolder() {
   const folder = fs.mkdtempSync(join(tmpdir(), 'coldframe-'));
+  // A private folder would make every archive of something in it private.
+  fs.chmodSync(folder, 0o755);
   onTestFinished(() => fs.rmSync(folder, { recursive: true, force: true }));
   return folder;
 }

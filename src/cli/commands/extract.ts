@@ -38,7 +38,7 @@ function extractOutcome(report: ExtractReport): Outcome {
       ? Exit.damage
       : failed.length > 0
         ? Exit.failed
-        : missing.length > 0
+        : missing.length + report.dangling.length > 0
           ? Exit.incomplete
           : Exit.done,
   };

@@ -18,7 +18,7 @@ function scopeLines({ compared, excluded, beside }: Differences): string[] {
       .filter(({ relation }) => relation !== 'same' && relation !== 'new')
       .map(({ source, path }) => `Compared ${source} with ${path} in the archive.`),
     ...labelled('Excluded, and not compared', excluded),
-    ...labelled('No source of the archive, and not compared', beside),
+    ...labelled('Not in the archive, and not compared', beside),
   ];
 }
 
@@ -53,7 +53,7 @@ function verifyOutcome(report: VerifyReport): Outcome {
   const damaged = report.damage.length > 0 || damagedFiles.length > 0;
   const missing = report.omitted.filter((one) => one.missing);
   // A comparison is asked for before the originals are deleted.
-  const incomplete = differences !== null && missing.length > 0;
+  const incomplete = differences !== null && missing.length + differences.beside.length > 0;
   const lost =
     damagedFiles.length > 0
       ? `${grouped(damagedFiles.length)} of ${counted(files.length, 'file')} cannot be restored`

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { withArchive, type Archive } from '../archive/archive.js';
-import { isFile, type FileEntry } from '../archive/catalog/entry.js';
+import { isFile, type Attributes, type Entry, type FileEntry } from '../archive/catalog/entry.js';
 import { formsOf, innerContent } from '../archive/catalog/wrapping.js';
 import { parityKept } from '../archive/parity/protection.js';
 import { existingDestination } from '../archive/writing/destination.js';
@@ -8,7 +8,13 @@ import { parentOf, type PathText } from '../base/path-text.js';
 import { omissionReason } from '../omission-reasons.js';
 import { ADD_OPTIONS, type AddOptions } from '../options.js';
 import { idleReport } from '../pipeline/commit/idle-report.js';
-import { accessToSources, commitIntake, merged, type Intake } from '../pipeline/commit/intake.js';
+import {
+  accessToSources,
+  commitIntake,
+  merged,
+  sourceRecords,
+  type Intake,
+} from '../pipeline/commit/intake.js';
 import { asResumed, claimOf } from '../pipeline/commit/unfinished-job.js';
 import { writingTo } from '../pipeline/commit/write-commit.js';
 import { runJob, type Job } from '../pipeline/job.js';
@@ -27,6 +33,8 @@ import { diskStorage } from '../store/storage.js';
 
 const DIFFERS = omissionReason('differs');
 const HELD_AS_FOLDER = 'the archive holds a folder of that name; remove that first';
+/** The bits of a mode that give nothing to the group or to others. */
+const NOT_FOR_OTHERS = 0o7700;
 
 interface Candidates {
   hashes: Map<Input, string>;
@@ -102,10 +110,20 @@ async function sortOut(
     return !refused.has(path);
   };
 
-  const others = found.others.filter(({ path, type, linkTarget }) => {
+  const restated: Entry[] = [];
+  /** A restore must not open what has been closed since. Only `replace` opens what was closed. */
+  const notePermissions = (before: Entry, { permissions: now }: Attributes): void => {
+    const permissions = replace ? now : before.permissions & (now | NOT_FOR_OTHERS);
+    if (permissions !== before.permissions) restated.push({ ...before, permissions });
+  };
+
+  const others = found.others.filter((other) => {
+    const { path, type, linkTarget } = other;
     const before = old.get(path);
     const same = before?.type === type && before.linkTarget === linkTarget;
-    return admits(path, same) && !same;
+    if (!admits(path, same)) return false;
+    if (same && type === 'folder') notePermissions(before, other);
+    return !same;
   });
 
   const unchanged = new Map<PathText, Input>();
@@ -119,9 +137,13 @@ async function sortOut(
       before !== undefined && isFile(before) && hashes.has(file) && oldHash === hashes.get(file);
     if (!admits(path, same, faults.get(file))) return false;
     if (!same) return true;
-    if (whole.has(before)) unchanged.set(path, file);
-    else warnings.push(`${path} was damaged in the archive, and has been packed again.`);
-    return !whole.has(before);
+    if (!whole.has(before)) {
+      warnings.push(`${path} was damaged in the archive, and has been packed again.`);
+      return true;
+    }
+    unchanged.set(path, file);
+    notePermissions(before, file.attributes);
+    return false;
   });
 
   const leftOut = [...found.omitted, ...omitted];
@@ -136,7 +158,7 @@ async function sortOut(
     names: found.names,
     access: accessToSources(found),
     files,
-    others,
+    others: [...others, ...restated],
     omitted: leftOut,
     earlierOmitted: archive.catalog.omitted.filter(({ path }) => !seen.has(path)),
     unchanged: [...unchanged.keys()],
@@ -180,7 +202,13 @@ export async function add(
         // One weaker commit would lower what the whole archive survives, and what `remove` keeps.
         const had = before.last.commit.root.parity;
         const parity = Math.max(options.parity ?? parityKept(before), had);
-        if (intake.files.length + intake.others.length === 0 && parity === had) {
+        const records = sourceRecords(intake.names, options, before);
+        const isScannedAsBefore = isDeepStrictEqual(records, before.catalog.sources);
+        if (
+          intake.files.length + intake.others.length === 0 &&
+          parity === had &&
+          isScannedAsBefore
+        ) {
           const { omitted, earlierOmitted = [], unchanged = [] } = intake;
           const leftOut = merged(omitted, await intake.lookAgain());
           if (lacksNoMore(before, earlierOmitted, leftOut)) {

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { archiveIn, withArchiveFile } from '../archive/archive.js';
 import { ArchiveFile } from '../archive/archive-file.js';
 import { newestSlot } from '../archive/header.js';
-import { possibleEnd, readHeader } from '../archive/last-commit.js';
+import { lastRecordEnd, possibleEnd, readHeader } from '../archive/last-commit.js';
 import type { Cover } from '../archive/parity/cover.js';
 import { findCovers } from '../archive/parity/find-covers.js';
 import type { Patch } from '../archive/parity/group.js';
@@ -128,7 +128,10 @@ async function repairInto(writing: Writing, source: Source): Promise<RepairRepor
   const { job, destination } = writing;
   const { workingPath, warnings } = destination;
   const file = destination.open();
-  const copiedBytes = Math.min(source.file.size, possibleEnd(source.file));
+  const copiedBytes = Math.min(
+    source.file.size,
+    Math.max(possibleEnd(source.file), lastRecordEnd(source.file)),
+  );
   await copy(source.file, copiedBytes, file, job);
   file.finish(copiedBytes);
   const patcher = new Patcher(file);

@@ -1,5 +1,8 @@
 // Keeps an archive no more widely readable than the most private thing in it.
-import { fchmodSync, fchownSync, fstatSync, type BigIntStats } from 'node:fs';
+import { fchmodSync, fchownSync, fstatSync, statSync, type BigIntStats } from 'node:fs';
+import { dirname } from 'node:path';
+import { addon } from '../base/addon.js';
+import { onDisk } from '../base/path-text.js';
 import type { FileStore } from './store.js';
 
 const [OWNER, GROUP, OTHERS] = [0o700, 0o070, 0o007];
@@ -7,6 +10,7 @@ const READ_WRITE = 0o666;
 const SAME_OWNER = -1;
 /** Listing a folder and reaching its files takes both. */
 const [TO_READ, TO_ENTER] = [0o444, 0o555];
+const TO_SEARCH = 0o111;
 
 /** The most that a file may allow. Its group bits hold only for `group`, if that is set. */
 export interface Access {
@@ -16,9 +20,40 @@ export interface Access {
 
 export const PRIVATE: Access = { permissions: OWNER & READ_WRITE };
 
-export function accessTo(
-  sources: Iterable<{ type: string; permissions: number; group?: number }>,
-): Access {
+/** Something whose permissions keep people from a source: the source, or a folder above it. */
+export interface Guard {
+  type: string;
+  permissions: number;
+  group?: number;
+}
+
+/** Where there is an access list, the group's bits are only the most that anyone in that list may do. */
+function hasAccessList(location: string): boolean {
+  return addon<{ hasAccessList(path: Uint8Array): boolean }>().hasAccessList(
+    Buffer.from(onDisk(location)),
+  );
+}
+
+/** What keeps people from this very file or folder, beyond what its mode shows. */
+export function hiddenGuards(location: string, mode: number): Guard[] {
+  const isForGroupAlone = (mode & TO_READ & (GROUP | OTHERS)) === (TO_READ & GROUP);
+  return isForGroupAlone && hasAccessList(location) ? [{ type: 'file', permissions: OWNER }] : [];
+}
+
+/** The folders above a real path. To get through one takes only the right to enter it. */
+export function guardsAbove(location: string): Guard[] {
+  const folder = dirname(location);
+  if (folder === location) return [];
+  const { mode, gid } = statSync(onDisk(folder));
+  const permissions = (mode & TO_SEARCH) | ((mode & TO_SEARCH) << 2);
+  return [
+    { type: 'folder', permissions, group: gid },
+    ...hiddenGuards(folder, permissions),
+    ...guardsAbove(folder),
+  ];
+}
+
+export function accessTo(sources: Iterable<Guard>): Access {
   let allowed = OWNER | GROUP | OTHERS;
   const groups = new Set<number | undefined>();
   for (const { type, permissions, group } of sources) {

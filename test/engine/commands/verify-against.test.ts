@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { describe, expect, it, vi } from 'vitest';
 import {
   add,
@@ -51,7 +52,8 @@ describe('a comparison', () => {
       filesOutside: 4 - files,
     });
     expect(found.beside).toEqual(given ? [] : [join(folder, 'a.cfa'), join(folder, 'copy')]);
-    expect(hasDifferences(found)).toBe(false);
+    expect(found.archiveInside).toEqual(given ? [] : [folder]);
+    expect(hasDifferences({ ...found, archiveInside: [] })).toBe(false);
   });
 
   it('takes a parent for one even if it has the name of the source', async () => {
@@ -155,4 +157,28 @@ it('says that an archive lies inside the folder, however either is named', async
   const { status, err } = coldframe(['verify', archive, '--against', source]);
   expect(status).toBe(4);
   expect(err).toContain(`The archive lies inside ${source}.`);
+});
+
+it('gives no all-clear for a parent that holds the archive, or more than was packed', async () => {
+  const { folder, archive } = await packed();
+  const inside = coldframe(['verify', archive, '--against', folder]);
+  expect([inside.status, inside.err]).toEqual([4, expect.stringContaining('lies inside')]);
+  const moved = join(scratchFolder(), 'a.cfa');
+  fs.renameSync(archive, moved);
+  expect(coldframe(['verify', moved, '--against', folder]).status).toBe(0);
+  writeTree(folder, { 'never packed': 'x' });
+  expect(coldframe(['verify', moved, '--against', folder]).status).toBe(3);
+});
+
+it('matches an untouched gzip file that the archive holds in both forms', async () => {
+  const zipped = (source: string) => writeTree(source, { 'a.gz': gzipSync('a'.repeat(1000)) });
+  const { source, archive, against } = await packed({ gzip: 'content' }, zipped);
+  await add(archive, [source]);
+  expect(hasDifferences(await against(['study']))).toBe(false);
+});
+
+it('uses the excludes of an add that found nothing new', async () => {
+  const { source, archive, against } = await packed();
+  await add(archive, [writeTree(source, { 'x.log': 'x' })], { exclude: ['*.log'] });
+  expect(hasDifferences(await against(['study']))).toBe(false);
 });

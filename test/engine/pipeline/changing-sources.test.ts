@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { add, info, pack, report, verify } from '../../../src/engine/index.js';
 import { LongReading } from '../../../src/engine/pipeline/read/long-reading.js';
@@ -74,6 +75,36 @@ it('does not pack a file that is being written through a mapping', async () => {
   await once(writer.stdout, 'data');
   const { omitted, files } = await pack([source], join(folder, 'a.cfa'));
   expect([files, omitted]).toMatchObject([1, [{ path: 's/mapped', missing: true }]]);
+});
+
+/** Writes to a mapped file at once, and again when it is told to. */
+const OBEDIENT_WRITER = `
+import mmap, sys
+with open(sys.argv[1], 'r+b') as file:
+    view = mmap.mmap(file.fileno(), 0)
+    view[:3] = b'old'
+    print(flush=True)
+    sys.stdin.readline()
+    view[:3] = b'new'
+    open(sys.argv[2], 'w').close()
+`;
+const EXT4_OR_XFS = [0xef53, 0x58465342];
+
+it('records a write through a mapping after the file was read', async ({ skip }) => {
+  const folder = scratchFolder();
+  if (!EXT4_OR_XFS.includes(fs.statfsSync(folder).type)) skip('It needs ext4 or XFS.');
+  const [source, done] = [writeTree(join(folder, 's'), { mapped: '...' }), join(folder, 'done')];
+  const writer = spawn('python3', ['-c', OBEDIENT_WRITER, join(source, 'mapped'), done]);
+  onTestFinished(() => void writer.kill());
+  await once(writer.stdout, 'data');
+  // A file's times move in steps of some milliseconds.
+  await setTimeout(20);
+  const onFile = () => {
+    writer.stdin.write('\n');
+    while (!fs.existsSync(done));
+  };
+  const { omitted } = await pack([source], join(folder, 'a.cfa'), { onFile });
+  expect(omitted).toMatchObject([{ path: 's/mapped', missing: true }]);
 });
 
 /** The file changes as each of its first `times` readings starts. */

@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { diskStorage } from '../../../src/engine/store/storage.js';
 import {
@@ -118,4 +119,15 @@ describe('resuming a finished pack', () => {
     expect(await pack([source], archive, { resume: true })).toMatchObject({ files: 3 });
     expect(fs.existsSync(`${archive}.partial`)).toBe(false);
   });
+});
+
+it('does not pass a finished archive off as one with other options', async () => {
+  const folder = scratchFolder();
+  const source = writeTree(join(folder, 's'), { 'a.gz': gzipSync('a'.repeat(1000)) });
+  const archive = join(folder, 'a.cfa');
+  await pack([source], archive, { gzip: 'content' });
+  const resumed = (options: object) => pack([source], archive, { resume: true, ...options });
+  await expect(resumed({ gzip: 'exact' })).rejects.toThrow('only the content of s/a');
+  await expect(resumed({ parity: 20 })).rejects.toThrow('5% repair data, not 20%');
+  expect(await resumed({ gzip: 'content', parity: 5 })).toMatchObject({ files: 1 });
 });

@@ -7,6 +7,7 @@ import { noise, scratchFolder, writeTree } from '../../support/files.js';
 import { appendedTo, zeroed } from '../../support/harm.js';
 import { ONE_THREAD, expectMended, harmedCopy, protectedArchive } from '../../support/protected.js';
 import { SECTOR, withBadSectors } from '../../support/read-faults.js';
+import { watchedStorage } from '../../support/storage.js';
 
 const sectorsOf = (path: string) => [...Array(Math.ceil(fs.statSync(path).size / SECTOR)).keys()];
 
@@ -78,6 +79,21 @@ describe('a backup that was brought up to date by appending', () => {
     const { warnings } = await expectMended(archive, appendedTo(earlier));
     expect(warnings.join()).toContain('did not name commit 3');
   });
+});
+
+it('neither drops nor overwrites a commit that was copied before its job had named it', async () => {
+  const { folder, archive } = await protectedArchive(10_000);
+  const [backup, mended] = [join(folder, 'backup.cfa'), join(folder, 'mended.cfa')];
+  const storage = watchedStorage((call) => {
+    if (call === 'sync' && !fs.existsSync(backup)) fs.copyFileSync(archive, backup);
+  });
+  await add(archive, [writeTree(join(folder, 'more'), { c: 'c' })], { storage });
+  expect(await verify(backup)).toMatchObject({ commit: 1 });
+  await expect(add(backup, [writeTree(join(folder, 'other'), { d: 'd' })])).rejects.toThrow(
+    "another job's work",
+  );
+  expect(await repair(backup, mended)).toMatchObject({ ok: true, commit: 2 });
+  expect(fs.readFileSync(mended).equals(fs.readFileSync(archive))).toBe(true);
 });
 
 const TMPFS = 0x01021994;

@@ -1,9 +1,10 @@
+import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { withArchive } from '../../../src/engine/archive/archive.js';
 import { diskStorage, type Storage } from '../../../src/engine/store/storage.js';
-import { add, list, pack, remove, repair, verify } from '../../../src/engine/index.js';
+import { add, extract, list, pack, remove, repair, verify } from '../../../src/engine/index.js';
 import { scratchFolder, writeTree } from '../../support/files.js';
 import { systemError, watchedStorage } from '../../support/storage.js';
 
@@ -91,6 +92,56 @@ describe.skipIf(process.platform === 'win32')(
       );
     });
 
+    it('where a folder above them, or above a followed link, is private', async () => {
+      withUmask();
+      const { folder, source } = await site();
+      const open = writeTree(join(folder, 'open'), { c: 'c' });
+      fs.symlinkSync(join(source, 'a'), join(open, 'link'));
+      const modesWith = async (mode: number) => {
+        fs.chmodSync(source, mode);
+        await pack([join(source, 'a')], join(folder, 'b.cfa'));
+        await pack([open], join(folder, 'c.cfa'), { followLinks: true });
+        const made = ['b.cfa', 'c.cfa'].map((name) => join(folder, name));
+        const modes = made.map(modeOf);
+        made.forEach((path) => fs.rmSync(path));
+        return modes;
+      };
+      expect(await modesWith(0o700)).toEqual([0o600, 0o600]);
+      expect(await modesWith(0o711)).toEqual([0o644, 0o644]);
+    });
+
+    it.runIf(process.platform === 'linux')(
+      'where an access list only seems to admit the group',
+      async ({ skip }) => {
+        withUmask();
+        const { folder, source } = await site();
+        const { status } = spawnSync('setfacl', ['-m', 'u:1234:r,g::-,o::-', join(source, 'a')]);
+        if (status !== 0) skip('It needs setfacl, and a drive that has access lists.');
+        expect(modeOf(join(source, 'a'))).toBe(0o640);
+        await pack([source], join(folder, 'b.cfa'));
+        expect(modeOf(join(folder, 'b.cfa'))).toBe(0o600);
+      },
+    );
+
+    it('nor is what it restores, where an add finds that they have been closed', async () => {
+      withUmask();
+      const { folder, source, archive } = await site();
+      const restoredModes = async (target: string) => {
+        await extract(archive, join(folder, target));
+        return ['lab', 'lab/a'].map((path) => modeOf(join(folder, target, path)));
+      };
+      fs.chmodSync(source, 0o700);
+      fs.chmodSync(join(source, 'a'), 0o600);
+      await add(archive, [source]);
+      expect([modeOf(archive), ...(await restoredModes('one'))]).toEqual([0o600, 0o700, 0o600]);
+      fs.chmodSync(source, 0o755);
+      await add(archive, [source]);
+      expect(await restoredModes('two')).toEqual([0o700, 0o600]);
+      await add(archive, [source], { replace: true });
+      await remove(archive, ['lab/sub']);
+      expect(await restoredModes('three')).toEqual([0o755, 0o600]);
+    });
+
     it.runIf(process.getuid?.() === 0)('where only a group may read them', async () => {
       withUmask();
       const { folder, source, archive } = await site();
@@ -108,7 +159,9 @@ it('erases a folder with what was left out of it, and the globs that name it', a
   const { source, archive } = await site();
   writeTree(source, { 'Jane Doe/scan': 'x', 'Jane Doe/Jane.tmp': 'y', 'other.log': 'z' });
   await pack([source], archive, { force: true, exclude: ['Jane Doe/*.tmp', '*.log'] });
-  await add(archive, [writeTree(source, { c: 'c' })], { exclude: ['Jane*', '*.log'] });
+  await add(archive, [writeTree(source, { c: 'c' })], {
+    exclude: ['Jane*', 'Jane Doe*.bak', '*.log'],
+  });
   const { removed } = await remove(archive, ['lab/Jane Doe']);
   expect(removed).toEqual(['lab/Jane Doe', 'lab/Jane Doe/Jane.tmp', 'lab/Jane Doe/scan']);
   for (const commit of [1, 2]) {

@@ -3,6 +3,7 @@ import type { ArchiveFile } from '../archive-file.js';
 import { HEADER_BYTES, newestSlot } from '../header.js';
 import { findJobRecord } from '../job-record.js';
 import { readHeader } from '../last-commit.js';
+import { walkFrames } from '../salvage/walk-frames.js';
 
 /** What an earlier job left behind: a working file, or bytes after an archive's last commit. */
 export interface Leftover {
@@ -12,6 +13,14 @@ export interface Leftover {
   savedBytes: number;
   /** It is a whole archive, which only lacks its name. */
   finished: boolean;
+  /** It lies in the archive itself, and not in a working file. */
+  isAppended: boolean;
+}
+
+/** A short job writes no journal, but may have got as far as its commit. */
+function holdsCommit({ drive }: ArchiveFile, start: number): boolean {
+  for (const { kind } of walkFrames(drive, start)) if (kind === FrameKind.commit) return true;
+  return false;
 }
 
 export function leftoverAfter(file: ArchiveFile, start: number): Leftover {
@@ -19,14 +28,14 @@ export function leftoverAfter(file: ArchiveFile, start: number): Leftover {
   const kind = readPrefix(file.read(start, PREFIX_BYTES))?.kind;
   // Without a record, these may be the remains of a commit, in a copy that was not brought up to date.
   const hasWork = record
-    ? kind === FrameKind.journal
+    ? kind === FrameKind.journal || holdsCommit(file, start)
     : kind !== undefined && kind !== FrameKind.job;
   const savedBytes = hasWork ? (record?.at ?? file.size) - start : 0;
-  return { job: record?.job, savedBytes, finished: false };
+  return { job: record?.job, savedBytes, finished: false, isAppended: true };
 }
 
 export function leftoverIn(workingFile: ArchiveFile): Leftover {
   const leftover = leftoverAfter(workingFile, HEADER_BYTES);
   const named = newestSlot(readHeader(workingFile))?.length;
-  return { ...leftover, finished: named === workingFile.size };
+  return { ...leftover, finished: named === workingFile.size, isAppended: false };
 }

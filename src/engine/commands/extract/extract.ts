@@ -220,6 +220,7 @@ export function extract(
         damage: open.damage,
         failed: failed.sort(byPath),
         replaced: [...folder.replaced].sort(comparePaths),
+        dangling,
         omitted: selection.omitted,
         warnings: [
           ...(folder.unsetAttributes > 0

@@ -12,9 +12,10 @@ import { placeWarnings } from '../../pipeline/scan/archive-place.js';
 import type { PackReport, VerifyReport } from '../../reports.js';
 import { accessTo } from '../../store/access.js';
 import { diskStorage } from '../../store/storage.js';
+import type { WrapperName } from '../../wrappers/registry.js';
 import { verifyWith } from '../verify/verify.js';
 
-/** Whether it is whole, and holds these sources and no others, but for what it says that it lacks. */
+/** Whether it is whole, and holds these sources and no others, apart from what it says that it lacks. */
 function holdsSources({ damage, damagedFiles, differences, omitted }: VerifyReport): boolean {
   if (!differences || damage.length + damagedFiles.length + differences.filesOutside > 0)
     return false;
@@ -25,6 +26,21 @@ function holdsSources({ damage, damagedFiles, differences, omitted }: VerifyRepo
     compared.every(({ relation }) => relation === 'same') &&
     differing.every((path) => lacking.has(path))
   );
+}
+
+/** How the archive is not what the options ask for, as far as an archive shows that. */
+function unmetOption(
+  { parityPercent, entries }: VerifyReport,
+  options: PackOptions,
+): string | undefined {
+  if ((options.parity ?? parityPercent) !== parityPercent)
+    return `it has ${parityPercent}% repair data, not ${options.parity}%`;
+  const lossy = entries.find(
+    ({ wrapping }) =>
+      wrapping?.kept === 'content' &&
+      (options[wrapping.wrapper as WrapperName] ?? 'content') !== 'content',
+  );
+  return lossy && `it holds only the content of ${lossy.path}`;
 }
 
 /** The report of a `pack` that is resumed though it has finished, as a requeued cluster job is. */
@@ -49,6 +65,14 @@ export async function finishedPack(
     if (options.force || leftover) return undefined;
     const message = `${archive} already exists, and is not a whole archive of these sources as they are now. There is no job to resume.`;
     throw new ColdframeError('failed', message);
+  }
+  const unmet = unmetOption(found, options);
+  if (unmet) {
+    if (options.force) return undefined;
+    throw new ColdframeError(
+      'failed',
+      `The job that made ${archive} has finished, and had other options: ${unmet}.`,
+    );
   }
   const warnings = placeWarnings(sources, archive);
   if (leftover) {

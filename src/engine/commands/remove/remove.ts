@@ -1,4 +1,5 @@
 import { accessSync, constants } from 'node:fs';
+import { posix } from 'node:path';
 import { openArchive, type Archive } from '../../archive/archive.js';
 import type { SourceRecord } from '../../archive/catalog/catalog.js';
 import { isFile, type Entry } from '../../archive/catalog/entry.js';
@@ -8,7 +9,7 @@ import { newDestination } from '../../archive/writing/destination.js';
 import { leftoverAfter } from '../../archive/writing/leftover.js';
 import { ColdframeError, attempt, damage, isDamage } from '../../base/errors.js';
 import { switchOption, type OptionsOf } from '../../base/option.js';
-import { comparePaths, nameOf, onDisk, parentOf, type PathText } from '../../base/path-text.js';
+import { comparePaths, onDisk, parentOf, type PathText } from '../../base/path-text.js';
 import { selectsAll, typedPath, typedPaths } from '../../files/select-entries.js';
 import { JOB_OPTIONS, type WriteOptions } from '../../options.js';
 import { auditOnPool } from '../../pipeline/check/audit-frames.js';
@@ -33,14 +34,17 @@ export const REMOVE_OPTIONS = {
 };
 export type RemoveOptions = WriteOptions & OptionsOf<typeof REMOVE_OPTIONS>;
 
+/** Fewer letters name nobody, and turn up in many globs by chance. */
+const SHORTEST_NAME = 3;
+
 /** What is to be erased. */
 interface Erasure {
   /** Whether a path is one of those named, or lies below one. */
   covers(path: PathText): boolean;
   /** The names among them that some commit records as left out. */
   omitted: PathText[];
-  /** The last names of the paths that were given. */
-  names: Set<string>;
+  /** The last names of the paths that were given, without their endings. */
+  stems: string[];
 }
 
 /** Checks every byte of the new archive and every version of every file, before the old one is given up. */
@@ -62,8 +66,7 @@ async function verifyAllVersions(archive: Archive, changes: Entry[][], job: Job)
 /** A glob that left an erased name out may spell that name. */
 function withoutErased(sources: SourceRecord[], erasure: Erasure): SourceRecord[] {
   const tells = (glob: string): boolean =>
-    glob.split('/').some((name) => erasure.names.has(name)) ||
-    erasure.omitted.some(excluder([glob]));
+    erasure.stems.some((stem) => glob.includes(stem)) || erasure.omitted.some(excluder([glob]));
   return sources
     .filter(({ name }) => !erasure.covers(name))
     .map((source) => ({ ...source, exclude: source.exclude.filter((glob) => !tells(glob)) }));
@@ -115,7 +118,13 @@ function erasureOf(old: Archive, paths: PathText[]): Erasure {
   for (const path of paths.toSorted(comparePaths)) {
     if (!omitted.has(path) && !old.catalog.find(path)) throw old.notFound(path);
   }
-  return { covers, omitted: [...omitted], names: new Set(paths.map(nameOf)) };
+  return {
+    covers,
+    omitted: [...omitted],
+    stems: paths
+      .map((path) => posix.parse(path).name)
+      .filter(({ length }) => length >= SHORTEST_NAME),
+  };
 }
 
 async function removeFrom(

@@ -14,14 +14,13 @@ import {
   APPEARED,
   EXCLUDED,
   excluder,
+  locateSource,
   scanRoots,
   type ScanRoot,
 } from '../../pipeline/scan/scan.js';
 import type { Counterpart, Differences } from '../../reports.js';
+import { contentNameOf } from '../../wrappers/registry.js';
 import { pairWithArchive } from './counterparts.js';
-
-/** Writes through a memory map can leave a file's times as they are for about half this long. */
-const RECENT_MS = 60_000;
 
 /** Refuses a mistyped source, so that it is not found out only after the archive has been read. */
 export function requireComparable(archive: Archive, entries: Entry[], sources: string[]): void {
@@ -96,13 +95,10 @@ async function dropMismatches(
 async function tallyMatches(
   matches: Map<DiskInput, Match>,
   found: Differences,
-  startedMs: number,
   job: Job,
 ): Promise<void> {
   await dropMismatches([...matches.keys()], matches, found, job, true);
-  const recent = [...matches.keys()].filter(
-    ({ attributes }) => Number(attributes.modifiedNs) / 1e6 > startedMs - RECENT_MS,
-  );
+  const recent = [...matches.keys()].filter((file) => file.mayChangeUnseen());
   await dropMismatches(recent, matches, found, job, false);
   for (const [file, { tally }] of matches) {
     const changed = orUnreadable(() => file.changed());
@@ -119,7 +115,6 @@ export async function compareWithDisk(
   sources: string[],
   job: Job,
 ): Promise<Differences> {
-  const startedMs = Date.now();
   const { counterparts, beside, coversAll } = pairWithArchive(archive, entries, sources);
   const roots = rootsOf(archive, counterparts, job);
   const { files, others, omitted, lookAgain } = await scanRoots(roots, job, [archive.path]);
@@ -161,6 +156,9 @@ export async function compareWithDisk(
     const { path } = file.attributes;
     const byContent = keptByContent(archive, path);
     const entry = take(path, byContent);
+    // Where the archive holds a wrapped file in both forms, the one on disk stands for both.
+    const alsoHeld = expected.get(contentNameOf(path));
+    if (alsoHeld && isContentOnly(alsoHeld.content)) seen.add(alsoHeld.path);
     const { content } = entry ?? {};
     const form = content && (byContent ? sourceForm(content) : content);
     if (form?.size === file.size) {
@@ -169,7 +167,7 @@ export async function compareWithDisk(
     } else if (entry) found.changed.push(path);
     await job.advance();
   }
-  await tallyMatches(matches, found, startedMs, job);
+  await tallyMatches(matches, found, job);
   for (const late of await lookAgain()) {
     if (late.reason === APPEARED) found.added.push(late.path);
     else if (late.reason === CHANGED_LATE) found.changed.push(late.path);
@@ -190,7 +188,7 @@ export async function compareWithDisk(
     ...found,
     unreadable: [...found.unreadable, ...unexamined.filter(({ missing }) => missing)].sort(byPath),
     archiveInside: sourcesAround(
-      roots.map(({ location }) => location),
+      sources.map((source) => locateSource(source)[1]),
       archive.path,
     ),
   };

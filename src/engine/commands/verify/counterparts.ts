@@ -6,14 +6,13 @@ import type { Entry } from '../../archive/catalog/entry.js';
 import { isContentOnly, sourceForm } from '../../archive/catalog/wrapping.js';
 import { ColdframeError, attempt } from '../../base/errors.js';
 import { isWithin, nameOf, onDisk, parentOf, type PathText } from '../../base/path-text.js';
-import { wrappedNamesOf } from '../../wrappers/registry.js';
 import { locateSource } from '../../pipeline/scan/scan.js';
 import type { Counterpart } from '../../reports.js';
 import { namesInFolder } from '../../store/disk.js';
-import { contentNameOf } from '../../wrappers/registry.js';
+import { contentNameOf, wrappedNamesOf } from '../../wrappers/registry.js';
 
 const NAMES_SHOWN = 10;
-/** So many of a candidate's files are looked for on disk. */
+/** At most this many of a candidate's files are looked for on disk. */
 const SAMPLE_FILES = 1000;
 /** The top of the archive, which holds its sources. */
 const TOP = '';

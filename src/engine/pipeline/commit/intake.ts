@@ -1,14 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Archive } from '../../archive/archive.js';
 import type { SourceRecord } from '../../archive/catalog/catalog.js';
-import type { Attributes, Entry, FileEntry } from '../../archive/catalog/entry.js';
+import type { Entry, FileEntry } from '../../archive/catalog/entry.js';
 import { protectionWhenWhole } from '../../archive/parity/protection.js';
 import { savedFrames } from '../../archive/writing/saved-frames.js';
 import { byPath, comparePaths, type PathText } from '../../base/path-text.js';
 import { reportOf, withOmissions } from '../../files/file-report.js';
 import type { PackOptions } from '../../options.js';
 import type { FileReport, Omission, PackReport } from '../../reports.js';
-import { accessTo, type Access } from '../../store/access.js';
+import { accessTo, type Access, type Guard } from '../../store/access.js';
 import { Packer, type PackerSetup } from '../pack/packer.js';
 import type { PlannedFile } from '../plan/planned-file.js';
 import { Planner } from '../plan/planner.js';
@@ -60,8 +60,9 @@ function* sourcesOf(items: Item[]): Generator<[PathText, Input]> {
   for (const { path, plan } of items) if (plan) yield [path, plan.input];
 }
 
-export function accessToSources({ files, others }: Scan): Access {
-  function* all(): Generator<Attributes> {
+export function accessToSources({ files, others, guards }: Scan): Access {
+  function* all(): Generator<Guard> {
+    yield* guards;
     yield* others;
     for (const { attributes } of files) yield attributes;
   }

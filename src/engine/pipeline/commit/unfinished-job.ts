@@ -96,8 +96,7 @@ export function claimOf(command: string, sources: string[] = [], options: AddOpt
     job: JSON.stringify(job),
     keeps(leftover, path, warnings) {
       const saved = descriptionIn(leftover);
-      const isAddition = command === 'add' || command === 'protect' || saved?.command === 'add';
-      const holder = isAddition ? path : path + PARTIAL;
+      const holder = leftover.isAppended ? path : path + PARTIAL;
       // Where the archive itself is gone, this may be the only copy.
       if (leftover.finished && !(options.force && existsSync(onDisk(path)))) {
         refuse(
@@ -113,7 +112,7 @@ export function claimOf(command: string, sources: string[] = [], options: AddOpt
       if (!difference) return options.resume ?? false;
       const work = `${sized(leftover.savedBytes)} of another job's work`;
       if (!options.force && !(options.resume && !saved)) {
-        const advice = isAddition ? 'finish-or-discard-add' : 'finish-or-discard-pack';
+        const advice = leftover.isAppended ? 'finish-or-discard-add' : 'finish-or-discard-pack';
         refuse([`${holder} holds ${work}: ${difference}. `, { advice }]);
       }
       warnings.push(`${holder} held ${work}, which was discarded: ${difference}.`);

@@ -27,7 +27,7 @@ export class LongReading {
       changed: () => input.changed(),
       // A wrapped file's content can only be read from its start, so one reader must do all of it.
       handle: () => (handle?.content ? undefined : handle),
-      open: () => ({ readInto: (this.reader ??= input.open()).readInto, close: () => undefined }),
+      open: () => ({ ...(this.reader ??= input.open()), close: () => undefined }),
     };
   }
 

@@ -61,6 +61,7 @@ function readChecksums({
       offset,
     );
   try {
+    if (twice || ranges.length > 0) reader.watchMappedWrites?.();
     const checksums = parts.map(({ offset, buffer }) => readChecksum(reader, buffer, offset));
     // Where two readings agree, the file held those bytes at the moment between them.
     if (

@@ -1,5 +1,6 @@
 import { closeSync, statSync, statfsSync, type BigIntStats } from 'node:fs';
 import type { Attributes } from '../../archive/catalog/entry.js';
+import { addon } from '../../base/addon.js';
 import { copyBytes } from '../../base/bytes.js';
 import { onDisk, type PathText } from '../../base/path-text.js';
 import type { ByteSource, Probe } from '../../layout/byte-source.js';
@@ -23,6 +24,8 @@ function showsMappedWrites(location: string, device: bigint): boolean {
 export interface InputReader {
   /** Fills `target`, or as much of it as there is. */
   readInto(target: Uint8Array, offset: number): number;
+  /** Makes later writes through a mapping show in the file's times, where the system can. */
+  watchMappedWrites?(): void;
   close(): void;
 }
 
@@ -71,6 +74,8 @@ function openOnDisk(location: string): InputReader {
   const descriptor = openForReading(location);
   return {
     readInto: (target, offset) => readInto(descriptor, target, offset),
+    watchMappedWrites: () =>
+      addon<{ startWriteBack(descriptor: number): void }>().startWriteBack(descriptor),
     close: () => closeSync(descriptor),
   };
 }

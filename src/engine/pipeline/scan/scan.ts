@@ -9,6 +9,7 @@ import { LIMITS } from '../../frames/limits.js';
 import { omissionReason } from '../../omission-reasons.js';
 import type { Omission } from '../../reports.js';
 import { requireRoomFor } from '../../runtime/entry-limit.js';
+import { guardsAbove, hiddenGuards, type Guard } from '../../store/access.js';
 import { diskProbe, folderListings, namesInFolder, realPath } from '../../store/disk.js';
 import type { Job } from '../job.js';
 import { CHANGED_LATE, uncheckable } from './changed-since.js';
@@ -23,6 +24,8 @@ export interface Scan {
   omitted: Omission[];
   /** The files and folders that links among the sources lead to. */
   linkedTo: Set<PathText>;
+  /** What keeps people from the sources, besides their own permissions. */
+  guards: Guard[];
   /** Looks again, for names that have appeared since and links that have changed. */
   lookAgain: () => Promise<Omission[]>;
 }
@@ -111,6 +114,7 @@ class Scanner {
     others: [],
     omitted: [],
     linkedTo: new Set(),
+    guards: [],
     lookAgain: () => this.lookAgain(),
   };
   private readonly links: (Place & { linkTarget: PathText })[] = [];
@@ -119,6 +123,7 @@ class Scanner {
   private readonly realRoots = new Map<PathText, string>();
   private readonly firstNames = new Map<string, PathText>();
   private readonly openFolders = new Set<string>();
+  private readonly guardedFolders = new Set<string>();
   private readonly listings = folderListings();
 
   constructor(
@@ -135,6 +140,7 @@ class Scanner {
     if (this.archiveInodes.has(inodeOf(stats))) throw isSource(location);
     attempt(`read ${location}`, () => {
       this.realRoots.set(name, realPath(location));
+      this.noteGuardsAbove(location);
       if (stats.isDirectory()) namesInFolder(location);
       else if (stats.isFile()) new DiskInput(name, location, stats, this.listings).open().close();
       else throw new Error('it is neither a file nor a folder');
@@ -209,11 +215,20 @@ class Scanner {
     try {
       const stats = lstatSync(onDisk(location), BIG);
       const follow = stats.isSymbolicLink() && root.follows(path);
-      await this.take(path, location, (follow && this.linkedStats(location)) || stats, root);
+      const linked = follow ? this.linkedStats(location) : undefined;
+      if (linked) this.noteGuardsAbove(location);
+      await this.take(path, location, linked ?? stats, root);
     } catch (error) {
       if (error instanceof ColdframeError) throw error;
       this.omit(path, `it cannot be read: ${causeOf(error)}`);
     }
+  }
+
+  private noteGuardsAbove(location: string): void {
+    const real = realPath(location);
+    if (this.guardedFolders.has(dirname(real))) return;
+    this.guardedFolders.add(dirname(real));
+    this.found.guards.push(...guardsAbove(real));
   }
 
   /** What a link points to, unless that is nothing or a folder that holds the link. */
@@ -232,6 +247,8 @@ class Scanner {
     stats: BigIntStats,
     root: ScanRoot,
   ): Promise<void> {
+    if (!stats.isSymbolicLink())
+      this.found.guards.push(...hiddenGuards(location, Number(stats.mode)));
     if (stats.isDirectory()) return this.takeFolder(path, location, stats, root);
     if (stats.isSymbolicLink()) {
       const linkTarget = linkTargetAt(location);
