@@ -24,7 +24,7 @@ export interface InspectedFile extends Overview {
   reading?: string;
 }
 
-export interface Proof extends Omit<WholeProof, 'changes'> {
+export interface Proof extends Omit<WholeProof, 'changes' | 'differingFiles' | 'identicalFiles'> {
   changes: Page<string>;
 }
 

@@ -7,6 +7,7 @@ import type { ComparisonOptions } from '../engine/inspect/views.js';
 import { reportsOf, type Archives } from './archives.js';
 import type { Call, Handlers } from './call.js';
 import type { Inspection, Inspections } from './inspections.js';
+import { recordInspection } from './job-results.js';
 import { listOf } from './name-lists.js';
 import { recordRows, rowAt, rowsMatching } from './record-rows.js';
 import { shownSlice } from './shown-slice.js';
@@ -51,15 +52,18 @@ export function inspectHandlers(
     async prove(file, call) {
       const inspection = await inspections.get(file);
       const options = watched(inspection, call);
-      const found = await inspection.viewer.prove(options);
+      const { differingFiles, identicalFiles, ...found } = await inspection.viewer.prove(options);
       const proof = { ...found, changes: listOf(found.changes) };
       if (proof.missingFiles + proof.differingBytes + proof.differingSidecars === 0) {
         await inspections.confirm(file);
-        return proof;
+      } else {
+        // Where the original cannot vouch for the restored bytes, the stored hash must.
+        for (const entry of await reportsOf(await archives.get(file), inspection.overview.files)) {
+          await checkHash(inspection.archive, entry, options.signal);
+        }
       }
-      // Where the original cannot vouch for the restored bytes, the stored hash must.
-      for (const entry of await reportsOf(await archives.get(file), inspection.overview.files)) {
-        await checkHash(inspection.archive, entry, options.signal);
+      if (!inspections.isOnTrial(file)) {
+        await recordInspection(archives, file, differingFiles, identicalFiles);
       }
       return proof;
     },

@@ -33,7 +33,7 @@ async function entryOf(open: OpenArchive, { path }: FileRef): Promise<FileReport
 export class Inspections {
   private current?: { key: string; opening: Promise<Inspection>; open?: Inspection };
   /** The place that the user has just picked, which counts for that file whatever else is known. */
-  private picked?: { key: string; source: Source };
+  private picked?: { key: string; source: Source; isConfirmed?: boolean };
 
   constructor(private readonly archives: Archives) {}
 
@@ -80,9 +80,15 @@ export class Inspections {
   async confirm(file: FileRef): Promise<void> {
     if (this.picked?.key !== keyOf(file)) return;
     const { source } = this.picked;
+    this.picked.isConfirmed = true;
     const { info, entries, record, stamp } = await this.archives.reread(file);
     const sources = withSources(record.sources, [source]);
     await this.archives.keep(info, entries, { ...record, sources }, stamp);
+  }
+
+  /** Whether the original is read from a pick that may be a wrong one. */
+  isOnTrial(file: FileRef): boolean {
+    return this.picked?.key === keyOf(file) && !this.picked.isConfirmed;
   }
 
   close(): void {

@@ -200,6 +200,23 @@ export async function recordRestore(
   await archives.keep(listed, entries, { ...record, changed: [...changed] }, stamp);
 }
 
+/** The table must not call a file identical once Inspect has seen that its original is not. */
+export async function recordInspection(
+  archives: Archives,
+  view: ArchiveRef,
+  differing: string[],
+  identical: string[],
+): Promise<void> {
+  const { info: listed, entries, record, stamp } = await archives.get(view);
+  const changed = new Set(record.changed);
+  const isNews =
+    differing.some((path) => !changed.has(path)) || identical.some((path) => changed.has(path));
+  if (!isNews) return;
+  for (const path of differing) changed.add(path);
+  for (const path of identical) changed.delete(path);
+  await archives.keep(listed, entries, { ...record, changed: [...changed] }, stamp);
+}
+
 /** The record without a trace of what has been erased. */
 export function withoutNames(record: JobRecord, erased: string[], left: FileReport[]): JobRecord {
   const [gone, paths] = [new Set(erased), new Set(pathsOf(left))];

@@ -86,3 +86,38 @@ test('folders of one name that were added from two places are both remembered', 
     expect(await ask('prove', file)).toMatchObject(MATCHED);
   }
 });
+
+test('what Inspect finds of an original shows in the table, until it is the same again', async () => {
+  const header = 'rec 1 100\nrec.dat 16 200\n';
+  const files = { 'rec.hea': header, 'rec.dat': 'samples!', 'a.fa.gz': GENOME, 'a.txt': 'mine' };
+  const { ask, pack, lab, statuses, summary, restart } = session(files);
+  const view = await pack(planOf(lab, { gzip: 'content' }));
+  const inspect = async (...names: string[]) => {
+    for (const name of names) await ask('prove', { ...view, path: `lab/${name}` });
+  };
+  writeTree(lab, {
+    'rec.hea': header.replace('200', '100'),
+    'a.fa.gz': GENOME.subarray(0, -9),
+    'a.txt': 'your',
+  });
+  await inspect('rec.dat', 'a.fa', 'a.txt');
+  restart();
+  expect((await summary()).changed.rows.toSorted()).toEqual([
+    'lab/a.fa',
+    'lab/a.txt',
+    'lab/rec.hea',
+  ]);
+  expect(await statuses()).toMatchObject({ 'lab/a.txt': 'changed', 'lab/rec.dat': 'identical' });
+
+  writeTree(lab, files);
+  await inspect('rec.dat', 'a.fa', 'a.txt');
+  expect((await summary()).changed.total).toBe(0);
+});
+
+test('a wrong pick marks no original as changed', async () => {
+  const { ask, pack, folder, summary } = session({ 'a.txt': 'mine' });
+  const file = { ...(await pack()), path: 'lab/a.txt' };
+  await ask('locate', { ...file, source: writeTree(join(folder, 'other'), { 'a.txt': 'your' }) });
+  expect(await ask('prove', file)).toMatchObject({ differingBytes: 4 });
+  expect((await summary()).changed.total).toBe(0);
+});

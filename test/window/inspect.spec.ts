@@ -89,6 +89,10 @@ test('EEG, from the folder to a changed sample', async ({ driver, lab }) => {
   await driver.button('Whole recording').click();
   await driver.settle();
   expect((await redSpot(driver, 'restored'))?.x).toBeCloseTo(100.25 / 180, 1);
+
+  await driver.button('Back to the archive').click();
+  await expect(driver.row(RECORDING)).toContainText('Original differs');
+  await expect(driver.page.getByText(ALL_MATCHED)).toHaveCount(0);
 });
 
 test('CT, from the folder to a changed voxel', async ({ driver, lab }) => {

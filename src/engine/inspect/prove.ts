@@ -1,4 +1,5 @@
-import { nameOf } from '../base/path-text.js';
+import { isContentOnly } from '../archive/catalog/wrapping.js';
+import { nameOf, type PathText } from '../base/path-text.js';
 import { counted } from '../base/wording.js';
 import { headerChanges, pictureChanges } from './changes.js';
 import { compareBytes, type ByteComparison } from './compare-bytes.js';
@@ -34,6 +35,8 @@ export class Prover {
     const { paths } = files;
     const stamp = files.stamp();
     const counts = { missingFiles: 0, brokenFiles: 0, differingBytes: 0, differingSidecars: 0 };
+    const differingFiles: PathText[] = [];
+    const identicalFiles: PathText[] = [];
     const sizes = paths.map((path) => files.archive.probe(path).size);
     const totalBytes = sizes.reduce((sum, size) => sum + size, 0);
     let doneBytes = 0;
@@ -47,6 +50,7 @@ export class Prover {
       this.#subject = '';
       if (!side) {
         advance(sizes[index] ?? 0);
+        if (isBroken) differingFiles.push(path);
         // Where the samples' file is missing, its sidecars are not missed.
         if (isSidecar && counts.missingFiles > 0) continue;
         counts[isSidecar ? 'differingSidecars' : 'missingFiles']++;
@@ -58,6 +62,9 @@ export class Prover {
       const note = (offset: number): void =>
         this.#byteRuns.add(start + offset, BYTE_REACH, index, offset);
       const bytes = yield* compareBytes(pair.restored.source, side.source, note, advance);
+      if (bytes.differing > 0) differingFiles.push(path);
+      else if (!pair.unzipped || isContentOnly(files.archive.file(path).content))
+        identicalFiles.push(path);
       if (isSidecar) {
         if (bytes.differing === 0) continue;
         counts.differingSidecars++;
@@ -81,7 +88,7 @@ export class Prover {
       .map(({ group, index }) => ({ path: paths[group] ?? '', offset: index }));
     const samplePlaces = this.#samples.places();
     return {
-      ...{ ...counts, bytePlaces, samplePlaces, stamp },
+      ...{ ...counts, differingFiles, identicalFiles, bytePlaces, samplePlaces, stamp },
       files: files.series.length,
       differingSamples: this.#samples.differing,
       firstByte: counts.differingBytes > 0 ? (bytePlaces[0] ?? null) : null,

@@ -121,6 +121,10 @@ export interface Proof extends Comparison {
   differingSidecars: number;
   /** The missing files that are there, but are broken gzip files. */
   brokenFiles: number;
+  /** The files and sidecars whose originals hold other bytes, or are broken gzip files. */
+  differingFiles: PathText[];
+  /** Those whose originals match all that is kept of them. A gzip that is kept is not compared. */
+  identicalFiles: PathText[];
   /** Where each run of differences starts, in order. Very many are thinned out. */
   bytePlaces: BytePlace[];
   samplePlaces: SamplePlace[];
