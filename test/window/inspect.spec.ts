@@ -115,6 +115,10 @@ test('CT, from the folder to a changed voxel', async ({ driver, lab }) => {
   expect(spot!.x).toBeLessThan(0.1);
   expect(spot!.y).toBeLessThan(0.4);
 
+  await driver.button('Hex').click();
+  await expect(pane(driver, 'original').locator('mark').first()).toBeVisible();
+  await driver.button('Slices').click();
+
   await driver.button('Next slice').click();
   await expect(pane(driver, 'difference')).toContainText('none in view');
 });

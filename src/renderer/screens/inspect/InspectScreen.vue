@@ -125,6 +125,8 @@ watch(proof, (found) => {
 let handedToHex = '';
 async function showHex(wanted: boolean): Promise<void> {
   const from = here.value?.place;
+  // With no place of the user's, and no difference in view, the header is the place to start.
+  const hasPlace = hasMoved || here.value?.isMarked;
   if (
     wanted &&
     from &&
@@ -138,7 +140,7 @@ async function showHex(wanted: boolean): Promise<void> {
       target.value = {
         kind: 'byte',
         path: byte.value.path,
-        offset: hasMoved ? byte.value.offset : 0,
+        offset: hasPlace ? byte.value.offset : 0,
       };
   }
   wantsHex.value = wanted;
