@@ -111,7 +111,7 @@ export type PackFacts = Pick<
   'device' | 'threads' | 'elapsedMs' | 'stageMs' | 'warnings'
 >;
 
-/** What the repair data of one copy can do. A job that wrote it does not work out `fullBytes`. */
+/** What the repair data of one copy can do. An older record may lack `fullBytes`. */
 export type KnownProtection = Omit<Protection, 'fullBytes'> & { fullBytes?: number };
 
 export interface ArchiveSummary extends Omit<ArchiveInfo, 'omitted' | 'damage'> {

@@ -36,8 +36,8 @@ export function jobHandlers(
 
     async protect({ parity, ...view }, call) {
       const before = await beforeWriting(await archives.reread(view));
-      const { warnings, survivesBytes } = await protect(view.archive, parity, call);
-      await recordRewrite(archives, before, { survivesBytes });
+      const { warnings } = await protect(view.archive, parity, call);
+      await recordRewrite(archives, before);
       return { warnings };
     },
 

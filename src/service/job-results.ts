@@ -1,7 +1,8 @@
 // What the app keeps of each job that writes or checks an archive.
 import { basename, join } from 'node:path';
-import type { KnownProtection } from '../contract/archive.js';
 import type { ArchiveRef, EngineRequests } from '../contract/requests.js';
+import { openArchive } from '../engine/archive/archive.js';
+import { protectionWhenWhole } from '../engine/archive/parity/protection.js';
 import { isWithinAny } from '../engine/base/path-text.js';
 import {
   ColdframeError,
@@ -12,6 +13,7 @@ import {
   type ExtractReport,
   type FileReport,
   type PackReport,
+  type Protection,
   type RemoveReport,
   type VerifyReport,
 } from '../engine/index.js';
@@ -38,8 +40,13 @@ function pathsOf(items: { path: string }[]): string[] {
   return items.map(({ path }) => path);
 }
 
-function protectionOfWhole(survivesBytes: number): KnownProtection {
-  return { mendable: null, repairable: false, survivesBytes };
+function protectionOfWhole(path: string): Protection {
+  const archive = openArchive(path);
+  try {
+    return protectionWhenWhole(archive);
+  } finally {
+    archive.close();
+  }
 }
 
 /** An addition that took nothing has made no commit, and has only compared. */
@@ -101,7 +108,7 @@ export async function recordPack(
     {
       ...copy,
       uncommittedBytes: 0,
-      protection: isSound ? protectionOfWhole(report.survivesBytes) : null,
+      protection: isSound ? protectionOfWhole(report.archive) : null,
       commits: { ...copy.commits, [commitKey(listed)]: checks },
     },
     before,
@@ -241,9 +248,8 @@ export function withoutNames(record: JobRecord, erased: string[], left: FileRepo
 export async function recordRewrite(
   archives: Archives,
   before: Before,
-  outcome: Partial<Pick<RemoveReport, 'removed' | 'copiesKept'> & { survivesBytes: number }>,
+  { removed = [], copiesKept = [] }: Partial<Pick<RemoveReport, 'removed' | 'copiesKept'>> = {},
 ): Promise<void> {
-  const { removed = [], copiesKept = [], survivesBytes } = outcome;
   const { entries, ...listed } = await list(before.info.archive);
   const copies = new Set(copiesKept);
   // The reason for a copy names the file that it is a copy of.
@@ -265,7 +271,7 @@ export async function recordRewrite(
     { info: listed, entries, record, stamp: await stampOf(listed.archive) },
     {
       ...unknownCopy(),
-      protection: survivesBytes === undefined ? null : protectionOfWhole(survivesBytes),
+      protection: protectionOfWhole(listed.archive),
       commits: { [commitKey(listed)]: checks },
     },
     before,

@@ -67,6 +67,19 @@ test('what the archive is said to survive after an addition is what it survives'
   expect(await ask('open', { archive: output })).toMatchObject({ checks: { identical: 2 } });
 });
 
+test('after Add and after Remove, the protection is what a verification would say', async () => {
+  const files = { 'a.bin': noise(3_000_000), 'b.txt': 'goes' };
+  const { add, ask, erase, pack, summary, view, folder } = session(files);
+  await ask('protect', { ...(await pack()), parity: 5 });
+  const more = writeTree(join(folder, 'more'), { c: 'added' });
+  for (const change of [() => add(more), () => erase('b.txt')]) {
+    await change();
+    const { protection } = await summary();
+    await ask('verify', await view());
+    expect(protection).toEqual((await summary()).protection);
+  }
+});
+
 test('an earlier commit has its own size, and one of Protect has no changes', async () => {
   const { ask, pack, summary, archive } = session(FILES);
   const view = await pack();
