@@ -5,7 +5,7 @@ import type { Archives } from './archives.js';
 import type { Handlers } from './call.js';
 import { stampOf } from './copies.js';
 import { beforeWriting, recordRewrite, recordVerify, verifyAndRecord } from './job-results.js';
-import { listOf } from './name-lists.js';
+import { pathListOf } from './name-lists.js';
 import { saveReport } from './report-job.js';
 import { omissionsOf } from './window-words.js';
 
@@ -13,12 +13,12 @@ function comparisonOf(differences: Differences): FolderComparison {
   return {
     identical: differences.identical,
     contentMatched: differences.contentMatched,
-    changed: listOf(differences.changed),
-    missing: listOf(differences.missing),
-    added: listOf(differences.added),
+    changed: pathListOf(differences.changed),
+    missing: pathListOf(differences.missing),
+    added: pathListOf(differences.added),
     unreadable: omissionsOf(differences.unreadable),
-    excluded: listOf(differences.excluded),
-    beside: listOf(differences.beside),
+    excluded: pathListOf(differences.excluded),
+    beside: pathListOf(differences.beside),
     compared: differences.compared.map(({ source }) => source),
     filesOutside: differences.filesOutside,
     holdsArchive: differences.archiveInside.length > 0,

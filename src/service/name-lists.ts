@@ -6,6 +6,7 @@ import type { ListedName } from '../contract/requests.js';
 import { printable } from '../contract/vocabulary.js';
 import { ColdframeError } from '../engine/index.js';
 import type { Handlers } from './call.js';
+import { compareNaturally } from './natural-order.js';
 import { writePrivately } from './write-privately.js';
 
 const MOST_KEPT_NAMES = 4_000_000;
@@ -31,6 +32,12 @@ export function listOf<Name extends ListedName>(names: Name[]): Page<Name> {
   const list = fingerprintOf(names);
   kept.set(list, names);
   return { total: names.length, rows: names.slice(0, LISTED_NAMES), list };
+}
+
+/** The same for paths, with run-2 before run-10 as in the table. */
+export function pathListOf<Name extends ListedName>(names: Name[]): Page<Name> {
+  const pathOf = (name: ListedName): string => (typeof name === 'string' ? name : name.path);
+  return listOf(names.toSorted((a, b) => compareNaturally(pathOf(a), pathOf(b))));
 }
 
 function wholeList(list: string): ListedName[] {

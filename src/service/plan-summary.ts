@@ -2,7 +2,7 @@ import { firstOf } from '../contract/paging.js';
 import type { Finding, KindPlan, PlanSummary } from '../contract/plan.js';
 import { DATA_KINDS, type DataKind, type Omission, type SurveyedFile } from '../engine/index.js';
 import { excluder } from '../engine/pipeline/scan/scan.js';
-import { listOf } from './name-lists.js';
+import { pathListOf } from './name-lists.js';
 import { layoutGroupsOf } from './planned-files.js';
 import type { Scanned } from './surveys.js';
 import { omissionsOf } from './window-words.js';
@@ -40,7 +40,7 @@ function matchesOf(globs: string[], omitted: Omission[]): PlanSummary['excluded'
   const paths = omitted.filter(({ missing }) => !missing).map(({ path }) => path);
   return [...new Set(globs)].map((glob) => ({
     glob,
-    names: listOf(paths.filter(excluder([glob]))),
+    names: pathListOf(paths.filter(excluder([glob]))),
   }));
 }
 

@@ -6,6 +6,7 @@ import { groupsOf } from '../engine/base/collections.js';
 import type { SurveyedFile } from '../engine/index.js';
 import type { Call, Handlers } from './call.js';
 import { nameListHandlers } from './name-lists.js';
+import { compareNaturally } from './natural-order.js';
 import type { Scanned, Surveys } from './surveys.js';
 import { searchable } from './table.js';
 
@@ -32,6 +33,15 @@ export function layoutGroupsOf({ found, layoutGroups, stated }: Scanned): Map<st
   return new Map(groups.sort((a, b) => b.bytes - a.bytes).map((group) => [group.key, group]));
 }
 
+/** Kept, since each page of a list asks again. */
+const sorted = new WeakMap<SurveyedFile[], SurveyedFile[]>();
+
+function inNaturalOrder(files: SurveyedFile[]): SurveyedFile[] {
+  const ordered = sorted.get(files) ?? files.toSorted((a, b) => compareNaturally(a.path, b.path));
+  sorted.set(files, ordered);
+  return ordered;
+}
+
 export function plannedFileHandlers(surveys: Surveys): Handlers<'plannedFiles' | 'savePlanned'> {
   async function select(
     { kind, search, sources, scan }: Omit<EngineRequests['plannedFiles'], 'offset'>,
@@ -39,7 +49,7 @@ export function plannedFileHandlers(surveys: Surveys): Handlers<'plannedFiles' |
   ): Promise<{ scanned: Scanned; files: SurveyedFile[] }> {
     const scanned = await surveys.get({ sources, scan }, call);
     const wanted = searchable(search.trim());
-    const files = scanned.found.entries.filter(
+    const files = inNaturalOrder(scanned.found.entries).filter(
       (file) =>
         (kind === 'headerless' ? scanned.layoutGroups.has(file.path) : file.kind === kind) &&
         (wanted === '' || searchable(file.path).includes(wanted)),

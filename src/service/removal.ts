@@ -4,7 +4,7 @@ import { digestsOf, isLastCommit, type Archives, type OpenArchive } from './arch
 import type { Handlers } from './call.js';
 import type { TreeNode } from './file-tree.js';
 import { beforeWriting, recordRewrite, withoutNames } from './job-results.js';
-import { fingerprintOf, listOf } from './name-lists.js';
+import { fingerprintOf, listOf, pathListOf } from './name-lists.js';
 import { allSources } from './originals.js';
 
 interface Chosen {
@@ -42,7 +42,7 @@ export function removalHandlers(archives: Archives): Handlers<'previewRemoval' |
         files: listOf(pathsOf('file', 'link')),
         folders: listOf(pathsOf('folder')),
         omitted: listOf(pathsOf('omitted')),
-        copiesKept: listOf(dryRun ? dryRun.copiesKept : []),
+        copiesKept: pathListOf(dryRun ? dryRun.copiesKept : []),
         fingerprint,
       };
     },

@@ -6,7 +6,7 @@ import { ColdframeError, extract, type ExtractReport } from '../engine/index.js'
 import type { Archives, OpenArchive } from './archives.js';
 import type { Call, Handlers } from './call.js';
 import { recordRestore } from './job-results.js';
-import { fingerprintOf, listOf } from './name-lists.js';
+import { fingerprintOf, listOf, pathListOf } from './name-lists.js';
 import type { Table } from './table.js';
 import { omissionsOf } from './window-words.js';
 
@@ -85,7 +85,11 @@ export function restorationHandlers(archives: Archives): Handlers<'previewRestor
     async previewRestore(request, call) {
       const { root, inTheWay } = await restoringOf(archives, request, call);
       const replaced = await inTheWay();
-      return { root, replaced: listOf(replaced), fingerprint: fingerprintOf([root, ...replaced]) };
+      return {
+        root,
+        replaced: pathListOf(replaced),
+        fingerprint: fingerprintOf([root, ...replaced]),
+      };
     },
 
     async restore(request, call) {
@@ -106,8 +110,8 @@ export function restorationHandlers(archives: Archives): Handlers<'previewRestor
         files: restored.entries.filter(({ type }) => type === 'file').length,
         alreadyThere: restored.alreadyThere,
         bytes: restored.restoredBytes,
-        replaced: listOf(restored.replaced),
-        leftAlone: listOf(failed.filter(({ leftAlone }) => leftAlone).map(({ path }) => path)),
+        replaced: pathListOf(restored.replaced),
+        leftAlone: pathListOf(failed.filter(({ leftAlone }) => leftAlone).map(({ path }) => path)),
         failed: omissionsOf(lost.map(({ path, reason }) => ({ path, reason, missing: true }))),
         neverPacked: omissionsOf(restored.omitted.filter(({ missing }) => missing)),
         damage: listOf(damage.map(({ what }) => what)),

@@ -3,7 +3,7 @@ import { bytesAtCommit } from '../engine/files/commit-size.js';
 import { type ArchiveInfo, DATA_KINDS, type DataKind, type Omission } from '../engine/index.js';
 import { sourcesAround } from '../engine/pipeline/scan/archive-place.js';
 import { checksIn, isKnownDamaged, type OpenArchive } from './archives.js';
-import { listOf } from './name-lists.js';
+import { listOf, pathListOf } from './name-lists.js';
 import { omissionsOf } from './window-words.js';
 
 /** The catalog's facts, with the omissions and the damage that only a job has seen. */
@@ -51,14 +51,14 @@ export function summaryOf(open: OpenArchive): ArchiveSummary {
     checks,
     kinds: DATA_KINDS.flatMap((kind) => kinds.get(kind) ?? []),
     damage: listOf(damage.map(({ what }) => what)),
-    damagedFiles: listOf(damagedFiles),
+    damagedFiles: pathListOf(damagedFiles),
     commitBytes: bytesAtCommit(open.info),
     skipped: omissionsOf([...skipped.values()]),
     outdated: omissionsOf(outdated),
     excluded: omissionsOf(omitted.filter(({ missing }) => !missing)),
     warned: omissionsOf(warned),
     packed: record.packed,
-    changed: listOf(record.changed),
+    changed: pathListOf(record.changed),
     inside: sourcesAround(locations, facts.archive),
     checkup: checked ? { time: checked.time } : null,
     damaged: isKnownDamaged(open),

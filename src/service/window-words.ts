@@ -2,7 +2,7 @@ import type { Page } from '../contract/paging.js';
 import { worded, type AdviceWords, type Message } from '../engine/base/advice.js';
 import type { Omission } from '../engine/index.js';
 import { messageOfReason } from '../engine/omission-reasons.js';
-import { listOf } from './name-lists.js';
+import { pathListOf } from './name-lists.js';
 
 const FINISH_OR_DISCARD = 'Resume that job from Start, or agree in Plan to discard its work.';
 
@@ -25,5 +25,5 @@ export function reasonInWindowWords(reason: string): string {
 }
 
 export function omissionsOf(omitted: Omission[]): Page<Omission> {
-  return listOf(omitted.map((row) => ({ ...row, reason: reasonInWindowWords(row.reason) })));
+  return pathListOf(omitted.map((row) => ({ ...row, reason: reasonInWindowWords(row.reason) })));
 }

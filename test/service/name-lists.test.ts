@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writeTree } from '../support/files.js';
-import { session } from './session.js';
+import { planOf, session } from './session.js';
 
 test('a long list can be read to its end and saved, one name to a line', async () => {
   const { ask, pack, folder, lab } = session({ a: 'packed' });
@@ -36,4 +36,24 @@ test('all the changes that Inspect finds can be read', async () => {
   const { changes } = await ask('prove', file);
   const { rows } = await ask('names', { list: changes.list!, offset: 249 });
   expect(rows).toEqual([expect.stringContaining('r249 v2')]);
+});
+
+test('lists put run-2 before run-10', async () => {
+  const { ask, pack, lab, summary } = session({ 'run-10': 'ten', 'run-2': 'two' });
+  const inOrder = ['lab/run-2', 'lab/run-10'];
+  const { sources, scan } = planOf(lab);
+  const planned = await ask('plannedFiles', {
+    sources,
+    scan,
+    kind: 'other',
+    search: '',
+    offset: 0,
+  });
+  expect(planned.rows.map(({ path }) => path)).toEqual(inOrder);
+
+  const view = await pack();
+  writeTree(lab, { 'run-10': 'TEN', 'run-2': 'TWO' });
+  expect((await ask('verify', { ...view, against: [lab] }))!.changed.rows).toEqual(inOrder);
+  expect((await summary()).changed.rows).toEqual(inOrder);
+  expect((await ask('previewRestore', { ...view, target: lab })).replaced.rows).toEqual(inOrder);
 });

@@ -102,11 +102,7 @@ test('what Inspect finds of an original shows in the table, until it is the same
   });
   await inspect('rec.dat', 'a.fa', 'a.txt');
   restart();
-  expect((await summary()).changed.rows.toSorted()).toEqual([
-    'lab/a.fa',
-    'lab/a.txt',
-    'lab/rec.hea',
-  ]);
+  expect((await summary()).changed.rows).toEqual(['lab/a.fa', 'lab/a.txt', 'lab/rec.hea']);
   expect(await statuses()).toMatchObject({ 'lab/a.txt': 'changed', 'lab/rec.dat': 'identical' });
 
   writeTree(lab, files);
