@@ -312,3 +312,13 @@ test('bases are coloured and searched, and a changed header is no changed base',
   await press(driver, 'End');
   await expect(pane(driver, 'original').locator('mark')).toHaveText('GG');
 });
+
+test('a picture says when it draws only one of its samples', async ({ driver, folder }) => {
+  const pairs = tiffFile(bytesOf(Uint16Array.from(ramp(24))), [tiffPage(16, { 277: [2] })]);
+  const images = writeTree(join(folder, 'images'), { 'pairs.tif': pairs });
+  await packAndInspect(driver, images, 'TIFF', 'pairs.tif');
+  await expect(driver.page.locator('[data-about]')).toContainText('first of a pixel’s 2 samples');
+  await driver.page.mouse.move(0, 0);
+  await press(driver, 'ArrowRight');
+  await expect(pane(driver, 'restored').locator('[data-value]')).toHaveText('14, 15');
+});

@@ -72,7 +72,9 @@ export class Pixels {
       pixel < count ? numbers(pixel * components + component) * slope + intercept : NaN;
     const neutral = 2 ** ((facts.valueBits?.count ?? layout.sample.bits) - 1);
     const fromYbr: PixelValues = (pixel, component) => {
-      const [blue, red] = FROM_YBR[component] ?? FROM_YBR[0];
+      const weights = FROM_YBR[component];
+      if (!weights) return scaled(pixel, component);
+      const [blue, red] = weights;
       return (
         scaled(pixel, 0) + blue * (scaled(pixel, 1) - neutral) + red * (scaled(pixel, 2) - neutral)
       );

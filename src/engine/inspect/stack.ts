@@ -86,9 +86,11 @@ export class Stack {
 
   voxel(place: VoxelPlace): VoxelValues {
     const [pair, x, y] = this.#storedAt(place);
-    const { facts } = pair.restored;
+    const { facts, layout } = pair.restored;
     const { restored, original } = new PixelsPair(pair, { x, y, width: 1, height: 1 });
-    const components = facts.palette || depthOf(pair.restored) === 1 ? [0] : [0, 1, 2];
+    // Samples that are not drawn, such as alpha, may be the ones that differ.
+    const components = [...layout.offsets.keys()];
+
     return {
       restored: components.map((component) => restored.value(0, component)),
       original: original ? components.map((component) => original.value(0, component)) : null,

@@ -83,7 +83,7 @@ export interface Section extends Slice {
   originalProblem: string | null;
 }
 
-/** A voxel's exact values: one, or one for each colour. NaN where a file has ended. */
+/** A voxel's exact values, one for each of its samples. NaN where a file has ended. */
 export interface VoxelValues extends Sides<number[]> {
   unit: string;
   originalUnit: string;

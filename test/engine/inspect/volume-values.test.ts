@@ -82,6 +82,8 @@ const { open, same, changed } = packedLab({
     bytesOf(Uint16Array.from(ramp(32, (at) => at % 4))),
     ramp(8).map((page) => tiffPage(16 + 8 * page, { 256: [2], 257: [2], 274: [page + 1] })),
   ),
+  'pairs.tif': tiffFile(VOXELS, [tiffPage(16, { 277: [2] })]),
+  'alpha.tif': tiffFile(VOXELS, [tiffPage(16, { 256: [2], 262: [2], 277: [4] })]),
   'large.tif': tiffFile(new Uint8Array(2560 * 2200).fill(3), [tiffPage(16, LARGE)]),
   'int32.nii': joined(
     niftiHeader({ type: 8, sizes: [2, 2] }),
@@ -143,6 +145,14 @@ test('TIFF has half-precision floats, palettes and eight orientations', () => {
     '3120',
     '1302',
   ]);
+});
+
+test.each([
+  ['pairs.tif', [0, 1], [0, 9]],
+  ['alpha.tif', [0, 1, 2, 3], [0, 1, 2, 9]],
+])('a sample of %s that is not drawn is read out all the same', (name, restored, original) => {
+  const file = open(name, changed(name, 16 + 2 * (restored.length - 1), [9]));
+  expect(file.voxel(at(0, 0, 0))).toMatchObject({ restored, original });
 });
 
 test('a pixel that thinning leaves out is marked, read, and shown when zoomed in', async () => {

@@ -255,11 +255,15 @@ usePlace(
 
 const about = computed(() => {
   if (!slice.value) return '';
-  const { path, spacing, isToScale } = slice.value;
+  const { path, spacing, isToScale, colour } = slice.value;
   const { step } = shownDetail() ?? slice.value;
+  const { components } = props.volume;
   const parts = [
     planeNumber.value === 0 ? nameOf(path) : props.volume.planesNote,
     spacing ? isToScale && `pixels of ${lengthLabel(spacing)}` : 'the file states no pixel size',
+    colour !== 'rgb' &&
+      components > 1 &&
+      `only the first of a pixel’s ${count(components)} samples is drawn`,
     step > 1 && `shown at 1:${step}`,
     planes.length === 1 && slices > volumes && props.volume.planesNote,
   ];

@@ -30,7 +30,7 @@ const text = computed(() => {
         x {{ voxel.x }}, y {{ voxel.y
         }}{{ showsSlice ? `, stored slice ${count(voxel.slice + 1)}` : '' }}
       </span>
-      <strong class="number" data-value>{{ text }}</strong>
+      <strong class="number clipped" :title="text" data-value>{{ text }}</strong>
     </template>
     <span v-else class="small muted clipped"
       >Point at a voxel to read it, or click to mark it.</span
