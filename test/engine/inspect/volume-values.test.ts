@@ -58,6 +58,17 @@ const listed = (sizes: string, directions: string, kinds: string) =>
   );
 const [X, Y, Z] = ['(1,0,0)', '(0,1,0)', '(0,0,1)'];
 
+/** Twelve pages of one pixel each, which holds the page's number. */
+function omeTiff(order: string, times = 2) {
+  const xml =
+    `<OME xmlns="ome"><Instrument ID="${'long'.repeat(500)}"/><Image>` +
+    `<Pixels DimensionOrder="${order}" SizeC="2" SizeZ="3" SizeT="${times}" ` +
+    'PhysicalSizeX="500" PhysicalSizeY="2" PhysicalSizeYUnit="mm"></Pixels></Image></OME>';
+  const pages = ramp(12).map((page) => tiffPage(16 + 2 * page, { 256: [1], 257: [1] }));
+  pages[0][270] = [...Buffer.from(xml)];
+  return tiffFile(bytesOf(Uint16Array.from(ramp(12))), pages);
+}
+
 const { open, same, changed } = packedLab({
   'frames.dcm': enhanced(frame(1, 0), frame(10, 1, '-1\\0\\0\\0\\1\\0')),
   'phases.dcm': enhanced(frame(1, 0), frame(1, 0), frame(1, 3), frame(1, 3)),
@@ -84,6 +95,9 @@ const { open, same, changed } = packedLab({
   ),
   'pairs.tif': tiffFile(VOXELS, [tiffPage(16, { 277: [2] })]),
   'alpha.tif': tiffFile(VOXELS, [tiffPage(16, { 256: [2], 262: [2], 277: [4] })]),
+  'czt.ome.tif': omeTiff('XYCZT'),
+  'zct.ome.tif': omeTiff('XYZCT'),
+  'part.ome.tif': omeTiff('XYCZT', 4),
   'large.tif': tiffFile(new Uint8Array(2560 * 2200).fill(3), [tiffPage(16, LARGE)]),
   'int32.nii': joined(
     niftiHeader({ type: 8, sizes: [2, 2] }),
@@ -153,6 +167,15 @@ test.each([
 ])('a sample of %s that is not drawn is read out all the same', (name, restored, original) => {
   const file = open(name, changed(name, 16 + 2 * (restored.length - 1), [9]));
   expect(file.voxel(at(0, 0, 0))).toMatchObject({ restored, original });
+});
+
+test('the channels and times of an OME-TIFF are volumes, if it holds them all', () => {
+  const firstVolume = (name: string) => ramp(3).map((index) => open(name).slice(index).restored[0]);
+  expect(firstVolume('czt.ome.tif')).toEqual([0, 2, 4]);
+  expect(firstVolume('zct.ome.tif')).toEqual([0, 1, 2]);
+  expect(open('czt.ome.tif').overview().view).toMatchObject({ slices: 12, size: { slice: 3 } });
+  expect(open('czt.ome.tif').slice(0).spacing).toEqual([0.5, 2]);
+  expect(open('part.ome.tif').overview().view).toMatchObject({ size: { slice: 12 } });
 });
 
 test('a pixel that thinning leaves out is marked, read, and shown when zoomed in', async () => {

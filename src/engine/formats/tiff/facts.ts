@@ -9,6 +9,7 @@ import {
   type VolumeFacts,
 } from '../volume-facts.js';
 import { Tag, type Directory } from './directory.js';
+import { OME_HEAD_BYTES, omeImageIn, type OmeImage } from './ome.js';
 
 const COLOURS: Colour[] = ['inverted', 'grey', 'rgb'];
 const PALETTE_COLOUR = 3;
@@ -50,6 +51,13 @@ function pageFacts(directory: Directory, imageJ: Map<string, string>): PictureFa
   };
 }
 
+function omeImageOf(pages: (() => Directory)[], description: string): OmeImage | undefined {
+  const directory = /<(\w+:)?OME\s/.test(description) && pages[0]?.();
+  if (!directory) return undefined;
+  const xml = Buffer.from(directory(Tag.description, OME_HEAD_BYTES)).toString();
+  return omeImageIn(xml, pages.length, directory(Tag.components, 1)[0] ?? 1);
+}
+
 /** ImageJ's description names the unit, and orders a hyperstack by channel, slice and time. */
 export function tiffFacts(
   pages: (() => Directory)[],
@@ -60,13 +68,16 @@ export function tiffFacts(
   const sizeOf = (axis: string): number => Math.trunc(decimal(imageJ.get(axis))) || 1;
   const [stride, slices, times] = [sizeOf('channels'), sizeOf('slices'), sizeOf('frames')];
   const isHyperstack = stride > 0 && slices > 0 && stride * slices * times === sizeOf('images');
-  const picture = (index: number): PictureFacts =>
-    pageFacts((pages[index] ?? pages[0])?.() ?? (() => []), imageJ);
+  const ome = omeImageOf(pages, description);
+  const picture = (index: number): PictureFacts => ({
+    ...pageFacts((pages[index] ?? pages[0])?.() ?? (() => []), imageJ),
+    ...ome?.geometry,
+  });
   return {
     ...picture(0),
     kind: 'volume',
     planes,
     picture: pages.length > 1 ? picture : undefined,
-    stacking: isHyperstack && stride * times > 1 ? { slices, stride } : undefined,
+    stacking: isHyperstack && stride * times > 1 ? { slices, stride } : ome?.stacking,
   };
 }
