@@ -78,6 +78,7 @@ test('gzip choices are timed, and content is never called identical', async ({ d
   await driver.plan(`${strain}.gz`);
   const choices = driver.page.getByRole('region', { name: 'Gzipped files' });
   await expect(choices.getByRole('cell', { name: /\d s$/ })).toHaveCount(6);
+  await expect(choices).toContainText('or else keeps it as it is');
   await choices.getByLabel('Keep only the content').check();
   await driver.pack();
   await expect(driver.row('synthetic-strain-01.fasta')).toContainText('Content matched');

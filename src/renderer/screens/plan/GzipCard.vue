@@ -8,7 +8,7 @@ import { usePlan } from '../../stores/plan.js';
 const WORDS: Record<GzipChoice, { label: string; text: string }> = {
   exact: {
     label: 'Give back the same .gz',
-    text: 'Shrinks what is inside, and rebuilds the gzip bit for bit.',
+    text: 'Shrinks what is inside if the gzip can be rebuilt bit for bit, or else keeps it as it is.',
   },
   content: {
     label: 'Keep only the content',
