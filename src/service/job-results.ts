@@ -262,8 +262,8 @@ export async function recordRewrite(
     notes: notesOf(entries, known),
   };
   const checks = checksOf(
-    entries.map(({ gzip }) => ({
-      check: gzip?.kept === 'content' ? 'content-matched' : 'identical',
+    entries.map(({ wrapping }) => ({
+      check: wrapping?.kept === 'content' ? 'content-matched' : 'identical',
       warnings: [],
     })),
   );
