@@ -5,7 +5,6 @@ import type { Cost, FileTally, FrameExplanation, Placement } from '../../codecs/
 import { reportOf } from '../../files/file-report.js';
 import type { CodedMode, Score } from '../../modes.js';
 import type { FileReport } from '../../reports.js';
-import { isReproducible } from '../commit-time.js';
 import type { PlannedFile } from '../plan/planned-file.js';
 
 /** The catalog does not say which: that name may be erased later. */
@@ -44,6 +43,7 @@ export class PackedFile implements FileTally, Cost, Original {
   constructor(
     readonly plan: PlannedFile,
     private readonly onPlaced: (file: PackedFile) => void,
+    private readonly omitsTimes: boolean,
   ) {
     this.size = plan.input.size;
     this.attributes = plan.input.attributes;
@@ -126,7 +126,8 @@ export class PackedFile implements FileTally, Cost, Original {
       coding: this.coding(),
       position: Number.isFinite(series?.position) ? series?.position : undefined,
     };
-    const entry = { ...this.attributes, content };
+    // Several times faster than a spread with one more field, and each entry is made four times.
+    const entry = Object.assign({}, this.attributes, { content });
     return this.plan.unwrapped?.entryAround(entry) ?? entry;
   }
 
@@ -166,7 +167,7 @@ export class PackedFile implements FileTally, Cost, Original {
       .filter(Boolean)
       .join(' ');
     if (!reason) return undefined;
-    const encodeMs = isReproducible() || explanation?.resumed ? null : this.encodeMs;
+    const encodeMs = this.omitsTimes || explanation?.resumed ? null : this.encodeMs;
     return { reason, scores: (explanation?.scores ?? []) as Score[], encodeMs };
   }
 
@@ -189,6 +190,8 @@ export class PackedFile implements FileTally, Cost, Original {
   }
 
   private mainMode(): CodedMode | null {
+    const mode = this.placements[0]?.mode;
+    if (this.placements.every((one) => one.mode === mode)) return (mode as CodedMode) ?? null;
     const bytesByMode = new Map<string, number>();
     for (const { mode, length } of this.placements) {
       bytesByMode.set(mode, (bytesByMode.get(mode) ?? 0) + length);

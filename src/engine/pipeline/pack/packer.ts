@@ -3,6 +3,7 @@ import { addTo, sum } from '../../base/collections.js';
 import type { Codec } from '../../codecs/codec.js';
 import type { Coder, FileSink } from '../../codecs/coder.js';
 import type { FileReport, Omission } from '../../reports.js';
+import { isReproducible } from '../commit-time.js';
 import { bytesOf, collectionCodecOf, piecesOf, type PlannedFile } from '../plan/planned-file.js';
 import type { Planner } from '../plan/planner.js';
 import { ChangedInput, UnreadableInput, orUnreadable } from '../read/input-errors.js';
@@ -64,6 +65,7 @@ export class Packer {
   /** The files that must be read once more, after all the others. */
   private again: Attempt[] = [];
   private readonly coders = new Map<Codec | undefined, Coder>();
+  private readonly omitsTimes = isReproducible();
   private readonly duplicates: Duplicates;
 
   constructor(private readonly setup: PackerSetup) {
@@ -123,7 +125,7 @@ export class Packer {
     for (const attempt of attempts) {
       const { plan } = attempt;
       const { input } = plan;
-      const file = new PackedFile(plan, this.announce);
+      const file = new PackedFile(plan, this.announce, this.omitsTimes);
       const isSuspect =
         isLong(input) && !attempt.isUnique && !attempt.failures && this.duplicates.suspects(plan);
       const sink = isSuspect ? undefined : coder.open(file, isLong(input) ? input.size : undefined);

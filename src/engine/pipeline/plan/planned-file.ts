@@ -72,9 +72,9 @@ export function* piecesOf(file: PlannedFile): Generator<Piece> {
   for (const region of partitionFile(regions, size)) {
     // Headers and tails are not samples, whatever the file's mode.
     const mode = regions.length > 0 && region.shape.kind === 'bytes' ? 'auto' : file.mode;
-    for (const piece of cutIntoBlocks(region)) {
-      const shares = isPart || piece.length < OWN_FRAME_BYTES;
-      yield { ...piece, mode, group: shares ? group : undefined };
+    for (const { offset, length, shape } of cutIntoBlocks(region)) {
+      const shares = isPart || length < OWN_FRAME_BYTES;
+      yield { offset, length, shape, mode, group: shares ? group : undefined };
     }
   }
 }
