@@ -121,17 +121,25 @@ export class Archive {
   }
 
   history(): CommitInfo[] {
-    const { earlier, time, ends, changes } = this.last.commit.root;
-    return [...earlier.map(([seconds]) => seconds), time].map((seconds, index) => {
+    const { earlier, time } = this.last.commit.root;
+    return this.commitSizes().map((sizes, index) => ({
+      number: index + 1,
+      time: new Date((earlier[index]?.[0] ?? time) * 1000).toISOString(),
+      ...sizes,
+    }));
+  }
+
+  commitSizes(): Pick<CommitInfo, 'archiveBytes' | 'changes'>[] {
+    const { earlier, ends, changes } = this.last.commit.root;
+    return Array.from({ length: earlier.length + 1 }, (_, index) => {
       const number = index + 1;
-      const listed = { number, time: new Date(seconds * 1000).toISOString() };
       const end = number > earlier.length ? this.last.length : ends?.[index];
-      if (changes) return { ...listed, archiveBytes: end ?? 0, changes: changes[index] ?? null };
+      if (changes) return { archiveBytes: end ?? 0, changes: changes[index] ?? null };
       // Format 1 lists neither, so each commit's own root must tell.
       const commit = orDamage(() => this.commit(number));
-      if (commit instanceof ColdframeError) return { ...listed, archiveBytes: 0, changes: null };
+      if (commit instanceof ColdframeError) return { archiveBytes: 0, changes: null };
       const wrotePages = commit.root.pages.some(([, , writer]) => writer === number);
-      return { ...listed, archiveBytes: end ?? endOf(commit), changes: wrotePages ? null : 0 };
+      return { archiveBytes: end ?? endOf(commit), changes: wrotePages ? null : 0 };
     });
   }
 

@@ -9,6 +9,7 @@ import { requireKnownFeatures } from '../header.js';
 import { entryRow, type EntryRow } from './entry.js';
 
 const CATALOG_LEVEL = 5;
+const FEW_COMMITS = 16;
 const LATEST_SECONDS = 8e12;
 
 const earlierCommit = z.tuple([
@@ -69,6 +70,7 @@ export type Root = z.infer<typeof root>;
 
 /** Compiled at first use, since a listing checks every entry against it. */
 let page: z.ZodMiniType<EntryRow[]> | undefined;
+let longRoot: z.ZodMiniType<Root> | undefined;
 
 /** A frame of one CBOR value, compressed. */
 export function packedFrame(kind: FrameKind, value: unknown): UnsealedFrame {
@@ -97,7 +99,9 @@ export function pageFrame(rows: EntryRow[] | OmissionRows): UnsealedFrame {
 export function parseRoot(frame: Uint8Array): Root {
   const value = parsePacked(required, frame);
   requireKnownFeatures(value.requires);
-  return parseStored('the catalog', root, () => value);
+  // Each root lists all the commits before it, and a job may read every one.
+  const isLong = Array.isArray(value.earlier) && value.earlier.length > FEW_COMMITS;
+  return parseStored('the catalog', isLong ? (longRoot ??= z.compile(root)) : root, () => value);
 }
 
 export function parsePage(frame: Uint8Array): EntryRow[] {

@@ -190,7 +190,7 @@ export class CommitWriter {
 
   private rootOf(contents: CommitContents): Omit<Root, 'pages' | 'totals' | 'omitted'> {
     const { entries, sources, requires = [], time, parityPercent } = contents;
-    const history = this.before?.history() ?? [];
+    const history = this.before?.commitSizes() ?? [];
     const early: number[] = [];
     const journals: Root['journals'] = [];
     for (const { kind, length } of this.written) {
