@@ -62,7 +62,7 @@ export function planSummaryOf(scanned: Scanned): PlanSummary {
       ),
     },
     excluded: matchesOf(scanned.options.exclude ?? [], omitted),
-    gzip: tally(entries.filter((file) => file.gzip)),
+    gzip: tally(entries.filter(({ gzip, format }) => gzip || format === 'gzip')),
     omitted: omissionsOf(omitted.filter(({ missing }) => missing)),
   };
 }

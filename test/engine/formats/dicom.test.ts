@@ -36,6 +36,16 @@ describe('DICOM', () => {
     });
   });
 
+  test('scales a dose grid to grays', () => {
+    const file = smallDicom([
+      [0x3004_0002, 'CS', 'GY'],
+      [0x3004_000e, 'DS', '0.001'],
+    ]);
+    expect(look({ file }).facts).toMatchObject({
+      scale: { slope: 0.001, intercept: 0, unit: 'Gy' },
+    });
+  });
+
   test('yields the facts of a CT slice', () => {
     expect(look({ file: smallDicom() }).facts).toMatchObject({
       scale: { slope: 2, intercept: -1000, unit: 'HU' },

@@ -11,7 +11,7 @@ import {
   type GpxSettings,
 } from './encoder.js';
 
-interface GpxBatchFunctions {
+export interface GpxBatchFunctions {
   gpxEncodeBatch(
     tiles: { source: Uint8Array; settings: GpxSettings; frame: Uint8Array }[],
   ): GpxResult[];

@@ -7,7 +7,7 @@ import {
   type VolumeTile,
 } from './encoder.js';
 
-interface VolumeBatchFunctions {
+export interface VolumeBatchFunctions {
   encodeVolumeBatch(tiles: VolumeTile[]): VolumeResult[];
   decodeVolumeBatch(tiles: GpuDecodeTile[]): boolean[];
 }

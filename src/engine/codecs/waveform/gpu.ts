@@ -8,7 +8,7 @@ import {
   type WaveformResult,
 } from './encoder.js';
 
-interface WaveformBatchFunctions {
+export interface WaveformBatchFunctions {
   encodeWaveformBatch(requests: WaveformRequest[]): WaveformResult[];
   decodeWaveformBatch(
     requests: { body: Uint8Array; opaque: Uint8Array; output: Uint8Array }[],

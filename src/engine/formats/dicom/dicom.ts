@@ -10,7 +10,7 @@ import {
   type Recogniser,
 } from '../reading.js';
 import type { Recognition } from '../recognition.js';
-import { scaleOf } from '../scale.js';
+import { scaleOf, type Scale } from '../scale.js';
 import { readVolume, volumeShape } from '../volume.js';
 import {
   directionsOf,
@@ -59,6 +59,8 @@ const Tag = {
   pixelMeasuresGroup: 0x0028_9110,
   windowGroup: 0x0028_9132,
   rescaleGroup: 0x0028_9145,
+  doseUnit: 0x3004_0002,
+  doseScaling: 0x3004_000e,
   sharedGroups: 0x5200_9229,
   perFrameGroups: 0x5200_9230,
   /** Pixels of 64-bit floats lie between these two. */
@@ -132,6 +134,11 @@ function valueBitsOf(tags: DataSet, sample: SampleType): VolumeFacts['valueBits'
   return fits && sample.encoding !== 'float' ? { count, shift } : undefined;
 }
 
+function doseScale(tags: DataSet): Scale | undefined {
+  const [scaling] = numbers(tags, Tag.doseScaling);
+  return scaling ? scaleOf(scaling, 0, tags.text(Tag.doseUnit) === 'GY' ? 'Gy' : '') : undefined;
+}
+
 function frameFacts(tags: DataSet, sample: SampleType, frame: DataSet | undefined): PictureFacts {
   const rescale = holderOf(tags, frame, Tag.rescaleGroup);
   const display = holderOf(tags, frame, Tag.windowGroup);
@@ -145,7 +152,7 @@ function frameFacts(tags: DataSet, sample: SampleType, frame: DataSet | undefine
   const [width = NaN] = numbers(display, Tag.windowWidth);
   const [betweenRows, betweenColumns] = numbers(measures, Tag.spacing);
   return {
-    scale: scaleOf(slope, intercept, unit),
+    scale: doseScale(tags) ?? scaleOf(slope, intercept, unit),
     colour: COLOURS.get(tags.text(Tag.photometric)) ?? 'grey',
     spacing: spacingOf(betweenColumns, betweenRows),
     sliceSpacing: [Tag.sliceSpacing, Tag.sliceThickness]

@@ -188,15 +188,25 @@ export function paintTraces(
       side === 'difference'
         ? { baseline: 0, range: (largestIn(envelope) || 1) / DIFFERENCE_REACH }
         : scale;
+    // A value beyond the lane's reach leaves the picture, since a line along the edge would look flat.
+    const reach = new Path2D();
+    const top = middle - OVERSHOOT * laneHeight;
+    reach.rect(0, top, size.width, Math.min(height - top, 2 * OVERSHOOT * laneHeight));
+    context.save();
+    context.clip(reach);
     strokeEnvelope(
       frame,
       envelope,
       scene.recording.channels[trace.channel]?.rate ?? null,
       (value) => {
-        const offset = Math.max(-OVERSHOOT, Math.min(OVERSHOOT, (value - baseline) / range));
-        return Math.min(height, middle - offset * laneHeight);
+        const offset = Math.max(
+          -2 * OVERSHOOT,
+          Math.min(2 * OVERSHOOT, (value - baseline) / range),
+        );
+        return middle - offset * laneHeight;
       },
     );
+    context.restore();
   });
   paintEvents(frame, side === 'difference' ? 'bad' : 'warn');
 }

@@ -1,9 +1,10 @@
 <script setup lang="ts">
-import { Package, X } from '@lucide/vue';
+import { Package } from '@lucide/vue';
 import { useAsyncState } from '@vueuse/core';
 import { ask } from '../../lib/bridge.js';
 import { bytes, moment, nameOf, plural, shown } from '../../lib/format.js';
 import { useArchive } from '../../stores/archive.js';
+import ForgetButton from './ForgetButton.vue';
 
 const archive = useArchive();
 const { state: recent, execute: reload } = useAsyncState(() => ask('recent'), [], {
@@ -38,14 +39,7 @@ async function forget(path: string): Promise<void> {
             <span class="small muted">{{ item.exists ? moment(item.opened) : 'Not found' }}</span>
           </span>
         </button>
-        <button
-          class="quiet icon muted"
-          title="Take off this list"
-          :aria-label="`Take ${nameOf(item.path)} off this list`"
-          @click="forget(item.path)"
-        >
-          <X :size="14" />
-        </button>
+        <ForgetButton :path="item.path" @click="forget(item.path)" />
       </li>
     </ul>
   </section>

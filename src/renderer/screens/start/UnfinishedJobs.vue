@@ -1,11 +1,12 @@
 <script setup lang="ts">
-import { CirclePause, X } from '@lucide/vue';
+import { CirclePause } from '@lucide/vue';
 import { computed } from 'vue';
 import type { Resumable } from '../../../contract/plan.js';
 import { ask } from '../../lib/bridge.js';
 import { bytes, nameOf, plural, shown } from '../../lib/format.js';
 import { useQuery } from '../../lib/query.js';
 import { useUnfinished } from '../../stores/unfinished.js';
+import ForgetButton from './ForgetButton.vue';
 
 const unfinished = useUnfinished();
 const found = useQuery('unfinished', () =>
@@ -38,14 +39,7 @@ function taskOf({ command, sources, archive }: Resumable): string {
         <button :aria-label="`Resume ${nameOf(job.archive)}`" @click="unfinished.offered = job">
           Resume…
         </button>
-        <button
-          class="quiet icon muted"
-          title="Take off this list. The file stays."
-          :aria-label="`Take ${nameOf(job.path)} off this list`"
-          @click="ask('forget', { archive: job.path })"
-        >
-          <X :size="14" />
-        </button>
+        <ForgetButton :path="job.path" @click="ask('forget', { archive: job.path })" />
       </li>
     </ul>
   </section>
