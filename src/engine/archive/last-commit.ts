@@ -52,12 +52,6 @@ export function possibleEnd(file: ArchiveFile): number {
   return ends.reduce((most, end) => Math.max(most, end), named);
 }
 
-/** Where the last commit record ends, whether or not its job went on to add repair data and name it. */
-export function lastRecordEnd(file: ArchiveFile): number {
-  const ends = file.search().commits.map(({ recordEnd }) => recordEnd);
-  return ends.reduce((most, end) => (end <= file.size ? Math.max(most, end) : most), 0);
-}
-
 /** The commit that a whole header names, where nothing casts doubt on it. */
 function plainLast(file: ArchiveFile, header: Header): LastCommit | undefined {
   const slot = newestSlot(header);

@@ -135,7 +135,10 @@ async function sortOut(
       : before?.content?.sha256;
     const same =
       before !== undefined && isFile(before) && hashes.has(file) && oldHash === hashes.get(file);
-    if (!admits(path, same, faults.get(file))) return false;
+    if (!admits(path, same, faults.get(file))) {
+      if (before?.type === 'file') notePermissions(before, file.attributes);
+      return false;
+    }
     if (!same) return true;
     if (!whole.has(before)) {
       warnings.push(`${path} was damaged in the archive, and has been packed again.`);
@@ -158,7 +161,8 @@ async function sortOut(
     names: found.names,
     access: accessToSources(found),
     files,
-    others: [...others, ...restated],
+    others,
+    restated,
     omitted: leftOut,
     earlierOmitted: archive.catalog.omitted.filter(({ path }) => !seen.has(path)),
     unchanged: [...unchanged.keys()],
@@ -205,7 +209,7 @@ export async function add(
         const records = sourceRecords(intake.names, options, before);
         const isScannedAsBefore = isDeepStrictEqual(records, before.catalog.sources);
         if (
-          intake.files.length + intake.others.length === 0 &&
+          [intake.files, intake.others, intake.restated].every((list) => !list?.length) &&
           parity === had &&
           isScannedAsBefore
         ) {

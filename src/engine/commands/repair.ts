@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
-import { archiveIn, withArchiveFile } from '../archive/archive.js';
+import { Archive, archiveIn, withArchiveFile } from '../archive/archive.js';
 import { ArchiveFile } from '../archive/archive-file.js';
+import { auditCommit } from '../archive/audit.js';
 import { newestSlot } from '../archive/header.js';
-import { lastRecordEnd, possibleEnd, readHeader } from '../archive/last-commit.js';
+import { possibleEnd, readHeader } from '../archive/last-commit.js';
 import type { Cover } from '../archive/parity/cover.js';
 import { findCovers } from '../archive/parity/find-covers.js';
 import type { Patch } from '../archive/parity/group.js';
@@ -124,14 +125,23 @@ function headerWarnings({ file }: Source, commit: number, droppedBytes: number):
     : [];
 }
 
+/** An interrupted job may have got as far as its commit's record. That commit is kept if it is whole. */
+async function endToCopy({ path, file }: Source, job: Job): Promise<number> {
+  const end = possibleEnd(file);
+  for (const commit of file.search().commits.filter(({ root }) => root.start === end)) {
+    const { recordEnd } = commit;
+    const archive = new Archive(path, file, { commit, length: recordEnd, damage: [] });
+    const faults = await auditCommit(archive, commit, () => job.advance());
+    if (faults.every(({ offset }) => offset >= recordEnd)) return recordEnd;
+  }
+  return end;
+}
+
 async function repairInto(writing: Writing, source: Source): Promise<RepairReport> {
   const { job, destination } = writing;
   const { workingPath, warnings } = destination;
   const file = destination.open();
-  const copiedBytes = Math.min(
-    source.file.size,
-    Math.max(possibleEnd(source.file), lastRecordEnd(source.file)),
-  );
+  const copiedBytes = Math.min(source.file.size, await endToCopy(source, job));
   await copy(source.file, copiedBytes, file, job);
   file.finish(copiedBytes);
   const patcher = new Patcher(file);
@@ -159,9 +169,10 @@ async function repairInto(writing: Writing, source: Source): Promise<RepairRepor
   }
   warnings.push(...headerWarnings(source, report.commit, droppedBytes));
   const unfinishedBytes = source.file.size - copiedBytes;
-  if (unfinishedBytes > 0) {
+  // After a commit that was adopted come only its repair data, which is made afresh, and its job's record.
+  if (unfinishedBytes > 0 && copiedBytes <= possibleEnd(source.file)) {
     warnings.push(
-      `${counted(unfinishedBytes, 'byte')} that follow the last commit hold no finished one, and were not copied.`,
+      `${counted(unfinishedBytes, 'byte')} that follow the last commit hold no whole one, and were not copied.`,
     );
   }
   return {

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
+import { gzipSync } from 'node:zlib';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { add, info, pack, report, verify } from '../../../src/engine/index.js';
 import { LongReading } from '../../../src/engine/pipeline/read/long-reading.js';
@@ -180,6 +181,17 @@ describe('a reading that is given up', () => {
     });
     onTestFinished(() => spy.mockRestore());
     await expectNothingLostOrLeft(source, 1000);
+  });
+
+  it('leaves no trace of a long file that turns out to be a duplicate', async () => {
+    const bytes = Buffer.concat([noise(1e6, 9), Buffer.alloc(BLOCK_BYTES)]);
+    const source = writeTree(join(scratchFolder(), 's'), {
+      m: bytes,
+      'm.gz': gzipSync(bytes, { level: 0 }),
+    });
+    const { archiveBytes } = await pack([source], `${source}.cfa`, { parity: 0 });
+    expect(archiveBytes).toBeLessThan(1.1e6);
+    expect((await verify(`${source}.cfa`)).ok).toBe(true);
   });
 
   it('leaves no trace of a genome, and no later one copies from it', async () => {

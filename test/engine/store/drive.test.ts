@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { add, extract, pack, repair, verify } from '../../../src/engine/index.js';
 import { golden } from '../../receiver/decoders.js';
-import { noise, scratchFolder, writeTree } from '../../support/files.js';
+import { noise, overwrite, scratchFolder, writeTree } from '../../support/files.js';
 import { appendedTo, zeroed } from '../../support/harm.js';
 import { ONE_THREAD, expectMended, harmedCopy, protectedArchive } from '../../support/protected.js';
 import { SECTOR, withBadSectors } from '../../support/read-faults.js';
@@ -84,6 +84,7 @@ describe('a backup that was brought up to date by appending', () => {
 it('neither drops nor overwrites a commit that was copied before its job had named it', async () => {
   const { folder, archive } = await protectedArchive(10_000);
   const [backup, mended] = [join(folder, 'backup.cfa'), join(folder, 'mended.cfa')];
+  const firstLength = fs.statSync(archive).size;
   const storage = watchedStorage((call) => {
     if (call === 'sync' && !fs.existsSync(backup)) fs.copyFileSync(archive, backup);
   });
@@ -94,6 +95,16 @@ it('neither drops nor overwrites a commit that was copied before its job had nam
   );
   expect(await repair(backup, mended)).toMatchObject({ ok: true, commit: 2 });
   expect(fs.readFileSync(mended).equals(fs.readFileSync(archive))).toBe(true);
+
+  // Where that commit is not whole, the one before it is still mended.
+  overwrite(backup, 1000, Buffer.alloc(100));
+  overwrite(backup, firstLength + 20, Buffer.from('damage'));
+  const fallen = await repair(backup, mended, { force: true });
+  expect(fallen).toMatchObject({
+    ok: true,
+    commit: 1,
+    warnings: [expect.stringContaining('not copied')],
+  });
 });
 
 const TMPFS = 0x01021994;

@@ -142,6 +142,20 @@ describe.skipIf(process.platform === 'win32')(
       expect(await restoredModes('three')).toEqual([0o755, 0o600]);
     });
 
+    it('nor a closed file that has changed too, or that was a hard link', async () => {
+      withUmask();
+      const { folder, source, archive } = await site();
+      fs.linkSync(join(source, 'a'), join(source, 'link'));
+      await pack([source], archive, { force: true });
+      fs.rmSync(join(source, 'link'));
+      writeTree(source, { link: 'a', 'sub/b': 'changed' });
+      for (const path of ['link', 'sub/b']) fs.chmodSync(join(source, path), 0o600);
+      expect((await add(archive, [source])).entries).toEqual([]);
+      await extract(archive, join(folder, 'out'));
+      const modes = ['a', 'link', 'sub/b'].map((path) => modeOf(join(folder, 'out/lab', path)));
+      expect(modes).toEqual([0o644, 0o600, 0o600]);
+    });
+
     it.runIf(process.getuid?.() === 0)('where only a group may read them', async () => {
       withUmask();
       const { folder, source, archive } = await site();

@@ -109,8 +109,10 @@ class Extraction {
       draftFor: (entry) => this.target.draftFor(entry),
       done: (recovery) => this.conclude(recovery),
     });
-    for (const { path, hardLink = '', content } of linked) {
-      if ([path, hardLink].every((name) => this.written.get(name) === content.sha256)) {
+    for (const { path, hardLink = '', content, permissions } of linked) {
+      // A later commit may have changed one of the two names.
+      const isAlike = findIfListed(this.archive, hardLink)?.permissions === permissions;
+      if (isAlike && [path, hardLink].every((name) => this.written.get(name) === content.sha256)) {
         this.target.joinNames(path, hardLink);
       }
     }

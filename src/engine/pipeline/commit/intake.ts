@@ -27,6 +27,8 @@ export interface Intake {
   files: DiskInput[];
   /** Entries that need no frames. */
   others: Entry[];
+  /** Entries of earlier commits with new attributes. The report leaves them out. */
+  restated?: Entry[];
   omitted: Omission[];
   /** What earlier commits left out, and this one says nothing new of. */
   earlierOmitted?: Omission[];
@@ -45,7 +47,7 @@ interface Item {
   path: PathText;
   plan?: PlannedFile;
   entry(): Entry;
-  report(): FileReport;
+  report?(): FileReport;
 }
 
 function plainItem(entry: Entry): Item {
@@ -101,7 +103,8 @@ export async function commitIntake(
   const scanMs = job.elapsedMs;
 
   const { writer } = pending;
-  for (const entry of intake.others) writer.note(() => entry);
+  const { restated = [] } = intake;
+  for (const entry of [...intake.others, ...restated]) writer.note(() => entry);
   const setup: PackerSetup = {
     job,
     planner,
@@ -116,7 +119,11 @@ export async function commitIntake(
   const { files, omitted, measures } = await new Packer(setup).pack(unwrapped.splice(0));
   const codeMs = job.elapsedMs - scanMs;
 
-  const items = [...intake.others.map(plainItem), ...files.splice(0)].sort(byPath);
+  const items: Item[] = [
+    ...intake.others.map(plainItem),
+    ...restated.map((entry) => ({ path: entry.path, entry: () => entry })),
+    ...files.splice(0),
+  ].sort(byPath);
   const lookAgain = async (): Promise<Omission[]> => [
     ...(await changedSince(sourcesOf(items), job)),
     ...(await intake.lookAgain()),
@@ -142,7 +149,8 @@ export async function commitIntake(
   }
   // Each item is let go as its report is made: there may be millions.
   const reports: FileReport[] = [];
-  for (let item = items.pop(); item; item = items.pop()) reports.push(item.report());
+  for (let item = items.pop(); item; item = items.pop())
+    if (item.report) reports.push(item.report());
 
   return {
     ...archive.info(),

@@ -82,7 +82,8 @@ export class PackedFile implements FileTally, Cost, Original {
   }
 
   usesFramesFrom(first: number): boolean {
-    return this.placements.some(({ frame }) => frame >= first);
+    // A duplicate uses its original's frames, and not those that it was coded into.
+    return !this.original && this.placements.some(({ frame }) => frame >= first);
   }
 
   charge(cost: Cost): void {
