@@ -1,4 +1,4 @@
-import { move, transferableSymbol, valueSymbol } from 'piscina';
+import { move, transferableSymbol, valueSymbol, workerData } from 'piscina';
 import { ColdframeError } from '../base/errors.js';
 import type { Task, TaskReply } from '../runtime/task.js';
 import { checkFramesTask } from './check/audit-frames.js';
@@ -10,6 +10,8 @@ import { recoverBatchTask } from './restore/batch-task.js';
 import { decodeFrameTask, rebuildSegmentTask, writePartsTask } from './restore/stream-tasks.js';
 import { describeSpanTask, estimateContentTask, scanWrappedTask } from './unwrap/tasks.js';
 import { tryUnwrappingTask } from './unwrap/trial-task.js';
+
+Object.assign(process, workerData);
 
 const TASKS: Task<never, unknown>[] = [
   recogniseFilesTask,

@@ -36,6 +36,8 @@ export class Pool {
       idleTimeout: Infinity,
       recordTiming: false,
       resourceLimits: WORKER_LIMITS,
+      // Electron takes .asar files for folders unless this is set, and each thread has its own.
+      workerData: { noAsar: Reflect.get(process, 'noAsar') },
     }).on('error', (error) => {
       // A thread that died between tasks would leave the queue waiting for ever.
       this.failure ??= error;

@@ -24,7 +24,7 @@ it('lends no byte twice, aligns every buffer, and reuses all that comes back', (
         const at = victim % buffers.length;
         buffers[at] = memory.shrink(buffers[at]!, Math.floor((buffers[at]!.length * kept) / 3));
       }
-      for (const buffer of rooms) memory.release(buffer);
+      for (const buffer of buffers) memory.release(buffer);
       expect(memory.take(first.byteLength).buffer).toBe(first);
       memory.close();
     }),
