@@ -4,12 +4,14 @@ import { join } from 'node:path';
 import { CORPUS, SCRATCH, packCommand, printTable, secondsOf } from './support/measure.js';
 import { plotShares } from './support/plot.js';
 
+const KINDS = ['eeg', 'ct', 'genome'];
 /** Reads and proteins have no model of their own, so they stay out of the mean. */
 const UNMODELLED = ['genome/fastq', 'genome/protein'];
 
 const peersByFolder = new Map<string, Map<string, number>>();
 for (const line of readFileSync(join(CORPUS, 'peers.tsv'), 'utf8').trim().split('\n').slice(1)) {
   const [folder = '', peer = '', bytes] = line.split('\t');
+  if (!KINDS.some((kind) => folder.startsWith(`${kind}/`))) continue;
   peersByFolder.set(
     folder,
     (peersByFolder.get(folder) ?? new Map<string, number>()).set(peer, Number(bytes)),
@@ -34,7 +36,7 @@ const results = Array.from(peersByFolder, ([folder, peers]) => {
 
 printTable(
   ['Kind', 'Folders', 'Share of the best peer, geometric mean', 'Worst'],
-  ['eeg', 'ct', 'genome'].map((kind) => {
+  KINDS.map((kind) => {
     const shares = results
       .filter(({ folder }) => folder.startsWith(`${kind}/`) && !UNMODELLED.includes(folder))
       .map(({ share }) => share);

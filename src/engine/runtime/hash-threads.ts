@@ -5,6 +5,9 @@ import { SerialWorker } from './serial-worker.js';
 /** One thread hashes about as fast as this many others can code. */
 export const THREADS_PER_HASH = 4;
 
+/** Less than this is hashed sooner than a thread starts. */
+const WORTH_A_THREAD_BYTES = 64 * 1024 * 1024;
+
 /** The SHA-256 of a stream. Parts must stay unchanged until their `update` has resolved. */
 export interface RunningHash {
   update(parts: Uint8Array[]): Promise<unknown>;
@@ -30,11 +33,13 @@ function hashHere(): RunningHash {
 export class HashThreads {
   private readonly workers: SerialWorker<HashRequest, string>[] = [];
   private opened = 0;
+  private totalBytes = 0;
 
   constructor(private readonly pool: Pool) {}
 
-  open(): RunningHash {
-    if (!this.pool.isRunning) return hashHere();
+  open(bytes: number): RunningHash {
+    this.totalBytes += bytes;
+    if (!this.pool.isRunning || this.totalBytes < WORTH_A_THREAD_BYTES) return hashHere();
     const hash = this.opened++;
     const index = hash % Math.ceil(this.pool.threads / THREADS_PER_HASH);
     const worker = (this.workers[index] ??= new SerialWorker('hash'));

@@ -20,7 +20,7 @@ export class LongReading {
     private readonly drive: DriveQueue,
     job: Job,
   ) {
-    this.hash = job.hashes.open();
+    this.hash = job.hashes.open(input.size);
     const handle = input.handle?.();
     this.source = {
       size: input.size,

@@ -1,7 +1,7 @@
 // Recovers files one after another, with the work on each shared among threads.
 import type { Archive } from '../../archive/archive.js';
 import type { FileEntry } from '../../archive/catalog/entry.js';
-import { innerContent, type Wrapping } from '../../archive/catalog/wrapping.js';
+import { innerContent, type Form, type Wrapping } from '../../archive/catalog/wrapping.js';
 import { damage, onlyDamage } from '../../base/errors.js';
 import { mapInOrder } from '../../runtime/map-in-order.js';
 import { wrapperNamed } from '../../wrappers/registry.js';
@@ -30,8 +30,8 @@ export interface FileOutput {
 }
 
 /** Passes runs on while they are hashed, and throws at their end unless they were right. */
-async function* checked(runs: Runs, sha256: string, mismatch: string, job: Job): Runs {
-  const hash = job.hashes.open();
+async function* checked(runs: Runs, { size, sha256 }: Form, mismatch: string, job: Job): Runs {
+  const hash = job.hashes.open(size);
   for await (const run of runs) {
     const hashed = hash.update(run);
     // Rejections are handled where it is awaited, below.
@@ -62,15 +62,10 @@ class FileStream {
   async recover(entry: FileEntry, output: FileOutput): Promise<Recovery> {
     const { content } = entry;
     const recovery: Recovery = { entry, recoveryMs: 0 };
-    let runs = checked(
-      this.contentOf(recovery),
-      innerContent(content).sha256,
-      WRONG_HASH,
-      this.job,
-    );
+    let runs = checked(this.contentOf(recovery), innerContent(content), WRONG_HASH, this.job);
     if (content.wrapping?.kept === 'exact') {
       const rebuilt = this.rebuilt(runs, content.wrapping, recovery);
-      runs = checked(rebuilt, content.sha256, WRONG_REBUILT_HASH, this.job);
+      runs = checked(rebuilt, content, WRONG_REBUILT_HASH, this.job);
     }
     try {
       for await (const run of runs) await output.write?.(run);
