@@ -120,12 +120,23 @@ export function toCodingRow({
   return [reason, scores.map(({ mode, bytes }) => [mode as CodedMode, bytes]), microseconds];
 }
 
-export function fromCodingRow([reason, scores, microseconds]: CodingRow): Coding {
-  return {
-    reason,
-    scores: scores.map(([mode, bytes]) => ({ mode, bytes })),
-    encodeMs: microseconds && microseconds / 1000,
-  };
+let lastExplanation: Explanation = { reason: '', scores: [] };
+
+/** The files of a frame have the same explanation, so they share one: there may be millions. */
+function sharedExplanation([reason, scores]: CodingRow): Explanation {
+  const last = lastExplanation;
+  const isSame =
+    reason === last.reason &&
+    scores.length === last.scores.length &&
+    last.scores.every(({ mode, bytes }, at) => mode === scores[at]?.[0] && bytes === scores[at][1]);
+  if (!isSame)
+    lastExplanation = { reason, scores: scores.map(([mode, bytes]) => ({ mode, bytes })) };
+  return lastExplanation;
+}
+
+export function fromCodingRow(row: CodingRow): Coding {
+  const { reason, scores } = sharedExplanation(row);
+  return { reason, scores, encodeMs: row[2] && row[2] / 1000 };
 }
 
 /** All are optional. A reader passes over those that it does not know. */
