@@ -3,6 +3,7 @@ import { DIGEST_BYTES, endsWithDigest, type FrameFile } from './frames.js';
 import { TooNew, item } from './refusal.js';
 
 export const MAGIC = Buffer.from('894346410d0a1a0a', 'hex');
+export const HEADER_BYTES = 160;
 export const IDENTITY_BYTES = 64;
 const SLOT_BYTES = 48;
 const FEATURES_AT = 12;

@@ -1,7 +1,7 @@
 // Roots and journals tell their own offsets: "Frames that have moved" in docs/format/damage.md.
 import { catalogValue, layOut, requireKnownRoot } from './commits.js';
 import { Kind, type FrameFile, type Mark, type Place } from './frames.js';
-import { MAGIC } from './header.js';
+import { HEADER_BYTES, MAGIC } from './header.js';
 import { parseJournal } from './journals.js';
 import { asMap } from './refusal.js';
 
@@ -64,6 +64,15 @@ export function findLandmarks(file: FrameFile): Landmark[] {
     position > 0 && isMagic(position) && (isMagic(0) || position > (marks[0]?.position ?? 0));
 
   const lastFirst = marks.flatMap((mark) => readLandmark(file, mark) ?? []).reverse();
+  const last = marks.at(-1);
+  const endsTheFile = (shift: number): boolean =>
+    !!last &&
+    last.position + last.length === file.size &&
+    file.open(last).wasWrittenAt(last.position - shift);
+  const isAnchored = ({ shift }: Landmark): boolean =>
+    shift <= 0 || (shift < HEADER_BYTES && !isMagic(shift)) || endsTheFile(shift);
+  if (!isMagic(0) && !lastFirst.some(isAnchored)) return [];
+
   const trusted = lastFirst.filter(({ shift }) => shift === 0);
   for (const moved of lastFirst.filter(({ shift }) => shift !== 0)) {
     const { offset, shift } = moved;

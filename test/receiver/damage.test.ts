@@ -184,6 +184,25 @@ describe.each(['engine', 'receiver'] as const)('the %s restores every whole file
     expect(length).toBeGreaterThan(inner.length);
     await expectSalvage(decoder, saved(bytes.subarray(0, length)), spared([length, Infinity]));
   });
+
+  it('and none of an inner archive, where only that is left', async () => {
+    const [folder, archive] = [scratchFolder(), join(scratchFolder(), 'a.cfa')];
+    const inner = fs.readFileSync(golden('valid/commits.cfa'));
+    await pack([writeTree(join(folder, 'lab'), { 'b.cfa': inner })], archive, {
+      parity: 0,
+      mode: 'store',
+    });
+    const bytes = fs.readFileSync(archive);
+    const start = bytes.indexOf(inner);
+    const { target, problems } = await restored(
+      decoder,
+      saved(bytes.fill(0, 0, start).subarray(0, start + inner.length + 9)),
+    );
+    expect([problems.length > 0, fs.existsSync(target) ? fs.readdirSync(target) : []]).toEqual([
+      true,
+      [],
+    ]);
+  });
 });
 
 describe('the receiver', () => {

@@ -8,7 +8,14 @@ import { parseRoot } from '../catalog/format.js';
 import { journalPlaces, parseJournal } from '../catalog/journal.js';
 import { Commit } from '../commit.js';
 import type { DriveFile } from '../drive-file.js';
-import { HEADER_BYTES, IDENTITY_BYTES, MAGIC, decodeSlots } from '../header.js';
+import {
+  HEADER_BYTES,
+  IDENTITY_BYTES,
+  MAGIC,
+  decodeHeader,
+  decodeSlots,
+  type Slot,
+} from '../header.js';
 import { BODY_AT, Cover } from '../parity/cover.js';
 import { walkFrames, type Sighting } from './walk-frames.js';
 
@@ -204,13 +211,43 @@ function withHeader(drive: DriveFile, shifts: Shift[]): Shift[] {
   return [{ from: IDENTITY_BYTES, by: first.by }, ...rest];
 }
 
+/** Whether the file's last bytes are the last frame of this commit or cover. */
+function endsTheFile(drive: DriveFile, { source, places }: Listing): boolean {
+  if (!source || rangeOf(places)[1] > MOST_LOST_PER_BYTE * drive.size) return false;
+  const cover = source instanceof Commit ? Cover.of(source) : undefined;
+  const { offset = 0, length = 0 } = (cover?.places() ?? places).at(-1) ?? {};
+  const frame = drive.read(Math.max(0, drive.size - length), length);
+  return sealedOffset(frame, [offset]) !== undefined;
+}
+
+/**
+ * Where both ends of an archive are lost, all that is left may be an archive that is stored inside it.
+ * So moved frames count only if something ties them to this file: a frame in place, a header at its
+ * start that names them, or its end.
+ */
+function isAnchored(drive: DriveFile, listings: Listing[]): boolean {
+  const slotsAt = (by: number): (Slot | undefined)[] =>
+    IDENTITY_BYTES + by < 0 ? [] : decodeSlots(drive.read(IDENTITY_BYTES + by, HEADER_BYTES));
+  const mayBeOwn = (by: number): boolean =>
+    by < 0 || (by < HEADER_BYTES && !drive.read(by, MAGIC.length).equals(MAGIC));
+  const isNamed = ({ by, source }: Listing): boolean =>
+    [...slotsAt(0), ...(mayBeOwn(by) ? slotsAt(by) : [])].some(
+      (slot) => slot && (!(source instanceof Commit) || slot.copies[0] === source.copies[0]),
+    );
+  // The header of an unfinished archive names nothing.
+  const isUnfinished = decodeHeader(drive.read(0, HEADER_BYTES)).unfinished;
+  return (
+    isUnfinished || listings.some((one) => one.by === 0 || isNamed(one) || endsTheFile(drive, one))
+  );
+}
+
 export function findFrames(drive: DriveFile, inPlaceOnly: boolean): FoundFrames {
   const sightings = [...walkFrames(drive)];
   const isInner = innerTest(drive, sightings);
   const candidates = readListings(drive, sightings).filter(
     ({ offset, by }) => by === 0 || !(inPlaceOnly || isInner(offset + by, by)),
   );
-  const listings = believable(candidates, drive.size);
+  const listings = isAnchored(drive, candidates) ? believable(candidates, drive.size) : [];
   const commits = new Map<number, Commit>();
   const covers = new Map<number, Cover>();
   for (const { source } of listings) {
