@@ -3,9 +3,9 @@ import { DIGEST_BYTES, endsWithDigest, type FrameFile } from './frames.js';
 import { TooNew, item } from './refusal.js';
 
 export const MAGIC = Buffer.from('894346410d0a1a0a', 'hex');
-export const HEADER_BYTES = 160;
 export const IDENTITY_BYTES = 64;
 const SLOT_BYTES = 48;
+export const HEADER_BYTES = IDENTITY_BYTES + 2 * SLOT_BYTES;
 const FEATURES_AT = 12;
 const VERSIONS = [1, 2];
 const FEATURES = ['format-2'];
