@@ -153,9 +153,16 @@ async function repairInto(writing: Writing, source: Source): Promise<RepairRepor
   const archive = orDamage(() => archiveIn(patcher.stored, workingPath));
   if (archive instanceof ColdframeError)
     throw damage(`${beyondMending}: its catalog is lost.`, archive);
-  job.begin('repairing', archive.last.length * (source.covers.length > 0 ? 2 : 1));
-  const encodeCover = coverEncoder(file.store, job);
-  await rebuildStructure(archive, encodeCover, patcher.apply, (bytes) => job.advance(bytes));
+  const rebuild = (found: Archive): Promise<void> => {
+    job.begin('repairing', found.last.length * (source.covers.length > 0 ? 2 : 1));
+    const encodeCover = coverEncoder(file.store, job);
+    return rebuildStructure(found, encodeCover, patcher.apply, (bytes) => job.advance(bytes));
+  };
+  await rebuild(archive);
+  // A damaged frame may have hidden the start of a commit that the header does not name.
+  const reopened = orDamage(() => archiveIn(new ArchiveFile(file.store, true), workingPath));
+  if (reopened instanceof Archive && reopened.last.commit.number > archive.last.commit.number)
+    await rebuild(reopened);
 
   const { size } = patcher.stored;
   writing.length = Math.min(size, possibleEnd(new ArchiveFile(file.store, true)));

@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { campaign } from '../../../bench/campaign/campaign.js';
 import { reproducible, scratchFolder } from '../../support/files.js';
 
@@ -15,3 +15,13 @@ it('hands out no wrong byte, and mends what it promises, in a short campaign', a
   }
   expect(mended).toBeGreaterThan(200);
 }, 300_000);
+
+it.each([
+  [406, 'a damaged frame hides a commit that the header does not name'],
+  [545, 'a deletion brings an inner archive to the start'],
+])('has no fault at seed %i, where %s', async (seed) => {
+  vi.stubEnv('SOURCE_DATE_EPOCH', '1000000000');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  for await (const { faults, story } of campaign([seed], 26, scratchFolder()))
+    expect(faults, story).toEqual([]);
+});
