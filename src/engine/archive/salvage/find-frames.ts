@@ -125,9 +125,10 @@ function innerTest(drive: DriveFile, sightings: Sighting[]): InnerTest {
 /**
  * An inner archive may have lost its header too. So a frame that has moved is believed only if the
  * frames that are trusted more list it, or know nothing of its place. Those that are in place are
- * trusted most, and then those that come last.
+ * trusted most, then those that list the file's last frame, and then those that come last.
  */
-function believable(listings: Listing[], size: number): Listing[] {
+function believable(drive: DriveFile, listings: Listing[]): Listing[] {
+  const { size } = drive;
   const believed = new Set<Listing>();
   const lengths = new Map<number, number>();
   const coverStarts = new Set<number>();
@@ -155,7 +156,12 @@ function believable(listings: Listing[], size: number): Listing[] {
     claimed = joined([...claimed, [Math.min(from, cover?.from ?? from), to]]);
   };
 
-  const byTrust = listings.toReversed().sort((a, b) => Number(a.by !== 0) - Number(b.by !== 0));
+  const doubtOf = (one: Listing): number => (one.by === 0 ? 0 : endsTheFile(drive, one) ? 1 : 2);
+  const byTrust = listings
+    .toReversed()
+    .map((listing) => ({ listing, doubt: doubtOf(listing) }))
+    .sort((a, b) => a.doubt - b.doubt)
+    .map(({ listing }) => listing);
   for (const listing of byTrust) {
     if (listing.by === 0 || isListed(listing) || !isClaimed(listing)) believe(listing);
   }
@@ -247,7 +253,7 @@ export function findFrames(drive: DriveFile, inPlaceOnly: boolean): FoundFrames 
   const candidates = readListings(drive, sightings).filter(
     ({ offset, by }) => by === 0 || !(inPlaceOnly || isInner(offset + by, by)),
   );
-  const listings = isAnchored(drive, candidates) ? believable(candidates, drive.size) : [];
+  const listings = isAnchored(drive, candidates) ? believable(drive, candidates) : [];
   const commits = new Map<number, Commit>();
   const covers = new Map<number, Cover>();
   for (const { source } of listings) {
