@@ -53,6 +53,14 @@ function isAtEnd(file: ByteSource, point: GzipCheckpoint): boolean {
 
 const NOTHING = new Uint8Array();
 
+/** `raw` is one deflate stream with no header and no trailer. */
+export type Framing = 'gzip' | 'raw';
+
+function newMember(): OpenMember {
+  const inflater = new Uint8Array(deflate().inflateStateBytes());
+  return { bit: 0, inflater, history: NOTHING, crc: 0, contentBytes: 0 };
+}
+
 class SegmentReader {
   private input: Uint8Array = NOTHING;
   private inputIsAll = false;
@@ -67,6 +75,7 @@ class SegmentReader {
     private readonly from: GzipCheckpoint,
     private readonly buffer: Uint8Array,
     private readonly targetBytes: number,
+    private readonly framing: Framing,
   ) {
     this.member = from.member && { ...from.member, inflater: new Uint8Array(from.member.inflater) };
     buffer.set(from.member?.history ?? NOTHING);
@@ -76,7 +85,10 @@ class SegmentReader {
   read(): GzipSegment & { next: GzipCheckpoint } {
     const runs: Run[] = [];
     let inTail = this.from.inTail;
+    const isRaw = this.framing === 'raw';
+    if (isRaw && !inTail) this.member ??= newMember();
     if (this.member) runs.push(this.readRun(NOTHING, this.member));
+    inTail ||= isRaw && !this.member;
     while (!this.member && !inTail && !this.isFull() && this.peek(1).length > 0) {
       if (startsAsGzip(this.peek(GZIP_MAGIC.length))) runs.push(this.readMember());
       else inTail = true;
@@ -126,9 +138,7 @@ class SegmentReader {
   private readMember(): Run {
     const length = headerLength(this.peek(KIB)) ?? headerLength(this.peek(MAX_HEADER_BYTES));
     if (length === undefined) throw new BrokenWrapping('a header has no end');
-    const inflater = new Uint8Array(deflate().inflateStateBytes());
-    const member = { bit: 0, inflater, history: NOTHING, crc: 0, contentBytes: 0 };
-    return this.readRun(this.take(length), member);
+    return this.readRun(this.take(length), newMember());
   }
 
   private readRun(header: Uint8Array, member: OpenMember): Run {
@@ -144,7 +154,7 @@ class SegmentReader {
     this.member = ended ? undefined : member;
     if (ended) this.inputAt = start + blocks.length;
     else member.history = new Uint8Array(window.subarray(-WINDOW_BYTES));
-    const trailer = ended ? this.readTrailer(member) : NOTHING;
+    const trailer = ended && this.framing === 'gzip' ? this.readTrailer(member) : NOTHING;
     return { header, blocks, startBit, endBit, trailer, window, historyBytes };
   }
 
@@ -199,9 +209,10 @@ export function* readSegments(
   from: Checkpoint,
   targetBytes: number,
   buffer: Uint8Array,
+  framing: Framing = 'gzip',
 ): Generator<GzipSegment, void> {
   for (let point = from; !isAtEnd(file, point);) {
-    const segment = new SegmentReader(file, point, buffer, targetBytes).read();
+    const segment = new SegmentReader(file, point, buffer, targetBytes, framing).read();
     point = segment.next;
     yield segment;
   }
