@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "wrappers/deflate/adler.h"
 #include "wrappers/deflate/inflate.h"
 #include "wrappers/deflate/script.h"
 
@@ -49,7 +50,12 @@ Napi::Value rebuildDeflateRun(const Napi::CallbackInfo& info) {
                                                   spanOf<uint8_t>(info[2])));
 }
 
-const Exports deflateExports{{"inflateStateBytes", inflateStateBytes},
+Napi::Value adler32(const Napi::CallbackInfo& info) {
+  return numberOf(info.Env(), deflate::adler32(spanOf<uint8_t>(info[0])));
+}
+
+const Exports deflateExports{{"adler32", adler32},
+                             {"inflateStateBytes", inflateStateBytes},
                              {"inflateBlock", inflateBlock},
                              {"writeDeflateScript", writeDeflateScript},
                              {"rebuildDeflateRun", rebuildDeflateRun}};

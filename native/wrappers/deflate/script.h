@@ -12,7 +12,7 @@
 
 namespace coldframe::deflate {
 
-constexpr size_t kMaxRunBytes = size_t{16} << 20;
+constexpr size_t kMaxRunBytes = size_t{64} << 20;
 
 enum class BlockKind : uint8_t { kStored, kFixed, kPredictedTrees, kStatedTrees };
 constexpr uint32_t kLastBlockFlag = 4;

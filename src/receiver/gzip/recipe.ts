@@ -16,10 +16,15 @@ export interface Content {
   read(offset: number, length: number): Buffer;
 }
 
-function wrapped(wrapping: number, blocks: Buffer, content: Buffer): Buffer {
-  if (wrapping === Wrapping.none) return blocks;
+export function gzipTrailer(content: Buffer): Buffer {
   const trailer = Buffer.alloc(8);
   trailer.writeUInt32LE(content.length, trailer.writeUInt32LE(crc32(content)));
+  return trailer;
+}
+
+function wrapped(wrapping: number, blocks: Buffer, content: Buffer): Buffer {
+  if (wrapping === Wrapping.none) return blocks;
+  const trailer = gzipTrailer(content);
   if (wrapping === Wrapping.trailer) return Buffer.concat([blocks, trailer]);
   const member = Buffer.concat([BGZF_HEADER, Buffer.alloc(2), blocks, trailer]);
   member.writeUInt16LE(asCount(member.length - 1, 0xffff), BGZF_HEADER.length);
@@ -27,7 +32,13 @@ function wrapped(wrapping: number, blocks: Buffer, content: Buffer): Buffer {
 }
 
 function* rebuildSegment(parts: unknown[], window: Buffer, history: number): Generator<Buffer> {
+  must(history === 0 || parts.every((part) => typeof part !== 'number'), 'history is needless');
   for (const part of parts) {
+    if (typeof part === 'number') {
+      yield window.subarray(0, asCount(part, window.length));
+      window = window.subarray(part);
+      continue;
+    }
     if (part instanceof Uint8Array) {
       yield asBytes(part);
       continue;

@@ -7,6 +7,7 @@ export const InflateStop = { blockEnd: 0, streamEnd: 1, needsInput: 2, needsRoom
 export type InflateStop = (typeof InflateStop)[keyof typeof InflateStop];
 
 interface DeflateFunctions {
+  adler32(content: Uint8Array): number;
   /** A stream's state starts as this many zeros. */
   inflateStateBytes(): number;
   inflateBlock(

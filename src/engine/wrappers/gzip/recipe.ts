@@ -30,7 +30,7 @@ const RunFraming = { none: 0, trailer: 1, bgzf: 2 } as const;
 const upTo = (limit: number): z.ZodMiniInt => z.int().check(z.gte(0), z.lte(limit));
 const bytes = z.custom<Uint8Array>((value) => value instanceof Uint8Array);
 const runPart = z.tuple([z.enum(RunFraming), upTo(MAX_SEGMENT_BYTES), bytes]);
-const parts = z.array(z.union([bytes, runPart]));
+const parts = z.array(z.union([bytes, runPart, upTo(MAX_SEGMENT_BYTES)]));
 type RunPart = z.infer<typeof runPart>;
 type Part = Uint8Array | RunPart;
 
@@ -89,10 +89,13 @@ export function rebuildParts(recipe: SegmentRecipe, window: Uint8Array): Uint8Ar
       written += part.length;
       continue;
     }
-    const windowBytes = historyBytes + part[1];
+    const isPlain = typeof part === 'number';
+    const windowBytes = historyBytes + (isPlain ? part : part[1]);
     if (windowBytes > rest.length) throw damage('a gzip recipe needs more content than there is');
     const run = { window: rest.subarray(0, windowBytes), historyBytes };
-    written += rebuildRun(part, run, rebuilt.subarray(written));
+    if (isPlain && recipe.historyBytes > 0) throw damage('a gzip recipe has needless history');
+    if (isPlain) rebuilt.set(run.window, written);
+    written += isPlain ? part : rebuildRun(part, run, rebuilt.subarray(written));
     [rest, historyBytes] = [rest.subarray(windowBytes), 0];
   }
   if (written !== rebuilt.length || rest.length > 0) {

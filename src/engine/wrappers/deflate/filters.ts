@@ -1,0 +1,128 @@
+// Chunks that are one zlib stream or one gzip member. docs/format/gzip.md gives their recipe.
+import { crc32 } from 'node:zlib';
+import { MAX_CHUNK_BYTES, type Filter } from '../filter.js';
+import { headerLength, startsAsGzip, trailerOf } from '../gzip/member.js';
+import { InflateStop, deflate } from '../gzip/native.js';
+
+/** What surrounds the deflate blocks. */
+interface Envelope {
+  /** Throws if the bytes do not start with a header. */
+  headerBytes(stored: Uint8Array): number;
+  trailer(content: Uint8Array): Buffer;
+}
+
+interface Parts {
+  header: Uint8Array;
+  blocks: Uint8Array;
+  tail: Uint8Array;
+  content: Uint8Array;
+}
+
+/** The inflater wants room for a whole match beyond the content. */
+const SLACK_BYTES = 1024;
+const MAX_COPIED_BYTES = 4 * 1024 * 1024;
+let room: Buffer | undefined;
+
+/** Sizes are not known beforehand, so results are made in memory of which few pages are touched. */
+function inRoom(mostBytes: number, fill: (room: Buffer) => number): Uint8Array {
+  const used = room ?? Buffer.allocUnsafeSlow(MAX_CHUNK_BYTES + SLACK_BYTES);
+  room = undefined;
+  const result = used.subarray(0, fill(used.subarray(0, mostBytes + SLACK_BYTES)));
+  if (result.length > mostBytes) throw new Error('it holds more than it should');
+  if (result.length > MAX_COPIED_BYTES) return result;
+  room = used;
+  return Buffer.from(result);
+}
+
+function open(envelope: Envelope, stored: Uint8Array, mostBytes: number): Parts {
+  const header = stored.subarray(0, envelope.headerBytes(stored));
+  const rest = stored.subarray(header.length);
+  const state = new Uint8Array(deflate().inflateStateBytes());
+  let step = { stop: InflateStop.blockEnd as InflateStop, inputBit: 0, outputAt: 0 };
+  const content = inRoom(mostBytes, (output) => {
+    while (step.stop === InflateStop.blockEnd)
+      step = deflate().inflateBlock(state, rest, step.inputBit, true, output, step.outputAt);
+    return step.stop === InflateStop.streamEnd ? step.outputAt : output.length;
+  });
+  const blocks = rest.subarray(0, Math.ceil(step.inputBit / 8));
+  const trailer = envelope.trailer(content);
+  const end = blocks.length + trailer.length;
+  if (end > rest.length) throw new Error('it ends too soon');
+  if (!trailer.equals(rest.subarray(blocks.length, end)))
+    throw new Error('its content does not match its own checksum');
+  return { header, blocks, tail: rest.subarray(end), content };
+}
+
+function sized(bytes: Uint8Array): Uint8Array[] {
+  const digits: number[] = [];
+  let left = bytes.length;
+  for (; left >= 0x80; left >>= 7) digits.push(0x80 | (left & 0x7f));
+  return [Uint8Array.of(...digits, left), bytes];
+}
+
+function takeSized(bytes: Uint8Array): [field: Uint8Array, rest: Uint8Array] {
+  const start = bytes.subarray(0, 4).findIndex((byte) => byte < 0x80) + 1;
+  const length = bytes.subarray(0, start).reduceRight((sum, byte) => sum * 0x80 + (byte & 0x7f), 0);
+  if (start === 0 || start + length > bytes.length) throw new Error('its recipe ends too soon');
+  return [bytes.subarray(start, start + length), bytes.subarray(start + length)];
+}
+
+function readRecipe(recipe: Uint8Array): Record<'header' | 'tail' | 'script', Uint8Array> {
+  const [header, rest] = takeSized(recipe);
+  const [tail, script] = takeSized(rest);
+  return { header, tail, script };
+}
+
+function deflateFilter(name: string, title: string, envelope: Envelope): Filter {
+  return {
+    name,
+    title,
+    decode: (stored, _, mostBytes) => open(envelope, stored, mostBytes).content,
+    unwrap(stored, _, mostBytes, earlier) {
+      const { header, blocks, tail, content } = open(envelope, stored, mostBytes);
+      const guess = earlier?.length
+        ? readRecipe(earlier).script.subarray(0, 2)
+        : Uint8Array.of(6, 15);
+      const run = { window: content, historyBytes: 0 };
+      const script = deflate().writeDeflateScript(blocks, 0, 8 * blocks.length, run, guess);
+      return { content, recipe: Buffer.concat([...sized(header), ...sized(tail), script]) };
+    },
+    rebuild(content, _, recipe, mostBytes) {
+      const { header, tail, script } = readRecipe(recipe);
+      const run = { window: content, historyBytes: 0 };
+      return inRoom(mostBytes, (stored) => {
+        stored.set(header);
+        const end = Buffer.concat([envelope.trailer(content), tail]);
+        const blocks = stored.subarray(header.length);
+        const blockBytes = deflate().rebuildDeflateRun(script, run, blocks);
+        blocks.set(end, blockBytes);
+        return header.length + blockBytes + end.length;
+      });
+    },
+  };
+}
+
+const [DEFLATE_METHOD, PRESET_DICTIONARY, HEADER_DIVISOR] = [8, 0x20, 31];
+
+export const zlibFilter = deflateFilter('zlib', 'deflate', {
+  headerBytes([method = 0, flags = 0]) {
+    if (method % 16 !== DEFLATE_METHOD || (256 * method + flags) % HEADER_DIVISOR !== 0)
+      throw new Error('it is not a zlib stream');
+    if (flags & PRESET_DICTIONARY) throw new Error('it needs a preset dictionary');
+    return 2;
+  },
+  trailer(content) {
+    const trailer = Buffer.alloc(4);
+    trailer.writeUInt32BE(deflate().adler32(content));
+    return trailer;
+  },
+});
+
+export const gzipFilter = deflateFilter('gzip', 'gzip', {
+  headerBytes(stored) {
+    const length = startsAsGzip(stored) ? headerLength(stored) : undefined;
+    if (length === undefined) throw new Error('it has no gzip header');
+    return length;
+  },
+  trailer: (content) => trailerOf(crc32(content), content.length),
+});
