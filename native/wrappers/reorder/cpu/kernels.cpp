@@ -12,25 +12,22 @@ namespace {
 using reorder::Planes;
 using reorder::Row;
 
-/// Moves a byte between its element and its plane.
-template <bool kJoins>
-void moveByte(Planes planes, size_t element, size_t byte, const uint8_t* input, uint8_t* output) {
-  const size_t plane = planes.isReversed ? planes.width - 1 - byte : byte;
-  const size_t inPlanes = plane * planes.count + element;
-  const size_t inElements = element * planes.width + byte;
-  output[kJoins ? inElements : inPlanes] = input[kJoins ? inPlanes : inElements];
-}
-
 /// The compiler makes vector code for a width that it knows.
 template <size_t kWidth, bool kJoins>
 void movePlanes(Planes planes, const uint8_t* __restrict input, uint8_t* __restrict output) {
-  planes.width = kWidth;
+  const size_t count = planes.count;
+  const size_t first = planes.isReversed ? (kWidth - 1) * count : 0;
+  const size_t stride = planes.isReversed ? 0 - count : count;
 #ifndef __clang__
 #pragma GCC ivdep
 #endif
-  for (size_t element = 0; element < planes.count; element++)
-    for (size_t byte = 0; byte < kWidth; byte++)
-      moveByte<kJoins>(planes, element, byte, input, output);
+  for (size_t element = 0; element < count; element++) {
+    for (size_t byte = 0; byte < kWidth; byte++) {
+      const size_t inPlanes = first + byte * stride + element;
+      const size_t inElements = element * kWidth + byte;
+      output[kJoins ? inElements : inPlanes] = input[kJoins ? inPlanes : inElements];
+    }
+  }
 }
 
 /// Many planes at once would evict each other from the cache, so this takes one after another.
@@ -39,9 +36,14 @@ void movePlanesInBatches(Planes planes, const uint8_t* input, uint8_t* output) {
   constexpr size_t kBatchElements = 256;
   for (size_t first = 0; first < planes.count; first += kBatchElements) {
     const size_t end = std::min(planes.count, first + kBatchElements);
-    for (size_t byte = 0; byte < planes.width; byte++)
-      for (size_t element = first; element < end; element++)
-        moveByte<kJoins>(planes, element, byte, input, output);
+    for (size_t byte = 0; byte < planes.width; byte++) {
+      const size_t plane = (planes.isReversed ? planes.width - 1 - byte : byte) * planes.count;
+      for (size_t element = first; element < end; element++) {
+        const size_t inElements = element * planes.width + byte;
+        output[kJoins ? inElements : plane + element] =
+            input[kJoins ? plane + element : inElements];
+      }
+    }
   }
 }
 

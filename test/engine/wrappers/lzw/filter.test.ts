@@ -42,13 +42,21 @@ function packed(codes: number[], { isOld = false, padding = '0', lastBits = '' }
 }
 
 describe.skipIf(!hasLibtiff)('a strip of libtiff', () => {
-  const sparse = noise(400_000).map((byte, at) => Number(byte < (at >> 14) % 4));
-  it.each([
-    ['that fills its table', patchwork(60_000)],
-    ['whose ratio stalls', sparse],
-  ])('needs no correction: one %s', (_, content) => {
+  function expectNoCorrection(content: Uint8Array) {
     const [strip] = libtiffStrips(content, [['u1', 1, 1000, '-c lzw']]);
     expect(pair.expectRoundTrip(strip!, content)).toEqual(LIBTIFF_RECIPE);
+    return strip!;
+  }
+
+  it('needs no correction when its table fills', () => {
+    expect(expectNoCorrection(patchwork(60_000)).length).toBeGreaterThan(2 * 4096);
+  });
+
+  it('needs no correction when its ratio stalls', () => {
+    const sparse = noise(400_000).map((byte, at) => Number(byte < (at >> 14) % 4));
+    const unwatched = Buffer.of(0, ...LIBTIFF_RECIPE.subarray(1));
+    const other = lzwFilter.rebuild(sparse, [], unwatched, sparse.length);
+    expect(expectNoCorrection(sparse).equals(other)).toBe(false);
   });
 });
 
