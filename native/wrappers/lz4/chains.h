@@ -57,8 +57,6 @@ class Chains {
 
  private:
   static constexpr int kHashBits = 15;
-  /// Adding this to positions puts an empty slot out of reach.
-  static constexpr uint32_t kBias = kMaxDistance + 1;
 
   uint16_t gapBefore(uint32_t position) const { return gaps_[position % kBias]; }
 

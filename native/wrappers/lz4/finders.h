@@ -13,6 +13,8 @@ namespace coldframe::lz4 {
 /// No match starts in the last `kStartMargin - 1` bytes, or covers any of the last `kEndMargin`.
 constexpr uint32_t kStartMargin = 12;
 constexpr uint32_t kEndMargin = 5;
+/// Adding this to the positions in a table puts an empty slot out of reach.
+constexpr uint32_t kBias = kMaxDistance + 1;
 
 enum class Finder : uint8_t {
   /// LZ4_compress_fast since version 1.7.3, on a 64-bit machine.
@@ -23,6 +25,8 @@ enum class Finder : uint8_t {
   kFast32,
   /// LZ4_compress_HC at levels up to 9.
   kChains,
+  /// LZ4_compress_HC at levels 1 and 2, since version 1.10. It has one level.
+  kTwoTables,
 };
 
 constexpr uint32_t kMaxAcceleration = 65537;
@@ -30,7 +34,7 @@ constexpr uint32_t kMaxChainLevel = 9;
 
 struct Model {
   Finder finder = Finder::kFast;
-  /// The acceleration of a fast finder, or the level of the other. It is at least 1.
+  /// The acceleration of a fast finder, or the level of another. It is at least 1.
   uint32_t level = 1;
 
   bool operator==(const Model&) const = default;
@@ -48,6 +52,7 @@ class MatchSink {
 /// These need more than `kStartMargin` bytes of content.
 void findFastMatches(Bytes content, Model model, MatchSink& sink);
 void findChainMatches(Bytes content, uint32_t level, MatchSink& sink);
+void findTwoTableMatches(Bytes content, MatchSink& sink);
 
 template <class Word>
 Word wordAt(const uint8_t* bytes) {
@@ -72,18 +77,20 @@ inline uint32_t commonLength(const uint8_t* earlier, const uint8_t* later, const
   return length;
 }
 
-/// Returns the match of two places whose first four bytes are equal, grown both ways. It starts no
-/// earlier than `floor`.
-inline Match grownMatch(Bytes content, uint32_t source, uint32_t position, uint32_t floor) {
-  const uint8_t* bytes = content.data();
-  const uint32_t distance = position - source;
-  const uint32_t end = position + kMinMatch +
-                       commonLength(bytes + source + kMinMatch, bytes + position + kMinMatch,
-                                    bytes + content.size() - kEndMargin);
-  uint32_t start = position;
-  while (start > floor && start > distance && bytes[start - 1] == bytes[start - 1 - distance])
+/// Moves a match's start back as far as its bytes repeat, but not beyond `floor`.
+inline Match grownBack(Bytes content, const Match& match, uint32_t floor) {
+  const uint32_t distance = match.distance;
+  uint32_t start = match.start;
+  while (start > floor && start > distance && content[start - 1] == content[start - 1 - distance])
     start--;
-  return {start, end - start, distance};
+  return {start, match.end() - start, distance};
+}
+
+/// Returns the match of two places whose first four bytes are equal, grown both ways.
+inline Match grownMatch(Bytes content, uint32_t source, uint32_t position, uint32_t floor) {
+  const uint32_t more = commonLength(&content[source + kMinMatch], &content[position + kMinMatch],
+                                     &content[content.size() - kEndMargin]);
+  return grownBack(content, {position, kMinMatch + more, position - source}, floor);
 }
 
 }  // namespace coldframe::lz4

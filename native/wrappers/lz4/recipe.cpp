@@ -22,21 +22,28 @@ constexpr size_t kTrialCorrections = 16;
 void findMatches(Bytes content, Model model, MatchSink& sink) {
   if (content.size() <= kStartMargin) return;
   if (model.finder == Finder::kChains) return findChainMatches(content, model.level, sink);
+  if (model.finder == Finder::kTwoTables) return findTwoTableMatches(content, sink);
   findFastMatches(content, model, sink);
 }
 
+uint32_t highestLevel(Finder finder) {
+  if (finder == Finder::kTwoTables) return 1;
+  return finder == Finder::kChains ? kMaxChainLevel : kMaxAcceleration;
+}
+
 Model readModel(ByteReader& recipe) {
-  const auto finder = static_cast<Finder>(recipe.varint(static_cast<int>(Finder::kChains)));
-  const uint32_t most = finder == Finder::kChains ? kMaxChainLevel : kMaxAcceleration;
-  return {finder, static_cast<uint32_t>(recipe.varint(most - 1)) + 1};
+  const auto finder = static_cast<Finder>(recipe.varint(static_cast<int>(Finder::kTwoTables)));
+  return {finder, static_cast<uint32_t>(recipe.varint(highestLevel(finder) - 1)) + 1};
 }
 
 /// Returns the models that a search tries, the likeliest first.
 std::vector<Model> likelyModels() {
   constexpr uint32_t kMaxBloscAcceleration = 9;
   std::vector<Model> models;
-  for (const Finder finder : {Finder::kFast, Finder::kChains, Finder::kFastOld, Finder::kFast32})
-    for (uint32_t level = 1; level <= kMaxBloscAcceleration; level++)
+  for (const Finder finder :
+       {Finder::kFast, Finder::kTwoTables, Finder::kChains, Finder::kFastOld, Finder::kFast32})
+    for (uint32_t level = 1; level <= std::min(kMaxBloscAcceleration, highestLevel(finder));
+         level++)
       models.push_back({finder, level});
   for (const uint32_t level : {10, 12, 15, 16, 20, 25, 30, 32, 50, 64, 100, 128, 1000})
     models.push_back({Finder::kFast, level});

@@ -3,16 +3,17 @@ import { Reader } from '../readers.js';
 import { must } from '../refusal.js';
 import { chainMatches } from './chain-finder.js';
 import { fastMatches } from './fast-finder.js';
-import { MAX_DISTANCE, lengthOf, type Match } from './matches.js';
+import { MAX_DISTANCE, lastStartOf, lengthOf, type Match } from './matches.js';
+import { twoTableMatches } from './two-table-finder.js';
 
-const CHAIN_FINDER = 3;
+const [CHAIN_FINDER, TWO_TABLE_FINDER] = [3, 4];
+const HIGHEST_LEVELS = [65_537, 65_537, 65_537, 9, 1];
 
-function predictedMatches(content: Buffer, recipe: Reader): Generator<Match> {
-  const [finder, level] = [recipe.varint(), recipe.varint() + 1];
-  const mostLevel = finder === CHAIN_FINDER ? 9 : 65_537;
-  must(finder <= CHAIN_FINDER && level <= mostLevel, 'a recipe starts badly');
-  if (finder === CHAIN_FINDER) return chainMatches(content, level);
-  return fastMatches(content, finder, level);
+function* predictedMatches(content: Buffer, finder: number, level: number): Generator<Match> {
+  if (lastStartOf(content) < 1) return;
+  if (finder === CHAIN_FINDER) yield* chainMatches(content, level);
+  else if (finder === TWO_TABLE_FINDER) yield* twoTableMatches(content);
+  else yield* fastMatches(content, finder, level);
 }
 
 function lengthBytes(length: number): number[] {
@@ -22,7 +23,9 @@ function lengthBytes(length: number): number[] {
 
 export function rebuildBlock(content: Buffer, recipeBytes: Buffer): Buffer {
   const recipe = new Reader(recipeBytes);
-  const predicted = predictedMatches(content, recipe);
+  const [finder, level] = [recipe.varint(), recipe.varint() + 1];
+  must(level <= (HIGHEST_LEVELS[finder] ?? 0), 'a recipe starts badly');
+  const predicted = predictedMatches(content, finder, level);
   const bytes: number[] = [];
   let position = 0;
 

@@ -14,7 +14,7 @@ class Chains {
     private readonly level: number,
   ) {
     const newest = new Int32Array(2 ** 15).fill(NONE);
-    this.previous = new Int32Array(Math.max(0, lastStartOf(content) + 1)).map((_, at) => {
+    this.previous = new Int32Array(lastStartOf(content) + 1).map((_, at) => {
       const hash = hashOfFour(content, at, 15);
       const before = item(newest, hash);
       newest[hash] = at;

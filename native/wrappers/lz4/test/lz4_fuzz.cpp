@@ -19,7 +19,9 @@ void tryAsBlock(Bytes block, size_t contentBytes) {
 }
 
 void tryAsContent(Bytes content, uint8_t choice) {
-  const uint8_t recipe[] = {static_cast<uint8_t>(choice % 4), static_cast<uint8_t>(choice / 4 % 9)};
+  const uint8_t finder = choice % 5;
+  const uint8_t level = finder == 4 ? 0 : choice / 5 % 9;
+  const uint8_t recipe[] = {finder, level};
   ByteVector block(2 * content.size() + 1);
   block.resize(rebuildBlock(content, recipe, block));
   ByteVector decoded(content.size());

@@ -48,11 +48,11 @@ for size in ${JSON.stringify(sizes)}:
   });
 });
 
-it.each([0, 1, 2, 3])('recognises finder %i, and the receiver has the same', (finder) => {
+it.each([0, 1, 2, 3, 4])('recognises finder %i, and the receiver has the same', (finder) => {
   const content = patchwork(70_000, finder);
   const parts = [content.subarray(0, 3000), content];
   for (const part of parts) {
-    const stored = lz4Filter.rebuild(part, [], Buffer.of(finder, 1), MOST_BYTES);
+    const stored = lz4Filter.rebuild(part, [], Buffer.of(finder, 0), MOST_BYTES);
     expect(pair.expectRoundTrip(stored, part)).toHaveLength(2);
   }
 });
