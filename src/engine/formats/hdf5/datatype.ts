@@ -17,6 +17,7 @@ const Class = {
 const [BIG_ENDIAN, SIGNED, VAX_ORDER] = [0x01, 0x08, 0x40];
 const VARIABLE_STRING = 1;
 const MAX_NESTING = 16;
+const LONG_TYPE_BYTES = 256;
 const SAMPLE_BITS: Partial<Record<number, SampleType['bits']>> = { 1: 8, 2: 16, 4: 32, 8: 64 };
 
 export interface Datatype {
@@ -32,7 +33,7 @@ const known = new WeakMap<Buffer, Datatype>();
 
 export function datatypeIn(message: Cursor): Datatype {
   const type = known.get(message.bytes) ?? readType(message, 0);
-  if (message.at > 256) known.set(message.bytes, type);
+  if (message.at > LONG_TYPE_BYTES) known.set(message.bytes, type);
   return type;
 }
 

@@ -11,7 +11,7 @@ import { MATLAB } from './conventions/matlab.js';
 import { NWB } from './conventions/nwb.js';
 import { PLAIN } from './conventions/plain.js';
 import { SNIRF } from './conventions/snirf.js';
-import { Broken, present, product, UNSET } from './cursor.js';
+import { check, present, product, UNSET } from './cursor.js';
 import type { Dataset } from './dataset.js';
 import { Objects } from './objects.js';
 import { onlyBroken, Reader } from './reader.js';
@@ -24,7 +24,7 @@ const CONVENTIONS = [NWB, SNIRF, IMARIS, MATLAB];
 
 const MIB = 1024 * 1024;
 /** The most that is read for a file's objects, for all its chunk indexes, and for an array's facts. */
-const OBJECTS_BUDGET = 1024 * MIB;
+const OBJECTS_BUDGET = 512 * MIB;
 const INDEXES_BUDGET = 2048 * MIB;
 const FACTS_BUDGET = 256 * MIB;
 
@@ -64,8 +64,10 @@ export function readHdf5(
       arrays.push(array);
     }
   } catch (error) {
-    if (arrays.length === 0 || !(error instanceof Broken)) throw error;
+    onlyBroken(error);
+    reader.hasLost = true;
   }
+  check(arrays.length > 0 || !reader.hasLost);
   arrays.sort((one, other) => (one.name < other.name ? -1 : Number(one.name > other.name)));
   return { format: convention.format, arrays };
 }

@@ -8,7 +8,8 @@ import { sizeOf, type Reader } from './reader.js';
 /** A group's members by name: the address of an object's header, or the path of a soft link. */
 export type Links = Map<string, number | string>;
 
-export const MAX_OBJECTS = 1_000_000;
+/** In a whole file. What lies beyond them stays plain bytes. */
+export const MAX_LINKS = 1_000_000;
 export const MAX_PATH_LENGTH = 1024;
 
 const [HARD, SOFT] = [0, 1];
@@ -42,7 +43,7 @@ const addLink: Adder = (_reader, link, links) => {
 
 /** Names that are not UTF-8 may read alike, and neither object is to be lost. */
 function setLink(links: Links, name: string, target: number | string): void {
-  if (links.size < MAX_OBJECTS) links.set(links.has(name) ? `${name} ${links.size}` : name, target);
+  if (links.size < MAX_LINKS) links.set(links.has(name) ? `${name} ${links.size}` : name, target);
 }
 
 const addDenseLinks: Adder = (reader, info, links) => {

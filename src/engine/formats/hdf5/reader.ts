@@ -13,6 +13,8 @@ const FAILURE_COST = 256;
 
 /** Reads a file's structures, within a budget. */
 export class Reader {
+  /** Whether some part was done without. */
+  hasLost = false;
   #held: { address: number; bytes: Buffer } | undefined;
 
   constructor(
@@ -52,6 +54,7 @@ export class Reader {
       return read();
     } catch (error) {
       onlyBroken(error);
+      this.hasLost = true;
       this.spend(FAILURE_COST);
       return undefined;
     }

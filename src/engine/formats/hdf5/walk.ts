@@ -1,4 +1,4 @@
-import { MAX_OBJECTS, MAX_PATH_LENGTH, type Links } from './links.js';
+import { MAX_LINKS, MAX_PATH_LENGTH, type Links } from './links.js';
 import { PREFIX_BYTES } from './object-header.js';
 import type { Hdf5Object, Objects } from './objects.js';
 
@@ -29,13 +29,16 @@ export function* walk(objects: Objects): Generator<[Member, Hdf5Object]> {
   const { reader, root } = objects;
   const seen = new Set([root.address]);
   let next: Member[] = [];
+  let linksLeft = MAX_LINKS;
   const enter = (group: Group): void => {
+    if (linksLeft <= 0) return;
+    linksLeft -= group.links.size;
     reader.spend(group.path.length);
     for (const [name, address] of group.links) {
-      if (typeof address === 'string' || address >= reader.source.size) continue;
-      if (seen.size > MAX_OBJECTS || seen.has(address)) continue;
+      if (typeof address === 'string' || seen.has(address)) continue;
       seen.add(address);
-      next.push({ group, name, address });
+      if (address < reader.source.size) next.push({ group, name, address });
+      else reader.hasLost = true;
     }
   };
 
