@@ -2,7 +2,7 @@ import * as archives from './archive/archive.js';
 import { ColdframeError } from './base/errors.js';
 import type { PathText } from './base/path-text.js';
 import { FileViewer } from './inspect/inspect.js';
-import type { Inspector } from './inspect/views.js';
+import type { InspectOptions, Inspector } from './inspect/views.js';
 import type { ByteSource } from './layout/byte-source.js';
 import type { OpenOptions } from './options.js';
 import type { ArchiveInfo } from './reports.js';
@@ -25,7 +25,12 @@ export const withArchive: <T>(
 ) => Promise<T> = archives.withArchive;
 
 /** Opens a file of an archive for viewing, beside the original on disk if its path is known. */
-export function inspect(archive: Archive, path: PathText, original: PathText | null): Inspector {
-  if (archive instanceof archives.Archive) return new FileViewer(archive, path, original);
+export function inspect(
+  archive: Archive,
+  path: PathText,
+  original: PathText | null,
+  { part }: InspectOptions = {},
+): Inspector {
+  if (archive instanceof archives.Archive) return new FileViewer(archive, path, original, part);
   throw new ColdframeError('usage', 'inspect takes an archive that openArchive has opened.');
 }

@@ -5,6 +5,7 @@ import { lengthOf, pageRows, readEntry, readOmissions, readPage } from './entrie
 import type { Entry, Extent, Omission, StoredFile } from './entries.js';
 import { FrameFile, type Place } from './frames.js';
 import { MAX_RECIPE_BYTES, rebuildGzip } from './gzip/recipe.js';
+import { readForwards } from './forwards.js';
 import { readJournal } from './journals.js';
 import { findLastCommit } from './last-commit.js';
 import { asCount, item, must } from './refusal.js';
@@ -105,7 +106,7 @@ export class Archive {
   *restore(file: StoredFile): Generator<Buffer> {
     const hash = createHash('sha256');
     let size = 0;
-    for (const part of file.recipe.length > 0 ? this.gzipParts(file) : this.parts(file.extents)) {
+    for (const part of this.rebuilt(file)) {
       must((size += part.length) <= file.size, 'it is longer than its stated size');
       hash.update(part);
       yield part;
@@ -113,24 +114,21 @@ export class Archive {
     must(size === file.size && hash.digest().equals(file.sha256), 'its SHA-256 does not match');
   }
 
-  private gzipParts({ extents, recipe }: StoredFile): Iterable<Buffer> {
-    asCount(lengthOf(recipe), MAX_RECIPE_BYTES);
-    return rebuildGzip(Buffer.concat([...this.parts(recipe)]), {
-      size: lengthOf(extents),
-      read: (offset, length) => Buffer.concat([...this.parts(extents, offset, offset + length)]),
-    });
+  private rebuilt({ extents, layers }: StoredFile): Iterable<Buffer> {
+    return layers.reduceRight((content, { contentBytes, recipe }): Iterable<Buffer> => {
+      asCount(lengthOf(recipe), MAX_RECIPE_BYTES);
+      return rebuildGzip(
+        Buffer.concat([...this.parts(recipe)]),
+        readForwards(content, contentBytes),
+      );
+    }, this.parts(extents));
   }
 
-  /** The bytes of some extents, from `from` up to `to`. */
-  private *parts(extents: Extent[], from = 0, to = Infinity): Generator<Buffer> {
-    let start = 0;
+  private *parts(extents: Extent[]): Iterable<Buffer> {
     for (const { frame, offset, length } of extents) {
-      if (start < to && from < start + length) {
-        const bytes = this.frames.decoded(frame).subarray(offset, offset + length);
-        must(bytes.length === length, 'an extent lies outside its frame');
-        yield bytes.subarray(Math.max(0, from - start), to - start);
-      }
-      start += length;
+      const bytes = this.frames.decoded(frame).subarray(offset, offset + length);
+      must(bytes.length === length, 'an extent lies outside its frame');
+      yield bytes;
     }
   }
 }

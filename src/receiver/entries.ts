@@ -8,6 +8,7 @@ import { asBytes, asCount, asList, asMap, item, must, requireListed } from './re
 
 const TYPES = ['file', 'folder', 'link'];
 const OTHER_SECTIONS = ['target', 'hardLink', 'layout', 'position', 'coding'];
+const MAX_LAYERS = 8;
 const DATA_KINDS = ['recording', 'volume', 'genome', 'other'];
 
 export interface Extent {
@@ -20,8 +21,8 @@ export interface StoredFile {
   size: number;
   sha256: Buffer;
   extents: Extent[];
-  /** If there is one, the extents hold the content of a gzip file, which this rebuilds. */
-  recipe: Extent[];
+  /** Each rebuilds the content of the one before, and the first the file. The extents hold the last content. */
+  layers: { contentBytes: number; recipe: Extent[] }[];
 }
 
 export interface Entry {
@@ -53,19 +54,28 @@ function readExtents(list: unknown): Extent[] {
   });
 }
 
-function readFile(content: unknown, { gzip, ...others }: Record<string, unknown>): StoredFile {
+function readLayer(contentBytes: unknown, recipe: unknown): StoredFile['layers'][number] {
+  return { contentBytes: asCount(contentBytes, LIMITS.fileBytes), recipe: readExtents(recipe) };
+}
+
+function readFile(
+  content: unknown,
+  { gzip, streams, ...others }: Record<string, unknown>,
+): StoredFile {
   const [size, sha256, kind, , , mode, , , , extents] = asList(content);
   requireListed('kind', kind, DATA_KINDS);
   if (mode !== null) requireListed('mode', mode, MODES);
   const [contentSize, , recipe] = gzip === undefined ? [size, sha256, []] : asList(gzip);
+  const outer = asList(recipe).length > 0 ? [readLayer(contentSize, recipe)] : [];
+  const inner = streams === undefined ? [] : asList(asList(streams)[1], MAX_LAYERS);
   const file = {
     size: asCount(size, LIMITS.fileBytes),
     sha256: asBytes(sha256),
     extents: readExtents(extents),
-    recipe: readExtents(recipe),
+    layers: [...outer, ...inner.map((layer) => readLayer(asList(layer)[0], asList(layer)[1]))],
   };
-  const held = file.recipe.length > 0 ? asCount(contentSize, LIMITS.fileBytes) : file.size;
-  if (lengthOf(file.extents) !== held && gzip === undefined)
+  const held = file.layers.at(-1)?.contentBytes ?? file.size;
+  if (lengthOf(file.extents) !== held)
     for (const name of Object.keys(others)) requireListed('wrapper', name, OTHER_SECTIONS);
   must(lengthOf(file.extents) === held, "a file's extents do not add up to its size");
   return file;

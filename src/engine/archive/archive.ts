@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import { asBuffer } from '../base/bytes.js';
 import { ColdframeError, attempt, damage, orDamage } from '../base/errors.js';
@@ -6,12 +7,14 @@ import { FrameKind } from '../frames/frame.js';
 import type { ByteSource, Probe } from '../layout/byte-source.js';
 import type { ArchiveInfo, CommitInfo, Damage } from '../reports.js';
 import { openStore, type Store } from '../store/store.js';
+import { rebuiltSource } from '../wrappers/rebuilt-source.js';
 import { wrapperNamed } from '../wrappers/registry.js';
 import { ArchiveFile } from './archive-file.js';
 import { Catalog, pageCache } from './catalog/catalog.js';
-import { fromRow, isFile, type Entry, type FileEntry } from './catalog/entry.js';
+import { fromRow, isFile, type Content, type Entry, type FileEntry } from './catalog/entry.js';
 import type { Extent } from './catalog/extent.js';
 import { parseJournal } from './catalog/journal.js';
+import { innerContent, rebuildsOf } from './catalog/wrapping.js';
 import { digestInRecord, readCommit, type Commit } from './commit.js';
 import { FrameStore, sourceOfExtents } from './frame-store.js';
 import type { Slot } from './header.js';
@@ -175,28 +178,37 @@ export class Archive {
       : new ColdframeError('failed', `${path} is not in ${this.path}.`);
   }
 
-  source(
-    extents: Extent[],
-    decode = (frame: number): Uint8Array => this.frames.decode(frame),
-  ): ByteSource {
-    return sourceOfExtents(extents, decode);
+  source(extents: Extent[]): ByteSource {
+    return sourceOfExtents(extents, (frame) => this.frames.source(frame));
+  }
+
+  /** A file as it is restored. Only what a read touches is decoded and rebuilt, and no hash is checked. */
+  restored(content: Content): ByteSource {
+    return rebuildsOf(content).reduce(
+      (inner, { wrapper, recipe, size }) =>
+        rebuiltSource(wrapperNamed(wrapper), this.source(recipe), inner, size),
+      this.source(content.extents),
+    );
   }
 
   /** A file's bytes or, of a wrapped file that is kept by its content, that content. */
   probe(path: PathText): Probe {
-    const { extents, wrapping } = this.file(path).content;
+    const { content } = this.file(path);
+    const { wrapping } = content;
     const folder = parentOf(path);
+    const nearby = (name: string): Probe | undefined => {
+      const other = posix.join(folder, name);
+      return this.catalog.find(other)?.content && this.probe(other);
+    };
     return {
-      ...this.source(extents),
+      ...this.restored(innerContent(content)),
       name: nameOf(
         wrapping?.kept === 'exact' ? wrapperNamed(wrapping.wrapper).contentName(path) : path,
       ),
       folder,
       siblings: () => this.namesIn(folder),
-      sibling: (name) => {
-        const sibling = folder ? `${folder}/${name}` : name;
-        return this.catalog.find(sibling)?.content && this.probe(sibling);
-      },
+      sibling: (name) => (name.includes('/') ? undefined : nearby(name)),
+      nearby,
     };
   }
 

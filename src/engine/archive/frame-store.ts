@@ -1,18 +1,22 @@
 import { randomUUID } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import { sum } from '../base/collections.js';
 import { damage } from '../base/errors.js';
-import { decodeNode } from '../codecs/decode.js';
+import { decodeNode, transformOf } from '../codecs/decode.js';
 import { codecOf } from '../codecs/registry.js';
 import { parseDataFrame, type DataFrame } from '../frames/data-frame.js';
 import { FrameKind } from '../frames/frame.js';
 import { LIMITS } from '../frames/limits.js';
 import type { DecodeContext } from '../frames/node.js';
 import { unknownName } from '../frames/schema.js';
-import type { ByteSource } from '../layout/byte-source.js';
+import { joinedSource, rangeOf, sourceOf, type ByteSource } from '../layout/byte-source.js';
 import { BLOCK_BYTES } from '../layout/shape.js';
 import { storeOf, type StoreHandle } from '../store/store.js';
 import { ArchiveFile } from './archive-file.js';
-import { extentBytes, type Extent } from './catalog/extent.js';
+import type { Extent } from './catalog/extent.js';
 
+const PAST_THE_END = 'a file reaches past the end of its frame';
+const OPEN_FRAMES = 8;
 const CACHE_BYTES = 128 * 1024 * 1024;
 /** Enough for a frame's stored bytes and its inner steps. The system backs only what is used. */
 const SCRATCH_BYTES = 4 * BLOCK_BYTES;
@@ -36,6 +40,11 @@ export class FrameStore {
   /** The least recently used come first. */
   private readonly cache = new Map<number, Uint8Array>();
   private cachedBytes = 0;
+  /** The frames whose last step makes only what is read. */
+  private readonly opened = new LRUCache<number, ByteSource>({
+    max: OPEN_FRAMES,
+    maxSize: 2 * LIMITS.treeBytes,
+  });
 
   constructor(
     readonly file: ArchiveFile,
@@ -103,6 +112,26 @@ export class FrameStore {
     return this.cached(number, () => this.decodeInto(number));
   }
 
+  /** The same bytes, for reading ranges. Of a frame of chunks, only the chunks that are read are rebuilt. */
+  source(number: number): ByteSource {
+    const known = this.cache.has(number) ? sourceOf(this.decode(number)) : this.opened.get(number);
+    if (known) return known;
+    const frame = this.parse(number);
+    const [{ root }, context] = [frame, this.contextOf(frame, 0)];
+    const { open } = transformOf(root);
+    try {
+      if (!open) return sourceOf(this.cached(number, () => decodeNode(root, context)));
+      const inputs = root.inputs.map((input) => decodeNode(input, context));
+      const source = open(root.body, inputs, root.size);
+      this.opened.set(number, source, {
+        size: 1 + root.size + sum(inputs, ({ length }) => length),
+      });
+      return source;
+    } finally {
+      this.trimCache(frame.needs.length + 1);
+    }
+  }
+
   private contextOf({ needs }: DataFrame, depth: number): DecodeContext {
     if (depth > LIMITS.needDepth) throw damage('frames need each other too deeply');
     return {
@@ -137,27 +166,22 @@ export class FrameStore {
 }
 
 export function extentOf(decoded: Uint8Array, offset: number, length: number): Uint8Array {
-  if (offset + length > decoded.length) throw damage('a file reaches past the end of its frame');
+  if (offset + length > decoded.length) throw damage(PAST_THE_END);
   return decoded.subarray(offset, offset + length);
 }
 
-/** Random access to the bytes of some extents. Only the frames that a read touches are decoded. */
+/** Random access to the bytes of some extents. Only the frames that a read touches are opened. */
 export function sourceOfExtents(
   extents: Extent[],
-  decode: (frame: number) => Uint8Array,
+  open: (frame: number) => ByteSource,
 ): ByteSource {
-  const size = extentBytes(extents);
-  const read = (offset: number, length: number): Uint8Array => {
-    const bytes = Buffer.allocUnsafeSlow(Math.max(0, Math.min(length, size - offset)));
-    let start = 0;
-    for (const [frame, frameOffset, extentLength] of extents) {
-      const from = Math.max(start, offset);
-      const to = Math.min(start + extentLength, offset + bytes.length);
-      if (from < to)
-        bytes.set(extentOf(decode(frame), frameOffset + from - start, to - from), from - offset);
-      start += extentLength;
-    }
-    return bytes;
-  };
-  return { size, read };
+  return joinedSource(
+    extents.map(([, , length]) => length),
+    (index) => {
+      const [frame, offset, length] = extents[index] as Extent;
+      const decoded = open(frame);
+      if (offset + length > decoded.size) throw damage(PAST_THE_END);
+      return rangeOf(decoded, offset, length);
+    },
+  );
 }

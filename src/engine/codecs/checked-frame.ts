@@ -1,7 +1,7 @@
 import { memoryHash } from '../base/bytes.js';
 import { ColdframeError } from '../base/errors.js';
 import type { UnsealedFrame } from '../frames/frame.js';
-import type { ModeScore } from './encoder.js';
+import type { ModeScore, Remark } from './encoder.js';
 
 /** A frame that has been decoded from its final bytes, and found to give its block. */
 export interface CheckedFrame {
@@ -13,6 +13,7 @@ export interface CheckedFrame {
   scores: ModeScore[];
   reason: string;
   warnings: string[];
+  remarks?: Remark[];
   encodeMs: number;
   recoveryMs: number;
   /** The GPU's frame did not pass, and the CPU made this one. */

@@ -8,6 +8,8 @@ export interface Block {
   shape: Shape;
   /** Where each file's part ends. The last is the block's length. */
   cuts: number[];
+  /** Each of its chunks is to be rebuilt and compared by itself, since one has failed the frame's check. */
+  checksEachChunk?: boolean;
 }
 
 /** The values of the options that codecs declare. Each codec reads its own. */
@@ -17,6 +19,14 @@ export interface ModeScore {
   mode: string;
   /** The frame size that this candidate reached, or is estimated to. */
   bytes: number;
+}
+
+/** Something to tell the owner of one part of a block. */
+export interface Remark {
+  part: number;
+  text: string;
+  /** It is a warning, and no mere reason. */
+  isAlarming?: boolean;
 }
 
 export interface Encoded {
@@ -29,6 +39,13 @@ export interface Encoded {
   weights?: number[];
   /** The candidates that the encoder weighed, the winner among them. */
   scores?: ModeScore[];
+  remarks?: Remark[];
+}
+
+/** The result that was chosen for a block, and why. */
+export interface Selection extends Encoded {
+  scores: ModeScore[];
+  reason: string;
 }
 
 export interface Encoder {

@@ -33,6 +33,8 @@ export interface FileTally {
   place(placement: Placement): void;
   charge(cost: Cost): void;
   explain(explanation: FrameExplanation, sourceBytes: number): void;
+  /** Why some of it is not coded as one might expect. */
+  note?(sentence: string): void;
   /** A modelled frame failed its check, and a plain codec took over. */
   warn(message: string): void;
   /** A figure that only this mode has, such as a genome's share of new sequence. */

@@ -23,6 +23,11 @@ export function recordFrame(
   const shares = apportion({ ...checked, otherBytes }, weights);
   const explanation = { reason, scores, resumed: checked.resumed };
   const frame = output.append(checked.frame, explanation);
+  for (const { part, text, isAlarming } of checked.remarks ?? []) {
+    const { file } = parts[part] as BlockPart;
+    file.note?.(text);
+    if (isAlarming) file.warn(text);
+  }
   let frameOffset = 0;
   parts.forEach(({ file, offset, length }, index) => {
     const share = shares[index];

@@ -1,5 +1,6 @@
 import type { Merged } from '../base/collections.js';
 import type { Shape } from '../layout/shape.js';
+import { chunksTransform } from './chunks/transform.js';
 import type { Codec } from './codec.js';
 import { gpxCodec } from './gpx/codec.js';
 import { grammarCodec } from './grammar/codec.js';
@@ -20,7 +21,7 @@ export const CODECS = [
 
 const all: readonly Codec[] = CODECS;
 
-export const TRANSFORMS = all.flatMap(({ transforms }) => transforms);
+export const TRANSFORMS = [...all.flatMap(({ transforms }) => transforms), chunksTransform];
 export const ENCODERS = all.flatMap(({ encoders = [] }) => encoders);
 /** The encoders made for one shape, which `auto` tries first. */
 export const SPECIALISTS = all.flatMap(({ specialty, encoders = [] }) =>

@@ -1,7 +1,8 @@
 import { copyBytes } from '../base/bytes.js';
 import { treeBodyBytes } from '../frames/node.js';
 import { BLOCK_BYTES, wordsOf } from '../layout/shape.js';
-import type { Block, CodecOptions, Encoded, Encoder, ModeScore } from './encoder.js';
+import { encodeChunks } from './chunks/encoder.js';
+import type { Block, CodecOptions, Encoded, Encoder, ModeScore, Selection } from './encoder.js';
 import { ENCODERS, SPECIALISTS, codecOf } from './registry.js';
 import { zstdCompress, zstdEncoder } from './zstd/encoder.js';
 
@@ -12,11 +13,6 @@ const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 const SAMPLE_BYTES = SAMPLE_PARTS * SAMPLE_PART_BYTES;
 /** A sample hides repeats and overstates a model's cost, so a rival this close is run in full. */
 const CLOSE_RIVAL = 1.05;
-
-export interface Selection extends Encoded {
-  scores: ModeScore[];
-  reason: string;
-}
 
 function encoderFor(mode: string): Encoder | undefined {
   return ENCODERS.find((encoder) => encoder.mode === mode);
@@ -77,13 +73,16 @@ function selectByScore(block: Block, options: CodecOptions, first: Encoded): Sel
   return { ...best, scores, reason };
 }
 
-/** `encoded` is the first encoder's result, which a GPU may have made already. */
+/** `fromGpu` is the first encoder's result, if a GPU has made that already. */
 export function encodeBlock(
   block: Block,
   mode: string,
   options: CodecOptions,
-  encoded: Encoded = firstEncoder(block, mode).encode(block, options),
+  fromGpu?: Encoded,
 ): Selection {
+  if (block.shape.kind === 'chunks')
+    return encodeChunks(block, block.shape, (part) => encodeBlock(part, mode, options));
+  const encoded = fromGpu ?? firstEncoder(block, mode).encode(block, options);
   if (firstEncoder(block, mode).mode !== mode) return selectByScore(block, options, encoded);
   const reason =
     encoded.mode === mode

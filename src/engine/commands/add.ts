@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { withArchive, type Archive } from '../archive/archive.js';
 import { isFile, type Attributes, type Entry, type FileEntry } from '../archive/catalog/entry.js';
-import { formsOf, innerContent } from '../archive/catalog/wrapping.js';
+import { formsOf, storedForm } from '../archive/catalog/wrapping.js';
 import { parityKept } from '../archive/parity/protection.js';
 import { existingDestination } from '../archive/writing/destination.js';
 import { parentOf, type PathText } from '../base/path-text.js';
@@ -168,7 +168,7 @@ async function sortOut(
     unchanged: [...unchanged.keys()],
     lookAgain: async () =>
       (late = merged(late, await changedSince(unchanged, job), await found.lookAgain())),
-    held: new Map([...whole].map((entry) => [innerContent(entry.content).sha256, entry])),
+    held: new Map([...whole].map((entry) => [storedForm(entry.content).sha256, entry])),
     contentNames: names,
     firstSeries: oldFiles.reduce(
       (next, { content }) => Math.max(next, (content.series ?? -1) + 1),

@@ -15,8 +15,6 @@ import { runJob } from '../pipeline/job.js';
 import { streamFiles } from '../pipeline/restore/recover.js';
 import { totalBytes } from '../pipeline/restore/recovery.js';
 import type { Damage } from '../reports.js';
-import { rebuildRange } from '../wrappers/recipe.js';
-import { wrapperNamed } from '../wrappers/registry.js';
 
 /** Counted from 0, both ends included, as in HTTP. Without an end, to the end of the file. */
 function parseRange(text: string): { start: number; end: number } {
@@ -65,17 +63,13 @@ function* partsOf(
   entry: FileEntry,
   { range, content }: CatOptions,
 ): Generator<Uint8Array> {
-  const source = content ? contentIn(archive, entry) : archive.source(entry.content.extents);
-  const { size, wrapping } = content ? { size: source.size, wrapping: undefined } : entry.content;
+  const source = content ? contentIn(archive, entry) : archive.restored(entry.content);
+  const { size } = source;
   if (range && !(range.start >= 0 && range.start <= range.end && range.start < size)) {
     const message = `That range is not within ${entry.path}, which has ${size} bytes.`;
     throw new ColdframeError('usage', message);
   }
   const [start, end] = [range?.start ?? 0, Math.min(range?.end ?? size, size)];
-  if (wrapping?.kept === 'exact') {
-    const recipe = archive.source(wrapping.recipe);
-    return yield* rebuildRange(wrapperNamed(wrapping.wrapper), recipe, source, { start, end });
-  }
   for (let at = start; at < end; at += BLOCK_BYTES) {
     yield source.read(at, Math.min(BLOCK_BYTES, end - at));
   }

@@ -1,13 +1,16 @@
-import type { ByteSource } from '../layout/byte-source.js';
+import { rangeOf, type ByteSource } from '../layout/byte-source.js';
+import { startsAs, wrapperNamed } from '../wrappers/registry.js';
 import {
   MAX_TEXT_HEADER_BYTES,
   Unreadable,
+  bounded,
   decimal,
   decimals,
   fieldsOf,
   inByteOrder,
   readBuffer,
   sampleType,
+  zlibStream,
   type Match,
   type Reading,
   type Recogniser,
@@ -59,9 +62,22 @@ function factsOf(fields: Map<string, string>, sizes: number[], components: numbe
   };
 }
 
+/** The stream is zlib's or, as ITK also reads, gzip's. */
+function readCompressed(fields: Map<string, string>, data: ByteSource, start: number): Reading {
+  const skip = decimal(fields.get('headersize') ?? '0');
+  const offset = skip > 0 ? bounded('header size', skip, 0) : start;
+  const length = data.size - offset;
+  const raw = new Map(fields).set('compresseddata', 'False').set('headersize', '0');
+  const match = (content: ByteSource): Match => matchOf(() => readData(raw, content, 0));
+  const stream = startsAs(wrapperNamed('gzip'), rangeOf(data, offset, length))
+    ? ({ offset, length, stream: 'gzip' } as const)
+    : zlibStream(offset, length);
+  return { members: () => [{ name: '', ...stream, match }] };
+}
+
 function readData(fields: Map<string, string>, data: ByteSource, start: number): Reading {
   const isTrue = (name: string): boolean => /^[t1]/i.test(fields.get(name) ?? '');
-  if (isTrue('compresseddata')) throw new Unreadable('Its pixels are already compressed.');
+  if (isTrue('compresseddata')) return readCompressed(fields, data, start);
   if (fields.has('binarydata') && !isTrue('binarydata')) {
     throw new Unreadable('Its pixels are written as text.');
   }
@@ -105,7 +121,7 @@ export const recogniseMetaImage: Recogniser = (head, probe) => {
 export const DETACHED_METAIMAGE: SidecarFormat = {
   name: 'MetaImage',
   extension: 'mhd',
-  dataExtensions: ['raw'],
+  dataExtensions: ['raw', 'zraw'],
   parse(bytes) {
     const fields = fieldsOf(bytes.toString(), '=');
     const dataFile = fields.get('elementdatafile');

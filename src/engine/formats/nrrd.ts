@@ -125,10 +125,21 @@ function skipLines(data: ByteSource, start: number, count: number): number {
   return start + end;
 }
 
+/** Lines are skipped before the stream, and bytes inside it. */
+function readGzipped(fields: Map<string, string>, data: ByteSource, start: number): Reading {
+  const lines = bounded('line skip', decimal(lookUp(fields, 'line skip') ?? '0'), 0);
+  const offset = skipLines(data, start, lines);
+  const raw = new Map(fields).set('encoding', 'raw').set('line skip', '0');
+  const match = (content: ByteSource): Match => matchOf(() => readData(raw, content, 0));
+  const length = data.size - offset;
+  return { members: () => [{ name: '', offset, length, stream: 'gzip', match }] };
+}
+
 function readData(fields: Map<string, string>, data: ByteSource, start: number): Reading {
   const header: Header = (name) => lookUp(fields, name)?.toLowerCase();
   const encoding = header('encoding') ?? '';
-  if (/^[gb]z/.test(encoding)) throw new Unreadable('Its pixels are already compressed.');
+  if (encoding.startsWith('gz')) return readGzipped(fields, data, start);
+  if (encoding.startsWith('bz')) throw new Unreadable('Its pixels are compressed with bzip2.');
   if (/^(ascii|te?xt|hex)$/.test(encoding)) throw new Unreadable('Its pixels are written as text.');
   const type = TYPES.find(([names]) => names.test(header('type') ?? ''))?.[1];
   if (!type || encoding !== 'raw') throw new Unreadable('Its type or encoding has no model.');

@@ -2,6 +2,7 @@ import { isDamage } from '../base/errors.js';
 import type { ByteSource, Probe } from '../layout/byte-source.js';
 import type { DataKind } from '../layout/data-kinds.js';
 import type { SampleType } from '../layout/shape.js';
+import type { StreamName } from '../wrappers/registry.js';
 import type { Facts } from './facts.js';
 import type { Recognition } from './recognition.js';
 
@@ -13,6 +14,37 @@ export interface Reading extends Partial<Recognition> {
   facts?: () => Facts;
   /** Why samples that are modelled have no view. */
   unviewable?: string;
+  /** For a viewer, in the place of `facts`: where a file has several arrays, or one that lies in chunks. */
+  arrays?: () => NamedArray[];
+  /** In the order of the file. The list may end in `Unreadable`. */
+  members?: () => Iterable<Member>;
+}
+
+/** Samples that lie in a file in another form, as if they lay there plainly. */
+export interface SampleSource extends ByteSource {
+  /** Where in the file to look for one of its bytes. */
+  storedAt(offset: number): number;
+}
+
+export interface NamedArray {
+  name: string;
+  bytes: number;
+  /** Its regions lie in `samples`, if it has those. It may throw `Unreadable`. */
+  view(): Reading & { samples?: SampleSource; sidecars?: string[] };
+}
+
+/** A range of a file that is a file itself, or a compressed stream. */
+export interface Member {
+  /** A path, for its neighbours and for a viewer. */
+  name: string;
+  offset: number;
+  length: number;
+  /** How it is compressed, if it is. */
+  stream?: StreamName;
+  /** What the file says that the stream holds. */
+  contentBytes?: number;
+  /** Where its content is no file of its own, but a part of this one's format. */
+  match?(content: Probe): Match;
 }
 
 /** A file that is known to be of a format, and is yet to be parsed. */
@@ -114,4 +146,22 @@ export function decimal(text: string | undefined): number {
 
 export function decimals(text: string | undefined): number[] {
   return text?.trim().split(/\s+/).map(decimal) ?? [];
+}
+
+const ZLIB_HEADER_BYTES = 2;
+
+/** The deflate blocks of a zlib stream, and whatever follows them. */
+export function zlibStream(
+  offset: number,
+  length: number,
+): Pick<Member, 'offset' | 'length' | 'stream'> {
+  return {
+    offset: offset + ZLIB_HEADER_BYTES,
+    length: length - ZLIB_HEADER_BYTES,
+    stream: 'deflate',
+  };
+}
+
+export function uint64At(bytes: Buffer, at: number): number {
+  return Number(bytes.readBigUInt64LE(at));
 }

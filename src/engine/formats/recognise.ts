@@ -5,10 +5,16 @@ import { recogniseCompressed } from './compressed.js';
 import { recogniseDicom } from './dicom/dicom.js';
 import { recogniseEdf } from './edf.js';
 import { EEGLAB } from './eeglab/eeglab.js';
-import type { Facts } from './facts.js';
 import { recogniseFasta } from './fasta.js';
 import { recogniseHeaderless } from './headerless/headerless.js';
 import { DETACHED_METAIMAGE, recogniseMetaImage } from './metaimage.js';
+import { recogniseHdf5 } from './hdf5/recognise.js';
+import { recogniseMatlab } from './matlab/matlab.js';
+import { recogniseMgh } from './mgh.js';
+import { recogniseNpy } from './npy.js';
+import { recogniseTar } from './tar.js';
+import { recogniseZarr } from './zarr/zarr.js';
+import { recogniseZip } from './zip.js';
 import { explainMisnamed } from './misnamed.js';
 import { ANALYZE, recogniseNifti } from './nifti.js';
 import { DETACHED_NRRD, recogniseNrrd } from './nrrd.js';
@@ -25,12 +31,12 @@ export interface RecogniseOptions {
   layout?: string;
 }
 
-export interface ViewedRecognition extends Recognition {
-  facts?: Facts;
-  /** Why samples that are modelled have no view. */
-  unviewable?: string;
-  /** The names of the files beside it that hold its header and its events. */
-  sidecars: string[];
+/** A recognition, with what cannot pass between threads. */
+export interface Examined extends Pick<
+  Reading & Match,
+  'facts' | 'unviewable' | 'arrays' | 'members' | 'headerFile'
+> {
+  recognition: Recognition;
 }
 
 /** All that is read of most files. */
@@ -49,13 +55,20 @@ const sidecarFinder = new SidecarFinder([
 
 /** The first that matches wins, so the surest signs come first. */
 const RECOGNISERS: Recogniser[] = [
+  recogniseZarr,
+  recogniseTar,
   recogniseEdf,
   recogniseDicom,
   recogniseNifti,
   recogniseNrrd,
   recogniseMetaImage,
   recogniseTiff,
+  recogniseHdf5,
+  recogniseMatlab,
+  recogniseNpy,
+  recogniseZip,
   recogniseCompressed,
+  recogniseMgh,
   recogniseFasta,
   (head, probe) => sidecarFinder.match(head, probe),
 ];
@@ -69,40 +82,35 @@ function findMatch(probe: Probe, options: RecogniseOptions): Match | undefined {
   return recogniseHeaderless(head, probe, options.layout) ?? explainMisnamed(probe);
 }
 
-function readOrExplain(match: Match): Reading {
+/** The reading, or the reason why there is none. Only an archive's own faults are thrown. */
+export function readOrExplain<Found extends object>(
+  read: () => Found,
+): Partial<Found> & { reason?: string } {
   try {
-    return match.read();
+    return read();
   } catch (error) {
     if (error instanceof ColdframeError) throw error;
-    return { reason: error instanceof Unreadable ? error.message : MALFORMED };
+    return { reason: error instanceof Unreadable ? error.message : MALFORMED } as Partial<Found> & {
+      reason: string;
+    };
   }
 }
 
-type ForViewing = Pick<Reading & Match, 'facts' | 'unviewable' | 'headerFile'>;
-
-function examine(probe: Probe, options: RecogniseOptions): [Recognition, ForViewing] {
-  const match = findMatch(probe, options);
-  const { facts, unviewable, ...found } = match ? readOrExplain(match) : {};
+export function examine(
+  probe: Probe,
+  options: RecogniseOptions = {},
+  match = findMatch(probe, options),
+): Examined {
+  const { facts, unviewable, arrays, members, ...found } = readOrExplain(
+    (): Reading => match?.read() ?? {},
+  );
   const { kind = 'other', format = '', headerFile } = match ?? {};
-  return [
-    { kind, format, summary: '', regions: [], ...found },
-    { facts, unviewable, headerFile },
-  ];
+  const recognition: Recognition = { kind, format, summary: '', regions: [], ...found };
+  if (members) recognition.hasMembers = true;
+  return { recognition, facts, unviewable, arrays, members, headerFile };
 }
 
 /** Says what a file is and where its samples lie. No content makes it throw; a failed read may. */
 export function recognise(probe: Probe, options: RecogniseOptions = {}): Recognition {
-  return examine(probe, options)[0];
-}
-
-/** As `recognise`, with the facts that a viewer needs, which may take more reading. */
-export function recogniseForViewing(
-  probe: Probe,
-  options: RecogniseOptions = {},
-): ViewedRecognition {
-  const [recognition, viewing] = examine(probe, options);
-  const facts = viewing.facts?.();
-  const eventFile = facts?.kind === 'recording' ? facts.eventFile : undefined;
-  const sidecars = [viewing.headerFile, eventFile].filter((name) => name !== undefined);
-  return { ...recognition, facts, unviewable: viewing.unviewable, sidecars };
+  return examine(probe, options).recognition;
 }

@@ -11,7 +11,14 @@ export interface Recognition {
   /** The ranges that have a shape, in order and apart. What lies between them is kept as bytes. */
   regions: Region[];
   /** Files with one key are slices of one volume, coded together in order of position. */
-  series?: { key: string; position: number };
+  series?: {
+    key: string;
+    position: number;
+    /** They are no slices, but the chunk files of one array. */
+    isArray?: boolean;
+  };
+  /** It holds other files or compressed streams, and its regions say nothing of those. */
+  hasMembers?: boolean;
   /** For headerless samples: the layout inferred or stated, as `--layout` takes it. */
   layout?: string;
   /** Why a file that looks like a known format gets no model of its own. */

@@ -1,3 +1,5 @@
+import type { ByteSource } from '../layout/byte-source.js';
+
 /** One reversible step. A frame is a small tree of them, whose root yields source bytes. */
 export interface FrameNode {
   transform: string;
@@ -25,6 +27,8 @@ export interface Transform {
   readonly version: number;
   /** Fills all of `output`, or throws. Everything that it is given is untrusted. */
   decode(body: Uint8Array, inputs: Uint8Array[], output: Uint8Array, context: DecodeContext): void;
+  /** For a step that is slow, and can yield a range without the rest. Reads throw as `decode` does. */
+  open?(body: Uint8Array, inputs: Uint8Array[], size: number): ByteSource;
 }
 
 export function makeNode(

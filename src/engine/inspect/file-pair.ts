@@ -2,17 +2,27 @@ import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Archive } from '../archive/archive.js';
 import { nameOf, onDisk, type PathText } from '../base/path-text.js';
-import { recogniseForViewing, type ViewedRecognition } from '../formats/recognise.js';
+import { examine } from '../formats/recognise.js';
 import type { Probe } from '../layout/byte-source.js';
 import { diskProbe, folderListings } from '../store/disk.js';
 import { ContentSource, asContentOf } from '../wrappers/content-source.js';
-import { startsAs, wrapperNamed } from '../wrappers/registry.js';
+import { startsAs, wrapperNamed, wrapperOfFormat } from '../wrappers/registry.js';
 import { BrokenWrapping, type Wrapper } from '../wrappers/wrapper.js';
+import { showPart } from './parts.js';
 
 /** A file's bytes, and what they are by their own header. */
-export interface Side extends ViewedRecognition {
+export interface Side extends ReturnType<typeof showPart> {
   source: Probe;
+  /** The file's own. `format` is that of the part that is shown. */
+  fileFormat: string;
+  sidecars: string[];
 }
+
+/** What to show of a file: a part by its id, the likeliest by default, or nothing but its bytes. */
+export type Showing = { part?: string } | 'bytes';
+
+/** An original is read anew when one of its first few sidecars changes. A Zarr array has thousands. */
+const WATCHED_SIDECARS = 8;
 
 /** The original, or why there is none. */
 export type Original =
@@ -50,19 +60,22 @@ export class FilePair {
     private readonly originalPath: PathText | null,
     /** The files of a series share these, so that their folder is listed once. */
     private readonly listings = folderListings(),
+    private readonly showing: Showing = {},
   ) {
     const { layout, wrapping } = archive.file(path).content;
     this.#layout = layout;
     this.#wrapper = wrapping && wrapperNamed(wrapping.wrapper);
     this.unzipped = wrapping !== undefined;
-    this.restored = this.#recognise(archive.probe(path));
+    this.restored = this.#recognise(archive.probe(path), showing === 'bytes' ? '' : showing.part);
   }
 
   /** The original as it is now. */
   original(): Original {
     const path = this.originalPath;
     if (path === null) return { side: null, problem: 'The original’s place is not known.' };
-    const sidecars = this.restored.sidecars.map((name) => join(dirname(path), name));
+    const sidecars = this.restored.sidecars
+      .slice(0, WATCHED_SIDECARS)
+      .map((name) => join(dirname(path), name));
     const stamp = [path, ...sidecars].map(stampOf).join(';');
     if (this.#lastOriginal?.stamp !== stamp) {
       if (this.#lastOriginal) this.listings.clear();
@@ -78,7 +91,10 @@ export class FilePair {
       if (!stats?.isFile()) return { side: null, problem: `${subject} is gone.` };
       const file = diskProbe(path, stats.size, this.listings);
       return {
-        side: this.#recognise(this.#wrapper ? contentOnDisk(this.#wrapper, file) : file),
+        side: this.#recognise(
+          this.#wrapper ? contentOnDisk(this.#wrapper, file) : file,
+          this.restored.part,
+        ),
         problem: null,
       };
     } catch (error) {
@@ -91,7 +107,23 @@ export class FilePair {
     }
   }
 
-  #recognise(source: Probe): Side {
-    return { ...recogniseForViewing(source, { layout: this.#layout }), source };
+  #recognise(source: Probe, part?: string): Side {
+    const options = { layout: this.#layout };
+    const examined = examine(source, options);
+    const { recognition, headerFile } = examined;
+    // A wrapped file that was stored whole would have to be read to its end.
+    const isShut =
+      this.showing === 'bytes' || (!this.#wrapper && wrapperOfFormat(recognition.format));
+    const shown = showPart(
+      { probe: source, examined: isShut ? { recognition } : examined },
+      options,
+      part,
+    );
+    const eventFile =
+      shown.facts?.kind === 'recording' && !shown.isIndirect ? shown.facts.eventFile : undefined;
+    const sidecars = [headerFile, eventFile, ...(shown.sidecars ?? [])].filter(
+      (name) => name !== undefined,
+    );
+    return { ...shown, source, fileFormat: recognition.format, sidecars };
   }
 }

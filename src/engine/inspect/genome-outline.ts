@@ -2,12 +2,13 @@
 // marks where its bases are. Making one expands no copy.
 import type { Archive } from '../archive/archive.js';
 import type { Extent } from '../archive/catalog/extent.js';
+import { sourceOfExtents } from '../archive/frame-store.js';
 import { decodeNode } from '../codecs/decode.js';
 import { CopyTable } from '../codecs/grammar/copy-table.js';
 import { basesTransform, isStep, linesTransform } from '../codecs/grammar/transforms.js';
 import { storeNode } from '../codecs/store/encoder.js';
 import type { DataFrame } from '../frames/data-frame.js';
-import type { ByteSource } from '../layout/byte-source.js';
+import { sourceOf, type ByteSource } from '../layout/byte-source.js';
 import type { Outline } from './genome-index.js';
 
 /** The marks are bases, and are spelled in the case of those that they stand for. */
@@ -28,23 +29,18 @@ function outlineOf(frame: DataFrame, mark?: Marker): Uint8Array | undefined {
   return decodeNode({ ...frame.root, inputs: [headers, { ...bases, inputs: [storeNode(marks)] }] });
 }
 
-function sourceOf(
-  archive: Archive,
-  extents: Extent[],
-  decode: (frame: number) => Uint8Array,
-): ByteSource {
+function outlineSource(extents: Extent[], decode: (frame: number) => Uint8Array): ByteSource {
   let last: { frame: number; bytes: Uint8Array } | undefined;
-  return archive.source(extents, (frame) => {
+  return sourceOfExtents(extents, (frame) => {
     if (last?.frame !== frame) last = { frame, bytes: decode(frame) };
-    return last.bytes;
+    return sourceOf(last.bytes);
   });
 }
 
 /** Enough to index the file. Frames of other codecs are decoded in full. */
 export function outline(archive: Archive, extents: Extent[]): Outline {
   const { frames } = archive;
-  const source = sourceOf(
-    archive,
+  const source = outlineSource(
     extents,
     (frame) => outlineOf(frames.parse(frame)) ?? frames.decode(frame),
   );
@@ -59,7 +55,7 @@ export function sharingOutline(archive: Archive, extents: Extent[]): ByteSource 
       if (isNew) marks.fill(NEW_CODE, start, end);
     }
   };
-  return sourceOf(archive, extents, (number) => {
+  return outlineSource(extents, (number) => {
     const frame = frames.parse(number);
     return outlineOf(frame, markNew) ?? new Uint8Array(frame.root.size);
   });

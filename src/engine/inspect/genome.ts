@@ -4,7 +4,7 @@ import type { Extent } from '../archive/catalog/extent.js';
 import { ColdframeError } from '../base/errors.js';
 import { contentIn, unopenedWrapper } from '../files/content.js';
 import { recognise } from '../formats/recognise.js';
-import type { ByteSource } from '../layout/byte-source.js';
+import type { ByteSource, Probe } from '../layout/byte-source.js';
 import {
   GenomeIndex,
   type GenomePlace,
@@ -27,23 +27,29 @@ function requireShowable(count: number): void {
   }
 }
 
+function requireFasta(content: Probe, entry: FileEntry): Probe {
+  const { format } = unopenedWrapper(entry) ? recognise(content) : entry.content;
+  if (format !== 'FASTA') throw new ColdframeError('usage', `${entry.path} is not a FASTA file.`);
+  return content;
+}
+
 /** A FASTA file in an archive. Only the frames that hold a region's bases are expanded. */
 export class GenomeView {
   readonly records: GenomeRecord[];
   readonly index: GenomeIndex;
   private unpaired?: RecordPair[];
   private paired?: PairedRecords;
-  /** Undefined for a wrapped file that was stored whole. */
+  /** Undefined for a member, and for a wrapped file that was stored whole. */
   private readonly extents?: Extent[];
 
   constructor(
     private readonly archive: Archive,
     private readonly entry: FileEntry,
+    /** A FASTA file inside that one, to be shown in its place. */
+    member?: ByteSource,
   ) {
-    this.extents = unopenedWrapper(entry) ? undefined : entry.content.extents;
-    const content = contentIn(archive, entry);
-    const { format } = this.extents ? entry.content : recognise(content);
-    if (format !== 'FASTA') throw new ColdframeError('usage', `${entry.path} is not a FASTA file.`);
+    this.extents = member || unopenedWrapper(entry) ? undefined : entry.content.extents;
+    const content = member ?? requireFasta(contentIn(archive, entry), entry);
     this.index = new GenomeIndex(content, this.extents && outline(archive, this.extents));
     this.records = this.index.records;
   }

@@ -57,8 +57,8 @@ export class FileViewer implements Viewer {
   #sections?: Sections;
   #genomeView?: GenomeView;
 
-  constructor(archive: Archive, path: PathText, originalPath: PathText | null) {
-    this.#files = new ShownFiles(archive, path, originalPath);
+  constructor(archive: Archive, path: PathText, originalPath: PathText | null, part?: string) {
+    this.#files = new ShownFiles(archive, path, originalPath, part);
     this.#stack = Stack.of(this.#files);
   }
 
@@ -133,9 +133,13 @@ export class FileViewer implements Viewer {
   }
 
   byteOf(place: SamplePlace): BytePlace {
-    const { path } = this.#files.opened;
+    const {
+      path,
+      restored: { samples },
+    } = this.#files.opened;
     if (place.kind === 'volume') return this.#volume.byteOf(place);
-    if (place.kind === 'genome') return { path, offset: this.#genome.index.offsetOf(place) };
+    if (place.kind === 'genome')
+      return { path, offset: samples.storedAt(this.#genome.index.offsetOf(place)) };
     const recording = this.#recording;
     const channel = recording.signals[place.channel];
     // In a gap, the next sample is the nearest that is stored.
@@ -146,7 +150,7 @@ export class FileViewer implements Viewer {
       channel && sample !== undefined
         ? recording.positionOf(channel, sample)
         : recording.records * recording.recordSamples;
-    return { path, offset: recording.byteAt(position) };
+    return { path, offset: samples.storedAt(recording.byteAt(position)) };
   }
 
   async traces(request: TraceRequest, signal?: AbortSignal): Promise<Trace[]> {
@@ -227,14 +231,16 @@ export class FileViewer implements Viewer {
     return this.#genome.newShares(region, bins);
   }
 
-  get #originalFasta(): Side['source'] | null {
+  get #originalFasta(): Side['samples'] | null {
     const { side } = this.#files.opened.original();
-    return side?.format === 'FASTA' ? side.source : null;
+    return side?.format === 'FASTA' ? side.samples : null;
   }
 
   get #genome(): GenomeView {
     const { archive, opened } = this.#files;
-    return (this.#genomeView ??= new GenomeView(archive, archive.file(opened.path)));
+    const { isIndirect, format, samples } = opened.restored;
+    const member = isIndirect && format === 'FASTA' ? samples : undefined;
+    return (this.#genomeView ??= new GenomeView(archive, archive.file(opened.path), member));
   }
 
   get #recording(): Recording {
@@ -256,9 +262,22 @@ export class FileViewer implements Viewer {
 
   #outline(): Omit<FileDescription, 'view'> {
     const { path, restored, unzipped } = this.#files.opened;
-    const { kind, format, summary, source } = restored;
+    const { kind, fileFormat: format, source, part, parts } = restored;
+    const summary = [restored.format !== format && restored.format, restored.summary]
+      .filter(Boolean)
+      .join(', ');
     const originalBytes = this.#files.opened.original().side?.source.size ?? null;
-    return { path, bytes: source.size, kind, format, summary, unzipped, originalBytes };
+    return {
+      path,
+      bytes: source.size,
+      kind,
+      format,
+      summary,
+      unzipped,
+      originalBytes,
+      part,
+      parts,
+    };
   }
 
   #view(): Overview['view'] {

@@ -40,6 +40,8 @@ export class Prover {
     const sizes = paths.map((path) => files.archive.probe(path).size);
     const totalBytes = sizes.reduce((sum, size) => sum + size, 0);
     let doneBytes = 0;
+    /** Samples that lie in other files are decoded only if one of those differs. */
+    let explainSidecars: (() => Steps) | undefined;
     const advance = (bytes: number): void => onProgress?.((doneBytes += bytes), totalBytes);
 
     for (const [index, path] of paths.entries()) {
@@ -72,16 +74,18 @@ export class Prover {
         continue;
       }
       counts.differingBytes += bytes.differing;
-      const unpacked = side.sidecars.filter((name) => !pair.restored.sidecars.includes(name));
+      const packed = new Set(pair.restored.sidecars);
+      const unpacked = side.sidecars.filter((name) => !packed.has(name));
       counts.differingSidecars += unpacked.length;
       this.#say(
         unpacked.map((name) => `${name} describes the original, but not the archive’s copy.`),
       );
       if (files.isSeries) this.#subject = `${nameOf(path)}: `;
-      if (bytes.differing > 0 || files.sidecars.length > 0) {
-        yield* this.#explain(pair.restored, side, index, bytes);
-      }
+      const explain = (): Steps => this.#explain(pair.restored, side, index, bytes);
+      if (bytes.differing > 0 || (files.sidecars.length > 0 && !side.isIndirect)) yield* explain();
+      else if (files.sidecars.length > 0) explainSidecars = explain;
     }
+    if (explainSidecars && counts.differingSidecars > 0) yield* explainSidecars();
 
     const bytePlaces = this.#byteRuns
       .list()
@@ -101,12 +105,14 @@ export class Prover {
     for (const change of changes) this.#changes.add(this.#subject + change);
   }
 
-  *#explain(restored: Side, original: Side, file: number, bytes: ByteComparison): Steps {
+  *#explain(restored: Side, original: Side, file: number, compared: ByteComparison): Steps {
     const saidBefore = this.#changes.size;
+    const isIndirect = restored.isIndirect || original.isIndirect;
+    const bytes = isIndirect ? { ...compared, mayDiffer: () => true } : compared;
     this.#say(headerChanges(restored, original));
     if (restored.format === 'FASTA' && original.format === 'FASTA') {
-      const recordsDiffer = yield* this.genome().beside(original.source).compare(this.#samples);
-      if (!recordsDiffer)
+      const recordsDiffer = yield* this.genome().beside(original.samples).compare(this.#samples);
+      if (!recordsDiffer && !isIndirect)
         this.#say([
           'Only the layout differs: line ends, line lengths or other text between the bases.',
         ]);
@@ -116,7 +122,7 @@ export class Prover {
     const [ours, theirs] = [Recording.of(restored), Recording.of(original)];
     if (ours && theirs) yield* compareRecordings(ours, theirs, bytes, this.#samples);
     yield* this.#compareVolumes(restored, original, file, bytes);
-    const samplesStart = restored.regions[0]?.offset ?? 0;
+    const samplesStart = isIndirect ? 0 : (restored.regions[0]?.offset ?? 0);
     if (this.#changes.size === saidBefore && (bytes.first ?? Infinity) < samplesStart) {
       this.#say(['The header differs.']);
     }

@@ -173,7 +173,7 @@ export class Recording {
     const { sample } = this.shape;
     const wanted = Math.max(0, Math.min(end, this.records * this.recordSamples) - first);
     const length = Math.ceil((wanted * sample.bits) / 8);
-    const bytes = this.side.source.read(this.byteAt(first), length);
+    const bytes = this.side.samples.read(this.byteAt(first), length);
     return {
       samples: samplesOf(bytes, sample),
       count: Math.floor((bytes.length * 8) / sample.bits),

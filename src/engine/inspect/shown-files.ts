@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
-import { dirname, join } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { Archive } from '../archive/archive.js';
 import { isFile, type FileEntry } from '../archive/catalog/entry.js';
 import { isContentOnly } from '../archive/catalog/wrapping.js';
 import { ColdframeError } from '../base/errors.js';
-import { nameOf, parentOf, type PathText } from '../base/path-text.js';
+import { parentOf, type PathText } from '../base/path-text.js';
 import { stackingOf } from '../formats/volume-facts.js';
 import { folderListings } from '../store/disk.js';
 import { FilePair, stampOf } from './file-pair.js';
@@ -36,6 +36,7 @@ export class ShownFiles {
   readonly slicesInVolume: number;
   readonly sidecars: PathText[];
   readonly #entries: Map<PathText, FileEntry>;
+  readonly #slices: Set<PathText>;
   readonly #pairs = new LRUCache<PathText, FilePair>({ max: OPEN_PAIRS });
   readonly #listings = folderListings();
 
@@ -43,16 +44,16 @@ export class ShownFiles {
     readonly archive: Archive,
     path: PathText,
     private readonly originalPath: PathText | null,
+    private readonly part?: string,
   ) {
-    this.opened = new FilePair(archive, path, originalPath, this.#listings);
+    this.opened = new FilePair(archive, path, originalPath, this.#listings, { part });
     const sorted = seriesOf(archive, archive.file(path));
     const stacking = stackingOf(sorted.map(({ content }) => content.position ?? NaN));
     this.series = sorted.map((_, index) => sorted[storedIndex(index, stacking)] as FileEntry);
     this.slicesInVolume = stacking.slices;
+    this.#slices = new Set(sorted.map((entry) => entry.path));
     const folder = parentOf(path);
-    this.sidecars = this.opened.restored.sidecars.map((name) =>
-      folder ? `${folder}/${name}` : name,
-    );
+    this.sidecars = this.opened.restored.sidecars.map((name) => posix.join(folder, name));
     const entries = [...this.series, ...this.sidecars.map((sidecar) => archive.file(sidecar))];
     this.#entries = new Map(entries.map((entry) => [entry.path, entry]));
   }
@@ -69,7 +70,13 @@ export class ShownFiles {
     if (path === this.opened.path) return this.opened;
     const pair =
       this.#pairs.get(path) ??
-      new FilePair(this.archive, path, this.#originalOf(path), this.#listings);
+      new FilePair(
+        this.archive,
+        path,
+        this.#originalOf(path),
+        this.#listings,
+        this.#slices.has(path) ? { part: this.part } : 'bytes',
+      );
     this.#pairs.set(path, pair);
     return pair;
   }
@@ -86,7 +93,10 @@ export class ShownFiles {
       throw new ColdframeError('usage', `${path} is not of the series of ${this.opened.path}.`);
     }
     if (path === this.opened.path || this.originalPath === null) return this.originalPath;
-    const beside = join(dirname(this.originalPath), nameOf(path));
+    const beside = join(
+      dirname(this.originalPath),
+      posix.relative(`/${parentOf(this.opened.path)}`, `/${path}`),
+    );
     if (!isContentOnly(entry.content)) return beside;
     return pathsOnDisk(beside, true).find(stampOf) ?? beside;
   }

@@ -52,7 +52,7 @@ export class Stack {
       slices: count,
       firstShown: files.isSeries
         ? files.series.findIndex(({ path }) => path === files.opened.path)
-        : Math.floor(this.slicesInVolume / 2),
+        : (files.opened.restored.firstShown ?? Math.floor(this.slicesInVolume / 2)),
       unit: facts.scale.unit,
       window: facts.window ?? null,
       size,
@@ -102,7 +102,8 @@ export class Stack {
 
   byteOf(place: VoxelPlace): BytePlace {
     const [{ path, restored }, column, row] = this.#storedAt(place);
-    return { path, offset: restored.byteAt(column, row) };
+    const { samples } = this.files.pair(path).restored;
+    return { path, offset: samples.storedAt(restored.byteAt(column, row)) };
   }
 
   /** Slices may differ in size, so a place outside one stands for the nearest pixel. */

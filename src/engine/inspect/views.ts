@@ -48,6 +48,19 @@ export interface GenomeDescription {
   records: GenomeRecord[];
 }
 
+/** One of the arrays or members of a file that holds several. */
+export interface FilePart {
+  /** What `inspect` takes to show it. */
+  id: string;
+  name: string;
+  bytes: number;
+}
+
+export interface InspectOptions {
+  /** The id of the part to show. By default, it is the largest that has a view. */
+  part?: string;
+}
+
 export interface FileDescription {
   path: PathText;
   bytes: number;
@@ -58,6 +71,10 @@ export interface FileDescription {
   unzipped: boolean;
   /** The original's size; null when it is gone or cannot be read. */
   originalBytes: number | null;
+  /** Empty unless it holds several. A member that is shown gives way to its own parts. At most 10,000 are listed. */
+  parts: FilePart[];
+  /** The id of the part that `kind`, `summary` and `view` describe. */
+  part: string;
   /** Null when there is only hex to show. */
   view: RecordingDescription | VolumeDescription | GenomeDescription | null;
 }

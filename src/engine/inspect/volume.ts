@@ -28,7 +28,7 @@ export function storedIndex(index: number, { slices, stride }: Stacking): number
 
 /** A file that is one array, whose axes may come in any order. */
 function arrayVolume(
-  { source }: Side,
+  { samples: source }: Side,
   facts: VolumeFacts,
   statedAxes: Axis[],
   { offset, length, shape }: VolumeRegion,
@@ -91,7 +91,11 @@ function arrayVolume(
 }
 
 /** A file of whole pictures, each a stored slice or, where colours lie apart, one for each. */
-function pagedVolume({ source }: Side, facts: VolumeFacts, regions: VolumeRegion[]): Volume {
+function pagedVolume(
+  { samples: source }: Side,
+  facts: VolumeFacts,
+  regions: VolumeRegion[],
+): Volume {
   let planes = 0;
   const runs = regions.map((region) => {
     const firstPlane = planes;

@@ -1,4 +1,7 @@
-import type { SampleType } from './shape.js';
+import type { SampleType } from './sample-type.js';
+
+/** The most that a chunk may hold, stored or at any step of unwrapping. */
+export const MAX_CHUNK_BYTES = 64 * 1024 * 1024;
 
 /** A filter's name and its settings, which are whole numbers. docs/format/chunks.md lists them. */
 export type FilterUse = [name: string, ...settings: number[]];
@@ -28,4 +31,20 @@ export interface ArrayType {
   elementBytes: number;
   /** Of an element, or of each of its equal parts. Absent where elements are no numbers that have a model. */
   sample?: SampleType;
+}
+
+/**
+ * What an array's last two axes are: time and channels, channels and time, or rows and columns. Any axes
+ * before those count more of the same. An array of one axis is one channel.
+ */
+export type ArrayRole = 'time-first' | 'time-last' | 'volume';
+
+export interface ChunkedArray extends ArrayType {
+  chunking: Chunking;
+  /** Without one, its elements are coded as plain bytes. */
+  role?: ArrayRole;
+  /** Names an array whose chunks lie in several files. */
+  id?: string;
+  /** Orders the arrays of a block, where those are the slices of a volume in any order. */
+  position?: number;
 }

@@ -1,3 +1,4 @@
+import { countLeading } from '../base/ranges.js';
 import {
   BLOCK_BYTES,
   BYTES,
@@ -72,6 +73,7 @@ export function* cutIntoBlocks(region: Region): Generator<Region> {
   const { offset, length, shape } = region;
   const unit = unitBytes(shape);
   if (length === 0) return;
+  if (shape.kind === 'chunks') return yield region;
   if (unit <= BLOCK_BYTES) return yield* evenParts(region, unit);
 
   for (let at = offset; at < offset + length; at += unit) {
@@ -84,4 +86,20 @@ export function* cutIntoBlocks(region: Region): Generator<Region> {
       yield* cutIntoBlocks({ ...one, shape: unit % 2 === 0 ? wordsOf(shape) : BYTES });
     }
   }
+}
+
+/** What the regions say of a range, as if that were the file. */
+export function regionsWithin(regions: Region[], start: number, length: number): Region[] {
+  const end = start + length;
+  const first = countLeading(regions, (region) => region.offset + region.length <= start);
+  const last = countLeading(regions, ({ offset }) => offset < end);
+  return regions.slice(first, last).flatMap(({ offset, length: whole, shape }) => {
+    const [from, to] = [Math.max(offset, start), Math.min(offset + whole, end)];
+    const isCutOff = shape.kind === 'chunks' && from > offset;
+    return isCutOff ? [] : [{ offset: from - start, length: to - from, shape }];
+  });
+}
+
+export function shifted(regions: Region[], by: number): Region[] {
+  return regions.map((region) => ({ ...region, offset: region.offset + by }));
 }

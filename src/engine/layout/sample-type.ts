@@ -1,4 +1,9 @@
-import type { SampleType } from './shape.js';
+export interface SampleType {
+  /** `packed-212` is WFDB's: two signed 12-bit samples in three bytes. */
+  encoding: 'signed' | 'unsigned' | 'float' | 'packed-212';
+  bits: 8 | 12 | 16 | 24 | 32 | 64;
+  bigEndian: boolean;
+}
 
 const SAMPLE_ENCODINGS = ['signed', 'unsigned', 'float', 'packed-212'] as const;
 

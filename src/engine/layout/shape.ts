@@ -1,12 +1,10 @@
+import type { ChunkedArray } from './array.js';
+import type { SampleType } from './sample-type.js';
+
 /** The most source bytes that one frame holds, so that a part is read without the rest. */
 export const BLOCK_BYTES = 8 * 1024 * 1024;
 
-export interface SampleType {
-  /** `packed-212` is WFDB's: two signed 12-bit samples in three bytes. */
-  encoding: 'signed' | 'unsigned' | 'float' | 'packed-212';
-  bits: 8 | 12 | 16 | 24 | 32 | 64;
-  bigEndian: boolean;
-}
+export type { SampleType };
 
 export interface ChannelShape {
   /** How many samples of this channel each record holds. */
@@ -34,13 +32,30 @@ export interface VolumeShape {
   components: number;
 }
 
+/**
+ * Chunks of arrays, with little or nothing between them. They are coded as the arrays that they make up,
+ * and no block ends among them. See `chunk-table.ts`.
+ */
+export interface ChunksShape {
+  kind: 'chunks';
+  arrays: ChunkedArray[];
+  table: Float64Array;
+  /** What the chunks hold. */
+  contentBytes: number;
+  /** The same, with the chunks that are yet to come and that should share their block. */
+  wantedBytes: number;
+  /** Only chunks of one lane share a block. */
+  lane?: string;
+}
+
 /** What a codec may assume of some bytes. A wrong guess costs size only. */
 export type Shape =
   | { kind: 'bytes' }
   | { kind: 'words'; bigEndian: boolean }
   | { kind: 'sequence' }
   | RecordingShape
-  | VolumeShape;
+  | VolumeShape
+  | ChunksShape;
 
 export const BYTES: Shape = { kind: 'bytes' };
 
@@ -56,6 +71,7 @@ export function unitBytes(shape: Shape): number {
   switch (shape.kind) {
     case 'bytes':
     case 'sequence':
+    case 'chunks':
       return 1;
     case 'words':
       return 2;

@@ -8,6 +8,7 @@ import { recogniseFilesTask } from './plan/recognise-task.js';
 import { hashFilesTask, readFilesTask } from './read/tasks.js';
 import { recoverBatchTask } from './restore/batch-task.js';
 import { decodeFrameTask, rebuildSegmentTask, writePartsTask } from './restore/stream-tasks.js';
+import { hashFormsTask } from './unwrap/hash-task.js';
 import { describeSpanTask, estimateContentTask, scanWrappedTask } from './unwrap/tasks.js';
 import { tryUnwrappingTask } from './unwrap/trial-task.js';
 
@@ -20,6 +21,7 @@ const TASKS: Task<never, unknown>[] = [
   scanWrappedTask,
   estimateContentTask,
   describeSpanTask,
+  hashFormsTask,
   tryUnwrappingTask,
   encodeBlockTask,
   checkFramesTask,

@@ -70,6 +70,10 @@ export function diskProbe(
       closeSync(descriptor);
     }
   };
+  const nearby = (name: string): Probe | undefined => {
+    const stats = statSync(onDisk(join(folder, name)), { throwIfNoEntry: false });
+    return stats?.isFile() ? diskProbe(join(folder, name), stats.size, listings) : undefined;
+  };
   return {
     name: basename(path),
     folder,
@@ -84,11 +88,8 @@ export function diskProbe(
       listings.set(folder, names);
       return names;
     },
-    sibling(name) {
-      if (basename(name) !== name || name.includes('\0')) return undefined;
-      const stats = statSync(onDisk(join(folder, name)), { throwIfNoEntry: false });
-      return stats?.isFile() ? diskProbe(join(folder, name), stats.size, listings) : undefined;
-    },
+    sibling: (name) => (basename(name) !== name || name.includes('\0') ? undefined : nearby(name)),
+    nearby,
   };
 }
 

@@ -1,10 +1,12 @@
 import { copyBytes } from '../base/bytes.js';
-import type { ByteSource, Probe } from '../layout/byte-source.js';
+import { inPlaceOf, type ByteSource, type Probe } from '../layout/byte-source.js';
 import { FILE_START, newContent, type Checkpoint, type Segment, type Wrapper } from './wrapper.js';
 
 /** Small steps waste little when only a header is wanted, and stay in the processor's cache. */
 const STEP_BYTES = 256 * 1024;
 const MAX_CHECKPOINTS = 256;
+/** Those of the latest steps are kept too, as a container's reader often goes back a little. */
+const RECENT_CHECKPOINTS = 64;
 
 /** Reads a wrapped file for its content alone. */
 export function readContent(
@@ -40,6 +42,7 @@ export class Checkpoints {
 export class ContentSource implements ByteSource {
   readonly size: number;
   private readonly checkpoints = new Checkpoints();
+  private readonly recent: Checkpoint[] = [];
   private steps: Iterator<Segment> | undefined;
   private step: Uint8Array = new Uint8Array();
   private stepOffset = 0;
@@ -55,6 +58,12 @@ export class ContentSource implements ByteSource {
       this.checkpoints.add(next);
       this.size = next.contentOffset;
     }
+  }
+
+  /** Takes checkpoints that another reader has found, in order. */
+  knowing(points: Checkpoint[]): this {
+    for (const point of points) this.remember(point);
+    return this;
   }
 
   readonly read = (offset: number, length: number): Uint8Array => {
@@ -74,9 +83,18 @@ export class ContentSource implements ByteSource {
     return done;
   }
 
+  private remember(point: Checkpoint): void {
+    this.checkpoints.add(point);
+    if (this.recent.push(point) > RECENT_CHECKPOINTS) this.recent.shift();
+  }
+
   /** Moves to the step that holds `offset`, if there is one. */
   private seek(offset: number): boolean {
-    const nearest = this.checkpoints.before(offset);
+    const nearest = this.recent.reduce(
+      (best, one) =>
+        one.contentOffset <= offset && one.contentOffset > best.contentOffset ? one : best,
+      this.checkpoints.before(offset),
+    );
     const stepEnd = this.stepOffset + this.step.length;
     if (!this.steps || offset < this.stepOffset || nearest.contentOffset > stepEnd) {
       this.steps = readContent(this.wrapper, this.file, nearest)[Symbol.iterator]();
@@ -88,7 +106,7 @@ export class ContentSource implements ByteSource {
     while (offset >= this.stepOffset + this.step.length) {
       const { done, value } = steps.next();
       if (done) return false;
-      this.checkpoints.add(value.next);
+      this.remember(value.next);
       this.stepOffset += this.step.length;
       this.step = newContent(value);
     }
@@ -98,6 +116,6 @@ export class ContentSource implements ByteSource {
 }
 
 /** A wrapped file's content in the file's place, so that it can be recognised. */
-export function asContentOf(wrapper: Wrapper, file: Probe, { size, read }: ByteSource): Probe {
-  return { ...file, name: wrapper.contentName(file.name), size, read };
+export function asContentOf(wrapper: Wrapper, file: Probe, content: ByteSource): Probe {
+  return { ...inPlaceOf(file, content), name: wrapper.contentName(file.name) };
 }

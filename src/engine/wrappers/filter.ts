@@ -1,5 +1,4 @@
-/** The most that a chunk may hold, stored or at any step of unwrapping. */
-export const MAX_CHUNK_BYTES = 64 * 1024 * 1024;
+export { MAX_CHUNK_BYTES } from '../layout/array.js';
 
 export interface Unwrapped {
   content: Uint8Array;

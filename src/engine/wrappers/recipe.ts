@@ -1,4 +1,5 @@
 // A file's recipe is those of its segments, each after its sizes. See docs/format/gzip.md.
+import { encode } from 'cborg';
 import { damage, isDamage, messageOf } from '../base/errors.js';
 import type { ByteSource } from '../layout/byte-source.js';
 import {
@@ -15,17 +16,47 @@ const MAX_REBUILT_BYTES = 2 * MAX_SEGMENT_BYTES;
 /** Four sizes, each a 32-bit number. */
 const SIZES_BYTES = 16;
 
+/** Copying this much takes about as long as handing it to a thread. */
+const PLAIN_SEGMENT_BYTES = 4 * 1024 * 1024;
+
+function withSizes(
+  historyBytes: number,
+  contentBytes: number,
+  rebuiltBytes: number,
+  instructions: Uint8Array,
+): Buffer {
+  const sizes = Buffer.alloc(SIZES_BYTES);
+  [historyBytes, contentBytes, rebuiltBytes, instructions.length].reduce(
+    (at, size) => sizes.writeUInt32LE(size, at),
+    0,
+  );
+  return Buffer.concat([sizes, instructions]);
+}
+
 /** One segment's part of a recipe, as it is stored. */
 export function storedRecipe(writer: RecipeWriter, segment: Segment): Uint8Array {
-  const instructions = writer.describe(segment);
-  const sizes = Buffer.alloc(SIZES_BYTES);
-  [
-    segment.historyBytes,
+  const { historyBytes, source } = segment;
+  return withSizes(
+    historyBytes,
     newContent(segment).length,
-    segment.source.length,
-    instructions.length,
-  ].reduce((at, size) => sizes.writeUInt32LE(size, at), 0);
-  return Buffer.concat([sizes, instructions]);
+    source.length,
+    writer.describe(segment),
+  );
+}
+
+/** Those of a segment that yields its content as it is. */
+export function plainInstructions(bytes: number): Uint8Array {
+  return encode([bytes]);
+}
+
+/** The segments for bytes that lie between streams. */
+export function plainRecipe(bytes: number): Uint8Array {
+  const segments: Buffer[] = [];
+  for (let left = bytes; left > 0; left -= PLAIN_SEGMENT_BYTES) {
+    const length = Math.min(left, PLAIN_SEGMENT_BYTES);
+    segments.push(withSizes(0, length, length, plainInstructions(length)));
+  }
+  return Buffer.concat(segments);
 }
 
 export function* segmentRecipes(
@@ -63,28 +94,4 @@ export function rebuildSegment(
     if (isDamage(error)) throw error;
     throw damage(`a ${wrapper.name} recipe cannot be followed: ${messageOf(error)}`, error);
   }
-}
-
-/** A wrapped file's bytes from `start` up to `end`. Only the segments that hold them are rebuilt. */
-export function* rebuildRange(
-  wrapper: Wrapper,
-  recipe: ByteSource,
-  content: ByteSource,
-  { start, end }: { start: number; end: number },
-): Generator<Uint8Array, void> {
-  let [fileOffset, contentOffset] = [0, 0];
-  for (const segment of segmentRecipes(wrapper, recipe)) {
-    const { historyBytes, contentBytes, rebuiltBytes } = segment;
-    if (historyBytes > contentOffset)
-      throw damage(`a ${wrapper.name} recipe looks before its start`);
-    if (fileOffset + rebuiltBytes > start) {
-      const window = content.read(contentOffset - historyBytes, historyBytes + contentBytes);
-      const rebuilt = rebuildSegment(wrapper, segment, window);
-      yield rebuilt.subarray(Math.max(0, start - fileOffset), end - fileOffset);
-    }
-    fileOffset += rebuiltBytes;
-    contentOffset += contentBytes;
-    if (fileOffset >= end) return;
-  }
-  throw damage(`a ${wrapper.name} recipe ends too soon`);
 }

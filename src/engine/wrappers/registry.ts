@@ -1,7 +1,7 @@
 import { needsNewerReader } from '../base/errors.js';
 import { choiceOption, type OptionSpec, type OptionsOf } from '../base/option.js';
 import type { ByteSource } from '../layout/byte-source.js';
-import { gzipWrapper } from './gzip/wrapper.js';
+import { deflateWrapper, gzipWrapper } from './gzip/wrapper.js';
 import { KEEPINGS, type Keeping, type Wrapper } from './wrapper.js';
 
 const LISTED = [gzipWrapper] as const;
@@ -9,8 +9,12 @@ const LISTED = [gzipWrapper] as const;
 export const WRAPPERS: readonly Wrapper[] = LISTED;
 export type WrapperName = (typeof LISTED)[number]['name'];
 
-/** Each wrapper has an option of its name, which says how its files are kept. */
-export const WRAPPER_OPTIONS = Object.fromEntries(
+/** Those of files, and those that only lie inside other files. */
+const OF_STREAMS = [...LISTED, deflateWrapper] as const;
+export type StreamName = (typeof OF_STREAMS)[number]['name'];
+
+/** Each wrapper of files has an option of its name, which says how its files are kept. */
+const KEEPING_OPTIONS = Object.fromEntries(
   WRAPPERS.map(({ name }) => [
     name,
     choiceOption(KEEPINGS, {
@@ -22,8 +26,20 @@ export const WRAPPER_OPTIONS = Object.fromEntries(
   ]),
 ) as Record<WrapperName, OptionSpec<'exact' | 'content' | 'store'>>;
 
+export const WRAPPER_OPTIONS = {
+  ...KEEPING_OPTIONS,
+  /** With `off`, nothing is decompressed that would have to be rebuilt. */
+  unwrap: choiceOption(['on', 'off'], {
+    default: 'on',
+    flag: '--unwrap <on|off>',
+    help: 'look inside compressed data; off is faster and saves less',
+    recorded: 'decisive',
+  }),
+};
+
 export function keepingOf({ name }: Wrapper, options: OptionsOf<typeof WRAPPER_OPTIONS>): Keeping {
-  return options[name as WrapperName] ?? 'exact';
+  const asked = options[name as WrapperName] ?? 'exact';
+  return asked === 'exact' && options.unwrap === 'off' ? 'store' : asked;
 }
 
 /** The wrapper of the files of a format, if they are wrapped. */
@@ -32,7 +48,7 @@ export function wrapperOfFormat(format: string): Wrapper | undefined {
 }
 
 export function wrapperNamed(name: string): Wrapper {
-  const wrapper = wrapperOfFormat(name);
+  const wrapper = OF_STREAMS.find((one) => one.name === name);
   if (!wrapper) throw needsNewerReader(`the wrapper ${JSON.stringify(name)}`);
   return wrapper;
 }

@@ -16,7 +16,7 @@ export interface Checkpoint {
   contentOffset: number;
   /** What is left of the file follows its wrapped data. */
   inTail: boolean;
-  /** Of the content so far, where the format keeps one. */
+  /** Of the file so far, where its reader keeps one. */
   checksum?: number;
 }
 
@@ -56,8 +56,8 @@ export interface RecipeWriter {
 }
 
 /**
- * A compressed form that files are kept in. The engine codes the content, and keeps a recipe that gives
- * the very same file again. Each wrapper has a folder here, and a line in `registry.ts`.
+ * A compressed stream of any length, which is a whole file or a range of one. The engine codes its content,
+ * and keeps a recipe that gives the very same bytes again. Each has a line in `registry.ts`.
  */
 export interface Wrapper {
   /** Also names its files' format, its option and its section of a catalog entry. */

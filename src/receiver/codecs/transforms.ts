@@ -1,4 +1,5 @@
 import { must } from '../refusal.js';
+import { chunks } from './chunks.js';
 import { copies } from './copies.js';
 import { copyTable } from './copy-table.js';
 import { gpx } from './gpx.js';
@@ -19,6 +20,7 @@ const TRANSFORMS = new Map<unknown, [decode: (step: Step) => Buffer, maxInputs: 
   ['bases', [bases, 1]],
   ['copies', [copies, 0]],
   ['copy-table', [copyTable, 1]],
+  ['chunks', [chunks, Infinity]],
 ]);
 
 export function decodeStep(name: unknown, version: unknown, step: Step): Buffer {

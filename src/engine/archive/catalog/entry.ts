@@ -8,7 +8,18 @@ import { DATA_KINDS, type DataKind } from '../../layout/data-kinds.js';
 import { CODED_MODES, type CodedMode, type Score } from '../../modes.js';
 import type { EntryType } from '../../reports.js';
 import { extentBytes, extentList, type Extent } from './extent.js';
-import { WRAPPING_SECTIONS, toWrappingRow, wrappingIn, type Wrapping } from './wrapping.js';
+import {
+  WRAPPING_SECTIONS,
+  expansionRow,
+  fromExpansionRow,
+  rebuildsOf,
+  storedForm,
+  toExpansionRow,
+  toWrappingRow,
+  wrappingIn,
+  type Expansion,
+  type Wrapping,
+} from './wrapping.js';
 
 /** Why a mode won, and what its rivals scored. */
 export interface Explanation {
@@ -35,6 +46,7 @@ export interface Content {
   otherBytes: number;
   extents: Extent[];
   wrapping?: Wrapping;
+  expansion?: Expansion;
   /** For a viewer: how headerless samples were read, as `--layout` takes it. */
   layout?: string;
   /** For a viewer: where this slice lies in its series. */
@@ -71,16 +83,23 @@ export function isFile(entry: Entry): entry is FileEntry {
 
 /** Every extent that restoring this content reads. */
 export function allExtents(content: Content): Extent[] {
-  return content.wrapping ? [...content.extents, ...content.wrapping.recipe] : content.extents;
+  const rebuilds = rebuildsOf(content);
+  return rebuilds.length > 0
+    ? content.extents.concat(...rebuilds.map(({ recipe }) => recipe))
+    : content.extents;
 }
 
 /** The same content, with each of its lists of extents put through `move`. */
 export function withExtents(content: Content, move: (extents: Extent[]) => Extent[]): Content {
-  const { extents, wrapping } = content;
+  const { extents, wrapping, expansion } = content;
   return {
     ...content,
     extents: move(extents),
     wrapping: wrapping && { ...wrapping, recipe: move(wrapping.recipe) },
+    expansion: expansion && {
+      ...expansion,
+      layers: expansion.layers.map((layer) => ({ ...layer, recipe: move(layer.recipe) })),
+    },
   };
 }
 
@@ -146,6 +165,7 @@ const knownSections = {
   layout: z.optional(z.string()),
   position: z.optional(z.number()),
   ...WRAPPING_SECTIONS,
+  streams: z.optional(expansionRow),
   coding: z.optional(codingRow),
 };
 
@@ -196,8 +216,9 @@ function fromContentRow(row: z.infer<typeof contentRow>, sections: EntryRow[6]):
     row;
   const sha256 = Buffer.from(hash).toString('hex');
   const wrapping = wrappingIn(sections, { size, sha256 });
-  if (extentBytes(extents) !== (wrapping?.contentBytes ?? size)) {
-    const [unknown] = wrapping ? [] : Object.keys(otherSectionsOf(sections) ?? {});
+  const expansion = sections.streams && fromExpansionRow(sections.streams);
+  if (extentBytes(extents) !== storedForm({ size, sha256, wrapping, expansion }).size) {
+    const [unknown] = Object.keys(otherSectionsOf(sections) ?? {});
     if (unknown !== undefined) throw needsNewerReader(`the wrapper ${JSON.stringify(unknown)}`);
     throw damage("a file's parts do not add up to its size");
   }
@@ -213,6 +234,7 @@ function fromContentRow(row: z.infer<typeof contentRow>, sections: EntryRow[6]):
     otherBytes,
     extents,
     wrapping,
+    expansion,
     layout,
     position,
     coding: coding && fromCodingRow(coding),
@@ -228,6 +250,7 @@ export function toRow(entry: Entry): EntryRow {
   if (entry.content?.layout !== undefined) sections.layout = entry.content.layout;
   const wrapping = entry.content?.wrapping;
   if (wrapping) sections[wrapping.wrapper] = toWrappingRow(wrapping);
+  if (entry.content?.expansion) sections.streams = toExpansionRow(entry.content.expansion);
   if (entry.content?.coding) sections.coding = toCodingRow(entry.content.coding);
   return [
     pathBytes(entry.path),

@@ -13,7 +13,7 @@ export interface Form {
   sha256: string;
 }
 
-/** Of a wrapped file that is kept by its content. Its entry's extents hold the content. */
+/** Of a wrapped file that is kept by its content. */
 export interface Wrapping {
   wrapper: string;
   /** `exact` comes back as the wrapped file, and `content` as what that held. */
@@ -26,7 +26,43 @@ export interface Wrapping {
   recipe: Extent[];
 }
 
-type MaybeWrapped = Form & { wrapping?: Wrapping };
+/** Of a file, or a wrapped file's content, whose inner streams have given way to what they hold. */
+export interface Expansion {
+  /** Of what the entry's extents hold. */
+  sha256: string;
+  /** Each rebuilds the content of the one before, and the first the file. */
+  layers: { contentBytes: number; recipe: Extent[] }[];
+}
+
+type MaybeWrapped = Form & { wrapping?: Wrapping; expansion?: Expansion };
+
+const MAX_LAYERS = 8;
+/** The recipes of inner streams have this wrapper's form. */
+const OF_LAYERS: WrapperName = 'gzip';
+
+export const expansionRow = z.tuple([
+  byteString(32),
+  z
+    .array(z.tuple([count(LIMITS.fileBytes), extentList]))
+    .check(z.minLength(1), z.maxLength(MAX_LAYERS)),
+]);
+type ExpansionRow = z.infer<typeof expansionRow>;
+
+export function toExpansionRow({ sha256, layers }: Expansion): ExpansionRow {
+  return [
+    Buffer.from(sha256, 'hex'),
+    layers.map(({ contentBytes, recipe }) => [contentBytes, recipe]),
+  ];
+}
+
+export function fromExpansionRow([hash, layers]: ExpansionRow): Expansion {
+  if (layers.some(([, recipe]) => extentBytes(recipe) > MAX_RECIPE_BYTES))
+    throw damage('a recipe of streams is too long');
+  return {
+    sha256: asBuffer(hash).toString('hex'),
+    layers: layers.map(([contentBytes, recipe]) => ({ contentBytes, recipe })),
+  };
+}
 
 /** The size and SHA-256 of the form that the file is not restored in, and any recipe. */
 const wrappingRow = z.tuple([count(LIMITS.fileBytes), byteString(32), extentList]);
@@ -68,12 +104,49 @@ export function wrappingIn(
   return undefined;
 }
 
-/** What an entry's extents hold, as if that were the file. */
+/** What a wrapped file holds, as if that were the file. */
 export function innerContent<Content extends MaybeWrapped>(content: Content): Content {
   const { wrapping } = content;
   if (!wrapping) return content;
   const { contentBytes: size, contentSha256: sha256 } = wrapping;
   return { ...content, size, sha256, wrapping: undefined };
+}
+
+/** What an entry's extents hold. */
+export function storedForm(content: MaybeWrapped): Form {
+  const { size, sha256, expansion } = innerContent(content);
+  return {
+    size: expansion?.layers.at(-1)?.contentBytes ?? size,
+    sha256: expansion?.sha256 ?? sha256,
+  };
+}
+
+/** One step from what an entry's extents hold towards the file that is restored. */
+export interface Rebuild {
+  wrapper: string;
+  recipe: Extent[];
+  /** Of what it yields. The forms between two layers have no hash. */
+  size: number;
+  sha256?: string;
+}
+
+/** In the order in which they are run. */
+export function rebuildsOf(content: MaybeWrapped): Rebuild[] {
+  const { wrapping, expansion } = content;
+  if (!expansion && wrapping?.kept !== 'exact') return [];
+  const { size, sha256 } = innerContent(content);
+  const inner = (expansion?.layers ?? []).map(({ recipe }, index, layers): Rebuild => ({
+    wrapper: OF_LAYERS,
+    recipe,
+    size: layers[index - 1]?.contentBytes ?? size,
+    sha256: index === 0 ? sha256 : undefined,
+  }));
+  const outer = wrapping?.kept === 'exact' && {
+    ...wrapping,
+    size: content.size,
+    sha256: content.sha256,
+  };
+  return [...inner.reverse(), ...(outer ? [outer] : [])];
 }
 
 /** The file as it is restored. */

@@ -36,7 +36,9 @@ export const gpxCodec = {
   transforms: [gpxTransform],
   regionsOf(regions, fileBytes) {
     const samples = regions.length > 0 ? regions : [{ offset: 0, length: fileBytes, shape: BYTES }];
-    return samples.map((region) => ({ ...region, shape: wordsOf(region.shape) }));
+    return samples.map((region) =>
+      region.shape.kind === 'chunks' ? region : { ...region, shape: wordsOf(region.shape) },
+    );
   },
   encoders: gpxEncoders,
   gpu: gpxOnGpu,

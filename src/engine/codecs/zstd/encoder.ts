@@ -66,7 +66,8 @@ export const zstdEncoder: Encoder = {
   accepts: () => true,
   encode(block) {
     keptBuffer ??= Buffer.allocUnsafeSlow(binding.compressBound(BLOCK_BYTES));
-    const root = zstdNode(block.bytes, undefined, keptBuffer);
+    const fits = block.bytes.length <= BLOCK_BYTES;
+    const root = zstdNode(block.bytes, undefined, fits ? keptBuffer : undefined);
     const stored = root.transform !== zstdTransform.name;
     return {
       mode: stored ? 'store' : 'zstd',

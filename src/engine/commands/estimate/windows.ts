@@ -51,17 +51,24 @@ class Window implements FileTally {
 
 /** The whole units of a piece from `from` on, that take about `room`. */
 function clip(piece: Piece, from: number, room: number): Piece {
+  if (piece.shape.kind === 'chunks') return piece;
   const unit = unitBytes(piece.shape);
   const length = Math.min(piece.length, unit * Math.ceil(room / unit));
   const skipped = Math.min(Math.max(0, from - piece.offset), piece.length - length);
   return { ...piece, offset: piece.offset + skipped - (skipped % unit), length };
 }
 
+/** How deep in a file a window may lie. Of a container in a stream, only the first members are known. */
+function reachOf({ input, hasMembers, regions }: PlannedFile): number {
+  if (!(input instanceof ContentInput)) return Infinity;
+  return Math.min(UNWRAPPED_REACH_BYTES, (hasMembers && regions.at(-1)?.offset) || Infinity);
+}
+
 function fill(window: Window, plans: PlannedFile[], offset: number, bytes: number): Window {
   let room = bytes;
   for (const [index, plan] of plans.entries()) {
     const { input } = plan;
-    const reach = input instanceof ContentInput ? UNWRAPPED_REACH_BYTES : Infinity;
+    const reach = reachOf(plan);
     const from = index === 0 ? offset % reach : 0;
     for (const piece of piecesOf(plan)) {
       if (piece.offset + piece.length <= from) continue;

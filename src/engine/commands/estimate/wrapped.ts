@@ -1,24 +1,32 @@
-// Which wrapped files the job will look inside, and what rebuilding them will cost.
+// Which streams the job will look inside, and what rebuilding them will cost.
 import { groupsOf, sum } from '../../base/collections.js';
 import type { CodingOptions } from '../../options.js';
 import type { TrialSetup } from '../../pipeline/pack/trial.js';
 import { inCodingOrder, type PlannedFile } from '../../pipeline/plan/planned-file.js';
 import type { Input } from '../../pipeline/scan/input.js';
 import type { Scan } from '../../pipeline/scan/scan.js';
-import { ContentInput } from '../../pipeline/unwrap/content-input.js';
 import { contentNames, type ContentNames } from '../../pipeline/unwrap/content-names.js';
-import { expectedSaving, fileOf } from '../../pipeline/unwrap/examine.js';
-import { asWrapped, previewContent, type WrappedPlan } from '../../pipeline/unwrap/preview.js';
+import { expectedSaving } from '../../pipeline/unwrap/examine.js';
+import {
+  asWrapped,
+  previewContent,
+  takenApart,
+  type WrappedPlan,
+} from '../../pipeline/unwrap/preview.js';
 import { tryUnwrappingTask, type UnwrappingTrial } from '../../pipeline/unwrap/trial-task.js';
 import { mapInOrder } from '../../runtime/map-in-order.js';
 import { keepingOf } from '../../wrappers/registry.js';
-import type { Keeping } from '../../wrappers/wrapper.js';
+import type { Keeping, Wrapper } from '../../wrappers/wrapper.js';
 import { NO_COSTS, plus, type Costs } from './costs.js';
 
 const TRIED_FILES = 16;
 const MOST_GROUPS = 32;
+/** To list the members of a tar in a stream, all before them is unwrapped. All streams share this much. */
+const LISTED_BYTES = 256 * 1024 * 1024;
+const LEAST_REACH_BYTES = 2 * 1024 * 1024;
 
-export type KeepingOfFile = (plan: WrappedPlan) => Keeping;
+/** `input` is absent for a stream inside a file. */
+export type KeepingOfFile = (wrapper: Wrapper, input?: Input) => Keeping;
 
 interface Candidate {
   plan: WrappedPlan;
@@ -36,7 +44,7 @@ interface Sample {
 }
 
 export interface UnwrappingPrediction {
-  /** The plans, with the content of each wrapped file in its place unless it will be stored whole. */
+  /** The plans, with each stream as a file of its own: its content, unless it will stay as it is. */
   plans: PlannedFile[];
   /** Reading the files through, and their recipes. */
   costs: Costs;
@@ -54,21 +62,20 @@ export function keepings(found: Scan, options: CodingOptions): KeepingOfFile {
   } catch {
     // The job will refuse these names.
   }
-  return ({ wrapper, input }) => {
+  return (wrapper, input) => {
     const asked = keepingOf(wrapper, options);
-    return asked === 'content' && names && !names.has(input) ? 'exact' : asked;
+    return asked === 'content' && (!input || (names && !names.has(input))) ? 'exact' : asked;
   };
 }
 
 function candidateOf(
   plan: WrappedPlan,
   exact: boolean,
-  { planner }: TrialSetup,
+  content: PlannedFile | undefined,
 ): Candidate | undefined {
-  const content = previewContent(plan, planner);
   if (!content) return undefined;
   try {
-    const [{ wrapper }, file, { size }] = [plan, plan.input.probe(), content.input];
+    const [{ wrapper }, file, { size }] = [plan.stream, plan.input.probe(), content.input];
     const stated = wrapper.statedSize(file, size);
     const endFits = stated.isSure || stated.bytes === size;
     const marks = [wrapper.name, wrapper.writerSignature(file), exact, content.format, endFits];
@@ -103,25 +110,52 @@ async function tryFile(
   { plan, exact, content }: Candidate,
   { job }: TrialSetup,
 ): Promise<(UnwrappingTrial & { unwrapped: boolean }) | undefined> {
-  const task = { ...fileOf(plan), likelyContentBytes: content.input.size, withRecipe: exact };
+  const task = {
+    stream: plan.stream.address(),
+    likelyContentBytes: content.input.size,
+    withRecipe: exact,
+  };
   const trial = await job.pool.run(tryUnwrappingTask, task);
   if ('refusal' in trial) return undefined;
   if (!exact) return { ...trial, unwrapped: !trial.hasTail };
-  const saving = await expectedSaving(plan, trial.contentBytes, job);
+  const saving = await expectedSaving(
+    plan.stream,
+    { ...content, input: { size: trial.contentBytes } },
+    job,
+  );
   return { ...trial, unwrapped: typeof saving === 'number' && trial.recipeBytes < saving };
 }
 
-/** Tries some of the wrapped files as the job would, and lets them speak for the rest. */
+/** Tries some of the streams as the job would, and lets them speak for the rest. */
 export async function predictUnwrapping(
-  plans: PlannedFile[],
+  found: PlannedFile[],
   setup: TrialSetup,
   keepingFor: KeepingOfFile,
 ): Promise<UnwrappingPrediction> {
   const { job, planner } = setup;
+  const plans: PlannedFile[] = [];
+  const wrapped: [WrappedPlan, Keeping][] = [];
+  for (const plan of found) {
+    const whole = asWrapped(plan, planner);
+    if (whole) wrapped.push([whole, keepingFor(whole.stream.wrapper, plan.input)]);
+    const { rest, streams } =
+      whole || !plan.hasMembers
+        ? { rest: plan, streams: [] }
+        : takenApart(plan, planner, (wrapper) => keepingFor(wrapper) !== 'store');
+    plans.push(rest);
+    for (const stream of streams) {
+      plans.push(stream);
+      wrapped.push([stream, 'exact']);
+    }
+    await job.advance();
+  }
+
+  const reachBytes = Math.max(LEAST_REACH_BYTES, LISTED_BYTES / wrapped.length);
+  const preview = (plan: WrappedPlan, size?: number): PlannedFile | undefined =>
+    previewContent(plan, planner, { reachBytes, layout: planner.layoutOf(plan.input) }, size);
   const candidates: Candidate[] = [];
-  for (const plan of plans.flatMap((one) => asWrapped(one) ?? [])) {
-    const keeping = keepingFor(plan);
-    const candidate = keeping !== 'store' && candidateOf(plan, keeping === 'exact', setup);
+  for (const [plan, keeping] of wrapped) {
+    const candidate = keeping !== 'store' && candidateOf(plan, keeping === 'exact', preview(plan));
     if (candidate) candidates.push(candidate);
     await job.advance();
   }
@@ -143,9 +177,7 @@ export async function predictUnwrapping(
     };
     costs = plus(costs, work, sum(members, sizeOf) / sizeOf(tried));
     if (!unwrapped) continue;
-    tried.content = planner.planOne(
-      new ContentInput(tried.plan.input, tried.plan.wrapper, trial.contentBytes),
-    );
+    tried.content = preview(tried.plan, trial.contentBytes) ?? tried.content;
     for (const { plan, content } of members) contents.set(plan.input, content);
   }
   return {

@@ -8,13 +8,17 @@ import {
   type FileEntry,
 } from '../../archive/catalog/entry.js';
 import { extentBytes, type Extent } from '../../archive/catalog/extent.js';
+import { rebuildsOf } from '../../archive/catalog/wrapping.js';
 import type { CommitWriter } from '../../archive/writing/commit-writer.js';
 import { addTo } from '../../base/collections.js';
 import { damage } from '../../base/errors.js';
 import { codecOf } from '../../codecs/registry.js';
-import { recognise } from '../../formats/recognise.js';
+import { recogniseInside } from '../../formats/members/inside.js';
+import { examine } from '../../formats/recognise.js';
 import { buildDataFrame } from '../../frames/data-frame.js';
-import { BYTES, type Shape } from '../../layout/shape.js';
+import { regionsWithin } from '../../layout/blocks.js';
+import { withoutBombs } from '../../layout/chunk-regions.js';
+import type { Region } from '../../layout/shape.js';
 import type { Job } from '../../pipeline/job.js';
 import { Packer } from '../../pipeline/pack/packer.js';
 import type { PlannedFile } from '../../pipeline/plan/planned-file.js';
@@ -31,6 +35,18 @@ interface Run {
 /** A recipe is plain bytes, whatever the content beside it. */
 function asRecipe(entry: FileEntry): FileEntry {
   return { ...entry, content: { ...entry.content, kind: 'other', mode: 'zstd' } };
+}
+
+/** The regions of what an entry's extents hold. */
+function regionsOf(archive: Archive, { path, content }: FileEntry): Region[] {
+  const { layout, size } = content;
+  if (content.format === '') return [];
+  const probe = archive.probe(path);
+  const { recognition } = recogniseInside(
+    { probe, examined: examine(probe, { layout }) },
+    { layout, open: ({ offset, length }, { container }) => container.contentAt?.(offset, length) },
+  );
+  return withoutBombs(recognition.regions, size);
 }
 
 /** Carries files from one archive to another: clean frames are copied, and the rest is coded again. */
@@ -91,7 +107,9 @@ export class Transplant {
 
   private whenArrived({ content }: Entry, finish: () => void): void {
     const runs = content
-      ? [content.extents, content.wrapping?.recipe ?? []].flatMap((list) => this.runsOf(list))
+      ? [content.extents, ...rebuildsOf(content).map(({ recipe }) => recipe)].flatMap((list) =>
+          this.runsOf(list),
+        )
       : [];
     const needs = new Set(
       runs.flatMap((run): (number | string)[] =>
@@ -115,10 +133,11 @@ export class Transplant {
     for (const entry of entries.filter(isFile)) {
       withExtents(entry.content, (extents) => {
         const owner = extents === entry.content.extents ? entry : asRecipe(entry);
+        let regions: Region[] | undefined = owner === entry ? undefined : [];
         for (const run of this.runsOf(extents)) {
           const key = String(run.extents);
           if (this.isTainted(run) && !this.recoded.has(key))
-            plans.set(key, this.planFor(from, owner, run));
+            plans.set(key, this.planFor(from, owner, run, (regions ??= regionsOf(from, entry))));
         }
         return extents;
       });
@@ -167,7 +186,12 @@ export class Transplant {
     }));
   }
 
-  private planFor(from: Archive, entry: FileEntry, { extents, fileOffset }: Run): PlannedFile {
+  private planFor(
+    from: Archive,
+    entry: FileEntry,
+    { extents, fileOffset }: Run,
+    all: Region[],
+  ): PlannedFile {
     const source = from.source(extents);
     const [frame = 0, frameOffset = 0] = extents[0] ?? [];
     const input: Input = {
@@ -177,7 +201,7 @@ export class Transplant {
       changed: () => false,
       open: () => readerOf(source),
     };
-    const shape = this.shapeAt(input, entry, fileOffset);
+    const regions = regionsWithin(all, fileOffset, source.size);
     const { kind, format, mode } = entry.content;
     return {
       input,
@@ -186,21 +210,12 @@ export class Transplant {
       summary: '',
       // What shared a frame shares one again, in the same order.
       series: { number: frame, position: frameOffset },
-      regions: shape === BYTES ? [] : [{ offset: 0, length: source.size, shape }],
+      regions,
       mode:
-        shape === BYTES && !codecOf(mode)?.openCoder && mode !== 'store'
+        regions.length === 0 && !codecOf(mode)?.openCoder && mode !== 'store'
           ? 'auto'
           : (mode ?? 'auto'),
     };
-  }
-
-  private shapeAt(input: Input, { content }: FileEntry, fileOffset: number): Shape {
-    if (content.kind === 'other') return BYTES;
-    const { regions } = recognise(input.probe(), { layout: content.layout });
-    const region = regions.find(
-      ({ offset, length }) => offset <= fileOffset && fileOffset < offset + length,
-    );
-    return region?.shape ?? BYTES;
   }
 
   private moved(content: Content): Content {

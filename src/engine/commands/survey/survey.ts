@@ -7,7 +7,7 @@ import { runJob } from '../../pipeline/job.js';
 import type { PlannedFile } from '../../pipeline/plan/planned-file.js';
 import { Planner } from '../../pipeline/plan/planner.js';
 import { scan } from '../../pipeline/scan/scan.js';
-import { previewContent } from '../../pipeline/unwrap/preview.js';
+import { glanceInside } from '../../pipeline/unwrap/preview.js';
 import type { Survey } from '../../reports.js';
 import { NO_LAYOUT } from './reasons.js';
 
@@ -57,17 +57,17 @@ export function survey(sources: string[], options: ScanOptions = {}): Promise<Su
         omitted.push({ path: file.attributes.path, reason: fault, missing: true });
         continue;
       }
-      const content = previewContent(plan, planner);
+      const content = plan.hasMembers ? glanceInside(plan, planner) : undefined;
       const { kind, format, summary, series, layout, reason } = content ?? plan;
       entries.push({
         path: file.attributes.path,
         source: file.location,
         bytes: file.size,
-        gzip: content !== undefined,
+        gzip: content !== undefined && plan.format === 'gzip',
         kind,
         format,
         summary,
-        series: series?.number ?? null,
+        series: series && !series.isArray ? series.number : null,
         layout: layout ?? null,
         reason:
           [reason, lacksLayout(content ?? plan) && NO_LAYOUT].filter(Boolean).join(' ') || null,

@@ -1,4 +1,4 @@
-import type { ArrayType, Chunk, Chunking } from '../../layout/array.js';
+import type { ArrayRole, ArrayType, Chunk, Chunking } from '../../layout/array.js';
 import type { Scale } from '../scale.js';
 
 /** What a file says of an array's meaning. A viewer asks for it, so it may take more reading. */
@@ -23,6 +23,8 @@ export interface StoredArray extends ArrayType {
     /** A sentence that says why its bytes stay as they are, such as a compression that has no filter. */
     | { reason: string };
   /** Where the format says what it is. Otherwise its shape and its data tell. */
-  role?: 'time-first' | 'time-last' | 'volume';
+  role?: ArrayRole;
+  /** Why a viewer would show wrong values. */
+  unviewable?: string;
   facts?(): ArrayFacts;
 }

@@ -4,8 +4,10 @@ import {
   Unreadable,
   bounded,
   decimal,
+  readBuffer,
   sampleType,
   startsWith,
+  type Match,
   type Reading,
   type Recogniser,
 } from '../reading.js';
@@ -22,12 +24,14 @@ import {
   type VolumeFacts,
 } from '../volume-facts.js';
 import { DataSet, ElementReader, UNDEFINED_LENGTH } from './elements.js';
+import { isCompression, readEncapsulated, requireUnwrappable } from './encapsulated.js';
 
 const PREAMBLE_BYTES = 128;
 const MAGIC = 'DICM';
 const META_GROUP = 0x0002;
 const IDENTIFYING_GROUP = 0x0008;
-const DEFLATED = '1.2.840.10008.1.2.1.99';
+/** The second is that of JPIP, whose files hold no pixels. */
+const DEFLATED = ['1.2.840.10008.1.2.1.99', '1.2.840.10008.1.2.4.95'];
 
 const Tag = {
   transferSyntax: 0x0002_0010,
@@ -187,29 +191,18 @@ function factsOf(tags: DataSet, sample: SampleType, planes: number, count: numbe
   };
 }
 
-/** The elements between the meta group, if there is one, and the pixels. */
-function readTags(head: Buffer, probe: Probe, start: number): DataSet {
-  const reader = new ElementReader(probe, head);
-  const read = (from: number, stopsAt: (tag: number) => boolean): DataSet =>
-    new DataSet(reader, reader.encodingAt(from), [from, probe.size], stopsAt);
-  const meta = read(start, (tag) => tag >>> 16 !== META_GROUP);
-  if (meta.text(Tag.transferSyntax) === DEFLATED) {
-    throw new Unreadable('Its data set is already compressed.');
-  }
-  return read(meta.end, (tag) => tag >= Tag.floatPixels && tag <= Tag.pixels);
-}
-
-function readDicom(head: Buffer, probe: Probe, start: number): Reading {
-  const tags = readTags(head, probe, start);
+function readPixels(tags: DataSet, reader: ElementReader, probe: Probe, syntax = ''): Reading {
   const pixels = tags.next;
   if (!pixels) return { kind: 'other', reason: 'It holds no pixel data.' };
-  if (pixels.length === UNDEFINED_LENGTH)
-    throw new Unreadable('Its pixels are already compressed.');
+  const isEncapsulated = pixels.length === UNDEFINED_LENGTH;
+  if (isEncapsulated) requireUnwrappable(syntax);
 
   const sample = sampleOf(tags, pixels.tag !== Tag.pixels);
-  const subsampled = tags.text(Tag.photometric)?.endsWith('_422');
+  const subsampled = tags.text(Tag.photometric)?.endsWith('_422') && !isEncapsulated;
   const samples = subsampled ? 2 : (tags.uint16(Tag.samplesPerPixel) ?? 1);
-  const planes = tags.uint16(Tag.planar) === 1 ? bounded('sample count', samples, 1) : 1;
+  // The filters give a pixel's components side by side.
+  const isPlanar = tags.uint16(Tag.planar) === 1 && !(isEncapsulated && isCompression(syntax));
+  const planes = isPlanar ? bounded('sample count', samples, 1) : 1;
   const shape = volumeShape(
     sample,
     tags.uint16(Tag.columns),
@@ -217,21 +210,40 @@ function readDicom(head: Buffer, probe: Probe, start: number): Reading {
     samples / planes,
   );
   const frames = wholeNumber(tags, Tag.frames) || 1;
+  const series = frames === 1 ? seriesOf(tags, probe) : undefined;
+  const facts = (): VolumeFacts => factsOf(tags, sample, planes, frames);
+  const header = { shape, depths: [frames], planes, facts };
+  if (isEncapsulated) return { ...readEncapsulated(reader, pixels, syntax, header), series };
+
   const upToPixelsEnd = { size: Math.min(probe.size, pixels.offset + pixels.length) };
-  const volume = readVolume(upToPixelsEnd, {
-    offset: pixels.offset,
-    shape,
-    depths: [frames],
-    planes,
-    facts: () => factsOf(tags, sample, planes, frames),
-  });
+  const volume = readVolume(upToPixelsEnd, { ...header, offset: pixels.offset });
   return {
     ...volume,
     // Two pixels share one pair of colour samples, which the viewer would draw as stripes.
     facts: subsampled ? undefined : volume.facts,
     unviewable: subsampled ? 'Its colour is subsampled (4:2:2).' : undefined,
-    series: frames === 1 ? seriesOf(tags, probe) : undefined,
+    series,
   };
+}
+
+function readDicom(head: Buffer, probe: Probe, start: number, isInflated = false): Reading {
+  const reader = new ElementReader(probe, head);
+  const read = (from: number, stopsAt: (tag: number) => boolean): DataSet =>
+    new DataSet(reader, reader.encodingAt(from), [from, probe.size], stopsAt);
+  const meta = read(start, (tag) => tag >>> 16 !== META_GROUP);
+  const syntax = meta.text(Tag.transferSyntax) ?? '';
+  if (DEFLATED.includes(syntax) && !isInflated) {
+    const match = (content: Probe): Match =>
+      matchOf(() => readDicom(readBuffer(content, 0, head.length), content, 0, true));
+    const [offset, length] = [meta.end, probe.size - meta.end];
+    return { members: () => [{ name: '', offset, length, stream: 'deflate', match }] };
+  }
+  const tags = read(meta.end, (tag) => tag >= Tag.floatPixels && tag <= Tag.pixels);
+  return readPixels(tags, reader, probe, syntax);
+}
+
+function matchOf(read: () => Reading): Match {
+  return { kind: 'volume', format: 'DICOM', read };
 }
 
 /**
@@ -262,5 +274,5 @@ function startOfElements(head: Buffer): number | undefined {
 export const recogniseDicom: Recogniser = (head, probe) => {
   const start = startOfElements(head);
   if (start === undefined) return undefined;
-  return { kind: 'volume', format: 'DICOM', read: () => readDicom(head, probe, start) };
+  return matchOf(() => readDicom(head, probe, start));
 };

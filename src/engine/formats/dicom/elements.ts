@@ -9,12 +9,12 @@ const WINDOW_BYTES = 64 * 1024;
 const MAX_ELEMENTS = 2 ** 22;
 const MAX_TEXT_BYTES = 256;
 /** A tag and a length, with or without a value representation between them. */
-const SHORT_HEADER_BYTES = 8;
+export const SHORT_HEADER_BYTES = 8;
 const LONG_HEADER_BYTES = 12;
 
 /** Items and delimiters are of this group, and never name a value representation. */
 const ITEM_GROUP = 0xfffe;
-const ITEM = 0xfffe_e000;
+export const ITEM = 0xfffe_e000;
 const DELIMITERS = [0xfffe_e00d, 0xfffe_e0dd];
 
 function codeOf(representation: string): number {

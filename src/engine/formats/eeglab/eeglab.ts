@@ -1,11 +1,12 @@
 import type { Probe } from '../../layout/byte-source.js';
+import type { ArrayFacts } from '../arrays/stored-array.js';
 import { inferChannels } from '../headerless/infer-layout.js';
 import { sampleType, unlessUnreadable, type Reading } from '../reading.js';
 import { MAX_CHANNELS, evenChannels, readRecording } from '../recording.js';
 import type { RecordingEvent } from '../recording-facts.js';
 import { UNSCALED } from '../scale.js';
 import type { SidecarFormat } from '../sidecar.js';
-import { readMatFile } from './mat-file.js';
+import { readMatFile } from '../matlab/mat-file.js';
 
 const SAMPLE = sampleType('float', 32);
 
@@ -36,6 +37,12 @@ function readDataset(set: Probe): Dataset {
         text: event.get('type')?.text() ?? '',
       })),
   };
+}
+
+/** What a dataset says of the samples that lie inside it. */
+export function eeglabFacts(set: Probe): ArrayFacts {
+  const { rate, labels } = unlessUnreadable(() => readDataset(set)) ?? {};
+  return { rate, channelNames: labels, scale: { ...UNSCALED, unit: 'µV' } };
 }
 
 function readData(set: Probe, data: Probe): Reading {

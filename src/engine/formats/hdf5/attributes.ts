@@ -1,5 +1,6 @@
+import { product } from '../../layout/box.js';
 import { Btree2 } from './btree2.js';
-import { check, paddedTo8, product, textOf, UNSET } from './cursor.js';
+import { check, paddedTo8, textOf, UNSET } from './cursor.js';
 import { dataspaceIn } from './dataspace.js';
 import { datatypeIn } from './datatype.js';
 import { FractalHeap } from './fractal-heap.js';

@@ -1,8 +1,9 @@
+import { product } from '../../layout/box.js';
 import type { ArrayType, Chunk } from '../../layout/array.js';
 import { extensibleArrayRuns, fixedArrayRuns, type Run } from './array-indexes.js';
 import { CHUNK_TREE, leavesOf } from './btree1.js';
 import { Btree2 } from './btree2.js';
-import { product, UNSET, type Cursor } from './cursor.js';
+import { UNSET, type Cursor } from './cursor.js';
 import type { Dataspace } from './dataspace.js';
 import type { ChunkedLayout } from './layout.js';
 import { onlyBroken, sizeOf, type Reader } from './reader.js';

@@ -36,10 +36,6 @@ export function paddedTo8(length: number): number {
   return Math.ceil(length / 8) * 8;
 }
 
-export function product(factors: number[]): number {
-  return factors.reduce((all, factor) => all * factor, 1);
-}
-
 /** Reads the little-endian fields of one structure, and never past its end. */
 export class Cursor {
   at = 0;

@@ -1,5 +1,6 @@
+import { product } from '../../layout/box.js';
 import type { ArrayType, FilterUse } from '../../layout/array.js';
-import { check, present, product, type Cursor } from './cursor.js';
+import { check, present, type Cursor } from './cursor.js';
 import { dataspaceIn, type Dataspace } from './dataspace.js';
 import { datatypeIn, type Datatype } from './datatype.js';
 import { filtersIn } from './filters.js';

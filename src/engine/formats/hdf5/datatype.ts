@@ -1,6 +1,7 @@
+import { product } from '../../layout/box.js';
 import type { SampleType } from '../../layout/shape.js';
 import { sampleType } from '../reading.js';
-import { bytesToHold, check, paddedTo8, product, type Cursor } from './cursor.js';
+import { bytesToHold, check, paddedTo8, type Cursor } from './cursor.js';
 
 const Class = {
   integer: 0,
@@ -24,8 +25,8 @@ export interface Datatype {
   elementBytes: number;
   /** Of an element, or of each of its equal parts. */
   sample?: SampleType;
-  /** What else an element may be that a convention has use for. */
-  holds?: 'text' | 'variable text' | 'reference';
+  /** What else an element may be that a convention or a viewer must know of. */
+  holds?: 'text' | 'variable text' | 'reference' | 'half float';
 }
 
 /** A shared datatype may be long, and be used by every dataset. */
@@ -58,7 +59,9 @@ function readType(fields: Cursor, nesting: number): Datatype {
     case Class.float:
       fields.skip(12);
       if (flags & VAX_ORDER) return { elementBytes };
-      return numberOf(elementBytes < 4 ? 'unsigned' : 'float');
+      return elementBytes < 4
+        ? { ...numberOf('unsigned'), holds: 'half float' }
+        : numberOf('float');
     case Class.string:
       return { elementBytes, holds: 'text' };
     case Class.reference:

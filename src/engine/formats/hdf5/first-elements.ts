@@ -1,8 +1,9 @@
 // Facts such as a rate lie in small datasets, or at the start of long ones, which may be compressed.
+import { product } from '../../layout/box.js';
 import { inflateSync } from 'node:zlib';
 import type { Chunk, FilterUse } from '../../layout/array.js';
 import { chunksOf } from './chunks.js';
-import { Broken, check, product } from './cursor.js';
+import { Broken, check } from './cursor.js';
 import type { Dataset } from './dataset.js';
 import { CHECKSUM_BYTES, MAX_STRUCTURE_BYTES, type Reader } from './reader.js';
 

@@ -1,7 +1,9 @@
 // We read HDF5's structure ourselves. h5wasm gives no chunk addresses and reads only through its own
 // file system; jsfive needs the whole file in memory and knows none of the chunk indexes of HDF5 1.10.
+import { product } from '../../layout/box.js';
 import type { Chunk } from '../../layout/array.js';
 import type { ByteSource } from '../../layout/byte-source.js';
+import { HALF_FLOATS } from '../arrays/numpy-type.js';
 import type { ArrayFacts, StoredArray } from '../arrays/stored-array.js';
 import { budgetFor, paidOnce, type Spend } from './budget.js';
 import { chunksOf, type ChunkedDataset } from './chunks.js';
@@ -11,7 +13,7 @@ import { MATLAB } from './conventions/matlab.js';
 import { NWB } from './conventions/nwb.js';
 import { PLAIN } from './conventions/plain.js';
 import { SNIRF } from './conventions/snirf.js';
-import { check, present, product, UNSET } from './cursor.js';
+import { check, present, UNSET } from './cursor.js';
 import type { Dataset } from './dataset.js';
 import { Objects } from './objects.js';
 import { onlyBroken, Reader } from './reader.js';
@@ -55,6 +57,7 @@ export function readHdf5(
       const array: StoredArray = { name: pathOf(member), sizes, elementBytes, storage };
       reader.spend(array.name.length);
       if (sample) array.sample = sample;
+      if (dataset.holds === 'half float') array.unviewable = HALF_FLOATS;
       const { name, group, address } = member;
       const meaning = convention.meaningOf({ name, group, address, object, sizes });
       if (meaning) {

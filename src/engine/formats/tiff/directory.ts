@@ -7,14 +7,16 @@ const MAX_VALUES = 2 ** 20;
 const MAX_TOTAL_VALUES = 2 ** 25;
 
 const RATIONAL = 5;
-/** The width of each type of number: BYTE, ASCII, SHORT, LONG, RATIONAL and LONG8. */
+/** The width of each type of number: BYTE, ASCII, SHORT, LONG, RATIONAL, IFD, LONG8 and IFD8. */
 const TYPE_BYTES = new Map([
   [1, 1],
   [2, 1],
   [3, 2],
   [4, 4],
   [RATIONAL, 8],
+  [13, 4],
   [16, 8],
+  [18, 8],
 ]);
 
 export const Tag = {
@@ -29,14 +31,18 @@ export const Tag = {
   orientation: 274,
   components: 277,
   rowsPerStrip: 278,
+  stripLengths: 279,
   resolutionAcross: 282,
   resolutionDown: 283,
   planar: 284,
   resolutionUnit: 296,
+  predictor: 317,
   palette: 320,
   tileColumns: 322,
   tileRows: 323,
   tileOffsets: 324,
+  tileLengths: 325,
+  subDirectories: 330,
   sampleFormat: 339,
 } as const;
 /** All other tags hold whole numbers. */

@@ -1,8 +1,12 @@
+import { groupsOf, sum } from '../../base/collections.js';
+import type { Chunk } from '../../layout/array.js';
+import { gridOf, product } from '../../layout/box.js';
 import type { Probe } from '../../layout/byte-source.js';
-import { unitBytes, type Region, type SampleType, type VolumeShape } from '../../layout/shape.js';
+import { unitBytes, type Region } from '../../layout/shape.js';
+import { readChunkedImages, type ChunkedImage } from '../arrays/chunked-images.js';
 import { numberedSeriesOf } from '../headerless/numbered-files.js';
-import { Unreadable, bounded, sampleType, type Reading, type Recogniser } from '../reading.js';
-import { summariseVolume, volumeShape, wholeSlices } from '../volume.js';
+import { Unreadable, type NamedArray, type Reading, type Recogniser } from '../reading.js';
+import { summariseVolume, wholeSlices } from '../volume.js';
 import {
   Tag,
   directoriesOf,
@@ -12,105 +16,65 @@ import {
   type TiffVariant,
 } from './directory.js';
 import { tiffFacts } from './facts.js';
+import { isReduced, readPage, type ChunkedPage, type PlainPage } from './pages.js';
 
 const MAX_REGIONS = 2 ** 20;
+const MAX_CHUNKS = 2 ** 23;
+const MAX_LEVELS = 32;
 /** ImageJ states its count early on, and an OME description can run to megabytes. */
 const DESCRIPTION_BYTES = 1024;
-const REDUCED_RESOLUTION = 1;
-const UNCOMPRESSED = 1;
-const SEPARATE_PLANES = 2;
+/** A reduced page with less is a thumbnail, and no level of a pyramid. */
+const LEAST_LEVEL_BYTES = 16 * 1024;
 
-const ENCODINGS: SampleType['encoding'][] = ['unsigned', 'unsigned', 'signed', 'float'];
-
-interface Page {
-  shape: VolumeShape;
-  planes: number;
-  directoryOffset: number;
-  regions: Region[];
-  /** Whether each of its planes lies in one piece, row after row. */
-  isWhole: boolean;
+interface Pages {
+  plain: PlainPage[];
+  chunked: ChunkedPage[];
+  description: string;
+  /** Why some page stays as it is. */
+  reason?: string;
 }
 
-function sampleOf(directory: Directory, bigEndian: boolean): SampleType {
-  const [bits] = directory(Tag.bits);
-  const encoding = ENCODINGS[directory(Tag.sampleFormat)[0] ?? 1] ?? 'unsigned';
-  if (bits === 64 && encoding === 'float') return sampleType(encoding, bits, bigEndian);
-  if (bits !== 8 && bits !== 16 && bits !== 32) {
-    throw new Unreadable('Its samples are not 8, 16 or 32 bits wide.');
+/** Each directory, and after it those below it, in which OME-TIFF keeps a pyramid's levels. */
+function* allDirectories(probe: Probe, variant: TiffVariant): Generator<[number, Directory]> {
+  for (const [offset, directory] of directoriesOf(probe, variant)) {
+    yield [offset, directory];
+    for (const below of directory(Tag.subDirectories, MAX_LEVELS))
+      yield [below, directoryAt(probe, variant, below)];
   }
-  // The bits of a half-precision float rise with its size, as an integer's do.
-  return sampleType(encoding === 'float' && bits < 32 ? 'unsigned' : encoding, bits, bigEndian);
 }
 
-/** Strips that follow each other in the file become one region. */
-function joinStrips(directory: Directory, shape: VolumeShape, planes: number): Region[] {
-  const [statedRows = shape.rows] = directory(Tag.rowsPerStrip);
-  const stripRows = bounded('count of rows in a strip', Math.min(statedRows, shape.rows), 1);
-  const stripsPerPlane = Math.ceil(shape.rows / stripRows);
-  const rowBytes = unitBytes({ ...shape, rows: 1 });
-  const runs: { offset: number; rows: number }[] = [];
-  directory(Tag.stripOffsets)
-    .slice(0, stripsPerPlane * planes)
-    .forEach((offset, index) => {
-      const strip = index % stripsPerPlane;
-      const rows = Math.min(stripRows, shape.rows - strip * stripRows);
-      const run = runs.at(-1);
-      if (run && strip > 0 && run.offset + run.rows * rowBytes === offset) run.rows += rows;
-      else runs.push({ offset, rows });
-    });
-  return runs.map(({ offset, rows }) => ({
-    offset,
-    length: rows * rowBytes,
-    shape: { ...shape, rows },
-  }));
-}
-
-function readPage(directory: Directory, directoryOffset: number, bigEndian: boolean): Page {
-  const first = (tag: number): number | undefined => directory(tag)[0];
-  if ((first(Tag.compression) ?? UNCOMPRESSED) !== UNCOMPRESSED) {
-    throw new Unreadable('Its pixels are already compressed.');
-  }
-  const sample = sampleOf(directory, bigEndian);
-  const samples = bounded('component count', first(Tag.components) ?? 1, 1);
-  const planes = first(Tag.planar) === SEPARATE_PLANES ? samples : 1;
-  const shape = volumeShape(sample, first(Tag.columns), first(Tag.rows), samples / planes);
-
-  const tileOffsets = directory(Tag.tileOffsets);
-  if (tileOffsets.length === 0) {
-    const regions = joinStrips(directory, shape, planes);
-    return { shape, planes, directoryOffset, regions, isWhole: regions.length === planes };
-  }
-  const tile = volumeShape(sample, first(Tag.tileColumns), first(Tag.tileRows), shape.components);
-  const regions = tileOffsets.map((offset) => ({ offset, length: unitBytes(tile), shape: tile }));
-  return { shape, planes, directoryOffset, regions, isWhole: false };
-}
-
-/** A small copy of another page is no slice, and is often compressed where that page is not. */
-function isThumbnail(directory: Directory): boolean {
-  const [flags = 0] = directory(Tag.subfileType);
-  return (flags & REDUCED_RESOLUTION) !== 0;
-}
-
-/** The pages up to the first that cannot be read. Only the first page must be readable. */
-function readPages(probe: Probe, variant: TiffVariant): { pages: Page[]; description: string } {
-  const pages: Page[] = [];
-  let description = '';
-  let regionCount = 0;
-  try {
-    for (const [offset, directory] of directoriesOf(probe, variant)) {
-      if (isThumbnail(directory)) continue;
-      if (pages.length === 0) {
-        description = Buffer.from(directory(Tag.description, DESCRIPTION_BYTES)).toString();
-      }
-      const page = readPage(directory, offset, variant.bigEndian);
-      pages.push(page);
-      regionCount += page.regions.length + 1;
-      if (regionCount > MAX_REGIONS) break;
+/** The pages that can be read, up to where the chain of directories breaks. */
+function readPages(probe: Probe, variant: TiffVariant): Pages {
+  const pages: Pages = { plain: [], chunked: [], description: '' };
+  const noting = (read: () => void, matters = true): void => {
+    try {
+      read();
+    } catch (error) {
+      if (!(error instanceof Unreadable)) throw error;
+      if (matters) pages.reason ??= error.message;
     }
-  } catch (error) {
-    if (pages.length === 0 || !(error instanceof Unreadable)) throw error;
-  }
-  return { pages, description };
+  };
+  let [regions, chunks] = [0, 0];
+  const take = (directory: Directory, offset: number): void => {
+    const page = readPage(directory, offset, variant.bigEndian);
+    if (page.isReduced && unitBytes(page.shape) < LEAST_LEVEL_BYTES) return;
+    if (pages.plain.length + pages.chunked.length === 0)
+      pages.description = Buffer.from(directory(Tag.description, DESCRIPTION_BYTES)).toString();
+    if ('regions' in page) {
+      pages.plain.push(page);
+      regions += page.regions.length;
+    } else {
+      pages.chunked.push(page);
+      chunks += page.offsets.length;
+    }
+  };
+  noting(() => {
+    for (const [offset, directory] of allDirectories(probe, variant)) {
+      noting(() => take(directory, offset), !isReduced(directory));
+      if (++regions > MAX_REGIONS || chunks > MAX_CHUNKS) break;
+    }
+  });
+  return pages;
 }
 
 /** Puts regions in order, drops those that overlap, and cuts them off at the end of the file. */
@@ -131,7 +95,7 @@ function withinFile(regions: Region[], size: number): Region[] {
 function shownPages(
   probe: Probe,
   variant: TiffVariant,
-  pages: Page[],
+  pages: PlainPage[],
   kept: Region[],
 ): (() => Directory)[] {
   const offsets = new Set(kept.map(({ offset }) => offset));
@@ -146,10 +110,12 @@ function shownPages(
     );
 }
 
-function readTiff(probe: Probe, variant: TiffVariant): Reading {
-  const { pages, description } = readPages(probe, variant);
-  const [page] = pages;
-  if (!page) throw new Unreadable('It has no page.');
+function readPlain(
+  probe: Probe,
+  variant: TiffVariant,
+  { plain: pages, description }: Pages,
+): Reading {
+  const page = pages[0] as PlainPage;
   let depth = pages.length;
   // ImageJ writes a stack of over 4 GiB behind one directory, with the count in its description.
   const stackDepth = Number(/^ImageJ=[^]*?\nimages=(\d+)/.exec(description)?.[1] ?? 1);
@@ -170,9 +136,71 @@ function readTiff(probe: Probe, variant: TiffVariant): Reading {
     facts: isViewable
       ? () => tiffFacts(shownPages(probe, variant, pages, regions), description, page.planes)
       : undefined,
-    unviewable: isViewable
-      ? undefined
-      : 'Its pixels lie in tiles, scattered strips or unlike pages.',
+    unviewable: isViewable ? undefined : 'Its pixels lie in scattered strips or unlike pages.',
+  };
+}
+
+function* chunksOf(pages: ChunkedPage[]): Generator<Chunk> {
+  for (const [number, { shape, planes, chunking, offsets, lengths }] of pages.entries()) {
+    const count = product(gridOf([planes, shape.rows, shape.columns], chunking.sizes));
+    for (const [at, offset] of offsets.slice(0, count).entries())
+      yield { offset, length: lengths[at] ?? 0, index: number * count + at };
+  }
+}
+
+/** Pages that are alike make one stack. The full-size ones come first. */
+function imagesOf(
+  probe: Probe,
+  variant: TiffVariant,
+  { chunked, description }: Pages,
+): ChunkedImage[] {
+  const stacks = groupsOf(
+    chunked.toSorted((a, b) => Number(a.isReduced) - Number(b.isReduced)),
+    ({ shape, planes, chunking, isReduced }) =>
+      JSON.stringify([shape, planes, chunking, isReduced]),
+  );
+  return stacks.map((pages, index) => {
+    const { shape, planes, chunking, isReduced } = pages[0] as ChunkedPage;
+    const directories = pages.map(
+      (page) => () => directoryAt(probe, variant, page.directoryOffset),
+    );
+    return {
+      name: `${isReduced ? 'Reduced image' : 'Image'} ${index + 1}: ${shape.columns} × ${shape.rows}`,
+      ...{ shape, planes, chunking, depths: [pages.length] },
+      chunks: () => chunksOf(pages),
+      // The description states the pixel size of the full image.
+      facts: () => tiffFacts(directories, isReduced ? '' : description, planes),
+    };
+  });
+}
+
+function readTiff(probe: Probe, variant: TiffVariant): Reading {
+  const pages = readPages(probe, variant);
+  const { reason } = pages;
+  const plain = pages.plain.length > 0 ? readPlain(probe, variant, pages) : undefined;
+  if (pages.chunked.length === 0) {
+    if (!plain) throw new Unreadable(reason ?? 'It has no page.');
+    return { ...plain, reason };
+  }
+  const chunked = readChunkedImages(probe, imagesOf(probe, variant, pages));
+  const [only, another] = [...pages.plain, ...pages.chunked].filter((page) => !page.isReduced);
+  const plainRegions = plain?.regions ?? [];
+  const plainArrays: NamedArray[] = plain
+    ? [
+        {
+          name: 'Uncompressed pages',
+          bytes: sum(plainRegions, ({ length }) => length),
+          view: () => plain,
+        },
+      ]
+    : [];
+  return {
+    summary: (plain ?? chunked).summary,
+    reason: reason ?? chunked.reason,
+    regions: [...plainRegions, ...(chunked.regions ?? [])].sort((a, b) => a.offset - b.offset),
+    series:
+      only && !another ? (plain ? plain.series : numberedSeriesOf(probe, only.shape)) : undefined,
+    arrays: () => [...plainArrays, ...(chunked.arrays?.() ?? [])],
   };
 }
 

@@ -34,6 +34,7 @@ function sameEntry(stored: Entry | undefined, meant: Entry): boolean {
     stored.linkTarget === meant.linkTarget &&
     stored.content?.sha256 === meant.content?.sha256 &&
     isDeepStrictEqual(stored.content?.wrapping, meant.content?.wrapping) &&
+    isDeepStrictEqual(stored.content?.expansion, meant.content?.expansion) &&
     extents(stored) === extents(meant)
   );
 }

@@ -70,7 +70,8 @@ export class Dispatcher {
   async encode(task: EncodeRequest): Promise<CheckedFrame> {
     const { block, options } = task;
     const { mode } = firstEncoder(block, task.mode);
-    if (task.saved || !this.suitsGpu(mode)) return this.pool.run(encodeBlockTask, task);
+    if (task.saved || block.shape.kind === 'chunks' || !this.suitsGpu(mode))
+      return this.pool.run(encodeBlockTask, task);
 
     const fromGpu = await this.onGpu((thread) => thread.run('encode', { block, mode, options }));
     const checked = await this.pool.run(encodeBlockTask, { ...task, fromGpu });

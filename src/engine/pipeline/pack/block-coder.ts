@@ -6,7 +6,8 @@ import type { CodecOptions } from '../../codecs/encoder.js';
 import type { FileTally } from '../../codecs/file-tally.js';
 import { recordFrame, type BlockPart } from '../../codecs/record-frame.js';
 import { CODEC_OPTIONS } from '../../codecs/registry.js';
-import { BLOCK_BYTES, type Shape } from '../../layout/shape.js';
+import { ChunkLoad, chunkCount, joinChunks } from '../../layout/chunk-table.js';
+import { BLOCK_BYTES, type ChunksShape, type Shape } from '../../layout/shape.js';
 import type { Job } from '../job.js';
 
 const OPEN_GROUPS = 6;
@@ -24,6 +25,7 @@ const FRAME_MARGIN_BYTES = 256;
 interface Slot extends BlockPart {
   /** Where it lies in its block. */
   at: number;
+  shape: Shape;
   /** Set once it has been read. A slot that never gets one is left out of its block. */
   checksum?: number;
 }
@@ -34,12 +36,28 @@ interface OpenBlock {
   mode: string;
   length: number;
   slots: Slot[];
+  /** A block of chunks is as full as their content makes it. */
+  load?: ChunkLoad;
   /** How many bytes were in closed blocks when it was opened. */
   openedAt: number;
 }
 
 /** The blocks that may take more pieces, by mode and shape, the least recently used first. */
 type OpenBlocks = Map<string, OpenBlock>;
+
+function keyOf(shape: Shape): string {
+  return shape.kind === 'chunks' ? `chunks ${shape.lane}` : JSON.stringify(shape);
+}
+
+function hasRoom({ length: filled, load }: OpenBlock, { length, shape }: Piece): boolean {
+  if (filled + length > BLOCK_BYTES) return false;
+  if (!load || shape.kind !== 'chunks') return true;
+  return load.admits(shape.arrays, chunkCount(shape.table), shape.wantedBytes);
+}
+
+function shapeOfBlock(shape: Shape, slots: Slot[]): Shape {
+  return shape.kind === 'chunks' ? joinChunks(slots as (Slot & { shape: ChunksShape })[]) : shape;
+}
 
 /** The coder of independent blocks. Pieces are read straight into their places in a block. */
 export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
@@ -71,7 +89,8 @@ export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
     const closeOwn = (): OpenBlock[] => (ownBlocks ? this.closeOldest(ownBlocks, 0) : []);
     return {
       reserve: (piece) => {
-        const slot = { file, offset: piece.offset, length: piece.length, at: 0 };
+        const { offset, length, shape } = piece;
+        const slot = { file, offset, length, shape, at: 0 };
         const closes = ownBlocks ? [] : this.enterGroup(piece.group);
         const buffer = this.place(slot, piece, ownBlocks ?? this.sharedBlocks, closes);
         if (!ownBlocks) closes.push(...this.closeOverdue(0));
@@ -102,7 +121,7 @@ export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
     const cuts = slots.map((slot) => slot.at + slot.length);
     const frame = this.output.nextFrame + this.underWay++;
     const checked = await this.job.dispatcher.encode({
-      block: { bytes: buffer.subarray(0, length), shape, cuts },
+      block: { bytes: buffer.subarray(0, length), shape: shapeOfBlock(shape, slots), cuts },
       buffer,
       guards: slots.map(({ at, length, checksum = NaN }) => ({ offset: at, length, checksum })),
       mode,
@@ -126,10 +145,10 @@ export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
   /** Gives a slot its place and returns its buffer. Blocks that this fills are added to `closed`. */
   private place(slot: Slot, piece: Piece, open: OpenBlocks, closed: OpenBlock[]): Uint8Array {
     const { shape, mode, length, group } = piece;
-    const key = group === undefined ? undefined : mode + JSON.stringify(shape);
+    const key = group === undefined || length > BLOCK_BYTES ? undefined : mode + keyOf(shape);
     let block = key === undefined ? undefined : open.get(key);
     if (key !== undefined) open.delete(key);
-    if (block && block.length + length > BLOCK_BYTES) {
+    if (block && !hasRoom(block, piece)) {
       closed.push(this.closeBlock(block, open));
       block = undefined;
     }
@@ -144,8 +163,14 @@ export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
     slot.at = block.length;
     block.slots.push(slot);
     block.length += length;
+    if (shape.kind === 'chunks')
+      (block.load ??= new ChunkLoad()).add(
+        shape.arrays,
+        chunkCount(shape.table),
+        shape.contentBytes,
+      );
 
-    if (key === undefined || block.length === BLOCK_BYTES)
+    if (key === undefined || Math.max(block.length, block.load?.contentBytes ?? 0) >= BLOCK_BYTES)
       closed.push(this.closeBlock(block, open));
     else closed.push(...this.closeOldest(open.set(key, block), OPEN_GROUPS));
     return block.buffer.subarray(slot.at, block.length);

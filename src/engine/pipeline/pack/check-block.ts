@@ -3,8 +3,8 @@ import { asBuffer, copyBytes } from '../../base/bytes.js';
 import { ColdframeError, messageOf } from '../../base/errors.js';
 import { requireIntact, type BlockGuard, type CheckedFrame } from '../../codecs/checked-frame.js';
 import { NO_NEEDS, decodeNode } from '../../codecs/decode.js';
-import type { Block, CodecOptions, Encoded } from '../../codecs/encoder.js';
-import { encodeBlock, type Selection } from '../../codecs/select.js';
+import type { Block, CodecOptions, Encoded, Selection } from '../../codecs/encoder.js';
+import { encodeBlock } from '../../codecs/select.js';
 import { buildDataFrame, parseDataFrame } from '../../frames/data-frame.js';
 import { unsealed } from '../../frames/frame.js';
 import { BLOCK_BYTES, BYTES } from '../../layout/shape.js';
@@ -32,8 +32,9 @@ let built: Buffer | undefined;
 function requireRecovery(frame: Uint8Array, source: Uint8Array): void {
   const { root } = parseDataFrame(frame);
   recovered ??= Buffer.allocUnsafeSlow(BLOCK_BYTES);
+  const memory = source.length <= BLOCK_BYTES ? recovered : Buffer.allocUnsafeSlow(source.length);
   // Bytes left from an earlier check must not stand in for any that the decoder fails to write.
-  const output = recovered.subarray(0, source.length).fill(~(source[0] ?? 0) & 0xff);
+  const output = memory.subarray(0, source.length).fill(~(source[0] ?? 0) & 0xff);
   if (root.size !== source.length || !asBuffer(decodeNode(root, NO_NEEDS, output)).equals(source)) {
     throw new Error('it decoded to other bytes');
   }
@@ -67,12 +68,22 @@ export function checkedFrame(
   encode: Encode = encodeBlock,
 ): CheckedFrame {
   const warnings: string[] = [];
-  for (const attempt of [mode, ...PLAIN_MODES]) {
+  const hasChunks = block.shape.kind === 'chunks';
+  const attempts = [
+    { mode, block },
+    ...(hasChunks ? [{ mode, block: { ...block, checksEachChunk: true } }] : []),
+    ...PLAIN_MODES.map((plain) => ({ mode: plain, block: { ...block, shape: BYTES } })),
+  ];
+  for (const attempt of attempts) {
     try {
-      const checked = encodeAndCheck(block, () => encode(block, attempt, options), warnings);
+      const coded = (): Selection => encode(attempt.block, attempt.mode, options);
+      const checked = encodeAndCheck(block, coded, warnings);
+      // Where one chunk was the cause, only its own file is warned.
+      if (checked.remarks?.some(({ isAlarming }) => isAlarming))
+        return { ...checked, warnings: [] };
       return warnings.length > 0 ? { ...checked, reason: SECOND_CHOICE } : checked;
     } catch (error) {
-      warnings.push(failedCheckWarning(attempt, messageOf(error)));
+      warnings.push(failedCheckWarning(attempt.mode, messageOf(error)));
     }
   }
   throw new ColdframeError(

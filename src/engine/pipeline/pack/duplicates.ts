@@ -1,5 +1,5 @@
 import type { FileEntry } from '../../archive/catalog/entry.js';
-import { innerContent } from '../../archive/catalog/wrapping.js';
+import { storedForm } from '../../archive/catalog/wrapping.js';
 import { sha256 } from '../../base/bytes.js';
 import type { PlannedFile } from '../plan/planned-file.js';
 import type { Input } from '../scan/input.js';
@@ -26,13 +26,13 @@ export class Duplicates {
   constructor(held: Map<string, FileEntry> = new Map()) {
     for (const [hash, entry] of held) {
       this.bySha256.set(hash, { entry: () => entry, whenPlaced: (tell) => tell() });
-      this.longContents.add(innerContent(entry.content).size);
+      this.longContents.add(storedForm(entry.content).size);
     }
   }
 
   /** Whether a long file is likely enough to be a duplicate to be hashed before it is coded. */
   suspects({ input, unwrapped }: PlannedFile): boolean {
-    const key = unwrapped?.wrapping.contentSha256 ?? sampleHash(input);
+    const key = unwrapped?.sha256 ?? sampleHash(input);
     const isKnown = this.longContents.has(key) || this.longContents.has(input.size);
     if (key !== undefined) this.longContents.add(key);
     return isKnown;

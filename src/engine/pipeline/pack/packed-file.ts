@@ -9,6 +9,7 @@ import type { PlannedFile } from '../plan/planned-file.js';
 
 /** The catalog does not say which: that name may be erased later. */
 const STORED_ONCE = 'Another file has the same content, which is stored once.';
+const MOST_REMARKS = 3;
 const RESUMED = 'The interrupted job had coded it.';
 
 /** A file that later ones may be duplicates of. */
@@ -16,6 +17,11 @@ export interface Original {
   entry(): FileEntry;
   /** Calls back once all of its frames have been appended, which may be at once. */
   whenPlaced(tell: () => void): void;
+}
+
+function storedOnceWith({ path, content }: FileEntry, { unwrapped }: PlannedFile): string {
+  const isUnwrapped = unwrapped || content.wrapping || content.expansion;
+  return `${isUnwrapped ? 'Its content is that of' : 'It is identical to'} ${path}, and stored once.`;
 }
 
 /** One reading of one file, and what became of its bytes. */
@@ -38,6 +44,7 @@ export class PackedFile implements FileTally, Cost, Original {
   /** Of the frame that holds most of it. */
   private explanation?: FrameExplanation;
   private explainedBytes = -1;
+  private remarks?: string[];
   private notes?: Pick<FileReport, 'warnings' | 'measures'>;
 
   constructor(
@@ -105,19 +112,25 @@ export class PackedFile implements FileTally, Cost, Original {
     if (!warnings.includes(message)) warnings.push(message);
   }
 
+  note(sentence: string): void {
+    if (!this.remarks?.includes(sentence) && (this.remarks?.length ?? 0) < MOST_REMARKS)
+      (this.remarks ??= []).push(sentence);
+  }
+
   measure(name: string, value: number): void {
     (this.notes ??= { warnings: [], measures: {} }).measures[name] = value;
   }
 
   entry(): FileEntry {
     const { kind, format, series, layout } = this.plan;
+    const slices = series?.isArray ? undefined : series;
     const original = this.original?.entry().content;
     const content: Content = {
       size: this.size,
       sha256: this.sha256 ?? '',
       kind,
       format,
-      series: series?.number ?? null,
+      series: slices?.number ?? null,
       mode: original ? original.mode : this.mainMode(),
       modelBytes: Math.round(this.modelBytes),
       payloadBytes: Math.round(this.payloadBytes),
@@ -125,7 +138,7 @@ export class PackedFile implements FileTally, Cost, Original {
       extents: original ? original.extents : this.extents(),
       layout,
       coding: this.coding(),
-      position: Number.isFinite(series?.position) ? series?.position : undefined,
+      position: Number.isFinite(slices?.position) ? slices?.position : undefined,
     };
     // Several times faster than a spread with one more field, and each entry is made four times.
     const entry = Object.assign({}, this.attributes, { content });
@@ -135,20 +148,26 @@ export class PackedFile implements FileTally, Cost, Original {
   report(): FileReport {
     const { encodeMs, recoveryMs, explanation, plan, original } = this;
     const why = original
-      ? `${plan.unwrapped || original.entry().content.wrapping ? 'Its content is that of' : 'It is identical to'} ${original.entry().path}, and stored once.`
+      ? storedOnceWith(original.entry(), plan)
       : explanation?.resumed
         ? `${explanation.reason} ${RESUMED}`
         : explanation?.reason;
+    const note = this.ownReason;
     const report = reportOf(this.entry(), {
       encodeMs,
       recoveryMs,
       check: 'identical',
-      reason: plan.reason && why ? `${plan.reason} ${why}` : (why ?? plan.reason ?? null),
-      note: plan.reason ?? null,
+      reason: note && why ? `${note} ${why}` : (why ?? note ?? null),
+      note: note ?? null,
       ...(explanation && { scores: explanation.scores as Score[] }),
       ...this.notes,
     });
     return plan.unwrapped?.reportAround(report) ?? report;
+  }
+
+  private get ownReason(): string | undefined {
+    const { plan, remarks } = this;
+    return remarks ? [plan.reason, ...remarks].filter(Boolean).join(' ') : plan.reason;
   }
 
   private get isPlaced(): boolean {
@@ -163,8 +182,8 @@ export class PackedFile implements FileTally, Cost, Original {
   }
 
   private coding(): Coding | undefined {
-    const { explanation, plan, original } = this;
-    const reason = [plan.reason, original ? STORED_ONCE : explanation?.reason]
+    const { explanation, original } = this;
+    const reason = [this.ownReason, original ? STORED_ONCE : explanation?.reason]
       .filter(Boolean)
       .join(' ');
     if (!reason) return undefined;

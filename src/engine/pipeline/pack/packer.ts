@@ -174,7 +174,7 @@ export class Packer {
 
   /** Decides what becomes of a file whose reading has ended, and says whether to keep its bytes. */
   private judge({ attempt, file, sink, input }: FileReading, outcome: ReadOutcome): boolean {
-    const expected = attempt.plan.unwrapped?.wrapping.contentSha256;
+    const expected = attempt.plan.unwrapped?.sha256;
     if (outcome instanceof UnreadableInput || outcome !== (expected ?? outcome)) {
       this.retryOrOmit(attempt, outcome instanceof UnreadableInput ? outcome : new ChangedInput());
       return false;
@@ -191,7 +191,7 @@ export class Packer {
   }
 
   private retryOrOmit({ plan, failures }: Attempt, fault: UnreadableInput): void {
-    // A wrapped file that changes no longer fits its recipe, so it is tried again whole.
+    // A file that changes no longer fits its recipes, so it is tried again whole.
     const { unwrapped } = plan;
     const input = unwrapped?.file ?? plan.input;
     if (fault instanceof ChangedInput && failures + 1 < READ_ATTEMPTS) {
@@ -199,7 +199,7 @@ export class Packer {
       if (renewed instanceof UnreadableInput) fault = renewed;
       else {
         const whole = this.setup.planner.planOne(renewed);
-        const next = unwrapped ? storedWhole(whole, unwrapped.wrapper, CHANGED) : whole;
+        const next = unwrapped ? storedWhole(whole, CHANGED) : whole;
         return void this.again.push({ plan: next, failures: failures + 1 });
       }
     }

@@ -4,7 +4,7 @@ import type { Piece } from '../../codecs/coder.js';
 import { codecOf, specialistFor } from '../../codecs/registry.js';
 import { cutIntoBlocks, partitionFile } from '../../layout/blocks.js';
 import type { DataKind } from '../../layout/data-kinds.js';
-import type { Region } from '../../layout/shape.js';
+import type { Region, Shape } from '../../layout/shape.js';
 import type { Mode } from '../../modes.js';
 import type { Input } from '../scan/input.js';
 import type { UnwrappedFile } from '../unwrap/unwrapped-file.js';
@@ -18,15 +18,19 @@ export interface PlannedFile {
   format: string;
   summary: string;
   layout?: string;
-  series?: { number: number; position: number };
+  series?: { number: number; position: number; isArray?: boolean };
+  /** See `Recognition`. */
+  hasMembers?: boolean;
   /** The ranges that have a shape. */
   regions: Region[];
+  /** Where it has too many to keep, `regions` has only the first, and this finds them all again. */
+  allRegions?: () => Region[];
   mode: Mode;
   /** Why it is not coded as one might expect. */
   reason?: string;
   /** Something is wrong with the file itself. */
   warning?: string;
-  /** The wrapped file whose content the input is. */
+  /** The file whose streams the input has expanded. */
   unwrapped?: UnwrappedFile;
 }
 
@@ -41,10 +45,15 @@ export function inCodingOrder(files: PlannedFile[]): PlannedFile[] {
   );
 }
 
+function holds(shape: Shape, kind: Shape['kind'] | undefined): boolean {
+  if (shape.kind !== 'chunks') return shape.kind === kind;
+  return shape.arrays.some(({ role }) => role && (role === 'volume' ? role : 'recording') === kind);
+}
+
 /** Whether a mode can take a file with these regions. */
 export function modeApplies(mode: Mode, regions: Region[]): boolean {
   const codec = codecOf(mode);
-  return !codec || !!codec.regionsOf || regions.some(({ shape }) => shape.kind === codec.specialty);
+  return !codec || !!codec.regionsOf || regions.some(({ shape }) => holds(shape, codec.specialty));
 }
 
 type ModeAndRegions = Pick<PlannedFile, 'mode' | 'regions'>;
@@ -62,10 +71,14 @@ export function regionsToCode(file: ModeAndRegions, fileBytes: number): Region[]
   return codec?.regionsOf?.(file.regions, fileBytes) ?? file.regions;
 }
 
+export type Cuttable = Pick<PlannedFile, 'mode' | 'regions' | 'allRegions' | 'series'> & {
+  input: { size: number };
+};
+
 /** All of a file, in order, in pieces that each fit a frame. */
-export function* piecesOf(file: PlannedFile): Generator<Piece> {
+export function* piecesOf(file: Cuttable): Generator<Piece> {
   const { size } = file.input;
-  const regions = regionsToCode(file, size);
+  const regions = regionsToCode({ ...file, regions: file.allRegions?.() ?? file.regions }, size);
   const group = file.series ? `series ${file.series.number}` : 'loose';
   // The slices of a series, and the pages of one file, are parts of one volume.
   const isPart = file.series !== undefined || regions.length > 1;
@@ -73,7 +86,7 @@ export function* piecesOf(file: PlannedFile): Generator<Piece> {
     // Headers and tails are not samples, whatever the file's mode.
     const mode = regions.length > 0 && region.shape.kind === 'bytes' ? 'auto' : file.mode;
     for (const { offset, length, shape } of cutIntoBlocks(region)) {
-      const shares = isPart || length < OWN_FRAME_BYTES;
+      const shares = isPart || length < OWN_FRAME_BYTES || shape.kind === 'chunks';
       yield { offset, length, shape, mode, group: shares ? group : undefined };
     }
   }

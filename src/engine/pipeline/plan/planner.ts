@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { sum } from '../../base/collections.js';
 import type { Recognition } from '../../formats/recognition.js';
+import { isCompressed, withoutBombs } from '../../layout/chunk-regions.js';
 import type { Region } from '../../layout/shape.js';
 import type { Mode } from '../../modes.js';
 import { mapInOrder } from '../../runtime/map-in-order.js';
@@ -11,6 +12,7 @@ import {
   inCodingOrder,
   modeApplies,
   regionsToCode,
+  type Cuttable,
   type PlannedFile,
 } from './planned-file.js';
 import { recogniseFilesTask, recogniseOrExplain } from './recognise-task.js';
@@ -22,6 +24,10 @@ const MANY_FILES = 512;
 const FILES_PER_TASK = 128;
 /** More would only make a drive seek, and each thread must first compile the recognisers. */
 const TASKS_AT_ONCE = 4;
+
+/** Beyond this much in the lists of all its files' chunks, a job makes each list again when it needs it. */
+const KEPT_TABLE_BYTES = 48 * 1024 * 1024;
+const SHORT_TABLE_BYTES = 1024;
 
 /** Why a file may show a general mode though it has samples. */
 function mostlyNoSamples(size: number, regions: Region[], mode: Mode): string | undefined {
@@ -35,6 +41,7 @@ function mostlyNoSamples(size: number, regions: Region[], mode: Mode): string | 
 /** Recognises files and chooses their modes. */
 export class Planner {
   private readonly seriesNumbers = new Map<string, number>();
+  private tableBytes = 0;
 
   constructor(
     private readonly job: Job,
@@ -86,31 +93,75 @@ export class Planner {
     });
   }
 
-  private layoutOf({ attributes: { path } }: Input): string | undefined {
+  layoutOf({ attributes: { path } }: Input): string | undefined {
     const { layout, layoutByPath = {} } = this.job.options;
     return Object.hasOwn(layoutByPath, path) ? layoutByPath[path] : layout;
   }
 
-  private planOf(input: Input, recognition: Recognition): PlannedFile {
-    const { mode = 'auto', modeByKind, modeByPath = {} } = this.job.options;
-    const { kind, format, summary, layout, regions, series, reason } = recognition;
-    const { path } = input.attributes;
-    const asked = (Object.hasOwn(modeByPath, path) ? modeByPath[path] : modeByKind?.[kind]) ?? mode;
-    const applies = modeApplies(asked, regions);
-    const refusal = applies ? undefined : `The ${asked} mode cannot take this file.`;
+  /** `fileBytes` is the size on disk of a file whose streams the input has expanded. */
+  planAs(input: Input, recognition: Recognition, fileBytes = input.size): PlannedFile {
+    const { kind, format, summary, layout, series, hasMembers, reason } = recognition;
+    const { mode, regions, asked } = this.cuttable(input, recognition, input.size, fileBytes);
+    const reasons = [
+      mode !== asked && `The ${asked} mode cannot take this file.`,
+      reason,
+      regions.length < recognition.regions.length
+        ? this.whyNotUnwrapped()
+        : mostlyNoSamples(input.size, regions, asked),
+    ];
     return {
       input,
       kind,
       format,
       summary,
       layout,
-      series: series && { number: this.seriesNumber(series.key), position: series.position },
+      series: series && {
+        number: this.seriesNumber(series.key),
+        position: series.position,
+        isArray: series.isArray,
+      },
+      hasMembers,
       regions,
-      mode: applies ? asked : 'auto',
-      reason:
-        [refusal, reason, mostlyNoSamples(input.size, regions, asked)].filter(Boolean).join(' ') ||
-        undefined,
+      mode,
+      reason: reasons.filter(Boolean).join(' ') || undefined,
     };
+  }
+
+  /** How `size` bytes of a file would be coded, if they were as recognised. It numbers no series. */
+  cuttable(
+    { attributes: { path }, size: ownBytes }: Input,
+    { kind, regions: found }: Recognition,
+    size: number,
+    fileBytes = ownBytes,
+  ): Cuttable & { asked: Mode } {
+    const { mode = 'auto', modeByKind, modeByPath = {}, unwrap } = this.job.options;
+    const asked = (Object.hasOwn(modeByPath, path) ? modeByPath[path] : modeByKind?.[kind]) ?? mode;
+    const wanted = unwrap === 'off' ? found.filter((region) => !isCompressed(region)) : found;
+    const regions = withoutBombs(wanted, fileBytes);
+    return { input: { size }, regions, asked, mode: modeApplies(asked, regions) ? asked : 'auto' };
+  }
+
+  private whyNotUnwrapped(): string {
+    return this.job.options.unwrap === 'off'
+      ? 'Its compressed data stays as it is, because unwrapping is off.'
+      : 'Some of its compressed data stays as it is, because it holds too much for its size.';
+  }
+
+  /** The plan of a file as it lies on disk, which can be recognised again. */
+  private planOf(input: Input, recognition: Recognition): PlannedFile {
+    const plan = this.planAs(input, recognition);
+    const { regions } = plan;
+    const bytes = sum(regions, ({ shape }) =>
+      shape.kind === 'chunks' ? shape.table.byteLength : 0,
+    );
+    if (bytes < SHORT_TABLE_BYTES || (this.tableBytes += bytes) <= KEPT_TABLE_BYTES) return plan;
+    const allRegions = (): Region[] => {
+      const again = recogniseOrExplain(() => input.probe(), this.layoutOf(input));
+      return this.cuttable(input, again, input.size).regions;
+    };
+    const [{ shape, ...first }] = regions as [Region];
+    const outline = shape.kind === 'chunks' ? { ...shape, table: new Float64Array() } : shape;
+    return { ...plan, regions: [{ ...first, shape: outline }], allRegions };
   }
 
   private seriesNumber(key: string): number {

@@ -21,12 +21,10 @@ export class LongReading {
     job: Job,
   ) {
     this.hash = job.hashes.open(input.size);
-    const handle = input.handle?.();
     this.source = {
       size: input.size,
       changed: () => input.changed(),
-      // A wrapped file's content can only be read from its start, so one reader must do all of it.
-      handle: () => (handle?.content ? undefined : handle),
+      handle: (range) => input.handle?.(range),
       open: () => ({ ...(this.reader ??= input.open()), close: () => undefined }),
     };
   }

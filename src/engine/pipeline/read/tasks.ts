@@ -3,9 +3,8 @@ import { createHash } from 'node:crypto';
 import { memoryHash } from '../../base/bytes.js';
 import { BLOCK_BYTES } from '../../layout/shape.js';
 import { defineTask } from '../../runtime/task.js';
-import { wrapperNamed } from '../../wrappers/registry.js';
 import { fileOfHandle, type InputHandle, type InputReader, type Readable } from '../scan/input.js';
-import { contentOfFile } from '../unwrap/content-input.js';
+import { expandedFile } from '../unwrap/content-input.js';
 import { ChangedInput, UnreadableInput, orUnreadable } from './input-errors.js';
 
 /** The next bytes of a file, and the shared memory that they go into. */
@@ -34,6 +33,11 @@ export interface ReadResult {
 
 let scratch: Uint8Array | undefined;
 
+function scratchOf(length: number): Uint8Array {
+  if (length > BLOCK_BYTES) return Buffer.allocUnsafeSlow(length);
+  return (scratch ??= Buffer.allocUnsafeSlow(BLOCK_BYTES)).subarray(0, length);
+}
+
 function readChecksum(reader: InputReader, target: Uint8Array, offset: number): number {
   if (reader.readInto(target, offset) !== target.length) throw new ChangedInput();
   return memoryHash(target);
@@ -55,11 +59,7 @@ function readChecksums({
   const { size } = source;
   const reader = source.open();
   const readAside = (offset: number, length: number): number =>
-    readChecksum(
-      reader,
-      (scratch ??= Buffer.allocUnsafeSlow(BLOCK_BYTES)).subarray(0, length),
-      offset,
-    );
+    readChecksum(reader, scratchOf(length), offset);
   try {
     if (twice || ranges.length > 0) reader.watchMappedWrites?.();
     const checksums = parts.map(({ offset, buffer }) => readChecksum(reader, buffer, offset));
@@ -97,7 +97,7 @@ export function faultOf({ fault }: ReadResult): UnreadableInput | undefined {
 function readableOf(handle: InputHandle): Readable {
   const { content } = handle;
   const file = fileOfHandle(handle);
-  return content ? contentOfFile(file, wrapperNamed(content.wrapper), content.size) : file;
+  return content ? expandedFile(file, content.streams, content.size) : file;
 }
 
 export const readFilesTask = defineTask('readFiles', (requests: ReadRequest<InputHandle>[]) =>

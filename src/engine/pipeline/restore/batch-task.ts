@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import type { Content } from '../../archive/catalog/entry.js';
 import type { Extent } from '../../archive/catalog/extent.js';
-import { innerContent } from '../../archive/catalog/wrapping.js';
+import { rebuildsOf, storedForm, type Rebuild } from '../../archive/catalog/wrapping.js';
 import { FrameStore, sourceOfExtents, type FramesHandle } from '../../archive/frame-store.js';
 import { damage, isDamage } from '../../base/errors.js';
 import { defineTask } from '../../runtime/task.js';
@@ -13,7 +13,10 @@ import { DecodedFrames, partOf, type DecodedFrame } from './decoded-frames.js';
 import { WRONG_HASH, WRONG_REBUILT_HASH } from './recovery.js';
 import { rebuildSegmentTask } from './stream-tasks.js';
 
-export interface BatchFile extends Pick<Content, 'extents' | 'size' | 'sha256' | 'wrapping'> {
+export interface BatchFile extends Pick<
+  Content,
+  'extents' | 'size' | 'sha256' | 'wrapping' | 'expansion'
+> {
   draft?: DraftOrder;
 }
 
@@ -25,6 +28,27 @@ export interface BatchOutcome {
 
 let decoded: DecodedFrames | undefined;
 
+/** Takes a file's bytes in order. `end` throws unless they were right. */
+interface Sink {
+  write(bytes: Uint8Array): void;
+  end(): void;
+}
+
+function checked(next: Sink, sha256: string | undefined, mismatch: string): Sink {
+  if (sha256 === undefined) return next;
+  const hash = createHash('sha256');
+  return {
+    write(bytes) {
+      hash.update(bytes);
+      next.write(bytes);
+    },
+    end() {
+      if (hash.digest('hex') !== sha256) throw damage(mismatch);
+      next.end();
+    },
+  };
+}
+
 /** Hands a file's bytes to `write`, and throws unless they were right. */
 function recoverOne(
   file: BatchFile,
@@ -32,40 +56,34 @@ function recoverOne(
   contentOf: (extent: Extent) => DecodedFrame,
   write: (bytes: Uint8Array) => void,
 ): number {
-  const { wrapping, extents, size, sha256 } = file;
-  const contentHash = createHash('sha256');
   let recoveryMs = 0;
-  const nextContent = (extent: Extent): Uint8Array => {
+  const rebuilding = (after: Sink, { wrapper, recipe, size, sha256 }: Rebuild): Sink => {
+    const next = checked(after, sha256, WRONG_REBUILT_HASH);
+    const source = sourceOfExtents(recipe, (frame) => frames.source(frame));
+    const cutter = new WindowCutter(wrapperNamed(wrapper), source, size);
+    const rebuild = (segments: Iterable<SegmentWork>): void => {
+      for (const work of segments) {
+        const rebuilt = rebuildSegmentTask.run({ ...work, wrapper });
+        recoveryMs += rebuilt.recoveryMs;
+        next.write(rebuilt.bytes);
+      }
+    };
+    return {
+      write: (bytes) => rebuild(cutter.cut(bytes)),
+      end() {
+        rebuild(cutter.finish());
+        next.end();
+      },
+    };
+  };
+  const output = rebuildsOf(file).reduceRight<Sink>(rebuilding, { write, end: () => undefined });
+  const sink = checked(output, storedForm(file).sha256, WRONG_HASH);
+  for (const extent of file.extents) {
     const part = contentOf(extent);
     recoveryMs += part.recoveryMs;
-    contentHash.update(part.bytes);
-    return part.bytes;
-  };
-  const requireContent = (): void => {
-    if (contentHash.digest('hex') !== innerContent(file).sha256) throw damage(WRONG_HASH);
-  };
-  if (wrapping?.kept !== 'exact') {
-    for (const extent of extents) write(nextContent(extent));
-    requireContent();
-    return recoveryMs;
+    sink.write(part.bytes);
   }
-
-  const wrapper = wrapperNamed(wrapping.wrapper);
-  const recipe = sourceOfExtents(wrapping.recipe, (frame) => frames.decode(frame));
-  const cutter = new WindowCutter(wrapper, recipe, size);
-  const fileHash = createHash('sha256');
-  const rebuild = (segments: Iterable<SegmentWork>): void => {
-    for (const work of segments) {
-      const rebuilt = rebuildSegmentTask.run({ ...work, wrapper: wrapper.name });
-      recoveryMs += rebuilt.recoveryMs;
-      fileHash.update(rebuilt.bytes);
-      write(rebuilt.bytes);
-    }
-  };
-  for (const extent of extents) rebuild(cutter.cut(nextContent(extent)));
-  requireContent();
-  rebuild(cutter.finish());
-  if (fileHash.digest('hex') !== sha256) throw damage(WRONG_REBUILT_HASH);
+  sink.end();
   return recoveryMs;
 }
 

@@ -1,7 +1,7 @@
 // Short files are recovered in batches, each by one thread, so that their bytes never change threads.
 import type { Archive } from '../../archive/archive.js';
 import type { FileEntry } from '../../archive/catalog/entry.js';
-import { innerContent } from '../../archive/catalog/wrapping.js';
+import { rebuildsOf, storedForm } from '../../archive/catalog/wrapping.js';
 import { sum } from '../../base/collections.js';
 import { damage } from '../../base/errors.js';
 import { BLOCK_BYTES } from '../../layout/shape.js';
@@ -25,7 +25,7 @@ const REBUILDING_WEIGHT = 4;
 
 /** About how long a file takes to recover, in bytes. */
 export function weightOf({ content }: FileEntry): number {
-  return innerContent(content).size * (content.wrapping?.kept === 'exact' ? REBUILDING_WEIGHT : 1);
+  return storedForm(content).size * (rebuildsOf(content).length > 0 ? REBUILDING_WEIGHT : 1);
 }
 
 /** The most weight that a batch should have. A heavier file is better shared among threads. */
@@ -65,8 +65,8 @@ export async function recoverInBatches(
   const frames = framesForWorkers(archive, job);
   const recover = async (batch: FileEntry[]): Promise<[FileEntry[], BatchOutcome[]]> => {
     const files = batch.map((entry): BatchFile => {
-      const { extents, size, sha256, wrapping } = entry.content;
-      return { extents, size, sha256, wrapping, draft: target.draftFor?.(entry) };
+      const { extents, size, sha256, wrapping, expansion } = entry.content;
+      return { extents, size, sha256, wrapping, expansion, draft: target.draftFor?.(entry) };
     });
     return [batch, await job.pool.run(recoverBatchTask, { frames, files })];
   };

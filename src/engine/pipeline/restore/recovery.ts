@@ -1,7 +1,7 @@
 import type { Archive } from '../../archive/archive.js';
 import type { FileEntry } from '../../archive/catalog/entry.js';
 import type { Extent } from '../../archive/catalog/extent.js';
-import { innerContent } from '../../archive/catalog/wrapping.js';
+import { storedForm } from '../../archive/catalog/wrapping.js';
 import type { FramesHandle } from '../../archive/frame-store.js';
 import { sum } from '../../base/collections.js';
 import type { ColdframeError } from '../../base/errors.js';
@@ -29,9 +29,9 @@ export interface RecoveryTarget {
 export const WRONG_HASH = 'its SHA-256 does not match';
 export const WRONG_REBUILT_HASH = 'the SHA-256 of the rebuilt file does not match';
 
-/** What decoding these files yields, before any wrapped file is rebuilt. */
+/** What decoding these files yields, before any stream is rebuilt. */
 export function totalBytes(entries: FileEntry[]): number {
-  return sum(entries, ({ content }) => innerContent(content).size);
+  return sum(entries, ({ content }) => storedForm(content).size);
 }
 
 /** A file's longest extent, which places it among the others better than a shared header does. */

@@ -1,7 +1,7 @@
 // Recovers files one after another, with the work on each shared among threads.
 import type { Archive } from '../../archive/archive.js';
 import type { FileEntry } from '../../archive/catalog/entry.js';
-import { innerContent, type Form, type Wrapping } from '../../archive/catalog/wrapping.js';
+import { rebuildsOf, storedForm, type Form, type Rebuild } from '../../archive/catalog/wrapping.js';
 import { damage, onlyDamage } from '../../base/errors.js';
 import { mapInOrder } from '../../runtime/map-in-order.js';
 import { wrapperNamed } from '../../wrappers/registry.js';
@@ -62,10 +62,12 @@ class FileStream {
   async recover(entry: FileEntry, output: FileOutput): Promise<Recovery> {
     const { content } = entry;
     const recovery: Recovery = { entry, recoveryMs: 0 };
-    let runs = checked(this.contentOf(recovery), innerContent(content), WRONG_HASH, this.job);
-    if (content.wrapping?.kept === 'exact') {
-      const rebuilt = this.rebuilt(runs, content.wrapping, recovery);
-      runs = checked(rebuilt, content, WRONG_REBUILT_HASH, this.job);
+    let runs = checked(this.contentOf(recovery), storedForm(content), WRONG_HASH, this.job);
+    for (const rebuild of rebuildsOf(content)) {
+      const { size, sha256 } = rebuild;
+      runs = this.rebuilt(runs, rebuild, recovery);
+      if (sha256 !== undefined)
+        runs = checked(runs, { size, sha256 }, WRONG_REBUILT_HASH, this.job);
     }
     try {
       for await (const run of runs) await output.write?.(run);
@@ -97,13 +99,12 @@ class FileStream {
     }
   }
 
-  private async *rebuilt(content: Runs, wrapping: Wrapping, recovery: Recovery): Runs {
-    const { wrapper, recipe, wrappedBytes } = wrapping;
-    const cutter = new WindowCutter(
-      wrapperNamed(wrapper),
-      this.archive.source(recipe),
-      wrappedBytes,
-    );
+  private async *rebuilt(
+    content: Runs,
+    { wrapper, recipe, size }: Rebuild,
+    recovery: Recovery,
+  ): Runs {
+    const cutter = new WindowCutter(wrapperNamed(wrapper), this.archive.source(recipe), size);
     async function* segments(): AsyncGenerator<SegmentWork> {
       for await (const run of content) for (const part of run) yield* cutter.cut(part);
       yield* cutter.finish();

@@ -3,8 +3,10 @@ import type { Attributes } from '../../archive/catalog/entry.js';
 import { addon } from '../../base/addon.js';
 import { copyBytes } from '../../base/bytes.js';
 import { onDisk, type PathText } from '../../base/path-text.js';
+import type { Range } from '../../base/ranges.js';
 import type { ByteSource, Probe } from '../../layout/byte-source.js';
 import { diskProbe, openForReading, readInto, type FolderListings } from '../../store/disk.js';
+import type { Expansion } from '../../wrappers/expanded-source.js';
 
 /** Linux renews a mapped file's times whenever its pages have been flushed: twice a minute, by default. */
 const RECENT_MS = 15 * 60 * 1000;
@@ -46,8 +48,8 @@ export interface InputHandle {
   size: number;
   modifiedNs: bigint;
   changedNs: bigint;
-  /** Set where the input is what the file holds, and not the file. */
-  content?: { wrapper: string; size: number };
+  /** Set where the input is the file with these streams expanded. */
+  content?: { streams: Expansion[]; size: number };
 }
 
 /** The part of an input that reading needs. */
@@ -66,8 +68,8 @@ export interface Input extends Readable {
   renewed?(): Input;
   /** Whether it may be written to in a way that `changed` does not show. */
   mayChangeUnseen?(): boolean;
-  /** Without one, only the job's own thread can read it. */
-  handle?(): InputHandle | undefined;
+  /** For reading a range, or all of it. Without one, only the job's own thread can. */
+  handle?(range?: Range): InputHandle | undefined;
 }
 
 function openOnDisk(location: string): InputReader {

@@ -1,12 +1,13 @@
 import type { Attributes } from '../../archive/catalog/entry.js';
-import type { Probe } from '../../layout/byte-source.js';
-import { ContentSource, asContentOf } from '../../wrappers/content-source.js';
+import { inPlaceOf, type Probe } from '../../layout/byte-source.js';
+import { BLOCK_BYTES } from '../../layout/shape.js';
+import { ExpandedSource, expansionsFor, type Expansion } from '../../wrappers/expanded-source.js';
 import { BrokenWrapping, type Wrapper } from '../../wrappers/wrapper.js';
 import { ChangedInput } from '../read/input-errors.js';
-import type { DiskInput, Input, InputHandle, InputReader, Readable } from '../scan/input.js';
+import type { Input, InputHandle, InputReader, Readable } from '../scan/input.js';
 
-/** What a wrapped file holds, as something to read. */
-export function contentOfFile(file: Readable, wrapper: Wrapper, size: number): Readable {
+/** A file with some of its streams expanded, as something to read. */
+export function expandedFile(file: Readable, streams: Expansion[], size: number): Readable {
   const open = (): InputReader => {
     const reader = file.open();
     let buffer = new Uint8Array();
@@ -14,7 +15,7 @@ export function contentOfFile(file: Readable, wrapper: Wrapper, size: number): R
       if (buffer.length < length) buffer = Buffer.allocUnsafeSlow(length);
       return buffer.subarray(0, reader.readInto(buffer.subarray(0, length), offset));
     };
-    const content = new ContentSource(wrapper, { size: file.size, read }, size);
+    const content = new ExpandedSource({ size: file.size, read }, streams, size);
     return {
       readInto(target, offset) {
         try {
@@ -30,11 +31,11 @@ export function contentOfFile(file: Readable, wrapper: Wrapper, size: number): R
   return { size, open, changed: () => file.changed() };
 }
 
-/** The content of a wrapped file, offered for packing in the file's place. */
-export class ContentInput implements Input {
+/** A file with the contents of its streams in their places, offered for packing in the file's stead. */
+export class ExpandedInput implements Input {
   constructor(
-    readonly file: DiskInput,
-    readonly wrapper: Wrapper,
+    readonly file: Input,
+    private readonly streams: Expansion[],
     readonly size: number,
   ) {}
 
@@ -44,23 +45,46 @@ export class ContentInput implements Input {
 
   probe(): Probe {
     const file = this.file.probe();
-    return asContentOf(this.wrapper, file, new ContentSource(this.wrapper, file, this.size));
+    return inPlaceOf(file, new ExpandedSource(file, this.streams, this.size));
   }
 
   open(): InputReader {
-    return contentOfFile(this.file, this.wrapper, this.size).open();
+    return expandedFile(this.file, this.streams, this.size).open();
   }
 
   changed(): boolean {
     return this.file.changed();
   }
 
-  handle(): InputHandle {
-    return { ...this.file.handle(), content: { wrapper: this.wrapper.name, size: this.size } };
+  /** A long stream can only be read from its start, so one reader must do all of it. */
+  handle([start, end] = [0, this.size]): InputHandle | undefined {
+    const file = this.file.handle?.();
+    const streams = expansionsFor(this.streams, start, end);
+    const isEntered = ({ expandedOffset, expandedBytes }: Expansion): boolean =>
+      expandedBytes > BLOCK_BYTES && expandedOffset + expandedBytes > start;
+    if (!file || streams.some(isEntered)) return undefined;
+    return { ...file, content: { streams, size: this.size } };
+  }
+}
+
+/** The content of a file that is one stream. */
+export class ContentInput extends ExpandedInput {
+  constructor(
+    file: Input,
+    readonly wrapper: Wrapper,
+    size: number,
+  ) {
+    const stream = { wrapper: wrapper.name, offset: 0, length: file.size, contentBytes: size };
+    super(file, [{ ...stream, inner: [], expandedOffset: 0, expandedBytes: size }], size);
+  }
+
+  override probe(): Probe {
+    const content = super.probe();
+    return { ...content, name: this.wrapper.contentName(content.name) };
   }
 }
 
 /** The file on disk that an input's bytes come from. */
 export function fileBehind(input: Input): Input {
-  return input instanceof ContentInput ? input.file : input;
+  return input instanceof ExpandedInput ? input.file : input;
 }

@@ -1,45 +1,32 @@
+// The steps by which one stream is judged and described.
 import type { Piece } from '../../codecs/coder.js';
 import { BLOCK_BYTES } from '../../layout/shape.js';
 import { mapInOrder } from '../../runtime/map-in-order.js';
 import { MAX_RECIPE_BYTES } from '../../wrappers/recipe.js';
 import type { Job } from '../job.js';
-import { piecesOf } from '../plan/planned-file.js';
-import { Planner } from '../plan/planner.js';
-import type { Input } from '../scan/input.js';
-import { ContentInput } from './content-input.js';
-import type { WrappedPlan } from './preview.js';
-import {
-  DATA_FOLLOWS,
-  NOT_WORTH_IT,
-  NO_GAIN,
-  TOO_MANY_CORRECTIONS,
-  type Refusal,
-} from './refusal.js';
+import { piecesOf, type Cuttable } from '../plan/planned-file.js';
+import { NOT_WORTH_IT, TOO_MANY_CORRECTIONS, type Refusal } from './refusal.js';
+import type { Stream } from './stream.js';
 import {
   describeSpanTask,
   estimateContentTask,
-  scanWrappedTask,
   type SpanRecipe,
-  type WrappedFile,
   type WrappedScan,
 } from './tasks.js';
 
 /** A second hash, more extents, and the headers of two frames where one would do. */
 const BOOKKEEPING_BYTES = 256;
-/** What is asked of a file that was judged by a sample, as a share of its size. */
+/** What is asked of a stream that was judged by a sample, as a share of its size. */
 const SAMPLING_MARGIN = 0.02;
 /** The work stops early only for a recipe that costs this many times what it may. */
 const MOST_OVERRUN = 2;
 
-export function fileOf({ wrapper, input: { location, size } }: WrappedPlan): WrappedFile {
-  return { wrapper: wrapper.name, location, size };
-}
-
-function firstPieces(content: Input, job: Job): Piece[] {
+function firstPieces(content: Cuttable): Piece[] {
   const pieces: Piece[] = [];
-  // A planner of its own, so that series are not numbered in the order in which tasks end.
-  for (const piece of piecesOf(new Planner(job).planOne(content))) {
-    if (piece.offset >= BLOCK_BYTES) break;
+  let bytes = 0;
+  for (const piece of piecesOf(content)) {
+    if (bytes >= BLOCK_BYTES) break;
+    bytes += piece.shape.kind === 'chunks' ? piece.shape.contentBytes : piece.length;
     pieces.push(piece);
   }
   return pieces;
@@ -47,19 +34,20 @@ function firstPieces(content: Input, job: Job): Piece[] {
 
 /** What coding the content is expected to save, which is the most that a recipe may cost. */
 export async function expectedSaving(
-  plan: WrappedPlan,
-  contentBytes: number,
+  stream: Stream,
+  content: Cuttable,
   job: Job,
 ): Promise<number | Refusal> {
-  const pieces = firstPieces(new ContentInput(plan.input, plan.wrapper, contentBytes), job);
-  const estimate = await job.pool.run(estimateContentTask, { ...fileOf(plan), pieces });
+  const task = { stream: stream.address(), pieces: firstPieces(content) };
+  const estimate = await job.pool.run(estimateContentTask, task);
   if ('refusal' in estimate) return estimate;
-  const margin = contentBytes > BLOCK_BYTES ? SAMPLING_MARGIN : 0;
-  return plan.input.size * (1 - estimate.share - margin) - BOOKKEEPING_BYTES;
+  const margin = content.input.size > BLOCK_BYTES ? SAMPLING_MARGIN : 0;
+  return stream.length * (1 - estimate.share - margin) - BOOKKEEPING_BYTES;
 }
 
-async function describe(
-  plan: WrappedPlan,
+/** The parts of a stream's recipe, unless they cost more than `saving`. */
+export async function describe(
+  stream: Stream,
   { checkpoints }: WrappedScan,
   saving: number,
   job: Job,
@@ -67,8 +55,8 @@ async function describe(
   const tasks = checkpoints.flatMap((from, index) => {
     const to = checkpoints[index + 1];
     if (!to) return [];
-    const budgetBytes = saving * Math.min(1, (MOST_OVERRUN * to.fileOffset) / plan.input.size);
-    return [{ ...fileOf(plan), from, to, budgetBytes }];
+    const budgetBytes = saving * Math.min(1, (MOST_OVERRUN * to.fileOffset) / stream.length);
+    return [{ stream: stream.address(from.fileOffset), from, to, budgetBytes }];
   });
   const spans: SpanRecipe[] = [];
   let [costBytes, recipeBytes] = [0, 0];
@@ -84,26 +72,4 @@ async function describe(
     await job.advance(to.fileOffset - from.fileOffset);
   }
   return spans;
-}
-
-/**
- * Checks a wrapped file and, if it is to be kept exactly, works out the parts of its recipe. It is
- * refused if it is better stored whole.
- */
-export async function examineWrapped(
-  plan: WrappedPlan,
-  exactly: boolean,
-  job: Job,
-): Promise<{ scan: WrappedScan; spans?: SpanRecipe[] } | Refusal> {
-  const scan = await job.pool.run(scanWrappedTask, fileOf(plan));
-  if ('refusal' in scan) return scan;
-  if (!exactly) {
-    await job.advance(plan.input.size);
-    return scan.hasTail ? DATA_FOLLOWS : { scan };
-  }
-  const saving = await expectedSaving(plan, scan.contentBytes, job);
-  if (typeof saving !== 'number') return saving;
-  if (saving <= 0) return NO_GAIN;
-  const spans = await describe(plan, scan, saving, job);
-  return 'refusal' in spans ? spans : { scan, spans };
 }

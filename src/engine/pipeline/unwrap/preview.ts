@@ -1,11 +1,25 @@
-import type { ByteSource } from '../../layout/byte-source.js';
+// What is inside wrapped files and containers, as far as a few reads can tell.
+import { recogniseInside, type Survey } from '../../formats/members/inside.js';
+import type { Members, Opened } from '../../formats/members/members.js';
+import type { Member } from '../../formats/reading.js';
+import { examine } from '../../formats/recognise.js';
+import {
+  inPlaceOf,
+  rangeOf,
+  sourceOf,
+  type ByteSource,
+  type Probe,
+} from '../../layout/byte-source.js';
 import { ContentSource, readContent } from '../../wrappers/content-source.js';
-import { wrapperOfFormat } from '../../wrappers/registry.js';
+import type { Expansion } from '../../wrappers/expanded-source.js';
+import { wrapperNamed, wrapperOfFormat } from '../../wrappers/registry.js';
 import { FILE_START, type Checkpoint, type Wrapper } from '../../wrappers/wrapper.js';
 import type { PlannedFile } from '../plan/planned-file.js';
 import type { Planner } from '../plan/planner.js';
-import { DiskInput, firstBytes } from '../scan/input.js';
-import { ContentInput } from './content-input.js';
+import { DiskInput, firstBytes, readerOf, type Input } from '../scan/input.js';
+import { ContentInput, ExpandedInput } from './content-input.js';
+import { LEAST_STREAM_BYTES } from './explorer.js';
+import { Stream } from './stream.js';
 
 /** The share by which compressing can make its content longer. */
 const MOST_GROWTH = 0.01;
@@ -13,16 +27,35 @@ const MOST_GROWTH = 0.01;
 const MOST_MISJUDGED = 4;
 /** A file up to this size whose trailer cannot be believed is read to its end. */
 const READ_THROUGH_BYTES = 8 * 1024 * 1024;
+/** A glance at a container goes no further than this. */
+const GLANCE = { reachBytes: 4 * 1024 * 1024, mostMembers: 3 };
 
-export type WrappedPlan = PlannedFile & { input: DiskInput; wrapper: Wrapper };
-
-/** The plan with its wrapper, if it is that of a wrapped file on disk. */
-export function asWrapped(plan: PlannedFile): WrappedPlan | undefined {
-  const [wrapper, { input }] = [wrapperOfFormat(plan.format), plan];
-  return wrapper && input instanceof DiskInput ? { ...plan, input, wrapper } : undefined;
+/** The plan of one stream as it is: a wrapped file, or a member of a container as if it were one. */
+export interface WrappedPlan extends PlannedFile {
+  stream: Stream;
+  statedBytes?: number;
+  open(content: ByteSource): Opened;
 }
 
-/** How far a wrapped file has been read once it has given `contentBytes`, or all that it can. */
+function opened(probe: Probe, layout?: string): Opened {
+  return { probe, examined: examine(probe, { layout }) };
+}
+
+/** The plan with its stream, if it is that of a wrapped file on disk. */
+export function asWrapped(plan: PlannedFile, planner: Planner): WrappedPlan | undefined {
+  const [wrapper, { input }] = [wrapperOfFormat(plan.format), plan];
+  if (!wrapper || !(input instanceof DiskInput)) return undefined;
+  const open = (content: ByteSource): Opened => {
+    const file = input.probe();
+    return opened(
+      { ...inPlaceOf(file, content), name: wrapper.contentName(file.name) },
+      planner.layoutOf(input),
+    );
+  };
+  return { ...plan, stream: new Stream(wrapper, input, 0, input.size), open };
+}
+
+/** How far a stream has been read once it has given `contentBytes`, or all that it can. */
 function readUntil(wrapper: Wrapper, file: ByteSource, contentBytes: number): Checkpoint {
   let reached = FILE_START;
   try {
@@ -36,7 +69,7 @@ function readUntil(wrapper: Wrapper, file: ByteSource, contentBytes: number): Ch
   return reached;
 }
 
-/** The size of the content, as far as a few reads can tell. It throws if they show the file broken. */
+/** The size of the content, as far as a few reads can tell. It throws if they show the stream broken. */
 function likelyContentBytes(wrapper: Wrapper, file: ByteSource): number {
   const { fileOffset, contentOffset, inTail } = readUntil(wrapper, file, 1);
   if (fileOffset === file.size || inTail) return contentOffset;
@@ -48,22 +81,96 @@ function likelyContentBytes(wrapper: Wrapper, file: ByteSource): number {
   return file.size <= READ_THROUGH_BYTES ? new ContentSource(wrapper, file).size : extrapolated;
 }
 
-/** How a wrapped file's content would be planned, judged from its two ends. Undefined for other files. */
-export function previewContent(plan: PlannedFile, planner: Planner): PlannedFile | undefined {
-  const wrapped = asWrapped(plan);
-  if (!wrapped) return undefined;
-  const { input, wrapper } = wrapped;
+function likelyContent(member: Member, members: Members): ByteSource {
+  const [wrapper, bytes] = [wrapperNamed(member.stream ?? ''), members.rangeOf(member)];
+  return new ContentSource(
+    wrapper,
+    bytes,
+    member.contentBytes ?? likelyContentBytes(wrapper, bytes),
+  );
+}
+
+/** How a stream's content would be planned. Undefined if it is broken, which packing then says. */
+export function previewContent(
+  plan: WrappedPlan,
+  planner: Planner,
+  survey: Survey,
+  size = plan.statedBytes,
+): PlannedFile | undefined {
+  const { input, stream } = plan;
   try {
-    return planner.planOne(
-      new ContentInput(input, wrapper, likelyContentBytes(wrapper, input.probe())),
-    );
+    size ??= likelyContentBytes(stream.wrapper, input.probe());
+    const content = new ContentInput(input, stream.wrapper, size);
+    const { recognition } = recogniseInside(plan.open(content.probe()), survey, 1);
+    return planner.planAs(content, recognition, input.size);
   } catch {
-    // Packing says what is wrong with it.
     return undefined;
   }
 }
 
-/** The start of a plan, for a trial. The size of a wrapped file's content may have been a guess. */
+/** What a wrapped file or a container holds, by its largest members. Its regions are of no use. */
+export function glanceInside(plan: PlannedFile, planner: Planner): PlannedFile | undefined {
+  const survey = { ...GLANCE, layout: planner.layoutOf(plan.input), open: likelyContent };
+  const wrapped = asWrapped(plan, planner);
+  if (wrapped) return previewContent(wrapped, planner, survey);
+  try {
+    const { recognition } = recogniseInside(opened(plan.input.probe(), survey.layout), {
+      ...survey,
+      reachBytes: undefined,
+    });
+    return planner.planAs(plan.input, { ...recognition, regions: [] });
+  } catch {
+    return undefined;
+  }
+}
+
+function rangeInput(file: Input, offset: number, size: number): Input {
+  const probe = (): Probe => inPlaceOf(file.probe(), rangeOf(file.probe(), offset, size));
+  return {
+    attributes: file.attributes,
+    size,
+    probe,
+    open: () => readerOf(probe()),
+    changed: () => false,
+  };
+}
+
+/** For a trial: a container's streams as files of their own, and the rest of it as one more. */
+export function takenApart(
+  plan: PlannedFile,
+  planner: Planner,
+  isWanted: (wrapper: Wrapper) => boolean,
+): { rest: PlannedFile; streams: WrappedPlan[] } {
+  const { input } = plan;
+  if (!(input instanceof DiskInput)) return { rest: plan, streams: [] };
+  const streams: WrappedPlan[] = [];
+  const open: Survey['open'] = (member, members, start) => {
+    const wrapper = wrapperNamed(member.stream ?? '');
+    if (!isWanted(wrapper) || member.length < LEAST_STREAM_BYTES) return undefined;
+    streams.push({
+      ...{ ...plan, input: rangeInput(input, start, member.length), regions: [] },
+      stream: new Stream(wrapper, input, start, member.length),
+      statedBytes: member.contentBytes,
+      open: (content) => members.open(member, content),
+    });
+    return sourceOf(new Uint8Array());
+  };
+  try {
+    const layout = planner.layoutOf(input);
+    const { recognition, bytes } = recogniseInside(opened(input.probe(), layout), { layout, open });
+    let removed = 0;
+    const cuts = streams.map(({ stream: { wrapper, offset, length } }): Expansion => ({
+      ...{ wrapper: wrapper.name, offset, length, contentBytes: 0, inner: [], expandedBytes: 0 },
+      expandedOffset: offset - (removed += length) + length,
+    }));
+    const rest = cuts.length > 0 ? new ExpandedInput(input, cuts, bytes) : input;
+    return { rest: planner.planAs(rest, recognition, input.size), streams };
+  } catch {
+    return { rest: plan, streams: [] };
+  }
+}
+
+/** The start of a plan, for a trial. The size of a stream's content may have been a guess. */
 export function readablePart(plan: PlannedFile, most = Infinity): PlannedFile {
   const { input } = plan;
   let size = Math.min(input.size, most);

@@ -1,5 +1,6 @@
-// The work on wrapped files that the pool's threads do.
+// The work on streams that the pool's threads do.
 import { createHash } from 'node:crypto';
+import { crc32 } from 'node:zlib';
 import { causeOf, messageOf } from '../../base/errors.js';
 import type { Piece } from '../../codecs/coder.js';
 import { specialistFor } from '../../codecs/registry.js';
@@ -8,7 +9,6 @@ import { zstdNode } from '../../codecs/zstd/encoder.js';
 import { treeBodyBytes } from '../../frames/node.js';
 import { sourceOf, type ByteSource } from '../../layout/byte-source.js';
 import { defineTask, type Task } from '../../runtime/task.js';
-import { diskProbe } from '../../store/disk.js';
 import { Checkpoints, readContent } from '../../wrappers/content-source.js';
 import {
   MAX_RECIPE_BYTES,
@@ -26,15 +26,20 @@ import {
   type Segment,
   type Wrapper,
 } from '../../wrappers/wrapper.js';
-import { CHANGED, NOT_WORTH_IT, TOO_MANY_CORRECTIONS, type Refusal } from './refusal.js';
+import {
+  CHANGED,
+  NOT_WORTH_IT,
+  TOO_MANY_CORRECTIONS,
+  TOO_MUCH_CONTENT,
+  type Refusal,
+} from './refusal.js';
+import { bytesAt, type StreamAddress } from './stream.js';
 
 /** Long enough to make its history and its task cheap, and short enough to share out a genome. */
 const SEGMENT_BYTES = 4 * 1024 * 1024;
 
-export interface WrappedFile {
-  wrapper: string;
-  location: string;
-  size: number;
+export interface StreamTask {
+  stream: StreamAddress;
 }
 
 export interface WrappedScan {
@@ -47,7 +52,7 @@ export interface WrappedScan {
   checkpoints: Checkpoint[];
 }
 
-export interface SpanTask extends WrappedFile {
+export interface SpanTask extends StreamTask {
   from: Checkpoint;
   to: Checkpoint;
   /** The work stops once the recipe costs more than this. */
@@ -84,18 +89,27 @@ function segmentsFrom(wrapper: Wrapper, file: ByteSource, from: Checkpoint): Ite
   return wrapper.read(file, from, SEGMENT_BYTES, buffer);
 }
 
-/** Checks a whole wrapped file, and hashes both its forms. */
-function scanWrapped({ wrapper, location, size }: WrappedFile): WrappedScan {
+/** The checkpoint after a segment, by which a second reading shows that it read the same bytes. */
+function pointAfter({ next, source }: Segment, before: Checkpoint): Checkpoint {
+  return { ...next, checksum: crc32(source, before.checksum) };
+}
+
+/** Checks a whole stream, and hashes both its forms. */
+function scanWrapped({
+  stream,
+  mostBytes,
+}: StreamTask & { mostBytes: number }): WrappedScan | Refusal {
   const [wrappedHash, contentHash] = [createHash('sha256'), createHash('sha256')];
   const checkpoints = new Checkpoints();
   let end = FILE_START;
   let hasTail = false;
-  for (const segment of segmentsFrom(wrapperNamed(wrapper), diskProbe(location, size), end)) {
+  for (const segment of segmentsFrom(wrapperNamed(stream.wrapper), bytesAt(stream), end)) {
     checkpoints.add(end);
     wrappedHash.update(segment.source);
     contentHash.update(newContent(segment));
     hasTail ||= !Buffer.alloc(segment.tail.length).equals(segment.tail);
-    end = segment.next;
+    end = pointAfter(segment, end);
+    if (end.contentOffset > mostBytes) return TOO_MUCH_CONTENT;
   }
   return {
     wrappedSha256: wrappedHash.digest('hex'),
@@ -106,13 +120,13 @@ function scanWrapped({ wrapper, location, size }: WrappedFile): WrappedScan {
   };
 }
 
-/** The share of a wrapped file's size that its content would take, judged by its first pieces. */
-function estimateContent({ wrapper, location, size, pieces }: WrappedFile & { pieces: Piece[] }): {
+/** The share of a stream's size that its content would take, judged by its first pieces. */
+function estimateContent({ stream, pieces }: StreamTask & { pieces: Piece[] }): {
   share: number;
 } {
   const sample = Buffer.allocUnsafeSlow(pieces.reduce((sum, { length }) => sum + length, 0));
   let [sampled, wrappedBytes] = [0, 0];
-  for (const step of readContent(wrapperNamed(wrapper), diskProbe(location, size))) {
+  for (const step of readContent(wrapperNamed(stream.wrapper), bytesAt(stream))) {
     const content = newContent(step);
     const part = content.subarray(0, sample.length - sampled);
     sample.set(part, sampled);
@@ -158,9 +172,10 @@ function samePlace(a: Checkpoint, b: Checkpoint): boolean {
 
 /** The recipe of a span, each segment of which has been rebuilt and compared with the file. */
 function describeSpan(task: SpanTask): SpanRecipe | Refusal {
-  const { location, size, from, to, budgetBytes } = task;
-  const wrapper = wrapperNamed(task.wrapper);
-  const file = diskProbe(location, size);
+  const { stream, from, to, budgetBytes } = task;
+  const wrapper = wrapperNamed(stream.wrapper);
+  const file = bytesAt(stream);
+  let reached = from;
   const writer = wrapper.recipeWriter(file);
   const recipes: Uint8Array[] = [];
   let [recipeBytes, costBytes, recoveryMs] = [0, 0, 0];
@@ -176,7 +191,8 @@ function describeSpan(task: SpanTask): SpanRecipe | Refusal {
     if (fault) return { refusal: `its rebuilding FAILED the check (${fault})`, alarming: true };
     recoveryMs += performance.now() - described;
 
-    if (!samePlace(segment.next, to)) continue;
+    reached = pointAfter(segment, reached);
+    if (!samePlace(reached, to)) continue;
     const encodeMs = performance.now() - started - recoveryMs;
     return { recipe: Buffer.concat(recipes), costBytes, encodeMs, recoveryMs };
   }

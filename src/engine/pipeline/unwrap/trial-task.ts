@@ -1,9 +1,8 @@
-// A pool task that does to parts of a wrapped file what `pack` would do to all of it.
+// A pool task that does to parts of a stream what `pack` would do to all of it.
 import { sha256 } from '../../base/bytes.js';
 import { zstdNode } from '../../codecs/zstd/encoder.js';
 import { treeBodyBytes } from '../../frames/node.js';
 import { sourceOf } from '../../layout/byte-source.js';
-import { diskProbe } from '../../store/disk.js';
 import { rebuildSegment, segmentRecipes, storedRecipe } from '../../wrappers/recipe.js';
 import { wrapperNamed } from '../../wrappers/registry.js';
 import {
@@ -12,7 +11,8 @@ import {
   MAX_SEGMENT_BYTES,
   newContent,
 } from '../../wrappers/wrapper.js';
-import { unwrappingTask, type WrappedFile } from './tasks.js';
+import { bytesAt } from './stream.js';
+import { unwrappingTask, type StreamTask } from './tasks.js';
 
 const MIB = 1024 * 1024;
 const SEGMENT_BYTES = MIB / 4;
@@ -22,7 +22,7 @@ const READ_BYTES = 16 * MIB;
 const READ_LIMIT_BYTES = 256 * MIB;
 const TRAILER_TOLERANCE = 0.15;
 
-export interface TrialRequest extends WrappedFile {
+export interface TrialRequest extends StreamTask {
   likelyContentBytes: number;
   withRecipe: boolean;
 }
@@ -41,8 +41,8 @@ export interface UnwrappingTrial {
 
 function tryUnwrapping(task: TrialRequest): UnwrappingTrial {
   const started = performance.now();
-  const file = diskProbe(task.location, task.size);
-  const wrapper = wrapperNamed(task.wrapper);
+  const file = bytesAt(task.stream);
+  const wrapper = wrapperNamed(task.stream.wrapper);
   const writer = wrapper.recipeWriter(file);
   const spacing = Math.min(file.size, READ_BYTES) / DESCRIBED_SEGMENTS;
   const recipes: Uint8Array[] = [];

@@ -2,24 +2,21 @@ import type { Coder, Piece } from '../../codecs/coder.js';
 import { cutIntoBlocks } from '../../layout/blocks.js';
 import { BYTES } from '../../layout/shape.js';
 import { mapInOrder } from '../../runtime/map-in-order.js';
-import { keepingOf } from '../../wrappers/registry.js';
+import { keepingOf, wrapperOfFormat } from '../../wrappers/registry.js';
+import type { Keeping } from '../../wrappers/wrapper.js';
+import type { Job } from '../job.js';
 import { BlockCoder } from '../pack/block-coder.js';
 import { codeInOrder, stepsOfBytes, type WriteStep } from '../pack/code-in-order.js';
 import type { PackerSetup } from '../pack/packer.js';
 import { bytesOf, inCodingOrder, type PlannedFile } from '../plan/planned-file.js';
-import type { Input } from '../scan/input.js';
-import { ContentInput } from './content-input.js';
+import { DiskInput, type Input } from '../scan/input.js';
 import type { ContentNames } from './content-names.js';
-import { examineWrapped } from './examine.js';
-import { asWrapped } from './preview.js';
 import { storedWhole } from './refusal.js';
-import type { SpanRecipe } from './tasks.js';
-import { UnwrappedFile } from './unwrapped-file.js';
+import { unwrapFile, type UnwrapOrder } from './unwrap-file.js';
 
 const FILES_PER_THREAD = 2;
 
-function recipePieces(spans: SpanRecipe[]): (Piece & { bytes: Uint8Array })[] {
-  const recipe = Buffer.concat(spans.map((span) => span.recipe));
+function recipePieces(recipe: Uint8Array): (Piece & { bytes: Uint8Array })[] {
   return Array.from(
     cutIntoBlocks({ offset: 0, length: recipe.length, shape: BYTES }),
     (region) => ({
@@ -39,40 +36,44 @@ function withRemark(plan: PlannedFile, exception = 'its name has no ending to dr
   return { ...plan, reason };
 }
 
-/** Puts the content of each wrapped file in its place among the plans, unless it is stored whole. */
+/** How a file is to be kept, if it is a wrapped one. */
+function keepingAsked({ format }: PlannedFile, job: Job): Keeping | undefined {
+  const wrapper = wrapperOfFormat(format);
+  return wrapper && keepingOf(wrapper, job.options);
+}
+
+/** Looks inside wrapped files and containers, and puts what is to be packed in their places among the plans. */
 export async function unwrapFiles(
   plans: PlannedFile[],
   names: ContentNames,
   { job, planner, output, saved }: PackerSetup,
 ): Promise<PlannedFile[]> {
-  const wrapped = plans
-    .flatMap((plan) => asWrapped(plan) ?? [])
-    .filter(({ wrapper }) => keepingOf(wrapper, job.options) !== 'store');
-  if (wrapped.length === 0) return plans;
-  // Even a small file may hold gigabytes.
-  job.pool.start();
-  job.begin('unzipping', bytesOf(wrapped), wrapped.length);
+  const shut = plans.filter(
+    (plan): plan is UnwrapOrder['plan'] =>
+      plan.hasMembers === true &&
+      plan.input instanceof DiskInput &&
+      keepingAsked(plan, job) !== 'store',
+  );
+  if (shut.length === 0) return plans;
+  const [totalBytes, filesAtOnce] = [bytesOf(shut), FILES_PER_THREAD * job.threads];
+  job.begin('unzipping', totalBytes, shut.length);
   const replacements = new Map<Input, PlannedFile>();
   const coder: Coder = new BlockCoder(job, output, saved);
 
   // Recipes are written as they come, so that few are in memory.
   async function* recipes(): AsyncGenerator<WriteStep<unknown>[]> {
-    const verdicts = mapInOrder(wrapped, FILES_PER_THREAD * job.threads, async (plan) => ({
-      plan,
-      verdict: await job.waitFor(examineWrapped(plan, !names.has(plan.input), job)),
-    }));
+    const verdicts = mapInOrder(shut, filesAtOnce, async (plan) => {
+      // A file that is most of the work must keep all threads busy by itself.
+      const width = 1 + Math.ceil((filesAtOnce * plan.input.size) / totalBytes);
+      const order = { plan, exactly: !names.has(plan.input), width };
+      return { plan, verdict: await job.waitFor(unwrapFile(order, planner, job)) };
+    });
     for await (const { plan, verdict } of verdicts) {
-      const { input, wrapper } = plan;
-      let replacement: PlannedFile;
-      if ('refusal' in verdict) replacement = storedWhole(plan, wrapper, verdict);
-      else {
-        const { scan, spans } = verdict;
-        const unwrapped = new UnwrappedFile(wrapper, input, scan, spans);
-        if (spans) yield stepsOfBytes(coder, unwrapped, recipePieces(spans));
-        const content = new ContentInput(input, wrapper, scan.contentBytes);
-        replacement = { ...planner.planOne(content), unwrapped };
-      }
-      const isException = keepingOf(wrapper, job.options) === 'content' && !names.has(input);
+      const { input } = plan;
+      for (const { unwrapped, bytes, extents } of 'refusal' in verdict ? [] : verdict.recipes)
+        yield stepsOfBytes(coder, unwrapped.tallyOf(extents), recipePieces(bytes));
+      const replacement = 'refusal' in verdict ? storedWhole(plan, verdict) : verdict.plan();
+      const isException = keepingAsked(plan, job) === 'content' && !names.has(input);
       replacements.set(
         input,
         isException ? withRemark(replacement, names.exceptions.get(input)) : replacement,

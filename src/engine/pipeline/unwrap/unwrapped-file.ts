@@ -1,47 +1,42 @@
 import type { FileEntry } from '../../archive/catalog/entry.js';
-import { outerContent, type Wrapping } from '../../archive/catalog/wrapping.js';
-import type { Cost, FileTally, Placement } from '../../codecs/file-tally.js';
+import type { Extent } from '../../archive/catalog/extent.js';
+import { outerContent, type Form, type Wrapping } from '../../archive/catalog/wrapping.js';
+import type { Cost, FileTally } from '../../codecs/file-tally.js';
 import type { FileReport } from '../../reports.js';
-import type { Wrapper } from '../../wrappers/wrapper.js';
+import { wrapperNamed } from '../../wrappers/registry.js';
 import type { Input } from '../scan/input.js';
 
-/** A wrapped file whose content is packed in its place, and the tally of its recipe. */
-export class UnwrappedFile implements FileTally {
-  readonly wrapping: Wrapping;
+/** A file whose streams' contents are packed in its place, and the tally of its recipes. */
+export class UnwrappedFile {
+  /** Set if the file is itself one stream. */
+  wrapping?: Wrapping;
+  /** Set if it, or its content, has streams inside. `form` is what those are rebuilt to. */
+  expansion?: { form: Form; layers: { contentBytes: number; recipe: Extent[] }[] };
   private readonly cost = { payloadBytes: 0, otherBytes: 0, encodeMs: 0, recoveryMs: 0 };
   private readonly warnings: string[] = [];
 
   constructor(
-    readonly wrapper: Wrapper,
     readonly file: Input,
-    found: Pick<Wrapping, 'wrappedSha256' | 'contentBytes' | 'contentSha256'>,
-    /** The costs of its recipe. Without one, only its content is kept. */
-    spans?: Partial<Cost>[],
-  ) {
-    const { wrappedSha256, contentBytes, contentSha256 } = found;
-    this.wrapping = {
-      wrapper: wrapper.name,
-      kept: spans ? 'exact' : 'content',
-      wrappedBytes: file.size,
-      wrappedSha256,
-      contentBytes,
-      contentSha256,
-      recipe: [],
-    };
-    for (const span of spans ?? []) this.charge(span);
-  }
+    /** Of what is packed. */
+    readonly sha256: string,
+  ) {}
 
-  /** The file's entry, given the one that its content would have as a file of its own. */
+  /** The file's entry, given the one that what is packed would have as a file of its own. */
   entryAround(inner: FileEntry): FileEntry {
-    const content = outerContent(inner.content, this.wrapping);
-    content.payloadBytes += Math.round(this.cost.payloadBytes);
-    content.otherBytes += Math.round(this.cost.otherBytes);
-    if (content.coding?.encodeMs != null) content.coding.encodeMs += this.cost.encodeMs;
-    if (this.wrapping.kept === 'exact') return { ...inner, content };
-    return { ...inner, path: this.wrapper.contentName(inner.path), hardLink: undefined, content };
+    const { wrapping, expansion, sha256, cost } = this;
+    let content = { ...inner.content };
+    if (expansion)
+      content = { ...content, ...expansion.form, expansion: { sha256, layers: expansion.layers } };
+    if (wrapping) content = outerContent(content, wrapping);
+    content.payloadBytes += Math.round(cost.payloadBytes);
+    content.otherBytes += Math.round(cost.otherBytes);
+    if (content.coding?.encodeMs != null) content.coding.encodeMs += cost.encodeMs;
+    if (wrapping?.kept !== 'content') return { ...inner, content };
+    const path = wrapperNamed(wrapping.wrapper).contentName(inner.path);
+    return { ...inner, path, hardLink: undefined, content };
   }
 
-  /** Adds the recipe's times and warnings to those of the content. */
+  /** Adds the recipes' times and warnings to those of the content. */
   reportAround(inner: FileReport): FileReport {
     return {
       ...inner,
@@ -51,11 +46,6 @@ export class UnwrappedFile implements FileTally {
     };
   }
 
-  /** The pieces of a recipe share one group, so they are placed in order. */
-  place({ frame, frameOffset, length }: Placement): void {
-    this.wrapping.recipe.push([frame, frameOffset, length]);
-  }
-
   charge({ payloadBytes = 0, otherBytes = 0, encodeMs = 0, recoveryMs = 0 }: Partial<Cost>): void {
     this.cost.payloadBytes += payloadBytes;
     this.cost.otherBytes += otherBytes;
@@ -63,15 +53,15 @@ export class UnwrappedFile implements FileTally {
     this.cost.recoveryMs += recoveryMs;
   }
 
-  warn(message: string): void {
-    this.warnings.push(message);
-  }
-
-  explain(): void {
-    // The file's mode is that of its content.
-  }
-
-  measure(): void {
-    // So are its figures.
+  /** Fills in a recipe's extents. Its pieces share one group, so they are placed in order. */
+  tallyOf(recipe: Extent[]): FileTally {
+    return {
+      place: ({ frame, frameOffset, length }) => void recipe.push([frame, frameOffset, length]),
+      charge: (cost) => this.charge(cost),
+      warn: (message) => void this.warnings.push(message),
+      // The file's mode and figures are those of its content.
+      explain: () => undefined,
+      measure: () => undefined,
+    };
   }
 }

@@ -22,3 +22,16 @@ export const gzipWrapper = {
   statedSize,
   writerSignature: (file) => SIGNATURE_AT.map((at) => file.read(at, 1)[0]).join(),
 } satisfies Wrapper;
+
+/** A deflate stream with no header, as zip has it. Its recipes are those of gzip. */
+export const deflateWrapper = {
+  ...gzipWrapper,
+  name: 'deflate' as const,
+  magic: new Uint8Array(),
+  suffixes: [],
+  indexSuffixes: [],
+  contentName: (path) => path,
+  read: (file, from, targetBytes, buffer) => readSegments(file, from, targetBytes, buffer, 'raw'),
+  statedSize: (_file, near) => ({ bytes: near, isSure: false }),
+  writerSignature: () => '',
+} satisfies Wrapper;

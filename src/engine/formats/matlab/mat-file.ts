@@ -1,17 +1,12 @@
+// Reads the values in a small, little-endian MAT-file of level 5.
 import { inflateSync } from 'node:zlib';
 import type { ByteSource } from '../../layout/byte-source.js';
 import { readBuffer, startsWith } from '../reading.js';
+import { ArrayClass, COMPRESSED, HEADER_BYTES, MATRIX, TAG_BYTES } from './matrices.js';
 
-/** A little-endian MAT-file of level 5: a text header, then tagged elements. */
-const HEADER_BYTES = 128;
 const VERSION_AND_ORDER = '\x00\x01IM';
-const TAG_BYTES = 8;
 const MAX_BYTES = 128 * 1024 * 1024;
 
-const MATRIX = 14;
-const COMPRESSED = 15;
-const STRUCT_CLASS = 2;
-const TEXT_CLASS = 4;
 const WIDE_TEXT_TYPES = [4, 17];
 const NUMBER_READERS = new Map<number, (bytes: Buffer) => number>([
   [1, (bytes) => bytes.readInt8()],
@@ -70,7 +65,7 @@ class MatArray {
   /** Its characters or, of a numeric array, its first number written out. */
   text(): string | undefined {
     const { arrayClass, contents } = this.#open();
-    if (arrayClass !== TEXT_CLASS) return this.number()?.toString();
+    if (arrayClass !== ArrayClass.text) return this.number()?.toString();
     const element = contents.next().value;
     return element?.data.toString(WIDE_TEXT_TYPES.includes(element.type) ? 'utf16le' : 'utf8');
   }
@@ -79,7 +74,7 @@ class MatArray {
   *members(): Generator<Map<string, MatArray>, undefined> {
     const { arrayClass, contents } = this.#open();
     const width =
-      arrayClass === STRUCT_CLASS ? contents.next().value?.data.readUInt32LE() : undefined;
+      arrayClass === ArrayClass.structure ? contents.next().value?.data.readUInt32LE() : undefined;
     const names = contents.next().value?.data;
     if (!width || !names) return;
     let member = new Map<string, MatArray>();

@@ -1,0 +1,106 @@
+// Puts the chunks of a block together as boxes, so that prediction crosses their edges.
+import { asBuffer } from '../../base/bytes.js';
+import type { ChunkedArray } from '../../layout/array.js';
+import {
+  gridOf,
+  inBytes,
+  indexOf,
+  paired,
+  placeOf,
+  placesIn,
+  product,
+  type Axes,
+} from '../../layout/box.js';
+import { Slot } from './slot.js';
+
+interface WholeChunk {
+  index: number;
+  /** All of it, padding included. */
+  content: Uint8Array;
+}
+
+export interface Box<Chunk> {
+  array: ChunkedArray;
+  /** In elements. */
+  extent: number[];
+  /** With the last axis counting fastest. */
+  chunks: Chunk[];
+}
+
+function times(a: Axes, b: Axes): number[] {
+  return paired(a, b, (one, other) => one * other);
+}
+
+/** The part of some chunks that lies inside their array. */
+function extentInside({ sizes, chunking }: ChunkedArray, corner: Axes, counts: Axes): number[] {
+  const left = paired(sizes, times(corner, chunking.sizes), (size, start) => size - start);
+  return paired(times(counts, chunking.sizes), left, Math.min);
+}
+
+/** Whether a chunk holds only zeros where it reaches past its array. */
+function isZeroPadded(array: ChunkedArray, grid: Axes, { index, content }: WholeChunk): boolean {
+  const { chunking, elementBytes } = array;
+  const inside = extentInside(
+    array,
+    placeOf(index, grid),
+    grid.map(() => 1),
+  );
+  if (product(inside) === product(chunking.sizes)) return true;
+  const extent = inBytes(inside, elementBytes);
+  const kept = Buffer.allocUnsafeSlow(product(extent));
+  const slot = new Slot(kept, extent, inBytes(chunking.sizes, elementBytes), 0);
+  slot.put(content);
+  return asBuffer(slot.get()).equals(content);
+}
+
+/** The counts of the largest box that grows from a corner, along the fastest axes first. */
+function grow(corner: Axes, grid: Axes, isFree: (index: number) => boolean): number[] {
+  const counts = grid.map(() => 1);
+  for (let axis = grid.length - 1; axis >= 0; axis--) {
+    const isLayerFree = (at: number): boolean => {
+      for (const place of placesIn(corner.with(axis, at), counts.with(axis, 1)))
+        if (!isFree(indexOf(place, grid))) return false;
+      return true;
+    };
+    const start = corner[axis] ?? 0;
+    let end = start + 1;
+    while (end < (grid[axis] ?? 0) && isLayerFree(end)) end++;
+    counts[axis] = end - start;
+  }
+  return counts;
+}
+
+/** Few boxes that hold each of an array's chunks once. No two chunks may have one index. */
+export function boxesOf<Chunk extends WholeChunk>(
+  array: ChunkedArray,
+  chunks: Chunk[],
+): Box<Chunk>[] {
+  const grid = gridOf(array.sizes, array.chunking.sizes);
+  const free = new Map(chunks.toSorted((a, b) => a.index - b.index).map((one) => [one.index, one]));
+  const boxes: Box<Chunk>[] = [];
+  for (const first of free.keys()) {
+    const corner = placeOf(first, grid);
+    const counts = grow(corner, grid, (index) => free.has(index));
+    const taken = Array.from(
+      placesIn(corner, counts),
+      (at) => free.get(indexOf(at, grid)) as Chunk,
+    );
+    for (const { index } of taken) free.delete(index);
+    const extent = taken.every((chunk) => isZeroPadded(array, grid, chunk))
+      ? extentInside(array, corner, counts)
+      : times(counts, array.chunking.sizes);
+    boxes.push({ array, extent, chunks: taken });
+  }
+  return boxes;
+}
+
+export function bytesOfBox({ array, extent }: Box<unknown>): number {
+  return product(extent) * array.elementBytes;
+}
+
+/** Writes a box's elements into `target`, which has just the room. */
+export function fillBox({ array, extent, chunks }: Box<WholeChunk>, target: Uint8Array): void {
+  const { chunking, elementBytes } = array;
+  const [sizes, chunk] = [inBytes(extent, elementBytes), inBytes(chunking.sizes, elementBytes)];
+  chunks.forEach(({ content }, index) => new Slot(target, sizes, chunk, index).put(content));
+}

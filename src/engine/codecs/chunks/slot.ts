@@ -1,0 +1,35 @@
+import { copyBox, gridOf, paired, placeOf, product, type Axes } from '../../layout/box.js';
+
+/** The place of one chunk in a box. All sizes count bytes along the last axis. */
+export class Slot {
+  private readonly corner: number[];
+  /** The part of the chunk that lies inside the box. The rest of it is zeros. */
+  private readonly inside: number[];
+
+  constructor(
+    private readonly box: Uint8Array,
+    private readonly extent: Axes,
+    private readonly chunk: Axes,
+    index: number,
+  ) {
+    this.corner = paired(placeOf(index, gridOf(extent, chunk)), chunk, (at, size) => at * size);
+    const left = paired(extent, this.corner, (size, at) => size - at);
+    this.inside = paired(chunk, left, Math.min);
+  }
+
+  /** `content` is a whole chunk. */
+  put(content: Uint8Array): void {
+    const { box: bytes, extent: sizes, corner } = this;
+    copyBox({ bytes: content, sizes: this.chunk }, { bytes, sizes, corner }, this.inside);
+  }
+
+  get(): Uint8Array {
+    const { box: bytes, extent: sizes, corner, chunk, inside } = this;
+    const length = product(chunk);
+    if (length === bytes.length && product(inside) === length) return bytes;
+    const content =
+      product(inside) < length ? Buffer.alloc(length) : Buffer.allocUnsafeSlow(length);
+    copyBox({ bytes, sizes, corner }, { bytes: content, sizes: chunk }, inside);
+    return content;
+  }
+}

@@ -1,0 +1,32 @@
+import type { ArrayType } from '../../layout/array.js';
+import type { SampleType } from '../../layout/shape.js';
+import { sampleType } from '../reading.js';
+
+export const HALF_FLOATS = 'Its values are 16-bit floats.';
+
+const TYPE_TEXT = /^([<>|=]?)([a-zA-Z])(\d+)/;
+const ENCODINGS = new Map<string | undefined, SampleType['encoding']>([
+  ['b', 'unsigned'],
+  ['u', 'unsigned'],
+  ['i', 'signed'],
+  ['f', 'float'],
+  ['c', 'float'],
+]);
+const CHARACTER_BYTES = 4;
+
+/** The elements that a type such as `<i2` stands for, as NumPy and Zarr write it. */
+export function numpyType(
+  text: string,
+): (Omit<ArrayType, 'sizes'> & { unviewable?: string }) | undefined {
+  const [, order, letter, size] = TYPE_TEXT.exec(text) ?? [];
+  if (size === undefined) return undefined;
+  const elementBytes = Number(size) * (letter === 'U' ? CHARACTER_BYTES : 1);
+  const encoding = ENCODINGS.get(letter);
+  const bits = (8 * elementBytes) / (letter === 'c' ? 2 : 1);
+  if (!encoding || (bits !== 8 && bits !== 16 && bits !== 32 && bits !== 64))
+    return { elementBytes };
+  // The bits of a half-precision float rise with its size, as an integer's do.
+  const isHalf = encoding === 'float' && bits < 32;
+  const sample = sampleType(isHalf ? 'unsigned' : encoding, bits, order === '>');
+  return { elementBytes, sample, unviewable: isHalf ? HALF_FLOATS : undefined };
+}

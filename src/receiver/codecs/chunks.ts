@@ -1,0 +1,105 @@
+// The transform `chunks` of docs/format/chunks.md.
+import { decode } from 'cborg';
+import { filterNamed } from '../filters/filters.js';
+import { LIMITS, MIB } from '../limits.js';
+import { Reader, sum } from '../readers.js';
+import { asBytes, asCount, asList, item, must } from '../refusal.js';
+import type { Step } from './step.js';
+
+const [MAX_CHUNKS, MAX_AXES, MAX_FILTERS] = [65_536, 32, 16];
+
+interface Box {
+  bytes: Buffer;
+  extent: number[];
+  chunk: number[];
+  filters: unknown[][];
+  /** How many chunks cover each axis. */
+  grid: number[];
+}
+
+const product = (sizes: number[]): number => sizes.reduce((all, size) => all * size, 1);
+
+function asSizes(value: unknown): number[] {
+  const sizes = asList(value, MAX_AXES).map((size) => asCount(size, LIMITS.stepBytes));
+  must(sizes.length > 0 && !sizes.includes(0), 'a box or a chunk is empty');
+  return sizes;
+}
+
+function readBoxes(forms: unknown[], boxes: unknown[], content: Reader): Box[] {
+  const all = boxes.map((box): Box => {
+    const [form, stated] = asList(box);
+    const [sizes, filters] = asList(item(forms, asCount(form)));
+    const [chunk, extent] = [asSizes(sizes), asSizes(stated)];
+    must(chunk.length === extent.length, 'a box and its chunks differ in their axes');
+    const grid = extent.map((size, axis) => Math.ceil(size / item(chunk, axis)));
+    const uses = asList(filters, MAX_FILTERS).map((use) => asList(use));
+    return { bytes: content.bytes(product(extent)), extent, chunk, filters: uses, grid };
+  });
+  must(content.atEnd, 'the boxes leave content unused');
+  return all;
+}
+
+/** The chunk in one of a box's slots. What lies outside the box is zeros. */
+function cutOut({ bytes, extent, chunk, grid }: Box, slot: number): Buffer {
+  const cut = Buffer.alloc(product(chunk));
+  const copy = (axis: number, from: number, to: number): void => {
+    const [size, step] = [item(extent, axis), item(chunk, axis)];
+    const start = (Math.floor(slot / product(grid.slice(axis + 1))) % item(grid, axis)) * step;
+    const count = Math.min(step, size - start);
+    [from, to] = [from * size + start, to * step];
+    if (axis === extent.length - 1) bytes.copy(cut, to, from, from + count);
+    else for (let at = 0; at < count; at++) copy(axis + 1, from + at, to + at);
+  };
+  copy(0, 0, 0);
+  return cut;
+}
+
+export function chunks({ body, inputs, size }: Step): Buffer {
+  const [recipe, between, ...contents] = inputs;
+  must(body.length === 0 && recipe && between, 'a step of chunks lacks an input');
+  const lists = asList(decode(recipe));
+  must(lists.length === 8, 'a recipe of chunks is malformed');
+  const list = (index: number): unknown[] => asList(lists[index], MAX_CHUNKS);
+  const boxes = readBoxes(list(0), list(1), new Reader(Buffer.concat(contents)));
+  const rows = [list(2), list(3), list(4), list(5), list(6)];
+  const recipes = asList(lists[7]);
+  must(
+    rows.every(({ length }) => length === list(2).length),
+    'the lists of chunks differ in length',
+  );
+
+  const firstSlots = [0];
+  for (const { grid } of boxes)
+    firstSlots.push(item(firstSlots, firstSlots.length - 1) + product(grid));
+  const gaps = new Reader(between);
+  const parts: Buffer[] = [];
+  let [slot, usedRecipes, gapBytes, contentBytes, made] = [-1, 0, 0, 0, 0];
+  for (const row of list(2).keys()) {
+    const [gap, length, jump, skipped, missing] = rows.map((fields) => fields[row]);
+    must(Number.isSafeInteger(jump), 'a jump is malformed');
+    slot += 1 + Number(jump);
+    const number = firstSlots.findLastIndex((first) => first <= slot);
+    const box = item(boxes, number);
+    const chunkBytes = product(box.chunk);
+    asCount((contentBytes += chunkBytes), LIMITS.stepBytes);
+    const mostBytes = Math.min(2 * chunkBytes + 65_536, 64 * MIB);
+    let bytes = cutOut(box, slot - item(firstSlots, number)).subarray(
+      0,
+      chunkBytes - asCount(missing, chunkBytes),
+    );
+    for (const [bit, [name, ...settings]] of box.filters.entries()) {
+      const rebuild = filterNamed(name);
+      if ((asCount(skipped, 2 ** MAX_FILTERS - 1) >> bit) & 1) continue;
+      const numbers = settings.map((setting) => asCount(setting, 2 ** 32 - 1));
+      bytes = rebuild(bytes, numbers, asBytes(item(recipes, usedRecipes++)), mostBytes);
+    }
+    must(bytes.length === length, 'a chunk has another length');
+    parts.push(gaps.bytes(asCount(gap)), bytes);
+    gapBytes += asCount(gap);
+    asCount((made += bytes.length), size);
+  }
+  must(usedRecipes === recipes.length, 'recipes are left over');
+  parts.push(gaps.bytes(between.length - gapBytes));
+  must(sum(parts.map(({ length }) => length)) === size, 'the chunks do not fill their step');
+  return Buffer.concat(parts);
+}

@@ -1,0 +1,29 @@
+import { item, requireListed } from '../refusal.js';
+import { crc32c, fletcher32 } from './checksum.js';
+import { gzip, zlib } from './deflate.js';
+import { dicomFragments } from './dicom-fragments.js';
+import type { Rebuild } from './filter.js';
+import { blosc, hdf5Lz4, lz4 } from './lz4.js';
+import { lzw } from './lzw.js';
+import { difference, floatDifference, shuffle } from './reorder.js';
+
+export const FILTERS: Record<string, Rebuild> = {
+  zlib,
+  gzip,
+  lzw,
+  lz4,
+  'hdf5-lz4': hdf5Lz4,
+  blosc,
+  shuffle,
+  difference,
+  'float-difference': floatDifference,
+  fletcher32,
+  crc32c,
+  'dicom-fragments': dicomFragments,
+};
+
+export function filterNamed(name: unknown): Rebuild {
+  const names = Object.keys(FILTERS);
+  requireListed('filter', name, names);
+  return item(Object.values(FILTERS), names.indexOf(String(name)));
+}
