@@ -34,7 +34,11 @@ const base = z.strictObject({ kind: z.literal('genome'), record: count, position
 // eslint-disable-next-line @typescript-eslint/explicit-function-return-type -- types derive from it
 export function inspectSchemas(picked: PickedPath) {
   // The window changes `reading` to ask the same question anew.
-  const inspected = viewSchema(picked).extend({ path: z.string(), reading: z.string().optional() });
+  const inspected = viewSchema(picked).extend({
+    path: z.string(),
+    part: z.string().optional(),
+    reading: z.string().optional(),
+  });
   const region = inspected.extend({ record: count, offset: count });
   return {
     inspect: inspected,

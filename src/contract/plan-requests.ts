@@ -11,6 +11,7 @@ import {
   type Mode,
   type ModeTrial,
   type OptionsOf,
+  type UnwrapForecast,
 } from './vocabulary.js';
 
 const scan = z.strictObject({
@@ -61,6 +62,7 @@ export function planSchemas(picked: PickedPath) {
     }),
     compareModes: codedPlan,
     timeGzip: codedPlan,
+    timeUnwrapping: codedPlan,
     destination: z.strictObject({
       path: z.union([picked('output'), picked('archive')]),
       sources: plan.shape.sources,
@@ -87,6 +89,7 @@ export interface PlanReplies {
   estimate: Estimate;
   compareModes: ModeTrial[];
   timeGzip: GzipForecast[];
+  timeUnwrapping: UnwrapForecast[];
   destination: DestinationState;
   /** Only of the paths that hold a job. */
   unfinished: Resumable[];

@@ -8,8 +8,10 @@ import type {
   UnfinishedJob,
 } from './vocabulary.js';
 
-export const GZIP_CHOICES = ['exact', 'content', 'store'] as const;
-export type GzipChoice = (typeof GZIP_CHOICES)[number];
+export interface FileTally {
+  files: number;
+  bytes: number;
+}
 
 /** Files of one kind that share a format and a description. */
 export interface Finding {
@@ -58,7 +60,9 @@ export interface PlanSummary extends Totals {
   kinds: KindPlan[];
   /** Only the largest groups, and those with a problem. */
   headerless: { files: number; groups: LayoutGroup[] };
-  gzip: { files: number; bytes: number };
+  gzip: FileTally;
+  /** The files that a job looks inside, the gzip files among them. */
+  containers: FileTally;
   /** What the job will not be able to pack. */
   omitted: Page<Omission>;
   /** What each pattern of Leave out matches. */

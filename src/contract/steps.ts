@@ -10,7 +10,7 @@ export interface StepPlan {
 }
 
 const SCAN: StepPlan = { name: 'Scan', stages: ['scanning'] };
-const UNZIP: StepPlan = { name: 'Examine gzip files', stages: ['unzipping'] };
+const UNZIP: StepPlan = { name: 'Look inside files', stages: ['unzipping'] };
 const PACK: StepPlan = { name: 'Pack', stages: ['packing'] };
 const PROTECT: StepPlan = { name: 'Add repair data', stages: ['protecting'] };
 const READ_BACK: StepPlan = { name: 'Read back', stages: ['checking'] };

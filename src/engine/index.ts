@@ -6,7 +6,7 @@ export { cat, type CatOptions } from './commands/cat.js';
 export { compare, type CompareOptions } from './commands/compare.js';
 export { VERSION, doctor, type Diagnosis } from './commands/doctor.js';
 export { estimate, type Estimate, type EstimateOptions } from './commands/estimate/estimate.js';
-export { timeGzipChoices } from './commands/estimate/gzip-choices.js';
+export { timeGzipChoices, timeUnwrapChoices } from './commands/estimate/choices.js';
 export { extract, type ExtractOptions } from './commands/extract/extract.js';
 export { framesOf, info, list, type ListOptions, type Listing } from './commands/list.js';
 export { pack } from './commands/pack/pack.js';

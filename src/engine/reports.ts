@@ -254,6 +254,8 @@ export interface SurveyedFile {
   bytes: number;
   /** It is a gzip file, and its kind, format and summary are those of its content. */
   gzip: boolean;
+  /** It holds compressed data or other files, which a job looks inside. A gzip file does. */
+  container: boolean;
   kind: DataKind;
   format: string;
   summary: string;
@@ -286,4 +288,9 @@ export interface GzipForecast {
   archiveBytes: number;
   packMs: number;
   restoreMs: number;
+}
+
+/** The same for the gzip files and containers, with unwrapping on or off. */
+export interface UnwrapForecast extends Omit<GzipForecast, 'choice'> {
+  choice: 'on' | 'off';
 }

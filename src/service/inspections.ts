@@ -24,6 +24,10 @@ function keyOf({ archive, digest, path }: FileRef): string {
   return JSON.stringify([archive, digest, path]);
 }
 
+function viewKeyOf(file: FileRef): string {
+  return JSON.stringify([keyOf(file), file.part]);
+}
+
 async function entryOf(open: OpenArchive, { path }: FileRef): Promise<FileReport> {
   const [entry] = await reportsOf(open, [path]);
   return entry as FileReport;
@@ -39,20 +43,19 @@ export class Inspections {
 
   /** Reads both copies afresh. */
   begin(file: FileRef): Promise<Inspection> {
-    const key = keyOf(file);
-    if (this.picked?.key !== key) this.picked = undefined;
+    if (this.picked?.key !== keyOf(file)) this.picked = undefined;
     this.close();
     const opening: Promise<Inspection> = this.find(file).then((original) => {
       if (this.current?.opening !== opening) throw new ColdframeError('cancelled', 'Cancelled.');
       return (this.current.open = this.open(file, original));
     });
-    this.current = { key, opening };
+    this.current = { key: viewKeyOf(file), opening };
     opening.catch(() => this.current?.opening === opening && this.close());
     return opening;
   }
 
   get(file: FileRef): Promise<Inspection> {
-    return this.current?.key === keyOf(file) ? this.current.opening : this.begin(file);
+    return this.current?.key === viewKeyOf(file) ? this.current.opening : this.begin(file);
   }
 
   /** A pick takes the place of one that works only once `confirm` says that it holds the same bytes. */
@@ -107,7 +110,9 @@ export class Inspections {
   private open(file: FileRef, original: ReturnType<typeof bestOriginal>): Inspection {
     const archive = openArchive(file.archive, { commit: file.commit });
     try {
-      const viewer = inspect(archive, file.path, original?.path ?? null) as Viewer;
+      const viewer = inspect(archive, file.path, original?.path ?? null, {
+        part: file.part,
+      }) as Viewer;
       const source = original?.source[1] ?? null;
       return {
         archive,

@@ -19,7 +19,6 @@ interface Order {
 
 function resumedOrder({ archive, sources, options, replaces }: Resumable, call: Call): Order {
   const { exclude = [], followLinks = false } = options;
-  if (options.gzip === 'store') call.skip?.('unzipping');
   if (options.parity === 0) call.skip?.('protecting');
   return {
     archive,

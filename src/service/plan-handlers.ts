@@ -1,4 +1,11 @@
-import { compare, doctor, estimate, timeGzipChoices, writeSampleLab } from '../engine/index.js';
+import {
+  compare,
+  doctor,
+  estimate,
+  timeGzipChoices,
+  timeUnwrapChoices,
+  writeSampleLab,
+} from '../engine/index.js';
 import type { Handlers } from './call.js';
 import { destinationState } from './destination.js';
 import { planSummaryOf } from './plan-summary.js';
@@ -15,6 +22,7 @@ type PlanRequest =
   | 'estimate'
   | 'compareModes'
   | 'timeGzip'
+  | 'timeUnwrapping'
   | 'destination'
   | 'unfinished';
 
@@ -46,6 +54,11 @@ export function planHandlers(surveys: Surveys): Handlers<PlanRequest> {
     async timeGzip(plan, call) {
       const { sources, options } = await surveys.jobOf(plan, call);
       return timeGzipChoices(sources, options);
+    },
+
+    async timeUnwrapping(plan, call) {
+      const { sources, options } = await surveys.jobOf(plan, call);
+      return timeUnwrapChoices(sources, options);
     },
 
     destination: destinationState,

@@ -1,5 +1,5 @@
 import { firstOf } from '../contract/paging.js';
-import type { Finding, KindPlan, PlanSummary } from '../contract/plan.js';
+import type { FileTally, Finding, KindPlan, PlanSummary } from '../contract/plan.js';
 import { DATA_KINDS, type DataKind, type Omission, type SurveyedFile } from '../engine/index.js';
 import { excluder } from '../engine/pipeline/scan/scan.js';
 import { pathListOf } from './name-lists.js';
@@ -11,7 +11,7 @@ import { MODES, MODE_INFO, type Mode } from '../engine/modes.js';
 
 const SHOWN_LAYOUT_GROUPS = 6;
 
-function tally(files: SurveyedFile[]): { files: number; bytes: number } {
+function tally(files: SurveyedFile[]): FileTally {
   return { files: files.length, bytes: files.reduce((sum, { bytes }) => sum + bytes, 0) };
 }
 
@@ -63,6 +63,7 @@ export function planSummaryOf(scanned: Scanned): PlanSummary {
     },
     excluded: matchesOf(scanned.options.exclude ?? [], omitted),
     gzip: tally(entries.filter(({ gzip, format }) => gzip || format === 'gzip')),
+    containers: tally(entries.filter(({ container }) => container)),
     omitted: omissionsOf(omitted.filter(({ missing }) => missing)),
   };
 }

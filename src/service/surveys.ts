@@ -67,10 +67,9 @@ export class Surveys {
     call: Call,
   ): Promise<{ sources: string[]; options: CodingOptions }> {
     const { sources, options, found } = await this.get(plan, call);
-    const unzips =
-      plan.coding.gzip !== 'store' &&
-      found.entries.some(({ gzip, format }) => gzip || format === 'gzip');
-    if (!unzips) call.skip?.('unzipping');
+    const isOpened = ({ container, gzip, format }: SurveyedFile): boolean =>
+      container && (plan.coding.gzip !== 'store' || !(gzip || format === 'gzip'));
+    if (!found.entries.some(isOpened)) call.skip?.('unzipping');
     const modeByPath = Object.fromEntries(plan.coding.modeByPath);
     return {
       sources,

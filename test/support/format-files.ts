@@ -13,6 +13,7 @@ export type Files = Record<string, string | Uint8Array>;
 /** The files of one folder, held in memory. */
 export function folderOf(files: Files, onRead = (_name: string, _length: number) => {}) {
   const names = Object.keys(files);
+  const nearby = (other: string) => (Object.hasOwn(files, other) ? probe(other) : undefined);
   const probe = (name: string): Probe => {
     const bytes = Buffer.from(files[name]);
     return {
@@ -24,7 +25,8 @@ export function folderOf(files: Files, onRead = (_name: string, _length: number)
         return bytes.subarray(offset, offset + length);
       },
       siblings: () => names,
-      sibling: (other) => (Object.hasOwn(files, other) ? probe(other) : undefined),
+      sibling: nearby,
+      nearby,
     };
   };
   return probe;

@@ -2,7 +2,7 @@
 import type { Chunk, ChunkedArray } from './array.js';
 import { shapeKey } from './array-shape.js';
 import { product } from './box.js';
-import { BLOCK_BYTES, type ChunksShape } from './shape.js';
+import { BLOCK_BYTES, BYTES, type ChunksShape, type Shape } from './shape.js';
 
 const ROW = 5;
 
@@ -96,10 +96,14 @@ function keyOf(array: ChunkedArray): string {
   return shapeKey(array, array.sizes);
 }
 
-/** The shape of a block that has these pieces. A piece that was cut short keeps its whole chunks. */
-export function joinChunks(
-  pieces: { at: number; length: number; shape: ChunksShape }[],
-): ChunksShape {
+interface BlockPiece<OfShape> {
+  at: number;
+  length: number;
+  shape: OfShape;
+}
+
+/** A piece that was cut short keeps its whole chunks. */
+function joinChunks(pieces: BlockPiece<ChunksShape>[]): ChunksShape {
   const arrays: ChunkedArray[] = [];
   const numbers = new Map<unknown, number>();
   const table = new ChunkTableBuilder();
@@ -117,4 +121,10 @@ export function joinChunks(
     contentBytes += shape.contentBytes;
   }
   return { kind: 'chunks', arrays, table: table.finish(), contentBytes, wantedBytes: contentBytes };
+}
+
+/** The shape of a block of like pieces. */
+export function shapeOfBlock(pieces: BlockPiece<Shape>[]): Shape {
+  const shape = pieces[0]?.shape ?? BYTES;
+  return shape.kind === 'chunks' ? joinChunks(pieces as BlockPiece<ChunksShape>[]) : shape;
 }

@@ -5,9 +5,11 @@ import { crc32cFilter, fletcher32Filter } from './checksum/filters.js';
 import { gzipFilter, zlibFilter } from './deflate/filters.js';
 import { dicomFragmentsFilter } from './dicom-fragments/filter.js';
 import type { Filter } from './filter.js';
+import { jpegLosslessFilter, jpegLsFilter } from './jpeg/filters.js';
 import { hdf5Lz4Filter, lz4Filter } from './lz4/filters.js';
 import { lzwFilter } from './lzw/filter.js';
 import { differenceFilter, floatDifferenceFilter, shuffleFilter } from './reorder/filters.js';
+import { dicomRleFilter, packBitsFilter } from './run-length/filters.js';
 
 export const FILTERS: readonly Filter[] = [
   zlibFilter,
@@ -21,6 +23,10 @@ export const FILTERS: readonly Filter[] = [
   floatDifferenceFilter,
   fletcher32Filter,
   crc32cFilter,
+  jpegLosslessFilter,
+  jpegLsFilter,
+  dicomRleFilter,
+  packBitsFilter,
   dicomFragmentsFilter,
 ];
 

@@ -39,9 +39,8 @@ function readBoxes(forms: unknown[], boxes: unknown[], content: Reader): Box[] {
   return all;
 }
 
-/** The chunk in one of a box's slots. What lies outside the box is zeros. */
-function cutOut({ bytes, extent, chunk, grid }: Box, slot: number): Buffer {
-  const cut = Buffer.alloc(product(chunk));
+/** The chunk in one of a box's slots. What lies outside the box stays as it is in `cut`. */
+function cutOut({ bytes, extent, chunk, grid }: Box, slot: number, cut: Buffer): Buffer {
   const copy = (axis: number, from: number, to: number): void => {
     const [size, step] = [item(extent, axis), item(chunk, axis)];
     const start = (Math.floor(slot / product(grid.slice(axis + 1))) % item(grid, axis)) * step;
@@ -58,11 +57,11 @@ export function chunks({ body, inputs, size }: Step): Buffer {
   const [recipe, between, ...contents] = inputs;
   must(body.length === 0 && recipe && between, 'a step of chunks lacks an input');
   const lists = asList(decode(recipe));
-  must(lists.length === 8, 'a recipe of chunks is malformed');
+  must(lists.length === 9, 'a recipe of chunks is malformed');
   const list = (index: number): unknown[] => asList(lists[index], MAX_CHUNKS);
   const boxes = readBoxes(list(0), list(1), new Reader(Buffer.concat(contents)));
-  const rows = [list(2), list(3), list(4), list(5), list(6)];
-  const recipes = asList(lists[7]);
+  const rows = [list(2), list(3), list(4), list(5), list(6), list(7)];
+  const recipes = asList(lists[8]);
   must(
     rows.every(({ length }) => length === list(2).length),
     'the lists of chunks differ in length',
@@ -73,9 +72,10 @@ export function chunks({ body, inputs, size }: Step): Buffer {
     firstSlots.push(item(firstSlots, firstSlots.length - 1) + product(grid));
   const gaps = new Reader(between);
   const parts: Buffer[] = [];
+  let whole: Buffer = Buffer.alloc(0);
   let [slot, usedRecipes, gapBytes, contentBytes, made] = [-1, 0, 0, 0, 0];
   for (const row of list(2).keys()) {
-    const [gap, length, jump, skipped, missing] = rows.map((fields) => fields[row]);
+    const [gap, length, jump, skipped, missing, stale] = rows.map((fields) => fields[row]);
     must(Number.isSafeInteger(jump), 'a jump is malformed');
     slot += 1 + Number(jump);
     const number = firstSlots.findLastIndex((first) => first <= slot);
@@ -83,10 +83,10 @@ export function chunks({ body, inputs, size }: Step): Buffer {
     const chunkBytes = product(box.chunk);
     asCount((contentBytes += chunkBytes), LIMITS.stepBytes);
     const mostBytes = Math.min(2 * chunkBytes + 65_536, 64 * MIB);
-    let bytes = cutOut(box, slot - item(firstSlots, number)).subarray(
-      0,
-      chunkBytes - asCount(missing, chunkBytes),
-    );
+    const padding = asCount(stale, 1) ? Buffer.from(whole) : Buffer.alloc(chunkBytes);
+    must(padding.length === chunkBytes, 'a stale padding follows no chunk of its size');
+    whole = cutOut(box, slot - item(firstSlots, number), padding);
+    let bytes = whole.subarray(0, chunkBytes - asCount(missing, chunkBytes));
     for (const [bit, [name, ...settings]] of box.filters.entries()) {
       const rebuild = filterNamed(name);
       if ((asCount(skipped, 2 ** MAX_FILTERS - 1) >> bit) & 1) continue;

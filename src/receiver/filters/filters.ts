@@ -3,9 +3,11 @@ import { crc32c, fletcher32 } from './checksum.js';
 import { gzip, zlib } from './deflate.js';
 import { dicomFragments } from './dicom-fragments.js';
 import type { Rebuild } from './filter.js';
+import { rebuildJpegLossless, rebuildJpegLs } from './jpeg.js';
 import { blosc, hdf5Lz4, lz4 } from './lz4.js';
 import { lzw } from './lzw.js';
 import { difference, floatDifference, shuffle } from './reorder.js';
+import { rebuildDicomRle, rebuildPackBits } from './run-length.js';
 
 export const FILTERS: Record<string, Rebuild> = {
   zlib,
@@ -19,6 +21,10 @@ export const FILTERS: Record<string, Rebuild> = {
   'float-difference': floatDifference,
   fletcher32,
   crc32c,
+  'jpeg-lossless': rebuildJpegLossless,
+  'jpeg-ls': rebuildJpegLs,
+  'dicom-rle': rebuildDicomRle,
+  packbits: rebuildPackBits,
   'dicom-fragments': dicomFragments,
 };
 

@@ -11,15 +11,18 @@ export const useInspection = defineStore('inspection', () => {
   const path = ref('');
   /** Whether the file stands for its whole series. */
   const asSeries = ref(false);
+  /** The array or member to show, once the user has chosen one. */
+  const part = ref<string>();
   const file = computed(
-    (): FileRef | null => archive.view && { ...archive.view, path: path.value },
+    (): FileRef | null => archive.view && { ...archive.view, path: path.value, part: part.value },
   );
 
   function open(toShow: string, wholeSeries: boolean): void {
     asSeries.value = wholeSeries;
     path.value = toShow;
+    part.value = undefined;
     shell.go('inspect');
   }
 
-  return { path, asSeries, file, open };
+  return { path, part, asSeries, file, open };
 });

@@ -36,6 +36,7 @@ function firstChoices(): Choices {
       modeByKind: { ...ALL_AUTO },
       modeByPath: [],
       gzip: 'exact',
+      unwrap: 'on',
       device: 'auto',
       chunkBytes: 8192,
       banks: 'split',
@@ -114,10 +115,23 @@ export const usePlan = defineStore('plan', () => {
     modeByKind: ALL_AUTO,
     modeByPath: [],
   }));
+  /** Gzip files have choices of their own. A choice that was made stays in sight. */
+  const offersUnwrapping = computed(() => {
+    const { containers, gzip } = survey.value ?? {};
+    return containers?.files !== gzip?.files || choices.coding.unwrap === 'off';
+  });
+  const unwrapTimes = useQuery(
+    'timeUnwrapping',
+    () =>
+      estimated.value && offersUnwrapping.value
+        ? { ...scanned.value, coding: { ...withoutModes.value, unwrap: 'on' as const } }
+        : null,
+    SLOW,
+  );
   const gzipTimes = useQuery(
     'timeGzip',
     () =>
-      estimated.value && survey.value?.gzip.files
+      estimated.value && survey.value?.gzip.files && !unwrapTimes.pending
         ? { ...scanned.value, coding: { ...withoutModes.value, gzip: 'exact' as const } }
         : null,
     SLOW,
@@ -125,7 +139,7 @@ export const usePlan = defineStore('plan', () => {
   const comparison = useQuery(
     'compareModes',
     () =>
-      estimated.value && choices.comparing && !gzipTimes.pending
+      estimated.value && choices.comparing && !unwrapTimes.pending && !gzipTimes.pending
         ? { ...scanned.value, coding: withoutModes.value }
         : null,
     SLOW,
@@ -138,7 +152,8 @@ export const usePlan = defineStore('plan', () => {
     mayOverwrite.value = false;
     sources.value = paths;
     Object.assign(choices, firstChoices());
-    for (const query of [survey, destination, estimate, gzipTimes, comparison]) query.refresh();
+    for (const query of [survey, destination, estimate, unwrapTimes, gzipTimes, comparison])
+      query.refresh();
     shell.go('plan');
   }
 
@@ -240,6 +255,8 @@ export const usePlan = defineStore('plan', () => {
     survey,
     destination,
     estimate,
+    offersUnwrapping,
+    unwrapTimes,
     gzipTimes,
     comparison,
     begin,

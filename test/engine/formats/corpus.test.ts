@@ -1,8 +1,9 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { MALFORMED, recogniseForViewing } from '../../../src/engine/formats/recognise.js';
+import { MALFORMED } from '../../../src/engine/formats/recognise.js';
 import { diskProbe, folderListings } from '../../../src/engine/store/disk.js';
+import { recogniseForViewing } from './look.js';
 
 const CORPUS = process.env.COLDFRAME_CORPUS;
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { MALFORMED, recogniseForViewing } from '../../../src/engine/formats/recognise.js';
+import { MALFORMED } from '../../../src/engine/formats/recognise.js';
 import { Recording } from '../../../src/engine/inspect/recording.js';
 import { listEvents } from '../../../src/engine/inspect/events.js';
 import { atOnce } from '../../../src/engine/inspect/pause.js';
@@ -26,6 +26,7 @@ import {
   type Files,
 } from '../../support/format-files.js';
 import { sourceOf } from '../../../src/engine/layout/byte-source.js';
+import { recogniseForViewing } from './look.js';
 
 const MUTANTS = 600;
 const matrix = [2, 0, 0, 0, 0, 3, 0, 0, 0, 0, 4, 0];
@@ -146,15 +147,15 @@ test.each(Object.entries(SEEDS))(
           length > 0 &&
           length % unitBytes(shape) === 0;
         end = offset + length;
-        expect([isSound, end <= source.size]).toEqual([true, true]);
+        expect([isSound, end <= side.samples.size]).toEqual([true, true]);
       }
       modelled += Math.sign(side.regions.length);
 
       // The original is a copy with every sample byte inverted, so each view must mark a difference.
-      const inverted = Buffer.from(source.read(0, source.size));
+      const inverted = Buffer.from(side.samples.read(0, side.samples.size));
       for (const { offset, length } of side.regions)
         for (let at = offset; at < offset + length; at++) inverted[at]! ^= 0xff;
-      const original = { ...side, source: { ...source, ...sourceOf(inverted) } };
+      const original = { ...side, samples: { ...side.samples, ...sourceOf(inverted) } };
 
       const [picture, changed] = [side, original].map((one) => {
         const volume = volumeOf(one);

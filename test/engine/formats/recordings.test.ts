@@ -1,5 +1,4 @@
 import { describe, expect, test } from 'vitest';
-import { recogniseForViewing } from '../../../src/engine/formats/recognise.js';
 import { Random } from '../../../src/engine/samples/random.js';
 import {
   brainVisionHeader,
@@ -14,7 +13,7 @@ import {
   smallEdf,
   wfdbHeader,
 } from '../../support/format-files.js';
-import { look } from './look.js';
+import { look, recogniseForViewing } from './look.js';
 
 const SAMPLES = Buffer.alloc(48, 1);
 

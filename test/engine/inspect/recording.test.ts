@@ -189,7 +189,7 @@ test('a recording has the layout that was stated when it was packed', () => {
 
 test('a recording of many frames decodes only those in view', async () => {
   const file = open('long.eeg');
-  const decode = vi.spyOn(archive().frames, 'decode');
+  const decode = vi.spyOn(archive().frames, 'source');
   const [trace] = await file.traces({ start: 4000, end: 4010, columns: 1, channels: [1] });
   expect([trace.restored.min, trace.restored.max].map(values)).toEqual([[4400], [4404]]);
   expect(new Set(decode.mock.calls.map(([frame]) => frame)).size).toBe(1);

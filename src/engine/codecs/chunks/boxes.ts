@@ -17,6 +17,8 @@ interface WholeChunk {
   index: number;
   /** All of it, padding included. */
   content: Uint8Array;
+  /** The content of the chunk that is stored before it, if that has the same size. */
+  before?: Uint8Array;
 }
 
 export interface Box<Chunk> {
@@ -25,6 +27,8 @@ export interface Box<Chunk> {
   extent: number[];
   /** With the last axis counting fastest. */
   chunks: Chunk[];
+  /** Those of them whose padding is what the chunk before left in the writer's buffer, as libtiff's is. */
+  stale: Chunk[];
 }
 
 function times(a: Axes, b: Axes): number[] {
@@ -37,20 +41,25 @@ function extentInside({ sizes, chunking }: ChunkedArray, corner: Axes, counts: A
   return paired(times(counts, chunking.sizes), left, Math.min);
 }
 
-/** Whether a chunk holds only zeros where it reaches past its array. */
-function isZeroPadded(array: ChunkedArray, grid: Axes, { index, content }: WholeChunk): boolean {
+/** What a chunk holds where it reaches past its array, if that need not be stored. */
+function paddingOf(
+  array: ChunkedArray,
+  grid: Axes,
+  { index, content, before }: WholeChunk,
+): 'zeros' | 'stale' | undefined {
   const { chunking, elementBytes } = array;
   const inside = extentInside(
     array,
     placeOf(index, grid),
     grid.map(() => 1),
   );
-  if (product(inside) === product(chunking.sizes)) return true;
+  if (product(inside) === product(chunking.sizes)) return 'zeros';
   const extent = inBytes(inside, elementBytes);
   const kept = Buffer.allocUnsafeSlow(product(extent));
   const slot = new Slot(kept, extent, inBytes(chunking.sizes, elementBytes), 0);
   slot.put(content);
-  return asBuffer(slot.get()).equals(content);
+  if (asBuffer(slot.get()).equals(content)) return 'zeros';
+  return before && asBuffer(slot.get(before)).equals(content) ? 'stale' : undefined;
 }
 
 /** The counts of the largest box that grows from a corner, along the fastest axes first. */
@@ -86,10 +95,14 @@ export function boxesOf<Chunk extends WholeChunk>(
       (at) => free.get(indexOf(at, grid)) as Chunk,
     );
     for (const { index } of taken) free.delete(index);
-    const extent = taken.every((chunk) => isZeroPadded(array, grid, chunk))
-      ? extentInside(array, corner, counts)
-      : times(counts, array.chunking.sizes);
-    boxes.push({ array, extent, chunks: taken });
+    const paddings = taken.map((chunk) => paddingOf(array, grid, chunk));
+    const isCutBack = !paddings.includes(undefined);
+    boxes.push({
+      array,
+      extent: isCutBack ? extentInside(array, corner, counts) : times(counts, array.chunking.sizes),
+      chunks: taken,
+      stale: taken.filter((_, at) => isCutBack && paddings[at] === 'stale'),
+    });
   }
   return boxes;
 }

@@ -27,6 +27,8 @@ const schema = z.object({
   jumps: listOf(z.int()),
   skipped: listOf(count(2 ** MAX_FILTERS - 1)),
   missing: listOf(count(LIMITS.nodeBytes)),
+  /** 1 where a chunk's padding is that of the chunk before, and not zeros. */
+  stale: listOf(count(1)),
   recipes: z.array(byteString()),
 });
 export type ChunksRecipe = z.infer<typeof schema>;

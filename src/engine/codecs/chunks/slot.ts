@@ -3,7 +3,7 @@ import { copyBox, gridOf, paired, placeOf, product, type Axes } from '../../layo
 /** The place of one chunk in a box. All sizes count bytes along the last axis. */
 export class Slot {
   private readonly corner: number[];
-  /** The part of the chunk that lies inside the box. The rest of it is zeros. */
+  /** The part of the chunk that lies inside the box. The rest of it is padding. */
   private readonly inside: number[];
 
   constructor(
@@ -23,12 +23,13 @@ export class Slot {
     copyBox({ bytes: content, sizes: this.chunk }, { bytes, sizes, corner }, this.inside);
   }
 
-  get(): Uint8Array {
+  /** The padding is taken from the same places in another chunk, or else is zeros. */
+  get(padding?: Uint8Array): Uint8Array {
     const { box: bytes, extent: sizes, corner, chunk, inside } = this;
     const length = product(chunk);
     if (length === bytes.length && product(inside) === length) return bytes;
-    const content =
-      product(inside) < length ? Buffer.alloc(length) : Buffer.allocUnsafeSlow(length);
+    const content = Buffer.allocUnsafeSlow(length);
+    if (product(inside) < length) content.fill(padding ?? 0);
     copyBox({ bytes, sizes, corner }, { bytes: content, sizes: chunk }, inside);
     return content;
   }

@@ -62,8 +62,21 @@ function partsOf(body: Uint8Array, inputs: Uint8Array[], size: number): Part[] {
   requireSound(body.length === 0 && recipeBytes && between);
   const recipe = parseRecipe(recipeBytes);
   const boxes = boxesOf(recipe, (contents.length === 1 && contents[0]) || Buffer.concat(contents));
-  const { gaps, lengths, jumps, skipped, missing, recipes } = recipe;
-  requireSound([gaps, jumps, skipped, missing].every((list) => list.length === lengths.length));
+  const { gaps, lengths, jumps, skipped, missing, stale, recipes } = recipe;
+  requireSound(
+    [gaps, jumps, skipped, missing, stale].every((list) => list.length === lengths.length),
+  );
+
+  const slots: { chunkBytes: number; open(): Slot }[] = [];
+  let last: { row: number; content?: Uint8Array } = { row: -1 };
+  // A stale padding leads back to the chunk before, which is mostly the one that was cut out last.
+  const wholeChunk = (row: number): Uint8Array => {
+    let first = row;
+    while (stale[first] && first - 1 !== last.row) first--;
+    for (let at = first; at <= row; at++)
+      last = { row: at, content: slots[at]?.open().get(stale[at] ? last.content : undefined) };
+    return last.content as Uint8Array;
+  };
 
   const parts: Part[] = [];
   let [gapBytes, slot, usedRecipes, contentBytes] = [0, -1, 0, 0];
@@ -82,8 +95,9 @@ function partsOf(body: Uint8Array, inputs: Uint8Array[], size: number): Part[] {
     const present = chain.chunkBytes - (missing[row] ?? 0);
     const own = recipes.slice(usedRecipes, (usedRecipes += chain.recipeCount(mask)));
     requireSound(present >= 0 && (contentBytes += chain.chunkBytes) <= LIMITS.nodeBytes);
-    const content = (): Uint8Array =>
-      new Slot(bytes, extent, chunk, index).get().subarray(0, present);
+    requireSound(!stale[row] || slots[row - 1]?.chunkBytes === chain.chunkBytes);
+    slots.push({ chunkBytes: chain.chunkBytes, open: () => new Slot(bytes, extent, chunk, index) });
+    const content = (): Uint8Array => wholeChunk(row).subarray(0, present);
     const rebuild = (): Uint8Array => chain.rebuild({ content: content(), recipes: own }, mask);
     parts.push({ length, content, stored: () => rebuilt(rebuild, length) });
   }

@@ -17,6 +17,7 @@ export interface OpenChunk extends ListedChunk {
   /** A whole chunk. Zeros stand for the `missing` bytes at its end. */
   content: Uint8Array;
   missing: number;
+  before?: Uint8Array;
   recipes: Uint8Array[];
 }
 
@@ -67,7 +68,9 @@ export function unwrapChunks(
       const array = arrays[chunk.array] as ChunkedArray;
       const skipped = chunk.skipped % 2 ** array.chunking.filters.length;
       if (seen[chunk.array]?.has(chunk.index)) throw new Error('another has the same place');
-      chunks.push(open({ ...chunk, skipped }, block, (chains[chunk.array] ??= chainOf(array))));
+      const opened = open({ ...chunk, skipped }, block, (chains[chunk.array] ??= chainOf(array)));
+      const before = chunks.at(-1)?.content;
+      chunks.push(before?.length === opened.content.length ? { ...opened, before } : opened);
       seen[chunk.array]?.add(chunk.index);
     } catch (error) {
       const part = countLeading(block.cuts, (cut) => cut <= chunk.offset);

@@ -4,7 +4,7 @@ import { MIN_INFERRED_BYTES } from '../../formats/headerless/infer-layout.js';
 import { recognise } from '../../formats/recognise.js';
 import { SCAN_OPTIONS, type ScanOptions } from '../../options.js';
 import { runJob } from '../../pipeline/job.js';
-import type { PlannedFile } from '../../pipeline/plan/planned-file.js';
+import { isContainer, type PlannedFile } from '../../pipeline/plan/planned-file.js';
 import { Planner } from '../../pipeline/plan/planner.js';
 import { scan } from '../../pipeline/scan/scan.js';
 import { glanceInside } from '../../pipeline/unwrap/preview.js';
@@ -64,6 +64,7 @@ export function survey(sources: string[], options: ScanOptions = {}): Promise<Su
         source: file.location,
         bytes: file.size,
         gzip: content !== undefined && plan.format === 'gzip',
+        container: isContainer(plan),
         kind,
         format,
         summary,

@@ -32,7 +32,7 @@ const CHUNK_NAME = /^(c\.)?\d+(\.\d+)*$/;
 const KEY_FOLDER = /^(c|\d+)$/;
 const MAX_DEPTH = 33;
 /** A viewer compares the files of an array with their originals, up to this many. */
-const MAX_COMPARED_FILES = 100_000;
+const MAX_COMPARED_FILES = 20_000;
 
 interface Found {
   /** How many folders above the file the metadata lies. */

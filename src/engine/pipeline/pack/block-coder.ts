@@ -6,8 +6,8 @@ import type { CodecOptions } from '../../codecs/encoder.js';
 import type { FileTally } from '../../codecs/file-tally.js';
 import { recordFrame, type BlockPart } from '../../codecs/record-frame.js';
 import { CODEC_OPTIONS } from '../../codecs/registry.js';
-import { ChunkLoad, chunkCount, joinChunks } from '../../layout/chunk-table.js';
-import { BLOCK_BYTES, type ChunksShape, type Shape } from '../../layout/shape.js';
+import { ChunkLoad, chunkCount, shapeOfBlock } from '../../layout/chunk-table.js';
+import { BLOCK_BYTES, type Shape } from '../../layout/shape.js';
 import type { Job } from '../job.js';
 
 const OPEN_GROUPS = 6;
@@ -32,7 +32,6 @@ interface Slot extends BlockPart {
 
 interface OpenBlock {
   buffer: Uint8Array;
-  shape: Shape;
   mode: string;
   length: number;
   slots: Slot[];
@@ -53,10 +52,6 @@ function hasRoom({ length: filled, load }: OpenBlock, { length, shape }: Piece):
   if (filled + length > BLOCK_BYTES) return false;
   if (!load || shape.kind !== 'chunks') return true;
   return load.admits(shape.arrays, chunkCount(shape.table), shape.wantedBytes);
-}
-
-function shapeOfBlock(shape: Shape, slots: Slot[]): Shape {
-  return shape.kind === 'chunks' ? joinChunks(slots as (Slot & { shape: ChunksShape })[]) : shape;
 }
 
 /** The coder of independent blocks. Pieces are read straight into their places in a block. */
@@ -117,11 +112,11 @@ export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
     return this.withoutUnread(this.closeOldest(this.sharedBlocks, 0));
   }
 
-  async encode({ buffer, length, shape, mode, slots }: OpenBlock): Promise<CheckedFrame> {
+  async encode({ buffer, length, mode, slots }: OpenBlock): Promise<CheckedFrame> {
     const cuts = slots.map((slot) => slot.at + slot.length);
     const frame = this.output.nextFrame + this.underWay++;
     const checked = await this.job.dispatcher.encode({
-      block: { bytes: buffer.subarray(0, length), shape: shapeOfBlock(shape, slots), cuts },
+      block: { bytes: buffer.subarray(0, length), shape: shapeOfBlock(slots), cuts },
       buffer,
       guards: slots.map(({ at, length, checksum = NaN }) => ({ offset: at, length, checksum })),
       mode,
@@ -154,7 +149,6 @@ export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
     }
     block ??= {
       buffer: this.job.shared.take((key === undefined ? length : BLOCK_BYTES) + FRAME_MARGIN_BYTES),
-      shape,
       mode,
       length: 0,
       slots: [],

@@ -3,6 +3,7 @@ import type { Codec } from '../../codecs/codec.js';
 import type { Piece } from '../../codecs/coder.js';
 import { codecOf, specialistFor } from '../../codecs/registry.js';
 import { cutIntoBlocks, partitionFile } from '../../layout/blocks.js';
+import { isCompressed } from '../../layout/chunk-regions.js';
 import type { DataKind } from '../../layout/data-kinds.js';
 import type { Region, Shape } from '../../layout/shape.js';
 import type { Mode } from '../../modes.js';
@@ -23,7 +24,7 @@ export interface PlannedFile {
   hasMembers?: boolean;
   /** The ranges that have a shape. */
   regions: Region[];
-  /** Where it has too many to keep, `regions` has only the first, and this finds them all again. */
+  /** Where it has too many to keep, `regions` has only one, and this finds them all again. */
   allRegions?: () => Region[];
   mode: Mode;
   /** Why it is not coded as one might expect. */
@@ -36,6 +37,11 @@ export interface PlannedFile {
 
 export function bytesOf(files: PlannedFile[]): number {
   return sum(files, ({ input }) => input.size);
+}
+
+/** Whether it holds compressed samples or other files. */
+export function isContainer({ hasMembers, regions }: PlannedFile): boolean {
+  return hasMembers === true || regions.some(isCompressed);
 }
 
 /** Each series by position, then the rest as they were found. */

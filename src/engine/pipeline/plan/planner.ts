@@ -46,6 +46,7 @@ export class Planner {
   constructor(
     private readonly job: Job,
     private readonly firstSeries = 0,
+    private readonly options = job.options,
   ) {}
 
   planOne(input: Input): PlannedFile {
@@ -94,7 +95,7 @@ export class Planner {
   }
 
   layoutOf({ attributes: { path } }: Input): string | undefined {
-    const { layout, layoutByPath = {} } = this.job.options;
+    const { layout, layoutByPath = {} } = this.options;
     return Object.hasOwn(layoutByPath, path) ? layoutByPath[path] : layout;
   }
 
@@ -134,7 +135,7 @@ export class Planner {
     size: number,
     fileBytes = ownBytes,
   ): Cuttable & { asked: Mode } {
-    const { mode = 'auto', modeByKind, modeByPath = {}, unwrap } = this.job.options;
+    const { mode = 'auto', modeByKind, modeByPath = {}, unwrap } = this.options;
     const asked = (Object.hasOwn(modeByPath, path) ? modeByPath[path] : modeByKind?.[kind]) ?? mode;
     const wanted = unwrap === 'off' ? found.filter((region) => !isCompressed(region)) : found;
     const regions = withoutBombs(wanted, fileBytes);
@@ -142,7 +143,7 @@ export class Planner {
   }
 
   private whyNotUnwrapped(): string {
-    return this.job.options.unwrap === 'off'
+    return this.options.unwrap === 'off'
       ? 'Its compressed data stays as it is, because unwrapping is off.'
       : 'Some of its compressed data stays as it is, because it holds too much for its size.';
   }
@@ -159,7 +160,7 @@ export class Planner {
       const again = recogniseOrExplain(() => input.probe(), this.layoutOf(input));
       return this.cuttable(input, again, input.size).regions;
     };
-    const [{ shape, ...first }] = regions as [Region];
+    const { shape, ...first } = regions.find(isCompressed) ?? (regions[0] as Region);
     const outline = shape.kind === 'chunks' ? { ...shape, table: new Float64Array() } : shape;
     return { ...plan, regions: [{ ...first, shape: outline }], allRegions };
   }

@@ -1,13 +1,17 @@
 // The work on streams that the pool's threads do.
 import { createHash } from 'node:crypto';
 import { crc32 } from 'node:zlib';
+import { groupsOf } from '../../base/collections.js';
 import { causeOf, messageOf } from '../../base/errors.js';
 import type { Piece } from '../../codecs/coder.js';
+import type { Block } from '../../codecs/encoder.js';
 import { specialistFor } from '../../codecs/registry.js';
 import { encodeBlock } from '../../codecs/select.js';
 import { zstdNode } from '../../codecs/zstd/encoder.js';
 import { treeBodyBytes } from '../../frames/node.js';
 import { sourceOf, type ByteSource } from '../../layout/byte-source.js';
+import { shapeOfBlock } from '../../layout/chunk-table.js';
+import { BLOCK_BYTES } from '../../layout/shape.js';
 import { defineTask, type Task } from '../../runtime/task.js';
 import { Checkpoints, readContent } from '../../wrappers/content-source.js';
 import {
@@ -120,6 +124,36 @@ function scanWrapped({
   };
 }
 
+/** Like pieces go together, as they will in the job: alone, a small slice could not pay for its model. */
+function blocksOf(pieces: Piece[], content: Uint8Array): [Block, mode: string][] {
+  const loads = new Map<string, { bytes: number; number: number }>();
+  const alike = groupsOf(pieces, ({ shape, mode, length }) => {
+    const key = mode + (shape.kind === 'chunks' ? shape.kind : JSON.stringify(shape));
+    const own = Math.max(length, shape.kind === 'chunks' ? shape.contentBytes : 0);
+    const { bytes = 0, number = 0 } = loads.get(key) ?? {};
+    loads.set(
+      key,
+      bytes + own > BLOCK_BYTES
+        ? { bytes: own, number: number + 1 }
+        : { bytes: bytes + own, number },
+    );
+    return `${loads.get(key)?.number} ${key}`;
+  });
+  return alike.map((group) => {
+    let end = 0;
+    const slots = group.map(({ shape, length }) => ({
+      shape,
+      length,
+      at: (end += length) - length,
+    }));
+    const bytes = new Uint8Array(end);
+    group.forEach(({ offset, length }, at) =>
+      bytes.set(content.subarray(offset, offset + length), slots[at]?.at),
+    );
+    return [{ bytes, shape: shapeOfBlock(slots), cuts: [end] }, group[0]?.mode ?? 'auto'];
+  });
+}
+
 /** The share of a stream's size that its content would take, judged by its first pieces. */
 function estimateContent({ stream, pieces }: StreamTask & { pieces: Piece[] }): {
   share: number;
@@ -134,13 +168,8 @@ function estimateContent({ stream, pieces }: StreamTask & { pieces: Piece[] }): 
     wrappedBytes += step.source.length * (content.length > 0 ? part.length / content.length : 1);
     if (part.length < content.length) break;
   }
-  const costs = pieces.map(({ offset, length, shape, mode }) => {
-    const block = {
-      bytes: new Uint8Array(sample.subarray(offset, offset + length)),
-      shape,
-      cuts: [length],
-    };
-    const likely = specialistFor(shape)?.likelyBytes?.(block.bytes);
+  const costs = blocksOf(pieces, sample).map(([block, mode]) => {
+    const likely = specialistFor(block.shape)?.likelyBytes?.(block.bytes);
     return likely ?? treeBodyBytes(encodeBlock(block, mode, {}).root);
   });
   return { share: costs.reduce((sum, cost) => sum + cost, 0) / wrappedBytes };

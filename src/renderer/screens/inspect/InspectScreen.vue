@@ -1,7 +1,8 @@
 <script setup lang="ts">
 import { RefreshCw } from '@lucide/vue';
 import { useEventListener, useIntervalFn } from '@vueuse/core';
-import { computed, ref, watch } from 'vue';
+import { computed, ref, shallowRef, watch } from 'vue';
+import type { InspectedFile } from '../../../contract/inspect.js';
 import type { FileRef } from '../../../contract/requests.js';
 import BusyNote from '../../components/BusyNote.vue';
 import LastNotice from '../../components/LastNotice.vue';
@@ -20,6 +21,7 @@ import DifferenceSteps from './DifferenceSteps.vue';
 import GenomeView from './GenomeView.vue';
 import HexView from './HexView.vue';
 import { useKeys } from './keys.js';
+import PartChoice from './PartChoice.vue';
 import { outdatedNotice, proofNotice } from './proof-notice.js';
 import RecordingView from './RecordingView.vue';
 import SegmentedChoice from './SegmentedChoice.vue';
@@ -72,7 +74,7 @@ const places = computed((): Place[] => {
   const { bytePlaces = [], samplePlaces = [] } = proved.value ?? {};
   return isHex.value ? bytePlaces.map((place) => ({ kind: 'byte', ...place })) : samplePlaces;
 });
-const { here, target } = provideContext({
+const { here, target, forget } = provideContext({
   file: () => ({
     ...(inspection.file as FileRef),
     reading: `${described.value?.reading} ${stamp.value}`,
@@ -152,6 +154,20 @@ function readAgain(): void {
   reading.value++;
 }
 
+/** The list stays while another part is opened, and so keeps the focus. */
+const listed = shallowRef<Pick<InspectedFile, 'part' | 'parts'>>();
+watch(
+  () => described.value,
+  (opened) => (listed.value = opened ?? listed.value),
+);
+
+function showPart(id: string): void {
+  inspection.part = id;
+  sawDifference.value = hasActed = hasMoved = wantsHex.value = false;
+  forget();
+  described.refresh();
+}
+
 useKeys(() => ({ Escape: archive.goBack }));
 
 async function locate(): Promise<void> {
@@ -194,6 +210,12 @@ async function locate(): Promise<void> {
   </ScreenHeader>
   <div class="screen" :data-busy="described.pending || undefined">
     <LastNotice />
+    <PartChoice
+      v-if="listed?.parts.length"
+      :parts="listed.parts"
+      :model-value="inspection.part ?? listed.part"
+      @update:model-value="showPart"
+    />
     <div v-if="described.failure" class="centred" role="alert">
       <h2>This file cannot be shown</h2>
       <p class="wrapped">{{ explained(described.failure) }}</p>
@@ -227,7 +249,7 @@ async function locate(): Promise<void> {
       />
       <GenomeView
         v-else-if="view.kind === 'genome'"
-        :is-protein="described.value.summary === 'protein'"
+        :is-protein="described.value.summary.endsWith('protein')"
         :problem="described.value.originalProblem"
       />
       <VolumeView

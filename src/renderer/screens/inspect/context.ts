@@ -37,6 +37,8 @@ export interface InspectContext extends Surroundings {
   target: ShallowRef<Place | null>;
   /** State that outlasts a change of view. */
   kept<Value>(name: string, initial: Value): Ref<Value>;
+  /** Drops all of that, for other samples. */
+  forget(): void;
 }
 
 const CONTEXT: InjectionKey<InspectContext> = Symbol();
@@ -51,6 +53,10 @@ export function provideContext(surroundings: Surroundings): InspectContext {
       const held = state.get(name) ?? ref(initial);
       state.set(name, held);
       return held;
+    },
+    forget() {
+      state.clear();
+      context.here.value = context.target.value = null;
     },
   };
   provide(CONTEXT, context);

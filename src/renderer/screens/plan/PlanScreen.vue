@@ -12,8 +12,9 @@ import { usePlan } from '../../stores/plan.js';
 import { useShell } from '../../stores/shell.js';
 import AdvancedChoices from './AdvancedChoices.vue';
 import ArrivalDialog from './ArrivalDialog.vue';
+import ChoiceCard from './ChoiceCard.vue';
+import { GZIP_CHOICES, UNWRAP_CHOICES } from './compression-choices.js';
 import DestinationCard from './DestinationCard.vue';
-import GzipCard from './GzipCard.vue';
 import KindCard from './KindCard.vue';
 import LayoutCard from './LayoutCard.vue';
 import { scanNotices } from './notices.js';
@@ -89,7 +90,22 @@ async function chooseMore(): Promise<void> {
           <BusyNote v-if="survey.pending">Scanning again…</BusyNote>
         </div>
         <KindCard v-for="kind in survey.value.kinds" :key="kind.kind" :found="kind" />
-        <GzipCard v-if="survey.value.gzip.files > 0" :gzip="survey.value.gzip" />
+        <ChoiceCard
+          v-if="plan.offersUnwrapping"
+          v-model="plan.choices.coding.unwrap"
+          title="Compressed files"
+          :found="survey.value.containers"
+          :choices="UNWRAP_CHOICES"
+          :times="plan.unwrapTimes"
+        />
+        <ChoiceCard
+          v-if="survey.value.gzip.files > 0"
+          v-model="plan.choices.coding.gzip"
+          title="Gzipped files"
+          :found="survey.value.gzip"
+          :choices="GZIP_CHOICES"
+          :times="plan.gzipTimes"
+        />
         <LayoutCard
           v-if="survey.value.headerless.files > 0"
           :headerless="survey.value.headerless"

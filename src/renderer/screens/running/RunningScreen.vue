@@ -11,7 +11,7 @@ import StepList from './StepList.vue';
 
 const STAGES: Record<Progress['stage'], string> = {
   scanning: 'Looking through the folders',
-  unzipping: 'Working out how to rebuild each gzip file',
+  unzipping: 'Working out how to rebuild compressed files',
   packing: 'Coding each file, and comparing its decoded copy',
   checking: 'Reading the archive back from the disk',
   verifying: 'Decoding each file, and checking its SHA-256',

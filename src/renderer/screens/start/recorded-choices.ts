@@ -25,6 +25,7 @@ export function recordedChoices({ options }: UnfinishedJob): [label: string, val
     Links: options.followLinks ? 'Followed' : '',
     Mode: listed(modes, forFiles(options.modeByPath)),
     Layout: listed(options.layout, forFiles(options.layoutByPath)),
+    'Compressed files': options.unwrap === 'off' ? 'Not looked inside' : '',
     'Gzipped files': listed(GZIP_WORDS[options.gzip ?? 'exact']),
     'Chunk size': options.chunkBytes === 65536 ? '64 KiB' : '',
     'Bank form': options.banks === 'classic' ? 'Classic' : '',

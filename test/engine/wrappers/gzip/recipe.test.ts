@@ -7,7 +7,8 @@ import { faultOfRecipe } from '../../../../src/engine/pipeline/unwrap/tasks.js';
 import { ContentSource } from '../../../../src/engine/wrappers/content-source.js';
 import { trailerOf } from '../../../../src/engine/wrappers/gzip/member.js';
 import { gzipWrapper } from '../../../../src/engine/wrappers/gzip/wrapper.js';
-import { rebuildRange, storedRecipe } from '../../../../src/engine/wrappers/recipe.js';
+import { rebuiltSource } from '../../../../src/engine/wrappers/rebuilt-source.js';
+import { storedRecipe } from '../../../../src/engine/wrappers/recipe.js';
 import { BrokenWrapping, FILE_START, newContent } from '../../../../src/engine/wrappers/wrapper.js';
 import { bgzf, gnuGzip, isInstalled, zlib } from '../../../support/compressors.js';
 import { noise } from '../../../support/files.js';
@@ -34,10 +35,9 @@ function take(file: Uint8Array, segmentBytes = ROOM.length / 2) {
   };
 }
 
-function rebuild(recipe: Uint8Array, content: Uint8Array, end: number, start = 0) {
-  return Buffer.concat([
-    ...rebuildRange(gzipWrapper, sourceOf(recipe), sourceOf(content), { start, end }),
-  ]);
+function rebuild(recipe: Uint8Array, content: Uint8Array, size: number, start = 0) {
+  const file = rebuiltSource(gzipWrapper, sourceOf(recipe), sourceOf(content), size);
+  return Buffer.from(file.read(start, size));
 }
 
 function roundTrip(file: Uint8Array, content: Uint8Array, segmentBytes?: number) {
@@ -73,7 +73,7 @@ describe.skipIf(!isInstalled('python3'))('predictions (skipped without python3)'
     const { recipe, count } = roundTrip(file, content, 1);
     expect(count).toBeGreaterThan(3);
     expect(recipe.length).toBeLessThan(60 * count);
-    expect(rebuild(recipe, content, 150_001, 99_999)).toEqual(file.subarray(99_999, 150_001));
+    expect(rebuild(recipe, content, file.length, 99_999)).toEqual(file.subarray(99_999));
   });
 });
 
