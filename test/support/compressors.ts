@@ -2,6 +2,8 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { gzipFilter } from '../../src/engine/wrappers/deflate/filters.js';
 
 export type Compressor = (content: Uint8Array) => Buffer;
 
@@ -46,4 +48,12 @@ export const zopfli: Compressor = (content) => {
   } finally {
     rmSync(folder, { recursive: true });
   }
+};
+
+/** Gzip from a model that no real writer has, so that the engine does not try it. */
+export const unknownWriter: Compressor = (content) => {
+  const header = gzipSync('').subarray(0, 10);
+  const script = [19, 7, 6, 15, 0, 0, 0, 0, 0, 0, 10, 0, 0];
+  const recipe = Buffer.of(header.length, ...header, 0, ...script);
+  return Buffer.from(gzipFilter.rebuild(content, [], recipe, 2 * content.length + 1000));
 };

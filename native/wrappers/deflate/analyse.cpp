@@ -1,223 +1,132 @@
-// Compares a run of deflate blocks with the prediction, and writes down the differences.
+// Finds the model that predicts a run of deflate blocks best, and writes down what it does not.
 #include <algorithm>
-#include <limits>
 
-#include "wrappers/deflate/blocks.h"
-#include "wrappers/deflate/script.h"
-#include "wrappers/deflate/trees.h"
+#include "wrappers/deflate/suspects.h"
+#include "wrappers/deflate/trial.h"
 
 namespace coldframe::deflate {
 namespace {
 
-/// Settings are tried until they have mispredicted this many tokens.
-constexpr size_t kTrialMispredictions = 256;
-/// Settings that get this much content right for each misprediction end the trials. Even the right
-/// ones mispredict a token or two where a compressor flushed, which pigz does every 128 KiB.
-constexpr size_t kBytesPerAllowedMisprediction = 48 * 1024;
-constexpr size_t kMispredictionsAtEnds = 1;
+/// Every suspect may make a few mistakes, and the finalists some more.
+constexpr size_t kHeatMistakes = 16;
+constexpr size_t kFinalMistakes = 400;
+constexpr size_t kFinalists = 3;
 
-struct Block {
-  BlockKind kind = BlockKind::kStored;
-  bool last = false;
-  uint8_t padding = 0;
-  /// This is the number of tokens, or of bytes in a stored block.
-  uint32_t count = 0;
-  size_t treesStart = 0;
-  size_t treesEnd = 0;
-};
-
-struct ParsedRun {
-  std::vector<Block> blocks;
-  std::vector<Token> tokens;
-  uint8_t finalPadding = 0;
-};
-
-/// Returns the bits from `start` to `end`, moved to the start of a byte and padded with zeros.
-std::vector<uint8_t> bitsBetween(Bytes bytes, size_t start, size_t end) {
-  std::vector<uint8_t> bits((end - start + 7) / 8);
-  BitWriter writer(bits);
-  writer.copy(BitReader(bytes, start), end - start);
-  writer.put(0, bitsToByteEnd(writer.position()));
-  return bits;
+ScriptHeader headerOf(Bytes earlier) {
+  ScriptHeader header;
+  if (ByteReader reader(earlier); earlier.size() > 1) return ScriptHeader::read(reader);
+  if (!earlier.empty()) header.model.level = std::clamp<uint8_t>(earlier[0], 1, kMaxLevel);
+  return header;
 }
 
-bool treesArePredicted(Bytes source, const Block& block, const CodeLengths& predicted) {
-  std::array<uint8_t, kMaxHeaderBytes> bits{};
-  BitWriter writer(bits);
-  writeTrees(predicted, writer);
-  if (writer.position() != block.treesEnd - block.treesStart) return false;
-  writer.put(0, bitsToByteEnd(writer.position()));
-  const std::vector<uint8_t> actual = bitsBetween(source, block.treesStart, block.treesEnd);
-  return std::equal(actual.begin(), actual.end(), bits.begin());
+TreeStyle treeStyleOf(Writer writer) {
+  if (writer == Writer::kLibdeflate) return TreeStyle::kLibdeflate;
+  return writer == Writer::kIsal ? TreeStyle::kIsal : TreeStyle::kZlib;
 }
 
-/// Appends a block's tokens, and returns the position after them.
-size_t parseTokens(BitReader& reader, const CodeLengths& lengths, size_t position, size_t end,
-                   std::vector<Token>& tokens) {
-  const TokenReader items(lengths);
-  for (;;) {
-    const TokenReader::Item item = items.read(reader);
-    if (item.symbol == kEndOfBlock) return position;
-    requireWellFormed(item.distance <= position && position + item.length <= end,
-                      "its blocks do not fit their content");
-    requireWellFormed(item.length != kMaxMatch || item.symbol == kLiteralLengthSymbols - 1,
-                      "it spells the longest match in a way that no usual compressor does");
-    tokens.push_back(matchOf(item.length, item.distance));
-    position += item.length;
-  }
+/// Each search that fails halves the share of the runs after it that get one. They are drawn by
+/// their bytes, so that the same input always gives the same script.
+bool isSearchDue(const RunSource& source, RunContent content, uint32_t failedSearches) {
+  constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
+  const uint64_t draw =
+      (wordAt(source.bytes, source.bytes.size() / 2) + source.endBit) * kGoldenRatio;
+  const uint64_t period = uint64_t{kWindowBytes} << failedSearches;
+  return (draw >> 32) % period < std::max(content.size(), kWindowBytes);
 }
 
-ParsedRun parseRun(RunSource source, RunContent content) {
-  ParsedRun run;
-  BitReader reader(source.bytes, source.startBit);
-  size_t position = content.historyBytes;
-  while (reader.position() < source.endBit) {
-    Block& block = run.blocks.emplace_back();
-    block.treesStart = reader.position() + kBlockTypeBits;
-    const BlockHeader header = readBlockHeader(reader);
-    block.treesEnd = reader.position();
-    block.last = header.last;
-    if (header.type == BlockType::kStored) {
-      block.padding = header.padding;
-      block.count = header.storedBytes;
-      reader.skip(size_t{header.storedBytes} * 8);
-      position += header.storedBytes;
-    } else {
-      const size_t firstToken = run.tokens.size();
-      const size_t start = position;
-      position = parseTokens(reader, header.lengths, start, content.window.size(), run.tokens);
-      const auto tokens = std::span(run.tokens).subspan(firstToken);
-      block.count = static_cast<uint32_t>(tokens.size());
-      block.kind = BlockKind::kFixed;
-      if (header.type == BlockType::kDynamic) {
-        const CodeLengths predicted = predictLengths(tokens, content.window.data() + start);
-        block.kind = treesArePredicted(source.bytes, block, predicted) ? BlockKind::kPredictedTrees
-                                                                       : BlockKind::kStatedTrees;
-      }
-    }
-    reader.requireInBounds();
-    requireWellFormed(position <= content.window.size(), "its blocks do not fit their content");
-    if (block.last) {
-      run.finalPadding = static_cast<uint8_t>(reader.take(bitsToByteEnd(reader.position())));
-      break;
-    }
-  }
-  requireWellFormed(position == content.window.size(), "its blocks do not fit their content");
-  return run;
-}
-
-/// A trial is one attempt to describe a run with given settings. It can pause, and go on if it
-/// wins.
-class Trial {
+class Contest {
  public:
-  Trial(RunSource source, const ParsedRun& run, RunContent content, Settings settings)
-      : source_(source), run_(&run), matcher_(content.window, content.historyBytes, settings) {
-    script_ = {settings.level, settings.hashBits, static_cast<uint8_t>(source.startBit),
-               static_cast<uint8_t>(BitReader(source.bytes, 0).take(source.startBit))};
+  explicit Contest(const ParsedRun& run) : run_(run), restarts_(findRestarts(run)) {}
+
+  bool hasFit() const { return !finalists_.empty() && finalists_.front().fits(); }
+
+  /// A flush that keeps the history looks like a restart, so some models are tried both ways.
+  void enter(Model model) {
+    const bool isInDoubt = restarts_.carried != 0 && dependsOnEarlierTokens(model);
+    if (isInDoubt || restarts_.carried == 0) enter(model, restarts_);
+    if (restarts_.carried != 0) enter(model, {});
   }
 
-  void advance(size_t limit) {
-    while (!isDone() && mispredictions_ < limit) {
-      const Block& block = run_->blocks[block_];
-      if (tokensLeft_ == 0) startBlock(block);
-      compareTokens(limit);
-      if (tokensLeft_ != 0) return;
-      if (block.last) putNumber(run_->finalPadding);
-      ++block_;
+  Trial& finish() {
+    if (!hasFit() && finalists_.size() > 1) {
+      for (Trial& trial : finalists_) {
+        trial.advance(kFinalMistakes);
+        if (trial.isDone()) break;
+      }
+      std::ranges::stable_sort(finalists_, &Trial::beats);
     }
+    finalists_.front().advance(SIZE_MAX);
+    return finalists_.front();
   }
-
-  bool isDone() const { return block_ == run_->blocks.size(); }
-  size_t mispredictions() const { return mispredictions_; }
-  bool isGoodEnough() const {
-    return mispredictions_ <=
-           kMispredictionsAtEnds + matcher_.position() / kBytesPerAllowedMisprediction;
-  }
-  bool beats(const Trial& other) const {
-    return token_ != other.token_ ? token_ > other.token_ : mispredictions_ < other.mispredictions_;
-  }
-  std::vector<uint8_t> takeScript() { return std::move(script_); }
 
  private:
-  void putNumber(size_t value) {
-    for (; value >= 0x80; value >>= 7) script_.push_back(static_cast<uint8_t>(value | 0x80));
-    script_.push_back(static_cast<uint8_t>(value));
+  void enter(Model model, Restarts restarts) {
+    if (hasFit()) return;
+    Trial trial(run_, model, restarts);
+    trial.advance(kHeatMistakes);
+    const auto place = std::ranges::find_if(
+        finalists_, [&trial](const Trial& other) { return trial.fits() || trial.beats(other); });
+    finalists_.insert(place, std::move(trial));
+    if (finalists_.size() > kFinalists) finalists_.pop_back();
   }
 
-  void startBlock(const Block& block) {
-    putNumber(static_cast<uint32_t>(block.kind) + (block.last ? kLastBlockFlag : 0));
-    putNumber(block.count);
-    if (block.kind == BlockKind::kStored) {
-      putNumber(block.padding);
-      matcher_.skip(block.count);
-      return;
-    }
-    tokensLeft_ = block.count;
-    if (block.kind == BlockKind::kStatedTrees) {
-      const auto trees = bitsBetween(source_.bytes, block.treesStart, block.treesEnd);
-      script_.insert(script_.end(), trees.begin(), trees.end());
-    }
-  }
-
-  /// Each step writes how many predictions hold and, unless that ends the block, a correction.
-  void compareTokens(size_t limit) {
-    while (tokensLeft_ != 0 && mispredictions_ < limit) {
-      const std::span<const Token> tokens = std::span(run_->tokens).subspan(token_, tokensLeft_);
-      size_t done = 0;
-      for (; done < tokens.size() && matcher_.predict() == tokens[done]; ++done) {
-        matcher_.accept(tokens[done]);
-      }
-      putNumber(done);
-      if (done < tokens.size()) correct(tokens[done++]);
-      token_ += done;
-      tokensLeft_ -= done;
-    }
-  }
-
-  void correct(Token actual) {
-    putNumber(actual.isMatch() ? actual.length - kLengthBias : 0);
-    if (actual.isMatch()) putNumber(actual.distance - 1U);
-    matcher_.overrule(actual);
-    ++mispredictions_;
-  }
-
-  RunSource source_;
-  const ParsedRun* run_;
-  Matcher matcher_;
-  std::vector<uint8_t> script_;
-  size_t block_ = 0;
-  size_t token_ = 0;
-  size_t tokensLeft_ = 0;
-  size_t mispredictions_ = 0;
+  const ParsedRun& run_;
+  Restarts restarts_;
+  /// The best comes first.
+  std::vector<Trial> finalists_;
 };
 
-std::vector<Settings> settingsOtherThan(Settings guess) {
-  constexpr std::array<uint8_t, kMaxLevel> kLikeliestFirst{6, 9, 1, 5, 4, 2, 3, 7, 8};
-  std::vector<Settings> others;
-  for (const uint8_t hashBits : {kUsualHashBits, kMaxHashBits}) {
-    for (const uint8_t level : kLikeliestFirst) others.push_back({level, hashBits});
+void appendBlocks(const ParsedRun& run, Restarts restarts, ByteVector& script) {
+  const uint32_t end = run.content.end();
+  uint32_t stretchEnd = restarts.period != 0 ? run.content.historyBytes + restarts.first : end;
+  for (const ParsedBlock& block : run.blocks) {
+    if (block.start == stretchEnd) stretchEnd += restarts.period;
+    const bool isStored = block.head.kind == BlockKind::kStored;
+    const size_t count = isStored ? block.end - block.start : block.tokens.size();
+    block.head.write(script);
+    appendNumber(script, block.end == std::min(stretchEnd, end) ? 0 : count + 1);
+    if (isStored) appendNumber(script, block.padding);
+    script.insert(script.end(), block.statedTrees.begin(), block.statedTrees.end());
+    if (block.head.last && !block.head.isUnfinished) appendNumber(script, run.finalPadding);
   }
-  std::erase(others, guess);
-  return others;
 }
 
 }  // namespace
 
-std::vector<uint8_t> writeScript(RunSource source, RunContent content, Settings guess) {
+ByteVector writeScript(const RunSource& source, RunContent content, Bytes earlier) {
   content.requireWithinLimits();
-  requireArgument(guess.isValid() && source.startBit < 8, "a run's settings are out of bounds");
-  const ParsedRun run = parseRun(source, content);
+  requireArgument(source.startBit < 8, "a run's start is out of bounds");
+  const ScriptHeader guess = headerOf(earlier);
+  const ParsedRun run(source, content, treeStyleOf(guess.model.writer));
 
-  Trial best(source, run, content, guess);
-  best.advance(kTrialMispredictions);
-  for (const Settings settings : settingsOtherThan(guess)) {
-    if (best.isGoodEnough()) break;
-    Trial trial(source, run, content, settings);
-    trial.advance(best.mispredictions());
-    if (trial.beats(best)) best = std::move(trial);
+  Contest contest(run);
+  const bool knowsWriter = earlier.size() > 1;
+  if (knowsWriter) contest.enter(guess.model);
+  const bool searches = !contest.hasFit() && isSearchDue(source, content, guess.failedSearches);
+  if (searches) {
+    for (const Model model : suspectsOf(run, guess.model.level)) {
+      if (!knowsWriter || model != guess.model) contest.enter(model);
+    }
   }
-  best.advance(std::numeric_limits<size_t>::max());
-  return best.takeScript();
+  const Trial& winner = contest.finish();
+
+  ScriptHeader header{false, winner.model(), guess.failedSearches, winner.restarts()};
+  if (searches) {
+    header.failedSearches =
+        winner.fits() ? 0 : std::min(guess.failedSearches + 1, ScriptHeader::kMaxFailedSearches);
+  }
+  ByteVector script;
+  header.write(script);
+  appendNumber(script, source.startBit);
+  appendNumber(script, BitReader(source.bytes, 0).take(source.startBit));
+  appendNumber(script, winner.corrections().size());
+  if (!winner.corrections().empty()) {
+    const ByteVector coded = encodeCorrections(winner.corrections(), content.window);
+    appendNumber(script, coded.size());
+    script.insert(script.end(), coded.begin(), coded.end());
+  }
+  appendBlocks(run, header.restarts, script);
+  return script;
 }
 
 }  // namespace coldframe::deflate

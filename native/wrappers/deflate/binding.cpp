@@ -18,11 +18,16 @@ Napi::Value inflateStateBytes(const Napi::CallbackInfo& info) {
   return numberOf(info.Env(), sizeof(deflate::InflateState));
 }
 
-Napi::Value inflateBlock(const Napi::CallbackInfo& info) {
-  const auto saved = spanOf<uint8_t>(info[0]);
+deflate::InflateState inflateStateOf(Bytes saved) {
   deflate::InflateState state;
   requireArgument(saved.size() == sizeof state, "the inflater's state has the wrong size");
   std::memcpy(&state, saved.data(), sizeof state);
+  return state;
+}
+
+Napi::Value inflateBlock(const Napi::CallbackInfo& info) {
+  const auto saved = spanOf<uint8_t>(info[0]);
+  deflate::InflateState state = inflateStateOf(saved);
   deflate::InflateBuffers buffers{spanOf<uint8_t>(info[1]), uint32Of(info[2]),
                                   info[3].ToBoolean().Value(), spanOf<uint8_t>(info[4]),
                                   uint32Of(info[5])};
@@ -37,11 +42,14 @@ Napi::Value inflateBlock(const Napi::CallbackInfo& info) {
 }
 
 Napi::Value writeDeflateScript(const Napi::CallbackInfo& info) {
-  const auto guess = spanOf<uint8_t>(info[4]);
-  requireArgument(guess.size() == 2, "settings are a level and a hash size");
-  const std::vector<uint8_t> script =
-      deflate::writeScript({spanOf<uint8_t>(info[0]), uint32Of(info[1]), uint32Of(info[2])},
-                           runContentOf(info[3]), {guess[0], guess[1]});
+  const auto run = info[0].As<Napi::Object>();
+  deflate::RunSource source{spanOf<uint8_t>(run["blocks"]), uint32Of(run["startBit"]),
+                            uint32Of(run["endBit"])};
+  if (const Napi::Value saved = run["inflater"]; !saved.IsUndefined()) {
+    source.state = inflateStateOf(spanOf<uint8_t>(saved));
+  }
+  const ByteVector script =
+      deflate::writeScript(source, runContentOf(run), spanOf<uint8_t>(info[1]));
   return Napi::Buffer<uint8_t>::Copy(info.Env(), script.data(), script.size());
 }
 

@@ -2,6 +2,7 @@
 // streams.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -12,12 +13,18 @@
 
 namespace coldframe::deflate {
 
+template <class Word>
+Word load(const uint8_t* bytes) {
+  Word word;
+  std::memcpy(&word, bytes, sizeof word);
+  return word;
+}
+
 /// Returns the eight bytes at `at`, with zeros for those past the end.
 inline uint64_t wordAt(Bytes bytes, size_t at) {
   uint64_t word = 0;
   if (at + sizeof word <= bytes.size()) [[likely]] {
-    std::memcpy(&word, bytes.data() + at, sizeof word);
-    return word;
+    return load<uint64_t>(bytes.data() + at);
   }
   for (size_t end = bytes.size(); end > at; --end) word = word << 8 | bytes[end - 1];
   return word;
@@ -59,15 +66,14 @@ class BitWriter {
   explicit BitWriter(std::span<uint8_t> buffer) : buffer_(buffer) {}
 
   /// `count` is at most 56, and `bits` has no more bits than that.
-  void put(uint64_t bits, uint32_t count) {
+  [[gnu::always_inline]] void put(uint64_t bits, uint32_t count) {
     pending_ |= bits << pendingCount_;
     pendingCount_ += count;
     const uint32_t whole = pendingCount_ / 8;
     if (written_ + sizeof pending_ <= buffer_.size()) [[likely]] {
       std::memcpy(buffer_.data() + written_, &pending_, sizeof pending_);
     } else {
-      requireWellFormed(written_ + whole <= buffer_.size(), "it rebuilds to too many bytes");
-      for (uint32_t i = 0; i < whole; ++i) buffer_[written_ + i] = lowBits(pending_ >> (8 * i), 8);
+      putNearEnd(buffer_.subspan(written_), pending_, whole);
     }
     written_ += whole;
     pending_ >>= whole * 8;
@@ -80,9 +86,21 @@ class BitWriter {
     put(from.take(static_cast<uint32_t>(count)), static_cast<uint32_t>(count));
   }
 
+  /// The position must be at the start of a byte.
+  void putBytes(Bytes bytes) {
+    requireWellFormed(bytes.size() <= buffer_.size() - written_, "it rebuilds to too many bytes");
+    std::copy(bytes.begin(), bytes.end(), buffer_.begin() + written_);
+    written_ += bytes.size();
+  }
+
   size_t position() const { return written_ * 8 + pendingCount_; }
 
  private:
+  [[gnu::noinline]] static void putNearEnd(MutableBytes rest, uint64_t bytes, uint32_t count) {
+    requireWellFormed(count <= rest.size(), "it rebuilds to too many bytes");
+    for (uint32_t i = 0; i < count; ++i) rest[i] = lowBits(bytes >> (8 * i), 8);
+  }
+
   std::span<uint8_t> buffer_;
   size_t written_ = 0;
   uint64_t pending_ = 0;

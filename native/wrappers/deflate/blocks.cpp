@@ -27,19 +27,24 @@ CodeLengths readTrees(BitReader& reader) {
   for (uint32_t i = 0; i < statedCount; ++i) {
     treeLengths[tree::kOrder[i]] = static_cast<uint8_t>(reader.take(3));
   }
-  const HuffmanDecoder decoder(treeLengths, tree::kRepeatLast, tree::kRepeats);
+  // The decoder gives values, not symbols, so those of the runs of zeros are set apart.
+  constexpr uint16_t kZerosMark = 256;
+  auto runs = tree::kRepeats;
+  for (Range& zeros : std::span(runs).subspan(1)) zeros.base += kZerosMark;
+  const HuffmanDecoder decoder(treeLengths, tree::kRepeatLast, runs, tree::kMaxCodeBits);
 
   std::array<uint8_t, kLiteralLengthSymbols + kDistanceSymbols> all{};
   const uint32_t total = literalLengthCount + distanceCount;
   for (uint32_t filled = 0; filled < total;) {
-    const HuffmanDecoder::Entry entry = decoder.decode(reader.peek());
-    reader.skip(entry.length);
-    if (entry.symbol < tree::kRepeatLast) {
-      all[filled++] = static_cast<uint8_t>(entry.symbol);
+    const uint64_t bits = reader.peek();
+    const HuffmanDecoder::Entry entry = decoder.decode(bits);
+    reader.skip(entry.bits());
+    if (entry.is(HuffmanDecoder::Entry::kPlain)) {
+      all[filled++] = static_cast<uint8_t>(entry.base());
       continue;
     }
-    const uint32_t count = entry.base + reader.take(entry.extraBits);
-    const bool repeatsLast = entry.symbol == tree::kRepeatLast;
+    const bool repeatsLast = entry.value(bits) < kZerosMark;
+    const uint32_t count = entry.value(bits) % kZerosMark;
     requireWellFormed(filled + count <= total && (filled > 0 || !repeatsLast),
                       "a block's code lengths are impossible");
     std::fill_n(all.begin() + filled, count, repeatsLast ? all[filled - 1] : 0);

@@ -48,37 +48,4 @@ CodeLengths fixedLengths();
 CodeLengths readTrees(BitReader& reader);
 BlockHeader readBlockHeader(BitReader& reader);
 
-class TokenReader {
- public:
-  struct Item {
-    /// This is a literal, `kEndOfBlock` or the length symbol of a match.
-    uint32_t symbol;
-    uint32_t length;
-    uint32_t distance;
-  };
-
-  explicit TokenReader(const CodeLengths& lengths)
-      : literalLength_(lengths.literalLength, kFirstLengthSymbol, kLengthRanges),
-        distance_(lengths.distance, 0, kDistanceRanges) {}
-
-  [[gnu::always_inline]] Item read(BitReader& reader) const {
-    uint64_t bits = reader.peek();
-    const HuffmanDecoder::Entry first = literalLength_.decode(bits);
-    if (first.symbol < kFirstLengthSymbol) {
-      reader.skip(first.length);
-      return {first.symbol, 1, 0};
-    }
-    const uint32_t length = first.base + lowBits(bits >> first.length, first.extraBits);
-    const uint32_t lengthBits = first.length + first.extraBits;
-    bits >>= lengthBits;
-    const HuffmanDecoder::Entry second = distance_.decode(bits);
-    reader.skip(lengthBits + second.length + second.extraBits);
-    return {first.symbol, length, second.base + lowBits(bits >> second.length, second.extraBits)};
-  }
-
- private:
-  HuffmanDecoder literalLength_;
-  HuffmanDecoder distance_;
-};
-
 }  // namespace coldframe::deflate

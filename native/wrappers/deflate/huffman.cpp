@@ -1,29 +1,50 @@
 #include "wrappers/deflate/huffman.h"
 
+#include <algorithm>
+
 namespace coldframe::deflate {
 namespace {
 
+using PerLength = std::array<uint32_t, kMaxCodeBits + 1>;
+
+constexpr auto kReversedBytes = [] {
+  std::array<uint8_t, 256> bytes{};
+  for (uint32_t byte = 1; byte < bytes.size(); ++byte) {
+    bytes[byte] = static_cast<uint8_t>(bytes[byte / 2] >> 1 | byte << 7);
+  }
+  return bytes;
+}();
+
+/// Reverses the low `length` bits of `code`.
 uint16_t reversed(uint32_t code, uint32_t length) {
-  uint32_t result = 0;
-  for (uint32_t bit = 0; bit < length; ++bit) result = result << 1 | (code >> bit & 1);
-  return static_cast<uint16_t>(result);
+  const uint32_t word = kReversedBytes[code & 255] << 8 | kReversedBytes[code >> 8 & 255];
+  return static_cast<uint16_t>(word >> (16 - length));
+}
+
+PerLength countLengths(Bytes lengths) {
+  PerLength counts{};
+  for (const uint8_t length : lengths) {
+    if (length != 0) ++counts[length];
+  }
+  return counts;
+}
+
+PerLength firstCodesOf(const PerLength& counts) {
+  PerLength firstCodes{};
+  uint32_t code = 0;
+  for (uint32_t length = 1; length <= kMaxCodeBits; ++length) {
+    firstCodes[length] = code;
+    code += counts[length];
+    requireWellFormed(code <= 1U << length, "a Huffman code has too many symbols");
+    code *= 2;
+  }
+  return firstCodes;
 }
 
 }  // namespace
 
 Codes canonicalCodes(Bytes lengths) {
-  std::array<uint32_t, kMaxCodeBits + 1> counts{};
-  for (const uint8_t length : lengths) ++counts[length];
-
-  std::array<uint32_t, kMaxCodeBits + 1> next{};
-  uint32_t code = 0;
-  for (uint32_t length = 1; length <= kMaxCodeBits; ++length) {
-    next[length] = code;
-    code += counts[length];
-    requireWellFormed(code <= 1U << length, "a Huffman code has too many symbols");
-    code *= 2;
-  }
-
+  PerLength next = firstCodesOf(countLengths(lengths));
   Codes codes;
   for (size_t symbol = 0; symbol < lengths.size(); ++symbol) {
     const uint8_t length = lengths[symbol];
@@ -32,41 +53,47 @@ Codes canonicalCodes(Bytes lengths) {
   return codes;
 }
 
-HuffmanDecoder::HuffmanDecoder(Bytes lengths, uint32_t firstRanged, std::span<const Range> ranges) {
-  const Codes codes = canonicalCodes(lengths);
-  for (const uint8_t length : lengths) ++counts_[length];
-  std::array<uint32_t, kMaxCodeBits + 1> next{};
-  for (uint32_t length = 1; length < kMaxCodeBits; ++length) {
-    next[length + 1] = next[length] + counts_[length];
+HuffmanDecoder::HuffmanDecoder(Bytes lengths, uint32_t firstRanged, std::span<const Range> ranges,
+                               uint32_t tableBits)
+    : tableBits_(tableBits) {
+  const PerLength counts = countLengths(lengths);
+  firstCodes_ = firstCodesOf(counts);
+  for (uint32_t length = 1; length <= kMaxCodeBits; ++length) {
+    firstPlaces_[length + 1] = firstPlaces_[length] + counts[length];
+  }
+  auto next = firstPlaces_;
+  for (uint16_t symbol = 0; symbol < lengths.size(); ++symbol) {
+    const uint32_t length = lengths[symbol];
+    if (length == 0) continue;
+    Entry& entry = sorted_[next[length]++] = {};
+    if (symbol < firstRanged) {
+      entry = {symbol == kEndOfBlock ? Entry::kEnd : Entry::kPlain, length, {symbol, 0}};
+    } else if (symbol - firstRanged < ranges.size()) {
+      entry = {Entry::kRanged, length, ranges[symbol - firstRanged]};
+    }
   }
 
-  for (uint32_t symbol = 0; symbol < firstRanged + ranges.size(); ++symbol) {
-    const Code code = codes[symbol];
-    if (code.length == 0) continue;
-    const Range range = symbol < firstRanged ? Range{} : ranges[symbol - firstRanged];
-    const Entry entry{static_cast<uint16_t>(symbol), code.length, range.extraBits, range.base};
-    sorted_[next[code.length]++] = entry;
-    if (code.length > kTableBits) continue;
-    for (size_t slot = code.bits; slot < table_.size(); slot += size_t{1} << code.length) {
-      table_[slot] = entry;
+  // The table for one more bit is two copies of the last, with the codes of that length added.
+  table_[0] = {};
+  for (uint32_t length = 1; length <= tableBits; ++length) {
+    const size_t half = size_t{1} << (length - 1);
+    std::copy_n(table_.begin(), half, table_.begin() + half);
+    for (uint32_t rank = 0; rank < counts[length]; ++rank) {
+      table_[reversed(firstCodes_[length] + rank, length)] = sorted_[firstPlaces_[length] + rank];
     }
   }
 }
 
 HuffmanDecoder::Entry HuffmanDecoder::decodeLong(uint64_t bits) const {
-  Entry entry;
-  uint32_t skipped = 0;
-  uint32_t rank = 0;
-  for (uint32_t length = 1; length <= kMaxCodeBits; ++length, bits >>= 1) {
-    rank = rank * 2 + lowBits(bits, 1);
-    if (rank < counts_[length]) {
-      entry = sorted_[skipped + rank];
-      break;
-    }
-    rank -= counts_[length];
-    skipped += counts_[length];
+  const uint32_t longest = reversed(lowBits(bits, kMaxCodeBits), kMaxCodeBits);
+  Entry entry{};
+  for (uint32_t length = tableBits_ + 1; length <= kMaxCodeBits; ++length) {
+    const uint32_t rank = (longest >> (kMaxCodeBits - length)) - firstCodes_[length];
+    if (rank >= firstPlaces_[length + 1] - firstPlaces_[length]) continue;
+    entry = sorted_[firstPlaces_[length] + rank];
+    break;
   }
-  requireWellFormed(entry.length != 0, "it holds a code that stands for nothing");
+  requireWellFormed(entry.bits() != 0, "it holds a code that stands for nothing");
   return entry;
 }
 

@@ -3,26 +3,59 @@
 #include <algorithm>
 #include <cstring>
 
+#include "wrappers/deflate/token_reader.h"
+
 namespace coldframe::deflate {
 namespace {
 
 constexpr size_t kCopyStep = 16;
-constexpr size_t kMaxTokenBytes = kMaxMatch + kCopyStep;
+constexpr size_t kMaxStepBytes = 2 + kMaxMatch + kCopyStep;
 constexpr size_t kMaxTokenBits = 48;
 
 /// May write up to `kCopyStep` bytes too many.
-void copyMatch(uint8_t* to, uint32_t length, uint32_t distance) {
-  const uint8_t* from = to - distance;
+[[gnu::always_inline]] inline void copyMatch(uint8_t* to, uint32_t length, uint32_t distance) {
+  const uint8_t* const end = to + length;
   if (distance >= kCopyStep) [[likely]] {
-    for (size_t done = 0; done < length; done += kCopyStep) {
-      std::memcpy(to + done, from + done, kCopyStep);
-    }
-  } else if (distance == 1) {
-    std::memset(to, *from, length);
-  } else {
-    for (size_t done = 0; done < length; ++done) to[done] = from[done];
+    do {
+      std::memcpy(to, to - distance, kCopyStep);
+    } while ((to += kCopyStep) < end);
+    return;
   }
+  uint64_t word = load<uint64_t>(to - distance);
+  if (distance >= sizeof word) {
+    for (; to < end; to += sizeof word) std::memcpy(to, to - distance, sizeof word);
+    return;
+  }
+  // The repeated bytes fill a word, which is stored at multiples of their length.
+  static constexpr std::array<uint8_t, 8> kStrides{0, 8, 8, 6, 8, 5, 6, 7};
+  static constexpr auto kRepeaters = [] {
+    std::array<uint64_t, 8> factors{};
+    for (uint32_t period = 1; period < 8; ++period) {
+      for (uint32_t at = 0; at < 8; at += period) factors[period] |= uint64_t{1} << 8 * at;
+    }
+    return factors;
+  }();
+  word = (word & ((uint64_t{1} << 8 * distance) - 1)) * kRepeaters[distance];
+  const size_t stride = kStrides[distance];
+  do {
+    std::memcpy(to, &word, sizeof word);
+    std::memcpy(to + stride, &word, sizeof word);
+  } while ((to += 2 * stride) < end);
 }
+
+struct ContentSink {
+  uint8_t* output;
+  size_t at;
+  size_t size;
+
+  bool hasRoom() const { return at + kMaxStepBytes <= size; }
+  void literal(uint32_t byte) { output[at++] = static_cast<uint8_t>(byte); }
+  [[gnu::always_inline]] void match(uint32_t length, uint32_t distance, uint32_t /*base*/) {
+    requireWellFormed(distance <= at, "a match lies before the start");
+    copyMatch(output + at, length, distance);
+    at += length;
+  }
+};
 
 InflateStop copyStored(BlockHeader& header, InflateBuffers& buffers) {
   const Bytes input = buffers.input.subspan(buffers.inputBit / 8);
@@ -39,35 +72,17 @@ InflateStop copyStored(BlockHeader& header, InflateBuffers& buffers) {
 }
 
 InflateStop decodeTokens(const CodeLengths& lengths, InflateBuffers& buffers) {
-  const TokenReader tokens(lengths);
-  BitReader reader(buffers.input, buffers.inputBit);
-  const size_t inputEnd = buffers.input.size() * 8 + (buffers.inputIsAll ? kMaxTokenBits : 0);
-  uint8_t* const output = buffers.output.data();
-  const size_t outputEnd = buffers.output.size();
-  size_t at = buffers.outputAt;
-
-  InflateStop stop = InflateStop::kNeedsInput;
-  while (reader.position() + kMaxTokenBits <= inputEnd) {
-    if (at + kMaxTokenBytes > outputEnd) {
-      stop = InflateStop::kNeedsOutput;
-      break;
-    }
-    const TokenReader::Item item = tokens.read(reader);
-    if (item.symbol < kEndOfBlock) {
-      output[at++] = static_cast<uint8_t>(item.symbol);
-    } else if (item.symbol == kEndOfBlock) {
-      stop = InflateStop::kBlockEnd;
-      break;
-    } else {
-      requireWellFormed(item.distance <= at, "a match lies before the start");
-      copyMatch(output + at, item.length, item.distance);
-      at += item.length;
-    }
-  }
-  reader.requireInBounds();
-  buffers.inputBit = reader.position();
-  buffers.outputAt = at;
-  return stop;
+  const size_t inputBits = buffers.input.size() * 8;
+  const size_t endBit =
+      buffers.inputIsAll ? inputBits + 1 : inputBits - std::min(inputBits, kMaxTokenBits);
+  ContentSink sink{buffers.output.data(), buffers.outputAt, buffers.output.size()};
+  size_t bit = buffers.inputBit;
+  const bool ended = TokenReader(lengths).read(buffers.input, bit, endBit, sink);
+  BitReader(buffers.input, bit).requireInBounds();
+  buffers.inputBit = bit;
+  buffers.outputAt = sink.at;
+  if (ended) return InflateStop::kBlockEnd;
+  return bit < endBit ? InflateStop::kNeedsOutput : InflateStop::kNeedsInput;
 }
 
 }  // namespace

@@ -1,149 +1,153 @@
 // Writes a run of deflate blocks from its content and its script.
 #include <algorithm>
 #include <cstring>
+#include <optional>
 
-#include "wrappers/deflate/blocks.h"
-#include "wrappers/deflate/script.h"
-#include "wrappers/deflate/trees.h"
+#include "wrappers/deflate/corrections.h"
+#include "wrappers/deflate/predictor.h"
+#include "wrappers/deflate/token_writer.h"
 
 namespace coldframe::deflate {
 namespace {
 
-Settings readSettings(ByteReader& script) {
-  const Settings settings{static_cast<uint8_t>(script.varint(kMaxLevel)),
-                          static_cast<uint8_t>(script.varint(kMaxHashBits))};
-  requireWellFormed(settings.isValid(), "a script has unknown settings");
-  return settings;
-}
-
 class Rebuilder {
  public:
-  Rebuilder(Bytes script, RunContent content, std::span<uint8_t> buffer)
+  Rebuilder(Bytes script, RunContent content, MutableBytes buffer)
       : script_(script),
         window_(content.window),
-        matcher_(window_, content.historyBytes, readSettings(script_)),
+        header_(ScriptHeader::read(script_)),
+        predictor_(content, header_.model, header_.restarts),
         writer_(buffer) {}
 
   size_t run() {
     putGivenBits(number(7));
+    if (!header_.isFirstForm) correctionsLeft_ = number(window_.size());
+    if (correctionsLeft_ != 0) gap_ = corrections_.emplace(script_.sized(), window_).gap();
     while (script_.remaining() != 0) {
-      const uint32_t head = number(2 * kLastBlockFlag - 1);
-      const auto kind = static_cast<BlockKind>(head % kLastBlockFlag);
-      const bool last = head >= kLastBlockFlag;
-      writer_.put(last ? 1 : 0, 1);
-      if (kind == BlockKind::kStored) {
+      const BlockHead head = BlockHead::read(script_, header_.isFirstForm);
+      predictor_.startBlock();
+      if (!head.isContinued) writer_.put(head.last ? 1 : 0, 1);
+      if (head.kind == BlockKind::kStored) {
         putStoredBlock();
       } else {
-        putCodedBlock(kind);
+        putCodedBlock(head);
       }
-      if (!last) continue;
-      putGivenBits(bitsToByteEnd(writer_.position()));
-      script_.expectEnd();
+      if (head.last && !head.isUnfinished) putGivenBits(bitsToByteEnd(writer_.position()));
+      if (head.last || head.isUnfinished) script_.expectEnd();
     }
-    requireWellFormed(contentLeft() == 0, "a script leaves content over");
+    requireWellFormed(predictor_.position() == window_.size(), "a script leaves content over");
+    requireWellFormed(correctionsLeft_ == 0, "a script has corrections left over");
+    if (corrections_) corrections_->finish();
     return writer_.position() / 8;
   }
 
  private:
-  uint32_t number(size_t limit) { return static_cast<uint32_t>(script_.varint(limit)); }
-  size_t contentLeft() const { return window_.size() - matcher_.position(); }
+  uint32_t number(size_t limit) { return readNumber(script_, limit); }
+  uint32_t contentLeft() const { return predictor_.stretchEnd() - predictor_.position(); }
 
   void putGivenBits(uint32_t count) { writer_.put(number((1U << count) - 1), count); }
   void putType(BlockType type) { writer_.put(static_cast<uint32_t>(type), 2); }
 
+  /// Returns nothing for a block that takes the rest of its stretch.
+  std::optional<uint32_t> readCount() {
+    if (header_.isFirstForm) return number(contentLeft());
+    const uint32_t successor = number(contentLeft() + 1);
+    return successor != 0 ? std::optional(successor - 1) : std::nullopt;
+  }
+
   void putStoredBlock() {
-    const uint32_t count = number(std::min<size_t>(kMaxStoredBytes, contentLeft()));
+    const uint32_t count = readCount().value_or(contentLeft());
+    requireWellFormed(count <= kMaxStoredBytes, "a script's stored block is too long");
     putType(BlockType::kStored);
     putGivenBits(bitsToByteEnd(writer_.position()));
     writer_.put(count, 16);
     writer_.put(count ^ kMaxStoredBytes, 16);
-    writer_.copy(BitReader(window_, size_t{matcher_.position()} * 8), size_t{count} * 8);
-    matcher_.skip(count);
+    writer_.putBytes(window_.subspan(predictor_.position(), count));
+    predictor_.matcher().skip(count);
   }
 
-  void putCodedBlock(BlockKind kind) {
-    const uint32_t count = number(contentLeft());
-    const uint8_t* const content = window_.data() + matcher_.position();
-    putType(kind == BlockKind::kFixed ? BlockType::kFixed : BlockType::kDynamic);
-    CodeLengths lengths = kind == BlockKind::kStatedTrees ? putStatedTrees() : fixedLengths();
-    findTokens(count);
-    if (kind == BlockKind::kPredictedTrees) {
-      lengths = predictLengths(tokens_, content);
-      writeTrees(lengths, writer_);
+  void putCodedBlock(BlockHead head) {
+    const std::optional<uint32_t> count = readCount();
+    const auto* const predicted = std::ranges::find(kPredictedKinds, head.kind);
+    if (!head.isContinued) {
+      putType(head.kind == BlockKind::kFixed ? BlockType::kFixed : BlockType::kDynamic);
     }
-    putTokens(lengths, content);
+    CodeLengths lengths =
+        head.kind == BlockKind::kStatedTrees ? takeStatedTrees(!head.isContinued) : fixedLengths();
+    const uint8_t* const content = window_.data() + predictor_.position();
+    const std::span<const Token> tokens = findTokens(count);
+    if (predicted != kPredictedKinds.end()) {
+      const TreeStyle style = kTreeStyles[predicted - kPredictedKinds.begin()];
+      lengths = predictLengths(countSymbols(tokens, content), style);
+      writeTrees(lengths, style, writer_);
+    }
+    writeTokens(tokens, content, lengths, !head.isUnfinished, writer_);
   }
 
-  CodeLengths putStatedTrees() {
-    const Bytes rest = ByteReader(script_).bytes(script_.remaining());
-    BitReader reader(rest, 0);
+  CodeLengths takeStatedTrees(bool writes) {
+    BitReader reader(ByteReader(script_).bytes(script_.remaining()), 0);
     const CodeLengths lengths = readTrees(reader);
-    writer_.copy(BitReader(script_.bytes((reader.position() + 7) / 8), 0), reader.position());
+    const BitReader trees(script_.bytes((reader.position() + 7) / 8), 0);
+    if (writes) writer_.copy(trees, reader.position());
     return lengths;
   }
 
-  Token predict() {
-    requireWellFormed(contentLeft() != 0, "a script has more tokens than its content");
-    return matcher_.predict();
-  }
-
-  void findTokens(uint32_t count) {
-    tokens_.resize(count);
-    for (size_t done = 0; done < count;) {
-      const size_t end = done + number(count - done);
-      for (; done < end; ++done) matcher_.accept(tokens_[done] = predict());
-      if (done < count) matcher_.overrule(tokens_[done++] = readCorrection());
-    }
-  }
-
-  Token readCorrection() {
-    const uint32_t biased = number(kMaxMatch - kLengthBias);
-    const Token token =
-        biased == 0 ? Token{} : matchOf(biased + kLengthBias, number(kWindowBytes - 1) + 1);
-    const uint8_t* const here = window_.data() + matcher_.position();
-    requireWellFormed(token.length <= contentLeft() && token.distance <= matcher_.position() &&
-                          std::memcmp(here - token.distance, here, token.length) == 0,
-                      "a script's match is not in the content");
-    return token;
-  }
-
-  void putTokens(const CodeLengths& lengths, const uint8_t* content) {
-    const Codes literalLengthCodes = canonicalCodes(lengths.literalLength);
-    const Codes distanceCodes = canonicalCodes(lengths.distance);
-    // A local copy stays in registers.
-    BitWriter writer = writer_;
-    const auto put = [&writer](Code code, uint32_t extra = 0, uint32_t extraBits = 0) {
-      requireWellFormed(code.length != 0, "a script's trees lack a symbol");
-      writer.put(code.bits | uint64_t{extra} << code.length, code.length + extraBits);
-    };
-    for (const Token token : tokens_) {
-      if (token.isMatch()) {
-        const uint32_t index = kRangeOfLength[token.length];
-        const Range length = kLengthRanges[index];
-        put(literalLengthCodes[kFirstLengthSymbol + index], token.length - length.base,
-            length.extraBits);
-        const uint32_t symbol = distanceSymbol(token.distance);
-        const Range distance = kDistanceRanges[symbol];
-        put(distanceCodes[symbol], token.distance - distance.base, distance.extraBits);
-      } else {
-        put(literalLengthCodes[*content]);
+  std::span<const Token> findTokens(std::optional<uint32_t> count) {
+    constexpr size_t kBatch = 8192;
+    const size_t most = count.value_or(contentLeft());
+    size_t done = 0;
+    if (header_.isFirstForm && most != 0) gap_ = number(most);
+    while (done < most && contentLeft() != 0) {
+      const size_t end = std::min(most, done + kBatch);
+      if (tokens_.size() < end) tokens_.resize(end);
+      if (gap_ == 0) {
+        tokens_[done++] = correct();
+        if (header_.isFirstForm && done < most) gap_ = number(most - done);
+        continue;
       }
-      content += token.length;
+      const size_t made = predictor_.matcher().generate(
+          std::span(tokens_).subspan(done, std::min(gap_, end - done)));
+      done += made;
+      gap_ -= made;
     }
-    put(literalLengthCodes[kEndOfBlock]);
-    writer_ = writer;
+    requireWellFormed(!count || done == most, "a script has more tokens than its content");
+    return std::span(tokens_).first(done);
+  }
+
+  Token correct() {
+    const uint32_t position = predictor_.position();
+    const Token predicted = predictor_.matcher().mispredict();
+    Token token;
+    if (!header_.isFirstForm) {
+      token = corrections_->token(position, predicted);
+      gap_ = --correctionsLeft_ != 0 ? corrections_->gap() : SIZE_MAX;
+    } else if (const uint32_t length = number(kMaxMatch - 2) + 2; length >= kMinMatch) {
+      token = matchOf(length, number(kWindowBytes - 1) + 1);
+    }
+    const uint8_t* const here = window_.data() + position;
+    requireWellFormed(token.length() <= contentLeft() &&
+                          token.distance() <= predictor_.matcher().position() &&
+                          std::memcmp(here - token.distance(), here, token.length()) == 0,
+                      "a script's match is not in the content");
+    predictor_.matcher().overrule(token);
+    return token;
   }
 
   ByteReader script_;
   Bytes window_;
-  Matcher matcher_;
+  ScriptHeader header_;
+  Predictor predictor_;
   BitWriter writer_;
   std::vector<Token> tokens_;
+  std::optional<CorrectionDecoder> corrections_;
+  uint32_t correctionsLeft_ = 0;
+  /// This many tokens are as predicted before the next correction.
+  size_t gap_ = SIZE_MAX;
 };
 
 }  // namespace
 
-size_t rebuildRun(Bytes script, RunContent content, std::span<uint8_t> buffer) {
+size_t rebuildRun(Bytes script, RunContent content, MutableBytes buffer) {
   content.requireWithinLimits();
   return Rebuilder(script, content, buffer).run();
 }

@@ -1,29 +1,24 @@
 // A script holds what it takes, beyond the content, to write a run of deflate blocks again.
-// docs/format/gzip.md gives its layout.
+// docs/format/deflate.md gives its layout.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <vector>
 
-#include "wrappers/deflate/bits.h"
-#include "wrappers/deflate/matcher.h"
+#include "wrappers/deflate/inflate.h"
 
 namespace coldframe::deflate {
 
 constexpr size_t kMaxRunBytes = size_t{64} << 20;
 
-enum class BlockKind : uint8_t { kStored, kFixed, kPredictedTrees, kStatedTrees };
-constexpr uint32_t kLastBlockFlag = 4;
-
-/// A correction's number for a match is its length less this. A literal's is zero.
-constexpr uint32_t kLengthBias = kMinMatch - 1;
-
 /// This is the content of a run, after up to 32 KiB of the same stream's earlier content.
 struct RunContent {
   Bytes window;
   uint32_t historyBytes = 0;
+
+  uint32_t end() const { return static_cast<uint32_t>(window.size()); }
+  uint32_t size() const { return end() - historyBytes; }
 
   void requireWithinLimits() const {
     requireArgument(historyBytes <= kWindowBytes && historyBytes <= window.size() &&
@@ -32,19 +27,22 @@ struct RunContent {
   }
 };
 
-/// A run is whole blocks, from a bit of the first byte up to `endBit`, or to the end of the last
-/// block.
+/// A run goes from a bit of the first byte up to `endBit`, or to the end of the last block. It may
+/// start and end between two tokens of a block.
 struct RunSource {
   Bytes bytes;
   uint32_t startBit = 0;
   size_t endBit = 0;
+  /// This is the inflater's state at the start.
+  InflateState state = {};
 };
 
-/// Tries `guess` first, then other settings until some fit. The script starts with the winner.
-/// Throws MalformedFrame for blocks that no script can describe.
-std::vector<uint8_t> writeScript(RunSource source, RunContent content, Settings guess);
+/// `earlier` is the script of a run that is likely to come from the same writer, or else a likely
+/// level as its only byte, or nothing. Throws MalformedFrame for blocks that no script can
+/// describe.
+ByteVector writeScript(const RunSource& source, RunContent content, Bytes earlier);
 
 /// Writes the run's whole bytes and returns their count. The script is untrusted.
-size_t rebuildRun(Bytes script, RunContent content, std::span<uint8_t> buffer);
+size_t rebuildRun(Bytes script, RunContent content, MutableBytes buffer);
 
 }  // namespace coldframe::deflate

@@ -1,4 +1,4 @@
-// Predicts the Huffman trees that GNU gzip and zlib give a block, and how they write them.
+// Predicts the Huffman trees that a writer gives a block, and how it writes them.
 #pragma once
 
 #include <span>
@@ -7,10 +7,22 @@
 
 namespace coldframe::deflate {
 
-/// `content` starts at the first token.
-CodeLengths predictLengths(std::span<const Token> tokens, const uint8_t* content);
+/// Up to 1.14, libdeflate gave a block without matches no distance codes. Later it gave it two.
+enum class TreeStyle : uint8_t { kZlib, kLibdeflate, kOldLibdeflate, kIsal };
+inline constexpr std::array kTreeStyles{TreeStyle::kZlib, TreeStyle::kLibdeflate,
+                                        TreeStyle::kOldLibdeflate, TreeStyle::kIsal};
 
-/// Writes predicted lengths as a dynamic block's trees, from HLIT on.
-void writeTrees(const CodeLengths& lengths, BitWriter& writer);
+struct SymbolCounts {
+  std::array<uint32_t, kLiteralLengthSymbols> literalLength{};
+  std::array<uint32_t, kDistanceSymbols> distance{};
+};
+
+/// Counts the end of the block too. `content` starts at the first token.
+SymbolCounts countSymbols(std::span<const Token> tokens, const uint8_t* content);
+
+CodeLengths predictLengths(const SymbolCounts& counts, TreeStyle style);
+
+/// Writes lengths as a dynamic block's trees, from HLIT on.
+void writeTrees(const CodeLengths& lengths, TreeStyle style, BitWriter& writer);
 
 }  // namespace coldframe::deflate

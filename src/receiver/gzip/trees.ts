@@ -1,6 +1,7 @@
-// The stated and predicted trees of docs/format/gzip.md.
+// The stated and predicted trees of docs/format/deflate-trees.md.
 import { times, type Reader } from '../readers.js';
 import { item, must } from '../refusal.js';
+import { isalLengths, libdeflateLengths, zlibLengths } from './code-lengths.js';
 import { Code, DISTANCE_SYMBOLS, END_OF_BLOCK, LITERAL_SYMBOLS, MAX_CODE_BITS } from './deflate.js';
 import type { BitWriter, Coded, Codes } from './deflate.js';
 
@@ -11,81 +12,18 @@ const REPEAT = { symbol: 16, bits: 2, least: 3 };
 const FEW_ZEROS = { symbol: 17, bits: 3, least: 3 };
 const MANY_ZEROS = { symbol: 18, bits: 7, least: 11 };
 
-interface Node {
-  weight: number;
-  height: number;
-  symbol?: number;
-  parent?: Node;
-  length: number;
-}
+const STYLES = {
+  zlib: { build: zlibLengths, literalBits: MAX_CODE_BITS },
+  libdeflate: { build: libdeflateLengths, literalBits: MAX_CODE_BITS - 1 },
+  oldLibdeflate: { build: libdeflateLengths, literalBits: MAX_CODE_BITS - 1 },
+  isal: { build: isalLengths, literalBits: MAX_CODE_BITS },
+};
+export type TreeStyle = keyof typeof STYLES;
 
-function sink(heap: Node[], at: number): void {
-  const precedes = (a: Node, b: Node): boolean =>
-    a.weight < b.weight || (a.weight === b.weight && a.height <= b.height);
-  for (let child = 2 * at + 1; child < heap.length; at = child, child = 2 * at + 1) {
-    if (child + 1 < heap.length && precedes(item(heap, child + 1), item(heap, child))) child++;
-    if (precedes(item(heap, at), item(heap, child))) return;
-    [heap[at], heap[child]] = [item(heap, child), item(heap, at)];
-  }
-}
-
-/** Every node but the root, in the order in which they were joined. */
-function joinNodes(counts: number[]): Node[] {
-  const leaf = (weight: number, symbol: number): Node => ({ weight, symbol, height: 0, length: 0 });
-  const heap = counts.map(leaf).filter(({ weight }) => weight > 0);
-  while (heap.length < 2) {
-    const last = heap.at(-1)?.symbol;
-    heap.push(leaf(1, last !== undefined && last < 2 ? last + 1 : 0));
-  }
-  for (let at = Math.floor(heap.length / 2) - 1; at >= 0; at--) sink(heap, at);
-
-  const joined: Node[] = [];
-  while (heap.length > 1) {
-    const a = item(heap, 0);
-    heap[0] = item(heap.splice(-1), 0);
-    sink(heap, 0);
-    const b = item(heap, 0);
-    joined.push(a, b);
-    const height = Math.max(a.height, b.height) + 1;
-    heap[0] = a.parent = b.parent = { weight: a.weight + b.weight, height, length: 0 };
-    sink(heap, 0);
-  }
-  return joined;
-}
-
-function codeLengths(counts: number[], maxBits: number): number[] {
-  const joined = joinNodes(counts);
-  let tooDeep = 0;
-  for (const node of joined.toReversed()) {
-    const length = (node.parent?.length ?? 0) + 1;
-    node.length = Math.min(length, maxBits);
-    if (length > maxBits) tooDeep++;
-  }
-
-  const symbols = joined.filter(({ symbol }) => symbol !== undefined);
-  if (tooDeep > 0) {
-    const leaves = times(maxBits + 1, (n) => symbols.filter(({ length }) => length === n).length);
-    const add = (n: number, count: number): number => (leaves[n] = item(leaves, n) + count);
-    for (; tooDeep > 0; tooDeep -= 2) {
-      const n = leaves.findLastIndex((count, length) => count > 0 && length < maxBits);
-      add(n, -1);
-      add(n + 1, 2);
-      add(maxBits, -1);
-    }
-    for (const node of symbols) {
-      node.length = leaves.findLastIndex((count) => count > 0);
-      add(node.length, -1);
-    }
-  }
-  const lengths = counts.map(() => 0);
-  for (const { symbol = 0, length } of symbols) lengths[symbol] = length;
-  return lengths;
-}
-
-function lengthsFor(used: Coded[], alphabet: number, maxBits: number): number[] {
+function countsOf(used: Coded[], alphabet: number): number[] {
   const counts = times(alphabet, () => 0);
   for (const [symbol] of used) counts[symbol] = item(counts, symbol) + 1;
-  return codeLengths(counts, maxBits);
+  return counts;
 }
 
 function withoutLastZeros(lengths: number[]): number[] {
@@ -115,13 +53,21 @@ function runLengthCoded(lengths: number[]): Coded[] {
 /** Writes the trees that these symbols call for. */
 export function writePredictedTrees(
   writer: BitWriter,
+  style: TreeStyle,
   literals: Coded[],
   distances: Coded[],
 ): Codes {
-  const literalLengths = withoutLastZeros(lengthsFor(literals, LITERAL_SYMBOLS, MAX_CODE_BITS));
-  const distanceLengths = withoutLastZeros(lengthsFor(distances, DISTANCE_SYMBOLS, MAX_CODE_BITS));
-  const coded = [...runLengthCoded(literalLengths), ...runLengthCoded(distanceLengths)];
-  const lengths = lengthsFor(coded, LENGTH_ORDER.length, MAX_LENGTH_CODE_BITS);
+  const { build, literalBits } = STYLES[style];
+  const literalLengths = withoutLastZeros(build(countsOf(literals, LITERAL_SYMBOLS), literalBits));
+  const distanceLengths =
+    style === 'oldLibdeflate' && distances.length === 0
+      ? [0]
+      : withoutLastZeros(build(countsOf(distances, DISTANCE_SYMBOLS), MAX_CODE_BITS));
+  const coded =
+    style === 'zlib'
+      ? [...runLengthCoded(literalLengths), ...runLengthCoded(distanceLengths)]
+      : runLengthCoded([...literalLengths, ...distanceLengths]);
+  const lengths = build(countsOf(coded, LENGTH_ORDER.length), MAX_LENGTH_CODE_BITS);
   const ordered = LENGTH_ORDER.map((symbol) => item(lengths, symbol));
   const orderedCount = Math.max(MIN_ORDERED, withoutLastZeros(ordered).length);
 

@@ -1,4 +1,5 @@
-// Takes the input as a deflate stream, which must be refused or rebuilt exactly, and as a script.
+// Takes the input as a deflate stream, which must be refused or rebuilt exactly, as a script, and
+// as content for any model.
 #include <algorithm>
 #include <cstdlib>
 #include <vector>
@@ -44,11 +45,40 @@ void tryAsScript(Bytes input) {
   }
 }
 
+/// The first five bytes are a model, whose tokens for the rest must be described and rebuilt.
+void tryAsContent(Bytes input) {
+  if (input.size() < 5) return;
+  const auto pick = [input](size_t at, int least, int count) {
+    return static_cast<uint8_t>(least + input[at] % count);
+  };
+  const std::vector<uint8_t> script{pick(0, 16, 5),
+                                    pick(1, 0, 10),
+                                    pick(2, 1, 16),
+                                    pick(3, 9, 7),
+                                    pick(4, 0, 64),
+                                    0,
+                                    0,
+                                    0,
+                                    0,
+                                    0,
+                                    pick(0, 12, 3),
+                                    0,
+                                    0};
+  std::vector<uint8_t> stream(2 * input.size() + kMaxHeaderBytes);
+  try {
+    stream.resize(rebuildRun(script, {input, 0}, stream));
+  } catch (const MalformedFrame&) {
+    return;
+  }
+  tryAsStream(stream);
+}
+
 }  // namespace
 }  // namespace coldframe::deflate
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   coldframe::deflate::tryAsStream({data, size});
   coldframe::deflate::tryAsScript({data, size});
+  coldframe::deflate::tryAsContent({data, size});
   return 0;
 }

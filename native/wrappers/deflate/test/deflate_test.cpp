@@ -1,12 +1,12 @@
 #include <algorithm>
-#include <string_view>
 #include <vector>
 
 #include "testing/random.h"
 #include "testing/test.h"
 #include "wrappers/deflate/inflate.h"
+#include "wrappers/deflate/match_finder.h"
 #include "wrappers/deflate/script.h"
-#include "wrappers/deflate/trees.h"
+#include "wrappers/deflate/script_fields.h"
 
 namespace coldframe::deflate {
 namespace {
@@ -34,90 +34,13 @@ Buffer repetitiveText(size_t size, uint32_t letters, uint64_t seed) {
   return text;
 }
 
-/// Implements the matcher as docs/format/gzip.md describes it.
-class PlainMatcher {
- public:
-  PlainMatcher(const Buffer& window, uint32_t start, Settings settings)
-      : window_(window),
-        effort_(kEfforts[settings.level - 1]),
-        hashBits_(settings.hashBits),
-        position_(start),
-        chains_(size_t{1} << hashBits_) {}
-
-  Token next() {
-    Token token = deferred_.isMatch() ? deferred_ : search(position_, 2);
-    const bool looksAhead = effort_.isLazy && token.isMatch() && token.length < effort_.enough;
-    deferred_ = looksAhead ? search(position_ + 1, token.length) : Token{};
-    if (deferred_.isMatch()) token = {};
-    if (!effort_.isLazy && token.length > effort_.enough) {
-      indexBefore(position_ + 1);
-      indexed_ = position_ + token.length;
-    }
-    position_ += token.length;
-    return token;
-  }
-
- private:
-  std::vector<uint32_t>& chainOf(uint32_t at) {
-    const uint32_t shift = hashBits_ == 15 ? 5 : 6;
-    return chains_[(window_[at] << 2 * shift ^ window_[at + 1] << shift ^ window_[at + 2]) %
-                   chains_.size()];
-  }
-
-  void indexBefore(uint32_t end) {
-    for (; indexed_ < end; ++indexed_) chainOf(indexed_).push_back(indexed_);
-  }
-
-  Token search(uint32_t at, uint32_t toBeat) {
-    const uint32_t maxLength = std::min<size_t>(258, window_.size() - at);
-    if (maxLength <= toBeat) return {};
-    indexBefore(at);
-    const std::vector<uint32_t>& chain = chainOf(at);
-    const size_t tries = toBeat >= effort_.good ? effort_.candidates / 4 : effort_.candidates;
-    Token best;
-    for (size_t tried = 0; tried < std::min(tries, chain.size()); ++tried) {
-      const uint32_t distance = at - chain[chain.size() - 1 - tried];
-      if (distance > 32506 || (distance == 32506 && tried > 0)) break;
-      uint32_t length = 0;
-      while (length < maxLength && window_[at - distance + length] == window_[at + length])
-        ++length;
-      if (length <= toBeat) continue;
-      best = matchOf(toBeat = length, distance);
-      if (length >= effort_.nice) break;
-    }
-    return effort_.isLazy && best.length == 3 && best.distance > 4096 ? Token{} : best;
-  }
-
-  const Buffer& window_;
-  Effort effort_;
-  uint32_t hashBits_;
-  uint32_t position_;
-  uint32_t indexed_ = 1;
-  Token deferred_;
-  std::vector<std::vector<uint32_t>> chains_;
-};
-
-void appendNumber(Buffer& script, size_t value) {
-  for (; value >= 128; value /= 128) script.push_back(static_cast<uint8_t>(value % 128 + 128));
-  script.push_back(static_cast<uint8_t>(value));
-}
-
-/// Returns a script for a stored block, a fixed one whose first token is corrected to a literal,
-/// and a dynamic one.
-Buffer scriptFor(const Buffer& text, Settings settings) {
-  constexpr uint8_t kStored = 100;
-  constexpr uint8_t kFixed = 50;
-  Matcher matcher(text, 0, settings);
-  matcher.skip(kStored);
-  matcher.overrule({});
-  size_t tokens = 1;
-  for (; matcher.position() < text.size(); ++tokens) matcher.accept(matcher.predict());
-
-  Buffer script{settings.level, settings.hashBits, 0, 0};
-  script.insert(script.end(), {0, kStored, 21, 1, kFixed, 0, 0, kFixed - 1, 6});
-  appendNumber(script, tokens - kFixed);
-  appendNumber(script, tokens - kFixed);
-  script.push_back(0);
+/// Returns a script for a stored block, a fixed one, and a dynamic one with the rest.
+Buffer scriptFor(Model model, BlockKind kind = BlockKind::kZlibTrees) {
+  Buffer script;
+  ScriptHeader{false, model, 0, {}}.write(script);
+  script.insert(script.end(), {0, 0, 0, 0, 101, 21, 1, 51});
+  BlockHead{kind, true}.write(script);
+  script.insert(script.end(), {0, 0});
   return script;
 }
 
@@ -151,46 +74,74 @@ Buffer analysed(const Buffer& stream, const Buffer& text) {
   return writeScript({stream, 0, stream.size() * 8}, {text, 0}, {});
 }
 
-TEST_CASE("the fast matcher finds what the plain one does") {
-  for (uint8_t level = 1; level <= kMaxLevel; ++level) {
-    for (const uint32_t letters : {3U, 6U, 256U}) {
-      const Buffer text = repetitiveText(letters == 256 ? 140'000 : 45'000, letters, level);
-      const Settings settings{level, letters == 6 ? kMaxHashBits : kUsualHashBits};
-      const uint32_t start = letters == 256 ? 0 : kWindowBytes;
-      Matcher fast(text, start, settings);
-      PlainMatcher plain(text, start, settings);
-      while (fast.position() < text.size()) {
-        const Token token = fast.predict();
-        REQUIRE(token == plain.next());
-        fast.accept(token);
-      }
+Token plainSearch(const Buffer& text, uint32_t at, const std::vector<uint32_t>& chain,
+                  uint32_t toBeat, SearchLimits limits) {
+  Token best;
+  for (size_t tried = 0; tried < std::min<size_t>(limits.tries, chain.size()); ++tried) {
+    const uint32_t distance = at - chain[chain.size() - 1 - tried];
+    if (distance > limits.maxDistance || (distance == limits.maxDistance && tried > 0)) break;
+    const uint32_t length =
+        matchLength(text, at, distance, std::min<size_t>(258, text.size() - at));
+    if (length <= toBeat) continue;
+    best = matchOf(toBeat = length, distance);
+    if (length >= limits.nice) break;
+  }
+  return best;
+}
+
+TEST_CASE("the match finder agrees with a plain walk") {
+  for (const uint32_t letters : {3U, 8U, 24U, 256U}) {
+    const Buffer text = repetitiveText(letters > 8 ? 140'000 : 45'000, letters, letters);
+    const RollingHash hash{15};
+    const SearchLimits limits{64, 32, 32506, true, letters % 3 == 0 ? kWindowBytes : 0};
+    MatchFinder finder(text, Chain(text, hash, true), limits);
+    std::vector<std::vector<uint32_t>> chains(size_t{1} << hash.bits);
+    size_t disagreements = 0;
+    for (uint32_t at = 0; at < text.size(); ++at) {
+      std::vector<uint32_t>& chain = chains[hash(lowBits(wordAt(text, at), 32))];
+      SearchLimits fewer = limits;
+      fewer.tries >>= at % 3;
+      const uint32_t toBeat = 2 + at % 5;
+      disagreements +=
+          finder.longest(at, toBeat, fewer.tries) != plainSearch(text, at, chain, toBeat, fewer);
+      chain.push_back(at);
     }
+    REQUIRE(disagreements == 0);
   }
 }
 
-TEST_CASE("a rebuilt run inflates and its settings are found again") {
-  const Buffer text = repetitiveText(20'000, 4, 1);
-  for (const Settings settings : {Settings{1, 15}, Settings{4, 16}, Settings{9, 15}}) {
-    const Buffer script = scriptFor(text, settings);
+TEST_CASE("a rebuilt run inflates and its model is found again") {
+  const Buffer text = repetitiveText(20'000, 6, 1);
+  for (const auto& [model, kind] : std::vector<std::pair<Model, BlockKind>>{
+           {{Writer::kZlib, 1}, BlockKind::kZlibTrees},
+           {{Writer::kZlib, 4, 16}, BlockKind::kZlibTrees},
+           {{Writer::kChromium, 9}, BlockKind::kZlibTrees},
+           {{Writer::kZlibNg, 6, 16}, BlockKind::kZlibTrees},
+           {{Writer::kLibdeflate, 8, 16}, BlockKind::kLibdeflateTrees},
+           {{Writer::kIsal, 1, 13}, BlockKind::kIsalTrees},
+           {{Writer::kIsal, 3}, BlockKind::kIsalTrees}}) {
+    const Buffer script = scriptFor(model, kind);
     const Buffer stream = rebuilt(script, text);
     for (const size_t step : {97, 100'000}) REQUIRE(inflated(stream, step) == text);
     const Buffer found = analysed(stream, text);
-    REQUIRE(found.size() <= script.size());
+    REQUIRE(found.size() <= script.size() + 12);
     REQUIRE(rebuilt(found, text) == stream);
   }
 }
 
 TEST_CASE("codes that would be too long are shortened and stay complete") {
-  Buffer text;
-  for (uint8_t letter = 0; letter < 18; ++letter) text.insert(text.end(), 1U << letter, letter);
-  const CodeLengths lengths = predictLengths(std::vector<Token>(text.size()), text.data());
-  uint32_t codeSpace = 0;
-  for (const uint8_t length : lengths.literalLength) {
-    REQUIRE(length <= kMaxCodeBits);
-    if (length != 0) codeSpace += 1U << (kMaxCodeBits - length);
+  SymbolCounts counts;
+  for (uint32_t letter = 0; letter < 20; ++letter) counts.literalLength[letter] = 1U << letter;
+  for (const TreeStyle style : kTreeStyles) {
+    const CodeLengths lengths = predictLengths(counts, style);
+    uint32_t codeSpace = 0;
+    for (const uint8_t length : lengths.literalLength) {
+      REQUIRE(length <= kMaxCodeBits);
+      if (length != 0) codeSpace += 1U << (kMaxCodeBits - length);
+    }
+    REQUIRE(codeSpace == 1U << kMaxCodeBits);
+    REQUIRE(lengths.literalLength[19] == 1);
   }
-  REQUIRE(codeSpace == 1U << kMaxCodeBits);
-  REQUIRE(lengths.literalLength[17] == 1);
 }
 
 TEST_CASE("malformed scripts are refused") {
@@ -198,18 +149,24 @@ TEST_CASE("malformed scripts are refused") {
   REQUIRE(inflated(rebuilt({6, 15, 0, 0, 5, 3, 2, 2, 1, 0}, text), 999) == text);
   const std::vector<Buffer> scripts{
       {},
-      {0, 15, 0, 0},                       // no such level
-      {6, 14, 0, 0},                       // no such hash
-      {6, 15, 2, 4},                       // a lead that does not fit
-      {6, 15, 0, 0},                       // content left over
-      {6, 15, 0, 0, 4, 7, 0, 0},           // more stored bytes than content
-      {6, 15, 0, 0, 5, 6, 6, 0},           // more tokens than content
-      {6, 15, 0, 0, 5, 3, 4, 0},           // more predictions than tokens
-      {6, 15, 0, 0, 5, 3, 2, 2, 2, 0},     // a match before the start
-      {6, 15, 0, 0, 5, 3, 2, 2, 0, 0},     // a match of other bytes
-      {6, 15, 0, 0, 5, 3, 2, 3, 1, 0},     // a match past the end
-      {6, 15, 0, 0, 5, 3, 2, 2, 1, 0, 0},  // more after the last block
-      {6, 15, 0, 0, 5, 0x80, 0x80}         // an endless number
+      {0, 15, 0, 0},                                     // no such level
+      {6, 14, 0, 0},                                     // no such hash
+      {6, 15, 2, 4},                                     // a lead that does not fit
+      {6, 15, 0, 0},                                     // content left over
+      {6, 15, 0, 0, 4, 7, 0, 0},                         // more stored bytes than content
+      {6, 15, 0, 0, 5, 6, 6, 0},                         // more tokens than content
+      {6, 15, 0, 0, 5, 3, 4, 0},                         // more predictions than tokens
+      {6, 15, 0, 0, 5, 3, 2, 2, 2, 0},                   // a match before the start
+      {6, 15, 0, 0, 5, 3, 2, 2, 0, 0},                   // a match of other bytes
+      {6, 15, 0, 0, 5, 3, 2, 3, 1, 0},                   // a match past the end
+      {6, 15, 0, 0, 5, 3, 2, 2, 1, 0, 0},                // more after the last block
+      {6, 15, 0, 0, 5, 0x80, 0x80},                      // an endless number
+      {21, 6, 15, 15, 0, 0, 0, 0, 0, 0, 9, 0, 0},        // no such writer
+      {20, 2, 15, 15, 0, 0, 0, 0, 0, 0, 9, 0, 0},        // no such level of ISA-L
+      {16, 6, 15, 15, 0, 0, 1, 0, 0, 0, 0, 0, 9, 0, 0},  // restarts at every byte
+      {16, 6, 15, 15, 0, 0, 0, 0, 0, 0, 15, 0, 0},       // no such kind of block
+      {16, 6, 15, 15, 0, 0, 0, 0, 0, 0, 34, 0},          // predicted trees for part of a block
+      {16, 6, 15, 15, 0, 0, 0, 0, 0, 1, 1, 0, 9, 0, 0}   // a correction after the end
   };
   for (const Buffer& script : scripts) REQUIRE_THROWS_AS(rebuilt(script, text), MalformedFrame);
   Buffer tooSmall(4);
@@ -219,7 +176,7 @@ TEST_CASE("malformed scripts are refused") {
 
 TEST_CASE("a changed stream is refused or described exactly") {
   const Buffer original = repetitiveText(1500, 4, 2);
-  const Buffer whole = rebuilt(scriptFor(original, {}), original);
+  const Buffer whole = rebuilt(scriptFor({}), original);
   test::Random random(3);
   int described = 0;
   for (int round = 0; round < 40; ++round) {

@@ -1,13 +1,15 @@
 // Chunks that are one zlib stream or one gzip member. docs/format/gzip.md gives their recipe.
 import { crc32 } from 'node:zlib';
+import { sourceOf } from '../../layout/byte-source.js';
 import { MAX_CHUNK_BYTES, type Filter } from '../filter.js';
-import { headerLength, startsAsGzip, trailerOf } from '../gzip/member.js';
+import { headerLength, hintedLevel, startsAsGzip, trailerOf } from '../gzip/member.js';
 import { InflateStop, deflate } from '../gzip/native.js';
 
 /** What surrounds the deflate blocks. */
 interface Envelope {
   /** Throws if the bytes do not start with a header. */
   headerBytes(stored: Uint8Array): number;
+  hintedLevel(header: Uint8Array): number;
   trailer(content: Uint8Array): Buffer;
 }
 
@@ -80,11 +82,10 @@ function deflateFilter(name: string, title: string, envelope: Envelope): Filter 
     decode: (stored, _, mostBytes) => open(envelope, stored, mostBytes).content,
     unwrap(stored, _, mostBytes, earlier) {
       const { header, blocks, tail, content } = open(envelope, stored, mostBytes);
-      const guess = earlier?.length
-        ? readRecipe(earlier).script.subarray(0, 2)
-        : Uint8Array.of(6, 15);
-      const run = { window: content, historyBytes: 0 };
-      const script = deflate().writeDeflateScript(blocks, 0, 8 * blocks.length, run, guess);
+      const script = deflate().writeDeflateScript(
+        { blocks, startBit: 0, endBit: 8 * blocks.length, window: content, historyBytes: 0 },
+        earlier?.length ? readRecipe(earlier).script : Uint8Array.of(envelope.hintedLevel(header)),
+      );
       return { content, recipe: Buffer.concat([...sized(header), ...sized(tail), script]) };
     },
     rebuild(content, _, recipe, mostBytes) {
@@ -103,6 +104,8 @@ function deflateFilter(name: string, title: string, envelope: Envelope): Filter 
 }
 
 const [DEFLATE_METHOD, PRESET_DICTIONARY, HEADER_DIVISOR] = [8, 0x20, 31];
+/** The likeliest level for each of the four that a zlib header tells apart. */
+const HINTED_LEVELS = [1, 4, 6, 9];
 
 export const zlibFilter = deflateFilter('zlib', 'deflate', {
   headerBytes([method = 0, flags = 0]) {
@@ -111,6 +114,7 @@ export const zlibFilter = deflateFilter('zlib', 'deflate', {
     if (flags & PRESET_DICTIONARY) throw new Error('it needs a preset dictionary');
     return 2;
   },
+  hintedLevel: ([, flags = 0]) => HINTED_LEVELS[flags >> 6] ?? 0,
   trailer(content) {
     const trailer = Buffer.alloc(4);
     trailer.writeUInt32BE(deflate().adler32(content));
@@ -124,5 +128,6 @@ export const gzipFilter = deflateFilter('gzip', 'gzip', {
     if (length === undefined) throw new Error('it has no gzip header');
     return length;
   },
+  hintedLevel: (header) => hintedLevel(sourceOf(header)),
   trailer: (content) => trailerOf(crc32(content), content.length),
 });

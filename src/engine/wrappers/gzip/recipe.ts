@@ -21,9 +21,6 @@ import {
 import { deflate } from './native.js';
 import type { GzipSegment, Run } from './segments.js';
 
-const USUAL_HASH_BITS = 15;
-const SETTINGS_BYTES = 2;
-
 /** What the decoder writes around a run's blocks. */
 const RunFraming = { none: 0, trailer: 1, bgzf: 2 } as const;
 
@@ -39,25 +36,24 @@ function isBgzfBlock({ header, blocks, trailer }: Run): boolean {
   return trailer.length > 0 && length <= MAX_BGZF_BLOCK_BYTES && bgzfHeader(length).equals(header);
 }
 
-/** Describes the segments of one file in order, trying first the settings that last fitted. */
+/** Describes the segments of one file in order, trying first the model that last fitted. */
 export class GzipRecipeWriter implements RecipeWriter {
-  private settings: Uint8Array;
+  private lastScript: Uint8Array;
 
   constructor(file: ByteSource) {
-    this.settings = Uint8Array.of(hintedLevel(file), USUAL_HASH_BITS);
+    this.lastScript = Uint8Array.of(hintedLevel(file));
   }
 
   /** Throws for blocks that no recipe can describe. */
   describe(segment: GzipSegment): Uint8Array {
-    if (segment.splitsBlock) throw new Error('one of its deflate blocks is too large');
     const all = [...segment.runs.flatMap((run) => this.partsOf(run)), segment.tail];
     return encode(all.filter((part) => part.length > 0));
   }
 
   private partsOf(run: Run): Part[] {
-    const { header, blocks, startBit, endBit, trailer } = run;
-    const script = deflate().writeDeflateScript(blocks, startBit, endBit, run, this.settings);
-    this.settings = script.subarray(0, SETTINGS_BYTES);
+    const { header, trailer } = run;
+    const script = deflate().writeDeflateScript(run, this.lastScript);
+    this.lastScript = script;
     const { length } = newContent(run);
     if (isBgzfBlock(run)) return [[RunFraming.bgzf, length, script]];
     if (header.length > 0 && trailer.length > 0)

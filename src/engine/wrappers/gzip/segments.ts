@@ -1,19 +1,15 @@
 import { crc32 } from 'node:zlib';
 import { messageOf } from '../../base/errors.js';
 import type { ByteSource } from '../../layout/byte-source.js';
-import {
-  BrokenWrapping,
-  MAX_SEGMENT_BYTES,
-  type Checkpoint,
-  type ContentWindow,
-  type Segment,
-} from '../wrapper.js';
+import { BrokenWrapping, MAX_SEGMENT_BYTES, type Checkpoint, type Segment } from '../wrapper.js';
 import { GZIP_MAGIC, TRAILER_BYTES, headerLength, startsAsGzip, trailerOf } from './member.js';
-import { InflateStop, WINDOW_BYTES, deflate } from './native.js';
+import { InflateStop, WINDOW_BYTES, deflate, type DeflateRun } from './native.js';
 
 const KIB = 1024;
 /** A segment ends inside no member shorter than this, so BGZF blocks stay whole. */
 const MIN_SPLIT_RUN_BYTES = 128 * KIB;
+/** A segment ends inside a block only this far beyond twice its size. Some writers make one block. */
+const LONG_BLOCK_BYTES = KIB * KIB;
 const MAX_HEADER_BYTES = KIB * KIB;
 const MIN_READ_BYTES = 64 * KIB;
 
@@ -32,19 +28,13 @@ interface OpenMember {
 }
 
 /** What a segment holds of one member. The header and trailer are empty where they lie outside. */
-export interface Run extends ContentWindow {
+export interface Run extends DeflateRun {
   header: Uint8Array;
-  /** From the byte in which the blocks start to the one in which they end. */
-  blocks: Uint8Array;
-  startBit: number;
-  endBit: number;
   trailer: Uint8Array;
 }
 
 export interface GzipSegment extends Segment {
   runs: Run[];
-  /** It had to stop inside a deflate block, so it cannot be rebuilt. */
-  splitsBlock: boolean;
 }
 
 function isAtEnd(file: ByteSource, point: GzipCheckpoint): boolean {
@@ -68,7 +58,6 @@ class SegmentReader {
   private outputAt: number;
   private readonly historyBytes: number;
   private member: OpenMember | undefined;
-  private splitsBlock = false;
 
   constructor(
     private readonly file: ByteSource,
@@ -94,14 +83,13 @@ class SegmentReader {
       else inTail = true;
     }
     const tail = inTail ? this.take(this.targetBytes) : NOTHING;
-    const { historyBytes, member, splitsBlock } = this;
+    const { historyBytes, member } = this;
     return {
       source: this.input.subarray(0, this.inputAt),
       window: this.buffer.subarray(0, this.outputAt),
       historyBytes,
       runs,
       tail,
-      splitsBlock,
       next: {
         fileOffset: this.from.fileOffset + this.inputAt,
         contentOffset: this.from.contentOffset + this.outputAt - historyBytes,
@@ -155,7 +143,8 @@ class SegmentReader {
     if (ended) this.inputAt = start + blocks.length;
     else member.history = new Uint8Array(window.subarray(-WINDOW_BYTES));
     const trailer = ended && this.framing === 'gzip' ? this.readTrailer(member) : NOTHING;
-    return { header, blocks, startBit, endBit, trailer, window, historyBytes };
+    const inflater = start === 0 ? this.from.member?.inflater : undefined;
+    return { header, blocks, startBit, endBit, inflater, trailer, window, historyBytes };
   }
 
   /** Returns whether the member's deflate stream ended. */
@@ -171,7 +160,6 @@ class SegmentReader {
       } else if (stop === InflateStop.needsInput && this.input.length < MAX_SEGMENT_BYTES) {
         this.peek(MIN_READ_BYTES);
       } else {
-        this.splitsBlock = true;
         return false;
       }
     }
@@ -184,7 +172,7 @@ class SegmentReader {
         this.input,
         this.inputAt * 8 + member.bit,
         this.inputIsAll,
-        this.buffer.subarray(windowStart),
+        this.buffer.subarray(windowStart, 2 * this.targetBytes + LONG_BLOCK_BYTES),
         this.outputAt - windowStart,
       );
       this.inputAt = Math.floor(inputBit / 8);

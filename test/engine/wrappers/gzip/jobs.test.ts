@@ -6,7 +6,7 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import * as engine from '../../../../src/engine/index.js';
 import { CLI, coldframe } from '../../../support/cli.js';
-import { gnuGzip } from '../../../support/compressors.js';
+import { gnuGzip, unknownWriter } from '../../../support/compressors.js';
 import { flipByte, noise, scratchFolder, writeTree, reproducible } from '../../../support/files.js';
 import { joined, patched } from '../../../support/format-files.js';
 import { catOf, genome, packFiles, restore, scan } from '../../../support/gzip-files.js';
@@ -75,7 +75,7 @@ describe('--gzip exact', () => {
 
   it('stores a file whole, and says why, where looking inside does not pay', async () => {
     const files = { 'noise.gz': gzip(noise(9000)), 'empty.gz': gzip(Buffer.alloc(0)) };
-    const { entry } = await packFiles({ ...files, 'odd.fa.gz': gzipSync(A, { windowBits: 11 }) });
+    const { entry } = await packFiles({ ...files, 'odd.fa.gz': unknownWriter(A) });
     expect(entry('odd.fa.gz').note).toMatch(/rebuilding it would cost more than it saves/);
     for (const name of Object.keys(files)) {
       expect(entry(name)).toMatchObject({ gzip: null, warnings: [] });

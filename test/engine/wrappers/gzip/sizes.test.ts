@@ -40,6 +40,8 @@ describe.skipIf(!isInstalled('python3'))('predictable files (skipped without pyt
     ...[1, 6, 9].map((level) => [`GNU gzip -${level}`, gnuGzip(level)] as const),
     ...[1, 6, 9].map((level) => [`zlib at level ${level}`, zlib(level)] as const),
     ['BGZF written with zlib', bgzf] as const,
+    ['Node', (content: Uint8Array) => gzipSync(content)] as const,
+    ...['bgzip', 'igzip'].filter(isInstalled).map((name) => [name, tool(name, '-c')] as const),
   ])('from %s take at most 1.03 times the space of their content', async (_, compress) => {
     plainBytes ??= (await packFiles(PLAIN)).report.archiveBytes;
     expect(await archiveBytes(zipped(PLAIN, compress))).toBeLessThan(1.03 * plainBytes);
@@ -52,9 +54,8 @@ describe('files from other compressors (each skipped where it is not installed)'
 
   for (const [command, compress] of [
     ['pigz', tool('pigz', '-b', '32')],
-    ['libdeflate-gzip', tool('libdeflate-gzip', '-c')],
+    ['libdeflate-gzip', tool('libdeflate-gzip', '-c', '-12')],
     ['zopfli', zopfli],
-    ['node', (content) => gzipSync(content)],
   ] satisfies [string, Compressor][]) {
     it.skipIf(!isInstalled(command))(`from ${command} take no more room than stored`, async () => {
       vi.stubEnv('SOURCE_DATE_EPOCH', '1');
