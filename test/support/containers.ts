@@ -1,6 +1,7 @@
 // The same samples in many containers, each made by a real writer where Debian has one.
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { discs, signal } from '../golden/samples.js';
 import { hasModules } from './chunk-filters.js';
@@ -95,6 +96,13 @@ const VOLUMES: Recipes = {
   'Zarr 2, Blosc with zlib':
     "zarr.array(V, chunks=(5, 72, 72), compressor=numcodecs.Blosc('zlib', 4, 1), store='a.zarr')",
   'Zarr 2, LZ4': "zarr.array(V, chunks=(5, 72, 72), compressor=numcodecs.LZ4(), store='a.zarr')",
+  'HDF5, the LZ4 plugin': `
+with h5py.File('a.h5', 'w') as file:
+    data = file.create_dataset('data', V.shape, V.dtype, chunks=(2, side, side), compression=32004, allow_unknown_filter=True, track_times=False)
+    for (at, _, _), tile in tiles(V, data.chunks):
+        block = numcodecs.LZ4().encode(tile)[4:]
+        block = block if len(block) < tile.nbytes else tile.tobytes()
+        data.id.write_direct_chunk((2 * at, 0, 0), struct.pack('>QII', tile.nbytes, tile.nbytes, len(block)) + block)`,
   'Zarr 2, in a zip':
     "store = zarr.ZipStore('a.zip'); zarr.array(V, chunks=(4, 32, 32), compressor=numcodecs.Zlib(3), store=store); store.close()",
   'Zarr 3, shards':
@@ -106,7 +114,8 @@ const VOLUMES: Recipes = {
   MGZ: "put('a.mgz', gzip.compress(struct.pack('>7i', 1, side, side, slices, 1, 4, 0).ljust(284, b'\\0') + V.astype('>i2').tobytes(), mtime=0))",
   'zip, slices out of order':
     'sh(\'cd ../slices && zip -X "$OLDPWD/a.zip" $(ls | rev | sort | rev)\')',
-  'zip, streamed with Zip64': 'sh(\'cd ../slices && zip -fz - * | cat >"$OLDPWD/a.zip"\')',
+  'zip, streamed': 'sh(\'cd ../slices && zip - * | cat >"$OLDPWD/a.zip"\')',
+  Zip64: 'sh(\'cd ../slices && zip -fz "$OLDPWD/a.zip" *\')',
   'tar, slices out of order': "sh('tar -cf a.tar -C ../slices $(ls ../slices | rev | sort | rev)')",
   'tar.gz of JPEG-LS':
     "each('dcmcjpls'); sh('tar --format=pax -czf a.tar.gz *.dcm --remove-files')",
@@ -175,4 +184,19 @@ export function writeContainers(folder: string, recipes: Recipes, sizes = SIZES)
     cwd: folder,
   });
   return folder;
+}
+
+/** The files that some recipes write, each in a folder of its recipe's name. */
+export function containerFiles(recipes: Recipes, sizes = SIZES) {
+  const folder = writeContainers(fs.mkdtempSync(join(tmpdir(), 'coldframe-')), recipes, sizes);
+  const paths = Object.keys(recipes).flatMap((name) =>
+    fs
+      .readdirSync(join(folder, name), { recursive: true, encoding: 'utf8' })
+      .map((path) => join(name, path))
+      .filter((path) => fs.statSync(join(folder, path)).isFile())
+      .sort(),
+  );
+  const files = paths.map((path) => [path, fs.readFileSync(join(folder, path))] as const);
+  fs.rmSync(folder, { recursive: true });
+  return Object.fromEntries(files);
 }

@@ -1,5 +1,6 @@
 // The transform `chunks` of docs/format/chunks.md.
 import { decode } from 'cborg';
+import type { Rebuild } from '../filters/filter.js';
 import { filterNamed } from '../filters/filters.js';
 import { LIMITS, MIB } from '../limits.js';
 import { Reader, sum } from '../readers.js';
@@ -8,11 +9,14 @@ import type { Step } from './step.js';
 
 const [MAX_CHUNKS, MAX_AXES, MAX_FILTERS] = [65_536, 32, 16];
 
-interface Box {
+interface Form {
+  chunk: number[];
+  filters: { rebuild: Rebuild; settings: number[] }[];
+}
+
+interface Box extends Form {
   bytes: Buffer;
   extent: number[];
-  chunk: number[];
-  filters: unknown[][];
   /** How many chunks cover each axis. */
   grid: number[];
 }
@@ -25,15 +29,23 @@ function asSizes(value: unknown): number[] {
   return sizes;
 }
 
-function readBoxes(forms: unknown[], boxes: unknown[], content: Reader): Box[] {
+function readForm(form: unknown): Form {
+  const [sizes, uses] = asList(form, 2);
+  const filters = asList(uses, MAX_FILTERS).map((use) => {
+    const [name, ...numbers] = asList(use);
+    const settings = numbers.map((setting) => asCount(setting, 2 ** 32 - 1));
+    return { rebuild: filterNamed(name), settings };
+  });
+  return { chunk: asSizes(sizes), filters };
+}
+
+function readBoxes(forms: Form[], boxes: unknown[], content: Reader): Box[] {
   const all = boxes.map((box): Box => {
-    const [form, stated] = asList(box);
-    const [sizes, filters] = asList(item(forms, asCount(form)));
-    const [chunk, extent] = [asSizes(sizes), asSizes(stated)];
+    const [form, stated] = asList(box, 2);
+    const [{ chunk, filters }, extent] = [item(forms, asCount(form)), asSizes(stated)];
     must(chunk.length === extent.length, 'a box and its chunks differ in their axes');
     const grid = extent.map((size, axis) => Math.ceil(size / item(chunk, axis)));
-    const uses = asList(filters, MAX_FILTERS).map((use) => asList(use));
-    return { bytes: content.bytes(product(extent)), extent, chunk, filters: uses, grid };
+    return { bytes: content.bytes(product(extent)), extent, chunk, filters, grid };
   });
   must(content.atEnd, 'the boxes leave content unused');
   return all;
@@ -59,7 +71,7 @@ export function chunks({ body, inputs, size }: Step): Buffer {
   const lists = asList(decode(recipe));
   must(lists.length === 9, 'a recipe of chunks is malformed');
   const list = (index: number): unknown[] => asList(lists[index], MAX_CHUNKS);
-  const boxes = readBoxes(list(0), list(1), new Reader(Buffer.concat(contents)));
+  const boxes = readBoxes(list(0).map(readForm), list(1), new Reader(Buffer.concat(contents)));
   const rows = [list(2), list(3), list(4), list(5), list(6), list(7)];
   const recipes = asList(lists[8]);
   must(
@@ -87,12 +99,9 @@ export function chunks({ body, inputs, size }: Step): Buffer {
     must(padding.length === chunkBytes, 'a stale padding follows no chunk of its size');
     whole = cutOut(box, slot - item(firstSlots, number), padding);
     let bytes = whole.subarray(0, chunkBytes - asCount(missing, chunkBytes));
-    for (const [bit, [name, ...settings]] of box.filters.entries()) {
-      const rebuild = filterNamed(name);
-      if ((asCount(skipped, 2 ** MAX_FILTERS - 1) >> bit) & 1) continue;
-      const numbers = settings.map((setting) => asCount(setting, 2 ** 32 - 1));
-      bytes = rebuild(bytes, numbers, asBytes(item(recipes, usedRecipes++)), mostBytes);
-    }
+    const leftOut = asCount(skipped, 2 ** MAX_FILTERS - 1);
+    for (const { rebuild, settings } of box.filters.filter((_, bit) => !((leftOut >> bit) & 1)))
+      bytes = rebuild(bytes, settings, asBytes(item(recipes, usedRecipes++)), mostBytes);
     must(bytes.length === length, 'a chunk has another length');
     parts.push(gaps.bytes(asCount(gap)), bytes);
     gapBytes += asCount(gap);

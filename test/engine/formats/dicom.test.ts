@@ -144,11 +144,11 @@ describe('DICOM', () => {
     });
   });
 
-  test('keeps compressed pixels, and files without pixels, as they are', () => {
+  test('keeps pixels in an unknown compression, and files without pixels, as they are', () => {
     const file = smallDicom();
     expect(look({ file: patched(file, file.length - 28, [255, 255, 255, 255]) })).toMatchObject({
       regions: [],
-      reason: 'Its pixels are already compressed.',
+      reason: 'Its pixels are compressed with an unknown method, which is not unwrapped.',
     });
     expect(look({ file: file.subarray(0, -36) })).toMatchObject({
       kind: 'other',

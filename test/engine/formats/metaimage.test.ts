@@ -1,6 +1,7 @@
+import { deflateSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { joined, metaImageHeader, VOXELS } from '../../support/format-files.js';
-import { look } from './look.js';
+import { folderOf, joined, metaImageHeader, VOXELS } from '../../support/format-files.js';
+import { look, recogniseForViewing } from './look.js';
 import { RAS, expectLastBytes } from './slice.js';
 
 describe('MetaImage', () => {
@@ -32,9 +33,14 @@ describe('MetaImage', () => {
     });
   });
 
-  test('keeps compressed pixels as they are', () => {
-    expect(look({ file: joined(metaImageHeader({ CompressedData: 'True' }), VOXELS) }).reason).toBe(
-      'Its pixels are already compressed.',
+  test('models compressed pixels, and says where they are broken', () => {
+    const header = metaImageHeader({ CompressedData: 'True' });
+    const data = deflateSync(VOXELS);
+    const { samples, regions } = recogniseForViewing(
+      folderOf({ file: joined(header, data) })('file'),
     );
+    expect(regions).toMatchObject([{ offset: 0, length: 48, shape: { kind: 'volume' } }]);
+    expect(Buffer.from(samples.read(0, 48))).toEqual(VOXELS);
+    expect(look({ file: joined(header, VOXELS) }).reason).toMatch(/^Its compressed data is broken/);
   });
 });

@@ -25,6 +25,7 @@ import {
   wfdbHeader,
   type Files,
 } from '../../support/format-files.js';
+import { mutate } from '../../support/mutants.js';
 import { sourceOf } from '../../../src/engine/layout/byte-source.js';
 import { recogniseForViewing } from './look.js';
 
@@ -86,42 +87,6 @@ const SEEDS: Record<string, Files> = {
   },
   FASTA: { file: '; note\n>a\nACGTACGT\n>b\nacgtn\n' },
 };
-
-const HOSTILE = [
-  '\0',
-  '\0\0\0\0',
-  '\xff\xff\xff\xff',
-  '\xff\xff\xff\x7f',
-  '\x01',
-  '\x03',
-  '-1',
-  '0',
-  '99999999',
-  '1e308',
-  '.5',
-  'NaN',
-  '\n',
-  ' ',
-];
-
-function mutate(original: Buffer, random: Random) {
-  let bytes = original;
-  for (let changes = 1 + random.below(4); changes > 0; changes--) {
-    // Half of the changes go where a header holds something.
-    let at = random.below(bytes.length);
-    if (random.below(2)) while (at < bytes.length && [0, 32].includes(bytes[at])) at++;
-    const text = random.below(3)
-      ? HOSTILE[random.below(HOSTILE.length)]
-      : String.fromCharCode(random.below(256));
-    const replaced = [text.length, text.length, text.length, 0, 1, 5][random.below(6)];
-    bytes = joined(
-      bytes.subarray(0, at),
-      Buffer.from(text, 'latin1'),
-      bytes.subarray(at + replaced),
-    );
-  }
-  return random.below(10) ? bytes : bytes.subarray(0, random.below(bytes.length));
-}
 
 test.each(Object.entries(SEEDS))(
   'mutants of %s give sound regions, or none, and can be viewed',

@@ -45,7 +45,7 @@ describe('NRRD', () => {
   });
 
   test.each([
-    ['gzip', 'Its pixels are already compressed.'],
+    ['bzip2', 'Its pixels are compressed with bzip2.'],
     ['ASCII', 'Its pixels are written as text.'],
   ])('keeps the encoding %s as it is', (encoding, reason) => {
     expect(look({ file: joined(nrrdHeader({ encoding }), VOXELS) })).toMatchObject({

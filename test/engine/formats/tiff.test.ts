@@ -22,7 +22,7 @@ describe('TIFF', () => {
     },
   );
 
-  test('joins strips that touch, and models scattered strips and tiles one by one', () => {
+  test('joins strips that touch, models scattered strips one by one, and tiles as chunks', () => {
     expect(extents(tiffFile(VOXELS, [tiffPage(0, { 273: [16, 32], 278: [2] })]))).toEqual([
       [16, 24],
     ]);
@@ -32,12 +32,10 @@ describe('TIFF', () => {
       [40, 16],
     ]);
     expect(look({ scattered }).facts).toBeUndefined();
-    expect(extents(tiffFile(VOXELS, [tiffPage(0, { 322: [2], 323: [4], 324: [16, 32] })]))).toEqual(
-      [
-        [16, 16],
-        [32, 16],
-      ],
-    );
+    const tiled = tiffFile(VOXELS, [tiffPage(0, { 322: [2], 323: [4], 324: [16, 32] })]);
+    expect(look({ tiled }).regions).toMatchObject([
+      { offset: 16, length: 32, shape: { kind: 'chunks', contentBytes: 32 } },
+    ]);
   });
 
   test('finds the stack that ImageJ keeps behind one directory', () => {
@@ -63,9 +61,9 @@ describe('TIFF', () => {
     expect(extents(patched(file, file.length - 4, [...file.subarray(4, 8)]))).toEqual([[16, 24]]);
   });
 
-  test('keeps compressed pixels as they are', () => {
-    expect(look({ file: tiffFile(VOXELS, [tiffPage(16, { 259: [5] })]) }).reason).toBe(
-      'Its pixels are already compressed.',
+  test('keeps lossy pixels as they are', () => {
+    expect(look({ file: tiffFile(VOXELS, [tiffPage(16, { 259: [7] })]) }).reason).toBe(
+      'Its pixels are compressed with JPEG, which is not unwrapped.',
     );
   });
 

@@ -77,6 +77,13 @@ export interface ZarrArray {
   separator?: string;
 }
 
+function parsed<Shape>(schema: z.ZodMiniType<Shape>, value: unknown): Shape {
+  const { data, error } = schema.safeParse(value);
+  if (!error) return data;
+  const field = error.issues[0]?.path.find((step) => typeof step === 'string');
+  throw new Unreadable(`Its array's metadata has no valid ${field ?? 'codec or grid'}.`);
+}
+
 function filterOf(codec: Codec, type: ZarrArray['type'], chunk: number[]): FilterUse {
   const { cname = 'lz4', elementsize = 4, dtype, astype, location } = codec;
   const id = codec.id.replace(/^numcodecs\./, '');
@@ -99,8 +106,10 @@ function typeOf(text: unknown): ZarrArray['type'] {
 }
 
 export function parseVersion2(json: unknown): ZarrArray {
-  const { shape, chunks, dtype, order, compressor, filters, dimension_separator } =
-    version2.parse(json);
+  const { shape, chunks, dtype, order, compressor, filters, dimension_separator } = parsed(
+    version2,
+    json,
+  );
   const type = typeOf(dtype);
   const axes = [...shape.keys()];
   return {
@@ -114,7 +123,7 @@ export function parseVersion2(json: unknown): ZarrArray {
 }
 
 function codecOf(value: unknown): Codec {
-  const one = named.parse(value);
+  const one = parsed(named, value);
   return typeof one === 'string' ? { id: one } : { ...one.configuration, id: one.name };
 }
 
@@ -132,8 +141,14 @@ function transposed(order: number[], codec: Codec): number[] {
 }
 
 export function parseVersion3(json: unknown): ZarrArray {
-  const { shape, data_type, chunk_grid, chunk_key_encoding, codecs: outer } = version3.parse(json);
-  const file = sizes.parse(codecOf(chunk_grid).chunk_shape);
+  const {
+    shape,
+    data_type,
+    chunk_grid,
+    chunk_key_encoding,
+    codecs: outer,
+  } = parsed(version3, json);
+  const file = parsed(sizes, codecOf(chunk_grid).chunk_shape);
   const [first] = outer.map(codecOf);
   const shard = outer.length === 1 && first?.id === 'sharding_indexed' ? first : undefined;
   const chunk = shard?.chunk_shape ?? file;
