@@ -25,4 +25,15 @@ void Links::Recycle::operator()(Tables* tables) const {
   if (spares().size() < kMaxSpares) spares().push_back(std::move(spare));
 }
 
+uint32_t Chain::hashNearEnd(uint32_t position) const {
+  const uint32_t word = lowBits(wordAt(window_, position), 32);
+  return std::visit([word](auto hash) { return hash(word); }, hash_);
+}
+
+void Chain::undo(uint32_t from) {
+  const uint32_t whole = std::clamp(wholeWords(), from, end_);
+  links_.remove(whole, end_, [this](uint32_t at) { return hashNearEnd(at); });
+  withHasher([&](auto hashAt) { links_.remove(from, whole, hashAt); });
+}
+
 }  // namespace coldframe::deflate

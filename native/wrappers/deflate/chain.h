@@ -127,9 +127,7 @@ class Chain {
   /// Leaves out the positions between `position` and `next`.
   [[gnu::always_inline]] void skipAfter(uint32_t position, uint32_t next) {
     nearest(position);
-    if (end_ > position + 1) [[unlikely]] {
-      withHasher([&](auto hashAt) { links_.remove(position + 1, end_, hashAt); });
-    }
+    if (end_ > position + 1) undo(position + 1);
     end_ = skippedUpTo_ = std::max(next, skippedUpTo_);
     links_.leaveOut(position + 1, end_);
     aheadFrom_ = std::max(aheadFrom_, position + kQuietBytes);
@@ -145,19 +143,23 @@ class Chain {
     const uint32_t to = std::min(position + (worksAheadOf(position) ? kBatch : 1),
                                  static_cast<uint32_t>(window_.size()));
     end_ = to;
-    withHasher([&](auto hashAt) __attribute__((always_inline)) { links_.add(from, to, hashAt); });
+    const uint32_t whole = std::clamp(wholeWords(), from, to);
+    withHasher([&](auto hashAt)
+                   __attribute__((always_inline)) { links_.add(from, whole, hashAt); });
+    if (whole < to) links_.add(whole, to, [this](uint32_t at) { return hashNearEnd(at); });
   }
 
-  /// Calls `use` with a function that hashes any position before `end_`.
+  /// The positions before this have four bytes.
+  uint32_t wholeWords() const {
+    return static_cast<uint32_t>(std::max<size_t>(window_.size(), 3) - 3);
+  }
+  uint32_t hashNearEnd(uint32_t position) const;
+  void undo(uint32_t from);
+
+  /// Calls `use` with a function that hashes any position that has four bytes.
   template <class Use>
   [[gnu::always_inline]] void withHasher(Use use) const {
-    const Bytes window = window_;
-    if (end_ + sizeof(uint32_t) > window.size()) [[unlikely]] {
-      return use([=, this](uint32_t at) {
-        return std::visit([=](auto hash) { return hash(lowBits(wordAt(window, at), 32)); }, hash_);
-      });
-    }
-    const auto hasherOf = [bytes = window.data()](auto hash) {
+    const auto hasherOf = [bytes = window_.data()](auto hash) {
       return [=](uint32_t at) { return hash(load<uint32_t>(bytes + at)); };
     };
     if (const auto* rolling = std::get_if<RollingHash>(&hash_)) return use(hasherOf(*rolling));

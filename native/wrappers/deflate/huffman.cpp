@@ -62,12 +62,14 @@ HuffmanDecoder::HuffmanDecoder(Bytes lengths, uint32_t firstRanged, std::span<co
     firstPlaces_[length + 1] = firstPlaces_[length] + counts[length];
   }
   auto next = firstPlaces_;
-  for (uint16_t symbol = 0; symbol < lengths.size(); ++symbol) {
+  for (size_t symbol = 0; symbol < lengths.size(); ++symbol) {
     const uint32_t length = lengths[symbol];
     if (length == 0) continue;
     Entry& entry = sorted_[next[length]++] = {};
     if (symbol < firstRanged) {
-      entry = {symbol == kEndOfBlock ? Entry::kEnd : Entry::kPlain, length, {symbol, 0}};
+      entry = {symbol == kEndOfBlock ? Entry::kEnd : Entry::kPlain,
+               length,
+               {static_cast<uint16_t>(symbol), 0}};
     } else if (symbol - firstRanged < ranges.size()) {
       entry = {Entry::kRanged, length, ranges[symbol - firstRanged]};
     }

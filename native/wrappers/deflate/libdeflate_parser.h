@@ -16,22 +16,7 @@ class LibdeflateParser {
                 {level_.tries, level_.nice, kMaxDistance}),
         threeBytes_(chainOf({kUsualHashBits, kFactor, kThreeBytes})) {}
 
-  void startBlock(uint32_t position) {
-    constexpr size_t kSampleBytes = 4096;
-    constexpr size_t kTinyBytes = 512;
-    constexpr uint32_t kFirstReview = 10000;
-    forget();
-    const Bytes sample =
-        window_.subspan(position, std::min(kSampleBytes, window_.size() - position));
-    std::array<bool, 256> occurs{};
-    for (const uint8_t byte : sample) occurs[byte] = true;
-    const bool isTiny = favoursTinyInputs_ && sample.size() < kTinyBytes;
-    setShortest(isTiny ? occurs.size() : std::count(occurs.begin(), occurs.end(), true));
-    literals_.fill(0);
-    blockStart_ = position;
-    nextReview_ = level_.lookahead > 0 ? position + kFirstReview : UINT32_MAX;
-  }
-
+  void startBlock(uint32_t position);
   void skip(uint32_t /*position*/, uint32_t /*count*/) { forget(); }
   void forget() { planned_ = {}; }
   void accept(uint32_t position, Token token) { literals_[window_[position]] += !token.isMatch(); }
@@ -42,11 +27,17 @@ class LibdeflateParser {
       if (position < plannedAt_) return {};
       forget();
     } else {
-      if (position >= nextReview_) review(position);
+      if (position - settledFrom_ < settledCount_) {
+        if (const Token token = settled_[position - settledFrom_]; token.word != 0) [[likely]] {
+          return token;
+        }
+      } else {
+        if (position >= nextReview_) review(position);
+        if (finder_.survey().covers(position) && level_.lookahead < 2) settle(position);
+      }
       here = search(position, shortest_ - 1, level_.tries);
       if (!here.isMatch()) return {};
-      if (here.length() == kMinMatch && here.distance() > (level_.lookahead > 0 ? 8192 : 4096))
-        return {};
+      if (here.length() == kMinMatch && here.distance() > maxShortDistance()) return {};
     }
     if (here.length() >= level_.nice) return here;
     for (uint32_t ahead = 1; ahead <= level_.lookahead; ++ahead) {
@@ -93,33 +84,27 @@ class LibdeflateParser {
     return {window_, hash, hash(lowBits(wordAt(window_, 0), 32)) == 0};
   }
 
-  /// The fewer values the literals have, the cheaper they are, and the longer a match must be.
-  void setShortest(size_t values) {
-    uint32_t shortest = kMinMatch;
-    for (const size_t limit : {80, 45, 16, 10, 8, 6}) shortest += values < limit;
-    shortest_ = std::clamp(shortest, level_.minShortest, level_.maxShortest);
-  }
+  uint32_t maxShortDistance() const { return level_.lookahead > 0 ? 8192 : 4096; }
+  void setShortest(size_t values);
+  void review(uint32_t position);
+  void settle(uint32_t start);
 
-  void review(uint32_t position) {
-    uint32_t total = 0;
-    for (const uint32_t count : literals_) total += count;
-    setShortest(std::count_if(literals_.begin(), literals_.end(),
-                              [total](uint32_t count) { return count > total / 1024; }));
-    nextReview_ += position - blockStart_;
+  /// Returns the distance to the nearest position with the same short hash if three bytes match
+  /// there, and else 0.
+  uint32_t shortDistance(uint32_t position, uint32_t nearest) const {
+    const uint32_t distance = nearest & (0U - (nearest <= kMaxDistance));
+    const uint8_t* const here = window_.data() + position;
+    const uint32_t difference = load<uint32_t>(here) ^ load<uint32_t>(here - distance);
+    return distance & (0U - ((difference & kThreeBytes) == 0));
   }
 
   [[gnu::always_inline]] Token search(uint32_t position, uint32_t toBeat, uint32_t tries) {
     constexpr uint32_t kBytesNeeded = 5;
     if (position + kBytesNeeded > window_.size()) return {};
     const Token found = finder_.longest(position, std::max(toBeat, kMinMatch), tries);
-    if (toBeat >= kMinMatch) return found;
-    const uint32_t nearest = threeBytes_.nearest(position);
-    const uint32_t distance = nearest & (0U - (nearest <= kMaxDistance));
-    const uint8_t* const here = window_.data() + position;
-    const uint32_t difference = load<uint32_t>(here) ^ load<uint32_t>(here - distance);
-    const bool takesThree = ((difference & kThreeBytes) == 0) & (distance != 0) & !found.isMatch();
-    return matchOf(found.length() + 2 * takesThree,
-                   found.distance() | (distance & (0U - takesThree)));
+    if (toBeat >= kMinMatch || found.isMatch()) return found;
+    const uint32_t distance = shortDistance(position, threeBytes_.nearest(position));
+    return matchIf(distance != 0, kMinMatch, distance);
   }
 
   Bytes window_;
@@ -134,6 +119,10 @@ class LibdeflateParser {
   /// This is a better match ahead, up to which the tokens are literals.
   Token planned_;
   uint32_t plannedAt_ = 0;
+  /// These are the tokens for some positions, with zeros for those that need a search.
+  uint32_t settledFrom_ = 0;
+  uint32_t settledCount_ = 0;
+  std::array<Token, Survey::kMaxPositions> settled_;
 };
 
 }  // namespace coldframe::deflate

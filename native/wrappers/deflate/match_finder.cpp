@@ -39,9 +39,11 @@ bool MatchFinder::review(uint32_t position) {
 
   // Indexing by six bytes costs a few steps a byte, and must first catch up on a window.
   constexpr uint32_t kCheapSteps = 4 * kSpan;
+  constexpr uint32_t kMinTriesToSpare = 16;
   constexpr uint32_t kSixBytesSpan = 128 * kSpan;
   excessSteps_ = std::max(excessSteps_ + std::exchange(steps_, 0), kCheapSteps) - kCheapSteps;
-  if (excessSteps_ > std::min(position - (sixBytes_ ? sixBytes_->end() : 0), kWindowBytes) / 2) {
+  const uint32_t behind = std::min(position - (sixBytes_ ? sixBytes_->end() : 0), kWindowBytes);
+  if (limits_.tries >= kMinTriesToSpare && excessSteps_ > behind / 2) {
     if (!sixBytes_) sixBytes_.emplace(window_, 6);
     sixBytesUntil_ = position + kSixBytesSpan;
     excessSteps_ = 0;

@@ -34,6 +34,10 @@ class MatchFinder {
     return finer_ != nullptr ? walkBoth(search) : walk<false>(search, limits_.nice);
   }
 
+  /// A parser that reads the survey itself says how many searches that has spared.
+  const Survey& survey() const { return survey_; }
+  void countSearches(uint32_t count) { searches_ += count; }
+
   /// Leaves the positions between `position` and `next` out of the index.
   [[gnu::always_inline]] void skipAfter(uint32_t position, uint32_t next) {
     survey_.clear();

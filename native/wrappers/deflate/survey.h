@@ -38,7 +38,8 @@ class Survey {
   void clear() { count_ = 0; }
 
   bool covers(uint32_t position) const { return position - start_ < count_; }
-  Finding at(uint32_t position) const { return findings_[position - start_]; }
+  uint32_t end() const { return start_ + count_; }
+  const Finding& at(uint32_t position) const { return findings_[position - start_]; }
 
  private:
   template <class Step>

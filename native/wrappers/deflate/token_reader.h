@@ -72,7 +72,8 @@ class TokenReader {
     while (next <= last && sink.hasRoom()) {
       refill();
       if (takeLiteral()) {
-        if (takeLiteral() && takeLiteral()) continue;
+        const bool tookSecond = takeLiteral();
+        if (tookSecond && takeLiteral()) continue;
         refill();
       }
       if (!entry.is(Entry::kRanged)) [[unlikely]] {
