@@ -14,8 +14,11 @@ const COMPRESSORS: [string, Compressor][] = [
   ['BGZF, written with zlib', bgzf],
   ['pigz', tool('pigz')],
   ['libdeflate', tool('libdeflate-gzip', '-c')],
-  ['zopfli', zopfli],
   ['Node', (content) => gzipSync(content)],
+  ['bgzip', tool('bgzip')],
+  ['ISA-L', tool('igzip', '-c')],
+  ['libdeflate -12', tool('libdeflate-gzip', '-c', '-12')],
+  ['zopfli', zopfli],
 ];
 
 const published = join(CORPUS, 'gz');

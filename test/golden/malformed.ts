@@ -96,6 +96,13 @@ const sample = { encoding: 'signed', bits: 16, bigEndian: false } as const;
 const garbled = (transform: string, inputs: FrameNode[] = []): Forgery => ({
   steps: step({ transform, inputs, body: Buffer.alloc(16, 0x5a) }),
 });
+/** All of the content as one chunk, which is said to be stored in `length` bytes. */
+function chunked(filters: unknown[][], length: number): FrameNode {
+  const lists = [[[[SIZE], filters]], [[0, [SIZE]]], [0], [length], [0], [0], [0], [0]];
+  const inputs = [encode([...lists, [Buffer.of()]]), Buffer.alloc(SIZE - length), CONTENT];
+  const stored = inputs.map((body) => step({ body, size: body.length }));
+  return step({ transform: 'chunks', body: Buffer.of(), inputs: stored });
+}
 const bomb = () => zstdCompress(Buffer.alloc(LIMITS.nodeBytes + 1), 1);
 const named = (path: string): Forgery => ({ rows: [file(path)] });
 
@@ -124,6 +131,7 @@ export const MALFORMED: Record<string, [RegExp, () => Forgery]> = {
   'feature-in-header': [/sealed/, () => ({ identity: encodeIdentity(1, ['sealed']) })],
   'feature-in-root': [/sealed/, () => ({ root: { requires: ['sealed'] } })],
   'unknown-transform': [/wavelet/, () => ({ steps: step({ transform: 'wavelet' }) })],
+  'unknown-filter': [/szip/, () => ({ steps: chunked([['szip']], SIZE) })],
   'newer-transform': [/version 2/, () => ({ steps: step({ version: 2 }) })],
 
   'too-many-frames': [EXCEEDS, () => ({ root: { firstFrame: LIMITS.frames } })],
@@ -169,6 +177,13 @@ export const MALFORMED: Record<string, [RegExp, () => Forgery]> = {
   'copies-without-table': [
     UNDECODABLE,
     () => ({ steps: step({ transform: 'copies', body: Buffer.of() }) }),
+  ],
+  'chunks-garbled': [UNDECODABLE, () => ({ steps: chunked([['shuffle', 2]], SIZE - 1) })],
+  'streams-garbled': [
+    UNDECODABLE,
+    () => ({
+      rows: [file('a', { sections: { streams: [sha256(CONTENT), [[SIZE, [[0, 0, 64]]]]] } })],
+    }),
   ],
   'recipe-garbled': [
     UNDECODABLE,

@@ -5,6 +5,7 @@ import * as fs from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { add, pack, protect, type PackOptions } from '../../src/engine/index.js';
+import { containers, deflaters } from './containers.js';
 import { genomes, gzips, plain, recordings, strain, volumes, words } from './samples.js';
 import type { Samples } from './samples.js';
 
@@ -90,6 +91,9 @@ export const VALID: Record<string, Recipe> = {
   coding: packing(volumes),
   journals: packing(repetitive, { mode: 'store', parity: 0 }),
   'format-2-commits': severalCommits,
+
+  deflaters: packing(deflaters),
+  containers: packing(containers, { parity: 0 }),
 
   async omissions(folder, archive) {
     const sources = write(folder, { files: { kept: 'kept', 'scratch.tmp': 'left out' } });

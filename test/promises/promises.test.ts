@@ -19,16 +19,18 @@ function byField(line: string) {
 /** A flag that had to be given may become optional. */
 const optional = (line: string) => line.replace(/ required$/, '');
 
+/** A function may gain a last parameter that need not be given. */
+const withoutOptions = (line: string) => line.replace(/, [^,]* = \{\}\)/, ')');
+
 describe.each([
   ['api.txt', apiLines],
   ['commands.txt', commandLines],
 ])('%s', (name, current) => {
   it('is kept to, and lists all that there is', () => {
     const [promised, offered] = [linesOf(name).flatMap(byField), current().flatMap(byField)];
+    const kept = new Set([...offered, ...offered.map(withoutOptions)]);
     expect({
-      broken: promised.filter(
-        (line) => !offered.includes(line) && !offered.includes(optional(line)),
-      ),
+      broken: promised.filter((line) => !kept.has(line) && !kept.has(optional(line))),
       unlisted: offered.filter((line) => !promised.includes(line)),
     }).toEqual({ broken: [], unlisted: [] });
   });

@@ -4,15 +4,13 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { ENCODERS } from '../../src/engine/codecs/registry.js';
-import type { FrameNode } from '../../src/engine/frames/node.js';
 import { MODES, pack } from '../../src/engine/index.js';
 import { unitBytes, type SampleType, type Shape } from '../../src/engine/layout/shape.js';
-import { decodeStep } from '../../src/receiver/codecs/transforms.js';
 import * as samples from '../golden/samples.js';
 import { VALID, contentsOf, packing, type Recipe } from '../golden/valid.js';
 import { noise, scratchFolder, snapshot } from '../support/files.js';
 import { wholeByteTypes } from '../support/sample-types.js';
-import { restored } from './decoders.js';
+import { decodedByReceiver, restored } from './decoders.js';
 
 async function expectBothRestore(recipe: Recipe) {
   const [folder, archive] = [scratchFolder(), join(scratchFolder(), 'a.cfa')];
@@ -62,11 +60,6 @@ describe('both decoders restore', () => {
   });
 });
 
-function decode({ transform, version, size, body, inputs }: FrameNode): Buffer {
-  const step = { body: Buffer.from(body), inputs: inputs.map(decode), size, needs: [] };
-  return decodeStep(transform, version, step);
-}
-
 function smoothBytes(length: number, { encoding, bits, bigEndian }: SampleType, scale: number) {
   const width = bits / 8;
   const bytes = Buffer.alloc(length);
@@ -104,7 +97,7 @@ describe.each(Object.keys(shapes))('the receiver decodes a %s block', (mode) => 
   const encoder = ENCODERS.find((one) => one.mode === mode)!;
   const expectDecoded = (shape: Shape, bytes: Buffer) => {
     const { root } = encoder.encode({ bytes, shape, cuts: [bytes.length] }, {});
-    expect(decode(root).equals(bytes)).toBe(true);
+    expect(decodedByReceiver(root).equals(bytes)).toBe(true);
   };
 
   it('of any shape and sample type', () => {

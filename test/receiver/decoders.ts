@@ -1,6 +1,8 @@
 import { join } from 'node:path';
 import { ColdframeError, extract } from '../../src/engine/index.js';
 import { receive } from '../../src/receiver/receive.js';
+import type { FrameNode } from '../../src/engine/frames/node.js';
+import { decodeStep } from '../../src/receiver/codecs/transforms.js';
 import { scratchFolder } from '../support/files.js';
 
 export function receiver(...args: string[]) {
@@ -41,3 +43,8 @@ export async function restored(decoder: keyof typeof DECODERS, archive: string) 
 }
 
 export const golden = (name: string) => join(import.meta.dirname, '../golden', name);
+
+export function decodedByReceiver({ transform, version, size, body, inputs }: FrameNode): Buffer {
+  const step = { body: Buffer.from(body), inputs: inputs.map(decodedByReceiver), size, needs: [] };
+  return decodeStep(transform, version, step);
+}

@@ -2,24 +2,26 @@ import * as fs from 'node:fs';
 import { join, parse } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { sha256 } from '../../src/engine/base/bytes.js';
+import { parseRecipe } from '../../src/engine/codecs/chunks/recipe.js';
 import { TRANSFORMS } from '../../src/engine/codecs/registry.js';
 import type { FrameNode } from '../../src/engine/frames/node.js';
 import { add, remove, verify, withArchive } from '../../src/engine/index.js';
 import { CODED_MODES } from '../../src/engine/modes.js';
+import { FILTERS } from '../../src/engine/wrappers/filters.js';
 import { CONTENT, MALFORMED, forge } from '../golden/malformed.js';
 import { strain } from '../golden/samples.js';
 import { contentsOf } from '../golden/valid.js';
 import { scratchFolder, writeTree } from '../support/files.js';
 import { inverted } from '../support/harm.js';
 import { expectMended } from '../support/protected.js';
-import { golden, restored } from './decoders.js';
+import { decodedByReceiver, golden, restored } from './decoders.js';
 
 const CONTENTS = JSON.parse(fs.readFileSync(golden('valid/contents.json'), 'utf8'));
 
 /** Of the list of archives that each format version was released with. They never change. */
 const LISTS = {
   'version-1.sha256': '6936fcf498adef1f3367b25c9520766a323a5e3b8830bbbb824d7592499ef972',
-  'version-2.sha256': 'f1d6ab071748aa9b2410fd12d5d0f82c8f1a9abc322c549b107cd4d16d75fbe0',
+  'version-2.sha256': 'f6d187967e72a64e275403ccab742217193addc0ee08aef7192a315a29cde658',
 };
 const NEWER = [
   'version-3',
@@ -29,6 +31,7 @@ const NEWER = [
   'newer-mode',
   'unknown-transform',
   'newer-transform',
+  'unknown-filter',
 ];
 
 describe.each(['engine', 'receiver'] as const)('the %s', (decoder) => {
@@ -97,6 +100,19 @@ describe('the golden archives', () => {
       });
     }
     expect(used).toEqual(new Set(TRANSFORMS.map(({ name, version }) => `${name} ${version}`)));
+  });
+
+  it('use every filter, and streams within streams', async () => {
+    await withArchive(golden('valid/containers.cfa'), {}, (archive) => {
+      const { frames } = archive;
+      const used = Array.from(frames.offsets, (_, number) => frames.parse(number).root)
+        .filter(({ transform }) => transform === 'chunks')
+        .flatMap(({ inputs }) => parseRecipe(decodedByReceiver(inputs[0]!)).forms)
+        .flatMap(([, filters]) => filters.map(([name]) => name));
+      expect(new Set(used)).toEqual(new Set(FILTERS.map(({ name }) => name)));
+      const nested = archive.file('lab/tar.gz of a zip of deflated DICOM/a.tar.gz');
+      expect(nested.content.expansion?.layers).toHaveLength(2);
+    });
   });
 
   it('can still be added to and removed from', async () => {

@@ -1,11 +1,14 @@
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { discs } from '../golden/samples.js';
 import {
   bytesOf,
   joined,
   niftiHeader,
   patched,
   ramp,
+  smallEdf,
   tiffFile,
   tiffPage,
 } from '../support/format-files.js';
@@ -321,4 +324,22 @@ test('a picture says when it draws only one of its samples', async ({ driver, fo
   await driver.page.mouse.move(0, 0);
   await press(driver, 'ArrowRight');
   await expect(pane(driver, 'restored').locator('[data-value]')).toHaveText('14, 15');
+});
+
+test('the members of a container are listed, and the chosen one is shown', async ({
+  driver,
+  folder,
+}) => {
+  const voxels = bytesOf(Int16Array.from(discs(64, 16, 8)));
+  const scan = joined(niftiHeader({ sizes: [64, 64, 16] }), voxels);
+  const members = writeTree(join(folder, 'members'), { 'ct.nii': scan, 'eeg.edf': smallEdf() });
+  const study = writeTree(join(folder, 'study'), {});
+  execFileSync('tar', ['-cf', join(study, 'visit.tar'), '-C', members, 'ct.nii', 'eeg.edf']);
+  await packAndInspect(driver, study, '2 files: NIfTI', 'visit.tar');
+  await expect(position(driver)).toContainText('of 16');
+  const choice = driver.page.getByLabel('Array or file to show');
+  await expect(choice.locator('option')).toHaveText([/ct\.nii/, /eeg\.edf/]);
+  await choice.selectOption({ index: 1 });
+  await expect(driver.page.locator('.lane').first()).toBeVisible();
+  await expect(verdict(driver)).toHaveText('no difference in view');
 });

@@ -10,6 +10,8 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { discs } from '../golden/samples.js';
+import { bytesOf, joined, nrrdHeader } from '../support/format-files.js';
 import { drop } from './drop.js';
 import {
   ALL_MATCHED,
@@ -85,6 +87,23 @@ test('gzip choices are timed, and content is never called identical', async ({ d
   await expect(driver.page.getByRole('region', { name: 'Verdict' })).toContainText(
     '1 gzip by content only',
   );
+});
+
+test('unwrapping is timed, and can be turned off', async ({ driver, lab }) => {
+  const folder = join(lab, 'scans');
+  mkdirSync(folder);
+  const header = nrrdHeader({ encoding: 'gzip', sizes: '64 64 16' });
+  writeFileSync(
+    join(folder, 'a.nrrd'),
+    joined(header, gzipSync(bytesOf(Int16Array.from(discs(64, 16, 8))))),
+  );
+  await driver.plan(folder);
+  const choices = driver.page.getByRole('region', { name: 'Compressed files' });
+  await expect(choices.getByRole('cell', { name: /\d s$/ })).toHaveCount(4);
+  await choices.getByLabel('Leave compressed data as it is').check();
+  await driver.pack();
+  await expect(driver.row('a.nrrd')).toContainText('Identical');
+  await expect(driver.row('a.nrrd').getByText('Volume')).toHaveCount(1);
 });
 
 test('what is skipped comes before the verdict', async ({ driver, lab }) => {
