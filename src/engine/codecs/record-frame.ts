@@ -22,7 +22,8 @@ export function recordFrame(
   const weights = checked.weights ?? parts.map((part) => part.length);
   const shares = apportion({ ...checked, otherBytes }, weights);
   const explanation = { reason, scores, resumed: checked.resumed };
-  const frame = output.append(checked.frame, explanation);
+  // Journals keep no remarks, and a resumed job codes again each frame that it cannot explain.
+  const frame = output.append(checked.frame, checked.remarks?.length ? undefined : explanation);
   for (const { part, text, isAlarming } of checked.remarks ?? []) {
     const { file } = parts[part] as BlockPart;
     file.note?.(text);

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Archive } from '../archive/archive.js';
+import { sourceForm } from '../archive/catalog/wrapping.js';
 import { nameOf, onDisk, type PathText } from '../base/path-text.js';
 import { examine } from '../formats/recognise.js';
 import type { Probe } from '../layout/byte-source.js';
@@ -23,6 +24,9 @@ export type Showing = { part?: string } | 'bytes';
 
 /** An original is read anew when one of its first few sidecars changes. A Zarr array has thousands. */
 const WATCHED_SIDECARS = 8;
+
+/** One deflate stream holds at most this many times its length. Only streams within streams hold more. */
+const VIEWED_EXPANSION = 1032;
 
 /** The original, or why there is none. */
 export type Original =
@@ -50,6 +54,8 @@ function contentOnDisk(wrapper: Wrapper, file: Probe): Probe {
 export class FilePair {
   readonly restored: Side;
   readonly unzipped: boolean;
+  /** As it was on disk. */
+  readonly #fileBytes: number;
   readonly #layout: string | undefined;
   readonly #wrapper: Wrapper | undefined;
   #lastOriginal?: { stamp: string; original: Original };
@@ -62,7 +68,9 @@ export class FilePair {
     private readonly listings = folderListings(),
     private readonly showing: Showing = {},
   ) {
-    const { layout, wrapping } = archive.file(path).content;
+    const { content } = archive.file(path);
+    const { layout, wrapping } = content;
+    this.#fileBytes = sourceForm(content).size;
     this.#layout = layout;
     this.#wrapper = wrapping && wrapperNamed(wrapping.wrapper);
     this.unzipped = wrapping !== undefined;
@@ -114,8 +122,9 @@ export class FilePair {
     // A wrapped file that was stored whole would have to be read to its end.
     const isShut =
       this.showing === 'bytes' || (!this.#wrapper && wrapperOfFormat(recognition.format));
+    const mostExpansion = (VIEWED_EXPANSION * this.#fileBytes) / source.size;
     const shown = showPart(
-      { probe: source, examined: isShut ? { recognition } : examined },
+      { probe: source, examined: isShut ? { recognition } : examined, mostExpansion },
       options,
       part,
     );

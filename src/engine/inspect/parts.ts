@@ -1,5 +1,6 @@
 // Finds the samples to show of a file that may hold several arrays, or other files.
 import { posix } from 'node:path';
+import { LRUCache } from 'lru-cache';
 import { Members, MAX_DEPTH, listMembers, type Opened } from '../formats/members/members.js';
 import type { Member, NamedArray, SampleSource } from '../formats/reading.js';
 import { readOrExplain, type RecogniseOptions } from '../formats/recognise.js';
@@ -13,6 +14,7 @@ import type { FilePart } from './views.js';
 const MAX_LISTED = 10_000;
 /** Unless one is asked for, the largest members are tried until one has something to show. */
 const TRIED_MEMBERS = 8;
+const OPEN_SLICES = 8;
 const GONE = 'It has no such part.';
 
 /** The names that lead to a part, from the outermost container in. */
@@ -110,6 +112,19 @@ function choose(
   return first;
 }
 
+/** It keeps none of what reads its samples, which may hold as much as they do. */
+function reopenable(open: () => Shown): Shown {
+  const { samples, ...rest } = open();
+  return {
+    ...rest,
+    samples: {
+      size: samples.size,
+      read: (offset, length) => open().samples.read(offset, length),
+      storedAt: (offset) => open().samples.storedAt(offset),
+    },
+  };
+}
+
 function showMembers(
   opened: Opened,
   options: RecogniseOptions,
@@ -117,7 +132,7 @@ function showMembers(
   depth: number,
 ): Found {
   const { probe, examined } = opened;
-  const members = new Members(probe, [...listMembers(examined, probe.size)], options);
+  const members = new Members(opened, [...listMembers(examined, probe.size)], options);
   const [chosen, found = foundOf(opened, wanted.length > 0 ? { reason: GONE } : {})] =
     choose(members, wanted, depth) ?? [];
   const listed = members.list.flatMap((member): Listed[] => {
@@ -134,10 +149,14 @@ function showMembers(
   if (!chosen) return { ...found, listed };
 
   const folder = posix.dirname(chosen.name);
+  const open = new LRUCache<Member, Shown>({
+    max: OPEN_SLICES,
+    memoMethod: (member) => showMember(members, member, [], depth),
+  });
   const neighbours = function* (): Generator<Shown> {
     for (const member of members.list) {
       if (member === chosen) yield found;
-      else if (posix.dirname(member.name) === folder) yield showMember(members, member, [], depth);
+      else if (posix.dirname(member.name) === folder) yield reopenable(() => open.memo(member));
     }
   };
   const isSlice = !chosen.match && found.series && !found.series.isArray;

@@ -5,8 +5,10 @@ import { gridOf, paired, placeOf, product } from './box.js';
 import {
   ChunkLoad,
   ChunkTableBuilder,
+  MAX_BLOCK_SHAPES,
   chunkAt,
   chunkBytesOf,
+  keyOf,
   rowsByOffset,
   type ListedChunk,
 } from './chunk-table.js';
@@ -24,6 +26,9 @@ const MAX_FILE_CHUNKS = 2 ** 23;
 const LEAST_OWN_GAP_BYTES = 128;
 /** Each such gap costs two extents in the catalog. */
 const MAX_OWN_GAPS = 2 ** 16;
+
+/** Each lane keeps a block open. */
+const LANES = 4;
 
 export interface ArrayChunks {
   array: ChunkedArray;
@@ -49,7 +54,10 @@ class Geometry {
   private readonly box: number[];
   readonly count: number;
 
-  constructor(readonly array: ChunkedArray) {
+  constructor(
+    readonly array: ChunkedArray,
+    readonly lane?: string,
+  ) {
     this.chunkBytes = chunkBytesOf(array);
     this.grid = gridOf(array.sizes, array.chunking.sizes);
     this.box = blockBoxOf(array);
@@ -75,12 +83,18 @@ class RegionBuilder {
   constructor(
     private readonly offset: number,
     private readonly startsBox: boolean,
+    private readonly lane?: string,
   ) {
     this.end = offset;
   }
 
-  admits({ offset, length }: Chunk, { array, chunkBytes }: Geometry, boxBytes: number): boolean {
+  admits(
+    { offset, length }: Chunk,
+    { array, chunkBytes, lane }: Geometry,
+    boxBytes: number,
+  ): boolean {
     return (
+      lane === this.lane &&
       // The rest of a box must be free to join the block of its start.
       (this.startsBox || boxBytes === 0) &&
       offset + length - this.offset <= BLOCK_BYTES &&
@@ -99,11 +113,22 @@ class RegionBuilder {
   }
 
   finish(): Region {
-    const { offset, end, wantedBytes, load } = this;
+    const { offset, end, wantedBytes, load, lane } = this;
     const [arrays, table] = [[...this.numbers.keys()], this.table.finish()];
-    const shape = { arrays, table, contentBytes: load.contentBytes, wantedBytes };
+    const shape = { arrays, table, contentBytes: load.contentBytes, wantedBytes, lane };
     return { offset, length: end - offset, shape: { kind: 'chunks', ...shape } };
   }
+}
+
+/** Arrays that grew in turn may have more shapes than one block takes, so they get several lanes. */
+function geometriesOf(all: ArrayChunks[]): Geometry[] {
+  const numbers = new Map<string, number>();
+  return all.map(({ array }) => {
+    const key = keyOf(array);
+    if (!numbers.has(key)) numbers.set(key, numbers.size);
+    const lane = Math.floor((numbers.get(key) ?? 0) / MAX_BLOCK_SHAPES) % LANES;
+    return new Geometry(array, lane > 0 ? String(lane) : undefined);
+  });
 }
 
 function isWithin(value: number, least: number, most: number): boolean {
@@ -165,7 +190,7 @@ export function fitsFrames(array: ChunkedArray): boolean {
 /** The regions that hold some arrays' chunks. A chunk that cannot be as it is listed is left out. */
 export function chunkRegions(listed: ArrayChunks[], fileBytes: number): Region[] {
   const all = listed.filter(({ array }) => fitsFrames(array));
-  const geometries = all.map(({ array }) => new Geometry(array));
+  const geometries = geometriesOf(all);
   const table = listChunks(all, geometries, fileBytes);
   const rows = rowsByOffset(table);
   const ownGap = leastOwnGap(table, rows);
@@ -176,7 +201,7 @@ export function chunkRegions(listed: ArrayChunks[], fileBytes: number): Region[]
     const boxBytes = geometry.boxBytesFrom(chunk.index);
     if (!open || gap >= ownGap || !open.admits(chunk, geometry, boxBytes)) {
       if (open) regions.push(open.finish());
-      open = new RegionBuilder(chunk.offset, boxBytes > 0);
+      open = new RegionBuilder(chunk.offset, boxBytes > 0, geometry.lane);
     }
     open.add(chunk, geometry, boxBytes);
   }

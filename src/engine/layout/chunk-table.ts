@@ -8,7 +8,7 @@ const ROW = 5;
 
 /** A block has at most this many chunks, and arrays of about this many shapes. */
 export const MAX_BLOCK_CHUNKS = 65_536;
-const MAX_BLOCK_SHAPES = 12;
+export const MAX_BLOCK_SHAPES = 12;
 
 export interface ListedChunk extends Required<Chunk> {
   /** Its array's place in the list beside the table. */
@@ -92,7 +92,7 @@ export class ChunkLoad {
   }
 }
 
-function keyOf(array: ChunkedArray): string {
+export function keyOf(array: ChunkedArray): string {
   return shapeKey(array, array.sizes);
 }
 

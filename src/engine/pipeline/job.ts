@@ -1,5 +1,6 @@
 import { checkOptions, type OptionTable } from '../base/option.js';
 import type { CodingOptions, JobOptions } from '../options.js';
+import { Batcher } from '../runtime/batcher.js';
 import { memoryBudget } from '../runtime/memory-budget.js';
 import { Runtime } from '../runtime/runtime.js';
 import { Dispatcher } from './gpu/dispatcher.js';
@@ -7,6 +8,7 @@ import { Dispatcher } from './gpu/dispatcher.js';
 /** One run of a command: its options, and the devices that it works on. */
 export class Job extends Runtime {
   readonly dispatcher: Dispatcher;
+  readonly batcher = new Batcher(this.pool);
 
   constructor(readonly options: CodingOptions) {
     super(memoryBudget(options.threads, options.memory), options);

@@ -1,5 +1,6 @@
 import { move, transferableSymbol, valueSymbol, workerData } from 'piscina';
 import { ColdframeError } from '../base/errors.js';
+import { batchOf } from '../runtime/batcher.js';
 import type { Task, TaskReply } from '../runtime/task.js';
 import { checkFramesTask } from './check/audit-frames.js';
 import { encodeGroupTask } from './check/encode-cover.js';
@@ -18,9 +19,9 @@ const TASKS: Task<never, unknown>[] = [
   recogniseFilesTask,
   readFilesTask,
   hashFilesTask,
-  scanWrappedTask,
-  estimateContentTask,
-  describeSpanTask,
+  batchOf(scanWrappedTask),
+  batchOf(estimateContentTask),
+  batchOf(describeSpanTask),
   hashFormsTask,
   tryUnwrappingTask,
   encodeBlockTask,
@@ -28,7 +29,7 @@ const TASKS: Task<never, unknown>[] = [
   encodeGroupTask,
   recoverBatchTask,
   decodeFrameTask,
-  rebuildSegmentTask,
+  batchOf(rebuildSegmentTask),
   writePartsTask,
 ];
 

@@ -1,20 +1,30 @@
 import { copyBytes } from '../base/bytes.js';
 import { inPlaceOf, type ByteSource, type Probe } from '../layout/byte-source.js';
-import { FILE_START, newContent, type Checkpoint, type Segment, type Wrapper } from './wrapper.js';
+import {
+  BrokenWrapping,
+  FILE_START,
+  newContent,
+  type Checkpoint,
+  type Segment,
+  type Wrapper,
+} from './wrapper.js';
 
 /** Small steps waste little when only a header is wanted, and stay in the processor's cache. */
 const STEP_BYTES = 256 * 1024;
+const SPARE_BYTES = 1024;
 const MAX_CHECKPOINTS = 256;
 /** Those of the latest steps are kept too, as a container's reader often goes back a little. */
 const RECENT_CHECKPOINTS = 64;
 
-/** Reads a wrapped file for its content alone. */
+/** Reads a wrapped file for its content alone. Knowing that there is little of that saves memory. */
 export function readContent(
   wrapper: Wrapper,
   file: ByteSource,
+  contentBytes = Infinity,
   from = FILE_START,
 ): Iterable<Segment> {
-  return wrapper.read(file, from, STEP_BYTES, Buffer.allocUnsafeSlow(2 * STEP_BYTES));
+  const room = Math.min(2 * STEP_BYTES, contentBytes + wrapper.historyBytes + SPARE_BYTES);
+  return wrapper.read(file, from, STEP_BYTES, Buffer.allocUnsafeSlow(room));
 }
 
 /** Keeps a bounded number of evenly spaced checkpoints, of those that it is shown. */
@@ -52,12 +62,14 @@ export class ContentSource implements ByteSource {
     private readonly wrapper: Wrapper,
     private readonly file: ByteSource,
     size?: number,
+    mostBytes = Infinity,
   ) {
     this.size = size ?? 0;
     for (const { next } of size === undefined ? readContent(wrapper, file) : []) {
       this.checkpoints.add(next);
-      this.size = next.contentOffset;
+      if ((this.size = next.contentOffset) > mostBytes) break;
     }
+    if (this.size > mostBytes) throw new BrokenWrapping('it holds too much for its size');
   }
 
   /** Takes checkpoints that another reader has found, in order. */
@@ -97,7 +109,7 @@ export class ContentSource implements ByteSource {
     );
     const stepEnd = this.stepOffset + this.step.length;
     if (!this.steps || offset < this.stepOffset || nearest.contentOffset > stepEnd) {
-      this.steps = readContent(this.wrapper, this.file, nearest)[Symbol.iterator]();
+      this.steps = readContent(this.wrapper, this.file, this.size, nearest)[Symbol.iterator]();
       [this.step, this.stepOffset] = [new Uint8Array(), nearest.contentOffset];
     }
     // A step that fails leaves the reader spent and its memory overwritten.

@@ -10,7 +10,8 @@ interface PlacedSegment extends SegmentRecipe {
   contentOffset: number;
 }
 
-function placeSegments(
+/** Throws unless the recipe leads from content of this size to a file of that one. */
+export function placeSegments(
   wrapper: Wrapper,
   recipe: ByteSource,
   contentBytes: number,

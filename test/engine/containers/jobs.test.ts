@@ -27,6 +27,15 @@ with h5py.File('a.h5', 'w') as file:
     data = file.create_dataset('data', (4096, 1024, 1024), 'i2', chunks=(16, 1024, 1024), compression='gzip')
     zeros = zlib.compress(bytes(2 ** 25), 9)
     for at in range(0, 4096, 16): data.id.write_direct_chunk((at, 0, 0), zeros)`,
+  bombs: `
+np.save('a', np.zeros((64, 512, 512), 'i2'))
+sh('zip -m9 b.zip a.npy && zip -m9 -n none a.zip b.zip')`,
+  turns: `
+with h5py.File('a.h5', 'w') as file:
+    all = [file.create_dataset(str(n), (5000, n), 'i2', chunks=(500, n), compression='gzip') for n in range(2, 16)]
+    for at in range(0, 5000, 500):
+        for data in all: data[at:at + 500] = np.tile(R, 2)[at:at + 500, :data.shape[1]]; file.flush()`,
+  twins: "for level in 1, 9: put(f'{level}.mha', mha('LOCAL'), zlib.compress(V.tobytes(), level))",
   zarr: CONTAINERS.volume['Zarr 2, nested gzip']!,
 };
 
@@ -107,8 +116,28 @@ describe.skipIf(!HAS_WRITERS)('containers', () => {
   it('leave a bomb, and what lies too deep, as it is', async () => {
     const packed = await packFiles({ 'bomb.h5': made['bomb/a.h5']!, deep: made['deep/5']! });
     expect(packed.entry('bomb.h5').note).toMatch(/too much|256/);
-    expect(packed.entry('deep').kind).toBe('other');
+    expect(packed.entry('deep').note).toMatch(/too many containers/);
     await expectRestored(packed);
+  });
+
+  it('open no bomb within a bomb, whether they are packed, surveyed or shown', async () => {
+    const packed = await packFiles({ 'a.zip': made['bombs/a.zip']! });
+    expect(packed.entry('a.zip').kind).toBe('other');
+    expect((await engine.survey([packed.source])).entries[0]!.kind).toBe('other');
+    await engine.withArchive(packed.archive, {}, (open) => {
+      expect(engine.inspect(open, 'lab/a.zip', null).describe().view).toBeNull();
+    });
+  });
+
+  it('take arrays of many shapes that grew in turn in few frames', async () => {
+    const { archive } = await packFiles({ 'a.h5': made['turns/a.h5']! }, ONE_THREAD);
+    expect((await engine.info(archive)).frames).toBeLessThan(5);
+  });
+
+  it('say that a removed file lives on in one that is compressed differently', async () => {
+    const twins = { 'a.mha': made['twins/1.mha']!, 'b.mha': made['twins/9.mha']! };
+    const { archive } = await packFiles(twins, ONE_THREAD);
+    expect((await engine.remove(archive, ['lab/a.mha'])).copiesKept).toEqual(['lab/b.mha']);
   });
 
   it('can be added and removed', async () => {
@@ -181,6 +210,11 @@ describe.skipIf(!HAS_WRITERS)('containers', () => {
     const packed = await packFiles({ ...files, 'a.fa': genome(200_000) }, ONE_THREAD);
     for (const name of Object.keys(files)) expect(packed.entry(name).mode).toBe('grammar');
     expect(packed.report.archiveBytes).toBeLessThan(1.3 * (200_000 / 4));
+    const mixed = containerFiles({
+      zip: `put('b', np.random.default_rng(1).bytes(400_000)); sh('zip -j a.zip b ${folder}/1.fa && rm b')`,
+    });
+    const [[name, { length }]] = Object.entries(mixed) as [[string, Buffer]];
+    expect((await packFiles(mixed, ONE_THREAD)).entry(name).frameBytes).toBeLessThan(length + 200);
     await expectRestored(packed);
   });
 

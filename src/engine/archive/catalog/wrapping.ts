@@ -38,7 +38,7 @@ type MaybeWrapped = Form & { wrapping?: Wrapping; expansion?: Expansion };
 
 const MAX_LAYERS = 8;
 /** The recipes of inner streams have this wrapper's form. */
-const OF_LAYERS: WrapperName = 'gzip';
+export const OF_LAYERS: WrapperName = 'gzip';
 
 export const expansionRow = z.tuple([
   byteString(32),
@@ -168,6 +168,11 @@ export function sourceForm({ size, sha256, wrapping }: MaybeWrapped): Form {
 /** The files that this one holds or was made from: itself, or a wrapped file and its content. */
 export function formsOf(content: MaybeWrapped): Form[] {
   return content.wrapping ? [sourceForm(content), innerContent(content)] : [content];
+}
+
+/** Files that have one of these in common hold the same data. */
+export function hashesOf(content: MaybeWrapped): string[] {
+  return [...formsOf(content), storedForm(content)].map(({ sha256 }) => sha256);
 }
 
 export function isContentOnly(content?: MaybeWrapped): boolean {

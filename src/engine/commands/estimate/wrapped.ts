@@ -6,7 +6,7 @@ import { inCodingOrder, type PlannedFile } from '../../pipeline/plan/planned-fil
 import type { Input } from '../../pipeline/scan/input.js';
 import type { Scan } from '../../pipeline/scan/scan.js';
 import { contentNames, type ContentNames } from '../../pipeline/unwrap/content-names.js';
-import { expectedSaving } from '../../pipeline/unwrap/examine.js';
+import { expectedSaving } from '../../pipeline/unwrap/judge-stream.js';
 import {
   asWrapped,
   previewContent,

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Archive } from '../../archive/archive.js';
 import { allExtents, type Entry } from '../../archive/catalog/entry.js';
-import { formsOf } from '../../archive/catalog/wrapping.js';
+import { hashesOf } from '../../archive/catalog/wrapping.js';
 import { addTo } from '../../base/collections.js';
 import { ColdframeError, orDamage } from '../../base/errors.js';
 import { nameOf, parentOf, type PathText } from '../../base/path-text.js';
@@ -126,10 +126,6 @@ export async function planRemoval(
     needs,
     tainted: closure(suspect, (frame) => [...(needs[frame] ?? []), ...(neededBy[frame] ?? [])]),
     collective,
-    removedHashes: new Set(
-      gone.flatMap(({ content }) =>
-        content?.size ? formsOf(content).map(({ sha256 }) => sha256) : [],
-      ),
-    ),
+    removedHashes: new Set(gone.flatMap(({ content }) => (content?.size ? hashesOf(content) : []))),
   };
 }

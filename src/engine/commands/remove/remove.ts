@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { openArchive, type Archive } from '../../archive/archive.js';
 import type { SourceRecord } from '../../archive/catalog/catalog.js';
 import { isFile, type Entry } from '../../archive/catalog/entry.js';
-import { formsOf } from '../../archive/catalog/wrapping.js';
+import { hashesOf } from '../../archive/catalog/wrapping.js';
 import { parityKept } from '../../archive/parity/protection.js';
 import { newDestination } from '../../archive/writing/destination.js';
 import { leftoverAfter } from '../../archive/writing/leftover.js';
@@ -148,9 +148,7 @@ async function removeFrom(
       kept.filter((entry) => framesOfEntry(entry).some((frame) => plan.tainted.has(frame))),
     ),
     copiesKept: pathsOf(
-      kept.filter(({ content }) =>
-        formsOf(content).some(({ sha256 }) => plan.removedHashes.has(sha256)),
-      ),
+      kept.filter(({ content }) => hashesOf(content).some((hash) => plan.removedHashes.has(hash))),
     ),
   };
   if (options.dryRun)

@@ -44,16 +44,17 @@ export function chunksOfFile(file: ByteSource, chunks: () => Iterable<Chunk>): C
   };
 }
 
-/** A whole chunk, or nothing if it cannot be decoded. */
+/** A chunk's first `wantedBytes`, or nothing if it cannot be decoded. */
 export function decodeChunk(
   chain: FilterChain,
   { file, offset, length, skipped = 0 }: Chunk & { file: ByteSource },
+  wantedBytes = chain.chunkBytes,
 ): Uint8Array | undefined {
   if (!(offset >= 0 && length <= MAX_CHUNK_BYTES && offset + length <= file.size)) return undefined;
   const kept = file.contentAt?.(offset, length);
   const stored = kept ? kept.read(0, chain.chunkBytes) : file.read(offset, length);
   try {
-    return Buffer.concat([kept ? stored : chain.decode(stored, skipped)], chain.chunkBytes);
+    return Buffer.concat([kept ? stored : chain.decode(stored, skipped)], wantedBytes);
   } catch (error) {
     if (error instanceof ColdframeError) throw error;
     return undefined;

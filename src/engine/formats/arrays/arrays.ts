@@ -22,6 +22,9 @@ const LEAST_MODELLED_BYTES = 4096;
 /** Each costs extents in the catalog. The largest are taken. */
 const MAX_ARRAYS = 2 ** 17;
 
+/** Once chunks of this much have been decoded, a file's other arrays are judged by their shapes alone. */
+const MOST_EXAMINED_BYTES = 256 * 1024 * 1024;
+
 function bytesOf({ sizes, elementBytes }: Pick<StoredArray, 'sizes' | 'elementBytes'>): number {
   return product(sizes) * elementBytes;
 }
@@ -106,13 +109,16 @@ function finderOf(source: ByteSource, { storage }: StoredArray): ChunkFinder {
   return chunksOfFile(source, () => ('chunks' in storage ? storage.chunks() : []));
 }
 
-/** Finds one chunk by reading the list up to it, which holds nothing in memory. */
-function searcherOf(file: ByteSource, { storage }: StoredArray): ChunkFinder {
-  return (index) => {
-    for (const chunk of 'chunks' in storage ? storage.chunks() : [])
-      if (chunk.index === index) return { ...chunk, file };
-    return undefined;
-  };
+/** Finds a chunk by reading the list up to it, which holds nothing in memory, until enough were found. */
+function searchersOf(file: ByteSource): (array: StoredArray) => ChunkFinder {
+  let leftBytes = MOST_EXAMINED_BYTES;
+  return ({ storage, elementBytes }) =>
+    (index) => {
+      if (!('chunks' in storage) || leftBytes <= 0) return undefined;
+      leftBytes -= bytesOf({ sizes: storage.sizes, elementBytes });
+      for (const chunk of storage.chunks()) if (chunk.index === index) return { ...chunk, file };
+      return undefined;
+    };
 }
 
 function regionOf(array: Interpreted, offset: number, fileBytes: number): Region[] {
@@ -134,9 +140,10 @@ export function readArrays(source: ByteSource, listed: StoredArray[]): Reading {
 
   const [pieces, chunked]: [Region[], ArrayChunks[]] = [[], []];
   const reading: Reading = { kind: 'other' };
+  const searcherOf = searchersOf(source);
   for (const stored of modelled) {
     const { storage } = stored;
-    const array = interpret(stored, source, searcherOf(source, stored));
+    const array = interpret(stored, source, searcherOf(stored));
     if (reading.summary === undefined) {
       const others = all.length > 1 ? `, and ${counted(all.length - 1, 'smaller array')}` : '';
       reading.kind = kindOfArray(array);

@@ -77,9 +77,9 @@ function excerptOfChunks(array: ChunkedArray, find: ChunkFinder): Excerpt | unde
   const grid = gridOf(sizes, chunking.sizes);
   const middle = grid.reduce((index, count) => index * count + Math.floor((count - 1) / 2), 0);
   const stored = find(middle) ?? find(0);
-  const bytes =
-    stored && decodeChunk(new FilterChain(chunking.filters, chunkBytesOf(array)), stored);
-  return bytes && { bytes: bytes.subarray(0, EXCERPT_BYTES), columns: chunking.sizes.at(-1) ?? 1 };
+  const chain = new FilterChain(chunking.filters, chunkBytesOf(array));
+  const bytes = stored && decodeChunk(chain, stored, Math.min(chain.chunkBytes, EXCERPT_BYTES));
+  return bytes && { bytes, columns: chunking.sizes.at(-1) ?? 1 };
 }
 
 /** `find` is for an array in chunks, and `source` for one in one piece. */

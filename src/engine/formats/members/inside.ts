@@ -10,25 +10,21 @@ import { MAX_DEPTH, Members, listMembers, type Opened } from './members.js';
 export interface Survey extends RecogniseOptions {
   /** A stream's content, or nothing to leave it shut. `start` is its place in the file or outer stream. */
   open?(member: Member, members: Members, start: number): ByteSource | undefined;
-  /** Members that start further into a container than this are not listed. */
+  /** No member is listed after one that ends further into its container than this. */
   reachBytes?: number;
   /** Only this many members of each container are looked at, the largest. */
   mostMembers?: number;
 }
 
-export function recogniseInside(
-  { probe, examined }: Opened,
-  survey: Survey,
-  depth = 0,
-  start = 0,
-): Expanded {
+export function recogniseInside(opened: Opened, survey: Survey, depth = 0, start = 0): Expanded {
+  const { probe, examined } = opened;
   const outer = { recognition: examined.recognition, bytes: probe.size };
   const list: Member[] = [];
   for (const member of depth < MAX_DEPTH ? listMembers(examined, probe.size) : []) {
-    if (member.offset > (survey.reachBytes ?? Infinity)) break;
     list.push(member);
+    if (member.offset + member.length > (survey.reachBytes ?? Infinity)) break;
   }
-  const members = new Members(probe, list, survey);
+  const members = new Members(opened, list, survey);
   const chosen = new Set(list.toSorted((a, b) => b.length - a.length).slice(0, survey.mostMembers));
   const find = (member: Member): FoundMember[] => {
     const { stream, offset } = member;

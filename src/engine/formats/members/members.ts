@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { addTo } from '../../base/collections.js';
 import { ColdframeError } from '../../base/errors.js';
 import { inPlaceOf, rangeOf, type ByteSource, type Probe } from '../../layout/byte-source.js';
+import { MOST_EXPANSION } from '../../layout/chunk-regions.js';
 import { ContentSource } from '../../wrappers/content-source.js';
 import { wrapperNamed } from '../../wrappers/registry.js';
 import type { Member } from '../reading.js';
@@ -33,6 +34,8 @@ export function* listMembers({ members }: Examined, size: number): Generator<Mem
 export interface Opened {
   probe: Probe;
   examined: Examined;
+  /** A stream in it may hold this many times its length, where that is not `MOST_EXPANSION`. */
+  mostExpansion?: number;
 }
 
 function pathOf({ name }: Member): string {
@@ -42,11 +45,26 @@ function pathOf({ name }: Member): string {
 export class Members {
   private index?: { byPath: Map<string, Member>; byFolder: Map<string, string[]> };
 
+  readonly container: Probe;
+  private readonly mostExpansion: number;
+
   constructor(
-    readonly container: Probe,
+    { probe, mostExpansion = MOST_EXPANSION }: Opened,
     readonly list: Member[],
     readonly options: RecogniseOptions = {},
-  ) {}
+  ) {
+    [this.container, this.mostExpansion] = [probe, mostExpansion];
+  }
+
+  /** The most that a stream may hold. */
+  mostBytesOf({ length }: Member): number {
+    return this.mostExpansion * length;
+  }
+
+  /** The bytes of the outermost file that a member stands for, by which all inside it is limited. */
+  shareOf({ length }: Member): number {
+    return Math.min(1, this.mostExpansion / MOST_EXPANSION) * length;
+  }
 
   rangeOf({ offset, length }: Member): ByteSource {
     return rangeOf(this.container, offset, length);
@@ -58,13 +76,21 @@ export class Members {
     if (!stream) return this.rangeOf(member);
     return (
       this.container.contentAt?.(offset, length) ??
-      new ContentSource(wrapperNamed(stream), this.rangeOf(member), contentBytes)
+      new ContentSource(
+        wrapperNamed(stream),
+        this.rangeOf(member),
+        contentBytes,
+        this.mostBytesOf(member),
+      )
     );
   }
 
   open(member: Member, content = this.contentOf(member)): Opened {
     const probe = this.probeOf(member, content);
-    return { probe, examined: examine(probe, this.options, member.match?.(probe)) };
+    const mostExpansion = member.stream
+      ? (MOST_EXPANSION * this.shareOf(member)) / content.size
+      : this.mostExpansion;
+    return { probe, examined: examine(probe, this.options, member.match?.(probe)), mostExpansion };
   }
 
   probeOf(member: Member, content: ByteSource): Probe {

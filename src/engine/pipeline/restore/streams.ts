@@ -2,7 +2,9 @@
 import type { Archive } from '../../archive/archive.js';
 import type { FileEntry } from '../../archive/catalog/entry.js';
 import { rebuildsOf, storedForm, type Form, type Rebuild } from '../../archive/catalog/wrapping.js';
+import { sum } from '../../base/collections.js';
 import { damage, onlyDamage } from '../../base/errors.js';
+import { batchOf, inBatches } from '../../runtime/batcher.js';
 import { mapInOrder } from '../../runtime/map-in-order.js';
 import { wrapperNamed } from '../../wrappers/registry.js';
 import { WindowCutter, type SegmentWork } from '../../wrappers/window-cutter.js';
@@ -109,11 +111,15 @@ class FileStream {
       for await (const run of content) for (const part of run) yield* cutter.cut(part);
       yield* cutter.finish();
     }
-    const rebuild = (work: SegmentWork): Promise<DecodedFrame> =>
-      this.job.pool.run(rebuildSegmentTask, { ...work, wrapper });
-    for await (const { bytes, recoveryMs } of mapInOrder(segments(), this.width, rebuild)) {
-      recovery.recoveryMs += recoveryMs;
-      yield [bytes];
+    const rebuild = (batch: SegmentWork[]): Promise<DecodedFrame[]> =>
+      this.job.pool.run(
+        batchOf(rebuildSegmentTask),
+        batch.map((work) => ({ ...work, wrapper })),
+      );
+    const batches = inBatches(segments(), (work) => work.window.length + work.recipe.rebuiltBytes);
+    for await (const parts of mapInOrder(batches, this.width, rebuild)) {
+      recovery.recoveryMs += sum(parts, ({ recoveryMs }) => recoveryMs);
+      yield parts.map(({ bytes }) => bytes);
     }
   }
 }

@@ -47,10 +47,12 @@ function hashForms(source: ByteSource, streams: StreamHashes[], expanded: Hash):
       createHash('sha256'),
     ];
     if (inner.length === 0) {
-      for (const segment of readContent(wrapper, bytes)) {
+      const content = createHash('sha256');
+      for (const segment of readContent(wrapper, bytes, contentBytes)) {
         for (const hash of [whole, own]) hash.update(segment.source);
-        expanded.update(newContent(segment));
+        for (const hash of [expanded, content]) hash.update(newContent(segment));
       }
+      requireUnchanged(content.digest('hex') === stream.contentSha256);
     } else {
       hashRange(bytes, 0, length, [whole, own]);
       const content = new ContentSource(wrapper, bytes, contentBytes);

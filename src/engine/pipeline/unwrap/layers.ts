@@ -1,9 +1,13 @@
 // From the streams that were opened in a file to what reads its content, and to the recipes that undo that.
+import { OF_LAYERS } from '../../archive/catalog/wrapping.js';
 import { sum } from '../../base/collections.js';
 import type { Cost } from '../../codecs/file-tally.js';
+import { sourceOf } from '../../layout/byte-source.js';
 import type { Expansion } from '../../wrappers/expanded-source.js';
+import { placeSegments } from '../../wrappers/rebuilt-source.js';
 import { plainRecipe } from '../../wrappers/recipe.js';
-import type { OpenStream } from './explorer.js';
+import { wrapperNamed } from '../../wrappers/registry.js';
+import type { OpenStream } from './contents.js';
 import type { StreamHashes } from './hash-task.js';
 
 /** What rebuilds one form of a file from the next, in which the streams of one depth are expanded. */
@@ -36,6 +40,7 @@ export function layersOf(streams: OpenStream[], fileBytes: number): Layer[] {
   const layers: Layer[] = [];
   let [level, bytes] = [streams.map((open) => ({ open, offset: open.stream.offset })), fileBytes];
   while (level.length > 0) {
+    const wrapper = wrapperNamed(OF_LAYERS);
     const parts: Uint8Array[] = [];
     let [end, growth] = [0, 0];
     const spans = level.flatMap(({ open }) => open.spans ?? []);
@@ -46,8 +51,10 @@ export function layersOf(streams: OpenStream[], fileBytes: number): Layer[] {
       growth += scan.contentBytes - stream.length;
       return contents.streams.map((open) => ({ open, offset: start + open.stream.offset }));
     });
+    const recipe = Buffer.concat([...parts, plainRecipe(bytes - end)]);
+    if (spans.length > 0) placeSegments(wrapper, sourceOf(recipe), bytes + growth, bytes);
     layers.push({
-      recipe: Buffer.concat([...parts, plainRecipe(bytes - end)]),
+      recipe,
       contentBytes: (bytes += growth),
       encodeMs: sum(spans, ({ encodeMs }) => encodeMs),
       recoveryMs: sum(spans, ({ recoveryMs }) => recoveryMs),

@@ -10,7 +10,8 @@ import {
   type ByteSource,
   type Probe,
 } from '../../layout/byte-source.js';
-import { ContentSource, readContent } from '../../wrappers/content-source.js';
+import { MOST_EXPANSION } from '../../layout/chunk-regions.js';
+import { ContentSource, asContentOf, readContent } from '../../wrappers/content-source.js';
 import type { Expansion } from '../../wrappers/expanded-source.js';
 import { wrapperNamed, wrapperOfFormat } from '../../wrappers/registry.js';
 import { FILE_START, type Checkpoint, type Wrapper } from '../../wrappers/wrapper.js';
@@ -27,6 +28,8 @@ const MOST_GROWTH = 0.01;
 const MOST_MISJUDGED = 4;
 /** A file up to this size whose trailer cannot be believed is read to its end. */
 const READ_THROUGH_BYTES = 8 * 1024 * 1024;
+/** No preview reads deeper into a stream than this. */
+const PREVIEW_BYTES = 64 * 1024 * 1024;
 /** A glance at a container goes no further than this. */
 const GLANCE = { reachBytes: 4 * 1024 * 1024, mostMembers: 3 };
 
@@ -47,10 +50,10 @@ export function asWrapped(plan: PlannedFile, planner: Planner): WrappedPlan | un
   if (!wrapper || !(input instanceof DiskInput)) return undefined;
   const open = (content: ByteSource): Opened => {
     const file = input.probe();
-    return opened(
-      { ...inPlaceOf(file, content), name: wrapper.contentName(file.name) },
-      planner.layoutOf(input),
-    );
+    return {
+      ...opened(asContentOf(wrapper, file, content), planner.layoutOf(input)),
+      mostExpansion: (MOST_EXPANSION * file.size) / content.size,
+    };
   };
   return { ...plan, stream: new Stream(wrapper, input, 0, input.size), open };
 }
@@ -81,12 +84,20 @@ function likelyContentBytes(wrapper: Wrapper, file: ByteSource): number {
   return file.size <= READ_THROUGH_BYTES ? new ContentSource(wrapper, file).size : extrapolated;
 }
 
+/** To read deep in a stream, all before is unwrapped. Beyond `depth`, this one reads as cut off. */
+function shallow({ size, read }: ByteSource, depth: number): ByteSource {
+  return {
+    size,
+    read: (offset, length) => (offset < depth ? read(offset, length) : new Uint8Array()),
+  };
+}
+
 function likelyContent(member: Member, members: Members): ByteSource {
   const [wrapper, bytes] = [wrapperNamed(member.stream ?? ''), members.rangeOf(member)];
-  return new ContentSource(
-    wrapper,
-    bytes,
-    member.contentBytes ?? likelyContentBytes(wrapper, bytes),
+  const size = member.contentBytes ?? likelyContentBytes(wrapper, bytes);
+  return shallow(
+    new ContentSource(wrapper, bytes, size, members.mostBytesOf(member)),
+    PREVIEW_BYTES,
   );
 }
 
@@ -101,7 +112,8 @@ export function previewContent(
   try {
     size ??= likelyContentBytes(stream.wrapper, input.probe());
     const content = new ContentInput(input, stream.wrapper, size);
-    const { recognition } = recogniseInside(plan.open(content.probe()), survey, 1);
+    const depth = Math.max(PREVIEW_BYTES, survey.reachBytes ?? 0);
+    const { recognition } = recogniseInside(plan.open(shallow(content.probe(), depth)), survey, 1);
     return planner.planAs(content, recognition, input.size);
   } catch {
     return undefined;

@@ -6,7 +6,7 @@ import { causeOf, messageOf } from '../../base/errors.js';
 import type { Piece } from '../../codecs/coder.js';
 import type { Block } from '../../codecs/encoder.js';
 import { specialistFor } from '../../codecs/registry.js';
-import { encodeBlock } from '../../codecs/select.js';
+import { encodeBlock, firstEncoder } from '../../codecs/select.js';
 import { zstdNode } from '../../codecs/zstd/encoder.js';
 import { treeBodyBytes } from '../../frames/node.js';
 import { sourceOf, type ByteSource } from '../../layout/byte-source.js';
@@ -41,6 +41,8 @@ import { bytesAt, type StreamAddress } from './stream.js';
 
 /** Long enough to make its history and its task cheap, and short enough to share out a genome. */
 const SEGMENT_BYTES = 4 * 1024 * 1024;
+
+const SHORT_BYTES = 256 * 1024;
 
 export interface StreamTask {
   stream: StreamAddress;
@@ -160,7 +162,7 @@ function estimateContent({ stream, pieces }: StreamTask & { pieces: Piece[] }): 
 } {
   const sample = Buffer.allocUnsafeSlow(pieces.reduce((sum, { length }) => sum + length, 0));
   let [sampled, wrappedBytes] = [0, 0];
-  for (const step of readContent(wrapperNamed(stream.wrapper), bytesAt(stream))) {
+  for (const step of readContent(wrapperNamed(stream.wrapper), bytesAt(stream), sample.length)) {
     const content = newContent(step);
     const part = content.subarray(0, sample.length - sampled);
     sample.set(part, sampled);
@@ -170,7 +172,10 @@ function estimateContent({ stream, pieces }: StreamTask & { pieces: Piece[] }): 
   }
   const costs = blocksOf(pieces, sample).map(([block, mode]) => {
     const likely = specialistFor(block.shape)?.likelyBytes?.(block.bytes);
-    return likely ?? treeBodyBytes(encodeBlock(block, mode, {}).root);
+    // Short contents will share a frame, so each is not worth a contest of the codecs.
+    const isShort = block.bytes.length < SHORT_BYTES && block.shape.kind !== 'chunks';
+    const tried = isShort ? firstEncoder(block, mode).mode : mode;
+    return likely ?? treeBodyBytes(encodeBlock(block, tried, {}).root);
   });
   return { share: costs.reduce((sum, cost) => sum + cost, 0) / wrappedBytes };
 }

@@ -4,6 +4,7 @@ import { sourceOf } from '../../layout/byte-source.js';
 import { MAX_CHUNK_BYTES, type Filter } from '../filter.js';
 import { headerLength, hintedLevel, startsAsGzip, trailerOf } from '../gzip/member.js';
 import { InflateStop, deflate } from '../gzip/native.js';
+import { FieldReader, sizedField } from '../recipe-fields.js';
 
 /** What surrounds the deflate blocks. */
 interface Envelope {
@@ -55,24 +56,9 @@ function open(envelope: Envelope, stored: Uint8Array, mostBytes: number): Parts 
   return { header, blocks, tail: rest.subarray(end), content };
 }
 
-function sized(bytes: Uint8Array): Uint8Array[] {
-  const digits: number[] = [];
-  let left = bytes.length;
-  for (; left >= 0x80; left >>= 7) digits.push(0x80 | (left & 0x7f));
-  return [Uint8Array.of(...digits, left), bytes];
-}
-
-function takeSized(bytes: Uint8Array): [field: Uint8Array, rest: Uint8Array] {
-  const start = bytes.subarray(0, 4).findIndex((byte) => byte < 0x80) + 1;
-  const length = bytes.subarray(0, start).reduceRight((sum, byte) => sum * 0x80 + (byte & 0x7f), 0);
-  if (start === 0 || start + length > bytes.length) throw new Error('its recipe ends too soon');
-  return [bytes.subarray(start, start + length), bytes.subarray(start + length)];
-}
-
 function readRecipe(recipe: Uint8Array): Record<'header' | 'tail' | 'script', Uint8Array> {
-  const [header, rest] = takeSized(recipe);
-  const [tail, script] = takeSized(rest);
-  return { header, tail, script };
+  const fields = new FieldReader(recipe);
+  return { header: fields.sized(), tail: fields.sized(), script: fields.rest() };
 }
 
 function deflateFilter(name: string, title: string, envelope: Envelope): Filter {
@@ -86,7 +72,10 @@ function deflateFilter(name: string, title: string, envelope: Envelope): Filter 
         { blocks, startBit: 0, endBit: 8 * blocks.length, window: content, historyBytes: 0 },
         earlier?.length ? readRecipe(earlier).script : Uint8Array.of(envelope.hintedLevel(header)),
       );
-      return { content, recipe: Buffer.concat([...sized(header), ...sized(tail), script]) };
+      return {
+        content,
+        recipe: Buffer.concat([...sizedField(header), ...sizedField(tail), script]),
+      };
     },
     rebuild(content, _, recipe, mostBytes) {
       const { header, tail, script } = readRecipe(recipe);

@@ -94,7 +94,6 @@ class SegmentReader {
         fileOffset: this.from.fileOffset + this.inputAt,
         contentOffset: this.from.contentOffset + this.outputAt - historyBytes,
         member,
-        checksum: member?.crc,
         inTail,
       },
     };

@@ -39,7 +39,7 @@ export async function expectedSaving(
   job: Job,
 ): Promise<number | Refusal> {
   const task = { stream: stream.address(), pieces: firstPieces(content) };
-  const estimate = await job.pool.run(estimateContentTask, task);
+  const estimate = await job.batcher.run(estimateContentTask, task, stream.length);
   if ('refusal' in estimate) return estimate;
   const margin = content.input.size > BLOCK_BYTES ? SAMPLING_MARGIN : 0;
   return stream.length * (1 - estimate.share - margin) - BOOKKEEPING_BYTES;
@@ -62,7 +62,7 @@ export async function describe(
   let [costBytes, recipeBytes] = [0, 0];
   const results = mapInOrder(tasks, job.threads + 1, async (task) => ({
     ...task,
-    span: await job.pool.run(describeSpanTask, task),
+    span: await job.batcher.run(describeSpanTask, task, task.to.fileOffset - task.from.fileOffset),
   }));
   for await (const { span, from, to, budgetBytes } of results) {
     if ('refusal' in span) return span;
