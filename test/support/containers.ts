@@ -84,6 +84,10 @@ const VOLUMES: Recipes = {
   'TIFF, LZW with a predictor': "plain_tiff('-c lzw:2 -r 20')",
   'TIFF, big-endian PackBits': "plain_tiff('-B -c packbits')",
   'BigTIFF, deflated tiles': "plain_tiff('-8 -c zip:2 -t -w 32 -l 32')",
+  'TIFF, big-endian tiles': "plain_tiff('-B -c lzw -t -w 48 -l 48')",
+  'TIFF, lowest bits first': "plain_tiff('-f lsb2msb -c lzw')",
+  'TIFF, tiles with depth':
+    "tifffile.imwrite('a.tif', V, photometric='minisblack', volumetric=True, tile=(4, 32, 32), compression='zlib')",
   'TIFF, plain tiles': "plain_tiff('-t -w 16 -l 48')",
   'HDF5, a volume': "h5(V, chunks=(4, 32, 32), compression='gzip')",
   'HDF5, the latest index':

@@ -1,9 +1,11 @@
+import { sum } from '../base/collections.js';
 import { countLeading } from '../base/ranges.js';
 import {
   BLOCK_BYTES,
   BYTES,
   unitBytes,
   wordsOf,
+  type ChannelShape,
   type RecordingShape,
   type Region,
   type VolumeShape,
@@ -11,6 +13,9 @@ import {
 
 /** Where channels lie apart, a view of one moment decodes a frame for each, so these are short. */
 const CHANNEL_BLOCK_BYTES = 512 * 1024;
+
+/** Channels predict each other, so they share a block if this many fit. */
+const LEAST_JOINED_CHANNELS = 4;
 
 /** All of a file as regions: the given ones, in whole units, and bytes between them. */
 export function partitionFile(regions: Region[], size: number): Region[] {
@@ -30,14 +35,18 @@ export function partitionFile(regions: Region[], size: number): Region[] {
   return parts;
 }
 
+/** How many go into each of as few equal parts as hold at most `most`. */
+export function evenShare(count: number, most: number): number {
+  return Math.ceil(count / Math.ceil(count / most));
+}
+
 /** Equal parts, as far as whole units allow: a short last block would cost size and idle a thread. */
 function* evenParts(
   { offset, length, shape }: Region,
   unit: number,
   most = BLOCK_BYTES,
 ): Generator<Region> {
-  const units = length / unit;
-  const step = unit * Math.ceil(units / Math.ceil(units / Math.floor(most / unit)));
+  const step = unit * evenShare(length / unit, Math.floor(most / unit));
   for (let at = 0; at < length; at += step) {
     yield { offset: offset + at, length: Math.min(step, length - at), shape };
   }
@@ -54,16 +63,23 @@ function* channelsOfRecord(
   record: Region,
   { sample, channels }: RecordingShape,
 ): Generator<Region> {
-  let offset = record.offset;
-  for (const { samples, opaque } of channels) {
-    const length = (samples * sample.bits) / 8;
-    const single: RecordingShape = {
-      kind: 'recording',
-      sample,
-      channels: [{ samples: 1, opaque }],
-    };
-    const part = { offset, length, shape: opaque ? BYTES : single };
-    yield* evenParts(part, unitBytes(part.shape), CHANNEL_BLOCK_BYTES);
+  const bytesOf = ({ samples }: ChannelShape): number => (samples * sample.bits) / 8;
+  const longest = channels.reduce((most, one) => Math.max(most, bytesOf(one)), 0);
+  const fitting = Math.floor(BLOCK_BYTES / longest);
+  const step = fitting < LEAST_JOINED_CHANNELS ? 1 : evenShare(channels.length, fitting);
+  for (let [first, offset] = [0, record.offset]; first < channels.length; first += step) {
+    const some = channels.slice(first, first + step);
+    const length = sum(some, bytesOf);
+    if (step > 1) yield { offset, length, shape: { kind: 'recording', sample, channels: some } };
+    else {
+      const single: RecordingShape = {
+        kind: 'recording',
+        sample,
+        channels: [{ samples: 1, opaque: false }],
+      };
+      const part = { offset, length, shape: some[0]?.opaque ? BYTES : single };
+      yield* evenParts(part, unitBytes(part.shape), CHANNEL_BLOCK_BYTES);
+    }
     offset += length;
   }
 }

@@ -1,6 +1,7 @@
 // Cuts the chunks of a file into regions, so that neighbours in an array come to share a block.
 import { sum } from '../base/collections.js';
 import { MAX_CHUNK_BYTES, type Chunk, type ChunkedArray } from './array.js';
+import { evenShare } from './blocks.js';
 import { gridOf, paired, placeOf, product } from './box.js';
 import {
   ChunkLoad,
@@ -35,17 +36,22 @@ export interface ArrayChunks {
   chunks: Iterable<Chunk>;
 }
 
-/** The chunks along each axis of a box that fills a block. It takes the fastest axes whole. */
+/**
+ * The chunks along each axis of a box that fills a block. It takes the fastest axes whole, but a
+ * recording's channels before its time where the chunks are files and so can come in any order.
+ */
 export function blockBoxOf(array: ChunkedArray): number[] {
   let room = Math.max(1, Math.floor(BLOCK_BYTES / chunkBytesOf(array)));
-  return gridOf(array.sizes, array.chunking.sizes)
-    .reverse()
-    .map((count) => {
-      const taken = Math.ceil(count / Math.ceil(count / room));
-      room = Math.max(1, Math.floor(room / count));
-      return taken;
-    })
-    .reverse();
+  const box = gridOf(array.sizes, array.chunking.sizes);
+  const axes = [...box.keys()].reverse();
+  if (array.role === 'time-last' && array.id !== undefined)
+    axes.unshift(...axes.splice(0, 2).reverse());
+  for (const axis of axes) {
+    const count = box[axis] ?? 1;
+    box[axis] = evenShare(count, room);
+    room = Math.max(1, Math.floor(room / count));
+  }
+  return box;
 }
 
 class Geometry {

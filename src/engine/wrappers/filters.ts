@@ -8,7 +8,12 @@ import type { Filter } from './filter.js';
 import { jpegLosslessFilter, jpegLsFilter } from './jpeg/filters.js';
 import { hdf5Lz4Filter, lz4Filter } from './lz4/filters.js';
 import { lzwFilter } from './lzw/filter.js';
-import { differenceFilter, floatDifferenceFilter, shuffleFilter } from './reorder/filters.js';
+import {
+  differenceFilter,
+  floatDifferenceFilter,
+  reverseBitsFilter,
+  shuffleFilter,
+} from './reorder/filters.js';
 import { dicomRleFilter, packBitsFilter } from './run-length/filters.js';
 
 export const FILTERS: readonly Filter[] = [
@@ -19,6 +24,7 @@ export const FILTERS: readonly Filter[] = [
   hdf5Lz4Filter,
   bloscFilter,
   shuffleFilter,
+  reverseBitsFilter,
   differenceFilter,
   floatDifferenceFilter,
   fletcher32Filter,

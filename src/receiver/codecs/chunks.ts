@@ -2,6 +2,7 @@
 import { decode } from 'cborg';
 import type { Rebuild } from '../filters/filter.js';
 import { filterNamed } from '../filters/filters.js';
+import { swapped } from '../filters/reorder.js';
 import { LIMITS, MIB } from '../limits.js';
 import { Reader, sum } from '../readers.js';
 import { asBytes, asCount, asList, item, must } from '../refusal.js';
@@ -95,7 +96,12 @@ export function chunks({ body, inputs, size }: Step): Buffer {
     const chunkBytes = product(box.chunk);
     asCount((contentBytes += chunkBytes), LIMITS.stepBytes);
     const mostBytes = Math.min(2 * chunkBytes + 65_536, 64 * MIB);
-    const padding = asCount(stale, 1) ? Buffer.from(whole) : Buffer.alloc(chunkBytes);
+    const width = asCount(stale);
+    must(
+      width === 0 || ([1, 2, 4, 8].includes(width) && chunkBytes % width === 0),
+      'a padding is malformed',
+    );
+    const padding = width > 0 ? swapped(whole, width) : Buffer.alloc(chunkBytes);
     must(padding.length === chunkBytes, 'a stale padding follows no chunk of its size');
     whole = cutOut(box, slot - item(firstSlots, number), padding);
     let bytes = whole.subarray(0, chunkBytes - asCount(missing, chunkBytes));

@@ -6,7 +6,7 @@ import type { Rebuild } from './filter.js';
 import { rebuildJpegLossless, rebuildJpegLs } from './jpeg.js';
 import { blosc, hdf5Lz4, lz4 } from './lz4.js';
 import { lzw } from './lzw.js';
-import { difference, floatDifference, shuffle } from './reorder.js';
+import { difference, floatDifference, reverseBits, shuffle } from './reorder.js';
 import { rebuildDicomRle, rebuildPackBits } from './run-length.js';
 
 export const FILTERS: Record<string, Rebuild> = {
@@ -17,6 +17,7 @@ export const FILTERS: Record<string, Rebuild> = {
   'hdf5-lz4': hdf5Lz4,
   blosc,
   shuffle,
+  'reverse-bits': reverseBits,
   difference,
   'float-difference': floatDifference,
   fletcher32,

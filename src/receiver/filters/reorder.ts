@@ -1,4 +1,4 @@
-// The filters `shuffle`, `difference` and `float-difference` of docs/format/simple-filters.md.
+// The filters `shuffle`, `reverse-bits` and the predictors of docs/format/simple-filters.md.
 import { times } from '../readers.js';
 import { item, must } from '../refusal.js';
 import type { Rebuild } from './filter.js';
@@ -17,6 +17,13 @@ export const shuffle: Rebuild = (content, settings, _, mostBytes) => {
   return shuffled(content, item(settings, 0));
 };
 
+export const reverseBits: Rebuild = (content, _settings, _recipe, mostBytes) => {
+  must(content.length <= mostBytes, 'a chunk is too long');
+  const reversed = (byte: number): number =>
+    times(8, (bit) => (byte >> bit) & 1).reduce((value, bit) => 2 * value + bit);
+  return Buffer.from(content.map(reversed));
+};
+
 /** Takes from each little-endian sample the one that is `distance` samples before it. */
 function differences(row: Buffer, sampleBytes: number, distance: number): Buffer {
   const stored = Buffer.from(row);
@@ -29,7 +36,7 @@ function differences(row: Buffer, sampleBytes: number, distance: number): Buffer
   return stored;
 }
 
-function swapped(row: Buffer, sampleBytes: number): Buffer {
+export function swapped(row: Buffer, sampleBytes: number): Buffer {
   return Buffer.from(row.map((_, at) => item(row, at + sampleBytes - 1 - 2 * (at % sampleBytes))));
 }
 

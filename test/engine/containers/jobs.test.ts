@@ -35,7 +35,8 @@ with h5py.File('a.h5', 'w') as file:
     all = [file.create_dataset(str(n), (5000, n), 'i2', chunks=(500, n), compression='gzip') for n in range(2, 16)]
     for at in range(0, 5000, 500):
         for data in all: data[at:at + 500] = np.tile(R, 2)[at:at + 500, :data.shape[1]]; file.flush()`,
-  twins: "for level in 1, 9: put(f'{level}.mha', mha('LOCAL'), zlib.compress(V.tobytes(), level))",
+  twins:
+    "for level in 1, 9: put(f'{level}.mha', mha('LOCAL'), zlib.compress(b'')[:2], zlib.compress(V.tobytes(), level)[2:])",
   zarr: CONTAINERS.volume['Zarr 2, nested gzip']!,
 };
 
@@ -132,6 +133,35 @@ describe.skipIf(!HAS_WRITERS)('containers', () => {
   it('take arrays of many shapes that grew in turn in few frames', async () => {
     const { archive } = await packFiles({ 'a.h5': made['turns/a.h5']! }, ONE_THREAD);
     expect((await engine.info(archive)).frames).toBeLessThan(5);
+  });
+
+  it('let channels predict each other, though each lies apart', async () => {
+    const related = (count: number) => `
+rng = np.random.default_rng(1)
+C = (rng.integers(-999, 999, ${count}) + rng.integers(0, 4, (24, ${count}))).astype('i2')`;
+    const files = containerFiles({
+      short: `${related(4000)}
+np.save('bare', C.T.copy())
+with h5py.File('apart', 'w') as file:
+    for at, one in enumerate(C): file[f'eeg/{at}'] = one`,
+      long: `${related(200_000)}\nnp.save('bare', C.T.copy()); np.save('a', C); os.rename('a.npy', 'apart')`,
+    });
+    const { entry } = await packFiles(files, ONE_THREAD);
+    for (const name of ['short', 'long'])
+      expect(entry(`${name}/apart`).frameBytes / entry(`${name}/bare.npy`).frameBytes).toBeLessThan(
+        1.3,
+      );
+  });
+
+  it('show no picture of pixels that cannot be decoded', async () => {
+    const files = containerFiles({
+      lossy: `sh('dcmcjpls ../frames.dcm a.dcm'); scan = bytes.fromhex('ffda0008010100')
+put('a.dcm', open('a.dcm', 'rb').read().replace(scan + b'\\0', scan + b'\\2'))`,
+    });
+    const { archive } = await packFiles(files, ONE_THREAD);
+    await engine.withArchive(archive, {}, (open) => {
+      expect(engine.inspect(open, 'lab/lossy/a.dcm', null).describe().view).toBeNull();
+    });
   });
 
   it('say that a removed file lives on in one that is compressed differently', async () => {

@@ -11,7 +11,7 @@ import {
   product,
   type Axes,
 } from '../../layout/box.js';
-import { Slot } from './slot.js';
+import { STALE_KINDS, Slot, stalePadding } from './slot.js';
 
 interface WholeChunk {
   index: number;
@@ -27,8 +27,8 @@ export interface Box<Chunk> {
   extent: number[];
   /** With the last axis counting fastest. */
   chunks: Chunk[];
-  /** Those of them whose padding is what the chunk before left in the writer's buffer, as libtiff's is. */
-  stale: Chunk[];
+  /** For each, where its padding comes from: see `stalePadding`. */
+  stale: number[];
 }
 
 function times(a: Axes, b: Axes): number[] {
@@ -46,20 +46,21 @@ function paddingOf(
   array: ChunkedArray,
   grid: Axes,
   { index, content, before }: WholeChunk,
-): 'zeros' | 'stale' | undefined {
-  const { chunking, elementBytes } = array;
+): number | undefined {
+  const { chunking, elementBytes, sample } = array;
   const inside = extentInside(
     array,
     placeOf(index, grid),
     grid.map(() => 1),
   );
-  if (product(inside) === product(chunking.sizes)) return 'zeros';
+  if (product(inside) === product(chunking.sizes)) return 0;
   const extent = inBytes(inside, elementBytes);
   const kept = Buffer.allocUnsafeSlow(product(extent));
   const slot = new Slot(kept, extent, inBytes(chunking.sizes, elementBytes), 0);
   slot.put(content);
-  if (asBuffer(slot.get()).equals(content)) return 'zeros';
-  return before && asBuffer(slot.get(before)).equals(content) ? 'stale' : undefined;
+  return (before ? [0, 1, (sample?.bits ?? 8) / 8] : [0])
+    .filter((stale) => STALE_KINDS.includes(stale))
+    .find((stale) => asBuffer(slot.get(stalePadding(stale, before))).equals(content));
 }
 
 /** The counts of the largest box that grows from a corner, along the fastest axes first. */
@@ -101,7 +102,7 @@ export function boxesOf<Chunk extends WholeChunk>(
       array,
       extent: isCutBack ? extentInside(array, corner, counts) : times(counts, array.chunking.sizes),
       chunks: taken,
-      stale: taken.filter((_, at) => isCutBack && paddings[at] === 'stale'),
+      stale: paddings.map((stale = 0) => (isCutBack ? stale : 0)),
     });
   }
   return boxes;

@@ -85,7 +85,7 @@ function describe(boxes: Box<OpenChunk>[], chunks: OpenChunk[]): ChunksRecipe {
     return formNumbers.get(key) ?? NaN;
   };
   const slots = new Map(boxes.flatMap((box) => box.chunks).map((chunk, slot) => [chunk, slot]));
-  const stale = new Set(boxes.flatMap((box) => box.stale));
+  const stale = boxes.flatMap((box) => box.stale);
   const slotAt = (row: number): number => slots.get(chunks[row] as OpenChunk) ?? -1;
   const endAt = (row: number): number => (chunks[row]?.offset ?? 0) + (chunks[row]?.length ?? 0);
   return {
@@ -96,7 +96,7 @@ function describe(boxes: Box<OpenChunk>[], chunks: OpenChunk[]): ChunksRecipe {
     jumps: chunks.map((_, row) => slotAt(row) - slotAt(row - 1) - 1),
     skipped: chunks.map(({ skipped }) => skipped),
     missing: chunks.map(({ missing }) => missing),
-    stale: chunks.map((chunk) => Number(stale.has(chunk))),
+    stale: chunks.map((_, row) => stale[slotAt(row)] ?? 0),
     recipes: chunks.flatMap(({ recipes }) => recipes),
   };
 }

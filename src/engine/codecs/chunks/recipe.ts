@@ -4,6 +4,7 @@ import * as z from 'zod/mini';
 import { LIMITS } from '../../frames/limits.js';
 import { byteString, count, parseStored } from '../../frames/schema.js';
 import { MAX_BLOCK_CHUNKS } from '../../layout/chunk-table.js';
+import { STALE_KINDS } from './slot.js';
 
 const MAX_AXES = 32;
 const MAX_FILTERS = 16;
@@ -27,8 +28,7 @@ const schema = z.object({
   jumps: listOf(z.int()),
   skipped: listOf(count(2 ** MAX_FILTERS - 1)),
   missing: listOf(count(LIMITS.nodeBytes)),
-  /** 1 where a chunk's padding is that of the chunk before, and not zeros. */
-  stale: listOf(count(1)),
+  stale: listOf(z.literal(STALE_KINDS)),
   recipes: z.array(byteString()),
 });
 export type ChunksRecipe = z.infer<typeof schema>;

@@ -1,5 +1,17 @@
 import { copyBox, gridOf, paired, placeOf, product, type Axes } from '../../layout/box.js';
 
+export const STALE_KINDS = [0, 1, 2, 4, 8];
+
+/**
+ * Where a chunk's padding comes from: zeros for 0, or else what the chunk before left in the writer's
+ * buffer, with each `stale` bytes reversed. libtiff changes a tile's byte order in that buffer.
+ */
+export function stalePadding(stale: number, before?: Uint8Array): Uint8Array | undefined {
+  if (stale < 2 || !before) return stale === 0 ? undefined : before;
+  const copy = Buffer.from(before);
+  return stale === 2 ? copy.swap16() : stale === 4 ? copy.swap32() : copy.swap64();
+}
+
 /** The place of one chunk in a box. All sizes count bytes along the last axis. */
 export class Slot {
   private readonly corner: number[];

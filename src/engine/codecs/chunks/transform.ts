@@ -9,7 +9,7 @@ import { gridOf, product } from '../../layout/box.js';
 import { joinedSource, sourceOf, type ByteSource } from '../../layout/byte-source.js';
 import { FilterChain } from '../../wrappers/filter-chain.js';
 import { parseRecipe, type ChunksRecipe } from './recipe.js';
-import { Slot } from './slot.js';
+import { Slot, stalePadding } from './slot.js';
 
 /** A gap or a chunk. It is made when it is asked for. */
 interface Part {
@@ -74,7 +74,10 @@ function partsOf(body: Uint8Array, inputs: Uint8Array[], size: number): Part[] {
     let first = row;
     while (stale[first] && first - 1 !== last.row) first--;
     for (let at = first; at <= row; at++)
-      last = { row: at, content: slots[at]?.open().get(stale[at] ? last.content : undefined) };
+      last = {
+        row: at,
+        content: slots[at]?.open().get(stalePadding(stale[at] ?? 0, last.content)),
+      };
     return last.content as Uint8Array;
   };
 
@@ -96,6 +99,7 @@ function partsOf(body: Uint8Array, inputs: Uint8Array[], size: number): Part[] {
     const own = recipes.slice(usedRecipes, (usedRecipes += chain.recipeCount(mask)));
     requireSound(present >= 0 && (contentBytes += chain.chunkBytes) <= LIMITS.nodeBytes);
     requireSound(!stale[row] || slots[row - 1]?.chunkBytes === chain.chunkBytes);
+    requireSound(chain.chunkBytes % (stale[row] || 1) === 0);
     slots.push({ chunkBytes: chain.chunkBytes, open: () => new Slot(bytes, extent, chunk, index) });
     const content = (): Uint8Array => wholeChunk(row).subarray(0, present);
     const rebuild = (): Uint8Array => chain.rebuild({ content: content(), recipes: own }, mask);

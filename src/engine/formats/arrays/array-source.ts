@@ -79,8 +79,15 @@ function* boxesOfRange(start: number, end: number, sizes: Axes): Generator<[Axes
 const minus = (a: Axes, b: Axes): number[] => paired(a, b, (one, other) => one - other);
 const plus = (a: Axes, b: Axes): number[] => paired(a, b, (one, other) => one + other);
 
+export const UNDECODABLE = 'Its compressed data cannot be decoded.';
+
+interface ArraySource extends SampleSource {
+  /** Whether its first, middle and last chunks all fail, as they do in a variant that has no filter. */
+  isUndecodable(): boolean;
+}
+
 /** A chunk that is absent or broken reads as zeros. The array must be one that `fitsFrames`. */
-export function arraySource(array: ChunkedArray, find: ChunkFinder): SampleSource {
+export function arraySource(array: ChunkedArray, find: ChunkFinder): ArraySource {
   const sizes = inBytes(array.sizes, array.elementBytes);
   const chunk = inBytes(array.chunking.sizes, array.elementBytes);
   const grid = gridOf(sizes, chunk);
@@ -120,6 +127,11 @@ export function arraySource(array: ChunkedArray, find: ChunkFinder): SampleSourc
       for (const [corner, extent] of boxesOfRange(offset, offset + bytes.length, sizes))
         fill(bytes.subarray(at, (at += product(extent))), corner, extent);
       return bytes;
+    },
+    isUndecodable() {
+      const last = product(grid) - 1;
+      const present = [0, Math.floor(last / 2), last].filter((index) => find(index));
+      return present.length > 0 && present.every((index) => decoded.memo(index).length === 0);
     },
     storedAt: (offset) => find(indexOf(chunkOf(placeOf(offset, sizes)), grid))?.offset ?? 0,
   };

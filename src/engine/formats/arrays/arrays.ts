@@ -4,7 +4,7 @@ import type { ChunkedArray } from '../../layout/array.js';
 import { shapeOfArray } from '../../layout/array-shape.js';
 import { product } from '../../layout/box.js';
 import type { ByteSource } from '../../layout/byte-source.js';
-import { chunkRegions, fitsFrames, type ArrayChunks } from '../../layout/chunk-regions.js';
+import { chunkRegions, fitsFrames } from '../../layout/chunk-regions.js';
 import type { DataKind } from '../../layout/data-kinds.js';
 import { unitBytes, type Region } from '../../layout/shape.js';
 import { Unreadable, describeSample, type NamedArray, type Reading } from '../reading.js';
@@ -12,7 +12,8 @@ import { readRecording } from '../recording.js';
 import { UNSCALED } from '../scale.js';
 import { readVolume } from '../volume.js';
 import { PLAIN_VOLUME, arrayAxes, colourOf, componentAxis, geometryOf } from '../volume-facts.js';
-import { arraySource, chunksOfFile, type ChunkFinder } from './array-source.js';
+import { UNDECODABLE, arraySource, chunksOfFile, type ChunkFinder } from './array-source.js';
+import { channelSets } from './channel-sets.js';
 import { CHUNKS_TOO_LARGE, withCompression } from './chunked-images.js';
 import { interpret, isChunked, type Interpreted } from './interpret.js';
 import type { StoredArray } from './stored-array.js';
@@ -100,6 +101,7 @@ export function viewArray(
   const unviewable = whyNotUnwrapped(stored, array) ?? array.unviewable;
   if (unviewable) return { ...outline, unviewable };
   const samples = isChunked(array) ? arraySource(array, find) : undefined;
+  if (samples?.isUndecodable()) return { ...outline, unviewable: UNDECODABLE };
   const offset = 'offset' in stored.storage ? stored.storage.offset : 0;
   const end = samples?.size ?? Math.min(source.size, offset + bytesOf(stored));
   return { ...readSamples(stored, array, end, offset), ...outline, samples };
@@ -138,29 +140,30 @@ export function readArrays(source: ByteSource, listed: StoredArray[]): Reading {
     .sort((a, b) => bytesOf(b) - bytesOf(a))
     .slice(0, MAX_ARRAYS);
 
-  const [pieces, chunked]: [Region[], ArrayChunks[]] = [[], []];
-  const reading: Reading = { kind: 'other' };
   const searcherOf = searchersOf(source);
-  for (const stored of modelled) {
+  const found = modelled.map((stored) => ({
+    stored,
+    array: interpret(stored, source, searcherOf(stored)),
+  }));
+  const { sets: chunked, others } = channelSets(found);
+  const pieces: Region[] = [];
+  for (const { stored, array } of others) {
     const { storage } = stored;
-    const array = interpret(stored, source, searcherOf(stored));
-    if (reading.summary === undefined) {
-      const others = all.length > 1 ? `, and ${counted(all.length - 1, 'smaller array')}` : '';
-      reading.kind = kindOfArray(array);
-      reading.summary = summariseArray(stored, array) + others;
-    }
-    reading.reason ??= whyNotUnwrapped(stored, array);
     if ('offset' in storage) pieces.push(...regionOf(array, storage.offset, source.size));
     else if ('chunks' in storage && isChunked(array))
       chunked.push({ array: plainArray(array), chunks: storage.chunks() });
   }
+  const [main] = found;
+  const rest = all.length > 1 ? `, and ${counted(all.length - 1, 'smaller array')}` : '';
   const named = (stored: StoredArray): NamedArray => ({
     name: stored.name,
     bytes: bytesOf(stored),
     view: () => viewArray(stored, source, finderOf(source, stored)),
   });
   return {
-    ...reading,
+    kind: main ? kindOfArray(main.array) : 'other',
+    ...(main && { summary: summariseArray(main.stored, main.array) + rest }),
+    reason: found.map(({ stored, array }) => whyNotUnwrapped(stored, array)).find(Boolean),
     regions: [...pieces, ...chunkRegions(chunked, source.size)].sort((a, b) => a.offset - b.offset),
     arrays: () => all.filter((one) => one.sample && product(one.sizes) > 1).map(named),
   };

@@ -6,7 +6,7 @@ import { chunkRegions, fitsFrames } from '../../layout/chunk-regions.js';
 import { compressionOf } from '../../wrappers/filters.js';
 import { Unreadable, type NamedArray, type Reading } from '../reading.js';
 import { readVolume, summariseVolume, type VolumeHeader } from '../volume.js';
-import { arraySource, chunksOfFile } from './array-source.js';
+import { UNDECODABLE, arraySource, chunksOfFile } from './array-source.js';
 
 export const CHUNKS_TOO_LARGE = 'Its samples lie in parts of over 64 MiB, which are not unwrapped.';
 
@@ -44,7 +44,10 @@ export function readChunkedImages(source: ByteSource, images: ChunkedImage[]): R
     view() {
       const samples = arraySource(array, chunksOfFile(source, image.chunks));
       const volume = readVolume(samples, { ...image, offset: 0 });
-      return { ...volume, summary: withCompression(volume.summary ?? '', image.chunking), samples };
+      const summary = withCompression(volume.summary ?? '', image.chunking);
+      return samples.isUndecodable()
+        ? { summary, unviewable: UNDECODABLE }
+        : { ...volume, summary, samples };
     },
   });
   return {

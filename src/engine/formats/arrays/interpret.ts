@@ -9,7 +9,7 @@ import { readBuffer } from '../reading.js';
 import { colourOf } from '../volume-facts.js';
 import { MAX_COMPONENTS } from '../volume.js';
 import { decodeChunk, type ChunkFinder } from './array-source.js';
-import { inferRole, suitsRole, type Excerpt } from './role.js';
+import { SURE_ASPECT, inferRole, suitsRole, type Excerpt } from './role.js';
 import type { StoredArray } from './stored-array.js';
 
 const EXCERPT_BYTES = 128 * 1024;
@@ -53,7 +53,14 @@ function withColours(array: Interpreted): Interpreted {
   const { sizes, chunking, elementBytes, role } = array;
   const last = sizes.at(-1) ?? 1;
   const isWhole = !chunking || chunking.sizes.at(-1) === last;
-  if (sizes.length < 3 || colourOf(last) !== 'rgb' || !isWhole || (role && role !== 'volume'))
+  const isEpochs = !role && (sizes.at(-2) ?? 0) >= SURE_ASPECT * (sizes.at(-3) ?? 0);
+  if (
+    sizes.length < 3 ||
+    isEpochs ||
+    colourOf(last) !== 'rgb' ||
+    !isWhole ||
+    (role && role !== 'volume')
+  )
     return array;
   const pixels = withAxes(array, (axis) => axis < sizes.length - 1);
   return { ...pixels, elementBytes: elementBytes * last, role: 'volume' };

@@ -7,7 +7,7 @@ import { MAX_CHANNELS } from '../recording.js';
 import { MAX_SIDE } from '../volume.js';
 
 /** A table this many times longer than wide is a recording, whatever it holds. */
-const SURE_ASPECT = 16;
+export const SURE_ASPECT = 16;
 /** With a smaller aspect than this it is a picture. Between the two, its data tells. */
 const LEAST_ASPECT = 2;
 /** No picture is narrower than this. */

@@ -42,6 +42,9 @@ export const Tag = {
   tileRows: 323,
   tileOffsets: 324,
   tileLengths: 325,
+  fillOrder: 266,
+  depth: 32_997,
+  tileDepth: 32_998,
   subDirectories: 330,
   sampleFormat: 339,
 } as const;

@@ -7,6 +7,7 @@ import { Tag, type Directory } from './directory.js';
 
 const REDUCED_RESOLUTION = 1;
 const SEPARATE_PLANES = 2;
+const LOWEST_BIT_FIRST = 2;
 const Compression = { none: 1, packBits: 32_773 } as const;
 const PREDICTED = new Map([
   [5, 'lzw'],
@@ -41,6 +42,8 @@ export interface PlainPage extends PageOutline {
 }
 
 export interface ChunkedPage extends PageOutline {
+  /** A page may be a volume. */
+  depth: number;
   chunking: Chunking;
   /** Of its strips or tiles, one plane's after another's. */
   offsets: number[];
@@ -125,18 +128,26 @@ export function readPage(
     ? volumeShape(sample, first(Tag.tileColumns), first(Tag.tileRows), shape.components)
     : { ...shape, rows: bounded('count of rows in a strip', stripRows, 1) };
   const filters = filtersOf(first(Tag.compression) ?? Compression.none, first(Tag.predictor), part);
+  if (first(Tag.fillOrder) === LOWEST_BIT_FIRST) filters.push(['reverse-bits']);
+  const depth = bounded('depth', first(Tag.depth) ?? 1, 1);
+  const partDepth = bounded('depth of a tile', (isTiled && first(Tag.tileDepth)) || 1, 1);
+  const isSolid = depth > 1 || partDepth > 1;
+  if (isSolid && planes > 1) throw new Unreadable('Its pages have both depth and planes.');
   const offsets = directory(isTiled ? Tag.tileOffsets : Tag.stripOffsets);
-  if (!isTiled && filters.length === 0 && !outline.isReduced) {
+  if (!isTiled && filters.length === 0 && !outline.isReduced && !isSolid) {
     const regions = joinStrips(offsets, part.rows, outline);
     return { ...outline, regions, isWhole: regions.length === planes };
   }
   const stated = directory(isTiled ? Tag.tileLengths : Tag.stripLengths);
   const lengths = offsets.map((_, at) =>
-    filters.length > 0 ? (stated[at] ?? 0) : Math.min(stated[at] ?? Infinity, unitBytes(part)),
+    filters.length > 0
+      ? (stated[at] ?? 0)
+      : Math.min(stated[at] ?? Infinity, partDepth * unitBytes(part)),
   );
   return {
     ...outline,
-    chunking: { sizes: [1, part.rows, part.columns], filters },
+    depth,
+    chunking: { sizes: [partDepth, part.rows, part.columns], filters },
     offsets,
     lengths,
   };

@@ -141,8 +141,8 @@ function readPlain(
 }
 
 function* chunksOf(pages: ChunkedPage[]): Generator<Chunk> {
-  for (const [number, { shape, planes, chunking, offsets, lengths }] of pages.entries()) {
-    const count = product(gridOf([planes, shape.rows, shape.columns], chunking.sizes));
+  for (const [number, { shape, planes, depth, chunking, offsets, lengths }] of pages.entries()) {
+    const count = product(gridOf([planes * depth, shape.rows, shape.columns], chunking.sizes));
     for (const [at, offset] of offsets.slice(0, count).entries())
       yield { offset, length: lengths[at] ?? 0, index: number * count + at };
   }
@@ -156,17 +156,20 @@ function imagesOf(
 ): ChunkedImage[] {
   const stacks = groupsOf(
     chunked.toSorted((a, b) => Number(a.isReduced) - Number(b.isReduced)),
-    ({ shape, planes, chunking, isReduced }) =>
-      JSON.stringify([shape, planes, chunking, isReduced]),
+    (page) => {
+      const { shape, planes, depth, chunking, isReduced } = page;
+      const endsInsideTile = depth % (chunking.sizes[0] ?? 1) > 0;
+      return endsInsideTile ? page : JSON.stringify([shape, planes, depth, chunking, isReduced]);
+    },
   );
   return stacks.map((pages, index) => {
-    const { shape, planes, chunking, isReduced } = pages[0] as ChunkedPage;
+    const { shape, planes, depth, chunking, isReduced } = pages[0] as ChunkedPage;
     const directories = pages.map(
       (page) => () => directoryAt(probe, variant, page.directoryOffset),
     );
     return {
       name: `${isReduced ? 'Reduced image' : 'Image'} ${index + 1}: ${shape.columns} × ${shape.rows}`,
-      ...{ shape, planes, chunking, depths: [pages.length] },
+      ...{ shape, planes, chunking, depths: [depth * pages.length] },
       chunks: () => chunksOf(pages),
       // The description states the pixel size of the full image.
       facts: () => tiffFacts(directories, isReduced ? '' : description, planes),
