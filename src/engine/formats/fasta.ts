@@ -8,9 +8,8 @@ import {
 } from './reading.js';
 
 /** A byte order mark, blank lines and old-style comments may precede the first record. */
-const OPENING = /^(\xef\xbb\xbf)?\s*[>@;#]/;
+const OPENING = /^(\xef\xbb\xbf)?\s*[>;#]/;
 const OPENING_BYTES = 256;
-const FASTQ_RECORD = /^\s*@.*\r?\n[A-Za-z.*-]*\r?\n\+/;
 const COMMENT_LINE = /^[;#]/;
 const FASTA_NAME = /\.(fa|fna|fas|fasta)$/i;
 
@@ -57,8 +56,7 @@ function matchFasta(head: Buffer, probe: Probe): Match | undefined {
 function matchSequences(head: Buffer, probe: Probe): Match | undefined {
   if (!OPENING.test(head.toString('latin1', 0, OPENING_BYTES)) || head.includes(0))
     return undefined;
-  if (!FASTQ_RECORD.test(head.toString())) return matchFasta(head, probe);
-  return { kind: 'genome', format: 'FASTQ', read: () => ({ summary: 'reads' }) };
+  return matchFasta(head, probe);
 }
 
 /** Says why a file is not taken for FASTA, where its name promised that. */

@@ -19,6 +19,7 @@ import { explainMisnamed } from './misnamed.js';
 import { ANALYZE, recogniseNifti } from './nifti.js';
 import { DETACHED_NRRD, recogniseNrrd } from './nrrd.js';
 import { readBuffer, Unreadable, type Match, type Reading, type Recogniser } from './reading.js';
+import { recogniseReads } from './reads/reads.js';
 import type { Recognition } from './recognition.js';
 import { SidecarFinder } from './sidecar.js';
 import { recogniseTiff } from './tiff/tiff.js';
@@ -69,6 +70,7 @@ const RECOGNISERS: Recogniser[] = [
   recogniseZip,
   recogniseCompressed,
   recogniseMgh,
+  recogniseReads,
   recogniseFasta,
   (head, probe) => sidecarFinder.match(head, probe),
 ];
