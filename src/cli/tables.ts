@@ -58,6 +58,7 @@ export function fileTable(entries: FileReport[]): Iterable<string> {
     number('Encode ms', (file) => file.encodeMs?.toFixed(1) ?? ''),
     number('Recover ms', (file) => file.recoveryMs?.toFixed(1) ?? ''),
     { heading: 'Check', cell: (file) => CHECKS[file.check] },
+    { heading: 'Layout', cell: (file) => file.layout ?? '' },
     { heading: 'Path', cell: nameOf },
   ]);
 }

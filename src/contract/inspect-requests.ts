@@ -18,6 +18,7 @@ import {
   type ByteWindow,
   type InspectedFile,
   type Proof,
+  type ReadWindow,
   type RecordRow,
   type ShownSlice,
   type TraceWindow,
@@ -57,6 +58,13 @@ export function inspectSchemas(picked: PickedPath) {
     voxel: inspected.extend({ place: voxel }),
     records: inspected.extend({ search: z.string(), offset: count }),
     bases: region.extend({ length: count.max(MOST_BYTES) }),
+    reads: inspected.extend({
+      offset: count,
+      step: z.int(),
+      count,
+      from: count,
+      length: count.max(MOST_COLUMNS),
+    }),
     findRegion: inspected.extend({ text: z.string(), record: count }),
     findBases: inspected.extend({ bases: z.string().min(1).max(MOST_SOUGHT_BASES), from: base }),
     newShares: region.extend({ length: count, bins: count.min(1).max(MOST_COLUMNS) }),
@@ -78,6 +86,7 @@ export interface InspectReplies {
   voxel: VoxelValues;
   records: Page<RecordRow>;
   bases: BaseWindow;
+  reads: ReadWindow;
   findRegion: GenomeRegion;
   findBases: BasePlace | null;
   newShares: Float32Array;

@@ -5,7 +5,7 @@ import type {
   Section,
   SectionRequest,
 } from '../engine/inspect/viewer.js';
-import type { Sides, Trace } from '../engine/inspect/views.js';
+import type { ReadPage, Sides, Trace } from '../engine/inspect/views.js';
 import type { Page } from './paging.js';
 
 export type * from '../engine/inspect/viewer.js';
@@ -54,6 +54,12 @@ export interface ByteWindow extends Sides<Uint8Array> {
   /** The length of the longer side. */
   total: number;
   originalProblem: string | null;
+}
+
+/** Each read is cut to the columns in view. */
+export interface ReadWindow extends ReadPage {
+  /** The length of the longer side, and whether the sides differ anywhere. */
+  rows: { length: number; differs: boolean }[];
 }
 
 export interface RecordRow {

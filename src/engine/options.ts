@@ -1,8 +1,10 @@
 // The options that several commands share. One that a single command has is declared beside it.
 import * as z from 'zod/mini';
 import {
+  GLOB,
   choiceOption,
   countOption,
+  globsOption,
   optionOf,
   percentOption,
   sizeOption,
@@ -62,7 +64,7 @@ export const READ_OPTIONS = { ...OPEN_OPTIONS, ...JOB_OPTIONS };
 export const WALK_OPTIONS = {
   /** Globs of paths to leave out. One without a slash matches a name at any depth. */
   exclude: optionOf<string[]>(
-    z.array(z.string().check(z.regex(/^[^/]/))),
+    z.array(GLOB),
     'a list of globs, none of them empty or starting with a slash',
     {
       default: [],
@@ -79,16 +81,30 @@ export const WALK_OPTIONS = {
   }),
 };
 
+const LAYOUT_OPTION = optionOf<string>(layoutText, 'a layout', {
+  flag: '--layout <layout>',
+  help: 'how headerless samples are laid out',
+  recorded: 'decisive',
+});
+const MODE_OPTION = choiceOption<Mode>(MODES, {
+  default: 'auto',
+  flag: '--mode <mode>',
+  help: 'the representation',
+  recorded: 'decisive',
+});
+
 export const SCAN_OPTIONS = {
   ...JOB_OPTIONS,
   ...WALK_OPTIONS,
   /** The layout of all headerless files, as `--layout` takes it. */
-  layout: optionOf<string>(layoutText, 'a layout', {
-    flag: '--layout <layout>',
-    help: 'how headerless samples are laid out',
+  layout: LAYOUT_OPTION,
+  /** Overrides `layout`. The last glob that matches holds. */
+  layoutByGlob: globsOption(LAYOUT_OPTION, {
+    flag: '--layout-for <glob:layout>',
+    help: 'the layout of what matches; may be repeated',
     recorded: 'decisive',
   }),
-  /** Layouts of single files, by path in the archive. */
+  /** Overrides both, by path in the archive. */
   layoutByPath: optionOf<Record<string, string>>(
     z.record(z.string(), z.optional(layoutText)),
     'a table of layouts',
@@ -98,18 +114,19 @@ export const SCAN_OPTIONS = {
 
 /** How files are coded, once they have been found. */
 export const MODE_OPTIONS = {
-  mode: choiceOption<Mode>(MODES, {
-    default: 'auto',
-    flag: '--mode <mode>',
-    help: 'the representation',
-    recorded: 'decisive',
-  }),
+  mode: MODE_OPTION,
   /** Overrides `mode`. */
   modeByKind: optionOf<Partial<Record<DataKind, Mode>>>(modeTable, 'a table of modes', {
     default: {},
     recorded: 'decisive',
   }),
-  /** Overrides both, by path in the archive. */
+  /** Overrides both. The last glob that matches holds. */
+  modeByGlob: globsOption(MODE_OPTION, {
+    flag: '--mode-for <glob:mode>',
+    help: 'the mode of what matches; may be repeated',
+    recorded: 'decisive',
+  }),
+  /** Overrides all three, by path in the archive. */
   modeByPath: optionOf<Record<string, Mode>>(modeTable, 'a table of modes', {
     default: {},
     recorded: 'decisive',

@@ -38,6 +38,8 @@ export interface FileReport {
   format: string;
   /** Slices of one volume share this number. */
   series: number | null;
+  /** Of headerless samples: how they were read, guessed or stated, as `--layout` takes it. */
+  layout: string | null;
   /** The mode of most of its bytes; null for what has none. */
   mode: CodedMode | null;
   originalBytes: number;

@@ -10,6 +10,7 @@ import type { Inspection, Inspections } from './inspections.js';
 import { recordInspection } from './job-results.js';
 import { listOf } from './name-lists.js';
 import { recordRows, rowAt, rowsMatching } from './record-rows.js';
+import { shownReads } from './shown-reads.js';
 import { shownSlice } from './shown-slice.js';
 
 const HASHED_BYTES = 4 * 1024 * 1024;
@@ -110,6 +111,11 @@ export function inspectHandlers(
       const start = Math.min(offset, end);
       const { restored, original } = viewer.bases({ record: record.number, start, end });
       return { restored, original, record, offset: start };
+    },
+
+    async reads({ offset, step, count, from, length, ...file }) {
+      const { viewer } = await inspections.get(file);
+      return shownReads(viewer.reads({ offset, step, count }), from, length);
     },
 
     async findRegion({ text, record, ...file }) {

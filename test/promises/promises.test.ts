@@ -12,6 +12,9 @@ const linesOf = (name: string) =>
 
 /** A type that is written in place may gain fields, so each of them counts as a line. */
 function byField(line: string) {
+  // So may the kinds of view.
+  const [, field, views] = /^(FileDescription view: )(.*)$/.exec(line) ?? [];
+  if (views) return views.split(' | ').map((view) => `${field}${view}`);
   const [, before, fields, after] = /^(\w+ \w+\??: )\{ ([^{}]*); \}(.*)$/.exec(line) ?? [];
   return fields?.split('; ').map((field) => `${before}{ ${field} }${after}`) ?? [line];
 }

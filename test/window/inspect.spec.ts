@@ -343,3 +343,26 @@ test('the members of a container are listed, and the chosen one is shown', async
   await expect(driver.page.locator('.lane').first()).toBeVisible();
   await expect(verdict(driver)).toHaveText('no difference in view');
 });
+
+test('reads are shown with their qualities, page by page', async ({ driver, folder }) => {
+  const reads = ramp(300).map(
+    (at) => `@read${at}\n${'GATTACA'.repeat(40)}\n+\n${'IIFF:,#'.repeat(40)}\n`,
+  );
+  const study = writeTree(join(folder, 'study'), { 'run.fastq': reads.join('') });
+  await packAndInspect(driver, study, 'FASTQ', 'run.fastq');
+  for (const side of ['original', 'restored'])
+    await expect(pane(driver, side)).toContainText(/read0\s+GATTACA.*IIFF:,#.*read1/);
+  await driver.page.screenshot({ path: '/tmp/s1.png' });
+  await driver.page.keyboard.press('ArrowDown');
+  await expect(position(driver)).toContainText(`Offset ${reads[0]!.length} of`);
+  await driver.page.keyboard.press('End');
+  await expect(pane(driver, 'restored')).toContainText('read299');
+
+  edit(join(study, 'run.fastq'), (bytes) => bytes.write('5', bytes.length - 2));
+  await readAgain(driver, '1 byte');
+  await driver.page.getByText('Reads', { exact: true }).click();
+  await expect(verdict(driver)).toHaveText('marked in red');
+  for (let page = 0; page < 12; page++) await driver.button('Later bases').click();
+  await expect(pane(driver, 'original').locator('mark')).toHaveText('5');
+  await driver.page.screenshot({ path: '/tmp/s2.png' });
+});

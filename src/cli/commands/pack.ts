@@ -1,3 +1,4 @@
+import { groupsOf } from '../../engine/base/collections.js';
 import { counted, grouped, sized } from '../../engine/base/wording.js';
 import { omissionLines } from '../../engine/export/omissions.js';
 import { pack, type PackOptions } from '../../engine/index.js';
@@ -18,17 +19,16 @@ function repairData({ parityPercent, survivesBytes }: PackReport): string {
     : 'It has no repair data: "coldframe protect" adds some.';
 }
 
-/** Why files were not coded as asked, each reason once. */
-function reasonLines(files: FileReport[]): string[] {
-  const byNote = new Map<string, string[]>();
-  for (const { note, path } of files) {
-    if (note) (byNote.get(note) ?? byNote.set(note, []).get(note))?.push(path);
-  }
-  return Array.from(
-    byNote,
-    ([note, [first, ...rest]]) =>
-      `Note: ${first}${rest.length > 0 ? ` and ${counted(rest.length, 'other')}` : ''}: ${note}`,
+/** What is to be said of some files, each thing once. */
+function linesOn(files: FileReport[], label: string, field: 'note' | 'layout'): string[] {
+  const groups = groupsOf(
+    files.filter((file) => file[field]),
+    (file) => file[field],
   );
+  return groups.map(([first, ...rest]) => {
+    const others = rest.length > 0 ? ` and ${counted(rest.length, 'other')}` : '';
+    return `${label}: ${first?.path}${others}: ${first?.[field]}`;
+  });
 }
 
 export function packOutcome(report: PackReport, isAddition = false): Outcome {
@@ -40,7 +40,8 @@ export function packOutcome(report: PackReport, isAddition = false): Outcome {
     json: report,
     table: () => fileTable(files),
     summary: [
-      ...reasonLines(files),
+      ...linesOn(files, 'Layout', 'layout'),
+      ...linesOn(files, 'Note', 'note'),
       `${report.archive}: ${isAddition ? added : ''}${whole} in ${seconds(report.elapsedMs)} (${report.device}).`,
       ...(files.length > 0 && missing === 0
         ? [matched(files, isAddition ? 'added file' : 'file')]

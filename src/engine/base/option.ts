@@ -4,6 +4,8 @@ import { counted, grouped } from './wording.js';
 
 const SIZE_UNITS = 'KMGT';
 
+export const GLOB = z.string().check(z.regex(/^[^/]/));
+
 /** Everything about one option. The API's types and checks, and the command line's flags, come from this. */
 export interface OptionSpec<Value> {
   /** It may throw a usage error that says more than `expected` does. */
@@ -93,6 +95,24 @@ export function sizeOption(leastBytes: number, details: Details<number>): Option
 export function percentOption(details: Details<number>): OptionSpec<number> {
   const schema = z.number().check(z.gte(0), z.lte(100));
   return optionOf(schema, 'a percentage from 0 to 100', { parse: parsePercentage, ...details });
+}
+
+/** Pairs of a glob and a value. The flag takes `GLOB:VALUE`, and may be repeated. */
+export function globsOption<Value extends string>(
+  of: OptionSpec<Value>,
+  details: Details<[glob: string, Value][]>,
+): OptionSpec<[glob: string, Value][]> {
+  const rule = z.tuple([GLOB, z.string().check(z.refine(of.isValid))]);
+  const expected = `a glob and ${of.expected}`;
+  return optionOf(z.array(rule), `a list of pairs, each of ${expected}`, {
+    default: [],
+    parse(text, before = []) {
+      const pair = /^(.*):(.*)$/s.exec(text)?.slice(1);
+      if (!rule.safeParse(pair).success) throw badText(`${expected}, with a colon between them`);
+      return [...before, pair as [string, Value]];
+    },
+    ...details,
+  });
 }
 
 export function pathsOption(details: Details<string[]> = {}): OptionSpec<string[]> {

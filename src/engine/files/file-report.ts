@@ -26,6 +26,7 @@ export function reportOf(entry: Entry, known?: Partial<FileReport>): FileReport 
     kind: content?.kind ?? 'other',
     format: content?.format ?? '',
     series: content?.series ?? null,
+    layout: content?.layout ?? null,
     mode: content?.mode ?? null,
     originalBytes: content?.size ?? 0,
     frameBytes: modelBytes + payloadBytes + otherBytes,

@@ -9,6 +9,8 @@ import { GenomeView } from './genome.js';
 import { findRange, findRegion, isRange } from './genome-region.js';
 import { atOnce, withPauses } from './pause.js';
 import { Prover } from './prove.js';
+import { holdsReads } from './read-records.js';
+import { readPage } from './reads.js';
 import { Recording } from './recording.js';
 import { Sections, drawSlice } from './sections.js';
 import { ShownFiles } from './shown-files.js';
@@ -34,6 +36,8 @@ import type {
   FileDescription,
   GenomeRecord,
   GenomeRegion,
+  ReadPage,
+  ReadRequest,
   SamplePlace,
   Sides,
   Slice,
@@ -45,7 +49,11 @@ const MAX_HEX_BYTES = 1024 * 1024;
 
 function whyNoView({ reason, unviewable, format }: Side): string {
   if (wrapperOfFormat(format)) return `It is stored as a ${format} file, not by its content.`;
-  return unviewable ?? reason ?? 'It is no recording, image or FASTA file that Coldframe can read.';
+  return (
+    unviewable ??
+    reason ??
+    'It is no recording, image, FASTA file or file of reads that Coldframe can read.'
+  );
 }
 
 /** A file of an archive, beside the original on disk if its path is known. */
@@ -78,7 +86,7 @@ export class FileViewer implements Viewer {
     const isBeside =
       view?.kind === 'recording'
         ? this.#originalRecording
-        : view?.kind !== 'genome' || this.#originalFasta;
+        : !view || view.kind === 'volume' || this.#originalText;
     return {
       ...this.#outline(),
       view,
@@ -202,11 +210,18 @@ export class FileViewer implements Viewer {
   }
 
   records(): RecordPair[] {
-    return this.#genome.pairs(this.#originalFasta);
+    return this.#genome.pairs(this.#originalText);
   }
 
   bases(region: GenomeRegion): Sides<string> {
-    return this.#genome.bases(region, this.#originalFasta);
+    return this.#genome.bases(region, this.#originalText);
+  }
+
+  reads(request: ReadRequest): ReadPage {
+    const { restored, path } = this.#files.opened;
+    if (!holdsReads(restored.format))
+      throw new ColdframeError('usage', `${path} has no reads to show.`);
+    return readPage(restored.format, restored.samples, this.#originalText, request);
   }
 
   region(text: string, shown: number): GenomeRegion {
@@ -231,9 +246,11 @@ export class FileViewer implements Viewer {
     return this.#genome.newShares(region, bins);
   }
 
-  get #originalFasta(): Side['samples'] | null {
-    const { side } = this.#files.opened.original();
-    return side?.format === 'FASTA' ? side.samples : null;
+  /** Of sequences or reads, if the original has the same format. */
+  get #originalText(): Side['samples'] | null {
+    const { opened } = this.#files;
+    const { side } = opened.original();
+    return side?.format === opened.restored.format ? side.samples : null;
   }
 
   get #genome(): GenomeView {
@@ -283,6 +300,7 @@ export class FileViewer implements Viewer {
   #view(): Overview['view'] {
     const { restored } = this.#files.opened;
     if (restored.format === 'FASTA') return { kind: 'genome' };
+    if (holdsReads(restored.format)) return { kind: 'reads' };
     return this.#stack?.describe() ?? Recording.of(restored)?.describe() ?? null;
   }
 }

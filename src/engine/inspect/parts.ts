@@ -8,6 +8,7 @@ import type { Recognition } from '../formats/recognition.js';
 import type { ByteSource } from '../layout/byte-source.js';
 import { BrokenWrapping } from '../wrappers/wrapper.js';
 import { stackedSlices } from './member-series.js';
+import { holdsReads } from './read-records.js';
 import type { Shown } from './shown.js';
 import type { FilePart } from './views.js';
 
@@ -89,7 +90,7 @@ function showMember(members: Members, member: Member, wanted: PartPath, depth: n
 }
 
 function hasView({ facts, format }: Shown): boolean {
-  return facts !== undefined || format === 'FASTA';
+  return facts !== undefined || format === 'FASTA' || holdsReads(format);
 }
 
 const bytesOf = ({ contentBytes, length }: Member): number => contentBytes ?? length;

@@ -8,6 +8,7 @@ import type {
   GenomeRecord,
   GenomeRegion,
   Inspector,
+  ReadsDescription,
   RecordingDescription,
   SamplePlace,
   Sides,
@@ -47,7 +48,7 @@ export interface VolumeOverview extends VolumeDescription {
 }
 
 export interface Overview extends Omit<FileDescription, 'view'> {
-  view: RecordingOverview | VolumeOverview | { kind: 'genome' } | null;
+  view: RecordingOverview | VolumeOverview | { kind: 'genome' } | ReadsDescription | null;
   /** Why there is only hex to show. */
   noView: string | null;
   /** Why the original cannot be shown beside the restored samples. */

@@ -48,6 +48,35 @@ export interface GenomeDescription {
   records: GenomeRecord[];
 }
 
+/** Of a FASTQ, SAM or BAM file. */
+export interface ReadsDescription {
+  kind: 'reads';
+}
+
+export interface SequenceRead {
+  name: string;
+  bases: string;
+  /** One character for each base, as FASTQ writes them. Empty where the file has none. */
+  qualities: string;
+}
+
+export interface ReadRequest {
+  /** The page starts with the first read at or after this byte. */
+  offset: number;
+  /** At most 1,000. */
+  count: number;
+  /** How many reads later it starts than that; earlier if negative. */
+  step?: number;
+}
+
+/** The original's reads are those from the same byte on. */
+export interface ReadPage extends Sides<SequenceRead[]> {
+  /** Where the restored reads lie, and how many bytes all reads lie in. */
+  start: number;
+  end: number;
+  bytes: number;
+}
+
 /** One of the arrays or members of a file that holds several. */
 export interface FilePart {
   /** What `inspect` takes to show it. */
@@ -76,7 +105,7 @@ export interface FileDescription {
   /** The id of the part that `kind`, `summary` and `view` describe. */
   part: string;
   /** Null when there is only hex to show. */
-  view: RecordingDescription | VolumeDescription | GenomeDescription | null;
+  view: RecordingDescription | VolumeDescription | GenomeDescription | ReadsDescription | null;
 }
 
 export interface TraceRequest {
@@ -171,6 +200,7 @@ export interface Inspector {
   traces(request: TraceRequest, signal?: AbortSignal): Promise<Trace[]>;
   slice(index: number): Slice;
   bases(region: GenomeRegion): Sides<string>;
+  reads(request: ReadRequest): ReadPage;
   /** For equal parts of a region, the share of its bases that are new; NaN where that is unknown. */
   newShares(region: GenomeRegion, bins: number): Float32Array;
   /** Compares every byte of the file, or of its series, and of its sidecars with the original's. */

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { sum } from '../../base/collections.js';
+import { globTable } from '../../base/globs.js';
 import type { Recognition } from '../../formats/recognition.js';
 import { isCompressed, withoutBombs } from '../../layout/chunk-regions.js';
 import type { Region } from '../../layout/shape.js';
@@ -42,12 +43,17 @@ function mostlyNoSamples(size: number, regions: Region[], mode: Mode): string | 
 export class Planner {
   private readonly seriesNumbers = new Map<string, number>();
   private tableBytes = 0;
+  private readonly layoutByGlob: (path: string) => string | undefined;
+  private readonly modeByGlob: (path: string) => Mode | undefined;
 
   constructor(
     private readonly job: Job,
     private readonly firstSeries = 0,
     private readonly options = job.options,
-  ) {}
+  ) {
+    this.layoutByGlob = globTable(options.layoutByGlob);
+    this.modeByGlob = globTable(options.modeByGlob);
+  }
 
   planOne(input: Input): PlannedFile {
     return this.planOf(
@@ -96,7 +102,9 @@ export class Planner {
 
   layoutOf({ attributes: { path } }: Input): string | undefined {
     const { layout, layoutByPath = {} } = this.options;
-    return Object.hasOwn(layoutByPath, path) ? layoutByPath[path] : layout;
+    return Object.hasOwn(layoutByPath, path)
+      ? layoutByPath[path]
+      : (this.layoutByGlob(path) ?? layout);
   }
 
   /** `fileBytes` is the size on disk of a file whose streams the input has expanded. */
@@ -136,7 +144,10 @@ export class Planner {
     fileBytes = ownBytes,
   ): Cuttable & { asked: Mode } {
     const { mode = 'auto', modeByKind, modeByPath = {}, unwrap } = this.options;
-    const asked = (Object.hasOwn(modeByPath, path) ? modeByPath[path] : modeByKind?.[kind]) ?? mode;
+    const asked =
+      (Object.hasOwn(modeByPath, path)
+        ? modeByPath[path]
+        : (this.modeByGlob(path) ?? modeByKind?.[kind])) ?? mode;
     const wanted = unwrap === 'off' ? found.filter((region) => !isCompressed(region)) : found;
     const regions = withoutBombs(wanted, fileBytes);
     return { input: { size }, regions, asked, mode: modeApplies(asked, regions) ? asked : 'auto' };

@@ -1,10 +1,10 @@
 import { lstatSync, readlinkSync, statSync, type BigIntStats } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
-import picomatch from 'picomatch';
 import { pathFault, type Attributes } from '../../archive/catalog/entry.js';
 import { MAGIC, startsLikeArchive } from '../../archive/header.js';
 import { ColdframeError, attempt, causeOf } from '../../base/errors.js';
-import { nameOf, onDisk, pathText, type PathText } from '../../base/path-text.js';
+import { globMatcher } from '../../base/globs.js';
+import { onDisk, pathText, type PathText } from '../../base/path-text.js';
 import { LIMITS } from '../../frames/limits.js';
 import { omissionReason } from '../../omission-reasons.js';
 import type { Omission } from '../../reports.js';
@@ -83,13 +83,7 @@ function isSource(location: string): ColdframeError {
 }
 
 export function excluder(globs: string[]): (path: PathText) => boolean {
-  const matchers = globs.map((glob) => {
-    const pattern = glob.replace(/(?<=.)\/$/, '');
-    const matches = picomatch(pattern, { dot: true, nonegate: true });
-    if (!pattern.includes('/')) return (path: PathText) => matches(nameOf(path));
-    // A path may be given with or without its source's name.
-    return (path: PathText) => matches(path) || matches(path.slice(path.indexOf('/') + 1));
-  });
+  const matchers = globs.map(globMatcher);
   return (path) => matchers.some((matches) => matches(path));
 }
 

@@ -10,7 +10,7 @@ import GoToField from './GoToField.vue';
 import PickList from './PickList.vue';
 import PositionBar from './PositionBar.vue';
 import SharingStrip from './SharingStrip.vue';
-import type { Notation } from './text-lines.js';
+import { baseHue, type Notation } from './text-lines.js';
 import { useTextPage } from './text-page.js';
 import TextPanes from './TextPanes.vue';
 
@@ -24,8 +24,7 @@ const BASES: Notation<string> = {
       width: 1,
       write: String,
       after: (place) => ((place + 1) % GROUP === 0 ? ' ' : ''),
-      colour: (base) =>
-        props.isProtein || !/[acgtu]/i.test(base) ? '' : `base-${base.toLowerCase()}`,
+      colour: (base) => (props.isProtein ? '' : baseHue(base)),
     },
   ],
   label: (offset) => count(offset + 1),

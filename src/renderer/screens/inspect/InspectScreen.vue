@@ -23,11 +23,12 @@ import HexView from './HexView.vue';
 import { useKeys } from './keys.js';
 import PartChoice from './PartChoice.vue';
 import { outdatedNotice, proofNotice } from './proof-notice.js';
+import ReadsView from './ReadsView.vue';
 import RecordingView from './RecordingView.vue';
 import SegmentedChoice from './SegmentedChoice.vue';
 import VolumeView from './VolumeView.vue';
 
-const VIEW_NAMES = { recording: 'Traces', volume: 'Slices', genome: 'Bases' };
+const VIEW_NAMES = { recording: 'Traces', volume: 'Slices', genome: 'Bases', reads: 'Reads' };
 const WATCH_MS = 1000;
 const FEW_CHANGES = 4;
 
@@ -252,6 +253,7 @@ async function locate(): Promise<void> {
         :is-protein="described.value.summary.endsWith('protein')"
         :problem="described.value.originalProblem"
       />
+      <ReadsView v-else-if="view.kind === 'reads'" :problem="described.value.originalProblem" />
       <VolumeView
         v-else
         :volume="view"

@@ -9,8 +9,8 @@ const props = defineProps<{
   label: string;
   text: string;
   max: number;
-  /** How far the buttons move. */
-  stride: number;
+  /** How far the buttons move, or what they do where pages differ in length. */
+  stride: number | ((direction: number) => void);
   /** How finely the slider moves. */
   grain: number;
 }>();
@@ -20,6 +20,7 @@ const position = defineModel<number>({ required: true });
 const longestText = computed((before?: number) => Math.max(before ?? 0, props.text.length));
 
 function step(direction: number): void {
+  if (typeof props.stride === 'function') return props.stride(direction);
   position.value = clamp(position.value + direction * props.stride, 0, props.max);
 }
 </script>

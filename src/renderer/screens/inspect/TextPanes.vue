@@ -1,13 +1,14 @@
 <script setup lang="ts" generic="Item">
-import { useResizeObserver } from '@vueuse/core';
-import { computed, shallowRef } from 'vue';
+import { computed } from 'vue';
 import type { Sides } from '../../../contract/inspect.js';
 import type { Query } from '../../lib/query.js';
 import PaneGroup from './PaneGroup.vue';
 import type { Size } from './geometry.js';
 import type { Side } from './sides.js';
-import { layered, lineOf, type Notation, type Run } from './text-lines.js';
-import { LINE_HEIGHT, PADDING, type TextPage } from './text-page.js';
+import { lineOf, type Notation, type Run } from './text-lines.js';
+import type { TextPage } from './text-page.js';
+import TextLines from './TextLines.vue';
+import TextMargin from './TextMargin.vue';
 
 const WHEEL_LINES = 3;
 
@@ -19,13 +20,6 @@ const props = defineProps<{
   page: TextPage;
 }>();
 const emit = defineEmits<{ move: [offset: number]; resize: [size: Size] }>();
-
-const restoredBox = shallowRef<HTMLElement | null>(null);
-useResizeObserver(
-  restoredBox,
-  ([entry]) =>
-    entry && emit('resize', { width: entry.target.clientWidth, height: entry.target.clientHeight }),
-);
 
 const starts = computed(() => {
   const { original, restored = [] } = props.loaded.value ?? {};
@@ -48,10 +42,10 @@ function linesOf(side: Side): Run[][] {
   );
 }
 
-const texts = {
-  original: computed(() => layered(linesOf('original'))),
-  restored: computed(() => layered(linesOf('restored'))),
-  difference: computed(() => layered(linesOf('difference'))),
+const lines = {
+  original: computed(() => linesOf('original')),
+  restored: computed(() => linesOf('restored')),
+  difference: computed(() => linesOf('difference')),
 };
 
 const differs = computed(() => {
@@ -73,7 +67,6 @@ const keys = {
   Home: () => emit('move', 0),
   End: () => emit('move', props.page.lastOffset),
 };
-const metrics = { lineHeight: `${LINE_HEIGHT}px`, padding: `${PADDING}px` };
 </script>
 
 <template>
@@ -87,94 +80,16 @@ const metrics = { lineHeight: `${LINE_HEIGHT}px`, padding: `${PADDING}px` };
     @wheel.prevent="moveBy(Math.sign($event.deltaY) * WHEEL_LINES * page.perLine)"
   >
     <template #margin>
-      <div class="offsets mono muted number" :style="metrics">
-        <div v-for="from in starts" :key="from">
-          {{ notation.label((loaded.value?.offset ?? 0) + from) }}
-        </div>
-      </div>
+      <TextMargin
+        :labels="starts.map((from) => notation.label((loaded.value?.offset ?? 0) + from))"
+      />
     </template>
     <template #default="{ side }">
-      <div
-        :ref="(box) => side === 'restored' && (restoredBox = box as HTMLElement | null)"
-        class="lines mono"
+      <TextLines
+        :lines="lines[side].value"
         :class="{ muted: side === 'difference' }"
-        :style="metrics"
-      >
-        <div v-for="(runs, line) in texts[side].value.lines" :key="line">
-          <component
-            :is="run.differs ? 'mark' : 'span'"
-            v-for="(run, index) in runs"
-            :key="index"
-            :class="[run.hue, { sought: run.marked }]"
-            >{{ run.text }}</component
-          >
-        </div>
-        <div
-          v-for="[hue, text] in texts[side].value.layers"
-          :key="hue"
-          class="layer"
-          :class="hue"
-          aria-hidden="true"
-          v-text="text"
-        />
-      </div>
+        @resize="side === 'restored' && emit('resize', $event)"
+      />
     </template>
   </PaneGroup>
 </template>
-
-<style scoped>
-.offsets {
-  flex: none;
-  width: 96px;
-  border-top: var(--pane-heading) solid var(--sunken);
-  font-size: 12px;
-}
-
-.lines {
-  flex: 1;
-  font-size: 12px;
-  white-space: pre;
-  contain: strict;
-}
-
-.layer {
-  position: absolute;
-  inset: 0;
-  padding: inherit;
-  pointer-events: none;
-  user-select: none;
-}
-
-.unpainted {
-  color: transparent;
-}
-
-.base-a {
-  color: light-dark(#146c2e, #6fd48b);
-}
-
-.base-c {
-  color: light-dark(#1b52c4, #82b1ff);
-}
-
-.base-g {
-  color: light-dark(#8a5200, #eebb55);
-}
-
-.base-t,
-.base-u {
-  color: light-dark(#a3207e, #f29ad8);
-}
-
-.sought {
-  border-radius: 2px;
-  outline: 2px solid var(--accent);
-  font-weight: 700;
-}
-
-mark {
-  border-radius: 2px;
-  background: var(--bad);
-  color: var(--on-accent);
-}
-</style>

@@ -86,3 +86,7 @@ export function layered(coloured: Run[][]): LayeredText {
   });
   return { lines, layers };
 }
+
+export function baseHue(base: string): string {
+  return /[acgtu]/i.test(base) ? `base-${base.toLowerCase()}` : '';
+}

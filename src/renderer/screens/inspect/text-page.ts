@@ -4,8 +4,9 @@ import { useContext } from './context.js';
 import type { Size } from './geometry.js';
 import type { Notation } from './text-lines.js';
 
-export const LINE_HEIGHT = 18;
-export const PADDING = 8;
+const LINE_HEIGHT = 18;
+const PADDING = 8;
+export const TEXT_METRICS = { lineHeight: `${LINE_HEIGHT}px`, padding: `${PADDING}px` };
 /** Of the widest common monospace font, at 12 px. */
 const CHARACTER_WIDTH = 7.25;
 

@@ -19,12 +19,14 @@ export function recordedChoices({ options }: UnfinishedJob): [label: string, val
     const files = Object.keys(table ?? {}).length;
     return files > 0 ? `Set for ${plural(files, 'file')}` : '';
   };
+  const forGlobs = (rules?: unknown[]): string[] =>
+    [rules ?? []].flat().map((rule) => [rule].flat().join(': '));
   const listed = (...parts: unknown[]): string => parts.flat().filter(Boolean).join('; ');
   const choices = {
     'Leave out': listed(options.exclude),
     Links: options.followLinks ? 'Followed' : '',
-    Mode: listed(modes, forFiles(options.modeByPath)),
-    Layout: listed(options.layout, forFiles(options.layoutByPath)),
+    Mode: listed(modes, forGlobs(options.modeByGlob), forFiles(options.modeByPath)),
+    Layout: listed(options.layout, forGlobs(options.layoutByGlob), forFiles(options.layoutByPath)),
     'Compressed files': options.unwrap === 'off' ? 'Not looked inside' : '',
     'Gzipped files': listed(GZIP_WORDS[options.gzip ?? 'exact']),
     'Chunk size': options.chunkBytes === 65536 ? '64 KiB' : '',
