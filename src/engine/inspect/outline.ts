@@ -17,6 +17,7 @@ import { CborCursor } from './cbor-cursor.js';
 
 export type EntryOutline = Omit<
   FileReport,
+  | 'layout'
   | 'sha256'
   | 'wrapping'
   | 'gzip'
