@@ -352,7 +352,6 @@ test('reads are shown with their qualities, page by page', async ({ driver, fold
   await packAndInspect(driver, study, 'FASTQ', 'run.fastq');
   for (const side of ['original', 'restored'])
     await expect(pane(driver, side)).toContainText(/read0\s+GATTACA.*IIFF:,#.*read1/);
-  await driver.page.screenshot({ path: '/tmp/s1.png' });
   await driver.page.keyboard.press('ArrowDown');
   await expect(position(driver)).toContainText(`Offset ${reads[0]!.length} of`);
   await driver.page.keyboard.press('End');
@@ -364,5 +363,4 @@ test('reads are shown with their qualities, page by page', async ({ driver, fold
   await expect(verdict(driver)).toHaveText('marked in red');
   for (let page = 0; page < 12; page++) await driver.button('Later bases').click();
   await expect(pane(driver, 'original').locator('mark')).toHaveText('5');
-  await driver.page.screenshot({ path: '/tmp/s2.png' });
 });

@@ -50,9 +50,7 @@ const MAX_HEX_BYTES = 1024 * 1024;
 function whyNoView({ reason, unviewable, format }: Side): string {
   if (wrapperOfFormat(format)) return `It is stored as a ${format} file, not by its content.`;
   return (
-    unviewable ??
-    reason ??
-    'It is no recording, image, FASTA file or file of reads that Coldframe can read.'
+    unviewable ?? reason ?? 'It is no recording, image or sequence file that Coldframe can read.'
   );
 }
 

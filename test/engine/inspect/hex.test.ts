@@ -35,7 +35,7 @@ test('any file gives no bytes of a file outside its series', () => {
 
 test('any file says why it has no other view, and why it has no original', () => {
   expect(open('notes.txt').overview()).toMatchObject({
-    noView: expect.stringContaining('no recording, image or FASTA'),
+    noView: expect.stringContaining('no recording, image or sequence'),
     originalProblem: 'The original of notes.txt is gone.',
   });
 });

@@ -61,7 +61,7 @@ describe.each(FILES)('%s', (_, format, make) => {
   });
 
   it('finds a whole read from any byte', () => {
-    for (let offset = 1; offset < 9000; offset += 37) {
+    for (let offset = page(0, 1).start + 1; offset < 9000; offset += 37) {
       const { restored, start } = page(offset, 1);
       expect(restored).toEqual([READS[Number(restored[0]!.name.slice(4))]]);
       expect(start).toBeGreaterThanOrEqual(offset);

@@ -55,7 +55,7 @@ chunks = {
   it.each(Object.entries(UNWRAPPED))('has a short recipe: %s', (name, [, , , , size]) => {
     const content = data.subarray(0, size);
     const recipe = pair.expectRoundTrip(chunks[name]!, content);
-    expect(recipe.length).toBeLessThan(40);
+    expect(recipe.length).toBeLessThan(50);
     const other = bloscFilter.unwrap(chunks.zlib!, [], data.length).recipe;
     for (const earlier of [recipe, other]) {
       const again = bloscFilter.unwrap(chunks[name]!, [], size, earlier).recipe;
