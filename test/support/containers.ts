@@ -59,7 +59,7 @@ def crc32c(data):
         for _ in range(8): crc = crc >> 1 ^ 0x82f63b78 * (crc & 1)
     return data + struct.pack('<I', crc ^ 0xffffffff)
 def zarr3(array, sizes, codecs, encode):
-    put('a.zarr/zarr.json', json.dumps(dict(zarr_format=3, node_type='array', shape=array.shape, data_type='int16', fill_value=0, codecs=codecs,
+    put('a.zarr/zarr.json', json.dumps(dict(zarr_format=3, node_type='array', shape=array.shape, data_type='int16', fill_value=0, attributes=dict(gain=np.nan), codecs=codecs,
         chunk_grid=dict(name='regular', configuration=dict(chunk_shape=sizes)), chunk_key_encoding=dict(name='default'))))
     for place, tile in tiles(array, sizes): put('a.zarr/c/' + '/'.join(map(str, place)), encode(tile))
 def codec(name, **configuration): return dict(name=name, configuration=configuration)

@@ -164,6 +164,11 @@ put('a.dcm', open('a.dcm', 'rb').read().replace(scan + b'\\0', scan + b'\\2'))`,
     });
   });
 
+  it("say so where a Zarr array's metadata is broken", async () => {
+    const files = { '.zarray': '{"shape": [1,', '0.0.0': made['zarr/a.zarr/0/0/0']! };
+    expect((await packFiles(files)).entry('0.0.0').note).toMatch(/not valid JSON/);
+  });
+
   it('say that a removed file lives on in one that is compressed differently', async () => {
     const twins = { 'a.mha': made['twins/1.mha']!, 'b.mha': made['twins/9.mha']! };
     const { archive } = await packFiles(twins, ONE_THREAD);

@@ -49,15 +49,22 @@ const arraysByFolder = new WeakMap<readonly string[], Found | undefined>();
 const above = (depth: number): string => '../'.repeat(depth);
 const foldersOf = ({ folder }: Probe): string[] => folder.split(/[\\/]/);
 
+/** Python writes numbers that JSON does not have. */
+function jsonOf(file: Probe): unknown {
+  // Unlike `toString`, this drops a byte order mark.
+  const text = new TextDecoder().decode(readBuffer(file, 0, MAX_TEXT_HEADER_BYTES));
+  return JSON.parse(text.replace(/(?<=[:,[]\s{0,99})(NaN|-?Infinity)\b/g, 'null'));
+}
+
+function refuseJson(): never {
+  throw new Unreadable("Its array's metadata is not valid JSON.");
+}
+
 function metadataAt(probe: Probe, depth: number): Found | undefined {
   for (const [metadataName, parse] of METADATA) {
-    const json: unknown = unlessUnreadable(() => {
-      const file = probe.nearby(above(depth) + metadataName);
-      // Unlike `toString`, this drops a byte order mark.
-      return (
-        file && JSON.parse(new TextDecoder().decode(readBuffer(file, 0, MAX_TEXT_HEADER_BYTES)))
-      );
-    });
+    const file = unlessUnreadable(() => probe.nearby(above(depth) + metadataName));
+    const json = file && unlessUnreadable(() => jsonOf(file));
+    if (file && json === undefined) return { depth, metadataName, parse: refuseJson };
     if (json instanceof Object && 'shape' in json)
       return { depth, metadataName, parse: () => parse(json) };
   }
