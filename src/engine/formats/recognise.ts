@@ -7,6 +7,9 @@ import { recogniseEdf } from './edf.js';
 import { EEGLAB } from './eeglab/eeglab.js';
 import { recogniseFasta } from './fasta.js';
 import { recogniseHeaderless } from './headerless/headerless.js';
+import { explainInstrumentFile } from './instruments/explain.js';
+import { BY_NEIGHBOURS, BY_SIGNATURE } from './instruments/recognisers.js';
+import { SPIKEGLX } from './instruments/spikeglx.js';
 import { DETACHED_METAIMAGE, recogniseMetaImage } from './metaimage.js';
 import { recogniseHdf5 } from './hdf5/recognise.js';
 import { recogniseMatlab } from './matlab/matlab.js';
@@ -52,6 +55,7 @@ const sidecarFinder = new SidecarFinder([
   ANALYZE,
   DETACHED_NRRD,
   DETACHED_METAIMAGE,
+  SPIKEGLX,
 ]);
 
 /** The first that matches wins, so the surest signs come first. */
@@ -70,9 +74,11 @@ const RECOGNISERS: Recogniser[] = [
   recogniseZip,
   recogniseCompressed,
   recogniseMgh,
+  ...BY_SIGNATURE,
   recogniseReads,
   recogniseFasta,
   (head, probe) => sidecarFinder.match(head, probe),
+  ...BY_NEIGHBOURS,
 ];
 
 function findMatch(probe: Probe, options: RecogniseOptions): Match | undefined {
@@ -81,7 +87,11 @@ function findMatch(probe: Probe, options: RecogniseOptions): Match | undefined {
     const match = recogniser(head, probe);
     if (match) return match;
   }
-  return recogniseHeaderless(head, probe, options.layout) ?? explainMisnamed(probe);
+  return (
+    recogniseHeaderless(head, probe, options.layout) ??
+    explainMisnamed(probe) ??
+    explainInstrumentFile(head, probe)
+  );
 }
 
 /** The reading, or the reason why there is none. Only an archive's own faults are thrown. */

@@ -4,6 +4,8 @@ export interface ChannelFacts extends Scale {
   name: string;
   /** The records by which its samples are stored later than those of the other channels. */
   skew?: number;
+  /** It is part of a record's time stamp, count or marker, and is not shown. */
+  isStamp?: boolean;
 }
 
 /** Records that follow each other without a pause, up to the next run's first. */

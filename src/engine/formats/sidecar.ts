@@ -24,6 +24,8 @@ export interface SidecarFormat {
   extension: string;
   /** A file of the header's stem with one of these is its data, though renamed or never named. */
   dataExtensions: string[];
+  /** For an extension that other programs use too: whether a file that starts so is such a header. */
+  isHeader?(head: Buffer): boolean;
   /** Returns nothing for a file that only shares the extension. */
   parse(bytes: Buffer, header: Probe): Sidecar | undefined;
 }
@@ -83,6 +85,7 @@ export class SidecarFinder {
     const { stem, extension } = splitName(probe.name);
     const ownFormat = this.#formats.get(extension);
     if (ownFormat) {
+      if (ownFormat.isHeader?.(head) === false) return undefined;
       const reason =
         head.length === 0 ? 'It is empty, so it describes no samples.' : utf16Reason(head);
       return { kind: 'other', format: `${ownFormat.name} header`, read: () => ({ reason }) };

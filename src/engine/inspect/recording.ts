@@ -62,7 +62,7 @@ export class Recording {
     shape.channels.forEach(({ samples, opaque }, index) => {
       const known = facts.channels[index];
       const list = opaque ? this.annotations : this.signals;
-      if (known && samples > 0)
+      if (known && !known.isStamp && samples > 0)
         list.push({ ...known, start, samples, lead: (known.skew ?? 0) * samples });
       start += samples;
     });
@@ -117,7 +117,7 @@ export class Recording {
     return this.offset + Math.floor((position * this.shape.sample.bits) / 8);
   }
 
-  /** The signal that a position belongs to; -1 in an annotation channel. */
+  /** The signal that a position belongs to; -1 in an annotation channel or a stamp. */
   channelAt(position: number): number {
     const within = position % this.recordSamples;
     const index = lastReaching(this.signals, ({ start }) => start <= within);
