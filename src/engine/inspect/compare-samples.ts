@@ -65,7 +65,7 @@ export function* compareRecordings(
     }
     yield;
   }
-  if (annotationsDiffer) findings.say(['The annotations differ.']);
+  if (annotationsDiffer) findings.say(['The annotations or stamps between the samples differ.']);
 }
 
 /** Pixels that touch along a column, too, are one run. A run's index is its `y` and its `x`. */

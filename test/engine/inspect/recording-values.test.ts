@@ -229,7 +229,9 @@ test('each side has its own events', async () => {
   const file = open('notes.edf', changed('notes.edf', ANNOTATED.indexOf('\x14b\x14') + 1, 'c'));
   const { restored, original } = await file.events();
   expect([restored, original].map((list) => list?.events[1].text)).toEqual(['b', 'c']);
-  expect((await file.compare()).changes).toEqual(['The annotations differ.']);
+  expect((await file.compare()).changes).toEqual([
+    'The annotations or stamps between the samples differ.',
+  ]);
 });
 
 test('a sidecar that only the original has is named', async () => {

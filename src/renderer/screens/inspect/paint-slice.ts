@@ -107,10 +107,11 @@ function paintScaleBar(
   outlinedText(context, lengthLabel([length]), EDGE_MARGIN + width / 2, y - 9);
 }
 
-/** Lengths in millimetres, or in micrometres where they are small. */
+/** Lengths that are given in millimetres, in a unit that suits them. */
 export function lengthLabel(lengths: number[]): string {
-  const isSmall = Math.max(...lengths) < 0.1;
-  return `${lengths.map((length) => roughly(isSmall ? length * 1000 : length)).join(' × ')} ${isSmall ? 'µm' : 'mm'}`;
+  const longest = Math.max(...lengths);
+  const [scale, unit] = longest >= 0.1 ? [1, 'mm'] : longest >= 1e-4 ? [1e3, 'µm'] : [1e6, 'nm'];
+  return `${lengths.map((length) => roughly(length * scale)).join(' × ')} ${unit}`;
 }
 
 /** A point that is given towards the left, back and head, by the letter of each way that it lies. */
