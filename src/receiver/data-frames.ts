@@ -13,6 +13,7 @@ export const MODES = [
   'waveform',
   'volume',
   'grammar',
+  'reads',
   'zstd',
   'store',
 ];

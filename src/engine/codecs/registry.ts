@@ -4,6 +4,7 @@ import { chunksTransform } from './chunks/transform.js';
 import type { Codec } from './codec.js';
 import { gpxCodec } from './gpx/codec.js';
 import { grammarCodec } from './grammar/codec.js';
+import { readsCodec } from './reads/codec.js';
 import { storeCodec } from './store/codec.js';
 import { volumeCodec } from './volume/codec.js';
 import { waveformCodec } from './waveform/codec.js';
@@ -15,6 +16,7 @@ export const CODECS = [
   waveformCodec,
   volumeCodec,
   grammarCodec,
+  readsCodec,
   zstdCodec,
   storeCodec,
 ] as const;

@@ -48,11 +48,18 @@ export interface ChunksShape {
   lane?: string;
 }
 
+/** Records of sequencing reads. It may be cut anywhere, and may hold other bytes among them. */
+export interface ReadsShape {
+  kind: 'reads';
+  syntax: 'fastq' | 'sam' | 'bam';
+}
+
 /** What a codec may assume of some bytes. A wrong guess costs size only. */
 export type Shape =
   | { kind: 'bytes' }
   | { kind: 'words'; bigEndian: boolean }
   | { kind: 'sequence' }
+  | ReadsShape
   | RecordingShape
   | VolumeShape
   | ChunksShape;
@@ -71,6 +78,7 @@ export function unitBytes(shape: Shape): number {
   switch (shape.kind) {
     case 'bytes':
     case 'sequence':
+    case 'reads':
     case 'chunks':
       return 1;
     case 'words':

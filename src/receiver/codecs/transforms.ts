@@ -3,6 +3,7 @@ import { chunks } from './chunks.js';
 import { copies } from './copies.js';
 import { copyTable } from './copy-table.js';
 import { gpx } from './gpx.js';
+import { reads } from './reads/reads.js';
 import { bases, lines } from './sequence-text.js';
 import type { Step } from './step.js';
 import { volume } from './volume.js';
@@ -20,6 +21,7 @@ const TRANSFORMS = new Map<unknown, [decode: (step: Step) => Buffer, maxInputs: 
   ['bases', [bases, 1]],
   ['copies', [copies, 0]],
   ['copy-table', [copyTable, 1]],
+  ['reads', [reads, 1]],
   ['chunks', [chunks, Infinity]],
 ]);
 

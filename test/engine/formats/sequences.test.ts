@@ -24,11 +24,20 @@ test.each([
   });
 });
 
+test('protein is a genome with no region', () => {
+  const file = '>p\nMKVLAAGIVGLLLAQPSEFWYHHRDEK*\n';
+  expect(look({ file })).toMatchObject({ kind: 'genome', format: 'FASTA', regions: [] });
+});
+
 test.each([
-  ['>p\nMKVLAAGIVGLLLAQPSEFWYHHRDEK*\n', 'FASTA'],
-  [`@read\n${BASES}\n+\n${'I'.repeat(60)}\n`, 'FASTQ'],
-])('protein and reads are genomes with no region', (file, format) => {
-  expect(look({ file })).toMatchObject({ kind: 'genome', format, regions: [] });
+  ['FASTQ', `@read\n${BASES}\n+\n${'I'.repeat(60)}\n`],
+  ['SAM', '@HD\tVN:1.6\n'],
+  ['SAM', `read\t4\t*\t0\t0\t*\t*\t0\t0\t${BASES}\t*\n`],
+  ['BAM', 'BAM\x01\0\0\0\0\0\0\0\0'],
+])('%s is one region of reads', (format, file) => {
+  const shape = { kind: 'reads', syntax: format.toLowerCase() };
+  const regions = [{ offset: 0, length: file.length, shape }];
+  expect(look({ file })).toMatchObject({ kind: 'genome', format, regions });
 });
 
 test.each([

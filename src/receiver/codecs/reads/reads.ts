@@ -1,0 +1,54 @@
+// The `reads` transform of docs/format/reads.md.
+import { MIB } from '../../limits.js';
+import { Reader, times } from '../../readers.js';
+import { must } from '../../refusal.js';
+import { NOTHING, type Step } from '../step.js';
+import { decodeBases } from './bases.js';
+import { QUALITY_LANES, decodeQualities } from './qualities.js';
+import { Syntax } from './read.js';
+import { decodeRecords } from './records.js';
+import { bamRecord, fastqRecord, samRecord, type WholeRead } from './writing.js';
+
+const MAX_BYTES = 32 * MIB;
+
+export function reads({ body, inputs: [rest = NOTHING], size }: Step): Buffer {
+  const parts = new Reader(body);
+  const syntax = parts.byte();
+  const [fields, text, bases, alphabet] = [
+    parts.sized(),
+    parts.sized(),
+    parts.sized(),
+    parts.sized(),
+  ];
+  const lanes = times(QUALITY_LANES, () => parts.sized());
+  parts.finish();
+  must(
+    syntax <= Syntax.bam && size <= MAX_BYTES && alphabet.length <= 256,
+    'a step of reads is malformed',
+  );
+
+  const records = decodeRecords(syntax, fields, text, size);
+  const { codes, letters } = decodeBases(bases, records.reads);
+  const qualities = decodeQualities(alphabet, lanes, records.reads, codes);
+  const written = (read: WholeRead): string => {
+    if (!read.alignment) return fastqRecord(read);
+    if (syntax === Syntax.bam) return bamRecord(read, read.alignment);
+    return samRecord(read, read.alignment, records.references);
+  };
+
+  const output = Buffer.alloc(size);
+  const gaps = new Reader(rest);
+  let [end, restLeft] = [0, rest.length];
+  for (const read of records.reads) {
+    const own = (column: Buffer): string =>
+      column.toString('latin1', read.start, read.start + read.length);
+    const record = written({ ...read, bases: own(letters), qualities: own(qualities) });
+    must(end + read.gap + record.length <= size, 'reads do not fit their step');
+    end += gaps.bytes(read.gap).copy(output, end);
+    end += output.write(record, end, 'latin1');
+    restLeft -= read.gap;
+  }
+  must(end + restLeft === size, 'reads do not fill their step');
+  gaps.bytes(restLeft).copy(output, end);
+  return output;
+}

@@ -1,0 +1,25 @@
+// The archive of sequencing reads. Making it needs samtools.
+import { tool } from '../support/compressors.js';
+import { FASTQ_FORMS, fastq, sam, sequencingRun } from '../support/reads.js';
+import { packing, type Recipe } from './valid.js';
+
+function samples() {
+  const run = sequencingRun({ pairs: 60, genomeBases: 1500 });
+  const forms = Object.entries(FASTQ_FORMS).map(([name, write], index) => [
+    `${name}.fq`,
+    Buffer.from(write(run.slice(8 * index, 8 * index + 8))),
+  ]);
+  const long = sequencingRun({ pairs: 4, length: 900, genomeBases: 2000, deletionSpacing: 40 });
+  const alignments = Buffer.from(sam(run));
+  const files = {
+    ...Object.fromEntries(forms),
+    'long.fastq': Buffer.from(fastq(long)),
+    'aligned.sam': alignments,
+    'aligned.bam': tool('samtools', 'view', '--no-PG', '-b')(alignments),
+  };
+  return { files };
+}
+
+export const READS: Record<string, Recipe> = {
+  reads: (folder, archive) => packing(samples, { mode: 'reads' })(folder, archive),
+};
