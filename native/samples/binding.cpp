@@ -19,7 +19,7 @@ double numberIn(const Napi::Value& object, const char* name) {
 
 SampleValues samplesOf(const Napi::Value& object) {
   return {spanOf<uint8_t>(fieldOf(object, "bytes")),
-          SampleType::ofCode(uint32Of(fieldOf(object, "typeCode")))};
+          SampleType::ofAnyWidth(uint32Of(fieldOf(object, "typeCode")))};
 }
 
 SampleWalk walkOf(const Napi::Value& object) {

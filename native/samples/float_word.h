@@ -3,6 +3,7 @@
 #pragma once
 
 #include <bit>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <type_traits>
@@ -28,6 +29,24 @@ struct FloatWord {
   /// Reorders bit patterns so that, read as signed, they rise by one from each float to the next.
   /// It is its own inverse.
   static Word ordered(Word word) { return word ^ (0 - (word >> (kBits - 1))) >> 1; }
+};
+
+/// Half-precision floats have no type of their own in C++20.
+struct Half {
+  static constexpr int kMantissaBits = 10;
+  static constexpr int kBias = 15;
+  static constexpr int kTopExponent = 31;
+  static constexpr uint16_t kSign = 0x8000;
+  static constexpr uint16_t kMantissa = (1 << kMantissaBits) - 1;
+
+  static double valueOf(uint16_t word) {
+    const int exponent = word >> kMantissaBits & kTopExponent;
+    const int64_t mantissa = word & kMantissa;
+    const int64_t units = exponent == 0 ? mantissa : (kMantissa + 1 + mantissa) << (exponent - 1);
+    double magnitude = static_cast<double>(units) * 0x1p-24;
+    if (exponent == kTopExponent) magnitude = mantissa == 0 ? HUGE_VAL : NAN;
+    return word & kSign ? -magnitude : magnitude;
+  }
 };
 
 }  // namespace coldframe

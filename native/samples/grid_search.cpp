@@ -30,6 +30,8 @@ std::optional<double> refineStep(std::span<const double> risingGaps, double step
 std::optional<double> findStep(std::span<const double> values) {
   // The narrowest gap among a few values may span several steps.
   constexpr int kMaxStepsInGap = 4;
+  constexpr size_t kMinValues = 16;
+  if (values.size() < kMinValues) return std::nullopt;
   std::vector<double> gaps(values.size() - 1);
   for (size_t i = 0; i < gaps.size(); ++i) gaps[i] = values[i + 1] - values[i];
   std::ranges::sort(gaps);
@@ -84,16 +86,37 @@ double roundToFewDigits(double step) {
 
 }  // namespace
 
+std::vector<double> withoutStrays(std::span<const double> values) {
+  constexpr double kTolerance = 0.125;
+  const auto step = findStep(values);
+  if (!step) return {};
+  const auto followsInStep = [&](size_t i) {
+    if (i == 0 || i == values.size()) return false;
+    const double gap = values[i] - values[i - 1];
+    return std::abs(gap - Grid{0, *step}.indexOf(gap) * *step) <= kTolerance * *step;
+  };
+  std::vector<double> kept;
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (followsInStep(i) || followsInStep(i + 1)) kept.push_back(values[i]);
+  }
+  return kept;
+}
+
+std::optional<Grid> fittedGrid(std::span<const double> values) {
+  const auto step = findStep(values);
+  if (!step) return {};
+  return fitLine(values, *step);
+}
+
 std::vector<Grid> plausibleGrids(std::span<const double> values) {
-  constexpr size_t kMinValues = 16;
   const Grid wholeNumbers{0, 1};
   const auto isWhole = [&](double value) { return wholeNumbers.indexOf(value) == value; };
   std::vector<Grid> grids;
   if (std::ranges::all_of(values, isWhole)) grids.push_back(wholeNumbers);
-  const auto step = values.size() >= kMinValues ? findStep(values) : std::nullopt;
-  if (!step) return grids;
+  const std::optional<Grid> fitted = fittedGrid(values);
+  if (!fitted) return grids;
 
-  const Grid line = fitLine(values, *step);
+  const Grid line = *fitted;
   const double throughZero = fitThroughZero(values, line);
   for (const Grid grid : {Grid{0, roundToFewDigits(line.step)},
                           Grid{0, static_cast<float>(throughZero)}, Grid{0, throughZero}, line}) {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -27,6 +28,13 @@ struct Grid {
     return std::bit_cast<double>(std::bit_cast<uint64_t>(index) & ifFits);
   }
 };
+
+/// Leaves out the values, such as one for missing data, that lie no whole number of steps from
+/// either neighbour. It leaves none if they have no step. They are as below.
+std::vector<double> withoutStrays(std::span<const double> values);
+
+/// Returns the line that fits `values` best, if they are evenly spaced. They are as below.
+std::optional<Grid> fittedGrid(std::span<const double> values);
 
 /// Returns grids that lie close to most of `values`, which are finite, distinct and sorted.
 std::vector<Grid> plausibleGrids(std::span<const double> values);

@@ -27,6 +27,16 @@ struct SampleType {
     return {encoding, packed ? 12 : 8 * bytes, code >> 6 != 0};
   }
 
+  /// Also takes 64-bit integers and 16-bit floats, which the codecs' own frames never hold.
+  static SampleType ofAnyWidth(uint32_t code) {
+    const auto encoding = static_cast<SampleEncoding>(code >> 4 & 3);
+    const int bytes = static_cast<int>(code & 15);
+    const bool isOther = encoding == SampleEncoding::Float
+                             ? bytes == 2
+                             : bytes == 8 && encoding != SampleEncoding::Packed212;
+    return isOther && code < 128 ? SampleType{encoding, 8 * bytes, code >> 6 != 0} : ofCode(code);
+  }
+
   uint32_t code() const {
     return bits / 8 | static_cast<uint32_t>(encoding) << 4 | (bigEndian ? 1 : 0) << 6;
   }

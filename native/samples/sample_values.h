@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <span>
 
+#include "samples/float_word.h"
 #include "samples/sample_type.h"
 
 namespace coldframe {
@@ -36,6 +37,7 @@ class SampleValues {
   /// Returns the number in the low `bits` bits of a word.
   double valueOf(uint64_t word, int bits) const {
     if (type_.encoding == SampleEncoding::Float) {
+      if (type_.bits == 16) return Half::valueOf(static_cast<uint16_t>(word));
       return type_.bits == 32 ? std::bit_cast<float>(static_cast<uint32_t>(word))
                               : std::bit_cast<double>(word);
     }

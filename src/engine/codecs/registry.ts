@@ -5,6 +5,7 @@ import type { Codec } from './codec.js';
 import { gpxCodec } from './gpx/codec.js';
 import { grammarCodec } from './grammar/codec.js';
 import { readsCodec } from './reads/codec.js';
+import { numbersTransform } from './numbers/transform.js';
 import { storeCodec } from './store/codec.js';
 import { volumeCodec } from './volume/codec.js';
 import { waveformCodec } from './waveform/codec.js';
@@ -23,7 +24,11 @@ export const CODECS = [
 
 const all: readonly Codec[] = CODECS;
 
-export const TRANSFORMS = [...all.flatMap(({ transforms }) => transforms), chunksTransform];
+export const TRANSFORMS = [
+  ...all.flatMap(({ transforms }) => transforms),
+  chunksTransform,
+  numbersTransform,
+];
 export const ENCODERS = all.flatMap(({ encoders = [] }) => encoders);
 /** The encoders made for one shape, which `auto` tries first. */
 export const SPECIALISTS = all.flatMap(({ specialty, encoders = [] }) =>

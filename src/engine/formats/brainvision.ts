@@ -1,5 +1,5 @@
 import type { ByteSource, Probe } from '../layout/byte-source.js';
-import { unitBytes } from '../layout/shape.js';
+import { unitBytes, type SampleType } from '../layout/shape.js';
 import {
   MAX_EVENT_FILE_BYTES,
   Unreadable,
@@ -23,7 +23,9 @@ const BINARY_FORMATS = new Map([
   ['INT_16', sampleType('signed', 16)],
   ['UINT_16', sampleType('unsigned', 16)],
   ['INT_32', sampleType('signed', 32)],
+  ['UINT_32', sampleType('unsigned', 32)],
   ['IEEE_FLOAT_32', sampleType('float', 32)],
+  ['IEEE_FLOAT_64', sampleType('float', 64)],
 ]);
 
 /** A file states its own encoding, and is in the Windows code page when it states none. */
@@ -71,6 +73,16 @@ function channelFacts(entry: string | undefined, number: number): ChannelFacts {
   };
 }
 
+/** The channels that are left are coded as one. */
+function readCutShort(sample: SampleType, offset: number, size: number): Reading {
+  const shape = evenChannels(sample, 1);
+  const { regions } = readRecording(
+    { size },
+    { offset, shape, recordSeconds: NaN, facts: () => ({ channels: [] }) },
+  );
+  return { regions, summary: 'cut short', unviewable: 'It ends before its last channel does.' };
+}
+
 function readData(
   fields: Map<string, string>,
   data: ByteSource,
@@ -92,7 +104,7 @@ function readData(
     // Each channel's samples follow the last of the channel before: the file is one record.
     const fitting = Math.floor((size - offset) / unitBytes(evenChannels(sample, count)));
     const stated = decimal(fields.get('datapoints'));
-    if (stated > fitting) throw new Unreadable('It ends before its last channel does.');
+    if (stated > fitting) return readCutShort(sample, offset, size);
     samplesPerRecord = Number.isInteger(stated) && stated > 0 ? stated : Math.max(1, fitting);
   }
   const shape = evenChannels(sample, count, samplesPerRecord);

@@ -1,3 +1,4 @@
+import { sum } from '../base/collections.js';
 import type { ByteSource } from '../layout/byte-source.js';
 import { unitBytes, type RecordingShape } from '../layout/shape.js';
 import {
@@ -32,6 +33,7 @@ const FILE_FIELDS = {
   startTime: [176, 8],
   headerBytes: [184, 8],
   reserved: [192, 44],
+  records: [236, 8],
   recordSeconds: [244, 8],
   signals: [252, 4],
 } as const;
@@ -49,16 +51,22 @@ const SIGNAL_FIELDS = {
 
 type Signal = (field: keyof typeof SIGNAL_FIELDS) => string;
 
+interface Storage {
+  offset: number;
+  bits: 16 | 24;
+}
+
 /** Enough of a record's first annotation to hold its start time. */
 const ONSET_BYTES = 64;
 /** A year has two digits, and the format dates from after this one. */
 const EARLIEST_YEAR = 1985;
 const TIMING = /^([+-][\d.]+)(?:[^\d.]([\d.]*))?$/;
 
+/** A writer in C may leave anything behind a NUL. */
 function textOf(header: Buffer, [start, width]: Field): string {
   return header
     .toString('latin1', start, start + width)
-    .replaceAll('\0', ' ')
+    .replace(/^\0+|\0.*/gs, '')
     .trim();
 }
 
@@ -149,7 +157,19 @@ function findRecordRuns(
   return recordRuns;
 }
 
-function readEdf(head: Buffer, source: ByteSource, bits: 16 | 24, hasGaps: boolean): Reading {
+/**
+ * Where the records start, and how wide a sample is. The signature and the count of signals say so,
+ * unless the stated records fit the file exactly only with the other width or the stated offset.
+ */
+function storageOf(head: Buffer, size: number, usual: Storage, recordSamples: number): Storage {
+  const samples = decimal(textOf(head, FILE_FIELDS.records)) * recordSamples;
+  const stated = Math.max(decimal(textOf(head, FILE_FIELDS.headerBytes)), usual.offset);
+  // A BDF file that was cut off may happen to fit 16 bits, so its signature is trusted.
+  const candidates: Storage[] = [usual, { ...usual, offset: stated }, { ...usual, bits: 24 }];
+  return candidates.find(({ offset, bits }) => offset + (samples * bits) / 8 === size) ?? usual;
+}
+
+function readEdf(head: Buffer, source: ByteSource, usualBits: 16 | 24, hasGaps: boolean): Reading {
   const count = decimal(textOf(head, FILE_FIELDS.signals));
   const signals = readSignals(source, bounded('signal count', count, 1, MAX_CHANNELS));
   const channels = signals.map((signal) => ({
@@ -159,8 +179,14 @@ function readEdf(head: Buffer, source: ByteSource, bits: 16 | 24, hasGaps: boole
   if (channels.every((channel) => channel.opaque)) {
     throw new Unreadable('It holds annotations only.');
   }
+  const usual = { offset: HEADER_BYTES * (count + 1), bits: usualBits };
+  const { offset, bits } = storageOf(
+    head,
+    source.size,
+    usual,
+    sum(channels, ({ samples }) => samples),
+  );
   const shape: RecordingShape = { kind: 'recording', sample: sampleType('signed', bits), channels };
-  const offset = HEADER_BYTES * (count + 1);
   const recordSeconds = decimal(textOf(head, FILE_FIELDS.recordSeconds));
   return readRecording(source, {
     offset,
@@ -180,10 +206,19 @@ function readEdf(head: Buffer, source: ByteSource, bits: 16 | 24, hasGaps: boole
   });
 }
 
+function fitsSignals(head: Buffer, headerBytes: number): boolean {
+  const signals = decimal(textOf(head, FILE_FIELDS.signals));
+  return signals > 0 && headerBytes === HEADER_BYTES * (signals + 1);
+}
+
 export const recogniseEdf: Recogniser = (head, probe) => {
-  const isBdf = startsWith(head, '\xffBIOSEMI');
+  const isBdf = startsWith(head, 'BIOSEMI', 1);
+  const headerBytes = textOf(head, FILE_FIELDS.headerBytes);
   // EDF's signature is only a padded zero, so a number must also stand where the header's size does.
-  const isEdf = startsWith(head, '0       ') && /^\d+$/.test(textOf(head, FILE_FIELDS.headerBytes));
+  // Readers ignore the signature, so a size that fits the count of signals will do without it.
+  const isEdf =
+    /^\d+$/.test(headerBytes) &&
+    (startsWith(head, '0       ') || fitsSignals(head, Number(headerBytes)));
   if (!isBdf && !isEdf) return undefined;
   const variant = /^[EB]DF\+([CD])/.exec(textOf(head, FILE_FIELDS.reserved))?.[1];
   return {

@@ -1,4 +1,5 @@
 import type { Probe } from '../layout/byte-source.js';
+import { matchFlatFile } from './flat-files.js';
 import {
   MAX_TEXT_HEADER_BYTES,
   readBuffer,
@@ -71,4 +72,4 @@ function explainNamed(head: Buffer, probe: Probe): Match | undefined {
 }
 
 export const recogniseFasta: Recogniser = (head, probe) =>
-  matchSequences(head, probe) ?? explainNamed(head, probe);
+  matchSequences(head, probe) ?? matchFlatFile(head, probe) ?? explainNamed(head, probe);

@@ -16,6 +16,7 @@ import {
   type Recogniser,
 } from './reading.js';
 import type { SidecarFormat } from './sidecar.js';
+import { asSlice, sizesInFile, sliceFiles } from './slice-files.js';
 import { readVolume, skipToData, volumeShape } from './volume.js';
 import {
   PLAIN_VOLUME,
@@ -26,8 +27,9 @@ import {
   type VolumeFacts,
 } from './volume-facts.js';
 
-const FIRST_FIELD = /^\s*(ObjectType|NDims|Comment)\s*=/;
-const OPENING_BYTES = 32;
+const FIRST_FIELD =
+  /^\s*(Object(Sub)?Type|NDims|Comment|DimSize|Element[A-Z]\w+|(Binary|Compressed)Data\w*|Offset|TransformMatrix|HeaderSize)\s*=/;
+const OPENING_BYTES = 64;
 /** This field ends the header. */
 const LAST_FIELD = /^[ \t]*ElementDataFile[ \t]*=.*(\r?\n|$)/im;
 
@@ -40,6 +42,8 @@ const TYPES = new Map([
   ['UINT', sampleType('unsigned', 32)],
   ['LONG', sampleType('signed', 32)],
   ['ULONG', sampleType('unsigned', 32)],
+  ['LONG_LONG', sampleType('signed', 64)],
+  ['ULONG_LONG', sampleType('unsigned', 64)],
   ['FLOAT', sampleType('float', 32)],
   ['DOUBLE', sampleType('float', 64)],
 ]);
@@ -122,10 +126,22 @@ export const DETACHED_METAIMAGE: SidecarFormat = {
   name: 'MetaImage',
   extension: 'mhd',
   dataExtensions: ['raw', 'zraw'],
-  parse(bytes) {
+  parse(bytes, header) {
     const fields = fieldsOf(bytes.toString(), '=');
     const dataFile = fields.get('elementdatafile');
     if (!dataFile) return undefined;
+    const sizes = decimals(fields.get('dimsize'));
+    const slices = sliceFiles(dataFile, bytes.toString(), sizes.at(-1));
+    if (slices) {
+      const own = new Map(fields)
+        .set('dimsize', sizesInFile(sizes, slices.length).join(' '))
+        .set('offset', 'unknown');
+      return {
+        dataFiles: slices,
+        match: (data, name = '') =>
+          matchOf(() => asSlice(readData(own, data, 0), header, slices.indexOf(name))),
+      };
+    }
     return { dataFiles: [dataFile], match: (data) => matchOf(() => readData(fields, data, 0)) };
   },
 };

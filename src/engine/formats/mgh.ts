@@ -14,6 +14,8 @@ import {
 
 const HEADER_BYTES = 284;
 const At = { sizes: 4, type: 20, isPlaced: 28, steps: 30, vectors: 42, centre: 78 } as const;
+/** FreeSurfer 8 says in these bits of the version what a volume is for. */
+const INTENT_BITS = 0xff_ff00;
 const FROM_RAS: Direction = [-1, -1, 1];
 const TYPES = new Map([
   [0, sampleType('unsigned', 8)],
@@ -42,13 +44,15 @@ function geometryIn(head: Buffer, sizes: number[]): Geometry {
   return geometryOf(space, origin, FROM_RAS);
 }
 
-/** It has no signature, so its name must agree with its header. */
+/** It has no signature, so its name or its length must agree with its header. */
 export const recogniseMgh: Recogniser = (head, probe) => {
-  if (head.length < HEADER_BYTES || head.readInt32BE() !== 1) return undefined;
+  if (head.length < HEADER_BYTES || (head.readInt32BE() & ~INTENT_BITS) !== 1) return undefined;
   const sample = TYPES.get(head.readInt32BE(At.type));
   const sizes = [0, 1, 2, 3].map((axis) => head.readInt32BE(At.sizes + 4 * axis));
   const isNamed = ['mgh', 'mgz'].includes(splitName(probe.name).extension);
-  if (!sample || !isNamed || !(product(sizes) > 0)) return undefined;
+  if (!sample || !sizes.every((size) => size > 0)) return undefined;
+  if (!isNamed && HEADER_BYTES + (product(sizes) * sample.bits) / 8 !== probe.size)
+    return undefined;
   const [columns, rows, ...depths] = sizes;
   return {
     kind: 'volume',

@@ -1,4 +1,5 @@
 import { NIFTI1, NIFTI2 } from 'nifti-reader-js';
+import { product } from '../layout/box.js';
 import type { ByteSource } from '../layout/byte-source.js';
 import type { SampleType } from '../layout/shape.js';
 import {
@@ -12,7 +13,7 @@ import {
   type Recogniser,
 } from './reading.js';
 import { UNSCALED, scaleOf } from './scale.js';
-import type { SidecarFormat } from './sidecar.js';
+import { splitName, type SidecarFormat } from './sidecar.js';
 import { readVolume, volumeShape } from './volume.js';
 import {
   arrayAxes,
@@ -31,6 +32,7 @@ const VERSIONS = [
     format: 'NIfTI-1',
     bytes: 348,
     magicAt: 344,
+    dimensionsAt: 40,
     sformAt: 280,
     whole: 'n+1\0',
     pair: 'ni1\0',
@@ -40,6 +42,7 @@ const VERSIONS = [
     format: 'NIfTI-2',
     bytes: 540,
     magicAt: 4,
+    dimensionsAt: 16,
     sformAt: 400,
     whole: 'n+2\0',
     pair: 'ni2\0',
@@ -50,6 +53,14 @@ type Version = (typeof VERSIONS)[number];
 
 const EXTENSION_FLAG_BYTES = 4;
 const MAX_DIMENSIONS = 7;
+const GLMIN_AT = 144;
+/** Old writers leave the type unknown, and state only the bits in a voxel. */
+const TYPES_BY_BITS: Partial<Record<number, number>> = { 8: 2, 16: 4, 24: 128, 32: 16, 64: 64 };
+const OTHER_TYPES: Partial<Record<number, string>> = {
+  1: 'single bits',
+  1536: '128-bit floats',
+  2048: 'pairs of 128-bit floats',
+};
 /** NIfTI's axes point to the right, the front and the head. */
 const FROM_RAS: Direction = [-1, -1, 1];
 /** Analyze stores a slice from the patient's right to the left, and from the back to the front. */
@@ -72,13 +83,22 @@ const DATA_TYPES = new Map<number, [sample: SampleType, components: number]>([
   [256, [sampleType('signed', 8), 1]],
   [512, [sampleType('unsigned', 16), 1]],
   [768, [sampleType('unsigned', 32), 1]],
+  [1024, [sampleType('signed', 64), 1]],
+  [1280, [sampleType('unsigned', 64), 1]],
   [1792, [sampleType('float', 64), 2]],
   [2304, [sampleType('unsigned', 8), 4]],
 ]);
 
+function statesSize(head: Buffer, { bytes }: Version): boolean {
+  return [head.readInt32LE(), head.readInt32BE()].includes(bytes);
+}
+
 function versionOf(head: Buffer): Version | undefined {
   return VERSIONS.find(
-    ({ bytes }) => head.length >= bytes && [head.readInt32LE(), head.readInt32BE()].includes(bytes),
+    (version) =>
+      head.length >= version.bytes &&
+      (statesSize(head, version) ||
+        [version.whole, version.pair].some((magic) => startsWith(head, magic, version.magicAt))),
   );
 }
 
@@ -90,14 +110,24 @@ function sformIn(view: DataView, { littleEndian }: Header, version: Version): nu
   return [0, 1, 2].map((row) => [0, 1, 2, 3].map((column) => realAt(4 * row + column)));
 }
 
+/** FreeSurfer puts a length that does not fit 15 bits in `glmin`, and other writers use the 16th. */
+function mendSizes(header: Header, view: DataView): void {
+  const long = header.dims[1] === -1 && view.getInt32(GLMIN_AT, header.littleEndian);
+  header.dims = header.dims.map((size, axis) => (axis === 1 && long) || size & 0xffff);
+}
+
 function parse(head: Buffer, version: Version): Header {
   // With the extension flag left at zero, the library follows no length that the file claims.
   const bytes = new Uint8Array(version.bytes + EXTENSION_FLAG_BYTES);
   bytes.set(head.subarray(0, version.bytes));
+  // nibabel mends a wrong size, and tells the byte order by the count of dimensions.
+  if (!statesSize(head, version))
+    new DataView(bytes.buffer).setInt32(0, version.bytes, head[version.dimensionsAt] !== 0);
   const header = new version.Parser();
   header.readHeader(bytes.buffer);
   // Where both are set, the library may put the qform in the sform's place. nibabel and FSL do not.
   if (header.sform_code > 0) header.affine = sformIn(new DataView(bytes.buffer), header, version);
+  if (version.Parser === NIFTI1) mendSizes(header, new DataView(bytes.buffer));
   return header;
 }
 
@@ -120,8 +150,12 @@ function geometryIn(
 }
 
 function readImage(header: Header, image: ByteSource, offset: number, isNifti: boolean): Reading {
-  const [sample, components] = DATA_TYPES.get(header.datatypeCode) ?? [];
-  if (!sample || !components) throw new Unreadable('Its data type has no model.');
+  const code = header.datatypeCode || (TYPES_BY_BITS[header.numBitsPerVoxel] ?? 0);
+  const [sample, components] = DATA_TYPES.get(code) ?? [];
+  if (!sample || !components)
+    throw new Unreadable(
+      `Its data type has no model${OTHER_TYPES[code] ? `: ${OTHER_TYPES[code]}` : ''}.`,
+    );
   const dimensions = bounded('dimension count', header.dims[0], 1, MAX_DIMENSIONS);
   const sizes = header.dims.slice(1, dimensions + 1).map((size) => size || 1);
   // CIFTI matrices and single slices along another axis have axes of one voxel in front.
@@ -129,8 +163,10 @@ function readImage(header: Header, image: ByteSource, offset: number, isNifti: b
   const isSpatial = sizes.slice(0, 3).filter((size) => size > 1).length > 1;
   const isPlaced = isNifti && (header.sform_code > 0 || header.qform_code > 0);
   const colour = colourOf(components);
+  // A header that was split off a whole file may still state the offset that it had there.
+  const isBare = image.size * 8 === product(sizes) * components * sample.bits;
   return readVolume(image, {
-    offset,
+    offset: isBare ? 0 : Math.trunc(offset),
     shape: volumeShape(inByteOrder(sample, !header.littleEndian), columns, rows, components),
     depths,
     facts: () => ({
@@ -150,11 +186,19 @@ function readImage(header: Header, image: ByteSource, offset: number, isNifti: b
 
 export const recogniseNifti: Recogniser = (head, probe) => {
   const version = versionOf(head);
-  if (!version || !startsWith(head, version.whole, version.magicAt)) return undefined;
+  if (!version) return undefined;
+  // nibabel goes by the name, where the signature is that of a pair or is missing.
+  const isNamed = splitName(probe.name).extension === 'nii';
+  if (!isNamed && !startsWith(head, version.whole, version.magicAt)) return undefined;
+  if (
+    probe.size <= version.bytes + EXTENSION_FLAG_BYTES &&
+    splitName(probe.name).extension === 'hdr'
+  )
+    return undefined;
   const read = (): Reading => {
     const header = parse(head, version);
     const earliest = version.bytes + EXTENSION_FLAG_BYTES;
-    return readImage(header, probe, Math.max(header.vox_offset, earliest), true);
+    return readImage(header, probe, Math.max(header.vox_offset || 0, earliest), true);
   };
   return { kind: 'volume', format: version.format, read };
 };

@@ -1,6 +1,7 @@
+import { product } from '../layout/box.js';
 import type { Probe } from '../layout/byte-source.js';
 import { readArrays } from './arrays/arrays.js';
-import { numpyType } from './arrays/numpy-type.js';
+import { numpyRecordType, numpyType, type NumpyField } from './arrays/numpy-type.js';
 import {
   MAX_TEXT_HEADER_BYTES,
   Unreadable,
@@ -13,6 +14,19 @@ import {
 
 const MAGIC = '\x93NUMPY';
 const LENGTH_AT = MAGIC.length + 2;
+const FIELD = /["'], ?["']([<>|][^"']{1,16})["'](?:, ?\(([\d, ]{0,256})\))?\)/g;
+
+function numbersIn(text: string): number[] {
+  return text.match(/\d+/g)?.map(Number) ?? [];
+}
+
+/** A record's field is its name, its type and perhaps a shape. */
+function fieldsIn(header: string): NumpyField[] {
+  return Array.from(header.matchAll(FIELD), ([, type = '', shape = '']) => [
+    type,
+    product(numbersIn(shape)),
+  ]);
+}
 
 /** The header is a Python dictionary, written out. */
 function readNpy(head: Buffer, probe: Probe): Reading {
@@ -21,10 +35,11 @@ function readNpy(head: Buffer, probe: Probe): Reading {
   const length = bounded('header length', stated, 1, MAX_TEXT_HEADER_BYTES);
   const start = LENGTH_AT + lengthBytes;
   const header = readExactly(probe, start, length).toString('latin1');
-  const type = numpyType(/["']descr["']\s*:\s*["']([^"']*)/.exec(header)?.[1] ?? '');
-  if (!type?.sample) throw new Unreadable('Its elements are no plain numbers.');
+  const [, plain] = /["']descr["']\s*:\s*["']([^"']*)/.exec(header) ?? [];
+  const type = plain === undefined ? numpyRecordType(fieldsIn(header)) : numpyType(plain);
+  if (!type?.sample) throw new Unreadable('Its elements are no numbers of one type.');
   const shape = /["']shape["']\s*:\s*\(([^)]*)/.exec(header)?.[1] ?? '';
-  const sizes = shape.match(/\d+/g)?.map(Number) ?? [];
+  const sizes = numbersIn(shape);
   if (/["']fortran_order["']\s*:\s*True/.test(header)) sizes.reverse();
   return readArrays(probe, [{ name: '', sizes, ...type, storage: { offset: start + length } }]);
 }

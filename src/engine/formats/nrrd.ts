@@ -17,6 +17,7 @@ import {
   type Recogniser,
 } from './reading.js';
 import type { SidecarFormat } from './sidecar.js';
+import { asSlice, sizesInFile, sliceFiles } from './slice-files.js';
 import { MAX_COMPONENTS, readVolume, skipToData, volumeShape } from './volume.js';
 import {
   PLAIN_VOLUME,
@@ -38,6 +39,8 @@ const TYPES: [names: RegExp, sample: SampleType][] = [
   [/^(ushort|unsigned short( int)?|uint16(_t)?)$/, sampleType('unsigned', 16)],
   [/^((signed )?int|int32(_t)?)$/, sampleType('signed', 32)],
   [/^(uint|unsigned int|uint32(_t)?)$/, sampleType('unsigned', 32)],
+  [/^(longlong|(signed )?long long( int)?|int64(_t)?)$/, sampleType('signed', 64)],
+  [/^(ulonglong|unsigned long long( int)?|uint64(_t)?)$/, sampleType('unsigned', 64)],
   [/^float$/, sampleType('float', 32)],
   [/^double$/, sampleType('float', 64)],
 ];
@@ -142,7 +145,8 @@ function readData(fields: Map<string, string>, data: ByteSource, start: number):
   if (encoding.startsWith('bz')) throw new Unreadable('Its pixels are compressed with bzip2.');
   if (/^(ascii|te?xt|hex)$/.test(encoding)) throw new Unreadable('Its pixels are written as text.');
   const type = TYPES.find(([names]) => names.test(header('type') ?? ''))?.[1];
-  if (!type || encoding !== 'raw') throw new Unreadable('Its type or encoding has no model.');
+  if (!type) throw new Unreadable('Its type has no model.');
+  if (encoding !== 'raw') throw new Unreadable('Its encoding is unknown.');
 
   const sizes = decimals(header('sizes'));
   const firstAxis = startsWithComponents(header, sizes) ? 1 : 0;
@@ -202,10 +206,21 @@ export const DETACHED_NRRD: SidecarFormat = {
   name: 'NRRD',
   extension: 'nhdr',
   dataExtensions: ['raw'],
-  parse(bytes) {
+  parse(bytes, header) {
     const fields = parseFields(bytes.toString());
     const dataFile = lookUp(fields, 'data file');
     if (!MAGIC.test(bytes.toString('latin1')) || !dataFile) return undefined;
+    const slices = sliceFiles(dataFile, bytes.toString());
+    if (slices) {
+      const own = new Map(fields)
+        .set('sizes', sizesInFile(decimals(fields.get('sizes')), slices.length).join(' '))
+        .set('space origin', '');
+      return {
+        dataFiles: slices,
+        match: (data, name = '') =>
+          matchOf(() => asSlice(readData(own, data, 0), header, slices.indexOf(name))),
+      };
+    }
     return {
       dataFiles: [dataFile, contentNameOf(dataFile)],
       match: (data) => matchOf(() => readData(detachedFields(fields), data, 0)),

@@ -14,6 +14,8 @@ export interface Recognition {
   series?: {
     key: string;
     position: number;
+    /** Of a DICOM slice, the same text for all that are parallel. */
+    orientation?: string;
     /** They are no slices, but the chunk files of one array. */
     isArray?: boolean;
   };

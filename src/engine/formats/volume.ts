@@ -60,12 +60,16 @@ export function wholeSlices(offset: number, length: number, shape: VolumeShape):
 export function readVolume(source: Pick<ByteSource, 'size'>, header: VolumeHeader): Reading {
   const offset = bounded('data offset', header.offset, 0);
   const claimed = volumeBytes(header);
-  const length = Math.min(claimed, source.size - offset);
+  const held = source.size - offset;
+  // Whole slices that the header does not count are modelled too.
+  const length = held % unitBytes(header.shape) === 0 ? held : Math.min(claimed, held);
   const summary = summariseVolume(header.shape, header.depths, header.planes);
   return {
     summary: length < claimed ? `${summary}, cut short` : summary,
     regions: [wholeSlices(offset, length, header.shape)],
-    facts: header.facts,
+    ...(header.shape.sample.bits === 64 && header.shape.sample.encoding !== 'float'
+      ? { unviewable: 'Its values are 64-bit integers.' }
+      : { facts: header.facts }),
   };
 }
 

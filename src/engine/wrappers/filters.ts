@@ -8,6 +8,7 @@ import type { Filter } from './filter.js';
 import { jpegLosslessFilter, jpegLsFilter } from './jpeg/filters.js';
 import { hdf5Lz4Filter, lz4Filter } from './lz4/filters.js';
 import { lzwFilter } from './lzw/filter.js';
+import { byteStepsFilter, packedBitsFilter, wfdb310Filter } from './packing/filters.js';
 import {
   differenceFilter,
   floatDifferenceFilter,
@@ -34,6 +35,9 @@ export const FILTERS: readonly Filter[] = [
   dicomRleFilter,
   packBitsFilter,
   dicomFragmentsFilter,
+  packedBitsFilter,
+  wfdb310Filter,
+  byteStepsFilter,
 ];
 
 const byName = new Map(FILTERS.map((filter) => [filter.name, filter]));

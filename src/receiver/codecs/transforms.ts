@@ -2,8 +2,10 @@ import { must } from '../refusal.js';
 import { chunks } from './chunks.js';
 import { copies } from './copies.js';
 import { copyTable } from './copy-table.js';
+import { flatFile } from './flat-file.js';
 import { gpx } from './gpx.js';
 import { reads } from './reads/reads.js';
+import { numbers } from './numbers.js';
 import { bases, lines } from './sequence-text.js';
 import type { Step } from './step.js';
 import { volume } from './volume.js';
@@ -23,6 +25,8 @@ const TRANSFORMS = new Map<unknown, [decode: (step: Step) => Buffer, maxInputs: 
   ['copy-table', [copyTable, 1]],
   ['reads', [reads, 1]],
   ['chunks', [chunks, Infinity]],
+  ['numbers', [numbers, 1]],
+  ['flat-file', [flatFile, 3]],
 ]);
 
 export function decodeStep(name: unknown, version: unknown, step: Step): Buffer {

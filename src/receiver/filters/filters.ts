@@ -6,6 +6,7 @@ import type { Rebuild } from './filter.js';
 import { rebuildJpegLossless, rebuildJpegLs } from './jpeg.js';
 import { blosc, hdf5Lz4, lz4 } from './lz4.js';
 import { lzw } from './lzw.js';
+import { byteSteps, packedBits, wfdb310 } from './packing.js';
 import { difference, floatDifference, reverseBits, shuffle } from './reorder.js';
 import { rebuildDicomRle, rebuildPackBits } from './run-length.js';
 
@@ -27,6 +28,9 @@ export const FILTERS: Record<string, Rebuild> = {
   'dicom-rle': rebuildDicomRle,
   packbits: rebuildPackBits,
   'dicom-fragments': dicomFragments,
+  'packed-bits': packedBits,
+  'wfdb-310': wfdb310,
+  'byte-steps': byteSteps,
 };
 
 export function filterNamed(name: unknown): Rebuild {

@@ -137,7 +137,9 @@ describe('DICOM', () => {
     const file = smallDicom([], 'implicit');
     const huge = [0xf0, 0xff, 0xff, 0xff];
     expectLastBytes(patched(file, file.length - 28, huge), 24);
-    expect(look({ file: patched(file, file.indexOf('Secret') - 4, huge) })).toMatchObject({
+    const lost = patched(file, file.indexOf('Secret') - 4, huge);
+    expectLastBytes(lost, 24);
+    expect(look({ file: lost.subarray(0, -36) })).toMatchObject({
       format: 'DICOM',
       regions: [],
       reason: 'An element runs past the end of the file.',
@@ -146,7 +148,11 @@ describe('DICOM', () => {
 
   test('keeps pixels in an unknown compression, and files without pixels, as they are', () => {
     const file = smallDicom();
-    expect(look({ file: patched(file, file.length - 28, [255, 255, 255, 255]) })).toMatchObject({
+    const unbounded = patched(file, file.length - 28, [255, 255, 255, 255]);
+    expectLastBytes(unbounded, 24);
+    expect(
+      look({ file: patched(unbounded, file.length - 24, [0xfe, 0xff, 0, 0xe0]) }),
+    ).toMatchObject({
       regions: [],
       reason: 'Its pixels are compressed with an unknown method, which is not unwrapped.',
     });
@@ -162,7 +168,11 @@ describe('DICOM', () => {
       [0x0020_0037, 'DS', '0\\1\\0\\0\\0\\-1'],
       [0x0020_0032, 'DS', '12\\3\\4'],
     );
-    expect(sagittal).toEqual({ key: seriesOf().key, position: -12 });
+    expect(sagittal).toEqual({
+      key: seriesOf().key,
+      position: -12,
+      orientation: '0,100,0,0,0,-100',
+    });
     expect(seriesOf([0x0020_0032, 'DS', ''], [0x0020_0013, 'IS', '9']).position).toBe(9);
     expect(seriesOf([0x0020_000e, 'UI', '2.25.8']).key).not.toBe(sagittal.key);
   });

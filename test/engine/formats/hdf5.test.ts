@@ -118,7 +118,7 @@ describe.skipIf(!hasH5py)('files that h5py writes', () => {
       '>u2': '2 unsigned 16 big',
       '>i4': '4 signed 32 big',
       '<u8': '8 unsigned 64',
-      '<f2': '2 unsigned 16',
+      '<f2': '2 float 16',
       '>f4': '4 float 32 big',
       '<f8': '8 float 64',
       '<c8': '8 float 32',

@@ -58,8 +58,21 @@ describe('NIfTI and Analyze', () => {
     ).toMatchObject({ format, regions: [{ offset: 0, length: 48, shape: SLICE }] });
   });
 
+  test("takes FreeSurfer's length from `glmin`", () => {
+    const header = niftiHeader({ sizes: [-1, 1, 1] });
+    header.writeInt32LE(40_000, 144);
+    expect(look({ file: joined(header, Buffer.alloc(80_000)) }).regions).toMatchObject([
+      { length: 80_000, shape: { columns: 40_000 } },
+    ]);
+  });
+
+  test('models whole slices that the header does not count, and shows the others', () => {
+    const found = look({ file: joined(niftiHeader(), VOXELS, VOXELS) });
+    expect(found).toMatchObject({ summary: '4 × 3 × 2, 16-bit', regions: [{ length: 96 }] });
+  });
+
   test('gives a reason for sizes that cannot be', () => {
-    expect(look({ file: joined(niftiHeader({ sizes: [-4, 3] }), VOXELS) }).reason).toBe(
+    expect(look({ file: joined(niftiHeader({ version: 2, sizes: [-4, 3] }), VOXELS) }).reason).toBe(
       'Its column count is missing or out of range.',
     );
   });

@@ -198,10 +198,17 @@ describe('BrainVision', () => {
     });
   });
 
+  test('models vectorized channels that are cut short as one', () => {
+    const header = brainVisionHeader({ DataOrientation: 'VECTORIZED', DataPoints: '13' });
+    expect(look({ 'run.eeg': SAMPLES, 'run.vhdr': header })).toMatchObject({
+      regions: [{ length: SAMPLES.length, shape: { channels: [{ samples: 1 }] } }],
+      unviewable: 'It ends before its last channel does.',
+    });
+  });
+
   test.each([
     [{ DataFormat: 'ASCII' }, 'Its samples are written as text.'],
     [{ NumberOfChannels: '4000000000' }, 'Its channel count is missing or out of range.'],
-    [{ DataOrientation: 'VECTORIZED', DataPoints: '13' }, 'It ends before its last channel does.'],
   ])('gives a reason for %o', (settings, reason) => {
     expect(look({ 'run.eeg': SAMPLES, 'run.vhdr': brainVisionHeader(settings) })).toMatchObject({
       regions: [],
@@ -266,8 +273,8 @@ describe('WFDB', () => {
   });
 
   test('names a format that it has no model for', () => {
-    expect(look({ 'rec.dat': SAMPLES, 'rec.hea': wfdbHeader(310) }).reason).toBe(
-      'WFDB format 310 has no model.',
+    expect(look({ 'rec.dat': SAMPLES, 'rec.hea': wfdbHeader(99) }).reason).toBe(
+      'WFDB format 99 has no model.',
     );
   });
 });

@@ -22,16 +22,15 @@ describe('TIFF', () => {
     },
   );
 
-  test('joins strips that touch, models scattered strips one by one, and tiles as chunks', () => {
+  test('joins strips that touch, and models scattered strips and tiles as chunks', () => {
     expect(extents(tiffFile(VOXELS, [tiffPage(0, { 273: [16, 32], 278: [2] })]))).toEqual([
       [16, 24],
     ]);
     const scattered = tiffFile(VOXELS, [tiffPage(0, { 273: [40, 16], 278: [2] })]);
-    expect(extents(scattered)).toEqual([
-      [16, 8],
-      [40, 16],
-    ]);
-    expect(look({ scattered }).facts).toBeUndefined();
+    expect(look({ scattered })).toMatchObject({
+      regions: [16, 40].map((offset) => ({ offset, shape: { kind: 'chunks' } })),
+      facts: { kind: 'volume' },
+    });
     const tiled = tiffFile(VOXELS, [tiffPage(0, { 322: [2], 323: [4], 324: [16, 32] })]);
     expect(look({ tiled }).regions).toMatchObject([
       { offset: 16, length: 32, shape: { kind: 'chunks', contentBytes: 32 } },

@@ -3,6 +3,7 @@ import { BYTES } from '../../layout/shape.js';
 import type { Codec } from '../codec.js';
 import { zstdNode } from '../zstd/encoder.js';
 import { GrammarCoder } from './coder.js';
+import { flatFileTransform } from './flat-file.js';
 import { GRAMMAR_TRANSFORMS } from './transforms.js';
 
 const BASES_PER_BYTE = 4;
@@ -16,7 +17,7 @@ export const grammarCodec = {
       kinds: ['genome', 'other'],
     },
   },
-  transforms: GRAMMAR_TRANSFORMS,
+  transforms: [...GRAMMAR_TRANSFORMS, flatFileTransform],
   specialty: 'sequence',
   regionsOf: ([first], fileBytes) => [
     { offset: 0, length: fileBytes, shape: first?.shape.kind === 'sequence' ? first.shape : BYTES },

@@ -42,7 +42,8 @@ function addPart(block: GrammarBlock, part: BlockPart, bytes: Uint8Array, checks
   copyBytes(bytes, block.buffer, block.length);
   block.length += bytes.length;
   const last = block.parts.at(-1);
-  if (last?.file === part.file) last.length += bytes.length;
+  if (last?.file === part.file && last.offset + last.length === part.offset)
+    last.length += bytes.length;
   else block.parts.push(part);
 }
 

@@ -28,7 +28,7 @@ export class GenomeFrames {
     this.tableFrames.push(this.output.append(result.tableFrame));
     this.count(parts, result);
     const reason = block.isFasta
-      ? "It is nucleotide FASTA, coded together with the job's other genomes."
+      ? "It holds nucleotides, coded together with the job's other genomes."
       : 'The grammar mode was asked for.';
     const weights = result.parts.map(({ weight }) => weight);
     recordFrame(

@@ -1,6 +1,9 @@
+import { asBuffer } from '../../base/bytes.js';
+import { sum } from '../../base/collections.js';
 import { makeNode, type FrameNode } from '../../frames/node.js';
 import { zstdCompress, zstdNode } from '../zstd/encoder.js';
 import type { CopyTable } from './copy-table.js';
+import { flatFileTransform, splitFlatFile } from './flat-file.js';
 import { grammarAddon } from './native.js';
 import {
   NO_BYTES,
@@ -17,6 +20,12 @@ const LEVEL = 7;
 /** A spelling below this share of its residues is not worth a trial. */
 const CHEAP_SPELLING = 1 / 256;
 const TRIAL_LEVEL = 1;
+const BASES_PER_BYTE = 4;
+/** A flat file's annotations can take as much room as its sequence. */
+const FEW_ANNOTATION_BYTES = 512 * 1024;
+/** A spelling this short cannot hide a line of annotation that is worth a second look. */
+const SHORT_SPELLING_BYTES = 64;
+const SEPARATORS = [' ', '\t', '\0'];
 
 /** Two buffers, each as long as the longest block. */
 export type Scratch = readonly [Uint8Array, Uint8Array];
@@ -47,24 +56,69 @@ function isWorthSpelling(spelling: Uint8Array, residues: Uint8Array): boolean {
   );
 }
 
+interface Spelled extends Pick<Separated, 'text' | 'areBases'> {
+  /** The steps from the text back to the residues. */
+  node: FrameNode;
+}
+
+function spell(residues: Uint8Array, room: Uint8Array): Spelled {
+  const bases = room.subarray(0, residues.length);
+  const spelling = grammarAddon().splitBases(residues, bases);
+  if (!spelling || !isWorthSpelling(spelling, residues))
+    return { text: residues, areBases: false, node: copiesNode(residues) };
+  const node = makeNode(basesTransform, bases.length, spelling, [copiesNode(bases)]);
+  return { text: bases, areBases: true, node };
+}
+
+/** About what the residues and these streams would take, with no copies from other blocks. */
+function likelyBytes({ text, areBases, node }: Spelled, streams: Uint8Array[]): number {
+  const packed = (bytes: Uint8Array): number => zstdCompress(bytes, TRIAL_LEVEL).length;
+  const residueBytes = Math.min(packed(text), areBases ? text.length / BASES_PER_BYTE : Infinity);
+  return node.body.length + residueBytes + sum(streams, packed);
+}
+
+function mayHoldText(residues: Uint8Array, { areBases, node }: Spelled): boolean {
+  if (areBases && node.body.length <= SHORT_SPELLING_BYTES) return false;
+  return SEPARATORS.some((separator) => asBuffer(residues).includes(separator));
+}
+
+/** Sets aside every line that is no sequence, if that is likely to take less than `mostBytes`. */
+function separateFlatFile(
+  source: Uint8Array,
+  cuts: number[],
+  mostBytes: number,
+): Separated | undefined {
+  const { layout, text, residues, residueCuts } = splitFlatFile(source, cuts);
+  const spelled = spell(residues, Buffer.allocUnsafeSlow(residues.length));
+  if (likelyBytes(spelled, [layout, text]) >= mostBytes) return undefined;
+  const root = makeNode(flatFileTransform, source.length, NO_BYTES, [
+    zstdNode(layout),
+    zstdNode(text, text.length <= FEW_ANNOTATION_BYTES ? FEW_HEADERS_LEVEL : LEVEL),
+    spelled.node,
+  ]);
+  return { ...spelled, textCuts: residueCuts, root };
+}
+
 /** Sets headers and line ends aside, and for nucleotides also case and letters other than ACGT. */
 export function separateFasta(source: Uint8Array, cuts: number[], scratch: Scratch): Separated {
-  const native = grammarAddon();
-  const lines = native.splitFastaLines(source, Uint32Array.from(cuts), scratch[0]);
-  const textCuts = [...lines.residueCuts];
+  const { layout, headers, residueCuts } = grammarAddon().splitFastaLines(
+    source,
+    Uint32Array.from(cuts),
+    scratch[0],
+  );
+  const textCuts = [...residueCuts];
   const residues = scratch[0].subarray(0, textCuts.at(-1));
-  const bases = scratch[1].subarray(0, residues.length);
-  const split = native.splitBases(residues, bases);
-  const spelling = split && isWorthSpelling(split, residues) ? split : undefined;
-
-  const level = lines.headers.length <= FEW_HEADER_BYTES ? FEW_HEADERS_LEVEL : LEVEL;
-  const root = makeNode(linesTransform, source.length, lines.layout, [
-    zstdNode(lines.headers, level),
-    spelling
-      ? makeNode(basesTransform, bases.length, spelling, [copiesNode(bases)])
-      : copiesNode(residues),
+  const spelled = spell(residues, scratch[1]);
+  const flat =
+    mayHoldText(residues, spelled) &&
+    separateFlatFile(source, cuts, layout.length + likelyBytes(spelled, [headers]));
+  if (flat) return flat;
+  const level = headers.length <= FEW_HEADER_BYTES ? FEW_HEADERS_LEVEL : LEVEL;
+  const root = makeNode(linesTransform, source.length, layout, [
+    zstdNode(headers, level),
+    spelled.node,
   ]);
-  return { text: spelling ? bases : residues, areBases: spelling !== undefined, textCuts, root };
+  return { ...spelled, textCuts, root };
 }
 
 export function copyTableNode(table: CopyTable, areBases: boolean): FrameNode {

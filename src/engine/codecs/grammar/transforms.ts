@@ -4,7 +4,7 @@ import { grammarAddon } from './native.js';
 
 export const NO_BYTES = new Uint8Array();
 
-function inputAt(inputs: Uint8Array[], index: number): Uint8Array {
+export function inputAt(inputs: Uint8Array[], index: number): Uint8Array {
   const input = inputs[index];
   if (!input) throw damage('a step lacks one of its inputs');
   return input;

@@ -3,6 +3,7 @@ import { makeNode, type Transform } from '../../frames/node.js';
 import { sampleTypeCode } from '../../layout/sample-type.js';
 import { BLOCK_BYTES, unitBytes } from '../../layout/shape.js';
 import type { Block, Encoded, Encoder } from '../encoder.js';
+import { encodeAsIntegers } from '../numbers/convert.js';
 
 export interface VolumeTile {
   source: Uint8Array;
@@ -78,10 +79,11 @@ let keptBuffer: Buffer | undefined;
 export const volumeEncoder: Encoder = {
   mode: 'volume',
   accepts: (shape) => shape.kind === 'volume' && shape.sample.encoding !== 'packed-212',
-  encode(block) {
-    const tile = volumeTile(block);
-    const buffer = (keptBuffer ??= Buffer.allocUnsafeSlow(2 * BLOCK_BYTES));
-    const { bodyBytes, modelBytes } = addon<VolumeFunctions>().encodeVolume(tile, buffer);
-    return volumeEncoded(block, tile, { body: buffer.subarray(0, bodyBytes), modelBytes });
-  },
+  encode: (source) =>
+    encodeAsIntegers(source, (block) => {
+      const tile = volumeTile(block);
+      const buffer = (keptBuffer ??= Buffer.allocUnsafeSlow(2 * BLOCK_BYTES));
+      const { bodyBytes, modelBytes } = addon<VolumeFunctions>().encodeVolume(tile, buffer);
+      return volumeEncoded(block, tile, { body: buffer.subarray(0, bodyBytes), modelBytes });
+    }),
 };

@@ -4,6 +4,7 @@ import { makeNode, treeBodyBytes, type Transform } from '../../frames/node.js';
 import { sampleTypeCode } from '../../layout/sample-type.js';
 import { BLOCK_BYTES, unitBytes, type RecordingShape, type Shape } from '../../layout/shape.js';
 import type { Block, Encoded, Encoder } from '../encoder.js';
+import { encodeAsIntegers, needsConversion } from '../numbers/convert.js';
 import { zstdNode } from '../zstd/encoder.js';
 
 export interface WaveformRequest {
@@ -49,7 +50,10 @@ function accepts(shape: Shape): shape is RecordingShape {
     channels.length <= MAX_CHANNELS &&
     unitBytes(shape) <= BLOCK_BYTES &&
     channels.some(({ samples, opaque }) => samples > 0 && !opaque) &&
-    !(sample.encoding === 'packed-212' && channels.some(({ opaque }) => opaque))
+    !(
+      (sample.encoding === 'packed-212' || needsConversion(sample)) &&
+      channels.some(({ opaque }) => opaque)
+    )
   );
 }
 
@@ -96,9 +100,12 @@ export function waveformEncoded(
 export const waveformEncoder: Encoder = {
   mode: 'waveform',
   accepts,
-  encode(block) {
-    const buffer = (keptBuffer ??= waveformBuffer(BLOCK_BYTES));
-    const result = addon<WaveformFunctions>().encodeWaveform(waveformRequest(block, buffer));
-    return waveformEncoded(block.bytes.length, result, (start, end) => buffer.subarray(start, end));
-  },
+  encode: (source) =>
+    encodeAsIntegers(source, (block) => {
+      const buffer = (keptBuffer ??= waveformBuffer(BLOCK_BYTES));
+      const result = addon<WaveformFunctions>().encodeWaveform(waveformRequest(block, buffer));
+      return waveformEncoded(block.bytes.length, result, (start, end) =>
+        buffer.subarray(start, end),
+      );
+    }),
 };

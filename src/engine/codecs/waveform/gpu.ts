@@ -1,4 +1,5 @@
 import type { GpuCodec } from '../gpu-codec.js';
+import { encodeAllAsIntegers } from '../numbers/convert.js';
 import {
   waveformEncoded,
   waveformRequest,
@@ -21,19 +22,20 @@ export const waveformOnGpu: GpuCodec<WaveformBatchFunctions> = {
   // Half of the work stays on the host, where one thread would do what the whole pool shares.
   automatic: false,
 
-  encode(native, tiles) {
-    const requests = tiles.map(({ block }) =>
-      waveformRequest(block, waveformBuffer(block.bytes.length)),
-    );
-    const results = native.encodeWaveformBatch(requests);
-    return requests.map(({ source, buffer }, index) =>
-      waveformEncoded(
-        source.length,
-        results[index] as WaveformResult,
-        (start, end) => new Uint8Array(buffer.subarray(start, end)),
-      ),
-    );
-  },
+  encode: (native, tiles) =>
+    encodeAllAsIntegers(tiles, (blocks) => {
+      const requests = blocks.map((block) =>
+        waveformRequest(block, waveformBuffer(block.bytes.length)),
+      );
+      const results = native.encodeWaveformBatch(requests);
+      return requests.map(({ source, buffer }, index) =>
+        waveformEncoded(
+          source.length,
+          results[index] as WaveformResult,
+          (start, end) => new Uint8Array(buffer.subarray(start, end)),
+        ),
+      );
+    }),
 
   decode(native, tiles) {
     const recovered = native.decodeWaveformBatch(

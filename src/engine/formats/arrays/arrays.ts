@@ -50,6 +50,13 @@ export function whyNotUnwrapped({ storage }: StoredArray, array: Interpreted): s
   return isChunked(array) && !fitsFrames(array) ? CHUNKS_TOO_LARGE : undefined;
 }
 
+function whyNoModel({ sample, role }: Interpreted): string | undefined {
+  if (role) return undefined;
+  return sample
+    ? 'The elements of its largest array have too many parts for a model.'
+    : 'The elements of its largest array are no numbers of one type, so they have no model.';
+}
+
 function readSamples(
   stored: StoredArray,
   array: Interpreted,
@@ -57,10 +64,16 @@ function readSamples(
   offset: number,
 ): Reading {
   const shape = shapeOfArray(array, array.sizes);
-  const { rate = NaN, scale = UNSCALED, channelNames = [], spacing = [] } = stored.facts?.() ?? {};
+  const {
+    rate = NaN,
+    scale = UNSCALED,
+    channelScales = [],
+    channelNames = [],
+    spacing = [],
+  } = stored.facts?.() ?? {};
   if (shape.kind === 'recording') {
     const channels = shape.channels.map((_, at) => ({
-      ...scale,
+      ...(channelScales[at] ?? scale),
       name: channelNames[at] || String(at + 1),
     }));
     const recordSeconds = (shape.channels[0]?.samples ?? 1) / rate;
@@ -163,7 +176,9 @@ export function readArrays(source: ByteSource, listed: StoredArray[]): Reading {
   return {
     kind: main ? kindOfArray(main.array) : 'other',
     ...(main && { summary: summariseArray(main.stored, main.array) + rest }),
-    reason: found.map(({ stored, array }) => whyNotUnwrapped(stored, array)).find(Boolean),
+    reason:
+      found.map(({ stored, array }) => whyNotUnwrapped(stored, array)).find(Boolean) ??
+      (main && whyNoModel(main.array)),
     regions: [...pieces, ...chunkRegions(chunked, source.size)].sort((a, b) => a.offset - b.offset),
     arrays: () => all.filter((one) => one.sample && product(one.sizes) > 1).map(named),
   };

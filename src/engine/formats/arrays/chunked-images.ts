@@ -15,6 +15,8 @@ export interface ChunkedImage extends Omit<VolumeHeader, 'offset'> {
   /** Along its planes, its rows and its columns. */
   chunking: Chunking;
   chunks(): Iterable<Chunk>;
+  /** Why a viewer would show it wrongly. */
+  unviewable?: string;
 }
 
 function arrayOf({ shape, depths, planes = 1, chunking }: ChunkedImage): ChunkedArray {
@@ -45,9 +47,8 @@ export function readChunkedImages(source: ByteSource, images: ChunkedImage[]): R
       const samples = arraySource(array, chunksOfFile(source, image.chunks));
       const volume = readVolume(samples, { ...image, offset: 0 });
       const summary = withCompression(volume.summary ?? '', image.chunking);
-      return samples.isUndecodable()
-        ? { summary, unviewable: UNDECODABLE }
-        : { ...volume, summary, samples };
+      const unviewable = image.unviewable ?? (samples.isUndecodable() ? UNDECODABLE : undefined);
+      return unviewable ? { summary, unviewable } : { ...volume, summary, samples };
     },
   });
   return {

@@ -91,13 +91,11 @@ function excerptOfChunks(array: ChunkedArray, find: ChunkFinder): Excerpt | unde
 
 /** `find` is for an array in chunks, and `source` for one in one piece. */
 export function interpret(stored: StoredArray, source: ByteSource, find: ChunkFinder): Interpreted {
-  const { sizes, elementBytes, storage, role, unviewable } = stored;
-  let { sample } = stored;
+  const { sizes, elementBytes, sample, storage, role, unviewable } = stored;
   const chunking =
     'filters' in storage ? { sizes: storage.sizes, filters: storage.filters } : undefined;
   const isWide = sample?.bits === 64 && sample.encoding !== 'float';
-  // The codecs take such a number as two halves.
-  if (sample && isWide) sample = { ...sample, bits: 32 };
+
   const array = withColours(
     squeezed({
       ...{ sizes, elementBytes, sample, chunking, role },

@@ -1,3 +1,4 @@
+import { sum } from '../../base/collections.js';
 import type { ArrayType } from '../../layout/array.js';
 import type { SampleType } from '../../layout/shape.js';
 import { sampleType } from '../reading.js';
@@ -9,6 +10,9 @@ const ENCODINGS = new Map<string | undefined, SampleType['encoding']>([
   ['b', 'unsigned'],
   ['u', 'unsigned'],
   ['i', 'signed'],
+  // Dates and durations.
+  ['M', 'signed'],
+  ['m', 'signed'],
   ['f', 'float'],
   ['c', 'float'],
 ]);
@@ -23,10 +27,24 @@ export function numpyType(
   const elementBytes = Number(size) * (letter === 'U' ? CHARACTER_BYTES : 1);
   const encoding = ENCODINGS.get(letter);
   const bits = (8 * elementBytes) / (letter === 'c' ? 2 : 1);
-  if (!encoding || (bits !== 8 && bits !== 16 && bits !== 32 && bits !== 64))
+  if (
+    !encoding ||
+    (encoding === 'float' && bits === 8) ||
+    (bits !== 8 && bits !== 16 && bits !== 32 && bits !== 64)
+  )
     return { elementBytes };
-  // The bits of a half-precision float rise with its size, as an integer's do.
+
   const isHalf = encoding === 'float' && bits < 32;
-  const sample = sampleType(isHalf ? 'unsigned' : encoding, bits, order === '>');
+  const sample = sampleType(encoding, bits, order === '>');
   return { elementBytes, sample, unviewable: isHalf ? HALF_FLOATS : undefined };
+}
+
+/** A field of a record: its type, and how many of that it holds. */
+export type NumpyField = [type: string, count: number];
+
+/** Records whose fields are all of one type are coded as that many channels or components. */
+export function numpyRecordType(fields: NumpyField[]): ReturnType<typeof numpyType> {
+  const [[first = ''] = []] = fields;
+  const type = fields.every(([text]) => text === first) ? numpyType(first) : undefined;
+  return type && { ...type, elementBytes: type.elementBytes * sum(fields, ([, count]) => count) };
 }

@@ -7,6 +7,8 @@ export interface ArrayFacts {
   rate?: number;
   /** From stored values to physical ones. */
   scale?: Scale;
+  /** In the place of `scale`, where each channel has its own. */
+  channelScales?: Scale[];
   channelNames?: (string | undefined)[];
   /** Millimetres between neighbours along each axis, the slowest first; NaN where unknown. */
   spacing?: number[];

@@ -1,5 +1,6 @@
 import type { Probe } from '../../layout/byte-source.js';
-import type { SampleType } from '../../layout/shape.js';
+import { unitBytes, type SampleType } from '../../layout/shape.js';
+import { unpackedBits } from '../../wrappers/packing/filters.js';
 import {
   Unreadable,
   bounded,
@@ -23,54 +24,21 @@ import {
   type PictureFacts,
   type VolumeFacts,
 } from '../volume-facts.js';
-import { DataSet, ElementReader, UNDEFINED_LENGTH } from './elements.js';
-import { isCompression, readEncapsulated, requireUnwrappable } from './encapsulated.js';
+import { DataSet, ElementReader } from './elements.js';
+import { holdsItems, isCompression, readEncapsulated, requireUnwrappable } from './encapsulated.js';
+import { packingOf, readPacked } from './packed.js';
+import { searchedImage } from './search.js';
+import { Tag } from './tags.js';
+import { readWaveforms } from './waveforms.js';
 
 const PREAMBLE_BYTES = 128;
 const MAGIC = 'DICM';
 const META_GROUP = 0x0002;
 const IDENTIFYING_GROUP = 0x0008;
+const MAX_PACKED_BITS = 32;
+const SAME_COSINE = 0.01;
 /** The second is that of JPIP, whose files hold no pixels. */
 const DEFLATED = ['1.2.840.10008.1.2.1.99', '1.2.840.10008.1.2.4.95'];
-
-const Tag = {
-  transferSyntax: 0x0002_0010,
-  modality: 0x0008_0060,
-  sliceThickness: 0x0018_0050,
-  sliceSpacing: 0x0018_0088,
-  series: 0x0020_000e,
-  instanceNumber: 0x0020_0013,
-  position: 0x0020_0032,
-  orientation: 0x0020_0037,
-  planePositionGroup: 0x0020_9113,
-  planeOrientationGroup: 0x0020_9116,
-  samplesPerPixel: 0x0028_0002,
-  photometric: 0x0028_0004,
-  planar: 0x0028_0006,
-  frames: 0x0028_0008,
-  rows: 0x0028_0010,
-  columns: 0x0028_0011,
-  spacing: 0x0028_0030,
-  bitsAllocated: 0x0028_0100,
-  bitsStored: 0x0028_0101,
-  highBit: 0x0028_0102,
-  signed: 0x0028_0103,
-  windowCentre: 0x0028_1050,
-  windowWidth: 0x0028_1051,
-  intercept: 0x0028_1052,
-  slope: 0x0028_1053,
-  rescaleType: 0x0028_1054,
-  pixelMeasuresGroup: 0x0028_9110,
-  windowGroup: 0x0028_9132,
-  rescaleGroup: 0x0028_9145,
-  doseUnit: 0x3004_0002,
-  doseScaling: 0x3004_000e,
-  sharedGroups: 0x5200_9229,
-  perFrameGroups: 0x5200_9230,
-  /** Pixels of 64-bit floats lie between these two. */
-  floatPixels: 0x7fe0_0008,
-  pixels: 0x7fe0_0010,
-} as const;
 
 const COLOURS = new Map<string | undefined, Colour>([
   ['MONOCHROME1', 'inverted'],
@@ -118,24 +86,31 @@ function positionOf(tags: DataSet): number {
 function seriesOf(tags: DataSet, probe: Probe): Recognition['series'] {
   const identity = [probe.folder, tags.text(Tag.series)];
   const size = [Tag.columns, Tag.rows].map((tag) => tags.uint16(tag));
-  return { key: [...identity, ...size].join('\0'), position: positionOf(tags) };
+  const orientation = directionsIn(tags)
+    ?.flat()
+    .map((cosine) => Math.round(cosine / SAME_COSINE))
+    .join();
+  return { key: [...identity, ...size].join('\0'), position: positionOf(tags), orientation };
 }
 
 function sampleOf(tags: DataSet, float: boolean): SampleType {
   const { bigEndian } = tags.encoding;
   const bits = tags.uint16(Tag.bitsAllocated);
   if (float && (bits === 32 || bits === 64)) return sampleType('float', bits, bigEndian);
-  if (!float && (bits === 8 || bits === 16 || bits === 32)) {
-    return sampleType(tags.uint16(Tag.signed) === 1 ? 'signed' : 'unsigned', bits, bigEndian);
-  }
-  throw new Unreadable('Its samples are not 8, 16 or 32 bits wide.');
+  const encoding = tags.uint16(Tag.signed) === 1 && bits !== 1 ? 'signed' : 'unsigned';
+  if (bits === 8 || bits === 16 || bits === 24 || bits === 32 || bits === 64)
+    return sampleType(encoding, bits, bigEndian);
+  return sampleType(
+    encoding,
+    unpackedBits(bounded('count of bits in a sample', bits, 1, MAX_PACKED_BITS)),
+  );
 }
 
 function valueBitsOf(tags: DataSet, sample: SampleType): VolumeFacts['valueBits'] {
   const count = tags.uint16(Tag.bitsStored) ?? sample.bits;
   const shift = (tags.uint16(Tag.highBit) ?? count - 1) + 1 - count;
   const fits = count > 0 && count < sample.bits && shift >= 0 && shift + count <= sample.bits;
-  return fits && sample.encoding !== 'float' ? { count, shift } : undefined;
+  return fits && sample.encoding !== 'float' && sample.bits < 64 ? { count, shift } : undefined;
 }
 
 function doseScale(tags: DataSet): Scale | undefined {
@@ -191,15 +166,24 @@ function factsOf(tags: DataSet, sample: SampleType, planes: number, count: numbe
   };
 }
 
+/** Some writers decompress a picture and leave it marked as subsampled. */
+function samplesInPixel(tags: DataSet, sample: SampleType, frames: number, length: number): number {
+  const stated = tags.uint16(Tag.samplesPerPixel) || 1;
+  if (!tags.text(Tag.photometric)?.endsWith('_422')) return stated;
+  const pixels = frames * (tags.uint16(Tag.columns) ?? 0) * (tags.uint16(Tag.rows) ?? 0);
+  return 8 * length < pixels * stated * sample.bits ? 2 : stated;
+}
+
 function readPixels(tags: DataSet, reader: ElementReader, probe: Probe, syntax = ''): Reading {
   const pixels = tags.next;
-  if (!pixels) return { kind: 'other', reason: 'It holds no pixel data.' };
-  const isEncapsulated = pixels.length === UNDEFINED_LENGTH;
+  if (!pixels)
+    return readWaveforms(tags, probe) ?? { kind: 'other', reason: 'It holds no pixel data.' };
+  const isEncapsulated = holdsItems(reader, pixels, syntax);
   if (isEncapsulated) requireUnwrappable(syntax);
-
   const sample = sampleOf(tags, pixels.tag !== Tag.pixels);
-  const subsampled = tags.text(Tag.photometric)?.endsWith('_422') && !isEncapsulated;
-  const samples = subsampled ? 2 : (tags.uint16(Tag.samplesPerPixel) ?? 1);
+  const statedFrames = parseInt(tags.text(Tag.frames) ?? '') || 1;
+  const length = Math.min(pixels.length || Infinity, probe.size - pixels.offset);
+  const samples = samplesInPixel(tags, sample, statedFrames, isEncapsulated ? Infinity : length);
   // The filters give a pixel's components side by side.
   const isPlanar = tags.uint16(Tag.planar) === 1 && !(isEncapsulated && isCompression(syntax));
   const planes = isPlanar ? bounded('sample count', samples, 1) : 1;
@@ -209,28 +193,49 @@ function readPixels(tags: DataSet, reader: ElementReader, probe: Probe, syntax =
     tags.uint16(Tag.rows),
     samples / planes,
   );
-  const frames = wholeNumber(tags, Tag.frames) || 1;
+  // Pixel data that is just some more frames long has lost its count, and is not padded.
+  const heldFrames = isEncapsulated ? 0 : length / (planes * unitBytes(shape));
+  const frames = Number.isInteger(heldFrames) ? Math.max(statedFrames, heldFrames) : statedFrames;
   const series = frames === 1 ? seriesOf(tags, probe) : undefined;
   const facts = (): VolumeFacts => factsOf(tags, sample, planes, frames);
   const header = { shape, depths: [frames], planes, facts };
-  if (isEncapsulated) return { ...readEncapsulated(reader, pixels, syntax, header), series };
+  const packing = packingOf(tags, pixels, sample);
+  if (isEncapsulated) {
+    if (packing && packing.bits < 8)
+      throw new Unreadable('Its pixels are both packed into bits and compressed.');
+    return { ...readEncapsulated(reader, pixels, syntax, header), series };
+  }
+  const isSubsampled = samples === 2 && tags.text(Tag.photometric)?.endsWith('_422');
+  const placed = { ...header, offset: pixels.offset };
+  if (packing && !isSubsampled) return { ...readPacked(probe, placed, length, packing), series };
 
-  const upToPixelsEnd = { size: Math.min(probe.size, pixels.offset + pixels.length) };
-  const volume = readVolume(upToPixelsEnd, { ...header, offset: pixels.offset });
+  const volume = readVolume({ size: pixels.offset + length }, placed);
   return {
     ...volume,
     // Two pixels share one pair of colour samples, which the viewer would draw as stripes.
-    facts: subsampled ? undefined : volume.facts,
-    unviewable: subsampled ? 'Its colour is subsampled (4:2:2).' : undefined,
+    facts: isSubsampled ? undefined : volume.facts,
+    unviewable: isSubsampled ? 'Its colour is subsampled (4:2:2).' : undefined,
     series,
   };
 }
 
+/** Where a wrong length makes the walk lose its way, the elements of the image are searched for. */
+function readDataSet(reader: ElementReader, start: number): DataSet {
+  const encoding = reader.encodingAt(start);
+  const isPixels = (tag: number): boolean => tag >= Tag.floatPixels && tag <= Tag.pixels;
+  try {
+    return new DataSet(reader, encoding, [start, reader.source.size], isPixels);
+  } catch (error) {
+    const found = error instanceof Unreadable && searchedImage(reader.another(), encoding, start);
+    if (!found) throw error;
+    return found;
+  }
+}
+
 function readDicom(head: Buffer, probe: Probe, start: number, isInflated = false): Reading {
   const reader = new ElementReader(probe, head);
-  const read = (from: number, stopsAt: (tag: number) => boolean): DataSet =>
-    new DataSet(reader, reader.encodingAt(from), [from, probe.size], stopsAt);
-  const meta = read(start, (tag) => tag >>> 16 !== META_GROUP);
+  const isBeyondMeta = (tag: number): boolean => tag >>> 16 !== META_GROUP;
+  const meta = new DataSet(reader, reader.encodingAt(start), [start, probe.size], isBeyondMeta);
   const syntax = meta.text(Tag.transferSyntax) ?? '';
   if (DEFLATED.includes(syntax) && !isInflated) {
     const match = (content: Probe): Match =>
@@ -238,8 +243,7 @@ function readDicom(head: Buffer, probe: Probe, start: number, isInflated = false
     const [offset, length] = [meta.end, probe.size - meta.end];
     return { members: () => [{ name: '', offset, length, stream: 'deflate', match }] };
   }
-  const tags = read(meta.end, (tag) => tag >= Tag.floatPixels && tag <= Tag.pixels);
-  return readPixels(tags, reader, probe, syntax);
+  return readPixels(readDataSet(reader, meta.end), reader.another(), probe, syntax);
 }
 
 function matchOf(read: () => Reading): Match {
@@ -268,7 +272,10 @@ function startsWithElements(head: Buffer): boolean {
 function startOfElements(head: Buffer): number | undefined {
   if (startsWith(head, MAGIC, PREAMBLE_BYTES)) return PREAMBLE_BYTES + MAGIC.length;
   if (startsWith(head, MAGIC)) return MAGIC.length;
-  return startsWithElements(head) ? 0 : undefined;
+  if (startsWithElements(head)) return 0;
+  // Some writers leave the preamble blank and the signature out.
+  const isBlank = head.subarray(0, PREAMBLE_BYTES).every((byte) => byte === 0);
+  return isBlank && startsWithElements(head.subarray(PREAMBLE_BYTES)) ? PREAMBLE_BYTES : undefined;
 }
 
 export const recogniseDicom: Recogniser = (head, probe) => {

@@ -22,14 +22,27 @@ function codeOf(representation: string): number {
 }
 
 const UNKNOWN = codeOf('UN');
+const WORDS = codeOf('OW');
 const WITH_LONG_LENGTH = new Set('OB OD OF OL OV OW SQ SV UC UN UR UT UV'.split(' ').map(codeOf));
+
+const WITH_SHORT_LENGTH = new Set(
+  'AE AS AT CS DA DS DT FD FL IS LO LT PN SH SL SS ST TM UI UL US'.split(' ').map(codeOf),
+);
+
+function isKnown(representation: number): boolean {
+  return WITH_SHORT_LENGTH.has(representation) || WITH_LONG_LENGTH.has(representation);
+}
+
+function isCapital(code: number): boolean {
+  return code >= 0x41 && code <= 0x5a;
+}
 
 export interface Encoding {
   explicit: boolean;
   bigEndian: boolean;
 }
 
-const IMPLICIT: Encoding = { explicit: false, bigEndian: false };
+export const IMPLICIT: Encoding = { explicit: false, bigEndian: false };
 
 export interface Element {
   tag: number;
@@ -38,6 +51,8 @@ export interface Element {
   length: number;
   /** How the elements inside it are written. */
   inner: Encoding;
+  /** Its value is stated to be 16-bit words, which follow the file's byte order. */
+  isWords?: boolean;
 }
 
 /** Reads a file's elements through a window that moves, so that long values are never read. */
@@ -99,8 +114,11 @@ export class ElementReader {
     const view = this.#view;
     const group = view.getUint16(at, little);
     const tag = group * 0x10000 + view.getUint16(at + 2, little);
-    const isPlain = !encoding.explicit || group === ITEM_GROUP;
+    if (tag === ITEM) return this.#itemAt(offset, view.getUint32(at + 4, little), encoding);
     const representation = view.getUint16(at + 4);
+    // Some writers put implicit elements among explicit ones.
+    const isNamed = isCapital(representation >> 8) && isCapital(representation & 0xff);
+    const isPlain = !encoding.explicit || !isNamed || group === ITEM_GROUP;
     if (isPlain || !WITH_LONG_LENGTH.has(representation)) {
       const length = isPlain ? view.getUint32(at + 4, little) : view.getUint16(at + 6, little);
       return { tag, offset: offset + SHORT_HEADER_BYTES, length, inner: encoding };
@@ -111,6 +129,21 @@ export class ElementReader {
       offset: offset + LONG_HEADER_BYTES,
       length: this.#view.getUint32(lengthAt, little),
       inner: representation === UNKNOWN ? IMPLICIT : encoding,
+      isWords: representation === WORDS,
+    };
+  }
+
+  /** An item that was copied from another file may keep that file's encoding, so its first element tells. */
+  #itemAt(start: number, length: number, outer: Encoding): Element {
+    const offset = start + SHORT_HEADER_BYTES;
+    const hasElement =
+      length >= SHORT_HEADER_BYTES && offset + SHORT_HEADER_BYTES <= this.source.size;
+    const explicit = hasElement ? isKnown(this.uint16(offset + 4, true)) : outer.explicit;
+    return {
+      tag: ITEM,
+      offset,
+      length,
+      inner: explicit === outer.explicit ? outer : { ...outer, explicit },
     };
   }
 
@@ -133,7 +166,7 @@ export class ElementReader {
 /** The elements of one level, up to the first whose tag stops it. */
 export class DataSet {
   /** The element at which it stopped, if one did stop it. */
-  readonly next: Element | undefined;
+  next: Element | undefined;
   /** Where that element starts. */
   readonly end: number;
   readonly #elements = new Map<number, Element>();
@@ -157,6 +190,14 @@ export class DataSet {
         throw new Unreadable('An element runs past the end of the file.');
     }
     this.end = at;
+  }
+
+  element(tag: number): Element | undefined {
+    return this.#elements.get(tag);
+  }
+
+  add(element: Element): void {
+    this.#elements.set(element.tag, element);
   }
 
   uint16(tag: number): number | undefined {
@@ -194,7 +235,7 @@ export class DataSet {
   }
 }
 
-function unlessMalformed<T>(read: () => T): T | undefined {
+export function unlessMalformed<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {

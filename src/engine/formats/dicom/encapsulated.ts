@@ -4,10 +4,22 @@ import type { VolumeShape } from '../../layout/shape.js';
 import { readChunkedImages } from '../arrays/chunked-images.js';
 import { Unreadable, readBuffer, type Reading } from '../reading.js';
 import type { VolumeHeader } from '../volume.js';
-import { ITEM, SHORT_HEADER_BYTES, type Element, type ElementReader } from './elements.js';
+import {
+  IMPLICIT,
+  ITEM,
+  SHORT_HEADER_BYTES,
+  UNDEFINED_LENGTH,
+  type Element,
+  type ElementReader,
+} from './elements.js';
 
 const SYNTAX_ROOT = '1.2.840.10008.1.2.';
 const UNCOMPRESSED = '1.98';
+const NATIVE = [
+  '',
+  '1.2.840.10008.1.2',
+  ...['1', '1.99', '2'].map((ending) => SYNTAX_ROOT + ending),
+];
 /** A stream of the near-lossless syntax may be lossless all the same. */
 const FILTERS = new Map([
   ['4.57', 'jpeg-lossless'],
@@ -36,6 +48,14 @@ function endingOf(syntax: string): string {
 
 export function isCompression(syntax: string): boolean {
   return FILTERS.has(endingOf(syntax));
+}
+
+/** Some writers state a length for items, and some none for plain pixels. */
+export function holdsItems(reader: ElementReader, pixels: Element, syntax: string): boolean {
+  const isOpen = pixels.length === UNDEFINED_LENGTH;
+  if (isOpen !== NATIVE.includes(syntax)) return isOpen;
+  const hasRoom = pixels.offset + SHORT_HEADER_BYTES <= reader.source.size;
+  return hasRoom && reader.elementAt(pixels.offset, IMPLICIT).tag === ITEM;
 }
 
 export function requireUnwrappable(syntax: string): void {

@@ -1,11 +1,11 @@
 import type { Probe } from '../../layout/byte-source.js';
 import type { ArrayFacts } from '../arrays/stored-array.js';
 import { inferChannels } from '../headerless/infer-layout.js';
-import { sampleType, unlessUnreadable, type Reading } from '../reading.js';
+import { MAX_TEXT_HEADER_BYTES, sampleType, unlessUnreadable, type Reading } from '../reading.js';
 import { MAX_CHANNELS, evenChannels, readRecording } from '../recording.js';
 import type { RecordingEvent } from '../recording-facts.js';
 import { UNSCALED } from '../scale.js';
-import type { SidecarFormat } from '../sidecar.js';
+import { splitName, type SidecarFormat } from '../sidecar.js';
 import { readMatFile } from '../matlab/mat-file.js';
 
 const SAMPLE = sampleType('float', 32);
@@ -13,6 +13,8 @@ const SAMPLE = sampleType('float', 32);
 interface Dataset {
   channels?: number;
   rate?: number;
+  /** The file of its samples, as it names that. */
+  dataFile?: string;
   labels: (string | undefined)[];
   events?: (sampleTime: number) => RecordingEvent[];
 }
@@ -28,6 +30,7 @@ function readDataset(set: Probe): Dataset {
   return {
     channels: fields.get('nbchan')?.number(),
     rate: fields.get('srate')?.number(),
+    dataFile: fields.get('datfile')?.text(),
     labels,
     // Latencies count samples from 1.
     events: (sampleTime) =>
@@ -52,11 +55,15 @@ function readData(set: Probe, data: Probe): Reading {
     labels,
     events,
   } = unlessUnreadable(() => readDataset(set)) ?? { labels: [] };
-  const shape = evenChannels(SAMPLE, channels ?? inferChannels(data, SAMPLE));
+  const count = channels ?? inferChannels(data, SAMPLE);
+  // The older `.dat` holds one channel after another.
+  const isTransposed = splitName(data.name).extension === 'dat';
+  const samples = isTransposed ? Math.max(1, Math.floor((8 * data.size) / SAMPLE.bits / count)) : 1;
+  const shape = evenChannels(SAMPLE, count, samples);
   return readRecording(data, {
     offset: 0,
     shape,
-    recordSeconds: 1 / rate,
+    recordSeconds: samples / rate,
     facts: () => ({
       channels: shape.channels.map((_, index) => ({
         ...UNSCALED,
@@ -68,13 +75,20 @@ function readData(set: Probe, data: Probe): Reading {
   });
 }
 
+/** A dataset that is long holds its samples itself, and is not read for a name. */
+function namedDataFiles(set: Probe): string[] {
+  const name =
+    set.size <= MAX_TEXT_HEADER_BYTES && unlessUnreadable(() => readDataset(set).dataFile);
+  return name ? [name] : [];
+}
+
 /** An `.fdt` beside its `.set`, which is a MAT-file. */
 export const EEGLAB: SidecarFormat = {
   name: 'EEGLAB',
   extension: 'set',
   dataExtensions: ['fdt'],
   parse: (_bytes, set) => ({
-    dataFiles: [],
+    dataFiles: namedDataFiles(set),
     match: (data) => ({ kind: 'recording', format: 'EEGLAB', read: () => readData(set, data) }),
   }),
 };

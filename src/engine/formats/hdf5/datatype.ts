@@ -7,6 +7,7 @@ const Class = {
   integer: 0,
   float: 1,
   string: 3,
+  bitField: 4,
   compound: 6,
   reference: 7,
   enumeration: 8,
@@ -19,7 +20,13 @@ const [BIG_ENDIAN, SIGNED, VAX_ORDER] = [0x01, 0x08, 0x40];
 const VARIABLE_STRING = 1;
 const MAX_NESTING = 16;
 const LONG_TYPE_BYTES = 256;
-const SAMPLE_BITS: Partial<Record<number, SampleType['bits']>> = { 1: 8, 2: 16, 4: 32, 8: 64 };
+const SAMPLE_BITS: Partial<Record<number, SampleType['bits']>> = {
+  1: 8,
+  2: 16,
+  3: 24,
+  4: 32,
+  8: 64,
+};
 
 export interface Datatype {
   elementBytes: number;
@@ -56,12 +63,14 @@ function readType(fields: Cursor, nesting: number): Datatype {
     case Class.integer:
       fields.skip(4);
       return numberOf(flags & SIGNED ? 'signed' : 'unsigned');
+    case Class.bitField:
+      fields.skip(4);
+      return numberOf('unsigned');
     case Class.float:
       fields.skip(12);
       if (flags & VAX_ORDER) return { elementBytes };
-      return elementBytes < 4
-        ? { ...numberOf('unsigned'), holds: 'half float' }
-        : numberOf('float');
+      if (elementBytes === 2) return { ...numberOf('float'), holds: 'half float' };
+      return elementBytes < 4 ? { elementBytes } : numberOf('float');
     case Class.string:
       return { elementBytes, holds: 'text' };
     case Class.reference:

@@ -18,7 +18,7 @@ export class Values {
 
   numbers(): number[] {
     const { sample } = this.type;
-    if (!sample) return [];
+    if (!sample || (sample.encoding === 'float' && sample.bits === 16)) return [];
     const size = sample.bits / 8;
     return this.#each(size, (at) =>
       numberIn(Buffer.from(this.bytes.subarray(at, at + size)), sample),

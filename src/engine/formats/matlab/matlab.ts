@@ -14,6 +14,7 @@ import {
   type Recogniser,
 } from '../reading.js';
 import { fileBeside, splitName } from '../sidecar.js';
+import { recogniseLevel4 } from './level4.js';
 import { COMPRESSED, HEADER_BYTES, MATRIX, MatrixReader, TAG_BYTES } from './matrices.js';
 
 const VERSION_AT = 124;
@@ -61,7 +62,8 @@ function* variablesOf(file: Probe, bigEndian: boolean, format: string): Generato
 
 export const recogniseMatlab: Recogniser = (head, probe) => {
   const bigEndian = startsWith(head, '\x01\x00MI', VERSION_AT);
-  if (!bigEndian && !startsWith(head, '\x00\x01IM', VERSION_AT)) return undefined;
+  if (!bigEndian && !startsWith(head, '\x00\x01IM', VERSION_AT))
+    return recogniseLevel4(head, probe);
   const { stem, extension } = splitName(probe.name);
   // Such a dataset is the header of the samples beside it.
   if (extension === 'set' && fileBeside(probe, `${stem}.fdt`)) return undefined;

@@ -7,15 +7,19 @@ const MAX_VALUES = 2 ** 20;
 const MAX_TOTAL_VALUES = 2 ** 25;
 
 const RATIONAL = 5;
-/** The width of each type of number: BYTE, ASCII, SHORT, LONG, RATIONAL, IFD, LONG8 and IFD8. */
+/** The width of each type of number: BYTE, ASCII, SHORT, LONG, RATIONAL, their signed forms, IFD, LONG8 and IFD8. */
 const TYPE_BYTES = new Map([
   [1, 1],
   [2, 1],
   [3, 2],
   [4, 4],
   [RATIONAL, 8],
+  [6, 1],
+  [8, 2],
+  [9, 4],
   [13, 4],
   [16, 8],
+  [17, 8],
   [18, 8],
 ]);
 
@@ -47,9 +51,12 @@ export const Tag = {
   tileDepth: 32_998,
   subDirectories: 330,
   sampleFormat: 339,
+  /** MetaMorph's, with one value for each plane. */
+  planeTimes: 33_629,
+  zeissInfo: 34_412,
 } as const;
 /** All other tags hold whole numbers. */
-const RATIONAL_TAGS: number[] = [Tag.resolutionAcross, Tag.resolutionDown];
+const RATIONAL_TAGS: number[] = [Tag.resolutionAcross, Tag.resolutionDown, Tag.planeTimes];
 
 /** Classic TIFF has offsets of four bytes, and BigTIFF of eight. */
 const VARIANTS = [
@@ -112,7 +119,8 @@ export function* directoriesOf(
     seen.add(at);
     const count = bounded('count of tags', readNumber(at, countBytes), 1, MAX_ENTRIES);
     spend(count);
-    const table = readExactly(source, at + countBytes, count * entryBytes + offsetBytes);
+    // A file may end with the last entry, and lack the pointer to the next directory.
+    const table = readExactly(source, at + countBytes, count * entryBytes);
     const starts = new Map<number, number>();
     for (let start = 0; start < count * entryBytes; start += entryBytes) {
       starts.set(numberAt(table, start, 2), start);
@@ -122,7 +130,8 @@ export function* directoriesOf(
       return start === undefined ? [] : valuesOf(table.subarray(start, start + entryBytes), most);
     };
     yield [at, directory];
-    at = numberAt(table, count * entryBytes, offsetBytes);
+    const pointerAt = at + countBytes + table.length;
+    at = pointerAt + offsetBytes <= source.size ? readNumber(pointerAt, offsetBytes) : 0;
   }
 }
 

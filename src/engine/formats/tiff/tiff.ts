@@ -16,7 +16,9 @@ import {
   type TiffVariant,
 } from './directory.js';
 import { tiffFacts } from './facts.js';
+import { Landmarks, offsetUnwrapper } from './landmarks.js';
 import { isReduced, readPage, type ChunkedPage, type PlainPage } from './pages.js';
+import { statedPlanes, withUnlistedPlanes } from './unlisted.js';
 
 const MAX_REGIONS = 2 ** 20;
 const MAX_CHUNKS = 2 ** 23;
@@ -30,6 +32,9 @@ interface Pages {
   plain: PlainPage[];
   chunked: ChunkedPage[];
   description: string;
+  /** How many pictures the first page says that there are. */
+  statedPlanes?: number;
+  landmarks: Landmarks;
   /** Why some page stays as it is. */
   reason?: string;
 }
@@ -45,7 +50,14 @@ function* allDirectories(probe: Probe, variant: TiffVariant): Generator<[number,
 
 /** The pages that can be read, up to where the chain of directories breaks. */
 function readPages(probe: Probe, variant: TiffVariant): Pages {
-  const pages: Pages = { plain: [], chunked: [], description: '' };
+  const pages: Pages = {
+    plain: [],
+    chunked: [],
+    description: '',
+    landmarks: new Landmarks(probe.size),
+  };
+  const writer = { bigEndian: variant.bigEndian, isZeiss: false };
+  const unwrapped = offsetUnwrapper(variant, probe.size);
   const noting = (read: () => void, matters = true): void => {
     try {
       read();
@@ -56,10 +68,14 @@ function readPages(probe: Probe, variant: TiffVariant): Pages {
   };
   let [regions, chunks] = [0, 0];
   const take = (directory: Directory, offset: number): void => {
-    const page = readPage(directory, offset, variant.bigEndian);
+    writer.isZeiss ||= directory(Tag.zeissInfo, 1).length > 0;
+    pages.landmarks.add(offset, directory);
+    const page = readPage(directory, offset, writer);
     if (page.isReduced && unitBytes(page.shape) < LEAST_LEVEL_BYTES) return;
-    if (pages.plain.length + pages.chunked.length === 0)
+    if (pages.plain.length + pages.chunked.length === 0) {
       pages.description = Buffer.from(directory(Tag.description, DESCRIPTION_BYTES)).toString();
+      pages.statedPlanes = statedPlanes(directory, pages.description, page);
+    }
     if ('regions' in page) {
       pages.plain.push(page);
       regions += page.regions.length;
@@ -70,7 +86,7 @@ function readPages(probe: Probe, variant: TiffVariant): Pages {
   };
   noting(() => {
     for (const [offset, directory] of allDirectories(probe, variant)) {
-      noting(() => take(directory, offset), !isReduced(directory));
+      noting(() => take(unwrapped(directory), offset), !isReduced(directory));
       if (++regions > MAX_REGIONS || chunks > MAX_CHUNKS) break;
     }
   });
@@ -113,38 +129,38 @@ function shownPages(
 function readPlain(
   probe: Probe,
   variant: TiffVariant,
-  { plain: pages, description }: Pages,
+  { plain: listed, description, statedPlanes: stated, landmarks }: Pages,
 ): Reading {
+  const { pages, depth } = withUnlistedPlanes(listed, stated, landmarks);
   const page = pages[0] as PlainPage;
-  let depth = pages.length;
-  // ImageJ writes a stack of over 4 GiB behind one directory, with the count in its description.
-  const stackDepth = Number(/^ImageJ=[^]*?\nimages=(\d+)/.exec(description)?.[1] ?? 1);
-  if (depth === 1 && stackDepth > 1 && page.regions.length === 1 && page.isWhole) {
-    depth = stackDepth;
-    page.regions = page.regions.map((region) => ({ ...region, length: region.length * depth }));
-  }
   const regions = withinFile(
     pages.flatMap(({ regions }) => regions),
     probe.size,
   );
   if (regions.length === 0) throw new Unreadable('Its pixels lie outside the file.');
-  const isViewable = pages.every(({ isWhole, planes }) => isWhole && planes === page.planes);
+  const areAlike = pages.every(({ isWhole, planes }) => isWhole && planes === page.planes);
+  const unviewable = areAlike
+    ? page.unviewable
+    : 'Some of its strips are missing, or its pages are unlike.';
   return {
     summary: summariseVolume(page.shape, [depth], page.planes),
     regions,
     series: depth === 1 ? numberedSeriesOf(probe, page.shape) : undefined,
-    facts: isViewable
-      ? () => tiffFacts(shownPages(probe, variant, pages, regions), description, page.planes)
-      : undefined,
-    unviewable: isViewable ? undefined : 'Its pixels lie in scattered strips or unlike pages.',
+    facts: unviewable
+      ? undefined
+      : () => tiffFacts(shownPages(probe, variant, pages, regions), description, page.planes),
+    unviewable,
   };
 }
 
-function* chunksOf(pages: ChunkedPage[]): Generator<Chunk> {
+function* chunksOf(pages: ChunkedPage[], landmarks: Landmarks): Generator<Chunk> {
   for (const [number, { shape, planes, depth, chunking, offsets, lengths }] of pages.entries()) {
     const count = product(gridOf([planes * depth, shape.rows, shape.columns], chunking.sizes));
-    for (const [at, offset] of offsets.slice(0, count).entries())
-      yield { offset, length: lengths[at] ?? 0, index: number * count + at };
+    for (const [at, offset] of offsets.slice(0, count).entries()) {
+      const length =
+        lengths[at] === Infinity ? landmarks.after(offset) - offset : (lengths[at] ?? 0);
+      yield { offset, length, index: number * count + at };
+    }
   }
 }
 
@@ -152,7 +168,7 @@ function* chunksOf(pages: ChunkedPage[]): Generator<Chunk> {
 function imagesOf(
   probe: Probe,
   variant: TiffVariant,
-  { chunked, description }: Pages,
+  { chunked, description, landmarks }: Pages,
 ): ChunkedImage[] {
   const stacks = groupsOf(
     chunked.toSorted((a, b) => Number(a.isReduced) - Number(b.isReduced)),
@@ -163,14 +179,15 @@ function imagesOf(
     },
   );
   return stacks.map((pages, index) => {
-    const { shape, planes, depth, chunking, isReduced } = pages[0] as ChunkedPage;
+    const { shape, planes, depth, chunking, isReduced, unviewable } = pages[0] as ChunkedPage;
     const directories = pages.map(
       (page) => () => directoryAt(probe, variant, page.directoryOffset),
     );
     return {
       name: `${isReduced ? 'Reduced image' : 'Image'} ${index + 1}: ${shape.columns} × ${shape.rows}`,
       ...{ shape, planes, chunking, depths: [depth * pages.length] },
-      chunks: () => chunksOf(pages),
+      chunks: () => chunksOf(pages, landmarks),
+      unviewable,
       // The description states the pixel size of the full image.
       facts: () => tiffFacts(directories, isReduced ? '' : description, planes),
     };

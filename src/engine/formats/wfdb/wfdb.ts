@@ -6,12 +6,13 @@ import { clockOf, type ChannelFacts, type Clock } from '../recording-facts.js';
 import { scaleOf } from '../scale.js';
 import { fileBeside, splitName, type SidecarFormat } from '../sidecar.js';
 import { readAnnotations } from './annotations.js';
+import { PACKINGS, readPacked } from './packed.js';
 
 const DEFAULT_RATE = 250;
 const DEFAULT_GAIN = 200;
 const DEFAULT_UNIT = 'mV';
 
-/** The storage formats that hold plain samples, with the stored value that means zero. */
+/** The samples of each storage format, once they are unpacked, with the stored value that means zero. */
 const STORAGE_FORMATS = new Map<number, [sample: SampleType, zero: number]>([
   [16, [sampleType('signed', 16), 0]],
   [24, [sampleType('signed', 24), 0]],
@@ -20,6 +21,9 @@ const STORAGE_FORMATS = new Map<number, [sample: SampleType, zero: number]>([
   [80, [sampleType('unsigned', 8), 128]],
   [160, [sampleType('unsigned', 16), 32_768]],
   [212, [sampleType('packed-212', 12), 0]],
+  [8, [sampleType('signed', 16), 0]],
+  [310, [sampleType('signed', 16), 0]],
+  [311, [sampleType('signed', 16), 0]],
 ]);
 const FLAC_FORMATS = [508, 516, 524];
 
@@ -33,11 +37,23 @@ interface Signal {
   format: number;
   samples: number;
   offset: number;
+  /** What the differences of format 8 start from. */
+  initial: number;
   facts(storedZero: number): ChannelFacts;
 }
 
 function parseSignal(fields: string[], index: number): Signal {
-  const [file = '', storage = '', gainField = '', , adcZero = '0', , , , ...description] = fields;
+  const [
+    file = '',
+    storage = '',
+    gainField = '',
+    ,
+    adcZero = '0',
+    initial = adcZero,
+    ,
+    ,
+    ...description
+  ] = fields;
   const [, format, samples = '1', skew = '0', offset = '0'] = STORAGE_FIELD.exec(storage) ?? [];
   const [, gainText, baseline = adcZero, unit = DEFAULT_UNIT] = GAIN_FIELD.exec(gainField) ?? [];
   const gain = Number(gainText) || DEFAULT_GAIN;
@@ -46,6 +62,7 @@ function parseSignal(fields: string[], index: number): Signal {
     format: Number(format),
     samples: Number(samples) || 1,
     offset: Number(offset),
+    initial: Number(initial) || 0,
     facts: (storedZero) => ({
       name: description.join(' ') || String(index + 1),
       skew: Number(skew),
@@ -71,34 +88,38 @@ function readSignals(
   const [, , frequency, frames] = record;
   const rate = frequency === undefined ? DEFAULT_RATE : parseFloat(frequency);
   bounded('signal count', signals.length, 1, MAX_CHANNELS);
-  const [{ format, offset }] = signals as [Signal];
-  if (FLAC_FORMATS.includes(format)) throw new Unreadable('Its samples are already compressed.');
+  const [{ format, offset: start }] = signals as [Signal];
+  if (FLAC_FORMATS.includes(format))
+    throw new Unreadable('Its samples are compressed with FLAC, which is not unwrapped.');
   const [sample, storedZero = 0] = STORAGE_FORMATS.get(format) ?? [];
   if (!sample) throw new Unreadable(`WFDB format ${format} has no model.`);
   const channels = signals.map(({ samples }) => ({
     samples: bounded('count of samples in a frame', samples, 1),
     opaque: false,
   }));
-  return readRecording(data, {
-    offset,
-    shape: { kind: 'recording', sample, channels },
-    recordSeconds: 1 / rate,
-    facts() {
-      const frameBits = sample.bits * channels.reduce((sum, { samples }) => sum + samples, 0);
-      const held = Math.floor(((data.size - offset) * 8) / frameBits);
-      const stated = Math.trunc(decimal(frames));
-      const annotations = fileBeside(header, `${splitName(header.name).stem}.atr`);
-      return {
-        channels: signals.map((signal) => signal.facts(storedZero)),
-        // An odd count of packed samples ends inside a group of three bytes, which may be padded.
-        records: stated > 0 ? Math.min(stated, held) : held,
-        noSample: storedZero - 2 ** (sample.bits - 1),
-        clock: clockIn(record),
-        eventFile: annotations?.name,
-        events: annotations && (() => readAnnotations(annotations, rate > 0 ? rate : 1)),
-      };
-    },
-  });
+  const packing = PACKINGS.get(format);
+  const read = (samples: Pick<ByteSource, 'size'>, offset: number): Reading =>
+    readRecording(samples, {
+      offset,
+      shape: { kind: 'recording', sample, channels },
+      recordSeconds: 1 / rate,
+      facts() {
+        const frameBits = sample.bits * channels.reduce((sum, { samples }) => sum + samples, 0);
+        const held = Math.floor(((samples.size - offset) * 8) / frameBits);
+        const stated = Math.trunc(decimal(frames));
+        const annotations = fileBeside(header, `${splitName(header.name).stem}.atr`);
+        return {
+          channels: signals.map((signal) => signal.facts(storedZero)),
+          // An odd count of packed samples ends inside a group of three bytes, which may be padded.
+          records: stated > 0 ? Math.min(stated, held) : held,
+          noSample: storedZero - 2 ** ((packing?.bits ?? sample.bits) - 1),
+          clock: clockIn(record),
+          eventFile: annotations?.name,
+          events: annotations && (() => readAnnotations(annotations, rate > 0 ? rate : 1)),
+        };
+      },
+    });
+  return packing ? readPacked(data, start, packing, signals, read) : read(data, start);
 }
 
 export const WFDB: SidecarFormat = {

@@ -2,7 +2,7 @@
 import * as z from 'zod/mini';
 import type { FilterUse } from '../../layout/array.js';
 import { product } from '../../layout/box.js';
-import { numpyType } from '../arrays/numpy-type.js';
+import { numpyRecordType, numpyType } from '../arrays/numpy-type.js';
 import type { StoredArray } from '../arrays/stored-array.js';
 import { Unreadable } from '../reading.js';
 
@@ -25,6 +25,7 @@ const settings = z.looseObject({
 type Codec = z.infer<typeof settings> & { id: string };
 
 const oldCodec = z.extend(settings, { id: z.string() });
+const recordFields = z.array(z.tuple([z.string(), z.string(), z.optional(sizes)]));
 const version2 = z.object({
   shape: sizes,
   chunks: sizes,
@@ -100,7 +101,11 @@ function filterOf(codec: Codec, type: ZarrArray['type'], chunk: number[]): Filte
 }
 
 function typeOf(text: unknown): ZarrArray['type'] {
-  const type = typeof text === 'string' ? numpyType(text) : undefined;
+  const fields = recordFields.safeParse(text).data ?? [];
+  const type =
+    typeof text === 'string'
+      ? numpyType(text)
+      : numpyRecordType(fields.map(([, own, shape = []]) => [own, product(shape)]));
   if (!type) throw new Unreadable(NO_MODEL);
   return type;
 }

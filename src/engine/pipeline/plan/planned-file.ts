@@ -1,4 +1,5 @@
-import { sum } from '../../base/collections.js';
+import { groupsOf, sum } from '../../base/collections.js';
+import { parentOf } from '../../base/path-text.js';
 import type { Codec } from '../../codecs/codec.js';
 import type { Piece } from '../../codecs/coder.js';
 import { codecOf, specialistFor } from '../../codecs/registry.js';
@@ -19,7 +20,7 @@ export interface PlannedFile {
   format: string;
   summary: string;
   layout?: string;
-  series?: { number: number; position: number; isArray?: boolean };
+  series?: { number: number; position: number; isArray?: boolean; orientation?: string };
   /** See `Recognition`. */
   hasMembers?: boolean;
   /** The ranges that have a shape. */
@@ -44,8 +45,27 @@ export function isContainer({ hasMembers, regions }: PlannedFile): boolean {
   return hasMembers === true || regions.some(isCompressed);
 }
 
+/**
+ * Some anonymisers give each slice a series UID of its own. So lone slices of one folder, size and
+ * orientation become one series, unless they all lie in one place.
+ */
+function joinLoneSlices(files: PlannedFile[]): void {
+  const slices = files.filter(({ format, series }) => format === 'DICOM' && series);
+  const lone = groupsOf(slices, ({ series }) => series?.number).flatMap((all) =>
+    all.length === 1 ? all : [],
+  );
+  const outlineOf = ({ input, summary, series }: PlannedFile): string =>
+    JSON.stringify([parentOf(input.attributes.path), summary, series?.orientation]);
+  for (const alike of groupsOf(lone, outlineOf)) {
+    const first = alike[0]?.series;
+    if (!first || alike.every(({ series }) => series?.position === first.position)) continue;
+    for (const file of alike) file.series &&= { ...file.series, number: first.number };
+  }
+}
+
 /** Each series by position, then the rest as they were found. */
 export function inCodingOrder(files: PlannedFile[]): PlannedFile[] {
+  joinLoneSlices(files);
   return files.sort(({ series: a }, { series: b }) =>
     a && b ? a.number - b.number || a.position - b.position : Number(!a) - Number(!b),
   );
