@@ -54,7 +54,9 @@ Napi::Value shortestDipJs(const Napi::CallbackInfo& info) {
 }
 
 Napi::Value predictionBitsJs(const Napi::CallbackInfo& info) {
-  return numberOf(info.Env(), predictionBits(samplesOf(info[0]), uint32Of(info[1])));
+  constexpr uint32_t kUsualProbes = 2048;
+  const uint32_t probes = info[2].IsUndefined() ? kUsualProbes : uint32Of(info[2]);
+  return numberOf(info.Env(), predictionBits(samplesOf(info[0]), uint32Of(info[1]), probes));
 }
 
 Napi::Value foldTraceJs(const Napi::CallbackInfo& info) {

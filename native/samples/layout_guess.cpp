@@ -27,7 +27,6 @@ constexpr double kLeastGainShare = 0.4;
 /// period wins.
 constexpr double kDipTolerance = 0.15;
 
-constexpr size_t kMeasuredSamples = 2048;
 constexpr int kMantissaBits = 52;
 constexpr size_t kExponents = 2048;
 constexpr double kLeastPlausible = 1e-20;
@@ -95,11 +94,11 @@ size_t shortestDip(std::span<const uint32_t> costs, size_t stepBytes) {
   return 0;
 }
 
-double predictionBits(const SampleValues& samples, size_t lag) {
-  requireArgument(lag < samples.size(), "too few samples");
+double predictionBits(const SampleValues& samples, size_t lag, size_t probes) {
+  requireArgument(lag < samples.size() && probes > 0, "too few samples");
   const bool isFloat = samples.type().encoding == SampleEncoding::Float;
   const size_t available = samples.size() - lag;
-  const size_t count = std::min(available, kMeasuredSamples);
+  const size_t count = std::min(available, probes);
   // A step with no small factor visits every channel and column alike.
   constexpr size_t kStep = 104729;
 

@@ -21,8 +21,8 @@ size_t cheapestLag(std::span<const uint32_t> costs, size_t stepBytes);
 /// dips. Returns zero if there is no dip.
 size_t shortestDip(std::span<const uint32_t> costs, size_t stepBytes);
 
-/// Estimates the bits that code a sample, given the one `lag` before it. It is infinite for floats
-/// whose sizes no measurement would have.
-double predictionBits(const SampleValues& samples, size_t lag);
+/// Estimates the bits that code a sample, given the one `lag` before it, from at most `probes`
+/// of them. It is infinite for floats whose sizes no measurement would have.
+double predictionBits(const SampleValues& samples, size_t lag, size_t probes);
 
 }  // namespace coldframe

@@ -15,6 +15,7 @@ class SampleValues {
  public:
   SampleValues(std::span<const uint8_t> bytes, SampleType type) : bytes_(bytes), type_(type) {}
 
+  std::span<const uint8_t> bytes() const { return bytes_; }
   SampleType type() const { return type_; }
   size_t size() const { return bytes_.size() * 8 / type_.bits; }
 

@@ -70,8 +70,8 @@ TEST_CASE("finds the period of repeating noise") {
   measureLags(bytes, costs);
   REQUIRE(costs[kPeriod] == 0);
   REQUIRE(costs[kPeriod - 1] > 0);
-  REQUIRE(predictionBits({bytes, kByte}, kPeriod) < 0.01);
-  REQUIRE(predictionBits({bytes, kByte}, 1) > 7);
+  REQUIRE(predictionBits({bytes, kByte}, kPeriod, bytes.size()) < 0.01);
+  REQUIRE(predictionBits({bytes, kByte}, 1, bytes.size()) > 7);
   costs.push_back(0);
   REQUIRE_THROWS_AS(measureLags(bytes, costs), std::invalid_argument);
 }

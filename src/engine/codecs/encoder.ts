@@ -10,6 +10,8 @@ export interface Block {
   cuts: number[];
   /** Each of its chunks is to be rebuilt and compared by itself, since one has failed the frame's check. */
   checksEachChunk?: boolean;
+  /** The work, in nominal microseconds, that may go into coding it harder. See `zstd/harder.ts`. */
+  allowance?: number;
 }
 
 /** The values of the options that codecs declare. Each codec reads its own. */

@@ -3,8 +3,9 @@ import { optionOf, sizeOption, type OptionsOf } from '../base/option.js';
 import { DATA_KINDS } from '../layout/data-kinds.js';
 import { MODES, type Mode } from '../modes.js';
 import { CODING_OPTIONS, type JobOptions } from '../options.js';
-import { runJob, type Job } from '../pipeline/job.js';
-import { packOnTrial, sampleOf } from '../pipeline/pack/trial.js';
+import { runJob } from '../pipeline/job.js';
+import { NO_EFFORT, effortFor } from '../pipeline/pack/effort.js';
+import { packOnTrial, sampleOf, type TrialSetup } from '../pipeline/pack/trial.js';
 import { bytesOf, modeApplies, type PlannedFile } from '../pipeline/plan/planned-file.js';
 import { Planner } from '../pipeline/plan/planner.js';
 import { scan } from '../pipeline/scan/scan.js';
@@ -34,18 +35,13 @@ export type CompareOptions = JobOptions & OptionsOf<typeof COMPARE_OPTIONS>;
 
 type TrialCost = Pick<ModeTrial, 'frameBytes' | 'encodeMs' | 'recoveryMs' | 'elapsedMs'>;
 
-async function tryMode(
-  sample: PlannedFile[],
-  mode: Mode,
-  planner: Planner,
-  job: Job,
-): Promise<TrialCost> {
+function inMode(files: PlannedFile[], mode: Mode): PlannedFile[] {
+  return files.map((file) => ({ ...file, mode: modeApplies(mode, file.regions) ? mode : 'auto' }));
+}
+
+async function tryMode(sample: PlannedFile[], mode: Mode, setup: TrialSetup): Promise<TrialCost> {
   const started = performance.now();
-  const plans = sample.map((file) => ({
-    ...file,
-    mode: modeApplies(mode, file.regions) ? mode : 'auto',
-  }));
-  const { files, frameBytes } = await packOnTrial(plans, { planner, job });
+  const { files, frameBytes } = await packOnTrial(inMode(sample, mode), setup);
   return {
     frameBytes,
     encodeMs: files.reduce((sum, { encodeMs }) => sum + encodeMs, 0),
@@ -68,11 +64,17 @@ export function compare(sources: string[], options: CompareOptions = {}): Promis
       const files = plans.filter((plan) => plan.kind === kind);
       const sample = sampleOf(files, sampleBytes).map((plan) => readablePart(plan));
       // Untimed, or the workers' start would count as the first mode's, and be scaled up with it.
-      if (bytesOf(sample) > 0) await tryMode(sampleOf(sample, WARM_UP_BYTES), 'auto', planner, job);
+      if (bytesOf(sample) > 0)
+        await tryMode(sampleOf(sample, WARM_UP_BYTES), 'auto', {
+          planner,
+          job,
+          effort: () => NO_EFFORT,
+        });
       for (const mode of modes) {
         if (bytesOf(sample) === 0 || !sample.some(({ regions }) => modeApplies(mode, regions)))
           continue;
-        const cost = await tryMode(sample, mode, planner, job);
+        const effort = effortFor(inMode(plans, mode));
+        const cost = await tryMode(sample, mode, { planner, job, effort: () => effort });
         trials.push({
           kind,
           mode,

@@ -31,7 +31,7 @@ interface SampleValueFunctions {
   measureLags(bytes: Uint8Array, costs: Uint32Array): void;
   cheapestLag(costs: Uint32Array, stepBytes: number): number;
   shortestDip(costs: Uint32Array, stepBytes: number): number;
-  predictionBits(samples: Samples, lag: number): number;
+  predictionBits(samples: Samples, lag: number, probes?: number): number;
   foldTrace(
     samples: Samples,
     walk: SampleWalk,

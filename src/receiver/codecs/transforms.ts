@@ -1,4 +1,5 @@
 import { must } from '../refusal.js';
+import { brotli } from './brotli.js';
 import { chunks } from './chunks.js';
 import { copies } from './copies.js';
 import { copyTable } from './copy-table.js';
@@ -16,6 +17,7 @@ import { unzstd } from './zstd.js';
 const TRANSFORMS = new Map<unknown, [decode: (step: Step) => Buffer, maxInputs: number]>([
   ['store', [({ body }) => body, 0]],
   ['zstd', [({ body, size }) => unzstd(body, size), 0]],
+  ['brotli', [brotli, 0]],
   ['gpx', [gpx, 0]],
   ['waveform', [waveform, 1]],
   ['volume', [volume, 0]],

@@ -1,5 +1,6 @@
 import { DATA_KINDS } from '../../layout/data-kinds.js';
 import type { Codec } from '../codec.js';
+import { brotliTransform } from './brotli.js';
 import { zstdEncoder, zstdTransform } from './encoder.js';
 
 export const zstdCodec = {
@@ -10,7 +11,7 @@ export const zstdCodec = {
       kinds: DATA_KINDS,
     },
   },
-  transforms: [zstdTransform],
+  transforms: [zstdTransform, brotliTransform],
   regionsOf: () => [],
   encoders: [zstdEncoder],
 } satisfies Codec;

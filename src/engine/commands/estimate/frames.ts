@@ -1,3 +1,4 @@
+import { effortFor } from '../../pipeline/pack/effort.js';
 import type { TrialSetup } from '../../pipeline/pack/trial.js';
 import { bytesOf, collectionCodecOf, type PlannedFile } from '../../pipeline/plan/planned-file.js';
 import { plus, scaleTrial, type Costs } from './costs.js';
@@ -22,9 +23,6 @@ export interface FramesForecast extends Costs {
 
 type Sampler = (plans: PlannedFile[], sampleBytes: number, setup: TrialSetup) => Promise<Costs>;
 
-const sampleBlocks: Sampler = (plans, sampleBytes, { job }) =>
-  forecastByWindows(plans, sampleBytes, job);
-
 async function forecastWith(
   sampler: Sampler,
   plans: PlannedFile[],
@@ -43,11 +41,13 @@ async function forecastWith(
 /** What the frames of these plans will take. */
 export async function forecastFrames(
   plans: PlannedFile[],
-  setup: TrialSetup,
+  trial: TrialSetup,
   sampleBytes = SAMPLE_BYTES,
 ): Promise<FramesForecast> {
+  const effort = effortFor(plans);
+  const setup = { ...trial, effort: () => effort };
   const others = plans.filter((plan) => !collectionCodecOf(plan));
-  const blocks = await forecastWith(sampleBlocks, others, sampleBytes, setup);
+  const blocks = await forecastWith(forecastByWindows, others, sampleBytes, setup);
 
   const genomes = plans.filter(collectionCodecOf);
   let grammar = await forecastWith(forecastGenomes, genomes, sampleBytes, setup);

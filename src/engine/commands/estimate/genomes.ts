@@ -64,10 +64,9 @@ export async function forecastGenomes(
   sampleBytes: number,
   setup: TrialSetup,
 ): Promise<Costs> {
-  const { job } = setup;
   const short = genomes.filter(({ input }) => input.size <= REMEMBERED_BYTES);
   const long = genomes.filter(({ input }) => input.size > REMEMBERED_BYTES);
   const costs = short.length > 0 ? await forecastRelatives(short, sampleBytes, setup) : NO_COSTS;
   if (long.length === 0) return costs;
-  return plus(costs, await forecastByWindows(long, sampleBytes, job));
+  return plus(costs, await forecastByWindows(long, sampleBytes, setup));
 }

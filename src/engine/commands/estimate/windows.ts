@@ -4,10 +4,9 @@ import { groupsOf, sum } from '../../base/collections.js';
 import type { Piece } from '../../codecs/coder.js';
 import type { Cost, FileTally } from '../../codecs/file-tally.js';
 import { unitBytes } from '../../layout/shape.js';
-import type { Job } from '../../pipeline/job.js';
 import { codeInOrder, stepsOfBytes, type WriteStep } from '../../pipeline/pack/code-in-order.js';
 import { openCoder } from '../../pipeline/pack/coders.js';
-import { countingOutput } from '../../pipeline/pack/trial.js';
+import { countingOutput, type TrialSetup } from '../../pipeline/pack/trial.js';
 import {
   bytesOf,
   collectionCodecOf,
@@ -146,13 +145,13 @@ class PieceReader {
 export async function forecastByWindows(
   plans: PlannedFile[],
   sampleBytes: number,
-  job: Job,
+  { job, effort }: TrialSetup,
 ): Promise<Costs> {
   const started = performance.now();
   const windows = chooseWindows(plans, sampleBytes);
   const reader = new PieceReader();
   const output = countingOutput();
-  const coder = await openCoder(plans[0] && collectionCodecOf(plans[0]), { job, output });
+  const coder = await openCoder(plans[0] && collectionCodecOf(plans[0]), { job, output, effort });
   async function* turns(): AsyncGenerator<WriteStep<unknown>[]> {
     for (const [number, window] of windows.entries()) {
       for (const { input, piece } of window.parts) {

@@ -1,6 +1,6 @@
 import { causeOf } from '../../base/errors.js';
 import { byPath } from '../../base/path-text.js';
-import { MIN_INFERRED_BYTES } from '../../formats/headerless/infer-layout.js';
+import { MIN_INFERRED_BYTES } from '../../formats/headerless/first-look.js';
 import { recognise } from '../../formats/recognise.js';
 import { SCAN_OPTIONS, type ScanOptions } from '../../options.js';
 import { runJob } from '../../pipeline/job.js';

@@ -1,3 +1,5 @@
+import { extname } from 'node:path';
+import { addTo } from '../../base/collections.js';
 import type { Probe } from '../../layout/byte-source.js';
 import type { VolumeShape } from '../../layout/shape.js';
 import type { Recognition } from '../recognition.js';
@@ -6,6 +8,10 @@ const LAST_NUMBER = /\d+(?=\D*$)/;
 
 /** The names of each pattern in a folder, in order of number, by the folder's list of names. */
 const folders = new WeakMap<readonly string[], Map<string, string[]>>();
+
+/** The same for each extension, in order of name. */
+const extensions = new WeakMap<readonly string[], Map<string, string[]>>();
+const MANY_FILES = 8;
 
 /** A name with its last number taken out, and that number. */
 function splitNumber(name: string): { pattern: string; number: number } | undefined {
@@ -40,6 +46,16 @@ export function numberedRelatives(probe: Probe): readonly string[] | undefined {
   folders.set(names, groups);
   const relatives = groups.get(split.pattern);
   return relatives && relatives.length > 1 ? relatives : undefined;
+}
+
+/** The files in a file's folder that have its extension, if they are many. It is the same array for all of them. */
+export function manyOfItsExtension(probe: Probe): readonly string[] | undefined {
+  const names = probe.siblings();
+  const groups = extensions.get(names) ?? new Map<string, string[]>();
+  if (groups.size === 0) for (const name of names.toSorted()) addTo(groups, extname(name), name);
+  extensions.set(names, groups);
+  const alike = groups.get(extname(probe.name));
+  return alike && alike.length >= MANY_FILES ? alike : undefined;
 }
 
 /** Numbered images of one size are taken for the slices of one volume. */

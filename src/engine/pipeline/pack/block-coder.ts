@@ -9,6 +9,7 @@ import { CODEC_OPTIONS } from '../../codecs/registry.js';
 import { ChunkLoad, chunkCount, shapeOfBlock } from '../../layout/chunk-table.js';
 import { BLOCK_BYTES, type Shape } from '../../layout/shape.js';
 import type { Job } from '../job.js';
+import { NO_EFFORT, allowanceOf, type Effort } from './effort.js';
 
 const OPEN_GROUPS = 6;
 /** Blocks under way beyond one for each thread, so that a slow frame does not idle the others. */
@@ -66,6 +67,7 @@ export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
     private readonly job: Job,
     private readonly output: FrameOutput,
     private readonly saved?: SavedFrames,
+    private readonly effort = (): Effort => NO_EFFORT,
   ) {
     this.options = withDefaults(CODEC_OPTIONS, job.options);
   }
@@ -114,9 +116,11 @@ export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
 
   async encode({ buffer, length, mode, slots }: OpenBlock): Promise<CheckedFrame> {
     const cuts = slots.map((slot) => slot.at + slot.length);
+    const shape = shapeOfBlock(slots);
+    const allowance = allowanceOf(this.effort(), shape, length);
     const frame = this.output.nextFrame + this.underWay++;
     const checked = await this.job.dispatcher.encode({
-      block: { bytes: buffer.subarray(0, length), shape: shapeOfBlock(slots), cuts },
+      block: { bytes: buffer.subarray(0, length), shape, cuts, allowance },
       buffer,
       guards: slots.map(({ at, length, checksum = NaN }) => ({ offset: at, length, checksum })),
       mode,

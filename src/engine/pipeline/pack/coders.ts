@@ -5,6 +5,7 @@ import type { Coder, EarlierFrames, FrameOutput } from '../../codecs/coder.js';
 import type { Job } from '../job.js';
 import { BlockCoder } from './block-coder.js';
 import { plainFrame } from './check-block.js';
+import type { Effort } from './effort.js';
 
 function earlierFrames({ catalog, frames }: Archive): EarlierFrames {
   return {
@@ -26,14 +27,16 @@ export interface CoderSetup {
   /** The archive as it was before this commit. */
   before?: Archive;
   saved?: SavedFrames;
+  /** Asked for each block, as a coder may serve several batches. */
+  effort?: () => Effort;
 }
 
 /** The codec's own coder or, without one, that of independent blocks. */
 export async function openCoder(
   codec: Codec | undefined,
-  { job, output, before, saved }: CoderSetup,
+  { job, output, before, saved, effort }: CoderSetup,
 ): Promise<Coder> {
-  if (!codec?.openCoder) return new BlockCoder(job, output, saved);
+  if (!codec?.openCoder) return new BlockCoder(job, output, saved, effort);
   const earlier = before && earlierFrames(before);
   return codec.openCoder({ runtime: job, memory: job.options.memory, output, earlier, plainFrame });
 }

@@ -19,6 +19,7 @@ import { CHANGED, storedWhole } from '../unwrap/refusal.js';
 import { codeInOrder, stepsOfBlocks, type WriteStep } from './code-in-order.js';
 import { openCoder, type CoderSetup } from './coders.js';
 import { Duplicates } from './duplicates.js';
+import { NO_EFFORT, effortFor } from './effort.js';
 import { PackedFile } from './packed-file.js';
 
 const READ_ATTEMPTS = 3;
@@ -64,6 +65,7 @@ export class Packer {
   private result = nothingPacked();
   /** The files that must be read once more, after all the others. */
   private again: Attempt[] = [];
+  private effort = NO_EFFORT;
   private readonly coders = new Map<Codec | undefined, Coder>();
   private readonly omitsTimes = isReproducible();
   private readonly duplicates: Duplicates;
@@ -83,6 +85,7 @@ export class Packer {
   /** A coder keeps what it has learnt from one batch to the next, until `close`. */
   async packBatch(plans: PlannedFile[]): Promise<PackedFiles> {
     const result = (this.result = nothingPacked());
+    this.effort = this.setup.effort?.() ?? effortFor(plans);
     this.setup.job.begin('packing', bytesOf(plans), plans.length);
     // Empty files need no frame, so even the shortest cut-off copy can list them.
     const hasBytes = ({ input }: PlannedFile): number => Number(input.size > 0);
@@ -115,7 +118,9 @@ export class Packer {
         attempts.length,
       );
     await job.dispatcher.prepareFor(new Set(attempts.map(({ plan }) => plan.mode)));
-    const coder = this.coders.get(codec) ?? (await openCoder(codec, this.setup));
+    const coder =
+      this.coders.get(codec) ??
+      (await openCoder(codec, { ...this.setup, effort: () => this.effort }));
     this.coders.set(codec, coder);
     await codeInOrder(coder, this.stepsOf(this.readingsOf(attempts, coder)), output, job);
     Object.assign(this.result.measures, coder.measures?.());

@@ -26,7 +26,8 @@ export function sampleOf(files: PlannedFile[], sampleBytes: number): PlannedFile
   }).flat();
 }
 
-export type TrialSetup = Pick<PackerSetup, 'job' | 'planner' | 'before'>;
+/** The trial of a part of a job is given the effort of the whole. */
+export type TrialSetup = Pick<PackerSetup, 'job' | 'planner' | 'before' | 'effort'>;
 
 /** Takes frames, and keeps only their count. */
 export function countingOutput(firstFrame = 0): FrameOutput & { frameBytes: number } {

@@ -1,0 +1,83 @@
+import type { ByteSource } from '../../layout/byte-source.js';
+import {
+  unitBytes,
+  type RecordingShape,
+  type SampleType,
+  type VolumeShape,
+} from '../../layout/shape.js';
+import { readBuffer, type SampleSource } from '../reading.js';
+
+/** How the samples of a headerless file lie. A record is a stamp, and then `repeat` units of the shape. */
+export interface SampleLayout {
+  shape: RecordingShape | VolumeShape;
+  /** The bytes before the first record. */
+  offset: number;
+  /** The bytes after the last sample. */
+  trailer: number;
+  /** The bytes at the start of each record that are no samples. */
+  stamp: number;
+  repeat: number;
+  /** Samples a second in the fastest channel. */
+  rate?: number;
+}
+
+/** Nothing but units of a shape, one of which starts at `offset`. */
+export function plainLayout(shape: SampleLayout['shape'], offset: number): SampleLayout {
+  return { shape, offset, trailer: 0, stamp: 0, repeat: 1 };
+}
+
+export function channelRuns(sample: SampleType, runs: number[]): RecordingShape {
+  const channels = runs.map((samples) => ({ samples, opaque: false }));
+  return { kind: 'recording', sample, channels };
+}
+
+export function hasRuns(shape: SampleLayout['shape']): boolean {
+  return shape.kind === 'recording' && shape.channels.some(({ samples }) => samples > 1);
+}
+
+export function widthOf({ bits }: SampleType): number {
+  return bits / 8;
+}
+
+export function modulo(value: number, period: number): number {
+  return ((value % period) + period) % period;
+}
+
+export function recordBytes({ shape, stamp, repeat }: SampleLayout): number {
+  return stamp + repeat * unitBytes(shape);
+}
+
+/** Whether its stamps, if it has any, can be one more channel of its shape. */
+export function isOneRegion({ shape, stamp, repeat }: SampleLayout): boolean {
+  if (stamp === 0) return true;
+  return shape.kind === 'recording' && repeat === 1 && stamp % widthOf(shape.sample) === 0;
+}
+
+/** The bytes between the stamps, of the records from `offset` on. */
+export function withoutStamps(
+  source: ByteSource,
+  { offset, stamp }: Pick<SampleLayout, 'offset' | 'stamp'>,
+  period: number,
+): SampleSource {
+  const payload = period - stamp;
+  const stored = Math.max(0, source.size - offset);
+  const size = Math.floor(stored / period) * payload + Math.max(0, (stored % period) - stamp);
+  const storedAt = (at: number): number => offset + at + (Math.floor(at / payload) + 1) * stamp;
+  return {
+    size,
+    storedAt,
+    read(start, length) {
+      const end = Math.min(start + length, size);
+      if (end <= start) return new Uint8Array();
+      const first = storedAt(start);
+      const bytes = readBuffer(source, first, storedAt(end - 1) + 1 - first);
+      if (stamp === 0) return bytes;
+      const joined = Buffer.alloc(end - start);
+      for (let at = start; at < end; at += payload - (at % payload)) {
+        const from = storedAt(at) - first;
+        joined.set(bytes.subarray(from, from + payload - (at % payload)), at - start);
+      }
+      return joined;
+    },
+  };
+}

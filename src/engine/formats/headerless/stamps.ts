@@ -1,0 +1,87 @@
+// Finds records that are a stamp and then interleaved samples, or a picture.
+import type { ByteSource } from '../../layout/byte-source.js';
+import { measures, type Recurrence } from '../../layout/measures.js';
+import { MAX_SEGMENTS } from '../instruments/segments.js';
+import { evenChannels } from '../recording.js';
+import { firstLook } from './first-look.js';
+import { contestOfPlain, frameBytesOf } from './interleaved.js';
+import { isOneRegion, modulo, widthOf, withoutStamps, type SampleLayout } from './sample-layout.js';
+import { basicPeriods, commonestPlace, type Stretch } from './stretch.js';
+
+const MOST_PERIODS = 2;
+/** A stamp may be several frames long where frames are as short as this. */
+const SHORT_FRAME_BYTES = 32;
+/** Shorter records cost more time apart from their stamps than they are worth. */
+const MIN_SEPARATE_BYTES = 128;
+
+/** Where the bytes of a stamp come back or, if none do, the jump that it makes. */
+function recurrencesIn(stretch: Stretch, frameBytes: number): Recurrence[] {
+  const width = widthOf(stretch.sample);
+  const ofJumps = basicPeriods(stretch)
+    .slice(0, 1)
+    .map((period) => ({
+      period: period * width,
+      place: commonestPlace(stretch, period) * width,
+    }));
+  const found: Recurrence[] = [];
+  for (const one of [...stretch.recurrences, ...ofJumps]) {
+    // What is a whole number of frames long moves no channel.
+    const isHarmless = frameBytes > SHORT_FRAME_BYTES && one.period % frameBytes === 0;
+    const isKnown = found.some(({ period }) => one.period % period === 0);
+    if (one.period > 2 * frameBytes && !isHarmless && !isKnown) found.push(one);
+  }
+  return found.slice(0, MOST_PERIODS);
+}
+
+interface Stamps {
+  offset: number;
+  stamp: number;
+}
+
+/** What lies between stamps is looked at afresh, since they may have misled the first look. */
+function innerLayout(source: ByteSource, stamps: Stamps, period: number): SampleLayout | undefined {
+  const joined = withoutStamps(source, stamps, period);
+  const look = firstLook(joined);
+  return look && contestOfPlain(joined, look).best;
+}
+
+function withStamps(inner: SampleLayout, stamps: Stamps, period: number): SampleLayout | undefined {
+  const { sample } = inner.shape;
+  const [payload, width] = [period - stamps.stamp, widthOf(sample)];
+  if (payload % width !== 0) return undefined;
+  // The stamp's ends are known only to a byte or two, and must fall between samples.
+  const phase = inner.offset % width;
+  const offset = modulo(stamps.offset + (phase > width / 2 ? phase - width : phase), period);
+  const frames = payload / frameBytesOf(inner);
+  const placing = { offset, stamp: stamps.stamp, trailer: 0, repeat: 1 };
+  if (!Number.isInteger(frames) || frameBytesOf(inner) === width) {
+    return { ...placing, shape: evenChannels(sample, 1, payload / width) };
+  }
+  return inner.shape.kind === 'volume'
+    ? { ...placing, shape: { ...inner.shape, rows: frames } }
+    : { ...placing, shape: inner.shape, repeat: frames };
+}
+
+/** `frameBytes` is the likely length of one sample of each channel, or of a row. */
+export function* stampedLayouts(
+  source: ByteSource,
+  stretch: Stretch,
+  frameBytes: number,
+): Generator<SampleLayout> {
+  for (const { period, place } of recurrencesIn(stretch, frameBytes)) {
+    const locate = (frame: number): Stamps | undefined => {
+      const { start, length } = measures().locateStamp(stretch.bytes, period, place, frame);
+      return length > 0 ? { offset: (stretch.start + start) % period, stamp: length } : undefined;
+    };
+    let stamps = locate(frameBytes);
+    let inner = stamps && innerLayout(source, stamps, period);
+    // The stamp's length follows from the frame's, which may show only now.
+    if (stamps && inner && (period - stamps.stamp) % frameBytesOf(inner) !== 0) {
+      const again = locate(frameBytesOf(inner));
+      if (again) [stamps, inner] = [again, innerLayout(source, again, period)];
+    }
+    const layout = stamps && inner && withStamps(inner, stamps, period);
+    const maySeparate = period >= Math.max(MIN_SEPARATE_BYTES, source.size / MAX_SEGMENTS);
+    if (layout && (maySeparate || isOneRegion(layout))) yield layout;
+  }
+}
