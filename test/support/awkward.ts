@@ -107,6 +107,13 @@ for name, one in zip(names, V): put(f'odd/{name}', one.tobytes())`,
     "P = (U // 4).astype('u1'); bare(P); put('odd/a.dcm', dicom(P.ravel().view('u2').byteswap().tobytes(), 8, big=True))",
   'DICOM that counts one frame of many':
     "bare(U.astype('u2')); put('odd/a.dcm', dicom(U.astype('<u2').tobytes(), NumberOfFrames=1))",
+  'DICOM behind another header':
+    "bare(U.astype('u2')); put('odd/a.dcm', 'x' * 77, dicom(U.astype('<u2').tobytes()))",
+  'DICOM slices in a multipart message': String.raw`bare(V)
+parts = [(b'--a1\r\nContent-Type: application/dicom\r\n\r\n', open(f'../slices/{name}', 'rb').read(), b'\r\n') for name in sorted(os.listdir('../slices'))]
+put('odd/a', *sum(parts, ()), '--a1--')`,
+  'a gzipped NIfTI pair': `bare(V); nifti(V, 4, magic=b'ni1'); whole = open('odd/a.nii', 'rb').read(); os.remove('odd/a.nii')
+put('odd/a.hdr.gz', gzip.compress(whole[:348], mtime=0)); put('odd/a.img.gz', gzip.compress(whole[352:], mtime=0))`,
   'DICOM with implicit items': 'bent_dicom(IMPLICIT_ITEM)',
   'DICOM with a wrong length': String.raw`bent_dicom(b'\x21\0\x10\x10LO\x0d\0ten  bytes')`,
   'DICOM with a series UID for each slice': `bare(V)

@@ -12,22 +12,30 @@ const GFF = /^##\s*gff-version/i;
 /** A file of a GenBank release has a notice before its first entry. */
 const OPENING_BYTES = 1024;
 const TAIL_BYTES = 4096;
+const LETTERS = /^[A-Z]{20,}$/i;
+/** A run of one letter is no sign of sequence. */
+const LINE_OF_BASES = /^(?=[AGTUN]*C)(?=[ACTUN]*G)[ACGTUN]{20}/im;
+const MIN_BASES = 0.75;
+const GFF_NAME = /\.gff3?$/i;
 
 function wholeSequence({ size }: Probe): Reading {
   return {
-    summary: 'annotated nucleotides',
+    summary: 'nucleotides',
     regions: [{ offset: 0, length: size, shape: { kind: 'sequence' } }],
   };
 }
 
+function isMostlyBases(text: string): boolean {
+  const lines = text.split(/[\r\n]+/).filter((line) => LETTERS.test(line));
+  const letters = lines.join('');
+  const bases = letters.replace(/[^ACGTUN]+/gi, '');
+  return 2 * letters.length > text.length && bases.length > MIN_BASES * letters.length;
+}
+
 /** The sequence is the last section, so the file's end tells whether there is one. */
 function readGff(probe: Probe): Reading {
-  const tail = readBuffer(probe, Math.max(0, probe.size - TAIL_BYTES), TAIL_BYTES).toString(
-    'latin1',
-  );
-  const lines = tail.split(/[\r\n]+/).filter((line) => /^[A-Z]+$/i.test(line));
-  const bases = lines.join('').replace(/[^ACGTUN]+/gi, '');
-  return 2 * bases.length > tail.length
+  const tail = readBuffer(probe, Math.max(0, probe.size - TAIL_BYTES), TAIL_BYTES);
+  return isMostlyBases(tail.toString('latin1'))
     ? wholeSequence(probe)
     : { kind: 'other', summary: 'annotations' };
 }
@@ -35,7 +43,8 @@ function readGff(probe: Probe): Reading {
 export function matchFlatFile(head: Buffer, probe: Probe): Match | undefined {
   const opening = head.toString('latin1', 0, OPENING_BYTES).replace(BYTE_ORDER_MARK, '');
   if (opening.includes('\0')) return undefined;
-  if (GFF.test(opening)) return { kind: 'genome', format: 'GFF3', read: () => readGff(probe) };
+  if (GFF.test(opening) || GFF_NAME.test(probe.name))
+    return { kind: 'genome', format: 'GFF3', read: () => readGff(probe) };
   for (const [format, firstLine] of ENTRIES) {
     const unit = firstLine.exec(opening)?.[1]?.toLowerCase();
     if (unit)
@@ -45,5 +54,12 @@ export function matchFlatFile(head: Buffer, probe: Probe): Match | undefined {
         read: () => (unit === 'bp' ? wholeSequence(probe) : { summary: 'protein' }),
       };
   }
-  return undefined;
+  // Biopython skips any text before the first record, and some tools write bases with no header.
+  const isSequence =
+    head.length >= TAIL_BYTES &&
+    LINE_OF_BASES.test(opening) &&
+    isMostlyBases(head.toString('latin1'));
+  return isSequence
+    ? { kind: 'genome', format: 'Sequence text', read: () => wholeSequence(probe) }
+    : undefined;
 }

@@ -1,13 +1,16 @@
+import { constants, gunzipSync } from 'node:zlib';
 import { NIFTI1, NIFTI2 } from 'nifti-reader-js';
 import { product } from '../layout/box.js';
-import type { ByteSource } from '../layout/byte-source.js';
+import type { ByteSource, Probe } from '../layout/byte-source.js';
 import type { SampleType } from '../layout/shape.js';
 import {
   Unreadable,
   bounded,
   inByteOrder,
+  readBuffer,
   sampleType,
   startsWith,
+  unlessUnreadable,
   type Match,
   type Reading,
   type Recogniser,
@@ -54,6 +57,7 @@ type Version = (typeof VERSIONS)[number];
 const EXTENSION_FLAG_BYTES = 4;
 const MAX_DIMENSIONS = 7;
 const GLMIN_AT = 144;
+const HEADER_STREAM_BYTES = 2048;
 /** Old writers leave the type unknown, and state only the bits in a voxel. */
 const TYPES_BY_BITS: Partial<Record<number, number>> = { 8: 2, 16: 4, 24: 128, 32: 16, 64: 64 };
 const OTHER_TYPES: Partial<Record<number, string>> = {
@@ -184,9 +188,22 @@ function readImage(header: Header, image: ByteSource, offset: number, isNifti: b
   });
 }
 
+/** FSL and nibabel gzip both files of a pair. */
+function matchGzippedPair(image: Probe): Match | undefined {
+  const { stem, extension } = splitName(image.name);
+  const header =
+    extension === 'img' &&
+    unlessUnreadable(() => image.sibling(`${image.name.slice(0, stem.length)}.hdr.gz`));
+  if (!header) return undefined;
+  const inflate = (): Buffer =>
+    gunzipSync(readBuffer(header, 0, HEADER_STREAM_BYTES), { finishFlush: constants.Z_SYNC_FLUSH });
+  const match = ANALYZE.parse(unlessUnreadable(inflate) ?? Buffer.alloc(0), header)?.match(image);
+  return match && { ...match, headerFile: header.name };
+}
+
 export const recogniseNifti: Recogniser = (head, probe) => {
   const version = versionOf(head);
-  if (!version) return undefined;
+  if (!version) return matchGzippedPair(probe);
   // nibabel goes by the name, where the signature is that of a pair or is missing.
   const isNamed = splitName(probe.name).extension === 'nii';
   if (!isNamed && !startsWith(head, version.whole, version.magicAt)) return undefined;

@@ -1,6 +1,14 @@
 import { describe, expect, test } from 'vitest';
 import { recognise } from '../../../src/engine/formats/recognise.js';
-import { folderOf, patched, tiffFile, tiffPage, VOXELS } from '../../support/format-files.js';
+import { discs } from '../../golden/samples.js';
+import {
+  bytesOf,
+  folderOf,
+  patched,
+  tiffFile,
+  tiffPage,
+  VOXELS,
+} from '../../support/format-files.js';
 import { look } from './look.js';
 import { SLICE } from './slice.js';
 
@@ -35,6 +43,19 @@ describe('TIFF', () => {
     expect(look({ tiled }).regions).toMatchObject([
       { offset: 16, length: 32, shape: { kind: 'chunks', contentBytes: 32 } },
     ]);
+  });
+
+  test('guesses the layout of pixels whose directory is cut off', () => {
+    const pixels = bytesOf(Int16Array.from(discs(160, 8, 8)));
+    const found = look({ cut: tiffFile(pixels, [tiffPage(16)]).subarray(0, 16 + pixels.length) });
+    expect(found).toMatchObject({ format: 'TIFF', regions: [{ shape: { columns: 160 } }] });
+    expect(found.reason).toContain('no directory');
+  });
+
+  test('follows offsets that wrap round at 4 GiB', () => {
+    const file = tiffFile(VOXELS, [tiffPage(2 ** 31), tiffPage(2 ** 32 - 24), tiffPage(4096)]);
+    const { regions } = recognise({ ...folderOf({ file })('file'), size: 2 ** 32 + 4120 });
+    expect(regions.map(({ offset }) => offset)).toEqual([2 ** 31, 2 ** 32 - 24, 2 ** 32 + 4096]);
   });
 
   test('finds the stack that ImageJ keeps behind one directory', () => {

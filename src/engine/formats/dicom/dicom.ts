@@ -1,10 +1,10 @@
 import type { Probe } from '../../layout/byte-source.js';
 import { unitBytes, type SampleType } from '../../layout/shape.js';
 import { unpackedBits } from '../../wrappers/packing/filters.js';
+import { matchMultipart } from '../multipart.js';
 import {
   Unreadable,
   bounded,
-  decimal,
   readBuffer,
   sampleType,
   startsWith,
@@ -12,86 +12,23 @@ import {
   type Reading,
   type Recogniser,
 } from '../reading.js';
-import type { Recognition } from '../recognition.js';
-import { scaleOf, type Scale } from '../scale.js';
 import { readVolume, volumeShape } from '../volume.js';
-import {
-  directionsOf,
-  spacingOf,
-  stackingOf,
-  type Colour,
-  type Direction,
-  type PictureFacts,
-  type VolumeFacts,
-} from '../volume-facts.js';
+import type { VolumeFacts } from '../volume-facts.js';
 import { DataSet, ElementReader } from './elements.js';
 import { holdsItems, isCompression, readEncapsulated, requireUnwrappable } from './encapsulated.js';
+import { factsOf, seriesOf } from './facts.js';
 import { packingOf, readPacked } from './packed.js';
 import { searchedImage } from './search.js';
+import { MAGIC, META_GROUP, startOfElements } from './start.js';
 import { Tag } from './tags.js';
 import { readWaveforms } from './waveforms.js';
 
-const PREAMBLE_BYTES = 128;
-const MAGIC = 'DICM';
-const META_GROUP = 0x0002;
-const IDENTIFYING_GROUP = 0x0008;
+const DICOM_NAME = /\.(dcm|dicom|ima)$/i;
+const ZIP_MAGIC = 'PK';
+const ROWS_TAG = '\x28\0\x10\0';
 const MAX_PACKED_BITS = 32;
-const SAME_COSINE = 0.01;
 /** The second is that of JPIP, whose files hold no pixels. */
 const DEFLATED = ['1.2.840.10008.1.2.1.99', '1.2.840.10008.1.2.4.95'];
-
-const COLOURS = new Map<string | undefined, Colour>([
-  ['MONOCHROME1', 'inverted'],
-  ['RGB', 'rgb'],
-  ['YBR_FULL', 'ybr'],
-]);
-
-function numbers(tags: DataSet, tag: number): number[] {
-  return tags.text(tag)?.split('\\').map(decimal) ?? [];
-}
-
-function wholeNumber(tags: DataSet, tag: number): number | undefined {
-  return numbers(tags, tag).find(Number.isInteger);
-}
-
-/** Enhanced multi-frame files keep an attribute in a functional group, the frame's own or shared. */
-function holderOf(tags: DataSet, frame: DataSet | undefined, group: number): DataSet {
-  return frame?.firstItem(group) ?? tags.firstItem(Tag.sharedGroups)?.firstItem(group) ?? tags;
-}
-
-function directionsIn(tags: DataSet, frame?: DataSet): VolumeFacts['directions'] {
-  const cosines = numbers(holderOf(tags, frame, Tag.planeOrientationGroup), Tag.orientation);
-  return directionsOf(cosines.slice(0, 3), cosines.slice(3));
-}
-
-function originIn(holder: DataSet | undefined): Direction | undefined {
-  const [x = NaN, y = NaN, z = NaN] = holder ? numbers(holder, Tag.position) : [];
-  return Number.isFinite(x + y + z) ? [x, y, z] : undefined;
-}
-
-/** How far along its own normal a slice lies; NaN where the file does not say. */
-function distanceOf(directions: VolumeFacts['directions'], origin: Direction | undefined): number {
-  if (!directions || !origin) return NaN;
-  const [[[ax, ay, az], [bx, by, bz]], [x, y, z]] = [directions, origin];
-  return x * (ay * bz - az * by) + y * (az * bx - ax * bz) + z * (ax * by - ay * bx);
-}
-
-/** A slice's distance or, failing that, its number. */
-function positionOf(tags: DataSet): number {
-  const directions = directionsIn(tags, tags.firstItem(Tag.perFrameGroups));
-  const distance = distanceOf(directions, originIn(tags));
-  return Number.isFinite(distance) ? distance : (wholeNumber(tags, Tag.instanceNumber) ?? 0);
-}
-
-function seriesOf(tags: DataSet, probe: Probe): Recognition['series'] {
-  const identity = [probe.folder, tags.text(Tag.series)];
-  const size = [Tag.columns, Tag.rows].map((tag) => tags.uint16(tag));
-  const orientation = directionsIn(tags)
-    ?.flat()
-    .map((cosine) => Math.round(cosine / SAME_COSINE))
-    .join();
-  return { key: [...identity, ...size].join('\0'), position: positionOf(tags), orientation };
-}
 
 function sampleOf(tags: DataSet, float: boolean): SampleType {
   const { bigEndian } = tags.encoding;
@@ -104,66 +41,6 @@ function sampleOf(tags: DataSet, float: boolean): SampleType {
     encoding,
     unpackedBits(bounded('count of bits in a sample', bits, 1, MAX_PACKED_BITS)),
   );
-}
-
-function valueBitsOf(tags: DataSet, sample: SampleType): VolumeFacts['valueBits'] {
-  const count = tags.uint16(Tag.bitsStored) ?? sample.bits;
-  const shift = (tags.uint16(Tag.highBit) ?? count - 1) + 1 - count;
-  const fits = count > 0 && count < sample.bits && shift >= 0 && shift + count <= sample.bits;
-  return fits && sample.encoding !== 'float' && sample.bits < 64 ? { count, shift } : undefined;
-}
-
-function doseScale(tags: DataSet): Scale | undefined {
-  const [scaling] = numbers(tags, Tag.doseScaling);
-  return scaling ? scaleOf(scaling, 0, tags.text(Tag.doseUnit) === 'GY' ? 'Gy' : '') : undefined;
-}
-
-function frameFacts(tags: DataSet, sample: SampleType, frame: DataSet | undefined): PictureFacts {
-  const rescale = holderOf(tags, frame, Tag.rescaleGroup);
-  const display = holderOf(tags, frame, Tag.windowGroup);
-  const measures = holderOf(tags, frame, Tag.pixelMeasuresGroup);
-  // The standard's "US" means unspecified. A CT image that names no unit is in Hounsfield units.
-  const statedUnit = rescale.text(Tag.rescaleType)?.replace(/^US$/, '');
-  const unit = statedUnit || (tags.text(Tag.modality) === 'CT' ? 'HU' : '');
-  const [slope = NaN] = numbers(rescale, Tag.slope);
-  const [intercept = 0] = numbers(rescale, Tag.intercept);
-  const [centre = NaN] = numbers(display, Tag.windowCentre);
-  const [width = NaN] = numbers(display, Tag.windowWidth);
-  const [betweenRows, betweenColumns] = numbers(measures, Tag.spacing);
-  return {
-    scale: doseScale(tags) ?? scaleOf(slope, intercept, unit),
-    colour: COLOURS.get(tags.text(Tag.photometric)) ?? 'grey',
-    spacing: spacingOf(betweenColumns, betweenRows),
-    sliceSpacing: [Tag.sliceSpacing, Tag.sliceThickness]
-      .flatMap((tag) => numbers(measures, tag))
-      .find((length) => length > 0),
-    directions: directionsIn(tags, frame),
-    valueBits: valueBitsOf(tags, sample),
-    window: Number.isFinite(centre + width) && width > 0 ? { centre, width } : undefined,
-  };
-}
-
-function factsOf(tags: DataSet, sample: SampleType, planes: number, count: number): VolumeFacts {
-  const frames = tags.items(Tag.perFrameGroups, count);
-  const originOf = (frame: DataSet | undefined): Direction | undefined =>
-    originIn(
-      count > 1
-        ? frame?.firstItem(Tag.planePositionGroup)
-        : holderOf(tags, frame, Tag.planePositionGroup),
-    );
-  const picture = (index: number): PictureFacts => {
-    const frame = frames[index]?.();
-    return { ...frameFacts(tags, sample, frame), origin: originOf(frame) };
-  };
-  const first = picture(0);
-  const distances = frames.map((frame) => distanceOf(first.directions, originOf(frame())));
-  return {
-    ...first,
-    kind: 'volume',
-    planes,
-    picture: frames.length > 1 ? picture : undefined,
-    stacking: frames.length === count ? stackingOf(distances) : undefined,
-  };
 }
 
 /** Some writers decompress a picture and leave it marked as subsampled. */
@@ -250,36 +127,20 @@ function matchOf(read: () => Reading): Match {
   return { kind: 'volume', format: 'DICOM', read };
 }
 
-/**
- * Without a preamble, a data set starts with a short element of low number in the meta group or
- * the identifying group, and the next element is of that group too.
- */
-function startsWithElements(head: Buffer): boolean {
-  const ELEMENT_BYTES = 8;
-  const LAST_OPENING_ELEMENT = 0x0020;
-  if (head.length < ELEMENT_BYTES) return false;
-  const word = (at: number): number => (head[0] ? head.readUInt16LE(at) : head.readUInt16BE(at));
-  const [group, element] = [word(0), word(2)];
-  if ((group !== META_GROUP && group !== IDENTIFYING_GROUP) || element > LAST_OPENING_ELEMENT)
-    return false;
-  const representation = head.toString('latin1', 4, 6);
-  if (/^(UL|OB|CS|UI|DA|TM)$/.test(representation)) return true;
-  const next = ELEMENT_BYTES + head.readUInt32LE(4);
-  const isFollowed = next > ELEMENT_BYTES && next + ELEMENT_BYTES <= head.length;
-  return isFollowed && word(next) === group && word(next + 2) > element;
-}
-
-function startOfElements(head: Buffer): number | undefined {
-  if (startsWith(head, MAGIC, PREAMBLE_BYTES)) return PREAMBLE_BYTES + MAGIC.length;
-  if (startsWith(head, MAGIC)) return MAGIC.length;
-  if (startsWithElements(head)) return 0;
-  // Some writers leave the preamble blank and the signature out.
-  const isBlank = head.subarray(0, PREAMBLE_BYTES).every((byte) => byte === 0);
-  return isBlank && startsWithElements(head.subarray(PREAMBLE_BYTES)) ? PREAMBLE_BYTES : undefined;
+/** A file that is named like DICOM may have stray bytes, or another program's header, before its elements. */
+function matchDisplaced(head: Buffer, probe: Probe): Match | undefined {
+  if (!DICOM_NAME.test(probe.name) || startsWith(head, ZIP_MAGIC)) return undefined;
+  const signature = head.indexOf(`${MAGIC}\x02\0`);
+  if (signature >= 0) return matchOf(() => readDicom(head, probe, signature + MAGIC.length));
+  const reader = new ElementReader(probe, head);
+  const tags =
+    head.includes(ROWS_TAG) && searchedImage(reader, { explicit: true, bigEndian: false }, 0);
+  return tags ? matchOf(() => readPixels(tags, reader, probe)) : undefined;
 }
 
 export const recogniseDicom: Recogniser = (head, probe) => {
   const start = startOfElements(head);
-  if (start === undefined) return undefined;
-  return matchOf(() => readDicom(head, probe, start));
+  return start === undefined
+    ? (matchMultipart(head, probe) ?? matchDisplaced(head, probe))
+    : matchOf(() => readDicom(head, probe, start));
 };

@@ -101,9 +101,12 @@ export class ElementReader {
 
   /** Files misstate their transfer syntax or have none, so an element shows its own encoding. */
   encodingAt(offset: number): Encoding {
+    const explicit = /^[A-Z]{2}$/.test(this.text(offset + 4, 2));
+    const group = this.uint16(offset, true);
+    // One old private syntax is both implicit and big-endian, and it starts with a low group.
     return {
-      explicit: /^[A-Z]{2}$/.test(this.text(offset + 4, 2)),
-      bigEndian: this.uint16(offset, true) < this.uint16(offset, false),
+      explicit,
+      bigEndian: group < this.uint16(offset, false) && (explicit || group < 0x100),
     };
   }
 

@@ -11,6 +11,10 @@ export class Landmarks {
 
   constructor(private readonly fileBytes: number) {}
 
+  get isEmpty(): boolean {
+    return this.places.length === 0;
+  }
+
   add(directoryOffset: number, directory: Directory): void {
     this.places.push(directoryOffset);
     for (const tag of [Tag.stripOffsets, Tag.tileOffsets])

@@ -8,7 +8,6 @@ import { Tag, type Directory } from './directory.js';
 import { pixelOf, type Pixel } from './pixel.js';
 
 const REDUCED_RESOLUTION = 1;
-
 const LOWEST_BIT_FIRST = 2;
 const TOO_MANY_BANDS = `Its pixels have more than ${MAX_COMPONENTS} bands.`;
 const Compression = { none: 1, packBits: 32_773 } as const;

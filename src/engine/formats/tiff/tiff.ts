@@ -4,6 +4,7 @@ import { gridOf, product } from '../../layout/box.js';
 import type { Probe } from '../../layout/byte-source.js';
 import { unitBytes, type Region } from '../../layout/shape.js';
 import { readChunkedImages, type ChunkedImage } from '../arrays/chunked-images.js';
+import { recogniseHeaderless } from '../headerless/headerless.js';
 import { numberedSeriesOf } from '../headerless/numbered-files.js';
 import { Unreadable, type NamedArray, type Reading, type Recogniser } from '../reading.js';
 import { summariseVolume, wholeSlices } from '../volume.js';
@@ -23,6 +24,7 @@ import { statedPlanes, withUnlistedPlanes } from './unlisted.js';
 const MAX_REGIONS = 2 ** 20;
 const MAX_CHUNKS = 2 ** 23;
 const MAX_LEVELS = 32;
+const NO_DIRECTORY = 'It has no directory that can be read.';
 /** ImageJ states its count early on, and an OME description can run to megabytes. */
 const DESCRIPTION_BYTES = 1024;
 /** A reduced page with less is a thumbnail, and no level of a pyramid. */
@@ -194,13 +196,25 @@ function imagesOf(
   });
 }
 
-function readTiff(probe: Probe, variant: TiffVariant): Reading {
+/** Most writers put the directory last, so a file that was cut off or never closed has none. */
+function readWithoutDirectory(head: Buffer, probe: Probe): Reading {
+  const guess = recogniseHeaderless(head, probe);
+  if (!guess) throw new Unreadable(NO_DIRECTORY);
+  return {
+    ...guess.read(),
+    kind: guess.kind,
+    reason: `${NO_DIRECTORY} The layout of its pixels is guessed.`,
+  };
+}
+
+function readTiff(head: Buffer, probe: Probe, variant: TiffVariant): Reading {
   const pages = readPages(probe, variant);
   const { reason } = pages;
   const plain = pages.plain.length > 0 ? readPlain(probe, variant, pages) : undefined;
   if (pages.chunked.length === 0) {
-    if (!plain) throw new Unreadable(reason ?? 'It has no page.');
-    return { ...plain, reason };
+    if (plain) return { ...plain, reason };
+    if (pages.landmarks.isEmpty) return readWithoutDirectory(head, probe);
+    throw new Unreadable(reason ?? 'It has no page.');
   }
   const chunked = readChunkedImages(probe, imagesOf(probe, variant, pages));
   const [only, another] = [...pages.plain, ...pages.chunked].filter((page) => !page.isReduced);
@@ -226,5 +240,5 @@ function readTiff(probe: Probe, variant: TiffVariant): Reading {
 
 export const recogniseTiff: Recogniser = (head, probe) => {
   const variant = tiffVariantOf(head);
-  return variant && { kind: 'volume', format: 'TIFF', read: () => readTiff(probe, variant) };
+  return variant && { kind: 'volume', format: 'TIFF', read: () => readTiff(head, probe, variant) };
 };

@@ -28,6 +28,11 @@ describe.each(Object.entries(FLAT_FILES))('%s', (format, write) => {
   });
 });
 
+test('text before the first record hides no sequence', () => {
+  const text = `Downloaded today\n${record('chr', ANCESTOR)}`;
+  expect(look({ 'a.fa': text }).regions).toMatchObject([{ shape: { kind: 'sequence' } }]);
+});
+
 test('annotations alone, and proteins, are no sequence', () => {
   const [annotations] = FLAT_FILES.GFF3('chr', 'ACGT').split('##FASTA');
   expect(look({ annotations })).toMatchObject({ format: 'GFF3', kind: 'other', regions: [] });
