@@ -84,11 +84,11 @@ Encoded encode(Bytes block, Syntax syntax) {
   codeRecords(RangeEncoder(fields), SymbolEncoder(text), records, block.size());
   codeAllBases(RangeEncoder(bases), workspace, *std::make_unique<LetterModel>());
   flipReversedReads(records);
-  const ByteVector alphabet = qualityAlphabet(records);
+  const ByteVector classes = QualityClasses::tableFor(records);
   std::vector<SymbolEncoder> lanes(qualities.begin(), qualities.end());
-  QualityModel<SymbolEncoder>(records, alphabet, workspace.weights, lanes).code();
+  QualityModel<SymbolEncoder>(records, classes, workspace.weights, lanes).code();
 
-  std::vector<Bytes> parts = {fields, bytesOfWords(text), bases, alphabet};
+  std::vector<Bytes> parts = {fields, bytesOfWords(text), bases, classes};
   for (const auto& words : qualities) parts.push_back(bytesOfWords(words));
   size_t most = 1;
   for (const Bytes part : parts) most += kMaxVarintBytes + part.size();
@@ -104,13 +104,12 @@ void decode(Bytes body, Bytes rest, MutableBytes output) {
   ByteReader reader(body);
   const auto syntax = static_cast<Syntax>(reader.byte());
   const Bytes fields = reader.sized(), text = reader.sized(), bases = reader.sized();
-  const Bytes alphabet = reader.sized();
+  const Bytes classes = reader.sized();
   std::vector<SymbolDecoder> lanes;
   while (lanes.size() < kQualityLanes) lanes.emplace_back(reader.sized());
   reader.expectEnd();
   requireWellFormed(syntax <= Syntax::Bam, "the syntax is unknown");
   requireWellFormed(output.size() <= kMaxBlockBytes, "the block is too long");
-  requireWellFormed(alphabet.size() <= 256, "there are too many qualities");
 
   Workspace& workspace = workspaceFor(syntax, output.size());
   Records& records = workspace.records;
@@ -119,7 +118,7 @@ void decode(Bytes body, Bytes rest, MutableBytes output) {
   codeAllBases(RangeDecoder(bases), workspace, *letters);
   records.qualities.resize(countBases(records));
   flipReversedReads(records);
-  QualityModel<SymbolDecoder>(records, alphabet, workspace.weights, lanes).code();
+  QualityModel<SymbolDecoder>(records, classes, workspace.weights, lanes).code();
   flipReversedReads(records);
   letters->restore(records);
   writeBlock(records, rest, output);

@@ -2,33 +2,16 @@
 // under way at once, each in a lane with its own range coder, and they share the weights.
 #pragma once
 
-#include <numeric>
-
 #include "codecs/reads/letters.h"
-#include "codecs/reads/records.h"
-#include "codecs/reads/softmax.h"
+#include "codecs/reads/quality_classes.h"
 
 namespace coldframe::reads {
-
-/// Returns the qualities that occur, the commonest first.
-inline ByteVector qualityAlphabet(const Records& records) {
-  std::array<uint32_t, 256> counts{};
-  for (const Read& read : records.reads) {
-    if ((read.style & kNoQualities) != 0) continue;
-    for (const uint8_t quality : within(records.qualities, read.bases)) ++counts[quality];
-  }
-  ByteVector alphabet(counts.size());
-  std::iota(alphabet.begin(), alphabet.end(), 0);
-  std::ranges::stable_sort(alphabet, [&](uint8_t a, uint8_t b) { return counts[a] > counts[b]; });
-  std::erase_if(alphabet, [&](uint8_t quality) { return counts[quality] == 0; });
-  return alphabet;
-}
 
 constexpr size_t kQualityLanes = sizeof(HalfRow) / sizeof(uint16_t);
 /// The model reads this many codes of bases beyond the last read's.
 constexpr uint32_t kBasesAhead = 3;
 
-/// What the lanes know of their reads. A level is a quality's place in the alphabet, out of 64.
+/// What the lanes know of their reads.
 struct QualityHistory {
   static constexpr size_t kContexts = 5;
   static constexpr size_t kContextRows = 4096;
@@ -51,19 +34,18 @@ struct QualityHistory {
   }
 
   /// `next` has the next base's code, and in its high byte that of the second after it.
-  [[gnu::always_inline]] void advance(HalfRow moves, HalfRow level, HalfRow next) {
+  [[gnu::always_inline]] void advance(HalfRow level, HalfRow next) {
     using namespace half_row;
-    const auto set = [&](HalfRow& field, HalfRow value) { field ^= (field ^ value) & moves; };
     const auto isLater = (HalfRow)(position != 0);
     const HalfRow before = (mean & isLater) | (level << 4 & ~isLater);
-    set(mean, (7 * before + (level << 4)) >> 3);
-    set(unrest, (15 * unrest + (signedMax(level - first, first - level) << 4)) >> 4 & isLater);
-    set(third, second);
-    set(second, first);
-    set(first, level);
-    set(bases, bases << 2 | (next >> 8 & 3));
-    set(oddity, next >> 2 & 3);
-    set(position, atMost(position + 1, 4095));
+    mean = (7 * before + (level << 4)) >> 3;
+    unrest = (15 * unrest + (signedMax(level - first, first - level) << 4)) >> 4 & isLater;
+    third = second;
+    second = first;
+    first = level;
+    bases = bases << 2 | (next >> 8 & 3);
+    oddity = next >> 2 & 3;
+    position = atMost(position + 1, 4095);
   }
 
   [[gnu::always_inline]] std::array<HalfRow, kContexts> contexts() const {
@@ -79,20 +61,14 @@ template <class Coder>
 class QualityModel {
  public:
   /// `records.bases` holds codes.
-  QualityModel(Records& records, Bytes alphabet, std::vector<Row>& weights, std::span<Coder> coders)
-      : records_(records), alphabet_(alphabet), coders_(coders) {
-    weights.assign((alphabet.size() / kEscape + 1) * kPageRows, Row{});
+  QualityModel(Records& records, Bytes table, std::vector<Row>& weights, std::span<Coder> coders)
+      : records_(records), classes_(table), coders_(coders) {
+    weights.assign(kContexts * kContextRows, Row{});
     weights_ = weights.data();
-    for (size_t rank = 0; rank < alphabet.size(); ++rank) {
-      ranks_[alphabet[rank]] = static_cast<uint8_t>(rank);
-      const auto lower =
-          std::ranges::count_if(alphabet, [&](uint8_t q) { return q < alphabet[rank]; });
-      levels_[rank] = static_cast<uint8_t>(lower * 64 / alphabet.size());
-    }
   }
 
   void code() {
-    Pace pace;
+    Pace pace(7);
     while (startReads()) {
       // No read ends within this many steps, so the lanes need not be checked.
       uint32_t steps = UINT32_MAX;
@@ -108,17 +84,13 @@ class QualityModel {
   }
 
  private:
-  /// A page of weights serves 15 ranks. Its last symbol says to go on to the next page.
-  static constexpr uint32_t kEscape = kRowSymbols - 1;
   static constexpr size_t kContexts = QualityHistory::kContexts;
   static constexpr size_t kContextRows = QualityHistory::kContextRows;
-  static constexpr size_t kPageRows = kContexts * kContextRows;
 
   struct Lane {
     Prediction<kContexts> prediction;
     uint32_t at = 0;
     uint32_t end = 0;
-    uint32_t page = 0;
     uint32_t symbol = 0;
 
     bool isBusy() const { return at < end; }
@@ -149,10 +121,9 @@ class QualityModel {
       }
     };
     const auto contexts = history_.contexts();
-    eachLane([&](Lane& lane, size_t i) {
-      Row* const page = weights_ + lane.page * kPageRows;
+    eachLane([&, weights = weights_](Lane& lane, size_t i) {
       for (size_t c = 0; c < kContexts; ++c)
-        lane.prediction.rows[c] = page + c * kContextRows + contexts[c][i];
+        lane.prediction.rows[c] = weights + c * kContextRows + contexts[c][i];
       lane.prediction.addRows();
     });
     eachLane([](Lane& lane, size_t) { lane.prediction.exponentiate(); });
@@ -160,34 +131,29 @@ class QualityModel {
 
     uint8_t* const qualities = records_.qualities.data();
     const uint8_t* const bases = records_.bases.data();
+    Coder* const coders = coders_.data();
     eachLane([&](Lane& lane, size_t i) {
-      const uint32_t known = std::min(ranks_[qualities[lane.at]] - lane.page * kEscape, kEscape);
-      lane.symbol = lane.prediction.code(coders_[i], known);
+      lane.symbol = lane.prediction.code(coders[i], classes_.classOf(qualities[lane.at]));
+      requireWellFormed(lane.symbol < classes_.count(), "a class of qualities is empty");
     });
     eachLane([&](Lane& lane, size_t) { lane.prediction.learn(lane.symbol, pace); });
 
-    HalfRow moves{}, levels{}, next{};
-    eachLane([&](Lane& lane, size_t i) {
-      const uint32_t rank = lane.page * kEscape + lane.symbol;
-      requireWellFormed(rank < alphabet_.size(), "a quality is not in the alphabet");
-      // An escape cannot be predicted, so it takes no branch.
-      const uint32_t isDone = lane.symbol != kEscape;
-      moves[i] = -isDone;
-      levels[i] = levels_[rank];
-      next[i] = bases[lane.at + 1] | bases[lane.at + kBasesAhead] << 8;
-      if constexpr (!Coder::kEncodes) qualities[lane.at] = alphabet_[rank];
-      lane.page = (lane.page + 1) & (isDone - 1);
-      lane.at += isDone;
+    HalfRow levels{}, next{};
+    eachLane([&, areAllSingle = classes_.areAllSingle()](Lane& lane, size_t i) {
+      const uint32_t at = lane.at++;
+      const uint8_t quality = areAllSingle ? classes_.firstOf(lane.symbol)
+                                           : classes_.code(coders[i], lane.symbol, qualities[at]);
+      if constexpr (!Coder::kEncodes) qualities[at] = quality;
+      levels[i] = classes_.levelOf(quality);
+      next[i] = bases[at + 1] | bases[at + kBasesAhead] << 8;
     });
-    history_.advance(moves, levels, next);
+    history_.advance(levels, next);
   }
 
   Records& records_;
-  Bytes alphabet_;
+  QualityClasses classes_;
   std::span<Coder> coders_;
   Row* weights_;
-  std::array<uint8_t, 256> ranks_{};
-  std::array<uint8_t, 256> levels_{};
   std::array<Lane, kQualityLanes> lanes_{};
   QualityHistory history_;
   size_t nextRead_ = 0;

@@ -105,9 +105,12 @@ inline HalfRow decay(HalfRow distance) {
 /// The size of the steps, which shrink as a model sees more symbols.
 class Pace {
  public:
+  /// Steps that are taken together must be small enough for no sum of weights to wrap.
+  explicit Pace(uint32_t leastShift) : leastShift_(leastShift) {}
+
   void advance() {
     ++steps_;
-    shift_ = std::min<uint32_t>(4 + std::bit_width(steps_) / 3, 11);
+    shift_ = std::clamp<uint32_t>(4 + std::bit_width(steps_) / 3, leastShift_, 11);
     dither_ = (steps_ * 40503 & UINT16_MAX) >> (16 - shift_);
   }
 
@@ -115,6 +118,7 @@ class Pace {
   HalfRow scaled(HalfRow shares) const { return (shares + half_row::all(dither_)) >> shift_; }
 
  private:
+  uint32_t leastShift_;
   uint32_t steps_ = 0;
   uint32_t shift_ = 0;
   uint32_t dither_ = 0;

@@ -105,7 +105,7 @@ class TextModel {
     TreeModel<2> steps[kSame + 1];
     CountModel numbers;
     DifferenceModel differences;
-    Pace pace;
+    Pace pace{5};
     /// For the encoder: about how many bits differences have saved lately, in 16ths.
     int saving = 0;
   };

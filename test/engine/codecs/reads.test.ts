@@ -58,6 +58,12 @@ describe('FASTQ', () => {
     expect((8 * saved) / 60_000).toBeGreaterThan(0.7);
   });
 
+  it('spends next to nothing on qualities that are all the same', () => {
+    const reads = run.map(({ name }) => `@${name}\n${'N'.repeat(500)}\n+\n${'I'.repeat(500)}\n`);
+    const names = run.map(({ name }) => `@${name}\n\n+\n\n`);
+    expect(encoded(reads.join('')).size).toBeLessThan(encoded(names.join('')).size + 200);
+  });
+
   it('keeps any bytes in names, bases and qualities', () => {
     const line = (seed: number) =>
       noise(700, seed)

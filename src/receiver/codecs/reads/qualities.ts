@@ -1,16 +1,45 @@
 // The qualities of docs/format/reads.md.
-import { must } from '../../refusal.js';
+import { item, must } from '../../refusal.js';
 import { Flag, Style, type Read } from './read.js';
 import { Pace, SYMBOLS, SymbolDecoder, Weights } from './symbols.js';
 
 export const QUALITY_LANES = 8;
-const ESCAPE = SYMBOLS - 1;
+const LEAST_SHIFT = 7;
+const CLASS_SLOTS = 256;
+const CONTEXTS = 5;
 const CONTEXT_ROWS = 4096;
-const PAGE_ROWS = 5 * CONTEXT_ROWS;
+
+interface QualityClass {
+  members: { quality: number; level: number }[];
+  shares: number[];
+}
+
+function classesOf(table: Buffer): QualityClass[] {
+  const classes: QualityClass[] = [];
+  let slots = CLASS_SLOTS;
+  for (let at = 0; at < table.length; at += 2) {
+    const [quality, frequency] = [table.readUInt8(at), table.readUInt8(at + 1) + 1];
+    if (slots === CLASS_SLOTS) {
+      classes.push({ members: [], shares: [] });
+      slots = 0;
+    }
+    slots += frequency;
+    must(
+      quality > (table[at - 2] ?? -1) && slots <= CLASS_SLOTS,
+      'a class of qualities is malformed',
+    );
+    classes.at(-1)?.members.push({ quality, level: Math.floor((64 * at) / table.length) });
+    classes.at(-1)?.shares.push(128 * frequency - 1);
+  }
+  must(
+    slots === CLASS_SLOTS && classes.length <= SYMBOLS,
+    'the classes of qualities are malformed',
+  );
+  return classes;
+}
 
 /** A read that a lane is working on. */
 class Reading {
-  page = 0;
   at: number;
   private levels = { first: 0, second: 0, third: 0 };
   private mean = 0;
@@ -42,7 +71,7 @@ class Reading {
       256 * Math.min(this.unrest >> 5, 3) + 16 * (third >> 2) + (this.mean >> 6),
       this.bases,
       1024 * oddity + 16 * ((this.bases >> 2) & 63) + (first >> 2),
-    ].map((context, index) => this.page * PAGE_ROWS + index * CONTEXT_ROWS + context);
+    ].map((context, index) => index * CONTEXT_ROWS + context);
   }
 
   advance(level: number): void {
@@ -51,7 +80,6 @@ class Reading {
     this.mean = isFirst ? 16 * level : (7 * this.mean + 16 * level) >> 3;
     this.unrest = isFirst ? 0 : (15 * this.unrest + 16 * Math.abs(level - first)) >> 4;
     this.levels = { first: level, second: first, third: second };
-    this.page = 0;
     this.takeBase(2);
   }
 
@@ -68,17 +96,16 @@ function reversedParts(column: Uint8Array, reads: Read[]): Uint8Array[] {
 
 /** It changes `codes`. */
 export function decodeQualities(
-  alphabet: Buffer,
+  table: Buffer,
   streams: Buffer[],
   reads: Read[],
   codes: Uint8Array,
 ): Buffer {
   for (const part of reversedParts(codes, reads)) part.set(part.map((code) => code ^ 3).reverse());
-  const levels = Array.from(alphabet, (quality) =>
-    Math.floor((64 * alphabet.filter((other) => other < quality).length) / alphabet.length),
-  );
-  const weights = new Weights((Math.floor(alphabet.length / ESCAPE) + 1) * PAGE_ROWS);
-  const pace = new Pace();
+  const classes = classesOf(table);
+  const isShared = classes.some(({ members }) => members.length > 1);
+  const weights = new Weights(CONTEXTS * CONTEXT_ROWS);
+  const pace = new Pace(LEAST_SHIFT);
   const lanes: { decoder: SymbolDecoder; reading?: Reading }[] = streams.map((stream) => ({
     decoder: new SymbolDecoder(stream),
   }));
@@ -108,11 +135,10 @@ export function decodeQualities(
     for (const { decoder, reading, rows, shares } of steps) {
       const symbol = decoder.decode(shares);
       weights.learn(rows, shares, symbol, pace);
-      const rank = reading.page * ESCAPE + symbol;
-      must(rank < alphabet.length, 'a quality is not in the alphabet');
-      qualities[reading.at] = alphabet[rank] ?? 0;
-      if (symbol === ESCAPE) reading.page++;
-      else reading.advance(levels[rank] ?? 0);
+      const { members, shares: fixed } = item(classes, symbol);
+      const { quality, level } = item(members, isShared ? decoder.decode(fixed) : 0);
+      qualities[reading.at] = quality;
+      reading.advance(level);
     }
   }
   for (const { decoder } of lanes) decoder.finish();

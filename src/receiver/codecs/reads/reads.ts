@@ -14,7 +14,7 @@ const MAX_BYTES = 32 * MIB;
 export function reads({ body, inputs: [rest = NOTHING], size }: Step): Buffer {
   const parts = new Reader(body);
   const syntax = parts.byte();
-  const [fields, text, bases, alphabet] = [
+  const [fields, text, bases, classes] = [
     parts.sized(),
     parts.sized(),
     parts.sized(),
@@ -22,14 +22,11 @@ export function reads({ body, inputs: [rest = NOTHING], size }: Step): Buffer {
   ];
   const lanes = times(QUALITY_LANES, () => parts.sized());
   parts.finish();
-  must(
-    syntax <= Syntax.bam && size <= MAX_BYTES && alphabet.length <= 256,
-    'a step of reads is malformed',
-  );
+  must(syntax <= Syntax.bam && size <= MAX_BYTES, 'a step of reads is malformed');
 
   const records = decodeRecords(syntax, fields, text, size);
   const { codes, letters } = decodeBases(bases, records.reads);
-  const qualities = decodeQualities(alphabet, lanes, records.reads, codes);
+  const qualities = decodeQualities(classes, lanes, records.reads, codes);
   const written = (read: WholeRead): string => {
     if (!read.alignment) return fastqRecord(read);
     if (syntax === Syntax.bam) return bamRecord(read, read.alignment);

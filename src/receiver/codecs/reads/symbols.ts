@@ -1,4 +1,5 @@
 // The symbol decoder and the predictor of docs/format/reads.md.
+import { bitLength } from '../../readers.js';
 import { must } from '../../refusal.js';
 
 export const SYMBOLS = 16;
@@ -22,7 +23,7 @@ export class SymbolDecoder {
   /** Each symbol's frequency is its share plus one. */
   decode(shares: number[]): number {
     const unit = Math.floor(this.range / FREQUENCY_TOTAL);
-    for (let symbol = 0; symbol < SYMBOLS; symbol++) {
+    for (let symbol = 0; symbol < shares.length; symbol++) {
       this.range = unit * ((shares[symbol] ?? 0) + 1);
       if (this.offset < this.range) {
         if (this.range < 2 ** 32) {
@@ -49,9 +50,11 @@ export class Pace {
   private shift = 0;
   private dither = 0;
 
+  constructor(private readonly leastShift: number) {}
+
   advance(): void {
     this.steps++;
-    this.shift = Math.min(4 + Math.floor((32 - Math.clz32(this.steps)) / 3), 11);
+    this.shift = Math.min(Math.max(4 + Math.floor(bitLength(this.steps) / 3), this.leastShift), 11);
     this.dither = (Math.imul(this.steps, 40503) & 0xffff) >> (16 - this.shift);
   }
 

@@ -9,6 +9,7 @@ export const TextKind = { name: 0, mateName: 1, comment: 2, reference: 3, tag: 4
 const Step = { spelled: 0, number: 1, difference: 2, hint: 3, same: 4 } as const;
 const FIELDS = 32;
 const COLUMNS = 509;
+const LEAST_SHIFT = 5;
 const ROW_BITS = 15;
 const MAX_DIGITS = 9;
 const FIELD = /[A-Za-z\d]*[^A-Za-z\d]/g;
@@ -104,7 +105,7 @@ export class Texts {
       const key = (Math.imul(context, 0x2c9277b5) + 256 * column + 8 * high + index) >>> 0;
       return Math.imul(key ^ (key >>> 15), 0x9e3779b1) >>> (32 - ROW_BITS);
     });
-    const pace = (this.paces[column] ??= new Pace());
+    const pace = (this.paces[column] ??= new Pace(LEAST_SHIFT));
     pace.advance();
     const shares = this.weights.shares(rows);
     const nibble = this.symbols.decode(shares);
