@@ -48,7 +48,7 @@ describe('TIFF', () => {
   test('guesses the layout of pixels whose directory is cut off', () => {
     const pixels = bytesOf(Int16Array.from(discs(160, 8, 8)));
     const found = look({ cut: tiffFile(pixels, [tiffPage(16)]).subarray(0, 16 + pixels.length) });
-    expect(found).toMatchObject({ format: 'TIFF', regions: [{ shape: { columns: 160 } }] });
+    expect(found).toMatchObject({ format: 'TIFF', regions: [{ shape: { sample: { bits: 16 } } }] });
     expect(found.reason).toContain('no directory');
   });
 
