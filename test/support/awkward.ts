@@ -128,7 +128,7 @@ const RECORDINGS = {
   'doubles in volts, with a gain for each channel': 'converted(S, (S * GAINS + GAINS / 2) * 1e-6)',
   'singles with a gain for each channel':
     "converted(S, S.astype('f4') * GAINS.astype('f4') + np.float32(0.15))",
-  'doubles with gaps': 'X = S * 0.3 + 0.15; X[100:140] = np.nan; X[7, 7] = -0.0; converted(S, X)',
+  'doubles with gaps': 'X = S * 0.3 + 0.15; X[100:140] = np.nan; X[7, 3] = -0.0; converted(S, X)',
   'records of like fields':
     "bare(S.astype('i2')); save('odd', S.astype('<i2').view([(f'c{at}', '<i2') for at in range(S.shape[1])]))",
   'MATLAB 4':
