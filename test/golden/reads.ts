@@ -14,6 +14,7 @@ function samples() {
   const files = {
     ...Object.fromEntries(forms),
     'long.fastq': Buffer.from(fastq(long)),
+    'uuids.fq': Buffer.from('@0a1b2c3d-77fe\nAC\n+\n!!\n@f0e1d2c3-09ab\nGT\n+\n~~\n'.repeat(9)),
     'aligned.sam': alignments,
     'aligned.bam': tool('samtools', 'view', '--no-PG', '-b')(alignments),
   };

@@ -12,7 +12,7 @@ namespace {
 /// Odd, so that a seed has the same middle on both strands.
 constexpr uint32_t kSeedBases = 15;
 constexpr uint32_t kMarkBits = 32 - Consensus::kMaxCellBits;
-constexpr size_t kMostCandidates = 4;
+constexpr size_t kMostCandidates = 3;
 constexpr int kMostDepth = 2;
 constexpr int kMostSlotBits = 21;
 
@@ -26,7 +26,7 @@ constexpr int kIndelCost = 6;
 
 constexpr int32_t kMostShift = 64;
 constexpr int32_t kMostInsert = 2048;
-constexpr uint32_t kMostIndel = 5;
+constexpr uint32_t kMostIndel = 4;
 constexpr uint32_t kMostUnknownCells = 512;
 /// Fewer unmatched bases than this are not worth cells: beside one match, and between two.
 constexpr uint32_t kLeastFresh = 40;

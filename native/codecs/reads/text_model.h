@@ -38,6 +38,16 @@ class TextField {
     output.append(text, length).push_back(all.back());
   }
 
+  /// As the parts of a UUID are.
+  bool isHex() const {
+    const auto isDigit = [](char c) { return (c <= '9') | ((c >= 'a') & (c <= 'f')); };
+    return all.size() > kLeastHexDigits && all.size() <= kMostHexDigits + 1 &&
+           std::all_of(all.begin(), all.end() - 1, isDigit);
+  }
+
+  static constexpr size_t kLeastHexDigits = 4;
+  static constexpr size_t kMostHexDigits = 16;
+
   std::string_view all;
   uint32_t digits = 0;
   uint32_t number = 0;
@@ -64,7 +74,7 @@ class TextModel {
       earlierAt += before.all.size();
       step = codeStep(column, before, at, hint, step);
       if (step == kSpelled) {
-        spell(column, before.all, at, UINT32_MAX);
+        if (!codeHex(column, before, at)) spell(column, before.all, at, UINT32_MAX);
         continue;
       }
       if (!kEncodes) {
@@ -103,6 +113,8 @@ class TextModel {
     /// By this column's last step, and that of the field before.
     BitModel isSame[kSame + 1][kSame + 1];
     TreeModel<2> steps[kSame + 1];
+    BitModel isHex;
+    TreeModel<4> hexDigits[TextField::kMostHexDigits];
     CountModel numbers;
     DifferenceModel differences;
     Pace pace{5};
@@ -147,6 +159,26 @@ class TextModel {
       lastNumber_ = column.differences.code(bits_, field.number, before.number);
     if (!kEncodes && step != kSame) before.renumber(lastNumber_, field_);
     return step;
+  }
+
+  /// Random digits gain nothing from `spell`, which is ten times slower. Returns whether it did
+  /// them.
+  bool codeHex(Column& column, const TextField& before, uint32_t& at) {
+    if (!before.isHex()) return false;
+    const TextField field(kEncodes ? &text_[at] : &kLineFeed);
+    const size_t digits = before.all.size() - 1;
+    const uint8_t end = before.all.back();
+    if (!column.isHex.code(
+            bits_, field.isHex() && field.all.size() == digits + 1 && text_[at + digits] == end))
+      return false;
+    for (size_t index = 0; index < digits; ++index) {
+      const uint32_t known = kEncodes ? (field.all[index] & 15) + 9 * (field.all[index] >> 6) : 0;
+      const uint32_t digit = column.hexDigits[index].code(bits_, known);
+      if (!kEncodes) put("0123456789abcdef"[digit]);
+    }
+    if (!kEncodes) put(end);
+    at += digits + 1;
+    return true;
   }
 
   /// Codes `count` bytes from `at` on or, for UINT32_MAX, those up to the end of a field.

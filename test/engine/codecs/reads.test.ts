@@ -64,6 +64,16 @@ describe('FASTQ', () => {
     expect(encoded(reads.join('')).size).toBeLessThan(encoded(names.join('')).size + 200);
   });
 
+  it('spends little more on a UUID than its random bits', () => {
+    const uuids = Array.from({ length: 1000 }, (_, seed) =>
+      noise(15, seed)
+        .toString('hex')
+        .replace(/(.{8})(.{4})(.{3})(.{3})/, '$1-$2-4$3-a$4-'),
+    );
+    const { size } = agreed(uuids.map((uuid) => `@${uuid} ch=1\nA\n+\nI\n`).join(''));
+    expect(size / uuids.length).toBeLessThan(16.5);
+  });
+
   it('keeps any bytes in names, bases and qualities', () => {
     const line = (seed: number) =>
       noise(700, seed)

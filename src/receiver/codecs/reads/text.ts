@@ -1,4 +1,5 @@
 // The texts of docs/format/reads.md. They are held as Latin-1 strings.
+import { times } from '../../readers.js';
 import { must } from '../../refusal.js';
 import type { RangeDecoder } from '../range-decoder.js';
 import { COUNT_BITS, differences } from './numbers.js';
@@ -13,6 +14,7 @@ const LEAST_SHIFT = 5;
 const ROW_BITS = 15;
 const MAX_DIGITS = 9;
 const FIELD = /[A-Za-z\d]*[^A-Za-z\d]/g;
+const HEX_FIELD = /^[\da-f]{4,16}$/;
 const FIELD_END = /[^A-Za-z\d]/;
 
 const columnOf = (kind: number, field: number): number =>
@@ -43,6 +45,8 @@ export class Texts {
     this.models = {
       isSame: decoder.bits(),
       step: decoder.trees(2),
+      isHex: decoder.bits(),
+      hexDigit: decoder.trees(4),
       number: decoder.numbers(COUNT_BITS),
       difference: differences(decoder),
     };
@@ -60,7 +64,8 @@ export class Texts {
       else step = digits ? this.models.step(column, last) : Step.spelled;
       this.lastSteps[column] = step;
       if (step === Step.spelled) {
-        fields.push(this.spell(column, before));
+        const isHex = HEX_FIELD.test(before.slice(0, -1)) && this.models.isHex(column);
+        fields.push(isHex ? this.hex(column, before) : this.spell(column, before));
         continue;
       }
       if (digits) this.lastNumber = this.numberBy(step, column, Number(digits), hint);
@@ -80,6 +85,12 @@ export class Texts {
     if (step === Step.number) return this.models.number(column);
     if (step === Step.difference) return this.models.difference(before, column);
     return step === Step.hint ? hint : before;
+  }
+
+  private hex(column: number, before: string): string {
+    this.use(before.length);
+    const digits = times(before.length - 1, (index) => this.models.hexDigit(column, index));
+    return digits.map((digit) => digit.toString(16)).join('') + before.slice(-1);
   }
 
   /** Without a count, it ends with the field. */
