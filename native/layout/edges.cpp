@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <numeric>
-#include <ranges>
 
 #include "common/least_squares.h"
 
@@ -33,7 +32,7 @@ void forEachPlace(std::span<const uint32_t> runs, size_t column, size_t first, s
 }
 
 /// Returns the length of the start of `evidence` that speaks most against samples.
-size_t leastLikelyStart(const auto& evidence) {
+size_t leastLikelyStart(std::span<const float> evidence) {
   double sum = 0;
   double least = 0;
   size_t length = 0;
@@ -89,8 +88,9 @@ size_t StepModel::headerLength(Signal signal, size_t column) const {
 }
 
 size_t StepModel::trailerLength(Signal signal, size_t column) const {
-  const std::vector<float> evidence = evidenceOf(signal, column);
-  return leastLikelyStart(std::ranges::subrange(evidence.rbegin(), evidence.rend()));
+  std::vector<float> evidence = evidenceOf(signal, column);
+  std::ranges::reverse(evidence);
+  return leastLikelyStart(evidence);
 }
 
 }  // namespace coldframe::layout

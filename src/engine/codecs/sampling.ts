@@ -15,9 +15,10 @@ const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 /** Zstandard is much slower than the specialists, so it starts with a short sample. */
 const FIRST_SAMPLE_BYTES = 16 * 1024;
-const MOST_SAMPLE_BYTES = 128 * 1024;
 /** The most by which the first sample has been seen to overstate a block without long repeats. */
 const MOST_OVERSTATED = 2.1;
+/** The same for the second. */
+const IN_DOUBT = 1.3;
 /** In the unit of a block's allowance. */
 const ZSTD_WORK_PER_BYTE = 0.008;
 const REPEAT_SEARCH_WORK = 250;
@@ -62,8 +63,9 @@ export function estimateZstd(
   const affordable = allowance / ZSTD_WORK_PER_BYTE;
   if (first > MOST_OVERSTATED * toBeat || affordable < 2 * FIRST_SAMPLE_BYTES)
     return { mode: 'zstd', bytes: first };
-  if (affordable >= bytes.length) return undefined;
-  const second = scaled(Math.min(affordable, MOST_SAMPLE_BYTES));
+  const second = scaled(Math.min(affordable, SAMPLE_BYTES));
   // Where Zstandard learns as it goes, it is likely to gain as much again on the whole block.
-  return { mode: 'zstd', bytes: second < first ? Math.round((second * second) / first) : second };
+  const likely = second < first ? Math.round((second * second) / first) : second;
+  const isWorthCoding = affordable >= bytes.length && likely < IN_DOUBT * toBeat;
+  return isWorthCoding ? undefined : { mode: 'zstd', bytes: likely };
 }

@@ -6,12 +6,10 @@ import { ENCODERS, SPECIALISTS, codecOf } from './registry.js';
 import { estimateOf, estimateZstd } from './sampling.js';
 import { brotliTransform } from './zstd/brotli.js';
 import { zstdEncoder } from './zstd/encoder.js';
-import { codedHarder } from './zstd/harder.js';
+import { codedHarder, leastHarderBytes } from './zstd/harder.js';
 
 /** A sample overstates what a codec needs, so a rival whose estimate is this close is run in full. */
 const CLOSE_RIVAL = 1.08;
-/** Zstandard gains up to about this much when it works harder. */
-const HARDER_GAIN = 1.15;
 /** A specialist this far ahead of Zstandard has the shape right, and so beats GPX too. */
 const WELL_AHEAD = 1.2;
 
@@ -35,36 +33,41 @@ function methodOf({ mode, root }: Encoded): string {
   return codecOf(mode)?.modes[mode]?.method ?? `The ${mode} mode`;
 }
 
+const bytesOf = ({ root }: Encoded): number => treeBodyBytes(root);
+
+function smallest(results: Encoded[]): Encoded {
+  return results.reduce((best, one) => (bytesOf(one) < bytesOf(best) ? one : best));
+}
+
 /** Keeps the first encoder's result, unless a general one scores better. */
 function selectByScore(block: Block, options: CodecOptions, first: Encoded): Selection {
-  const { allowance = 0 } = block;
   const words = { ...block, shape: wordsOf(block.shape) };
-  let best = codedHarder(first, allowance);
-  const scores = [scoreOf(best)];
-  const bestBytes = (): number => treeBodyBytes(best.root);
-  /** Returns the rival's score. */
-  const enter = (estimate: ModeScore | undefined, run: () => Encoded): number => {
-    const result = (estimate?.bytes ?? 0) <= CLOSE_RIVAL * bestBytes() ? run() : undefined;
-    const score = result ? scoreOf(result) : (estimate as ModeScore);
-    scores.push(score);
-    if (result && score.bytes < bestBytes()) best = result;
-    return score.bytes;
+  const results = [first];
+  const estimates: ModeScore[] = [];
+  /** Returns the rival's size, coded or estimated. */
+  const enter = (rival: Encoder, estimate: ModeScore | undefined): number => {
+    if (estimate && estimate.bytes > CLOSE_RIVAL * bytesOf(smallest(results))) {
+      estimates.push(estimate);
+      return estimate.bytes;
+    }
+    const result = rival.encode(words, options);
+    results.push(result);
+    return bytesOf(result);
   };
 
-  const zstdBytes =
-    SPECIALISTS.some((encoder) => encoder.accepts(block.shape)) &&
-    enter(estimateZstd(block, bestBytes()), () => {
-      const quick = zstdEncoder.encode(words, options);
-      const mayWin = treeBodyBytes(quick.root) < HARDER_GAIN * bestBytes();
-      return mayWin ? codedHarder(quick, allowance) : quick;
-    });
+  const isSpecialist = SPECIALISTS.some((encoder) => encoder.accepts(block.shape));
+  const zstdBytes = isSpecialist ? enter(zstdEncoder, estimateZstd(block, bytesOf(first))) : 0;
   const gpx = encoderFor('gpx');
-  if (gpx && (zstdBytes || 0) <= WELL_AHEAD * bestBytes())
-    enter(estimateOf(gpx, block, options), () => gpx.encode(words, options));
+  if (gpx && zstdBytes <= WELL_AHEAD * bytesOf(first)) enter(gpx, estimateOf(gpx, block, options));
 
+  const toBeat = bytesOf(smallest(results));
+  const finals = results.map((one) =>
+    leastHarderBytes(one.root) < toBeat ? codedHarder(one, block.allowance ?? 0) : one,
+  );
+  const best = smallest(finals);
   const reason =
     best.mode === 'store' ? 'No codec made it smaller.' : `${methodOf(best)} scored best.`;
-  return { ...best, scores, reason };
+  return { ...best, scores: [...finals.map(scoreOf), ...estimates], reason };
 }
 
 /** `fromGpu` is the first encoder's result, if a GPU has made that already. */

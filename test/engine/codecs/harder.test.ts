@@ -37,7 +37,7 @@ function code(bytes: Uint8Array, allowance: number, mode = 'auto', shape: Shape 
 
 describe('a block', () => {
   test('is coded as hard as its allowance pays for', () => {
-    const [quick, middling, hard] = [0, 5000, 1_000_000].map((allowance) => code(TABLE, allowance));
+    const [quick, middling, hard] = [0, 4500, 1_000_000].map((allowance) => code(TABLE, allowance));
     expect([quick, middling, hard].map(({ transform }) => transform)).toEqual([
       'zstd',
       'zstd',

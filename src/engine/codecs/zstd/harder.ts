@@ -9,32 +9,32 @@ const KIB = 1024;
 
 /** The frames that follow a block wait for it, and so does a job that is cancelled. */
 const MOST_BLOCK_WORK = 2_000_000;
+/** Long stretches of padding take a setting long, and leave it little to save. */
+const MOST_WORK_PER_BODY_BYTE = 12;
 /** Neither a shorter body, nor one that is nearly as long as its bytes, has much to give. */
 const LEAST_BODY_BYTES = 128;
 const NOISE = 0.97;
+const MOST_SAVING = 0.22;
 
 /** Work is in nominal microseconds. It is worked out from sizes, and never measured. */
 interface Setting {
-  code(bytes: Uint8Array): FrameNode;
+  /** Each is tried: a higher quality finds fewer repeats in some tables. */
+  brotliQualities?: number[];
+  zstdLevel?: number;
   /** The work for each byte, and for each byte that the quick setting made of them. */
   work: [perByte: number, perBodyByte: number];
   /** Below the first it is no better than the quick one; above the second it takes too much memory or time. */
   sizes: [least: number, most: number];
-  isBrotli?: true;
 }
 
 /** The hardest comes first. */
 const SETTINGS: Setting[] = [
-  { code: (bytes) => brotliNode(bytes, 11), work: [1, 3], sizes: [0, 256 * KIB], isBrotli: true },
-  {
-    code: (bytes) => brotliNode(bytes, 10),
-    work: [0.07, 1.4],
-    sizes: [0, 4096 * KIB],
-    isBrotli: true,
-  },
-  { code: (bytes) => zstdNode(bytes, 19), work: [0.35, 0.5], sizes: [0, 2048 * KIB] },
-  { code: (bytes) => zstdNode(bytes, 16), work: [0.06, 0.3], sizes: [0, Infinity] },
-  { code: (bytes) => zstdNode(bytes, 9), work: [0.005, 0.04], sizes: [512 * KIB + 1, Infinity] },
+  { brotliQualities: [9, 11], work: [1, 3.3], sizes: [0, 256 * KIB] },
+  { brotliQualities: [9, 10], work: [0.12, 1.7], sizes: [0, 4096 * KIB] },
+  { brotliQualities: [9], zstdLevel: 16, work: [0.09, 0.6], sizes: [0, 4096 * KIB] },
+  { zstdLevel: 19, work: [0.35, 0.5], sizes: [0, 2048 * KIB] },
+  { zstdLevel: 16, work: [0.06, 0.3], sizes: [0, Infinity] },
+  { zstdLevel: 9, work: [0.005, 0.04], sizes: [512 * KIB + 1, Infinity] },
 ];
 
 function promisingSteps(node: FrameNode): FrameNode[] {
@@ -43,17 +43,28 @@ function promisingSteps(node: FrameNode): FrameNode[] {
   return length >= LEAST_BODY_BYTES && length < NOISE * node.size ? [node] : [];
 }
 
+/** About the least that a tree may come to. The more its steps have shrunk, the more they have left to give. */
+export function leastHarderBytes(root: FrameNode): number {
+  const saving = ({ body, size }: FrameNode): number =>
+    MOST_SAVING * (1 - body.length / size) * body.length;
+  return treeBodyBytes(root) - sum(promisingSteps(root), saving);
+}
+
 function recoded(step: FrameNode, allowance: number, allowsBrotli: boolean): FrameNode {
   const { size, body } = step;
   const setting = SETTINGS.find(
-    ({ work: [perByte, perBodyByte], sizes: [least, most], isBrotli }) =>
-      (allowsBrotli || !isBrotli) &&
+    ({ work: [perByte, perBodyByte], sizes: [least, most], brotliQualities }) =>
+      (allowsBrotli || !brotliQualities) &&
       size >= least &&
       size <= most &&
       perByte * size + perBodyByte * body.length <= allowance,
   );
-  const harder = setting?.code(zstdExpand(body, size));
-  return harder && harder.body.length < body.length ? harder : step;
+  if (!setting) return step;
+  const { brotliQualities = [], zstdLevel } = setting;
+  const bytes = zstdExpand(body, size);
+  const results = brotliQualities.map((quality) => brotliNode(bytes, quality));
+  if (zstdLevel) results.push(zstdNode(bytes, zstdLevel));
+  return results.reduce((best, one) => (one.body.length < best.body.length ? one : best), step);
 }
 
 /** The steps share the allowance by the lengths of their bodies. */
@@ -65,9 +76,10 @@ export function codedHarder<Result extends Encoded>(
   const steps = allowance > 0 ? promisingSteps(encoded.root) : [];
   if (steps.length === 0) return encoded;
   const perBodyByte = Math.min(allowance, MOST_BLOCK_WORK) / sum(steps, ({ body }) => body.length);
+  const rate = Math.min(perBodyByte, MOST_WORK_PER_BODY_BYTE);
   const rebuilt = (node: FrameNode): FrameNode =>
     steps.includes(node)
-      ? recoded(node, perBodyByte * node.body.length, allowsBrotli)
+      ? recoded(node, rate * node.body.length, allowsBrotli)
       : { ...node, inputs: node.inputs.map(rebuilt) };
   const root = rebuilt(encoded.root);
   const saved = treeBodyBytes(encoded.root) - treeBodyBytes(root);

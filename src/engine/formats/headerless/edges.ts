@@ -151,15 +151,13 @@ function withUnstampedEdges(
   return { ...plainLayout({ ...shape, channels }, offset), trailer: isTrailer ? rest : 0 };
 }
 
-/** Moves a recording's offset to its first record, and gives it its trailer. Samples lie at `centre`. */
-export function withEdges(
+function withStampedEdges(
   source: ByteSource,
   layout: SampleLayout,
   shape: RecordingShape,
   centre: number,
 ): SampleLayout {
   const { stamp } = layout;
-  if (stamp === 0) return withUnstampedEdges(source, layout, shape, centre);
   const period = recordBytes(layout);
   const [base, payload] = [layout.offset % period, period - stamp];
   const joined = withoutStamps(source, { offset: base, stamp }, period);
@@ -170,4 +168,20 @@ export function withEdges(
   const end = base + kept + Math.ceil(kept / payload) * stamp;
   const isTrailer = source.size - end >= unitBytes(shape) && end > offset;
   return { ...layout, offset, trailer: isTrailer ? source.size - end : 0 };
+}
+
+/**
+ * Moves a recording's offset to its first record, and gives it its trailer. Samples lie at `centre`.
+ * Undefined if no record is left between them.
+ */
+export function withEdges(
+  source: ByteSource,
+  layout: SampleLayout,
+  shape: RecordingShape,
+  centre: number,
+): SampleLayout | undefined {
+  const find = layout.stamp > 0 ? withStampedEdges : withUnstampedEdges;
+  const found = find(source, layout, shape, centre);
+  const [unit, room] = [unitBytes(found.shape), source.size - found.offset - found.trailer];
+  return unit > 0 && found.stamp + unit <= room ? found : undefined;
 }

@@ -18,33 +18,42 @@ const TELLING_RECORD_BYTES = 256;
 // eslint-disable-next-line no-control-regex
 const NOT_IN_TEXT = /[\0-\x08\x0e-\x1a]/;
 
-/** The middle file of a set, which stands for the others. */
+/** What the middle file of a set shows, which stands for the others. */
 interface Example {
   size: number;
   outline?: string;
   layout?: SampleLayout;
 }
 
-const examples = new WeakMap<readonly string[], Example | undefined>();
+/** By the set's list of names. The example is worked out only once a file needs it. */
+const middleSizes = new WeakMap<readonly string[], number>();
+const examples = new WeakMap<readonly string[], Example>();
 
 function isText(head: Buffer): boolean {
   const hasLines = head.length < MIN_INFERRED_BYTES || head.includes('\n');
   return hasLines && !NOT_IN_TEXT.test(head.toString('latin1'));
 }
 
-function exampleOf(probe: Probe, names: readonly string[] | undefined): Example | undefined {
-  if (!names || examples.has(names)) return names && examples.get(names);
-  const example = unlessUnreadable(() => {
-    const middle = probe.sibling(names[names.length >> 1] ?? probe.name);
-    const look = middle && firstLook(middle);
-    return (
-      middle && {
-        size: middle.size,
-        outline: look && outlineOf(look),
-        layout: look && inferLayout(middle, look),
-      }
-    );
-  });
+function middleOf(probe: Probe, names: readonly string[]): Probe | undefined {
+  return probe.sibling(names[names.length >> 1] ?? probe.name);
+}
+
+function middleSize(probe: Probe, names: readonly string[]): number {
+  const size = middleSizes.get(names) ?? unlessUnreadable(() => middleOf(probe, names)?.size) ?? 0;
+  middleSizes.set(names, size);
+  return size;
+}
+
+function exampleOf(probe: Probe, names: readonly string[]): Example {
+  const find = (): Omit<Example, 'size'> | undefined => {
+    const file = middleOf(probe, names);
+    const look = file && firstLook(file);
+    return look && { outline: outlineOf(look), layout: inferLayout(file, look) };
+  };
+  const example = examples.get(names) ?? {
+    size: middleSize(probe, names),
+    ...unlessUnreadable(find),
+  };
   examples.set(names, example);
   return example;
 }
@@ -74,11 +83,13 @@ function borrowed(probe: Probe, look: Look, example: Example): SampleLayout | un
 /** Numbered files of one size share a layout, so that they agree. So do many like files, to save time. */
 function guessLayout(probe: Probe): SampleLayout | undefined {
   if (probe.size < MIN_INFERRED_BYTES) return undefined;
-  const relative = exampleOf(probe, numberedRelatives(probe));
-  if (relative?.size === probe.size) return relative.layout;
+  const relatives = numberedRelatives(probe);
+  if (relatives && middleSize(probe, relatives) === probe.size)
+    return exampleOf(probe, relatives).layout;
   const look = probe.size >= MIN_LONE_BYTES ? firstLook(probe) : undefined;
   if (!look) return undefined;
-  const example = relative ?? exampleOf(probe, manyOfItsExtension(probe));
+  const alike = relatives ?? manyOfItsExtension(probe);
+  const example = alike && exampleOf(probe, alike);
   return (example && borrowed(probe, look, example)) ?? inferLayout(probe, look);
 }
 

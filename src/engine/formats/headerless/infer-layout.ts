@@ -1,6 +1,6 @@
 import { sourceOf, type ByteSource } from '../../layout/byte-source.js';
 import { sampleValues } from '../../layout/sample-values.js';
-import type { SampleType } from '../../layout/shape.js';
+import { unitBytes, type SampleType } from '../../layout/shape.js';
 import { Unreadable } from '../reading.js';
 import type { Contest } from './contest.js';
 import { withEdges } from './edges.js';
@@ -27,6 +27,11 @@ const SURE_GAIN = 0.5;
 const STAMP_SAVING = 0.01;
 /** A layout is kept up to this share of Zstandard's size: a trial is short, and each block has its own contest. */
 const MOST_OF_ZSTD = 1.05;
+
+/** Such a file has room for neither stamps nor a header. */
+function isBareSquare({ shape }: SampleLayout, size: number): boolean {
+  return shape.kind === 'volume' && size % unitBytes({ ...shape, rows: shape.columns }) === 0;
+}
 
 /** Enters the layouts whose records are longer than one sample of each channel, or one row. */
 function enterRecords(contest: Contest, source: ByteSource, look: Look, centre: number): void {
@@ -62,7 +67,7 @@ export function inferLayout(file: ByteSource, look = firstLook(file)): SampleLay
   const source = file.size > MAX_HELD_BYTES ? file : sourceOf(file.read(0, file.size));
   const centre = centreOf(look);
   const contest = contestOfPlain(source, look);
-  enterRecords(contest, source, look, centre);
+  if (!isBareSquare(contest.best, source.size)) enterRecords(contest, source, look, centre);
   if (contest.againstZstd() > MOST_OF_ZSTD) return undefined;
 
   const { best } = contest;

@@ -39,8 +39,20 @@ function channelsOf({ shape }: SampleLayout): number {
   return shape.kind === 'recording' ? shape.channels.length : 1;
 }
 
+/** A file that is just one square picture, as slices often are, needs no contest. */
+function onlySquare(source: ByteSource, look: Look): SampleLayout | undefined {
+  const [typing] = look.typings;
+  const side = Math.sqrt(source.size / widthOf(typing.sample));
+  if (!Number.isInteger(side) || typing.phase > 0) return undefined;
+  return imageLayouts(source, look, typing, 1)
+    .map(({ layout }) => layout)
+    .find(({ shape }) => shape.kind === 'volume' && shape.columns === side);
+}
+
 /** The contest among layouts with no stamps and no runs. */
 export function contestOfPlain(source: ByteSource, look: Look): Contest {
+  const square = onlySquare(source, look);
+  if (square) return new Contest(source, centreOf(look), square);
   const entries = look.typings.map((typing) => {
     const counts = likelyCounts(look, typing);
     return { typing, counts, layout: layoutOf(typing, counts[0] ?? 1) };

@@ -6,8 +6,11 @@ import { bytesOf, regionsToCode, type PlannedFile } from '../plan/planned-file.j
 
 /** Nominal microseconds for each byte of a job: about a twentieth of what packing takes anyway. */
 const WORK_PER_BYTE = 0.0005;
-/** A small job is over in a moment either way, so it gets this too. That fades out as it grows. */
-const SMALL_JOB = { work: 800_000, endsAtBytes: 32 * 1024 * 1024 };
+/**
+ * A small job is over in a moment either way, so it gets this too. That fades out as it grows, and
+ * as its plain bytes become too small a share of it to matter.
+ */
+const SMALL_JOB = { work: 800_000, endsAtBytes: 32 * 1024 * 1024, fullAtShare: 0.5 };
 
 /** Nominal microseconds for each byte of a block. */
 export interface Effort {
@@ -30,8 +33,10 @@ function plainBytesOf(plan: PlannedFile): number {
 export function effortFor(plans: PlannedFile[]): Effort {
   const jobBytes = Math.max(1, bytesOf(plans));
   const bonus = SMALL_JOB.work * Math.max(0, 1 - jobBytes / SMALL_JOB.endsAtBytes);
-  const work = WORK_PER_BYTE * jobBytes + bonus;
-  return { plain: work / (sum(plans, plainBytesOf) || jobBytes), shaped: work / jobBytes };
+  const plainBytes = sum(plans, plainBytesOf) || jobBytes;
+  const plainBonus = bonus * Math.min(1, plainBytes / jobBytes / SMALL_JOB.fullAtShare);
+  const work = WORK_PER_BYTE * jobBytes;
+  return { plain: (work + plainBonus) / plainBytes, shaped: (work + bonus) / jobBytes };
 }
 
 export function allowanceOf({ plain, shaped }: Effort, shape: Shape, bytes: number): number {
