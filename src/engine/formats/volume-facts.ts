@@ -35,8 +35,6 @@ export interface PictureFacts extends Geometry {
   turn?: Turn;
   /** The bits of a sample that hold its value; the others may hold overlays. */
   valueBits?: { count: number; shift: number };
-  /** Whether its 16-bit words are half-precision floats. */
-  isHalfFloat?: boolean;
   /** For each stored value its red, then for each its green, then its blue, from 0 to 255. */
   palette?: number[];
   /** The display window that the file suggests. */

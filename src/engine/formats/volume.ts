@@ -67,9 +67,7 @@ export function readVolume(source: Pick<ByteSource, 'size'>, header: VolumeHeade
   return {
     summary: length < claimed ? `${summary}, cut short` : summary,
     regions: [wholeSlices(offset, length, header.shape)],
-    ...(header.shape.sample.bits === 64 && header.shape.sample.encoding !== 'float'
-      ? { unviewable: 'Its values are 64-bit integers.' }
-      : { facts: header.facts }),
+    facts: header.facts,
   };
 }
 

@@ -75,7 +75,7 @@ export function* pictureChanges(ours: PictureFacts, theirs: PictureFacts): Gener
   if (differ('directions', 'sliceDirection', 'turn'))
     yield 'The orientation differs. Both sides are turned as the archive’s copy says.';
   if (differ('colour', 'palette')) yield 'The colours that the values stand for differ.';
-  if (differ('valueBits', 'isHalfFloat')) yield 'The bits that hold a value differ.';
+  if (differ('valueBits')) yield 'The bits that hold a value differ.';
   if (differ('window')) yield 'The display window differs.';
 }
 

@@ -3,7 +3,7 @@ import type { PictureFacts } from '../formats/volume-facts.js';
 import { samplesOf } from '../layout/sample-values.js';
 import { subtract } from './differences.js';
 import type { Picture } from './picture.js';
-import { halfFloat, storedValues, type StoredValues } from './stored-values.js';
+import { storedValues, type StoredValues } from './stored-values.js';
 import type { Area } from './viewer.js';
 
 /** The most pixels that are held at once while a whole picture is gone through. */
@@ -33,7 +33,6 @@ export function* stripsOf(area: Area): Generator<Area> {
 
 function numbersIn(bytes: Uint8Array, { facts, layout }: Picture): StoredValues {
   const stored = storedValues(bytes, layout.sample);
-  if (facts.isHalfFloat) return (index) => halfFloat(stored(index));
   if (!facts.valueBits) return stored;
   const spare = 32 - facts.valueBits.count;
   const above = spare - facts.valueBits.shift;
@@ -87,8 +86,8 @@ export class Pixels {
   }
 }
 
-function meaningOf({ scale, colour, valueBits, isHalfFloat, palette }: PictureFacts): unknown[] {
-  return [scale.slope, scale.intercept, colour, valueBits, isHalfFloat, palette];
+function meaningOf({ scale, colour, valueBits, palette }: PictureFacts): unknown[] {
+  return [scale.slope, scale.intercept, colour, valueBits, palette];
 }
 
 /** The same stored area from both sides. */

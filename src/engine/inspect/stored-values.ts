@@ -1,7 +1,7 @@
 import { asBuffer } from '../base/bytes.js';
 import type { SampleType } from '../layout/shape.js';
 
-/** The exact value of each sample in some bytes, by its index. */
+/** The value of each sample in some bytes, by its index. It is exact up to 2^53. */
 export type StoredValues = (index: number) => number;
 
 function packedValues(bytes: Uint8Array): StoredValues {
@@ -22,11 +22,17 @@ export function storedValues(
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const little = !bigEndian;
   if (encoding === 'float') {
+    if (bits === 16) return (index) => halfFloat(view.getUint16(2 * index, little));
     return bits === 32
       ? (index) => view.getFloat32(4 * index, little)
       : (index) => view.getFloat64(8 * index, little);
   }
   const isSigned = encoding === 'signed';
+  if (bits === 64) {
+    return isSigned
+      ? (index) => Number(view.getBigInt64(8 * index, little))
+      : (index) => Number(view.getBigUint64(8 * index, little));
+  }
   if (bits === 16) {
     return isSigned
       ? (index) => view.getInt16(2 * index, little)
@@ -40,7 +46,7 @@ export function storedValues(
 }
 
 /** The number in a 16-bit word that holds an IEEE 754 half-precision float. */
-export function halfFloat(word: number): number {
+function halfFloat(word: number): number {
   const [sign, exponent, fraction] = [word >> 15 ? -1 : 1, (word >> 10) & 0x1f, word & 0x3ff];
   if (exponent === 0x1f) return fraction === 0 ? sign * Infinity : NaN;
   return sign * (exponent === 0 ? fraction * 2 ** -24 : (0x400 + fraction) * 2 ** (exponent - 25));

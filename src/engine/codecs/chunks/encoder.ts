@@ -131,14 +131,23 @@ function encodeUnwrapped(
   return { mode, reason, scores, root, modelBytes, payloadBytes: treeBodyBytes(root) - modelBytes };
 }
 
+/** A general codec may do better on single bits than a model does on a byte for each. */
+function isMask({ chunking: { filters } }: ChunkedArray): boolean {
+  return (
+    filters.length === 1 && filters.every(([name, bits]) => name === 'packed-bits' && bits === 1)
+  );
+}
+
 /** `encode` codes a block of any other shape. */
 export function encodeChunks(block: Block, shape: ChunksShape, encode: Encode): Selection {
   const { chunks, remarks } = unwrapChunks(block, shape);
   const unwrapped = chunks.length > 0 && encodeUnwrapped(block, shape, chunks, encode);
   const bytes = unwrapped ? treeBodyBytes(unwrapped.root) : Infinity;
-  if (unwrapped && bytes < (1 - CLEAR_GAIN) * block.bytes.length) return { ...unwrapped, remarks };
+  const isClearGain = bytes < (1 - CLEAR_GAIN) * block.bytes.length && !shape.arrays.some(isMask);
+  if (unwrapped && isClearGain) return { ...unwrapped, remarks };
   const plain = encode({ ...block, shape: BYTES });
   if (!unwrapped) return { ...plain, remarks };
   if (bytes < treeBodyBytes(plain.root)) return { ...unwrapped, remarks };
+  if (shape.arrays.every(isMask)) return plain;
   return { ...plain, remarks: block.cuts.map((_, part) => ({ part, text: NO_GAIN })) };
 }

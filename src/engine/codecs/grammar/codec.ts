@@ -19,8 +19,12 @@ export const grammarCodec = {
   },
   transforms: [...GRAMMAR_TRANSFORMS, flatFileTransform],
   specialty: 'sequence',
-  regionsOf: ([first], fileBytes) => [
-    { offset: 0, length: fileBytes, shape: first?.shape.kind === 'sequence' ? first.shape : BYTES },
+  regionsOf: (regions, fileBytes) => [
+    {
+      offset: 0,
+      length: fileBytes,
+      shape: regions.find(({ shape }) => shape.kind === 'sequence')?.shape ?? BYTES,
+    },
   ],
   openCoder: (context) => GrammarCoder.open(context),
   likelyBytes: (bytes) =>

@@ -94,13 +94,12 @@ export function interpret(stored: StoredArray, source: ByteSource, find: ChunkFi
   const { sizes, elementBytes, sample, storage, role, unviewable } = stored;
   const chunking =
     'filters' in storage ? { sizes: storage.sizes, filters: storage.filters } : undefined;
-  const isWide = sample?.bits === 64 && sample.encoding !== 'float';
 
   const array = withColours(
     squeezed({
       ...{ sizes, elementBytes, sample, chunking, role },
       axes: [...sizes.keys()],
-      unviewable: isWide ? 'Its values are 64-bit integers.' : unviewable,
+      unviewable,
     }),
   );
   const components = sample ? (array.elementBytes * 8) / sample.bits : NaN;

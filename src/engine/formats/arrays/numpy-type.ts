@@ -3,8 +3,6 @@ import type { ArrayType } from '../../layout/array.js';
 import type { SampleType } from '../../layout/shape.js';
 import { sampleType } from '../reading.js';
 
-export const HALF_FLOATS = 'Its values are 16-bit floats.';
-
 const TYPE_TEXT = /^([<>|=]?)([a-zA-Z])(\d+)/;
 const ENCODINGS = new Map<string | undefined, SampleType['encoding']>([
   ['b', 'unsigned'],
@@ -19,9 +17,7 @@ const ENCODINGS = new Map<string | undefined, SampleType['encoding']>([
 const CHARACTER_BYTES = 4;
 
 /** The elements that a type such as `<i2` stands for, as NumPy and Zarr write it. */
-export function numpyType(
-  text: string,
-): (Omit<ArrayType, 'sizes'> & { unviewable?: string }) | undefined {
+export function numpyType(text: string): Omit<ArrayType, 'sizes'> | undefined {
   const [, order, letter, size] = TYPE_TEXT.exec(text) ?? [];
   if (size === undefined) return undefined;
   const elementBytes = Number(size) * (letter === 'U' ? CHARACTER_BYTES : 1);
@@ -34,9 +30,8 @@ export function numpyType(
   )
     return { elementBytes };
 
-  const isHalf = encoding === 'float' && bits < 32;
   const sample = sampleType(encoding, bits, order === '>');
-  return { elementBytes, sample, unviewable: isHalf ? HALF_FLOATS : undefined };
+  return { elementBytes, sample };
 }
 
 /** A field of a record: its type, and how many of that it holds. */

@@ -33,7 +33,7 @@ export interface Datatype {
   /** Of an element, or of each of its equal parts. */
   sample?: SampleType;
   /** What else an element may be that a convention or a viewer must know of. */
-  holds?: 'text' | 'variable text' | 'reference' | 'half float';
+  holds?: 'text' | 'variable text' | 'reference';
 }
 
 /** A shared datatype may be long, and be used by every dataset. */
@@ -69,8 +69,7 @@ function readType(fields: Cursor, nesting: number): Datatype {
     case Class.float:
       fields.skip(12);
       if (flags & VAX_ORDER) return { elementBytes };
-      if (elementBytes === 2) return { ...numberOf('float'), holds: 'half float' };
-      return elementBytes < 4 ? { elementBytes } : numberOf('float');
+      return elementBytes % 2 === 1 ? { elementBytes } : numberOf('float');
     case Class.string:
       return { elementBytes, holds: 'text' };
     case Class.reference:

@@ -3,7 +3,6 @@
 import { product } from '../../layout/box.js';
 import type { Chunk } from '../../layout/array.js';
 import type { ByteSource } from '../../layout/byte-source.js';
-import { HALF_FLOATS } from '../arrays/numpy-type.js';
 import type { ArrayFacts, StoredArray } from '../arrays/stored-array.js';
 import { budgetFor, paidOnce, type Spend } from './budget.js';
 import { chunksOf, type ChunkedDataset } from './chunks.js';
@@ -57,7 +56,6 @@ export function readHdf5(
       const array: StoredArray = { name: pathOf(member), sizes, elementBytes, storage };
       reader.spend(array.name.length);
       if (sample) array.sample = sample;
-      if (dataset.holds === 'half float') array.unviewable = HALF_FLOATS;
       const { name, group, address } = member;
       const meaning = convention.meaningOf({ name, group, address, object, sizes });
       if (meaning) {

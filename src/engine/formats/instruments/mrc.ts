@@ -35,7 +35,7 @@ const IMOD_SIGNED_BYTES = 1;
 const FIRST_VOLUME_STACK = 401;
 const ANGSTROM_MM = 1e-7;
 
-const [BYTES, HALF_FLOATS, NIBBLES] = [0, 12, 101];
+const [BYTES, NIBBLES] = [0, 101];
 const MODES = new Map<number, [sample: SampleType, components: number]>([
   [BYTES, [sampleType('signed', 8), 1]],
   [1, [sampleType('signed', 16), 1]],
@@ -44,7 +44,7 @@ const MODES = new Map<number, [sample: SampleType, components: number]>([
   [4, [sampleType('float', 32), 2]],
   [6, [sampleType('unsigned', 16), 1]],
   [7, [sampleType('signed', 32), 1]],
-  [HALF_FLOATS, [sampleType('unsigned', 16), 1]],
+  [12, [sampleType('float', 16), 1]],
   [16, [sampleType('unsigned', 8), 3]],
   [NIBBLES, [sampleType('unsigned', 8), 1]],
 ]);
@@ -113,7 +113,6 @@ function factsOf(header: Header, sizes: number[], components: number): VolumeFac
   return {
     ...PLAIN_VOLUME,
     colour: colourOf(components),
-    isHalfFloat: header.integer(At.mode) === HALF_FLOATS,
     axes: [componentAxis(components), ...arrayAxes(sizes)],
     ...geometryOf(space, []),
   };

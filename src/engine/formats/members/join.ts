@@ -9,8 +9,6 @@ import { regionsInSliceOrder } from './slice-order.js';
 
 /** Each costs extents in the catalog. */
 const MAX_REGIONS = 2 ** 19;
-/** The grammar takes whole files, so a container goes to it if this share of it is sequence. */
-const MOSTLY_SEQUENCE = 0.8;
 /** A member's header, padding and entry in a directory, at most. */
 const MEMBER_OVERHEAD_BYTES = 1536;
 
@@ -24,6 +22,31 @@ export interface FoundMember extends Expanded {
   member: Member;
 }
 
+function isSequence({ shape }: Region): boolean {
+  return shape.kind === 'sequence';
+}
+
+/** Sequence takes in the short headers around it, which saves their extents. */
+function withSequencesJoined(regions: Region[], bytes: number): Region[] {
+  const joined: Region[] = [];
+  for (const region of regions) {
+    const last = joined.at(-1);
+    const end = region.offset + region.length;
+    const gap = region.offset - (last ? last.offset + last.length : 0);
+    const joins = isSequence(region) && (!last || isSequence(last)) && gap <= MEMBER_OVERHEAD_BYTES;
+    const offset = joins ? (joined.pop()?.offset ?? 0) : region.offset;
+    joined.push(joins ? { ...region, offset, length: end - offset } : region);
+  }
+  // So does the directory at the end, where there is nothing else.
+  const [only, another] = joined;
+  const isAll =
+    only &&
+    !another &&
+    isSequence(only) &&
+    bytes - only.length <= regions.length * MEMBER_OVERHEAD_BYTES;
+  return isAll ? [{ ...only, offset: 0, length: bytes }] : joined;
+}
+
 function regionsOf(found: FoundMember[], bytes: number): Region[] {
   const reordered = regionsInSliceOrder(found.map(({ recognition }) => recognition));
   let growth = 0;
@@ -32,12 +55,7 @@ function regionsOf(found: FoundMember[], bytes: number): Region[] {
     growth += own - member.length;
     return shifted(reordered.get(recognition) ?? recognition.regions, start);
   });
-  const isSequence = ({ shape }: Region): boolean => shape.kind === 'sequence';
-  const sequences = regions.filter(isSequence);
-  const withOverhead = sum(sequences, ({ length }) => length + MEMBER_OVERHEAD_BYTES);
-  if (withOverhead >= MOSTLY_SEQUENCE * bytes)
-    return [{ offset: 0, length: bytes, shape: { kind: 'sequence' } }];
-  return regions.filter((region) => !isSequence(region)).slice(0, MAX_REGIONS);
+  return withSequencesJoined(regions, bytes).slice(0, MAX_REGIONS);
 }
 
 function largest<Item>(items: Item[], bytesOf: (item: Item) => number): Item | undefined {

@@ -13,7 +13,6 @@ import { OME_HEAD_BYTES, omeImageIn, type OmeImage } from './ome.js';
 
 const COLOURS: Colour[] = ['inverted', 'grey', 'rgb'];
 const PALETTE_COLOUR = 3;
-const FLOAT_SAMPLES = 3;
 /** A resolution in inches is a printer's setting, and says nothing of the specimen. */
 const CENTIMETRES = 3;
 /** Turns a palette's 16-bit levels into 8-bit ones. */
@@ -44,7 +43,6 @@ function pageFacts(directory: Directory, imageJ: Map<string, string>): PictureFa
     scale: PLAIN_VOLUME.scale,
     colour: COLOURS[photometric] ?? 'grey',
     turn: turnOf(first(Tag.orientation)),
-    isHalfFloat: bits === 16 && first(Tag.sampleFormat) === FLOAT_SAMPLES,
     palette: photometric === PALETTE_COLOUR ? paletteOf(directory, bits) : undefined,
     spacing: spacingOf(stepOf(Tag.resolutionAcross), stepOf(Tag.resolutionDown)),
     sliceSpacing: spacingOf(decimal(imageJ.get('spacing')) * unit, 1)?.[0],

@@ -50,8 +50,8 @@ export function pixelOf(directory: Directory, bigEndian: boolean): Pixel {
   const width = bits / parts;
   if (width === 8 || width === 16 || width === 24 || width === 32 || width === 64) {
     // The bits of a narrow float rise with its size, as an integer's do.
-    const isNarrow = encoding === 'float' && width < 32;
-    if (isNarrow && width !== 16) outline.unviewable = `Its values are ${width}-bit floats.`;
+    const isNarrow = encoding === 'float' && (width === 8 || width === 24);
+    if (isNarrow) outline.unviewable = `Its values are ${width}-bit floats.`;
     return {
       ...outline,
       sample: sampleType(isNarrow ? 'unsigned' : encoding, width, bigEndian),

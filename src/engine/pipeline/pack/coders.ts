@@ -1,11 +1,12 @@
 import type { Archive } from '../../archive/archive.js';
 import type { SavedFrames } from '../../archive/writing/saved-frames.js';
 import type { Codec } from '../../codecs/codec.js';
-import type { Coder, EarlierFrames, FrameOutput } from '../../codecs/coder.js';
+import type { Coder, EarlierFrames, FrameOutput, Piece } from '../../codecs/coder.js';
 import type { Job } from '../job.js';
 import { BlockCoder } from './block-coder.js';
 import { plainFrame } from './check-block.js';
 import type { Effort } from './effort.js';
+import { SplitCoder } from './split-coder.js';
 
 function earlierFrames({ catalog, frames }: Archive): EarlierFrames {
   return {
@@ -38,5 +39,14 @@ export async function openCoder(
 ): Promise<Coder> {
   if (!codec?.openCoder) return new BlockCoder(job, output, saved, effort);
   const earlier = before && earlierFrames(before);
-  return codec.openCoder({ runtime: job, memory: job.options.memory, output, earlier, plainFrame });
+  const own = await codec.openCoder({
+    runtime: job,
+    memory: job.options.memory,
+    output,
+    earlier,
+    plainFrame,
+  });
+  const isOwn = ({ shape, mode }: Piece): boolean =>
+    shape.kind === codec.specialty || Object.hasOwn(codec.modes, mode);
+  return new SplitCoder(own, new BlockCoder(job, output, undefined, effort), isOwn);
 }

@@ -84,17 +84,17 @@ export function modeApplies(mode: Mode, regions: Region[]): boolean {
 
 type ModeAndRegions = Pick<PlannedFile, 'mode' | 'regions'>;
 
-/** The codec that codes this file together with the job's others, if one does. */
+/** The codec that codes this file, or some of it, together with the job's others, if one does. */
 export function collectionCodecOf({ mode, regions }: ModeAndRegions): Codec | undefined {
-  const [first] = regions;
-  const codec = mode === 'auto' ? first && specialistFor(first.shape) : codecOf(mode);
-  return codec?.openCoder && codec;
+  const isCollected = (codec: Codec | undefined): boolean => codec?.openCoder !== undefined;
+  const codecs =
+    mode === 'auto' ? regions.map(({ shape }) => specialistFor(shape)) : [codecOf(mode)];
+  return codecs.find(isCollected);
 }
 
 /** A file's regions as the codec of its mode sees them. */
 export function regionsToCode(file: ModeAndRegions, fileBytes: number): Region[] {
-  const codec = collectionCodecOf(file) ?? codecOf(file.mode);
-  return codec?.regionsOf?.(file.regions, fileBytes) ?? file.regions;
+  return codecOf(file.mode)?.regionsOf?.(file.regions, fileBytes) ?? file.regions;
 }
 
 export type Cuttable = Pick<PlannedFile, 'mode' | 'regions' | 'allRegions' | 'series'> & {
@@ -108,9 +108,10 @@ export function* piecesOf(file: Cuttable): Generator<Piece> {
   const group = file.series ? `series ${file.series.number}` : 'loose';
   // The slices of a series, and the pages of one file, are parts of one volume.
   const isPart = file.series !== undefined || regions.length > 1;
+  const hasSamples = regions.some(({ shape }) => shape.kind !== 'bytes');
   for (const region of partitionFile(regions, size)) {
     // Headers and tails are not samples, whatever the file's mode.
-    const mode = regions.length > 0 && region.shape.kind === 'bytes' ? 'auto' : file.mode;
+    const mode = hasSamples && region.shape.kind === 'bytes' ? 'auto' : file.mode;
     for (const { offset, length, shape } of cutIntoBlocks(region)) {
       const shares = isPart || length < OWN_FRAME_BYTES || shape.kind === 'chunks';
       yield { offset, length, shape, mode, group: shares ? group : undefined };

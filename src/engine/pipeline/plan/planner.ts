@@ -128,6 +128,7 @@ export class Planner {
         number: this.seriesNumber(series.key),
         position: series.position,
         isArray: series.isArray,
+        orientation: series.orientation,
       },
       hasMembers,
       regions,

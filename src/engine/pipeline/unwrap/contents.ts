@@ -3,7 +3,7 @@ import { sum } from '../../base/collections.js';
 import { joinMembers, type Expanded, type FoundMember } from '../../formats/members/join.js';
 import { shifted } from '../../layout/blocks.js';
 import type { Region } from '../../layout/shape.js';
-import { FEW_GENOMES, type Refusal } from './refusal.js';
+import type { Refusal } from './refusal.js';
 import type { Stream } from './stream.js';
 import type { SpanRecipe, WrappedScan } from './tasks.js';
 
@@ -44,19 +44,9 @@ export function asContents(opened: OpenStream): Contents {
   return { ...contents, streams: [opened], plainRegions: [], saving, recipeBytes };
 }
 
-function isSequence({ recognition }: Expanded): boolean {
-  return recognition.regions.some(({ shape }) => shape.kind === 'sequence');
-}
-
 /** `found` are some of a container's `count` members, in its order. */
 export function joinContents(outer: Expanded, found: FoundContents[], count: number): Contents {
   const expanded = joinMembers(outer, found, count);
-  // Such a stream was judged by what the grammar would make of it.
-  const isMisjudged = (one: Contents): boolean => one.streams.length > 0 && isSequence(one);
-  if (!isSequence(expanded) && found.some(isMisjudged)) {
-    const others = found.filter((one) => !isMisjudged(one));
-    return { ...joinContents(outer, others, count), refusal: FEW_GENOMES };
-  }
   const streams = found.flatMap((one) => one.streams);
   const plainRegions = (): Region[] => [
     ...outer.recognition.regions,

@@ -14,7 +14,6 @@ export const DATA_FOLLOWS: Refusal = {
 };
 export const TOO_MUCH_CONTENT: Refusal = { refusal: 'it holds too much for its size' };
 export const TOO_DEEP: Refusal = { refusal: 'it lies inside too many containers' };
-export const FEW_GENOMES: Refusal = { refusal: 'its genomes are too small a part of the file' };
 export const CHANGED: Refusal = { refusal: 'it changed while it was read' };
 
 export function storedWhole(plan: PlannedFile, { refusal, alarming }: Refusal): PlannedFile {
