@@ -3,7 +3,7 @@ import { AWKWARD_RECIPES } from '../support/awkward.js';
 import { containerFiles } from '../support/containers.js';
 import { FLAT_FILES } from '../support/flat-files.js';
 import { mutated, randomBases } from '../support/genomes.js';
-import { packing, type Recipe } from './valid.js';
+import { packing, type Recipe } from './packing.js';
 
 const SIZES = { side: 51, slices: 2, samples: 700, channels: 4 };
 

@@ -1,7 +1,7 @@
 // The archive of sequencing reads. Making it needs samtools.
 import { tool } from '../support/compressors.js';
 import { FASTQ_FORMS, fastq, sam, sequencingRun } from '../support/reads.js';
-import { packing, type Recipe } from './valid.js';
+import { packing, type Recipe } from './packing.js';
 
 function samples() {
   const run = sequencingRun({ pairs: 60, genomeBases: 1500 });

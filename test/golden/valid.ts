@@ -2,11 +2,14 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
-import { dirname, join, relative } from 'node:path';
+import { join, relative } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { add, pack, protect, type PackOptions } from '../../src/engine/index.js';
+import { add, pack, protect } from '../../src/engine/index.js';
+import { AWKWARD_ARCHIVES } from './awkward.js';
 import { containers, deflaters } from './containers.js';
-import { genomes, gzips, plain, recordings, strain, volumes, words } from './samples.js';
+import { packing, write, type Recipe } from './packing.js';
+import { READS } from './reads.js';
+import { genomes, prose, gzips, plain, recordings, strain, volumes, words } from './samples.js';
 import type { Samples } from './samples.js';
 
 /** What a folder holds, by path: a file's SHA-256, or a link's target. */
@@ -22,32 +25,6 @@ export function contentsOf(folder: string) {
       return [relative(folder, path), content] as const;
     });
   return Object.fromEntries(found.sort());
-}
-
-/** Builds an archive from `folder`/lab, and leaves there what the archive should restore. */
-export type Recipe = (folder: string, archive: string) => Promise<unknown>;
-
-/** Fixed times make the same archive each time. */
-function write(folder: string, { files }: Samples) {
-  const lab = join(folder, 'lab');
-  for (const [name, bytes] of Object.entries(files)) {
-    const path = join(lab, name);
-    fs.mkdirSync(dirname(path), { recursive: true });
-    fs.writeFileSync(path, bytes);
-  }
-  for (const name of ['.', ...fs.readdirSync(lab, { recursive: true, encoding: 'utf8' })]) {
-    fs.lutimesSync(join(lab, name), 1e9, 1e9);
-  }
-  return [lab];
-}
-
-export function packing(make: () => Samples, options: PackOptions = {}): Recipe {
-  return (folder, archive) => {
-    const samples = make();
-    const layouts = Object.entries(samples.layouts ?? {}).map(([name, as]) => [`lab/${name}`, as]);
-    const layoutByPath = Object.fromEntries(layouts);
-    return pack(write(folder, samples), archive, { threads: 1, layoutByPath, ...options });
-  };
 }
 
 async function severalCommits(folder: string, archive: string) {
@@ -94,6 +71,10 @@ export const VALID: Record<string, Recipe> = {
 
   deflaters: packing(deflaters),
   containers: packing(containers, { parity: 0 }),
+
+  brotli: packing(() => ({ files: { 'notes.txt': prose(4000) } })),
+  ...READS,
+  ...AWKWARD_ARCHIVES,
 
   async omissions(folder, archive) {
     const sources = write(folder, { files: { kept: 'kept', 'scratch.tmp': 'left out' } });
