@@ -10,7 +10,8 @@ const KIB = 1024;
 /** The frames that follow a block wait for it, and so does a job that is cancelled. */
 const MOST_BLOCK_WORK = 2_000_000;
 /** Long stretches of padding take a setting long, and leave it little to save. */
-const MOST_WORK_PER_BODY_BYTE = 12;
+const MOST_WORK_PER_BODY_BYTE = 10;
+const BROTLI_START_WORK = 1500;
 /** Neither a shorter body, nor one that is nearly as long as its bytes, has much to give. */
 const LEAST_BODY_BYTES = 128;
 const NOISE = 0.97;
@@ -57,7 +58,8 @@ function recoded(step: FrameNode, allowance: number, allowsBrotli: boolean): Fra
       (allowsBrotli || !brotliQualities) &&
       size >= least &&
       size <= most &&
-      perByte * size + perBodyByte * body.length <= allowance,
+      (brotliQualities ? BROTLI_START_WORK : 0) + perByte * size + perBodyByte * body.length <=
+        allowance,
   );
   if (!setting) return step;
   const { brotliQualities = [], zstdLevel } = setting;
