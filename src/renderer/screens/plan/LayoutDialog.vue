@@ -52,6 +52,7 @@ function withdraw(): void {
       <label for="layout-holds">The file holds</label>
       <select id="layout-holds" v-model="fields.holds">
         <option value="recording">A recording, with interleaved channels</option>
+        <option value="uneven">A recording whose channels differ in rate</option>
         <option value="image">An image, or a stack of slices</option>
       </select>
       <label for="layout-type">Sample type</label>
@@ -63,6 +64,17 @@ function withdraw(): void {
         <option value="le">Little-endian (usual)</option>
         <option value="be">Big-endian</option>
       </select>
+      <template v-if="fields.holds === 'uneven'">
+        <label for="layout-runs">Channels × samples in a record</label>
+        <input
+          id="layout-runs"
+          v-model="fields.runs"
+          type="text"
+          required
+          pattern="(\d+x)?\d+(\+(\d+x)?\d+)*"
+          placeholder="64x128+3x32+1"
+        />
+      </template>
       <template v-for="{ name, label, limits } in NUMBER_FIELDS[fields.holds]" :key="name">
         <label :for="`layout-${name}`">{{ label }}</label>
         <input :id="`layout-${name}`" v-model="fields[name]" type="number" v-bind="limits" />
