@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { CORPUS, SCRATCH, packCommand, printTable, secondsOf } from './support/measure.js';
 import { plotShares } from './support/plot.js';
 
-const KINDS = ['eeg', 'ct', 'genome'];
-/** Reads and proteins have no model of their own, so they stay out of the mean. */
-const UNMODELLED = ['genome/fastq', 'genome/protein'];
+const KINDS = ['eeg', 'ct', 'genome', 'instruments'];
+/** The genome peers are made for neither, so these stay out of the mean. */
+const NO_GENOMES = ['genome/fastq', 'genome/protein'];
 
 const peersByFolder = new Map<string, Map<string, number>>();
 for (const line of readFileSync(join(CORPUS, 'peers.tsv'), 'utf8').trim().split('\n').slice(1)) {
@@ -38,7 +38,7 @@ printTable(
   ['Kind', 'Folders', 'Share of the best peer, geometric mean', 'Worst'],
   KINDS.map((kind) => {
     const shares = results
-      .filter(({ folder }) => folder.startsWith(`${kind}/`) && !UNMODELLED.includes(folder))
+      .filter(({ folder }) => folder.startsWith(`${kind}/`) && !NO_GENOMES.includes(folder))
       .map(({ share }) => share);
     const mean = Math.exp(shares.reduce((sum, share) => sum + Math.log(share), 0) / shares.length);
     return [kind, shares.length, mean.toFixed(3), Math.max(...shares).toFixed(3)];

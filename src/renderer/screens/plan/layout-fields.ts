@@ -51,7 +51,7 @@ const RATE: NumberField = {
 };
 const PLACING: NumberField[] = [
   { name: 'stamp', label: 'Bytes in a stamp', limits: { ...BYTES, max: 2 ** 30 } },
-  { name: 'repeat', label: 'Records between stamps', limits: ONE_OR_MORE },
+  { name: 'repeat', label: 'Rounds between stamps', limits: ONE_OR_MORE },
   { name: 'offset', label: 'Header bytes to skip', limits: BYTES },
   { name: 'trailer', label: 'Bytes to skip at the end', limits: BYTES },
 ];
