@@ -15,7 +15,8 @@ interface ReadFormat {
 }
 
 const NEWLINE = 10;
-const BASES = /^[A-Za-z.*=-]*$/;
+/** Colour space has digits for bases. */
+const BASES = /^[A-Za-z0-3.*=~-]*$/;
 const QUALITIES = /^[!-~]*$/;
 
 function nextLine(bytes: Buffer, at: number): number {

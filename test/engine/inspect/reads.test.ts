@@ -90,3 +90,10 @@ it('reads each side of a gzipped file apart', async () => {
     expect(() => inspector.reads({ offset: 0, count: 1001 })).toThrow('up to 1000 reads');
   });
 });
+
+it('shows reads in colour space', () => {
+  const file = sourceOf(Buffer.from('@1_14_F3\nT0123.\n+\n!5555!\n'));
+  expect(readPage('FASTQ', file, null, { offset: 0, count: 1 }).restored).toEqual([
+    { name: '1_14_F3', bases: 'T0123.', qualities: '!5555!' },
+  ]);
+});
