@@ -21,6 +21,7 @@ class BaseModel {
   /// Codes the next read, whose other letters are marked.
   void code(size_t index) {
     const Read& read = records_.reads[index];
+    if (read.isCopy()) return places_.push_back({});
     const MutableBytes bases =
         std::span(records_.bases).subspan(read.bases.start, read.bases.length);
     state_ = {};

@@ -1,6 +1,7 @@
 #include "codecs/reads/codec.h"
 
 #include "codecs/reads/base_model.h"
+#include "codecs/reads/copies.h"
 #include "codecs/reads/quality_model.h"
 #include "codecs/reads/record_model.h"
 #include "codecs/reads/syntax.h"
@@ -46,7 +47,7 @@ void codeAllBases(Coder coder, Workspace& workspace, LetterModel& letters) {
   const auto model =
       std::make_unique<BaseModel<Coder>>(coder, records, consensus, finder ? &*finder : nullptr);
   for (size_t index = 0; index < records.reads.size(); ++index) {
-    letters.code(coder, records.reads[index], records.bases);
+    if (!records.reads[index].isCopy()) letters.code(coder, records.reads[index], records.bases);
     model->code(index);
   }
   coder.finish();
@@ -78,6 +79,7 @@ Encoded encode(Bytes block, Syntax syntax) {
   uint32_t style = 0;
   for (Read& read : records.reads)
     read.style |= style = letterStyleOf(within(records.bases, read.bases), style);
+  Copies(records).find();
   ByteVector fields, bases;
   std::vector<uint16_t> text;
   std::array<std::vector<uint16_t>, kQualityLanes> qualities;
@@ -121,6 +123,7 @@ void decode(Bytes body, Bytes rest, MutableBytes output) {
   QualityModel<SymbolDecoder>(records, classes, workspace.weights, lanes).code();
   flipReversedReads(records);
   letters->restore(records);
+  Copies(records).restore();
   writeBlock(records, rest, output);
 }
 

@@ -13,7 +13,7 @@ struct QualityClass {
 ByteVector QualityClasses::tableFor(const Records& records) {
   std::array<uint32_t, 256> counts{};
   for (const Read& read : records.reads) {
-    if ((read.style & kNoQualities) != 0) continue;
+    if (!read.hasOwnQualities()) continue;
     for (const uint8_t quality : within(records.qualities, read.bases)) ++counts[quality];
   }
   std::vector<QualityClass> classes;

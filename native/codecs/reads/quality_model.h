@@ -101,7 +101,7 @@ class QualityModel {
     for (size_t i = 0; i < kQualityLanes; ++i) {
       for (; !lanes_[i].isBusy() && nextRead_ < records_.reads.size(); ++nextRead_) {
         const Read& read = records_.reads[nextRead_];
-        if ((read.style & kNoQualities) != 0) continue;
+        if (!read.hasOwnQualities()) continue;
         lanes_[i].at = read.bases.start;
         lanes_[i].end = read.bases.end();
         const bool isSecond = records_.alignments.empty()

@@ -32,6 +32,9 @@ constexpr uint32_t kNoQualities = 8;
 constexpr uint32_t kSpellsNextReference = 16;
 constexpr uint32_t kLowerCase = 32;
 constexpr uint32_t kUracil = 64;
+/// Three bits hold a count: see copies.h.
+constexpr uint32_t kCopyStep = 128;
+constexpr uint32_t kCopySteps = 7 * kCopyStep;
 
 struct Read {
   /// How many bytes that belong to no record come before it.
@@ -47,6 +50,9 @@ struct Read {
   Span comment;
   /// Its place in both `bases` and `qualities`.
   Span bases;
+
+  bool isCopy() const { return (style & kCopySteps) != 0; }
+  bool hasOwnQualities() const { return (style & (kNoQualities | kCopySteps)) == 0; }
 };
 
 constexpr uint32_t kUnmappedFlag = 4;

@@ -59,8 +59,9 @@ describe('FASTQ', () => {
   });
 
   it('spends next to nothing on qualities that are all the same', () => {
-    const reads = run.map(({ name }) => `@${name}\n${'N'.repeat(500)}\n+\n${'I'.repeat(500)}\n`);
-    const names = run.map(({ name }) => `@${name}\n\n+\n\n`);
+    const firsts = run.filter(({ isReverse }) => !isReverse);
+    const reads = firsts.map(({ name }) => `@${name}\n${'N'.repeat(500)}\n+\n${'I'.repeat(500)}\n`);
+    const names = firsts.map(({ name }) => `@${name}\n\n+\n\n`);
     expect(encoded(reads.join('')).size).toBeLessThan(encoded(names.join('')).size + 200);
   });
 
@@ -100,6 +101,29 @@ describe('alignments', () => {
     expect(unparsed).toBe(content.indexOf('M01') - 36);
     expect(size).toBeLessThan(1.02 * encoded(text, 'sam').size);
     expect(encoded(content.subarray(10_001, -77), 'bam').unparsed).toBeLessThan(800);
+  });
+
+  it('code the bases and qualities of a read once, however many places it has', () => {
+    const reversed = (text: string) => Array.from(text).reverse().join('');
+    const placed = (places: number) =>
+      run.slice(0, 200).flatMap((_, index) => {
+        const pair = index % 2 === 0 ? run.slice(index, index + 2) : [];
+        return Array.from({ length: places }, (_, place) =>
+          pair.map(({ name, bases, qualities }) => {
+            const other = reversed(bases).replace(
+              /[ACGT]/g,
+              (base) => 'TGCA'['ACGT'.indexOf(base)]!,
+            );
+            const calls = place % 3 === 1 ? [other, reversed(qualities)] : [bases, qualities];
+            const flag = (place > 0 ? 256 : 0) + (place % 3 === 1 ? 16 : 0);
+            const position = 1 + 1000 * index + 7_000_000 * place;
+            const fields = [name.split(' ')[0], flag, 'chr1', position, 3, `${bases.length}M`];
+            return `${[...fields, '*', 0, 0, ...calls].join('\t')}\n`;
+          }),
+        ).flat();
+      });
+    const [once, often] = [1, 5].map((places) => agreed(placed(places).join(''), 'sam').size);
+    expect((often! - once!) / (4 * 200)).toBeLessThan(5);
   });
 
   it('stay as they are where SAM spells a number in another way', () => {

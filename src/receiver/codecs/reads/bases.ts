@@ -7,6 +7,7 @@ import {
   Code,
   Flag,
   Style,
+  copySteps,
   takesBases,
   takesReference,
   type Alignment,
@@ -192,6 +193,10 @@ export function decodeBases(body: Buffer, reads: Read[]): { codes: Uint8Array; l
   const all = { codes: new Uint8Array(total), letters: Buffer.alloc(total) };
   const diagonals: Diagonal[] = [];
   for (const { start, length, style, mate, alignment } of reads) {
+    if (copySteps(style) > 0) {
+      diagonals.push(NOWHERE);
+      continue;
+    }
     const codes = all.codes.subarray(start, start + length);
     const letters = all.letters.subarray(start, start + length);
     bases.runs(codes, letters);

@@ -1,6 +1,6 @@
 // The qualities of docs/format/reads.md.
 import { item, must } from '../../refusal.js';
-import { Flag, Style, type Read } from './read.js';
+import { Flag, Style, copySteps, type Read } from './read.js';
 import { Pace, SYMBOLS, SymbolDecoder, Weights } from './symbols.js';
 
 export const QUALITY_LANES = 8;
@@ -110,7 +110,9 @@ export function decodeQualities(
     decoder: new SymbolDecoder(stream),
   }));
   const waiting = reads
-    .filter(({ length, style }) => length > 0 && !(style & Style.noQualities))
+    .filter(
+      ({ length, style }) => length > 0 && !(style & Style.noQualities) && copySteps(style) === 0,
+    )
     .reverse();
   const qualities = Buffer.alloc(codes.length);
 

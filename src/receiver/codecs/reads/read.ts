@@ -10,6 +10,9 @@ export const Style = {
   uracil: 64,
 } as const;
 
+/** How many mates back the read is whose bases and qualities this one repeats, or 0. */
+export const copySteps = (style: number): number => (style >> 7) & 7;
+
 export const Flag = { unmapped: 4, reverse: 16, lastSegment: 128, duplicate: 1024 } as const;
 
 export const CIGAR_LETTERS = 'MIDNSHP=X';

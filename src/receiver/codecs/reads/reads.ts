@@ -4,6 +4,7 @@ import { Reader, times } from '../../readers.js';
 import { must } from '../../refusal.js';
 import { NOTHING, type Step } from '../step.js';
 import { decodeBases } from './bases.js';
+import { fillCopies } from './copies.js';
 import { QUALITY_LANES, decodeQualities } from './qualities.js';
 import { Syntax } from './read.js';
 import { decodeRecords } from './records.js';
@@ -27,6 +28,7 @@ export function reads({ body, inputs: [rest = NOTHING], size }: Step): Buffer {
   const records = decodeRecords(syntax, fields, text, size);
   const { codes, letters } = decodeBases(bases, records.reads);
   const qualities = decodeQualities(classes, lanes, records.reads, codes);
+  fillCopies(records.reads, letters, qualities);
   const written = (read: WholeRead): string => {
     if (!read.alignment) return fastqRecord(read);
     if (syntax === Syntax.bam) return bamRecord(read, read.alignment);
