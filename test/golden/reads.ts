@@ -16,6 +16,7 @@ function samples() {
     'long.fastq': Buffer.from(fastq(long)),
     'uuids.fq': Buffer.from('@0a1b2c3d-77fe\nAC\n+\n!!\n@f0e1d2c3-09ab\nGT\n+\n~~\n'.repeat(9)),
     'aligned.sam': alignments,
+    'placed-again.sam': Buffer.from(sam(Array(3).fill(run.slice(0, 10)).flat())),
     'aligned.bam': tool('samtools', 'view', '--no-PG', '-b')(alignments),
   };
   return { files };

@@ -6,8 +6,8 @@ import { BLOCK_BYTES, BYTES, type ChunksShape, type Shape } from './shape.js';
 
 const ROW = 5;
 
-/** A block has at most this many chunks, and arrays of about this many shapes. */
-export const MAX_BLOCK_CHUNKS = 65_536;
+/** A block has at most this many chunks, as each takes a thread some kilobytes, and arrays of about this many shapes. */
+const MAX_BLOCK_CHUNKS = 16_384;
 export const MAX_BLOCK_SHAPES = 12;
 
 export interface ListedChunk extends Required<Chunk> {

@@ -58,10 +58,10 @@ describe('what a later release writes', () => {
     await expect(commit(archive, { requires: ['wrapped-parts'] })).rejects.toMatchObject(refusal);
     const row = await withArchive(archive, {}, ({ catalog }) => toRow(catalog.find('lab/b')!));
     const entry = fromRow(row);
-    Object.assign(entry.content!, { mode: 'reads' });
+    Object.assign(entry.content!, { mode: 'fractal' });
     await expect(commit(archive, { entries: [entry] })).rejects.toMatchObject({
       kind: 'failed',
-      message: expect.stringContaining('"reads"'),
+      message: expect.stringContaining('"fractal"'),
     });
   });
 

@@ -241,7 +241,7 @@ describe('compare', () => {
   it('tries the modes that apply, on a bounded sample', async () => {
     const trials = await compare([study({ a: prose(100_000) })], { sampleBytes: 200_000 });
     expect(trials.map(({ mode }) => mode)).toEqual(
-      MODES.filter((mode) => mode !== 'waveform' && mode !== 'volume'),
+      MODES.filter((mode) => !['waveform', 'volume', 'reads'].includes(mode)),
     );
     const sizes = Object.fromEntries(trials.map(({ mode, frameBytes }) => [mode, frameBytes]));
     expect(sizes.store).toBeGreaterThan(200_000);

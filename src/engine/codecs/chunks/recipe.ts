@@ -3,9 +3,9 @@ import { decode, encode } from 'cborg';
 import * as z from 'zod/mini';
 import { LIMITS } from '../../frames/limits.js';
 import { byteString, count, parseStored } from '../../frames/schema.js';
-import { MAX_BLOCK_CHUNKS } from '../../layout/chunk-table.js';
 import { STALE_KINDS } from './slot.js';
 
+const MAX_CHUNKS = 65_536;
 const MAX_AXES = 32;
 const MAX_FILTERS = 16;
 
@@ -14,7 +14,7 @@ const axes = z
   .check(z.minLength(1), z.maxLength(MAX_AXES));
 const filterUse = z.tuple([z.string()], count(2 ** 32 - 1));
 const listOf = <T extends z.ZodMiniType>(item: T): z.ZodMiniArray<T> =>
-  z.array(item).check(z.maxLength(MAX_BLOCK_CHUNKS));
+  z.array(item).check(z.maxLength(MAX_CHUNKS));
 
 /** The chunks' fields lie in lists of their own, which compress better than rows. */
 const schema = z.object({
