@@ -56,7 +56,7 @@ printTable(
     raw,
     bytes,
     (raw / bytes).toFixed(2),
-    ofZstd.toFixed(3),
+    Number.isNaN(ofZstd) ? '' : ofZstd.toFixed(3),
     best,
     share.toFixed(3),
   ]),

@@ -5,7 +5,7 @@ import type { Query } from '../../lib/query.js';
 import type { Notice } from '../../stores/shell.js';
 import { timeLabel } from './time-axis.js';
 
-const SAMPLE_NOUNS = { recording: 'sample', volume: 'voxel', genome: 'base' };
+const SAMPLE_NOUNS = { recording: 'sample', volume: 'voxel', genome: 'base', reads: 'read' };
 
 /** Slices, records and bases count from 1, and offsets and pixels from 0, as the views show them. */
 function firstPlace({ view }: InspectedFile, { firstSample, firstByte, files }: Proof): string {
