@@ -51,8 +51,8 @@ function withdraw(): void {
     <div class="pairs">
       <label for="layout-holds">The file holds</label>
       <select id="layout-holds" v-model="fields.holds">
-        <option value="recording">A recording, with interleaved channels</option>
-        <option value="uneven">A recording whose channels differ in rate</option>
+        <option value="recording">A recording</option>
+        <option value="uneven">A recording with mixed rates</option>
         <option value="image">An image, or a stack of slices</option>
       </select>
       <label for="layout-type">Sample type</label>
