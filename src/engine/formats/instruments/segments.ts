@@ -7,8 +7,8 @@ import { unitBytes, type RecordingShape, type Region } from '../../layout/shape.
 import { readRecording, type RecordingHeader } from '../recording.js';
 import type { View } from './coded-as.js';
 
-/** A file's later segments are kept as bytes. */
-export const MAX_SEGMENTS = 2 ** 20;
+/** Each takes about a kilobyte of memory, so a file's later segments are kept as bytes. */
+export const MAX_SEGMENTS = 2 ** 16;
 /** A region costs two extents in the catalog, so many short segments go as the chunks of an array. */
 const SHORT_BYTES = 16 * 1024;
 const FEW_SHORT = 16;
