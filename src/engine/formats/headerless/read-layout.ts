@@ -6,13 +6,7 @@ import {
   type RecordingShape,
   type VolumeShape,
 } from '../../layout/shape.js';
-import {
-  MAX_SEGMENTS,
-  inOrder,
-  segmentRegions,
-  wholeRecords,
-  type Segment,
-} from '../instruments/segments.js';
+import { inOrder, segmentRegions, wholeRecords, type Segment } from '../instruments/segments.js';
 import { Unreadable, type Reading } from '../reading.js';
 import { MAX_CHANNELS, readRecording } from '../recording.js';
 import type { ChannelFacts } from '../recording-facts.js';
@@ -21,6 +15,7 @@ import { readVolume } from '../volume.js';
 import { PLAIN_VOLUME, colourOf, type VolumeFacts } from '../volume-facts.js';
 import { numberedSeriesOf } from './numbered-files.js';
 import {
+  MAX_STAMPS,
   hasRuns,
   isOneRegion,
   plainLayout,
@@ -69,7 +64,7 @@ function readOneRegion(size: number, layout: SampleLayout): Reading {
 function readSeparateRecords(probe: Probe, end: number, layout: SampleLayout): Reading {
   const { shape, offset, stamp, rate } = layout;
   const [period, unit] = [recordBytes(layout), unitBytes(shape)];
-  if ((end - offset) / period > MAX_SEGMENTS) {
+  if ((end - offset) / period > MAX_STAMPS) {
     throw new Unreadable('It has too many stamps for its samples to be coded apart from them.');
   }
   const segments: Segment[] = [];

@@ -7,6 +7,9 @@ import {
 } from '../../layout/shape.js';
 import { readBuffer, type SampleSource } from '../reading.js';
 
+/** Where stamps are coded apart from the samples, a file may have this many. */
+export const MAX_STAMPS = 2 ** 20;
+
 /** How the samples of a headerless file lie. A record is a stamp, and then `repeat` units of the shape. */
 export interface SampleLayout {
   shape: RecordingShape | VolumeShape;

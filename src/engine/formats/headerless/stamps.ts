@@ -1,11 +1,17 @@
 // Finds records that are a stamp and then interleaved samples, or a picture.
 import type { ByteSource } from '../../layout/byte-source.js';
 import { measures, type Recurrence } from '../../layout/measures.js';
-import { MAX_SEGMENTS } from '../instruments/segments.js';
 import { evenChannels } from '../recording.js';
 import { firstLook } from './first-look.js';
 import { contestOfPlain, frameBytesOf } from './interleaved.js';
-import { isOneRegion, modulo, widthOf, withoutStamps, type SampleLayout } from './sample-layout.js';
+import {
+  MAX_STAMPS,
+  isOneRegion,
+  modulo,
+  widthOf,
+  withoutStamps,
+  type SampleLayout,
+} from './sample-layout.js';
 import { basicPeriods, commonestPlace, type Stretch } from './stretch.js';
 
 const MOST_PERIODS = 2;
@@ -81,7 +87,7 @@ export function* stampedLayouts(
       if (again) [stamps, inner] = [again, innerLayout(source, again, period)];
     }
     const layout = stamps && inner && withStamps(inner, stamps, period);
-    const maySeparate = period >= Math.max(MIN_SEPARATE_BYTES, source.size / MAX_SEGMENTS);
+    const maySeparate = period >= Math.max(MIN_SEPARATE_BYTES, source.size / MAX_STAMPS);
     if (layout && (maySeparate || isOneRegion(layout))) yield layout;
   }
 }
