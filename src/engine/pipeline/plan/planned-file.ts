@@ -12,7 +12,7 @@ import type { Input } from '../scan/input.js';
 import type { UnwrappedFile } from '../unwrap/unwrapped-file.js';
 
 /** A shorter piece shares a frame with others of its shape. */
-const OWN_FRAME_BYTES = 256 * 1024;
+export const OWN_FRAME_BYTES = 256 * 1024;
 
 export interface PlannedFile {
   input: Input;

@@ -10,7 +10,7 @@ import { LongReading } from './long-reading.js';
 import { faultOf, hashFilesTask, type FilePart, type ReadResult } from './tasks.js';
 
 /** A step reads about this much, which is long enough for a spinning disk or a network drive. */
-const STEP_BYTES = 4 * 1024 * 1024;
+export const STEP_BYTES = 4 * 1024 * 1024;
 const STEP_FILES = 256;
 /** Hashing less than this takes less time than asking another thread to. */
 const QUICK_HASH_BYTES = 1024 * 1024;

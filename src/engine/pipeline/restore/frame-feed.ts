@@ -1,4 +1,3 @@
-import type { FileEntry } from '../../archive/catalog/entry.js';
 import type { FramesHandle } from '../../archive/frame-store.js';
 import { ColdframeError, onlyDamage } from '../../base/errors.js';
 import { BLOCK_BYTES } from '../../layout/shape.js';
@@ -9,10 +8,14 @@ import type { DecodedFrame } from './decoded-frames.js';
 /** At most this many decoded frames are kept for files that come back to them. */
 const KEPT_FRAMES = 8;
 
-/** One decoding of a frame, and the uses that it serves. A use is the index of an extent. */
-interface Load {
+/** One extent's need of a frame, and the mode of its file. */
+export interface FrameUse {
   frame: number;
   mode: string | null;
+}
+
+/** One decoding of a frame, and the indexes of the uses that it serves. */
+interface Load extends FrameUse {
   firstUse: number;
   lastUse: number;
 }
@@ -24,19 +27,17 @@ interface Loaded {
 }
 
 /** Works out in advance which extents can share a decoding. */
-function loadsFor(entries: FileEntry[]): Load[] {
+function loadsFor(uses: Iterable<FrameUse>): Load[] {
   const loads: Load[] = [];
   const kept = new Map<number, Load>();
   let use = 0;
-  for (const { content } of entries) {
-    for (const [frame] of content.extents) {
-      const load = kept.get(frame) ?? { frame, mode: content.mode, firstUse: use, lastUse: use };
-      if (!kept.delete(frame)) loads.push(load);
-      kept.set(frame, load);
-      load.lastUse = use++;
-      const [oldest = frame] = kept.keys();
-      if (kept.size > KEPT_FRAMES) kept.delete(oldest);
-    }
+  for (const { frame, mode } of uses) {
+    const load = kept.get(frame) ?? { frame, mode, firstUse: use, lastUse: use };
+    if (!kept.delete(frame)) loads.push(load);
+    kept.set(frame, load);
+    load.lastUse = use++;
+    const [oldest = frame] = kept.keys();
+    if (kept.size > KEPT_FRAMES) kept.delete(oldest);
   }
   return loads;
 }
@@ -50,11 +51,11 @@ export class FrameFeed {
 
   constructor(
     frames: FramesHandle,
-    entries: FileEntry[],
+    uses: Iterable<FrameUse>,
     width: number,
     private readonly job: Job,
   ) {
-    this.loads = loadsFor(entries);
+    this.loads = loadsFor(uses);
     this.results = mapInOrder(this.loads, width, async (load) => {
       const buffer = job.shared.take(BLOCK_BYTES);
       const decoding = job.dispatcher.decode({ frames, frame: load.frame, buffer }, load.mode);

@@ -5,6 +5,7 @@ import { THREADS_PER_HASH } from '../../runtime/hash-threads.js';
 import { DraftFile } from '../../store/draft-file.js';
 import type { Job } from '../job.js';
 import { mostBatchWeight, recoverInBatches, weightOf } from './batches.js';
+import { setsInStep } from './frames-in-step.js';
 import { inFrameOrder, type RecoveryTarget } from './recovery.js';
 import { writePartsTask } from './stream-tasks.js';
 import { streamInOrder, type FileOutput } from './streams.js';
@@ -26,19 +27,20 @@ function outputTo(target: RecoveryTarget, entry: FileEntry, job: Job): FileOutpu
 /** One file's hash and writes keep only a few decoders busy, so long files go several at a time. */
 async function recoverInStreams(
   archive: Archive,
-  entries: FileEntry[],
+  sets: FileEntry[][],
   job: Job,
   target: RecoveryTarget,
 ): Promise<void> {
-  const total = sum(entries, weightOf);
-  const heaviest = entries.reduce((most, entry) => Math.max(most, weightOf(entry)), 1);
+  const weightOfSet = (set: FileEntry[]): number => sum(set, weightOf);
+  const total = sum(sets, weightOfSet);
+  const heaviest = sets.reduce((most, set) => Math.max(most, weightOfSet(set)), 1);
   const count = Math.max(
     1,
     Math.min(Math.floor(total / heaviest), Math.ceil(job.threads / THREADS_PER_HASH)),
   );
   let passed = 0;
-  const streams = groupsOf(entries, (entry) =>
-    Math.floor((count * ((passed += weightOf(entry)) - weightOf(entry) / 2)) / (total + 1)),
+  const streams = groupsOf(sets, (set) =>
+    Math.floor((count * ((passed += weightOfSet(set)) - weightOfSet(set) / 2)) / (total + 1)),
   );
   const width = Math.ceil((job.threads + job.dispatcher.backlog) / count) + 1;
   let failure: { error: unknown } | undefined;
@@ -48,8 +50,8 @@ async function recoverInStreams(
   };
   // Every stream must have ended before the archive is closed.
   await Promise.all(
-    streams.map((files) =>
-      streamInOrder(archive, files, job, open, width).catch(
+    streams.map((some) =>
+      streamInOrder(archive, some, job, open, width).catch(
         (error: unknown) => (failure ??= { error }),
       ),
     ),
@@ -69,10 +71,12 @@ export async function recoverFiles(
   if (job.dispatcher.recoversOnGpu)
     await job.dispatcher.prepareFor(new Set(entries.map(({ content }) => content.mode)));
   const mostWeight = mostBatchWeight(entries, job);
-  const [short, long]: [FileEntry[], FileEntry[]] = [[], []];
-  for (const entry of inFrameOrder(entries)) {
+  const [short, long]: [FileEntry[], FileEntry[][]] = [[], []];
+  for (const set of setsInStep(inFrameOrder(entries))) {
+    const entry = set[0] as FileEntry;
     const streams = weightOf(entry) > mostWeight || job.dispatcher.decodesOnGpu(entry.content.mode);
-    (streams ? long : short).push(entry);
+    if (streams || set.length > 1) long.push(set);
+    else short.push(entry);
   }
   await recoverInBatches(archive, short, job, target);
   await recoverInStreams(archive, long, job, target);
@@ -86,7 +90,8 @@ export function streamFiles(
   open: (entry: FileEntry) => FileOutput,
 ): Promise<void> {
   job.pool.expect(sum(entries, weightOf));
-  return streamInOrder(archive, inFrameOrder(entries), job, open);
+  const alone = inFrameOrder(entries).map((entry) => [entry]);
+  return streamInOrder(archive, alone, job, open);
 }
 
 /**

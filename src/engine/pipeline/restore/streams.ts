@@ -1,4 +1,4 @@
-// Recovers files one after another, with the work on each shared among threads.
+// Recovers files, or sets of them, one after another, with the work on each shared among threads.
 import type { Archive } from '../../archive/archive.js';
 import type { FileEntry } from '../../archive/catalog/entry.js';
 import { rebuildsOf, storedForm, type Form, type Rebuild } from '../../archive/catalog/wrapping.js';
@@ -11,6 +11,7 @@ import { WindowCutter, type SegmentWork } from '../../wrappers/window-cutter.js'
 import type { Job } from '../job.js';
 import { partOf, type DecodedFrame } from './decoded-frames.js';
 import { FrameFeed } from './frame-feed.js';
+import { FramesInStep, usesOf } from './frames-in-step.js';
 import { WRONG_HASH, WRONG_REBUILT_HASH, framesForWorkers, type Recovery } from './recovery.js';
 import { rebuildSegmentTask } from './stream-tasks.js';
 
@@ -53,18 +54,47 @@ class FileStream {
 
   constructor(
     private readonly archive: Archive,
-    entries: FileEntry[],
+    sets: FileEntry[][],
     private readonly width: number,
     private readonly job: Job,
   ) {
-    this.feed = new FrameFeed(framesForWorkers(archive, job), entries, width, job);
+    const uses = sets.flatMap((set) => [...usesOf(set)]);
+    this.feed = new FrameFeed(framesForWorkers(archive, job), uses, width, job);
   }
 
-  /** Takes the entries in their order. */
-  async recover(entry: FileEntry, output: FileOutput): Promise<Recovery> {
+  /** Takes the sets in their order. */
+  async recoverSet(set: FileEntry[], open: (entry: FileEntry) => FileOutput): Promise<void> {
+    const inStep = set.length > 1 ? new FramesInStep(this.feed, set, this.firstUse) : undefined;
+    const recoverOne = async (entry: FileEntry): Promise<void> => {
+      const output = open(entry);
+      const recovery = await this.recover(entry, output, inStep).catch((error: unknown) => {
+        output.abandon?.();
+        throw error;
+      });
+      output.end(recovery);
+      await this.job.advance(0, 1);
+    };
+    // All must have ended before the feed is closed.
+    const ends = await Promise.allSettled(
+      set.map((entry) => recoverOne(entry).finally(() => inStep?.leave(entry))),
+    );
+    for (const end of ends) if (end.status === 'rejected') throw end.reason;
+    this.firstUse += sum(set, ({ content }) => content.extents.length);
+  }
+
+  close(): Promise<void> {
+    return this.feed.close();
+  }
+
+  private async recover(
+    entry: FileEntry,
+    output: FileOutput,
+    inStep?: FramesInStep,
+  ): Promise<Recovery> {
     const { content } = entry;
     const recovery: Recovery = { entry, recoveryMs: 0 };
-    let runs = checked(this.contentOf(recovery), storedForm(content), WRONG_HASH, this.job);
+    const stored = inStep ? this.contentInStep(recovery, inStep) : this.contentOf(recovery);
+    let runs = checked(stored, storedForm(content), WRONG_HASH, this.job);
     for (const rebuild of rebuildsOf(content)) {
       const { size, sha256 } = rebuild;
       runs = this.rebuilt(runs, rebuild, recovery);
@@ -76,12 +106,17 @@ class FileStream {
     } catch (error) {
       recovery.damage = onlyDamage(error);
     }
-    this.firstUse += content.extents.length;
     return recovery;
   }
 
-  close(): Promise<void> {
-    return this.feed.close();
+  private async *contentInStep(recovery: Recovery, inStep: FramesInStep): Runs {
+    const { entry } = recovery;
+    for (const [round, extent] of entry.content.extents.entries()) {
+      const { bytes, recoveryMs } = partOf(await inStep.frameFor(entry, round), extent);
+      recovery.recoveryMs += recoveryMs;
+      yield [bytes];
+      await this.job.advance(bytes.length);
+    }
   }
 
   private async *contentOf(recovery: Recovery): Runs {
@@ -124,25 +159,17 @@ class FileStream {
   }
 }
 
-/** Recovers the files in the order given, with up to `width` frames being decoded at once. */
+/** Recovers the sets in the order given, the files of each side by side, with up to `width` frames being decoded at once. */
 export async function streamInOrder(
   archive: Archive,
-  entries: FileEntry[],
+  sets: FileEntry[][],
   job: Job,
   open: (entry: FileEntry) => FileOutput,
   width = job.threads + 1 + job.dispatcher.backlog,
 ): Promise<void> {
-  const stream = new FileStream(archive, entries, width, job);
+  const stream = new FileStream(archive, sets, width, job);
   try {
-    for (const entry of entries) {
-      const output = open(entry);
-      const recovery = await stream.recover(entry, output).catch((error: unknown) => {
-        output.abandon?.();
-        throw error;
-      });
-      output.end(recovery);
-      await job.advance(0, 1);
-    }
+    for (const set of sets) await stream.recoverSet(set, open);
   } finally {
     await stream.close();
   }
