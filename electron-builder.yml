@@ -3,13 +3,13 @@ directories:
   output: release
   buildResources: assets
 icon: assets/icon.png
-# Both addons use Node-API, so one build serves Node and Electron.
+# The addon uses Node-API, so one build serves Node and Electron.
 npmRebuild: false
 files:
   - out/**
   - dist/*.cjs
   - '!dist/{cli,engine}.cjs'
-  - build/Release/coldframe{,_cuda}.node
+  - build/Release/coldframe{.node,-gpu}
   - '!node_modules/zstd-napi/{deps,src}/**'
   - '!node_modules/zstd-napi/build/!(Release){,/**}'
   - '!node_modules/zstd-napi/build/Release/!(*.node){,/**}'

@@ -1,11 +1,13 @@
 # The code for the GPU is compiled twice: by nvcc where there is one, and for the host against
-# gpu/emulator/. Both are object libraries, as nothing refers to the self-tests by name.
+# gpu/emulator/. Both are object libraries, as nothing refers to a codec's entry by name.
 find_sources(cuda_kernel_sources MATCHING "\\.cu$")
 find_sources(gpu_host_sources MATCHING ${GPU_PATHS} "\\.cpp$"
-  EXCEPT ${BINDING_PATHS} ${PROGRAM_PATHS} ${EMULATOR_PATHS})
+  EXCEPT ${PROGRAM_PATHS} ${EMULATOR_PATHS})
 set(warp_definitions CF_CUDA CF_ISA=cuda)
 
-if(COLDFRAME_CUDA AND NOT COLDFRAME_SANITIZE)
+find_package(Threads REQUIRED)
+
+if(COLDFRAME_CUDA AND NOT COLDFRAME_SANITIZE AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
   include(CheckLanguage)
   # Code for 8.0 also runs on 8.6 and 8.9, and later cards compile the PTX of 9.0.
   set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90 CACHE STRING "GPU generations to compile for")
@@ -29,7 +31,7 @@ if(CUDAToolkit_FOUND)
     list(APPEND nvcc_flags -Xptxas=--warning-as-error)
   endif()
   target_compile_options(gpu_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_flags}>")
-  target_link_libraries(gpu_cuda PUBLIC CUDA::cudart_static)
+  target_link_libraries(gpu_cuda PUBLIC CUDA::cudart_static Threads::Threads)
 endif()
 
 # The emulator's fibers are written for this one platform.
@@ -43,6 +45,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_6
   compile_in_groups(gpu_emulated)
   target_compile_definitions(gpu_emulated PRIVATE ${warp_definitions})
   target_include_directories(gpu_emulated PUBLIC gpu/emulator)
+  target_link_libraries(gpu_emulated PUBLIC Threads::Threads)
   if(COLDFRAME_SANITIZE)
     target_compile_options(gpu_emulated PRIVATE -fno-sanitize=fuzzer-no-link)
     set_source_files_properties(gpu/emulator/fibers.cpp PROPERTIES

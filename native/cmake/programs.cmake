@@ -26,9 +26,9 @@ foreach(source ${bench_sources})
   get_filename_component(name ${source} NAME_WE)
   if(source MATCHES ${GPU_PATHS})
     add_gpu_programs(${name} ${source})
-    # This shows only that the benchmark runs, so any small files will do as samples.
+    # This shows only that the benchmark runs, on one small block.
     if(TARGET gpu_emulated)
-      add_test(NAME emulated_${name} COMMAND emulated_${name} 1 ${CMAKE_CURRENT_LIST_DIR})
+      add_test(NAME emulated_${name} COMMAND emulated_${name} 4096)
     endif()
   elseif(NOT COLDFRAME_SANITIZE)
     add_program(${name} ${source})

@@ -6,14 +6,14 @@
 #   test/NAME_test.cpp   a test program, with its own code on `Lanes` in test/cpu/NAME_test.cpp
 #   test/NAME_fuzz.cpp   a fuzzer
 #   bench/NAME_bench.cpp a benchmark
-#   cuda/                the same again for the GPU, with its kernels in *.cu
+#   cuda/                its code for a card's process, with the kernels in *.cu, and their tests
 #
 # All of binding/ counts as bindings, and all of gpu/ as code for the GPU.
 file(GLOB_RECURSE all_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp *.cu)
 
 set(GPU_PATHS "^gpu/|/cuda/")
 set(BINDING_PATHS "^binding/|/binding\\.cpp$")
-set(PROGRAM_PATHS "^testing/|/test/|/bench/")
+set(PROGRAM_PATHS "^testing/|/test/|/bench/|^gpu/server/")
 set(EMULATOR_PATHS "^gpu/emulator/")
 
 # Sets `result` to the sources that match every pattern in MATCHING, and none in EXCEPT.

@@ -53,6 +53,7 @@ class ModelLevels {
   void write(ByteWriter& output) const;
 
   ModelShape shape() const { return shape_; }
+  const std::vector<Level>& levels() const { return levels_; }
   bool usesRow(uint32_t row) const { return usedRows_[row]; }
   const Level* ofRow(uint32_t row) const { return levels_.data() + size_t{row} * shape_.symbols; }
 

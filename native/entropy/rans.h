@@ -19,8 +19,12 @@ class GroupEncoder {
   /// Codes each active lane's cell (row × symbols + symbol), which must have been counted in the
   /// model. The other lanes' cells may hold anything.
   CF_LANE_FN void put(const uint32_t* ranges, Lanes cells, Mask active) {
+    putRanges(lookUp(ranges, cells, active));
+  }
+
+  static CF_LANE_FN Lanes lookUp(const uint32_t* ranges, Lanes cells, Mask active) {
     constexpr int32_t kCertain = rangeOf(0, kSlots);
-    putRanges(select(active, gather(ranges, select(active, cells, 0)), kCertain));
+    return select(active, gather(ranges, select(active, cells, 0)), kCertain);
   }
 
   /// Codes cells whose ranges the caller has looked up. Each step waits for the state of the one

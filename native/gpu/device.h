@@ -1,84 +1,68 @@
-// One thread owns the GPU, and keeps several batches of tiles under way on it.
+// Runs slots on one card. Each queue has a thread, which takes the slots that wait as its next
+// batch. So while one batch is in its kernels, the others are being copied.
 #pragma once
 
-#include <cstddef>
+#include <condition_variable>
+#include <deque>
+#include <exception>
 #include <functional>
-#include <memory>
-#include <span>
-#include <string>
+#include <mutex>
+#include <thread>
 #include <vector>
 
-#include "gpu/queue.h"
+#include "gpu/codec.h"
 
 namespace coldframe::gpu {
 
-/// A batch is the work on a few tiles. It is cut into stages wherever the host needs an answer from
-/// the device.
-class Batch {
- public:
-  virtual ~Batch() = default;
-  /// Queues the next stage and returns true, or takes the last results and returns false. Whatever
-  /// an earlier call queued has finished.
-  virtual bool advance(Queue& queue) = 0;
-};
-
 struct Limits {
-  /// This many batches are under way at once: one being staged, one in its kernels, and one being
-  /// collected.
   size_t queues = 3;
-  size_t batchTiles = 16;
-  size_t batchBytes = size_t{64} << 20;
-  /// These two limits apply to each queue.
-  size_t deviceBytes = size_t{512} << 20;
-  size_t pinnedBytes = size_t{256} << 20;
+  /// The other limits apply to each queue.
+  size_t batchSlots = 16;
+  size_t deviceBytes = offload::kMostCardBytes;
+  /// This is for jobs and short answers. Slots are pinned already.
+  size_t pinnedBytes = size_t{32} << 20;
 };
 
-/// Any method may throw DeviceError. After that, the device cannot be used again.
+/// A job keeps at most this many blocks on one card.
+constexpr size_t kBlocksInFlight = 32;
+
+/// Returns how many warps work at once when the card is full of such slots.
+size_t warpsInFlight(const offload::Needs& needs, const Limits& limits = {});
+
+/// Once a batch has failed, every later one fails with the same error.
 class Device {
  public:
-  explicit Device(const Limits& limits = {});
+  /// Is called on a queue's thread, with no error if the slot's results are in it.
+  using Done = std::function<void(std::exception_ptr error)>;
+
+  /// It also becomes the calling thread's card.
+  explicit Device(int card = 0, const Limits& limits = {});
+  /// Waits for the slots that were submitted.
   ~Device();
 
-  const std::string& name() const { return name_; }
-
-  /// Runs every codec's `SelfTest`.
-  void testSelf();
-
-  /// Cuts the tiles into batches, by their `sourceBytes()`, and runs a `TileBatch` on each.
-  template <class TileBatch, class Tile>
-  void run(std::span<Tile> tiles) {
-    runBatches([&]() -> std::unique_ptr<Batch> {
-      size_t count = 0;
-      for (size_t bytes = 0; count < tiles.size() && count < limits_.batchTiles; ++count) {
-        bytes += tiles[count].sourceBytes();
-        if (count > 0 && bytes > limits_.batchBytes) break;
-      }
-      const std::span<Tile> taken = tiles.first(count);
-      tiles = tiles.subspan(count);
-      return taken.empty() ? nullptr : std::make_unique<TileBatch>(taken);
-    });
-  }
-
-  /// Runs host code that waits for each kernel. The queue is released when `work` returns.
-  void runAlone(const std::function<void(Queue&)>& work);
-
-  /// See `Queue::timeKernels`.
-  void timeKernels(double* seconds);
+  void submit(Slot slot, Done done);
+  /// Submits the slots together, and waits for them. It may throw DeviceError.
+  void run(Batch slots);
 
  private:
-  void runBatches(const std::function<std::unique_ptr<Batch>()>& nextBatch);
-  void retireOnFailure(const std::function<void()>& work);
+  struct Submitted {
+    Slot slot;
+    Done done;
+  };
 
+  void serve(Queue& queue);
+  std::vector<Submitted> nextBatch();
+  std::exception_ptr attempt(Queue& queue, const std::vector<Submitted>& batch);
+
+  int card_;
   Limits limits_;
-  std::string name_;
-  cudaMemPool_t pool_ = nullptr;
-  std::vector<std::unique_ptr<Queue>> queues_;
-};
-
-/// Each codec defines one at namespace scope. `agrees` codes a little data on both the GPU and the
-/// CPU, in both directions, and returns whether all the bytes were the same.
-struct SelfTest {
-  SelfTest(const char* codec, bool (*agrees)(Device&)) noexcept;
+  std::deque<Queue> queues_;
+  std::mutex mutex_;
+  std::condition_variable arrived_;
+  std::deque<Submitted> waiting_;
+  std::exception_ptr failure_;
+  bool closing_ = false;
+  std::vector<std::thread> threads_;
 };
 
 }  // namespace coldframe::gpu

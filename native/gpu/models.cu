@@ -59,18 +59,18 @@ __global__ void __launch_bounds__(kMaxRows)
 
 /// This runs with a block for each row of each model. The table starts as zeros, which suits an
 /// unused row.
-__global__ void fillSlots(uint32_t symbols, const Level* allLevels, uint32_t* table) {
+__global__ void fillSlots(uint32_t symbols, const Level* const* models, uint32_t* table) {
   __shared__ uint16_t frequencies[kMaxSymbols];
   __shared__ bool used;
   if (threadIdx.x == 0) {
-    const Level* levels = allLevels + size_t{blockIdx.x} * symbols;
+    const Level* levels = models[blockIdx.y] + size_t{blockIdx.x} * symbols;
     used = isUsed(levels, symbols);
     if (used) normaliseRow(levels, symbols, frequencies);
   }
   __syncthreads();
   if (!used) return;
 
-  uint32_t* slots = table + size_t{blockIdx.x} * kSlots;
+  uint32_t* slots = table + (size_t{blockIdx.y} * gridDim.x + blockIdx.x) * kSlots;
   for (uint32_t symbol = 0; symbol < symbols; ++symbol) {
     const uint32_t frequency = frequencies[symbol];
     for (uint32_t place = threadIdx.x; place < frequency; place += blockDim.x) {
@@ -90,15 +90,13 @@ FittedModels fitModels(Queue& queue, ModelShape shape, uint32_t* counts, unsigne
   return {scores, levels, counts};
 }
 
-const uint32_t* decodeTables(Queue& queue, std::span<const ModelLevels* const> models) {
-  if (models.empty()) return nullptr;
-  const ModelShape shape = models.front()->shape();
-  std::vector<Level> levels;
-  for (const ModelLevels* model : models)
-    levels.insert(levels.end(), model->ofRow(0), model->ofRow(shape.rows));
-  const auto rows = static_cast<unsigned>(models.size() * shape.rows);
-  auto* tables = queue.allocateZeroed<uint32_t>(size_t{rows} * kSlots);
-  queue.launch(fillSlots, rows, kTableThreads, shape.symbols, queue.upload(levels), tables);
+const uint32_t* decodeTables(Queue& queue, ModelShape shape,
+                             std::span<const std::span<Level>> models) {
+  std::vector<const Level*> levels;
+  for (const std::span<Level> model : models) levels.push_back(queue.uploadFromSlot(model));
+  auto* tables = queue.allocateZeroed<uint32_t>(models.size() * shape.rows * kSlots);
+  queue.launch(fillSlots, dim3(shape.rows, models.size()), kTableThreads, shape.symbols,
+               queue.upload(levels), tables);
   return tables;
 }
 

@@ -21,8 +21,9 @@ struct FittedModels {
 /// Fits the models. Their ranges overwrite the counts.
 FittedModels fitModels(Queue& queue, ModelShape shape, uint32_t* counts, unsigned models);
 
-/// Builds each model's table for `GroupDecoder::get`, with `kSlots` entries a row. The models must
-/// have the same shape.
-const uint32_t* decodeTables(Queue& queue, std::span<const ModelLevels* const> models);
+/// Builds each model's table for `GroupDecoder::get`, with `kSlots` entries a row. Each array holds
+/// one model's levels, in a slot.
+const uint32_t* decodeTables(Queue& queue, ModelShape shape,
+                             std::span<const std::span<Level>> models);
 
 }  // namespace coldframe::gpu

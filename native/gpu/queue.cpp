@@ -10,7 +10,7 @@ namespace coldframe::gpu {
 namespace {
 
 constexpr size_t kAlignment = 16;
-constexpr size_t kPinnedBlockBytes = 32 << 20;
+constexpr size_t kPinnedBlockBytes = 1 << 20;
 
 size_t padded(size_t bytes) {
   return std::max<size_t>(divideRoundingUp(bytes, kAlignment), 1) * kAlignment;
@@ -33,7 +33,7 @@ Queue::Queue(size_t deviceLimit, size_t pinnedLimit)
 Queue::~Queue() {
   for (void* memory : allocations_) (void)cudaFreeAsync(memory, stream_);
   (void)cudaStreamSynchronize(stream_);
-  for (cudaEvent_t mark : marks_) (void)cudaEventDestroy(mark);
+  if (drained_ != nullptr) (void)cudaEventDestroy(drained_);
   for (const PinnedBlock& block : pinned_) (void)cudaFreeHost(block.start);
   (void)cudaStreamDestroy(stream_);
 }
@@ -66,44 +66,41 @@ void* Queue::pin(size_t bytes) {
   return block->start + block->used - bytes;
 }
 
-void* Queue::uploadBytes(const void* source, size_t bytes) {
+void* Queue::uploadPinned(const void* source, size_t bytes) {
   void* onDevice = allocateBytes(bytes);
   if (bytes == 0) return onDevice;
-  void* staged = std::memcpy(pin(bytes), source, bytes);
-  check(cudaMemcpyAsync(onDevice, staged, bytes, cudaMemcpyHostToDevice, stream_),
+  check(cudaMemcpyAsync(onDevice, source, padded(bytes), cudaMemcpyHostToDevice, stream_),
         "copying to the GPU");
   return onDevice;
 }
 
+void Queue::downloadPinned(void* target, const void* onDevice, size_t bytes) {
+  if (bytes == 0) return;
+  check(cudaMemcpyAsync(target, onDevice, bytes, cudaMemcpyDeviceToHost, stream_),
+        "copying from the GPU");
+}
+
+void* Queue::uploadBytes(const void* source, size_t bytes) {
+  return uploadPinned(bytes == 0 ? source : std::memcpy(pin(bytes), source, bytes), bytes);
+}
+
 const void* Queue::downloadBytes(const void* onDevice, size_t bytes) {
   void* staged = pin(bytes);
-  if (bytes == 0) return staged;
-  check(cudaMemcpyAsync(staged, onDevice, bytes, cudaMemcpyDeviceToHost, stream_),
-        "copying from the GPU");
+  downloadPinned(staged, onDevice, bytes);
   return staged;
 }
 
-void Queue::markTime() {
-  if (kernelSeconds_ == nullptr) return;
-  cudaEvent_t mark = nullptr;
-  check(cudaEventCreate(&mark), "creating a timer");
-  marks_.push_back(mark);
-  check(cudaEventRecord(mark, stream_), "starting a timer");
+// Waiting for the stream itself would spin, and take a core from the job.
+void Queue::wait() {
+  if (drained_ == nullptr) {
+    check(cudaEventCreateWithFlags(&drained_, cudaEventBlockingSync | cudaEventDisableTiming),
+          "creating an event");
+  }
+  check(cudaEventRecord(drained_, stream_), "running a batch");
+  check(cudaEventSynchronize(drained_), "running a batch");
 }
 
-void Queue::wait() {
-  check(cudaStreamSynchronize(stream_), "running a batch");
-  for (size_t start = 0; start < marks_.size(); start += 2) {
-    float milliseconds = 0;
-    check(cudaEventElapsedTime(&milliseconds, marks_[start], marks_[start + 1]), "reading a timer");
-    *kernelSeconds_ += milliseconds / 1000;
-  }
-  while (!marks_.empty()) {
-    cudaEvent_t mark = marks_.back();
-    marks_.pop_back();
-    check(cudaEventDestroy(mark), "destroying a timer");
-  }
-}
+void Queue::abandon() noexcept { (void)cudaStreamSynchronize(stream_); }
 
 void Queue::release() {
   wait();

@@ -41,7 +41,8 @@ class Queue {
     return memory;
   }
 
-  /// Returns a copy on the device. The caller may change `values` at once.
+  /// Returns a copy on the device of a few values, such as jobs. The caller may change them at
+  /// once.
   template <class T>
   T* upload(const T* values, size_t count) {
     return static_cast<T*>(uploadBytes(values, count * sizeof(T)));
@@ -50,6 +51,19 @@ class Queue {
   template <class Container>
   auto* upload(const Container& values) {
     return upload(values.data(), values.size());
+  }
+
+  /// Returns a copy on the device of an array in a slot. It is copied from where it lies, with the
+  /// padding that follows it.
+  template <class T>
+  T* uploadFromSlot(std::span<T> values) {
+    return static_cast<T*>(uploadPinned(values.data(), values.size_bytes()));
+  }
+
+  /// Fills part of a slot, by the next `wait`.
+  template <class T>
+  void downloadToSlot(std::span<T> target, const std::type_identity_t<T>* onDevice) {
+    downloadPinned(target.data(), onDevice, target.size_bytes());
   }
 
   /// Returns pinned memory that holds the values after the next `wait`.
@@ -67,17 +81,17 @@ class Queue {
     configuration.gridDim = blocks;
     configuration.blockDim = dim3(threads);
     configuration.stream = stream_;
-    markTime();
     check(cudaLaunchKernelEx(&configuration, kernel, arguments...), "starting a kernel");
-    markTime();
   }
 
+  /// The thread sleeps meanwhile.
   void wait();
   /// Waits, and gives back all memory for the next batch.
   void release();
+  /// Lets the copies of a batch that failed come to an end, as they write to its slots.
+  void abandon() noexcept;
 
-  /// From now on, `wait` adds the time spent in kernels to `*seconds`. Benchmarks use this.
-  void timeKernels(double* seconds) { kernelSeconds_ = seconds; }
+  size_t deviceBytes() const { return deviceBytes_; }
 
  private:
   struct PinnedBlock {
@@ -90,17 +104,17 @@ class Queue {
   void* pin(size_t bytes);
   void* uploadBytes(const void* source, size_t bytes);
   const void* downloadBytes(const void* onDevice, size_t bytes);
-  void markTime();
+  void* uploadPinned(const void* source, size_t bytes);
+  void downloadPinned(void* target, const void* onDevice, size_t bytes);
 
   cudaStream_t stream_ = nullptr;
+  cudaEvent_t drained_ = nullptr;
   size_t deviceLimit_;
   size_t deviceBytes_ = 0;
   std::vector<void*> allocations_;
   /// Pinning is slow, so these are kept from batch to batch.
   std::vector<PinnedBlock> pinned_;
   size_t pinnedLeft_;
-  double* kernelSeconds_ = nullptr;
-  std::vector<cudaEvent_t> marks_;
 };
 
 }  // namespace coldframe::gpu

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# gpu.sh [FOLDER...]: on a machine with an NVIDIA GPU, CMake, nvcc and doctest, runs every GPU test,
-# plainly and under compute-sanitizer, and then the benchmark on 1 GiB made of the folders' files.
+# On a machine with an NVIDIA GPU, CMake, nvcc and doctest, runs every GPU test, plainly and under
+# each tool of compute-sanitizer, and then times each codec on the card and on all the cores.
 # If doctest is not installed, CMAKE_INCLUDE_PATH can name a folder that holds doctest/doctest.h.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -22,15 +22,11 @@ report() {
 for program in "$build"/gpu_*_test; do
   name=$(basename "$program")
   report "$name" plain "$program"
-  for tool in memcheck racecheck; do
+  for tool in memcheck racecheck synccheck initcheck; do
     report "$name" "$tool" compute-sanitizer --tool "$tool" --error-exitcode 1 "$program"
   done
 done
 
 echo
-if (($# == 0)); then
-  echo "The benchmark was skipped: name a folder of 16-bit samples."
-else
-  "$build/gpu_gpx_bench" $((1 << 30)) "$@" || status=1
-fi
+"$build/gpu_codecs_bench" || status=1
 exit "$status"

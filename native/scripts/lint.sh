@@ -47,7 +47,6 @@ for file in "${files[@]}"; do
     *.h) ;;
     */testing/main.cpp) ;; # It is all doctest's code.
     */emulator/* | *.cu | *_fuzz.cpp | *_bench.cpp) echo "$file $file" ;;
-    */cuda/binding.cpp | */gpu/binding.cpp) echo "native/gpu/binding $file" ;;
     */binding.cpp) echo "native/binding $file" ;;
     */cuda/test/* | */gpu/test/*) echo "$file $file" ;;
     */test/cpu/*) echo "$file $file" ;;

@@ -36,7 +36,16 @@ struct PanelPlace {
 
 #ifdef CF_CUDA
 
-CF_LANE_FN void prefetchPanel(const uint8_t* /*data*/, PanelPlace /*place*/) {}
+CF_LANE_FN void prefetchPanel([[maybe_unused]] const uint8_t* data,
+                              [[maybe_unused]] PanelPlace place) {
+#ifdef __CUDA_ARCH__
+  const size_t start = place.startOf(part::firstLane(0));
+  if (start < place.size) asm volatile("prefetch.L1 [%0];" : : "l"(data + start));
+#endif
+}
+
+/// A warp does not wait for its stores.
+CF_LANE_FN void prepareToStorePanel(const uint8_t* /*data*/, PanelPlace /*place*/) {}
 
 CF_LANE_FN void loadPanel(const uint8_t* data, PanelPlace place, Panel& panel) {
   const size_t start = place.startOf(part::firstLane(0));
@@ -122,6 +131,10 @@ CF_LANE_FN void prefetchPanel(const uint8_t* data, PanelPlace place) {
   for (int lane = 0; lane < kGroupLanes && place.startOf(lane) < place.size; ++lane) {
     __builtin_prefetch(data + place.startOf(lane), 0, 2);
   }
+}
+
+CF_LANE_FN void prepareToStorePanel(const uint8_t* data, PanelPlace place) {
+  prefetchPanel(data, place);
 }
 
 inline void loadPanel(const uint8_t* data, PanelPlace place, Panel& panel) {

@@ -1,5 +1,5 @@
-import { counted } from '../engine/base/wording.js';
-import type { Damage, FileReport } from '../engine/index.js';
+import { counted, sized } from '../engine/base/wording.js';
+import type { Damage, DeviceReport, FileReport } from '../engine/index.js';
 import { Exit, type Outcome } from './command.js';
 
 export const isFileReport = ({ type }: FileReport): boolean => type === 'file';
@@ -32,6 +32,11 @@ export function readOutcome<Result extends { damage: Damage[] }>(result: Result)
   };
 }
 
-export function deviceLines({ device }: { device: string }): string[] {
-  return device === 'CPU' ? [] : [`Device: ${device}.`];
+/** Nothing is said of a job that started no card. */
+export function deviceLines({ devices }: DeviceReport): string[] {
+  if (devices.length === 1) return [];
+  return devices.map(({ name, bytes, busyMs, failure }) => {
+    const work = bytes > 0 ? `${sized(bytes)} at ${sized((1000 * bytes) / busyMs)}/s` : 'nothing';
+    return `${name} did ${work}${failure ? `, and was given up: ${failure}` : ''}.`;
+  });
 }

@@ -1,5 +1,5 @@
 import { grouped, ratio } from '../engine/base/wording.js';
-import type { FileReport, ModeTrial } from '../engine/index.js';
+import type { DeviceSpeed, FileReport, ModeTrial } from '../engine/index.js';
 
 interface Column<Row> {
   heading: string;
@@ -75,6 +75,18 @@ export function trialTable(trials: ModeTrial[]): Iterable<string> {
     number('Ratio', (trial) => ratio(trial.sampleBytes, trial.frameBytes)),
     number('Encode ms', (trial) => trial.encodeMs.toFixed(1)),
     number('Recover ms', (trial) => trial.recoveryMs.toFixed(1)),
+  ]);
+}
+
+export function speedTable(speeds: DeviceSpeed[]): Iterable<string> {
+  const rate = (perSecond: number | null): string =>
+    perSecond === null ? '' : grouped(Math.round(perSecond / 1e6));
+  return table(speeds, [
+    { heading: 'Mode', cell: (speed) => speed.mode },
+    number('Encode MB/s', (speed) => rate(speed.encodeBytesPerSecond)),
+    number('Recover MB/s', (speed) => rate(speed.recoverBytesPerSecond)),
+    { heading: 'Bytes', cell: (speed) => (speed.agrees ? 'agree' : 'FAILED') },
+    { heading: 'Device', cell: (speed) => speed.device },
   ]);
 }
 

@@ -4,7 +4,7 @@ export type { PathText } from './base/path-text.js';
 export { add } from './commands/add.js';
 export { cat, type CatOptions } from './commands/cat.js';
 export { compare, type CompareOptions } from './commands/compare.js';
-export { VERSION, doctor, type Diagnosis } from './commands/doctor.js';
+export { VERSION, doctor, type Diagnosis, type DoctorOptions } from './commands/doctor.js';
 export { estimate, type Estimate, type EstimateOptions } from './commands/estimate/estimate.js';
 export { timeGzipChoices, timeUnwrapChoices } from './commands/estimate/choices.js';
 export { extract, type ExtractOptions } from './commands/extract/extract.js';

@@ -115,7 +115,34 @@ export interface ArchiveInfo extends Totals {
   damage: Damage[];
 }
 
-export interface PackReport extends ArchiveInfo {
+export interface DeviceWork {
+  name: string;
+  /** The source bytes that it coded or recovered. The CPU has all that no card did. */
+  bytes: number;
+  /** For how long it had work. */
+  busyMs: number;
+  /** Why a card was given up. */
+  failure: string | null;
+}
+
+/** One codec on one device, with synthetic data. A card's figures include the transfers. */
+export interface DeviceSpeed {
+  device: string;
+  mode: string;
+  /** It coded every block to the CPU's bytes, and recovered every one. If not, it has no figures. */
+  agrees: boolean;
+  encodeBytesPerSecond: number | null;
+  recoverBytesPerSecond: number | null;
+}
+
+export interface DeviceReport {
+  /** The devices that did the work, and why if a card was given up. */
+  device: string;
+  /** The CPU, and then each card that the job started. */
+  devices: DeviceWork[];
+}
+
+export interface PackReport extends ArchiveInfo, DeviceReport {
   /** What this job wrote. */
   entries: FileReport[];
   /** Paths that `add` found in the archive with the same content. */
@@ -124,8 +151,6 @@ export interface PackReport extends ArchiveInfo {
   warnings: string[];
   /** As in `Protection`, of the whole archive. */
   survivesBytes: number;
-  /** The device that did the work, and why where it is not the one asked for. */
-  device: string;
   threads: number;
   elapsedMs: number;
   stageMs: { scan: number; code: number; commit: number; readBack: number };
@@ -195,7 +220,7 @@ export interface Protection {
   fullBytes: number;
 }
 
-export interface VerifyReport extends ArchiveInfo {
+export interface VerifyReport extends ArchiveInfo, DeviceReport {
   /** No damage, and no difference. */
   ok: boolean;
   entries: FileReport[];
@@ -204,8 +229,6 @@ export interface VerifyReport extends ArchiveInfo {
   uncommittedBytes: number;
   protection: Protection;
   differences: Differences | null;
-  /** As in `PackReport`. */
-  device: string;
   elapsedMs: number;
 }
 
@@ -225,7 +248,7 @@ export interface RepairReport extends VerifyReport {
   warnings: string[];
 }
 
-export interface ExtractReport {
+export interface ExtractReport extends DeviceReport {
   archive: string;
   target: string;
   dryRun: boolean;
@@ -244,8 +267,6 @@ export interface ExtractReport {
   /** What was never packed, within the selection. */
   omitted: Omission[];
   warnings: string[];
-  /** As in `PackReport`. */
-  device: string;
   elapsedMs: number;
 }
 

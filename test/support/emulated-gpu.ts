@@ -1,32 +1,28 @@
 import { execSync } from 'node:child_process';
 import { afterEach, beforeAll, beforeEach, vi } from 'vitest';
-import { loadAddon } from '../../src/engine/base/addon.js';
 
-const ADDON = 'coldframe_emulated';
-
-/** See native/gpu/emulator/faults.h. */
-interface Faults {
-  planFault(call: string, spared: number): void;
-  callCount(call: string): number;
-}
+export const CARD = 'Emulated GPU';
 
 /** The shim is written for this one platform. */
 export const canEmulateGpu = process.platform === 'linux' && process.arch === 'x64';
 
-/** Gives this suite's jobs an emulated GPU, which `--device auto` uses at any size. */
+/** Gives this suite's jobs an emulated GPU, which `--device auto` starts at any size. */
 export function useEmulatedGpu() {
-  const gpu = () => loadAddon(ADDON) as Faults;
   beforeAll(() => {
     // Test files run side by side, and only one may build at a time.
     execSync('flock build npm run build:emulated');
   }, 900_000);
   beforeEach(() => {
-    vi.stubEnv('COLDFRAME_CUDA_ADDON', ADDON);
+    vi.stubEnv('COLDFRAME_GPU_PROGRAM', 'coldframe-emulated-gpu');
     vi.stubEnv('COLDFRAME_GPU_MIN_BYTES', '0');
-    gpu().planFault('', 0);
+    vi.stubEnv('SOURCE_DATE_EPOCH', '1700000000');
   });
   afterEach(() => {
     vi.unstubAllEnvs();
   });
-  return gpu;
+}
+
+/** Faults are named in native/gpu/emulator/faults.h. One at work comes after the self-test. */
+export function planFault(fault: string, when: 'at start' | 'at work' = 'at work') {
+  vi.stubEnv(when === 'at start' ? 'EMULATED_FAULT_AT_START' : 'EMULATED_FAULT_AT_WORK', fault);
 }

@@ -12,6 +12,13 @@ using namespace coldframe::gpx;
 
 constexpr int kPanelSteps = 2 * kPanelColumns;
 constexpr int kPanelsAhead = 2;
+/// A warp cannot start a load ahead of a store that might overlap it, as a CPU does. So it looks up
+/// the ranges of this many columns before it codes any.
+#ifdef CF_CUDA
+constexpr int kColumnsAtOnce = kPanelColumns;
+#else
+constexpr int kColumnsAtOnce = 1;
+#endif
 
 /// Swaps the bytes of both words in each lane, if they are big-endian. It is its own inverse.
 CF_LANE_FN Lanes inHostOrder(Lanes wordPairs, const Layout& layout) {
@@ -85,9 +92,12 @@ struct BankCoders {
   CF_LANE_FN Coder& low() { return kSplit ? ownLow : high; }
 };
 
-template <bool kSplit>
-CF_LANE_FN void encodeStep(const EncodeJob& job, BankCoders<GroupEncoder, kSplit>& coders,
-                           const Window& window, Mask active) {
+struct StepRanges {
+  Lanes low;
+  Lanes high;
+};
+
+CF_LANE_FN StepRanges lookUpStep(const EncodeJob& job, const Window& window, Mask active) {
   Lanes high;
   Lanes low;
   if (job.representation == Representation::Residual) {
@@ -98,8 +108,14 @@ CF_LANE_FN void encodeStep(const EncodeJob& job, BankCoders<GroupEncoder, kSplit
     low = job.representation == Representation::SameLane ? window.cellIn(kLowByLow)
                                                          : window.cellIn(kLowByHigh);
   }
-  coders.low().put(job.ranges[kLow], low, active);
-  coders.high.put(job.ranges[kHigh], high, active);
+  return {GroupEncoder::lookUp(job.ranges[kLow], low, active),
+          GroupEncoder::lookUp(job.ranges[kHigh], high, active)};
+}
+
+template <bool kSplit>
+CF_LANE_FN void encodeStep(BankCoders<GroupEncoder, kSplit>& coders, const StepRanges& ranges) {
+  coders.low().putRanges(ranges.low);
+  coders.high.putRanges(ranges.high);
 }
 
 /// The job is a copy, so that the compiler need not read it again after each store.
@@ -119,18 +135,22 @@ CF_LANE_FN void encodeGroup(const EncodeJob job, uint32_t group) {
     Panel panel;
     if (index >= kPanelsAhead) prefetchPanel(job.source, extent.placeOf(index - kPanelsAhead));
     loadPanel(job.source, extent.placeOf(index), panel);
-    CF_UNROLL_COLUMNS for (int column = kPanelColumns - 1; column >= 0; --column) {
-      const Lanes before = inHostOrder(panel[column], job.layout);
-      const Lanes previous = shiftRightUnsigned(before, 16);
-      const Lanes earlier = before & 0xffff;
-      const int step = index * kPanelSteps + 2 * (column + 1);
-      encodeStep(job, coders, {second, first, previous}, extent.hasWord(step + 1));
-      encodeStep(job, coders, {first, previous, earlier}, extent.hasWord(step));
-      first = earlier;
-      second = previous;
+    CF_UNROLL_COLUMNS for (int last = kPanelColumns - 1; last >= 0; last -= kColumnsAtOnce) {
+      StepRanges steps[2 * kColumnsAtOnce];
+      CF_UNROLL for (int back = 0; back < kColumnsAtOnce; ++back) {
+        const Lanes before = inHostOrder(panel[last - back], job.layout);
+        const Lanes previous = shiftRightUnsigned(before, 16);
+        const Lanes earlier = before & 0xffff;
+        const int step = index * kPanelSteps + 2 * (last - back + 1);
+        steps[2 * back] = lookUpStep(job, {second, first, previous}, extent.hasWord(step + 1));
+        steps[2 * back + 1] = lookUpStep(job, {first, previous, earlier}, extent.hasWord(step));
+        first = earlier;
+        second = previous;
+      }
+      CF_UNROLL for (const StepRanges& ranges : steps) encodeStep(coders, ranges);
     }
   }
-  encodeStep(job, coders, {second, first, first}, extent.hasWord(1));
+  encodeStep(coders, lookUpStep(job, {second, first, first}, extent.hasWord(1)));
 
   const int lanes = job.layout.lanesOf(group);
   job.streamWords[highStream] =
@@ -194,7 +214,7 @@ CF_LANE_FN bool decodeGroup(const DecodeJob<LowTable> job, uint32_t group) {
       decodeStep(job, coders, last, extent.hasWord(step + 1));
       panel[column] = inHostOrder(pair(first, last.word), job.layout);
     }
-    prefetchPanel(job.output, extent.placeOf(index + kPanelsAhead));
+    prepareToStorePanel(job.output, extent.placeOf(index + kPanelsAhead));
     storePanel(job.output, extent.placeOf(index), panel);
   }
   return coders.high.endedCleanly() && coders.low().endedCleanly();

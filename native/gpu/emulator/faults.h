@@ -10,6 +10,9 @@ constexpr const char* kAnyCall = "any";
 /// With this fault no error is reported, but from the chosen download on, all but the shortest have
 /// a byte changed.
 constexpr const char* kSilentDamage = "silent damage";
+/// With these, the chosen wait for the card never ends, or ends the process.
+constexpr const char* kHang = "hang";
+constexpr const char* kCrash = "crash";
 
 /// Lets `spared` calls of that name succeed, and fails the next. It replaces any earlier fault, and
 /// starts `callCount` afresh. An empty name plans no fault.

@@ -1,13 +1,17 @@
 // Emulates the CUDA runtime. Its memory comes from the heap, so that ASan guards each allocation.
 #include <algorithm>
 #include <chrono>
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <map>
+#include <mutex>
+#include <thread>
 #include <utility>
 #include <vector>
 
 #include "cuda_runtime.h"
+#include "gpu/emulator/environment.h"
 #include "gpu/emulator/faults.h"
 
 struct EmulatedStream {
@@ -15,7 +19,7 @@ struct EmulatedStream {
 };
 
 struct EmulatedEvent {
-  std::chrono::steady_clock::time_point time;
+  cudaStream_t stream = nullptr;
 };
 
 namespace emulator {
@@ -26,10 +30,15 @@ constexpr int kJunk = 0xa5;
 /// Damage to a length or a flag would not be silent.
 constexpr size_t kSmallestDamagedBytes = 512;
 
+/// Guards the records of memory and of calls. Each stream belongs to one thread.
+std::mutex records;
+
 class Memory {
  public:
-  void* allocate(size_t bytes) {
-    void* start = std::malloc(bytes);
+  void* allocate(size_t bytes) { return adopt(std::malloc(bytes), bytes); }
+
+  void* adopt(void* start, size_t bytes) {
+    const std::scoped_lock lock(records);
     sizes_[static_cast<const char*>(start)] = bytes;
     held += bytes;
     peak = std::max(peak, held);
@@ -37,11 +46,13 @@ class Memory {
   }
 
   void release(void* start) {
+    const std::scoped_lock lock(records);
     held -= sizes_.extract(static_cast<const char*>(start)).mapped();
     std::free(start);
   }
 
   bool contains(const void* first, size_t bytes) const {
+    const std::scoped_lock lock(records);
     auto block = sizes_.upper_bound(static_cast<const char*>(first));
     if (block == sizes_.begin()) return false;
     --block;
@@ -55,12 +66,20 @@ class Memory {
   std::map<const char*, size_t> sizes_;
 };
 
+thread_local int chosenCard = 0;
 Memory device;
 Memory pinned;
 std::map<std::string, size_t> counts;
-std::pair<std::string, size_t> fault;
+std::pair<std::string, size_t> fault{environment().faultAtStart, 0};
+
+/// Counts a call, and returns whether it is struck by a fault that lasts once it has begun.
+bool suffers(const char* lastingFault) {
+  const std::scoped_lock lock(records);
+  return ++counts[lastingFault] > fault.second && fault.first == lastingFault;
+}
 
 bool fails(const char* call) {
+  const std::scoped_lock lock(records);
   ++counts[call];
   ++counts[kAnyCall];
   return (fault.first == call || fault.first == kAnyCall) &&
@@ -87,6 +106,7 @@ void drain(cudaStream_t stream) {
 }  // namespace
 
 void planFault(const std::string& call, size_t spared) {
+  const std::scoped_lock lock(records);
   fault = {call, spared};
   counts.clear();
   device.peak = device.held;
@@ -118,14 +138,18 @@ const char* cudaGetErrorString(cudaError_t status) {
 
 cudaError_t cudaGetDeviceCount(int* count) {
   return attempt(
-      __func__, [=] { *count = 1; }, cudaErrorInsufficientDriver);
+      __func__, [=] { *count = environment().cards; }, cudaErrorInsufficientDriver);
 }
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int /*device*/) {
   return attempt(__func__, [=] { *properties = {"Emulated GPU", 7, 5}; });
 }
 
-cudaError_t cudaSetDevice(int /*device*/) { return attempt(__func__); }
+cudaError_t cudaSetDevice(int device) {
+  chosenCard = device;
+  return attempt(__func__);
+}
+
 cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* /*pool*/, int /*device*/) {
   return attempt(__func__);
 }
@@ -133,14 +157,14 @@ cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t /*pool*/, cudaMemPoolAttr /*at
                                     void* /*value*/) {
   return attempt(__func__);
 }
-cudaError_t cudaMemPoolTrimTo(cudaMemPool_t /*pool*/, size_t /*bytes*/) { return cudaSuccess; }
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned /*flags*/) {
   return attempt(__func__, [=] { *stream = new EmulatedStream; });
 }
 
 cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
-  return attempt(__func__, [=] { drain(stream); });
+  drain(stream);
+  return cudaSuccess;
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
@@ -174,6 +198,13 @@ cudaError_t cudaFreeHost(void* memory) {
   return cudaSuccess;
 }
 
+// A card's process calls this once it has passed the self-test.
+cudaError_t cudaHostRegister(void* memory, size_t bytes, unsigned /*flags*/) {
+  pinned.adopt(memory, bytes);
+  if (chosenCard == environment().faultyCard) planFault(environment().faultAtWork, 0);
+  return cudaSuccess;
+}
+
 cudaError_t cudaMemsetAsync(void* memory, int value, size_t bytes, cudaStream_t stream) {
   if (!device.contains(memory, bytes)) return cudaErrorInvalidValue;
   return enqueue(__func__, stream, [=] { std::memset(memory, value, bytes); });
@@ -187,28 +218,30 @@ cudaError_t cudaMemcpyAsync(void* target, const void* source, size_t bytes, cuda
       !pinned.contains(down ? target : source, bytes)) {
     return cudaErrorInvalidValue;
   }
-  const bool damaged =
-      down && ++counts[kSilentDamage] > fault.second && fault.first == kSilentDamage;
+  const bool damaged = down && suffers(kSilentDamage);
   return enqueue(__func__, stream, [=] {
     std::memcpy(target, source, bytes);
     if (damaged && bytes >= kSmallestDamagedBytes) static_cast<uint8_t*>(target)[bytes / 2] ^= 1;
   });
 }
 
-cudaError_t cudaEventCreate(cudaEvent_t* event) {
+// CUDA would take an event that spins, but the job needs that core.
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
+  if ((flags & cudaEventBlockingSync) == 0) return cudaErrorInvalidValue;
   return attempt(__func__, [=] { *event = new EmulatedEvent; });
 }
 
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
-  return enqueue(__func__, stream, [=] { event->time = std::chrono::steady_clock::now(); });
+  return attempt(__func__, [=] { event->stream = stream; });
 }
 
-cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
-  *milliseconds = std::chrono::duration<float, std::milli>(end->time - start->time).count();
-  return attempt(__func__);
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  if (suffers(kCrash)) std::raise(SIGSEGV);
+  while (suffers(kHang)) std::this_thread::sleep_for(std::chrono::hours(1));
+  return attempt(__func__, [=] { drain(event->stream); });
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
   delete event;
-  return attempt(__func__);
+  return cudaSuccess;
 }

@@ -8,7 +8,7 @@ import type { FileReport, PackReport } from '../../engine/reports.js';
 import { diskPath } from '../arguments.js';
 import { Exit, type CliCommand, type Outcome } from '../command.js';
 import { QUIET_FLAG, outputFlag } from '../flags.js';
-import { isFileReport, labelled, matched } from '../outcomes.js';
+import { deviceLines, isFileReport, labelled, matched } from '../outcomes.js';
 import { fileTable } from '../tables.js';
 
 const seconds = (milliseconds: number): string => `${(milliseconds / 1000).toFixed(2)} s`;
@@ -43,6 +43,7 @@ export function packOutcome(report: PackReport, isAddition = false): Outcome {
       ...linesOn(files, 'Layout', 'layout'),
       ...linesOn(files, 'Note', 'note'),
       `${report.archive}: ${isAddition ? added : ''}${whole} in ${seconds(report.elapsedMs)} (${report.device}).`,
+      ...deviceLines(report),
       ...(files.length > 0 && missing === 0
         ? [matched(files, isAddition ? 'added file' : 'file')]
         : []),

@@ -33,6 +33,7 @@ export interface FramesHandle {
 
 /** A thread decodes one frame at a time, and fresh memory for each would cost a fifth of that. */
 let scratch: Buffer | undefined;
+const scratchMemory = (): Buffer => (scratch ??= Buffer.allocUnsafeSlow(SCRATCH_BYTES));
 
 /** Reads and decodes data frames by number. */
 export class FrameStore {
@@ -86,9 +87,14 @@ export class FrameStore {
     return frame;
   }
 
+  /** Its bodies last until this thread decodes a frame, or calls this again. */
+  parseBriefly(number: number): DataFrame {
+    return this.parse(number, this.bytes(number, scratchMemory()));
+  }
+
   /** Decodes into `buffer` if it fits, and keeps no copy. */
   decodeInto(number: number, buffer?: Uint8Array): Uint8Array {
-    const memory = (scratch ??= Buffer.allocUnsafeSlow(SCRATCH_BYTES));
+    const memory = scratchMemory();
     const bytes = this.bytes(number, memory);
     let used = bytes.length;
     const take = (length: number): Uint8Array => {

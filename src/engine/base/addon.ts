@@ -13,12 +13,12 @@ export interface InstructionSetFunctions {
   useInstructionSet(name: InstructionSet): void;
 }
 
-export function addonPath(name: string): string {
-  return join(PACKAGE_ROOT, 'build', 'Release', `${name}.node`);
+export function builtFile(name: string): string {
+  return join(PACKAGE_ROOT, 'build', 'Release', name);
 }
 
-export function loadAddon(name: string): unknown {
-  const path = addonPath(name);
+function loadAddon(): unknown {
+  const path = builtFile('coldframe.node');
   if (!existsSync(path)) {
     throw new Error(`The native codecs are not built: ${path} is missing. Run "npm run build".`);
   }
@@ -33,10 +33,10 @@ export function loadAddon(name: string): unknown {
   }
 }
 
-let cpuAddon: unknown;
+let loaded: unknown;
 
-/** The CPU addon, loaded at first use. Each codec declares the functions that its binding exports. */
+/** The addon, loaded at first use. Each codec declares the functions that its binding exports. */
 export function addon<Functions = InstructionSetFunctions>(): Functions {
-  cpuAddon ??= loadAddon('coldframe');
-  return cpuAddon as Functions;
+  loaded ??= loadAddon();
+  return loaded as Functions;
 }

@@ -31,7 +31,7 @@ export interface FileSink<Block> {
 }
 
 export interface Coder<Block = unknown, Coded = unknown> {
-  /** How many blocks to encode at once. */
+  /** How many blocks to encode at once. It may change on the way. */
   readonly width: number;
   /**
    * A long file is coded while it is read, and may yet be discarded. So every block from its `start`

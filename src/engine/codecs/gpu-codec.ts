@@ -1,28 +1,34 @@
-import type { Transform } from '../frames/node.js';
+import type { FrameNode, Transform } from '../frames/node.js';
 import type { Block, CodecOptions, Encoded } from './encoder.js';
 
-export interface GpuEncodeTile {
-  block: Block;
-  /** One of the codec's `modes`, whose encoder accepts the block. */
-  mode: string;
-  options: CodecOptions;
+/** Some of the memory that a job shares with a card's process. Only the addon can read it. */
+export interface Place {
+  region: number;
+  offset: number;
+  length: number;
 }
 
-export interface GpuDecodeTile {
-  body: Uint8Array;
-  inputs: Uint8Array[];
-  output: Uint8Array;
+/** A block without its bytes. */
+export interface BlockOutline extends Pick<Block, 'shape' | 'cuts'> {
+  length: number;
 }
 
-/** A codec's way onto the GPU. `native` is the CUDA addon. A method throws if the device fails. */
-export interface GpuCodec<Functions = never> {
+/**
+ * The CPU's share of a codec's work on a card. A pool thread stages a slot at the start of `space`,
+ * and returns its length, or 0 if it does not fit. Once the card has run it, a pool thread finishes
+ * it. See native/offload/slot.h.
+ */
+export interface GpuCodec {
   readonly transform: Transform;
   /** The modes that it encodes and recovers. */
   readonly modes: readonly string[];
-  /** Whether `--device auto` sends it work. `--device cuda` always does. */
-  readonly automatic: boolean;
-  /** Just what the CPU's encoder gives, but with each body in a buffer of its own size. */
-  encode(native: Functions, tiles: GpuEncodeTile[]): Encoded[];
-  /** For each tile, whether it was well formed. The CPU then names the fault of one that was not. */
-  decode(native: Functions, tiles: GpuDecodeTile[]): boolean[];
+  /** Its encoder goes through `encodeAsIntegers`, and these methods get the converted block. */
+  readonly takesIntegers?: true;
+  /** The encoder of `mode` accepts the block. */
+  stageEncoding(block: Block, space: Place, mode: string, options: CodecOptions): number;
+  /** Just what the CPU's encoder gives. */
+  finishEncoding(block: BlockOutline, slot: Place): Encoded;
+  /** These two throw for a malformed step. Its body is gone by the time that it is finished. */
+  stageDecoding(node: FrameNode, space: Place): number;
+  finishDecoding(slot: Place, inputs: Uint8Array[], output: Uint8Array): void;
 }

@@ -12,11 +12,11 @@ export class Job extends Runtime {
 
   constructor(readonly options: CodingOptions) {
     super(memoryBudget(options.threads, options.memory), options);
-    this.dispatcher = new Dispatcher(this, options.device);
+    this.dispatcher = new Dispatcher(this, options);
   }
 
   override async close(): Promise<void> {
-    await this.dispatcher.close();
+    this.dispatcher.close();
     await super.close();
   }
 }

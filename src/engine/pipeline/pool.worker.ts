@@ -4,6 +4,8 @@ import { batchOf } from '../runtime/batcher.js';
 import type { Task, TaskReply } from '../runtime/task.js';
 import { checkFramesTask } from './check/audit-frames.js';
 import { encodeGroupTask } from './check/encode-cover.js';
+import { BENCHMARK_TASKS } from './gpu/benchmark-tasks.js';
+import { stageBlockTask, stageFramesTask } from './gpu/stage-tasks.js';
 import { encodeBlockTask } from './pack/check-block.js';
 import { recogniseFilesTask } from './plan/recognise-task.js';
 import { hashFilesTask, readFilesTask } from './read/tasks.js';
@@ -25,6 +27,9 @@ const TASKS: Task<never, unknown>[] = [
   hashFormsTask,
   tryUnwrappingTask,
   encodeBlockTask,
+  stageBlockTask,
+  stageFramesTask,
+  ...BENCHMARK_TASKS,
   checkFramesTask,
   encodeGroupTask,
   recoverBatchTask,

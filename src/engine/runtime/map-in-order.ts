@@ -1,17 +1,26 @@
 import { pMapIterable } from 'p-map';
 
 /**
- * Works on up to `width` items at once, and yields the results in the items' order. If the caller
- * stops early, it waits for the work under way, which may be using files that the caller will close.
+ * Works on up to `width` items at once, and yields the results in the items' order. A width that is
+ * a function may change on the way. If the caller stops early, it waits for the work under way,
+ * which may be using files that the caller will close.
  */
 export async function* mapInOrder<Item, Result>(
   items: Iterable<Item> | AsyncIterable<Item>,
-  width: number,
+  width: number | (() => number),
   work: (item: Item) => Promise<Result>,
 ): AsyncGenerator<Result, void> {
   const running = new Set<Promise<Result>>();
+  const widthNow = typeof width === 'number' ? (): number => width : width;
+  let [underWay, isStopped] = [0, false];
+  let wake = (): void => undefined;
   const source = (async function* () {
-    yield* items;
+    for await (const item of items) {
+      underWay++;
+      yield item;
+      while (underWay >= widthNow() && !isStopped) await new Promise<void>((go) => (wake = go));
+      if (isStopped) return;
+    }
   })();
   const track = (item: Item): Promise<Result> => {
     const result = work(item);
@@ -19,8 +28,14 @@ export async function* mapInOrder<Item, Result>(
     return result.finally(() => running.delete(result));
   };
   try {
-    yield* pMapIterable(source, track, { concurrency: width }) as AsyncIterable<Result>;
+    for await (const result of pMapIterable(source, track) as AsyncIterable<Result>) {
+      underWay--;
+      wake();
+      yield result;
+    }
   } finally {
+    isStopped = true;
+    wake();
     await Promise.allSettled([source.return(), ...running]);
   }
 }

@@ -51,8 +51,13 @@ export class Runtime {
     return performance.now() - this.started;
   }
 
-  get stageBytes(): number {
-    return this.progress.totalBytes;
+  /** Of the current stage. */
+  get doneBytes(): number {
+    return this.progress.doneBytes;
+  }
+
+  get bytesLeft(): number {
+    return Math.max(0, this.progress.totalBytes - this.progress.doneBytes);
   }
 
   begin(stage: Progress['stage'], totalBytes = 0, totalFiles = 0): void {

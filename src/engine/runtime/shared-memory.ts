@@ -1,14 +1,10 @@
-import { joined, type Range } from '../base/ranges.js';
+import { FreeSpace } from './free-space.js';
 
 /** The most that one buffer can hold. The system backs only the pages that are used. */
 const ARENA_BYTES = 64 * 1024 * 1024;
-/** The codecs' vector loads want this. */
-const ALIGNMENT = 64;
 
 /** The arenas of jobs that have ended. The next job takes those that have not been collected yet. */
 const leftOver: WeakRef<SharedArrayBuffer>[] = [];
-
-const aligned = (bytes: number): number => Math.ceil(bytes / ALIGNMENT) * ALIGNMENT;
 
 function newArena(): SharedArrayBuffer {
   let arena: SharedArrayBuffer | undefined;
@@ -21,28 +17,22 @@ function newArena(): SharedArrayBuffer {
  * shared memory only once every thread has let go of it, and fresh pages are slow.
  */
 export class SharedMemory {
-  private readonly free = new Map<ArrayBufferLike, Range[]>();
+  private readonly free = new Map<ArrayBufferLike, FreeSpace>();
 
   /** A buffer of unspecified content, at the lowest place that is free. */
   take(length: number): Uint8Array {
     if (length > ARENA_BYTES) throw new RangeError(`no buffer holds ${length} bytes`);
-    for (const [arena, ranges] of this.free) {
-      const range = ranges.find(([from, to]) => to - from >= length);
-      if (!range) continue;
-      const buffer = new Uint8Array(arena, range[0], length);
-      range[0] += aligned(length);
-      return buffer;
+    for (const [arena, free] of this.free) {
+      const offset = free.take(length);
+      if (offset !== undefined) return new Uint8Array(arena, offset, length);
     }
-    this.free.set(newArena(), [[0, ARENA_BYTES]]);
+    this.free.set(newArena(), new FreeSpace(ARENA_BYTES));
     return this.take(length);
   }
 
   /** Takes back all but the first `length` bytes of a buffer, and returns those. */
   shrink(buffer: Uint8Array, length: number): Uint8Array {
-    const { buffer: arena, byteOffset } = buffer;
-    const freed: Range = [byteOffset + aligned(length), byteOffset + aligned(buffer.length)];
-    const ranges = [...(this.free.get(arena) ?? []), freed];
-    this.free.set(arena, joined(ranges.filter(([from, to]) => from < to)));
+    this.free.get(buffer.buffer)?.shrink(buffer.byteOffset, buffer.length, length);
     return buffer.subarray(0, length);
   }
 

@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <vector>
 
 #include "codecs/gpx/cuda/codec.h"
@@ -6,76 +5,31 @@
 #include "gpu/models.h"
 
 namespace coldframe::gpu {
-namespace {
 
-class DecodeBatch final : public Batch {
- public:
-  explicit DecodeBatch(std::span<GpxDecodeTile> tiles) {
-    for (GpxDecodeTile& tile : tiles) {
-      try {
-        parsed_.push_back({&tile, gpx::readFrame(tile.frame, tile.output.size()), {}});
-      } catch (const MalformedFrame&) {
-        tile.recovered = false;
-      }
-    }
+void decodeGpx(Queue& queue, Batch slots) {
+  constexpr size_t kTableEntries = size_t{gpx::kBankRows} * kSlots;
+  std::vector<std::span<Level>> models;
+  for (const Slot& slot : slots) {
+    for (const auto& levels : slot.order<gpx::DecodeOrder>().levels) models.push_back(slot[levels]);
   }
+  const uint32_t* tables = decodeTables(queue, gpx::kBankShape, models);
 
-  bool advance(Queue& queue) override {
-    if (faults_.size() == parsed_.size()) {
-      collect();
-      return false;
-    }
-    start(queue);
-    return true;
+  std::vector<gpx::GpuDecodeJob> jobs;
+  for (const Slot& slot : slots) {
+    const auto& order = slot.order<gpx::DecodeOrder>();
+    jobs.push_back({order.layout, order.representation, tables, tables + kTableEntries,
+                    queue.uploadFromSlot(slot[order.firstWords]),
+                    queue.uploadFromSlot(slot[order.payload]),
+                    queue.uploadFromSlot(slot[order.streamStarts]),
+                    queue.allocate<uint8_t>(order.words.count)});
+    tables += gpx::kBanks * kTableEntries;
   }
-
- private:
-  struct Parsed {
-    GpxDecodeTile* tile;
-    gpx::Frame frame;
-    Bytes words;
-  };
-
-  void start(Queue& queue) {
-    constexpr size_t kTableEntries = size_t{gpx::kBankRows} * kSlots;
-    std::vector<const ModelLevels*> models;
-    for (const Parsed& each : parsed_) {
-      for (const ModelLevels& model : each.frame.models) models.push_back(&model);
-    }
-    const uint32_t* tables = decodeTables(queue, models);
-
-    std::vector<gpx::GpuDecodeJob> jobs;
-    for (const Parsed& each : parsed_) {
-      const gpx::Frame& frame = each.frame;
-      jobs.push_back({frame.layout, frame.representation, tables, tables + kTableEntries,
-                      queue.upload(frame.firstWords), queue.upload(frame.payload),
-                      queue.upload(frame.streamStarts),
-                      queue.allocate<uint8_t>(each.tile->output.size())});
-      tables += gpx::kBanks * kTableEntries;
-    }
-    faults_ = queue.download(decodeGpxGroups(queue, jobs), jobs.size());
-    for (size_t index = 0; index < jobs.size(); ++index) {
-      parsed_[index].words =
-          queue.download(jobs[index].output, jobs[index].layout.words * sizeof(uint16_t));
-    }
+  const uint32_t* faults = decodeGpxGroups(queue, jobs);
+  for (size_t index = 0; index < slots.size(); ++index) {
+    auto& order = slots[index].order<gpx::DecodeOrder>();
+    queue.downloadToSlot(slots[index][order.words], jobs[index].output);
+    queue.downloadToSlot(std::span(&order.malformedGroups, 1), faults + index);
   }
-
-  void collect() {
-    for (size_t index = 0; index < parsed_.size(); ++index) {
-      const auto& [tile, frame, words] = parsed_[index];
-      tile->recovered = faults_[index] == 0;
-      std::copy(frame.tail.begin(), frame.tail.end(),
-                std::copy(words.begin(), words.end(), tile->output.begin()));
-    }
-  }
-
-  std::vector<Parsed> parsed_;
-  /// This is empty until the batch has been started.
-  std::span<const uint32_t> faults_;
-};
-
-}  // namespace
-
-void decodeGpx(Device& device, std::span<GpxDecodeTile> tiles) { device.run<DecodeBatch>(tiles); }
+}
 
 }  // namespace coldframe::gpu

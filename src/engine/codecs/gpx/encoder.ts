@@ -2,7 +2,7 @@ import { addon } from '../../base/addon.js';
 import { withDefaults } from '../../base/option.js';
 import { makeNode, type Transform } from '../../frames/node.js';
 import type { Shape } from '../../layout/shape.js';
-import type { Block, CodecOptions, Encoded, Encoder } from '../encoder.js';
+import type { CodecOptions, Encoded, Encoder } from '../encoder.js';
 import { GPX_OPTIONS } from './options.js';
 
 /** In the order of their numbers in a frame. */
@@ -27,7 +27,7 @@ export interface GpxResult {
   payloadBytes: number;
 }
 
-export interface GpxFunctions {
+interface GpxFunctions {
   gpxMaxFrameBytes(sourceBytes: number): number;
   gpxEncode(source: Uint8Array, settings: GpxSettings, frame: Uint8Array): GpxResult;
   gpxDecode(frame: Uint8Array, output: Uint8Array): void;
@@ -57,11 +57,16 @@ export function gpxSettings(mode: GpxMode, shape: Shape, options: CodecOptions):
   };
 }
 
-/** Describes the frame that an addon has written at the start of `buffer`. */
-export function gpxEncoded(block: Block, result: GpxResult, buffer: Uint8Array): Encoded {
+let buffer = new Uint8Array(0);
+
+/** Describes the frame that `write` puts at the start of a buffer, which the next call reuses. */
+export function gpxEncoded(size: number, write: (frame: Uint8Array) => GpxResult): Encoded {
+  const needed = addon<GpxFunctions>().gpxMaxFrameBytes(size);
+  if (buffer.length < needed) buffer = new Uint8Array(needed);
+  const result = write(buffer);
   return {
     mode: REPRESENTATIONS[result.winner],
-    root: makeNode(gpxTransform, block.bytes.length, buffer.subarray(0, result.frameBytes)),
+    root: makeNode(gpxTransform, size, buffer.subarray(0, result.frameBytes)),
     modelBytes: result.modelBytes,
     payloadBytes: result.payloadBytes,
     scores: REPRESENTATIONS.map((mode, index) => ({
@@ -71,17 +76,12 @@ export function gpxEncoded(block: Block, result: GpxResult, buffer: Uint8Array):
   };
 }
 
-let buffer = new Uint8Array(0);
-
 /** `gpx`, which selects, and then one encoder for each representation. They take any bytes. */
 export const gpxEncoders: Encoder[] = GPX_MODES.map((mode) => ({
   mode,
   accepts: () => true,
-  encode(block, options) {
-    const native = addon<GpxFunctions>();
-    const needed = native.gpxMaxFrameBytes(block.bytes.length);
-    if (buffer.length < needed) buffer = new Uint8Array(needed);
-    const result = native.gpxEncode(block.bytes, gpxSettings(mode, block.shape, options), buffer);
-    return gpxEncoded(block, result, buffer);
-  },
+  encode: ({ bytes, shape }, options) =>
+    gpxEncoded(bytes.length, (frame) =>
+      addon<GpxFunctions>().gpxEncode(bytes, gpxSettings(mode, shape, options), frame),
+    ),
 }));

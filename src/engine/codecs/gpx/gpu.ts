@@ -1,41 +1,31 @@
 import { addon } from '../../base/addon.js';
-import type { GpuCodec, GpuDecodeTile } from '../gpu-codec.js';
+import type { GpuCodec, Place } from '../gpu-codec.js';
 import {
   GPX_MODES,
   gpxEncoded,
   gpxSettings,
   gpxTransform,
-  type GpxFunctions,
   type GpxMode,
   type GpxResult,
   type GpxSettings,
 } from './encoder.js';
 
-export interface GpxBatchFunctions {
-  gpxEncodeBatch(
-    tiles: { source: Uint8Array; settings: GpxSettings; frame: Uint8Array }[],
-  ): GpxResult[];
-  gpxDecodeBatch(tiles: GpuDecodeTile[]): boolean[];
+interface SlotFunctions {
+  gpxStageEncoding(source: Uint8Array, settings: GpxSettings, space: Place): number;
+  gpxFinishEncoding(slot: Place, frame: Uint8Array): GpxResult;
+  gpxStageDecoding(body: Uint8Array, size: number, space: Place): number;
+  gpxFinishDecoding(slot: Place, output: Uint8Array): void;
 }
 
-export const gpxOnGpu: GpuCodec<GpxBatchFunctions> = {
+const native = addon<SlotFunctions>;
+
+export const gpxOnGpu: GpuCodec = {
   transform: gpxTransform,
   modes: GPX_MODES,
-  automatic: true,
-
-  encode(native, tiles) {
-    const requests = tiles.map(({ block, mode, options }) => ({
-      block,
-      source: block.bytes,
-      settings: gpxSettings(mode as GpxMode, block.shape, options),
-      frame: new Uint8Array(addon<GpxFunctions>().gpxMaxFrameBytes(block.bytes.length)),
-    }));
-    const results = native.gpxEncodeBatch(requests);
-    return requests.map(({ block, frame }, index) => {
-      const result = results[index] as GpxResult;
-      return gpxEncoded(block, result, frame.slice(0, result.frameBytes));
-    });
-  },
-
-  decode: (native, tiles) => native.gpxDecodeBatch(tiles),
+  stageEncoding: ({ bytes, shape }, space, mode, options) =>
+    native().gpxStageEncoding(bytes, gpxSettings(mode as GpxMode, shape, options), space),
+  finishEncoding: ({ length }, slot) =>
+    gpxEncoded(length, (frame) => native().gpxFinishEncoding(slot, frame)),
+  stageDecoding: ({ body, size }, space) => native().gpxStageDecoding(body, size, space),
+  finishDecoding: (slot, _inputs, output) => native().gpxFinishDecoding(slot, output),
 };

@@ -13,11 +13,11 @@ import { numbersAddon, numbersBody, numbersTransform, type Groups } from './tran
 /** A smaller group cannot pay for a map of its own. */
 const LEAST_GROUP_SAMPLES = 256;
 
-interface Converted {
+export interface Converted {
   /** What the codec is to code. */
   block: Block;
-  /** Turns the codec's result into that of the original block. */
-  finish(encoded: Encoded): Encoded;
+  /** The step that gives the original block, if that is another. */
+  conversion?: { size: number; body: Uint8Array };
 }
 
 /** Whether the codecs take such samples only through this step. */
@@ -39,9 +39,9 @@ function groupsIn(shape: RecordingShape | VolumeShape, samples: number): Groups 
   return samples >= LEAST_GROUP_SAMPLES * groups[1] ? groups : [samples, 1];
 }
 
-function asIntegers(block: Block): Converted {
+export function asIntegers(block: Block): Converted {
   const { bytes, shape, cuts } = block;
-  const unchanged: Converted = { block, finish: (encoded) => encoded };
+  const unchanged: Converted = { block };
   if (shape.kind !== 'volume' && shape.kind !== 'recording') return unchanged;
   const { sample } = shape;
   const hasOpaque = shape.kind === 'recording' && shape.channels.some(({ opaque }) => opaque);
@@ -68,26 +68,23 @@ function asIntegers(block: Block): Converted {
 
   return {
     block: { bytes: integers, shape: { ...shape, sample: integer }, cuts: cuts.map(narrowed) },
-    finish: (encoded) => ({
-      ...encoded,
-      root: makeNode(numbersTransform, bytes.length, body, [encoded.root]),
-      payloadBytes: encoded.payloadBytes + body.length,
-      scores: encoded.scores?.map((score) => ({ ...score, bytes: score.bytes + body.length })),
-    }),
+    conversion: { size: bytes.length, body },
   };
 }
 
-export function encodeAsIntegers(block: Block, encode: (block: Block) => Encoded): Encoded {
-  const converted = asIntegers(block);
-  return converted.finish(encode(converted.block));
+/** Turns the codec's result into that of the original block. */
+export function withConversion(encoded: Encoded, conversion: Converted['conversion']): Encoded {
+  if (!conversion) return encoded;
+  const { size, body } = conversion;
+  return {
+    ...encoded,
+    root: makeNode(numbersTransform, size, body, [encoded.root]),
+    payloadBytes: encoded.payloadBytes + body.length,
+    scores: encoded.scores?.map((score) => ({ ...score, bytes: score.bytes + body.length })),
+  };
 }
 
-/** The same for a batch, as a GPU takes it. */
-export function encodeAllAsIntegers(
-  tiles: { block: Block }[],
-  encode: (blocks: Block[]) => Encoded[],
-): Encoded[] {
-  const converted = tiles.map(({ block }) => asIntegers(block));
-  const results = encode(converted.map(({ block }) => block));
-  return converted.map(({ finish }, index) => finish(results[index] as Encoded));
+export function encodeAsIntegers(source: Block, encode: (block: Block) => Encoded): Encoded {
+  const { block, conversion } = asIntegers(source);
+  return withConversion(encode(block), conversion);
 }

@@ -1,6 +1,5 @@
 import type { Codec } from '../codec.js';
 import { volumeEncoder, volumeTransform } from './encoder.js';
-import { volumeOnGpu } from './gpu.js';
 
 export const volumeCodec = {
   modes: {
@@ -13,5 +12,4 @@ export const volumeCodec = {
   transforms: [volumeTransform],
   specialty: 'volume',
   encoders: [volumeEncoder],
-  gpu: volumeOnGpu,
 } satisfies Codec;

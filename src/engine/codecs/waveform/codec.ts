@@ -1,6 +1,5 @@
 import type { Codec } from '../codec.js';
 import { waveformEncoder, waveformTransform } from './encoder.js';
-import { waveformOnGpu } from './gpu.js';
 
 export const waveformCodec = {
   modes: {
@@ -13,5 +12,4 @@ export const waveformCodec = {
   transforms: [waveformTransform],
   specialty: 'recording',
   encoders: [waveformEncoder],
-  gpu: waveformOnGpu,
 } satisfies Codec;

@@ -234,7 +234,7 @@ export function extract(
               ]
             : []),
         ],
-        device: job.dispatcher.description,
+        ...job.dispatcher.report(),
         elapsedMs: job.elapsedMs,
       };
     }),

@@ -70,7 +70,7 @@ async function verifyOpen(open: Archive, { against }: Request, job: Job): Promis
     uncommittedBytes: Math.max(0, size - length),
     protection,
     differences,
-    device: job.dispatcher.description,
+    ...job.dispatcher.report(),
     elapsedMs: job.elapsedMs,
   };
 }

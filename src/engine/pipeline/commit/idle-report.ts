@@ -11,7 +11,7 @@ export function idleReport(archive: Archive, job: Job): PackReport {
     unchanged: [],
     warnings: [],
     survivesBytes: protectionWhenWhole(archive).survivesBytes,
-    device: job.dispatcher.description,
+    ...job.dispatcher.report(),
     threads: job.threads,
     elapsedMs: job.elapsedMs,
     stageMs: { scan: job.elapsedMs, code: 0, commit: 0, readBack: 0 },

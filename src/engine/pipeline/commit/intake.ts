@@ -159,7 +159,7 @@ export async function commitIntake(
     unchanged: intake.unchanged ?? [],
     warnings: destination.warnings,
     survivesBytes: protectionWhenWhole(archive).survivesBytes,
-    device: job.dispatcher.description,
+    ...job.dispatcher.report(),
     threads: job.threads,
     elapsedMs: job.elapsedMs,
     stageMs: { scan: scanMs, code: codeMs, ...pending.stageMs },

@@ -1,135 +1,196 @@
-import { ColdframeError, messageOf } from '../../base/errors.js';
+import type { FramesHandle } from '../../archive/frame-store.js';
+import { sum } from '../../base/collections.js';
+import { ColdframeError } from '../../base/errors.js';
 import type { CheckedFrame } from '../../codecs/checked-frame.js';
-import { GPU_CODECS } from '../../codecs/registry.js';
-import { firstEncoder } from '../../codecs/select.js';
-import { BLOCK_BYTES } from '../../layout/shape.js';
-import type { Device } from '../../options.js';
-import type { Pool } from '../../runtime/pool.js';
+import { gpuCodecOf, gpuModeOf } from '../../codecs/offload.js';
+import type { JobOptions } from '../../options.js';
+import type { DeviceReport } from '../../reports.js';
 import type { Runtime } from '../../runtime/runtime.js';
+import type { Task } from '../../runtime/task.js';
 import { encodeBlockTask, type EncodeRequest } from '../pack/check-block.js';
-import type { DecodedFrame } from '../restore/decoded-frames.js';
-import { decodeFrameTask, type DecodeRequest } from '../restore/stream-tasks.js';
-import { GpuThread } from './gpu-thread.js';
+import { BlockQueue, type Work } from './block-queue.js';
+import type { Card } from './card.js';
+import { Cards, PINNED_SHARE } from './cards.js';
+import { stageBlockTask, stageFramesTask, type FramesHelp, type Help } from './stage-tasks.js';
 
-/** Below this, the CPU is done in about the time that CUDA takes to start. */
-const SMALLEST_GPU_JOB_BYTES = 512 * 1024 * 1024;
-/** Enough blocks for three full batches to be under way on the device. */
-const GPU_BACKLOG = 24;
-/** A waiting block also has a pinned copy and a frame. */
-const BACKLOG_BLOCK_BYTES = 4 * BLOCK_BYTES;
+const MIB = 1024 * 1024;
+/** With less work left than this, the CPU is done in about the time that CUDA takes to start. */
+const SMALLEST_JOB_BYTES = { inAll: 512 * MIB, perThread: 128 * MIB };
+/** Under `auto`, a smaller budget goes to the CPU alone. */
+const LEAST_PINNED_BYTES = 128 * MIB;
 
-/** Sends each frame to the GPU or to the CPU's pool, and moves all work to the CPU if the GPU fails. */
+const FAILED_CHECK = "a frame from the GPU failed the CPU's check";
+const REFUSED = 'the GPU refused a frame that the CPU decodes';
+
+/** A frame to recover, and the mode of a file in it, which is only a hint. */
+export type WantedFrame = [frame: number, mode: string | null];
+
+/** Shares a job's blocks between the pool and the cards, and keeps count of who did what. */
 export class Dispatcher {
-  /** Whether the GPU may recover frames, which is only where a SHA-256 then checks them. */
+  /** Whether a card may recover frames, which is only where a SHA-256 then checks them. */
   recoversOnGpu = false;
-  private thread?: Promise<GpuThread>;
-  private cardName?: string;
-  private gpuFrames = 0;
-  private failure?: string;
-
-  private readonly pool: Pool;
+  private readonly queue: BlockQueue<Card>;
+  private readonly needsGpu: boolean;
+  private cards?: Cards;
+  private error?: ColdframeError;
+  private readonly total = { bytes: 0, ms: 0 };
+  private readonly cancel = (): void => this.stop(new ColdframeError('cancelled', 'Cancelled.'));
 
   constructor(
     private readonly runtime: Runtime,
-    private readonly device: Device = 'auto',
+    private readonly options: Pick<JobOptions, 'device' | 'signal'>,
   ) {
-    this.pool = runtime.pool;
+    this.needsGpu = options.device === 'cuda';
+    this.queue = new BlockQueue(runtime.threads, this.needsGpu);
   }
 
-  /** How many blocks to keep under way for the GPU, beyond those that the pool needs. */
+  /** How many blocks to keep under way for the cards, beyond those that the pool needs. */
   get backlog(): number {
-    if (!this.thread || this.failure) return 0;
-    return Math.min(GPU_BACKLOG, Math.floor(this.runtime.workingBytes / BACKLOG_BLOCK_BYTES));
+    return this.queue.backlog;
   }
 
   get hasUsedGpu(): boolean {
-    return this.gpuFrames > 0;
+    return !!this.cards?.all.some(({ doneBytes }) => doneBytes > 0);
   }
 
-  /** The device that did the work, and why if the GPU was tried and given up. */
-  get description(): string {
-    const card = this.gpuFrames > 0 ? this.cardName : undefined;
-    if (this.failure) return `${card ? `${card}, then ` : ''}CPU: ${this.failure}`;
-    return card ?? (this.device === 'cuda' ? 'CPU: no frame suited the GPU' : 'CPU');
-  }
-
-  /** With `--device cuda`, a job does not start without the GPU. */
+  /** With `--device cuda`, a job does not start without a card. */
   async prepare(): Promise<void> {
-    if (this.device === 'cuda') await this.onGpu(() => Promise.resolve());
+    if (!this.needsGpu) return;
+    const cards = this.startCards();
+    await this.runtime.waitFor(cards.started());
+    if (cards.usable.length === 0) this.giveUp(cards.all, cards.all[0]?.failure ?? '');
+    if (this.error) throw this.error;
   }
 
-  /** Starts the GPU if it is to work on these modes, so that `backlog` is known. */
-  async prepareFor(modes: Iterable<string | null>): Promise<void> {
-    if ([...modes].some((mode) => this.suitsGpu(mode))) await this.onGpu(() => Promise.resolve());
+  encode(request: EncodeRequest): Promise<CheckedFrame> {
+    const { block, options, saved } = request;
+    const mode = saved ? undefined : gpuModeOf(block, request.mode);
+    if (mode === undefined) return this.dispatch(encodeBlockTask, request, FAILED_CHECK);
+    return this.dispatch(encodeBlockTask, request, FAILED_CHECK, (space) =>
+      this.runtime.pool.run(stageBlockTask, { block, mode, options, space }),
+    );
   }
 
-  decodesOnGpu(mode: string | null): boolean {
-    return this.recoversOnGpu && this.suitsGpu(mode);
+  /** Runs a task that decodes these frames, some of which a card may recover for it. */
+  decode<Request extends { frames: FramesHandle; fromGpu?: FramesHelp }, Result extends Helped>(
+    task: Task<Request, Result>,
+    request: Request,
+    wanted: WantedFrame[],
+  ): Promise<Result> {
+    const suitable = this.recoversOnGpu ? wanted.filter(([, mode]) => gpuCodecOf(mode)) : [];
+    if (suitable.length === 0) return this.dispatch(task, request, REFUSED);
+    const numbers = [...new Set(suitable.map(([frame]) => frame))];
+    return this.dispatch(task, request, REFUSED, (space) =>
+      this.runtime.pool.run(stageFramesTask, { frames: request.frames, numbers, space }),
+    );
   }
 
-  async encode(task: EncodeRequest): Promise<CheckedFrame> {
-    const { block, options } = task;
-    const { mode } = firstEncoder(block, task.mode);
-    if (task.saved || block.shape.kind === 'chunks' || !this.suitsGpu(mode))
-      return this.pool.run(encodeBlockTask, task);
-
-    const fromGpu = await this.onGpu((thread) => thread.run('encode', { block, mode, options }));
-    const checked = await this.pool.run(encodeBlockTask, { ...task, fromGpu });
-    if (checked.gpuFailed) this.giveUpGpu("a frame from the GPU failed the CPU's check");
-    else if (fromGpu) this.gpuFrames++;
-    return checked;
-  }
-
-  /** `mode` is that of a file in the frame, and only a hint. */
-  async decode(task: DecodeRequest, mode: string | null): Promise<DecodedFrame> {
-    if (this.decodesOnGpu(mode)) {
-      const decoded = await this.onGpu((thread) => thread.run('decode', task));
-      if (decoded === 'refused') {
-        // Real damage throws here.
-        const onCpu = await this.pool.run(decodeFrameTask, task);
-        this.giveUpGpu('the GPU refused a frame that the CPU decodes');
-        return onCpu;
-      }
-      if (decoded) {
-        this.gpuFrames++;
-        return decoded;
-      }
-    }
-    return this.pool.run(decodeFrameTask, task);
-  }
-
-  /** Throws if the GPU was asked for by name. */
+  /** For a fault that any card may have caused. It throws if the GPU was asked for by name. */
   giveUpGpu(reason: string): void {
-    if (this.device === 'cuda') {
-      throw new ColdframeError(
-        'failed',
-        `Cannot use the GPU: ${reason}. The CPU gives the same result.`,
-      );
+    this.giveUp(this.cards?.all.filter(({ doneBytes }) => doneBytes > 0) ?? [], reason);
+    if (this.error) throw this.error;
+  }
+
+  /** Counts the bytes that this work gets through, and its time, for the report. */
+  async measure(work: () => Promise<void>): Promise<void> {
+    const { doneBytes, elapsedMs } = this.runtime;
+    await work();
+    this.total.bytes += this.runtime.doneBytes - doneBytes;
+    this.total.ms += this.runtime.elapsedMs - elapsedMs;
+  }
+
+  report(): DeviceReport {
+    const { cards } = this;
+    const onCards =
+      cards?.found.map((card) => ({
+        name: cards.nameOf(card),
+        bytes: card.doneBytes,
+        busyMs: card.busyMs,
+        failure: card.failure ?? null,
+      })) ?? [];
+    const bytes = Math.max(0, this.total.bytes - sum(onCards, (card) => card.bytes));
+    const onCpu = { name: 'CPU', bytes, busyMs: this.total.ms, failure: null };
+    return { device: describe(onCards, this.needsGpu), devices: [onCpu, ...onCards] };
+  }
+
+  close(): void {
+    this.options.signal?.removeEventListener('abort', this.cancel);
+    this.cards?.close();
+  }
+
+  private async dispatch<
+    Content,
+    Request extends { fromGpu?: Help<Content> },
+    Result extends Helped,
+  >(
+    task: Task<Request, Result>,
+    request: Request,
+    fault: string,
+    stage?: Work<Help<Content>, Result>['stage'],
+  ): Promise<Result> {
+    if (stage && !this.cards && this.isWorthCards()) this.startCards();
+    return this.queue.run<Help<Content>, Result>({
+      stage,
+      run: async (help) => {
+        if (this.error) throw this.error;
+        // What a card did before it was found at fault is not to be trusted either.
+        const trusted = help?.card.isUsable ? help : undefined;
+        const result = await this.runtime.pool.run(task, { ...request, fromGpu: trusted?.staged });
+        if (trusted && result.gpuFailed) this.giveUp([trusted.card], fault);
+        else if (trusted) trusted.card.doneBytes += trusted.staged.sourceBytes;
+        if (this.error) throw this.error;
+        return result;
+      },
+    });
+  }
+
+  private isWorthCards(): boolean {
+    const { threads, workingBytes, bytesLeft } = this.runtime;
+    const { inAll, perThread } = SMALLEST_JOB_BYTES;
+    const smallest = process.env.COLDFRAME_GPU_MIN_BYTES ?? Math.max(inAll, perThread * threads);
+    return (
+      this.options.device !== 'cpu' &&
+      bytesLeft >= Number(smallest) &&
+      PINNED_SHARE * workingBytes >= LEAST_PINNED_BYTES
+    );
+  }
+
+  private startCards(): Cards {
+    const ready = new Set<Card>();
+    this.options.signal?.addEventListener('abort', this.cancel);
+    return (this.cards = new Cards(this.runtime.workingBytes, {
+      ready: (card) => {
+        ready.add(card);
+        this.queue.add(card);
+      },
+      failed: (card) => ready.has(card) && this.giveUp([], card.failure ?? ''),
+    }));
+  }
+
+  private giveUp(cards: Card[], reason: string): void {
+    if (this.needsGpu) {
+      const message = `Cannot use the GPU: ${reason}. The CPU gives the same result.`;
+      this.stop(new ColdframeError('failed', message));
     }
-    this.failure ??= reason;
+    for (const card of cards) card.fail(reason);
   }
 
-  async close(): Promise<void> {
-    const thread = await this.thread?.catch(() => undefined);
-    await thread?.close();
+  private stop(error: ColdframeError): void {
+    this.error ??= error;
+    for (const card of this.cards?.all ?? []) card.fail(error.message);
   }
+}
 
-  private suitsGpu(mode: string | null): boolean {
-    const codec = GPU_CODECS.find(({ modes }) => mode !== null && modes.includes(mode));
-    if (!codec || this.failure) return false;
-    if (this.device !== 'auto') return this.device === 'cuda';
-    const smallest = Number(process.env.COLDFRAME_GPU_MIN_BYTES ?? SMALLEST_GPU_JOB_BYTES);
-    return codec.automatic && this.runtime.stageBytes >= smallest;
-  }
+interface Helped {
+  /** A card's result was wrong, and the CPU did the work again. */
+  gpuFailed?: boolean;
+}
 
-  private async onGpu<T>(work: (thread: GpuThread) => Promise<T>): Promise<T | undefined> {
-    try {
-      const thread = await (this.thread ??= GpuThread.open());
-      this.cardName = thread.cardName;
-      return await work(thread);
-    } catch (error) {
-      this.giveUpGpu(messageOf(error));
-      return undefined;
-    }
-  }
+/** The devices that did the work, and why if a card was given up. */
+function describe(cards: DeviceReport['devices'], needsGpu: boolean): string {
+  const used = cards.filter(({ bytes }) => bytes > 0).map(({ name }) => name);
+  if (needsGpu) return used.join(', ') || 'CPU: no frame suited the GPU';
+  const failures = new Set(cards.flatMap(({ failure }) => failure ?? []));
+  const names = ['CPU', ...used].join(', ');
+  return failures.size > 0 ? `${names}: ${[...failures].join('; ')}` : names;
 }

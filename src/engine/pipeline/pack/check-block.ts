@@ -3,17 +3,14 @@ import { asBuffer, copyBytes } from '../../base/bytes.js';
 import { ColdframeError, messageOf } from '../../base/errors.js';
 import { requireIntact, type BlockGuard, type CheckedFrame } from '../../codecs/checked-frame.js';
 import { NO_NEEDS, decodeNode } from '../../codecs/decode.js';
-import type { Block, CodecOptions, Encoded, Selection } from '../../codecs/encoder.js';
+import type { Block, CodecOptions, Selection } from '../../codecs/encoder.js';
+import { finishBlock } from '../../codecs/offload.js';
 import { encodeBlock } from '../../codecs/select.js';
 import { buildDataFrame, parseDataFrame } from '../../frames/data-frame.js';
 import { unsealed } from '../../frames/frame.js';
 import { BLOCK_BYTES, BYTES } from '../../layout/shape.js';
 import { defineTask } from '../../runtime/task.js';
-
-export interface GpuEncoded {
-  encoded: Encoded;
-  encodeMs: number;
-}
+import type { BlockHelp } from '../gpu/stage-tasks.js';
 
 export type Encode = (block: Block, mode: string, options: CodecOptions) => Selection;
 
@@ -110,11 +107,12 @@ function checkedGpuFrame(
   block: Block,
   mode: string,
   options: CodecOptions,
-  { encoded, encodeMs }: GpuEncoded,
+  { content, ms }: BlockHelp,
 ): CheckedFrame {
   try {
-    const checked = encodeAndCheck(block, () => encodeBlock(block, mode, options, encoded), []);
-    return { ...checked, encodeMs: checked.encodeMs + encodeMs };
+    const encode = (): Selection => encodeBlock(block, mode, options, finishBlock(content));
+    const checked = encodeAndCheck(block, encode, []);
+    return { ...checked, encodeMs: checked.encodeMs + ms };
   } catch {
     return { ...checkedFrame(block, mode, options), gpuFailed: true };
   }
@@ -155,7 +153,7 @@ export interface EncodeRequest {
   options: CodecOptions;
   /** What an interrupted job saved in this frame's place. */
   saved?: SavedFrame;
-  fromGpu?: GpuEncoded;
+  fromGpu?: BlockHelp;
 }
 
 export const encodeBlockTask = defineTask(

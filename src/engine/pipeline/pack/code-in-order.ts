@@ -74,9 +74,10 @@ export async function codeInOrder<Block>(
     stage,
     stage.block && (await coder.encode(stage.block)),
   ];
+  const width = (): number => coder.width;
   try {
     while (!isDone) {
-      for await (const [stage, coded] of mapInOrder(upToRewind(), coder.width, encode)) {
+      for await (const [stage, coded] of mapInOrder(upToRewind(), width, encode)) {
         for (const action of stage.actions) action();
         if (stage.block) coder.append(stage.block, coded);
         if (stage.rewindTo) {

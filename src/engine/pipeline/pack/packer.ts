@@ -89,14 +89,15 @@ export class Packer {
         sum(attempts, ({ plan }) => plan.input.size),
         attempts.length,
       );
-    await job.dispatcher.prepareFor(new Set(attempts.map(({ plan }) => plan.mode)));
     const coder =
       this.coders.get(codec) ??
       (await openCoder(codec, { ...this.setup, effort: () => this.effort }));
     this.coders.set(codec, coder);
     const { alone, sets } = sortOutMates(attempts);
-    await codeInOrder(coder, this.stepsOf(this.readingsOf(alone, coder)), output, job);
-    await codeInOrder(coder, this.stepsOfMates(sets, coder), output, job);
+    await job.dispatcher.measure(async () => {
+      await codeInOrder(coder, this.stepsOf(this.readingsOf(alone, coder)), output, job);
+      await codeInOrder(coder, this.stepsOfMates(sets, coder), output, job);
+    });
     Object.assign(this.ledger.result.measures, coder.measures?.());
   }
 

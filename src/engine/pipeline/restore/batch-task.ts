@@ -9,6 +9,7 @@ import { defineTask } from '../../runtime/task.js';
 import { DraftFile, type DraftOrder, type DraftOutcome } from '../../store/draft-file.js';
 import { wrapperNamed } from '../../wrappers/registry.js';
 import { WindowCutter, type SegmentWork } from '../../wrappers/window-cutter.js';
+import type { FramesHelp } from '../gpu/stage-tasks.js';
 import { DecodedFrames, partOf, type DecodedFrame } from './decoded-frames.js';
 import { WRONG_HASH, WRONG_REBUILT_HASH } from './recovery.js';
 import { rebuildSegmentTask } from './stream-tasks.js';
@@ -87,7 +88,13 @@ function recoverOne(
   return recoveryMs;
 }
 
-function recoverBatch(request: { frames: FramesHandle; files: BatchFile[] }): BatchOutcome[] {
+interface BatchRequest {
+  frames: FramesHandle;
+  files: BatchFile[];
+  fromGpu?: FramesHelp;
+}
+
+function recoverBatch(request: BatchRequest): { outcomes: BatchOutcome[]; gpuFailed: boolean } {
   const frames = FrameStore.of(request.frames);
   if (decoded?.frames !== frames) decoded = decoded?.reusedFor(frames) ?? new DecodedFrames(frames);
   const held = decoded;
@@ -95,15 +102,15 @@ function recoverBatch(request: { frames: FramesHandle; files: BatchFile[] }): Ba
   const count = (frame: number, uses: number): unknown =>
     usesLeft.set(frame, (usesLeft.get(frame) ?? 0) + uses);
   for (const { extents } of request.files) for (const [frame] of extents) count(frame, 1);
+  let gpuFailed = false;
   const contentOf = (extent: Extent): DecodedFrame => {
     count(extent[0], -1);
-    return partOf(
-      held.get(extent[0], (frame) => !!usesLeft.get(frame)),
-      extent,
-    );
+    const whole = held.get(extent[0], (frame) => !!usesLeft.get(frame), request.fromGpu);
+    gpuFailed ||= !!whole.gpuFailed;
+    return partOf(whole, extent);
   };
 
-  return request.files.map((file) => {
+  const outcomes = request.files.map((file): BatchOutcome => {
     const draft = file.draft && new DraftFile(file.draft);
     try {
       const recoveryMs = recoverOne(file, frames, contentOf, (bytes) => draft?.write([bytes]));
@@ -114,6 +121,9 @@ function recoverBatch(request: { frames: FramesHandle; files: BatchFile[] }): Ba
       return { recoveryMs: 0, damage: error.message };
     }
   });
+  // A file that fails is recovered again by the CPU alone, which must not meet a card's bytes.
+  for (const frame of request.fromGpu?.content.keys() ?? []) held.forget(frame);
+  return { outcomes, gpuFailed };
 }
 
 export const recoverBatchTask = defineTask('recoverBatch', recoverBatch);

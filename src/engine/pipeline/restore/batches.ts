@@ -6,6 +6,7 @@ import { sum } from '../../base/collections.js';
 import { damage } from '../../base/errors.js';
 import { BLOCK_BYTES } from '../../layout/shape.js';
 import { mapInOrder } from '../../runtime/map-in-order.js';
+import type { WantedFrame } from '../gpu/dispatcher.js';
 import type { Job } from '../job.js';
 import { recoverBatchTask, type BatchFile, type BatchOutcome } from './batch-task.js';
 import { framesForWorkers, mainExtent, totalBytes, type RecoveryTarget } from './recovery.js';
@@ -68,10 +69,14 @@ export async function recoverInBatches(
       const { extents, size, sha256, wrapping, expansion } = entry.content;
       return { extents, size, sha256, wrapping, expansion, draft: target.draftFor?.(entry) };
     });
-    return [batch, await job.pool.run(recoverBatchTask, { frames, files })];
+    const wanted = batch.flatMap((entry) =>
+      bulkFrames(entry).map((frame): WantedFrame => [frame, entry.content.mode]),
+    );
+    const { outcomes } = await job.dispatcher.decode(recoverBatchTask, { frames, files }, wanted);
+    return [batch, outcomes];
   };
   const batches = batchesOf(entries, mostBatchWeight(entries, job));
-  const width = job.pool.isRunning ? 3 * job.threads : 1;
+  const width = (): number => (job.pool.isRunning ? 3 * job.threads : 1) + job.dispatcher.backlog;
   for await (const [batch, outcomes] of mapInOrder(batches, width, recover)) {
     for (const [index, { recoveryMs, damage: fault, draft }] of outcomes.entries()) {
       const entry = batch[index] as FileEntry;

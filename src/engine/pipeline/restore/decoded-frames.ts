@@ -1,7 +1,9 @@
 import type { Extent } from '../../archive/catalog/extent.js';
 import { extentOf, type FrameStore } from '../../archive/frame-store.js';
 import { ColdframeError, orDamage } from '../../base/errors.js';
+import { finishTree } from '../../codecs/offload.js';
 import { BLOCK_BYTES } from '../../layout/shape.js';
+import type { FramesHelp } from '../gpu/stage-tasks.js';
 
 /** A header's frame and a frame of samples. */
 const USUAL_BUFFERS = 2;
@@ -11,6 +13,8 @@ const MOST_BUFFERS = 8;
 export interface DecodedFrame {
   bytes: Uint8Array;
   recoveryMs: number;
+  /** A card refused it, and yet the CPU decoded it. */
+  gpuFailed?: boolean;
 }
 
 interface Held {
@@ -18,10 +22,27 @@ interface Held {
   result: DecodedFrame | ColdframeError;
 }
 
-export function decodeTimed(frames: FrameStore, frame: number, buffer: Uint8Array): DecodedFrame {
+export function decodeTimed(
+  frames: FrameStore,
+  frame: number,
+  buffer: Uint8Array,
+  fromGpu?: FramesHelp,
+): DecodedFrame {
   const started = performance.now();
-  const bytes = frames.decodeInto(frame, buffer);
-  return { bytes, recoveryMs: performance.now() - started };
+  const tree = fromGpu?.content.get(frame);
+  if (!fromGpu || !tree)
+    return { bytes: frames.decodeInto(frame, buffer), recoveryMs: performance.now() - started };
+  try {
+    const bytes = finishTree(
+      tree,
+      tree.size <= buffer.length ? buffer.subarray(0, tree.size) : undefined,
+    );
+    const earlierMs = (fromGpu.ms * tree.size) / (fromGpu.sourceBytes || 1);
+    return { bytes, recoveryMs: earlierMs + performance.now() - started };
+  } catch {
+    // Real damage throws here.
+    return { ...decodeTimed(frames, frame, buffer), gpuFailed: true };
+  }
 }
 
 /** An extent's bytes, and its share of the time that its frame took. */
@@ -55,16 +76,25 @@ export class DecodedFrames {
   }
 
   /** Its bytes last until the next call. Frames that are still needed are the last to give way. */
-  get(frame: number, isStillNeeded: (frame: number) => boolean): DecodedFrame {
+  get(
+    frame: number,
+    isStillNeeded: (frame: number) => boolean,
+    fromGpu?: FramesHelp,
+  ): DecodedFrame {
     let held = this.held.get(frame);
     if (!held) {
       const buffer = this.freeBuffer(isStillNeeded);
-      held = { buffer, result: orDamage(() => decodeTimed(this.frames, frame, buffer)) };
+      held = { buffer, result: orDamage(() => decodeTimed(this.frames, frame, buffer, fromGpu)) };
     }
     this.held.delete(frame);
     this.held.set(frame, held);
     if (held.result instanceof ColdframeError) throw held.result;
     return held.result;
+  }
+
+  forget(frame: number): void {
+    const held = this.held.get(frame);
+    if (held && this.held.delete(frame)) this.spareBuffers.push(held.buffer);
   }
 
   private freeBuffer(isStillNeeded: (frame: number) => boolean): Uint8Array {

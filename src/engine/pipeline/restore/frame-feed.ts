@@ -4,6 +4,7 @@ import { BLOCK_BYTES } from '../../layout/shape.js';
 import { mapInOrder } from '../../runtime/map-in-order.js';
 import type { Job } from '../job.js';
 import type { DecodedFrame } from './decoded-frames.js';
+import { decodeFrameTask } from './stream-tasks.js';
 
 /** At most this many decoded frames are kept for files that come back to them. */
 const KEPT_FRAMES = 8;
@@ -52,13 +53,15 @@ export class FrameFeed {
   constructor(
     frames: FramesHandle,
     uses: Iterable<FrameUse>,
-    width: number,
+    width: () => number,
     private readonly job: Job,
   ) {
     this.loads = loadsFor(uses);
     this.results = mapInOrder(this.loads, width, async (load) => {
       const buffer = job.shared.take(BLOCK_BYTES);
-      const decoding = job.dispatcher.decode({ frames, frame: load.frame, buffer }, load.mode);
+      const { frame, mode } = load;
+      const request = { frames, frame, buffer };
+      const decoding = job.dispatcher.decode(decodeFrameTask, request, [[frame, mode]]);
       return { load, buffer, result: await decoding.catch(onlyDamage) };
     });
   }

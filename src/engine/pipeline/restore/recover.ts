@@ -6,7 +6,7 @@ import { DraftFile } from '../../store/draft-file.js';
 import type { Job } from '../job.js';
 import { mostBatchWeight, recoverInBatches, weightOf } from './batches.js';
 import { setsInStep } from './frames-in-step.js';
-import { inFrameOrder, type RecoveryTarget } from './recovery.js';
+import { inFrameOrder, type Recovery, type RecoveryTarget } from './recovery.js';
 import { writePartsTask } from './stream-tasks.js';
 import { streamInOrder, type FileOutput } from './streams.js';
 
@@ -42,7 +42,6 @@ async function recoverInStreams(
   const streams = groupsOf(sets, (set) =>
     Math.floor((count * ((passed += weightOfSet(set)) - weightOfSet(set) / 2)) / (total + 1)),
   );
-  const width = Math.ceil((job.threads + job.dispatcher.backlog) / count) + 1;
   let failure: { error: unknown } | undefined;
   const open = (entry: FileEntry): FileOutput => {
     if (failure) throw failure.error;
@@ -51,7 +50,7 @@ async function recoverInStreams(
   // Every stream must have ended before the archive is closed.
   await Promise.all(
     streams.map((some) =>
-      streamInOrder(archive, some, job, open, width).catch(
+      streamInOrder(archive, some, job, open, 1 / count).catch(
         (error: unknown) => (failure ??= { error }),
       ),
     ),
@@ -68,14 +67,11 @@ export async function recoverFiles(
 ): Promise<void> {
   await job.advance();
   job.pool.expect(sum(entries, weightOf), entries.length);
-  if (job.dispatcher.recoversOnGpu)
-    await job.dispatcher.prepareFor(new Set(entries.map(({ content }) => content.mode)));
   const mostWeight = mostBatchWeight(entries, job);
   const [short, long]: [FileEntry[], FileEntry[][]] = [[], []];
   for (const set of setsInStep(inFrameOrder(entries))) {
     const entry = set[0] as FileEntry;
-    const streams = weightOf(entry) > mostWeight || job.dispatcher.decodesOnGpu(entry.content.mode);
-    if (streams || set.length > 1) long.push(set);
+    if (weightOf(entry) > mostWeight || set.length > 1) long.push(set);
     else short.push(entry);
   }
   await recoverInBatches(archive, short, job, target);
@@ -107,16 +103,14 @@ export async function recoverFilesOnAnyDevice(
   const { dispatcher } = job;
   const doubted: FileEntry[] = [];
   const draftFor = target.draftFor?.bind(target);
+  const done = (recovery: Recovery): void => {
+    if (!recovery.damage || !dispatcher.hasUsedGpu) return target.done(recovery);
+    dispatcher.recoversOnGpu = false;
+    doubted.push(recovery.entry);
+  };
   dispatcher.recoversOnGpu = true;
   try {
-    await recoverFiles(archive, entries, job, {
-      draftFor,
-      done(recovery) {
-        if (!recovery.damage || !dispatcher.hasUsedGpu) return target.done(recovery);
-        dispatcher.recoversOnGpu = false;
-        doubted.push(recovery.entry);
-      },
-    });
+    await dispatcher.measure(() => recoverFiles(archive, entries, job, { draftFor, done }));
   } finally {
     dispatcher.recoversOnGpu = false;
   }

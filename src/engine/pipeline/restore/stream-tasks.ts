@@ -5,6 +5,7 @@ import { writeParts } from '../../store/draft-file.js';
 import { rebuildSegment } from '../../wrappers/recipe.js';
 import { wrapperNamed } from '../../wrappers/registry.js';
 import type { SegmentWork } from '../../wrappers/window-cutter.js';
+import type { FramesHelp } from '../gpu/stage-tasks.js';
 import { decodeTimed, type DecodedFrame } from './decoded-frames.js';
 
 export interface DecodeRequest {
@@ -12,11 +13,13 @@ export interface DecodeRequest {
   frame: number;
   /** In shared memory. */
   buffer: Uint8Array;
+  fromGpu?: FramesHelp;
 }
 
 export const decodeFrameTask = defineTask(
   'decodeFrame',
-  ({ frames, frame, buffer }: DecodeRequest) => decodeTimed(FrameStore.of(frames), frame, buffer),
+  ({ frames, frame, buffer, fromGpu }: DecodeRequest) =>
+    decodeTimed(FrameStore.of(frames), frame, buffer, fromGpu),
 );
 
 export const rebuildSegmentTask = defineTask(

@@ -55,11 +55,16 @@ class FileStream {
   constructor(
     private readonly archive: Archive,
     sets: FileEntry[][],
-    private readonly width: number,
+    private readonly share: number,
     private readonly job: Job,
   ) {
     const uses = sets.flatMap((set) => [...usesOf(set)]);
+    const width = (): number => this.width + Math.ceil(share * job.dispatcher.backlog);
     this.feed = new FrameFeed(framesForWorkers(archive, job), uses, width, job);
+  }
+
+  private get width(): number {
+    return Math.ceil(this.share * this.job.threads) + 1;
   }
 
   /** Takes the sets in their order. */
@@ -159,15 +164,15 @@ class FileStream {
   }
 }
 
-/** Recovers the sets in the order given, the files of each side by side, with up to `width` frames being decoded at once. */
+/** Recovers the sets in the order given, the files of each side by side, keeping this share of the threads and cards busy. */
 export async function streamInOrder(
   archive: Archive,
   sets: FileEntry[][],
   job: Job,
   open: (entry: FileEntry) => FileOutput,
-  width = job.threads + 1 + job.dispatcher.backlog,
+  share = 1,
 ): Promise<void> {
-  const stream = new FileStream(archive, sets, width, job);
+  const stream = new FileStream(archive, sets, share, job);
   try {
     for (const set of sets) await stream.recoverSet(set, open);
   } finally {
