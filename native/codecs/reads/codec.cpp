@@ -2,7 +2,8 @@
 
 #include "codecs/reads/base_model.h"
 #include "codecs/reads/copies.h"
-#include "codecs/reads/quality_model.h"
+#include "codecs/reads/qualities.h"
+#include "codecs/reads/quality_classes.h"
 #include "codecs/reads/record_model.h"
 #include "codecs/reads/syntax.h"
 
@@ -82,13 +83,11 @@ Encoded encode(Bytes block, Syntax syntax) {
   Copies(records).find();
   ByteVector fields, bases;
   std::vector<uint16_t> text;
-  std::array<std::vector<uint16_t>, kQualityLanes> qualities;
   codeRecords(RangeEncoder(fields), SymbolEncoder(text), records, block.size());
   codeAllBases(RangeEncoder(bases), workspace, *std::make_unique<LetterModel>());
   flipReversedReads(records);
   const ByteVector classes = QualityClasses::tableFor(records);
-  std::vector<SymbolEncoder> lanes(qualities.begin(), qualities.end());
-  QualityModel<SymbolEncoder>(records, classes, workspace.weights, lanes).code();
+  const QualityStreams qualities = qualityKernels().encode(records, classes, workspace.weights);
 
   std::vector<Bytes> parts = {fields, bytesOfWords(text), bases, classes};
   for (const auto& words : qualities) parts.push_back(bytesOfWords(words));
@@ -107,8 +106,8 @@ void decode(Bytes body, Bytes rest, MutableBytes output) {
   const auto syntax = static_cast<Syntax>(reader.byte());
   const Bytes fields = reader.sized(), text = reader.sized(), bases = reader.sized();
   const Bytes classes = reader.sized();
-  std::vector<SymbolDecoder> lanes;
-  while (lanes.size() < kQualityLanes) lanes.emplace_back(reader.sized());
+  std::array<Bytes, kQualityLanes> lanes;
+  for (Bytes& lane : lanes) lane = reader.sized();
   reader.expectEnd();
   requireWellFormed(syntax <= Syntax::Bam, "the syntax is unknown");
   requireWellFormed(output.size() <= kMaxBlockBytes, "the block is too long");
@@ -120,7 +119,7 @@ void decode(Bytes body, Bytes rest, MutableBytes output) {
   codeAllBases(RangeDecoder(bases), workspace, *letters);
   records.qualities.resize(countBases(records));
   flipReversedReads(records);
-  QualityModel<SymbolDecoder>(records, classes, workspace.weights, lanes).code();
+  qualityKernels().decode(records, classes, workspace.weights, lanes);
   flipReversedReads(records);
   letters->restore(records);
   Copies(records).restore();

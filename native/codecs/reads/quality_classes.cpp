@@ -32,12 +32,12 @@ ByteVector QualityClasses::tableFor(const Records& records) {
   }
 
   ByteVector table;
-  for (const auto& [qualities, count] : classes) {
+  for (const auto& [qualities, total] : classes) {
     // Each has one slot, and the spare ones are shared out by count.
     uint64_t passed = 0, given = 0;
     for (const uint8_t quality : qualities) {
       passed += counts[quality];
-      const uint64_t due = (passed * (kSlots - qualities.size()) + count / 2) / count;
+      const uint64_t due = (passed * (kSlots - qualities.size()) + total / 2) / total;
       table.insert(table.end(), {quality, static_cast<uint8_t>(due - given)});
       given = due;
     }
@@ -52,15 +52,15 @@ QualityClasses::QualityClasses(Bytes table) {
     const uint8_t quality = table[at];
     const uint32_t frequency = table[at + 1] + 1;
     requireWellFormed(
-        (at == 0 || quality > table[at - 2]) && count_ < kRowSymbols && start + frequency <= kSlots,
+        (at == 0 || quality > table[at - 2]) && count < kRowSymbols && start + frequency <= kSlots,
         "the table of qualities is malformed");
-    members_[quality] = {static_cast<uint16_t>(start), static_cast<uint16_t>(frequency),
-                         static_cast<uint16_t>(count_),
-                         static_cast<uint16_t>(64 * at / table.size())};
-    std::fill_n(&bySlot_[count_][start], frequency, quality);
-    areAllSingle_ &= frequency == kSlots;
+    classOf[quality] = static_cast<uint8_t>(count);
+    byQuality[quality] = {quality, static_cast<uint8_t>(64 * at / table.size()),
+                          static_cast<uint8_t>(start), table[at + 1]};
+    std::fill_n(&bySlot[count * kSlots + start], frequency, byQuality[quality]);
+    areAllSingle &= frequency == kSlots;
     start = (start + frequency) % kSlots;
-    count_ += start == 0;
+    count += start == 0;
   }
   requireWellFormed(start == 0, "the table of qualities is cut off");
 }

@@ -5,12 +5,11 @@
 #include <array>
 
 #include "codecs/reads/records.h"
-#include "codecs/reads/softmax.h"
+#include "codecs/reads/rows.h"
 
 namespace coldframe::reads {
 
-class QualityClasses {
- public:
+struct QualityClasses {
   /// Returns the table that suits these records.
   static ByteVector tableFor(const Records& records);
 
@@ -18,38 +17,22 @@ class QualityClasses {
   /// less one. A class ends when its frequencies add up to 256.
   explicit QualityClasses(Bytes table);
 
-  uint32_t count() const { return count_; }
-  bool areAllSingle() const { return areAllSingle_; }
-  uint32_t classOf(uint8_t quality) const { return members_[quality].symbol; }
-  /// A quality's place among all, out of 64.
-  uint32_t levelOf(uint8_t quality) const { return members_[quality].level; }
-  uint8_t firstOf(uint32_t symbol) const { return bySlot_[symbol][0]; }
-
-  /// Writes `quality`, or reads a member of the class `symbol`.
-  template <class Coder>
-  [[gnu::always_inline]] uint8_t code(Coder& coder, uint32_t symbol, uint8_t quality) const {
-    if constexpr (!Coder::kEncodes) {
-      const uint32_t slot = coder.peek() >> kSpareBits;
-      requireWellFormed(slot < kSlots, "a symbol is out of range");
-      quality = bySlot_[symbol][slot];
-    }
-    coder.narrow(members_[quality].start << kSpareBits, members_[quality].frequency << kSpareBits);
-    return quality;
-  }
-
   static constexpr uint32_t kSlots = 256;
 
- private:
-  static constexpr int kSpareBits = kFrequencyBits - 8;
-
   struct Member {
-    uint16_t start, frequency, symbol, level;
+    uint8_t quality;
+    /// Its place among all qualities, out of 64.
+    uint8_t level;
+    /// Its first slot within its class, and how many follow that.
+    uint8_t start, more;
   };
 
-  std::array<Member, 256> members_{};
-  std::array<std::array<uint8_t, kSlots>, kRowSymbols> bySlot_{};
-  uint32_t count_ = 0;
-  bool areAllSingle_ = true;
+  uint32_t count = 0;
+  bool areAllSingle = true;
+  std::array<uint8_t, 256> classOf{};
+  std::array<Member, 256> byQuality{};
+  /// By class, and then by slot.
+  std::array<Member, kRowSymbols * kSlots> bySlot{};
 };
 
 }  // namespace coldframe::reads

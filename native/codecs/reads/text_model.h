@@ -117,7 +117,7 @@ class TextModel {
     TreeModel<4> hexDigits[TextField::kMostHexDigits];
     CountModel numbers;
     DifferenceModel differences;
-    Pace pace{5};
+    portable::softmax::Pace pace{5};
     /// For the encoder: about how many bits differences have saved lately, in 16ths.
     int saving = 0;
   };
@@ -202,17 +202,19 @@ class TextModel {
 
   uint32_t codeNibble(Column& column, const std::array<uint32_t, 5>& contexts, uint32_t high,
                       uint32_t nibble) {
-    Prediction<5> prediction;
+    std::array<Row*, 5> rows;
     for (uint32_t i = 0; i < contexts.size(); ++i) {
       const uint32_t key = contexts[i] * 0x2c9277b5 + (column.number << 8 | high << 3 | i);
-      prediction.rows[i] = &weights_[(key ^ key >> 15) * 0x9e3779b1 >> (32 - kRowBits)];
+      rows[i] = &weights_[(key ^ key >> 15) * 0x9e3779b1 >> (32 - kRowBits)];
     }
     column.pace.advance();
-    prediction.addRows();
-    prediction.exponentiate();
-    prediction.normalise();
-    nibble = prediction.code(symbols_, nibble);
-    prediction.learn(nibble, column.pace);
+    portable::softmax::Prediction prediction;
+    prediction.predict(rows);
+    if constexpr (!kEncodes) nibble = prediction.symbolAt(std::min<uint32_t>(symbols_.peek(), INT16_MAX));
+    requireWellFormed(nibble < kRowSymbols, "a symbol is out of range");
+    const uint32_t share = prediction.shareOf(nibble);
+    symbols_.narrow(prediction.sharesUpTo(nibble) - share + nibble, share + 1);
+    prediction.learn(rows, nibble, column.pace);
     return nibble;
   }
 
