@@ -1,6 +1,6 @@
 // The archive of sequencing reads. Making it needs samtools.
 import { tool } from '../support/compressors.js';
-import { FASTQ_FORMS, fastq, sam, sequencingRun } from '../support/reads.js';
+import { FASTQ_FORMS, RARE_FASTQ_FORMS, fastq, sam, sequencingRun } from '../support/reads.js';
 import { packing, type Recipe } from './packing.js';
 
 function samples() {
@@ -22,6 +22,17 @@ function samples() {
   return { files };
 }
 
+function rareSamples() {
+  const run = sequencingRun({ pairs: 10, genomeBases: 400 });
+  const forms = Object.entries(RARE_FASTQ_FORMS).map(([name, write]) => [
+    `${name}.fq`,
+    Buffer.from(write(run)),
+  ]);
+  const tabs = Buffer.from(sam(run).replaceAll('\n', '\t\n'));
+  return { files: { ...Object.fromEntries(forms), 'ends-in-tabs.sam': tabs } };
+}
+
 export const READS: Record<string, Recipe> = {
   reads: (folder, archive) => packing(samples, { mode: 'reads' })(folder, archive),
+  'rare-reads': (folder, archive) => packing(rareSamples, { mode: 'reads' })(folder, archive),
 };

@@ -125,3 +125,20 @@ export const FASTQ_FORMS: Record<string, (reads: Read[]) => string> = {
   'no-last-line-feed': (reads) => fastq(reads).slice(0, -1),
   'split-off': (reads) => fastq(reads).slice(70),
 };
+
+const inColours = (bases: string) =>
+  `T${bases.replace(/./g, (base) => '.0123'['NACGT'.indexOf(base)]!)}`;
+
+/** Forms that need more than another spelling of the same model. */
+export const RARE_FASTQ_FORMS: Record<string, (reads: Read[]) => string> = {
+  colours: changed(({ bases, qualities }) => ({
+    bases: inColours(bases),
+    qualities: `!${qualities}`,
+  })),
+  'colours-without-primer-quality': changed(({ bases }) => ({ bases: inColours(bases) })),
+  'masked-by-quality': changed(({ bases, qualities }) => ({
+    bases: bases.replace(/./g, (base, at: number) =>
+      qualities[at]! < '5' ? base.toLowerCase() : base,
+    ),
+  })),
+};

@@ -90,7 +90,7 @@ class BaseModel {
   }
 
   /// Returns the diagonal of the longest segment that has one.
-  Diagonal codeUnaligned(MutableBytes bases, Diagonal mate) {
+  [[gnu::flatten]] Diagonal codeUnaligned(MutableBytes bases, Diagonal mate) {
     const auto size = static_cast<uint32_t>(bases.size());
     if (size < kLeastPlacedBases) {
       codeBases(bases, {});
@@ -171,7 +171,7 @@ class BaseModel {
     consensus_.markUsed(std::max(first, final));
   }
 
-  [[gnu::flatten]] void codeBases(MutableBytes bases, Diagonal diagonal) {
+  [[gnu::flatten, gnu::noinline]] void codeBases(MutableBytes bases, Diagonal diagonal) {
     // Copies stay in registers, which the members could not while bytes are written.
     Coder coder = coder_;
     State state = state_;

@@ -2,6 +2,7 @@
 
 #include "codecs/reads/base_model.h"
 #include "codecs/reads/copies.h"
+#include "codecs/reads/letter_case.h"
 #include "codecs/reads/qualities.h"
 #include "codecs/reads/quality_classes.h"
 #include "codecs/reads/record_model.h"
@@ -39,7 +40,7 @@ void codeRecords(Bits bits, Symbols symbols, Records& records, size_t blockBytes
 }
 
 template <class Coder>
-void codeAllBases(Coder coder, Workspace& workspace, LetterModel& letters) {
+void codeAllBases(Coder& coder, Workspace& workspace, LetterModel& letters) {
   Records& records = workspace.records;
   records.bases.resize(countBases(records) + kBasesAhead);
   Consensus consensus(workspace.cells, countBases(records));
@@ -51,7 +52,6 @@ void codeAllBases(Coder coder, Workspace& workspace, LetterModel& letters) {
     if (!records.reads[index].isCopy()) letters.code(coder, records.reads[index], records.bases);
     model->code(index);
   }
-  coder.finish();
 }
 
 /// Qualities follow the order of sequencing, which an aligner reverses for the other strand.
@@ -84,7 +84,12 @@ Encoded encode(Bytes block, Syntax syntax) {
   ByteVector fields, bases;
   std::vector<uint16_t> text;
   codeRecords(RangeEncoder(fields), SymbolEncoder(text), records, block.size());
-  codeAllBases(RangeEncoder(bases), workspace, *std::make_unique<LetterModel>());
+  CaseModel cases;
+  cases.fold(records);
+  RangeEncoder baseCoder(bases);
+  codeAllBases(baseCoder, workspace, *std::make_unique<LetterModel>());
+  cases.write(baseCoder);
+  baseCoder.finish();
   flipReversedReads(records);
   const ByteVector classes = QualityClasses::tableFor(records);
   const QualityStreams qualities = qualityKernels().encode(records, classes, workspace.weights);
@@ -116,12 +121,15 @@ void decode(Bytes body, Bytes rest, MutableBytes output) {
   Records& records = workspace.records;
   codeRecords(RangeDecoder(fields), SymbolDecoder(text), records, output.size());
   const auto letters = std::make_unique<LetterModel>();
-  codeAllBases(RangeDecoder(bases), workspace, *letters);
+  RangeDecoder baseCoder(bases);
+  codeAllBases(baseCoder, workspace, *letters);
   records.qualities.resize(countBases(records));
   flipReversedReads(records);
   qualityKernels().decode(records, classes, workspace.weights, lanes);
   flipReversedReads(records);
   letters->restore(records);
+  CaseModel().restore(baseCoder, records);
+  baseCoder.finish();
   Copies(records).restore();
   writeBlock(records, rest, output);
 }

@@ -12,6 +12,13 @@ void writeWrapped(std::string_view letters, uint32_t width, uint32_t style, Byte
   } while (!letters.empty());
 }
 
+/// Whether the next line has a quality for each colour of a read, and none for its primer.
+bool lacksPrimerQuality(std::string_view bases, std::string_view input) {
+  uint32_t unused = 0;
+  return bases.size() > 1 && (bases[1] == '.' || (bases[1] >= '0' && bases[1] <= '3')) &&
+         bases[0] >= 'A' && takeLine(input, unused).size() + 1 == bases.size();
+}
+
 }  // namespace
 
 bool parseFastq(Attempt& attempt, Records& records) {
@@ -33,10 +40,15 @@ bool parseFastq(Attempt& attempt, Records& records) {
   if (!comment.empty()) read.style |= comment == name ? kRepeatsName : kHasComment;
   if ((read.style & kHasComment) != 0) read.comment = records.addText(comment);
 
+  if (read.baseWidth == 0 &&
+      lacksPrimerQuality(Records::viewOf(records.bases, read.bases), input)) {
+    read.style |= kOmitsFirstQuality;
+    records.qualities.push_back('!');
+  }
   for (bool isFirst = true; isFirst || records.qualities.size() < records.bases.size();
        isFirst = false) {
     if (input.empty()) return false;
-    if (read.qualityWidth == 0)
+    if (!isFirst && read.qualityWidth == 0)
       read.qualityWidth = static_cast<uint32_t>(records.qualities.size()) - read.bases.start;
     Records::append(records.qualities, takeLine(input, read.style));
   }
@@ -59,8 +71,9 @@ void writeFastq(const Records& records, const Read& read, ByteVector& output) {
   Records::append(output,
                   records.textOf((read.style & kRepeatsName) != 0 ? read.name : read.comment));
   endLine(read.style, output);
-  writeWrapped(Records::viewOf(records.qualities, read.bases), read.qualityWidth, read.style,
-               output);
+  std::string_view qualities = Records::viewOf(records.qualities, read.bases);
+  if ((read.style & kOmitsFirstQuality) != 0 && !qualities.empty()) qualities.remove_prefix(1);
+  writeWrapped(qualities, read.qualityWidth, read.style, output);
 }
 
 }  // namespace coldframe::reads

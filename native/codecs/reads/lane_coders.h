@@ -1,5 +1,6 @@
-// Eight of the range coders of symbol_coder.h, as the lanes of vectors. Their numbers have at most 49
-// bits, so doubles hold them exactly, and those can be multiplied and divided on every processor.
+// Eight of the range coders of symbol_coder.h, as the lanes of vectors. Their numbers have at most
+// 49 bits, so doubles hold them exactly, and those can be multiplied and divided on every
+// processor.
 #pragma once
 
 #include <array>
@@ -46,7 +47,8 @@ template <class T>
 CF_LANE_FN LaneInts gather(const void* base, LaneInts offsets) {
   return fromEachLane([&](size_t lane) __attribute__((always_inline)) {
     T value;
-    std::memcpy(&value, static_cast<const char*>(base) + static_cast<uint32_t>(offsets[lane]), sizeof value);
+    std::memcpy(&value, static_cast<const char*>(base) + static_cast<uint32_t>(offsets[lane]),
+                sizeof value);
     return value;
   });
 }
@@ -60,7 +62,8 @@ CF_LANE_FN Reals realsOf(LaneInts values, size_t part) {
 /// Rounds down.
 CF_LANE_FN LaneInts intsOf(const Reals (&parts)[kParts]) {
   Ints ints[kParts];
-  for (size_t part = 0; part < kParts; ++part) ints[part] = __builtin_convertvector(parts[part], Ints);
+  for (size_t part = 0; part < kParts; ++part)
+    ints[part] = __builtin_convertvector(parts[part], Ints);
 #if defined(CF_AVX512)
   return ints[0];
 #elif defined(CF_AVX2)
@@ -184,7 +187,7 @@ class LaneDecoder {
 
   void finish() const {
     for (size_t i = 0; i < kQualityLanes; ++i)
- requireWellFormed(lefts_[i] == 0, "a lane's words end early, or are left over");
+      requireWellFormed(lefts_[i] == 0, "a lane's words end early, or are left over");
   }
 
  private:

@@ -11,19 +11,35 @@ constexpr uint8_t kOtherLetter = 4;
 /// Added to a base that differs from the consensus. Its quality is likely to be low.
 constexpr uint8_t kSurprise = 8;
 
-inline std::string_view lettersOf(uint32_t style) {
-  constexpr std::string_view kAlphabets[] = {"ACGT", "acgt", "ACGU", "acgu"};
-  return kAlphabets[style / kLowerCase % 4];
+constexpr std::array<std::string_view, 5> kAlphabets = {"ACGT", "acgt", "ACGU", "acgu", "0123"};
+
+inline size_t alphabetOf(uint32_t style) {
+  return (style & kColours) != 0 ? kAlphabets.size() - 1 : style / kLowerCase % 4;
 }
 
-/// Returns the bits of style that suit a read's letters, going by its first T or U.
-inline uint32_t letterStyleOf(Bytes letters, uint32_t otherwise) {
+/// An N in the other case is just another letter.
+inline bool hasBothCases(Bytes letters) {
+  uint8_t hasLower = 0, hasUpper = 0;
   for (const uint8_t letter : letters) {
-    const int lower = letter | 0x20;
-    if (lower == 't' || lower == 'u')
-      return (letter == lower ? kLowerCase : 0) | (lower == 'u' ? kUracil : 0);
+    hasLower |= (static_cast<uint8_t>(letter - 'a') < 26) & (letter != 'n');
+    hasUpper |= (static_cast<uint8_t>(letter - 'A') < 26) & (letter != 'N');
   }
-  return otherwise & (kLowerCase | kUracil);
+  return (hasLower & hasUpper) != 0;
+}
+
+/// Returns the bits of style that suit a read's letters, going by its last T, U or colour. Once the
+/// case is mixed it stays so, which is cheaper than saying of each read whether it is.
+inline uint32_t letterStyleOf(Bytes letters, uint32_t before) {
+  uint32_t style = before & (kLowerCase | kUracil | kColours);
+  for (size_t at = letters.size(); at-- > 0;) {
+    const int letter = letters[at], lower = letter | 0x20;
+    const bool isColour = letter >= '0' && letter <= '3';
+    if (!isColour && lower != 't' && lower != 'u') continue;
+    style = isColour ? kColours : (letter == lower ? kLowerCase : 0) | (lower == 'u' ? kUracil : 0);
+    break;
+  }
+  const bool isMixed = (before & kMixedCase) != 0 || hasBothCases(letters);
+  return isMixed ? (style & ~kLowerCase) | kMixedCase : style;
 }
 
 class LetterModel {
@@ -32,13 +48,13 @@ class LetterModel {
     for (uint32_t alphabet = 0; alphabet < codes_.size(); ++alphabet) {
       codes_[alphabet].fill(kOtherLetter);
       for (uint8_t code = 0; code < 4; ++code)
-        codes_[alphabet][static_cast<uint8_t>(lettersOf(alphabet * kLowerCase)[code])] = code;
+        codes_[alphabet][static_cast<uint8_t>(kAlphabets[alphabet][code])] = code;
     }
   }
 
   /// Writes the runs of a read, and replaces its letters with codes.
   void code(RangeEncoder& coder, const Read& read, ByteVector& bases) {
-    const auto& codes = codes_[read.style / kLowerCase % 4];
+    const auto& codes = codes_[alphabetOf(read.style)];
     uint32_t from = read.bases.start;
     for (uint32_t at = from; at < read.bases.end();) {
       if (const uint8_t code = codes[bases[at]]; code != kOtherLetter) {
@@ -68,7 +84,7 @@ class LetterModel {
   void restore(Records& records) const {
     auto other = letters_.begin();
     for (const Read& read : records.reads) {
-      const std::string_view letters = lettersOf(read.style);
+      const std::string_view letters = kAlphabets[alphabetOf(read.style)];
       for (uint8_t& base : std::span(records.bases).subspan(read.bases.start, read.bases.length))
         base = (base & kOtherLetter) != 0 ? *other++ : letters[base & 3];
     }
@@ -97,7 +113,7 @@ class LetterModel {
             static_cast<uint8_t>(letter_.code(coder, run.letter))};
   }
 
-  std::array<std::array<uint8_t, 256>, 4> codes_;
+  std::array<std::array<uint8_t, 256>, kAlphabets.size()> codes_;
   std::array<BitModel, 3> hasRun_;
   std::array<CountModel, 2> skips_;
   CountModel lengths_;

@@ -35,6 +35,11 @@ constexpr uint32_t kUracil = 64;
 /// Three bits hold a count: see copies.h.
 constexpr uint32_t kCopyStep = 128;
 constexpr uint32_t kCopySteps = 7 * kCopyStep;
+constexpr uint32_t kMixedCase = 1024;
+/// SOLiD's reads are a primer's base and then digits, and the primer may have no quality.
+constexpr uint32_t kColours = 2048;
+constexpr uint32_t kOmitsFirstQuality = 4096;
+constexpr uint32_t kEndsInTab = 8192;
 
 struct Read {
   /// How many bytes that belong to no record come before it.

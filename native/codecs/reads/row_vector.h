@@ -31,7 +31,9 @@ using RowVector = uint16_t __attribute__((vector_size(32)));
 CF_LANE_FN RowVector all(uint32_t value) { return RowVector{} + static_cast<uint16_t>(value); }
 CF_LANE_FN HalfRow lowOf(RowVector a) { return (HalfRow)_mm256_castsi256_si128((__m256i)a); }
 CF_LANE_FN HalfRow highOf(RowVector a) { return (HalfRow)_mm256_extracti128_si256((__m256i)a, 1); }
-CF_LANE_FN RowVector load(const Row& row) { return (RowVector)_mm256_load_si256((const __m256i*)&row); }
+CF_LANE_FN RowVector load(const Row& row) {
+  return (RowVector)_mm256_load_si256((const __m256i*)&row);
+}
 CF_LANE_FN void store(Row& row, RowVector a) { _mm256_store_si256((__m256i*)&row, (__m256i)a); }
 
 CF_LANE_FN RowVector highProduct(RowVector a, RowVector b) {

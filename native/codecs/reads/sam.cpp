@@ -38,6 +38,7 @@ bool parseSam(Attempt& attempt, Records& records, ReferenceNumbers& numbers) {
   auto& [input, read, alignment] = attempt;
   std::string_view line = takeLine(input, read.style);
   if (line.starts_with('@')) return false;
+  if (line.ends_with('\t')) read.style |= kEndsInTab;
   const auto field = [&] { return takeUntil(line, '\t'); };
   const auto number = [&] {
     std::string_view digits = field();
@@ -117,6 +118,7 @@ void writeSam(const Records& records, const Read& read, const Alignment& alignme
     field({start, kSamKeyBytes});
     Records::append(output, records.textOf(value));
   }
+  if ((read.style & kEndsInTab) != 0) output.push_back('\t');
   endLine(read.style, output);
 }
 

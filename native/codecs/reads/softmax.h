@@ -31,7 +31,9 @@ class Pace {
   }
 
   /// Scales a probability down to a step. Steps are a few units, so they are rounded by dithering.
-  [[gnu::always_inline]] RowVector scaled(RowVector shares) const { return (shares + all(dither_)) >> shift_; }
+  [[gnu::always_inline]] RowVector scaled(RowVector shares) const {
+    return (shares + all(dither_)) >> shift_;
+  }
 
  private:
   uint32_t leastShift_;

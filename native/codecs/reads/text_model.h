@@ -210,7 +210,8 @@ class TextModel {
     column.pace.advance();
     portable::softmax::Prediction prediction;
     prediction.predict(rows);
-    if constexpr (!kEncodes) nibble = prediction.symbolAt(std::min<uint32_t>(symbols_.peek(), INT16_MAX));
+    if constexpr (!kEncodes)
+      nibble = prediction.symbolAt(std::min<uint32_t>(symbols_.peek(), INT16_MAX));
     requireWellFormed(nibble < kRowSymbols, "a symbol is out of range");
     const uint32_t share = prediction.shareOf(nibble);
     symbols_.narrow(prediction.sharesUpTo(nibble) - share + nibble, share + 1);

@@ -1,6 +1,7 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { addon } from '../../../src/engine/base/addon.js';
 import { decodeNode } from '../../../src/engine/codecs/decode.js';
 import { readsEncoder } from '../../../src/engine/codecs/reads/encoder.js';
 import { treeBodyBytes, type FrameNode } from '../../../src/engine/frames/node.js';
@@ -9,7 +10,7 @@ import { decodedByReceiver } from '../../receiver/decoders.js';
 import { gnuGzip, isInstalled, tool } from '../../support/compressors.js';
 import { noise } from '../../support/files.js';
 import { catText, packed } from '../../support/genomes.js';
-import { FASTQ_FORMS, fastq, sam, sequencingRun } from '../../support/reads.js';
+import { FASTQ_FORMS, RARE_FASTQ_FORMS, fastq, sam, sequencingRun } from '../../support/reads.js';
 
 type Syntax = ReadsShape['syntax'];
 
@@ -36,6 +37,22 @@ describe('FASTQ', () => {
   it.each(Object.entries(FASTQ_FORMS))('takes about a clean size: %s', (_, write) => {
     expect(encoded(write(run)).size).toBeLessThan(1.02 * encoded(fastq(run)).size);
     expect(agreed(write(few)).unparsed).toBeLessThan(250);
+  });
+
+  it.each(Object.entries(RARE_FASTQ_FORMS))('takes nearly a clean size: %s', (_, write) => {
+    expect(encoded(write(run)).size).toBeLessThan(1.03 * encoded(fastq(run)).size);
+    expect(agreed(write(few)).unparsed).toBe(0);
+  });
+
+  it('has the same bytes under every instruction set', () => {
+    const long = sequencingRun({ pairs: 6, length: 700, deletionSpacing: 9 });
+    const bodies = addon()
+      .instructionSets()
+      .map((name) => {
+        addon().useInstructionSet(name);
+        return Buffer.from(encoded(fastq([...run, ...long])).root.body).toString('latin1');
+      });
+    expect(new Set(bodies).size).toBe(1);
   });
 
   it('gains from the overlaps of reads, on both strands', () => {
@@ -126,6 +143,11 @@ describe('alignments', () => {
     expect((often! - once!) / (4 * 200)).toBeLessThan(5);
   });
 
+  it('cost no more where each line ends in a tab', () => {
+    const { size } = agreed(text.replaceAll('\n', '\t\n'), 'sam');
+    expect(size).toBeLessThan(encoded(text, 'sam').size + 30);
+  });
+
   it('stay as they are where SAM spells a number in another way', () => {
     const line = (position: string) => `r\t0\tc\t${position}\t9\t2M\tc\t0\t0\tAC\t*\r\n`;
     expect(agreed(line('7') + line('007') + line('8'), 'sam').unparsed).toBe(line('007').length);
@@ -134,6 +156,15 @@ describe('alignments', () => {
 
 describe.each<[Syntax, () => Buffer]>([
   ['fastq', () => Buffer.from(fastq(few))],
+  [
+    'fastq',
+    () =>
+      Buffer.from(
+        Object.values(RARE_FASTQ_FORMS)
+          .map((write) => write(few.slice(0, 9)))
+          .join(''),
+      ),
+  ],
   ['sam', () => Buffer.from(sam(few))],
   ...(hasSamtools ? [['bam', () => gunzipSync(bamOf(sam(few)))] as [Syntax, () => Buffer]] : []),
 ])('with bytes changed, %s', (syntax, make) => {

@@ -120,7 +120,8 @@ class QualityModel {
   [[gnu::always_inline]] std::array<Row*, kContexts> rowsOf(size_t lane, Row* weights) const {
     std::array<Row*, kContexts> rows;
     for (size_t c = 0; c < kContexts; ++c)
-      rows[c] = reinterpret_cast<Row*>(reinterpret_cast<uint64_t*>(weights + c * kContextRows) + rowWords_[c][lane]);
+      rows[c] = reinterpret_cast<Row*>(reinterpret_cast<uint64_t*>(weights + c * kContextRows) +
+                                       rowWords_[c][lane]);
     return rows;
   }
 
@@ -132,10 +133,12 @@ class QualityModel {
     }
     Row* const weights = weights_;
     HalfRow parts[kQualityLanes];
-    for (size_t i = 0; i < kQualityLanes; ++i) parts[i] = predictions_[i].addRows(rowsOf(i, weights));
+    for (size_t i = 0; i < kQualityLanes; ++i)
+      parts[i] = predictions_[i].addRows(rowsOf(i, weights));
     const HalfRow tops = half_row::foldEach(parts, half_row::signedMax);
     for (size_t i = 0; i < kQualityLanes; ++i) parts[i] = predictions_[i].exponentiate(tops[i]);
-    const LaneInts totals = __builtin_convertvector(half_row::foldEach(parts, half_row::add), LaneInts);
+    const LaneInts totals =
+        __builtin_convertvector(half_row::foldEach(parts, half_row::add), LaneInts);
     Reals quotients[kParts];
     for (size_t part = 0; part < kParts; ++part)
       quotients[part] = double{softmax::kScaledShares} / realsOf(totals, part);
@@ -162,18 +165,24 @@ class QualityModel {
       members = gather<uint32_t>(classes_.byQuality.data(), known * kMemberBytes);
     } else {
       const LaneInts slots = coder_.peek();
-      symbols = isBusy & fromEachLane([&](size_t i) { return predictions_[i].symbolAt(slots[i] & INT16_MAX); });
-      const LaneInts faults = (slots & isBusy & kAllSlots) | (static_cast<int32_t>(classes_.count) - 1 - symbols) >> 31;
+      symbols = isBusy & fromEachLane([&](size_t i) {
+                  return predictions_[i].symbolAt(slots[i] & INT16_MAX);
+                });
+      const LaneInts faults =
+          (slots & isBusy & kAllSlots) | (static_cast<int32_t>(classes_.count) - 1 - symbols) >> 31;
       requireWellFormed(!hasAny(faults), "a symbol is out of range");
     }
-    const LaneInts shares = fromEachLane([&](size_t i) { return predictions_[i].shareOf(symbols[i]); });
-    const LaneInts sums = fromEachLane([&](size_t i) { return predictions_[i].sharesUpTo(symbols[i]); });
+    const LaneInts shares =
+        fromEachLane([&](size_t i) { return predictions_[i].shareOf(symbols[i]); });
+    const LaneInts sums =
+        fromEachLane([&](size_t i) { return predictions_[i].sharesUpTo(symbols[i]); });
     narrow(sums - shares + symbols, shares + 1);
 
     if constexpr (!Coder::kEncodes) {
       const LaneInts slots = classes_.areAllSingle ? LaneInts{} : coder_.peek() & isBusy;
       requireWellFormed(!hasAny(slots & kAllSlots), "a symbol is out of range");
-      members = gather<uint32_t>(classes_.bySlot.data(), (symbols << 8 | slots >> kSpareBits) * kMemberBytes);
+      members = gather<uint32_t>(classes_.bySlot.data(),
+                                 (symbols << 8 | slots >> kSpareBits) * kMemberBytes);
     }
     Row* const weights = weights_;
     for (size_t i = 0; i < kQualityLanes; ++i) {

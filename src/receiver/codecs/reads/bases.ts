@@ -1,7 +1,7 @@
 // The bases of docs/format/reads.md.
 import { bitLength, sum } from '../../readers.js';
 import { must } from '../../refusal.js';
-import { RangeDecoder } from '../range-decoder.js';
+import type { RangeDecoder } from '../range-decoder.js';
 import { COUNT_BITS, differences } from './numbers.js';
 import {
   Code,
@@ -186,9 +186,11 @@ class Bases {
 }
 
 /** The codes and the letters of all the reads' bases. */
-export function decodeBases(body: Buffer, reads: Read[]): { codes: Uint8Array; letters: Buffer } {
+export function decodeBases(
+  decoder: RangeDecoder,
+  reads: Read[],
+): { codes: Uint8Array; letters: Buffer } {
   const total = sum(reads.map(({ length }) => length));
-  const decoder = new RangeDecoder(body);
   const bases = new Bases(decoder, total);
   const all = { codes: new Uint8Array(total), letters: Buffer.alloc(total) };
   const diagonals: Diagonal[] = [];
@@ -201,12 +203,30 @@ export function decodeBases(body: Buffer, reads: Read[]): { codes: Uint8Array; l
     const letters = all.letters.subarray(start, start + length);
     bases.runs(codes, letters);
     diagonals.push(bases.read(codes, alignment, diagonals[diagonals.length - mate] ?? NOWHERE));
-    const upper = style & Style.uracil ? 'ACGU' : 'ACGT';
+    const upper = style & Style.colours ? '0123' : style & Style.uracil ? 'ACGU' : 'ACGT';
     const alphabet = style & Style.lowerCase ? upper.toLowerCase() : upper;
     codes.forEach((code, at) => {
       if (code !== Code.other) letters[at] = alphabet.charCodeAt(code & 3);
     });
   }
-  decoder.finish();
   return all;
+}
+
+/** Puts some letters of the reads in mixed case into lower case. */
+export function decodeCases(
+  decoder: RangeDecoder,
+  reads: Read[],
+  letters: Buffer,
+  qualities: Buffer,
+): void {
+  const isLower = decoder.bits();
+  for (const { start, length, style } of reads) {
+    if (!(style & Style.mixedCase) || copySteps(style) > 0) continue;
+    for (let [at, before] = [start, 2]; at < start + length; at++) {
+      const letter = letters.toString('latin1', at, at + 1);
+      if (!/[A-Za-z]/.test(letter)) continue;
+      before = Number(isLower(before, qualities.readUInt8(at)));
+      if (before) letters.write(letter.toLowerCase(), at, 'latin1');
+    }
+  }
 }

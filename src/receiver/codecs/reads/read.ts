@@ -8,6 +8,10 @@ export const Style = {
   spellsNextReference: 16,
   lowerCase: 32,
   uracil: 64,
+  mixedCase: 1024,
+  colours: 2048,
+  omitsFirstQuality: 4096,
+  endsInTab: 8192,
 } as const;
 
 /** How many mates back the read is whose bases and qualities this one repeats, or 0. */

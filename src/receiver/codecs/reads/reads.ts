@@ -2,8 +2,9 @@
 import { MIB } from '../../limits.js';
 import { Reader, times } from '../../readers.js';
 import { must } from '../../refusal.js';
+import { RangeDecoder } from '../range-decoder.js';
 import { NOTHING, type Step } from '../step.js';
-import { decodeBases } from './bases.js';
+import { decodeBases, decodeCases } from './bases.js';
 import { fillCopies } from './copies.js';
 import { QUALITY_LANES, decodeQualities } from './qualities.js';
 import { Syntax } from './read.js';
@@ -26,8 +27,11 @@ export function reads({ body, inputs: [rest = NOTHING], size }: Step): Buffer {
   must(syntax <= Syntax.bam && size <= MAX_BYTES, 'a step of reads is malformed');
 
   const records = decodeRecords(syntax, fields, text, size);
-  const { codes, letters } = decodeBases(bases, records.reads);
+  const decoder = new RangeDecoder(bases);
+  const { codes, letters } = decodeBases(decoder, records.reads);
   const qualities = decodeQualities(classes, lanes, records.reads, codes);
+  decodeCases(decoder, records.reads, letters, qualities);
+  decoder.finish();
   fillCopies(records.reads, letters, qualities);
   const written = (read: WholeRead): string => {
     if (!read.alignment) return fastqRecord(read);

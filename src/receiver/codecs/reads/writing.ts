@@ -25,7 +25,10 @@ export function fastqRecord(read: WholeRead): string {
     `@${read.name}`,
     ...wrapped(read.bases, read.baseWidth),
     `+${read.style & Style.repeatsName ? read.name : read.comment}`,
-    ...wrapped(read.qualities, read.qualityWidth),
+    ...wrapped(
+      read.qualities.slice(read.style & Style.omitsFirstQuality ? 1 : 0),
+      read.qualityWidth,
+    ),
   ];
   return lines.map((line) => line + lineEnd(read.style)).join('');
 }
@@ -47,7 +50,7 @@ export function samRecord(read: WholeRead, alignment: Alignment, references: str
     read.style & Style.noQualities ? '*' : read.qualities || '*',
     ...alignment.tags.map(({ key, value }) => `${key.slice(0, 2)}:${key.slice(2)}:${value}`),
   ];
-  return fields.join('\t') + lineEnd(read.style);
+  return fields.join('\t') + (read.style & Style.endsInTab ? '\t' : '') + lineEnd(read.style);
 }
 
 /** The low bytes of a number, the lowest first. */
