@@ -1,9 +1,9 @@
 // The options that several commands share. One that a single command has is declared beside it.
 import * as z from 'zod/mini';
 import {
-  GLOB,
   choiceOption,
   countOption,
+  globListOption,
   globsOption,
   optionOf,
   percentOption,
@@ -61,19 +61,21 @@ export const OPEN_OPTIONS = {
 
 export const READ_OPTIONS = { ...OPEN_OPTIONS, ...JOB_OPTIONS };
 
+export const INCLUDE_OPTIONS = {
+  /** Selects only what matches one of these globs, or lies in a folder that does. Each must match something. */
+  include: globListOption({
+    flag: '--include <glob>',
+    help: 'only what matches; may be repeated',
+  }),
+};
+
 export const WALK_OPTIONS = {
   /** Globs of paths to leave out. One without a slash matches a name at any depth. */
-  exclude: optionOf<string[]>(
-    z.array(GLOB),
-    'a list of globs, none of them empty or starting with a slash',
-    {
-      default: [],
-      flag: '--exclude <glob>',
-      help: 'leave out what matches; may be repeated',
-      parse: (glob, globs = []) => [...globs, glob],
-      recorded: 'decisive',
-    },
-  ),
+  exclude: globListOption({
+    flag: '--exclude <glob>',
+    help: 'leave out what matches; may be repeated',
+    recorded: 'decisive',
+  }),
   followLinks: switchOption({
     flag: '--follow-links',
     help: 'take what links point to, not the links',

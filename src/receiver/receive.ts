@@ -1,16 +1,17 @@
 import { isUtf8 } from 'node:buffer';
-import { closeSync, existsSync, openSync } from 'node:fs';
+import { closeSync, existsSync, openSync, statSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { Archive } from './archive.js';
 import type { Entry } from './entries.js';
 import { extract } from './extract.js';
+import { globTest } from './globs.js';
 import { messageOf, must } from './refusal.js';
 import { isBelow, select } from './selection.js';
 
 const USAGE = [
   'Reads a Coldframe archive with nothing but Node.',
-  '  node receiver.cjs list ARCHIVE [PATH...] [--commit N]',
-  '  node receiver.cjs extract ARCHIVE [PATH...] -o FOLDER [--commit N]',
+  '  node receiver.cjs list ARCHIVE [PATH...] [--include GLOB]... [--commit N]',
+  '  node receiver.cjs extract ARCHIVE [PATH...] -o FOLDER [--include GLOB]... [--commit N]',
 ];
 const Exit = { done: 0, failed: 1, usage: 2, incomplete: 3 };
 
@@ -22,6 +23,7 @@ export interface Output {
 interface Request {
   archive: string;
   paths: string[];
+  globs: string[];
   /** Absent for a listing. */
   folder?: string;
   commit?: number;
@@ -31,14 +33,23 @@ function parseRequest(args: string[]): Request {
   const { values, positionals } = parseArgs({
     args,
     allowPositionals: true,
-    options: { output: { type: 'string', short: 'o' }, commit: { type: 'string' } },
+    options: {
+      output: { type: 'string', short: 'o' },
+      commit: { type: 'string' },
+      include: { type: 'string', multiple: true },
+    },
   });
   const [command, archive, ...paths] = positionals;
-  const { output: folder, commit } = values;
+  const { output: folder, commit, include: globs = [] } = values;
+  must(
+    globs.every((glob) => /^[^/]/.test(glob)),
+    'A glob cannot be empty or start with a slash.',
+  );
   must(archive && command === (folder ? 'extract' : 'list'), 'That is not one of the commands.');
   return {
     archive,
     folder,
+    globs,
     paths: paths.map((path) => Buffer.from(path).toString('latin1').replace(/\/+$/, '')),
     commit: commit === undefined ? undefined : Number(commit),
   };
@@ -84,8 +95,23 @@ interface Voice {
   complain: (line: string, exit?: number) => void;
 }
 
+/** The paths of what the globs match, among some entries. */
+function matchesOf(globs: string[], entries: Entry[]): string[] {
+  return globs.flatMap((glob) => {
+    const matches = entries.map(({ path }) => path).filter(globTest(glob));
+    must(matches.length > 0, `nothing matches ${glob}`);
+    return matches;
+  });
+}
+
 function carryOut(request: Request, { say, complain }: Voice): void {
-  const { folder, commit } = request;
+  const { folder, commit, globs } = request;
+  // Opening a FIFO would wait for its writer.
+  const stats = statSync(onDisk(request.archive));
+  must(
+    !stats.isFIFO() && !stats.isSocket(),
+    'it is a pipe, and a reader must seek. Save it to a file first',
+  );
   const descriptor = openSync(onDisk(request.archive), 'r');
   try {
     const archive = new Archive(descriptor, (what) => complain(`Damage: ${what}`), commit);
@@ -96,10 +122,17 @@ function carryOut(request: Request, { say, complain }: Voice): void {
     const paths = request.paths.map((top) =>
       all.some(({ path }) => isBelow(path, top)) ? top : unescaped(top),
     );
-    const selection = select(all, paths, folder !== undefined);
-    for (const top of selection.notFound) complain(`Not found: ${shown(top)}`);
+    const named = select(all, paths, folder !== undefined && globs.length === 0);
+    for (const top of named.notFound) {
+      const hint = /[*?[{]/.test(top) ? '. To select by wildcards, use --include.' : '';
+      complain(`Not found: ${shown(top)}${hint}`);
+    }
+    const selection =
+      globs.length > 0 ? select(all, matchesOf(globs, named.entries), folder !== undefined) : named;
+    const tests = globs.map(globTest);
     for (const { path, reason, missing } of archive.omissions()) {
-      if (!selection.touches(path)) continue;
+      const isMatched = named.touches(path) && tests.some((test) => test(path));
+      if (!isMatched && !selection.touches(path)) continue;
       const line = `${missing ? 'Not in the archive' : 'Left out'}: ${shown(path)}: ${reason}`;
       complain(line, missing && folder !== undefined ? Exit.incomplete : Exit.done);
     }

@@ -2,6 +2,7 @@ import type { PlacedRow, TableRow } from '../contract/archive.js';
 import { type IdRange, merged } from '../contract/id-ranges.js';
 import { type Page, PAGE_ROWS } from '../contract/paging.js';
 import type { Selection, TableFilter, TableQuery } from '../contract/requests.js';
+import { hasWildcard, selectingMatcher } from '../engine/base/globs.js';
 import { ColdframeError } from '../engine/index.js';
 import type { EntryOutline } from '../engine/inspect/outline.js';
 import { type FileTree, type Names, type TreeNode, treeOf } from './file-tree.js';
@@ -203,7 +204,12 @@ export class Table {
     const make = (): FilteredTree => {
       const wanted = searchable(filter.search.trim());
       const paths = wanted === '' ? null : this.prepareSearch();
-      return new FilteredTree(this.tree, filter, ({ id }) => paths?.[id]?.includes(wanted) ?? true);
+      // Brackets may be part of a name, so text that reads as a glob is looked for as text too.
+      const matches = hasWildcard(wanted) ? selectingMatcher(wanted) : undefined;
+      return new FilteredTree(this.tree, filter, ({ id }) => {
+        const path = paths?.[id];
+        return path === undefined || path.includes(wanted) || !!matches?.(path.replace(/\/$/, ''));
+      });
     };
     return isFiltering(filter) ? this.filtering.get(filter, make) : (this.unfiltered ??= make());
   }

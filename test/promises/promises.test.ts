@@ -22,6 +22,9 @@ function byField(line: string) {
 /** A flag that had to be given may become optional. */
 const optional = (line: string) => line.replace(/ required$/, '');
 
+/** So may a list of operands, and a last operand may come to be a list. */
+const asOperandsWere = (line: string) => line.replace(/\[(\w+\.{3})\]$|<(\w+)\.{3}>$/, '<$1$2>');
+
 /** A function may gain a last parameter that need not be given. */
 const withoutOptions = (line: string) => line.replace(/, [^,]* = \{\}\)/, ')');
 
@@ -31,7 +34,11 @@ describe.each([
 ])('%s', (name, current) => {
   it('is kept to, and lists all that there is', () => {
     const [promised, offered] = [linesOf(name).flatMap(byField), current().flatMap(byField)];
-    const kept = new Set([...offered, ...offered.map(withoutOptions)]);
+    const kept = new Set([
+      ...offered,
+      ...offered.map(withoutOptions),
+      ...offered.map(asOperandsWere),
+    ]);
     expect({
       broken: promised.filter((line) => !kept.has(line) && !kept.has(optional(line))),
       unlisted: offered.filter((line) => !promised.includes(line)),

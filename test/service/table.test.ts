@@ -163,6 +163,12 @@ test('a search finds a name whatever its case and the form of its accents', () =
   expect(pathsOf(table.selected(allOf({ search: ' m\u00fcl' })))).toEqual(['Mu\u0308ller.edf']);
 });
 
+test('a search takes a glob, and brackets in a name', () => {
+  const table = tableOf(['Sub-01.edf', 'sub-01.txt', 'take [2].edf'].map((path) => fileOf(path)));
+  expect(pathsOf(table.selected(allOf({ search: '*sub-01*.edf' })))).toEqual(['Sub-01.edf']);
+  expect(pathsOf(table.selected(allOf({ search: 'e [2]' })))).toEqual(['take [2].edf']);
+});
+
 test('ranges of ids behave as sets', () => {
   const range = fc.tuple(fc.nat(20), fc.nat(20));
   const holds = ([start, end]: IdRange, id: number) => start <= id && id < end;

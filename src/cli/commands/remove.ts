@@ -28,7 +28,7 @@ function removeOutcome(report: RemoveReport): Outcome {
 }
 
 export const removeCommand: CliCommand<[string, string[]], RemoveOptions> = {
-  usage: 'remove <archive> <path...>',
+  usage: 'remove <archive> [path...]',
   description: 'erase files, and their earlier versions, from an archive',
   flags: { ...REMOVE_OPTIONS, ...QUIET_FLAG },
   run: async ([archive, paths], flags) =>

@@ -1,6 +1,8 @@
+import { sum } from '../../engine/base/collections.js';
 import { counted, grouped, sized } from '../../engine/base/wording.js';
 import { VERIFY_OPTIONS } from '../../engine/commands/verify/verify.js';
 import { omissionLines } from '../../engine/export/omissions.js';
+import { Inclusion } from '../../engine/files/inclusion.js';
 import { verify, type VerifyOptions } from '../../engine/index.js';
 import { insideSentence } from '../../engine/pipeline/scan/archive-place.js';
 import { protectionSentence } from '../../engine/protection-words.js';
@@ -47,23 +49,32 @@ function comparisonLines(differences: Differences, archivedFiles: number): strin
   ];
 }
 
-function verifyOutcome(report: VerifyReport): Outcome {
+function wholeLines(report: VerifyReport, inclusion: Inclusion): string[] {
+  const files = report.entries.filter(isFileReport);
+  const bytes = sized(sum(files, ({ originalBytes }) => originalBytes));
+  if (inclusion.isAll) {
+    const amount = `${counted(files.length, 'file')}, ${bytes}`;
+    return [`${report.archive} is whole: ${amount}. ${matched(files)}`, protectionSentence(report)];
+  }
+  return [
+    `Selected: ${grouped(files.length)} of ${counted(report.files, 'file')}, ${bytes}. ${matched(files, 'selected file')}`,
+    `The rest of ${report.archive} was NOT verified.`,
+  ];
+}
+
+function verifyOutcome(report: VerifyReport, { include }: VerifyOptions): Outcome {
+  const inclusion = new Inclusion(include);
   const { differences, damagedFiles, uncommittedBytes } = report;
   const files = report.entries.filter(isFileReport);
   const damaged = report.damage.length > 0 || damagedFiles.length > 0;
-  const missing = report.omitted.filter((one) => one.missing);
+  const missing = report.omitted.filter((one) => one.missing && inclusion.has(one.path));
   // A comparison is asked for before the originals are deleted.
   const incomplete = differences !== null && missing.length + differences.beside.length > 0;
   const lost =
     damagedFiles.length > 0
-      ? `${grouped(damagedFiles.length)} of ${counted(files.length, 'file')} cannot be restored`
-      : 'every listed file can still be restored';
-  const verdict = damaged
-    ? []
-    : [
-        `${report.archive} is whole: ${counted(files.length, 'file')}, ${sized(report.originalBytes)}. ${matched(files)}`,
-        protectionSentence(report),
-      ];
+      ? `${grouped(damagedFiles.length)} of ${counted(files.length, inclusion.isAll ? 'file' : 'selected file')} cannot be restored`
+      : `every ${inclusion.isAll ? 'listed' : 'selected'} file can still be restored`;
+  const verdict = damaged ? [] : wholeLines(report, inclusion);
   return {
     json: report,
     table: () => fileTable(files),
@@ -76,7 +87,9 @@ function verifyOutcome(report: VerifyReport): Outcome {
           ]
         : []),
       ...omissionLines(missing),
-      ...(differences ? comparisonLines(differences, files.length) : []),
+      ...(differences
+        ? comparisonLines(differences, inclusion.isAll ? files.length : report.files)
+        : []),
     ],
     problems: [
       ...damageLines(report.damage),
@@ -93,5 +106,8 @@ export const verifyCommand: CliCommand<[string], VerifyOptions> = {
   description: 'check every byte, and decode every file',
   flags: { ...VERIFY_OPTIONS, ...QUIET_FLAG },
   run: async ([archive], flags) =>
-    verifyOutcome(await verify(archive, { ...flags, against: flags.against?.map(diskPath) })),
+    verifyOutcome(
+      await verify(archive, { ...flags, against: flags.against?.map(diskPath) }),
+      flags,
+    ),
 };

@@ -2,6 +2,7 @@
 
 export type Advice =
   | 'replace-file'
+  | 'select-by-glob'
   | 'resume'
   | 'finish-or-discard-pack'
   | 'finish-or-discard-add'
@@ -17,6 +18,7 @@ export type Message = (string | { advice: Advice })[];
 /** The API's messages use these too. */
 export const COMMAND_LINE_ADVICE: AdviceWords = {
   'replace-file': 'Use --force to replace it.',
+  'select-by-glob': "A path is taken as it is typed. To select by wildcards, use --include 'GLOB'.",
   resume: '--resume continues it.',
   'finish-or-discard-pack': 'Use --resume to finish that job, or --force to discard it.',
   'finish-or-discard-add': 'Use "add --resume" to finish that job, or "add --force" to discard it.',

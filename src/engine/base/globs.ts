@@ -1,13 +1,58 @@
 import picomatch from 'picomatch';
-import { nameOf, type PathText } from './path-text.js';
+import { nameOf, parentOf, type PathText } from './path-text.js';
+
+const LONGEST_RANGE = 10_000;
+const NO_MATCH = '(?!)';
 
 /** A glob without a slash matches a name at any depth. */
-export function globMatcher(glob: string): (path: PathText) => boolean {
+export function globMatcher(
+  glob: string,
+  dialect: picomatch.PicomatchOptions = {},
+): (path: PathText) => boolean {
   const pattern = glob.replace(/(?<=.)\/$/, '');
-  const matches = picomatch(pattern, { dot: true, nonegate: true });
+  const matches = picomatch(pattern, { dot: true, nonegate: true, ...dialect });
   if (!pattern.includes('/')) return (path) => matches(nameOf(path));
   // A path may be given with or without its source's name.
   return (path) => matches(path) || matches(path.slice(path.indexOf('/') + 1));
+}
+
+/** `{08..11}` as a shell reads it. Picomatch would make a class of single characters of it. */
+function numbersBetween(from: string, to: string, step: unknown): string {
+  const count = Number(to) - Number(from) + 1;
+  if (!/^\d+ \d+$/.test(`${from} ${to}`) || typeof step === 'string') return NO_MATCH;
+  if (count < 1 || count > LONGEST_RANGE) return NO_MATCH;
+  const width = /^0./.test(from) ? from.length : 0;
+  const numbers = Array.from({ length: count }, (_, at) => String(Number(from) + at));
+  return `(?:${numbers.map((number) => number.padStart(width, '0')).join('|')})`;
+}
+
+/**
+ * Whether a glob matches a path, or a folder that it lies in. Only `*`, `?`, `[]` and `{}` are special,
+ * so that `*(1).dcm` means what it says: such a glob may decide what is erased.
+ */
+export function selectingMatcher(glob: string): (path: PathText) => boolean {
+  const plain = glob.replace(/\\.|[()|+"]/gs, (text) => (text.length > 1 ? text : `\\${text}`));
+  const dialect = {
+    noextglob: true,
+    posix: true,
+    fastpaths: false,
+    flags: 's',
+    expandRange: numbersBetween,
+  };
+  const matches = globMatcher(plain, dialect);
+  const matchesAny = (path: PathText): boolean =>
+    path !== '' && (matches(path) || matchesAny(parentOf(path)));
+  // Paths come in order, so most have the folder of the one before.
+  let last = { folder: '', matches: false };
+  return (path) => {
+    const folder = parentOf(path);
+    if (folder !== last.folder) last = { folder, matches: matchesAny(folder) };
+    return last.matches || matches(path);
+  };
+}
+
+export function hasWildcard(text: string): boolean {
+  return /[*?]|\[.+\]|\{.*(?:,|\.\.).*\}/s.test(text);
 }
 
 /** Gives the value of the last glob that matches a path, or a folder that it lies in. */

@@ -115,6 +115,15 @@ export function globsOption<Value extends string>(
   });
 }
 
+/** The flag may be repeated. */
+export function globListOption(details: Details<string[]>): OptionSpec<string[]> {
+  return optionOf(z.array(GLOB), 'a list of globs, none of them empty or starting with a slash', {
+    default: [],
+    parse: (glob, globs = []) => [...globs, glob],
+    ...details,
+  });
+}
+
 export function pathsOption(details: Details<string[]> = {}): OptionSpec<string[]> {
   return optionOf(z.array(z.string()), 'a list of paths', details);
 }

@@ -1,15 +1,16 @@
 import { withArchive } from '../archive/archive.js';
 import { allExtents } from '../archive/catalog/entry.js';
-import { pathsOption, type OptionsOf } from '../base/option.js';
+import { checkOptions, pathsOption, type OptionsOf } from '../base/option.js';
 import type { PathText } from '../base/path-text.js';
 import { reportOf } from '../files/file-report.js';
 import { eachSelected } from '../files/select-entries.js';
 import type { CodedMode } from '../modes.js';
-import { OPEN_OPTIONS, type OpenOptions } from '../options.js';
+import { INCLUDE_OPTIONS, OPEN_OPTIONS, type OpenOptions } from '../options.js';
 import type { ArchiveInfo, FileReport, FrameReport } from '../reports.js';
 
 export const LIST_OPTIONS = {
   ...OPEN_OPTIONS,
+  ...INCLUDE_OPTIONS,
   /** Files or folders in the archive; by default, all. */
   paths: pathsOption(),
 };
@@ -26,7 +27,8 @@ export function info(archive: string, options: OpenOptions = {}): Promise<Archiv
 /** The archive's figures and its entries, from the catalog alone. */
 export function list(archive: string, options: ListOptions = {}): Promise<Listing> {
   return withArchive(archive, options, (open) => {
-    const entries = Array.from(eachSelected(open, options.paths), (entry) => reportOf(entry));
+    checkOptions(LIST_OPTIONS, options);
+    const entries = Array.from(eachSelected(open, options), (entry) => reportOf(entry));
     return { ...open.info(), entries };
   });
 }

@@ -1,10 +1,18 @@
 import type { Archive } from '../archive/archive.js';
 import type { Entry } from '../archive/catalog/entry.js';
-import { byPath, comparePaths, isWithinAny, type PathText } from '../base/path-text.js';
+import { byPath, comparePaths, isWithinAny, parentOf, type PathText } from '../base/path-text.js';
 import type { Omission } from '../reports.js';
 import { requireRoomFor } from '../runtime/entry-limit.js';
 import { findIfListed, followLinks } from './follow-links.js';
-import { notHeld, selectEntries, selectsAll, typedPaths } from './select-entries.js';
+import {
+  notHeld,
+  omittedWithin,
+  selectEntries,
+  selectsAll,
+  typedPaths,
+  withGlobAdvice,
+  type Choice,
+} from './select-entries.js';
 
 export interface RestoreSelection {
   /** What was asked for, and what its links lead to, in path order. */
@@ -14,9 +22,16 @@ export interface RestoreSelection {
   omitted: Omission[];
 }
 
-/** The named paths with all that they need to work once restored. With no names, all. */
-export function selectForRestore(archive: Archive, paths: string[] = []): RestoreSelection {
-  const typed = typedPaths(archive, paths);
+/** The paths that a choice comes to. */
+function startsOf(archive: Archive, choice: Choice): PathText[] {
+  if (!choice.include?.length) return typedPaths(archive, choice.paths ?? []);
+  const matched = new Set(selectEntries(archive, choice).map(({ path }) => path));
+  return [...matched].filter((path) => !matched.has(parentOf(path)));
+}
+
+/** What is chosen, with all that it needs to work once restored. With no choice, all. */
+export function selectForRestore(archive: Archive, choice: Choice = {}): RestoreSelection {
+  const typed = startsOf(archive, choice);
   const { omitted } = archive.catalog;
   if (selectsAll(typed)) return { entries: selectEntries(archive), parents: [], omitted };
 
@@ -46,16 +61,19 @@ export function selectForRestore(archive: Archive, paths: string[] = []): Restor
 
   // In the catalog's order, each of its pages is read once.
   for (const path of typed.sort(comparePaths)) {
-    if (!take(path) && !selected.has(path)) throw notHeld(archive, path);
+    if (!take(path) && !selected.has(path)) throw withGlobAdvice(notHeld(archive, path), path);
   }
   while (links.length > 0) {
     const round = links;
     links = [];
     round.forEach(take);
   }
+  const chosen = new Set(omittedWithin(archive, choice));
   return {
     entries: [...selected.values()].sort(byPath),
     parents: [...folders.values()].filter(({ path }) => !selected.has(path)).sort(byPath),
-    omitted: omitted.filter(({ path }) => selected.has(path) || isWithinAny(path, roots)),
+    omitted: omitted.filter(
+      (one) => chosen.has(one) || selected.has(one.path) || isWithinAny(one.path, roots),
+    ),
   };
 }

@@ -2,9 +2,25 @@ import { posix } from 'node:path';
 import type { Archive } from '../archive/archive.js';
 import type { Entry } from '../archive/catalog/entry.js';
 import { ColdframeError } from '../base/errors.js';
-import { byPath, comparePaths, isWithin, unescapedPath, type PathText } from '../base/path-text.js';
+import { hasWildcard } from '../base/globs.js';
+import {
+  byPath,
+  comparePaths,
+  isWithin,
+  isWithinAny,
+  unescapedPath,
+  type PathText,
+} from '../base/path-text.js';
+import type { Omission } from '../reports.js';
 import { requireRoomFor } from '../runtime/entry-limit.js';
 import { findIfListed } from './follow-links.js';
+import { Inclusion } from './inclusion.js';
+
+/** What a command is to work on. With both, that is what the globs match within the paths. */
+export interface Choice {
+  paths?: string[];
+  include?: string[];
+}
 
 /** A path as a user types it: `./study/` names `study`. */
 export function typedPath(path: string): PathText {
@@ -33,24 +49,53 @@ export function notHeld(archive: Archive, path: PathText): ColdframeError {
   return new ColdframeError('failed', message);
 }
 
-/** The named files and folders with all that lies below them, in path order. With no names, all. */
-export function eachSelected(archive: Archive, paths: string[] = []): Iterable<Entry> {
-  const typed = typedPaths(archive, paths);
-  if (selectsAll(typed)) {
-    requireRoomFor(archive.catalog.totals.files);
-    return archive.catalog.entries();
-  }
+/** For a command that takes globs too: a path with a wildcard was probably meant as one. */
+export function withGlobAdvice(error: ColdframeError, path: PathText): ColdframeError {
+  if (!hasWildcard(path)) return error;
+  return new ColdframeError(error.kind, [...error.parts, ' ', { advice: 'select-by-glob' }]);
+}
+
+function entriesAt(archive: Archive, typed: PathText[]): Iterable<Entry> {
+  if (selectsAll(typed)) return archive.catalog.entries();
   const selected = new Map<PathText, Entry>();
   // In the catalog's order, each of its pages is read once.
   for (const path of typed.sort(comparePaths)) {
     const entries = [...archive.catalog.entries(path)];
-    if (entries.length === 0) throw notHeld(archive, path);
+    if (entries.length === 0) throw withGlobAdvice(notHeld(archive, path), path);
     for (const entry of entries) selected.set(entry.path, entry);
     requireRoomFor(selected.size);
   }
   return [...selected.values()].sort(byPath);
 }
 
-export function selectEntries(archive: Archive, paths?: string[]): Entry[] {
-  return [...eachSelected(archive, paths)];
+/** The chosen files and folders with all that lies below them, in path order. With no choice, all. */
+export function eachSelected(
+  archive: Archive,
+  { paths = [], include }: Choice = {},
+): Iterable<Entry> {
+  const typed = typedPaths(archive, paths);
+  const inclusion = new Inclusion(include);
+  if (inclusion.isAll) {
+    if (selectsAll(typed)) requireRoomFor(archive.catalog.totals.files);
+    return entriesAt(archive, typed);
+  }
+  const matched: Entry[] = [];
+  for (const entry of entriesAt(archive, typed))
+    if (inclusion.has(entry.path)) requireRoomFor(matched.push(entry));
+  inclusion.requireEachUsed(archive, typed);
+  return matched;
+}
+
+/** What was never packed, of all that the choice would take. */
+export function omittedWithin(archive: Archive, { paths = [], include }: Choice): Omission[] {
+  const typed = typedPaths(archive, paths);
+  const roots = new Set(selectsAll(typed) ? [''] : typed);
+  const inclusion = new Inclusion(include);
+  return archive.catalog.omitted.filter(
+    ({ path }) => isWithinAny(path, roots) && inclusion.has(path),
+  );
+}
+
+export function selectEntries(archive: Archive, choice?: Choice): Entry[] {
+  return [...eachSelected(archive, choice)];
 }

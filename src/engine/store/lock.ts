@@ -2,6 +2,7 @@ import { statSync } from 'node:fs';
 import { addon } from '../base/addon.js';
 import { ColdframeError } from '../base/errors.js';
 import { onDisk, pathBytes } from '../base/path-text.js';
+import { refusePipe } from './pipes.js';
 
 interface LockFunctions {
   lockFile(path: Uint8Array): number;
@@ -18,6 +19,7 @@ export class WriterLocks {
 
   /** Refuses if another job is writing `path`. A path that does not exist needs no lock. */
   take(path: string): void {
+    refusePipe(path);
     const inode = (): bigint | undefined =>
       statSync(onDisk(path), { bigint: true, throwIfNoEntry: false })?.ino;
     const before = inode();

@@ -2,6 +2,7 @@ import { closeSync, fstatSync, fsyncSync, type BigIntStats } from 'node:fs';
 import { addon } from '../base/addon.js';
 import { pathBytes } from '../base/path-text.js';
 import { openForReading, readInto } from './disk.js';
+import { refusePipe } from './pipes.js';
 
 /** Plain data from which another thread of the process gets the same store, while it is open. */
 export interface StoreHandle {
@@ -60,6 +61,7 @@ export class FileStore implements Store {
 }
 
 export function openStore(path: string): Store {
+  refusePipe(path);
   return new FileStore(openForReading(path), path);
 }
 

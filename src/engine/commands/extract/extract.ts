@@ -8,7 +8,7 @@ import { counted } from '../../base/wording.js';
 import { reportOf, withOmissions } from '../../files/file-report.js';
 import { findIfListed } from '../../files/follow-links.js';
 import { selectForRestore, type RestoreSelection } from '../../files/restore-selection.js';
-import { READ_OPTIONS, type JobOptions } from '../../options.js';
+import { INCLUDE_OPTIONS, READ_OPTIONS, type JobOptions } from '../../options.js';
 import { runJob, type Job } from '../../pipeline/job.js';
 import { UnreadableInput } from '../../pipeline/read/input-errors.js';
 import { hashInputs } from '../../pipeline/read/read-files.js';
@@ -21,6 +21,7 @@ import { LeftAlone, TargetFolder } from './target-folder.js';
 
 export const EXTRACT_OPTIONS = {
   ...READ_OPTIONS,
+  ...INCLUDE_OPTIONS,
   /** Files or folders in the archive; by default, all. What their links lead to comes too. */
   paths: pathsOption(),
   /** Replace files that exist with other content. */
@@ -200,7 +201,7 @@ export function extract(
   return runJob(EXTRACT_OPTIONS, options, (job) =>
     withArchive(archive, options, async (open) => {
       const { force, dryRun = false } = options;
-      const selection = selectForRestore(open, options.paths);
+      const selection = selectForRestore(open, options);
       requireTree(open, selection.entries);
       const folder = new TargetFolder(target, {
         force,

@@ -10,8 +10,8 @@ import { leftoverAfter } from '../../archive/writing/leftover.js';
 import { ColdframeError, attempt, damage, isDamage } from '../../base/errors.js';
 import { switchOption, type OptionsOf } from '../../base/option.js';
 import { comparePaths, onDisk, parentOf, type PathText } from '../../base/path-text.js';
-import { selectsAll, typedPath, typedPaths } from '../../files/select-entries.js';
-import { JOB_OPTIONS, type WriteOptions } from '../../options.js';
+import { selectsAll, typedPath, typedPaths, withGlobAdvice } from '../../files/select-entries.js';
+import { INCLUDE_OPTIONS, JOB_OPTIONS, type WriteOptions } from '../../options.js';
 import { auditOnPool } from '../../pipeline/check/audit-frames.js';
 import { claimOf } from '../../pipeline/commit/unfinished-job.js';
 import { requireResolved, writingTo, type Writing } from '../../pipeline/commit/write-commit.js';
@@ -24,11 +24,13 @@ import { PRIVATE, inheritAccess } from '../../store/access.js';
 import { realPath } from '../../store/disk.js';
 import { WriterLocks } from '../../store/lock.js';
 import { diskStorage } from '../../store/storage.js';
+import { pathsMatching } from './matched-paths.js';
 import { framesOfEntry, planRemoval, type RemovalPlan } from './removal-plan.js';
 import { Transplant } from './transplant.js';
 
 export const REMOVE_OPTIONS = {
   ...JOB_OPTIONS,
+  ...INCLUDE_OPTIONS,
   /** Say what would happen, and change nothing. */
   dryRun: switchOption({ flag: '--dry-run', help: 'say what would happen, and change nothing' }),
 };
@@ -116,7 +118,8 @@ function erasureOf(old: Archive, paths: PathText[]): Erasure {
     for (const { path } of old.at(number).catalog.omitted) if (covers(path)) omitted.add(path);
   }
   for (const path of paths.toSorted(comparePaths)) {
-    if (!omitted.has(path) && !old.catalog.find(path)) throw old.notFound(path);
+    if (!omitted.has(path) && !old.catalog.find(path))
+      throw withGlobAdvice(old.notFound(path), path);
   }
   return {
     covers,
@@ -127,6 +130,15 @@ function erasureOf(old: Archive, paths: PathText[]): Erasure {
   };
 }
 
+function erasureFor(old: Archive, paths: PathText[], globs: string[] = []): Erasure {
+  // Each path must be known, with globs as without.
+  const named = erasureOf(
+    old,
+    paths.filter((path) => path !== '.'),
+  );
+  return globs.length > 0 ? erasureOf(old, pathsMatching(old, paths, globs)) : named;
+}
+
 async function removeFrom(
   old: Archive,
   paths: PathText[],
@@ -135,7 +147,7 @@ async function removeFrom(
   letGo: () => void,
 ): Promise<RemoveReport> {
   old.requireSound();
-  const erasure = erasureOf(old, typedPaths(old, paths));
+  const erasure = erasureFor(old, typedPaths(old, paths), options.include);
   const plan = await planRemoval(old, erasure.covers, job);
   old.requireSound();
   const removed = [...new Set([...plan.removed, ...erasure.omitted])].sort(comparePaths);
@@ -198,7 +210,7 @@ export function remove(
   options: RemoveOptions = {},
 ): Promise<RemoveReport> {
   return runJob(REMOVE_OPTIONS, options, async (job) => {
-    if (selectsAll(paths.map(typedPath))) {
+    if (selectsAll(paths.map(typedPath)) && !options.include?.length) {
       throw new ColdframeError('usage', 'Name the files or folders to remove.');
     }
     const locks = new WriterLocks();

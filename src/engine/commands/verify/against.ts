@@ -4,6 +4,7 @@ import { isContentOnly, sourceForm } from '../../archive/catalog/wrapping.js';
 import { byPath, comparePaths, isWithinAny, type PathText } from '../../base/path-text.js';
 import { keptByContent } from '../../files/content.js';
 import { findIfListed } from '../../files/follow-links.js';
+import { Inclusion } from '../../files/inclusion.js';
 import type { Job } from '../../pipeline/job.js';
 import { ChangedInput, UnreadableInput, orUnreadable } from '../../pipeline/read/input-errors.js';
 import { hashInputs } from '../../pipeline/read/read-files.js';
@@ -108,19 +109,31 @@ async function tallyMatches(
   }
 }
 
-/** Compares the archive's entries with their counterparts among the sources, by their bytes. */
+/** Compares the archive's entries with their counterparts among the sources, by their bytes. With globs, only what they match counts, on either side. */
 export async function compareWithDisk(
   archive: Archive,
   entries: Entry[],
   sources: string[],
   job: Job,
+  include?: string[],
 ): Promise<Differences> {
   const { counterparts, beside, coversAll } = pairWithArchive(archive, entries, sources);
   const roots = rootsOf(archive, counterparts, job);
-  const { files, others, omitted, lookAgain } = await scanRoots(roots, job, [archive.path]);
+  const scan = await scanRoots(roots, job, [archive.path]);
+  const inclusion = new Inclusion(include);
+  const isIncluded = ({ path }: { path: PathText }): boolean =>
+    inclusion.has(path) || inclusion.has(keptByContent(archive, path)?.path ?? path);
+  const files = scan.files.filter(({ attributes }) => isIncluded(attributes));
+  const others = scan.others.filter(isIncluded);
+  // A folder that cannot be read may hold a match.
+  const omitted = scan.omitted.filter(
+    (one) => isIncluded(one) || (one.missing && findIfListed(archive, one.path)?.type === 'folder'),
+  );
   const covered = new Set(coversAll ? [''] : roots.map(({ path }) => path));
   const expected = new Map(
-    entries.filter(({ path }) => isWithinAny(path, covered)).map((entry) => [entry.path, entry]),
+    entries
+      .filter(({ path }) => isWithinAny(path, covered) && inclusion.has(path))
+      .map((entry) => [entry.path, entry]),
   );
   const found: Differences = {
     identical: 0,
@@ -168,7 +181,7 @@ export async function compareWithDisk(
     await job.advance();
   }
   await tallyMatches(matches, found, job);
-  for (const late of await lookAgain()) {
+  for (const late of (await scan.lookAgain()).filter(isIncluded)) {
     if (late.reason === APPEARED) found.added.push(late.path);
     else if (late.reason === CHANGED_LATE) found.changed.push(late.path);
     else found.unreadable.push({ ...late, reason: 'it can no longer be read' });

@@ -1,11 +1,12 @@
 import { archiveIn, withArchiveFile, type Archive } from '../../archive/archive.js';
 import { isFile, type Entry } from '../../archive/catalog/entry.js';
+import { protectionWhenWhole } from '../../archive/parity/protection.js';
 import { ColdframeError, orDamage } from '../../base/errors.js';
 import { pathsOption, type OptionsOf } from '../../base/option.js';
 import { byPath } from '../../base/path-text.js';
 import { reportOf, withOmissions } from '../../files/file-report.js';
 import { selectEntries } from '../../files/select-entries.js';
-import { READ_OPTIONS, WALK_OPTIONS, type JobOptions } from '../../options.js';
+import { INCLUDE_OPTIONS, READ_OPTIONS, WALK_OPTIONS, type JobOptions } from '../../options.js';
 import { auditOnPool } from '../../pipeline/check/audit-frames.js';
 import { runJob, type Job } from '../../pipeline/job.js';
 import { recoverFilesOnAnyDevice } from '../../pipeline/restore/recover.js';
@@ -16,6 +17,7 @@ import { assessProtection, explainUnreadable } from './assess.js';
 
 export const VERIFY_OPTIONS = {
   ...READ_OPTIONS,
+  ...INCLUDE_OPTIONS,
   ...WALK_OPTIONS,
   /** Folders or files to compare the archive with: its sources, renamed copies, parts, or their parent. */
   against: pathsOption({
@@ -25,7 +27,7 @@ export const VERIFY_OPTIONS = {
 };
 export type VerifyOptions = JobOptions & OptionsOf<typeof VERIFY_OPTIONS>;
 
-type Request = Pick<VerifyOptions, 'commit' | 'against'>;
+type Request = Pick<VerifyOptions, 'commit' | 'against' | 'include'>;
 
 async function checkEntries(open: Archive, entries: Entry[], job: Job): Promise<FileReport[]> {
   const reports = entries
@@ -42,25 +44,36 @@ async function checkEntries(open: Archive, entries: Entry[], job: Job): Promise<
   return withOmissions(reports.sort(byPath), open.catalog.omitted);
 }
 
-async function verifyOpen(open: Archive, { against }: Request, job: Job): Promise<VerifyReport> {
-  const entries = selectEntries(open);
-  if (against) requireComparable(open, entries, against);
+async function verifyOpen(open: Archive, request: Request, job: Job): Promise<VerifyReport> {
+  const { against, include = [] } = request;
+  const isPartial = include.length > 0;
+  const entries = selectEntries(open, { include });
+  const all = isPartial && against ? selectEntries(open) : entries;
+  if (against) requireComparable(open, all, against);
   const files = entries.filter(isFile);
   const { length } = open.last;
 
-  job.begin('verifying', length + totalBytes(files), files.length);
-  const audited = await auditOnPool(open, job);
+  job.begin('verifying', (isPartial ? 0 : length) + totalBytes(files), files.length);
+  let audited = isPartial ? undefined : await auditOnPool(open, job);
   const reports = await checkEntries(open, entries, job);
   const damagedFiles = reports.filter(({ check }) => check === 'damaged').map(({ path }) => path);
+  // What can be mended depends on all the damage that there is.
+  if (!audited && damagedFiles.length + open.damage.length > 0) {
+    job.begin('verifying', length);
+    audited = await auditOnPool(open, job);
+  }
   const { size } = open.stored;
   // What lies past a cut is one loss, however many frames it held.
   const present = ({ offset, length: bytes }: Damage): boolean =>
     size >= length || offset + bytes <= size;
   const info = open.info();
-  const damage = [...info.damage, ...audited.filter(present)];
-  const protection = await assessProtection(open, damage, damagedFiles.length > 0, job);
+  const damage = [...info.damage, ...(audited ?? []).filter(present)];
+  const protection =
+    isPartial && damage.length + damagedFiles.length === 0
+      ? protectionWhenWhole(open)
+      : await assessProtection(open, damage, damagedFiles.length > 0, job);
 
-  const differences = against ? await compareWithDisk(open, entries, against, job) : null;
+  const differences = against ? await compareWithDisk(open, all, against, job, include) : null;
   return {
     ...info,
     ok: damage.length + damagedFiles.length === 0 && !hasDifferences(differences),

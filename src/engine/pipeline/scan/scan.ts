@@ -83,7 +83,7 @@ function isSource(location: string): ColdframeError {
 }
 
 export function excluder(globs: string[]): (path: PathText) => boolean {
-  const matchers = globs.map(globMatcher);
+  const matchers = globs.map((glob) => globMatcher(glob));
   return (path) => matchers.some((matches) => matches(path));
 }
 

@@ -32,6 +32,7 @@ const status = computed(() => {
       type="search"
       placeholder="Search paths"
       aria-label="Search paths"
+      title="Part of a path, or a glob such as *sub-01*.edf"
     />
     <select v-model="table.query.filter.kind" aria-label="Filter by kind">
       <option :value="null">All kinds</option>
