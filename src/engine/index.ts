@@ -23,6 +23,8 @@ export {
 export { survey } from './commands/survey/survey.js';
 export { verify, type VerifyOptions } from './commands/verify/verify.js';
 export { saveReport, type SaveOptions } from './export/save-report.js';
+export type { TreeOptions } from './files/tree/open-tree.js';
+export { openTree, type Tree, type TreeEntry } from './files/tree/tree.js';
 export type * from './inspect/views.js';
 export type { ByteSource } from './layout/byte-source.js';
 export { DATA_KINDS, type DataKind } from './layout/data-kinds.js';

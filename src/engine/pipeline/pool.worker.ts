@@ -1,5 +1,6 @@
 import { move, transferableSymbol, valueSymbol, workerData } from 'piscina';
 import { ColdframeError } from '../base/errors.js';
+import { TREE_TASKS } from '../files/tree/tasks.js';
 import { batchOf } from '../runtime/batcher.js';
 import type { Task, TaskReply } from '../runtime/task.js';
 import { checkFramesTask } from './check/audit-frames.js';
@@ -36,6 +37,7 @@ const TASKS: Task<never, unknown>[] = [
   decodeFrameTask,
   batchOf(rebuildSegmentTask),
   writePartsTask,
+  ...TREE_TASKS,
 ];
 
 export default function run({ name, input }: { name: string; input: never }): unknown {

@@ -5,7 +5,7 @@ import { joinedSource, rangeOf, sourceOf, type ByteSource } from '../layout/byte
 import { plainInstructions, rebuildSegment, segmentRecipes } from './recipe.js';
 import type { SegmentRecipe, Wrapper } from './wrapper.js';
 
-interface PlacedSegment extends SegmentRecipe {
+export interface PlacedSegment extends SegmentRecipe {
   fileOffset: number;
   contentOffset: number;
 }
@@ -34,7 +34,7 @@ export function placeSegments(
   return segments;
 }
 
-function isPlain({ instructions, contentBytes, rebuiltBytes }: SegmentRecipe): boolean {
+export function isPlain({ instructions, contentBytes, rebuiltBytes }: SegmentRecipe): boolean {
   return (
     contentBytes === rebuiltBytes && asBuffer(instructions).equals(plainInstructions(contentBytes))
   );
