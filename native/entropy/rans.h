@@ -128,6 +128,16 @@ class GroupDecoder {
     return bits;
   }
 
+  /// Returns how many bytes have been read, since the start or the last `resumeAt`.
+  CF_LANE_FN size_t position() const { return position_; }
+
+  /// Carries on in a copy of the bytes that are left.
+  CF_LANE_FN void resumeAt(const uint8_t* rest, size_t bytes) {
+    stream_ = rest;
+    size_ = bytes;
+    position_ = 0;
+  }
+
   /// Returns whether the stream was used up exactly and every state is back where the encoder
   /// began.
   CF_LANE_FN bool endedCleanly() const {

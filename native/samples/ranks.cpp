@@ -11,7 +11,7 @@
 namespace coldframe {
 namespace {
 
-enum GapMap : uint8_t { kUnchanged, kCommonStep, kRanks };
+enum GapMapKind : uint8_t { kUnchanged, kCommonStep, kRanks };
 constexpr int kGapMapBits = 2;
 
 constexpr size_t kMaxRanks = 65536;
@@ -128,13 +128,7 @@ bool tryCommonStep(std::span<int32_t> values, SideWriter& side) {
   return true;
 }
 
-void restoreCommonStep(std::span<int32_t> values, SideReader& side) {
-  const auto step = static_cast<uint32_t>(side.getNumber());
-  const auto origin = static_cast<uint32_t>(side.getSigned());
-  for (int32_t& value : values) value = static_cast<int32_t>(origin + step * value);
-}
-
-void restoreRanks(std::span<int32_t> values, SideReader& side) {
+std::vector<uint32_t> readRankTable(SideReader& side) {
   std::vector<uint32_t> sorted(side.getAtMost(kMaxRanks, "too many ranks"));
   uint32_t previous = 0;
   uint32_t gap = 0;
@@ -142,10 +136,7 @@ void restoreRanks(std::span<int32_t> values, SideReader& side) {
     gap += static_cast<uint32_t>(side.getSigned());
     value = previous += gap;
   }
-  for (int32_t& value : values) {
-    requireWellFormed(static_cast<uint32_t>(value) < sorted.size(), "a rank has no value");
-    value = static_cast<int32_t>(sorted[value]);
-  }
+  return sorted;
 }
 
 }  // namespace
@@ -177,11 +168,29 @@ bool closeGaps(std::span<int32_t> values, SideWriter& side) {
   return false;
 }
 
+GapMap readGapMap(SideReader& side) {
+  const uint64_t kind = side.get(kGapMapBits);
+  requireWellFormed(kind <= kRanks, "unknown gap map");
+  GapMap map;
+  if (kind == kCommonStep) {
+    map.step = static_cast<uint32_t>(side.getNumber());
+    map.origin = static_cast<uint32_t>(side.getSigned());
+  }
+  map.hasRanks = kind == kRanks;
+  if (map.hasRanks) map.table = readRankTable(side);
+  return map;
+}
+
 void reopenGaps(std::span<int32_t> values, SideReader& side) {
-  const uint64_t map = side.get(kGapMapBits);
-  requireWellFormed(map <= kRanks, "unknown gap map");
-  if (map == kCommonStep) restoreCommonStep(values, side);
-  if (map == kRanks) restoreRanks(values, side);
+  const auto [step, origin, hasRanks, table] = readGapMap(side);
+  if (hasRanks) {
+    for (int32_t& value : values) {
+      requireWellFormed(static_cast<uint32_t>(value) < table.size(), "a rank has no value");
+      value = static_cast<int32_t>(table[value]);
+    }
+  } else if (step != 1 || origin != 0) {
+    for (int32_t& value : values) value = static_cast<int32_t>(origin + step * value);
+  }
 }
 
 }  // namespace coldframe

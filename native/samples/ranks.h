@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "samples/side_stream.h"
 
@@ -16,6 +17,17 @@ bool closeGaps(std::span<int32_t> values, SideWriter& side);
 /// Works like `closeGaps`, but tries only ranks, and writes nothing when it returns false.
 bool tryRanks(std::span<int32_t> values, SideWriter& side);
 
+/// A value `v` stands for `table[v]` if it is a rank, and otherwise for `origin + step × v`.
+struct GapMap {
+  uint32_t step = 1;
+  uint32_t origin = 0;
+  bool hasRanks = false;
+  std::vector<uint32_t> table;
+};
+
+GapMap readGapMap(SideReader& side);
+
+/// Reads a gap map, and undoes it.
 void reopenGaps(std::span<int32_t> values, SideReader& side);
 
 }  // namespace coldframe

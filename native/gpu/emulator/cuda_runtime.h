@@ -117,6 +117,11 @@ inline int __popc(unsigned value) { return __builtin_popcount(value); }
 inline float __fdividef(float dividend, float divisor) { return dividend * (1 / divisor); }
 
 template <class T>
+T __ldg(const T* source) {
+  return *source;
+}
+
+template <class T>
 T atomicAdd(T* target, T amount) {
   const T before = *target;
   *target += amount;
