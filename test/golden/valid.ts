@@ -11,6 +11,7 @@ import { packing, write, type Recipe } from './packing.js';
 import { READS } from './reads.js';
 import { genomes, prose, gzips, plain, recordings, strain, volumes, words } from './samples.js';
 import type { Samples } from './samples.js';
+import { WAVEFORM_ARCHIVES } from './waveform.js';
 
 /** What a folder holds, by path: a file's SHA-256, or a link's target. */
 export function contentsOf(folder: string) {
@@ -75,6 +76,7 @@ export const VALID: Record<string, Recipe> = {
   brotli: packing(() => ({ files: { 'notes.txt': prose(4000) } })),
   ...READS,
   ...AWKWARD_ARCHIVES,
+  ...WAVEFORM_ARCHIVES,
 
   async omissions(folder, archive) {
     const sources = write(folder, { files: { kept: 'kept', 'scratch.tmp': 'left out' } });

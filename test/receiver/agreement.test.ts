@@ -120,7 +120,10 @@ describe.each(Object.keys(shapes))('the receiver decodes a %s block', (mode) => 
     const [shape, length]: [Shape, number] =
       mode === 'volume'
         ? [{ kind: 'volume', sample, columns: 256, rows: 128, components: 1 }, 2 ** 18]
-        : [{ kind: 'recording', sample, channels: [{ samples: 1, opaque: false }] }, 300_002];
+        : [
+            { kind: 'recording', sample, channels: Array(3).fill({ samples: 1, opaque: false }) },
+            600_006,
+          ];
     expectDecoded(shape, smoothBytes(length, sample, 3));
   });
 });

@@ -7,6 +7,8 @@
 
 namespace coldframe::waveform {
 
+/// This version of the transform is written. Version 1 has one stream to a tile.
+constexpr uint32_t kVersion = 2;
 constexpr ModelShape kModelShape{kRows, kTokens};
 
 /// Points to what `encode` wrote in the caller's buffer.
@@ -25,6 +27,6 @@ constexpr size_t encodeBufferBytes(size_t blockBytes) { return 3 * blockBytes + 
 Frame encode(const Recording& recording, Bytes block, MutableBytes buffer);
 
 /// Fills `block`, or throws MalformedFrame.
-void decode(Bytes body, Bytes opaque, MutableBytes block);
+void decode(uint32_t version, Bytes body, Bytes opaque, MutableBytes block);
 
 }  // namespace coldframe::waveform

@@ -1,5 +1,6 @@
 #include "codecs/waveform/decoder.h"
 
+#include "codecs/waveform/kernels.h"
 #include "codecs/waveform/plan_format.h"
 #include "codecs/waveform/records.h"
 #include "codecs/waveform/workspace.h"
@@ -8,16 +9,36 @@
 namespace coldframe::waveform {
 namespace {
 
-/// Reads a tile's plans, and turns its decoded channels back into records.
-class TileRestorer final : public ChannelSink {
+CodedTile readTile(uint32_t version, const Tile& tile, ByteReader& input) {
+  CodedTile coded{input.sized(), input.sized(), {}};
+  coded.streams.resize(version == 1 ? 1 : input.varint(tile.channels()));
+  requireWellFormed(!coded.streams.empty(), "a tile has no streams");
+  for (Bytes& stream : coded.streams) {
+    stream = input.sized();
+    requireWellFormed(version > 1 || !stream.empty(), "a stream is empty");
+  }
+  return coded;
+}
+
+class TileDecoder final : ChannelSink {
  public:
-  TileRestorer(const Recording& recording, const Tile& tile, const CodedTile& coded,
-               uint8_t* records)
-      : recording_(recording),
-        tile_(tile),
+  TileDecoder(const Recording& recording, const Tile& tile, const CodedTile& coded,
+              uint8_t* records)
+      : tile_(tile),
+        streams_(coded.streams),
         plans_(coded.plans),
-        side_(coded.side),
-        records_(records) {}
+        writer_(recording, tile, coded.side, records) {}
+
+  void decode(const uint32_t* table) {
+    for (size_t index = 0; index < streams_.size(); ++index) {
+      const ChannelRange channels = tile_.channelsOfStream(index, streams_.size());
+      requireWellFormed(waveformCoding().decode(streams_[index], table, work_.history(tile_),
+                                                channels, *this, work_.plane()),
+                        "a stream does not end where it should");
+    }
+    requireWellFormed(plans_.isAtEnd(), "a tile does not end where it should");
+    writer_.finish();
+  }
 
   const ChannelPlan& plan(int channel) override {
     readPlan(plans_, channel, tile_.steps(), plan_);
@@ -27,26 +48,42 @@ class TileRestorer final : public ChannelSink {
   void take(int channel, const int32_t* sums) override {
     int32_t* series = work_.series();
     waveformCoding().joinLanes(sums, tile_.steps(), plan_.firstValue, series);
-    const ChannelBatch batch = ChannelBatch::around(recording_, tile_, channel);
-    uint8_t* samples = work_.batch(batch.bytes());
-    const int place = batch.placeOf(channel);
-    planeToSamples(recording_.sampleType(), {series, tile_.samples}, side_,
-                   samples + place * batch.channelBytes());
-    if (place + 1 == batch.tile.channels())
-      waveformRecords().copyToRecords(batch, samples, records_);
+    writer_.write(channel, series);
   }
 
-  bool endedCleanly() const { return plans_.isAtEnd() && side_.isAtEnd(); }
-
  private:
-  const Recording& recording_;
   const Tile& tile_;
+  std::span<const Bytes> streams_;
   SideReader plans_;
-  SideReader side_;
-  uint8_t* records_;
+  TileWriter writer_;
   Workspace& work_ = Workspace::ofThread();
   ChannelPlan plan_;
 };
+
+}  // namespace
+
+ParsedFrame parseFrame(uint32_t version, Bytes body, size_t blockBytes) {
+  ByteReader input(body);
+  ParsedFrame frame{Recording::read(input, blockBytes), Model::read(kModelShape, input), {}};
+  for (const Tile& tile : frame.recording.tiles()) {
+    frame.tiles.push_back(readTile(version, tile, input));
+  }
+  input.expectEnd();
+  return frame;
+}
+
+void TileWriter::write(int channel, int32_t* series) {
+  const ChannelBatch batch = ChannelBatch::around(recording_, tile_, channel);
+  uint8_t* samples = Workspace::ofThread().batch(batch.bytes());
+  const int place = batch.placeOf(channel);
+  planeToSamples(recording_.sampleType(), {series, tile_.samples}, side_,
+                 samples + place * batch.channelBytes());
+  if (place + 1 == batch.tile.channels()) waveformRecords().copyToRecords(batch, samples, records_);
+}
+
+void TileWriter::finish() const {
+  requireWellFormed(side_.isAtEnd(), "a tile does not end where it should");
+}
 
 void restoreOpaque(const Recording& recording, Bytes opaque, uint8_t* records) {
   requireWellFormed(opaque.size() == recording.opaqueBytes(), "the opaque bytes do not fit");
@@ -58,42 +95,18 @@ void restoreOpaque(const Recording& recording, Bytes opaque, uint8_t* records) {
   }
 }
 
-}  // namespace
-
-ParsedFrame parseFrame(Bytes body, size_t blockBytes) {
-  ByteReader input(body);
-  ParsedFrame frame{Recording::read(input, blockBytes), Model::read(kModelShape, input), {}};
-  while (frame.tiles.size() < frame.recording.tiles().size()) {
-    frame.tiles.push_back({input.sized(), input.sized(), input.sized()});
-  }
-  input.expectEnd();
-  return frame;
-}
-
-void restoreBlock(const ParsedFrame& frame, Bytes opaque, MutableBytes block,
-                  const std::function<bool(size_t tile, ChannelSink& sink)>& decodeTile) {
+void decode(uint32_t version, Bytes body, Bytes opaque, MutableBytes block) {
+  thread_local DecodeTable decodeTable;
+  const ParsedFrame frame = parseFrame(version, body, block.size());
   const Recording& recording = frame.recording;
+  const uint32_t* table = decodeTable.load(frame.model);
   uint8_t* records =
       recording.isPacked() ? Workspace::ofThread().unpacked(block.size()) : block.data();
   restoreOpaque(recording, opaque, records);
   for (size_t index = 0; index < frame.tiles.size(); ++index) {
-    TileRestorer restorer(recording, recording.tiles()[index], frame.tiles[index], records);
-    requireWellFormed(decodeTile(index, restorer) && restorer.endedCleanly(),
-                      "a tile does not end where it should");
+    TileDecoder(recording, recording.tiles()[index], frame.tiles[index], records).decode(table);
   }
   if (recording.isPacked()) waveformRecords().pack212(records, block);
-}
-
-void decode(Bytes body, Bytes opaque, MutableBytes block) {
-  thread_local DecodeTable decodeTable;
-  Workspace& work = Workspace::ofThread();
-  const ParsedFrame frame = parseFrame(body, block.size());
-  const uint32_t* table = decodeTable.load(frame.model);
-  restoreBlock(frame, opaque, block, [&](size_t index, ChannelSink& sink) {
-    const Tile& tile = frame.recording.tiles()[index];
-    return waveformCoding().decode(frame.tiles[index].stream, table, work.history(tile),
-                                   tile.channels(), sink, work.plane());
-  });
 }
 
 }  // namespace coldframe::waveform

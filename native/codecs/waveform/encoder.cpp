@@ -25,7 +25,10 @@ PlannedTile planTile(const Recording& recording, const Tile& tile, const uint8_t
   uint8_t* samples = nullptr;
 
   PlannedTile planned;
+  const size_t streams = recording.streamsFor(tile);
   for (int channel = 0; channel < tile.channels(); ++channel) {
+    if (channel == tile.channelsOfStream(planned.codedSteps.size(), streams).first)
+      planned.codedSteps.push_back(0);
     const ChannelBatch batch = ChannelBatch::around(recording, tile, channel);
     if (batch.placeOf(channel) == 0) {
       samples = work.batch(batch.bytes());
@@ -41,8 +44,8 @@ PlannedTile planTile(const Recording& recording, const Tile& tile, const uint8_t
     const uint32_t usedBits = waveformCoding().takeDifferences(series, steps, differences);
     planner->plan(differences, usedBits, history, channel, plan);
     writePlan(plan, planned.plans);
-    if (plan.stageCount > 0) planned.codedSteps += steps;
-    take({plan, history, channel, differences});
+    if (plan.stageCount > 0) planned.codedSteps.back() += steps;
+    take({plan, history, channel, differences, usedBits});
   }
   return planned;
 }
@@ -63,23 +66,29 @@ std::vector<PlannedTile> planBlock(const Recording& recording, Bytes block,
   return tiles;
 }
 
-Frame writeFrame(const Recording& recording, Bytes block, const Model& model,
-                 std::span<const PlannedTile> tiles,
-                 const std::function<Bytes(size_t tile)>& streamOf, MutableBytes buffer) {
-  ByteWriter output(buffer);
+void gatherOpaque(const Recording& recording, Bytes block, MutableBytes target) {
+  ByteWriter output(target);
   for (const Tile& tile : recording.opaqueTiles()) {
     const ChannelBatch batch{recording, tile};
     waveformRecords().copyFromRecords(batch, block.data(), output.reserve(batch.bytes()).data());
   }
-  const size_t opaqueBytes = output.size();
+}
+
+Frame writeFrame(const Recording& recording, const ModelLevels& model,
+                 std::span<const TileParts> tiles,
+                 const std::function<Bytes(size_t steps)>& nextStream, MutableBytes buffer) {
+  ByteWriter output(buffer);
+  const size_t opaqueBytes = output.reserve(recording.opaqueBytes()).size();
   recording.write(output);
   model.write(output);
   size_t modelBytes = output.size() - opaqueBytes;
-  for (size_t index = 0; index < tiles.size(); ++index) {
-    output.sized(tiles[index].plans.bytes());
-    output.sized(tiles[index].side.bytes());
-    output.sized(streamOf(index));
-    modelBytes += tiles[index].plans.bytes().size();
+  for (const TileParts& tile : tiles) {
+    output.sized(tile.plans);
+    output.sized(tile.side);
+    output.varint(tile.codedSteps.size());
+    for (const size_t steps : tile.codedSteps)
+      output.sized(steps > 0 ? nextStream(steps) : Bytes{});
+    modelBytes += tile.plans.size();
   }
   return {buffer.first(output.size()).subspan(opaqueBytes), buffer.first(opaqueBytes), modelBytes};
 }
@@ -103,15 +112,18 @@ Frame encode(const Recording& recording, Bytes block, MutableBytes buffer) {
 
   const Model model = Model::fit(kModelShape, counts);
   next = codes;
-  const auto streamOf = [&](size_t tile) {
-    const size_t steps = tiles[tile].codedSteps;
+  const auto nextStream = [&](size_t steps) {
     const size_t capacity = streamCapacity(kPutsPerStep * steps);
     uint16_t* end = stream.take(capacity) + capacity;
     const uint16_t* start = kernels.encode(next, steps, model.ranges(), end);
     next = next.atStep(steps);
     return bytesOf<uint16_t>(start, end);
   };
-  return writeFrame(recording, block, model, tiles, streamOf, buffer);
+  std::vector<TileParts> parts;
+  for (const PlannedTile& tile : tiles)
+    parts.push_back({tile.plans.bytes(), tile.side.bytes(), tile.codedSteps});
+  gatherOpaque(recording, block, buffer);
+  return writeFrame(recording, model, parts, nextStream, buffer);
 }
 
 }  // namespace coldframe::waveform

@@ -9,14 +9,18 @@
 
 namespace coldframe::waveform {
 
-/// A step codes a token, and raw bits in up to two pieces.
-constexpr size_t kPutsPerStep = 3;
-
 struct PlannedTile {
   SideWriter plans;
   SideWriter side;
-  /// This is the total over all of its channels that are not constant.
-  size_t codedSteps = 0;
+  /// For each stream, this is the total over its channels that are not constant.
+  std::vector<size_t> codedSteps;
+};
+
+/// Points to the contents of a `PlannedTile`, wherever those are kept.
+struct TileParts {
+  Bytes plans;
+  Bytes side;
+  std::span<const size_t> codedSteps;
 };
 
 /// This is valid until the next channel is planned.
@@ -25,6 +29,8 @@ struct PlannedChannel {
   History history;
   int channel;
   const int32_t* differences;
+  /// This is what `takeDifferences` returned.
+  uint32_t usedBits;
 };
 
 /// Plans each tile's channels and passes them to `take` in order, one at a time so that each stays
@@ -32,9 +38,13 @@ struct PlannedChannel {
 std::vector<PlannedTile> planBlock(const Recording& recording, Bytes block,
                                    const std::function<void(const PlannedChannel&)>& take);
 
-/// `streamOf` is called once for each tile, in order.
-Frame writeFrame(const Recording& recording, Bytes block, const Model& model,
-                 std::span<const PlannedTile> tiles,
-                 const std::function<Bytes(size_t tile)>& streamOf, MutableBytes buffer);
+/// Copies the opaque channels, one after another, to the start of `target`.
+void gatherOpaque(const Recording& recording, Bytes block, MutableBytes target);
+
+/// `buffer` starts with the opaque channels. `nextStream` is called for each stream that has any
+/// steps, in order.
+Frame writeFrame(const Recording& recording, const ModelLevels& model,
+                 std::span<const TileParts> tiles,
+                 const std::function<Bytes(size_t steps)>& nextStream, MutableBytes buffer);
 
 }  // namespace coldframe::waveform

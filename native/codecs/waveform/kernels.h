@@ -35,7 +35,7 @@ struct CodingKernels {
                    const int32_t* differences, Codes codes, uint32_t* counts);
   uint16_t* (*encode)(Codes codes, size_t steps, const uint32_t* ranges, uint16_t* end);
   /// Returns whether the stream ended cleanly. `sums` is scratch memory.
-  bool (*decode)(Bytes stream, const uint32_t* table, History history, int channels,
+  bool (*decode)(Bytes stream, const uint32_t* table, History history, ChannelRange channels,
                  ChannelSink& sink, int32_t* sums);
 };
 

@@ -19,6 +19,10 @@ constexpr int32_t kCellMask = (1 << kCellBits) - 1;
 constexpr int kRawCountBits = 5;
 static_assert(kRows * kTokens <= 1 << kCellBits);
 
+CF_LANE_FN Lanes historyOf(Lanes difference, int shift) {
+  return clamp(difference >> shift, INT16_MIN, INT16_MAX);
+}
+
 /// Appends a channel's differences to the history.
 class HistoryWriter {
  public:
@@ -28,7 +32,7 @@ class HistoryWriter {
   }
 
   CF_LANE_FN void append(Lanes difference) {
-    last_ = pair(clamp(difference >> shift_, INT16_MIN, INT16_MAX), last_);
+    last_ = pair(historyOf(difference, shift_), last_);
     store(row_, last_);
     row_ += kGroupLanes;
   }
@@ -114,6 +118,22 @@ class ResidualScale {
   Lanes mean_;
 };
 
+/// Writes one step's codes, and returns their cells.
+CF_LANE_FN Lanes tokeniseStep(Lanes residual, ResidualScale& scale, Codes target) {
+  const Lanes value = zigzag(residual);
+  const ResidualScale::Context context = scale.context();
+  scale.learn(value);
+
+  const Lanes scaled = shiftRightUnsigned(value, context.rawBits);
+  const Lanes tokenRawBits = rawBitsOfValue(scaled);
+  const Lanes cell = context.row * kTokens + tokenOf(scaled, tokenRawBits);
+  const Lanes rawCount = context.rawBits + tokenRawBits;
+  const Lanes raw = value & ~(Lanes(-1) << rawCount);
+  store(target.packed, cell | rawCount << kCellBits | raw << (kCellBits + kRawCountBits));
+  if (any(rawCount > kMaxRawBits)) store(target.highBits, raw >> kMaxRawBits);
+  return cell;
+}
+
 /// Turns a channel's differences into codes, and calls `afterStep(step)` as it goes.
 template <class AfterStep>
 CF_LANE_FN void tokeniseChannel(const ChannelPlan& plan, History history, int channel,
@@ -125,35 +145,34 @@ CF_LANE_FN void tokeniseChannel(const ChannelPlan& plan, History history, int ch
     const Predictor predictor(stage, history, channel);
     ResidualScale scale(stage.meanExponent);
     for (const int end = stage.end; step < end; ++step) {
-      const Lanes value = zigzag(load(differences + step * kGroupLanes) - predictor.at(step));
-      const ResidualScale::Context context = scale.context();
-      scale.learn(value);
-
-      const Lanes scaled = shiftRightUnsigned(value, context.rawBits);
-      const Lanes tokenRawBits = rawBitsOfValue(scaled);
-      const Lanes cell = context.row * kTokens + tokenOf(scaled, tokenRawBits);
-      const Lanes rawCount = context.rawBits + tokenRawBits;
-      const Lanes raw = value & ~(Lanes(-1) << rawCount);
-      const Codes target = codes.atStep(step);
-      store(target.packed, cell | rawCount << kCellBits | raw << (kCellBits + kRawCountBits));
-      if (any(rawCount > kMaxRawBits)) store(target.highBits, raw >> kMaxRawBits);
+      const Lanes residual = load(differences + step * kGroupLanes) - predictor.at(step);
+      tokeniseStep(residual, scale, codes.atStep(step));
       afterStep(step);
     }
   }
 }
 
-/// Writes a tile's stream so that it ends at `end`, and returns its start.
+CF_LANE_FN Lanes rawCountOf(Lanes packed) {
+  return packed >> kCellBits & ((1 << kRawCountBits) - 1);
+}
+
+/// Codes one step's raw bits. It calls `highBits` only if the step has any.
+template <class HighBits>
+CF_LANE_FN void putRawBits(GroupEncoder& encoder, Lanes packed, const HighBits& highBits) {
+  Lanes rawCount = rawCountOf(packed);
+  if (any(rawCount > kMaxRawBits)) {
+    encoder.putBits(highBits(), max(rawCount - kMaxRawBits, 0));
+    rawCount = min(rawCount, kMaxRawBits);
+  }
+  encoder.putBits(packed >> (kCellBits + kRawCountBits) & ((1 << kMaxRawBits) - 1), rawCount);
+}
+
+/// Writes a stream so that it ends at `end`, and returns its start.
 CF_LANE_FN uint16_t* encodeCodes(Codes codes, size_t steps, const uint32_t* ranges, uint16_t* end) {
   GroupEncoder encoder(end);
   for (size_t step = steps; step-- > 0;) {
     const Codes source = codes.atStep(step);
-    const Lanes packed = load(source.packed);
-    Lanes rawCount = packed >> kCellBits & ((1 << kRawCountBits) - 1);
-    if (any(rawCount > kMaxRawBits)) {
-      encoder.putBits(load(source.highBits), max(rawCount - kMaxRawBits, 0));
-      rawCount = min(rawCount, kMaxRawBits);
-    }
-    encoder.putBits(packed >> (kCellBits + kRawCountBits) & ((1 << kMaxRawBits) - 1), rawCount);
+    putRawBits(encoder, load(source.packed), [&] { return load(source.highBits); });
     encoder.putRanges(gatherAt(ranges, source.packed, kCellMask));
   }
   return encoder.finish();
@@ -163,6 +182,18 @@ CF_LANE_FN Lanes getRawBits(GroupDecoder& decoder, Lanes count) {
   if (!any(count > kMaxRawBits)) return decoder.getBits(count);
   const Lanes low = decoder.getBits(min(count, kMaxRawBits));
   return low | decoder.getBits(max(count - kMaxRawBits, 0)) << kMaxRawBits;
+}
+
+CF_LANE_FN Lanes decodeResidual(GroupDecoder& decoder, const uint32_t* table,
+                                ResidualScale& scale) {
+  const ResidualScale::Context context = scale.context();
+  const Lanes token = decoder.get(table, context.row);
+  const Lanes tokenRawBits = rawBitsOfToken(token);
+  const Lanes rawCount = min(context.rawBits + tokenRawBits, 2 * kMaxRawBits);
+  const Lanes value =
+      leadingBitsOf(token, tokenRawBits) << rawCount | getRawBits(decoder, rawCount);
+  scale.learn(value);
+  return unzigzag(value);
 }
 
 /// Fills `sums` with each lane's running sum of differences.
@@ -176,15 +207,8 @@ CF_LANE_FN void decodeChannel(const ChannelPlan& plan, History history, int chan
     const Predictor predictor(stage, history, channel);
     ResidualScale scale(stage.meanExponent);
     for (const int end = stage.end; step < end; ++step) {
-      const ResidualScale::Context context = scale.context();
-      const Lanes token = decoder.get(table, context.row);
-      const Lanes tokenRawBits = rawBitsOfToken(token);
-      const Lanes rawCount = min(context.rawBits + tokenRawBits, 2 * kMaxRawBits);
-      const Lanes value =
-          leadingBitsOf(token, tokenRawBits) << rawCount | getRawBits(decoder, rawCount);
-      scale.learn(value);
-
-      const Lanes difference = unzigzag(value) + predictor.at(step);
+      const Lanes residual = decodeResidual(decoder, table, scale);
+      const Lanes difference = residual + predictor.at(step);
       writer.append(difference);
       total += difference;
       store(sums + step * kGroupLanes, total);

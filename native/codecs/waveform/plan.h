@@ -21,6 +21,9 @@ constexpr uint32_t kTokens = 124;
 /// The running mean of residual sizes has this many binary places.
 constexpr int kMeanFractionBits = 4;
 
+/// A step codes a token, and raw bits in up to two pieces.
+constexpr size_t kPutsPerStep = 3;
+
 /// A term is two taps, in the channel `distance` before this one, at `lag` and `lag + 1` steps ago.
 struct Term {
   int16_t distance;
@@ -48,6 +51,12 @@ struct ChannelPlan {
   /// have little history.
   int stageCount;
   Stage stages[kMaxStages];
+};
+
+/// These channels of a tile, from `first` up to `end`, share one stream.
+struct ChannelRange {
+  int first;
+  int end;
 };
 
 /// Holds the differences that predictions draw on. A channel's row for a step holds, in each lane,

@@ -70,6 +70,14 @@ size_t Recording::lanePlaces() const {
   return places;
 }
 
+size_t Recording::streamsFor(const Tile& tile) const {
+  // A GPU codes a stream with one warp, and each stream costs about 100 bytes. A full block gets 32
+  // or more, or 16 if it holds doubles. Single bytes count as two, as they take as much room there.
+  constexpr size_t kBytesPerStream = size_t{256} << 10;
+  const size_t bytes = tile.channels() * tile.samples * std::max<size_t>(sampleType().bytes(), 2);
+  return std::min<size_t>(divideRoundingUp(bytes, kBytesPerStream), tile.channels());
+}
+
 size_t Recording::opaqueBytes() const {
   size_t samples = 0;
   for (const Tile& tile : opaqueTiles_) samples += tile.samples;

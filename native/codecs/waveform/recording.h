@@ -39,6 +39,11 @@ struct Tile {
   int historySlots() const { return std::min(channels(), kMaxDistance + 1); }
   /// Returns the number of a channel's samples, padded to fill the last lanes.
   size_t planeSize() const { return static_cast<size_t>(steps()) * kGroupLanes; }
+  /// Shares the channels evenly among `streams` streams.
+  ChannelRange channelsOfStream(size_t stream, size_t streams) const {
+    return {static_cast<int>(stream * offsets.size() / streams),
+            static_cast<int>((stream + 1) * offsets.size() / streams)};
+  }
 };
 
 class Recording {
@@ -49,6 +54,7 @@ class Recording {
   Recording(Recording&&) = default;
   static Recording read(ByteReader& input, size_t bytes);
   void write(ByteWriter& output) const;
+  size_t maxWrittenBytes() const { return 2 + channels_.size() * kMaxVarintBytes; }
 
   bool isPacked() const { return type_.encoding == SampleEncoding::Packed212; }
   /// Packed samples are unpacked first, and then have this type.
@@ -56,6 +62,8 @@ class Recording {
     return isPacked() ? SampleType{SampleEncoding::Signed, 16, false} : type_;
   }
   size_t samplesPerRecord() const { return samplesPerRecord_; }
+  /// This counts the opaque ones too.
+  size_t samples() const { return samplesPerRecord_ * records_; }
 
   const std::vector<Tile>& tiles() const { return tiles_; }
   /// There is one for each opaque channel, and it spans the whole block.
@@ -63,6 +71,8 @@ class Recording {
   size_t opaqueBytes() const;
   /// Returns the total size of the planes of every channel of every tile.
   size_t lanePlaces() const;
+  /// Returns how many streams the encoder gives a tile.
+  size_t streamsFor(const Tile& tile) const;
 
  private:
   void cutIntoTiles();

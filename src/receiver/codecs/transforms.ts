@@ -1,3 +1,4 @@
+import { times } from '../readers.js';
 import { must } from '../refusal.js';
 import { brotli } from './brotli.js';
 import { chunks } from './chunks.js';
@@ -13,13 +14,15 @@ import { volume } from './volume.js';
 import { waveform } from './waveform.js';
 import { unzstd } from './zstd.js';
 
-/** Each transform, with the most inputs that it takes. All are at version 1. */
-const TRANSFORMS = new Map<unknown, [decode: (step: Step) => Buffer, maxInputs: number]>([
+type Decode = (step: Step, version: number) => Buffer;
+
+/** Each transform, with the most inputs that it takes, and its last version if that is not 1. */
+const TRANSFORMS = new Map<unknown, [decode: Decode, maxInputs: number, lastVersion?: number]>([
   ['store', [({ body }) => body, 0]],
   ['zstd', [({ body, size }) => unzstd(body, size), 0]],
   ['brotli', [brotli, 0]],
   ['gpx', [gpx, 0]],
-  ['waveform', [waveform, 1]],
+  ['waveform', [waveform, 1, 2]],
   ['volume', [volume, 0]],
   ['lines', [lines, 2]],
   ['bases', [bases, 1]],
@@ -32,10 +35,14 @@ const TRANSFORMS = new Map<unknown, [decode: (step: Step) => Buffer, maxInputs: 
 ]);
 
 export function decodeStep(name: unknown, version: unknown, step: Step): Buffer {
-  const [decode, maxInputs = 0] = (version === 1 && TRANSFORMS.get(name)) || [];
-  must(decode, `this reader does not know version ${String(version)} of "${String(name)}"`);
+  const [decode, maxInputs = 0, lastVersion = 1] = TRANSFORMS.get(name) ?? [];
+  const known = times(lastVersion, (index) => index + 1).find((each) => each === version);
+  must(
+    decode && known,
+    `this reader does not know version ${String(version)} of "${String(name)}"`,
+  );
   must(step.inputs.length <= maxInputs, 'a step has too many inputs');
-  const output = decode(step);
+  const output = decode(step, known);
   must(output.length === step.size, 'a step yields the wrong size');
   return output;
 }

@@ -40,7 +40,6 @@ interface Stage {
 interface Tile {
   model: Model;
   plans: Reader;
-  stream: Stream;
   steps: number;
   /** Of each channel so far, by sample. */
   histories: Int16Array[];
@@ -101,7 +100,7 @@ interface Lane {
 }
 
 /** One step's turns, which leave each lane's residual in it. */
-function readResiduals({ model, stream }: Tile, lanes: Lane[]): void {
+function readResiduals(model: Model, stream: Stream, lanes: Lane[]): void {
   for (const lane of lanes) {
     const size = lane.mean + 4;
     const below = bitLength(size) - 2;
@@ -119,8 +118,8 @@ function readResiduals({ model, stream }: Tile, lanes: Lane[]): void {
   }
 }
 
-/** The plane of the tile's next channel, padded to whole steps. */
-function decodeChannel(tile: Tile): Int32Array {
+/** The plane of the tile's next channel, padded to whole steps. An empty stream is undefined. */
+function decodeChannel(tile: Tile, stream: Stream | undefined): Int32Array {
   const { plans, steps } = tile;
   const differences = new Int32Array(LANES * steps);
   const history = new Int16Array(LANES * steps);
@@ -132,12 +131,13 @@ function decodeChannel(tile: Tile): Int32Array {
 
   let step = 0;
   for (let index = 0; index < stageCount; index++) {
+    must(stream, 'a channel that has stages has no stream');
     const stage = readStage(tile, historyShift);
     const mean = 1 << stage.meanExponent;
     const lanes = times(LANES, (number): Lane => ({ number, mean, lead: 0, rawBits: 0, u: 0 }));
     const end = index === stageCount - 1 ? steps : Math.min(2 ** (index + 1), steps);
     for (; step < end; step++) {
-      readResiduals(tile, lanes);
+      readResiduals(tile.model, stream, lanes);
       for (const { number, u } of lanes) {
         const difference = (predict(stage, number * steps, step, steps) + unzigzag(u)) | 0;
         differences[number * steps + step] = difference;
@@ -149,8 +149,31 @@ function decodeChannel(tile: Tile): Int32Array {
   return differences.map((difference) => (sample = (sample + difference) | 0));
 }
 
+/** A tile's streams, each with its share of the channels. */
+function readStreams(
+  reader: Reader,
+  version: number,
+  channels: Channel[],
+): [Stream | undefined, Channel[]][] {
+  if (version === 1) return [[new Stream(reader.sized(), LANES), channels]];
+  const count = reader.varint();
+  must(count >= 1 && count <= channels.length, 'a tile has the wrong number of streams');
+  const firstOf = (index: number): number => Math.floor((index * channels.length) / count);
+  return times(count, (index) => {
+    const bytes = reader.sized();
+    const stream = bytes.length > 0 ? new Stream(bytes, LANES) : undefined;
+    return [stream, channels.slice(firstOf(index), firstOf(index + 1))];
+  });
+}
+
 /** The records of `samples` samples in all. */
-function decodeRecords(reader: Reader, type: SampleType, samples: number, opaque: Reader): Buffer {
+function decodeRecords(
+  version: number,
+  reader: Reader,
+  type: SampleType,
+  samples: number,
+  opaque: Reader,
+): Buffer {
   const channels = readChannels(reader);
   const recordSamples = sum(channels.map(({ rate }) => rate));
   const records = samples / recordSamples;
@@ -176,12 +199,16 @@ function decodeRecords(reader: Reader, type: SampleType, samples: number, opaque
     for (let start = 0; start < total; start += length) {
       const count = Math.min(length, total - start);
       const [plans, side] = [new Reader(reader.sized()), new Reader(reader.sized())];
-      const stream = new Stream(reader.sized(), LANES);
-      const tile: Tile = { model, plans, stream, steps: Math.ceil(count / LANES), histories: [] };
-      for (const channel of signals.filter((one) => one.rate === rate)) {
-        place(channel, start, samplesOf(decodeChannel(tile).subarray(0, count), side, type));
+      const tile: Tile = { model, plans, steps: Math.ceil(count / LANES), histories: [] };
+      const group = signals.filter((one) => one.rate === rate);
+      for (const [stream, members] of readStreams(reader, version, group)) {
+        for (const channel of members) {
+          const plane = decodeChannel(tile, stream).subarray(0, count);
+          place(channel, start, samplesOf(plane, side, type));
+        }
+        stream?.finish();
       }
-      for (const part of [plans, side, stream]) part.finish();
+      for (const part of [plans, side]) part.finish();
     }
   }
   reader.finish();
@@ -197,13 +224,16 @@ function packed212(words: Buffer): Buffer {
   return output;
 }
 
-export function waveform({ body, inputs: [opaque = NOTHING], size }: Step): Buffer {
+export function waveform(
+  { body, inputs: [opaque = NOTHING], size }: Step,
+  version: number,
+): Buffer {
   must(size <= MAX_BYTES, 'a recording is too large');
   const reader = new Reader(body);
   const type = readSampleType(reader);
   if (type.encoding !== 'format 212') {
-    return decodeRecords(reader, type, size / type.bytes, new Reader(opaque));
+    return decodeRecords(version, reader, type, size / type.bytes, new Reader(opaque));
   }
   must(opaque.length === 0, 'format 212 has an opaque channel');
-  return packed212(decodeRecords(reader, INT16, (2 * size) / 3, new Reader(NOTHING)));
+  return packed212(decodeRecords(version, reader, INT16, (2 * size) / 3, new Reader(NOTHING)));
 }

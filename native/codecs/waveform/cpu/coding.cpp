@@ -69,18 +69,20 @@ void tokenise(const ChannelPlan& plan, History history, int channel, const int32
   for (int step = std::max(history.steps - kDelay, 0); step < history.steps; ++step) count(step);
 }
 
-bool decode(Bytes stream, const uint32_t* table, History history, int channels, ChannelSink& sink,
-            int32_t* sums) {
+bool decode(Bytes stream, const uint32_t* table, History history, ChannelRange channels,
+            ChannelSink& sink, int32_t* sums) {
   GroupDecoder decoder(stream.data(), stream.size());
-  for (int channel = 0; channel < channels; ++channel) {
+  bool allConstant = true;
+  for (int channel = channels.first; channel < channels.end; ++channel) {
     const ChannelPlan& plan = sink.plan(channel);
+    allConstant &= plan.stageCount == 0;
     // This copy is not live across any call, so it stays in registers.
     GroupDecoder working = decoder;
     wave::decodeChannel(plan, history, channel, table, working, sums);
     decoder = working;
     sink.take(channel, sums);
   }
-  return decoder.endedCleanly();
+  return stream.empty() ? allConstant : decoder.endedCleanly();
 }
 
 }  // namespace

@@ -1,47 +1,71 @@
 // Each function queues its launches over all the blocks of a batch. Jobs point at device memory.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 
-#include "codecs/waveform/plan.h"
+#include "codecs/waveform/card_work.h"
 #include "gpu/queue.h"
 
 namespace coldframe::gpu {
 
-struct WaveformChannelJob {
-  waveform::ChannelPlan plan;
-  /// This has a slot for each channel of the tile.
-  waveform::History history;
-  int channel;
-  const int32_t* differences;
-  waveform::Codes codes;
-  /// These counts are shared by the whole block.
-  uint32_t* counts;
+struct WaveformPlans {
+  const waveform::CardChannel* channels;
+  const waveform::CardStage* stages;
+  const waveform::FarTerm* terms;
 };
 
-struct WaveformStreamJob {
+struct WaveformEncodeJob {
+  WaveformPlans plans;
+  unsigned channelCount;
+  const int16_t* history;
+  const int32_t* wideDifferences;
+  const waveform::CodedRun* runs;
+  unsigned runCount;
   waveform::Codes codes;
-  size_t steps;
-  const uint32_t* ranges;
-  uint16_t* end;
+  /// These are counts until the model is fitted, and then its ranges.
+  uint32_t* cells;
+  uint16_t* scratch;
+  uint32_t* streamWords;
+  /// This gets the streams one after another, as far as they fit.
+  uint16_t* payload;
+  uint32_t payloadWords;
 };
 
 struct WaveformDecodeJob {
-  const uint8_t* stream;
-  size_t streamBytes;
+  WaveformPlans plans;
+  const waveform::CardStream* streams;
+  unsigned streamCount;
+  const uint8_t* payload;
   const uint32_t* table;
-  const waveform::ChannelPlan* plans;
-  int channels;
-  waveform::History history;
-  /// This has a plane for each channel.
-  int32_t* sums;
+  const waveform::Team* teams;
+  unsigned teamCount;
+  const waveform::ChannelOutput* outputs;
+  unsigned outputCount;
+  const uint32_t* ranks;
+  waveform::RecordFormat format;
+  /// This starts as zeros.
+  int16_t* history;
+  /// These hold the residuals, and then each lane's running sum of differences.
+  int32_t* planes;
+  uint8_t* samples;
+  /// This counts what is malformed.
+  uint32_t* faults;
 };
 
-void tokeniseWaveform(Queue& queue, std::span<const WaveformChannelJob> jobs);
-/// Returns, on the device, the number of words in each stream.
-const uint32_t* encodeWaveformStreams(Queue& queue, std::span<const WaveformStreamJob> jobs);
-/// Returns, on the device, 1 for each stream that ended cleanly and 0 for the others.
-const uint32_t* decodeWaveformStreams(Queue& queue, std::span<const WaveformDecodeJob> jobs);
+/// Returns a grid with a row for each job, which is wide enough for the job with the most `items`.
+template <class Job>
+dim3 waveformGrid(std::span<const Job> jobs, unsigned Job::*items, unsigned itemsPerBlock = 1) {
+  unsigned most = 0;
+  for (const Job& job : jobs) most = std::max(most, job.*items);
+  return {divideRoundingUp(most, itemsPerBlock), static_cast<unsigned>(jobs.size())};
+}
+
+/// Writes the codes, and counts their cells.
+void tokeniseWaveforms(Queue& queue, std::span<const WaveformEncodeJob> jobs);
+void encodeWaveformStreams(Queue& queue, std::span<const WaveformEncodeJob> jobs);
+
+void decodeWaveformSamples(Queue& queue, std::span<const WaveformDecodeJob> jobs);
 
 }  // namespace coldframe::gpu

@@ -122,4 +122,13 @@ inline RecordingSample smoothRecording(size_t records) {
                 });
 }
 
+/// Returns a tile of three streams. The channels of the second are constant, and all the others
+/// hold the same noise.
+inline RecordingSample echoingRecording() {
+  return record(
+      SampleType::ofCode(0x04), signalChannels(7), 20000, [](size_t channel, size_t time) {
+        return channel == 2 || channel == 3 ? 5 : static_cast<double>(Random(time).below(999));
+      });
+}
+
 }  // namespace coldframe::test

@@ -27,14 +27,14 @@ void run(Bytes bytes) {
       test::RecordingSample{type, channels, {block.begin(), block.end()}}.encode();
   std::vector<uint8_t> restored(block.size());
   try {
-    decode(frame.body, frame.opaque, restored);
+    decode(kVersion, frame.body, frame.opaque, restored);
   } catch (const MalformedFrame&) {
     std::abort();
   }
   if (!std::ranges::equal(restored, block)) std::abort();
 
   frame.body[damageAt % frame.body.size()] ^= damage;
-  decode(damage == 0 ? block : frame.body, frame.opaque, restored);
+  decode(1 + damageAt % kVersion, damage == 0 ? block : frame.body, frame.opaque, restored);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 #include "codecs/waveform/codec.h"
+#include "codecs/waveform/decoder.h"
 #include "codecs/waveform/test/samples.h"
 #include "testing/each_isa.h"
 #include "testing/random.h"
@@ -22,7 +23,7 @@ KeptFrame roundTrip(const RecordingSample& sample) {
     if (first.body.empty()) first = frame;
     REQUIRE(frame.body == first.body);
     std::vector<uint8_t> restored(sample.block.size(), 0xa5);
-    decode(frame.body, frame.opaque, restored);
+    decode(kVersion, frame.body, frame.opaque, restored);
     REQUIRE(restored == sample.block);
   });
   return first;
@@ -75,6 +76,32 @@ TEST_CASE("multiplexed channels code as they do one after another") {
 
 TEST_CASE("a tile may end inside a record") {
   roundTrip(record(kInt16, signalChannels(2, 999), 67, test::rhythms(1, 500)));
+}
+
+TEST_CASE("a channel is predicted from those of other streams, and constant ones need no stream") {
+  const RecordingSample sample = test::echoingRecording();
+  const KeptFrame frame = roundTrip(sample);
+  const std::vector<Bytes> streams =
+      parseFrame(kVersion, frame.body, sample.block.size()).tiles.at(0).streams;
+  REQUIRE(streams.size() == 3);
+  REQUIRE(streams[1].empty());
+  REQUIRE(streams[2].size() < streams[0].size() / 10);
+}
+
+TEST_CASE("a tile has from one stream to one for each channel, empty only if they are constant") {
+  const auto refuses = [](const RecordingSample& sample, const std::vector<uint8_t>& streams) {
+    std::vector<uint8_t> body = sample.encode().body;
+    const Bytes side = parseFrame(kVersion, body, sample.block.size()).tiles.at(0).side;
+    body.resize(side.data() + side.size() - body.data());
+    body.insert(body.end(), streams.begin(), streams.end());
+    std::vector<uint8_t> block(sample.block.size());
+    return test::throws<MalformedFrame>([&] { decode(kVersion, body, {}, block); });
+  };
+  const RecordingSample flat = record(kInt16, signalChannels(2), 99, test::rhythms(1, 0));
+  REQUIRE(!refuses(flat, {2, 0, 0}));
+  REQUIRE(refuses(flat, {0}));
+  REQUIRE(refuses(flat, {3, 0, 0, 0}));
+  REQUIRE(refuses(record(kInt16, signalChannels(2), 99, test::rhythms(1, 500)), {1, 0}));
 }
 
 TEST_CASE("a frame does not depend on the ones before it") {
@@ -131,11 +158,11 @@ TEST_CASE("a frame of the wrong length is refused") {
   std::vector<uint8_t> block(sample.block.size());
   for (size_t size = 0; size < frame.body.size(); ++size) {
     const std::vector<uint8_t> cut(frame.body.data(), frame.body.data() + size);
-    REQUIRE_THROWS_AS(decode(cut, frame.opaque, block), MalformedFrame);
+    REQUIRE_THROWS_AS(decode(kVersion, cut, frame.opaque, block), MalformedFrame);
   }
-  REQUIRE_THROWS_AS(decode(frame.body, {}, block), MalformedFrame);
+  REQUIRE_THROWS_AS(decode(kVersion, frame.body, {}, block), MalformedFrame);
   frame.body.push_back(0);
-  REQUIRE_THROWS_AS(decode(frame.body, frame.opaque, block), MalformedFrame);
+  REQUIRE_THROWS_AS(decode(kVersion, frame.body, frame.opaque, block), MalformedFrame);
 }
 
 TEST_CASE("damaged frames are refused or decoded safely") {
@@ -149,7 +176,8 @@ TEST_CASE("damaged frames are refused or decoded safely") {
       for (const size_t reach : {frame.modelBytes, frame.modelBytes, frame.body.size()}) {
         std::vector<uint8_t> body = frame.body;
         body[random.below(reach)] ^= 1 + random.below(255);
-        refused += test::throws<MalformedFrame>([&] { decode(body, frame.opaque, block); });
+        refused +=
+            test::throws<MalformedFrame>([&] { decode(kVersion, body, frame.opaque, block); });
         ++trials;
       }
     });

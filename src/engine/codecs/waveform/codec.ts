@@ -1,5 +1,6 @@
 import type { Codec } from '../codec.js';
-import { waveformEncoder, waveformTransform } from './encoder.js';
+import { firstWaveformTransform, waveformEncoder, waveformTransform } from './encoder.js';
+import { waveformOnGpu } from './gpu.js';
 
 export const waveformCodec = {
   modes: {
@@ -9,7 +10,8 @@ export const waveformCodec = {
       kinds: ['recording'],
     },
   },
-  transforms: [waveformTransform],
+  transforms: [firstWaveformTransform, waveformTransform],
   specialty: 'recording',
   encoders: [waveformEncoder],
+  gpu: waveformOnGpu,
 } satisfies Codec;

@@ -12,8 +12,6 @@ export interface WaveformRequest {
   sampleType: number;
   /** Twice each channel's samples per record, plus 1 if it is opaque. */
   channels: Uint32Array;
-  /** Gets the opaque channels, and then the body. */
-  buffer: Uint8Array;
 }
 
 export interface WaveformResult {
@@ -24,8 +22,8 @@ export interface WaveformResult {
 
 interface WaveformFunctions {
   waveformBuffer(blockBytes: number): number;
-  encodeWaveform(request: WaveformRequest): WaveformResult;
-  decodeWaveform(body: Uint8Array, opaque: Uint8Array, block: Uint8Array): void;
+  encodeWaveform(request: WaveformRequest, buffer: Uint8Array): WaveformResult;
+  decodeWaveform(version: number, body: Uint8Array, opaque: Uint8Array, block: Uint8Array): void;
 }
 
 const MAX_CHANNELS = 16384;
@@ -33,15 +31,26 @@ const MAX_CHANNELS = 16384;
 /** Kept between frames, since fresh pages are slow. */
 let keptBuffer: Uint8Array | undefined;
 
-/** Its one input, if it has any opaque channels, holds their bytes. See docs/format/waveform.md. */
-export const waveformTransform: Transform = {
-  name: 'waveform',
-  version: 1,
-  decode(body, inputs, output) {
-    if (inputs.length > 1) throw damage('a waveform frame has more than one input');
-    addon<WaveformFunctions>().decodeWaveform(body, inputs[0] ?? new Uint8Array(), output);
-  },
-};
+/** A step's one input, if it has any opaque channels, holds their bytes. */
+export function opaqueIn(inputs: Uint8Array[]): Uint8Array {
+  if (inputs.length > 1) throw damage('a waveform frame has more than one input');
+  return inputs[0] ?? new Uint8Array();
+}
+
+/** See docs/format/waveform.md. */
+function transformOfVersion(version: number): Transform {
+  return {
+    name: 'waveform',
+    version,
+    decode(body, inputs, output) {
+      addon<WaveformFunctions>().decodeWaveform(version, body, opaqueIn(inputs), output);
+    },
+  };
+}
+
+export const waveformTransform = transformOfVersion(2);
+/** No longer written. */
+export const firstWaveformTransform = transformOfVersion(1);
 
 function accepts(shape: Shape): shape is RecordingShape {
   if (shape.kind !== 'recording') return false;
@@ -57,11 +66,7 @@ function accepts(shape: Shape): shape is RecordingShape {
   );
 }
 
-export function waveformBuffer(blockBytes: number): Uint8Array {
-  return Buffer.allocUnsafeSlow(addon<WaveformFunctions>().waveformBuffer(blockBytes));
-}
-
-export function waveformRequest({ bytes, shape }: Block, buffer: Uint8Array): WaveformRequest {
+export function waveformRequest({ bytes, shape }: Block): WaveformRequest {
   if (!accepts(shape)) throw new TypeError('The waveform codec takes recordings only');
   return {
     source: bytes,
@@ -70,23 +75,19 @@ export function waveformRequest({ bytes, shape }: Block, buffer: Uint8Array): Wa
       shape.channels,
       ({ samples, opaque }) => 2 * samples + Number(opaque),
     ),
-    buffer,
   };
 }
 
-/** `take` gives a range of the request's buffer: a view of it, or a copy. */
+/** `write` puts the opaque channels in the buffer, and then the body, which lasts until the next call. */
 export function waveformEncoded(
   size: number,
-  { opaqueBytes, bodyBytes, modelBytes }: WaveformResult,
-  take: (start: number, end: number) => Uint8Array,
+  write: (buffer: Uint8Array) => WaveformResult,
 ): Encoded {
-  const inputs = opaqueBytes > 0 ? [zstdNode(take(0, opaqueBytes))] : [];
-  const root = makeNode(
-    waveformTransform,
-    size,
-    take(opaqueBytes, opaqueBytes + bodyBytes),
-    inputs,
-  );
+  keptBuffer ??= Buffer.allocUnsafeSlow(addon<WaveformFunctions>().waveformBuffer(BLOCK_BYTES));
+  const { opaqueBytes, bodyBytes, modelBytes } = write(keptBuffer);
+  const inputs = opaqueBytes > 0 ? [zstdNode(keptBuffer.subarray(0, opaqueBytes))] : [];
+  const body = keptBuffer.subarray(opaqueBytes, opaqueBytes + bodyBytes);
+  const root = makeNode(waveformTransform, size, body, inputs);
   const total = treeBodyBytes(root);
   return {
     mode: 'waveform',
@@ -101,11 +102,9 @@ export const waveformEncoder: Encoder = {
   mode: 'waveform',
   accepts,
   encode: (source) =>
-    encodeAsIntegers(source, (block) => {
-      const buffer = (keptBuffer ??= waveformBuffer(BLOCK_BYTES));
-      const result = addon<WaveformFunctions>().encodeWaveform(waveformRequest(block, buffer));
-      return waveformEncoded(block.bytes.length, result, (start, end) =>
-        buffer.subarray(start, end),
-      );
-    }),
+    encodeAsIntegers(source, (block) =>
+      waveformEncoded(block.bytes.length, (buffer) =>
+        addon<WaveformFunctions>().encodeWaveform(waveformRequest(block), buffer),
+      ),
+    ),
 };
