@@ -9,7 +9,7 @@ files:
   - out/**
   - dist/*.cjs
   - '!dist/{cli,engine}.cjs'
-  - build/Release/coldframe{.node,-gpu}
+  - build/Release/coldframe{.node,-gpu,-mount}
   - '!node_modules/zstd-napi/{deps,src}/**'
   - '!node_modules/zstd-napi/build/!(Release){,/**}'
   - '!node_modules/zstd-napi/build/Release/!(*.node){,/**}'

@@ -1,14 +1,11 @@
 // The memory that very large files take, and the time to view a part of a recording or a volume.
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { inspect, withArchive, type Inspector } from '../src/engine/index.js';
 import type { Viewer } from '../src/engine/inspect/viewer.js';
-import { recognise } from '../src/engine/formats/recognise.js';
-import { diskProbe } from '../src/engine/store/disk.js';
-import { unitBytes } from '../src/engine/layout/shape.js';
+import { filesOf, samplesIn, writeRecording, writeRepeated } from './support/large-files.js';
 import {
-  CORPUS,
   SCRATCH,
   THREADS,
   coldframe,
@@ -24,47 +21,11 @@ const VIEWS = 9;
 const SECONDS_SHOWN = 10;
 const COLUMNS = 1600;
 
-/** The samples of some files, one file's after another's. */
-function samplesIn(paths: string[]): { header: Uint8Array; samples: Buffer; unit: number } {
-  const probes = paths.map((path) => diskProbe(path));
-  const parts = probes.flatMap((probe) =>
-    recognise(probe).regions.map((region) => ({ probe, ...region })),
-  );
-  const [first] = parts;
-  if (!first) throw new Error(`No samples in ${paths.join(', ')}`);
-  const samples = Buffer.concat(
-    parts.map(({ probe, offset, length }) => probe.read(offset, length)),
-  );
-  return { header: first.probe.read(0, first.offset), samples, unit: unitBytes(first.shape) };
-}
-
-/** Real samples, repeated at a distance that no frame spans. */
-function writeRepeated(
-  name: string,
-  header: Uint8Array | string,
-  samples: Buffer,
-  bytes = BYTES,
-): string {
-  const path = join(SCRATCH, name);
-  writeFileSync(path, header);
-  for (let written = 0; written < bytes; written += samples.length) appendFileSync(path, samples);
-  return path;
-}
-
-function filesOf(folder: string): string[] {
-  return readdirSync(join(CORPUS, folder)).map((name) => join(CORPUS, folder, name));
-}
-
-function writeRecording(): string {
-  const { header, samples } = samplesIn(filesOf('eeg/edf-eegmat'));
-  return writeRepeated('large.edf', header, samples);
-}
-
 function writeVolume(): string {
   const { samples, unit } = samplesIn(filesOf('ct/dicom-ct-chest-lidc0314'));
   const slices = (Math.ceil(BYTES / samples.length) * samples.length) / unit;
   const header = `NRRD0004\ntype: short\ndimension: 3\nsizes: 512 512 ${slices}\nendian: little\nencoding: raw\n\n`;
-  return writeRepeated('large.nrrd', header, samples);
+  return writeRepeated('large.nrrd', header, samples, BYTES);
 }
 
 /** Both sides and their difference, at a share of the way through the file. */
@@ -156,7 +117,7 @@ printTable(
     'Next',
   ],
   [
-    await measure(`EDF, ${SECONDS_SHOWN} s of all channels`, writeRecording()),
+    await measure(`EDF, ${SECONDS_SHOWN} s of all channels`, writeRecording(BYTES)),
     await measure('NRRD, one slice', writeVolume()),
   ],
 );

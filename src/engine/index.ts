@@ -9,6 +9,13 @@ export { estimate, type Estimate, type EstimateOptions } from './commands/estima
 export { timeGzipChoices, timeUnwrapChoices } from './commands/estimate/choices.js';
 export { extract, type ExtractOptions } from './commands/extract/extract.js';
 export { framesOf, info, list, type ListOptions, type Listing } from './commands/list.js';
+export {
+  mount,
+  type Mount,
+  type MountOptions,
+  type MountReport,
+  type ReadFailure,
+} from './commands/mount/mount.js';
 export { pack } from './commands/pack/pack.js';
 export { protect, type ProtectOptions } from './commands/protect.js';
 export { remove, type RemoveOptions } from './commands/remove/remove.js';

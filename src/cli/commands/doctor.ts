@@ -9,7 +9,7 @@ export const doctorCommand: CliCommand<[], DoctorOptions> = {
   flags: DOCTOR_OPTIONS,
   async run(_operands, flags) {
     const diagnosis = await doctor(flags);
-    const { gpu, cards, speeds } = diagnosis;
+    const { gpu, cards, mount, speeds } = diagnosis;
     const named = cards.map(({ name, failure }) =>
       failure ? `${name}, not used: ${failure}` : name,
     );
@@ -18,6 +18,7 @@ export const doctorCommand: CliCommand<[], DoctorOptions> = {
       Node: `${diagnosis.node} on ${diagnosis.platform}`,
       CPU: `${diagnosis.threads} threads, ${diagnosis.instructionSet} kernels`,
       GPU: named.join('; ') || `none: ${gpu.reason}`,
+      Mounting: mount.possible ? 'through FUSE' : `not possible: ${mount.reason}`,
     });
     return {
       json: diagnosis,

@@ -7,6 +7,7 @@ import { doctorCommand } from './doctor.js';
 import { extractCommand } from './extract.js';
 import { infoCommand } from './info.js';
 import { listCommand } from './list.js';
+import { mountCommand } from './mount.js';
 import { packCommand } from './pack.js';
 import { protectCommand } from './protect.js';
 import { removeCommand } from './remove.js';
@@ -25,6 +26,7 @@ export const COMMANDS: CliCommand[] = [
   verifyCommand,
   extractCommand,
   catCommand,
+  mountCommand,
   reportCommand,
   protectCommand,
   repairCommand,

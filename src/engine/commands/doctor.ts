@@ -9,6 +9,7 @@ import { Cards } from '../pipeline/gpu/cards.js';
 import { runJob } from '../pipeline/job.js';
 import type { DeviceSpeed } from '../reports.js';
 import type { RuntimeHooks } from '../runtime/runtime.js';
+import { whyNoMount } from './mount/mount-point.js';
 
 export const VERSION: string = version;
 
@@ -33,6 +34,8 @@ export interface Diagnosis {
   gpu: { name: string | null; reason: string | null };
   /** Every card that the driver shows, and why if it cannot be used. */
   cards: { name: string; failure: string | null }[];
+  /** Why no archive can be mounted here, if none can. */
+  mount: { possible: boolean; reason: string | null };
   /** Empty without `benchmark`. */
   speeds: DeviceSpeed[];
 }
@@ -45,6 +48,7 @@ export function doctor(options: DoctorOptions = {}): Promise<Diagnosis> {
       await job.waitFor(cards.started());
       const speeds = options.benchmark ? await benchmarkDevices(cards, job) : [];
       const [first] = cards.usable;
+      const obstacle = whyNoMount();
       return {
         version,
         formatVersion: FORMAT_VERSION,
@@ -57,6 +61,7 @@ export function doctor(options: DoctorOptions = {}): Promise<Diagnosis> {
           name: cards.nameOf(card),
           failure: card.failure ?? null,
         })),
+        mount: { possible: obstacle === null, reason: obstacle },
         speeds,
       };
     } finally {
