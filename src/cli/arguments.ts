@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { withArchive } from '../engine/archive/archive.js';
+import type { KeyOptions } from '../engine/archive/keys/key-options.js';
 import { onDisk, pathText, unescapedPath } from '../engine/base/path-text.js';
 import { typedPaths } from '../engine/files/select-entries.js';
 
@@ -29,7 +30,11 @@ export function diskPath(typed: string): string {
 }
 
 /** The same, for paths in an archive. */
-export async function archivedPaths(archive: string, typed: string[]): Promise<string[]> {
+export async function archivedPaths(
+  archive: string,
+  typed: string[],
+  { keyring }: KeyOptions,
+): Promise<string[]> {
   if (typed.every((path) => unescapedPath(path) === path)) return typed;
-  return withArchive(archive, {}, (open) => typedPaths(open, typed));
+  return withArchive(archive, { keyring }, (open) => typedPaths(open, typed));
 }

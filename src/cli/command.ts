@@ -1,9 +1,11 @@
 import { SingleBar } from 'cli-progress';
 import type { Command } from 'commander';
+import { Keyring, type Secrets } from '../engine/archive/keys/keyring.js';
 import { sized } from '../engine/base/wording.js';
 import type { ErrorKind, JobOptions, Progress } from '../engine/index.js';
 import { commanderOption, type Flag } from './flags.js';
 import { printError, printJson, printLines, writeOut } from './output.js';
+import { passphrasePrompt } from './prompt.js';
 
 export const Exit = { done: 0, failed: 1, usage: 2, incomplete: 3, damage: 4 } as const;
 
@@ -77,7 +79,10 @@ function progressBar(): { onProgress?: (progress: Progress) => void; stop(): voi
       started = true;
       bar.update(totalBytes > 0 ? doneBytes / totalBytes : 0, fields);
     },
-    stop: () => bar.stop(),
+    stop() {
+      bar.stop();
+      started = false;
+    },
   };
 }
 
@@ -105,14 +110,16 @@ export function register(
 
   command.action(async () => {
     // The engine has the same defaults, and must tell them from choices: a resumed job keeps its own.
-    const flags: OutputFlags = Object.fromEntries(
+    const flags: OutputFlags & Secrets = Object.fromEntries(
       options
         .filter(({ option }) => command.getOptionValueSource(option.attributeName()) === 'cli')
         .map(({ name, option }) => [name, command.getOptionValue(option.attributeName())]),
     );
     const { onProgress, stop } = progressBar();
+    const keyring =
+      'keyring' in table ? new Keyring(flags, { ask: passphrasePrompt(stop) }) : undefined;
     const outcome = await cancellable((signal) =>
-      run(command.processedArgs as never, { ...flags, onProgress, signal } as never),
+      run(command.processedArgs as never, { ...flags, keyring, onProgress, signal } as never),
     ).finally(stop);
     process.exitCode = outcome.exit ?? Exit.done;
     await printOutcome(outcome, flags);

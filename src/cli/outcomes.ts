@@ -1,6 +1,9 @@
 import { counted, sized } from '../engine/base/wording.js';
-import type { Damage, DeviceReport, FileReport } from '../engine/index.js';
+import type { ArchiveInfo, Damage, DeviceReport, FileReport } from '../engine/index.js';
 import { Exit, type Outcome } from './command.js';
+
+export const LOST_KEY =
+  'It is encrypted. If all of its keys are lost, nobody can get the data back.';
 
 export const isFileReport = ({ type }: FileReport): boolean => type === 'file';
 
@@ -39,4 +42,8 @@ export function deviceLines({ devices }: DeviceReport): string[] {
     const work = bytes > 0 ? `${sized(bytes)} at ${sized((1000 * bytes) / busyMs)}/s` : 'nothing';
     return `${name} did ${work}${failure ? `, and was given up: ${failure}` : ''}.`;
   });
+}
+
+export function storedBytesMatched({ archive, archiveBytes }: ArchiveInfo): string {
+  return `${archive} is whole: all ${sized(archiveBytes)} are as they were written. No file was decoded.`;
 }

@@ -1,5 +1,6 @@
 // The options that several commands share. One that a single command has is declared beside it.
 import * as z from 'zod/mini';
+import { ENCRYPTION_OPTIONS, KEY_OPTIONS } from './archive/keys/key-options.js';
 import {
   choiceOption,
   countOption,
@@ -57,6 +58,7 @@ export const JOB_OPTIONS = {
 export const OPEN_OPTIONS = {
   /** An earlier commit to read; by default, the last. */
   commit: countOption(1, LIMITS.commits, { flag: '--commit <n>', help: 'read an earlier commit' }),
+  ...KEY_OPTIONS,
 };
 
 export const READ_OPTIONS = { ...OPEN_OPTIONS, ...JOB_OPTIONS };
@@ -142,7 +144,7 @@ export const CODING_OPTIONS = { ...SCAN_OPTIONS, ...MODE_OPTIONS };
 /** What a user of the app chooses for a job, apart from its files. */
 export const CHOSEN_OPTIONS = { ...JOB_OPTIONS, ...MODE_OPTIONS };
 
-export const PACK_OPTIONS = {
+const COMMIT_OPTIONS = {
   ...CODING_OPTIONS,
   /** Repair data, in percent of the archive: 5 unless it is set, and none at 0. */
   parity: percentOption({
@@ -163,9 +165,12 @@ export const PACK_OPTIONS = {
   }),
 };
 
+export const PACK_OPTIONS = { ...COMMIT_OPTIONS, ...ENCRYPTION_OPTIONS };
+
 export const ADD_OPTIONS = {
-  ...PACK_OPTIONS,
-  force: { ...PACK_OPTIONS.force, help: 'discard what another, interrupted job has saved' },
+  ...COMMIT_OPTIONS,
+  ...KEY_OPTIONS,
+  force: { ...COMMIT_OPTIONS.force, help: 'discard what another, interrupted job has saved' },
   /** Take files whose path is in the archive with other content. */
   replace: switchOption({
     flag: '--replace',
@@ -193,4 +198,7 @@ export interface PackOptions extends WriteOptions, OptionsOf<typeof PACK_OPTIONS
 export type AddOptions = PackOptions & OptionsOf<typeof ADD_OPTIONS>;
 
 /** The options that an unfinished job keeps. */
-export type RecordedOptions = Omit<OptionsOf<typeof ADD_OPTIONS>, 'threads' | 'device' | 'resume'>;
+export type RecordedOptions = Omit<
+  OptionsOf<typeof PACK_OPTIONS & typeof ADD_OPTIONS>,
+  'threads' | 'device' | 'resume' | keyof typeof KEY_OPTIONS
+>;

@@ -103,6 +103,7 @@ export interface CommitInfo {
 export interface ArchiveInfo extends Totals {
   archive: string;
   formatVersion: number;
+  encrypted: boolean;
   archiveBytes: number;
   commit: number;
   /** Identifies the commit's every byte. */
@@ -223,6 +224,11 @@ export interface Protection {
 export interface VerifyReport extends ArchiveInfo, DeviceReport {
   /** No damage, and no difference. */
   ok: boolean;
+  /**
+   * The stored bytes were checked, and no file was decoded. There are then no `entries` or
+   * `damagedFiles`, and an encrypted archive that was given no key has totals of zero.
+   */
+  storedOnly: boolean;
   entries: FileReport[];
   damagedFiles: PathText[];
   /** Bytes after the last commit, left by a job that did not finish. */

@@ -15,6 +15,10 @@ const WINDOW_ADVICE: AdviceWords = {
   'take-changed-file': '“Take files that have changed” takes it',
   'follow-links': '“Follow links”, under Advanced, packs what links point to',
   'follow-links-later': 'once the data is back, “Follow links”, under Advanced, packs it',
+  'give-passphrase': 'Give its passphrase, or a key file.',
+  'give-identity': 'It has no passphrase, so it needs a key file.',
+  'choose-key': 'Choose a passphrase in Plan.',
+  'unlock-or-discard': FINISH_OR_DISCARD,
 };
 
 export function inWindowWords(message: Message): string {

@@ -11,6 +11,7 @@ function infoOutcome(facts: ArchiveInfo): Outcome {
   const lines = factTable({
     Archive: facts.archive,
     Format: `version ${facts.formatVersion}`,
+    Encrypted: facts.encrypted ? 'yes' : 'no',
     Holds: `${counted(facts.files, 'file')}, ${counted(facts.folders, 'folder')}, ${counted(facts.links, 'link')}`,
     Original: `${grouped(facts.originalBytes)} bytes`,
     Packed: `${grouped(facts.archiveBytes)} bytes in ${counted(facts.frames, 'frame')}, ratio ${ratio(facts.originalBytes, facts.archiveBytes)}`,

@@ -8,7 +8,7 @@ import type { FileReport, PackReport } from '../../engine/reports.js';
 import { diskPath } from '../arguments.js';
 import { Exit, type CliCommand, type Outcome } from '../command.js';
 import { QUIET_FLAG, outputFlag } from '../flags.js';
-import { deviceLines, isFileReport, labelled, matched } from '../outcomes.js';
+import { LOST_KEY, deviceLines, isFileReport, labelled, matched } from '../outcomes.js';
 import { fileTable } from '../tables.js';
 
 const seconds = (milliseconds: number): string => `${(milliseconds / 1000).toFixed(2)} s`;
@@ -48,6 +48,7 @@ export function packOutcome(report: PackReport, isAddition = false): Outcome {
         ? [matched(files, isAddition ? 'added file' : 'file')]
         : []),
       repairData(report),
+      ...(report.encrypted && !isAddition ? [LOST_KEY] : []),
     ],
     problems: [
       ...files.flatMap(({ path, warnings }) =>

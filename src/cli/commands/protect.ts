@@ -11,7 +11,8 @@ export const protectCommand: CliCommand<[string], ProtectOptions & { parity?: nu
   description: 'verify an archive, and add repair data that covers all of it',
   flags: PROTECT_OPTIONS,
   async run([archive], flags) {
-    const parity = flags.parity ?? Math.max(DEFAULT_PARITY, (await info(archive)).parityPercent);
+    const parity =
+      flags.parity ?? Math.max(DEFAULT_PARITY, (await info(archive, flags)).parityPercent);
     const report = await protect(archive, parity, flags);
     return {
       json: report,

@@ -32,5 +32,5 @@ export const removeCommand: CliCommand<[string, string[]], RemoveOptions> = {
   description: 'erase files, and their earlier versions, from an archive',
   flags: { ...REMOVE_OPTIONS, ...QUIET_FLAG },
   run: async ([archive, paths], flags) =>
-    removeOutcome(await remove(archive, await archivedPaths(archive, paths), flags)),
+    removeOutcome(await remove(archive, await archivedPaths(archive, paths, flags), flags)),
 };

@@ -5,7 +5,7 @@ import { protectionSentence } from '../../engine/protection-words.js';
 import type { RepairReport } from '../../engine/reports.js';
 import { Exit, type CliCommand, type Outcome } from '../command.js';
 import { outputFlag } from '../flags.js';
-import { damageLines, labelled } from '../outcomes.js';
+import { damageLines, labelled, storedBytesMatched } from '../outcomes.js';
 
 function repairOutcome(report: RepairReport): Outcome {
   const { archive, source, mendedBytes, shifts, ok } = report;
@@ -14,7 +14,9 @@ function repairOutcome(report: RepairReport): Outcome {
     ...(shifts > 0 ? [`${counted(shifts, 'shift')} undone`] : []),
   ];
   const done = work.join(' and ') || `${source} needed no byte changed, and was copied`;
-  const whole = `${archive} is whole: ${counted(report.files, 'file')}, ${sized(report.originalBytes)}, all verified.`;
+  const whole = report.storedOnly
+    ? storedBytesMatched(report)
+    : `${archive} is whole: ${counted(report.files, 'file')}, ${sized(report.originalBytes)}, all verified.`;
   return {
     json: report,
     summary: ok ? [`${done}. ${whole}`, protectionSentence(report)] : [],

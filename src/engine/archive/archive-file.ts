@@ -1,10 +1,20 @@
+import { asBuffer } from '../base/bytes.js';
 import { damage, orDamage } from '../base/errors.js';
 import { countLeading, joined, type Range } from '../base/ranges.js';
 import { counted } from '../base/wording.js';
-import { PREFIX_BYTES, isSealed, readPrefix, type FrameKind } from '../frames/frame.js';
+import { decryptFrame } from '../frames/cipher.js';
+import {
+  PREFIX_BYTES,
+  isSealed,
+  pinOf,
+  readPrefix,
+  unsealed,
+  type FrameKind,
+} from '../frames/frame.js';
 import type { Damage } from '../reports.js';
 import type { Store } from '../store/store.js';
 import { DriveFile, SECTOR_BYTES } from './drive-file.js';
+import type { Encryption } from './keys/encryption.js';
 import { findFrames, type FoundFrames, type Shift } from './salvage/find-frames.js';
 import { isFollowed } from './salvage/walk-frames.js';
 
@@ -25,8 +35,14 @@ export class ArchiveFile {
   constructor(
     readonly store: Store,
     private readonly exactly = false,
+    /** Without it, an encrypted archive shows only where its frames lie. */
+    public encryption?: Encryption,
   ) {
     this.drive = new DriveFile(store);
+  }
+
+  get key(): Uint8Array | undefined {
+    return this.encryption?.key;
   }
 
   get size(): number {
@@ -96,18 +112,27 @@ export class ArchiveFile {
     return bytes.subarray(0, this.fill(bytes, offset));
   }
 
-  /** The whole frame at `offset`, once its digest has matched. */
-  frame(offset: number, kind: FrameKind, buffer?: Buffer): Buffer {
+  /** The whole frame at `offset`, once its digest has matched, and any pin. */
+  frame(offset: number, kind: FrameKind, pin?: Uint8Array, buffer?: Buffer): Buffer {
     const start = this.read(offset, PREFIX_BYTES);
     const prefix = readPrefix(start);
     const frame = prefix?.kind === kind ? this.read(offset, prefix.length, buffer) : undefined;
-    if (frame && frame.length === prefix?.length && isSealed(frame, offset)) return frame;
+    const hashed = frame && frame.length === prefix?.length && unsealed(frame);
+    if (hashed && isSealed(hashed, offset)) {
+      if (!pin || asBuffer(pin).equals(pinOf(hashed))) return frame;
+      throw damage(`the frame at byte ${offset} is not the one that was written there`);
+    }
 
     const isInPlace = frame && isFollowed(this.drive, offset + frame.length);
     if (!isInPlace && !this.found && !this.exactly && this.search().shifts.length > 0) {
-      return this.frame(offset, kind, buffer);
+      return this.frame(offset, kind, pin, buffer);
     }
     throw damage(`the frame at byte ${offset} is ${start.length === 0 ? 'cut off' : 'damaged'}`);
+  }
+
+  plainFrame(offset: number, kind: FrameKind, pin?: Uint8Array, buffer?: Buffer): Buffer {
+    const frame = this.frame(offset, kind, pin, buffer);
+    return this.key ? decryptFrame(frame, this.key, frame) : frame;
   }
 
   wholeFrame(offset: number, kind: FrameKind): Buffer | undefined {

@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
 import { asBuffer } from '../base/bytes.js';
 import { ColdframeError, attempt, damage, orDamage } from '../base/errors.js';
 import { nameOf, parentOf, type PathText } from '../base/path-text.js';
-import { FrameKind } from '../frames/frame.js';
+import { FrameKind, PIN_BYTES } from '../frames/frame.js';
 import type { ByteSource, Probe } from '../layout/byte-source.js';
 import type { ArchiveInfo, CommitInfo, Damage } from '../reports.js';
 import { openStore, type Store } from '../store/store.js';
@@ -18,6 +19,9 @@ import { innerContent, rebuildsOf } from './catalog/wrapping.js';
 import { digestInRecord, readCommit, type Commit } from './commit.js';
 import { FrameStore, sourceOfExtents } from './frame-store.js';
 import type { Slot } from './header.js';
+import type { Encryption } from './keys/encryption.js';
+import type { KeyOptions } from './keys/key-options.js';
+import { keyringOf } from './keys/keyring.js';
 import { findLastCommit, type LastCommit } from './last-commit.js';
 import { endOf } from './parity/cover.js';
 import { SalvagedCommit } from './salvage/salvaged-commit.js';
@@ -54,6 +58,11 @@ export class Archive {
     return this.stored.store;
   }
 
+  /** Its keys, if it is encrypted and has been unlocked. */
+  get encryption(): Encryption | undefined {
+    return this.stored.encryption;
+  }
+
   close(): void {
     this.store.close();
   }
@@ -78,7 +87,8 @@ export class Archive {
       throw new ColdframeError('usage', message);
     }
     const found =
-      this.shared.commits.get(number) ?? readCommit(this.stored, [earlier[1], earlier[2]]);
+      this.shared.commits.get(number) ??
+      readCommit(this.stored, [earlier[1], earlier[2]], earlier[4]);
     if (found.number !== number) throw damage(`commit ${number} is not where the catalog says`);
     this.shared.commits.set(number, found);
     return found;
@@ -101,11 +111,16 @@ export class Archive {
 
   get frames(): FrameStore {
     if (this.shared.frames) return this.shared.frames;
-    const offsets = new Float64Array(new SharedArrayBuffer(8 * this.last.commit.frameCount));
+    const { frameCount } = this.last.commit;
+    const offsets = new Float64Array(new SharedArrayBuffer(8 * frameCount));
+    const pins = this.encryption && new Uint8Array(new SharedArrayBuffer(PIN_BYTES * frameCount));
     for (const commit of new Set([...this.readableCommits(), this.last.commit])) {
-      for (const [number, offset] of commit.dataFrames()) offsets[number] = offset;
+      for (const [number, { offset, pin }] of commit.dataFrames()) {
+        offsets[number] = offset;
+        if (pin && number < frameCount) pins?.set(pin, PIN_BYTES * number);
+      }
     }
-    return (this.shared.frames = new FrameStore(this.stored, offsets));
+    return (this.shared.frames = new FrameStore(this.stored, offsets, pins));
   }
 
   /** The damage met so far. Only `verify` looks for all of it. */
@@ -151,6 +166,7 @@ export class Archive {
     return {
       archive: this.path,
       formatVersion: this.last.commit.formatVersion,
+      encrypted: this.last.commit.isEncrypted,
       archiveBytes: this.last.length,
       commit: commit.number,
       digest: this.digest,
@@ -229,8 +245,12 @@ export class Archive {
       this.shared.journalled.get(number) ??
       orNone(() => this.commit(number).places())
         .filter(({ kind }) => kind === FrameKind.journal)
-        .flatMap(({ offset, kind }) =>
-          orNone(() => parseJournal(this.stored.frame(offset, kind)).entries.map(fromRow)),
+        .flatMap(({ offset, kind, pin }) =>
+          orNone(() =>
+            parseJournal(this.stored.frame(offset, kind, pin), this.stored.key).entries.map(
+              fromRow,
+            ),
+          ),
         );
     this.shared.journalled.set(number, entries);
     return entries;
@@ -268,14 +288,32 @@ export function openArchiveFile(path: string): ArchiveFile {
   throw new ColdframeError('failed', `${path} is not a Coldframe archive.`);
 }
 
-export function archiveIn(file: ArchiveFile, path: string, commit?: number): Archive {
+type Opening = KeyOptions & { commit?: number };
+
+/** Needs no key. Of an encrypted archive it shows only where the frames lie, and so lists nothing. */
+export function storedArchiveIn(file: ArchiveFile, path: string, commit?: number): Archive {
   return new Archive(path, file, findLastCommit(file, path), commit);
 }
 
-export function openArchive(path: string, { commit }: { commit?: number } = {}): Archive {
+export function archiveIn(file: ArchiveFile, path: string, options: Opening = {}): Archive {
+  const keyring = keyringOf(options);
+  let last = findLastCommit(file, path);
+  const { keys } = last.commit.root;
+  if (!keys) keyring.requireNoKeyFor(path);
+  else {
+    file.encryption = keyring.unlock(keys, path);
+    last = findLastCommit(file, path);
+    // Only now are they known to be the archive's own, which a job may write again.
+    const { keys: proven = keys } = last.commit.root;
+    if (!isDeepStrictEqual(proven, keys)) file.encryption = keyring.unlock(proven, path);
+  }
+  return new Archive(path, file, last, options.commit);
+}
+
+export function openArchive(path: string, options: Opening = {}): Archive {
   const file = openArchiveFile(path);
   try {
-    return archiveIn(file, path, commit);
+    return archiveIn(file, path, options);
   } catch (error) {
     file.store.close();
     throw error;
@@ -283,8 +321,13 @@ export function openArchive(path: string, { commit }: { commit?: number } = {}):
 }
 
 /** A commit that no slot names yet, in a file that the caller holds open. */
-export function pendingArchive(path: string, store: Store, slot: Slot): Archive {
-  const file = new ArchiveFile(store, true);
+export function pendingArchive(
+  path: string,
+  store: Store,
+  slot: Slot,
+  encryption?: Encryption,
+): Archive {
+  const file = new ArchiveFile(store, true, encryption);
   return new Archive(path, file, {
     commit: readCommit(file, slot.copies),
     length: slot.length,
@@ -294,8 +337,8 @@ export function pendingArchive(path: string, store: Store, slot: Slot): Archive 
 
 export function withArchive<T>(
   path: string,
-  options: { commit?: number },
+  options: Opening,
   use: (archive: Archive) => T | Promise<T>,
 ): Promise<T> {
-  return withArchiveFile(path, (file) => use(archiveIn(file, path, options.commit)));
+  return withArchiveFile(path, (file) => use(archiveIn(file, path, options)));
 }

@@ -34,10 +34,10 @@ export type FrameChecker = (
 /** Fresh memory for each frame would cost as much as hashing it. */
 let buffer: Buffer | undefined;
 
-function frameAt(file: ArchiveFile, { kind, offset, length }: FramePlace): Buffer | Damage {
+function frameAt(file: ArchiveFile, { kind, offset, length, pin }: FramePlace): Buffer | Damage {
   const frame = orDamage(() => {
     buffer ??= Buffer.allocUnsafeSlow(BLOCK_BYTES);
-    const bytes = file.frame(offset, kind, buffer);
+    const bytes = file.frame(offset, kind, pin, buffer);
     if (bytes.length !== length) throw damage(`the frame at byte ${offset} has the wrong length`);
     return bytes;
   });

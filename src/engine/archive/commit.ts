@@ -5,13 +5,23 @@ import {
   PREFIX_BYTES,
   buildFrame,
   layOut,
+  pinAt,
+  pinOf,
+  unsealed,
   type FramePlace,
   type FrameReader,
   type UnsealedFrame,
 } from '../frames/frame.js';
 import { LIMITS } from '../frames/limits.js';
 import { parseRoot, type PageRow, type Root } from './catalog/format.js';
-import { FORMAT_2, HEADER_BYTES, encodeNumbers, type Identity, type Slot } from './header.js';
+import {
+  ENCRYPTED,
+  FORMAT_2,
+  HEADER_BYTES,
+  encodeNumbers,
+  type Identity,
+  type Slot,
+} from './header.js';
 
 export const COMMIT_DIGEST_BYTES = 32;
 export const RECORD_BYTES = PREFIX_BYTES + 3 * 8 + COMMIT_DIGEST_BYTES + DIGEST_BYTES;
@@ -27,17 +37,19 @@ export class Commit {
   readonly number: number;
   readonly copies: [number, number];
   readonly recordOffset: number;
-  private readonly ownPageBytes: number[];
+  private readonly ownPages: PageRow[];
 
   constructor(
     readonly root: Root,
     readonly rootBytes: number,
+    /** That of its root, if it is encrypted. */
+    readonly pin?: Uint8Array,
   ) {
     this.number = root.earlier.length + 1;
-    this.ownPageBytes = [...root.pages, ...(root.omittedPages ?? [])]
-      .filter(([, , commit]) => commit === this.number)
-      .map(([, , , , length]) => length);
-    const copyBytes = rootBytes + sum(this.ownPageBytes);
+    this.ownPages = [...root.pages, ...(root.omittedPages ?? [])].filter(
+      ([, , commit]) => commit === this.number,
+    );
+    const copyBytes = rootBytes + sum(this.ownPages.map(([, , , , length]) => length));
     const journalBytes = sum(root.journals?.map(([, length]) => length) ?? []);
     const first = root.start + journalBytes + sum(root.early);
     this.copies = [first, first + copyBytes + sum(root.late)];
@@ -50,6 +62,10 @@ export class Commit {
 
   get identity(): Identity {
     return this.root.header ?? [1, []];
+  }
+
+  get isEncrypted(): boolean {
+    return this.identity[1].includes(ENCRYPTED);
   }
 
   /** Where its record ends. Repair data may follow. */
@@ -76,17 +92,18 @@ export class Commit {
 
   /** Every frame up to the record, which is the last, in file order. */
   places(): FramePlace[] {
-    const { start, early, late, journals = [] } = this.root;
+    const { start, early, late, journals = [], pins } = this.root;
+    let pinned = 0;
     const frames = (kind: FrameKind, lengths: number[]): Omit<FramePlace, 'offset'>[] =>
-      lengths.map((length) => ({ kind, length }));
+      lengths.map((length) => ({ kind, length, pin: pinAt(pins, pinned++) }));
     const copy = [
-      ...frames(FrameKind.root, [this.rootBytes]),
-      ...frames(FrameKind.page, this.ownPageBytes),
+      { kind: FrameKind.root, length: this.rootBytes, pin: this.pin },
+      ...this.ownPages.map(([, , , , length, pin]) => ({ kind: FrameKind.page, length, pin })),
     ];
     let laid = 0;
     const journalled = journals.flatMap(([before, length]) => [
       ...frames(FrameKind.data, early.slice(laid, (laid = Math.max(laid, before)))),
-      { kind: FrameKind.journal, length },
+      ...frames(FrameKind.journal, [length]),
     ]);
     return layOut(start, [
       ...journalled,
@@ -98,11 +115,11 @@ export class Commit {
     ]);
   }
 
-  /** The number and offset of each data frame that this commit wrote. */
-  dataFrames(): [number: number, offset: number][] {
+  /** The number and place of each data frame that this commit wrote. */
+  dataFrames(): [number: number, place: FramePlace][] {
     return this.places()
       .filter(({ kind }) => kind === FrameKind.data)
-      .map(({ offset }, index) => [this.root.firstFrame + index, offset]);
+      .map((place, index) => [this.root.firstFrame + index, place]);
   }
 
   /** Both places of a page that this commit lists. */
@@ -115,7 +132,9 @@ export class Commit {
   }
 
   pageFrame(file: FrameReader, row: PageRow): Uint8Array {
-    return firstWhole(this.pageOffsets(row), (offset) => file.frame(offset, FrameKind.page));
+    return firstWhole(this.pageOffsets(row), (offset) =>
+      file.plainFrame(offset, FrameKind.page, row[5]),
+    );
   }
 
   record(digest: Uint8Array): UnsealedFrame {
@@ -134,10 +153,11 @@ function firstWhole<T>(offsets: number[], read: (offset: number) => T): T {
   throw fault ?? damage('the catalog is missing');
 }
 
-export function readCommit(file: FrameReader, copies: number[]): Commit {
+export function readCommit(file: FrameReader, copies: number[], pin?: Uint8Array): Commit {
   return firstWhole(copies, (offset) => {
-    const frame = file.frame(offset, FrameKind.root);
-    const commit = new Commit(parseRoot(frame), frame.length);
+    const frame = file.frame(offset, FrameKind.root, pin);
+    const root = parseRoot(frame, file.key);
+    const commit = new Commit(root, frame.length, root.keys && pinOf(unsealed(frame)));
     const { start, pages, cover: [from] = [start] } = commit.root;
     if (!commit.copies.includes(offset) || from < HEADER_BYTES || from > start) {
       throw damage('the catalog is not where it says that it is');

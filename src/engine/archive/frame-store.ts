@@ -5,7 +5,7 @@ import { damage } from '../base/errors.js';
 import { decodeNode, transformOf } from '../codecs/decode.js';
 import { codecOf } from '../codecs/registry.js';
 import { parseDataFrame, type DataFrame } from '../frames/data-frame.js';
-import { FrameKind } from '../frames/frame.js';
+import { FrameKind, pinAt } from '../frames/frame.js';
 import { LIMITS } from '../frames/limits.js';
 import type { DecodeContext } from '../frames/node.js';
 import { unknownName } from '../frames/schema.js';
@@ -14,6 +14,7 @@ import { BLOCK_BYTES } from '../layout/shape.js';
 import { storeOf, type StoreHandle } from '../store/store.js';
 import { ArchiveFile } from './archive-file.js';
 import type { Extent } from './catalog/extent.js';
+import type { Encryption } from './keys/encryption.js';
 
 const PAST_THE_END = 'a file reaches past the end of its frame';
 const OPEN_FRAMES = 8;
@@ -29,6 +30,8 @@ export interface FramesHandle {
   store: StoreHandle;
   offsets: Float64Array;
   cacheBytes: number;
+  pins?: Uint8Array;
+  encryption?: Encryption;
 }
 
 /** A thread decodes one frame at a time, and fresh memory for each would cost a fifth of that. */
@@ -51,14 +54,18 @@ export class FrameStore {
     readonly file: ArchiveFile,
     /** Each frame's place in the file, in shared memory; zero where it is not known. */
     readonly offsets: Float64Array,
+    /** In an encrypted archive, each frame's pin, in shared memory too. */
+    private readonly pins?: Uint8Array,
     private readonly cacheBytes = CACHE_BYTES,
     private readonly id: string = randomUUID(),
   ) {}
 
   /** Tasks with the same handle share a cache. */
-  static of({ id, store, offsets, cacheBytes }: FramesHandle): FrameStore {
-    if (this.ofThisThread?.id !== id)
-      this.ofThisThread = new FrameStore(new ArchiveFile(storeOf(store)), offsets, cacheBytes, id);
+  static of({ id, store, offsets, cacheBytes, pins, encryption }: FramesHandle): FrameStore {
+    if (this.ofThisThread?.id !== id) {
+      const file = new ArchiveFile(storeOf(store), false, encryption);
+      this.ofThisThread = new FrameStore(file, offsets, pins, cacheBytes, id);
+    }
     return this.ofThisThread;
   }
 
@@ -69,13 +76,16 @@ export class FrameStore {
       store,
       offsets: this.offsets,
       cacheBytes: Math.min(cacheBytes, CACHE_BYTES),
+      pins: this.pins,
+      encryption: this.file.encryption,
     };
   }
 
+  /** The whole frame, decrypted where it needs that. */
   bytes(number: number, buffer?: Buffer): Uint8Array {
     const offset = this.offsets[number];
     if (!offset) throw damage(`frame ${number} is not in the catalog`);
-    return this.file.frame(offset, FrameKind.data, buffer);
+    return this.file.plainFrame(offset, FrameKind.data, pinAt(this.pins, number), buffer);
   }
 
   parse(number: number, bytes = this.bytes(number)): DataFrame {

@@ -5,7 +5,8 @@ import { DIGEST_BYTES } from '../frames/frame.js';
 export const FORMAT_VERSION = 2;
 /** Every commit of format 2 requires this, since one may be added to an archive of format 1. */
 export const FORMAT_2 = 'format-2';
-const KNOWN_FEATURES: readonly string[] = [FORMAT_2];
+export const ENCRYPTED = 'encrypted';
+const KNOWN_FEATURES: readonly string[] = [FORMAT_2, ENCRYPTED];
 
 export const MAGIC = Buffer.from('\x89CFA\r\n\x1a\n', 'latin1');
 const FEATURES_AT = MAGIC.length + 4;

@@ -8,8 +8,9 @@ import { count } from '../frames/schema.js';
 import type { StorageFile, WriteTiming } from '../store/storage.js';
 import type { FileStore } from '../store/store.js';
 import type { ArchiveFile } from './archive-file.js';
-import { packedFrame, parsePacked } from './catalog/format.js';
+import { outlinedFrame, parseOutlined, type Shown } from './catalog/format.js';
 import type { DriveFile } from './drive-file.js';
+import type { Encryption } from './keys/encryption.js';
 import { marksBackwards, walkFrames } from './salvage/walk-frames.js';
 
 /** The record moves this many of its lengths ahead, so that a long one is seldom written. */
@@ -23,22 +24,27 @@ const jobRecord = z.object({
   /** What the job is, as JSON. */
   job: z.string(),
 });
-export type JobRecord = z.infer<typeof jobRecord>;
+export type JobRecord = z.infer<typeof jobRecord> & Partial<Shown>;
 
 function hasFramesAfter(drive: DriveFile, from: number): boolean {
   for (const { kind } of walkFrames(drive, from)) if (kind !== FrameKind.job) return true;
   return false;
 }
 
-/** The last whole record that lies after `from`. */
-export function findJobRecord({ drive }: ArchiveFile, from: number): JobRecord | undefined {
+/** The last whole record that lies after `from`. Without a key, an encrypted one gives its outline. */
+export function findJobRecord(
+  { drive }: ArchiveFile,
+  from: number,
+  key?: Uint8Array,
+): JobRecord | undefined {
   const { size } = drive;
   const floor = Math.max(from, size - LIMITS.frameBytes);
   for (const at of marksBackwards(drive, FrameKind.job, floor, size)) {
     const frame = drive.read(at, readPrefix(drive.read(at, PREFIX_BYTES))?.length ?? 0);
-    const record = orDamage(() => parsePacked(jobRecord, frame));
-    if (record instanceof ColdframeError || sealedOffset(frame, [record.at]) === undefined)
-      continue;
+    const parsed = orDamage(() => parseOutlined(jobRecord, frame, key));
+    if (parsed instanceof ColdframeError) continue;
+    const record = { ...parsed[0], ...parsed[1] };
+    if (sealedOffset(frame, [record.at]) === undefined) continue;
     // With other frames after it, it was copied before its job went on.
     return hasFramesAfter(drive, at + frame.length) ? undefined : record;
   }
@@ -54,8 +60,9 @@ export class RecordedFile implements StorageFile {
 
   constructor(
     private readonly file: StorageFile,
-    private readonly record: Omit<JobRecord, 'at'>,
+    private readonly record: Pick<JobRecord, 'start' | 'job'> & { outline: string },
     size: number,
+    private readonly encryption?: Encryption,
   ) {
     this.to = size;
   }
@@ -97,7 +104,11 @@ export class RecordedFile implements StorageFile {
   /** The new record is whole before the old one is written over. */
   private moveRecord(past: number, timing?: WriteTiming): void {
     const at = Math.max(this.to, past + (this.from > 0 ? STRIDE * (this.to - this.from) : 0));
-    const bytes = seal(packedFrame(FrameKind.job, { ...this.record, at }), at);
+    const { key, wrapped: keys } = this.encryption ?? {};
+    const { start, job, outline } = this.record;
+    const record: JobRecord = { at, start, job, keys };
+    const outlineOf = (): JobRecord => ({ at, start, job: outline });
+    const bytes = seal(outlinedFrame(FrameKind.job, record, outlineOf, key), at);
     this.file.write(bytes, at, timing);
     [this.from, this.to] = [at, at + bytes.length];
   }

@@ -8,7 +8,11 @@ export type Advice =
   | 'finish-or-discard-add'
   | 'take-changed-file'
   | 'follow-links'
-  | 'follow-links-later';
+  | 'follow-links-later'
+  | 'give-passphrase'
+  | 'give-identity'
+  | 'choose-key'
+  | 'unlock-or-discard';
 
 export type AdviceWords = Record<Advice, string>;
 
@@ -25,6 +29,11 @@ export const COMMAND_LINE_ADVICE: AdviceWords = {
   'take-changed-file': '--replace takes it',
   'follow-links': '--follow-links packs what links point to',
   'follow-links-later': 'once the data is back, --follow-links packs it',
+  'give-passphrase': 'Give its passphrase with --passphrase-file, or a key file with --identity.',
+  'give-identity': 'It has no passphrase: give the key file of a recipient with --identity.',
+  'choose-key': 'Give --passphrase-file or --recipient, or run this at a terminal.',
+  'unlock-or-discard':
+    'Use --resume with --passphrase-file or --identity to finish that job, or --force to discard it.',
 };
 
 export function worded(message: Message, words = COMMAND_LINE_ADVICE): string {

@@ -55,6 +55,8 @@ export interface Coder<Block = unknown, Coded = unknown> {
 export interface FrameOutput {
   /** The number that the next frame will get. */
   readonly nextFrame: number;
+  /** That of an encrypted archive. A coder may encrypt with it, and otherwise the output does. */
+  readonly key?: Uint8Array;
   append(frame: UnsealedFrame, explanation?: FrameExplanation): number;
   /** Resolves once few enough frames are waiting for the drive. */
   catchUp?(): Promise<void>;

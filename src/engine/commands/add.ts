@@ -4,6 +4,7 @@ import { isFile, type Attributes, type Entry, type FileEntry } from '../archive/
 import { formsOf, storedForm } from '../archive/catalog/wrapping.js';
 import { parityKept } from '../archive/parity/protection.js';
 import { existingDestination } from '../archive/writing/destination.js';
+import { ColdframeError } from '../base/errors.js';
 import { parentOf, type PathText } from '../base/path-text.js';
 import { omissionReason } from '../omission-reasons.js';
 import { ADD_OPTIONS, type AddOptions } from '../options.js';
@@ -199,7 +200,11 @@ export async function add(
     const destination = existingDestination(options.storage ?? diskStorage, archive, claim);
     const { warnings } = destination;
     return writingTo(destination, job, (writing) =>
-      withArchive(archive, {}, async (before) => {
+      withArchive(archive, options, async (before) => {
+        if (!before.encryption && (options.encrypt || options.recipients?.length)) {
+          const message = `${archive} is not encrypted, so nothing that is added to it can be.`;
+          throw new ColdframeError('usage', message);
+        }
         const found = await scan(sources, job, [archive]);
         warnings.push(...placeWarnings(sources, archive));
         const intake = await sortOut(before, found, job, options.replace ?? false, warnings);

@@ -1,4 +1,5 @@
 import { withArchive, type Archive } from '../archive/archive.js';
+import { KEY_OPTIONS, type KeyOptions } from '../archive/keys/key-options.js';
 import { currentCovers, floorFor } from '../archive/parity/cover.js';
 import { listedCovers } from '../archive/parity/find-covers.js';
 import { protectionWhenWhole } from '../archive/parity/protection.js';
@@ -16,13 +17,14 @@ import { verifyWith } from './verify/verify.js';
 
 export const PROTECT_OPTIONS = {
   ...JOB_OPTIONS,
+  ...KEY_OPTIONS,
   /** The API takes this as an argument. */
   parity: percentOption({
     flag: '--parity <percent>',
     help: 'how much repair data (default: 5, or more if it has more)',
   }),
 };
-export type ProtectOptions = WriteOptions;
+export type ProtectOptions = WriteOptions & KeyOptions;
 
 function isCoveredAsOne(archive: Archive, percent: number): boolean {
   return (
@@ -40,10 +42,11 @@ export function protect(
 ): Promise<ProtectReport> {
   return runJob(PROTECT_OPTIONS, { ...options, parity: percent } as ProtectOptions, async (job) => {
     if (!(percent > 0)) throw new ColdframeError('usage', 'The percentage must be above 0.');
+    const { keyring } = job;
     const destination = existingDestination(
       options.storage ?? diskStorage,
       archive,
-      claimOf('protect'),
+      claimOf('protect', [], { keyring }),
     );
     return writingTo(
       destination,
@@ -54,7 +57,7 @@ export function protect(
           const verdict = mendingSentence(protection.mendable === true);
           throw damage(`${archive} is damaged, so no repair data was added. ${verdict}`);
         }
-        return withArchive(archive, {}, async (before) => {
+        return withArchive(archive, { keyring }, async (before) => {
           const contents = { entries: [], parityPercent: percent, coversAll: true };
           const after = isCoveredAsOne(before, percent)
             ? before

@@ -1,8 +1,9 @@
 import { statSync } from 'node:fs';
-import { Archive, archiveIn, withArchiveFile } from '../archive/archive.js';
+import { Archive, storedArchiveIn, withArchiveFile } from '../archive/archive.js';
 import { ArchiveFile } from '../archive/archive-file.js';
 import { auditCommit } from '../archive/audit.js';
 import { newestSlot } from '../archive/header.js';
+import { KEY_OPTIONS } from '../archive/keys/key-options.js';
 import { possibleEnd, readHeader } from '../archive/last-commit.js';
 import type { Cover } from '../archive/parity/cover.js';
 import { findCovers } from '../archive/parity/find-covers.js';
@@ -23,12 +24,18 @@ import type { RepairReport } from '../reports.js';
 import { accessTo } from '../store/access.js';
 import { confirmed, diskStorage, type StorageFile } from '../store/storage.js';
 import type { Store } from '../store/store.js';
+import { verifyStored } from './verify/stored-only.js';
 import { verifyWith } from './verify/verify.js';
 
 const COPY_BYTES = 1024 * 1024;
 
 export const REPAIR_OPTIONS = {
   ...JOB_OPTIONS,
+  ...KEY_OPTIONS,
+  passphraseFile: {
+    ...KEY_OPTIONS.passphraseFile,
+    help: 'mending needs no key; with one, every file is decoded too',
+  },
   /** Replace an existing archive. */
   force: switchOption({ flag: '--force', help: 'replace an existing archive' }),
 };
@@ -150,7 +157,7 @@ async function repairInto(writing: Writing, source: Source): Promise<RepairRepor
   const dataMended = patcher.changedBytes > 0 || source.file.hasMovedCells;
 
   const beyondMending = `${source.path} is damaged beyond what can be mended`;
-  const archive = orDamage(() => archiveIn(patcher.stored, workingPath));
+  const archive = orDamage(() => storedArchiveIn(patcher.stored, workingPath));
   if (archive instanceof ColdframeError)
     throw damage(`${beyondMending}: its catalog is lost.`, archive);
   const rebuild = (found: Archive): Promise<void> => {
@@ -160,7 +167,7 @@ async function repairInto(writing: Writing, source: Source): Promise<RepairRepor
   };
   await rebuild(archive);
   // A damaged frame may have hidden the start of a commit that the header does not name.
-  const reopened = orDamage(() => archiveIn(new ArchiveFile(file.store, true), workingPath));
+  const reopened = orDamage(() => storedArchiveIn(new ArchiveFile(file.store, true), workingPath));
   if (reopened instanceof Archive && reopened.last.commit.number > archive.last.commit.number)
     await rebuild(reopened);
 
@@ -170,7 +177,12 @@ async function repairInto(writing: Writing, source: Source): Promise<RepairRepor
   if (droppedBytes > 0) file.truncate(writing.length);
   if (!(await confirmed(file.sync()))) warnings.push(UNCONFIRMED);
 
-  const report = await verifyWith(workingPath, {}, job);
+  const { keys } = archive.last.commit.root;
+  const isLocked = keys && !job.keyring.tryUnlock(keys);
+  if (isLocked && job.keyring.isGiven) {
+    warnings.push('The key that was given does not open the archive, so no file was decoded.');
+  }
+  const report = await (isLocked ? verifyStored : verifyWith)(workingPath, {}, job);
   if (!report.ok && !dataMended) {
     throw damage(`${beyondMending}. The files that are untouched can still be restored.`);
   }
@@ -206,7 +218,7 @@ export function repair(
   return runJob(REPAIR_OPTIONS, options, (job) =>
     withArchiveFile(archive, async (file) => {
       refuseToOverwrite(file.store, output);
-      const opened = orDamage(() => archiveIn(file, archive));
+      const opened = orDamage(() => storedArchiveIn(file, archive));
       job.begin('checking', file.size);
       const covers = await findCovers(file, (bytes) => job.advance(bytes));
       if (opened instanceof ColdframeError && covers.length === 0) {

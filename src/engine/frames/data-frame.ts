@@ -1,7 +1,7 @@
 import { decodeFirst, encode } from 'cborg';
 import * as z from 'zod/mini';
 import { damage } from '../base/errors.js';
-import { FrameKind, buildFrame, contentOf, type UnsealedFrame } from './frame.js';
+import { FrameKind, contentOf, joinFrame, unsealed, type UnsealedFrame } from './frame.js';
 import { LIMITS } from './limits.js';
 import type { FrameNode } from './node.js';
 import { count, parseStored } from './schema.js';
@@ -29,6 +29,10 @@ function preorder(node: FrameNode): FrameNode[] {
 }
 
 export function buildDataFrame(frame: DataFrame, buffer?: Buffer): UnsealedFrame {
+  return unsealed(joinDataFrame(frame, buffer));
+}
+
+export function joinDataFrame(frame: DataFrame, buffer?: Buffer): Buffer {
   const nodes = preorder(frame.root);
   const header: z.infer<typeof dataHeader> = [
     frame.mode,
@@ -43,7 +47,7 @@ export function buildDataFrame(frame: DataFrame, buffer?: Buffer): UnsealedFrame
       node.inputs.length,
     ]),
   ];
-  return buildFrame(FrameKind.data, [encode(header), ...nodes.map((node) => node.body)], buffer);
+  return joinFrame(FrameKind.data, [encode(header), ...nodes.map((node) => node.body)], buffer);
 }
 
 export function parseDataFrame(frame: Uint8Array): DataFrame {

@@ -5,6 +5,7 @@ export const SYNC_MARK = Buffer.from([0xc0, 0x1d, 0xf7, 0xa3]);
 /** The sync mark, the kind and the frame's whole length. */
 export const PREFIX_BYTES = 9;
 export const DIGEST_BYTES = 16;
+export const PIN_BYTES = 16;
 
 export const FrameKind = {
   data: 1,
@@ -21,6 +22,7 @@ export type FrameKind = (typeof FrameKind)[keyof typeof FrameKind];
 export interface UnsealedFrame {
   bytes: Uint8Array;
   contentHash: Uint8Array;
+  isEncrypted?: boolean;
   /** Gives borrowed memory back, once the frame has been written or dropped. */
   release?(): void;
 }
@@ -29,27 +31,55 @@ export interface FramePlace {
   kind: FrameKind;
   offset: number;
   length: number;
+  /** In an encrypted archive: which frame belongs here. */
+  pin?: Uint8Array;
 }
 
 export interface FrameReader {
-  /** The whole frame at `offset`. It throws unless the frame's digest matches. */
-  frame(offset: number, kind: FrameKind): Uint8Array;
+  /** That of an encrypted archive, once it is unlocked. */
+  readonly key?: Uint8Array;
+  /** The whole frame at `offset`. It throws unless the frame's digest matches, and any pin. */
+  frame(offset: number, kind: FrameKind, pin?: Uint8Array): Uint8Array;
+  /** The same, decrypted where it needs that. */
+  plainFrame(offset: number, kind: FrameKind, pin?: Uint8Array): Uint8Array;
 }
 
-/** The frame is built in `buffer` if it fits. */
-export function buildFrame(kind: FrameKind, parts: Uint8Array[], buffer?: Buffer): UnsealedFrame {
-  const length = parts.reduce((sum, part) => sum + part.length, PREFIX_BYTES + DIGEST_BYTES);
+/** A frame with only its prefix written. It lies in `buffer` if it fits. */
+export function blankFrame(kind: FrameKind, contentBytes: number, buffer?: Buffer): Buffer {
+  const length = PREFIX_BYTES + contentBytes + DIGEST_BYTES;
   if (length > LIMITS.frameBytes) throw new RangeError(`a frame of ${length} bytes is too long`);
   const bytes =
     buffer && buffer.length >= length ? buffer.subarray(0, length) : Buffer.allocUnsafeSlow(length);
   bytes.set(SYNC_MARK);
   bytes[SYNC_MARK.length] = kind;
-  let at = bytes.writeUInt32LE(length, SYNC_MARK.length + 1);
+  bytes.writeUInt32LE(length, SYNC_MARK.length + 1);
+  return bytes;
+}
+
+/** A frame's bytes, not yet hashed. */
+export function joinFrame(kind: FrameKind, parts: Uint8Array[], buffer?: Buffer): Buffer {
+  const contentBytes = parts.reduce((sum, part) => sum + part.length, 0);
+  const bytes = blankFrame(kind, contentBytes, buffer);
+  let at = PREFIX_BYTES;
   for (const part of parts) {
     copyBytes(part, bytes, at);
     at += part.length;
   }
-  return unsealed(bytes);
+  return bytes;
+}
+
+export function buildFrame(kind: FrameKind, parts: Uint8Array[], buffer?: Buffer): UnsealedFrame {
+  return unsealed(joinFrame(kind, parts, buffer));
+}
+
+/** Names a frame by its bytes, wherever it lies. */
+export function pinOf({ contentHash }: UnsealedFrame): Uint8Array {
+  return Uint8Array.from(contentHash.subarray(0, PIN_BYTES));
+}
+
+/** One of many pins that lie end to end. */
+export function pinAt(pins: Uint8Array | undefined, index: number): Uint8Array | undefined {
+  return pins?.subarray(index * PIN_BYTES, (index + 1) * PIN_BYTES);
 }
 
 export function unsealed(bytes: Uint8Array): UnsealedFrame {
@@ -76,21 +106,21 @@ export function digestOf(frame: Uint8Array): Uint8Array {
   return frame.subarray(-DIGEST_BYTES);
 }
 
-export function isSealed(frame: Uint8Array, offset: number): boolean {
-  return sealedOffset(frame, [offset]) !== undefined;
+export function isSealed({ bytes, contentHash }: UnsealedFrame, offset: number): boolean {
+  return digestAt(offset, contentHash).equals(digestOf(bytes));
 }
 
 /** Which of these offsets a frame was written at, if it is whole. */
 export function sealedOffset(frame: Uint8Array, offsets: number[]): number | undefined {
   if (offsets.length === 0) return undefined;
-  const { contentHash } = unsealed(frame);
-  return offsets.find((offset) => digestAt(offset, contentHash).equals(digestOf(frame)));
+  const hashed = unsealed(frame);
+  return offsets.find((offset) => isSealed(hashed, offset));
 }
 
 /** Puts frames end to end. */
 export function layOut(start: number, frames: Omit<FramePlace, 'offset'>[]): FramePlace[] {
   let end = start;
-  return frames.map(({ kind, length }) => ({ kind, offset: (end += length) - length, length }));
+  return frames.map((frame) => ({ ...frame, offset: (end += frame.length) - frame.length }));
 }
 
 /** The kind and length that some bytes announce, if they start a frame. */

@@ -17,6 +17,9 @@ export const LIMITS = {
   frames: 2 ** 22,
   entries: 20_000_000,
   commits: 100_000,
+  keys: 256,
+  /** Each costs a reader a slow try. */
+  passphrases: 8,
   pathBytes: 4096,
   pathDepth: 512,
   fileBytes: 2 ** 43,

@@ -1,3 +1,5 @@
+import type { KeyOptions } from '../archive/keys/key-options.js';
+import { keyringOf, type Keyring } from '../archive/keys/keyring.js';
 import { checkOptions, type OptionTable } from '../base/option.js';
 import type { CodingOptions, JobOptions } from '../options.js';
 import { Batcher } from '../runtime/batcher.js';
@@ -9,10 +11,16 @@ import { Dispatcher } from './gpu/dispatcher.js';
 export class Job extends Runtime {
   readonly dispatcher: Dispatcher;
   readonly batcher = new Batcher(this.pool);
+  private ownKeyring?: Keyring;
 
-  constructor(readonly options: CodingOptions) {
+  constructor(readonly options: CodingOptions & KeyOptions) {
     super(memoryBudget(options.threads, options.memory), options);
     this.dispatcher = new Dispatcher(this, options);
+  }
+
+  /** A job that opens an archive more than once does so with this. */
+  get keyring(): Keyring {
+    return (this.ownKeyring ??= keyringOf(this.options));
   }
 
   override async close(): Promise<void> {

@@ -1,11 +1,17 @@
 // The running catalog. A journal goes ahead of the frames that it lists, so that a copy which is cut
 // anywhere still knows every file that lies before the cut.
 import * as z from 'zod/mini';
-import { FrameKind, layOut, type FramePlace, type UnsealedFrame } from '../../frames/frame.js';
+import {
+  FrameKind,
+  layOut,
+  pinAt,
+  type FramePlace,
+  type UnsealedFrame,
+} from '../../frames/frame.js';
 import { LIMITS } from '../../frames/limits.js';
 import { count } from '../../frames/schema.js';
 import { codingRow, entryRow } from './entry.js';
-import { packedFrame, parsePacked } from './format.js';
+import { outlinedFrame, parseOutlined, type Shown } from './format.js';
 
 const journal = z.object({
   /** Its own offset. */
@@ -16,20 +22,29 @@ const journal = z.object({
   /** The entries that these frames complete, in any order. */
   entries: z.array(entryRow),
 });
-export type Journal = z.infer<typeof journal>;
+export type Journal = z.infer<typeof journal> & Partial<Shown>;
 
-export function journalFrame(value: Journal): UnsealedFrame {
-  return packedFrame(FrameKind.journal, value);
+function outlineOf({ at, firstFrame, frames }: Journal): Journal {
+  return { at, firstFrame, frames: frames.map(([length]) => [length, null]), entries: [] };
 }
 
-export function parseJournal(frame: Uint8Array): Journal {
-  return parsePacked(journal, frame);
+export function journalFrame(value: Journal, key?: Uint8Array): UnsealedFrame {
+  return outlinedFrame(FrameKind.journal, value, outlineOf, key);
+}
+
+export function parseJournal(frame: Uint8Array, key?: Uint8Array): Journal {
+  const [value, shown] = parseOutlined(journal, frame, key);
+  return { ...value, ...shown };
 }
 
 /** The journal itself, then its data frames. */
-export function journalPlaces({ at, frames }: Journal, length: number): FramePlace[] {
+export function journalPlaces({ at, frames, pins }: Journal, length: number): FramePlace[] {
   return layOut(at, [
     { kind: FrameKind.journal, length },
-    ...frames.map(([bytes]) => ({ kind: FrameKind.data, length: bytes })),
+    ...frames.map(([bytes], index) => ({
+      kind: FrameKind.data,
+      length: bytes,
+      pin: pinAt(pins, index),
+    })),
   ]);
 }

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ColdframeError } from '../../base/errors.js';
 import { byPath, pathBytes } from '../../base/path-text.js';
-import type { UnsealedFrame } from '../../frames/frame.js';
+import { encrypted } from '../../frames/cipher.js';
+import { pinOf, type UnsealedFrame } from '../../frames/frame.js';
 import { LIMITS } from '../../frames/limits.js';
 import type { Omission } from '../../reports.js';
 import type { Catalog } from './catalog.js';
@@ -68,6 +69,7 @@ export function updateCatalog(
   before: Catalog | undefined,
   changed: Iterable<Entry>,
   omitted: Omission[] = before?.omitted ?? [],
+  key?: Uint8Array,
 ): CatalogUpdate {
   const oldPages = before?.commit.root.pages ?? [];
   const commit = (before?.commit.number ?? 0) + 1;
@@ -101,9 +103,10 @@ export function updateCatalog(
   const written: CatalogUpdate['written'] = [];
   let offset = 0;
   const writePage = (items: { path: string }[], value: EntryRow[] | OmissionRows): PageRow => {
-    const frame = pageFrame(value);
+    const frame = encrypted(pageFrame(value), key);
     const { length } = frame.bytes;
     const row: PageRow = [pathBytes(items[0]?.path ?? ''), items.length, commit, offset, length];
+    if (key) row.push(pinOf(frame));
     written.push({ row, frame });
     offset += length;
     return row;

@@ -1,5 +1,5 @@
 import { addon } from '../../base/addon.js';
-import { FrameKind, buildFrame, isSealed, seal } from '../../frames/frame.js';
+import { FrameKind, buildFrame, isSealed, unsealed, seal } from '../../frames/frame.js';
 import type { ArchiveFile } from '../archive-file.js';
 import { BODY_AT, CHECKSUM_BYTES, type Cover } from './cover.js';
 
@@ -119,7 +119,7 @@ export class GroupCoder {
     const tables = offsets.map((offset) => this.read(offset, this.cover.tableFrameBytes));
     return {
       checksums: (cell) => tables.map((one) => one.readUInt32LE(BODY_AT + CHECKSUM_BYTES * cell)),
-      intact: tables.every((table, index) => isSealed(table, offsets[index] ?? 0)),
+      intact: tables.every((table, index) => isSealed(unsealed(table), offsets[index] ?? 0)),
     };
   }
 
@@ -157,7 +157,7 @@ export class GroupCoder {
       const offset = cover.parityOffset(group, index);
       const frame = this.read(offset, cover.cellFrameBytes);
       this.cell(cover.dataCells + index).set(frame.subarray(BODY_AT, BODY_AT + cover.cellBytes));
-      if (!isSealed(frame, offset)) suspects.push(cover.dataCells + index);
+      if (!isSealed(unsealed(frame), offset)) suspects.push(cover.dataCells + index);
     }
     return suspects;
   }

@@ -1,6 +1,6 @@
 import { ColdframeError, orDamage } from '../../base/errors.js';
 import { byPath, type PathText } from '../../base/path-text.js';
-import { FrameKind, type FrameReader } from '../../frames/frame.js';
+import { FrameKind, type FramePlace, type FrameReader } from '../../frames/frame.js';
 import { LIMITS } from '../../frames/limits.js';
 import type { ArchiveFile } from '../archive-file.js';
 import { Catalog } from '../catalog/catalog.js';
@@ -15,7 +15,7 @@ import { nextRoot } from '../next-root.js';
 export class SalvagedCommit extends Commit {
   constructor(
     root: Root,
-    private readonly frames: [number: number, offset: number][],
+    private readonly frames: [number: number, place: FramePlace][],
     private readonly pages: Map<PageRow, Uint8Array>,
   ) {
     super(root, 0);
@@ -25,7 +25,7 @@ export class SalvagedCommit extends Commit {
     return this.frames.reduce((most, [number]) => Math.max(most, number + 1), this.root.firstFrame);
   }
 
-  override dataFrames(): [number, number][] {
+  override dataFrames(): [number, FramePlace][] {
     return this.frames;
   }
 
@@ -37,27 +37,32 @@ export class SalvagedCommit extends Commit {
 /** Puts the journals that follow `base` together, if there are any. */
 export function salvageCommit(file: ArchiveFile, base?: Commit): SalvagedCommit | undefined {
   const entries = new Map<PathText, Entry>();
-  const frames: [number, number][] = [];
+  const frames: [number, FramePlace][] = [];
+  let keys = base?.root.keys;
   for (const offset of file.search().journals.filter((at) => at >= (base?.recordEnd ?? 0))) {
     orDamage(() => {
       const frame = file.frame(offset, FrameKind.journal);
-      const journal = parseJournal(frame);
+      const journal = parseJournal(frame, file.key);
+      keys ??= journal.keys;
       for (const entry of journal.entries.map(fromRow)) entries.set(entry.path, entry);
       for (const [index, place] of journalPlaces(journal, frame.length).slice(1).entries()) {
         if (journal.firstFrame + index < LIMITS.frames) {
-          frames.push([journal.firstFrame + index, place.offset]);
+          frames.push([journal.firstFrame + index, place]);
         }
       }
     });
   }
-  if (entries.size === 0) return undefined;
+  // Without its key, an encrypted archive shows frames and no entries.
+  const isLocked = !!keys && !file.key;
+  if ((isLocked ? frames.length : entries.size) === 0) return undefined;
 
   const before = base && new Catalog(file, base);
   const update = orDamage(() => updateCatalog(before, [...entries.values()].sort(byPath)));
   if (update instanceof ColdframeError) return undefined;
   const { written, ...listing } = update;
   const root = {
-    ...nextRoot(base),
+    ...nextRoot(base, !!keys),
+    keys,
     ...listing,
     time: base?.root.time ?? 0,
     early: [],

@@ -2,10 +2,12 @@ import { createHash } from 'node:crypto';
 import { ColdframeError } from '../../base/errors.js';
 import { pathBytes } from '../../base/path-text.js';
 import type { FrameExplanation } from '../../codecs/file-tally.js';
+import { encrypted } from '../../frames/cipher.js';
 import {
   FrameKind,
   digestOf,
   kindOf,
+  pinOf,
   seal,
   type FramePlace,
   type UnsealedFrame,
@@ -22,6 +24,7 @@ import { rootFrame, type Root } from '../catalog/format.js';
 import { updateCatalog } from '../catalog/update.js';
 import { Commit } from '../commit.js';
 import { HEADER_BYTES, encodeIdentity, encodeSlot, slotOffset, type Slot } from '../header.js';
+import type { Encryption } from '../keys/encryption.js';
 import { nextRoot } from '../next-root.js';
 import { Cover } from '../parity/cover.js';
 import type { CoverEncoder } from '../parity/group.js';
@@ -68,8 +71,12 @@ export class CommitWriter {
   constructor(
     private readonly file: StorageFile,
     private readonly before?: Archive,
+    readonly encryption?: Encryption,
   ) {
-    this.inherited = nextRoot(before?.last.commit);
+    this.inherited = nextRoot(before?.last.commit, !!encryption);
+    if (before && before.last.commit.isEncrypted !== !!encryption) {
+      throw new Error('a commit must be encrypted as its archive is');
+    }
     const { start, firstFrame, earlier, header: [version, features] = [1, []] } = this.inherited;
     if (earlier.length >= LIMITS.commits) {
       throw new ColdframeError('failed', `An archive holds at most ${LIMITS.commits} commits.`);
@@ -82,6 +89,11 @@ export class CommitWriter {
     if (!before) file.write(Buffer.concat([this.chainStart], HEADER_BYTES), 0);
   }
 
+  /** A frame that comes encrypted with this is spared that work on the job's thread. */
+  get key(): Uint8Array | undefined {
+    return this.encryption?.key;
+  }
+
   get nextFrame(): number {
     return this.running.nextFrame;
   }
@@ -91,7 +103,7 @@ export class CommitWriter {
     if (number >= LIMITS.frames) {
       throw new ColdframeError('failed', `An archive holds at most ${LIMITS.frames} frames.`);
     }
-    this.running.append(frame, explanation);
+    this.running.append(encrypted(frame, this.key), explanation);
     if (this.end - this.flushedEnd >= FLUSH_BYTES) this.flushInBackground();
     return number;
   }
@@ -116,7 +128,8 @@ export class CommitWriter {
       let from = to;
       while (isData(from - 1)) from--;
       while (written[from - 1]?.kind === FrameKind.journal) from--;
-      this.running.takeBack(new ArchiveFile(this.file.store, true), written.slice(from, to));
+      const file = new ArchiveFile(this.file.store, true, this.encryption);
+      this.running.takeBack(file, written.slice(from, to));
       this.end = this.flushedEnd = written.splice(from)[0]?.offset ?? this.start;
       this.file.truncate(this.end);
     }
@@ -125,10 +138,15 @@ export class CommitWriter {
 
   /** Writes a frame at the end. */
   write(frame: UnsealedFrame): void {
+    const kind = kindOf(frame.bytes);
+    if (this.key && !frame.isEncrypted && kind !== FrameKind.commit) {
+      throw new Error('a plain frame must not enter an encrypted archive');
+    }
     const bytes = seal(frame, this.end);
     this.file.write(bytes, this.end, 'queued');
     const digest = Buffer.from(digestOf(bytes)).toString('latin1');
-    this.written.push({ kind: kindOf(bytes), offset: this.end, length: bytes.length, digest });
+    const pin = this.key && pinOf(frame);
+    this.written.push({ kind, offset: this.end, length: bytes.length, digest, pin });
     this.end += bytes.length;
     // A failure to write is thrown by the next write or flush.
     if (frame.release) this.file.drain().then(frame.release, () => undefined);
@@ -140,14 +158,15 @@ export class CommitWriter {
       this.before?.catalog,
       contents.entries,
       contents.omitted,
+      this.key,
     );
     const pages = written.map(({ frame }) => frame);
     const root: Root = { ...this.rootOf(contents), ...listing };
     if (root.parity > 0) {
-      const { recordEnd } = new Commit(root, rootFrame(root).bytes.length);
+      const { recordEnd } = new Commit(root, rootFrame(root, this.key).bytes.length);
       root.cover = await coverWork.plan(recordEnd);
     }
-    const head = rootFrame(root);
+    const head = rootFrame(root, this.key);
     const commit = new Commit(root, head.bytes.length);
     // A frame is sealed in place for its offset, so the second catalog needs bytes of its own.
     const copy = [head, ...pages].map((frame) => ({ ...frame, bytes: Buffer.from(frame.bytes) }));
@@ -210,6 +229,13 @@ export class CommitWriter {
       journals,
       late: this.running.late.map(({ bytes }) => bytes.length),
       parity: parityPercent,
+      keys: this.encryption?.wrapped,
+      pins:
+        this.key &&
+        Buffer.concat([
+          ...this.written.flatMap(({ pin }) => pin ?? []),
+          ...this.running.late.map(pinOf),
+        ]),
     };
   }
 

@@ -11,6 +11,8 @@ import { archiveIn } from '../archive.js';
 import { ArchiveFile } from '../archive-file.js';
 import { HEADER_BYTES, MAGIC, startsLikeArchive } from '../header.js';
 import { RecordedFile } from '../job-record.js';
+import type { Encryption } from '../keys/encryption.js';
+import type { Keyring } from '../keys/keyring.js';
 import { leftoverAfter, leftoverIn, type Leftover } from './leftover.js';
 
 const LINK_REFUSALS = ['EPERM', 'ENOTSUP', 'ENOSYS', 'EINVAL', 'EMLINK', 'EACCES', 'EISDIR'];
@@ -25,6 +27,8 @@ export interface Destination {
   readonly workingPath: string;
   /** Whether it holds what an interrupted job saved. */
   readonly resumed: boolean;
+  /** The keys that it is written with. */
+  readonly encryption?: Encryption;
   /** What the file system could not promise. */
   readonly warnings: string[];
   /** Readies the file for writing, and leaves it no more widely readable than `access`. */
@@ -40,12 +44,18 @@ export interface Destination {
 export interface Claim {
   /** What the job is. This is kept in the file until the job is done. */
   job: string;
+  /** What an encrypted file shows of that without a key. */
+  outline: string;
+  /** Opens the archive, or what an earlier job left. */
+  keyring?: Keyring;
   /** Whether to go on with what an earlier job left. It throws if that may not be discarded. */
   keeps(leftover: Leftover, path: string, warnings: string[]): boolean;
 }
 
 export interface NewFileOptions extends Claim {
   access: Access;
+  /** Without it, the file is plain. */
+  encryption?: Encryption;
   /** Replace a file of that name. */
   force?: boolean;
   /** The caller holds the file that is to be replaced, locked. This closes and unlocks it. */
@@ -76,7 +86,7 @@ function lockWarnings(locks: WriterLocks): string[] {
 function takeOver(
   storage: Storage,
   path: string,
-  claim: Claim,
+  claim: NewFileOptions,
   warnings: string[],
 ): StorageFile | undefined {
   const partial = `${path}.partial`;
@@ -90,8 +100,11 @@ function takeOver(
       throw new ColdframeError('failed', message);
     }
     // A second name holds all that this one does: a job died while it named the archive, say.
-    const leftover = leftoverIn(new ArchiveFile(file.store, true));
-    keeps = stats.nlink === 1 && claim.keeps(leftover, path, warnings);
+    const leftover = leftoverIn(new ArchiveFile(file.store, true), claim.keyring);
+    keeps =
+      stats.nlink === 1 &&
+      claim.keeps(leftover, path, warnings) &&
+      leftover.encryption === claim.encryption;
   } finally {
     if (!keeps) file?.close();
   }
@@ -157,7 +170,7 @@ export function newDestination(
   path: string,
   options: NewFileOptions,
 ): Destination {
-  const { access, force, letGo, job } = options;
+  const { access, force, letGo, job, outline, encryption } = options;
   const workingPath = `${path}.partial`;
   return withLocks(path, (locks) => {
     if (!letGo) {
@@ -176,13 +189,14 @@ export function newDestination(
     if (!restrict(raw.store, access, true)) warnings.push(NO_PERMISSIONS);
 
     const { size } = raw.store;
-    const file = new RecordedFile(raw, { start: HEADER_BYTES, job }, size);
+    const file = new RecordedFile(raw, { start: HEADER_BYTES, job, outline }, size, encryption);
     const close = closer(raw, locks);
     let state: 'writing' | 'finished' | 'named' = 'writing';
     return {
       path,
       workingPath,
       resumed: !!resumed,
+      encryption,
       warnings,
       open() {
         // A record must not be the first thing in the file, which would then look like a stranger's.
@@ -242,7 +256,8 @@ export function existingDestination(storage: Storage, path: string, claim: Claim
     const close = closer(raw, locks);
     const warnings = lockWarnings(locks);
     try {
-      const archive = archiveIn(new ArchiveFile(raw.store), path);
+      const archive = archiveIn(new ArchiveFile(raw.store), path, claim);
+      const { encryption } = archive;
       archive.requireSound();
       const [start, { size }] = [archive.last.length, archive.stored];
       const resumed =
@@ -252,11 +267,13 @@ export function existingDestination(storage: Storage, path: string, claim: Claim
         path,
         workingPath: path,
         resumed,
+        encryption,
         warnings,
         open(access) {
           if (access) warnings.push(...requireRestricted(raw, access, path));
           if (size > start && !resumed) raw.truncate(start);
-          return (file = new RecordedFile(raw, { start, job: claim.job }, resumed ? size : start));
+          const record = { start, job: claim.job, outline: claim.outline };
+          return (file = new RecordedFile(raw, record, resumed ? size : start, encryption));
         },
         async publish(length = start) {
           if (!file && size === length) return;

@@ -1,5 +1,12 @@
+import { sum } from '../../base/collections.js';
 import type { FrameExplanation } from '../../codecs/file-tally.js';
-import { FrameKind, unsealed, type FramePlace, type UnsealedFrame } from '../../frames/frame.js';
+import {
+  FrameKind,
+  pinOf,
+  unsealed,
+  type FramePlace,
+  type UnsealedFrame,
+} from '../../frames/frame.js';
 import type { ArchiveFile } from '../archive-file.js';
 import {
   fromCodingRow,
@@ -9,13 +16,16 @@ import {
   type Entry,
   type EntryRow,
 } from '../catalog/entry.js';
-import { journalFrame, parseJournal } from '../catalog/journal.js';
+import { journalFrame, parseJournal, type Journal } from '../catalog/journal.js';
 import { paginate } from '../catalog/update.js';
+import type { Encryption } from '../keys/encryption.js';
 
 /** The last frames wait until the first catalog copy is written, to keep the copies this far apart. */
 const CATALOG_GAP_BYTES = 1024 * 1024;
 /** A journal lists at least this much, so that journals cost little. */
 const BATCH_BYTES = 1024 * 1024;
+/** Journals repeat the wrapped keys, for a copy that has lost both ends, at this cost at most. */
+const KEYS_SHARE = 1 / 2000;
 
 interface HeldFrame {
   frame: UnsealedFrame;
@@ -31,6 +41,7 @@ interface Note {
 /** Where journals and early frames go. */
 export interface FrameLog {
   readonly end: number;
+  readonly encryption?: Encryption;
   write(frame: UnsealedFrame): void;
 }
 
@@ -44,6 +55,8 @@ export class RunningCatalog {
   private held: HeldFrame[] = [];
   private notes: Note[] = [];
   private heldBytes = 0;
+  /** The last journal that has the wrapped keys. */
+  private keysAt = Infinity;
 
   constructor(
     private readonly log: FrameLog,
@@ -85,16 +98,17 @@ export class RunningCatalog {
 
   /** Takes a written batch, and all after it, back out of the file. Its first frames are held again. */
   takeBack(file: ArchiveFile, batch: FramePlace[]): void {
-    const frames = batch.map(({ offset, kind }) => file.frame(offset, kind));
+    const frames = batch.map(({ offset, kind, pin }) => file.frame(offset, kind, pin));
     const journals = frames
       .filter((_, at) => batch[at]?.kind === FrameKind.journal)
-      .map(parseJournal);
+      .map((frame) => parseJournal(frame, file.key));
     const { firstFrame = 0, frames: rows = [] } = journals.at(-1) ?? {};
     this.forget(this.firstHeld);
     this.firstHeld = firstFrame;
     this.held = frames.slice(journals.length).map((bytes, index) => {
       const coding = rows[index]?.[1];
-      return { frame: unsealed(bytes), explanation: coding ? fromCodingRow(coding) : undefined };
+      const frame = { ...unsealed(bytes), isEncrypted: !!file.key };
+      return { frame, explanation: coding ? fromCodingRow(coding) : undefined };
     });
     const entries = journals.flatMap((journal) => journal.entries.map(fromRow));
     this.notes = [
@@ -119,19 +133,26 @@ export class RunningCatalog {
     const last = pages.pop() ?? [];
     for (const page of pages) {
       const entries = page.map(journalRow);
-      this.log.write(journalFrame({ at: this.log.end, firstFrame, frames: [], entries }));
+      this.writeJournal({ firstFrame, frames: [], entries });
     }
-    this.log.write(
-      journalFrame({
-        at: this.log.end,
-        firstFrame,
-        frames: batch.map(({ frame, explanation }) => [
-          frame.bytes.length,
-          explanation ? toCodingRow(explanation) : null,
-        ]),
-        entries: last.map(journalRow),
-      }),
-    );
+    this.writeJournal({
+      firstFrame,
+      frames: batch.map(({ frame, explanation }) => [
+        frame.bytes.length,
+        explanation ? toCodingRow(explanation) : null,
+      ]),
+      entries: last.map(journalRow),
+      pins: this.log.encryption && Buffer.concat(batch.map(({ frame }) => pinOf(frame))),
+    });
     for (const { frame } of batch) this.log.write(frame);
+  }
+
+  private writeJournal(journal: Omit<Journal, 'at'>): void {
+    const { end: at, encryption } = this.log;
+    const wait = sum(encryption?.wrapped ?? [], ({ length }) => length) / KEYS_SHARE;
+    // After a rewind, the last one may be gone.
+    if (at <= this.keysAt || at - this.keysAt >= wait) this.keysAt = at;
+    const keys = this.keysAt === at ? encryption?.wrapped : undefined;
+    this.log.write(journalFrame({ ...journal, at, keys }, encryption?.key));
   }
 }

@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { withArchive, type Archive } from '../../archive/archive.js';
 import type { Attributes } from '../../archive/catalog/entry.js';
 import { sourceForm } from '../../archive/catalog/wrapping.js';
+import { KEY_OPTIONS } from '../../archive/keys/key-options.js';
 import { DEFAULT_PARITY, parityKept } from '../../archive/parity/protection.js';
 import { optionOf, type OptionsOf } from '../../base/option.js';
 import { keptByContent } from '../../files/content.js';
@@ -19,6 +20,7 @@ import { keepings } from './wrapped.js';
 const ESTIMATE_OPTIONS = {
   ...CODING_OPTIONS,
   ...SAMPLE_OPTIONS,
+  ...KEY_OPTIONS,
   parity: ADD_OPTIONS.parity,
   replace: ADD_OPTIONS.replace,
   /** Estimate an `add` to this archive, and not a `pack`. */
@@ -83,6 +85,8 @@ export function estimate(sources: string[], options: EstimateOptions = {}): Prom
     job.pool.start();
     return addTo === undefined
       ? estimateCommit(sources, job, options)
-      : withArchive(addTo, {}, (before) => estimateCommit(sources, job, options, before));
+      : withArchive(addTo, { keyring: job.keyring }, (before) =>
+          estimateCommit(sources, job, options, before),
+        );
   });
 }

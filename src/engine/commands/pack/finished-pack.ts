@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { withArchive } from '../../archive/archive.js';
+import { LockedError } from '../../archive/keys/keyring.js';
 import { newDestination } from '../../archive/writing/destination.js';
 import { ColdframeError } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
@@ -30,9 +31,10 @@ function holdsSources({ damage, damagedFiles, differences, omitted }: VerifyRepo
 
 /** How the archive is not what the options ask for, as far as an archive shows that. */
 function unmetOption(
-  { parityPercent, entries }: VerifyReport,
+  { parityPercent, entries, encrypted }: VerifyReport,
   options: PackOptions,
 ): string | undefined {
+  if (options.encrypt && !encrypted) return 'it is not encrypted';
   if ((options.parity ?? parityPercent) !== parityPercent)
     return `it has ${parityPercent}% repair data, not ${options.parity}%`;
   const lossy = entries.find(
@@ -57,6 +59,7 @@ export async function finishedPack(
 
   const found = await verifyWith(leftover ? partial : archive, { against: sources }, job).catch(
     (error: unknown) => {
+      if (error instanceof LockedError && !options.force) throw error;
       if (error instanceof ColdframeError && error.kind !== 'cancelled') return undefined;
       throw error;
     },
@@ -90,7 +93,7 @@ export async function finishedPack(
       await writingTo(destination, job, () => Promise.resolve());
     }
   }
-  return withArchive(archive, {}, (open) => ({
+  return withArchive(archive, options, (open) => ({
     ...idleReport(open, job),
     entries: found.entries,
     warnings,

@@ -1,5 +1,7 @@
+import { settleEncryption } from '../../archive/keys/key-options.js';
 import { DEFAULT_PARITY } from '../../archive/parity/protection.js';
 import { newDestination } from '../../archive/writing/destination.js';
+import { checkOptions } from '../../base/option.js';
 import { PACK_OPTIONS, type PackOptions } from '../../options.js';
 import { accessToSources, commitIntake } from '../../pipeline/commit/intake.js';
 import { asResumed, claimOf } from '../../pipeline/commit/unfinished-job.js';
@@ -18,17 +20,22 @@ export async function pack(
   archive: string,
   options: PackOptions = {},
 ): Promise<PackReport> {
-  [sources, options] = asResumed('pack', archive, sources, options);
+  checkOptions(PACK_OPTIONS, options);
+  let resumed;
+  [sources, options, resumed] = asResumed('pack', archive, sources, settleEncryption(options));
   return runJob(PACK_OPTIONS, options, async (job) => {
     const finished = options.resume && (await finishedPack(sources, archive, job, options));
     if (finished) return finished;
 
+    const encryption =
+      resumed ?? (options.encrypt ? job.keyring.newEncryption(options.recipients) : undefined);
     const found = await scan(sources, job, [archive, `${archive}.partial`]);
     const intake = { ...found, contentNames: contentNames(found, options) };
     const destination = newDestination(options.storage ?? diskStorage, archive, {
       ...claimOf('pack', sources, options),
       access: accessToSources(found),
       force: options.force,
+      encryption,
     });
     return writingTo(destination, job, (writing) => {
       destination.warnings.push(...placeWarnings(sources, archive));

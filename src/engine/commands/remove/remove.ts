@@ -4,6 +4,8 @@ import { openArchive, type Archive } from '../../archive/archive.js';
 import type { SourceRecord } from '../../archive/catalog/catalog.js';
 import { isFile, type Entry } from '../../archive/catalog/entry.js';
 import { hashesOf } from '../../archive/catalog/wrapping.js';
+import { renewed } from '../../archive/keys/encryption.js';
+import { KEY_OPTIONS } from '../../archive/keys/key-options.js';
 import { parityKept } from '../../archive/parity/protection.js';
 import { newDestination } from '../../archive/writing/destination.js';
 import { leftoverAfter } from '../../archive/writing/leftover.js';
@@ -31,6 +33,7 @@ import { Transplant } from './transplant.js';
 export const REMOVE_OPTIONS = {
   ...JOB_OPTIONS,
   ...INCLUDE_OPTIONS,
+  ...KEY_OPTIONS,
   /** Say what would happen, and change nothing. */
   dryRun: switchOption({ flag: '--dry-run', help: 'say what would happen, and change nothing' }),
 };
@@ -166,13 +169,14 @@ async function removeFrom(
   if (options.dryRun)
     return { ...old.info(), ...outcome, dryRun: true, warnings: [], elapsedMs: job.elapsedMs };
 
-  const claim = claimOf('remove');
+  const claim = claimOf('remove', [], { keyring: job.keyring });
   // The new archive would lack what an interrupted `add` has saved.
   claim.keeps(leftoverAfter(old.stored, old.last.length), old.path, []);
   // Through a link, the swap would replace the link and leave the data.
   const destination = newDestination(options.storage ?? diskStorage, realPath(old.path), {
     ...claim,
     access: PRIVATE,
+    encryption: renewed(old.encryption),
     letGo,
   });
   const stats = old.store.stats();
@@ -228,7 +232,7 @@ export function remove(
           locks.take(archive);
         });
       }
-      old = openArchive(archive);
+      old = openArchive(archive, { keyring: job.keyring });
       return await removeFrom(old, paths, job, options, letGo);
     } finally {
       letGo();

@@ -2,7 +2,7 @@ import { archiveIn, withArchiveFile, type Archive } from '../../archive/archive.
 import { isFile, type Entry } from '../../archive/catalog/entry.js';
 import { protectionWhenWhole } from '../../archive/parity/protection.js';
 import { ColdframeError, orDamage } from '../../base/errors.js';
-import { pathsOption, type OptionsOf } from '../../base/option.js';
+import { pathsOption, switchOption, type OptionsOf } from '../../base/option.js';
 import { byPath } from '../../base/path-text.js';
 import { reportOf, withOmissions } from '../../files/file-report.js';
 import { selectEntries } from '../../files/select-entries.js';
@@ -14,6 +14,7 @@ import { totalBytes } from '../../pipeline/restore/recovery.js';
 import type { Damage, FileReport, VerifyReport } from '../../reports.js';
 import { compareWithDisk, hasDifferences, requireComparable } from './against.js';
 import { assessProtection, explainUnreadable } from './assess.js';
+import { verifyStored } from './stored-only.js';
 
 export const VERIFY_OPTIONS = {
   ...READ_OPTIONS,
@@ -23,6 +24,11 @@ export const VERIFY_OPTIONS = {
   against: pathsOption({
     flag: '--against <source...>',
     help: 'also compare with the originals, by their bytes',
+  }),
+  /** Check every stored byte, and decode nothing. An encrypted archive needs no key for that. */
+  storedOnly: switchOption({
+    flag: '--stored-only',
+    help: 'check every stored byte, and decode nothing; needs no key',
   }),
 };
 export type VerifyOptions = JobOptions & OptionsOf<typeof VERIFY_OPTIONS>;
@@ -77,6 +83,7 @@ async function verifyOpen(open: Archive, request: Request, job: Job): Promise<Ve
   return {
     ...info,
     ok: damage.length + damagedFiles.length === 0 && !hasDifferences(differences),
+    storedOnly: false,
     entries: reports,
     damage,
     damagedFiles,
@@ -92,7 +99,9 @@ async function verifyOpen(open: Archive, request: Request, job: Job): Promise<Ve
 export function verifyWith(path: string, request: Request, job: Job): Promise<VerifyReport> {
   return withArchiveFile(path, async (file) => {
     file.store.evictFromCache();
-    const open = orDamage(() => archiveIn(file, path, request.commit));
+    const open = orDamage(() =>
+      archiveIn(file, path, { commit: request.commit, keyring: job.keyring }),
+    );
     if (open instanceof ColdframeError) throw await explainUnreadable(open, file, job);
     return verifyOpen(open, request, job);
   });
@@ -100,5 +109,7 @@ export function verifyWith(path: string, request: Request, job: Job): Promise<Ve
 
 /** Reads every byte of the archive from the drive, decodes every file, and matches it with its SHA-256. */
 export function verify(archive: string, options: VerifyOptions = {}): Promise<VerifyReport> {
-  return runJob(VERIFY_OPTIONS, options, (job) => verifyWith(archive, options, job));
+  return runJob(VERIFY_OPTIONS, options, (job) =>
+    (options.storedOnly ? verifyStored : verifyWith)(archive, options, job),
+  );
 }

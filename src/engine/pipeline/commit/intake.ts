@@ -111,7 +111,9 @@ export async function commitIntake(
     output: writer,
     held: intake.held,
     before,
-    saved: destination.resumed ? savedFrames(pending.store, writer.start) : undefined,
+    saved: destination.resumed
+      ? savedFrames(pending.store, writer.start, writer.encryption)
+      : undefined,
     onFile: options.onFile,
     onPlaced: (file) => writer.note(() => file.entry()),
   };

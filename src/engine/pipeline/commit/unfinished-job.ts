@@ -4,6 +4,9 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import { openArchiveFile } from '../../archive/archive.js';
 import { HEADER_BYTES, newestSlot } from '../../archive/header.js';
+import type { Encryption, WrappedKeys } from '../../archive/keys/encryption.js';
+import type { KeyOptions } from '../../archive/keys/key-options.js';
+import { keyringOf, type Keyring } from '../../archive/keys/keyring.js';
 import { readHeader } from '../../archive/last-commit.js';
 import type { Claim } from '../../archive/writing/destination.js';
 import { leftoverAfter, leftoverIn, type Leftover } from '../../archive/writing/leftover.js';
@@ -12,12 +15,14 @@ import { ColdframeError } from '../../base/errors.js';
 import type { OptionTable } from '../../base/option.js';
 import { onDisk } from '../../base/path-text.js';
 import { sized } from '../../base/wording.js';
-import { ADD_OPTIONS, type AddOptions, type RecordedOptions } from '../../options.js';
+import { ADD_OPTIONS, PACK_OPTIONS, type AddOptions, type RecordedOptions } from '../../options.js';
 import { nameSources } from '../scan/scan.js';
 
 const PARTIAL = '.partial';
 
-const RECORDED = Object.entries(ADD_OPTIONS as OptionTable).filter(([, { recorded }]) => recorded);
+const RECORDED = Object.entries({ ...PACK_OPTIONS, ...ADD_OPTIONS } as OptionTable).filter(
+  ([, { recorded }]) => recorded,
+);
 
 /** A job that was interrupted, as its file records it. */
 export interface UnfinishedJob {
@@ -27,6 +32,8 @@ export interface UnfinishedJob {
   sources: string[];
   options: RecordedOptions;
   savedBytes: number;
+  /** It is encrypted, and no key that was given opens it. So it shows no sources or options. */
+  locked?: true;
 }
 
 const description = z.object({
@@ -53,13 +60,19 @@ function describe(command: string, sources: string[], options: RecordedOptions):
 }
 
 /** The values of its options are checked by the job that takes them. */
-function descriptionIn({ job }: Leftover): Description | undefined {
+function descriptionIn({ job, isEncrypted, encryption }: Leftover): Description | undefined {
   try {
     const { options, ...rest } = description.parse(JSON.parse(job ?? ''));
-    return { ...rest, options: recordedOptions(options) };
+    const saved = { ...rest, options: recordedOptions(options) };
+    return isEncrypted && !encryption && isResumable(saved) ? undefined : saved;
   } catch {
     return undefined;
   }
+}
+
+/** Whether it may be work to resume, and no key at hand opens it. */
+function isLocked(leftover: Leftover): leftover is Leftover & { keys: WrappedKeys } {
+  return !!leftover.keys && !leftover.encryption && !descriptionIn(leftover);
 }
 
 function hasSameSources(saved: Description, job: Description): boolean {
@@ -94,6 +107,8 @@ export function claimOf(command: string, sources: string[] = [], options: AddOpt
   };
   return {
     job: JSON.stringify(job),
+    outline: JSON.stringify(describe(command, [], {})),
+    keyring: options.keyring,
     keeps(leftover, path, warnings) {
       const saved = descriptionIn(leftover);
       const holder = leftover.isAppended ? path : path + PARTIAL;
@@ -105,6 +120,13 @@ export function claimOf(command: string, sources: string[] = [], options: AddOpt
       }
       if (!leftover.finished && (leftover.savedBytes === 0 || (saved && !isResumable(saved)))) {
         return false;
+      }
+      if (isLocked(leftover) && !options.force) {
+        const work = `${sized(leftover.savedBytes)} of encrypted work`;
+        refuse([
+          `${holder} holds ${work}, and no key that opens it was given. `,
+          { advice: 'unlock-or-discard' },
+        ]);
       }
       const difference = saved
         ? differenceBetween(saved, job)
@@ -122,50 +144,80 @@ export function claimOf(command: string, sources: string[] = [], options: AddOpt
 }
 
 /** What an interrupted job left in a working file, or after an archive's last commit. */
-export function leftoverAt(path: string): Leftover | undefined {
+export function leftoverAt(path: string, keyring?: Keyring): Leftover | undefined {
   if (!existsSync(onDisk(path))) return undefined;
   const file = openArchiveFile(path);
   try {
-    if (path.endsWith(PARTIAL)) return leftoverIn(file);
-    return leftoverAfter(file, newestSlot(readHeader(file))?.length ?? HEADER_BYTES);
+    if (path.endsWith(PARTIAL)) return leftoverIn(file, keyring);
+    return leftoverAfter(file, newestSlot(readHeader(file))?.length ?? HEADER_BYTES, keyring);
   } finally {
     file.store.close();
   }
 }
 
-function jobAt(holder: string, archive: string): UnfinishedJob | null {
+function readableLeftover(holder: string, keyring: Keyring): Leftover | undefined {
   try {
-    const leftover = leftoverAt(holder);
-    const saved = leftover && descriptionIn(leftover);
-    return leftover && isResumable(saved)
-      ? { ...saved, archive, savedBytes: leftover.savedBytes }
-      : null;
+    return leftoverAt(holder, keyring);
   } catch (error) {
     // What cannot be opened shows when a job comes to write there.
-    if (error instanceof ColdframeError) return null;
+    if (error instanceof ColdframeError) return undefined;
     throw error;
   }
 }
 
-/** The `pack` or `add` that was left unfinished at an archive's name, or in its `.partial`. */
-export function unfinishedJob(path: string): UnfinishedJob | null {
-  const archive = path.endsWith(PARTIAL) ? path.slice(0, -PARTIAL.length) : path;
-  return jobAt(archive + PARTIAL, archive) ?? jobAt(archive, archive);
+function jobIn(leftover: Leftover | undefined, archive: string): UnfinishedJob | null {
+  if (!leftover) return null;
+  const { savedBytes, isAppended } = leftover;
+  const command = isAppended ? 'add' : 'pack';
+  if (isLocked(leftover))
+    return { command, archive, sources: [], options: {}, savedBytes, locked: true };
+  const saved = descriptionIn(leftover);
+  return isResumable(saved) ? { ...saved, archive, savedBytes } : null;
 }
 
-/** A resumed job takes the order of its sources, and each option that it is not given, from the record. */
+/** The `pack` or `add` that was left unfinished at an archive's name, or in its `.partial`. */
+export function unfinishedJob(path: string, options: KeyOptions = {}): UnfinishedJob | null {
+  const archive = path.endsWith(PARTIAL) ? path.slice(0, -PARTIAL.length) : path;
+  const keyring = keyringOf(options);
+  const jobAt = (holder: string): UnfinishedJob | null =>
+    jobIn(readableLeftover(holder, keyring), archive);
+  return jobAt(archive + PARTIAL) ?? jobAt(archive);
+}
+
+/** A job that is resumed asks for the key of the work, and never goes on as a plain one. */
+function leftoverToResume(
+  holder: string,
+  keyring: Keyring,
+  options: AddOptions,
+): Leftover | undefined {
+  const leftover = readableLeftover(holder, keyring);
+  if (!leftover || !isLocked(leftover)) return leftover;
+  if (options.encrypt && (options.force || leftover.savedBytes === 0)) return undefined;
+  // Where no passphrase could help, the claim says what else can be done.
+  if (options.recipients?.length && leftover.keys.length === 1) return undefined;
+  keyring.unlock(leftover.keys, holder);
+  return readableLeftover(holder, keyring);
+}
+
+/** A resumed job takes the order of its sources, each option that it is not given, and its keys from the record. */
 export function asResumed<Options extends AddOptions>(
   command: UnfinishedJob['command'],
   archive: string,
   sources: string[],
-  options: Options,
-): [sources: string[], options: Options] {
-  const saved = options.resume && jobAt(command === 'pack' ? archive + PARTIAL : archive, archive);
+  given: Options,
+): [sources: string[], options: Options, encryption?: Encryption] {
+  const keyring = keyringOf(given);
+  const options = { ...given, keyring };
+  const holder = command === 'pack' ? archive + PARTIAL : archive;
+  const leftover = options.resume ? leftoverToResume(holder, keyring, options) : undefined;
+  if (leftover?.isEncrypted && command === 'pack') options.encrypt = true;
+  const saved = jobIn(leftover, archive);
   if (!saved) return [sources, options];
   const { force, ...inherited } = saved.options;
   const merged = { ...options, ...inherited, ...recordedOptions(options) };
   const job = describe(command, sources, merged);
   if (!hasSameSources(saved, job)) return [sources, options];
   // The job is refused for the option that differs, and the record's `force` must not overrule that.
-  return [saved.sources, differenceBetween(saved, job) ? merged : { force, ...merged }];
+  if (differenceBetween(saved, job)) return [saved.sources, merged];
+  return [saved.sources, { force, ...merged }, leftover?.encryption];
 }

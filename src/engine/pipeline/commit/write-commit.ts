@@ -3,6 +3,7 @@ import { pendingArchive, type Archive } from '../../archive/archive.js';
 import { auditCommit } from '../../archive/audit.js';
 import { allExtents, type Entry } from '../../archive/catalog/entry.js';
 import { newestSlot, type Slot } from '../../archive/header.js';
+import type { Encryption } from '../../archive/keys/encryption.js';
 import { readHeader } from '../../archive/last-commit.js';
 import { Cover } from '../../archive/parity/cover.js';
 import { CommitWriter, type CommitContents } from '../../archive/writing/commit-writer.js';
@@ -92,14 +93,14 @@ export class PendingCommit {
     private readonly before?: Archive,
   ) {
     this.store = file.store;
-    this.writer = new CommitWriter(file, before);
+    this.writer = new CommitWriter(file, before, writing.encryption);
   }
 
   /** Writes the commit, but leaves it to a later one to be checked and to make it count. */
   async append(commit: NewCommit): Promise<Archive> {
     const slot = await this.finish(commit);
     await this.writer.flushed();
-    return pendingArchive(this.writing.destination.path, this.store, slot);
+    return pendingArchive(this.writing.destination.path, this.store, slot, this.writer.encryption);
   }
 
   /** Writes the catalog, reads the commit back from the drive, and only then makes it count. */
@@ -113,7 +114,7 @@ export class PendingCommit {
     const written = performance.now();
     try {
       this.store.evictFromCache();
-      const archive = pendingArchive(path, this.store, slot);
+      const archive = pendingArchive(path, this.store, slot, this.writer.encryption);
       await readBack(archive, commit.entries, job);
       this.stageMs.readBack = performance.now() - written;
       // The threads have done their work, and end while the disk syncs.
@@ -168,12 +169,16 @@ export class Writing {
   /** Where the file is to end, for a job that writes no commit. */
   length?: number;
   latest?: PendingCommit;
+  /** The keys of the commits that are begun from now on. */
+  encryption?: Encryption;
   private file?: StorageFile;
 
   constructor(
     readonly destination: Destination,
     readonly job: Job,
-  ) {}
+  ) {
+    this.encryption = destination.encryption;
+  }
 
   begin(before?: Archive, access?: Access): PendingCommit {
     this.file ??= this.destination.open(access);

@@ -126,6 +126,7 @@ export class BlockCoder implements Coder<OpenBlock, CheckedFrame> {
       mode,
       options: this.options,
       saved: this.saved?.(frame),
+      key: this.output.key,
     });
     const { shared } = this.job;
     const { bytes } = checked.frame;

@@ -6,7 +6,8 @@ import { NO_NEEDS, decodeNode } from '../../codecs/decode.js';
 import type { Block, CodecOptions, Selection } from '../../codecs/encoder.js';
 import { finishBlock } from '../../codecs/offload.js';
 import { encodeBlock } from '../../codecs/select.js';
-import { buildDataFrame, parseDataFrame } from '../../frames/data-frame.js';
+import { decryptFrame, encryptUnchecked, encrypted } from '../../frames/cipher.js';
+import { joinDataFrame, parseDataFrame } from '../../frames/data-frame.js';
 import { unsealed } from '../../frames/frame.js';
 import { BLOCK_BYTES, BYTES } from '../../layout/shape.js';
 import { defineTask } from '../../runtime/task.js';
@@ -24,6 +25,7 @@ const SECOND_CHOICE = 'The first choice failed its check.';
 /** Kept between blocks, since fresh pages are slow. A frame here lasts until the next is built. */
 let recovered: Buffer | undefined;
 let built: Buffer | undefined;
+let ciphered: Buffer | undefined;
 
 /** Decodes a frame from its final bytes, and throws unless that gives the source. */
 function requireRecovery(frame: Uint8Array, source: Uint8Array): void {
@@ -37,15 +39,22 @@ function requireRecovery(frame: Uint8Array, source: Uint8Array): void {
   }
 }
 
-function encodeAndCheck(block: Block, encode: () => Selection, warnings: string[]): CheckedFrame {
+function encodeAndCheck(
+  block: Block,
+  encode: () => Selection,
+  warnings: string[],
+  key?: Uint8Array,
+): CheckedFrame {
   const started = performance.now();
   const { root, ...selection } = encode();
-  const frame = buildDataFrame(
+  const plain = joinDataFrame(
     { ...selection, needs: [], root },
     (built ??= Buffer.allocUnsafeSlow(2 * BLOCK_BYTES)),
   );
+  if (key) ciphered ??= Buffer.allocUnsafeSlow(2 * BLOCK_BYTES);
+  const frame = key ? encryptUnchecked(plain, key, undefined, ciphered) : unsealed(plain);
   const encoded = performance.now();
-  requireRecovery(frame.bytes, block.bytes);
+  requireRecovery(key ? decryptFrame(frame.bytes, key, plain) : plain, block.bytes);
   const recoveryMs = performance.now() - encoded;
   return { ...selection, frame, warnings, encodeMs: encoded - started, recoveryMs };
 }
@@ -63,6 +72,7 @@ export function checkedFrame(
   mode: string,
   options: CodecOptions,
   encode: Encode = encodeBlock,
+  key?: Uint8Array,
 ): CheckedFrame {
   const warnings: string[] = [];
   const hasChunks = block.shape.kind === 'chunks';
@@ -74,7 +84,7 @@ export function checkedFrame(
   for (const attempt of attempts) {
     try {
       const coded = (): Selection => encode(attempt.block, attempt.mode, options);
-      const checked = encodeAndCheck(block, coded, warnings);
+      const checked = encodeAndCheck(block, coded, warnings, key);
       // Where one chunk was the cause, only its own file is warned.
       if (checked.remarks?.some(({ isAlarming }) => isAlarming))
         return { ...checked, warnings: [] };
@@ -108,13 +118,14 @@ function checkedGpuFrame(
   mode: string,
   options: CodecOptions,
   { content, ms }: BlockHelp,
+  key?: Uint8Array,
 ): CheckedFrame {
   try {
     const encode = (): Selection => encodeBlock(block, mode, options, finishBlock(content));
-    const checked = encodeAndCheck(block, encode, []);
+    const checked = encodeAndCheck(block, encode, [], key);
     return { ...checked, encodeMs: checked.encodeMs + ms };
   } catch {
-    return { ...checkedFrame(block, mode, options), gpuFailed: true };
+    return { ...checkedFrame(block, mode, options, encodeBlock, key), gpuFailed: true };
   }
 }
 
@@ -122,6 +133,7 @@ function checkedGpuFrame(
 function recheckedFrame(
   { bytes: saved, explanation }: SavedFrame,
   block: Block,
+  key?: Uint8Array,
 ): CheckedFrame | undefined {
   const started = performance.now();
   try {
@@ -131,7 +143,7 @@ function recheckedFrame(
   }
   const { mode, modelBytes, payloadBytes } = parseDataFrame(saved);
   return {
-    frame: unsealed(saved),
+    frame: encrypted(unsealed(saved), key),
     mode,
     modelBytes,
     payloadBytes,
@@ -154,19 +166,22 @@ export interface EncodeRequest {
   /** What an interrupted job saved in this frame's place. */
   saved?: SavedFrame;
   fromGpu?: BlockHelp;
+  /** That of an encrypted archive. */
+  key?: Uint8Array;
 }
 
 export const encodeBlockTask = defineTask(
   'encodeBlock',
-  ({ block, buffer, guards, mode, options, saved, fromGpu }: EncodeRequest): CheckedFrame => {
+  ({ block, buffer, guards, mode, options, saved, fromGpu, key }: EncodeRequest): CheckedFrame => {
     const checked = fromGpu
-      ? checkedGpuFrame(block, mode, options, fromGpu)
-      : ((saved && recheckedFrame(saved, block)) ?? checkedFrame(block, mode, options));
+      ? checkedGpuFrame(block, mode, options, fromGpu, key)
+      : ((saved && recheckedFrame(saved, block, key)) ??
+        checkedFrame(block, mode, options, encodeBlock, key));
     requireIntact(block.bytes, guards);
-    const { bytes, contentHash } = checked.frame;
+    const { bytes } = checked.frame;
     const isShared = bytes.length >= LEAST_SHARED_BYTES && bytes.length <= buffer.length;
     const place = isShared ? buffer.subarray(0, bytes.length) : new Uint8Array(bytes.length);
     copyBytes(bytes, place);
-    return { ...checked, frame: { bytes: place, contentHash } };
+    return { ...checked, frame: { ...checked.frame, bytes: place } };
   },
 );

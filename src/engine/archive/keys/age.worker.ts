@@ -1,0 +1,100 @@
+// The age library, on a thread of its own: its calls are asynchronous, and opening an archive is not.
+import { randomBytes, scryptSync } from 'node:crypto';
+import { workerData } from 'node:worker_threads';
+import { chacha20poly1305 } from '@noble/ciphers/chacha.js';
+import {
+  Decrypter,
+  Encrypter,
+  Stanza,
+  generateX25519Identity,
+  identityToRecipient,
+  type Identity,
+  type Recipient,
+} from 'age-encryption';
+import { messageOf } from '../../base/errors.js';
+import type { AgeCalls, AgeChannel, AgeReply, AgeRequest } from './age.js';
+
+/** Each guess at a passphrase takes 128 MiB. */
+const WORK_FACTOR = 17;
+const MOST_WORK_FACTOR = 20;
+const SCRYPT_LABEL = Buffer.from('age-encryption.org/v1/scrypt');
+const SALT_BYTES = 16;
+
+/** The library's own passphrase stanza, with Node's scrypt, which is several times faster. */
+function passphraseStanza(passphrase: string): Recipient & Identity {
+  const cipherFor = (salt: Buffer, factor: number): ReturnType<typeof chacha20poly1305> => {
+    const cost = { N: 2 ** factor, r: 8, p: 1, maxmem: 2048 * 2 ** factor };
+    const key = scryptSync(passphrase, Buffer.concat([SCRYPT_LABEL, salt]), 32, cost);
+    return chacha20poly1305(key, new Uint8Array(12));
+  };
+  return {
+    wrapFileKey(fileKey) {
+      const salt = randomBytes(SALT_BYTES);
+      const args = ['scrypt', salt.toString('base64').replaceAll('=', ''), String(WORK_FACTOR)];
+      return [new Stanza(args, cipherFor(salt, WORK_FACTOR).encrypt(fileKey))];
+    },
+    unwrapFileKey([stanza, ...others]) {
+      const [type, salt = '', factor = ''] = stanza?.args ?? [];
+      if (!stanza || type !== 'scrypt' || others.length > 0) return null;
+      if (!/^[1-9]\d?$/.test(factor) || Number(factor) > MOST_WORK_FACTOR) return null;
+      const cipher = cipherFor(Buffer.from(salt, 'base64'), Number(factor));
+      try {
+        return cipher.decrypt(stanza.body);
+      } catch {
+        return null;
+      }
+    },
+  };
+}
+
+function encrypt(text: string, recipients: (string | Recipient)[]): Promise<Uint8Array> {
+  const encrypter = new Encrypter();
+  for (const recipient of recipients) encrypter.addRecipient(recipient);
+  return encrypter.encrypt(text);
+}
+
+async function decrypt(
+  file: Uint8Array,
+  identities: (string | Identity)[],
+): Promise<string | null> {
+  const decrypter = new Decrypter();
+  for (const identity of identities) decrypter.addIdentity(identity);
+  let fits = true;
+  decrypter.addIdentity({ unwrapFileKey: () => ((fits = false), null) });
+  try {
+    return await decrypter.decrypt(file, 'text');
+  } catch (error) {
+    if (fits) throw error;
+    return null;
+  }
+}
+
+const calls: {
+  [Name in keyof AgeCalls]: (
+    ...input: Parameters<AgeCalls[Name]>
+  ) => Promise<ReturnType<AgeCalls[Name]>>;
+} = {
+  encrypt,
+  decrypt,
+  lock: (text, passphrase) => encrypt(text, [passphraseStanza(passphrase)]),
+  unlock: (file, passphrase) => decrypt(file, [passphraseStanza(passphrase)]),
+  newIdentity: generateX25519Identity,
+  recipientOf: (identity) => identityToRecipient(identity).catch(() => null),
+  isRecipient: (text) =>
+    encrypt('', [text]).then(
+      () => true,
+      () => false,
+    ),
+};
+
+const { port, answered } = workerData as AgeChannel;
+port.on('message', async ({ name, input }: AgeRequest) => {
+  const call = calls[name] as (...input: unknown[]) => Promise<unknown>;
+  const reply: AgeReply = await call(...input).then(
+    (output) => ({ output }),
+    (error: unknown) => ({ fault: messageOf(error) }),
+  );
+  port.postMessage(reply);
+  Atomics.store(answered, 0, 1);
+  Atomics.notify(answered, 0);
+});

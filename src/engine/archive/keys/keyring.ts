@@ -1,0 +1,165 @@
+import type { Message } from '../../base/advice.js';
+import { sha256 } from '../../base/bytes.js';
+import { ColdframeError } from '../../base/errors.js';
+import { age } from './age.js';
+import {
+  encryptionFor,
+  recipientHolder,
+  unwrapWith,
+  type Encryption,
+  type KeyHolder,
+  type WrappedKeys,
+} from './encryption.js';
+import { readIdentities, readPassphrase } from './key-files.js';
+
+const PROMPT_TRIES = 3;
+
+/** An archive is encrypted, and no key fits it. That is never damage. */
+export class LockedError extends ColdframeError {
+  constructor(message: Message) {
+    super('failed', message);
+  }
+}
+
+export interface Secrets {
+  passphrase?: string;
+  passphraseFile?: string;
+  identityFiles?: string[];
+}
+
+export interface KeyringSetup {
+  /** Asks the user for a passphrase, and does not show what is typed. */
+  ask?: (question: string) => string;
+  /** For one that serves many archives. Otherwise a plain archive is refused once a key is given. */
+  allowsPlain?: boolean;
+}
+
+const idOf = (files: Uint8Array[]): string => sha256(Buffer.concat(files)).toString('hex');
+
+/** The secrets that a user has given, and what they have opened. Its fields show in no log. */
+export class Keyring {
+  /** Whether a key came with the request. */
+  readonly isGiven: boolean;
+  allowsPlain: boolean;
+  readonly #ask: KeyringSetup['ask'];
+  readonly #passphrases: string[] = [];
+  readonly #identities: string[] = [];
+  /** Those that passphrases have unlocked. */
+  readonly #unlocked: string[] = [];
+  /** How many of the passphrases each locked identity has been tried with. */
+  readonly #tried = new Map<string, number>();
+  readonly #opened = new Map<string, Encryption>();
+
+  constructor(secrets: Secrets = {}, { ask, allowsPlain = false }: KeyringSetup = {}) {
+    this.#ask = ask;
+    this.allowsPlain = allowsPlain;
+    this.add(secrets);
+    this.isGiven = this.#passphrases.length + this.#identities.length > 0;
+  }
+
+  add({ passphrase, passphraseFile, identityFiles = [] }: Secrets): void {
+    if (passphrase !== undefined && passphraseFile !== undefined) {
+      throw new ColdframeError('usage', 'Give a passphrase or its file, not both.');
+    }
+    const given = passphraseFile === undefined ? passphrase : readPassphrase(passphraseFile);
+    if (given !== undefined) this.#passphrases.push(normalised(given));
+    this.#identities.push(...identityFiles.flatMap(readIdentities));
+  }
+
+  /** Opens wrapped keys with what it has, and asks for nothing. */
+  tryUnlock(wrapped: WrappedKeys): Encryption | undefined {
+    const unwrap = (): Encryption | undefined =>
+      unwrapWith(wrapped, [...this.#identities, ...this.#unlocked]);
+    let found = this.#opened.get(idOf(wrapped)) ?? unwrap();
+    for (const locked of wrapped.slice(1)) if (!found && this.#unlocks(locked)) found = unwrap();
+    return found && this.remember(found);
+  }
+
+  /** `name` is for the prompt and for messages. */
+  unlock(wrapped: WrappedKeys, name: string): Encryption {
+    const hasPassphrase = wrapped.length > 1;
+    let found = this.tryUnlock(wrapped);
+    const ask = hasPassphrase && !this.isGiven ? this.#ask : undefined;
+    for (let tries = 0; ask && !found && tries < PROMPT_TRIES; tries++) {
+      const passphrase = ask(
+        `${tries > 0 ? 'That does not open it. ' : ''}Passphrase of ${name}: `,
+      );
+      if (passphrase === '') break;
+      this.add({ passphrase });
+      found = this.tryUnlock(wrapped);
+    }
+    if (found) return found;
+    const given = [
+      ...(this.#passphrases.length > 0 ? ['passphrase'] : []),
+      ...(this.#identities.length > 0 ? ['identity'] : []),
+    ].join(' or ');
+    const what = given ? `is encrypted, and this ${given} does not open it` : 'is encrypted';
+    const advice = hasPassphrase ? 'give-passphrase' : 'give-identity';
+    throw new LockedError([`${name} ${what}. `, { advice }]);
+  }
+
+  /** Whoever can write a plain archive could pass it off as the encrypted one. */
+  requireNoKeyFor(name: string): void {
+    if (!this.isGiven || this.allowsPlain) return;
+    const message = `A key was given, but ${name} is not encrypted. If that is as it should be, give none.`;
+    throw new ColdframeError('failed', message);
+  }
+
+  /** So that a job can read what it has written, though it was given only public keys. */
+  remember(encryption: Encryption): Encryption {
+    this.#opened.set(idOf(encryption.wrapped), encryption);
+    return encryption;
+  }
+
+  /** A new key: for the recipients and the passphrase, else for the identities, else for one that is typed. */
+  newEncryption(recipients: string[] = []): Encryption {
+    const [passphrase] = this.#passphrases;
+    const holders = recipients.map(recipientHolder);
+    if (passphrase !== undefined) holders.unshift(this.passphraseHolder(passphrase));
+    if (holders.length === 0) {
+      holders.push(
+        ...this.#identities.map((one) => ({ recipient: age('recipientOf', one) ?? '' })),
+      );
+    }
+    if (holders.length === 0) holders.push(this.passphraseHolder(this.askForNew()));
+    return this.remember(encryptionFor(holders));
+  }
+
+  passphraseHolder(passphrase: string): KeyHolder {
+    const identity = age('newIdentity');
+    this.#passphrases.push(normalised(passphrase));
+    this.#unlocked.push(identity);
+    const locked = age('lock', `${identity}\n`, normalised(passphrase));
+    return { recipient: age('recipientOf', identity) ?? '', locked };
+  }
+
+  askForNew(): string {
+    if (!this.#ask) {
+      throw new ColdframeError('usage', ['Encrypting needs a key. ', { advice: 'choose-key' }]);
+    }
+    const passphrase = this.#ask('New passphrase (if it is lost, so is the data): ');
+    if (passphrase === '') throw new ColdframeError('usage', 'The passphrase is empty.');
+    if (this.#ask('The same again: ') === passphrase) return passphrase;
+    throw new ColdframeError('usage', 'The two passphrases differ.');
+  }
+
+  #unlocks(locked: Uint8Array): boolean {
+    const id = idOf([locked]);
+    // The newest is the likeliest, and each try is slow on purpose.
+    const untried = [...new Set(this.#passphrases)].slice(this.#tried.get(id) ?? 0).reverse();
+    this.#tried.set(id, new Set(this.#passphrases).size);
+    return untried.some((passphrase) => {
+      const identity = age('unlock', locked, passphrase);
+      return identity !== null && this.#unlocked.push(identity.trim()) > 0;
+    });
+  }
+}
+
+/** Systems differ in how they encode a typed letter with an accent. */
+function normalised(passphrase: string): string {
+  return passphrase.normalize('NFC');
+}
+
+export function keyringOf(options: Secrets & { keyring?: Keyring }): Keyring {
+  return options.keyring ?? new Keyring(options);
+}

@@ -1,0 +1,52 @@
+import { archiveIn, storedArchiveIn, withArchiveFile } from '../../archive/archive.js';
+import { protectionWhenWhole } from '../../archive/parity/protection.js';
+import { ColdframeError, orDamage } from '../../base/errors.js';
+import { auditOnPool } from '../../pipeline/check/audit-frames.js';
+import type { Job } from '../../pipeline/job.js';
+import type { VerifyReport } from '../../reports.js';
+import { assessProtection, explainUnreadable } from './assess.js';
+
+/**
+ * Checks every byte against its digest, and decodes nothing. With a key, that also shows that each
+ * frame is one that a holder of the key wrote there.
+ */
+export function verifyStored(
+  path: string,
+  { commit, against, include }: { commit?: number; against?: string[]; include?: string[] },
+  job: Job,
+): Promise<VerifyReport> {
+  if (against || include?.length) {
+    throw new ColdframeError('usage', 'A check of the stored bytes cannot select or compare files.');
+  }
+  const { keyring } = job;
+  return withArchiveFile(path, async (file) => {
+    file.store.evictFromCache();
+    const open = orDamage(() =>
+      keyring.isGiven
+        ? archiveIn(file, path, { commit, keyring })
+        : storedArchiveIn(file, path, commit),
+    );
+    if (open instanceof ColdframeError) throw await explainUnreadable(open, file, job);
+    const [{ length }, { size }] = [open.last, file];
+    job.begin('verifying', length);
+    const audited = await auditOnPool(open, job);
+    const info = open.info();
+    // What lies past a cut is one loss, however many frames it held.
+    const present = audited.filter((one) => size >= length || one.offset + one.length <= size);
+    const damage = [...info.damage, ...present];
+    const ok = damage.length === 0;
+    return {
+      ...info,
+      ok,
+      storedOnly: true,
+      entries: [],
+      damage,
+      damagedFiles: [],
+      uncommittedBytes: Math.max(0, size - length),
+      protection: ok ? protectionWhenWhole(open) : await assessProtection(open, damage, false, job),
+      differences: null,
+      ...job.dispatcher.report(),
+      elapsedMs: job.elapsedMs,
+    };
+  });
+}
