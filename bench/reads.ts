@@ -1,5 +1,5 @@
 // Sequencing reads: sizes against the peers, processor time against gzip -6, and the peak memory on
-// one large file. Its size in GB may follow the corpus's folder; it needs twice that much room.
+// large runs. Their size in GB may follow the corpus's folder; it needs a little over twice that much room.
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, readFileSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
@@ -17,6 +17,8 @@ import {
 
 const ROUNDS = 3;
 const LARGE_BYTES = 1e9 * Number(process.argv[3] ?? 1);
+
+const LONG_READS_BYTES = 70e6;
 
 const archive = join(SCRATCH, 'a.cfa');
 const restored = join(SCRATCH, 'restored');
@@ -53,24 +55,53 @@ function rowOf(source: string): (string | number)[] {
   return [name, size, ...['gzip-6', 'cram-3.1', 'spring'].map(shareOf), ...times];
 }
 
+/** Blocks are independent, so repeating a run that is longer than one gains nothing. */
+function repeated(name: string, files: Record<string, Buffer>, bytes: number): string {
+  const folder = join(SCRATCH, name);
+  mkdirSync(folder);
+  for (let size = 0; size < bytes;) {
+    for (const [file, run] of Object.entries(files)) {
+      appendFileSync(join(folder, file), run);
+      size += run.length;
+    }
+  }
+  return folder;
+}
+
+function largeRowOf([title, files]: [string, Record<string, Buffer>]): (string | number)[] {
+  for (const path of [archive, restored]) rmSync(path, { recursive: true });
+  const large = repeated('large', files, LARGE_BYTES);
+  const bytes = filesOf(large).reduce((total, file) => total + statSync(file).size, 0);
+  const jobs = [packCommand([large], archive), restore].map(resourcesOf);
+  requireRestored(large);
+  rmSync(large, { recursive: true });
+  const cells = jobs.flatMap(({ seconds, megabytes }) => [
+    seconds.toFixed(1),
+    Math.round(megabytes),
+  ]);
+  return [title, bytes, statSync(archive).size, ...cells];
+}
+
+const runOf = (path: string): Buffer => readFileSync(join(CORPUS, 'reads', path));
+
+const longReads = repeated(
+  'nanopore-repeated',
+  { 'run.fastq': runOf('nanopore/run.fastq') },
+  LONG_READS_BYTES,
+);
 printTable(
   ['Folder', 'Archive', '× gzip -6', '× CRAM 3.1', '× Spring', 'Pack time', 'Restore time'],
-  filesOf(join(CORPUS, 'reads')).map(rowOf),
+  [...filesOf(join(CORPUS, 'reads')), longReads].map(rowOf),
 );
 
-// Blocks are independent, so repeating a run that is longer than one gains nothing.
-const run = Buffer.concat(
-  filesOf(join(CORPUS, 'reads/illumina-paired')).map((file) => readFileSync(file)),
-);
-const large = join(SCRATCH, 'large');
-const copies = Math.ceil(LARGE_BYTES / run.length);
-mkdirSync(large);
-for (let copy = 0; copy < copies; copy++) appendFileSync(join(large, 'run.fastq'), run);
-for (const path of [archive, restored]) rmSync(path, { recursive: true });
-const jobs = [packCommand([large], archive), restore].map(resourcesOf);
-requireRestored(large);
-const cells = jobs.flatMap(({ seconds, megabytes }) => [seconds.toFixed(1), Math.round(megabytes)]);
+const [first, second] = [
+  runOf('illumina-paired/run_R1.fastq'),
+  runOf('illumina-paired/run_R2.fastq'),
+];
 printTable(
   ['Run', 'Bytes', 'Archive', 'Pack, s', 'Peak MB', 'Restore, s', 'Peak MB'],
-  [['One large FASTQ', copies * run.length, statSync(archive).size, ...cells]],
+  Object.entries<Record<string, Buffer>>({
+    'One large FASTQ': { 'run.fastq': Buffer.concat([first, second]) },
+    'Two large files of mates': { 'run_R1.fastq': first, 'run_R2.fastq': second },
+  }).map(largeRowOf),
 );

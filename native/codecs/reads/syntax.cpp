@@ -72,12 +72,16 @@ class BlockParser {
   size_t wasted_ = 0;
 };
 
-/// Mates differ only after a space, or in a final "/1" and "/2".
+/// Mates differ only after a space, in a final "/1" and "/2", or as "SRR1.7.1" and "SRR1.7.2" do.
 std::string_view templateOf(std::string_view name) {
   const auto isSpace = [](char c) { return c == ' ' || c == '\t'; };
   name = name.substr(0, std::find_if(name.begin(), name.end(), isSpace) - name.begin());
-  if (name.size() >= 2 && name[name.size() - 2] == '/') name.remove_suffix(2);
-  return name;
+  if (name.size() < 2) return name;
+  const std::string_view stem = name.substr(0, name.size() - 2);
+  const char separator = name[stem.size()];
+  if (separator != '.') return separator == '/' ? stem : name;
+  const size_t beforeNumber = stem.find_last_not_of("0123456789");
+  return beforeNumber != std::string_view::npos && stem[beforeNumber] == '.' ? stem : name;
 }
 
 void findMates(Records& records) {

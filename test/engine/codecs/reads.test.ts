@@ -68,6 +68,15 @@ describe('FASTQ', () => {
     expect(saved / 400).toBeGreaterThan(10);
   });
 
+  it('knows the mates that fastq-dump numbers after a second dot', () => {
+    const apart = sequencingRun({ pairs: 200, genomeBases: 2_000_000 });
+    const sizeWith = (separator: string) => {
+      const nameOf = (at: number) => `SRR9.${(at >> 1) + 1}${separator}${(at % 2) + 1}`;
+      return encoded(fastq(apart.map((read, at) => ({ ...read, name: nameOf(at) })))).size;
+    };
+    expect(sizeWith('.')).toBeLessThan(sizeWith('/') + 20);
+  });
+
   it('follows long reads across their deletions', () => {
     const long = (genomeBases: number) =>
       fastq(sequencingRun({ pairs: 6, length: 5000, genomeBases, deletionSpacing: 60 }));

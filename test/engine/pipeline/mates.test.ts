@@ -106,7 +106,9 @@ describe('long files of mates', () => {
     const { archive } = await packed(files);
     const frames = framesIn(archive, 'a_R1.fastq');
     expect(frames.length).toBeGreaterThan(2);
-    expect(decode.mock.calls.map(([{ frame }]) => frame)).toEqual(frames);
+    expect(decode.mock.calls.flatMap(([, , wanted]) => wanted.map(([frame]) => frame))).toEqual(
+      frames,
+    );
     const [ones, others] = Object.entries(LONG).map(([name, text]) => {
       let start = 0;
       return extentsIn(archive, name).map(([, , length]) =>
@@ -143,13 +145,16 @@ describe('long files of mates', () => {
     expect((await verify(archive)).damagedFiles).toEqual(['in/a_1.fq']);
   });
 
-  it.each(Object.keys(LONG))('leave no trace of what %s held before it changed', async (name) => {
+  it.each([
+    ['a_R1.fastq', 'read'],
+    ['a_R2.fastq', 'finish'],
+  ] as const)('leave no trace of what %s held before it changed, at %s', async (name, step) => {
     const source = writeTree(join(scratchFolder(), 'in'), LONG);
-    const { finish } = LongReading.prototype;
-    const spy = vi.spyOn(LongReading.prototype, 'finish');
-    spy.mockImplementationOnce(function (this: LongReading) {
+    const original = LongReading.prototype[step];
+    const spy = vi.spyOn(LongReading.prototype, step);
+    spy.mockImplementationOnce(function (this: LongReading, ...parts: unknown[]) {
       fs.truncateSync(join(source, name), 1000);
-      return finish.call(this);
+      return Reflect.apply(original, this, parts);
     });
     onTestFinished(() => spy.mockRestore());
     const { frames, omitted } = await pack([source], `${source}.cfa`, { parity: 0 });

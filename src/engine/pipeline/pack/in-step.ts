@@ -12,7 +12,7 @@ import { confirmationOf, type Attempt, type Ledger } from './ledger.js';
 import type { PackedFile } from './packed-file.js';
 
 const GROUP = 'in step';
-const SHARES_FRAMES = 'It shares its frames with its mates.';
+const SHARES_FRAMES = 'It was coded together with its mates.';
 
 /** A file that has changed is tried again alone, as it may well go on changing. */
 export function sortOutMates(attempts: Attempt[]): { alone: Attempt[]; sets: Attempt[][] } {

@@ -96,7 +96,7 @@ export class Packer {
     const { alone, sets } = sortOutMates(attempts);
     await job.dispatcher.measure(async () => {
       await codeInOrder(coder, this.stepsOf(this.readingsOf(alone, coder)), output, job);
-      await codeInOrder(coder, this.stepsOfMates(sets, coder), output, job);
+      if (sets.length > 0) await codeInOrder(coder, this.stepsOfMates(sets, coder), output, job);
     });
     Object.assign(this.ledger.result.measures, coder.measures?.());
   }

@@ -109,8 +109,8 @@ export class ReadingInStep {
       let lengths = queues.map(({ bytesLeft }) => bytesLeft);
       while (queues.some(({ bytesLeft }) => bytesLeft > 0)) {
         const offers = this.offersAfter(lengths);
-        for (const [index, queue] of queues.entries())
-          if (!(await queue.fill(offers[index] ?? 0))) return;
+        const fills = queues.map((queue, index) => queue.fill(offers[index] ?? 0));
+        if ((await Promise.all(fills)).includes(false)) return;
         lengths = this.cut(offers);
         yield queues.map((queue, index) => queue.next(lengths[index] ?? 0));
         queues.forEach((queue, index) => queue.drop(lengths[index] ?? 0));
