@@ -19,6 +19,7 @@ export const COMMANDS = {
   verify: ['archive'],
   compare: ['archive'],
   restore: ['archive'],
+  openFolder: ['archive'],
   add: ['archive'],
   remove: ['archive'],
   protect: ['archive'],

@@ -7,6 +7,7 @@ export const JOBS = [
   'protect',
   'repair',
   'report',
+  'openCopy',
 ] as const;
 export type JobName = (typeof JOBS)[number];
 

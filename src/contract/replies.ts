@@ -12,6 +12,7 @@ import type {
 } from './archive.js';
 import type { IdRange } from './id-ranges.js';
 import type { InspectReplies } from './inspect-requests.js';
+import type { Opened } from './opened.js';
 import type { Page } from './paging.js';
 import type { PlanReplies } from './plan-requests.js';
 import type { ListedName } from './requests.js';
@@ -30,6 +31,8 @@ export interface DeviceStatus {
   /** The GPU's name, or null with the reason why none is in use. */
   gpu: string | null;
   reason: string | null;
+  /** Why no archive can be opened as a folder here, or null. */
+  mountObstacle: string | null;
 }
 
 export interface HostReplies {
@@ -64,6 +67,12 @@ export interface EngineReplies extends PlanReplies, InspectReplies {
   tally: Contents & { originalBytes: number };
   previewRestore: RestorePreview;
   previewRemoval: Removal;
+
+  opened: Opened[];
+  openFolder: Opened;
+  openCopy: Opened;
+  showOpened: Opened | null;
+  closeOpened: undefined;
 
   verify: FolderComparison | null;
   restore: Restoration;

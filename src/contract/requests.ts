@@ -91,6 +91,13 @@ export function engineSchemas(picked: PickedPath) {
     previewRestore: restoring,
     previewRemoval: view.extend({ selection }),
 
+    opened: z.strictObject({}),
+    openFolder: view,
+    openCopy: view.extend({ path: z.string() }),
+    /** These two act only on what the service has opened itself. With no locations, all is closed. */
+    showOpened: z.strictObject({ location: z.string() }),
+    closeOpened: z.strictObject({ locations: z.array(z.string()).optional() }),
+
     verify: view.extend({ against: sources.optional() }),
     restore: restoring.extend({ force: z.boolean(), fingerprint: z.string().optional() }),
     remove: view.extend({ selection, fingerprint: z.string() }),

@@ -40,6 +40,7 @@ export const JOB_STEPS: Record<JobName, StepPlan[]> = {
     VERIFY,
   ],
   report: [VERIFY],
+  openCopy: [{ name: 'Make a temporary copy', stages: ['restoring'] }],
 };
 
 /** Where a job stands among its steps. */

@@ -11,6 +11,7 @@ import { Picks } from './picks.js';
 import { createRouter, refusal } from './router.js';
 import { lockDownEarly, lockDownSession, PAGE_URL } from './security.js';
 import { Settings } from './settings.js';
+import { closeAllOpened } from './show-opened.js';
 import { StartedJobs } from './started-jobs.js';
 import { Supervisor } from './supervisor.js';
 import { createWindow, offerReload } from './window.js';
@@ -70,7 +71,7 @@ function start(): void {
   });
   app.once('will-quit', (event) => {
     event.preventDefault();
-    void settings.saved.then(() => app.exit());
+    void Promise.all([settings.saved, closeAllOpened(supervisor)]).then(() => app.exit());
   });
   app.on('window-all-closed', () => app.quit());
   guardJobs(window, supervisor);

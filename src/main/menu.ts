@@ -47,6 +47,7 @@ export function installMenu(settings: Settings, run: (command: Command) => void)
         item('verify', 'Verify', 'CmdOrCtrl+K'),
         item('compare', 'Compare with a Folder…', 'CmdOrCtrl+Shift+K'),
         item('restore', 'Restore…', 'CmdOrCtrl+R'),
+        item('openFolder', 'Open as a Folder', 'CmdOrCtrl+Shift+O'),
         SEPARATOR,
         item('add', 'Add Folders…', 'CmdOrCtrl+Shift+A'),
         item('remove', 'Remove Selection…'),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { ArchiveSummary } from '../contract/archive.js';
 import { isJob } from '../contract/jobs.js';
+import type { Opened } from '../contract/opened.js';
 import type { Outcome } from '../contract/replies.js';
 import {
   type EngineRequests,
@@ -9,7 +10,11 @@ import {
   hostSchemas,
 } from '../contract/requests.js';
 import { type Host, hostHandlers } from './host-handlers.js';
+import { showOpened } from './show-opened.js';
 import type { StartedJobs } from './started-jobs.js';
+
+/** The service says which path these open, and the page never does. */
+const HAND_TO_SYSTEM: (keyof EngineRequests)[] = ['openFolder', 'openCopy', 'showOpened'];
 
 export type Router = (name: unknown, input: unknown) => Promise<Outcome<unknown>>;
 
@@ -30,6 +35,8 @@ export function createRouter(host: Host, started: StartedJobs): Router {
     if (name === 'pack' || name === 'add')
       return started.track(name, input as EngineRequests[typeof name], run);
     const outcome = await run();
+    if (HAND_TO_SYSTEM.includes(name) && outcome.ok && outcome.value)
+      showOpened(outcome.value as Opened);
     if (name === 'open' && outcome.ok) {
       const { archive, files, originalBytes, archiveBytes, commit, commits } =
         outcome.value as ArchiveSummary;

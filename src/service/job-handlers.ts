@@ -27,7 +27,7 @@ function comparisonOf(differences: Differences): FolderComparison {
 
 export function jobHandlers(
   archives: Archives,
-): Handlers<Exclude<JobName, 'pack' | 'add' | 'remove' | 'restore'>> {
+): Handlers<Exclude<JobName, 'pack' | 'add' | 'remove' | 'restore' | 'openCopy'>> {
   return {
     async verify(request, call) {
       const { differences } = await verifyAndRecord(archives, request, call);

@@ -31,8 +31,8 @@ export function planHandlers(surveys: Surveys): Handlers<PlanRequest> {
     ...plannedFileHandlers(surveys),
 
     async doctor() {
-      const { threads, gpu } = await doctor();
-      return { threads, gpu: gpu.name, reason: gpu.reason };
+      const { threads, gpu, mount } = await doctor();
+      return { threads, gpu: gpu.name, reason: gpu.reason, mountObstacle: mount.reason };
     },
 
     async writeSample({ folder }) {

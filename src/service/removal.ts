@@ -5,6 +5,7 @@ import type { Handlers } from './call.js';
 import type { TreeNode } from './file-tree.js';
 import { beforeWriting, recordRewrite, withoutNames } from './job-results.js';
 import { fingerprintOf, listOf, pathListOf } from './name-lists.js';
+import type { OpenedPlaces } from './opened.js';
 import { allSources } from './originals.js';
 
 interface Chosen {
@@ -30,7 +31,10 @@ async function chosenIn(open: OpenArchive, selection: Selection): Promise<Chosen
 }
 
 /** What a filter lets through can change. So only what the preview listed is erased. */
-export function removalHandlers(archives: Archives): Handlers<'previewRemoval' | 'remove'> {
+export function removalHandlers(
+  archives: Archives,
+  places: OpenedPlaces,
+): Handlers<'previewRemoval' | 'remove'> {
   return {
     async previewRemoval({ selection, ...view }, { signal }) {
       const { nodes, fingerprint, paths } = await chosenIn(await archives.reread(view), selection);
@@ -59,6 +63,8 @@ export function removalHandlers(archives: Archives): Handlers<'previewRemoval' |
       const removed = chosen.nodes.map(({ path }) => path);
       const digests = await digestsOf(info);
       const removal = chosen.paths.length > 0 && (await remove(view.archive, chosen.paths, call));
+      // A folder or a copy would go on showing what was erased.
+      if (removal) await places.close(({ archive }) => archive === view.archive);
       // The app's own records could otherwise keep an erased name.
       await Promise.all(digests.map((digest) => archives.records.erase(digest)));
       if (!removal) {

@@ -9,6 +9,7 @@ import { inspectHandlers } from './inspect-handlers.js';
 import { Inspections } from './inspections.js';
 import { jobHandlers } from './job-handlers.js';
 import { nameListHandlers } from './name-lists.js';
+import { OpenedPlaces, openedHandlers } from './opened.js';
 import { packHandlers } from './pack-handlers.js';
 import { planHandlers } from './plan-handlers.js';
 import { Records } from './records.js';
@@ -27,12 +28,14 @@ export function createService(recordsFolder: string): Service {
   const archives = new Archives(new Records(recordsFolder));
   const inspections = new Inspections(archives);
   const surveys = new Surveys();
+  const places = new OpenedPlaces(archives, recordsFolder);
   const handlers: Handlers<keyof EngineRequests> = {
     ...planHandlers(surveys),
     ...nameListHandlers,
     ...archiveHandlers(archives),
     ...inspectHandlers(archives, inspections),
-    ...removalHandlers(archives),
+    ...openedHandlers(places),
+    ...removalHandlers(archives, places),
     ...restorationHandlers(archives),
     ...packHandlers(archives, surveys),
     ...jobHandlers(archives),

@@ -48,6 +48,7 @@ const few = computed(
     <button v-if="notice.action" class="compact" @click="notice.action.run">
       {{ notice.action.label }}
     </button>
+    <slot />
     <button v-if="dismissible" class="compact quiet" aria-label="Dismiss" @click="$emit('dismiss')">
       <X :size="14" />
     </button>

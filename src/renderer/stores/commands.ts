@@ -6,6 +6,7 @@ import { nameOf, sentence } from '../lib/format.js';
 import { useArchiveActions } from './archive-actions.js';
 import { useArchive } from './archive.js';
 import { useJob } from './job.js';
+import { useOpened } from './opened.js';
 import { type Arrival, usePlan } from './plan.js';
 import { useShell } from './shell.js';
 import { useTable } from './table.js';
@@ -23,6 +24,7 @@ export const useCommands = defineStore('commands', () => {
   const plan = usePlan();
   const archive = useArchive();
   const actions = useArchiveActions();
+  const opened = useOpened();
   const table = useTable();
   const unfinished = useUnfinished();
   const writingSample = ref(false);
@@ -60,6 +62,7 @@ export const useCommands = defineStore('commands', () => {
     verify: () => actions.verify(),
     compare: actions.compare,
     restore: () => (actions.dialog = 'restore'),
+    openFolder: opened.openFolder,
     add: actions.add,
     remove: () => (actions.dialog = 'remove'),
     protect: () => (actions.dialog = 'protect'),
@@ -72,6 +75,7 @@ export const useCommands = defineStore('commands', () => {
     const isLastCommit = archive.summary?.commit === archive.summary?.commits.at(-1)?.number;
     if (CHANGING.includes(command) && !isLastCommit) return false;
     if (command === 'remove' && table.selected.size === 0) return false;
+    if (command === 'openFolder' && (!opened.canMount || opened.isMounting)) return false;
     return screens.includes(screen.value);
   }
 

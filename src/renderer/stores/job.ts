@@ -26,6 +26,7 @@ export const JOB_WORDS: Record<JobName, { doing: string; ifUnfinished: string }>
   protect: { doing: 'Protecting', ifUnfinished: ARCHIVE_SAFE },
   repair: { doing: 'Repairing', ifUnfinished: 'The damaged archive was left as it was.' },
   report: { doing: 'Exporting', ifUnfinished: 'No report was written.' },
+  openCopy: { doing: 'Opening', ifUnfinished: 'No copy was left.' },
 };
 
 export interface RunningJob {

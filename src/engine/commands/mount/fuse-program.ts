@@ -13,7 +13,8 @@ import {
   type Request,
 } from './messages.js';
 
-export const FUSE_PROGRAM = builtFile('coldframe-mount');
+/** Tests name one that is not there, to see what happens without FUSE. */
+export const FUSE_PROGRAM = process.env.COLDFRAME_MOUNT_PROGRAM ?? builtFile('coldframe-mount');
 
 /** The kernel mostly reads this much at a time. Buffers for that are used again, as fresh pages are slow. */
 const USUAL_REPLY_BYTES = REPLY_BYTES + 128 * 1024;

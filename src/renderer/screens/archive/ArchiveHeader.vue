@@ -6,6 +6,7 @@ import ScreenHeader from '../../components/ScreenHeader.vue';
 import { nameOf, shown } from '../../lib/format.js';
 import { useArchive } from '../../stores/archive.js';
 import { useCommands } from '../../stores/commands.js';
+import { useOpened } from '../../stores/opened.js';
 
 const ACTIONS: { command: Command; label: string; hint: string }[] = [
   { command: 'verify', label: 'Verify', hint: 'Decode every file and check its SHA-256' },
@@ -18,14 +19,22 @@ const ACTIONS: { command: Command; label: string; hint: string }[] = [
   { command: 'protect', label: 'Protect…', hint: 'Add repair data' },
   { command: 'repair', label: 'Repair…', hint: 'Write a mended copy of a damaged archive' },
   { command: 'report', label: 'Export…', hint: 'Save a report or a list of checksums' },
+  {
+    command: 'openFolder',
+    label: 'Open as a folder',
+    hint: 'Let other programs read its files, without restoring them',
+  },
   { command: 'restore', label: 'Restore…', hint: 'Get files back' },
 ];
 
 defineProps<{ summary: ArchiveSummary }>();
 const archive = useArchive();
 const commands = useCommands();
+const opened = useOpened();
 const offered = computed(() =>
-  ACTIONS.filter(({ command }) => command !== 'repair' || archive.canRepair),
+  ACTIONS.filter(({ command }) => command !== 'repair' || archive.canRepair).filter(
+    ({ command }) => command !== 'openFolder' || opened.canMount,
+  ),
 );
 </script>
 

@@ -3,6 +3,7 @@ import { useEventListener } from '@vueuse/core';
 import { computed } from 'vue';
 import LastNotice from '../../components/LastNotice.vue';
 import NoticeBox from '../../components/NoticeBox.vue';
+import OpenedNotices from '../../components/OpenedNotices.vue';
 import { useArchiveActions } from '../../stores/archive-actions.js';
 import { useArchive } from '../../stores/archive.js';
 import { useTable } from '../../stores/table.js';
@@ -44,6 +45,7 @@ useEventListener('focus', archive.refresh);
     <ArchiveHeader :summary="archive.summary" />
     <div class="screen">
       <LastNotice />
+      <OpenedNotices />
       <NoticeBox v-for="notice in concerns" :key="notice.title" :notice="notice" />
       <ArchiveVerdict :summary="archive.summary" />
       <div :key="archive.revision" class="body" :class="{ detailed: table.cursor !== null }">

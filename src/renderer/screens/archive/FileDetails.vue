@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { MousePointerClick, ScanEye } from '@lucide/vue';
+import { ExternalLink, MousePointerClick, ScanEye } from '@lucide/vue';
 import { computed, watch } from 'vue';
 import type { ArchiveRef } from '../../../contract/requests.js';
 import { bytes, count, moment, percent, plural, sentence, shown } from '../../lib/format.js';
@@ -7,6 +7,7 @@ import { explained } from '../../lib/outcome-notices.js';
 import { useQuery } from '../../lib/query.js';
 import { useArchive } from '../../stores/archive.js';
 import { useInspection } from '../../stores/inspection.js';
+import { useOpened } from '../../stores/opened.js';
 import { useTable } from '../../stores/table.js';
 import HashText from './HashText.vue';
 import { asideOf, cautionOf, contentsText, hasFigures, titleOf } from './row-words.js';
@@ -15,6 +16,7 @@ const props = defineProps<{ view: ArchiveRef }>();
 const archive = useArchive();
 const table = useTable();
 const inspection = useInspection();
+const opened = useOpened();
 
 const detail = useQuery(
   'detail',
@@ -60,6 +62,13 @@ const why = computed(() => {
             <h2 class="clipped" :title="shown(row.path)">{{ titleOf(row) }}</h2>
             <p class="small muted clipped" :title="facts">{{ facts }}</p>
           </div>
+          <button
+            v-if="file && !isSeries && opened.offersCopies"
+            title="Open a private temporary copy in another program"
+            @click="opened.openCopy(view, file.path)"
+          >
+            <ExternalLink :size="15" /> Open a copy
+          </button>
           <button v-if="file" class="primary" @click="inspection.open(file.path, isSeries)">
             <ScanEye :size="15" /> Inspect
           </button>

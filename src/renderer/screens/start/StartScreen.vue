@@ -3,6 +3,7 @@ import { FlaskConical, FolderDown, FolderOpen, Package } from '@lucide/vue';
 import icon from '../../../../assets/icon.svg';
 import BusyNote from '../../components/BusyNote.vue';
 import LastNotice from '../../components/LastNotice.vue';
+import OpenedNotices from '../../components/OpenedNotices.vue';
 import { useCommands } from '../../stores/commands.js';
 import RecentArchives from './RecentArchives.vue';
 import UnfinishedJobs from './UnfinishedJobs.vue';
@@ -21,6 +22,7 @@ const commands = useCommands();
         </div>
       </header>
       <LastNotice />
+      <OpenedNotices />
       <section class="target centred" aria-labelledby="drop-here">
         <FolderDown :size="34" :stroke-width="1.4" />
         <h2 id="drop-here">Drop folders here to archive them</h2>
