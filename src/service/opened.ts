@@ -14,7 +14,7 @@ const READ_ONLY = 0o400;
 const UNFIT_FOR_NAME = /[\\:*?"<>|\p{Cc}\p{Cs}]/gu;
 
 interface Held extends Opened {
-  close(): Promise<unknown> | void;
+  close(): unknown;
 }
 
 /** The mounted folders and temporary copies. None outlasts this process. */
@@ -35,12 +35,13 @@ export class OpenedPlaces {
     return Array.from(this.held.values(), openedOf);
   }
 
-  folder(view: ArchiveRef): Promise<Opened> {
+  folder(view: ArchiveRef, call: Call): Promise<Opened> {
     const { archive, commit } = view;
     return this.once(view, null, async (key) => {
       const folder = this.folders.make('folder');
       const mounted = await mount(archive, folder.path, {
         commit,
+        ...call,
         onFailure: ({ kind }) => {
           if (kind === 'damage') this.archives.distrust(archive).catch(() => undefined);
         },
@@ -109,7 +110,7 @@ export function openedHandlers(
 ): Handlers<'opened' | 'openFolder' | 'openCopy' | 'showOpened' | 'closeOpened'> {
   return {
     opened: () => places.all,
-    openFolder: (view) => places.folder(view),
+    openFolder: (view, call) => places.folder(view, call),
     openCopy: ({ path, ...view }, call) => places.copy(view, path, call),
     showOpened: ({ location }) => places.all.find((one) => one.location === location) ?? null,
     async closeOpened({ locations }) {

@@ -83,7 +83,8 @@ const few = computed(
   margin-top: 2px;
 }
 
-.notice > button {
+.notice > button,
+.notice > :slotted(button) {
   margin: -2px 0 -3px;
 }
 

@@ -1,10 +1,11 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { add, mount } from '../../../src/engine/index.js';
 import { noise, snapshot, writeTree } from '../../support/files.js';
 import { MIB } from '../../support/genomes.js';
+import { encryptedLab } from '../../support/keys.js';
 import { CAN_MOUNT, isMounted, mountProcess, mounted } from '../../support/mounts.js';
 import {
   addOddities,
@@ -127,6 +128,20 @@ describe.skipIf(!CAN_MOUNT)('coldframe mount', () => {
     expect(stdout.equals(bytes.subarray(0, stdout.length))).toBe(true);
     process.kill(pid);
     expect(await ended).toEqual({ status: 4, err: expect.stringContaining('lab/a is damaged') });
+  });
+
+  it('opens an encrypted archive, with its key alone', async () => {
+    const { archive, folder, source, file } = await encryptedLab(3);
+    const point = join(folder, 'm');
+    expect(await (await mountProcess(archive, point)).ended).toEqual({
+      status: 1,
+      err: expect.stringContaining('is encrypted'),
+    });
+    expect(fs.existsSync(point)).toBe(false);
+    const { pid, ended } = await mountProcess(archive, point, '--identity', file);
+    expect(snapshot(join(point, basename(source)))).toEqual(snapshot(source));
+    process.kill(pid);
+    expect(await ended).toEqual({ status: 0, err: '' });
   });
 
   const STOPS: [string, (pid: number, folder: string) => unknown, number | null][] = [

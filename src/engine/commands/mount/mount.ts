@@ -52,7 +52,10 @@ export async function mount(
   const { signal, onFailure, threads, memory } = options;
   const obstacle = whyNoMount();
   if (obstacle) throw new ColdframeError('failed', `Cannot mount here: ${obstacle}.`);
-  const info = await withArchive(archive, options, (open) => open.info());
+  const { info, encryption } = await withArchive(archive, options, (open) => ({
+    info: open.info(),
+    encryption: open.encryption,
+  }));
   const cancelled = new ColdframeError('cancelled', 'Cancelled.');
   if (signal?.aborted) throw cancelled;
 
@@ -60,6 +63,7 @@ export async function mount(
   const order: MountOrder = {
     archive,
     digest: info.digest,
+    encryption,
     folder: point.path,
     options: { commit: info.commit, threads, memory },
     noAsar: Reflect.get(process, 'noAsar'),

@@ -1,5 +1,7 @@
 // A mount has a thread of its own, so that the caller's may use the mounted folder, or be busy.
 import { parentPort, workerData, type MessagePort } from 'node:worker_threads';
+import type { Encryption } from '../../archive/keys/encryption.js';
+import { Keyring } from '../../archive/keys/keyring.js';
 import { ColdframeError, messageOf, type ErrorKind } from '../../base/errors.js';
 import type { PathText } from '../../base/path-text.js';
 import { OpenTree, type TreeOptions } from '../../files/tree/open-tree.js';
@@ -10,6 +12,8 @@ export interface MountOrder {
   archive: string;
   /** Of the commit that the caller has opened. */
   digest: string;
+  /** The key that the caller has unlocked, as its keyring cannot leave its thread. */
+  encryption?: Encryption;
   folder: PathText;
   options: TreeOptions;
   /** Electron takes .asar files for folders unless this is set, and each thread has its own. */
@@ -28,9 +32,12 @@ function tellOf(type: 'read-failed' | 'failed', error: unknown): void {
   tell({ type, kind, message: messageOf(error) });
 }
 
-async function serve({ archive, digest, folder, options, noAsar }: MountOrder): Promise<void> {
+async function serve(order: MountOrder): Promise<void> {
+  const { archive, digest, encryption, folder, options, noAsar } = order;
   Object.assign(process, { noAsar });
-  const tree = await OpenTree.open(archive, options);
+  const keyring = new Keyring();
+  if (encryption) keyring.remember(encryption);
+  const tree = await OpenTree.open(archive, { ...options, keyring });
   try {
     if (tree.archive.digest !== digest)
       throw new ColdframeError('failed', `${archive} changed while it was being mounted.`);
