@@ -1,5 +1,11 @@
 import { grouped, ratio } from '../engine/base/wording.js';
-import type { DeviceSpeed, FileReport, ModeTrial } from '../engine/index.js';
+import type {
+  ArchiveVerdict,
+  DeviceSpeed,
+  FileReport,
+  FoundPath,
+  ModeTrial,
+} from '../engine/index.js';
 
 interface Column<Row> {
   heading: string;
@@ -35,7 +41,11 @@ function bytes(heading: string, field: keyof FileReport & `${string}Bytes`): Col
   return number(heading, (file) => (file.type === 'file' ? grouped(file[field]) : ''));
 }
 
-function nameOf({ path, type, linkTarget }: FileReport): string {
+function nameOf({
+  path,
+  type,
+  linkTarget,
+}: Pick<FileReport, 'path' | 'type' | 'linkTarget'>): string {
   return type === 'link' ? `${path} -> ${linkTarget}` : type === 'folder' ? `${path}/` : path;
 }
 
@@ -60,6 +70,59 @@ export function fileTable(entries: FileReport[]): Iterable<string> {
     { heading: 'Check', cell: (file) => CHECKS[file.check] },
     { heading: 'Layout', cell: (file) => file.layout ?? '' },
     { heading: 'Path', cell: nameOf },
+  ]);
+}
+
+export function foundTable(matches: FoundPath[]): Iterable<string> {
+  const commits = ({ firstCommit, lastCommit, current }: FoundPath): string =>
+    `${firstCommit}${lastCommit > firstCommit ? `-${lastCommit}` : ''}${current ? '' : ' (earlier)'}`;
+  return table(matches, [
+    { heading: 'Archive', cell: (found) => found.archive },
+    { heading: 'Commits', cell: commits },
+    number('Bytes', (found) => (found.type === 'file' ? grouped(found.originalBytes) : '')),
+    { heading: 'Modified', cell: (found) => found.modified.replace(/\.\d+Z$/, 'Z') },
+    { heading: 'Path', cell: nameOf },
+  ]);
+}
+
+const RESULTS = {
+  whole: 'whole',
+  damaged: 'DAMAGED',
+  different: 'NOT AS RECORDED',
+  failed: 'NOT CHECKED',
+};
+const DIGEST_DIGITS = 12;
+
+export function verdictTable(verdicts: ArchiveVerdict[], isPartial: boolean): Iterable<string> {
+  const figure = (
+    heading: string,
+    of: (report: NonNullable<ArchiveVerdict['report']>) => number | undefined,
+  ): Column<ArchiveVerdict> =>
+    number(heading, ({ report }) => {
+      const value = report ? of(report) : undefined;
+      return value === undefined ? '' : grouped(value);
+    });
+  const mending = ({ report }: ArchiveVerdict): string => {
+    const { mendable = null, repairable } = report?.protection ?? {};
+    return mendable === null ? '' : mendable ? 'all' : repairable ? 'some' : 'not sure';
+  };
+  return table(verdicts, [
+    {
+      heading: 'Result',
+      cell: ({ status }) => (isPartial && status === 'whole' ? 'selection whole' : RESULTS[status]),
+    },
+    figure('Files', ({ storedOnly, files }) => (storedOnly ? undefined : files)),
+    figure('Original', ({ storedOnly, originalBytes }) => (storedOnly ? undefined : originalBytes)),
+    figure('Packed', ({ archiveBytes }) => archiveBytes),
+    figure('Damaged', ({ damagedFiles }) => damagedFiles.length || undefined),
+    figure(
+      'Never packed',
+      ({ omitted }) => omitted.filter(({ missing }) => missing).length || undefined,
+    ),
+    { heading: 'Repair mends', cell: mending },
+    { heading: 'Encrypted', cell: ({ report }) => (report?.encrypted ? 'yes' : '') },
+    { heading: 'Digest', cell: ({ report }) => report?.digest.slice(0, DIGEST_DIGITS) ?? '' },
+    { heading: 'Archive', cell: ({ archive }) => archive },
   ]);
 }
 

@@ -45,6 +45,9 @@ export type Status = (typeof STATUSES)[number];
 export const REPORT_FORMATS = ['html', 'csv', 'sha256sum', 'md5sum'] as const;
 export type ReportFormat = (typeof REPORT_FORMATS)[number];
 
+export const EXPORT_FORMATS = ['zip', 'tar', 'cfa'] as const;
+export type ExportFormat = (typeof EXPORT_FORMATS)[number];
+
 export type FileRow = Pick<
   FileReport,
   Exclude<Column, 'ratio' | 'status'> | 'type' | 'format' | 'check'
@@ -191,6 +194,15 @@ export interface Restoration {
   neverPacked: Page<Omission>;
   /** Damage to the archive's structure, which may hide files that are not even listed. */
   damage: Page<string>;
+  warnings: string[];
+}
+
+export interface Exported {
+  files: number;
+  outputBytes: number;
+  /** Links whose targets are not in the export. */
+  dangling: Page<string>;
+  neverPacked: Page<Omission>;
   warnings: string[];
 }
 

@@ -24,6 +24,7 @@ export const COMMANDS = {
   remove: ['archive'],
   protect: ['archive'],
   repair: ['archive'],
+  export: ['archive'],
   report: ['archive'],
 } satisfies Record<string, Screen[]>;
 export type Command = keyof typeof COMMANDS;

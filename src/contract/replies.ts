@@ -1,6 +1,7 @@
 import type {
   ArchiveSummary,
   Contents,
+  Exported,
   FolderComparison,
   Mending,
   PlacedRow,
@@ -79,6 +80,7 @@ export interface EngineReplies extends PlanReplies, InspectReplies {
   remove: { warnings: string[] };
   protect: { warnings: string[] };
   repair: Mending;
+  export: Exported;
   report: { damaged: boolean };
 }
 

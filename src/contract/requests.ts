@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { COLUMNS, REPORT_FORMATS, STATUSES } from './archive.js';
+import { COLUMNS, EXPORT_FORMATS, REPORT_FORMATS, STATUSES } from './archive.js';
 import { count, percent, viewSchema, type PickedPath } from './fields.js';
 import { inspectSchemas } from './inspect-requests.js';
 import { planSchemas } from './plan-requests.js';
@@ -45,9 +45,9 @@ export function hostSchemas(picked: PickedPath) {
     chooseArchive: nothing,
     chooseTarget: nothing,
     chooseOutput: z.strictObject({
-      format: z.enum(['cfa', ...REPORT_FORMATS]),
+      format: z.enum([...EXPORT_FORMATS, ...REPORT_FORMATS]),
       beside: z.union([picked('archive'), picked('output')]),
-      suffix: z.enum(['', '-repaired']),
+      suffix: z.enum(['', '-repaired', '-export']),
     }),
     chooseListFile: z.strictObject({ label: z.string().max(200) }),
     suggestOutput: z.strictObject({ sources: z.array(picked('source')).min(1) }),
@@ -103,6 +103,12 @@ export function engineSchemas(picked: PickedPath) {
     remove: view.extend({ selection, fingerprint: z.string() }),
     protect: view.extend({ parity: percent }),
     repair: file.extend({ output: picked('output') }),
+    export: view.extend({
+      format: z.enum(EXPORT_FORMATS),
+      output: picked('output'),
+      selection: selection.optional(),
+      followLinks: z.boolean(),
+    }),
     report: view.extend({ format: z.enum(REPORT_FORMATS), output: picked('output') }),
   };
 }

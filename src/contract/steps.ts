@@ -39,6 +39,11 @@ export const JOB_STEPS: Record<JobName, StepPlan[]> = {
     { name: 'Mend a copy', stages: ['repairing'] },
     VERIFY,
   ],
+  export: [
+    { name: 'Write', stages: ['restoring', 'scanning', 'packing', 'protecting'] },
+    READ_BACK,
+    { ...VERIFY, stages: ['verifying'] },
+  ],
   report: [VERIFY],
   openCopy: [{ name: 'Make a temporary copy', stages: ['restoring'] }],
 };

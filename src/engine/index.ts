@@ -7,7 +7,14 @@ export { compare, type CompareOptions } from './commands/compare.js';
 export { VERSION, doctor, type Diagnosis, type DoctorOptions } from './commands/doctor.js';
 export { estimate, type Estimate, type EstimateOptions } from './commands/estimate/estimate.js';
 export { timeGzipChoices, timeUnwrapChoices } from './commands/estimate/choices.js';
+export {
+  EXPORT_FORMATS,
+  exportFiles,
+  type ExportFormat,
+  type ExportOptions,
+} from './commands/export/export.js';
 export { extract, type ExtractOptions } from './commands/extract/extract.js';
+export { find, type FindOptions } from './commands/find.js';
 export { framesOf, info, list, type ListOptions, type Listing } from './commands/list.js';
 export {
   mount,
@@ -28,6 +35,7 @@ export {
   type ReportOptions,
 } from './commands/report.js';
 export { survey } from './commands/survey/survey.js';
+export { verifyMany, type VerifyManyOptions } from './commands/verify/many.js';
 export { verify, type VerifyOptions } from './commands/verify/verify.js';
 export { saveReport, type SaveOptions } from './export/save-report.js';
 export type { TreeOptions } from './files/tree/open-tree.js';

@@ -1,3 +1,4 @@
+import type { ErrorKind } from './base/errors.js';
 import type { PathText } from './base/path-text.js';
 import type { DataKind } from './layout/data-kinds.js';
 import type { CodedMode, Mode, Score } from './modes.js';
@@ -235,6 +236,8 @@ export interface VerifyReport extends ArchiveInfo, DeviceReport {
   uncommittedBytes: number;
   protection: Protection;
   differences: Differences | null;
+  /** Only with `expectDigest`: that digest, and the commit that has it, if any does. */
+  expected?: { digest: string; commit: number | null };
   elapsedMs: number;
 }
 
@@ -273,6 +276,69 @@ export interface ExtractReport extends DeviceReport {
   /** What was never packed, within the selection. */
   omitted: Omission[];
   warnings: string[];
+  elapsedMs: number;
+}
+
+export interface ExportReport extends Totals {
+  archive: string;
+  format: 'tar' | 'zip' | 'cfa';
+  /** Null where the bytes went to a function. */
+  output: string | null;
+  outputBytes: number;
+  encrypted: boolean;
+  /** Of a tar or zip file, the SHA-256 of its bytes. Of an archive, the digest of its commit. */
+  digest: string;
+  /** What was exported, with the folders above it. */
+  entries: FileReport[];
+  /** Exported links whose targets are not in the export. */
+  dangling: PathText[];
+  /** What was never packed, within the selection. */
+  omitted: Omission[];
+  warnings: string[];
+  elapsedMs: number;
+}
+
+/** A path as some consecutive commits of one archive have it. */
+export interface FoundPath extends Pick<
+  FileReport,
+  'path' | 'type' | 'originalBytes' | 'sha256' | 'modified' | 'linkTarget'
+> {
+  archive: string;
+  firstCommit: number;
+  lastCommit: number;
+  /** The archive's last commit has it like this. */
+  current: boolean;
+}
+
+/** Why one archive among several could not be read, or not in full. */
+export interface ArchiveFailure {
+  archive: string;
+  kind: ErrorKind;
+  message: string;
+}
+
+export interface FindReport {
+  /** By archive, path and commit. */
+  matches: FoundPath[];
+  /** Names that match, and that some commit records as left out. */
+  leftOut: (Omission & { archive: string })[];
+  failures: ArchiveFailure[];
+}
+
+/** One archive among several, without its entries. */
+export interface ArchiveVerdict {
+  archive: string;
+  /** `different`: whole, but without the expected digest. `failed`: it could not be checked. */
+  status: 'whole' | 'damaged' | 'different' | 'failed';
+  /** Null if it could not be opened, and `error` then says why. */
+  report: Omit<VerifyReport, 'entries'> | null;
+  error: Omit<ArchiveFailure, 'archive'> | null;
+}
+
+export interface VerifyManyReport {
+  /** Every archive is whole. */
+  ok: boolean;
+  archives: ArchiveVerdict[];
   elapsedMs: number;
 }
 

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, extname, join, parse } from 'node:path';
 import { type BrowserWindow, dialog, type FileFilter, type OpenDialogOptions } from 'electron';
+import { REPORT_FORMATS } from '../contract/archive.js';
 import type { HostRequests } from '../contract/requests.js';
 import type { Picks } from './picks.js';
 
@@ -9,6 +10,8 @@ type FileType = OutputRequest['format'] | 'txt';
 
 const FILE_TYPES: Record<FileType, { name: string; extension: string }> = {
   cfa: { name: 'Coldframe archive', extension: 'cfa' },
+  zip: { name: 'Zip file', extension: 'zip' },
+  tar: { name: 'Tar file', extension: 'tar' },
   html: { name: 'Web page', extension: 'html' },
   csv: { name: 'Spreadsheet', extension: 'csv' },
   sha256sum: { name: 'SHA-256 list', extension: 'sha256' },
@@ -84,7 +87,7 @@ export class Dialogs {
     });
     if (canceled) return null;
     // Linux's dialogs add no extension. A report may have another, as in SHA256SUMS.txt.
-    const mayDiffer = type !== 'cfa' && type !== 'txt' && extname(filePath) !== '';
+    const mayDiffer = REPORT_FORMATS.some((format) => format === type) && extname(filePath) !== '';
     if (mayDiffer || filePath.endsWith(`.${extension}`)) return filePath;
     const path = `${filePath}.${extension}`;
     return !existsSync(path) || (await this.mayReplace(path)) ? path : null;

@@ -54,6 +54,7 @@ export function installMenu(settings: Settings, run: (command: Command) => void)
         item('protect', 'Protect…'),
         item('repair', 'Repair…'),
         SEPARATOR,
+        item('export', 'Export Files…', 'CmdOrCtrl+Shift+E'),
         item('report', 'Export Report…', 'CmdOrCtrl+E'),
       ],
     },

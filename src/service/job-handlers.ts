@@ -4,6 +4,7 @@ import { protect, repair, type Differences } from '../engine/index.js';
 import type { Archives } from './archives.js';
 import type { Handlers } from './call.js';
 import { stampOf } from './copies.js';
+import { saveExport } from './export-job.js';
 import { beforeWriting, recordRewrite, recordVerify, verifyAndRecord } from './job-results.js';
 import { pathListOf } from './name-lists.js';
 import { saveReport } from './report-job.js';
@@ -55,6 +56,7 @@ export function jobHandlers(
       };
     },
 
+    export: (request, call) => saveExport(archives, request, call),
     report: (request, call) => saveReport(archives, request, call),
   };
 }

@@ -10,7 +10,7 @@ import { fingerprintOf, listOf, pathListOf } from './name-lists.js';
 import type { Table } from './table.js';
 import { omissionsOf } from './window-words.js';
 
-function pathsToRestore(table: Table, selection: Selection): string[] {
+export function pathsToRestore(table: Table, selection: Selection): string[] {
   const held = table
     .selected(selection)
     .filter((node) => node.entry ?? table.within(node).some(({ entry }) => entry));

@@ -48,7 +48,7 @@ test('axe-core finds nothing serious on any screen', async ({ driver, folder }) 
   await check('Archive');
   await driver.row(RECORDING).click();
   await check('a selected row');
-  for (const dialog of ['Restore…', 'Remove…', 'Protect…', 'Export…']) {
+  for (const dialog of ['Restore…', 'Remove…', 'Protect…', 'Report…', 'Export…']) {
     await driver.button(dialog).click();
     await check(dialog);
     await driver.button('Cancel').click();

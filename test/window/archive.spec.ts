@@ -316,7 +316,7 @@ test('names stay text, and a report says that it lists them', async ({ driver, f
   ]);
 
   await driver.willPick(join(folder, 'report.html'));
-  await driver.button('Export…').click();
+  await driver.button('Report…').click();
   await expect(page.getByRole('dialog')).toContainText('A report lists every path.');
   await driver.button('Save as…').click();
   await expect(page.getByText('Report saved.')).toBeVisible();

@@ -4,7 +4,9 @@ import { catCommand } from './cat.js';
 import { compareCommand } from './compare.js';
 import { demoCommand } from './demo.js';
 import { doctorCommand } from './doctor.js';
+import { exportCommand } from './export.js';
 import { extractCommand } from './extract.js';
+import { findCommand } from './find.js';
 import { infoCommand } from './info.js';
 import { listCommand } from './list.js';
 import { mountCommand } from './mount.js';
@@ -22,9 +24,11 @@ export const COMMANDS: CliCommand[] = [
   removeCommand,
   compareCommand,
   listCommand,
+  findCommand,
   infoCommand,
   verifyCommand,
   extractCommand,
+  exportCommand,
   catCommand,
   mountCommand,
   reportCommand,

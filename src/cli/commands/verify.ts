@@ -1,9 +1,15 @@
 import { sum } from '../../engine/base/collections.js';
 import { counted, grouped, sized } from '../../engine/base/wording.js';
+import { VERIFY_MANY_OPTIONS, digestsFor } from '../../engine/commands/verify/many.js';
 import { VERIFY_OPTIONS } from '../../engine/commands/verify/verify.js';
 import { omissionLines } from '../../engine/export/omissions.js';
 import { Inclusion } from '../../engine/files/inclusion.js';
-import { verify, type VerifyOptions } from '../../engine/index.js';
+import {
+  verify,
+  verifyMany,
+  type VerifyManyOptions,
+  type VerifyOptions,
+} from '../../engine/index.js';
 import { insideSentence } from '../../engine/pipeline/scan/archive-place.js';
 import { protectionSentence } from '../../engine/protection-words.js';
 import type { Differences, VerifyReport } from '../../engine/reports.js';
@@ -19,6 +25,7 @@ import {
   storedBytesMatched,
 } from '../outcomes.js';
 import { fileTable } from '../tables.js';
+import { manyOutcome, unexpectedLines } from './verify-many.js';
 
 /** What a comparison did not cover, and what it took each folder for. */
 function scopeLines({ compared, excluded, beside }: Differences): string[] {
@@ -87,6 +94,9 @@ function verifyOutcome(report: VerifyReport, { include }: VerifyOptions): Outcom
     table: report.storedOnly ? undefined : () => fileTable(files),
     summary: [
       ...verdict,
+      ...(report.expected?.digest === report.digest && !damaged
+        ? ['It has the expected digest.']
+        : []),
       ...deviceLines(report),
       ...(uncommittedBytes > 0
         ? [
@@ -102,19 +112,22 @@ function verifyOutcome(report: VerifyReport, { include }: VerifyOptions): Outcom
       ...damageLines(report.damage),
       ...(differences?.archiveInside.map(insideSentence) ?? []),
       ...labelled('Damaged', damagedFiles),
+      ...unexpectedLines(report),
       ...(damaged ? [`${report.archive} is damaged: ${lost}.`, protectionSentence(report)] : []),
     ],
     exit: !report.ok ? Exit.damage : incomplete ? Exit.incomplete : Exit.done,
   };
 }
 
-export const verifyCommand: CliCommand<[string], VerifyOptions> = {
-  usage: 'verify <archive>',
+export const verifyCommand: CliCommand<[string[]], VerifyOptions & VerifyManyOptions> = {
+  usage: 'verify <archive...>',
   description: 'check every byte, and decode every file',
-  flags: { ...VERIFY_OPTIONS, ...QUIET_FLAG },
-  run: async ([archive], flags) =>
-    verifyOutcome(
-      await verify(archive, { ...flags, against: flags.against?.map(diskPath) }),
-      flags,
-    ),
+  flags: { ...VERIFY_OPTIONS, ...VERIFY_MANY_OPTIONS, ...QUIET_FLAG },
+  async run([archives], flags) {
+    const [archive = '', ...others] = archives;
+    if (others.length > 0) return manyOutcome(await verifyMany(archives, flags), flags);
+    const [expectDigest] = digestsFor(archives, flags.expectDigests);
+    const against = flags.against?.map(diskPath);
+    return verifyOutcome(await verify(archive, { ...flags, against, expectDigest }), flags);
+  },
 };

@@ -29,3 +29,13 @@ export function sum<T>(items: Iterable<T>, value: (item: T) => number): number {
   for (const item of items) total += value(item);
   return total;
 }
+
+/** A copy that lacks some keys. */
+export function without<T extends object, Key extends keyof T>(
+  object: T,
+  ...keys: Key[]
+): Omit<T, Key> {
+  const copy = { ...object };
+  for (const key of keys) Reflect.deleteProperty(copy, key);
+  return copy;
+}

@@ -1,6 +1,7 @@
 import type {
   Addition,
   ArchiveSummary,
+  Exported,
   FolderComparison,
   Mending,
   Removal,
@@ -92,6 +93,20 @@ export function restorationNotice(restoration: Restoration, picked: string): Not
       ? `${plural(failed.total, 'file')} could not be restored.`
       : 'The archive is damaged, and files may be missing.';
   return { tone: 'bad', title, text: `${restored} ${text}`, lists, action };
+}
+
+export function exportNotice(exported: Exported, output: string): Notice {
+  const { dangling, neverPacked, warnings } = exported;
+  return {
+    tone: dangling.total + neverPacked.total + warnings.length > 0 ? 'warn' : 'good',
+    title: `${plural(exported.files, 'file')} exported.`,
+    text: shown([`${bytes(exported.outputBytes)}, in ${output}.`, ...warnings].join(' ')),
+    lists: [
+      { label: 'linked to something that is not in the export', names: dangling },
+      { label: 'never packed', names: neverPacked },
+    ],
+    action: revealAction(output),
+  };
 }
 
 export function mendingNotice(mending: Mending, source: string): Notice {

@@ -10,6 +10,7 @@ import {
   changeNotice,
   comparisonNotice,
   erasedNames,
+  exportNotice,
   restorationNotice,
   revealAction,
 } from '../lib/outcome-notices.js';
@@ -24,7 +25,9 @@ export const useArchiveActions = defineStore('archive-actions', () => {
   const job = useJob();
   const plan = usePlan();
   const shell = useShell();
-  const dialog = ref<'restore' | 'replace' | 'remove' | 'protect' | 'report' | null>(null);
+  const dialog = ref<'restore' | 'replace' | 'remove' | 'protect' | 'export' | 'report' | null>(
+    null,
+  );
   /** The restore that the `replace` dialog is about. */
   const restoring = shallowRef<Requests['previewRestore'] | null>(null);
   // A dialog is about the archive that it was opened on, and a drop can bring another.
@@ -94,6 +97,22 @@ export const useArchiveActions = defineStore('archive-actions', () => {
     });
   }
 
+  async function exportFiles(
+    choices: Omit<Requests['export'], keyof ArchiveRef | 'output'>,
+  ): Promise<void> {
+    // The selection is of the archive that is open now.
+    const from = view();
+    const output = await ask('chooseOutput', {
+      format: choices.format,
+      beside: from.archive,
+      suffix: '-export',
+    });
+    if (!output) return;
+    await run('export', { ...from, ...choices, output }, (exported) => {
+      shell.notice = exportNotice(exported, output);
+    });
+  }
+
   async function report(format: ReportFormat): Promise<void> {
     const output = await ask('chooseOutput', { format, beside: view().archive, suffix: '' });
     if (!output) return;
@@ -125,6 +144,7 @@ export const useArchiveActions = defineStore('archive-actions', () => {
     remove,
     protect,
     repair,
+    exportFiles,
     report,
   };
 });

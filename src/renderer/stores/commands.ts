@@ -67,6 +67,7 @@ export const useCommands = defineStore('commands', () => {
     remove: () => (actions.dialog = 'remove'),
     protect: () => (actions.dialog = 'protect'),
     repair: actions.repair,
+    export: () => (actions.dialog = 'export'),
     report: () => (actions.dialog = 'report'),
   };
 

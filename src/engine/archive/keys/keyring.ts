@@ -163,3 +163,8 @@ function normalised(passphrase: string): string {
 export function keyringOf(options: Secrets & { keyring?: Keyring }): Keyring {
   return options.keyring ?? new Keyring(options);
 }
+
+/** For a job on many archives, of which only some may be encrypted. */
+export function keyringForMany(options: Secrets & { keyring?: Keyring }): Keyring {
+  return Object.assign(keyringOf(options), { allowsPlain: true });
+}

@@ -37,7 +37,7 @@ export type ExtractOptions = JobOptions & OptionsOf<typeof EXTRACT_OPTIONS>;
 /** After these, no other file would fare better. */
 const FULL_DRIVE = ['ENOSPC', 'EDQUOT', 'EROFS'];
 
-function requireTree(archive: Archive, entries: Entry[]): void {
+export function requireTree(archive: Archive, entries: Entry[]): void {
   const firstWithin = new Map<PathText, PathText>();
   for (const { path } of entries) {
     for (let above = parentOf(path); above && !firstWithin.has(above); above = parentOf(above))

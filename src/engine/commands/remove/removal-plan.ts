@@ -60,7 +60,7 @@ function withoutRemoved(entries: Entry[], removed: Set<PathText>): Entry[] {
  * The frames with bytes that are no file's. A wrapped file that changed while it was packed leaves its
  * recipe, and in format 1 any such file left what was read of it. Nothing says whose they were.
  */
-function framesWithStrayBytes(entries: Entry[], decodedBytes: number[]): number[] {
+export function framesWithStrayBytes(entries: Entry[], decodedBytes: number[]): number[] {
   const extents = entries.flatMap(({ content }) => (content ? allExtents(content) : []));
   const reach = new Map<number, number>();
   for (const [frame, offset, length] of extents.sort((a, b) => a[1] - b[1])) {

@@ -53,7 +53,11 @@ interface Erasure {
 }
 
 /** Checks every byte of the new archive and every version of every file, before the old one is given up. */
-async function verifyAllVersions(archive: Archive, changes: Entry[][], job: Job): Promise<void> {
+export async function verifyAllVersions(
+  archive: Archive,
+  changes: Entry[][],
+  job: Job,
+): Promise<void> {
   const files = changes.flat().filter(isFile);
   job.begin('verifying', archive.last.length + totalBytes(files), files.length);
   const [fault] = await auditOnPool(archive, job);

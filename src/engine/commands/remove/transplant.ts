@@ -61,7 +61,7 @@ export class Transplant {
   private writer?: CommitWriter;
 
   constructor(
-    private readonly plan: RemovalPlan,
+    private readonly plan: Pick<RemovalPlan, 'needs' | 'tainted' | 'collective'>,
     private readonly job: Job,
   ) {
     const current = (): CommitWriter => this.writer as CommitWriter;

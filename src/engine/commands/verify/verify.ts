@@ -13,6 +13,7 @@ import { recoverFilesOnAnyDevice } from '../../pipeline/restore/recover.js';
 import { totalBytes } from '../../pipeline/restore/recovery.js';
 import type { Damage, FileReport, VerifyReport } from '../../reports.js';
 import { compareWithDisk, hasDifferences, requireComparable } from './against.js';
+import { EXPECT_DIGEST_OPTION, heldToDigest } from './expected-digest.js';
 import { assessProtection, explainUnreadable } from './assess.js';
 import { verifyStored } from './stored-only.js';
 
@@ -20,6 +21,8 @@ export const VERIFY_OPTIONS = {
   ...READ_OPTIONS,
   ...INCLUDE_OPTIONS,
   ...WALK_OPTIONS,
+  /** The `digest` that was recorded of the archive. With another, the result is not `ok`. */
+  expectDigest: EXPECT_DIGEST_OPTION,
   /** Folders or files to compare the archive with: its sources, renamed copies, parts, or their parent. */
   against: pathsOption({
     flag: '--against <source...>',
@@ -33,7 +36,7 @@ export const VERIFY_OPTIONS = {
 };
 export type VerifyOptions = JobOptions & OptionsOf<typeof VERIFY_OPTIONS>;
 
-type Request = Pick<VerifyOptions, 'commit' | 'against' | 'include'>;
+type Request = Pick<VerifyOptions, 'commit' | 'against' | 'include' | 'expectDigest'>;
 
 async function checkEntries(open: Archive, entries: Entry[], job: Job): Promise<FileReport[]> {
   const reports = entries
@@ -59,8 +62,10 @@ async function verifyOpen(open: Archive, request: Request, job: Job): Promise<Ve
   const files = entries.filter(isFile);
   const { length } = open.last;
 
-  job.begin('verifying', (isPartial ? 0 : length) + totalBytes(files), files.length);
-  let audited = isPartial ? undefined : await auditOnPool(open, job);
+  // A digest speaks for every byte.
+  const readsAll = !isPartial || request.expectDigest !== undefined;
+  job.begin('verifying', (readsAll ? length : 0) + totalBytes(files), files.length);
+  let audited = readsAll ? await auditOnPool(open, job) : undefined;
   const reports = await checkEntries(open, entries, job);
   const damagedFiles = reports.filter(({ check }) => check === 'damaged').map(({ path }) => path);
   // What can be mended depends on all the damage that there is.
@@ -108,8 +113,7 @@ export function verifyWith(path: string, request: Request, job: Job): Promise<Ve
 }
 
 /** Reads every byte of the archive from the drive, decodes every file, and matches it with its SHA-256. */
-export function verify(archive: string, options: VerifyOptions = {}): Promise<VerifyReport> {
-  return runJob(VERIFY_OPTIONS, options, (job) =>
-    (options.storedOnly ? verifyStored : verifyWith)(archive, options, job),
-  );
+export async function verify(archive: string, options: VerifyOptions = {}): Promise<VerifyReport> {
+  const report = await runJob(VERIFY_OPTIONS, options, (job) => (options.storedOnly ? verifyStored : verifyWith)(archive, options, job));
+  return heldToDigest(report, options.expectDigest);
 }

@@ -18,7 +18,8 @@ const ACTIONS: { command: Command; label: string; hint: string }[] = [
   { command: 'add', label: 'Add…', hint: 'Add folders to this archive' },
   { command: 'protect', label: 'Protect…', hint: 'Add repair data' },
   { command: 'repair', label: 'Repair…', hint: 'Write a mended copy of a damaged archive' },
-  { command: 'report', label: 'Export…', hint: 'Save a report or a list of checksums' },
+  { command: 'report', label: 'Report…', hint: 'Save a report or a list of checksums' },
+  { command: 'export', label: 'Export…', hint: 'Save files as a zip, a tar or a new archive' },
   {
     command: 'openFolder',
     label: 'Open as a folder',

@@ -11,6 +11,7 @@ import ArchiveCharts from './ArchiveCharts.vue';
 import ArchiveHeader from './ArchiveHeader.vue';
 import ArchiveVerdict from './ArchiveVerdict.vue';
 import { concernsOf } from './concerns.js';
+import ExportDialog from './ExportDialog.vue';
 import FileDetails from './FileDetails.vue';
 import FileTable from './FileTable.vue';
 import ProtectDialog from './ProtectDialog.vue';
@@ -24,6 +25,7 @@ const DIALOGS = {
   replace: ReplaceDialog,
   remove: RemoveDialog,
   protect: ProtectDialog,
+  export: ExportDialog,
   report: ReportDialog,
 };
 

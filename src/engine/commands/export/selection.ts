@@ -1,0 +1,58 @@
+import type { Archive } from '../../archive/archive.js';
+import type { Entry } from '../../archive/catalog/entry.js';
+import { byPath, parentOf, type PathText } from '../../base/path-text.js';
+import { followLinks } from '../../files/follow-links.js';
+import { selectForRestore } from '../../files/restore-selection.js';
+import { omittedWithin, selectEntries, type Choice } from '../../files/select-entries.js';
+import type { Omission } from '../../reports.js';
+import { requireTree } from '../extract/extract.js';
+
+export interface ExportSelection {
+  /** With the folders above them, in path order. */
+  entries: Entry[];
+  omitted: Omission[];
+  dangling: PathText[];
+}
+
+/** A link may lead to anybody's data, so unlike a restore, an export follows none unasked. */
+export function selectForExport(
+  archive: Archive,
+  choice: Choice & { followLinks?: boolean },
+): ExportSelection {
+  const { entries: chosen, omitted } = choice.followLinks
+    ? selectForRestore(archive, choice)
+    : { entries: selectEntries(archive, choice), omitted: omittedWithin(archive, choice) };
+  const held = new Map(chosen.map((entry) => [entry.path, entry]));
+  // A map's iterator also visits what is added meanwhile.
+  for (const path of held.keys()) {
+    const above = parentOf(path);
+    const folder = above === '' || held.has(above) ? undefined : archive.catalog.find(above);
+    if (folder) held.set(above, folder);
+  }
+  // Whoever gets the export could not tell that a damaged catalog had lost some of it.
+  archive.requireSound();
+  const entries = [...held.values()].sort(byPath);
+  requireTree(archive, entries);
+
+  const explained = new Set(omitted.map(({ path }) => path));
+  const leadsNowhere = ({ type, path }: Entry): boolean => {
+    if (type !== 'link' || explained.has(path)) return false;
+    const { path: target } = followLinks(path, (step) => held.get(step));
+    return target === undefined || (target !== '' && !held.has(target));
+  };
+  return { entries, omitted, dangling: entries.filter(leadsNowhere).map(({ path }) => path) };
+}
+
+/** Each later name of a file links to the first among these entries, and none to a name outside them. */
+export function withOwnHardLinks(entries: Entry[]): Entry[] {
+  const targets = new Set(entries.map(({ hardLink }) => hardLink));
+  const firsts = new Map<string, PathText>();
+  return entries.map((entry) => {
+    if (entry.hardLink === undefined && !targets.has(entry.path)) return entry;
+    // A later commit may have changed one of the names.
+    const key = `${entry.content?.sha256} ${entry.permissions} ${entry.hardLink ?? entry.path}`;
+    const hardLink = entry.content && firsts.get(key);
+    if (hardLink === undefined) firsts.set(key, entry.path);
+    return { ...entry, hardLink };
+  });
+}

@@ -1,0 +1,59 @@
+<script setup lang="ts">
+import { ref } from 'vue';
+import { EXPORT_FORMATS, type ExportFormat } from '../../../contract/archive.js';
+import ModalDialog from '../../components/ModalDialog.vue';
+import { useArchiveActions } from '../../stores/archive-actions.js';
+import { useTable } from '../../stores/table.js';
+import ScopeChoice from './ScopeChoice.vue';
+
+const WORDS: Record<ExportFormat, { label: string; text: string }> = {
+  zip: { label: 'A zip file', text: 'Opens on any computer.' },
+  tar: { label: 'A tar file', text: 'For Linux and macOS. It is not compressed.' },
+  cfa: { label: 'A new archive', text: 'The smallest, with repair data. It needs Coldframe.' },
+};
+
+const table = useTable();
+const { selection } = table;
+const actions = useArchiveActions();
+const onlySelected = ref(selection !== null);
+const format = ref<ExportFormat>('zip');
+const followLinks = ref(false);
+
+function save(): void {
+  void actions.exportFiles({
+    format: format.value,
+    selection: (onlySelected.value && selection) || undefined,
+    followLinks: followLinks.value,
+  });
+}
+</script>
+
+<template>
+  <ModalDialog title="Export files" confirm="Save as…" @confirm="save">
+    <ScopeChoice v-model="onlySelected" />
+    <label v-if="onlySelected && table.tally?.links" class="choice">
+      <input v-model="followLinks" type="checkbox" />
+      <span>With what its links lead to</span>
+      <span class="small muted">Those files may lie outside the selection.</span>
+    </label>
+    <div class="stack formats" role="radiogroup" aria-label="Format">
+      <label v-for="choice in EXPORT_FORMATS" :key="choice" class="choice">
+        <input v-model="format" type="radio" name="format" :value="choice" />
+        <span>{{ WORDS[choice].label }}</span>
+        <span class="small muted">{{ WORDS[choice].text }}</span>
+      </label>
+    </div>
+    <p class="small muted">
+      It holds nothing of the other files, or of earlier versions. The files themselves are not
+      anonymised.
+    </p>
+  </ModalDialog>
+</template>
+
+<style scoped>
+.formats {
+  gap: var(--gap);
+  padding-top: var(--gap);
+  border-top: 1px solid var(--line);
+}
+</style>
