@@ -4,10 +4,21 @@
 #include <cstdlib>
 
 #include "codecs/waveform/codec.h"
+#include "codecs/waveform/offload.h"
 #include "codecs/waveform/test/samples.h"
 
 namespace coldframe::waveform {
 namespace {
+
+/// A card's decoder reads the frame on a path of its own.
+void stage(Bytes body, size_t blockBytes) {
+  static ByteVector space(size_t{1} << 20);
+  try {
+    stageDecoding(body, blockBytes, space);
+  } catch (const offload::NoRoom&) {
+    // The CPU would decode it.
+  }
+}
 
 void run(Bytes bytes) {
   ByteReader input(bytes);
@@ -34,7 +45,9 @@ void run(Bytes bytes) {
   if (!std::ranges::equal(restored, block)) std::abort();
 
   frame.body[damageAt % frame.body.size()] ^= damage;
-  decode(1 + damageAt % kVersion, damage == 0 ? block : frame.body, frame.opaque, restored);
+  const Bytes body = damage == 0 ? block : frame.body;
+  if (damage % 2 != 0) return stage(body, block.size());
+  decode(1 + damageAt % kVersion, body, frame.opaque, restored);
 }
 
 }  // namespace
