@@ -92,30 +92,35 @@ struct BankCoders {
   CF_LANE_FN Coder& low() { return kSplit ? ownLow : high; }
 };
 
-struct StepRanges {
+/// Holds a step's cells in both banks, or their ranges.
+struct BankPair {
   Lanes low;
   Lanes high;
 };
 
-CF_LANE_FN StepRanges lookUpStep(const EncodeJob& job, const Window& window, Mask active) {
-  Lanes high;
-  Lanes low;
-  if (job.representation == Representation::Residual) {
-    high = window.cellIn(kResidualHigh);
-    low = window.cellIn(kResidualLow);
-  } else {
-    high = window.cellIn(kHighByHigh);
-    low = job.representation == Representation::SameLane ? window.cellIn(kLowByLow)
-                                                         : window.cellIn(kLowByHigh);
-  }
-  return {GroupEncoder::lookUp(job.ranges[kLow], low, active),
-          GroupEncoder::lookUp(job.ranges[kHigh], high, active)};
+CF_LANE_FN BankPair cellsOf(Representation representation, const Window& window) {
+  if (representation == Representation::Residual)
+    return {window.cellIn(kResidualLow), window.cellIn(kResidualHigh)};
+  const bool sameLane = representation == Representation::SameLane;
+  return {sameLane ? window.cellIn(kLowByLow) : window.cellIn(kLowByHigh),
+          window.cellIn(kHighByHigh)};
 }
 
-template <bool kSplit>
-CF_LANE_FN void encodeStep(BankCoders<GroupEncoder, kSplit>& coders, const StepRanges& ranges) {
-  coders.low().putRanges(ranges.low);
-  coders.high.putRanges(ranges.high);
+/// Codes some steps, from `lastStep` backwards. No branch lies between their lookups.
+template <bool kSplit, int kSteps>
+CF_LANE_FN void encodeSteps(const EncodeJob& job, const GroupExtent& extent,
+                            BankCoders<GroupEncoder, kSplit>& coders,
+                            const BankPair (&cells)[kSteps], int lastStep) {
+  BankPair ranges[kSteps];
+  CF_UNROLL for (int back = 0; back < kSteps; ++back) {
+    const Mask active = extent.hasWord(lastStep - back);
+    ranges[back] = {GroupEncoder::lookUp(job.ranges[kLow], cells[back].low, active),
+                    GroupEncoder::lookUp(job.ranges[kHigh], cells[back].high, active)};
+  }
+  CF_UNROLL for (int back = 0; back < kSteps; ++back) {
+    coders.low().putRanges(ranges[back].low);
+    coders.high.putRanges(ranges[back].high);
+  }
 }
 
 /// The job is a copy, so that the compiler need not read it again after each store.
@@ -136,21 +141,20 @@ CF_LANE_FN void encodeGroup(const EncodeJob job, uint32_t group) {
     if (index >= kPanelsAhead) prefetchPanel(job.source, extent.placeOf(index - kPanelsAhead));
     loadPanel(job.source, extent.placeOf(index), panel);
     CF_UNROLL_COLUMNS for (int last = kPanelColumns - 1; last >= 0; last -= kColumnsAtOnce) {
-      StepRanges steps[2 * kColumnsAtOnce];
+      BankPair cells[2 * kColumnsAtOnce];
       CF_UNROLL for (int back = 0; back < kColumnsAtOnce; ++back) {
         const Lanes before = inHostOrder(panel[last - back], job.layout);
         const Lanes previous = shiftRightUnsigned(before, 16);
         const Lanes earlier = before & 0xffff;
-        const int step = index * kPanelSteps + 2 * (last - back + 1);
-        steps[2 * back] = lookUpStep(job, {second, first, previous}, extent.hasWord(step + 1));
-        steps[2 * back + 1] = lookUpStep(job, {first, previous, earlier}, extent.hasWord(step));
+        cells[2 * back] = cellsOf(job.representation, {second, first, previous});
+        cells[2 * back + 1] = cellsOf(job.representation, {first, previous, earlier});
         first = earlier;
         second = previous;
       }
-      CF_UNROLL for (const StepRanges& ranges : steps) encodeStep(coders, ranges);
+      encodeSteps(job, extent, coders, cells, index * kPanelSteps + 2 * last + 3);
     }
   }
-  encodeStep(coders, lookUpStep(job, {second, first, first}, extent.hasWord(1)));
+  encodeSteps(job, extent, coders, {cellsOf(job.representation, {second, first, first})}, 1);
 
   const int lanes = job.layout.lanesOf(group);
   job.streamWords[highStream] =
