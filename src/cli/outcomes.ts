@@ -1,5 +1,5 @@
 import { counted, sized } from '../engine/base/wording.js';
-import type { ArchiveInfo, Damage, DeviceReport, FileReport } from '../engine/index.js';
+import type { ArchiveInfo, Damage, FileReport } from '../engine/index.js';
 import { Exit, type Outcome } from './command.js';
 
 export const LOST_KEY =
@@ -33,15 +33,6 @@ export function readOutcome<Result extends { damage: Damage[] }>(result: Result)
     problems: [...damageLines(damage), ...repairHint(damage.length > 0)],
     exit: damage.length > 0 ? Exit.damage : Exit.done,
   };
-}
-
-/** Nothing is said of a job that started no card. */
-export function deviceLines({ devices }: DeviceReport): string[] {
-  if (devices.length === 1) return [];
-  return devices.map(({ name, bytes, busyMs, failure }) => {
-    const work = bytes > 0 ? `${sized(bytes)} at ${sized((1000 * bytes) / busyMs)}/s` : 'nothing';
-    return `${name} did ${work}${failure ? `, and was given up: ${failure}` : ''}.`;
-  });
 }
 
 export function storedBytesMatched({ archive, archiveBytes }: ArchiveInfo): string {

@@ -3,6 +3,7 @@ import type {
   ArchiveInfo,
   Check,
   DataKind,
+  DeviceWork,
   EntryType,
   FileReport,
   FrameReport,
@@ -109,10 +110,11 @@ export interface KindSizes {
   frameBytes: number;
 }
 
+/** An older record lacks `devices`. */
 export type PackFacts = Pick<
   PackReport,
   'device' | 'threads' | 'elapsedMs' | 'stageMs' | 'warnings'
->;
+> & { devices?: DeviceWork[] };
 
 /** What the repair data of one copy can do. An older record may lack `fullBytes`. */
 export type KnownProtection = Omit<Protection, 'fullBytes'> & { fullBytes?: number };
@@ -194,6 +196,7 @@ export interface Restoration {
   neverPacked: Page<Omission>;
   /** Damage to the archive's structure, which may hide files that are not even listed. */
   damage: Page<string>;
+  devices: DeviceWork[];
   warnings: string[];
 }
 

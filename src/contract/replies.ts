@@ -17,7 +17,7 @@ import type { Opened } from './opened.js';
 import type { Page } from './paging.js';
 import type { PlanReplies } from './plan-requests.js';
 import type { ListedName } from './requests.js';
-import type { ErrorKind } from './vocabulary.js';
+import type { DeviceSpeed, DeviceWork, ErrorKind } from './vocabulary.js';
 
 export interface RecentArchive {
   path: string;
@@ -29,8 +29,8 @@ export interface RecentArchive {
 
 export interface DeviceStatus {
   threads: number;
-  /** The GPU's name, or null with the reason why none is in use. */
-  gpu: string | null;
+  /** The cards that can be used, and why if there is none. */
+  cards: string[];
   reason: string | null;
   /** Why no archive can be opened as a folder here, or null. */
   mountObstacle: string | null;
@@ -55,6 +55,7 @@ export interface HostReplies {
 
 export interface EngineReplies extends PlanReplies, InspectReplies {
   doctor: DeviceStatus;
+  timeDevices: DeviceSpeed[];
   writeSample: undefined;
 
   names: Page<ListedName>;
@@ -75,7 +76,7 @@ export interface EngineReplies extends PlanReplies, InspectReplies {
   showOpened: Opened | null;
   closeOpened: undefined;
 
-  verify: FolderComparison | null;
+  verify: { comparison: FolderComparison | null; devices: DeviceWork[] };
   restore: Restoration;
   remove: { warnings: string[] };
   protect: { warnings: string[] };

@@ -73,6 +73,7 @@ export function engineSchemas(picked: PickedPath) {
     ...planSchemas(picked),
     ...inspectSchemas(picked),
     doctor: z.strictObject({}),
+    timeDevices: z.strictObject({}),
     writeSample: z.strictObject({ folder: picked('target') }),
 
     names: z.strictObject({ list: z.string(), offset: count }),

@@ -5,6 +5,7 @@ export type { ErrorKind } from '../engine/base/errors.js';
 export type { OptionsOf } from '../engine/base/option.js';
 export type { PathText } from '../engine/base/path-text.js';
 export { printable } from '../engine/base/wording.js';
+export { deviceSentences } from '../engine/device-words.js';
 export * from '../engine/layout/data-kinds.js';
 export type { CodedMode, Mode, Score } from '../engine/modes.js';
 export type { CHOSEN_OPTIONS } from '../engine/options.js';

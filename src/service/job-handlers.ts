@@ -31,8 +31,8 @@ export function jobHandlers(
 ): Handlers<Exclude<JobName, 'pack' | 'add' | 'remove' | 'restore' | 'openCopy'>> {
   return {
     async verify(request, call) {
-      const { differences } = await verifyAndRecord(archives, request, call);
-      return differences && comparisonOf(differences);
+      const { differences, devices } = await verifyAndRecord(archives, request, call);
+      return { comparison: differences && comparisonOf(differences), devices };
     },
 
     async protect({ parity, ...view }, call) {

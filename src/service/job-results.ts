@@ -82,7 +82,7 @@ export async function recordPack(
     before && [...pathsOf(report.entries), ...report.unchanged, ...pathsOf(report.omitted)],
   );
   const names = sources.map((source) => basename(source));
-  const { device, threads, elapsedMs, stageMs } = report;
+  const { device, devices, threads, elapsedMs, stageMs } = report;
   // Where the archive lies is looked up whenever it is shown.
   const ofPlace = placeWarnings(sources, report.archive);
   const warnings = report.warnings.filter((text) => !ofPlace.includes(text));
@@ -93,7 +93,7 @@ export async function recordPack(
       ...old.followed.filter((name) => !names.includes(name)),
       ...(scan.followLinks ? names : []),
     ],
-    packed: { device, threads, elapsedMs, stageMs, warnings },
+    packed: { device, devices, threads, elapsedMs, stageMs, warnings },
     lateOmissions: old.lateOmissions.filter(({ path }) => !seen.has(path)),
     changed: old.changed.filter((path) => !seen.has(path)),
     notes: notesOf(entries, known),

@@ -15,6 +15,7 @@ import { resumableAt } from './unfinished.js';
 
 type PlanRequest =
   | 'doctor'
+  | 'timeDevices'
   | 'writeSample'
   | 'survey'
   | 'plannedFiles'
@@ -31,9 +32,12 @@ export function planHandlers(surveys: Surveys): Handlers<PlanRequest> {
     ...plannedFileHandlers(surveys),
 
     async doctor() {
-      const { threads, gpu, mount } = await doctor();
-      return { threads, gpu: gpu.name, reason: gpu.reason, mountObstacle: mount.reason };
+      const { threads, gpu, cards, mount } = await doctor();
+      const usable = cards.filter(({ failure }) => failure === null).map(({ name }) => name);
+      return { threads, cards: usable, reason: gpu.reason, mountObstacle: mount.reason };
     },
+
+    timeDevices: async (_request, { signal }) => (await doctor({ benchmark: true, signal })).speeds,
 
     async writeSample({ folder }) {
       await writeSampleLab(folder);

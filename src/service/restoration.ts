@@ -115,6 +115,7 @@ export function restorationHandlers(archives: Archives): Handlers<'previewRestor
         failed: omissionsOf(lost.map(({ path, reason }) => ({ path, reason, missing: true }))),
         neverPacked: omissionsOf(restored.omitted.filter(({ missing }) => missing)),
         damage: listOf(damage.map(({ what }) => what)),
+        devices: restored.devices,
         warnings: restored.warnings,
       };
     },

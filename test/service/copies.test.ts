@@ -141,7 +141,7 @@ test('a comparison of a part says how much it left out, and clears only that par
   const view = await pack();
   writeTree(lab, { 'b.txt': 'other notes' });
   await ask('verify', { ...view, against: [lab] });
-  const part = await ask('verify', { ...view, against: [join(lab, 'eeg')] });
+  const { comparison: part } = await ask('verify', { ...view, against: [join(lab, 'eeg')] });
   expect(part).toMatchObject({ identical: 1, filesOutside: 2 });
   expect((await summary()).changed.rows).toEqual(['lab/b.txt']);
 });

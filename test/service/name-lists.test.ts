@@ -9,7 +9,7 @@ test('a long list can be read to its end and saved, one name to a line', async (
   const view = await pack();
   const names = Array.from({ length: 350 }, (_, number) => `new-${100 + number}`);
   writeTree(lab, Object.fromEntries([...names, 'two\nlines'].map((name) => [name, ''])));
-  const { total, list = '' } = (await ask('verify', { ...view, against: [lab] }))!.added;
+  const { total, list = '' } = (await ask('verify', { ...view, against: [lab] })).comparison!.added;
   expect(total).toBe(351);
   expect((await ask('names', { list, offset: 349 })).rows).toEqual([
     'lab/new-449',
@@ -53,7 +53,9 @@ test('lists put run-2 before run-10', async () => {
 
   const view = await pack();
   writeTree(lab, { 'run-10': 'TEN', 'run-2': 'TWO' });
-  expect((await ask('verify', { ...view, against: [lab] }))!.changed.rows).toEqual(inOrder);
+  expect((await ask('verify', { ...view, against: [lab] })).comparison!.changed.rows).toEqual(
+    inOrder,
+  );
   expect((await summary()).changed.rows).toEqual(inOrder);
   expect((await ask('previewRestore', { ...view, target: lab })).replaced.rows).toEqual(inOrder);
 });

@@ -124,7 +124,7 @@ test('a folder whose links were followed is compared the same way', async () => 
   fs.writeFileSync(join(folder, 'annexed'), 'data');
   fs.symlinkSync('../annexed', join(lab, 'link'));
   const view = await pack(planOf(lab, { followLinks: true }));
-  expect(await ask('verify', { ...view, against: [lab] })).toMatchObject({
+  expect((await ask('verify', { ...view, against: [lab] })).comparison).toMatchObject({
     identical: 3,
     changed: { total: 0 },
   });

@@ -1,5 +1,7 @@
 #include "gpu/device.h"
 
+#include <utility>
+
 #include "gpu/card.h"
 #include "gpu/comparison.h"
 #include "testing/test.h"

@@ -1,11 +1,12 @@
 import { counted, grouped, sized } from '../../engine/base/wording.js';
 import { EXTRACT_OPTIONS } from '../../engine/commands/extract/extract.js';
 import { omissionLines } from '../../engine/export/omissions.js';
+import { deviceSentences } from '../../engine/device-words.js';
 import { extract, type ExtractOptions } from '../../engine/index.js';
 import type { ExtractReport } from '../../engine/reports.js';
 import { Exit, type CliCommand, type Outcome } from '../command.js';
 import { outputFlag } from '../flags.js';
-import { damageLines, deviceLines, isFileReport, labelled, repairHint } from '../outcomes.js';
+import { damageLines, isFileReport, labelled, repairHint } from '../outcomes.js';
 
 function extractOutcome(report: ExtractReport): Outcome {
   const { failed, alreadyThere, dryRun, replaced } = report;
@@ -21,7 +22,7 @@ function extractOutcome(report: ExtractReport): Outcome {
       dryRun
         ? `${amount} would be restored to ${report.target}.${there} Nothing was written.`
         : `${amount} restored to ${report.target} and matched by SHA-256.${there}`,
-      ...deviceLines(report),
+      ...deviceSentences(report.devices),
     ],
     problems: [
       ...labelled('Warning', report.warnings),

@@ -1,6 +1,7 @@
 import { groupsOf } from '../../engine/base/collections.js';
 import { counted, grouped, sized } from '../../engine/base/wording.js';
 import { omissionLines } from '../../engine/export/omissions.js';
+import { deviceSentences } from '../../engine/device-words.js';
 import { pack, type PackOptions } from '../../engine/index.js';
 import { PACK_OPTIONS } from '../../engine/options.js';
 import { survivalSentence } from '../../engine/protection-words.js';
@@ -8,7 +9,7 @@ import type { FileReport, PackReport } from '../../engine/reports.js';
 import { diskPath } from '../arguments.js';
 import { Exit, type CliCommand, type Outcome } from '../command.js';
 import { QUIET_FLAG, outputFlag } from '../flags.js';
-import { LOST_KEY, deviceLines, isFileReport, labelled, matched } from '../outcomes.js';
+import { LOST_KEY, isFileReport, labelled, matched } from '../outcomes.js';
 import { fileTable } from '../tables.js';
 
 const seconds = (milliseconds: number): string => `${(milliseconds / 1000).toFixed(2)} s`;
@@ -43,7 +44,7 @@ export function packOutcome(report: PackReport, isAddition = false): Outcome {
       ...linesOn(files, 'Layout', 'layout'),
       ...linesOn(files, 'Note', 'note'),
       `${report.archive}: ${isAddition ? added : ''}${whole} in ${seconds(report.elapsedMs)} (${report.device}).`,
-      ...deviceLines(report),
+      ...deviceSentences(report.devices),
       ...(files.length > 0 && missing === 0
         ? [matched(files, isAddition ? 'added file' : 'file')]
         : []),

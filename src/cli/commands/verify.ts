@@ -2,6 +2,7 @@ import { sum } from '../../engine/base/collections.js';
 import { counted, grouped, sized } from '../../engine/base/wording.js';
 import { VERIFY_MANY_OPTIONS, digestsFor } from '../../engine/commands/verify/many.js';
 import { VERIFY_OPTIONS } from '../../engine/commands/verify/verify.js';
+import { deviceSentences } from '../../engine/device-words.js';
 import { omissionLines } from '../../engine/export/omissions.js';
 import { Inclusion } from '../../engine/files/inclusion.js';
 import {
@@ -18,7 +19,6 @@ import { Exit, type CliCommand, type Outcome } from '../command.js';
 import { QUIET_FLAG } from '../flags.js';
 import {
   damageLines,
-  deviceLines,
   isFileReport,
   labelled,
   matched,
@@ -97,7 +97,7 @@ function verifyOutcome(report: VerifyReport, { include }: VerifyOptions): Outcom
       ...(report.expected?.digest === report.digest && !damaged
         ? ['It has the expected digest.']
         : []),
-      ...deviceLines(report),
+      ...deviceSentences(report.devices),
       ...(uncommittedBytes > 0
         ? [
             `${counted(uncommittedBytes, 'byte')} follow the last commit${damaged ? ' that can be read' : ' and are no part of it'}.`,

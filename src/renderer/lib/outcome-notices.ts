@@ -8,6 +8,7 @@ import type {
   Restoration,
 } from '../../contract/archive.js';
 import type { Failure } from '../../contract/replies.js';
+import { deviceSentences, type DeviceWork } from '../../contract/vocabulary.js';
 import type { NamedList, Notice } from '../stores/shell.js';
 import { ask } from './bridge.js';
 import { amounts, bytes, count, nameOf, plural, sentence, shown } from './format.js';
@@ -24,6 +25,14 @@ export function faultList(names: NamedList['names']): NamedList {
 
 export function revealAction(path: string): Notice['action'] {
   return { label: 'Show in folder', run: () => void ask('reveal', { path }) };
+}
+
+/** Adds who did the work, if a GPU was started. The verdict above the table is the result. */
+export function withDevices(notice: Notice | null, devices: DeviceWork[]): Notice | null {
+  const sentences = deviceSentences(devices);
+  if (sentences.length === 0) return notice;
+  const text = [notice?.text ?? '', ...sentences].join(' ');
+  return { tone: 'muted', title: 'Verification has ended.', ...notice, text };
 }
 
 export function comparisonNotice(comparison: FolderComparison, summary: ArchiveSummary): Notice {
@@ -74,6 +83,7 @@ export function restorationNotice(restoration: Restoration, picked: string): Not
   const text = [
     `${bytes(restoration.bytes)}, in ${shown(root)}.`,
     alreadyThere > 0 ? `Already there and identical: ${count(alreadyThere)}.` : '',
+    ...deviceSentences(restoration.devices),
     ...warnings.map(shown),
   ].join(' ');
   const lists = [

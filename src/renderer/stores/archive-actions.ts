@@ -13,6 +13,7 @@ import {
   exportNotice,
   restorationNotice,
   revealAction,
+  withDevices,
 } from '../lib/outcome-notices.js';
 import { useArchive } from './archive.js';
 import { useJob } from './job.js';
@@ -47,10 +48,14 @@ export const useArchiveActions = defineStore('archive-actions', () => {
   }
 
   async function verify(against?: string[]): Promise<void> {
-    await run('verify', { ...view(), against }, async (comparison) => {
+    await run('verify', { ...view(), against }, async ({ comparison, devices }) => {
       await archive.refresh();
-      if (!comparison || !archive.summary || shell.place !== 'archive') return;
-      shell.notice = comparisonNotice(comparison, archive.summary);
+      if (!archive.summary || shell.place !== 'archive') return;
+      const notice = withDevices(
+        comparison && comparisonNotice(comparison, archive.summary),
+        devices,
+      );
+      if (notice) shell.notice = notice;
     });
   }
 

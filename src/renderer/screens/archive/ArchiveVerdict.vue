@@ -2,6 +2,7 @@
 import { ShieldAlert, ShieldCheck, ShieldQuestionMark, ShieldX } from '@lucide/vue';
 import { computed } from 'vue';
 import type { ArchiveSummary } from '../../../contract/archive.js';
+import { deviceSentences } from '../../../contract/vocabulary.js';
 import { bytes, moment, percent, plural, ratio } from '../../lib/format.js';
 import { useArchive } from '../../stores/archive.js';
 import { survivalText } from './protection-words.js';
@@ -13,6 +14,7 @@ const props = defineProps<{ summary: ArchiveSummary }>();
 const archive = useArchive();
 const verdict = computed(() => verdictOf(props.summary));
 const survival = computed(() => !props.summary.damaged && survivalText(props.summary));
+const deviceWork = computed(() => deviceSentences(props.summary.packed?.devices ?? []).join(' '));
 
 /** The percentage is the whole file's, and may have come with a later commit. */
 const repairData = computed(() => {
@@ -50,6 +52,7 @@ function openCommit(event: Event): void {
         <span :class="verdict.tone">{{ verdict.text }}</span>
       </h2>
       <p class="small muted">{{ facts }}</p>
+      <p v-if="deviceWork" class="small muted">{{ deviceWork }}</p>
       <p v-if="survival" class="small muted">{{ survival }}</p>
     </div>
     <select

@@ -1,0 +1,34 @@
+import { execSync } from 'node:child_process';
+import { join } from 'node:path';
+import { noise, writeTree } from '../support/files.js';
+import { expect, test } from './fixtures.js';
+
+const EMULATION = {
+  COLDFRAME_GPU_PROGRAM: 'coldframe-emulated-gpu',
+  COLDFRAME_BENCHMARK_BYTES: '8192',
+};
+
+test.skip(process.platform !== 'linux' || process.arch !== 'x64', 'The emulator needs x86 Linux.');
+test.beforeAll(() => {
+  execSync('flock build npm run build:emulated');
+  Object.assign(process.env, EMULATION);
+});
+test.afterAll(() => {
+  for (const name of Object.keys(EMULATION)) Reflect.deleteProperty(process.env, name);
+});
+
+test('the window names the card, says what it did, and times it', async ({ driver, folder }) => {
+  const { page } = driver;
+  await expect(page.locator('footer')).toContainText('Emulated GPU for large jobs');
+  const samples = Uint16Array.from(noise(40_000, 1), (byte, at) => (at >> 4) + (byte & 7));
+  await driver.plan(writeTree(join(folder, 'lab'), { 'samples.bin': Buffer.from(samples.buffer) }));
+  await page.getByText('Advanced', { exact: true }).click();
+  await page.getByLabel('Device').selectOption('cuda');
+  await driver.pack();
+  await expect(page.getByLabel('Verdict')).toContainText(/Emulated GPU did 80 kB at .+\/s\./);
+  await page.screenshot({ path: '/tmp/s1.png' });
+
+  await driver.button('Test speed').click();
+  await expect(driver.row('Emulated GPU').filter({ hasText: 'Agree' })).toHaveCount(3);
+  await page.screenshot({ path: '/tmp/s2.png' });
+});
