@@ -144,8 +144,18 @@ export const CODING_OPTIONS = { ...SCAN_OPTIONS, ...MODE_OPTIONS };
 /** What a user of the app chooses for a job, apart from its files. */
 export const CHOSEN_OPTIONS = { ...JOB_OPTIONS, ...MODE_OPTIONS };
 
+export const OWNER_OPTIONS = {
+  /** Leave out owners, groups, access lists and extended attributes. */
+  skipOwners: switchOption({
+    flag: '--skip-owners',
+    help: 'leave out owners, access lists and extended attributes',
+    recorded: 'decisive',
+  }),
+};
+
 const COMMIT_OPTIONS = {
   ...CODING_OPTIONS,
+  ...OWNER_OPTIONS,
   /** Repair data, in percent of the archive: 5 unless it is set, and none at 0. */
   parity: percentOption({
     flag: '--parity <percent>',

@@ -54,6 +54,13 @@ export interface FileReport {
   gzip: GzipForms | null;
   modified: string;
   linkTarget: PathText | null;
+  /** Names, or numbers where there were none. Null if the archive does not record them. */
+  owner: string | null;
+  group: string | null;
+  /** As `setfacl` takes it. */
+  accessList: string | null;
+  /** The names of its extended attributes. */
+  attributes: string[];
   encodeMs: number | null;
   recoveryMs: number | null;
   check: Check;
@@ -273,6 +280,8 @@ export interface ExtractReport extends DeviceReport {
   replaced: PathText[];
   /** Restored links that lead nowhere, such as those that name the originals' absolute paths. */
   dangling: PathText[];
+  /** `what` is `owner`, `group`, `access list`, or `attribute` and its name. */
+  notRestored: { what: string; paths: PathText[] }[];
   /** What was never packed, within the selection. */
   omitted: Omission[];
   warnings: string[];

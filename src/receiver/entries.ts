@@ -7,7 +7,17 @@ import { sum } from './readers.js';
 import { asBytes, asCount, asList, asMap, item, must, requireListed } from './refusal.js';
 
 const TYPES = ['file', 'folder', 'link'];
-const OTHER_SECTIONS = ['target', 'hardLink', 'layout', 'position', 'coding'];
+const OTHER_SECTIONS = [
+  'target',
+  'hardLink',
+  'layout',
+  'position',
+  'coding',
+  'owner',
+  'accessList',
+  'defaultList',
+  'attributes',
+];
 const MAX_LAYERS = 8;
 const DATA_KINDS = ['recording', 'volume', 'genome', 'other'];
 
@@ -30,6 +40,10 @@ export interface Entry {
   path: string;
   permissions: number;
   seconds: number;
+  /** The numbers of its user and group, where the archive records them. */
+  owner?: { user: number; group: number };
+  accessList?: { to: string; rights: number }[];
+  hasListsOrAttributes: boolean;
   /** A folder has neither. */
   file?: StoredFile;
   linkTarget?: Buffer;
@@ -93,7 +107,7 @@ function readPath(bytes: Buffer): string {
 
 export function readEntry(row: unknown): Entry {
   const [path, type, permissions, seconds, nanoseconds, content, sections] = asList(row);
-  const { target } = asMap(sections);
+  const { target, owner, accessList, defaultList, attributes } = asMap(sections);
   const typeByFields = content !== null ? 'file' : target !== undefined ? 'link' : 'folder';
   requireListed('type', type, TYPES);
   must(type === typeByFields && typeof seconds === 'number', 'an entry is malformed');
@@ -102,6 +116,18 @@ export function readEntry(row: unknown): Entry {
     path: readPath(asBytes(path)),
     permissions: asCount(permissions),
     seconds: seconds + asCount(nanoseconds) / 1e9,
+    owner:
+      owner === undefined
+        ? undefined
+        : { user: asCount(asList(owner)[0]), group: asCount(asList(owner)[2]) },
+    accessList:
+      accessList === undefined
+        ? undefined
+        : asList(accessList).map((grant) => ({
+            to: String(asList(grant)[0]),
+            rights: asCount(asList(grant)[1]),
+          })),
+    hasListsOrAttributes: (accessList ?? defaultList ?? attributes) !== undefined,
     file: type === 'file' ? readFile(content, asMap(sections)) : undefined,
     linkTarget: type === 'link' ? asBytes(target) : undefined,
   };

@@ -6,7 +6,7 @@ import { messageOf, must } from './refusal.js';
 import type { Selection } from './selection.js';
 
 /** Without set-user-ID and its like, which are not a stranger's archive's to give. */
-const PLAIN_PERMISSIONS = 0o777;
+const OWNER_PERMISSIONS = 0o700;
 /** Windows takes these for separators or drives, and ignores a name's last dots and spaces. */
 const SPECIAL_ON_WINDOWS = /[\\:]|[. ](\/|$)/;
 const ZEROS = Buffer.alloc(64 * 1024);
@@ -25,9 +25,22 @@ function writeSparsely(descriptor: number, parts: Iterable<Buffer>): void {
   fs.ftruncateSync(descriptor, size);
 }
 
+/** A mode that gives nobody more than they had, once the access list and perhaps the group are gone. */
+function plainMode({ permissions, accessList = [] }: Entry, hasGroup: boolean): number {
+  const mask = (permissions >> 3) & 7;
+  let [group, others] = [hasGroup ? mask : mask & permissions, permissions & 7];
+  for (const { to, rights } of accessList) {
+    if (to === 'user' || to === 'own-group') group &= rights;
+    if (to === 'user' || to === 'group') others &= rights & mask;
+  }
+  return (permissions & OWNER_PERMISSIONS) | (group << 3) | others;
+}
+
 /** The folder to restore into. Nothing in it is replaced, and no link in it is followed. */
 class Target {
   readonly madeFolders = new Set<string>();
+  /** How many paths had other owners, an access list or extended attributes. */
+  lackingOwners = 0;
 
   constructor(private readonly root: string) {
     fs.mkdirSync(root, { recursive: true });
@@ -76,10 +89,16 @@ class Target {
     }
   }
 
-  setAttributes({ path, permissions, seconds, linkTarget }: Entry): void {
+  setAttributes(entry: Entry): void {
+    const { path, seconds, linkTarget, owner } = entry;
+    const place = this.locate(path);
+    const { uid, gid } = fs.lstatSync(place);
+    const hasGroup = !owner || owner.group === gid;
+    if (!hasGroup || (owner && owner.user !== uid) || entry.hasListsOrAttributes)
+      this.lackingOwners++;
     // As text, since a negative number would mean now.
-    fs.lutimesSync(this.locate(path), String(seconds), String(seconds));
-    if (!linkTarget) fs.chmodSync(this.locate(path), permissions & PLAIN_PERMISSIONS);
+    fs.lutimesSync(place, String(seconds), String(seconds));
+    if (!linkTarget) fs.chmodSync(place, plainMode(entry, hasGroup));
   }
 }
 
@@ -89,7 +108,7 @@ export function extract(
   { entries, around }: Selection,
   folder: string,
   onFailure: (entry: Entry, why: string) => void,
-): { files: number; dangling: Entry[] } {
+): { files: number; dangling: Entry[]; lackingOwners: number } {
   const target = new Target(folder);
   const succeeds = (entry: Entry, action: () => void): boolean => {
     try {
@@ -119,6 +138,7 @@ export function extract(
   }
   return {
     files: [...created].filter(({ file }) => file).length,
+    lackingOwners: target.lackingOwners,
     dangling: [...created].filter(
       ({ path, linkTarget }) => linkTarget && !fs.existsSync(target.locate(path)),
     ),

@@ -137,11 +137,19 @@ function carryOut(request: Request, { say, complain }: Voice): void {
       complain(line, missing && folder !== undefined ? Exit.incomplete : Exit.done);
     }
     if (folder === undefined) return selection.entries.forEach((entry) => say(listing(entry)));
-    const { files, dangling } = extract(archive, selection, folder, ({ path }, why) =>
-      complain(`Not restored: ${shown(path)}: ${why}`),
+    const { files, dangling, lackingOwners } = extract(
+      archive,
+      selection,
+      folder,
+      ({ path }, why) => complain(`Not restored: ${shown(path)}: ${why}`),
     );
     for (const { path } of dangling)
       complain(`Its target is missing: ${shown(path)}`, Exit.incomplete);
+    if (lackingOwners > 0)
+      complain(
+        `Paths without their owners, access lists or extended attributes, which only Coldframe restores: ${lackingOwners}`,
+        Exit.done,
+      );
     say(`Files restored and matched by SHA-256: ${files}`);
   } finally {
     closeSync(descriptor);

@@ -25,6 +25,11 @@ export function packing(make: () => Samples, options: PackOptions = {}): Recipe 
     const samples = make();
     const layouts = Object.entries(samples.layouts ?? {}).map(([name, as]) => [`lab/${name}`, as]);
     const layoutByPath = Object.fromEntries(layouts);
-    return pack(write(folder, samples), archive, { threads: 1, layoutByPath, ...options });
+    return pack(write(folder, samples), archive, {
+      threads: 1,
+      skipOwners: true,
+      layoutByPath,
+      ...options,
+    });
   };
 }

@@ -32,9 +32,9 @@ async function severalCommits(folder: string, archive: string) {
   await packing(() => ({ files: { 'a.fa': strain(1), note: 'first' } }))(folder, archive);
   fs.symlinkSync('a.fa', join(folder, 'lab/link'));
   const second = write(folder, { files: { 'b.fa': strain(2), note: 'second' } });
-  await add(archive, second, { replace: true });
+  await add(archive, second, { replace: true, skipOwners: true });
   await protect(archive, 10);
-  await add(archive, write(folder, { files: { 'later/c.fa': strain(3) } }));
+  await add(archive, write(folder, { files: { 'later/c.fa': strain(3) } }), { skipOwners: true });
 }
 
 /** Journals start at 2 MiB of frames. These are stored as they are, but take git little room. */
@@ -83,7 +83,7 @@ export const VALID: Record<string, Recipe> = {
     execFileSync('mkfifo', [join(folder, 'lab/pipe')]);
     fs.symlinkSync('../elsewhere', join(folder, 'lab/outside'));
     fs.writeFileSync(join(folder, 'elsewhere'), 'never packed');
-    await pack(sources, archive, { threads: 1, exclude: ['*.tmp'] });
+    await pack(sources, archive, { threads: 1, skipOwners: true, exclude: ['*.tmp'] });
     for (const path of ['lab/scratch.tmp', 'lab/pipe', 'elsewhere']) fs.rmSync(join(folder, path));
   },
 
@@ -101,6 +101,6 @@ export const VALID: Record<string, Recipe> = {
   async upgraded(folder, archive) {
     fs.copyFileSync(join(import.meta.dirname, 'valid/parity.cfa'), archive);
     const files = { ...plain().files, 'later/a.fa': strain(1) };
-    await add(archive, write(folder, { files }), { threads: 1 });
+    await add(archive, write(folder, { files }), { threads: 1, skipOwners: true });
   },
 };

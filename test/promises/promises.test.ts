@@ -26,7 +26,7 @@ const optional = (line: string) => line.replace(/ required$/, '');
 const asOperandsWere = (line: string) => line.replace(/\[(\w+\.{3})\]$|<(\w+)\.{3}>$/, '<$1$2>');
 
 /** A function may gain a last parameter that need not be given. */
-const withoutOptions = (line: string) => line.replace(/, [^,]* = \{\}\)/, ')');
+const withoutOptions = (line: string) => line.replace(/(, |(?<=\())[^,(]* = \{\}\)/, ')');
 
 describe.each([
   ['api.txt', apiLines],

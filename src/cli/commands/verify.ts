@@ -17,13 +17,7 @@ import type { Differences, VerifyReport } from '../../engine/reports.js';
 import { diskPath } from '../arguments.js';
 import { Exit, type CliCommand, type Outcome } from '../command.js';
 import { QUIET_FLAG } from '../flags.js';
-import {
-  damageLines,
-  isFileReport,
-  labelled,
-  matched,
-  storedBytesMatched,
-} from '../outcomes.js';
+import { damageLines, isFileReport, labelled, matched, storedBytesMatched } from '../outcomes.js';
 import { fileTable } from '../tables.js';
 import { manyOutcome, unexpectedLines } from './verify-many.js';
 
@@ -84,11 +78,16 @@ function verifyOutcome(report: VerifyReport, { include }: VerifyOptions): Outcom
   const missing = report.omitted.filter((one) => one.missing && inclusion.has(one.path));
   // A comparison is asked for before the originals are deleted.
   const incomplete = differences !== null && missing.length + differences.beside.length > 0;
-  const lost = report.storedOnly ? 'a full verify tells which files that costs' :
-    damagedFiles.length > 0
+  const lost = report.storedOnly
+    ? 'a full verify tells which files that costs'
+    : damagedFiles.length > 0
       ? `${grouped(damagedFiles.length)} of ${counted(files.length, inclusion.isAll ? 'file' : 'selected file')} cannot be restored`
       : `every ${inclusion.isAll ? 'listed' : 'selected'} file can still be restored`;
-  const verdict = damaged ? [] : report.storedOnly ? [storedBytesMatched(report), protectionSentence(report)] : wholeLines(report, inclusion);
+  const verdict = damaged
+    ? []
+    : report.storedOnly
+      ? [storedBytesMatched(report), protectionSentence(report)]
+      : wholeLines(report, inclusion);
   return {
     json: report,
     table: report.storedOnly ? undefined : () => fileTable(files),

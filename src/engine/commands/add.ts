@@ -113,9 +113,16 @@ async function sortOut(
 
   const restated: Entry[] = [];
   /** A restore must not open what has been closed since. Only `replace` opens what was closed. */
-  const notePermissions = (before: Entry, { permissions: now }: Attributes): void => {
-    const permissions = replace ? now : before.permissions & (now | NOT_FOR_OTHERS);
-    if (permissions !== before.permissions) restated.push({ ...before, permissions });
+  const noteAttributes = (before: Entry, now: Attributes, isSame = true): void => {
+    const permissions = replace
+      ? now.permissions
+      : before.permissions & (now.permissions | NOT_FOR_OTHERS);
+    const { ownership = before.ownership } = now;
+    // They may describe the content, so those of a version that is not taken are not either.
+    const { extended } = isSame && now.ownership ? now : before;
+    const was = [before.permissions, before.ownership, before.extended];
+    if (!isDeepStrictEqual([permissions, ownership, extended], was))
+      restated.push({ ...before, permissions, ownership, extended });
   };
 
   const others = found.others.filter((other) => {
@@ -123,7 +130,7 @@ async function sortOut(
     const before = old.get(path);
     const same = before?.type === type && before.linkTarget === linkTarget;
     if (!admits(path, same)) return false;
-    if (same && type === 'folder') notePermissions(before, other);
+    if (same) noteAttributes(before, other);
     return !same;
   });
 
@@ -137,7 +144,7 @@ async function sortOut(
     const same =
       before !== undefined && isFile(before) && hashes.has(file) && oldHash === hashes.get(file);
     if (!admits(path, same, faults.get(file))) {
-      if (before?.type === 'file') notePermissions(before, file.attributes);
+      if (before?.type === 'file') noteAttributes(before, file.attributes, false);
       return false;
     }
     if (!same) return true;
@@ -146,7 +153,7 @@ async function sortOut(
       return true;
     }
     unchanged.set(path, file);
-    notePermissions(before, file.attributes);
+    noteAttributes(before, file.attributes);
     return false;
   });
 

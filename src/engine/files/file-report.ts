@@ -1,6 +1,8 @@
 import type { Entry } from '../archive/catalog/entry.js';
 import { isContentOnly, type Wrapping } from '../archive/catalog/wrapping.js';
 import type { FileReport, GzipForms, Omission, WrappedForms } from '../reports.js';
+import { textOfLists } from '../store/owners/access-list.js';
+import { nameOfAccount } from '../store/owners/ownership.js';
 
 const NS_PER_MS = 1_000_000n;
 
@@ -18,7 +20,7 @@ function gzipForms(wrapping: Wrapping | undefined): GzipForms | null {
 
 /** An entry as the catalog has it, and what a job adds to that. */
 export function reportOf(entry: Entry, known?: Partial<FileReport>): FileReport {
-  const { content } = entry;
+  const { content, ownership } = entry;
   const { modelBytes = 0, payloadBytes = 0, otherBytes = 0 } = content ?? {};
   const report: FileReport = {
     path: entry.path,
@@ -38,6 +40,10 @@ export function reportOf(entry: Entry, known?: Partial<FileReport>): FileReport 
     gzip: gzipForms(content?.wrapping),
     modified: new Date(Number(entry.modifiedNs / NS_PER_MS)).toISOString(),
     linkTarget: entry.linkTarget ?? null,
+    owner: ownership ? nameOfAccount(ownership.user) : null,
+    group: ownership ? nameOfAccount(ownership.group) : null,
+    accessList: ownership ? textOfLists(ownership) : null,
+    attributes: entry.extended?.map(([name]) => name) ?? NONE,
     encodeMs: content?.coding?.encodeMs ?? null,
     recoveryMs: null,
     check: 'unchecked',

@@ -1,7 +1,7 @@
 import type { KeyOptions } from '../archive/keys/key-options.js';
 import { keyringOf, type Keyring } from '../archive/keys/keyring.js';
 import { checkOptions, type OptionTable } from '../base/option.js';
-import type { CodingOptions, JobOptions } from '../options.js';
+import type { CodingOptions, JobOptions, PackOptions } from '../options.js';
 import { Batcher } from '../runtime/batcher.js';
 import { memoryBudget } from '../runtime/memory-budget.js';
 import { Runtime } from '../runtime/runtime.js';
@@ -13,7 +13,7 @@ export class Job extends Runtime {
   readonly batcher = new Batcher(this.pool);
   private ownKeyring?: Keyring;
 
-  constructor(readonly options: CodingOptions & KeyOptions) {
+  constructor(readonly options: CodingOptions & KeyOptions & Pick<PackOptions, 'skipOwners'>) {
     super(memoryBudget(options.threads, options.memory), options);
     this.dispatcher = new Dispatcher(this, options);
   }

@@ -3,10 +3,12 @@ import * as fs from 'node:fs';
 import { addon } from '../base/addon.js';
 import { sum } from '../base/collections.js';
 import { onDisk, pathBytes } from '../base/path-text.js';
+import type { Belongings } from './owners/ownership.js';
+import { restoreBelongings } from './owners/restore-belongings.js';
 import { writeSparsely } from './sparse-write.js';
 
 /** Plain data, so that any thread can write the file. */
-export interface DraftOrder {
+export interface DraftOrder extends Belongings {
   draft: string;
   /** The name to give it, if that is free. Without one, the draft is left for its job to name. */
   location?: string;
@@ -23,6 +25,8 @@ export interface DraftOutcome {
   isNamed: boolean;
   /** The drive did not take its permissions or its time. */
   lacksAttributes: boolean;
+  /** Such as its owner or an extended attribute. */
+  notRestored: string[];
 }
 
 export interface WriteRequest {
@@ -85,19 +89,22 @@ export class DraftFile {
   finish(): DraftOutcome {
     const { descriptor = NaN, order } = this;
     let lacksAttributes = false;
+    let notRestored: string[] = [];
     this.fault ??= faultIn(() => {
       if (this.endsInHole) fs.ftruncateSync(descriptor, this.length);
-      const faults = [
-        faultIn(() => fs.fchmodSync(descriptor, order.permissions)),
-        faultIn(() => fs.futimesSync(descriptor, Date.now() / 1000, order.modifiedSeconds)),
-      ];
-      lacksAttributes = faults.some(Boolean);
+      notRestored = restoreBelongings(descriptor, 'file', order, (permissions) => {
+        const faults = [
+          faultIn(() => fs.fchmodSync(descriptor, permissions)),
+          faultIn(() => fs.futimesSync(descriptor, Date.now() / 1000, order.modifiedSeconds)),
+        ];
+        lacksAttributes = faults.some(Boolean);
+      });
       this.close();
     });
     if (this.fault) this.discard();
     const isNamed =
       !this.fault && order.location !== undefined && renameIfFree(order.draft, order.location);
-    return { fault: this.fault, isNamed, lacksAttributes };
+    return { fault: this.fault, isNamed, lacksAttributes, notRestored };
   }
 
   discard(): void {

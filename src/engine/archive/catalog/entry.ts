@@ -7,6 +7,8 @@ import { byteString, count } from '../../frames/schema.js';
 import { DATA_KINDS, type DataKind } from '../../layout/data-kinds.js';
 import { CODED_MODES, type CodedMode, type Score } from '../../modes.js';
 import type { EntryType } from '../../reports.js';
+import type { Belongings } from '../../store/owners/ownership.js';
+import { BELONGINGS_SECTIONS, addBelongings, extendedIn, ownershipIn } from './belongings.js';
 import { extentBytes, extentList, type Extent } from './extent.js';
 import {
   WRAPPING_SECTIONS,
@@ -55,11 +57,11 @@ export interface Content {
 }
 
 /** What the file system says of a path. */
-export interface Attributes {
+export interface Attributes extends Belongings {
   path: PathText;
   type: EntryType;
   permissions: number;
-  /** The group that owns a source. It is not stored. */
+  /** The group that owns a source, even where owners are left out. It is not stored. */
   group?: number;
   modifiedNs: bigint;
   linkTarget?: PathText;
@@ -164,6 +166,7 @@ const knownSections = {
   hardLink: z.optional(byteString()),
   layout: z.optional(z.string()),
   position: z.optional(z.number()),
+  ...BELONGINGS_SECTIONS,
   ...WRAPPING_SECTIONS,
   streams: z.optional(expansionRow),
   coding: z.optional(codingRow),
@@ -246,6 +249,7 @@ export function toRow(entry: Entry): EntryRow {
   const sections: EntryRow[6] = { ...entry.otherSections };
   if (entry.linkTarget !== undefined) sections.target = pathBytes(entry.linkTarget);
   if (entry.hardLink !== undefined) sections.hardLink = pathBytes(entry.hardLink);
+  addBelongings(entry, sections);
   if (entry.content?.position !== undefined) sections.position = entry.content.position;
   if (entry.content?.layout !== undefined) sections.layout = entry.content.layout;
   const wrapping = entry.content?.wrapping;
@@ -289,6 +293,8 @@ export function fromRow(row: EntryRow): Entry {
     modifiedNs: BigInt(seconds) * NS_PER_SECOND + BigInt(nanoseconds),
     linkTarget: target && pathText(target.subarray(0, LIMITS.pathBytes)),
     hardLink: hardLink && pathText(hardLink.subarray(0, LIMITS.pathBytes)),
+    ownership: ownershipIn(sections),
+    extended: extendedIn(sections),
     content: content ? fromContentRow(content, sections) : undefined,
     otherSections: otherSectionsOf(sections),
   };

@@ -7,14 +7,16 @@ import { LIMITS } from '../../frames/limits.js';
 import type { Omission } from '../../reports.js';
 import type { Catalog } from './catalog.js';
 import { toRow, type Entry, type EntryRow } from './entry.js';
+import { belongingsBytes } from './belongings.js';
 import { pageFrame, type OmissionRows, type PageRow, type Root } from './format.js';
 
 /** A change rewrites its page twice, so pages stay short until the catalog has many of them. */
 const FEWEST_PAGE_ENTRIES = 64;
 const MOST_PAGE_ENTRIES = 1024;
 const ENTRIES_PER_EARLIER_PAGE = 16;
-/** Keeps a page of very large files small too. */
-const PAGE_EXTENTS = 65_536;
+/** Keeps a page of very large files, or of long attributes, small too. */
+const PAGE_BYTES = 1024 * 1024;
+const EXTENT_BYTES = 16;
 
 export interface CatalogUpdate extends Pick<Root, 'pages' | 'totals' | 'omitted' | 'omittedPages'> {
   /** The pages that this commit writes. */
@@ -29,13 +31,13 @@ function pageEntries(earlierPages: number): number {
 /** Cuts entries into runs that each fit a frame. */
 export function* paginate(entries: Iterable<Entry>, earlierPages = Infinity): Generator<Entry[]> {
   let page: Entry[] = [];
-  let extents = 0;
+  let bytes = 0;
   for (const entry of entries) {
     page.push(entry);
-    extents += entry.content?.extents.length ?? 0;
-    if (page.length < pageEntries(earlierPages) && extents < PAGE_EXTENTS) continue;
+    bytes += EXTENT_BYTES * (entry.content?.extents.length ?? 0) + belongingsBytes(entry);
+    if (page.length < pageEntries(earlierPages) && bytes < PAGE_BYTES) continue;
     yield page;
-    [page, extents] = [[], 0];
+    [page, bytes] = [[], 0];
     earlierPages++;
   }
   if (page.length > 0) yield page;

@@ -1,4 +1,5 @@
 import { existsSync, type BigIntStats } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import { withArchive, type Archive } from '../../archive/archive.js';
 import { isFile, type Entry, type FileEntry } from '../../archive/catalog/entry.js';
 import { ColdframeError, causeOf, codeOf, damage } from '../../base/errors.js';
@@ -8,7 +9,7 @@ import { counted } from '../../base/wording.js';
 import { reportOf, withOmissions } from '../../files/file-report.js';
 import { findIfListed } from '../../files/follow-links.js';
 import { selectForRestore, type RestoreSelection } from '../../files/restore-selection.js';
-import { INCLUDE_OPTIONS, READ_OPTIONS, type JobOptions } from '../../options.js';
+import { INCLUDE_OPTIONS, OWNER_OPTIONS, READ_OPTIONS, type JobOptions } from '../../options.js';
 import { runJob, type Job } from '../../pipeline/job.js';
 import { UnreadableInput } from '../../pipeline/read/input-errors.js';
 import { hashInputs } from '../../pipeline/read/read-files.js';
@@ -22,6 +23,7 @@ import { LeftAlone, TargetFolder } from './target-folder.js';
 export const EXTRACT_OPTIONS = {
   ...READ_OPTIONS,
   ...INCLUDE_OPTIONS,
+  ...OWNER_OPTIONS,
   /** Files or folders in the archive; by default, all. What their links lead to comes too. */
   paths: pathsOption(),
   /** Replace files that exist with other content. */
@@ -110,9 +112,13 @@ class Extraction {
       draftFor: (entry) => this.target.draftFor(entry),
       done: (recovery) => this.conclude(recovery),
     });
-    for (const { path, hardLink = '', content, permissions } of linked) {
+    for (const { path, hardLink = '', content, permissions, ownership, extended } of linked) {
       // A later commit may have changed one of the two names.
-      const isAlike = findIfListed(this.archive, hardLink)?.permissions === permissions;
+      const first = findIfListed(this.archive, hardLink);
+      const isAlike = isDeepStrictEqual(
+        [first?.permissions, first?.ownership, first?.extended],
+        [permissions, ownership, extended],
+      );
       if (isAlike && [path, hardLink].every((name) => this.written.get(name) === content.sha256)) {
         this.target.joinNames(path, hardLink);
       }
@@ -192,6 +198,18 @@ class Extraction {
   }
 }
 
+function notRestoredWarnings(notRestored: ExtractReport['notRestored']): string[] {
+  const MOST = 8;
+  const warnings = notRestored.slice(0, MOST).map(({ what, paths }) => {
+    const narrowed = ['group', 'access list'].includes(what)
+      ? ' Nobody has gained access by that.'
+      : '';
+    return `The ${what} could not be restored for ${counted(paths.length, 'path')}, such as ${paths[0]}.${narrowed}`;
+  });
+  const more = notRestored.length - MOST;
+  return more > 0 ? [...warnings, `Nor could ${counted(more, 'other attribute')}.`] : warnings;
+}
+
 /** Restores files into a folder. Each gets its name only once its SHA-256 has matched. */
 export function extract(
   archive: string,
@@ -206,12 +224,16 @@ export function extract(
       const folder = new TargetFolder(target, {
         force,
         dryRun,
+        skipOwners: options.skipOwners,
         archive: open.store.stats(),
         holds: (path) => !!findIfListed(open, path),
       });
       const extraction = new Extraction(open, folder, job, dryRun);
       await extraction.run(selection).finally(() => folder.close());
       const { restored, failed, alreadyThere } = extraction;
+      const notRestored = [...folder.notRestored]
+        .map(([what, paths]) => ({ what, paths: paths.sort(comparePaths) }))
+        .sort((a, b) => b.paths.length - a.paths.length || comparePaths(a.what, b.what));
       const dangling = extraction.danglingLinks(selection);
       return {
         archive,
@@ -224,8 +246,10 @@ export function extract(
         failed: failed.sort(byPath),
         replaced: [...folder.replaced].sort(comparePaths),
         dangling,
+        notRestored,
         omitted: selection.omitted,
         warnings: [
+          ...notRestoredWarnings(notRestored),
           ...(folder.unsetAttributes > 0
             ? ['This drive did not take some permissions, times or hard links.']
             : []),

@@ -5,6 +5,8 @@ import { attempt } from '../../base/errors.js';
 import { onDisk, parentOf, pathBytes, pathText, type PathText } from '../../base/path-text.js';
 import { realPath } from '../../store/disk.js';
 import type { DraftOrder, DraftOutcome } from '../../store/draft-file.js';
+import { modeWithout } from '../../store/owners/access-list.js';
+import { restoreBelongings } from '../../store/owners/restore-belongings.js';
 import { DraftName, clearStaleDrafts } from '../../store/temporary-names.js';
 
 /** An archive from a stranger must not make a program run as its new owner. */
@@ -28,6 +30,7 @@ export interface TargetOptions {
   force?: boolean;
   /** Nothing is changed, but all is refused and listed as if it were. */
   dryRun?: boolean;
+  skipOwners?: boolean;
   /** The archive's own file, which is never replaced. */
   archive?: fs.BigIntStats;
   /** Whether the archive holds a path, which is then no leftover whatever its name. */
@@ -51,6 +54,8 @@ function openRoot(root: string, dryRun = false): string {
 export class TargetFolder {
   /** Attributes that the drive would not take. */
   unsetAttributes = 0;
+  /** The paths that did not get back their owner, or whatever else is named. */
+  readonly notRestored = new Map<string, PathText[]>();
   readonly replaced = new Set<PathText>();
   private readonly root: string;
   private readonly realFolders = new Set<PathText>(['']);
@@ -137,22 +142,33 @@ export class TargetFolder {
   }
 
   /** A folder that was there before keeps its own permissions and time, unless selected and forced. */
-  finishFolder({ path, permissions, modifiedNs }: Entry, selected: boolean): void {
+  finishFolder(entry: Entry, selected: boolean): void {
+    const { path, modifiedNs } = entry;
     const { force, dryRun } = this.options;
     if (dryRun || !(this.madeFolders.has(path) || (force && selected))) return;
     const location = onDisk(this.locationOf(path));
     this.setAttribute(() => fs.utimesSync(location, new Date(), secondsOf(modifiedNs)));
-    this.setAttribute(() => fs.chmodSync(location, permissions));
+    const missed = restoreBelongings(
+      this.locationOf(path),
+      'folder',
+      this.toRestore(entry),
+      (mode) => this.setAttribute(() => fs.chmodSync(location, mode)),
+    );
+    this.noteMissed(path, missed);
   }
 
-  makeLink({ path, linkTarget = '', modifiedNs }: Entry): void {
+  makeLink(entry: Entry): void {
+    const { path, linkTarget = '', modifiedNs } = entry;
     const stats = this.existing(path);
     const location = onDisk(this.locationOf(path));
     if (!stats?.isSymbolicLink() || pathText(fs.readlinkSync(location, 'buffer')) !== linkTarget) {
       if (this.options.dryRun) return this.requireReplaceable(path, stats);
       const draft = this.draftBeside(path);
       this.replaceWith(path, () => (fs.symlinkSync(pathBytes(linkTarget), draft), draft));
-      this.setAttribute(() => fs.lutimesSync(location, new Date(), secondsOf(modifiedNs)));
+      const missed = restoreBelongings(this.locationOf(path), 'link', this.toRestore(entry), () =>
+        this.setAttribute(() => fs.lutimesSync(location, new Date(), secondsOf(modifiedNs))),
+      );
+      this.noteMissed(path, missed);
     }
   }
 
@@ -172,7 +188,9 @@ export class TargetFolder {
   }
 
   /** Another thread may name the file only where nothing is to be replaced. */
-  draftFor({ path, permissions, modifiedNs }: Entry): DraftOrder {
+  draftFor(entry: Entry): DraftOrder {
+    const { path, modifiedNs } = entry;
+    const { permissions, ownership, extended } = this.toRestore(entry);
     const location = this.locationOf(path);
     const draft = this.draftLocation(location, ++this.draftCount);
     this.drafts.set(path, draft);
@@ -181,6 +199,8 @@ export class TargetFolder {
       location: this.options.force ? undefined : location,
       permissions: permissions & ~SET_ID_BITS,
       modifiedSeconds: secondsOf(modifiedNs),
+      ownership,
+      extended,
     };
   }
 
@@ -190,12 +210,25 @@ export class TargetFolder {
     this.drafts.delete(path);
     if (outcome?.fault) throw Object.assign(new Error(), outcome.fault);
     if (outcome?.lacksAttributes) this.unsetAttributes++;
+    this.noteMissed(path, outcome?.notRestored ?? []);
     if (!outcome || outcome.isNamed) return;
     try {
       this.replaceWith(path, () => onDisk(draft));
     } catch (error) {
       fs.rmSync(onDisk(draft), { force: true });
       throw error;
+    }
+  }
+
+  private toRestore(entry: Entry): Pick<Entry, 'permissions' | 'ownership' | 'extended'> {
+    if (!this.options.skipOwners) return entry;
+    return { permissions: modeWithout(entry.ownership?.accessList, entry.permissions) };
+  }
+
+  private noteMissed(path: PathText, missed: string[]): void {
+    for (const what of missed) {
+      const paths = this.notRestored.get(what) ?? [];
+      if (paths.push(path) === 1) this.notRestored.set(what, paths);
     }
   }
 

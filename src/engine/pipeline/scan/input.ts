@@ -5,7 +5,15 @@ import { copyBytes } from '../../base/bytes.js';
 import { onDisk, type PathText } from '../../base/path-text.js';
 import type { Range } from '../../base/ranges.js';
 import type { ByteSource, Probe } from '../../layout/byte-source.js';
-import { diskProbe, openForReading, readInto, type FolderListings } from '../../store/disk.js';
+import {
+  diskProbe,
+  openForReading,
+  readInto,
+  realPath,
+  type FolderListings,
+} from '../../store/disk.js';
+import { modeWithout } from '../../store/owners/access-list.js';
+import { readBelongings } from '../../store/owners/read-belongings.js';
 import type { Expansion } from '../../wrappers/expanded-source.js';
 
 /** Linux renews a mapped file's times whenever its pages have been flushed: twice a minute, by default. */
@@ -129,10 +137,32 @@ export function attributesOf(
     permissions: Number(stats.mode) & 0o7777,
     group: Number(stats.gid),
     modifiedNs: stats.mtimeNs,
+    ownership: undefined,
   };
 }
 
+export type Owners = 'kept' | 'skipped';
+
+/** Adds a path's owners and the like to its attributes, and returns why if some cannot be kept. */
+export function noteBelongings(
+  attributes: Attributes,
+  location: string,
+  stats: BigIntStats,
+  owners: Owners,
+): string | undefined {
+  const { ownership, extended, fault } = readBelongings(location, stats);
+  if (owners === 'skipped') {
+    attributes.permissions = modeWithout(ownership?.accessList, attributes.permissions);
+    return undefined;
+  }
+  attributes.ownership = ownership;
+  if (extended) attributes.extended = extended;
+  return fault;
+}
+
 export class DiskInput implements Input {
+  /** Set if its attributes have been through `noteBelongings`. */
+  owners?: Owners;
   readonly attributes: Attributes;
   readonly size: number;
   /** Unlike the modification time, it cannot be set back. */
@@ -175,6 +205,12 @@ export class DiskInput implements Input {
 
   renewed(): DiskInput {
     const { attributes, location, listings } = this;
-    return new DiskInput(attributes.path, location, fileStats(location), listings);
+    const stats = fileStats(location);
+    const input = new DiskInput(attributes.path, location, stats, listings);
+    input.owners = this.owners;
+    // A fault here leaves the file's extended attributes as the scan found them.
+    if (this.owners && noteBelongings(input.attributes, realPath(location), stats, this.owners))
+      input.attributes.extended = attributes.extended;
+    return input;
   }
 }

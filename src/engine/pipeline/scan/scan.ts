@@ -13,7 +13,7 @@ import { guardsAbove, hiddenGuards, type Guard } from '../../store/access.js';
 import { diskProbe, folderListings, namesInFolder, realPath } from '../../store/disk.js';
 import type { Job } from '../job.js';
 import { CHANGED_LATE, uncheckable } from './changed-since.js';
-import { DiskInput, attributesOf } from './input.js';
+import { DiskInput, attributesOf, noteBelongings, type Owners } from './input.js';
 
 export interface Scan {
   /** The sources' names in the archive. */
@@ -38,6 +38,8 @@ export interface ScanRoot {
   isExcluded: (path: PathText) => boolean;
   /** Whether the link at a path stands for what it points to. */
   follows: (path: PathText) => boolean;
+  /** Without this, the walk is not for packing. */
+  owners?: Owners;
 }
 
 export const EXCLUDED = 'it was excluded';
@@ -140,7 +142,7 @@ class Scanner {
       else throw new Error('it is neither a file nor a folder');
     });
     this.found.names.push(name);
-    await this.take(name, location, stats, root);
+    await this.take(name, location, stats, root, true);
   }
 
   /** Lists the links whose data the archive will not hold. */
@@ -211,7 +213,7 @@ class Scanner {
       const follow = stats.isSymbolicLink() && root.follows(path);
       const linked = follow ? this.linkedStats(location) : undefined;
       if (linked) this.noteGuardsAbove(location);
-      await this.take(path, location, linked ?? stats, root);
+      await this.take(path, location, linked ?? stats, root, !!linked);
     } catch (error) {
       if (error instanceof ColdframeError) throw error;
       this.omit(path, `it cannot be read: ${causeOf(error)}`);
@@ -240,13 +242,27 @@ class Scanner {
     location: string,
     stats: BigIntStats,
     root: ScanRoot,
+    mayBeFollowed: boolean,
   ): Promise<void> {
+    const owned = <Found extends Attributes>(attributes: Found): Found => {
+      if (!root.owners) return attributes;
+      const fault = noteBelongings(
+        attributes,
+        mayBeFollowed ? realPath(location) : location,
+        stats,
+        root.owners,
+      );
+      if (fault) this.omit(path, fault);
+      return attributes;
+    };
     if (!stats.isSymbolicLink())
       this.found.guards.push(...hiddenGuards(location, Number(stats.mode)));
-    if (stats.isDirectory()) return this.takeFolder(path, location, stats, root);
-    if (stats.isSymbolicLink()) {
+    if (stats.isDirectory()) {
+      this.found.others.push(owned(attributesOf(path, 'folder', stats)));
+      await this.takeFolder(path, location, stats, root);
+    } else if (stats.isSymbolicLink()) {
       const linkTarget = linkTargetAt(location);
-      this.found.others.push({ ...attributesOf(path, 'link', stats), linkTarget });
+      this.found.others.push(owned({ ...attributesOf(path, 'link', stats), linkTarget }));
       this.links.push({ path, location, linkTarget });
     } else if (!stats.isFile()) {
       this.omit(path, 'it is a device, pipe or socket, not a file');
@@ -258,6 +274,8 @@ class Scanner {
       this.omit(path, 'it is larger than 8 TiB');
     } else {
       const file = new DiskInput(path, location, stats, this.listings);
+      owned(file.attributes);
+      file.owners = root.owners;
       if (stats.nlink > 1n) {
         file.attributes.hardLink = this.firstNames.get(inodeOf(stats));
         if (file.attributes.hardLink === undefined) this.firstNames.set(inodeOf(stats), path);
@@ -273,7 +291,6 @@ class Scanner {
     stats: BigIntStats,
     root: ScanRoot,
   ): Promise<void> {
-    this.found.others.push(attributesOf(path, 'folder', stats));
     const names = namesInFolder(location);
     this.folders.push({ path, location, names, root });
     this.openFolders.add(inodeOf(stats));
@@ -294,8 +311,12 @@ export async function scanRoots(roots: ScanRoot[], job: Job, archives: string[])
 
 /** Walks the sources, each under its own name and with the job's options. */
 export async function scan(sources: string[], job: Job, archives: string[] = []): Promise<Scan> {
-  const { exclude = [], followLinks = false } = job.options;
-  const rules = { isExcluded: excluder(exclude), follows: () => followLinks };
+  const { exclude = [], followLinks = false, skipOwners } = job.options;
+  const rules: Omit<ScanRoot, keyof Place> = {
+    isExcluded: excluder(exclude),
+    follows: () => followLinks,
+    owners: skipOwners ? 'skipped' : 'kept',
+  };
   const roots = Array.from(nameSources(sources), ([path, location]) => ({
     path,
     location,

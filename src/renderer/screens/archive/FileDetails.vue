@@ -37,7 +37,9 @@ const scores = computed(() => file.value?.scores.toSorted((a, b) => a.bytes - b.
 const facts = computed(() => {
   if (row.value && isSeries.value) return asideOf(row.value);
   if (!entry.value) return '';
-  return [entry.value.format, moment(entry.value.modified)].filter(Boolean).join(' · ');
+  const { format, modified, owner, group } = entry.value;
+  const owners = owner !== null && shown(`${owner}:${group}`);
+  return [format, moment(modified), owners].filter(Boolean).join(' · ');
 });
 
 const why = computed(() => {
@@ -74,6 +76,12 @@ const why = computed(() => {
           </button>
         </div>
         <p v-if="entry?.linkTarget" class="wrapped">Points to {{ shown(entry.linkTarget) }}</p>
+        <p v-if="entry?.accessList && !isSeries" class="small muted wrapped">
+          Access list: {{ shown(entry.accessList.replaceAll(',', ', ')) }}
+        </p>
+        <p v-if="entry?.attributes.length && !isSeries" class="small muted wrapped">
+          Extended attributes: {{ shown(entry.attributes.join(', ')) }}
+        </p>
         <p v-if="caution" class="small wrapped" :class="caution.tone">{{ caution.text }}</p>
         <p v-if="isSeries" class="small muted">Open the series to see each file’s SHA-256.</p>
         <p v-else-if="row.contents">
