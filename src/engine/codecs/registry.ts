@@ -2,10 +2,12 @@ import type { Merged } from '../base/collections.js';
 import type { Shape } from '../layout/shape.js';
 import { chunksTransform } from './chunks/transform.js';
 import type { Codec } from './codec.js';
+import { decimalsTransform } from './decimals/transform.js';
 import { gpxCodec } from './gpx/codec.js';
 import { grammarCodec } from './grammar/codec.js';
 import { readsCodec } from './reads/codec.js';
 import { numbersTransform } from './numbers/transform.js';
+import { recordsTransform } from './records/records.js';
 import { storeCodec } from './store/codec.js';
 import { volumeCodec } from './volume/codec.js';
 import { waveformCodec } from './waveform/codec.js';
@@ -28,6 +30,8 @@ export const TRANSFORMS = [
   ...all.flatMap(({ transforms }) => transforms),
   chunksTransform,
   numbersTransform,
+  decimalsTransform,
+  recordsTransform,
 ];
 export const ENCODERS = all.flatMap(({ encoders = [] }) => encoders);
 /** The encoders made for one shape, which `auto` tries first. */

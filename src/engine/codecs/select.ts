@@ -1,7 +1,9 @@
 import { treeBodyBytes } from '../frames/node.js';
 import { wordsOf } from '../layout/shape.js';
 import { encodeChunks } from './chunks/encoder.js';
+import { encodeDecimals } from './decimals/encoder.js';
 import type { Block, CodecOptions, Encoded, Encoder, ModeScore, Selection } from './encoder.js';
+import { encodeRecords } from './records/records.js';
 import { ENCODERS, SPECIALISTS, codecOf } from './registry.js';
 import { estimateOf, estimateZstd } from './sampling.js';
 import { brotliTransform } from './zstd/brotli.js';
@@ -80,15 +82,18 @@ export function encodeBlock(
   const { shape, allowance = 0 } = block;
   // Whoever asks for Zstandard gets nothing else.
   const allowsBrotli = mode !== zstdEncoder.mode;
-  if (shape.kind === 'chunks') {
-    const perByte = allowance / Math.max(block.bytes.length, shape.contentBytes);
-    const encodePart = (part: Block): Selection =>
-      encodeBlock({ ...part, allowance: perByte * part.bytes.length }, mode, options);
-    return codedHarder(encodeChunks(block, shape, encodePart), allowance, allowsBrotli);
-  }
+  const contentBytes = shape.kind === 'chunks' ? shape.contentBytes : 0;
+  const perByte = allowance / Math.max(block.bytes.length, contentBytes);
+  const encodePart = (part: Block): Selection =>
+    encodeBlock({ ...part, allowance: perByte * part.bytes.length }, mode, options);
+  const harder = <Result extends Encoded>(coded: Result): Result =>
+    codedHarder(coded, allowance, allowsBrotli);
+  if (shape.kind === 'chunks') return harder(encodeChunks(block, shape, encodePart));
+  if (shape.kind === 'records') return encodeRecords(block, shape, encodePart);
+  if (shape.kind === 'decimals') return encodeDecimals(block, shape, encodePart, harder);
   const first = fromGpu ?? firstEncoder(block, mode).encode(block, options);
   if (firstEncoder(block, mode).mode !== mode) return selectByScore(block, options, first);
-  const encoded = codedHarder(first, allowance, allowsBrotli);
+  const encoded = harder(first);
   const reason =
     encoded.mode === mode
       ? `The ${mode} mode was asked for.`

@@ -1,5 +1,6 @@
 import type { ByteSource, Probe } from '../layout/byte-source.js';
 import { unitBytes, type SampleType } from '../layout/shape.js';
+import { readDecimals } from './decimal-text.js';
 import {
   MAX_EVENT_FILE_BYTES,
   Unreadable,
@@ -89,7 +90,7 @@ function readData(
   markerFile: () => Probe | undefined,
 ): Reading {
   const choice = (name: string): string | undefined => fields.get(name)?.toUpperCase();
-  if (choice('dataformat') === 'ASCII') throw new Unreadable('Its samples are written as text.');
+  if (choice('dataformat') === 'ASCII') return readDecimals(data, 0);
   const type = BINARY_FORMATS.get(choice('binaryformat') ?? 'INT_16');
   if (!type) throw new Unreadable('Its header names an unknown binary format.');
   // The byte order applies to integers alone.

@@ -1,5 +1,6 @@
 import { rangeOf, type ByteSource } from '../layout/byte-source.js';
 import { startsAs, wrapperNamed } from '../wrappers/registry.js';
+import { readTextVolume } from './decimal-text.js';
 import {
   MAX_TEXT_HEADER_BYTES,
   Unreadable,
@@ -82,9 +83,6 @@ function readCompressed(fields: Map<string, string>, data: ByteSource, start: nu
 function readData(fields: Map<string, string>, data: ByteSource, start: number): Reading {
   const isTrue = (name: string): boolean => /^[t1]/i.test(fields.get(name) ?? '');
   if (isTrue('compresseddata')) return readCompressed(fields, data, start);
-  if (fields.has('binarydata') && !isTrue('binarydata')) {
-    throw new Unreadable('Its pixels are written as text.');
-  }
   const typeName = fields.get('elementtype')?.toUpperCase() ?? '';
   const type = TYPES.get(typeName.replace(/^MET_|_ARRAY$/g, ''));
   if (!type) throw new Unreadable('Its element type has no model.');
@@ -94,6 +92,8 @@ function readData(fields: Map<string, string>, data: ByteSource, start: number):
   const sizes = decimals(fields.get('dimsize'));
   const [columns, rows = 1, ...depths] = sizes;
   const shape = volumeShape(inByteOrder(type, bigEndian), columns, rows, components);
+  if (fields.has('binarydata') && !isTrue('binarydata'))
+    return readTextVolume(data, start, shape, depths);
   // A header size counts from the start of the file, also where that holds this header.
   const skip = decimal(fields.get('headersize') ?? '0');
   return readVolume(data, {

@@ -37,7 +37,8 @@ function readNpy(head: Buffer, probe: Probe): Reading {
   const header = readExactly(probe, start, length).toString('latin1');
   const [, plain] = /["']descr["']\s*:\s*["']([^"']*)/.exec(header) ?? [];
   const type = plain === undefined ? numpyRecordType(fieldsIn(header)) : numpyType(plain);
-  if (!type?.sample) throw new Unreadable('Its elements are no numbers of one type.');
+  if (!type?.sample && !type?.fields)
+    throw new Unreadable('Its elements are no numbers that have a model.');
   const shape = /["']shape["']\s*:\s*\(([^)]*)/.exec(header)?.[1] ?? '';
   const sizes = numbersIn(shape);
   if (/["']fortran_order["']\s*:\s*True/.test(header)) sizes.reverse();

@@ -1,6 +1,7 @@
 import type { ByteSource } from '../layout/byte-source.js';
 import type { SampleType } from '../layout/shape.js';
 import { contentNameOf } from '../wrappers/registry.js';
+import { readTextVolume } from './decimal-text.js';
 import {
   MAX_TEXT_HEADER_BYTES,
   Unreadable,
@@ -143,10 +144,11 @@ function readData(fields: Map<string, string>, data: ByteSource, start: number):
   const encoding = header('encoding') ?? '';
   if (encoding.startsWith('gz')) return readGzipped(fields, data, start);
   if (encoding.startsWith('bz')) throw new Unreadable('Its pixels are compressed with bzip2.');
-  if (/^(ascii|te?xt|hex)$/.test(encoding)) throw new Unreadable('Its pixels are written as text.');
+  if (encoding === 'hex') throw new Unreadable('Its pixels are written as hexadecimal text.');
+  const isText = /^(ascii|te?xt)$/.test(encoding);
   const type = TYPES.find(([names]) => names.test(header('type') ?? ''))?.[1];
   if (!type) throw new Unreadable('Its type has no model.');
-  if (encoding !== 'raw') throw new Unreadable('Its encoding is unknown.');
+  if (encoding !== 'raw' && !isText) throw new Unreadable('Its encoding is unknown.');
 
   const sizes = decimals(header('sizes'));
   const firstAxis = startsWithComponents(header, sizes) ? 1 : 0;
@@ -164,6 +166,7 @@ function readData(fields: Map<string, string>, data: ByteSource, start: number):
     start,
     bounded('line skip', decimal(header('line skip') ?? '0'), 0),
   );
+  if (isText) return readTextVolume(data, afterLines, shape, depths);
   const offset = skipToData(data, afterLines, decimal(header('byte skip') ?? '0'), {
     shape,
     depths,

@@ -2,6 +2,7 @@ import { ColdframeError } from '../base/errors.js';
 import type { Probe } from '../layout/byte-source.js';
 import { BRAINVISION } from './brainvision.js';
 import { recogniseCompressed } from './compressed.js';
+import { recogniseTable } from './decimal-text.js';
 import { recogniseDicom } from './dicom/dicom.js';
 import { recogniseEdf } from './edf.js';
 import { EEGLAB } from './eeglab/eeglab.js';
@@ -89,6 +90,7 @@ function findMatch(probe: Probe, options: RecogniseOptions): Match | undefined {
   }
   return (
     recogniseHeaderless(head, probe, options.layout) ??
+    recogniseTable(head, probe) ??
     explainMisnamed(probe) ??
     explainInstrumentFile(head, probe)
   );

@@ -1,15 +1,11 @@
 import { counted } from '../base/wording.js';
 import type { ByteSource } from '../layout/byte-source.js';
-import {
-  unitBytes,
-  type ChannelShape,
-  type RecordingShape,
-  type SampleType,
-} from '../layout/shape.js';
+import { evenRecording } from '../layout/records.js';
+import { MAX_CHANNELS, unitBytes, type RecordingShape, type SampleType } from '../layout/shape.js';
 import { Unreadable, bounded, describeSample, type Reading } from './reading.js';
 import type { RecordingFacts } from './recording-facts.js';
 
-export const MAX_CHANNELS = 16_384;
+export { MAX_CHANNELS };
 
 export interface RecordingHeader {
   offset: number;
@@ -21,8 +17,7 @@ export interface RecordingHeader {
 
 /** Channels that each have the same number of samples in a record. */
 export function evenChannels(sample: SampleType, count: number, samples = 1): RecordingShape {
-  const channels = new Array<ChannelShape>(bounded('channel count', count, 1, MAX_CHANNELS));
-  return { kind: 'recording', sample, channels: channels.fill({ samples, opaque: false }) };
+  return evenRecording(sample, bounded('channel count', count, 1, MAX_CHANNELS), samples);
 }
 
 function summarise(shape: RecordingShape, recordSeconds: number | null): string {

@@ -1,13 +1,14 @@
 import type { ArrayRole, ArrayType } from './array.js';
 import type { Axes } from './box.js';
-import { BYTES, type ChannelShape, type Shape } from './shape.js';
+import { evenRecording, mixedRecords } from './records.js';
+import { BYTES, type Shape } from './shape.js';
 
 /** The shape of an array, or of a box of these sizes that is cut from it. */
 export function shapeOfArray(
-  { sample, elementBytes, role }: ArrayType & { role?: ArrayRole },
+  { sample, elementBytes, fields, role }: ArrayType & { role?: ArrayRole },
   sizes: Axes,
 ): Shape {
-  if (!sample || !role) return BYTES;
+  if (!sample || !role) return (fields && mixedRecords(fields)) ?? BYTES;
   const components = (elementBytes * 8) / sample.bits;
   const [last = 1, before] = sizes.toReversed();
   if (role === 'volume')
@@ -18,16 +19,15 @@ export function shapeOfArray(
       : role === 'time-first'
         ? [last * components, 1]
         : [before, last * components];
-  const channels = new Array<ChannelShape>(count).fill({ samples, opaque: false });
-  return { kind: 'recording', sample, channels };
+  return evenRecording(sample, count, samples);
 }
 
 /** The same for two boxes if, and only if, they have one shape. It is much shorter than that shape. */
 export function shapeKey(
-  { sample, elementBytes, role }: ArrayType & { role?: ArrayRole },
+  { sample, elementBytes, fields, role }: ArrayType & { role?: ArrayRole },
   sizes: Axes,
 ): string {
-  if (!sample || !role) return '';
+  if (!sample || !role) return fields ? JSON.stringify(fields) : '';
   const axes = sizes.length < 2 ? [] : sizes.slice(role === 'time-first' ? -1 : -2);
   return [role, sample.encoding, sample.bits, sample.bigEndian, elementBytes, ...axes].join();
 }

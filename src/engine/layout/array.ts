@@ -24,6 +24,12 @@ export interface Chunking {
   filters: FilterUse[];
 }
 
+/** Some bytes of a record: one or more samples of a type, or no samples. */
+export interface TypedField {
+  bytes: number;
+  sample?: SampleType;
+}
+
 /** An array of numbers, or of other elements of one size. */
 export interface ArrayType {
   /** Its size along each axis, the slowest first. */
@@ -31,6 +37,8 @@ export interface ArrayType {
   elementBytes: number;
   /** Of an element, or of each of its equal parts. Absent where elements are no numbers that have a model. */
   sample?: SampleType;
+  /** Where an element is a record of mixed types. They fill it. */
+  fields?: TypedField[];
 }
 
 /**

@@ -4,6 +4,8 @@ import type { SampleType } from './sample-type.js';
 /** The most source bytes that one frame holds, so that a part is read without the rest. */
 export const BLOCK_BYTES = 8 * 1024 * 1024;
 
+export const MAX_CHANNELS = 16_384;
+
 export type { SampleType };
 
 export interface ChannelShape {
@@ -54,6 +56,30 @@ export interface ReadsShape {
   syntax: 'fastq' | 'sam' | 'bam';
 }
 
+/** Some bytes of a record, and the part of the shape that they belong to. */
+export interface RecordField {
+  bytes: number;
+  part: number;
+}
+
+/** Whole records that each fit a block. The fields of one part, record after record, have that part's shape. */
+export interface RecordsShape {
+  kind: 'records';
+  fields: RecordField[];
+  /** The main one comes first. */
+  parts: Shape[];
+}
+
+/** Text that is mostly numbers. It may be cut anywhere. */
+export interface DecimalsShape {
+  kind: 'decimals';
+  /** The numbers in a line, which are channels. With 0, lines mean nothing. */
+  columns: number;
+  point: '.' | ',';
+  /** Where the numbers are pixels. */
+  slice?: Pick<VolumeShape, 'columns' | 'rows' | 'components'>;
+}
+
 /** What a codec may assume of some bytes. A wrong guess costs size only. */
 export type Shape =
   | { kind: 'bytes' }
@@ -62,6 +88,8 @@ export type Shape =
   | ReadsShape
   | RecordingShape
   | VolumeShape
+  | RecordsShape
+  | DecimalsShape
   | ChunksShape;
 
 export const BYTES: Shape = { kind: 'bytes' };
@@ -79,8 +107,11 @@ export function unitBytes(shape: Shape): number {
     case 'bytes':
     case 'sequence':
     case 'reads':
+    case 'decimals':
     case 'chunks':
       return 1;
+    case 'records':
+      return shape.fields.reduce((sum, { bytes }) => sum + bytes, 0);
     case 'words':
       return 2;
     case 'recording': {
@@ -97,5 +128,6 @@ export function unitBytes(shape: Shape): number {
 /** The same bytes seen as 16-bit words, in their samples' byte order. */
 export function wordsOf(shape: Shape): Shape {
   if (shape.kind === 'words') return shape;
+  if (shape.kind === 'records') return wordsOf(shape.parts[0] ?? BYTES);
   return { kind: 'words', bigEndian: 'sample' in shape && shape.sample.bigEndian };
 }

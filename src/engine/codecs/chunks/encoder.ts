@@ -1,12 +1,12 @@
 // Codes a block of chunks as the arrays that they make up, with a recipe that rebuilds them.
 import { groupsOf, sum } from '../../base/collections.js';
-import { makeNode, treeBodyBytes, type FrameNode } from '../../frames/node.js';
+import { makeNode, treeBodyBytes } from '../../frames/node.js';
 import type { ChunkedArray } from '../../layout/array.js';
 import { shapeKey, shapeOfArray } from '../../layout/array-shape.js';
-import { cutIntoBlocks } from '../../layout/blocks.js';
 import { inBytes } from '../../layout/box.js';
 import { BLOCK_BYTES, BYTES, unitBytes, type ChunksShape, type Shape } from '../../layout/shape.js';
 import type { Block, Selection } from '../encoder.js';
+import { encodeParts, selectionOfParts, type EncodePart } from '../parts.js';
 import { zstdNode } from '../zstd/encoder.js';
 import { boxesOf, bytesOfBox, fillBox, type Box } from './boxes.js';
 import { encodeRecipe, type ChunksRecipe } from './recipe.js';
@@ -19,8 +19,6 @@ const MAX_SHAPES = 24;
 const CLEAR_GAIN = 0.1;
 const NO_GAIN = 'Some of its compressed data stays as it is, because that takes less room.';
 
-type Encode = (block: Block) => Selection;
-
 /** Boxes of one shape, which are coded one after another. */
 interface Run {
   shape: Shape;
@@ -28,11 +26,17 @@ interface Run {
   bytes: number;
 }
 
-function codableShape({ array, extent }: Box<OpenChunk>): Shape {
+function codableShape(box: Box<OpenChunk>): Shape {
+  const { array, extent } = box;
   const shape = shapeOfArray(array, extent);
+  if (shape.kind === 'records' && bytesOfBox(box) > BLOCK_BYTES) return BYTES;
   // Cut at its channels, such a record would take more steps than a frame may have.
   const isTooLong = shape.kind === 'recording' && unitBytes(shape) > BLOCK_BYTES;
   return isTooLong ? shapeOfArray(array, extent.slice(-1)) : shape;
+}
+
+function shapesIn(shape: Shape): number {
+  return shape.kind === 'records' ? 1 + shape.parts.length : 1;
 }
 
 function runOf(boxes: Box<OpenChunk>[], shape: Shape): Run {
@@ -47,32 +51,23 @@ function runsOf(arrays: ChunkedArray[], chunks: OpenChunk[]): Run[] {
   const runs = groupsOf(boxes, ({ array, extent }) => shapeKey(array, extent))
     .map((alike) => runOf(alike, codableShape(alike[0] as Box<OpenChunk>)))
     .sort((a, b) => b.bytes - a.bytes);
-  const rest = runs.splice(MAX_SHAPES).flatMap((run) => run.boxes);
+  let room = MAX_SHAPES;
+  const fitting = runs.filter(({ shape }) => (room -= shapesIn(shape)) >= 0).length;
+  const rest = runs.splice(fitting).flatMap((run) => run.boxes);
   return rest.length > 0 ? [...runs, runOf(rest, BYTES)] : runs;
-}
-
-/** An encoder's result lasts only until its next call. */
-function keptCopy(node: FrameNode): FrameNode {
-  return { ...node, body: new Uint8Array(node.body), inputs: node.inputs.map(keptCopy) };
 }
 
 /** Kept between blocks, since fresh pages are slow. */
 let keptContent: Uint8Array | undefined;
 
-function encodeRun({ shape, boxes, bytes }: Run, encode: Encode): Selection[] {
+function encodeRun({ shape, boxes, bytes }: Run, encode: EncodePart): Selection[] {
   const content =
     bytes <= BLOCK_BYTES
       ? (keptContent ??= Buffer.allocUnsafeSlow(BLOCK_BYTES)).subarray(0, bytes)
       : Buffer.allocUnsafeSlow(bytes);
   let at = 0;
   for (const box of boxes) fillBox(box, content.subarray(at, (at += bytesOfBox(box))));
-  return Array.from(cutIntoBlocks({ offset: 0, length: bytes, shape }), (part) => {
-    const own = content.subarray(part.offset, part.offset + part.length);
-    // The codecs want a block to start where its buffer does.
-    const aligned = part.offset > 0 ? new Uint8Array(own) : own;
-    const coded = encode({ bytes: aligned, shape: part.shape, cuts: [part.length] });
-    return { ...coded, root: keptCopy(coded.root) };
-  });
+  return encodeParts(content, shape, encode);
 }
 
 function describe(boxes: Box<OpenChunk>[], chunks: OpenChunk[]): ChunksRecipe {
@@ -115,7 +110,7 @@ function encodeUnwrapped(
   { bytes }: Block,
   { arrays }: ChunksShape,
   chunks: OpenChunk[],
-  encode: Encode,
+  encode: EncodePart,
 ): Selection {
   const runs = runsOf(arrays, chunks);
   const coded = runs.flatMap((run) => encodeRun(run, encode));
@@ -125,10 +120,7 @@ function encodeUnwrapped(
     zstdNode(bytesBetween(bytes, chunks)),
     ...coded.map(({ root }) => root),
   ];
-  const root = makeNode(chunksTransform, bytes.length, new Uint8Array(), inputs);
-  const { mode, reason, scores } = coded[0] as Selection;
-  const modelBytes = sum(coded, (one) => one.modelBytes);
-  return { mode, reason, scores, root, modelBytes, payloadBytes: treeBodyBytes(root) - modelBytes };
+  return selectionOfParts(makeNode(chunksTransform, bytes.length, new Uint8Array(), inputs), coded);
 }
 
 /** A general codec may do better on single bits than a model does on a byte for each. */
@@ -139,7 +131,7 @@ function isMask({ chunking: { filters } }: ChunkedArray): boolean {
 }
 
 /** `encode` codes a block of any other shape. */
-export function encodeChunks(block: Block, shape: ChunksShape, encode: Encode): Selection {
+export function encodeChunks(block: Block, shape: ChunksShape, encode: EncodePart): Selection {
   const { chunks, remarks } = unwrapChunks(block, shape);
   const unwrapped = chunks.length > 0 && encodeUnwrapped(block, shape, chunks, encode);
   const bytes = unwrapped ? treeBodyBytes(unwrapped.root) : Infinity;

@@ -2,7 +2,13 @@ import { addon } from '../../base/addon.js';
 import { damage } from '../../base/errors.js';
 import { makeNode, treeBodyBytes, type Transform } from '../../frames/node.js';
 import { sampleTypeCode } from '../../layout/sample-type.js';
-import { BLOCK_BYTES, unitBytes, type RecordingShape, type Shape } from '../../layout/shape.js';
+import {
+  BLOCK_BYTES,
+  MAX_CHANNELS,
+  unitBytes,
+  type RecordingShape,
+  type Shape,
+} from '../../layout/shape.js';
 import type { Block, Encoded, Encoder } from '../encoder.js';
 import { encodeAsIntegers, needsConversion } from '../numbers/convert.js';
 import { zstdNode } from '../zstd/encoder.js';
@@ -25,8 +31,6 @@ interface WaveformFunctions {
   encodeWaveform(request: WaveformRequest, buffer: Uint8Array): WaveformResult;
   decodeWaveform(version: number, body: Uint8Array, opaque: Uint8Array, block: Uint8Array): void;
 }
-
-const MAX_CHANNELS = 16384;
 
 /** Kept between frames, since fresh pages are slow. */
 let keptBuffer: Uint8Array | undefined;

@@ -41,8 +41,8 @@ export function summariseArray({ sizes, sample }: StoredArray, { chunking }: Int
 
 /** Without the fields that only a viewer needs, as it goes to other threads. */
 export function plainArray(array: Interpreted & ChunkedArray): ChunkedArray {
-  const { sizes, elementBytes, sample, chunking, role } = array;
-  return { sizes, elementBytes, sample, chunking, role };
+  const { sizes, elementBytes, sample, fields, chunking, role } = array;
+  return { sizes, elementBytes, sample, fields, chunking, role };
 }
 
 export function whyNotUnwrapped({ storage }: StoredArray, array: Interpreted): string | undefined {
@@ -50,11 +50,11 @@ export function whyNotUnwrapped({ storage }: StoredArray, array: Interpreted): s
   return isChunked(array) && !fitsFrames(array) ? CHUNKS_TOO_LARGE : undefined;
 }
 
-function whyNoModel({ sample, role }: Interpreted): string | undefined {
-  if (role) return undefined;
+function whyNoModel({ sample, fields, role }: Interpreted): string | undefined {
+  if (role ?? fields) return undefined;
   return sample
     ? 'The elements of its largest array have too many parts for a model.'
-    : 'The elements of its largest array are no numbers of one type, so they have no model.';
+    : 'The elements of its largest array are no numbers that have a model.';
 }
 
 function readSamples(

@@ -56,6 +56,7 @@ function withColours(array: Interpreted): Interpreted {
   const isEpochs = !role && (sizes.at(-2) ?? 0) >= SURE_ASPECT * (sizes.at(-3) ?? 0);
   if (
     sizes.length < 3 ||
+    array.fields ||
     isEpochs ||
     colourOf(last) !== 'rgb' ||
     !isWhole ||
@@ -91,13 +92,13 @@ function excerptOfChunks(array: ChunkedArray, find: ChunkFinder): Excerpt | unde
 
 /** `find` is for an array in chunks, and `source` for one in one piece. */
 export function interpret(stored: StoredArray, source: ByteSource, find: ChunkFinder): Interpreted {
-  const { sizes, elementBytes, sample, storage, role, unviewable } = stored;
+  const { sizes, elementBytes, sample, fields, storage, role, unviewable } = stored;
   const chunking =
     'filters' in storage ? { sizes: storage.sizes, filters: storage.filters } : undefined;
 
   const array = withColours(
     squeezed({
-      ...{ sizes, elementBytes, sample, chunking, role },
+      ...{ sizes, elementBytes, sample, fields, chunking, role },
       axes: [...sizes.keys()],
       unviewable,
     }),

@@ -1,6 +1,7 @@
 import { sum } from '../../base/collections.js';
 import type { ArrayType } from '../../layout/array.js';
 import type { SampleType } from '../../layout/shape.js';
+import { recordType } from '../../layout/records.js';
 import { sampleType } from '../reading.js';
 
 const TYPE_TEXT = /^([<>|=]?)([a-zA-Z])(\d+)/;
@@ -39,7 +40,10 @@ export type NumpyField = [type: string, count: number];
 
 /** Records whose fields are all of one type are coded as that many channels or components. */
 export function numpyRecordType(fields: NumpyField[]): ReturnType<typeof numpyType> {
-  const [[first = ''] = []] = fields;
-  const type = fields.every(([text]) => text === first) ? numpyType(first) : undefined;
-  return type && { ...type, elementBytes: type.elementBytes * sum(fields, ([, count]) => count) };
+  const typed = fields.map(([text, count]) => {
+    const { elementBytes = NaN, sample } = numpyType(text) ?? {};
+    return { bytes: elementBytes * count, sample };
+  });
+  const elementBytes = sum(typed, ({ bytes }) => bytes);
+  return elementBytes > 0 ? recordType(elementBytes, typed) : undefined;
 }

@@ -17,7 +17,7 @@ export function datasetOf(message: (type: number) => Cursor | undefined): Datase
   const layoutMessage = message(Type.layout);
   if (!layoutMessage) return undefined;
   const layout = layoutIn(layoutMessage);
-  const { elementBytes, sample, holds } = datatypeIn(present(message(Type.datatype)));
+  const { elementBytes, sample, fields, holds } = datatypeIn(present(message(Type.datatype)));
   const { sizes, limits } = dataspaceIn(present(message(Type.dataspace)));
   const isCountable = (factors: number[]): boolean =>
     Number.isSafeInteger(product(factors) * elementBytes);
@@ -29,5 +29,5 @@ export function datasetOf(message: (type: number) => Cursor | undefined): Datase
     const pipeline = message(Type.filters);
     if (pipeline) filters = filtersIn(pipeline, elementBytes);
   }
-  return { sizes, limits, elementBytes, sample, holds, layout, filters };
+  return { sizes, limits, elementBytes, sample, fields, holds, layout, filters };
 }

@@ -1,4 +1,6 @@
+import type { TypedField } from '../../layout/array.js';
 import { product } from '../../layout/box.js';
+import { recordType } from '../../layout/records.js';
 import type { SampleType } from '../../layout/shape.js';
 import { sampleType } from '../reading.js';
 import { bytesToHold, check, paddedTo8, type Cursor } from './cursor.js';
@@ -8,6 +10,7 @@ const Class = {
   float: 1,
   string: 3,
   bitField: 4,
+  opaque: 5,
   compound: 6,
   reference: 7,
   enumeration: 8,
@@ -32,8 +35,14 @@ export interface Datatype {
   elementBytes: number;
   /** Of an element, or of each of its equal parts. */
   sample?: SampleType;
+  /** Of a compound whose members differ in type. */
+  fields?: TypedField[];
   /** What else an element may be that a convention or a viewer must know of. */
   holds?: 'text' | 'variable text' | 'reference';
+}
+
+interface Member extends TypedField {
+  offset: number;
 }
 
 /** A shared datatype may be long, and be used by every dataset. */
@@ -45,13 +54,14 @@ export function datatypeIn(message: Cursor): Datatype {
   return type;
 }
 
-/** The cursor is left at the type's end only if it has a sample: nothing after it matters otherwise. */
 function readType(fields: Cursor, nesting: number): Datatype {
   const [first, flags, elementBytes] = [fields.uint(1), fields.uint(3), fields.uint(4)];
   check(elementBytes > 0);
   const version = first >> 4;
-  const part = (): Datatype =>
-    nesting < MAX_NESTING ? readType(fields, nesting + 1) : { elementBytes };
+  const part = (): Datatype => {
+    check(nesting < MAX_NESTING);
+    return readType(fields, nesting + 1);
+  };
   const madeOf = (sample: SampleType | undefined, partsBytes: number): Datatype =>
     sample && partsBytes === elementBytes ? { elementBytes, sample } : { elementBytes };
   const numberOf = (encoding: SampleType['encoding']): Datatype => {
@@ -75,12 +85,12 @@ function readType(fields: Cursor, nesting: number): Datatype {
     case Class.reference:
       return (flags & 15) === 0 ? { elementBytes, holds: 'reference' } : { elementBytes };
     case Class.variable:
+      part();
       return (flags & 15) === VARIABLE_STRING
         ? { elementBytes, holds: 'variable text' }
         : { elementBytes };
     case Class.enumeration: {
       const base = part();
-      if (!base.sample) return { elementBytes };
       const members = flags & 0xffff;
       for (let member = 0; member < members; member++) skipName(fields, version);
       fields.skip(members * base.elementBytes);
@@ -98,19 +108,19 @@ function readType(fields: Cursor, nesting: number): Datatype {
       return madeOf(base.sample, 2 * base.elementBytes);
     }
     case Class.compound: {
-      let sample: SampleType | undefined;
-      let partsBytes = 0;
-      for (let members = flags & 0xffff; members > 0; members--) {
+      const members: Member[] = [];
+      for (let left = flags & 0xffff; left > 0; left--) {
         skipName(fields, version);
-        fields.skip(version < 3 ? 4 : bytesToHold(elementBytes));
+        const offset = fields.uint(version < 3 ? 4 : bytesToHold(elementBytes));
         const count = version === 1 ? oldMemberCount(fields) : 1;
-        const member = part();
-        sample ??= member.sample;
-        if (!sample || !isSame(sample, member.sample)) return { elementBytes };
-        partsBytes += count * member.elementBytes;
+        const { elementBytes: bytes, sample } = part();
+        members.push({ offset, bytes: count * bytes, sample });
       }
-      return madeOf(sample, partsBytes);
+      return recordType(elementBytes, withPadding(members, elementBytes));
     }
+    case Class.opaque:
+      fields.skip(flags & 0xff);
+      return { elementBytes };
     default:
       return { elementBytes };
   }
@@ -128,8 +138,14 @@ function oldMemberCount(fields: Cursor): number {
   return product(fields.skip(11).uints(4, 4).slice(0, rank));
 }
 
-function isSame(one: SampleType, other: SampleType | undefined): boolean {
-  return (
-    one.encoding === other?.encoding && one.bits === other.bits && one.bigEndian === other.bigEndian
-  );
+/** The members in their order, and the bytes between them. */
+function withPadding(members: Member[], elementBytes: number): TypedField[] {
+  let end = 0;
+  return [...members.sort((a, b) => a.offset - b.offset), { offset: elementBytes, bytes: 0 }]
+    .flatMap(({ offset, ...field }) => {
+      const gap = { bytes: offset - end };
+      end = offset + field.bytes;
+      return [gap, field];
+    })
+    .filter(({ bytes }) => bytes > 0);
 }

@@ -52,10 +52,12 @@ export function readHdf5(
       const dataset = object.dataset();
       const storage = dataset && storageOf(file, dataset);
       if (!storage) continue;
-      const { sizes, elementBytes, sample } = dataset;
+      const { sizes, elementBytes, sample, fields } = dataset;
       const array: StoredArray = { name: pathOf(member), sizes, elementBytes, storage };
       reader.spend(array.name.length);
       if (sample) array.sample = sample;
+      if (fields) array.fields = fields;
+      reader.spend(fields?.length ?? 0);
       const { name, group, address } = member;
       const meaning = convention.meaningOf({ name, group, address, object, sizes });
       if (meaning) {

@@ -6,15 +6,8 @@ import { treeBodyBytes } from '../../frames/node.js';
 import type { ByteSource } from '../../layout/byte-source.js';
 import { unitBytes } from '../../layout/shape.js';
 import { readBuffer } from '../reading.js';
-import {
-  hasRuns,
-  isOneRegion,
-  modulo,
-  recordBytes,
-  widthOf,
-  withoutStamps,
-  type SampleLayout,
-} from './sample-layout.js';
+import { withoutStamps } from '../runs-of-records.js';
+import { hasRuns, modulo, recordBytes, widthOf, type SampleLayout } from './sample-layout.js';
 
 const TRIAL_BYTES = { least: 32 * 1024, most: 1024 * 1024 };
 /** With fewer samples of a channel, its predictor would cost more than it saves. */
@@ -22,8 +15,6 @@ const TRIAL_SAMPLES = 1024;
 /** Runs and stamps change a few samples in each record, which a short trial would not show. */
 const RECORDS_TRIAL_BYTES = 128 * 1024;
 const TRIAL_ROWS = 64;
-/** What a record that is a region of its own adds to the catalog. */
-const EXTENT_BYTES = 2;
 /** A challenger is the more complex layout, so it must save this share. */
 const LEAST_SAVING = 0.005;
 
@@ -92,8 +83,7 @@ export function codedShare(source: ByteSource, layout: SampleLayout, range: Rang
   const stamps = Buffer.concat(
     Array.from({ length: records }, (_, at) => stored.subarray(at * period, at * period + stamp)),
   );
-  const extents = isOneRegion(layout) ? 0 : records * EXTENT_BYTES;
-  return (coded + zstdCompress(stamps).length + extents) / (bytes.length + stamps.length);
+  return (coded + zstdCompress(stamps).length) / (bytes.length + stamps.length);
 }
 
 export function zstdShare(source: ByteSource, { start, length }: Range): number {

@@ -4,6 +4,7 @@ import { measures } from '../../layout/measures.js';
 import { unitBytes, type RecordingShape } from '../../layout/shape.js';
 import { readBuffer } from '../reading.js';
 import { evenChannels } from '../recording.js';
+import { withoutStamps } from '../runs-of-records.js';
 import { codedShare, zstdShare } from './contest.js';
 import {
   hasRuns,
@@ -11,7 +12,6 @@ import {
   plainLayout,
   recordBytes,
   widthOf,
-  withoutStamps,
   type SampleLayout,
 } from './sample-layout.js';
 import { signalOf, unitOf } from './stretch.js';

@@ -6,22 +6,19 @@ import {
   type RecordingShape,
   type VolumeShape,
 } from '../../layout/shape.js';
-import { inOrder, segmentRegions, wholeRecords, type Segment } from '../instruments/segments.js';
-import { Unreadable, type Reading } from '../reading.js';
+import { type Reading } from '../reading.js';
 import { MAX_CHANNELS, readRecording } from '../recording.js';
 import type { ChannelFacts } from '../recording-facts.js';
+import { stampedRegions, withoutStamps } from '../runs-of-records.js';
 import { UNSCALED } from '../scale.js';
 import { readVolume } from '../volume.js';
 import { PLAIN_VOLUME, colourOf, type VolumeFacts } from '../volume-facts.js';
 import { numberedSeriesOf } from './numbered-files.js';
 import {
-  MAX_STAMPS,
-  hasRuns,
   isOneRegion,
   plainLayout,
   recordBytes,
   widthOf,
-  withoutStamps,
   type SampleLayout,
 } from './sample-layout.js';
 
@@ -60,20 +57,10 @@ function readOneRegion(size: number, layout: SampleLayout): Reading {
     : readSlices(size, offset, shape);
 }
 
-/** The stamps are kept as bytes. A viewer sees the samples as if no stamps lay between them. */
+/** A viewer sees the samples as if no stamps lay between them. */
 function readSeparateRecords(probe: Probe, end: number, layout: SampleLayout): Reading {
-  const { shape, offset, stamp, rate } = layout;
-  const [period, unit] = [recordBytes(layout), unitBytes(shape)];
-  if ((end - offset) / period > MAX_STAMPS) {
-    throw new Unreadable('It has too many stamps for its samples to be coded apart from them.');
-  }
-  const segments: Segment[] = [];
-  for (let at = offset + stamp; at + unit <= end; at += period)
-    segments.push(wholeRecords({ offset: at, length: period - stamp }, unit, end));
-  const regions =
-    shape.kind === 'recording' && !hasRuns(shape)
-      ? inOrder(segmentRegions(segments, shape, probe.size))
-      : segments.map((segment) => ({ ...segment, shape }));
+  const { shape, rate } = layout;
+  const period = recordBytes(layout);
   const joined = withoutStamps(
     { size: end, read: (...range) => probe.read(...range) },
     layout,
@@ -82,7 +69,7 @@ function readSeparateRecords(probe: Probe, end: number, layout: SampleLayout): R
   const view = readOneRegion(joined.size, { ...plainLayout(shape, 0), rate });
   return {
     summary: view.summary,
-    regions,
+    regions: stampedRegions(layout, period, end, shape),
     arrays: () => [{ name: '', bytes: joined.size, view: () => ({ ...view, samples: joined }) }],
   };
 }

@@ -1,14 +1,9 @@
-import type { ByteSource } from '../../layout/byte-source.js';
 import {
   unitBytes,
   type RecordingShape,
   type SampleType,
   type VolumeShape,
 } from '../../layout/shape.js';
-import { readBuffer, type SampleSource } from '../reading.js';
-
-/** Where stamps are coded apart from the samples, a file may have this many. */
-export const MAX_STAMPS = 2 ** 20;
 
 /** How the samples of a headerless file lie. A record is a stamp, and then `repeat` units of the shape. */
 export interface SampleLayout {
@@ -54,33 +49,4 @@ export function recordBytes({ shape, stamp, repeat }: SampleLayout): number {
 export function isOneRegion({ shape, stamp, repeat }: SampleLayout): boolean {
   if (stamp === 0) return true;
   return shape.kind === 'recording' && repeat === 1 && stamp % widthOf(shape.sample) === 0;
-}
-
-/** The bytes between the stamps, of the records from `offset` on. */
-export function withoutStamps(
-  source: ByteSource,
-  { offset, stamp }: Pick<SampleLayout, 'offset' | 'stamp'>,
-  period: number,
-): SampleSource {
-  const payload = period - stamp;
-  const stored = Math.max(0, source.size - offset);
-  const size = Math.floor(stored / period) * payload + Math.max(0, (stored % period) - stamp);
-  const storedAt = (at: number): number => offset + at + (Math.floor(at / payload) + 1) * stamp;
-  return {
-    size,
-    storedAt,
-    read(start, length) {
-      const end = Math.min(start + length, size);
-      if (end <= start) return new Uint8Array();
-      const first = storedAt(start);
-      const bytes = readBuffer(source, first, storedAt(end - 1) + 1 - first);
-      if (stamp === 0) return bytes;
-      const joined = Buffer.alloc(end - start);
-      for (let at = start; at < end; at += payload - (at % payload)) {
-        const from = storedAt(at) - first;
-        joined.set(bytes.subarray(from, from + payload - (at % payload)), at - start);
-      }
-      return joined;
-    },
-  };
 }

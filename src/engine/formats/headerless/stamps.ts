@@ -2,23 +2,15 @@
 import type { ByteSource } from '../../layout/byte-source.js';
 import { measures, type Recurrence } from '../../layout/measures.js';
 import { evenChannels } from '../recording.js';
+import { withoutStamps, type Stamps } from '../runs-of-records.js';
 import { firstLook } from './first-look.js';
 import { contestOfPlain, frameBytesOf } from './interleaved.js';
-import {
-  MAX_STAMPS,
-  isOneRegion,
-  modulo,
-  widthOf,
-  withoutStamps,
-  type SampleLayout,
-} from './sample-layout.js';
+import { modulo, widthOf, type SampleLayout } from './sample-layout.js';
 import { basicPeriods, commonestPlace, type Stretch } from './stretch.js';
 
 const MOST_PERIODS = 2;
 /** A stamp may be several frames long where frames are as short as this. */
 const SHORT_FRAME_BYTES = 32;
-/** Shorter records cost more time apart from their stamps than they are worth. */
-const MIN_SEPARATE_BYTES = 128;
 
 /** Where the bytes of a stamp come back or, if none do, the jump that it makes. */
 function recurrencesIn(stretch: Stretch, frameBytes: number): Recurrence[] {
@@ -37,11 +29,6 @@ function recurrencesIn(stretch: Stretch, frameBytes: number): Recurrence[] {
     if (one.period > 2 * frameBytes && !isHarmless && !isKnown) found.push(one);
   }
   return found.slice(0, MOST_PERIODS);
-}
-
-interface Stamps {
-  offset: number;
-  stamp: number;
 }
 
 /** What lies between stamps is looked at afresh, since they may have misled the first look. */
@@ -87,7 +74,6 @@ export function* stampedLayouts(
       if (again) [stamps, inner] = [again, innerLayout(source, again, period)];
     }
     const layout = stamps && inner && withStamps(inner, stamps, period);
-    const maySeparate = period >= Math.max(MIN_SEPARATE_BYTES, source.size / MAX_STAMPS);
-    if (layout && (maySeparate || isOneRegion(layout))) yield layout;
+    if (layout) yield layout;
   }
 }

@@ -1,20 +1,12 @@
 // Records that hold time stamps, counts or markers beside their samples.
-import { copyBox } from '../../layout/box.js';
-import type { ByteSource } from '../../layout/byte-source.js';
+import { rangeOf, type ByteSource } from '../../layout/byte-source.js';
 import { unitBytes, type RecordingShape, type SampleType } from '../../layout/shape.js';
-import {
-  Unreadable,
-  bounded,
-  readBuffer,
-  sampleType,
-  type Reading,
-  type SampleSource,
-} from '../reading.js';
-import { MAX_CHANNELS, evenChannels, readRecording, type RecordingHeader } from '../recording.js';
+import { Unreadable, bounded, readBuffer, type Reading } from '../reading.js';
+import { MAX_CHANNELS, readRecording, type RecordingHeader } from '../recording.js';
 import type { ChannelFacts } from '../recording-facts.js';
+import { stampedRegions, withoutStamps } from '../runs-of-records.js';
 import { UNSCALED } from '../scale.js';
 import { codedAs } from './coded-as.js';
-import { INT16 } from './fields.js';
 import { runsOfStamps } from './pauses.js';
 
 /** Stamps are rounded and jitter, so a pause is longer than this many samples. */
@@ -85,43 +77,20 @@ export interface Packets {
   sampleBytes: number;
 }
 
-function withoutHeads(source: ByteSource, packets: Packets, count: number): SampleSource {
-  const { offset, headBytes, sampleBytes } = packets;
-  const packetBytes = headBytes + sampleBytes;
-  return {
-    size: count * sampleBytes,
-    read(from, length) {
-      const first = Math.floor(from / sampleBytes);
-      const wanted = Math.min(count, Math.ceil((from + length) / sampleBytes)) - first;
-      const bytes = readBuffer(source, offset + first * packetBytes, wanted * packetBytes);
-      const rows = Math.floor(bytes.length / packetBytes);
-      const [samples, sizes] = [Buffer.alloc(rows * sampleBytes), [rows, sampleBytes]];
-      const stored = { bytes, sizes: [rows, packetBytes], corner: [0, headBytes] };
-      if (rows > 0) copyBox(stored, { bytes: samples, sizes }, sizes);
-      return samples.subarray(from % sampleBytes, (from % sampleBytes) + length);
-    },
-    storedAt: (at) => offset + at + (Math.floor(at / sampleBytes) + 1) * headBytes,
-  };
-}
-
-/**
- * Shows the samples of short packets end to end, and codes each word of a packet as a channel. In packets
- * of an odd length, words do not line up, so each byte is one.
- */
+/** Shows and codes the samples of short packets end to end. */
 export function readPackets(
   source: ByteSource,
-  packets: Packets,
+  { offset, headBytes, sampleBytes }: Packets,
   describe: (count: number) => Omit<RecordingHeader, 'offset'>,
 ): Reading {
-  const { offset, headBytes, sampleBytes } = packets;
-  const packetBytes = headBytes + sampleBytes;
-  const count = Math.floor((source.size - offset) / packetBytes);
+  const [stamps, period] = [{ offset, stamp: headBytes }, headBytes + sampleBytes];
+  const count = Math.floor((source.size - offset) / period);
   if (count < 1) throw new Unreadable('It holds no whole record.');
-  const column = packetBytes % 2 === 0 ? INT16 : sampleType('signed', 8);
-  const shape = evenChannels(column, (packetBytes * 8) / column.bits);
-  const samples = withoutHeads(source, packets, count);
-  return codedAs([{ offset, length: count * packetBytes, shape }], {
-    ...readRecording(samples, { ...describe(count), offset: 0 }),
+  const end = offset + count * period;
+  const header = describe(count);
+  const samples = withoutStamps(rangeOf(source, 0, end), stamps, period);
+  return codedAs(stampedRegions(stamps, period, end, header.shape), {
+    ...readRecording(samples, { ...header, offset: 0 }),
     samples,
   });
 }

@@ -62,7 +62,7 @@ const NO_MODEL = 'Its elements are no plain numbers.';
 
 /** All sizes are in the order of the metadata, which a chunk's elements may not follow. */
 export interface ZarrArray {
-  type: Pick<StoredArray, 'elementBytes' | 'sample'>;
+  type: Pick<StoredArray, 'elementBytes' | 'sample' | 'fields'>;
   sizes: number[];
   chunk: number[];
   /** The axes, from the slowest in a chunk to the fastest. */

@@ -22,11 +22,14 @@ export interface Effort {
 
 export const NO_EFFORT: Effort = { plain: 0, shaped: 0 };
 
+/** A table of numbers may do better as plain text. */
+const isPlain = ({ kind }: Shape): boolean => kind === 'bytes' || kind === 'decimals';
+
 function plainBytesOf(plan: PlannedFile): number {
   const { size } = plan.input;
   // Such a plan lists only one of its regions.
   if (plan.allRegions) return 0;
-  const shaped = regionsToCode(plan, size).filter(({ shape }) => shape.kind !== 'bytes');
+  const shaped = regionsToCode(plan, size).filter(({ shape }) => !isPlain(shape));
   return Math.max(0, size - sum(shaped, ({ length }) => length));
 }
 
@@ -42,5 +45,5 @@ export function effortFor(plans: PlannedFile[]): Effort {
 export function allowanceOf({ plain, shaped }: Effort, shape: Shape, bytes: number): number {
   // The model of reads finds repeats itself, and Zstandard never comes near it.
   if (shape.kind === 'reads') return 0;
-  return bytes * (shape.kind === 'bytes' ? plain : shaped);
+  return bytes * (isPlain(shape) ? plain : shaped);
 }

@@ -72,6 +72,8 @@ export function inCodingOrder(files: PlannedFile[]): PlannedFile[] {
 }
 
 function holds(shape: Shape, kind: Shape['kind'] | undefined): boolean {
+  if (shape.kind === 'records') return shape.parts.some((part) => part.kind === kind);
+  if (shape.kind === 'decimals') return kind === (shape.slice ? 'volume' : 'recording');
   if (shape.kind !== 'chunks') return shape.kind === kind;
   return shape.arrays.some(({ role }) => role && (role === 'volume' ? role : 'recording') === kind);
 }
