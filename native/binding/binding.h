@@ -49,4 +49,8 @@ requires std::is_arithmetic_v<T> Napi::Number numberOf(Napi::Env env, T value) {
   return Napi::Number::New(env, static_cast<double>(value));
 }
 
+inline Napi::Value bufferOf(Napi::Env env, std::span<const uint8_t> bytes) {
+  return Napi::Buffer<uint8_t>::Copy(env, bytes.data(), bytes.size());
+}
+
 }  // namespace coldframe::binding

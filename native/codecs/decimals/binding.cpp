@@ -19,12 +19,9 @@ Napi::Value numbersInLines(const Napi::CallbackInfo& info) {
 Napi::Value splitDecimals(const Napi::CallbackInfo& info) {
   const auto [skeleton, integers] =
       decimals::split(spanOf<uint8_t>(info[0]), uint32Of(info[1]), uint32Of(info[2], UINT8_MAX));
-  const auto copyOf = [&](Bytes bytes) {
-    return Napi::Buffer<uint8_t>::Copy(info.Env(), bytes.data(), bytes.size());
-  };
   auto result = Napi::Object::New(info.Env());
-  result["skeleton"] = copyOf(skeleton);
-  result["integers"] = copyOf(bytesOf(integers.data(), integers.data() + integers.size()));
+  result["skeleton"] = bufferOf(info.Env(), skeleton);
+  result["integers"] = bufferOf(info.Env(), bytesOf(integers.data(), integers.data() + integers.size()));
   return result;
 }
 

@@ -9,15 +9,12 @@ namespace {
 Napi::Value splitFlatFile(const Napi::CallbackInfo& info) {
   const Napi::Env env = info.Env();
   const auto parts = flat_file::split(spanOf<uint8_t>(info[0]), spanOf<uint32_t>(info[1]));
-  const auto copyOf = [&](const ByteVector& bytes) {
-    return Napi::Buffer<uint8_t>::Copy(env, bytes.data(), bytes.size());
-  };
   auto cuts = Napi::Array::New(env);
   for (const uint32_t cut : parts.residueCuts) cuts[cuts.Length()] = numberOf(env, cut);
   auto result = Napi::Object::New(env);
-  result["layout"] = copyOf(parts.layout);
-  result["text"] = copyOf(parts.text);
-  result["residues"] = copyOf(parts.residues);
+  result["layout"] = bufferOf(env, parts.layout);
+  result["text"] = bufferOf(env, parts.text);
+  result["residues"] = bufferOf(env, parts.residues);
   result["residueCuts"] = cuts;
   return result;
 }

@@ -6,6 +6,7 @@ namespace coldframe::packing {
 namespace {
 
 constexpr uint32_t kMaxBits = 32;
+constexpr uint32_t kMaxOffsetBits = 56;
 constexpr const char* kTooMuch = "it holds more than its array says";
 
 uint64_t maskOf(uint32_t bits) { return (uint64_t{1} << bits) - 1; }
@@ -64,7 +65,65 @@ ByteVector moveFields(Bytes input, int from, int to) {
 
 uint16_t wordAt(Bytes words, size_t index) { return words[2 * index] | words[2 * index + 1] << 8; }
 
+struct OffsetForm {
+  OffsetForm(Bytes form, uint32_t width) {
+    ByteReader fields(form);
+    bits = fields.byte();
+    const uint8_t flags = fields.byte();
+    hasFill = (flags & 1) != 0;
+    isSigned = (flags & 2) != 0;
+    isPlain = (flags & 4) != 0;
+    requireWellFormed(std::has_single_bit(width) && width <= sizeof base && bits <= 8 * width,
+                      "its packing is malformed");
+    requireWellFormed(isPlain || bits <= kMaxOffsetBits, "its samples have too many bits");
+    base = fields.fixed<uint64_t>();
+    std::memcpy(&fill, fields.bytes(sizeof fill).data(), width);
+  }
+
+  uint32_t bits;
+  bool hasFill, isSigned, isPlain;
+  uint64_t base;
+  uint64_t fill = 0;
+};
+
 }  // namespace
+
+ByteVector unpackOffsets(Bytes stored, Bytes form, uint32_t width, size_t count) {
+  const OffsetForm offsets(form, width);
+  requireWellFormed(stored.size() == (count * offsets.bits + 7) / 8, "it ends too soon");
+  if (offsets.isPlain) return {stored.begin(), stored.end()};
+  ByteVector content(count * width);
+  const uint64_t sign = offsets.isSigned ? (maskOf(offsets.bits) + 1) / 2 : 0;
+  const uint8_t* next = stored.data();
+  BitQueue queue(true);
+  for (size_t at = 0; at < content.size(); at += width) {
+    while (queue.size() < offsets.bits) queue.push(*next++, 8);
+    const uint64_t code = queue.pop(offsets.bits);
+    const bool isFill = offsets.hasFill && code == maskOf(offsets.bits);
+    const uint64_t value = isFill ? offsets.fill : offsets.base + (code ^ sign) - sign;
+    std::memcpy(&content[at], &value, width);
+  }
+  requireWellFormed(std::ranges::equal(packOffsets(content, form, width), stored),
+                    "its bits are packed in an unusual way");
+  return content;
+}
+
+ByteVector packOffsets(Bytes content, Bytes form, uint32_t width) {
+  const OffsetForm offsets(form, width);
+  requireWellFormed(content.size() % width == 0, "it is no whole number of samples");
+  if (offsets.isPlain) return {content.begin(), content.end()};
+  ByteVector stored;
+  BitQueue queue(true);
+  for (size_t at = 0; at < content.size(); at += width) {
+    uint64_t value = 0;
+    std::memcpy(&value, &content[at], width);
+    const bool isFill = offsets.hasFill && value == offsets.fill;
+    queue.push(isFill ? UINT64_MAX : value - offsets.base, offsets.bits);
+    while (queue.size() >= 8) stored.push_back(queue.pop(8));
+  }
+  if (const uint32_t left = queue.size(); left > 0) stored.push_back(queue.pop(left) << (8 - left));
+  return stored;
+}
 
 Unpacked unpackBits(BitRows rows, Bytes stored, size_t mostBytes) {
   const size_t width = sampleBytesOf(rows);

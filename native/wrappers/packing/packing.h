@@ -26,6 +26,10 @@ struct Unpacked {
 Unpacked unpackBits(BitRows rows, Bytes stored, size_t mostBytes);
 ByteVector packBits(BitRows rows, Bytes content, Bytes padding, size_t mostBytes);
 
+/// `form` is the start of an `offset-bits` recipe, and `width` the bytes in a sample.
+ByteVector unpackOffsets(Bytes stored, Bytes form, uint32_t width, size_t count);
+ByteVector packOffsets(Bytes content, Bytes form, uint32_t width);
+
 /// Moves the bits of each four bytes from their places in WFDB's format 310 to those in 311, or
 /// back.
 ByteVector from310(Bytes stored);

@@ -7,8 +7,10 @@ import { dicomFragmentsFilter } from './dicom-fragments/filter.js';
 import type { Filter } from './filter.js';
 import { jpegLosslessFilter, jpegLsFilter } from './jpeg/filters.js';
 import { hdf5Lz4Filter, lz4Filter } from './lz4/filters.js';
+import { lzfFilter } from './lzf/filter.js';
 import { lzwFilter } from './lzw/filter.js';
 import { byteStepsFilter, packedBitsFilter, wfdb310Filter } from './packing/filters.js';
+import { offsetBitsFilter } from './packing/hdf5.js';
 import {
   differenceFilter,
   floatDifferenceFilter,
@@ -38,6 +40,8 @@ export const FILTERS: readonly Filter[] = [
   packedBitsFilter,
   wfdb310Filter,
   byteStepsFilter,
+  offsetBitsFilter,
+  lzfFilter,
 ];
 
 const byName = new Map(FILTERS.map((filter) => [filter.name, filter]));

@@ -4,10 +4,12 @@ import { brotli } from './brotli.js';
 import { chunks } from './chunks.js';
 import { copies } from './copies.js';
 import { copyTable } from './copy-table.js';
+import { decimals } from './decimals.js';
 import { flatFile } from './flat-file.js';
 import { gpx } from './gpx.js';
 import { reads } from './reads/reads.js';
 import { numbers } from './numbers.js';
+import { records } from './records.js';
 import { bases, lines } from './sequence-text.js';
 import type { Step } from './step.js';
 import { volume } from './volume.js';
@@ -32,6 +34,8 @@ const TRANSFORMS = new Map<unknown, [decode: Decode, maxInputs: number, lastVers
   ['chunks', [chunks, Infinity]],
   ['numbers', [numbers, 1]],
   ['flat-file', [flatFile, 3]],
+  ['records', [records, Infinity]],
+  ['decimals', [decimals, Infinity]],
 ]);
 
 export function decodeStep(name: unknown, version: unknown, step: Step): Buffer {

@@ -5,8 +5,9 @@ import { dicomFragments } from './dicom-fragments.js';
 import type { Rebuild } from './filter.js';
 import { rebuildJpegLossless, rebuildJpegLs } from './jpeg.js';
 import { blosc, hdf5Lz4, lz4 } from './lz4.js';
+import { lzf } from './lzf.js';
 import { lzw } from './lzw.js';
-import { byteSteps, packedBits, wfdb310 } from './packing.js';
+import { byteSteps, offsetBits, packedBits, wfdb310 } from './packing.js';
 import { difference, floatDifference, reverseBits, shuffle } from './reorder.js';
 import { rebuildDicomRle, rebuildPackBits } from './run-length.js';
 
@@ -31,6 +32,8 @@ export const FILTERS: Record<string, Rebuild> = {
   'packed-bits': packedBits,
   'wfdb-310': wfdb310,
   'byte-steps': byteSteps,
+  'offset-bits': offsetBits,
+  lzf,
 };
 
 export function filterNamed(name: unknown): Rebuild {

@@ -1,5 +1,5 @@
 // The filters of docs/format/packings.md.
-import { times } from '../readers.js';
+import { Reader, times } from '../readers.js';
 import { item, must } from '../refusal.js';
 import type { Rebuild } from './filter.js';
 
@@ -61,4 +61,29 @@ export const byteSteps: Rebuild = (content, [channels = 0]) => {
   return Buffer.from(
     times(content.length / 2, (at) => (wordAt(at) - wordAt(at - channels)) & 0xff),
   );
+};
+
+export const offsetBits: Rebuild = (content, [width = 0], recipe, mostBytes) => {
+  const fields = new Reader(recipe);
+  const [bits, flags] = [fields.byte(), fields.byte()];
+  const [base, fill, head] = [fields.bigBits(64), fields.bytes(8), fields.sized()];
+  const [hasFill, isPlain] = [(flags & 1) > 0, (flags & 4) > 0];
+  must([1, 2, 4, 8].includes(width) && bits <= 8 * width, 'a packing is malformed');
+  must((isPlain || bits <= 56) && content.length % width === 0, 'a packing is malformed');
+
+  const packed = Buffer.alloc(isPlain ? 0 : Math.ceil(((content.length / width) * bits) / 8));
+  for (let [at, position] = [0, 0]; !isPlain && at < content.length; at += width) {
+    const sample = content.subarray(at, at + width);
+    const isFill = hasFill && sample.equals(fill.subarray(0, width));
+    const code = isFill ? -1n : new Reader(sample).bigBits(8 * width) - base;
+    for (let bit = bits - 1; bit >= 0; bit--, position++) {
+      const value = Number((code >> BigInt(bit)) & 1n) << (7 - (position % 8));
+      packed[position >> 3] = item(packed, position >> 3) | value;
+    }
+  }
+  const tail: number[] = [];
+  while (!fields.atEnd) tail.push(fields.byte());
+  const stored = Buffer.concat([head, isPlain ? content : packed, Buffer.from(tail)]);
+  must(stored.length <= mostBytes, 'a chunk is too long');
+  return stored;
 };

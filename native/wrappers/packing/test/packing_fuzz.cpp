@@ -23,6 +23,14 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   }
   test::throws<MalformedFrame>(
       [&] { packBits(rows, stored, stored.first(size % 2 * stored.size() / 4), size); });
+  test::throws<MalformedFrame>([&] {
+    constexpr size_t kFormBytes = 18;
+    ByteReader fields(stored);
+    const Bytes form = fields.bytes(kFormBytes);
+    const Bytes packed = fields.bytes(fields.remaining());
+    packOffsets(packed, form, data[0]);
+    unpackOffsets(packed, form, data[0], data[1]);
+  });
   test::throws<MalformedFrame>([&] { requireStored(to310(from310(stored))); });
   test::throws<MalformedFrame>(
       [&] { requireStored(takeSteps(data[1], sumSteps(data[1], stored, kRoomBytes))); });

@@ -1,15 +1,18 @@
 import { product } from '../../layout/box.js';
-import type { ArrayType, FilterUse } from '../../layout/array.js';
+import type { ArrayType } from '../../layout/array.js';
+import { inByteOrder, sampleType } from '../reading.js';
 import { check, present, type Cursor } from './cursor.js';
 import { dataspaceIn, type Dataspace } from './dataspace.js';
 import { datatypeIn, type Datatype } from './datatype.js';
-import { filtersIn } from './filters.js';
+import { pipelineIn, type Pipeline } from './filters.js';
 import { layoutIn, type Layout } from './layout.js';
 import { Type } from './object-header.js';
 
 export interface Dataset extends ArrayType, Datatype, Dataspace {
   layout: Layout;
-  filters: FilterUse[] | { reason: string };
+  filters: Pipeline['filters'];
+  /** Why its samples are not its values. */
+  unviewable?: string;
 }
 
 /** Undefined for an object that is no dataset. */
@@ -22,12 +25,17 @@ export function datasetOf(message: (type: number) => Cursor | undefined): Datase
   const isCountable = (factors: number[]): boolean =>
     Number.isSafeInteger(product(factors) * elementBytes);
   check(isCountable(sizes));
-  let filters: Dataset['filters'] = [];
+  let pipeline: Pipeline = { filters: [] };
   if (layout.kind === 'chunked') {
     check(layout.sizes.length === sizes.length && !layout.sizes.includes(0));
     check(isCountable(layout.sizes));
-    const pipeline = message(Type.filters);
-    if (pipeline) filters = filtersIn(pipeline, elementBytes);
+    const stated = message(Type.filters);
+    if (stated) pipeline = pipelineIn(stated, { elementBytes, sample });
   }
-  return { sizes, limits, elementBytes, sample, fields, holds, layout, filters };
+  const { filters, isPacked } = pipeline;
+  const dataset = { sizes, limits, elementBytes, sample, fields, holds, layout, filters };
+  if (!isPacked || !sample) return dataset;
+  if (sample.encoding !== 'float') return { ...dataset, sample: inByteOrder(sample, false) };
+  const unviewable = 'Its floats are stored with the scale-offset filter.';
+  return { ...dataset, sample: sampleType('signed', sample.bits), unviewable };
 }

@@ -26,7 +26,7 @@ export function firstElements(reader: Reader, dataset: Dataset, most: number): B
   for (const chunk of chunksOf(reader, { ...dataset, layout, filterCount: filters.length })) {
     if (chunk.index * perChunk !== found) break;
     const applied = filters.filter((_, bit) => !((chunk.skipped ?? 0) & (1 << bit)));
-    const { bytes, isShuffled } = decode(reader, chunk, applied, chunkBytes);
+    const { bytes, isShuffled } = decode(reader, chunk, applied, chunkBytes, elementBytes);
     const [elementStep, byteStep] = isShuffled ? [1, chunkBytes / elementBytes] : [elementBytes, 1];
     for (let inChunk = 0; inChunk < perChunk && found < count; inChunk++, found++) {
       for (let byte = 0; byte < elementBytes; byte++) {
@@ -45,9 +45,10 @@ function decode(
   { offset, length }: Chunk,
   filters: FilterUse[],
   chunkBytes: number,
+  elementBytes: number,
 ): { bytes: Buffer; isShuffled: boolean } {
   check(chunkBytes <= MAX_STRUCTURE_BYTES);
-  const isShuffled = filters[0]?.[0] === 'shuffle';
+  const isShuffled = String(filters[0]) === `shuffle,${elementBytes}`;
   let { bytes } = reader.read(offset, length);
   for (const [name] of filters.slice(isShuffled ? 1 : 0).reverse()) {
     check(name === 'zlib' || name === 'fletcher32');

@@ -52,10 +52,11 @@ export function readHdf5(
       const dataset = object.dataset();
       const storage = dataset && storageOf(file, dataset);
       if (!storage) continue;
-      const { sizes, elementBytes, sample, fields } = dataset;
+      const { sizes, elementBytes, sample, fields, unviewable } = dataset;
       const array: StoredArray = { name: pathOf(member), sizes, elementBytes, storage };
       reader.spend(array.name.length);
       if (sample) array.sample = sample;
+      if (unviewable) array.unviewable = unviewable;
       if (fields) array.fields = fields;
       reader.spend(fields?.length ?? 0);
       const { name, group, address } = member;

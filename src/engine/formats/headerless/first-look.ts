@@ -13,8 +13,11 @@ export const MIN_INFERRED_BYTES = 4096;
 const WINDOW_BYTES = 64 * 1024;
 /** Where to look, as shares of the file. The later ones serve where the first is blank. */
 const WINDOW_PLACES = [0.5, 0.71, 0.37];
+const END_PLACE = 0.95;
 /** Where a type must hold as well: a table inside a program is no recording. */
 const CHECK_PLACES = [0.1, 0.9];
+/** The header of a short recording may be most of its file, and is seldom longer than this. */
+const LONG_HEADER_BYTES = 2 * 1024 * 1024;
 const CHECK_BYTES = 32 * 1024;
 /** Every sample width divides this. */
 const ALIGNMENT = 24;
@@ -97,10 +100,10 @@ function longestPeriod(size: number): number {
   return Math.floor(Math.max(ofShort, Math.min(long, size / longInFile)));
 }
 
-export function windowOf(source: ByteSource): Window | undefined {
+export function windowOf(source: ByteSource, places = WINDOW_PLACES): Window | undefined {
   const wanted = longestPeriod(source.size);
   const length = Math.max(WINDOW_BYTES, MIN_PERIODS_IN_WINDOW * wanted);
-  for (const place of WINDOW_PLACES) {
+  for (const place of places) {
     const start = startAt(source, place, length);
     const head = readBuffer(source, start, WINDOW_BYTES);
     if (head.length < MIN_INFERRED_BYTES) return undefined;
@@ -198,13 +201,25 @@ function holdsElsewhere(source: ByteSource, { costs }: Window, { sample, bits }:
   });
 }
 
-export function firstLook(source: ByteSource): Look | undefined {
-  const window = windowOf(source);
+function lookAt(
+  window: Window | undefined,
+  holds?: (window: Window, best: Typing) => boolean,
+): Look | undefined {
   const [best, ...others] = window ? likelyTypings(window) : [];
-  if (!window || !best || !holdsElsewhere(source, window, best)) return undefined;
+  if (!window || !best || holds?.(window, best) === false) return undefined;
   return isPromising(window, [best, ...others])
     ? { ...window, typings: [best, ...others] }
     : undefined;
+}
+
+export function firstLook(source: ByteSource): Look | undefined {
+  return lookAt(windowOf(source), (window, best) => holdsElsewhere(source, window, best));
+}
+
+/** For a file whose middle shows no samples. */
+export function lookAtEnd(source: ByteSource): Look | undefined {
+  const mayBeHeader = source.size > WINDOW_BYTES && source.size / 2 < LONG_HEADER_BYTES;
+  return mayBeHeader ? lookAt(windowOf(source, [END_PLACE])) : undefined;
 }
 
 /** The lags, in steps of some bytes, whose cost lies furthest below that of both lags beside them. */

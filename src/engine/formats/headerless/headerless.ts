@@ -2,7 +2,7 @@ import type { Probe } from '../../layout/byte-source.js';
 import { sampleTypeCode } from '../../layout/sample-type.js';
 import { readBuffer, unlessUnreadable, type Match } from '../reading.js';
 import { withEdges } from './edges.js';
-import { MIN_INFERRED_BYTES, centreOf, firstLook, type Look } from './first-look.js';
+import { MIN_INFERRED_BYTES, centreOf, firstLook, lookAtEnd, type Look } from './first-look.js';
 import { inferLayout } from './infer-layout.js';
 import { likelyCounts } from './interleaved.js';
 import { manyOfItsExtension, numberedRelatives } from './numbered-files.js';
@@ -11,7 +11,9 @@ import { hasRuns, recordBytes, type SampleLayout } from './sample-layout.js';
 import { formatLayout, parseLayout } from './stated-layout.js';
 
 /** On a smaller file with no relatives, a guess costs more time than it can save room. */
-const MIN_LONE_BYTES = 64 * 1024;
+const MIN_LONE_BYTES = 16 * 1024;
+/** A smaller one of many like files is looked at only if their example holds samples. */
+const SHORT_BYTES = 64 * 1024;
 /** A file is unlikely to hold a whole number of records this long by chance. */
 const TELLING_RECORD_BYTES = 256;
 
@@ -44,11 +46,17 @@ function middleSize(probe: Probe, names: readonly string[]): number {
   return size;
 }
 
+function layoutAtEnd(file: Probe): SampleLayout | undefined {
+  const look = lookAtEnd(file);
+  return look && inferLayout(file, look);
+}
+
 function exampleOf(probe: Probe, names: readonly string[]): Example {
   const find = (): Omit<Example, 'size'> | undefined => {
     const file = middleOf(probe, names);
     const look = file && firstLook(file);
-    return look && { outline: outlineOf(look), layout: inferLayout(file, look) };
+    const layout = (look && inferLayout(file, look)) ?? (file && layoutAtEnd(file));
+    return { outline: look && outlineOf(look), layout };
   };
   const example = examples.get(names) ?? {
     size: middleSize(probe, names),
@@ -86,11 +94,14 @@ function guessLayout(probe: Probe): SampleLayout | undefined {
   const relatives = numberedRelatives(probe);
   if (relatives && middleSize(probe, relatives) === probe.size)
     return exampleOf(probe, relatives).layout;
-  const look = probe.size >= MIN_LONE_BYTES ? firstLook(probe) : undefined;
-  if (!look) return undefined;
+  if (probe.size < MIN_LONE_BYTES) return undefined;
   const alike = relatives ?? manyOfItsExtension(probe);
   const example = alike && exampleOf(probe, alike);
-  return (example && borrowed(probe, look, example)) ?? inferLayout(probe, look);
+  const isUnlikely = example && !example.layout;
+  if (isUnlikely && probe.size < SHORT_BYTES) return undefined;
+  const look = firstLook(probe);
+  const layout = look && ((example && borrowed(probe, look, example)) ?? inferLayout(probe, look));
+  return layout ?? (isUnlikely ? undefined : layoutAtEnd(probe));
 }
 
 /** Takes any file of no known format that is not text. */

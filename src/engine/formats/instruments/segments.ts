@@ -4,11 +4,17 @@ import { countLeading } from '../../base/ranges.js';
 import { joinedSource, rangeOf, type ByteSource } from '../../layout/byte-source.js';
 import { chunkRegions, type ArrayChunks } from '../../layout/chunk-regions.js';
 import { unitBytes, type RecordingShape, type Region } from '../../layout/shape.js';
+import type { SampleSource } from '../reading.js';
 import { readRecording, type RecordingHeader } from '../recording.js';
+import { stampedRegions, withoutStamps, type Stamps } from '../runs-of-records.js';
 import type { View } from './coded-as.js';
 
 /** Each takes about a kilobyte of memory, so a file's later segments are kept as bytes. */
 export const MAX_SEGMENTS = 2 ** 16;
+/** After this many, neighbours of one length count as one. They are coded apart from the others. */
+const MANY_SEGMENTS = 4096;
+export const TOO_MANY_SEGMENTS =
+  'It has too many buffers of unlike lengths, so the later ones are coded as plain bytes.';
 /** A region costs two extents in the catalog, so many short segments go as the chunks of an array. */
 const SHORT_BYTES = 16 * 1024;
 const FEW_SHORT = 16;
@@ -16,16 +22,29 @@ const FEW_SHORT = 16;
 export interface Segment {
   offset: number;
   length: number;
+  /** Where it is the first of several like ones: how many, and the step from one to the next. */
+  series?: { count: number; period: number };
+}
+
+export function bytesOfSegment({ length, series }: Segment): number {
+  return length * (series?.count ?? 1);
+}
+
+/** Takes what lies between the segments of a series for a stamp in front of each. */
+function recordsOf({ offset, length, series }: Segment): [Stamps, period: number, end: number] {
+  const { count = 1, period = length } = series ?? {};
+  const stamp = period - length;
+  return [{ offset: offset - stamp, stamp }, period, offset - stamp + count * period];
 }
 
 /** The whole records in a range, as far as the file holds them. */
 export function wholeRecords(
-  { offset, length }: Segment,
+  { offset, length, series }: Segment,
   recordBytes: number,
   fileBytes: number,
 ): Segment {
   const present = Math.max(0, Math.min(length, fileBytes - offset));
-  return { offset, length: present - (present % recordBytes) };
+  return { offset, length: present - (present % recordBytes), series };
 }
 
 /** The segments one after another, as a viewer sees them. */
@@ -34,15 +53,17 @@ export function viewSegments(
   segments: Segment[],
   header: Omit<RecordingHeader, 'offset'>,
 ): View {
-  const lengths = segments.map(({ length }) => length);
+  const lengths = segments.map(bytesOfSegment);
   let size = 0;
   const starts = lengths.map((length) => (size += length) - length);
-  const joined = joinedSource(lengths, (index) =>
-    rangeOf(source, segments[index]?.offset ?? 0, lengths[index] ?? 0),
-  );
+  const samplesOf = (index: number): SampleSource => {
+    const [stamps, period, end] = recordsOf(segments[index] ?? { offset: 0, length: 1 });
+    return withoutStamps(rangeOf(source, 0, end), stamps, period || 1);
+  };
+  const joined = joinedSource(lengths, samplesOf);
   const storedAt = (at: number): number => {
     const index = countLeading(starts, (start) => start <= at) - 1;
-    return (segments[index]?.offset ?? 0) + at - (starts[index] ?? 0);
+    return samplesOf(index).storedAt(at - (starts[index] ?? 0));
   };
   return {
     ...readRecording(joined, { ...header, offset: 0 }),
@@ -76,11 +97,15 @@ export function segmentRegions(
   shape: RecordingShape,
   fileBytes: number,
 ): Region[] {
-  const regionOf = ({ offset, length }: Segment): Region => ({ offset, length, shape });
-  const short = segments.filter(({ length }) => length < SHORT_BYTES);
-  if (short.length <= FEW_SHORT) return segments.map(regionOf);
-  const long = segments.filter(({ length }) => length >= SHORT_BYTES);
-  return [...long.map(regionOf), ...chunkRegions(arraysOf(short, shape), fileBytes)];
+  const regionsOf = (segment: Segment): Region[] =>
+    segment.series
+      ? stampedRegions(...recordsOf(segment), shape)
+      : [{ offset: segment.offset, length: segment.length, shape }];
+  const isShort = ({ length, series }: Segment): boolean => length < SHORT_BYTES && !series;
+  const short = segments.filter(isShort);
+  if (short.length <= FEW_SHORT) return segments.flatMap(regionsOf);
+  const long = segments.filter((segment) => !isShort(segment));
+  return [...long.flatMap(regionsOf), ...chunkRegions(arraysOf(short, shape), fileBytes)];
 }
 
 /** In the order of the file, less those that overlap an earlier one. */
@@ -93,4 +118,13 @@ export function inOrder(regions: Region[]): Region[] {
       end = offset + length;
       return true;
     });
+}
+
+/** Makes a segment one more of the last one's series, if the list is long and it is like that. */
+export function joinsSeries(last: Segment | undefined, next: Segment, listed: number): boolean {
+  if (!last || listed < MANY_SEGMENTS || next.length !== last.length) return false;
+  const { count = 1, period = next.offset - last.offset } = last.series ?? {};
+  if (period <= last.length || next.offset !== last.offset + count * period) return false;
+  last.series = { count: count + 1, period };
+  return true;
 }

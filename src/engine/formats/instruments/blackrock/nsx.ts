@@ -9,7 +9,9 @@ import { clockOfInstant } from '../fields.js';
 import { runsOf, runsOfStamps } from '../pauses.js';
 import {
   MAX_SEGMENTS,
+  TOO_MANY_SEGMENTS,
   inOrder,
+  joinsSeries,
   segmentRegions,
   viewSegments,
   wholeRecords,
@@ -68,7 +70,9 @@ function listPackets(probe: Probe, header: StampedNsxHeader): [Segment[], Record
   const [segments, starts]: [Segment[], RecordRun[]] = [[], []];
   const recordBytes = unitBytes(header.shape);
   const packetAt = packetReader(probe, header);
-  for (let [at, seen, firstRecord] = [header.offset, 0, 0]; seen < MAX_SEGMENTS; seen++) {
+  const { recordSeconds } = header;
+  let due = NaN;
+  for (let [at, firstRecord] = [header.offset, 0]; segments.length < MAX_SEGMENTS;) {
     const packet = packetAt(at);
     if (!packet) break;
     const offset = at + headBytesOf(header);
@@ -79,9 +83,13 @@ function listPackets(probe: Probe, header: StampedNsxHeader): [Segment[], Record
     const segment = wholeRecords({ offset, length }, recordBytes, probe.size);
     at = offset + length;
     if (segment.length === 0) continue;
-    segments.push(segment);
-    starts.push({ firstRecord, startSeconds: packet.seconds });
+    const isPaused = packet.seconds - due > LEAST_PAUSE_SAMPLES * recordSeconds;
+    if (isPaused || !joinsSeries(segments.at(-1), segment, segments.length)) {
+      segments.push(segment);
+      starts.push({ firstRecord, startSeconds: packet.seconds });
+    }
     firstRecord += segment.length / recordBytes;
+    due = packet.seconds + (segment.length / recordBytes) * recordSeconds;
   }
   return [segments, starts];
 }
@@ -106,7 +114,8 @@ function readNsx(probe: Probe): Reading {
       recordRuns: runsOf(starts, recordSeconds, LEAST_PAUSE_SAMPLES * recordSeconds),
     }),
   });
-  return codedAs(inOrder(segmentRegions(segments, shape, probe.size)), view);
+  const reason = segments.length === MAX_SEGMENTS ? TOO_MANY_SEGMENTS : undefined;
+  return { ...codedAs(inOrder(segmentRegions(segments, shape, probe.size)), view), reason };
 }
 
 function readOldNsx(probe: Probe): Reading {

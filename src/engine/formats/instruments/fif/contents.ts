@@ -1,6 +1,7 @@
 // One walk over a FIF file's tags, which finds its samples and what describes them.
 import type { ByteSource } from '../../../layout/byte-source.js';
 import { MAX_CHANNELS } from '../../recording.js';
+import { MAX_SEGMENTS, TOO_MANY_SEGMENTS, joinsSeries } from '../segments.js';
 import { parseChannel, type FifChannel } from './channels.js';
 import { Kind, isArray, numberIn, tagsOf, type Tag } from './tags.js';
 
@@ -8,6 +9,7 @@ const Block = { measurementInfo: 101, evoked: 104, channelInfo: 113 } as const;
 /** A model for less, such as a projection or a compensation, would cost more than it saves. */
 const LEAST_ARRAY_BYTES = 64 * 1024;
 const MAX_PARTS = 1024;
+const MAX_TAGS = 2 * MAX_SEGMENTS;
 
 export interface Measurement {
   channelCount: number;
@@ -29,6 +31,8 @@ export interface Contents {
   parts: Part[];
   /** Large arrays that are no recordings, such as covariances and forward solutions. */
   arrays: Tag[];
+  /** Why the walk did not reach the end. */
+  reason?: string;
 }
 
 interface OpenBlock {
@@ -46,6 +50,14 @@ class Walk implements Contents {
   private block: OpenBlock = { kind: 0, firstSample: 0 };
   private measurement: Measurement = { channelCount: NaN, rate: NaN, channels: [], date: NaN };
   private longNames = 0;
+
+  /** Whether a tag is just one more buffer like the last. */
+  absorbs(tag: Tag): boolean {
+    const { tags = [] } = this.block.part ?? {};
+    const last = tags.at(-1);
+    const isLike = tag.kind === Kind.buffer && last?.kind === tag.kind && last.type === tag.type;
+    return isLike && joinsSeries(last, tag, tags.length);
+  }
 
   visit(tag: Tag): void {
     switch (tag.kind) {
@@ -115,6 +127,12 @@ class Walk implements Contents {
 
 export function contentsOf(source: ByteSource): Contents {
   const walk = new Walk();
-  for (const tag of tagsOf(source)) walk.visit(tag);
+  let visited = 0;
+  for (const tag of tagsOf(source)) {
+    if (tag.offset + tag.length <= source.size && walk.absorbs(tag)) continue;
+    if (visited++ === MAX_TAGS)
+      return { parts: walk.parts, arrays: walk.arrays, reason: TOO_MANY_SEGMENTS };
+    walk.visit(tag);
+  }
   return walk;
 }

@@ -46,8 +46,8 @@ function readParts(
 }
 
 function readFif(source: ByteSource): Reading {
-  const { parts, arrays } = contentsOf(source);
-  const { found, reason } = readParts(source, parts);
+  const { parts, arrays, reason: whyNotAll } = contentsOf(source);
+  const { found, reason = whyNotAll } = readParts(source, parts);
   const others = readArrays(
     source,
     arrays.flatMap((tag, at) => arrayOf(source, tag, at)),

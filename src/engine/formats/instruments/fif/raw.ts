@@ -7,7 +7,13 @@ import type { ChannelFacts, RecordRun } from '../../recording-facts.js';
 import type { View } from '../coded-as.js';
 import { clockOfInstant } from '../fields.js';
 import { runsOf } from '../pauses.js';
-import { segmentRegions, viewSegments, wholeRecords, type Segment } from '../segments.js';
+import {
+  bytesOfSegment,
+  segmentRegions,
+  viewSegments,
+  wholeRecords,
+  type Segment,
+} from '../segments.js';
 import { channelFacts } from './channels.js';
 import type { Measurement, Part } from './contents.js';
 import { Kind, numberIn, numbersOf } from './tags.js';
@@ -42,9 +48,9 @@ export function readRaw(source: ByteSource, part: Part): [Region[], View] {
     if (tag.kind !== Kind.buffer) continue;
     const segment = wholeRecords(tag, recordBytes, source.size);
     if (segment.length === 0 || numbersOf(tag)?.sample.bits !== sample.bits) continue;
-    const records = segment.length / recordBytes;
+    const records = bytesOfSegment(segment) / recordBytes;
     // A skip counts buffers as long as the one that follows it.
-    sampleNumber += skippedBuffers * records;
+    sampleNumber += (skippedBuffers * segment.length) / recordBytes;
     segments.push(segment);
     starts.push({ firstRecord, startSeconds: sampleNumber / rate });
     [firstRecord, skippedBuffers, sampleNumber] = [

@@ -2,11 +2,11 @@
 import type { ByteSource } from '../../../layout/byte-source.js';
 import type { SampleType } from '../../../layout/shape.js';
 import { sampleType } from '../../reading.js';
-import { MAX_SEGMENTS, type Segment } from '../segments.js';
+import type { Segment } from '../segments.js';
 import { windowed } from '../windowed.js';
 
 const HEAD_BYTES = 16;
-const [NEXT_FOLLOWS, MAX_TAGS] = [0, 2 * MAX_SEGMENTS];
+const NEXT_FOLLOWS = 0;
 /** A tag that was inserted later lies at the end, and links back. Each such link may repeat the walk. */
 const MAX_RETURNS = 64;
 /** Longer tags are never parsed. */
@@ -49,7 +49,7 @@ export interface Tag extends Segment {
 export function* tagsOf(source: ByteSource): Generator<Tag> {
   const read = windowed(source);
   const returns = new Set<number>();
-  for (let [at, count] = [0, 0]; count < MAX_TAGS; count++) {
+  for (let [at, left] = [0, source.size / HEAD_BYTES]; left > 0; left--) {
     const head = read(at, HEAD_BYTES);
     if (head.length < HEAD_BYTES) return;
     const [offset, length, next] = [at + HEAD_BYTES, head.readInt32BE(8), head.readInt32BE(12)];
