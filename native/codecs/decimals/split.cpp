@@ -200,6 +200,9 @@ Parts split(Bytes text, uint32_t columns, uint8_t point) {
   Notation notation{.point = point};
   const std::vector<ColumnFormat> formats = survey(all, columns, notation);
   SkeletonWriter writer(all, notation, formats);
+  // Growing would hold two copies at once.
+  writer.parts.integers.reserve(text.size() / 2 + 1);
+  writer.parts.skeleton.reserve(text.size());
   Rows rows(columns, point);
   eachLine(all, 0, all.size(), [&](std::string_view line) {
     rows.each(line, [&](const Token& token, size_t column) { writer.add(token, column); });

@@ -14,6 +14,9 @@ import {
 /** Where channels lie apart, a view of one moment decodes a frame for each, so these are short. */
 const CHANNEL_BLOCK_BYTES = 512 * 1024;
 
+/** Text of one-digit numbers holds twice its size in samples. */
+const DECIMALS_BLOCK_BYTES = BLOCK_BYTES / 2;
+
 /** Channels predict each other, so they share a block if this many fit. */
 const LEAST_JOINED_CHANNELS = 4;
 
@@ -90,6 +93,7 @@ export function* cutIntoBlocks(region: Region): Generator<Region> {
   const unit = unitBytes(shape);
   if (length === 0) return;
   if (shape.kind === 'chunks') return yield region;
+  if (shape.kind === 'decimals') return yield* evenParts(region, unit, DECIMALS_BLOCK_BYTES);
   if (unit <= BLOCK_BYTES) return yield* evenParts(region, unit);
 
   for (let at = offset; at < offset + length; at += unit) {

@@ -80,22 +80,38 @@ function grow(corner: Axes, grid: Axes, isFree: (index: number) => boolean): num
   return counts;
 }
 
+/** A channel that was removed, or stored once as a duplicate, must not part its neighbours. */
+function withoutAbsentChannels<Chunk extends WholeChunk>(
+  { role, chunking }: ChunkedArray,
+  grid: Axes,
+  chunks: Chunk[],
+): [index: number, Chunk][] {
+  const hasChannelRows = role === 'time-last' && grid.length === 2 && chunking.sizes[0] === 1;
+  const perRow = hasChannelRows ? (grid[1] ?? 1) : product(grid);
+  const rows = new Map<number, number>();
+  return chunks
+    .toSorted((a, b) => a.index - b.index)
+    .map((chunk) => {
+      const row = Math.floor(chunk.index / perRow);
+      if (!rows.has(row)) rows.set(row, rows.size);
+      return [(rows.get(row) ?? 0) * perRow + (chunk.index % perRow), chunk];
+    });
+}
+
 /** Few boxes that hold each of an array's chunks once. No two chunks may have one index. */
 export function boxesOf<Chunk extends WholeChunk>(
   array: ChunkedArray,
   chunks: Chunk[],
 ): Box<Chunk>[] {
   const grid = gridOf(array.sizes, array.chunking.sizes);
-  const free = new Map(chunks.toSorted((a, b) => a.index - b.index).map((one) => [one.index, one]));
+  const free = new Map(withoutAbsentChannels(array, grid, chunks));
   const boxes: Box<Chunk>[] = [];
   for (const first of free.keys()) {
     const corner = placeOf(first, grid);
     const counts = grow(corner, grid, (index) => free.has(index));
-    const taken = Array.from(
-      placesIn(corner, counts),
-      (at) => free.get(indexOf(at, grid)) as Chunk,
-    );
-    for (const { index } of taken) free.delete(index);
+    const indexes = Array.from(placesIn(corner, counts), (at) => indexOf(at, grid));
+    const taken = indexes.map((index) => free.get(index) as Chunk);
+    for (const index of indexes) free.delete(index);
     const paddings = taken.map((chunk) => paddingOf(array, grid, chunk));
     const isCutBack = !paddings.includes(undefined);
     boxes.push({

@@ -11,12 +11,13 @@ import {
 import type { Block, Selection } from '../encoder.js';
 import { encodeParts, selectionOfParts, type EncodePart } from '../parts.js';
 import { estimateZstd } from '../sampling.js';
-import { zstdNode } from '../zstd/encoder.js';
+import { zstdCompress, zstdNode } from '../zstd/encoder.js';
 import { decimalsAddon, decimalsTransform } from './transform.js';
 
 const INTEGER: SampleType = { encoding: 'signed', bits: 32, bigEndian: false };
 /** The text is coded as it is too, unless Zstandard's estimate is this many times larger. */
 const CLEAR_LEAD = 1.4;
+const TRIAL = { fromBytes: 2 * 1024 * 1024, bytes: 256 * 1024, mostShare: 1.1 };
 
 function shapeOfIntegers({ columns, slice }: DecimalsShape, bytes: number): Shape {
   const volume = slice && ({ kind: 'volume', sample: INTEGER, ...slice } as const);
@@ -24,7 +25,7 @@ function shapeOfIntegers({ columns, slice }: DecimalsShape, bytes: number): Shap
 }
 
 function encodeNumbers(
-  { bytes }: Block,
+  bytes: Uint8Array,
   shape: DecimalsShape,
   encode: EncodePart,
 ): Selection | undefined {
@@ -33,14 +34,23 @@ function encodeNumbers(
   if (integers.length === 0) return undefined;
   const own = shapeOfIntegers(shape, integers.length);
   // A block may end inside a slice.
-  const whole = new Uint8Array(Math.ceil(integers.length / unitBytes(own)) * unitBytes(own));
-  whole.set(integers);
+  const length = Math.ceil(integers.length / unitBytes(own)) * unitBytes(own);
+  const whole =
+    length > integers.length ? Buffer.alloc(length).fill(integers, 0, integers.length) : integers;
   const parts = encodeParts(whole, own, encode);
   const inputs = [zstdNode(skeleton), ...parts.map(({ root }) => root)];
   return selectionOfParts(
     makeNode(decimalsTransform, bytes.length, new Uint8Array(), inputs),
     parts,
   );
+}
+
+/** Whether the middle of a long block does clearly better as text. */
+function failsTrial({ bytes }: Block, shape: DecimalsShape, encode: EncodePart): boolean {
+  if (bytes.length < TRIAL.fromBytes) return false;
+  const excerpt = bytes.subarray(bytes.length >> 1).subarray(0, TRIAL.bytes);
+  const numbers = encodeNumbers(excerpt, shape, encode);
+  return !numbers || numbers.payloadBytes > TRIAL.mostShare * zstdCompress(excerpt).length;
 }
 
 /** `harder` is for the skeleton. */
@@ -51,7 +61,9 @@ export function encodeDecimals(
   harder: (coded: Selection) => Selection,
 ): Selection {
   const plain = (): Selection => encode({ ...block, shape: BYTES });
-  const quick = encodeNumbers(block, shape, encode);
+  const quick = failsTrial(block, shape, encode)
+    ? undefined
+    : encodeNumbers(block.bytes, shape, encode);
   if (!quick) return plain();
   const numbers = harder(quick);
   const bytes = treeBodyBytes(numbers.root);

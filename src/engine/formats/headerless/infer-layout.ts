@@ -16,7 +16,7 @@ import { wholeImage } from './images.js';
 import { contestOfPlain, frameBytesOf, likelyCounts } from './interleaved.js';
 import { layoutsWithRuns } from './runs.js';
 import { hasRuns, recordBytes, widthOf, type SampleLayout } from './sample-layout.js';
-import { stampedLayouts } from './stamps.js';
+import { layoutsWithOddStamp, stampedLayouts } from './stamps.js';
 import { stretchOf } from './stretch.js';
 
 /** One read of a small file is quicker than the many short ones that follow. */
@@ -43,6 +43,11 @@ function enterRecords(contest: Contest, source: ByteSource, look: Look, centre: 
   const isInterleaved =
     shape.kind === 'recording' &&
     bitsAtLag(look.bytes, typing, frame) + SURE_GAIN < bitsAtLag(look.bytes, typing, 1);
+  if (isInterleaved && width === 1 && frame % 2 === 1) {
+    for (const layout of layoutsWithOddStamp(source, look, frame))
+      contest.enter(layout, STAMP_SAVING);
+    if (contest.best.stamp > 0) return;
+  }
   // Runs that repeat each other look like very many channels.
   const mayHaveRuns = !isInterleaved || frame > MANY_CHANNELS;
   const stretch = stretchOf(source, centre, typing, mayHaveRuns ? 1 : frame);

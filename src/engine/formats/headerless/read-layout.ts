@@ -1,44 +1,26 @@
 // Turns a layout, guessed or stated, into regions.
 import type { Probe } from '../../layout/byte-source.js';
-import {
-  unitBytes,
-  type ChannelShape,
-  type RecordingShape,
-  type VolumeShape,
-} from '../../layout/shape.js';
+import { unitBytes, type RecordingShape, type VolumeShape } from '../../layout/shape.js';
 import { type Reading } from '../reading.js';
-import { MAX_CHANNELS, readRecording } from '../recording.js';
-import type { ChannelFacts } from '../recording-facts.js';
+import { readRecording } from '../recording.js';
 import { stampedRegions, withoutStamps } from '../runs-of-records.js';
 import { UNSCALED } from '../scale.js';
 import { readVolume } from '../volume.js';
 import { PLAIN_VOLUME, colourOf, type VolumeFacts } from '../volume-facts.js';
 import { numberedSeriesOf } from './numbered-files.js';
-import {
-  isOneRegion,
-  plainLayout,
-  recordBytes,
-  widthOf,
-  type SampleLayout,
-} from './sample-layout.js';
+import { plainLayout, recordBytes, type SampleLayout } from './sample-layout.js';
 
 function readChannels(size: number, layout: SampleLayout, shape: RecordingShape): Reading {
-  const { offset, stamp, rate = NaN } = layout;
-  const stampChannel = { samples: stamp / widthOf(shape.sample), opaque: true };
-  const channels = stamp > 0 ? [stampChannel, ...shape.channels] : shape.channels;
+  const { offset, rate = NaN } = layout;
   const fastest = Math.max(...shape.channels.map(({ samples }) => samples));
-  const factsOf = ({ opaque }: ChannelShape, index: number): ChannelFacts =>
-    opaque
-      ? { name: '', ...UNSCALED, isStamp: true }
-      : { name: String(index + (stamp > 0 ? 0 : 1)), ...UNSCALED };
   return readRecording(
     { size },
     {
       offset,
-      shape: { ...shape, channels },
+      shape,
       recordSeconds: fastest / rate,
       facts: () => ({
-        channels: channels.map(factsOf),
+        channels: shape.channels.map((_, index) => ({ name: String(index + 1), ...UNSCALED })),
       }),
     },
   );
@@ -58,7 +40,7 @@ function readOneRegion(size: number, layout: SampleLayout): Reading {
 }
 
 /** A viewer sees the samples as if no stamps lay between them. */
-function readSeparateRecords(probe: Probe, end: number, layout: SampleLayout): Reading {
+function readStamped(probe: Probe, end: number, layout: SampleLayout): Reading {
   const { shape, rate } = layout;
   const period = recordBytes(layout);
   const joined = withoutStamps(
@@ -77,8 +59,7 @@ function readSeparateRecords(probe: Probe, end: number, layout: SampleLayout): R
 export function readLayout(probe: Probe, layout: SampleLayout): Reading {
   const { shape, offset, stamp } = layout;
   const end = probe.size - layout.trailer;
-  const isFull = stamp > 0 && shape.kind === 'recording' && shape.channels.length === MAX_CHANNELS;
-  if (isFull || !isOneRegion(layout)) return readSeparateRecords(probe, end, layout);
+  if (stamp > 0) return readStamped(probe, end, layout);
   const isSlice = shape.kind === 'volume' && end - offset < 2 * unitBytes(shape);
   return {
     ...readOneRegion(end, layout),

@@ -44,9 +44,3 @@ export function modulo(value: number, period: number): number {
 export function recordBytes({ shape, stamp, repeat }: SampleLayout): number {
   return stamp + repeat * unitBytes(shape);
 }
-
-/** Whether its stamps, if it has any, can be one more channel of its shape. */
-export function isOneRegion({ shape, stamp, repeat }: SampleLayout): boolean {
-  if (stamp === 0) return true;
-  return shape.kind === 'recording' && repeat === 1 && stamp % widthOf(shape.sample) === 0;
-}

@@ -3,7 +3,7 @@ import type { ByteSource } from '../../layout/byte-source.js';
 import { measures, type Recurrence } from '../../layout/measures.js';
 import { evenChannels } from '../recording.js';
 import { withoutStamps, type Stamps } from '../runs-of-records.js';
-import { firstLook } from './first-look.js';
+import { firstLook, type Window } from './first-look.js';
 import { contestOfPlain, frameBytesOf } from './interleaved.js';
 import { modulo, widthOf, type SampleLayout } from './sample-layout.js';
 import { basicPeriods, commonestPlace, type Stretch } from './stretch.js';
@@ -11,6 +11,9 @@ import { basicPeriods, commonestPlace, type Stretch } from './stretch.js';
 const MOST_PERIODS = 2;
 /** A stamp may be several frames long where frames are as short as this. */
 const SHORT_FRAME_BYTES = 32;
+
+const COMPARED_RECORDS = 32;
+const MOST_STEADY_MISSES = 3;
 
 /** Where the bytes of a stamp come back or, if none do, the jump that it makes. */
 function recurrencesIn(stretch: Stretch, frameBytes: number): Recurrence[] {
@@ -74,6 +77,39 @@ export function* stampedLayouts(
       if (again) [stamps, inner] = [again, innerLayout(source, again, period)];
     }
     const layout = stamps && inner && withStamps(inner, stamps, period);
+    if (layout) yield layout;
+  }
+}
+
+/** For each place in a record, whether its byte stays or rises by a steady step. */
+function steadyPlaces({ bytes }: Window, period: number): boolean[] {
+  const records = Math.min(COMPARED_RECORDS, Math.floor(bytes.length / period) - 2);
+  const stepAt = (at: number): number => (bytes[at + period] ?? 0) - (bytes[at] ?? 0);
+  return Array.from({ length: period }, (_, place) => {
+    let misses = 0;
+    for (let at = place; at < records * period && misses <= MOST_STEADY_MISSES; at += period)
+      if (modulo(stepAt(at + period) - stepAt(at) + 1, 256) > 2) misses++;
+    return misses <= MOST_STEADY_MISSES;
+  });
+}
+
+/** A stamp of an odd length makes a short record of wider samples pass for many channels of bytes. */
+export function* layoutsWithOddStamp(
+  source: ByteSource,
+  window: Window,
+  period: number,
+): Generator<SampleLayout> {
+  const steady = steadyPlaces(window, period).map(Number).join('');
+  const runs = [...(steady + steady).matchAll(/1+/g)];
+  const longest = runs.sort((a, b) => b[0].length - a[0].length)[0];
+  if (!longest || longest[0].length > period / 2) return;
+  // The high byte of the sample on either side may be steady too.
+  for (const before of [0, 1]) {
+    const most = longest[0].length - before;
+    const stamp = most - ((period - most) % 2);
+    const stamps = { offset: (window.start + longest.index + before) % period, stamp };
+    const inner = stamp > 0 && innerLayout(source, stamps, period);
+    const layout = inner && inner.shape.sample.bits > 8 && withStamps(inner, stamps, period);
     if (layout) yield layout;
   }
 }
