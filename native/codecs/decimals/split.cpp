@@ -122,7 +122,7 @@ std::optional<int32_t> integerOf(const Token& token, int scale) {
 class SkeletonWriter {
  public:
   SkeletonWriter(std::string_view text, Notation notation, std::span<const ColumnFormat> formats)
-      : done_(text.data()), printer_(notation), formats_(formats) {
+      : done_(text.data()), printer_(notation), formats_(formats), isTrimmed_(formats.size()) {
     appendFixed(parts.skeleton, notation);
     appendVarint(parts.skeleton, formats.size());
     for (const ColumnFormat format : formats) appendFixed(parts.skeleton, format);
@@ -130,7 +130,7 @@ class SkeletonWriter {
 
   void add(const Token& token, size_t column) {
     const auto integer = integerOf(token, formats_[column].scale);
-    if (integer && addPrinted(token, *integer, formats_[column])) {
+    if (integer && addPrinted(token, *integer, column)) {
       return parts.integers.push_back(*integer);
     }
     copyUpTo(token.text.data());
@@ -150,7 +150,8 @@ class SkeletonWriter {
   Parts parts;
 
  private:
-  bool addPrinted(const Token& token, int32_t integer, ColumnFormat format) {
+  bool addPrinted(const Token& token, int32_t integer, size_t column) {
+    const ColumnFormat format = formats_[column];
     std::string_view text = token.text;
     if (integer == 0 && text[0] == '-') text.remove_prefix(1);
     Mark style = token.exponentDigits > 0 ? kMantissa : kFixed;
@@ -159,6 +160,10 @@ class SkeletonWriter {
       printed = printer_.number(integer, format.scale, style = kTrimmed);
     }
     if (!text.starts_with(printed)) return false;
+    // Where a column's numbers are trimmed, one mark then serves them all.
+    if (style == kTrimmed) isTrimmed_[column] = true;
+    const bool isBoth = format.scale <= 0 || printed.back() != '0';
+    if (style == kFixed && isBoth && isTrimmed_[column]) style = kTrimmed;
 
     const int padding = format.width - printer_.wholeLength;
     const bool isPadded = format.width > 0 && text.size() == token.text.size() &&
@@ -181,6 +186,7 @@ class SkeletonWriter {
   const char* done_;
   Printer printer_;
   std::span<const ColumnFormat> formats_;
+  std::vector<bool> isTrimmed_;
 };
 
 }  // namespace

@@ -15,6 +15,8 @@ const TAIL_BYTES = 4096;
 const LETTERS = /^[A-Z]{20,}$/i;
 /** A run of one letter is no sign of sequence. */
 const LINE_OF_BASES = /^(?=[AGTUN]*C)(?=[ACTUN]*G)[ACGTUN]{20}/im;
+/** As in GFA, MAF and tables that have a sequence in a field. */
+const LONG_RUN = /[ACGTUN]{200,}/gi;
 const MIN_BASES = 0.75;
 const GFF_NAME = /\.gff3?$/i;
 
@@ -30,6 +32,11 @@ function isMostlyBases(text: string): boolean {
   const letters = lines.join('');
   const bases = letters.replace(/[^ACGTUN]+/gi, '');
   return 2 * letters.length > text.length && bases.length > MIN_BASES * letters.length;
+}
+
+function isMostlyRuns(text: string): boolean {
+  const bases = (text.match(LONG_RUN) ?? []).join('');
+  return bases.length > MIN_BASES * text.length && LINE_OF_BASES.test(bases);
 }
 
 /** The sequence is the last section, so the file's end tells whether there is one. */
@@ -57,8 +64,9 @@ export function matchFlatFile(head: Buffer, probe: Probe): Match | undefined {
   // Biopython skips any text before the first record, and some tools write bases with no header.
   const isSequence =
     head.length >= TAIL_BYTES &&
-    LINE_OF_BASES.test(opening) &&
-    isMostlyBases(head.toString('latin1'));
+    /[ACGTUN]{20}/i.test(opening) &&
+    (isMostlyRuns(head.toString('latin1')) ||
+      (LINE_OF_BASES.test(opening) && isMostlyBases(head.toString('latin1'))));
   return isSequence
     ? { kind: 'genome', format: 'Sequence text', read: () => wholeSequence(probe) }
     : undefined;

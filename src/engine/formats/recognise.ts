@@ -8,6 +8,7 @@ import { recogniseEdf } from './edf.js';
 import { EEGLAB } from './eeglab/eeglab.js';
 import { recogniseFasta } from './fasta.js';
 import { recogniseHeaderless } from './headerless/headerless.js';
+import { withUnlistedSamples } from './headerless/unlisted-samples.js';
 import { explainInstrumentFile } from './instruments/explain.js';
 import { BY_NEIGHBOURS, BY_SIGNATURE } from './instruments/recognisers.js';
 import { SPIKEGLX } from './instruments/spikeglx.js';
@@ -34,6 +35,8 @@ export { parseLayout } from './headerless/stated-layout.js';
 export interface RecogniseOptions {
   /** The layout of the file if it is headerless, as `--layout` takes it. */
   layout?: string;
+  /** A viewer shows only the samples that a header describes, so no others are looked for. */
+  isForViewer?: boolean;
 }
 
 /** A recognition, with what cannot pass between threads. */
@@ -119,8 +122,11 @@ export function examine(
     (): Reading => match?.read() ?? {},
   );
   const { kind = 'other', format = '', headerFile } = match ?? {};
-  const recognition: Recognition = { kind, format, summary: '', regions: [], ...found };
-  if (members) recognition.hasMembers = true;
+  const stated: Recognition = { kind, format, summary: '', regions: [], ...found };
+  if (members) stated.hasMembers = true;
+  const mayHoldSamples = format !== '' && (kind !== 'other' || (stated.reason ?? arrays));
+  const recognition =
+    mayHoldSamples && !options.isForViewer ? withUnlistedSamples(probe, stated) : stated;
   return { recognition, facts, unviewable, arrays, members, headerFile };
 }
 

@@ -116,7 +116,7 @@ export class FilePair {
   }
 
   #recognise(source: Probe, part?: string): Side {
-    const options = { layout: this.#layout };
+    const options = { layout: this.#layout, isForViewer: true };
     const examined = examine(source, options);
     const { recognition, headerFile } = examined;
     // A wrapped file that was stored whole would have to be read to its end.

@@ -89,6 +89,8 @@ function separateFlatFile(
   mostBytes: number,
 ): Separated | undefined {
   const { layout, text, residues, residueCuts } = splitFlatFile(source, cuts);
+  // Bases that share their line with a name would all be text.
+  if (residues.length === 0) return undefined;
   const spelled = spell(residues, Buffer.allocUnsafeSlow(residues.length));
   if (likelyBytes(spelled, [layout, text]) >= mostBytes) return undefined;
   const root = makeNode(flatFileTransform, source.length, NO_BYTES, [

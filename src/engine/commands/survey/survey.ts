@@ -32,7 +32,7 @@ export function unreadability({ input, format, reason }: PlannedFile): string | 
 function lacksLayout({ input, format }: PlannedFile): boolean {
   if (format !== '' || input.size < MIN_INFERRED_BYTES) return false;
   try {
-    return recognise(input.probe(), { layout: 'uint8' }).format !== '';
+    return recognise(input.probe(), { layout: 'uint8', isForViewer: true }).format !== '';
   } catch {
     return false;
   }

@@ -1,4 +1,4 @@
-import type { Probe } from '../../layout/byte-source.js';
+import type { ByteSource, Probe } from '../../layout/byte-source.js';
 import { sampleTypeCode } from '../../layout/sample-type.js';
 import { readBuffer, unlessUnreadable, type Match } from '../reading.js';
 import { withEdges } from './edges.js';
@@ -36,6 +36,11 @@ function isText(head: Buffer): boolean {
   return hasLines && !NOT_IN_TEXT.test(head.toString('latin1'));
 }
 
+export function hasTextMiddle(source: ByteSource): boolean {
+  const middle = readBuffer(source, Math.floor(source.size / 2), 2 * MIN_INFERRED_BYTES);
+  return !NOT_IN_TEXT.test(middle.toString('latin1'));
+}
+
 function middleOf(probe: Probe, names: readonly string[]): Probe | undefined {
   return probe.sibling(names[names.length >> 1] ?? probe.name);
 }
@@ -51,12 +56,16 @@ function layoutAtEnd(file: Probe): SampleLayout | undefined {
   return look && inferLayout(file, look);
 }
 
+/** Heeds no neighbour. */
+export function guessAlone(file: Probe, look = firstLook(file)): SampleLayout | undefined {
+  return (look && inferLayout(file, look)) ?? layoutAtEnd(file);
+}
+
 function exampleOf(probe: Probe, names: readonly string[]): Example {
   const find = (): Omit<Example, 'size'> | undefined => {
     const file = middleOf(probe, names);
     const look = file && firstLook(file);
-    const layout = (look && inferLayout(file, look)) ?? (file && layoutAtEnd(file));
-    return { outline: look && outlineOf(look), layout };
+    return file && { outline: look && outlineOf(look), layout: guessAlone(file, look) };
   };
   const example = examples.get(names) ?? {
     size: middleSize(probe, names),
@@ -111,12 +120,7 @@ export function recogniseHeaderless(
   stated?: string,
 ): Match | undefined {
   // Samples may follow a long header of text.
-  const middle = (): Buffer => readBuffer(probe, Math.floor(probe.size / 2), head.length);
-  if (
-    isText(head) &&
-    (probe.size < MIN_LONE_BYTES || !NOT_IN_TEXT.test(middle().toString('latin1')))
-  )
-    return undefined;
+  if (isText(head) && (probe.size < MIN_LONE_BYTES || hasTextMiddle(probe))) return undefined;
   const layout = stated === undefined ? guessLayout(probe) : parseLayout(stated);
   if (!layout) return undefined;
   return {
