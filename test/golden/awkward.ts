@@ -8,7 +8,7 @@ import { packing, type Recipe } from './packing.js';
 const SIZES = { side: 51, slices: 2, samples: 700, channels: 4 };
 
 /** The awkward files of some recipes, without their plain forms. */
-function oddFiles(...names: string[]) {
+export function oddFiles(...names: string[]) {
   const recipes = Object.entries(AWKWARD_RECIPES).filter(
     ([name]) => name === 'helpers' || names.includes(name),
   );

@@ -6,6 +6,7 @@ import { join, relative } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { add, pack, protect } from '../../src/engine/index.js';
 import { AWKWARD_ARCHIVES } from './awkward.js';
+import { TABLE_ARCHIVES } from './tables.js';
 import { containers, deflaters } from './containers.js';
 import { packing, write, type Recipe } from './packing.js';
 import { READS } from './reads.js';
@@ -76,6 +77,7 @@ export const VALID: Record<string, Recipe> = {
   brotli: packing(() => ({ files: { 'notes.txt': prose(4000) } })),
   ...READS,
   ...AWKWARD_ARCHIVES,
+  ...TABLE_ARCHIVES,
   ...WAVEFORM_ARCHIVES,
 
   async omissions(folder, archive) {

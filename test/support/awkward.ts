@@ -59,6 +59,13 @@ def edf(version, width, gap=0):
     head += field('', 104, count) + (field(-500, 8, count) + field(500, 8, count)) * 2 + field('', 80, count)
     records = S.reshape(-1, 100, count).transpose(0, 2, 1).astype('<i4', order='C').view('u1').reshape(-1, 4)[:, :width]
     put('odd/a.edf', head, field('100\0x', 8, count), ' ' * (32 * count + gap), records.tobytes())
+def odd_h5(data, **options):
+    with h5py.File('odd/a.h5', 'w') as file: file.create_dataset('data', data=data, track_times=False, **options)
+def table(values, name='odd/a.txt', **options): bare(S.astype('i2')); np.savetxt(name, values, **options)
+def mixed():
+    bare(S.astype('i2')); fields = [('ok', '?'), ('x', '<i2', S.shape[1:]), ('name', 'S3'), ('count', '<u4')]
+    records = np.zeros(len(S), np.dtype(fields, align=True)); records['x'], records['count'] = S, np.arange(len(S))
+    return records
 IMPLICIT_ITEM = b'\x21\0\x10\x10SQ\0\0\xff\xff\xff\xff\xfe\xff\0\xe0\xff\xff\xff\xff\x08\0\0\x01\x04\0\0\0ABCD\xfe\xff\x0d\xe0\0\0\0\0\xfe\xff\xdd\xe0\0\0\0\0'
 GAINS = np.linspace(0.11, 0.93, S.shape[1])
 `;
@@ -99,6 +106,10 @@ for name, one in zip(names, V): put(f'odd/{name}', one.tobytes())`,
     "bare(V); tifffile.imwrite('odd/a.tif', V, photometric='minisblack', truncate=True)",
   'a compressed LSM stack':
     "bare(U.astype('u2')); tiff([zlib.compress(one) for one in planes(U.astype('<u2'))], {259: [8], 279: [2 * side * side], 34412: [1]})",
+  'HDF5 with LZF': "bare(V); odd_h5(V, compression='lzf', shuffle=True, chunks=V.shape)",
+  'HDF5 with N-bit': `bare(V); kind = h5py.h5t.STD_I32BE.copy(); kind.set_precision(17); kind.set_offset(3)
+settings = h5py.h5p.create(h5py.h5p.DATASET_CREATE); settings.set_chunk((1, side, side)); settings.set_filter(5); settings.set_obj_track_times(False)
+with h5py.File('odd/a.h5', 'w') as file: h5py.Dataset(h5py.h5d.create(file.id, b'data', kind, h5py.h5s.create_simple(V.shape), settings))[...] = V`,
   'DICOM of 1 bit':
     "P = U // 501; bare(P.astype('u1')); put('odd/a.dcm', dicom(bits(P.ravel(), 1, 'little').tobytes(), 1))",
   'DICOM of 12 bits':
@@ -131,6 +142,10 @@ const RECORDINGS = {
   'doubles with gaps': 'X = S * 0.3 + 0.15; X[100:140] = np.nan; X[7, 3] = -0.0; converted(S, X)',
   'records of like fields':
     "bare(S.astype('i2')); save('odd', S.astype('<i2').view([(f'c{at}', '<i2') for at in range(S.shape[1])]))",
+  'HDF5 with scale-offset':
+    "bare(S.astype('i2')); odd_h5(S.astype('>i2'), scaleoffset=0, fillvalue=S[0, 0], chunks=(500, S.shape[1]))",
+  'HDF5 with scale-offset and every bit':
+    "P = S.astype('i2'); P[5:7, 0] = -32768, 32767; bare(P); odd_h5(P, scaleoffset=0, chunks=(500, S.shape[1]))",
   'MATLAB 4':
     "bare(S.astype('i2')); scipy.io.savemat('odd/a.mat', {'val': S.T.astype('i2')}, format='4')",
   'WFDB format 8':
@@ -146,7 +161,22 @@ group.NumberOfWaveformChannels, group.SamplingFrequency, group.WaveformBitsAlloc
 group.add_new('WaveformData', 'OW', S.astype('<i2').tobytes()); file.WaveformSequence = [group]; file.save_as('odd/a.dcm')`,
 };
 
+/** These have a model, but no view. */
+export const UNSHOWN: Record<string, string> = {
+  'NRRD as text': String.raw`bare(V); put('odd/a.nrrd', nrrd('ascii'), ''.join(f'{one} ' if at % 6 else f'{one}\n' for at, one in enumerate(V.ravel())))`,
+  'MetaImage as text':
+    "bare(V); put('odd/a.mha', mha('LOCAL').replace('CompressedData = True', 'BinaryData = False'), ' '.join(map(str, V.ravel())))",
+  'BrainVision as aligned text': String.raw`table(S / 10, 'odd/a.dat', fmt='%8.1f', header='Fp1 Fp2', comments='')
+put('odd/a.dat', open('odd/a.dat').read().replace('.', ',')); put('odd/a.vhdr', f'DataFile=a.dat\nDataFormat=ASCII\nNumberOfChannels={S.shape[1]}')`,
+  'a table that trims its zeros': "table(S / 100 + 1000, fmt='%g', delimiter=',')",
+  'a table with exponents': "table((S + 2000) * 1e-9, fmt='%.3e')",
+  'records of mixed types': "save('odd', mixed())",
+  'HDF5 of mixed records, deflated': "odd_h5(mixed(), compression='gzip')",
+  'HDF5 of floats with scale-offset':
+    "bare(S.astype('i2')); odd_h5(S / 100, scaleoffset=2, chunks=(500, S.shape[1]))",
+};
+
 export const AWKWARD: Record<string, string> = { ...VOLUMES, ...RECORDINGS };
 
 /** The recipes as `writeContainers` takes them. */
-export const AWKWARD_RECIPES = { helpers: HELPERS, ...AWKWARD };
+export const AWKWARD_RECIPES = { helpers: HELPERS, ...AWKWARD, ...UNSHOWN };

@@ -21,7 +21,8 @@ Napi::Value splitDecimals(const Napi::CallbackInfo& info) {
       decimals::split(spanOf<uint8_t>(info[0]), uint32Of(info[1]), uint32Of(info[2], UINT8_MAX));
   auto result = Napi::Object::New(info.Env());
   result["skeleton"] = bufferOf(info.Env(), skeleton);
-  result["integers"] = bufferOf(info.Env(), bytesOf(integers.data(), integers.data() + integers.size()));
+  result["integers"] =
+      bufferOf(info.Env(), bytesOf(integers.data(), integers.data() + integers.size()));
   return result;
 }
 

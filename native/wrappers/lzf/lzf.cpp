@@ -54,11 +54,15 @@ class TokenReader {
 /// Offers `choose` the token that liblzf would write at each place, and goes on with its answer.
 template <class Choose>
 void walk(Bytes content, Choose choose) {
-  std::vector<uint32_t> places(size_t{1} << kHashBits);
+  // Clearing would take longer than a short chunk does, so places count on from the last chunk's.
+  thread_local std::vector<uint64_t> places(size_t{1} << kHashBits);
+  thread_local uint64_t walked = 0;
+  const uint64_t start = std::exchange(walked, walked + content.size());
   const auto enter = [&](size_t at) -> size_t {
     if (at + kMinLength > content.size()) return 0;
     const uint32_t word = content[at] << 16 | content[at + 1] << 8 | content[at + 2];
-    return std::exchange(places[((word >> (24 - kHashBits)) - word) % places.size()], at);
+    const uint32_t slot = ((word >> (24 - kHashBits)) - word) % (1U << kHashBits);
+    return std::max(std::exchange(places[slot], start + at), start) - start;
   };
   for (size_t at = 0; at < content.size();) {
     const size_t from = enter(at);

@@ -22,7 +22,7 @@ Napi::Value unpackBitRows(const Napi::CallbackInfo& info) {
 
 Napi::Value packBitRows(const Napi::CallbackInfo& info) {
   return bufferOf(info.Env(), packing::packBits(bitRowsFrom(info, 3), spanOf<uint8_t>(info[0]),
-                                               spanOf<uint8_t>(info[1]), uint32Of(info[2])));
+                                                spanOf<uint8_t>(info[1]), uint32Of(info[2])));
 }
 
 template <auto kMove>
@@ -31,7 +31,8 @@ Napi::Value moveWfdbBits(const Napi::CallbackInfo& info) {
 }
 
 Napi::Value sumByteSteps(const Napi::CallbackInfo& info) {
-  return bufferOf(info.Env(), packing::sumSteps(uint32Of(info[1]), spanOf<uint8_t>(info[0]), uint32Of(info[2])));
+  return bufferOf(info.Env(), packing::sumSteps(uint32Of(info[1]), spanOf<uint8_t>(info[0]),
+                                                uint32Of(info[2])));
 }
 
 Napi::Value takeByteSteps(const Napi::CallbackInfo& info) {
@@ -39,14 +40,19 @@ Napi::Value takeByteSteps(const Napi::CallbackInfo& info) {
 }
 
 Napi::Value unpackOffsets(const Napi::CallbackInfo& info) {
-  return bufferOf(info.Env(), packing::unpackOffsets(spanOf<uint8_t>(info[0]), spanOf<uint8_t>(info[1]), uint32Of(info[2]), uint32Of(info[3])));
+  return bufferOf(info.Env(),
+                  packing::unpackOffsets(spanOf<uint8_t>(info[0]), spanOf<uint8_t>(info[1]),
+                                         uint32Of(info[2]), uint32Of(info[3])));
 }
 
 Napi::Value packOffsets(const Napi::CallbackInfo& info) {
-  return bufferOf(info.Env(), packing::packOffsets(spanOf<uint8_t>(info[0]), spanOf<uint8_t>(info[1]), uint32Of(info[2])));
+  return bufferOf(info.Env(), packing::packOffsets(spanOf<uint8_t>(info[0]),
+                                                   spanOf<uint8_t>(info[1]), uint32Of(info[2])));
 }
 
-const Exports packingExports{{"unpackOffsets", unpackOffsets}, {"packOffsets", packOffsets},{"unpackBitRows", unpackBitRows},
+const Exports packingExports{{"unpackOffsets", unpackOffsets},
+                             {"packOffsets", packOffsets},
+                             {"unpackBitRows", unpackBitRows},
                              {"packBitRows", packBitRows},
                              {"fromWfdb310", moveWfdbBits<packing::from310>},
                              {"toWfdb310", moveWfdbBits<packing::to310>},

@@ -20,7 +20,10 @@ with h5py.File('a.h5', 'w') as file:
     file.create_dataset('scan/ct', data=V, chunks=(2, 36, 36), compression='gzip')
     file['eeg'] = R`,
   members: "np.save('eeg', R); np.save('ct', V); put('notes', 'text'); sh('zip -m a.zip *')",
-  lzf: "h5(V, compression='lzf')",
+  zfp: `
+with h5py.File('a.h5', 'w') as file:
+    data = file.create_dataset('data', V.shape, V.dtype, chunks=V.shape, compression=32013, allow_unknown_filter=True)
+    data.id.write_direct_chunk((0, 0, 0), b'any')`,
   deep: "np.save('0', V); sh('mv 0.npy 0; for n in 1 2 3 4 5; do tar -cf $n --remove-files $((n - 1)); done')",
   bomb: `
 with h5py.File('a.h5', 'w') as file:
@@ -87,9 +90,9 @@ describe.skipIf(!HAS_WRITERS)('containers', () => {
         expect(packed.entry(name).frameBytes).toBeLessThan(0.85 * shut.entry(name).frameBytes);
       }
     }
-    const { entry } = await packFiles({ 'a.h5': broken(H5!), 'lzf.h5': made['lzf/a.h5']! });
+    const { entry } = await packFiles({ 'a.h5': broken(H5!), 'zfp.h5': made['zfp/a.h5']! });
     expect(entry('a.h5').note).toMatch(/Some of its compressed data stays as it is, because/);
-    expect(entry('lzf.h5').note).toMatch(/LZF/);
+    expect(entry('zfp.h5').note).toMatch(/ZFP/);
   });
 
   it('keep a chunk as it is, with a warning, if it does not rebuild', async () => {

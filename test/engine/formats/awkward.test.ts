@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import * as engine from '../../../src/engine/index.js';
 import { restored } from '../../receiver/decoders.js';
-import { AWKWARD, AWKWARD_RECIPES, HAS_AWKWARD_WRITERS } from '../../support/awkward.js';
+import { AWKWARD, AWKWARD_RECIPES, HAS_AWKWARD_WRITERS, UNSHOWN } from '../../support/awkward.js';
 import { writeContainers } from '../../support/containers.js';
 import { scratchFolder, snapshot } from '../../support/files.js';
 
@@ -44,23 +44,32 @@ describe.skipIf(!HAS_AWKWARD_WRITERS)('awkward files', () => {
     ).flat();
   }
 
+  async function packedAsIfPlain(name: string) {
+    const source = join(folder, name, 'odd');
+    const [odd, bare] = [await packed(source), await packed(join(folder, name, 'bare'))];
+    const largest = odd.files.reduce((a, b) => (a.originalBytes >= b.originalBytes ? a : b));
+    expect(largest).toMatchObject({ warnings: [], note: null });
+    expect(odd.bytes).toBeLessThan(OVERHEAD.share * bare.bytes + OVERHEAD.bytes);
+
+    for (const decoder of ['engine', 'receiver'] as const) {
+      const { target, problems } = await restored(decoder, odd.archive);
+      expect(problems).toEqual([]);
+      expect(snapshot(join(target, 'odd'), { attributes: false })).toEqual(
+        snapshot(source, { attributes: false }),
+      );
+    }
+
+    return { odd, largest };
+  }
+
+  test.each(Object.keys(UNSHOWN))('%s: packs as if plain, and comes back', async (name) => {
+    expect((await packedAsIfPlain(name)).largest.mode).toMatch(/waveform|volume/);
+  });
+
   test.each(Object.keys(AWKWARD))(
     '%s: packs as if plain, comes back and is shown',
     async (name) => {
-      const source = join(folder, name, 'odd');
-      const [odd, bare] = [await packed(source), await packed(join(folder, name, 'bare'))];
-      const largest = odd.files.reduce((a, b) => (a.originalBytes >= b.originalBytes ? a : b));
-      expect(largest).toMatchObject({ warnings: [], note: null });
-      expect(odd.bytes).toBeLessThan(OVERHEAD.share * bare.bytes + OVERHEAD.bytes);
-
-      for (const decoder of ['engine', 'receiver'] as const) {
-        const { target, problems } = await restored(decoder, odd.archive);
-        expect(problems).toEqual([]);
-        expect(snapshot(join(target, 'odd'), { attributes: false })).toEqual(
-          snapshot(source, { attributes: false }),
-        );
-      }
-
+      const { odd, largest } = await packedAsIfPlain(name);
       const wanted = new Float32Array(
         new Uint8Array(fs.readFileSync(join(folder, name, 'shown'))).buffer,
       );

@@ -132,17 +132,22 @@ describe('stamps', () => {
       'float32be,channels=12,stamp=16,repeat=500,offset=1500,rate=50',
     );
     expect(summary).toBe('12 channels, 50 Hz, 32-bit float');
-    expect(regions.map(({ offset }) => offset)).toEqual([1516, 25_532, 49_548]);
+    expect(regions).toMatchObject([
+      { offset: 1500, length: 3 * 24_016, shape: { kind: 'records' } },
+    ]);
     const layout = 'int16,stamp=3,repeat=2';
     const shown = recogniseForViewing(folderOf({ file: '\0..abcd\0..ef' })('file'), { layout });
     expect(Buffer.from(shown.samples.read(1, 99)).toString()).toBe('bcdef');
     expect(shown.samples.storedAt(4)).toBe(10);
   });
 
-  test('that are too many give a reason', () => {
-    expect(look({ file: Buffer.alloc(4_000_000) }, 'int16,stamp=1').reason).toMatch(
-      /too many stamps/,
-    );
+  test('are one region, however many', () => {
+    expect(look({ file: Buffer.alloc(4_000_000) }, 'int16,stamp=1').regions).toHaveLength(1);
+  });
+
+  test('of an odd length are found before each sample', () => {
+    const file = records(16_000, (at) => [stamp(9, 0), int16(interleaved(TWELVE, at, 1))], 0);
+    expect(look({ file }).layout).toBe('int16le,channels=12,stamp=9');
   });
 
   test('come back with their files', async () => {
@@ -173,4 +178,28 @@ test.each([
   ['int16,columns=4,rows=4,run=2', 'mixes'],
 ])('%s is refused', (text, problem) => {
   expect(() => parseLayout(text)).toThrow(problem);
+});
+
+describe('samples are found', () => {
+  const samples = int16(interleaved(TWELVE, 0, 4000));
+
+  test('in a short file', () => {
+    expect(look({ file: samples.subarray(0, 24_000) }).layout).toBe('int16le,channels=12');
+  });
+
+  test('behind a header that is most of the file', () => {
+    const file = Buffer.concat([header(300_000), samples]);
+    expect(look({ file }).layout).toBe('int16le,channels=12,offset=300000');
+  });
+
+  test('where the header of a known format does not describe them', () => {
+    const file = Buffer.concat([Buffer.from('NRRD0004\ntype: block\nencoding: raw\n\n'), samples]);
+    const { format, reason, regions } = recognise(folderOf({ file })('file'));
+    expect([format, reason]).toEqual(['NRRD', expect.stringMatching(/no model.*guessed/)]);
+    expect(regions).toMatchObject([{ shape: { channels: { length: 12 } } }]);
+  });
+});
+
+test('data behind a compression that is not undone says so', () => {
+  expect(look({ 'a.nii.bz2': 'BZh91AY&SY' }).reason).toMatch(/compressed with bzip2/);
 });

@@ -90,7 +90,7 @@ describe.skipIf(!hasH5py)('files that h5py writes', () => {
       32004: [['hdf5-lz4']],
       32015: expect.stringContaining('Zstandard'),
       40000: expect.stringContaining('filter 40000'),
-      lzf: expect.stringContaining('LZF'),
+      lzf: [['lzf']],
     });
   });
 

@@ -70,7 +70,12 @@ describe('inference', () => {
     const noise = (length: number) => Uint8Array.from(ramp(length, () => random.below(256)));
     const words = ramp(400).map(() => noise(24));
     const repeats = Buffer.concat(ramp(8000).map(() => words[random.below(words.length)]));
-    for (const file of [noise(200_000), Buffer.alloc(200_000), spikes(4).join('\n'), repeats]) {
+    for (const file of [
+      noise(200_000),
+      Buffer.alloc(200_000),
+      spikes(4).map(Math.round).join(' microvolts\n'),
+      repeats,
+    ]) {
       expect(look({ file })).toMatchObject({ kind: 'other', regions: [] });
     }
   });

@@ -1,12 +1,13 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { pack } from '../../../src/engine/index.js';
+import { recognise } from '../../../src/engine/formats/recognise.js';
+import { pack, remove } from '../../../src/engine/index.js';
 import { Random } from '../../../src/engine/samples/random.js';
 import { scratchFolder, writeTree } from '../../support/files.js';
-import { joined, patched, ramp, type Files } from '../../support/format-files.js';
+import { folderOf, joined, patched, ramp, type Files } from '../../support/format-files.js';
 import * as make from '../../support/instrument-files.js';
-import { look } from './look.js';
+import { look, recogniseForViewing } from './look.js';
 
 const { fifBlock, fifBuffer, fifFile, fifTag, intanBlocks, intanHeader, mrcFile, numbers, shorts } =
   make;
@@ -79,9 +80,30 @@ test('many short buffers are one region', () => {
   expect(look({ file }).regions).toMatchObject([{ shape: { kind: 'chunks', contentBytes: 2000 } }]);
 });
 
-async function packedBytes(files: Files) {
+test.each([
+  ['FIF', () => fifFile(fifBlock(102, Buffer.concat(ramp(140_000).map((at) => fifBuffer(at, 1)))))],
+  [
+    'NSx',
+    () =>
+      Buffer.concat([
+        make.nsxHeader(2),
+        ...ramp(70_000).map((at) => make.nsxPacket(2, 60 * at, 2 * at, 2)),
+      ]),
+  ],
+])('any number of like buffers of %s is modelled and shown', (_, write) => {
+  const probe = folderOf({ file: write() })('file');
+  expect(recognise(probe).regions.map(({ shape }) => shape.kind)).toEqual(['chunks', 'records']);
+  const { samples } = recogniseForViewing(probe);
+  const last = Buffer.from(samples.read(samples.size - 4, 4));
+  expect(samples.size).toBe(4 * 140_000);
+  expect(last).toEqual(Buffer.from(probe.read(samples.storedAt(samples.size - 4), 4)));
+  expect([last.readInt16LE(), last.readInt16BE()]).toContain(make.stored(0, 139_999));
+});
+
+async function packedBytes(files: Files, removed?: string) {
   const root = scratchFolder();
   await pack([writeTree(join(root, 'lab'), files)], join(root, 'a.cfa'), { threads: 1, parity: 0 });
+  if (removed) await remove(join(root, 'a.cfa'), [`lab/${removed}`], { threads: 1 });
   return statSync(join(root, 'a.cfa')).size;
 }
 
@@ -95,7 +117,11 @@ test('channels in files of their own predict each other', async () => {
   const filesAt = (pathOf: (at: number) => string) =>
     Object.fromEntries(ramp(6).map((at) => [pathOf(at), channel()]));
   const apart = await packedBytes(filesAt((at) => `${at}/CSC.ncs`));
-  expect(await packedBytes(filesAt((at) => `CSC${at}.ncs`))).toBeLessThan(0.6 * apart);
+  const files = filesAt((at) => `CSC${at}.ncs`);
+  expect(await packedBytes(files)).toBeLessThan(0.6 * apart);
+
+  const others = Object.fromEntries(Object.entries(files).toSpliced(2, 1));
+  expect(await packedBytes(files, 'CSC2.ncs')).toBeLessThan(1.02 * (await packedBytes(others)));
 });
 
 test('Intan’s sample numbers cost under two bits each', async () => {

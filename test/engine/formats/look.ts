@@ -5,7 +5,7 @@ import { folderOf, type Files } from '../../support/format-files.js';
 
 /** A file as a viewer sees it. */
 export function recogniseForViewing(probe: Probe, options: { layout?: string } = {}) {
-  const examined = examine(probe, options);
+  const examined = examine(probe, { ...options, isForViewer: true });
   const shown = showPart({ probe, examined }, options);
   const eventFile = shown.facts?.kind === 'recording' ? shown.facts.eventFile : undefined;
   return { ...shown, sidecars: [examined.headerFile, eventFile].filter(Boolean) };

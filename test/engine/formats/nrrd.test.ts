@@ -46,7 +46,7 @@ describe('NRRD', () => {
 
   test.each([
     ['bzip2', 'Its pixels are compressed with bzip2.'],
-    ['ASCII', 'Its pixels are written as text.'],
+    ['hex', 'Its pixels are written as hexadecimal text.'],
   ])('keeps the encoding %s as it is', (encoding, reason) => {
     expect(look({ file: joined(nrrdHeader({ encoding }), VOXELS) })).toMatchObject({
       regions: [],

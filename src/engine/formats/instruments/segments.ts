@@ -13,8 +13,7 @@ import type { View } from './coded-as.js';
 export const MAX_SEGMENTS = 2 ** 16;
 /** After this many, neighbours of one length count as one. They are coded apart from the others. */
 const MANY_SEGMENTS = 4096;
-export const TOO_MANY_SEGMENTS =
-  'It has too many buffers of unlike lengths, so the later ones are coded as plain bytes.';
+export const TOO_MANY_SEGMENTS = 'It has too many unlike buffers, so the later ones are not read.';
 /** A region costs two extents in the catalog, so many short segments go as the chunks of an array. */
 const SHORT_BYTES = 16 * 1024;
 const FEW_SHORT = 16;
