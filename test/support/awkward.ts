@@ -106,7 +106,7 @@ for name, one in zip(names, V): put(f'odd/{name}', one.tobytes())`,
     "bare(V); tifffile.imwrite('odd/a.tif', V, photometric='minisblack', truncate=True)",
   'a compressed LSM stack':
     "bare(U.astype('u2')); tiff([zlib.compress(one) for one in planes(U.astype('<u2'))], {259: [8], 279: [2 * side * side], 34412: [1]})",
-  'HDF5 with LZF': "bare(V); odd_h5(V, compression='lzf', shuffle=True, chunks=V.shape)",
+  'HDF5 with LZF': "bare(V); odd_h5(V, compression='lzf', shuffle=True, chunks=(2, side, side))",
   'HDF5 with N-bit': `bare(V); kind = h5py.h5t.STD_I32BE.copy(); kind.set_precision(17); kind.set_offset(3)
 settings = h5py.h5p.create(h5py.h5p.DATASET_CREATE); settings.set_chunk((1, side, side)); settings.set_filter(5); settings.set_obj_track_times(False)
 with h5py.File('odd/a.h5', 'w') as file: h5py.Dataset(h5py.h5d.create(file.id, b'data', kind, h5py.h5s.create_simple(V.shape), settings))[...] = V`,

@@ -16,6 +16,14 @@ constexpr size_t kMaxDistance = 8192;
 constexpr size_t kLongCode = 7;
 constexpr int kHashBits = 17;
 
+/// h5py has its own copy of liblzf, and some distributions give it the stock one.
+enum Writer : uint8_t { kBundled, kStock };
+
+uint32_t slotOf(uint32_t word, Writer writer) {
+  return writer == kBundled ? ((word >> 7) - word) % (1U << kHashBits)
+                            : ((word >> 8) - 5 * word) % (1U << (kHashBits - 1));
+}
+
 /// A match, or with a distance of 0 one literal.
 struct Token {
   size_t length = 1;
@@ -53,7 +61,7 @@ class TokenReader {
 
 /// Offers `choose` the token that liblzf would write at each place, and goes on with its answer.
 template <class Choose>
-void walk(Bytes content, Choose choose) {
+void walk(Bytes content, Writer writer, Choose choose) {
   // Clearing would take longer than a short chunk does, so places count on from the last chunk's.
   thread_local std::vector<uint64_t> places(size_t{1} << kHashBits);
   thread_local uint64_t walked = 0;
@@ -61,8 +69,7 @@ void walk(Bytes content, Choose choose) {
   const auto enter = [&](size_t at) -> size_t {
     if (at + kMinLength > content.size()) return 0;
     const uint32_t word = content[at] << 16 | content[at + 1] << 8 | content[at + 2];
-    const uint32_t slot = ((word >> (24 - kHashBits)) - word) % (1U << kHashBits);
-    return std::max(std::exchange(places[slot], start + at), start) - start;
+    return std::max(std::exchange(places[slotOf(word, writer)], start + at), start) - start;
   };
   for (size_t at = 0; at < content.size();) {
     const size_t from = enter(at);
@@ -74,8 +81,27 @@ void walk(Bytes content, Choose choose) {
     }
     token = choose(at, token);
     at += token.length;
+    if (token.distance > 0 && writer == kStock) enter(at - 2);
     if (token.distance > 0) enter(at - 1);
   }
+}
+
+ByteVector recipeFor(Writer writer, Bytes stored, Bytes content) {
+  ByteVector recipe{writer};
+  TokenReader tokens(stored);
+  size_t agreed = 0;
+  walk(content, writer, [&](size_t, Token predicted) {
+    const Token token = tokens.next();
+    if (token == predicted) {
+      ++agreed;
+    } else {
+      for (const size_t field : {std::exchange(agreed, 0), token.length, token.distance}) {
+        appendVarint(recipe, field);
+      }
+    }
+    return token;
+  });
+  return recipe;
 }
 
 }  // namespace
@@ -95,20 +121,10 @@ ByteVector decode(Bytes stored, size_t mostBytes) {
 }
 
 ByteVector recipeOf(Bytes stored, Bytes content) {
-  ByteVector recipe;
-  TokenReader tokens(stored);
-  size_t agreed = 0;
-  walk(content, [&](size_t, Token predicted) {
-    const Token token = tokens.next();
-    if (token == predicted) {
-      ++agreed;
-    } else {
-      for (const size_t field : {std::exchange(agreed, 0), token.length, token.distance}) {
-        appendVarint(recipe, field);
-      }
-    }
-    return token;
-  });
+  ByteVector recipe = recipeFor(kBundled, stored, content);
+  if (recipe.size() > 1) {
+    recipe = std::ranges::min(recipe, recipeFor(kStock, stored, content), {}, std::ranges::size);
+  }
   requireWellFormed(std::ranges::equal(rebuild(content, recipe, SIZE_MAX), stored),
                     "its literals are grouped in an unusual way");
   return recipe;
@@ -117,12 +133,14 @@ ByteVector recipeOf(Bytes stored, Bytes content) {
 ByteVector rebuild(Bytes content, Bytes recipe, size_t mostBytes) {
   ByteVector stored;
   ByteReader corrections(recipe);
+  const uint8_t writer = corrections.byte();
+  requireWellFormed(writer <= kStock, "its writer is unknown");
   const auto nextGap = [&] {
     return corrections.remaining() > 0 ? corrections.varint(content.size()) : UINT64_MAX;
   };
   uint64_t agreed = nextGap();
   size_t literals = 0;
-  walk(content, [&](size_t at, Token token) {
+  walk(content, static_cast<Writer>(writer), [&](size_t at, Token token) {
     if (agreed-- == 0) {
       token = {corrections.varint(kMaxLength), corrections.varint(kMaxDistance)};
       requireWellFormed(token.distance == 0 ? token.length == 1 : token.length >= kMinLength,

@@ -6,11 +6,14 @@ import type { Rebuild } from './filter.js';
 type Token = [length: number, distance: number];
 
 export const lzf: Rebuild = (content, _, recipe, mostBytes) => {
+  const corrections = new Reader(recipe);
+  const writer = corrections.byte();
+  must(writer <= 1, 'a writer of LZF is unknown');
   const table = new Map<number, number>();
   const enter = (at: number): number => {
     if (at + 3 > content.length) return 0;
     const word = content.readUIntBE(at, 3);
-    const slot = ((word >> 7) - word) & (2 ** 17 - 1);
+    const slot = writer ? ((word >> 8) - 5 * word) & 0xffff : ((word >> 7) - word) & 0x1ffff;
     const earlier = table.get(slot) ?? 0;
     table.set(slot, at);
     return earlier;
@@ -23,7 +26,6 @@ export const lzf: Rebuild = (content, _, recipe, mostBytes) => {
     return length >= 3 ? [length, at - from] : [1, 0];
   };
 
-  const corrections = new Reader(recipe);
   const nextCount = (): number => (corrections.atEnd ? Infinity : corrections.varint());
   const stored: number[] = [];
   let [agreed, literals] = [nextCount(), 0];
@@ -43,6 +45,7 @@ export const lzf: Rebuild = (content, _, recipe, mostBytes) => {
       const extra = length >= 9 ? [length - 9] : [];
       stored.push(32 * Math.min(length - 2, 7) + ((distance - 1) >> 8), ...extra, distance - 1);
       literals = 0;
+      if (writer) enter(at + length - 2);
       enter(at + length - 1);
     }
     at += length;

@@ -11,7 +11,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const Bytes input(data, size);
   test::throws<MalformedFrame>([&] { lzf::recipeOf(input, lzf::decode(input, kRoomBytes)); });
 
-  const ByteVector stored = lzf::rebuild(input, {}, SIZE_MAX);
+  const ByteVector stored =
+      lzf::rebuild(input, ByteVector{static_cast<uint8_t>(size % 2)}, SIZE_MAX);
   if (!std::ranges::equal(lzf::decode(stored, size), input)) std::abort();
 
   test::throws<MalformedFrame>([&] {
