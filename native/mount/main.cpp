@@ -20,6 +20,7 @@
 #include <string>
 #include <vector>
 
+#include "mount/long_reads.h"
 #include "mount/messages.h"
 
 namespace coldframe::mount {
@@ -33,33 +34,59 @@ constexpr double kKeepSeconds = 1e9;
 constexpr uint64_t kBlockBytes = 512;
 constexpr unsigned long kNameBytes = 1024;
 
-bool readAll(void* target, size_t length) {
-  for (auto* at = static_cast<char*>(target); length > 0;) {
-    const ssize_t count = read(STDIN_FILENO, at, length);
-    if (count <= 0) return false;
-    at += count;
-    length -= count;
-  }
-  return true;
-}
+/// Gathers one message at a time from standard input.
+struct Inbox {
+  Reply reply{};
+  std::vector<char> payload;
+  size_t received = 0;
 
-bool receive(Reply& reply, std::vector<char>& payload) {
-  if (!readAll(&reply, sizeof reply)) return false;
-  if (payload.size() <= reply.bytes) payload.resize(size_t{reply.bytes} + 1);
-  payload[reply.bytes] = '\0';
-  return readAll(payload.data(), reply.bytes);
-}
+  bool isWhole() const { return received == sizeof reply + reply.bytes; }
+
+  /// Reads once, so that a long message holds up nothing else. Returns false where the input ends.
+  bool receive() {
+    if (isWhole()) received = 0;
+    const std::span rest =
+        received < sizeof reply
+            ? std::span(reinterpret_cast<char*>(&reply), sizeof reply).subspan(received)
+            : std::span(payload).subspan(received - sizeof reply);
+    const ssize_t count = read(STDIN_FILENO, rest.data(), rest.size());
+    if (count <= 0) return false;
+    received += count;
+    if (received == sizeof reply) payload.resize(reply.bytes);
+    return true;
+  }
+};
 
 /// If the engine has gone, the end of the input will show it.
-void ask(fuse_req_t handle, Kind kind, fuse_ino_t inode, off_t offset = 0, size_t size = 0,
-         const char* name = "") {
-  const Request request{reinterpret_cast<uintptr_t>(handle), inode,
-                        static_cast<uint64_t>(offset),       kind,
-                        static_cast<uint32_t>(size),         std::strlen(name)};
+void send(const Request& request, const char* name = "") {
   std::fwrite(&request, sizeof request, 1, stdout);
   std::fputs(name, stdout);
   std::fflush(stdout);
 }
+
+uint64_t numberOf(fuse_req_t handle) { return reinterpret_cast<uintptr_t>(handle); }
+fuse_req_t handleOf(uint64_t number) { return reinterpret_cast<fuse_req_t>(number); }
+
+void ask(fuse_req_t handle, Kind kind, fuse_ino_t inode, const char* name = "") {
+  send({numberOf(handle), inode, 0, kind, 0, std::strlen(name)}, name);
+}
+
+void ask(Kind kind, const Read& read) {
+  send({read.handle, read.inode, read.offset, kind, read.size, 0});
+}
+
+Read readOf(fuse_req_t handle, fuse_ino_t inode, size_t size, off_t offset) {
+  return {numberOf(handle), inode, static_cast<uint64_t>(offset), static_cast<uint32_t>(size)};
+}
+
+struct ReadEnds {
+  static void forward(const Read& read) { ask(Kind::read, read); }
+  static void fetch(const Read& read) { ask(Kind::fetch, read); }
+  static void reply(const Read& read, std::span<const char> bytes) {
+    fuse_reply_buf(handleOf(read.handle), bytes.data(), bytes.size());
+  }
+};
+LongReads<ReadEnds> longReads;
 
 /// Told that opening is not implemented, the kernel opens by itself, and keeps its caches.
 unsigned opensInKernel = 0;
@@ -84,16 +111,16 @@ fuse_lowlevel_ops operations() {
   all.open = open<FUSE_CAP_NO_OPEN_SUPPORT>;
   all.opendir = open<FUSE_CAP_NO_OPENDIR_SUPPORT>;
   all.lookup = [](fuse_req_t handle, fuse_ino_t folder, const char* name) {
-    ask(handle, Kind::lookup, folder, 0, 0, name);
+    ask(handle, Kind::lookup, folder, name);
   };
   all.getattr = [](fuse_req_t handle, fuse_ino_t inode, fuse_file_info*) {
     ask(handle, Kind::attributes, inode);
   };
   all.readlink = [](fuse_req_t handle, fuse_ino_t inode) { ask(handle, Kind::link, inode); };
   all.readdirplus = [](fuse_req_t handle, fuse_ino_t inode, size_t size, off_t offset,
-                       fuse_file_info*) { ask(handle, Kind::list, inode, offset, size); };
+                       fuse_file_info*) { ask(Kind::list, readOf(handle, inode, size, offset)); };
   all.read = [](fuse_req_t handle, fuse_ino_t inode, size_t size, off_t offset, fuse_file_info*) {
-    ask(handle, Kind::read, inode, offset, size);
+    longReads.read(readOf(handle, inode, size, offset));
   };
   all.statfs = [](fuse_req_t handle, fuse_ino_t inode) { ask(handle, Kind::totals, inode); };
   return all;
@@ -153,9 +180,14 @@ void replyWithTotals(fuse_req_t handle, const Totals& totals) {
   fuse_reply_statfs(handle, &figures);
 }
 
-void pass(const Reply& reply, std::span<const char> payload) {
-  const auto handle = reinterpret_cast<fuse_req_t>(reply.handle);
-  if (reply.error != 0) {
+void pass(const Reply& reply, std::vector<char>& payload) {
+  fuse_req_t handle = handleOf(reply.handle);
+  if (reply.kind == Kind::fetch) {
+    if (reply.error != 0)
+      longReads.failed(reply.handle);
+    else
+      longReads.arrived(reply.handle, payload);
+  } else if (reply.error != 0) {
     fuse_reply_err(handle, reply.error);
   } else if (reply.kind == Kind::lookup || reply.kind == Kind::attributes) {
     const fuse_entry_param entry = entryOf(recordAt<Attributes>(payload));
@@ -168,7 +200,7 @@ void pass(const Reply& reply, std::span<const char> payload) {
   } else if (reply.kind == Kind::totals) {
     replyWithTotals(handle, recordAt<Totals>(payload));
   } else if (reply.kind == Kind::link) {
-    fuse_reply_readlink(handle, payload.data());
+    fuse_reply_readlink(handle, std::string(payload.begin(), payload.end()).c_str());
   } else {
     fuse_reply_buf(handle, payload.data(), payload.size());
   }
@@ -181,14 +213,13 @@ bool serve(fuse_session* session, int signals) {
   fcntl(kernel, F_SETFL, fcntl(kernel, F_GETFL) | O_NONBLOCK);
   pollfd waited[] = {{signals, POLLIN, 0}, {STDIN_FILENO, POLLIN, 0}, {kernel, POLLIN, 0}};
   static fuse_buf request{};
-  std::vector<char> payload;
+  Inbox inbox;
   while (!fuse_session_exited(session)) {
     if (poll(waited, std::size(waited), -1) < 0 && errno != EINTR) return false;
     if (waited[0].revents) break;
     if (waited[1].revents) {
-      Reply reply{};
-      if (!receive(reply, payload)) break;
-      pass(reply, {payload.data(), reply.bytes});
+      if (!inbox.receive()) break;
+      if (inbox.isWhole()) pass(inbox.reply, inbox.payload);
     }
     if (waited[2].revents) {
       const int count = fuse_session_receive_buf(session, &request);
@@ -218,18 +249,20 @@ bool run(char* program) {
   // A core dump would leave the user's data in a file.
   const rlimit noCore{0, 0};
   setrlimit(RLIMIT_CORE, &noCore);
-  Reply order{};
-  std::vector<char> folder;
-  if (signals < 0 || isatty(STDIN_FILENO) || !receive(order, folder) || order.kind != Kind::mount) {
+  Inbox order;
+  bool isReceiving = signals >= 0 && !isatty(STDIN_FILENO);
+  while (isReceiving && !order.isWhole()) isReceiving = order.receive();
+  if (!isReceiving || order.reply.kind != Kind::mount) {
     std::fputs("Coldframe starts this program by itself\n", stderr);
     return false;
   }
+  const std::string folder(order.payload.begin(), order.payload.end());
   std::string options = kOptions;
   char* words[] = {program, options.data()};
   fuse_args arguments = FUSE_ARGS_INIT(2, words);
   const fuse_lowlevel_ops all = operations();
   fuse_session* session = fuse_session_new(&arguments, &all, sizeof all, nullptr);
-  if (!session || fuse_session_mount(session, folder.data()) != 0) return false;
+  if (!session || fuse_session_mount(session, folder.c_str()) != 0) return false;
   const bool wasStopped = serve(session, signals);
   fuse_session_unmount(session);
   return wasStopped;

@@ -7,7 +7,8 @@
 
 namespace coldframe::mount {
 
-enum class Kind : uint32_t { mount, lookup, attributes, link, list, read, totals };
+/// A `fetch` is a read that no program has asked for yet.
+enum class Kind : uint32_t { mount, lookup, attributes, link, list, read, fetch, totals };
 
 /// Followed by `nameBytes` of a name. One of the kind `mount` says that the folder is mounted.
 struct Request {

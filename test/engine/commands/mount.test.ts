@@ -1,6 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { basename, join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { describe, expect, it, vi } from 'vitest';
 import { add, mount } from '../../../src/engine/index.js';
 import { noise, snapshot, writeTree } from '../../support/files.js';
@@ -55,6 +56,21 @@ describe.skipIf(!CAN_MOUNT)('a mounted archive', () => {
     expect(await unmount()).toMatchObject({ folder, failures: [] });
     expect([isMounted(folder), fs.existsSync(folder)]).toEqual([false, false]);
     fs.closeSync(open);
+  });
+
+  it('gives many readers at once their own bytes, from wherever they start', async () => {
+    const all = noise(14 * MIB + 77);
+    const files = Object.fromEntries([0, 1, 2].map((index) => [index, all.subarray(index * 999)]));
+    const { folder } = await mounted((await packedLab(files, { mode: 'store' })).archive);
+    const readers = Array.from({ length: 12 }, async (_, index) => {
+      const [name, start] = [index % 3, (index * 1_234_567) % (11 * MIB)];
+      const stream = fs.createReadStream(join(folder, `lab/${name}`), {
+        start,
+        highWaterMark: 100_000 * (1 + index),
+      });
+      return (await buffer(stream)).equals(files[name]!.subarray(start));
+    });
+    expect(await Promise.all(readers)).not.toContain(false);
   });
 
   it('lists a folder of many entries, and the folders that paths only imply', async () => {

@@ -41,7 +41,8 @@ export class FileSystem {
         return replyOf(pathBytes(entry.linkTarget ?? ''));
       case 'list':
         return replyOf(...this.list(node, request));
-      case 'read': {
+      case 'read':
+      case 'fetch': {
         if (!isFile(entry)) return replyOf();
         const length = Math.max(0, Math.min(request.size, entry.content.size - request.offset));
         const reply = allocate(REPLY_BYTES + length);

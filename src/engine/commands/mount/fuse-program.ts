@@ -16,8 +16,8 @@ import {
 /** Tests name one that is not there, to see what happens without FUSE. */
 export const FUSE_PROGRAM = process.env.COLDFRAME_MOUNT_PROGRAM ?? builtFile('coldframe-mount');
 
-/** The kernel mostly reads this much at a time. Buffers for that are used again, as fresh pages are slow. */
-const USUAL_REPLY_BYTES = REPLY_BYTES + 128 * 1024;
+/** Enough for the longest reads. Such buffers are used again, as fresh pages are slow. */
+const USUAL_REPLY_BYTES = REPLY_BYTES + 1024 * 1024;
 
 export interface FuseEvents {
   mounted(): void;
@@ -37,7 +37,8 @@ export class FuseProgram {
     private readonly files: FileSystem,
     private readonly events: FuseEvents,
   ) {
-    this.process = spawn(FUSE_PROGRAM, { cwd: '/' });
+    // Outside this process's group, it is left to unmount when all of that is killed.
+    this.process = spawn(FUSE_PROGRAM, { cwd: '/', detached: true });
     const { stdin, stdout, stderr } = this.process;
     const parser = new RequestParser();
     let complaint = '';
@@ -74,7 +75,7 @@ export class FuseProgram {
     try {
       reply = addressed(await this.files.answer(request, allocate), request);
     } catch (error) {
-      if (stdin.writable) this.events.failed(error);
+      if (stdin.writable && request.kind !== 'fetch') this.events.failed(error);
       reply = addressed(replyOf(), request, constants.errno.EIO);
     }
     if (stdin.writable) stdin.write(reply, () => lent && this.spareBuffers.push(lent));

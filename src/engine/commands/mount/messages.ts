@@ -3,7 +3,7 @@ import { constants } from 'node:fs';
 import type { Entry } from '../../archive/catalog/entry.js';
 import { pathBytes, pathText, type PathText } from '../../base/path-text.js';
 
-const KINDS = ['mount', 'lookup', 'attributes', 'link', 'list', 'read', 'totals'] as const;
+const KINDS = ['mount', 'lookup', 'attributes', 'link', 'list', 'read', 'fetch', 'totals'] as const;
 const REQUEST_BYTES = 40;
 export const REPLY_BYTES = 24;
 const ATTRIBUTES_BYTES = 48;

@@ -7,7 +7,7 @@ const MIB = 1024 * 1024;
 /** So many readers at once are told apart. */
 const MOST_RUNS = 16;
 /** A read this near the end of the last one continues it: some arrive out of order, or skip a little. */
-const NEAR_BYTES = MIB;
+const NEAR_BYTES = 2 * MIB;
 /** Folders, links and files that a reader passes over may lie between two files. */
 const NEAR_ENTRIES = 64;
 /** A run earns one block of read-ahead for this much that it has read. */
