@@ -57,7 +57,7 @@ it.skipIf(!CAN_MOUNT)(
     ]);
     expect(again.location).toBe(location);
     expect(await ask('verify', { ...packed, against: [join(location, 'lab')] })).toMatchObject({
-      identical: 2,
+      comparison: { identical: 2 },
     });
     await ask('openCopy', { ...packed, path: 'lab/noise' });
     await erase('noise');
