@@ -7,6 +7,7 @@ import { FrameFile, type Place } from './frames.js';
 import { MAX_RECIPE_BYTES, rebuildGzip } from './gzip/recipe.js';
 import { readForwards } from './forwards.js';
 import { readJournal } from './journals.js';
+import { findWrappedKeys } from './keys.js';
 import { findLastCommit } from './last-commit.js';
 import { asCount, item, must } from './refusal.js';
 
@@ -24,8 +25,14 @@ export class Archive {
   private readonly frames: DataFrames;
   private readonly standIns = new Map<number, Entry[]>();
 
-  constructor(descriptor: number, onDamage: (what: string) => void, commitNumber?: number) {
-    const file = (this.file = new FrameFile(descriptor, onDamage));
+  constructor(
+    descriptor: number,
+    onDamage: (what: string) => void,
+    commitNumber?: number,
+    key?: Buffer,
+  ) {
+    const file = (this.file = new FrameFile(descriptor, onDamage, key));
+    must(key ?? !findWrappedKeys(file), 'it is encrypted: give --passphrase-file or --identity');
     const { commit: last, journals = [], strayBytes = 0 } = findLastCommit(file);
     const catalogs = last ? [...last.earlier, last.roots] : [];
     const count = catalogs.length + (journals.length > 0 ? 1 : 0);

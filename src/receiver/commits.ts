@@ -1,6 +1,7 @@
 // The roots and records of docs/format.md.
 import { decode } from 'cborg';
 import { unzstd } from './codecs/zstd.js';
+import { pinInTurn } from './encryption.js';
 import { DIGEST_BYTES, Kind, Layout, sha256, type FrameFile, type Place } from './frames.js';
 import { IDENTITY_BYTES, requireKnown } from './header.js';
 import { LIMITS } from './limits.js';
@@ -50,12 +51,17 @@ export function firstWhole<C, T>(file: FrameFile, copies: C[], read: (copy: C) =
 }
 
 /** Works out where everything lies, from a root and the length of its frame. */
-export function layOut(root: Record<string, unknown>, rootBytes: number): Commit {
+export function layOut(root: Record<string, unknown>, rootBytes: number, pins?: Buffer): Commit {
   const counts = (list: unknown): number[] => asList(list).map((value) => asCount(value));
   const rows = (list: unknown): unknown[][] => asList(list ?? []).map((row) => asList(row));
-  const earlier = asList(root.earlier, LIMITS.commits - 1)
-    .map(counts)
-    .map((row) => [1, 2].map((copy) => ({ offset: item(row, copy), length: item(row, 3) })));
+  const pinOf = (pin: unknown): Buffer | undefined => (pins ? asBytes(pin) : undefined);
+  const earlier = rows(asList(root.earlier, LIMITS.commits - 1)).map((row) =>
+    [1, 2].map((copy) => ({
+      offset: asCount(row[copy]),
+      length: asCount(row[3]),
+      pin: pinOf(row[4]),
+    })),
+  );
   const number = earlier.length + 1;
   const [pageRows, omittedRows] = [rows(asList(root.pages)), rows(root.omittedPages)];
   const ownPages = [...pageRows, ...omittedRows].filter((row) => row[2] === number);
@@ -79,17 +85,20 @@ export function layOut(root: Record<string, unknown>, rootBytes: number): Commit
   });
   layJournalsBefore(early.length);
   must(journals.length === journalRows.length, "a root's journals are malformed");
+  const pinned = [...layout.places];
   const firstRoot = layCatalog();
   const late = counts(root.late).map((length) => layout.lay(length));
   const roots = [firstRoot, layCatalog()];
+  pinInTurn([...pinned, ...late], pins);
 
-  const toPage = ([firstPath, entries, commit, within, length]: unknown[]): Page => ({
+  const toPage = ([firstPath, entries, commit, within, length, pin]: unknown[]): Page => ({
     firstPath: asBytes(firstPath).toString('latin1'),
     entries: asCount(entries),
     writer: asCount(commit, number),
     copies: (commit === number ? roots : item(earlier, asCount(commit) - 1)).map((copy) => ({
       offset: copy.offset + copy.length + asCount(within),
       length: asCount(length),
+      pin: pinOf(pin),
     })),
   });
   const pages = pageRows.map(toPage);
@@ -119,9 +128,10 @@ export function requireKnownRoot(root: Record<string, unknown>): void {
 
 export function readCommit(file: FrameFile, roots: Place[]): Commit {
   return firstWhole(file, roots, (place) => {
-    const root = asMap(catalogValue(file.content(place, Kind.root)));
+    const { content, pins } = file.whole(place, Kind.root);
+    const root = asMap(catalogValue(content));
     requireKnownRoot(root);
-    const commit = layOut(root, place.length);
+    const commit = layOut(root, place.length, pins);
     const inPlace = commit.roots.some(({ offset }) => offset === place.offset);
     must(inPlace, 'a catalog is not where it says that it is');
     return commit;

@@ -1,6 +1,7 @@
 // The frames of docs/format.md, and those that docs/format/damage.md calls unreadable or moved.
 import { createHash } from 'node:crypto';
 import { fstatSync, readSync } from 'node:fs';
+import { PIN_BYTES, decrypt } from './encryption.js';
 import { LIMITS } from './limits.js';
 import { TooNew, messageOf, must } from './refusal.js';
 
@@ -15,6 +16,23 @@ const SCAN_BYTES = 64 * 1024;
 export interface Place {
   offset: number;
   length: number;
+  /** In an encrypted archive, the start of the hash of the frame that belongs here. */
+  pin?: Buffer;
+}
+
+export interface Content {
+  /** Decrypted, where it needs that. */
+  content: Buffer;
+  /** Of an encrypted frame: those of the frames that it lists. */
+  pins?: Buffer;
+}
+
+export interface OpenFrame {
+  /** The content as it lies in the file. It is sound only if the frame `wasWrittenAt` some offset. */
+  stored: Buffer;
+  wasWrittenAt: (offset: number) => boolean;
+  pin: Buffer;
+  read: () => Content;
 }
 
 /** What looks like the start of a frame, at the position where it now lies. */
@@ -57,6 +75,8 @@ export class FrameFile {
   constructor(
     private readonly descriptor: number,
     readonly onDamage: (what: string) => void,
+    /** With it, every frame but a commit's record must be encrypted. */
+    readonly key?: Buffer,
   ) {
     const stats = fstatSync(descriptor);
     must(!stats.isDirectory(), 'it is a folder');
@@ -112,35 +132,44 @@ export class FrameFile {
     return possible && prefix.indexOf(SYNC_MARK) === 0 ? { position, kind, length } : undefined;
   }
 
-  /** The content at a mark. It is sound only if the frame `wasWrittenAt` some offset. */
-  open(mark: Mark): { content: Buffer; wasWrittenAt: (offset: number) => boolean } {
+  open(mark: Mark): OpenFrame {
     const frame = this.read(mark.position, mark.length);
     const digest = Buffer.from(frame.subarray(-DIGEST_BYTES));
-    mark.wasWrittenAt = offsetTest(sha256(frame.subarray(0, -DIGEST_BYTES)), digest);
+    const hash = sha256(frame.subarray(0, -DIGEST_BYTES));
+    mark.wasWrittenAt = offsetTest(hash, digest);
+    const stored = frame.subarray(PREFIX_BYTES, -DIGEST_BYTES);
+    const key = mark.kind === Kind.record ? undefined : this.key;
     return {
-      content: frame.subarray(PREFIX_BYTES, -DIGEST_BYTES),
+      stored,
       wasWrittenAt: mark.wasWrittenAt,
+      pin: hash.subarray(0, PIN_BYTES),
+      read: () =>
+        key ? decrypt(frame.subarray(0, PREFIX_BYTES), stored, key) : { content: stored },
     };
   }
 
   /** A frame's content, wherever it now lies, once its digest has matched. */
-  find({ offset, length }: Place, kind: number): Buffer | undefined {
+  find({ offset, length, pin }: Place, kind: number): Content | undefined {
     for (const mark of this.candidates(offset)) {
       if (mark?.kind !== kind || mark.length !== length) continue;
       if (mark.position + length > this.size || mark.wasWrittenAt?.(offset) === false) continue;
-      const { content, wasWrittenAt } = this.open(mark);
-      if (!wasWrittenAt(offset)) continue;
+      const frame = this.open(mark);
+      if (!frame.wasWrittenAt(offset) || pin?.equals(frame.pin) === false) continue;
       if (mark.position !== offset) {
         this.shift = mark.position - offset;
         this.onDamage(`some frames have moved by ${this.shift} bytes`);
       }
-      return content;
+      return frame.read();
     }
     return undefined;
   }
 
   /** The same, for a frame that must be there. */
   content(place: Place, kind: number): Buffer {
+    return this.whole(place, kind).content;
+  }
+
+  whole(place: Place, kind: number): Content {
     const content = this.find(place, kind);
     must(content ?? place.offset + place.length <= this.size, 'the archive is cut short');
     must(content, `the frame at byte ${place.offset} is damaged`);
@@ -183,7 +212,7 @@ export class Layout {
   constructor(public end: number) {}
 
   lay(length: number): Place {
-    const place = { offset: this.end, length };
+    const place: Place = { offset: this.end, length };
     this.places.push(place);
     this.end += length;
     return place;

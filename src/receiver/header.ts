@@ -8,7 +8,7 @@ const SLOT_BYTES = 48;
 export const HEADER_BYTES = IDENTITY_BYTES + 2 * SLOT_BYTES;
 const FEATURES_AT = 12;
 const VERSIONS = [1, 2];
-const FEATURES = ['format-2'];
+const FEATURES = ['format-2', 'encrypted'];
 
 export interface Slot {
   number: number;
@@ -27,13 +27,20 @@ function isIntact(part: Buffer): boolean {
   return endsWithDigest(part, part.subarray(0, -DIGEST_BYTES));
 }
 
-/** The format's version, unless the identity is damaged. */
-export function readVersion(file: FrameFile): number | undefined {
+/** The header's features, unless the identity is damaged. */
+export function readFeatures(file: FrameFile): string[] | undefined {
   const identity = file.read(0, IDENTITY_BYTES);
   if (identity.indexOf(MAGIC) !== 0 || !isIntact(identity)) return undefined;
-  const version = identity.readUInt32LE(MAGIC.length);
   const features = identity.toString('latin1', FEATURES_AT, IDENTITY_BYTES - DIGEST_BYTES);
-  requireKnown(version, features.match(/[^,\0]+/g) ?? []);
+  return features.match(/[^,\0]+/g) ?? [];
+}
+
+/** The format's version, on the same condition. */
+export function readVersion(file: FrameFile): number | undefined {
+  const features = readFeatures(file);
+  if (!features) return undefined;
+  const version = file.read(MAGIC.length, 4).readUInt32LE();
+  requireKnown(version, features);
   return version;
 }
 

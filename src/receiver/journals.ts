@@ -1,6 +1,7 @@
 // The journals of docs/format.md.
 import { catalogValue } from './commits.js';
-import { Kind, Layout, type FrameFile, type Place } from './frames.js';
+import { pinInTurn } from './encryption.js';
+import { Kind, Layout, type Content, type FrameFile, type Place } from './frames.js';
 import { LIMITS } from './limits.js';
 import { asCount, asList, asMap } from './refusal.js';
 
@@ -14,10 +15,11 @@ export interface Journal {
   rows: unknown[];
 }
 
-export function parseJournal(content: Buffer, length: number): Journal {
+export function parseJournal({ content, pins }: Content, length: number): Journal {
   const { at, firstFrame, frames, entries } = asMap(catalogValue(content));
   const layout = new Layout(asCount(at) + length);
   const dataFrames = asList(frames).map((row) => layout.lay(asCount(asList(row)[0])));
+  pinInTurn(dataFrames, pins);
   return {
     offset: asCount(at),
     end: layout.end,
@@ -28,5 +30,5 @@ export function parseJournal(content: Buffer, length: number): Journal {
 }
 
 export function readJournal(file: FrameFile, place: Place): Journal {
-  return parseJournal(file.content(place, Kind.journal), place.length);
+  return parseJournal(file.whole(place, Kind.journal), place.length);
 }

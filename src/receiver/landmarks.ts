@@ -1,6 +1,6 @@
 // Roots and journals tell their own offsets: "Frames that have moved" in docs/format/damage.md.
 import { catalogValue, layOut, requireKnownRoot } from './commits.js';
-import { Kind, type FrameFile, type Mark, type Place } from './frames.js';
+import { Kind, type Content, type FrameFile, type Mark, type Place } from './frames.js';
 import { HEADER_BYTES, MAGIC } from './header.js';
 import { parseJournal } from './journals.js';
 import { asMap } from './refusal.js';
@@ -18,12 +18,12 @@ export interface Landmark extends Place {
 /** What a frame says of itself: the offsets that it may have, and what it accounts for. */
 type Claim = Pick<Landmark, 'from' | 'to' | 'roots'> & { offsets: number[] };
 
-function journalClaim(content: Buffer, length: number): Claim {
+function journalClaim(content: Content, length: number): Claim {
   const { offset, end } = parseJournal(content, length);
   return { offsets: [offset], from: offset, to: end, roots: new Set() };
 }
 
-function rootClaim(content: Buffer, length: number, inPlace: boolean): Claim {
+function rootClaim({ content }: Content, length: number, inPlace: boolean): Claim {
   const root = asMap(catalogValue(content));
   // One that has moved may be a stored archive's, whose features are not this one's.
   if (inPlace) requireKnownRoot(root);
@@ -40,11 +40,11 @@ function readLandmark(file: FrameFile, mark: Mark): Landmark | undefined {
   const { kind, length, position } = mark;
   const readClaim = { [Kind.root]: rootClaim, [Kind.journal]: journalClaim }[kind];
   if (!readClaim || position + length > file.size) return undefined;
-  const { content, wasWrittenAt } = file.open(mark);
+  const { read, wasWrittenAt } = file.open(mark);
   const inPlace = wasWrittenAt(position);
   return file.tolerate(() => {
     try {
-      const { offsets, ...claim } = readClaim(content, length, inPlace);
+      const { offsets, ...claim } = readClaim(read(), length, inPlace);
       const offset = offsets.find(wasWrittenAt);
       if (offset === undefined) return undefined;
       return { ...claim, kind, offset, length, shift: position - offset };

@@ -21,8 +21,10 @@ function namedCommit(file: FrameFile, { catalogs: [offset = 0] }: Slot): Commit 
 function endsWithJob(file: FrameFile, { length }: Slot): boolean {
   const mark = file.marks().findLast(({ kind }) => kind === Kind.job);
   if (!mark || mark.position + mark.length !== file.size) return false;
-  const { content, wasWrittenAt } = file.open(mark);
-  return wasWrittenAt(mark.position) && asCount(asMap(catalogValue(content)).start) <= length;
+  const { read, wasWrittenAt } = file.open(mark);
+  return (
+    wasWrittenAt(mark.position) && asCount(asMap(catalogValue(read().content)).start) <= length
+  );
 }
 
 /** Whether the file reaches the end of a root's record, which may have moved further than the root. */

@@ -1,4 +1,4 @@
 // A second decoder, written from docs/format.md alone. It prefers clarity to speed.
-import { receive } from './receive.js';
+import { unlockAndReceive } from './receive.js';
 
-process.exitCode = receive(process.argv.slice(2), console);
+void unlockAndReceive(process.argv.slice(2), console).then((code) => (process.exitCode = code));

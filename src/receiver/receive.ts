@@ -4,7 +4,9 @@ import { parseArgs } from 'node:util';
 import { Archive } from './archive.js';
 import type { Entry } from './entries.js';
 import { extract } from './extract.js';
+import { FrameFile } from './frames.js';
 import { globTest } from './globs.js';
+import { unlock, type KeyFiles } from './keys.js';
 import { messageOf, must } from './refusal.js';
 import { isBelow, select } from './selection.js';
 
@@ -12,6 +14,7 @@ const USAGE = [
   'Reads a Coldframe archive with nothing but Node.',
   '  node receiver.cjs list ARCHIVE [PATH...] [--include GLOB]... [--commit N]',
   '  node receiver.cjs extract ARCHIVE [PATH...] -o FOLDER [--include GLOB]... [--commit N]',
+  'An encrypted archive needs --passphrase-file FILE or --identity FILE, or asks for its passphrase.',
 ];
 const Exit = { done: 0, failed: 1, usage: 2, incomplete: 3 };
 
@@ -20,7 +23,7 @@ export interface Output {
   error(line: string): void;
 }
 
-interface Request {
+interface Request extends KeyFiles {
   archive: string;
   paths: string[];
   globs: string[];
@@ -37,6 +40,8 @@ function parseRequest(args: string[]): Request {
       output: { type: 'string', short: 'o' },
       commit: { type: 'string' },
       include: { type: 'string', multiple: true },
+      'passphrase-file': { type: 'string' },
+      identity: { type: 'string', multiple: true },
     },
   });
   const [command, archive, ...paths] = positionals;
@@ -50,6 +55,8 @@ function parseRequest(args: string[]): Request {
     archive,
     folder,
     globs,
+    passphraseFile: values['passphrase-file'],
+    identityFiles: values.identity ?? [],
     paths: paths.map((path) => Buffer.from(path).toString('latin1').replace(/\/+$/, '')),
     commit: commit === undefined ? undefined : Number(commit),
   };
@@ -104,7 +111,7 @@ function matchesOf(globs: string[], entries: Entry[]): string[] {
   });
 }
 
-function carryOut(request: Request, { say, complain }: Voice): void {
+function carryOut(request: Request, { say, complain }: Voice, key?: Buffer): void {
   const { folder, commit, globs } = request;
   // Opening a FIFO would wait for its writer.
   const stats = statSync(onDisk(request.archive));
@@ -114,7 +121,7 @@ function carryOut(request: Request, { say, complain }: Voice): void {
   );
   const descriptor = openSync(onDisk(request.archive), 'r');
   try {
-    const archive = new Archive(descriptor, (what) => complain(`Damage: ${what}`), commit);
+    const archive = new Archive(descriptor, (what) => complain(`Damage: ${what}`), commit, key);
     if (archive.strayBytes > 0) {
       complain(`The last ${archive.strayBytes} bytes belong to no finished commit.`, Exit.done);
     }
@@ -156,8 +163,8 @@ function carryOut(request: Request, { say, complain }: Voice): void {
   }
 }
 
-/** Runs a command line, and returns its exit code. */
-export function receive(args: string[], output: Output): number {
+/** Runs a command line, and returns its exit code. An encrypted archive needs its `key`. */
+export function receive(args: string[], output: Output, key?: Buffer): number {
   let exit = Exit.done;
   const said = new Set<string>();
   const complain = (line: string, code = Exit.failed): void => {
@@ -173,9 +180,30 @@ export function receive(args: string[], output: Output): number {
     return Exit.usage;
   }
   try {
-    carryOut(request, { say: (line) => output.log(printable(line)), complain });
+    carryOut(request, { say: (line) => output.log(printable(line)), complain }, key);
   } catch (error) {
     complain(`Cannot read ${request.archive}: ${messageOf(error)}`);
   }
   return exit;
+}
+
+/** The same, once the key has been unwrapped, which the age library cannot do at once. */
+export async function unlockAndReceive(args: string[], output: Output): Promise<number> {
+  let [request, descriptor, key]: [Request?, number?, Buffer?] = [];
+  try {
+    request = parseRequest(args);
+    // `receive` says what is wrong with any other file.
+    if (statSync(onDisk(request.archive)).isFile()) {
+      descriptor = openSync(onDisk(request.archive), 'r');
+      key = await unlock(new FrameFile(descriptor, () => undefined), request);
+    }
+  } catch (error) {
+    if (request && descriptor !== undefined) {
+      output.error(printable(`Cannot read ${request.archive}: ${messageOf(error)}`));
+      return Exit.failed;
+    }
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
+  }
+  return receive(args, output, key);
 }
