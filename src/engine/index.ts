@@ -1,10 +1,12 @@
 // All that is exported here is promised for good: see docs/compatibility.md.
+export type { KeyOptions } from './archive/keys/key-options.js';
 export { ColdframeError, type ErrorKind } from './base/errors.js';
 export type { PathText } from './base/path-text.js';
 export { add } from './commands/add.js';
 export { cat, type CatOptions } from './commands/cat.js';
 export { compare, type CompareOptions } from './commands/compare.js';
 export { VERSION, doctor, type Diagnosis, type DoctorOptions } from './commands/doctor.js';
+export { encrypt, type EncryptOptions } from './commands/encrypt.js';
 export { estimate, type Estimate, type EstimateOptions } from './commands/estimate/estimate.js';
 export { timeGzipChoices, timeUnwrapChoices } from './commands/estimate/choices.js';
 export {
@@ -15,6 +17,8 @@ export {
 } from './commands/export/export.js';
 export { extract, type ExtractOptions } from './commands/extract/extract.js';
 export { find, type FindOptions } from './commands/find.js';
+export { keys, type KeysOptions } from './commands/keys/keys.js';
+export { saveWrappedKeys } from './commands/keys/save-wrapped.js';
 export { framesOf, info, list, type ListOptions, type Listing } from './commands/list.js';
 export {
   mount,

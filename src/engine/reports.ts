@@ -178,6 +178,30 @@ export interface RemoveReport extends ArchiveInfo {
   elapsedMs: number;
 }
 
+/** Of the encrypted copy. */
+export interface EncryptReport extends ArchiveInfo {
+  source: string;
+  warnings: string[];
+  elapsedMs: number;
+}
+
+export interface KeyInfo {
+  /** An age public key, or `passphrase-1`, `passphrase-2` and so on. */
+  name: string;
+  type: 'passphrase' | 'recipient';
+  /** Whether this job was given its secret. A passphrase is tried only until the archive opens. */
+  given: boolean;
+}
+
+export interface KeysReport extends ArchiveInfo {
+  /** Those that open the archive now. */
+  keys: KeyInfo[];
+  keysAdded: number;
+  keysRemoved: number;
+  warnings: string[];
+  elapsedMs: number;
+}
+
 export interface Damage {
   offset: number;
   length: number;

@@ -2,6 +2,7 @@
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { encrypted } from './encrypted.js';
 import { MALFORMED, forge } from './malformed.js';
 import { VALID, contentsOf } from './valid.js';
 
@@ -24,4 +25,11 @@ fs.writeFileSync(contentsPath, `${JSON.stringify(contents, null, 2)}\n`);
 for (const [name, [, changes]] of Object.entries(MALFORMED)) {
   const archive = join(import.meta.dirname, 'malformed', `${name}.cfa`);
   if (!fs.existsSync(archive)) fs.writeFileSync(archive, forge(changes()));
+}
+
+const encryptedArchive = join(import.meta.dirname, 'encrypted.cfa');
+if (!fs.existsSync(encryptedArchive)) {
+  const folder = fs.mkdtempSync(join(tmpdir(), 'coldframe-golden-'));
+  await encrypted(folder, encryptedArchive);
+  fs.rmSync(folder, { recursive: true });
 }

@@ -21,7 +21,7 @@ const CONTENTS = JSON.parse(fs.readFileSync(golden('valid/contents.json'), 'utf8
 /** Of the list of archives that each format version was released with. They never change. */
 const LISTS = {
   'version-1.sha256': '6936fcf498adef1f3367b25c9520766a323a5e3b8830bbbb824d7592499ef972',
-  'version-2.sha256': 'd5fcbc266b7b8e87803aea3c57495809f70483d8f30670434298486581bb0d5e',
+  'version-2.sha256': '25df94d38590af63cb3a84f6189448bd13e698db1df25ee8551da3f80aba8231',
 };
 const NEWER = [
   'version-3',

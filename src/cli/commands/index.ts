@@ -4,10 +4,12 @@ import { catCommand } from './cat.js';
 import { compareCommand } from './compare.js';
 import { demoCommand } from './demo.js';
 import { doctorCommand } from './doctor.js';
+import { encryptCommand } from './encrypt.js';
 import { exportCommand } from './export.js';
 import { extractCommand } from './extract.js';
 import { findCommand } from './find.js';
 import { infoCommand } from './info.js';
+import { keysCommand } from './keys.js';
 import { listCommand } from './list.js';
 import { mountCommand } from './mount.js';
 import { packCommand } from './pack.js';
@@ -34,6 +36,8 @@ export const COMMANDS: CliCommand[] = [
   reportCommand,
   protectCommand,
   repairCommand,
+  encryptCommand,
+  keysCommand,
   doctorCommand,
   demoCommand,
 ];

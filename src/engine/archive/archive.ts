@@ -27,6 +27,7 @@ import { endOf } from './parity/cover.js';
 import { SalvagedCommit } from './salvage/salvaged-commit.js';
 
 const CACHED_COMMITS = 512;
+const REPAIR_FIRST = ' A key that was added lately may open it once it is repaired.';
 
 /** What all the views of one open file share. */
 class Shared {
@@ -301,7 +302,7 @@ export function archiveIn(file: ArchiveFile, path: string, options: Opening = {}
   const { keys } = last.commit.root;
   if (!keys) keyring.requireNoKeyFor(path);
   else {
-    file.encryption = keyring.unlock(keys, path);
+    file.encryption = keyring.unlock(keys, path, last.damage.length > 0 ? REPAIR_FIRST : '');
     last = findLastCommit(file, path);
     // Only now are they known to be the archive's own, which a job may write again.
     const { keys: proven = keys } = last.commit.root;

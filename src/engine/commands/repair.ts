@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { Archive, storedArchiveIn, withArchiveFile } from '../archive/archive.js';
 import { ArchiveFile } from '../archive/archive-file.js';
 import { auditCommit } from '../archive/audit.js';
@@ -11,9 +10,8 @@ import type { Patch } from '../archive/parity/group.js';
 import { mendCover } from '../archive/parity/mend.js';
 import { rebuildStructure } from '../archive/parity/rebuild.js';
 import { newDestination } from '../archive/writing/destination.js';
-import { ColdframeError, attempt, damage, orDamage } from '../base/errors.js';
+import { ColdframeError, damage, orDamage } from '../base/errors.js';
 import { switchOption, type OptionsOf } from '../base/option.js';
-import { onDisk } from '../base/path-text.js';
 import { counted } from '../base/wording.js';
 import { JOB_OPTIONS, type WriteOptions } from '../options.js';
 import { coverEncoder } from '../pipeline/check/encode-cover.js';
@@ -21,9 +19,8 @@ import { claimOf } from '../pipeline/commit/unfinished-job.js';
 import { UNCONFIRMED, writingTo, type Writing } from '../pipeline/commit/write-commit.js';
 import { runJob, type Job } from '../pipeline/job.js';
 import type { RepairReport } from '../reports.js';
-import { accessTo } from '../store/access.js';
 import { confirmed, diskStorage, type StorageFile } from '../store/storage.js';
-import type { Store } from '../store/store.js';
+import { accessOfCopy, refuseToOverwrite } from './copy-place.js';
 import { verifyStored } from './verify/stored-only.js';
 import { verifyWith } from './verify/verify.js';
 
@@ -63,19 +60,6 @@ class Patcher {
     for (let at = 0; at < bytes.length; at++) if (bytes[at] !== stored[at]) this.changedBytes++;
     this.file.write(bytes, offset);
   };
-}
-
-function refuseToOverwrite(store: Store, output: string): void {
-  const source = store.stats();
-  for (const path of [output, `${output}.partial`]) {
-    const stats = attempt(`write ${output}`, () =>
-      statSync(onDisk(path), { bigint: true, throwIfNoEntry: false }),
-    );
-    if (stats?.dev === source.dev && stats.ino === source.ino) {
-      const message = `${path} is the damaged archive, which repair leaves alone. Choose another name.`;
-      throw new ColdframeError('usage', message);
-    }
-  }
 }
 
 /** The copy has every byte where it was written, and zeros for those that are lost. */
@@ -217,7 +201,7 @@ export function repair(
 ): Promise<RepairReport> {
   return runJob(REPAIR_OPTIONS, options, (job) =>
     withArchiveFile(archive, async (file) => {
-      refuseToOverwrite(file.store, output);
+      refuseToOverwrite(file.store, output, 'the damaged archive, which repair');
       const opened = orDamage(() => storedArchiveIn(file, archive));
       job.begin('checking', file.size);
       const covers = await findCovers(file, (bytes) => job.advance(bytes));
@@ -225,11 +209,9 @@ export function repair(
         throw damage(`${opened.message} No repair data was found.`, opened);
       }
       const { storage = diskStorage, force } = options;
-      const { mode, gid } = file.store.stats();
-      const access = accessTo([{ type: 'file', permissions: Number(mode), group: Number(gid) }]);
       const destination = newDestination(storage, output, {
         ...claimOf('repair', [], { force }),
-        access,
+        access: accessOfCopy(file.store),
         force,
       });
       const source = { path: archive, file, covers };

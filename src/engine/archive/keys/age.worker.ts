@@ -47,7 +47,7 @@ function passphraseStanza(passphrase: string): Recipient & Identity {
   };
 }
 
-function encrypt(text: string, recipients: (string | Recipient)[]): Promise<Uint8Array> {
+async function encrypt(text: string, recipients: (string | Recipient)[]): Promise<Uint8Array> {
   const encrypter = new Encrypter();
   for (const recipient of recipients) encrypter.addRecipient(recipient);
   return encrypter.encrypt(text);
@@ -90,10 +90,12 @@ const calls: {
 const { port, answered } = workerData as AgeChannel;
 port.on('message', async ({ name, input }: AgeRequest) => {
   const call = calls[name] as (...input: unknown[]) => Promise<unknown>;
-  const reply: AgeReply = await call(...input).then(
-    (output) => ({ output }),
-    (error: unknown) => ({ fault: messageOf(error) }),
-  );
+  const reply: AgeReply = await Promise.resolve(input)
+    .then((given) => call(...given))
+    .then(
+      (output) => ({ output }),
+      (error: unknown) => ({ fault: messageOf(error) }),
+    );
   port.postMessage(reply);
   Atomics.store(answered, 0, 1);
   Atomics.notify(answered, 0);

@@ -75,8 +75,8 @@ export class Keyring {
     return found && this.remember(found);
   }
 
-  /** `name` is for the prompt and for messages. */
-  unlock(wrapped: WrappedKeys, name: string): Encryption {
+  /** `name` is for the prompt and for messages, and `remark` ends the message of a failure. */
+  unlock(wrapped: WrappedKeys, name: string, remark = ''): Encryption {
     const hasPassphrase = wrapped.length > 1;
     let found = this.tryUnlock(wrapped);
     const ask = hasPassphrase && !this.isGiven ? this.#ask : undefined;
@@ -95,7 +95,7 @@ export class Keyring {
     ].join(' or ');
     const what = given ? `is encrypted, and this ${given} does not open it` : 'is encrypted';
     const advice = hasPassphrase ? 'give-passphrase' : 'give-identity';
-    throw new LockedError([`${name} ${what}. `, { advice }]);
+    throw new LockedError([`${name} ${what}. `, { advice }, remark]);
   }
 
   /** Whoever can write a plain archive could pass it off as the encrypted one. */
@@ -123,6 +123,12 @@ export class Keyring {
     }
     if (holders.length === 0) holders.push(this.passphraseHolder(this.askForNew()));
     return this.remember(encryptionFor(holders));
+  }
+
+  holds({ recipient }: KeyHolder): boolean {
+    return [...this.#identities, ...this.#unlocked].some(
+      (one) => age('recipientOf', one) === recipient,
+    );
   }
 
   passphraseHolder(passphrase: string): KeyHolder {

@@ -13,7 +13,7 @@ import { totalBytes } from '../../pipeline/restore/recovery.js';
 import { PRIVATE, accessTo } from '../../store/access.js';
 import { diskStorage } from '../../store/storage.js';
 import { framesOfEntry, framesWithStrayBytes } from '../remove/removal-plan.js';
-import { verifyAllVersions } from '../remove/remove.js';
+import { verifyAllVersions } from '../remove/rewrite.js';
 import { Transplant } from '../remove/transplant.js';
 import { withOwnHardLinks, type ExportSelection } from './selection.js';
 import type { Exported } from './to-bundle.js';

@@ -1,0 +1,53 @@
+import { storedArchiveIn, withArchiveFile } from '../archive/archive.js';
+import { ENCRYPTION_OPTIONS } from '../archive/keys/key-options.js';
+import { newDestination } from '../archive/writing/destination.js';
+import { ColdframeError } from '../base/errors.js';
+import { switchOption, type OptionsOf } from '../base/option.js';
+import { JOB_OPTIONS, type WriteOptions } from '../options.js';
+import { claimOf } from '../pipeline/commit/unfinished-job.js';
+import { writingTo, type Writing } from '../pipeline/commit/write-commit.js';
+import { runJob } from '../pipeline/job.js';
+import type { ArchiveInfo, EncryptReport } from '../reports.js';
+import { diskStorage } from '../store/storage.js';
+import { accessOfCopy, refuseToOverwrite } from './copy-place.js';
+import { blamingDamageOn, replayAll } from './remove/rewrite.js';
+
+export const ENCRYPT_OPTIONS = {
+  ...JOB_OPTIONS,
+  ...ENCRYPTION_OPTIONS,
+  /** It is implied, and is taken so that the options of `pack` fit. */
+  encrypt: switchOption({}),
+  /** Replace an existing archive. */
+  force: switchOption({ flag: '--force', help: 'replace an existing archive' }),
+};
+export type EncryptOptions = WriteOptions & OptionsOf<typeof ENCRYPT_OPTIONS>;
+
+/** Writes an encrypted copy of a plain archive, with all its commits, and verifies the copy. */
+export function encrypt(
+  archive: string,
+  output: string,
+  options: EncryptOptions = {},
+): Promise<EncryptReport> {
+  return runJob(ENCRYPT_OPTIONS, options, (job) =>
+    withArchiveFile(archive, async (file) => {
+      const plain = storedArchiveIn(file, archive);
+      if (plain.last.commit.isEncrypted) {
+        throw new ColdframeError('usage', `${archive} is encrypted already.`);
+      }
+      plain.requireSound();
+      refuseToOverwrite(file.store, output, 'the plain archive, which encrypt');
+      const { keyring } = job;
+      const { storage = diskStorage, force, recipients } = options;
+      const destination = newDestination(storage, output, {
+        ...claimOf('encrypt', [], { force, keyring }),
+        access: accessOfCopy(file.store),
+        encryption: keyring.newEncryption(recipients),
+        force,
+      });
+      const write = (writing: Writing): Promise<ArchiveInfo> =>
+        blamingDamageOn(plain, 'no copy was made', replayAll(plain, writing));
+      const info = await writingTo(destination, job, write, false);
+      return { ...info, source: archive, warnings: destination.warnings, elapsedMs: job.elapsedMs };
+    }),
+  );
+}
