@@ -109,6 +109,7 @@ export function engineSchemas(picked: PickedPath) {
       output: picked('output'),
       selection: selection.optional(),
       followLinks: z.boolean(),
+      skipOwners: z.boolean(),
     }),
     report: view.extend({ format: z.enum(REPORT_FORMATS), output: picked('output') }),
   };

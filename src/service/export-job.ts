@@ -9,14 +9,22 @@ import { omissionsOf } from './window-words.js';
 
 export async function saveExport(
   archives: Archives,
-  { format, output, selection, followLinks, ...view }: EngineRequests['export'],
+  { format, output, selection, followLinks, skipOwners, ...view }: EngineRequests['export'],
   call: Call,
 ): Promise<EngineReplies['export']> {
   const open = await archives.reread(view);
   const paths = selection && pathsToRestore(await open.table(), selection);
   if (format !== 'cfa') call.skip?.('verifying');
   // The save dialog has asked before it gave the name of a file that exists.
-  const options = { commit: view.commit, format, paths, followLinks, force: true, ...call };
+  const options = {
+    commit: view.commit,
+    format,
+    paths,
+    followLinks,
+    skipOwners,
+    force: true,
+    ...call,
+  };
   const exported = await exportFiles(view.archive, output, options);
   return {
     files: exported.files,

@@ -20,7 +20,7 @@ export async function awkwardArchive() {
     'a/large.bin': Buffer.concat([noise(1_300_000), Buffer.alloc(1_300_000, 'ACGT')]),
     'a/block.bin': noise(512, 1),
     'a.txt': 'sorts between a and what it holds',
-    'locked/inner/note': 'in folders that cannot be written to',
+    'dated/inner/note': 'in a folder with a time of its own',
     'Müller 患者.edf': 'not ASCII',
     'back\\slash': 'b',
     ' spaces ': 's',
@@ -39,7 +39,7 @@ export async function awkwardArchive() {
   fs.mkdirSync(at('hollow'), 0o700);
   fs.chmodSync(at('run.sh'), 0o751);
   fs.utimesSync(at('a.txt'), 1, 1_000_000_001);
-  fs.utimesSync(at('locked'), 1, 1_234_567_890.5);
+  fs.utimesSync(at('dated'), 1, 1_234_567_890.5);
   const archive = join(folder, 'lab.cfa');
   await pack([source], archive);
   return { folder, source, archive };

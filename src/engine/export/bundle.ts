@@ -1,4 +1,5 @@
 import type { Entry, FileEntry } from '../archive/catalog/entry.js';
+import { modeWithout } from '../store/owners/access-list.js';
 
 /** Takes the next bytes of an output, and is done with them when it resolves. */
 export type Write = (bytes: Uint8Array) => Promise<void> | void;
@@ -21,9 +22,10 @@ export interface Bundle {
 
 const SET_USER_OR_GROUP = 0o6000;
 
-/** As in a restore, no file may come to run with the rights of whoever unpacks it. */
-export function permissionsOf({ type, permissions }: Entry): number {
-  return type === 'file' ? permissions & ~SET_USER_OR_GROUP : permissions;
+/** As in a restore, no file runs with another's rights, and nobody gains where an access list is lost. */
+export function permissionsOf({ type, permissions, ownership }: Entry): number {
+  const mode = modeWithout(ownership?.accessList, permissions);
+  return type === 'file' ? mode & ~SET_USER_OR_GROUP : mode;
 }
 
 export function memberName({ type, path }: Entry): string {

@@ -5,6 +5,7 @@ import { Header, type HeaderData } from 'tar/header';
 import type { Entry } from '../archive/catalog/entry.js';
 import { nameOf, pathBytes, type PathText } from '../base/path-text.js';
 import { memberName, permissionsOf } from './bundle.js';
+import { tarBelongings } from './tar-owners.js';
 
 export const TAR_BLOCK_BYTES = 512;
 const LONGEST_NAME = 99;
@@ -43,7 +44,8 @@ function decimalSeconds(ns: bigint): string {
 
 /** All that goes before a member's bytes. */
 export function tarHeaders(entry: Entry): Buffer {
-  const records: Buffer[] = [];
+  const belongings = tarBelongings(entry);
+  const records = belongings.records.map((record) => paxRecord(...record));
   const rawNames: Buffer[] = [];
   /** Gives what the header's own field is to hold. */
   const name = (key: keyof typeof GNU_TYPES, text: PathText): string => {
@@ -62,6 +64,7 @@ export function tarHeaders(entry: Entry): Buffer {
   if (BigInt(seconds) * NS_PER_SECOND !== modifiedNs)
     records.push(paxRecord('mtime', decimalSeconds(modifiedNs)));
   const header = block({
+    ...belongings.fields,
     type: hardLink === undefined ? TYPES[entry.type] : 'Link',
     path: name('path', memberName(entry)),
     linkpath: linkTarget && name('linkpath', linkTarget),

@@ -9,15 +9,15 @@ const FEW_ENTRIES = 50_000;
 let mostEntries: number | undefined;
 
 /** A full heap ends the process with no word to the user, so a job refuses such work at its start. */
-export function requireRoomFor(entries: number): void {
-  if (entries <= FEW_ENTRIES) return;
+export function requireRoomFor(entries: number, weight = 1): void {
+  if (entries * weight <= FEW_ENTRIES) return;
   mostEntries ??= Math.floor(
     process.getBuiltinModule('node:v8').getHeapStatistics().heap_size_limit / ENTRY_BYTES,
   );
-  if (entries <= mostEntries) return;
+  if (entries * weight <= mostEntries) return;
   throw new ColdframeError(
     'failed',
-    `One job has room for ${grouped(mostEntries)} files, and this is more. Take a folder at a time, ` +
+    `One job has room for ${grouped(Math.floor(mostEntries / weight))} files, and this is more. Take a folder at a time, ` +
       'or give the command line more memory with NODE_OPTIONS=--max-old-space-size=MEGABYTES.',
   );
 }

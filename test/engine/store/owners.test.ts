@@ -2,11 +2,12 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { add, extract, list, pack, remove } from '../../../src/engine/index.js';
+import { add, exportFiles, extract, list, pack, remove } from '../../../src/engine/index.js';
 import { modeWithout } from '../../../src/engine/store/owners/access-list.js';
 import { USERS } from '../../../src/engine/store/owners/accounts.js';
 import type { Grant } from '../../../src/engine/store/owners/ownership.js';
 import { CLI } from '../../support/cli.js';
+import { hasProgram } from '../../support/exports.js';
 import { scratchFolder, writeTree } from '../../support/files.js';
 
 const hasTools = ['setfacl', 'setfattr'].every(
@@ -51,6 +52,25 @@ function lab() {
 }
 
 describe.runIf(canGiveAway)('owners, access lists and extended attributes', () => {
+  it.each(
+    [
+      ['tar', "--acls --xattrs --xattrs-include='*'"],
+      ['bsdtar', ''],
+    ].filter(([program]) => hasProgram(program!)),
+  )('come back from an export through %s', async (program, flags) => {
+    const { root, source, archive, out } = lab();
+    shell(source, `chown 3000000:3000001 long`);
+    await pack([source], archive);
+    await exportFiles(archive, join(root, 'lab.tar'));
+    shell(root, `mkdir out; ${program} ${flags} -xpf lab.tar -C out`);
+    expect(described(out)).toBe(described(root));
+
+    await exportFiles(archive, join(root, 'bare.tar'), { skipOwners: true });
+    expect(fs.readFileSync(join(root, 'bare.tar'), 'latin1')).not.toMatch(/daemon|sub-01/);
+    shell(root, `mkdir bare; ${program} -xpf bare.tar -C bare`);
+    expect(modeOf(join(root, 'bare/lab/listed'))).toBe('600');
+  });
+
   it('come back as they were, in a folder that hands down a list, and after a removal', async () => {
     const { root, source, archive, out } = lab();
     await pack([source, writeTree(join(root, 'other'), { file: 'e' })], archive);

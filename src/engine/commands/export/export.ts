@@ -5,9 +5,16 @@ import { ColdframeError, attempt } from '../../base/errors.js';
 import { choiceOption, pathsOption, switchOption, type OptionsOf } from '../../base/option.js';
 import { isSameFile, requirePlace, statsOf } from '../../export/output-file.js';
 import { reportOf, withOmissions } from '../../files/file-report.js';
-import { INCLUDE_OPTIONS, PACK_OPTIONS, READ_OPTIONS, type JobOptions } from '../../options.js';
+import {
+  INCLUDE_OPTIONS,
+  OWNER_OPTIONS,
+  PACK_OPTIONS,
+  READ_OPTIONS,
+  type JobOptions,
+} from '../../options.js';
 import { runJob } from '../../pipeline/job.js';
 import type { EntryType, ExportReport } from '../../reports.js';
+import { requireRoomFor } from '../../runtime/entry-limit.js';
 import { EXPORT_KEY_OPTIONS, asksForEncryption, encryptionOfExport } from './encryption.js';
 import { selectForExport } from './selection.js';
 import { saveArchive } from './to-archive.js';
@@ -33,12 +40,15 @@ export const EXPORT_OPTIONS = {
   }),
   /** Of a `cfa`: its repair data, in percent. */
   parity: { ...PACK_OPTIONS.parity, help: 'of a cfa: how much repair data (default: 5)' },
+  ...OWNER_OPTIONS,
   ...EXPORT_KEY_OPTIONS,
   /** Replace a file of that name. */
   force: switchOption({ flag: '--force', help: 'replace that file, once the export is complete' }),
 };
 export type ExportOptions = JobOptions & OptionsOf<typeof EXPORT_OPTIONS>;
 
+/** The zip library keeps several kilobytes of each member until the end. */
+const ZIP_ENTRY_WEIGHT = 6;
 const NOT_ENCRYPTED =
   'The archive is encrypted, but this export is plain: whoever has it can read it.';
 
@@ -93,6 +103,7 @@ export function exportFiles(
     return withArchive(archive, { ...options, keyring: job.keyring }, async (open) => {
       const selection = selectForExport(open, options);
       const { entries, omitted, dangling } = selection;
+      if (format === 'zip') requireRoomFor(entries.length, ZIP_ENTRY_WEIGHT);
       const encryption =
         format === 'cfa' ? encryptionOfExport(open, options, job.keyring) : undefined;
       // An encrypted archive may well be readable by all.

@@ -5,6 +5,7 @@ import { followLinks } from '../../files/follow-links.js';
 import { selectForRestore } from '../../files/restore-selection.js';
 import { omittedWithin, selectEntries, type Choice } from '../../files/select-entries.js';
 import type { Omission } from '../../reports.js';
+import { modeWithout } from '../../store/owners/access-list.js';
 import { requireTree } from '../extract/extract.js';
 
 export interface ExportSelection {
@@ -14,10 +15,15 @@ export interface ExportSelection {
   dangling: PathText[];
 }
 
+function withoutOwners(entry: Entry): Entry {
+  const permissions = modeWithout(entry.ownership?.accessList, entry.permissions);
+  return { ...entry, permissions, ownership: undefined, extended: undefined };
+}
+
 /** A link may lead to anybody's data, so unlike a restore, an export follows none unasked. */
 export function selectForExport(
   archive: Archive,
-  choice: Choice & { followLinks?: boolean },
+  choice: Choice & { followLinks?: boolean; skipOwners?: boolean },
 ): ExportSelection {
   const { entries: chosen, omitted } = choice.followLinks
     ? selectForRestore(archive, choice)
@@ -40,7 +46,8 @@ export function selectForExport(
     const { path: target } = followLinks(path, (step) => held.get(step));
     return target === undefined || (target !== '' && !held.has(target));
   };
-  return { entries, omitted, dangling: entries.filter(leadsNowhere).map(({ path }) => path) };
+  const dangling = entries.filter(leadsNowhere).map(({ path }) => path);
+  return { entries: choice.skipOwners ? entries.map(withoutOwners) : entries, omitted, dangling };
 }
 
 /** Each later name of a file links to the first among these entries, and none to a name outside them. */

@@ -9,7 +9,7 @@ import type { Belongings, Grant } from './ownership.js';
 
 const UNCHANGED = -1;
 /** Like set-user-ID, it is not a stranger's archive's to give. */
-const PRIVILEGES = 'security.capability';
+export const PRIVILEGES = 'security.capability';
 
 interface Functions {
   writeAttribute(file: number | Uint8Array, name: Uint8Array, value?: Uint8Array): boolean;

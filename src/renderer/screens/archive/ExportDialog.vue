@@ -18,12 +18,14 @@ const actions = useArchiveActions();
 const onlySelected = ref(selection !== null);
 const format = ref<ExportFormat>('zip');
 const followLinks = ref(false);
+const skipOwners = ref(false);
 
 function save(): void {
   void actions.exportFiles({
     format: format.value,
     selection: (onlySelected.value && selection) || undefined,
     followLinks: followLinks.value,
+    skipOwners: skipOwners.value,
   });
 }
 </script>
@@ -43,6 +45,10 @@ function save(): void {
         <span class="small muted">{{ WORDS[choice].text }}</span>
       </label>
     </div>
+    <label v-if="format !== 'zip'" class="choice">
+      <input v-model="skipOwners" type="checkbox" />
+      <span>Leave out owners, access lists and attributes</span>
+    </label>
     <p class="small muted">
       It holds nothing of the other files, or of earlier versions. The files themselves are not
       anonymised.
