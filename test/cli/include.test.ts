@@ -136,6 +136,8 @@ describe('--include', () => {
       () => remove(archive, paths),
     ])
       await expect(job()).rejects.toThrow('--include');
+    for (const command of ['cat', 'verify'])
+      expect(coldframe([command, archive, ...paths]).err).toContain('--include');
     await expect(list(archive, { paths: ['study/typo'] })).rejects.toThrow(/\.cfa\.$/);
     expect(String(receiver('list', archive, ...paths).problems)).toContain('--include');
   });
@@ -156,6 +158,9 @@ it.skipIf(process.platform === 'win32')('names a pipe as the cause, without wait
     'add fifo source --resume',
     'remove fifo a',
     'protect fifo',
+    'export fifo -o out.tar',
+    'find a fifo',
+    'keys fifo',
     'repair fifo -o out.cfa',
   ];
   for (const command of commands) {

@@ -1,3 +1,7 @@
+import { existsSync } from 'node:fs';
+import { COMMAND_LINE_ADVICE } from '../../engine/base/advice.js';
+import { hasWildcard } from '../../engine/base/globs.js';
+import { onDisk } from '../../engine/base/path-text.js';
 import { counted, grouped } from '../../engine/base/wording.js';
 import { isUnexpected } from '../../engine/commands/verify/expected-digest.js';
 import type {
@@ -26,7 +30,12 @@ export function unexpectedLines(report: Omit<VerifyReport, 'entries'>): string[]
 }
 
 function problemsOf({ archive, status, report, error }: ArchiveVerdict): string[] {
-  if (!report) return [`${archive}: ${error?.message}`];
+  if (!report) {
+    // Other commands take paths after the archive.
+    const isGlob = hasWildcard(archive) && !existsSync(onDisk(archive));
+    const advice = isGlob ? [COMMAND_LINE_ADVICE['select-by-glob']] : [];
+    return [`${archive}: ${error?.message}`, ...advice];
+  }
   const damage = [
     ...damageLines(report.damage),
     ...labelled('Damaged', report.damagedFiles),

@@ -22,7 +22,8 @@ export type Message = (string | { advice: Advice })[];
 /** The API's messages use these too. */
 export const COMMAND_LINE_ADVICE: AdviceWords = {
   'replace-file': 'Use --force to replace it.',
-  'select-by-glob': "A path is taken as it is typed. To select by wildcards, use --include 'GLOB'.",
+  'select-by-glob':
+    "A path is taken as it is typed. In list, extract, export, verify and remove, --include 'GLOB' selects by wildcards.",
   resume: '--resume continues it.',
   'finish-or-discard-pack': 'Use --resume to finish that job, or --force to discard it.',
   'finish-or-discard-add': 'Use "add --resume" to finish that job, or "add --force" to discard it.',

@@ -7,7 +7,7 @@ import { badText, optionOf, switchOption, type OptionsOf } from '../base/option.
 import type { PathText } from '../base/path-text.js';
 import { contentIn, unopenedWrapper } from '../files/content.js';
 import { findIfListed, followLinks } from '../files/follow-links.js';
-import { notHeld, typedPaths } from '../files/select-entries.js';
+import { notHeld, typedPaths, withGlobAdvice } from '../files/select-entries.js';
 import { GenomeView } from '../inspect/genome.js';
 import { BLOCK_BYTES } from '../layout/shape.js';
 import { READ_OPTIONS, type JobOptions } from '../options.js';
@@ -52,7 +52,7 @@ function fileAt(archive: Archive, typed: string): FileEntry {
   const { path, through } = followLinks(start, (step) => findIfListed(archive, step));
   if (path && findIfListed(archive, path)) return archive.file(path);
   const link = through.filter(({ type }) => type === 'link').at(-1);
-  if (!link || archive.damage.length > 0) throw notHeld(archive, start);
+  if (!link || archive.damage.length > 0) throw withGlobAdvice(notHeld(archive, start), start);
   const message = `${start} leads to no file in ${archive.path}: ${link.path} is a link to ${link.linkTarget}.`;
   throw new ColdframeError('failed', message);
 }

@@ -49,7 +49,7 @@ export function notHeld(archive: Archive, path: PathText): ColdframeError {
   return new ColdframeError('failed', message);
 }
 
-/** For a command that takes globs too: a path with a wildcard was probably meant as one. */
+/** A path with a wildcard was probably meant as one. */
 export function withGlobAdvice(error: ColdframeError, path: PathText): ColdframeError {
   if (!hasWildcard(path)) return error;
   return new ColdframeError(error.kind, [...error.parts, ' ', { advice: 'select-by-glob' }]);

@@ -10,8 +10,9 @@ import { claimOf } from '../../pipeline/commit/unfinished-job.js';
 import { writingTo, type Writing } from '../../pipeline/commit/write-commit.js';
 import type { Job } from '../../pipeline/job.js';
 import { totalBytes } from '../../pipeline/restore/recovery.js';
-import { PRIVATE, accessTo } from '../../store/access.js';
+import { PRIVATE } from '../../store/access.js';
 import { diskStorage } from '../../store/storage.js';
+import { accessOfCopy } from '../copy-place.js';
 import { framesOfEntry, framesWithStrayBytes } from '../remove/removal-plan.js';
 import { verifyAllVersions } from '../remove/rewrite.js';
 import { Transplant } from '../remove/transplant.js';
@@ -122,13 +123,10 @@ export async function saveArchive(
   { output, parityPercent, encryption, isPrivate, force }: ArchiveOrder,
   job: Job,
 ): Promise<Exported> {
-  const { mode, gid } = from.store.stats();
   const destination = newDestination(diskStorage, output, {
     ...claimOf('export', [], { force, keyring: job.keyring }),
     encryption,
-    access: isPrivate
-      ? PRIVATE
-      : accessTo([{ type: 'file', permissions: Number(mode), group: Number(gid) }]),
+    access: isPrivate ? PRIVATE : accessOfCopy(from.store),
     force,
   });
   const write = async (writing: Writing): Promise<Exported> => {
