@@ -3,6 +3,7 @@ import { groupsOf, sum } from '../../base/collections.js';
 import { makeNode, treeBodyBytes } from '../../frames/node.js';
 import type { ChunkedArray } from '../../layout/array.js';
 import { shapeKey, shapeOfArray } from '../../layout/array-shape.js';
+import { cutIntoBlocks } from '../../layout/blocks.js';
 import { inBytes } from '../../layout/box.js';
 import { BLOCK_BYTES, BYTES, unitBytes, type ChunksShape, type Shape } from '../../layout/shape.js';
 import type { Block, Selection } from '../encoder.js';
@@ -26,17 +27,16 @@ interface Run {
   bytes: number;
 }
 
-function codableShape(box: Box<OpenChunk>): Shape {
-  const { array, extent } = box;
+function codableShape({ array, extent }: Box<OpenChunk>): Shape {
   const shape = shapeOfArray(array, extent);
-  if (shape.kind === 'records' && bytesOfBox(box) > BLOCK_BYTES) return BYTES;
   // Cut at its channels, such a record would take more steps than a frame may have.
   const isTooLong = shape.kind === 'recording' && unitBytes(shape) > BLOCK_BYTES;
   return isTooLong ? shapeOfArray(array, extent.slice(-1)) : shape;
 }
 
-function shapesIn(shape: Shape): number {
-  return shape.kind === 'records' ? 1 + shape.parts.length : 1;
+function shapesIn({ shape, bytes }: Run): number {
+  if (shape.kind !== 'records') return 1;
+  return [...cutIntoBlocks({ offset: 0, length: bytes, shape })].length * (1 + shape.parts.length);
 }
 
 function runOf(boxes: Box<OpenChunk>[], shape: Shape): Run {
@@ -52,7 +52,7 @@ function runsOf(arrays: ChunkedArray[], chunks: OpenChunk[]): Run[] {
     .map((alike) => runOf(alike, codableShape(alike[0] as Box<OpenChunk>)))
     .sort((a, b) => b.bytes - a.bytes);
   let room = MAX_SHAPES;
-  const fitting = runs.filter(({ shape }) => (room -= shapesIn(shape)) >= 0).length;
+  const fitting = runs.filter((run) => (room -= shapesIn(run)) >= 0).length;
   const rest = runs.splice(fitting).flatMap((run) => run.boxes);
   return rest.length > 0 ? [...runs, runOf(rest, BYTES)] : runs;
 }

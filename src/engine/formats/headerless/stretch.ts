@@ -8,6 +8,8 @@ import { modulo, widthOf } from './sample-layout.js';
 
 /** It is this share of the file, within these bounds, so that it costs a like share of the coding's time. */
 const STRETCH = { share: 1 / 16, least: 1024 * 1024, most: 8 * 1024 * 1024 };
+/** A sample takes eight bytes in a signal, and samples of one byte are searched several times. */
+const MOST_SINGLE_BYTES = 2 * 1024 * 1024;
 const SURE_DISTANCES = 12;
 const MIN_RECORD_BYTES = 32;
 /** How many bytes of a stamp may be the same in each record. */
@@ -46,7 +48,8 @@ export function stretchOf(
   { sample, phase }: { sample: SampleType; phase: number },
   channels: number,
 ): Stretch {
-  const { share, least, most } = STRETCH;
+  const { share, least } = STRETCH;
+  const most = sample.bits === 8 ? MOST_SINGLE_BYTES : STRETCH.most;
   const length = Math.floor(Math.min(most, Math.max(least, share * source.size)));
   const from = Math.max(0, Math.min(centre - (length >> 1), source.size - length));
   const start = from + modulo(phase - from, widthOf(sample));

@@ -33,6 +33,14 @@ test('text before the first record hides no sequence', () => {
   expect(look({ 'a.fa': text }).regions).toMatchObject([{ shape: { kind: 'sequence' } }]);
 });
 
+test('bases that share their line with a name take about the room of FASTA', async () => {
+  const bare = await packed(filesOf(STRAINS.map((bases) => record('chr', bases))));
+  const lines = STRAINS.map((bases, at) => `s strain${at} 0 ${bases.length} + ${bases}\n`);
+  const { entries, bytes } = await packed({ 'a.maf': `##maf version=1\n${lines.join('')}` });
+  expect(entries).toMatchObject([{ format: 'Sequence text', mode: 'grammar' }]);
+  expect(bytes).toBeLessThan(1.04 * bare.bytes);
+});
+
 test('annotations alone, and proteins, are no sequence', () => {
   const [annotations] = FLAT_FILES.GFF3('chr', 'ACGT').split('##FASTA');
   expect(look({ annotations })).toMatchObject({ format: 'GFF3', kind: 'other', regions: [] });
