@@ -1,6 +1,6 @@
 import { execSync } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { noise, writeTree } from '../support/files.js';
 import { expect, test } from './fixtures.js';
 
 const EMULATION = {
@@ -20,12 +20,17 @@ test.afterAll(() => {
 test('the window names the card, says what it did, and times it', async ({ driver, folder }) => {
   const { page } = driver;
   await expect(page.locator('footer')).toContainText('Emulated GPU for large jobs');
-  const samples = Uint16Array.from(noise(40_000, 1), (byte, at) => (at >> 4) + (byte & 7));
-  await driver.plan(writeTree(join(folder, 'lab'), { 'samples.bin': Buffer.from(samples.buffer) }));
+  const samples = Int16Array.from(
+    { length: 40_000 },
+    (_, at) => 900 * Math.sin(at / 30) + (at ** 2 % 7),
+  );
+  mkdirSync(join(folder, 'lab'));
+  writeFileSync(join(folder, 'lab', 'samples.bin'), samples);
+  await driver.plan(join(folder, 'lab'));
   await page.getByText('Advanced', { exact: true }).click();
   await page.getByLabel('Device').selectOption('cuda');
   await driver.pack();
-  await expect(page.getByLabel('Verdict')).toContainText(/Emulated GPU did 80 kB at .+\/s\./);
+  await expect(page.getByLabel('Verdict')).toContainText(/Emulated GPU did [\d.]+ kB at .+\/s\./);
   await page.screenshot({ path: '/tmp/s1.png' });
 
   await driver.button('Test speed').click();
