@@ -111,6 +111,20 @@ class GroupDecoder {
     return entries & (kMaxSymbols - 1);
   }
 
+  /// Does `take` and then `getBits`, and returns the bits. Which lanes the bits leave short does
+  /// not depend on the word that the symbol takes, so the two refills need not wait for each other.
+  CF_LANE_FN Lanes takeWithBits(Lanes entries, Lanes count) {
+    const Lanes taken = stateAfter(entries);
+    const Mask first = taken < kLowestState;
+    const Lanes raised = select(first, taken << kWordBits, taken);
+    const Mask second = shiftRightUnsigned(raised, count) < kLowestState;
+    const Lanes refilled = select(first, raised | nextWords(first), raised);
+    state_ = shiftRightUnsigned(refilled, count);
+    const Lanes bits = refilled - (state_ << count);
+    takeWords(second);
+    return bits;
+  }
+
   /// Decodes only the active lanes. The others get zero, and their rows may hold anything.
   template <class Table>
   CF_LANE_FN Lanes get(Table table, Lanes rows, Mask active) {

@@ -12,6 +12,7 @@ import { packing, write, type Recipe } from './packing.js';
 import { READS } from './reads.js';
 import { genomes, prose, gzips, plain, recordings, strain, volumes, words } from './samples.js';
 import type { Samples } from './samples.js';
+import { VOLUME_ARCHIVES } from './volume.js';
 import { WAVEFORM_ARCHIVES } from './waveform.js';
 
 /** What a folder holds, by path: a file's SHA-256, or a link's target. */
@@ -79,6 +80,7 @@ export const VALID: Record<string, Recipe> = {
   ...AWKWARD_ARCHIVES,
   ...TABLE_ARCHIVES,
   ...WAVEFORM_ARCHIVES,
+  ...VOLUME_ARCHIVES,
 
   async omissions(folder, archive) {
     const sources = write(folder, { files: { kept: 'kept', 'scratch.tmp': 'left out' } });

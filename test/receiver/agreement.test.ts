@@ -115,6 +115,18 @@ describe.each(Object.keys(shapes))('the receiver decodes a %s block', (mode) => 
     );
   });
 
+  it.runIf(mode === 'volume').each([
+    ['slices dealt in turn', 90, 40, 1, 39],
+    ['one slice cut into bands', 101, 1301, 1, 1],
+    ['slices too short to be bands', 100, 9, 1, 147],
+    ['colours', 70, 211, 3, 3],
+    ['a folded plane', 1, 131_101, 1, 1],
+  ])('in several streams: %s', (_name, columns, rows, components, slices) => {
+    const sample = { encoding: 'signed', bits: 32, bigEndian: false } as const;
+    const shape = { kind: 'volume', sample, columns, rows, components } as const;
+    expectDecoded(shape, smoothBytes(slices * unitBytes(shape), sample, 3));
+  });
+
   it('that is long enough for several tiles or segments', () => {
     const sample = { encoding: 'signed', bits: 16, bigEndian: false } as const;
     const [shape, length]: [Shape, number] =

@@ -1,29 +1,67 @@
-#include "codecs/volume/binding.h"
+#include "offload/binding.h"
 
-#include <algorithm>
+#include "codecs/volume/codec.h"
+#include "codecs/volume/offload.h"
 
 namespace coldframe::binding {
 namespace {
 
-Napi::Value encodeVolume(const Napi::CallbackInfo& info) {
-  const Napi::Object tile = info[0].ToObject();
-  const std::span<uint8_t> buffer = spanOf<uint8_t>(info[1]);
-  const volume::Encoded encoded = volume::encode(
-      volumeShapeOf(tile), spanOf<uint8_t>(tile.Get("source")), spanOf<double>(tile.Get("costs")));
-  requireArgument(encoded.body.size() <= buffer.size(), "the buffer is too small for the body");
-  std::copy(encoded.body.begin(), encoded.body.end(), buffer.begin());
-  Napi::Object result = Napi::Object::New(info.Env());
-  result.Set("bodyBytes", numberOf(info.Env(), encoded.body.size()));
-  result.Set("modelBytes", numberOf(info.Env(), encoded.modelBytes));
+volume::Shape volumeShapeOf(const Napi::Value& value) {
+  const Napi::Object shape = value.ToObject();
+  return {SampleType::ofCode(uint32Of(shape.Get("sampleType"))), uint32Of(shape.Get("columns")),
+          uint32Of(shape.Get("rows")), uint32Of(shape.Get("components"))};
+}
+
+Napi::Value volumeResultOf(Napi::Env env, const volume::Encoded& encoded) {
+  Napi::Object result = Napi::Object::New(env);
+  result.Set("bodyBytes", numberOf(env, encoded.body.size()));
+  result.Set("modelBytes", numberOf(env, encoded.modelBytes));
   return result;
 }
 
+Napi::Value encodeVolume(const Napi::CallbackInfo& info) {
+  const volume::Encoded encoded =
+      volume::encode(volumeShapeOf(info[0]), spanOf<uint8_t>(info[1]), spanOf<double>(info[2]));
+  ByteWriter(spanOf<uint8_t>(info[3])).bytes(encoded.body);
+  return volumeResultOf(info.Env(), encoded);
+}
+
 Napi::Value decodeVolume(const Napi::CallbackInfo& info) {
-  volume::decode(spanOf<uint8_t>(info[0]), spanOf<uint8_t>(info[1]));
+  volume::decode(spanOf<uint8_t>(info[0]), spanOf<uint8_t>(info[1]),
+                 static_cast<int>(uint32Of(info[2], volume::kVersion)));
   return info.Env().Undefined();
 }
 
-const Exports volumeExports{{"encodeVolume", encodeVolume}, {"decodeVolume", decodeVolume}};
+Napi::Value stageVolumeEncoding(const Napi::CallbackInfo& info) {
+  return stageAt(info[3], [&](MutableBytes space) {
+    return volume::stageEncoding(volumeShapeOf(info[0]), spanOf<uint8_t>(info[1]),
+                                 uint32Of(info[2]), space);
+  });
+}
+
+Napi::Value finishVolumeEncoding(const Napi::CallbackInfo& info) {
+  return volumeResultOf(info.Env(),
+                        volume::finishEncoding(Place(info[0]).slot(), spanOf<double>(info[1]),
+                                               spanOf<uint8_t>(info[2])));
+}
+
+Napi::Value stageVolumeDecoding(const Napi::CallbackInfo& info) {
+  return stageAt(info[2], [&](MutableBytes space) {
+    return volume::stageDecoding(spanOf<uint8_t>(info[0]), uint32Of(info[1]), space);
+  });
+}
+
+Napi::Value finishVolumeDecoding(const Napi::CallbackInfo& info) {
+  volume::finishDecoding(Place(info[0]).slot(), spanOf<uint8_t>(info[1]));
+  return info.Env().Undefined();
+}
+
+const Exports volumeExports{{"encodeVolume", encodeVolume},
+                            {"decodeVolume", decodeVolume},
+                            {"stageVolumeEncoding", stageVolumeEncoding},
+                            {"finishVolumeEncoding", finishVolumeEncoding},
+                            {"stageVolumeDecoding", stageVolumeDecoding},
+                            {"finishVolumeDecoding", finishVolumeDecoding}};
 
 }  // namespace
 }  // namespace coldframe::binding

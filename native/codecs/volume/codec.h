@@ -20,6 +20,6 @@ struct Encoded {
 Encoded encode(const Shape& shape, Bytes source, std::span<double> costs = {});
 
 /// Fills `output` or throws MalformedFrame.
-void decode(Bytes body, MutableBytes output);
+void decode(Bytes body, MutableBytes output, int version = kVersion);
 
 }  // namespace coldframe::volume

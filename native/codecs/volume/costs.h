@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "codecs/volume/frame.h"
+#include "codecs/volume/schedule.h"
 #include "entropy/model.h"
 
 namespace coldframe::volume {
@@ -15,10 +16,10 @@ namespace coldframe::volume {
 std::span<double> startCosts(const Shape& shape, Bytes source, std::span<double> costs);
 
 /// Returns the positions of the cells from which costs are estimated.
-std::vector<uint32_t> costProbes(const Geometry& geometry, size_t parts);
+std::vector<uint32_t> costProbes(const Layout& layout, const Schedule& schedule, size_t parts);
 
 /// Adds a plane's bits to each part. `cells` are those at the `costProbes`.
-void addCosts(const Geometry& geometry, const Model& model, std::span<const uint16_t> cells,
+void addCosts(int32_t samples, const Model& model, std::span<const uint16_t> cells,
               std::span<double> costs);
 
 }  // namespace coldframe::volume

@@ -13,8 +13,6 @@ namespace {
 constexpr int32_t kSegmentSamples = 1024 * 1024;
 constexpr int32_t kSamplesPerProbe = 256;
 constexpr int32_t kMinProbes = 4096;
-/// A plane that would leave lanes idle is coded as if its rows were this long.
-constexpr int32_t kFoldedColumns = 256;
 
 /// Looks for a background value, such as the padding outside a scanner's field of view or the level
 /// at which it clips.
@@ -64,9 +62,9 @@ struct RowRange {
 
 /// The first slice has no reference. The first component's other slices refer to the slice before,
 /// and a later component refers to the component before.
-std::vector<RowRange> rowRangesOf(const Plane& plane, const Geometry& geometry) {
-  const int32_t rows = divideRoundingUp(plane.samples, geometry.columns);
-  if (geometry.columns != plane.columns || plane.sliceRows < kMinLag) return {{rows, 0}};
+std::vector<RowRange> rowRangesOf(const Plane& plane, const Layout& layout) {
+  const int32_t rows = layout.rows();
+  if (layout.columns != plane.columns || plane.sliceRows < kMinLag) return {{rows, 0}};
   const int32_t componentRows = rows / plane.components;
   std::vector<RowRange> ranges{{plane.sliceRows, 0}, {componentRows, plane.sliceRows}};
   constexpr int32_t kMaxFittedApart = 8;
@@ -81,8 +79,8 @@ std::vector<RowRange> rowRangesOf(const Plane& plane, const Geometry& geometry) 
 void addSegment(const Plane& plane, int32_t endTurn, int32_t lag, Plan& plan) {
   Segment segment = plan.segments.empty() ? Segment{} : plan.segments.back();
   const auto middleOf = [&](int32_t turn) {
-    const int64_t row = turn - plan.geometry.lanes() / 2;
-    return static_cast<int32_t>(std::clamp<int64_t>(row * plan.geometry.columns, 0, plane.samples));
+    const int64_t row = turn - (plan.layout.lastLane() + 1) / 2;
+    return static_cast<int32_t>(std::clamp<int64_t>(row * plan.layout.columns, 0, plane.samples));
   };
   const int32_t first = middleOf(segment.endTurn);
   const int32_t end = middleOf(endTurn);
@@ -95,26 +93,41 @@ void addSegment(const Plane& plane, int32_t endTurn, int32_t lag, Plan& plan) {
   plan.segments.push_back(segment);
 }
 
-}  // namespace
-
-Geometry chooseGeometry(int32_t samples, int32_t columns) {
-  const Geometry own = Geometry::of(samples, columns);
-  return own.keepsLanesBusy() ? own : Geometry::of(samples, kFoldedColumns);
+/// Slices too short to be bands refer to their own stream, so the first of each band has nothing to
+/// refer to. This gives those the weights of the plane's first slice.
+void startBandsAfresh(const Plane& plane, Plan& plan) {
+  const Layout& layout = plan.layout;
+  std::vector<Segment>& segments = plan.segments;
+  for (int32_t row = layout.bandRows; row + plane.sliceRows < layout.rows() / plane.components;
+       row += layout.bandRows) {
+    const int32_t start = row + layout.lastLane();
+    Segment first = segments.front();
+    first.endTurn = start + plane.sliceRows;
+    const auto after = std::ranges::upper_bound(segments, first.endTurn, {}, &Segment::endTurn);
+    const auto within = std::ranges::lower_bound(segments, start, {}, &Segment::endTurn);
+    Segment before = *within;
+    before.endTurn = start;
+    segments.insert(segments.erase(within, after), {before, first});
+  }
 }
 
+}  // namespace
+
 Plan fitPlan(const Plane& plane) {
-  const Geometry geometry = chooseGeometry(plane.samples, plane.columns);
-  Plan plan{geometry, chooseSpecialValues(plane), {}};
+  const Layout layout = chooseLayout(plane);
+  Plan plan{layout, chooseSpecialValues(plane), {}};
   int32_t turn = 0;
-  for (const RowRange range : rowRangesOf(plane, geometry)) {
+  const std::vector<RowRange> ranges = rowRangesOf(plane, layout);
+  for (const RowRange range : ranges) {
     // The last lane is the last to finish these rows.
-    const int32_t endTurn = range.endRow + geometry.lanes() - 1;
-    const int64_t samples = int64_t{endTurn - turn} * geometry.columns;
+    const int32_t endTurn = range.endRow + layout.lastLane();
+    const int64_t samples = int64_t{endTurn - turn} * layout.columns;
     for (auto left = std::max<int64_t>(samples / kSegmentSamples, 1); turn < endTurn; --left) {
       turn += static_cast<int32_t>(divideRoundingUp<int64_t>(endTurn - turn, left));
       addSegment(plane, turn, range.lag, plan);
     }
   }
+  if (ranges.size() > 1 && plane.sliceRows < kMinBandRows) startBandsAfresh(plane, plan);
   return plan;
 }
 

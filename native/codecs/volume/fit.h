@@ -10,13 +10,9 @@
 namespace coldframe::volume {
 
 /// A plane is 16-bit words: every slice of the first component, then every slice of the next.
-struct Plane {
+struct Plane : PlaneShape {
   const uint8_t* words;
   bool isSigned;
-  int32_t samples;
-  int32_t columns;
-  int32_t sliceRows;
-  int32_t components;
 
   int32_t signFlip() const { return isSigned ? 0 : 0x8000; }
 
@@ -43,10 +39,6 @@ class ProbePicker {
  private:
   uint32_t state_ = 0;
 };
-
-/// Keeps the image's own rows if they keep the lanes busy, and otherwise folds it into rows that
-/// do.
-Geometry chooseGeometry(int32_t samples, int32_t columns);
 
 Plan fitPlan(const Plane& plane);
 

@@ -18,8 +18,13 @@ struct Tap {
   bool inReference;
 };
 
+constexpr size_t kMaxBlockBytes = size_t{8} << 20;
+
 /// A plane's words have this many bits.
 constexpr int kWordWidth = 16;
+
+/// This is the version that is written. Version 1 is the same but for having one stream to a plane.
+constexpr int kVersion = 2;
 
 constexpr int kOwnTaps = 15;
 constexpr int kTaps = 20;
@@ -74,9 +79,9 @@ struct SpecialValues {
 
 constexpr int32_t kMaxColumns = 1 << 19;
 
-/// Each lane codes a vertical strip of the plane, one row behind the lane to its left. So its
-/// neighbours on both sides are ready in time, and prediction crosses the edges of strips. In one
-/// turn, every lane codes one row of its strip, in `stripColumns` steps.
+/// Each lane codes a vertical strip of a stream's image, one row behind the lane to its left. So
+/// its neighbours on both sides are ready in time, and prediction crosses the edges of strips. In
+/// one turn, every lane codes one row of its strip, in `stripColumns` steps.
 struct Geometry {
   int32_t samples;
   int32_t columns;
@@ -97,41 +102,83 @@ struct Geometry {
   CF_HOST_DEVICE size_t places() const { return steps() * kGroupLanes; }
   /// A step codes a symbol and raw bits.
   CF_HOST_DEVICE size_t streamWords() const { return streamCapacity(2 * steps()); }
-  CF_HOST_DEVICE int32_t turnOf(int32_t x, int32_t y) const { return y + x / stripColumns; }
 
   /// Returns a sample's position in coding order, which is by step and then by lane.
   CF_HOST_DEVICE uint32_t placeOf(int32_t x, int32_t y) const {
-    return (turnOf(x, y) * stripColumns + x % stripColumns) * kGroupLanes + x / stripColumns;
+    const int32_t lane = x / stripColumns;
+    return ((y + lane) * stripColumns + x % stripColumns) * kGroupLanes + lane;
   }
+};
 
-  /// Very narrow or very flat planes would leave most lanes idle, at a cost in time and memory.
-  CF_HOST_DEVICE bool keepsLanesBusy() const {
-    return columns <= kMaxColumns && places() <= 4 * static_cast<size_t>(samples) + (1 << 16);
+/// Tells where a stream's image lies in the plane.
+struct Placement {
+  int32_t firstSample;
+  int32_t planeColumns;
+  int32_t bandRows;
+  /// This many rows of other streams lie between two of its bands.
+  int32_t skippedRows;
+
+  CF_HOST_DEVICE int32_t firstSampleOf(int32_t row) const {
+    return firstSample + (row + row / bandRows * skippedRows) * planeColumns;
   }
+};
+
+/// A stage is the turns of one stream that belong to one segment.
+struct Stage {
+  int32_t endTurn;
+  int32_t segment;
+  /// A sample's reference lies `lag` rows up in the image of the stream that is this many streams
+  /// further on.
+  int32_t reference;
+  int32_t lag;
+};
+
+/// A card writes each stream over the steps that it has coded, which take four bytes a place. So
+/// this many places are left free after each stream, for its lanes' final states.
+constexpr int32_t kSparePlaces = kGroupLanes;
+
+struct Stream {
+  Geometry geometry;
+  Placement placement;
+  /// This is the tick of its first turn.
+  int32_t delay;
+  // These tell where its part of each of the plane's arrays starts.
+  uint32_t firstPlace;
+  int32_t firstStage = 0;
+  uint32_t historyStart = 0;
+  int32_t historyRows = kReachUp + 1;
 };
 
 /// A history entry is a step's samples, followed by their marks.
 constexpr int kEntryWords = 2 * kGroupLanes;
 
-/// This is a ring buffer of the last turns. A turn's row holds an entry for each column of a strip,
-/// and on both sides for the columns that the taps reach in the next strips.
+/// This is a row for the border, and then a ring buffer of a stream's last turns. A row holds an
+/// entry for each column of a strip, and on both sides for the columns that the taps reach in the
+/// next strips.
 struct History {
   uint16_t* words;
   int32_t rowCount;
   int32_t rowWords;
 
-  static CF_HOST_DEVICE History shapedFor(const Geometry& geometry, int32_t longestLag) {
-    // The reference's row above is the oldest that is read.
-    const int32_t rowCount = (longestLag + 1 > kReachUp ? longestLag + 1 : kReachUp) + 1;
-    return {nullptr, rowCount, (kReachLeft + geometry.stripColumns + kReachRight) * kEntryWords};
+  static CF_HOST_DEVICE int32_t rowWordsOf(const Geometry& geometry) {
+    return (kReachLeft + geometry.stripColumns + kReachRight) * kEntryWords;
+  }
+  static size_t wordsFor(const Stream& stream) {
+    return static_cast<size_t>(1 + stream.historyRows) * rowWordsOf(stream.geometry);
+  }
+  static CF_HOST_DEVICE History of(const Stream& stream, uint16_t* histories) {
+    return {histories + stream.historyStart, stream.historyRows, rowWordsOf(stream.geometry)};
   }
 
-  CF_HOST_DEVICE size_t size() const { return static_cast<size_t>(rowCount) * rowWords; }
-
-  /// Returns the entry of the strip's first column, for any turn from `-kReachUp`.
+  // These return the entry of the strip's first column.
+  CF_HOST_DEVICE uint16_t* border() const { return words + kReachLeft * kEntryWords; }
   CF_HOST_DEVICE uint16_t* rowOf(int32_t turn) const {
-    const size_t row = static_cast<uint32_t>(turn + kReachUp) % static_cast<uint32_t>(rowCount);
-    return words + row * rowWords + kReachLeft * kEntryWords;
+    const uint32_t row = 1 + static_cast<uint32_t>(turn) % static_cast<uint32_t>(rowCount);
+    return border() + size_t{row} * rowWords;
+  }
+  CF_HOST_DEVICE uint16_t* rowBefore(uint16_t* row) const {
+    row -= rowWords;
+    return row == border() ? row + static_cast<size_t>(rowCount) * rowWords : row;
   }
 };
 

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <vector>
 
 #include "codecs/volume/plan.h"
@@ -15,7 +16,6 @@
 
 namespace coldframe::volume {
 
-constexpr size_t kMaxBlockBytes = size_t{8} << 20;
 constexpr ModelShape kModelShape{kModelRows, kSymbols};
 
 struct Shape {
@@ -23,35 +23,40 @@ struct Shape {
   uint32_t columns;
   uint32_t rows;
   uint32_t components;
+  /// Tests give a small block about this many streams to a plane. With 0, its size decides.
+  int32_t streams = 0;
 };
 
 /// Throws unless the block is whole rows, and within the limit.
 int32_t samplesIn(const Shape& shape, Bytes source);
 
-/// Returns an upper bound on the size of a body.
-size_t bodyCapacity(size_t sourceBytes);
+/// Returns room for any body, which is valid until this thread asks again.
+MutableBytes bodyScratch();
 
 /// `words` is valid until the sink returns.
 using PlannedPlaneSink = std::function<void(const Plan& plan, const uint8_t* words)>;
 
-/// Writes the body up to its planes, and gives `sink` each of them.
-void startBody(const Shape& shape, Bytes source, ByteWriter& output, const PlannedPlaneSink& sink);
+/// Writes the body up to its planes. For each of them, it writes the plan and then calls `sink`.
+/// It returns the bytes that the plans took.
+size_t startBody(const Shape& shape, Bytes source, ByteWriter& output,
+                 const PlannedPlaneSink& sink);
 
-/// Returns the bytes that the plan and the model took.
-size_t writePlane(const Plan& plan, const ModelLevels& model, Bytes stream, ByteWriter& output);
+/// Writes what follows a plane's plan, and returns the bytes that the model took.
+size_t finishPlane(const ModelLevels& model, std::span<const Bytes> streams, ByteWriter& output);
 
 struct CodedPlane {
   Plan plan;
   ModelLevels model;
-  Bytes stream;
+  std::vector<Bytes> streams;
 };
 
 struct Frame {
   Form form;
+  size_t formBytes;
   std::vector<CodedPlane> planes;
 };
 
 /// Parses a body, or throws MalformedFrame.
-Frame readFrame(Bytes body, size_t outputBytes);
+Frame readFrame(int version, Bytes body, size_t outputBytes);
 
 }  // namespace coldframe::volume

@@ -54,6 +54,27 @@ Weights readWeights(BitReader& bits, Weights weights) {
   return weights;
 }
 
+Layout readLayout(BitReader& bits, int version, int32_t samples) {
+  Layout layout = Layout::undivided(samples, readCount(bits, 1, kMaxColumns, "a row is too long"));
+  if (version > 1 && bits.bits(1) != 0) {
+    layout.panelColumns = readCount(bits, 1, layout.columns, "a panel is wider than its plane");
+    layout.bandRows = readCount(bits, 1, layout.rows(), "a band is taller than its plane");
+    layout.phases = readCount(bits, 1, kMaxPhases, "a panel has too many streams");
+    requireWellFormed(layout.isWellDivided(), "a plane cannot be so divided");
+  }
+  requireWellFormed(layout.keepsLanesBusy(), "a plane is too narrow or too flat");
+  return layout;
+}
+
+void writeLayout(BitWriter& bits, const Layout& layout) {
+  bits.golomb(layout.columns - 1, kCountOrder);
+  bits.bits(layout.streams() > 1, 1);
+  if (layout.streams() == 1) return;
+  for (const int32_t count : {layout.panelColumns, layout.bandRows, layout.phases}) {
+    bits.golomb(count - 1, kCountOrder);
+  }
+}
+
 Segment readSegment(BitReader& bits, const Segment& before, int32_t turns) {
   Segment segment{};
   segment.endTurn = readCount(bits, before.endTurn + 1, turns, "a segment ends after its plane");
@@ -88,11 +109,10 @@ Weights weightsOf(const Segment& segment, int kind) {
   return weights;
 }
 
-Plan Plan::read(int32_t samples, ByteReader& input) {
+Plan Plan::read(int version, int32_t samples, ByteReader& input) {
   BitReader bits(input);
   Plan plan{};
-  plan.geometry = Geometry::of(samples, readCount(bits, 1, kMaxColumns, "a row is too long"));
-  requireWellFormed(plan.geometry.keepsLanesBusy(), "a plane is too narrow or too flat");
+  plan.layout = readLayout(bits, version, samples);
   plan.special.signFlip = bits.bits(1) != 0 ? kSignBit : 0;
   plan.special.border = readSample(bits);
   plan.special.hasBackground = bits.bits(1) != 0;
@@ -100,9 +120,10 @@ Plan Plan::read(int32_t samples, ByteReader& input) {
     plan.special.background = readSample(bits);
     plan.special.standIn = readSample(bits);
   }
-  for (Segment segment{}; segment.endTurn < plan.geometry.turns;) {
+  const int32_t turns = plan.layout.turns();
+  for (Segment segment{}; segment.endTurn < turns;) {
     requireWellFormed(plan.segments.size() < kMaxSegments, "a plane has too many segments");
-    segment = readSegment(bits, segment, plan.geometry.turns);
+    segment = readSegment(bits, segment, turns);
     plan.segments.push_back(segment);
   }
   bits.finish();
@@ -111,7 +132,7 @@ Plan Plan::read(int32_t samples, ByteReader& input) {
 
 void Plan::write(ByteWriter& output) const {
   BitWriter bits(output);
-  bits.golomb(geometry.columns - 1, kCountOrder);
+  writeLayout(bits, layout);
   bits.bits(special.signFlip != 0, 1);
   writeSample(bits, special.border);
   bits.bits(special.hasBackground, 1);
@@ -131,7 +152,5 @@ void Plan::write(ByteWriter& output) const {
   }
   bits.finish();
 }
-
-int32_t Plan::longestLag() const { return std::ranges::max(segments, {}, &Segment::lag).lag; }
 
 }  // namespace coldframe::volume

@@ -1,11 +1,11 @@
-// A plan is all that a plane's decoder must know besides the model and the stream.
+// A plan is all that a plane's decoder must know besides the model and the streams.
 #pragma once
 
 #include <array>
 #include <cstdint>
 #include <vector>
 
-#include "codecs/volume/format.h"
+#include "codecs/volume/layout.h"
 #include "common/bytes.h"
 
 namespace coldframe::volume {
@@ -21,16 +21,15 @@ void setWeights(Segment& segment, int kind, const Weights& weights);
 Weights weightsOf(const Segment& segment, int kind);
 
 struct Plan {
-  Geometry geometry;
+  Layout layout;
   SpecialValues special;
   std::vector<Segment> segments;
 
-  static Plan read(int32_t samples, ByteReader& input);
+  static Plan read(int version, int32_t samples, ByteReader& input);
   void write(ByteWriter& output) const;
-  int32_t longestLag() const;
 
   /// No plan is longer.
-  static constexpr size_t kMaxBytes = 32 + kMaxSegments * (32 + kClasses * kTaps * 4);
+  static constexpr size_t kMaxBytes = 48 + kMaxSegments * (32 + kClasses * kTaps * 4);
 };
 
 }  // namespace coldframe::volume

@@ -14,15 +14,11 @@ namespace coldframe::CF_ISA {
 /// whose tokens stay below this bit, so it also counts the background samples.
 constexpr int kBackgroundMarkBit = 11;
 
-// `Near` is `Neighbours`, or anything else that has its `own` and `reference`.
-
-template <class Near>
-CF_LANE_FN Shorts sampleAt(const Near& near, volume::Tap tap) {
+CF_LANE_FN Shorts sampleAt(const Neighbours& near, volume::Tap tap) {
   return (tap.inReference ? near.reference(tap.x, tap.y) : near.own(tap.x, tap.y)).samples;
 }
 
-template <class Near>
-CF_LANE_FN Shorts classOf(const Near& near, const volume::Segment& segment) {
+CF_LANE_FN Shorts classOf(const Neighbours& near, const volume::Segment& segment) {
   const Shorts west = near.own(-1, 0).samples;
   const Shorts north = near.own(0, -1).samples;
   const Shorts northWest = near.own(-1, -1).samples;
@@ -36,8 +32,7 @@ CF_LANE_FN Shorts classOf(const Near& near, const volume::Segment& segment) {
   return kind;
 }
 
-template <class Near>
-CF_LANE_FN Shorts predict(const Near& near, const volume::Segment& segment) {
+CF_LANE_FN Shorts predict(const Neighbours& near, const volume::Segment& segment) {
   const Lanes kind = zip(classOf(near, segment), Shorts(0));
   Lanes total = 1 << (volume::kWeightBits - 1);
   CF_UNROLL for (int pair = 0; pair < volume::kTapPairs; ++pair) {
@@ -49,8 +44,7 @@ CF_LANE_FN Shorts predict(const Near& near, const volume::Segment& segment) {
 }
 
 /// Chooses the model row. Rows rise with the tokens nearby, in steps that widen as the tokens grow.
-template <class Near>
-CF_LANE_FN Shorts modelRowOf(const Near& near, const ActiveLanes& active) {
+CF_LANE_FN Shorts modelRowOf(const Neighbours& near, const ActiveLanes& active) {
   const Shorts farther = near.own(-2, -1).marks + near.own(-1, -1).marks + near.own(1, -1).marks +
                          near.own(2, -1).marks + near.own(-1, -2).marks + near.own(0, -2).marks +
                          near.own(1, -2).marks + near.own(-2, 0).marks +
@@ -77,64 +71,53 @@ CF_LANE_FN HistoryEntry entryOf(const volume::SpecialValues& special, Shorts sym
 }
 
 struct Modelled {
-  Shorts symbols;
+  Shorts cells;
   /// These are zigzagged. Their low bits are the raw bits.
   Shorts residuals;
-  HistoryEntry entry;
 };
 
 /// `words` are as the plane stores them. An idle lane gets the background's symbol.
-template <class Near>
 CF_LANE_FN Modelled modelStep(const volume::SpecialValues& special, const volume::Segment& segment,
-                              const Near& near, const ActiveLanes& active, Shorts words) {
+                              Turn& turn, Shorts words) {
   const Shorts samples = words ^ special.signFlip;
-  const Shorts residuals = zigzag(samples - predict(near, segment));
+  const Shorts background(volume::kBackgroundSymbol);
+  const Shorts residuals = zigzag(samples - predict(turn.near(), segment));
   const Lanes wide = widen(residuals);
   const Shorts plain = narrow(tokenOf(wide, rawBitsOfValue(wide))) + 1;
-  const Shorts background(volume::kBackgroundSymbol);
   const Shorts symbols = special.hasBackground
                              ? ifEqual(samples, Shorts(special.background), background, plain)
                              : plain;
-  return {active.select(symbols, background), residuals, entryOf(special, symbols, samples)};
+  const Shorts cells = (modelRowOf(turn.near(), turn.active()) << volume::kSymbolShift) |
+                       turn.active().select(symbols, background);
+  turn.endStep(entryOf(special, symbols, samples));
+  return {cells, residuals};
 }
 
-CF_LANE_FN Shorts cellsOf(Shorts rows, Shorts symbols) {
-  return (rows << volume::kSymbolShift) | symbols;
+/// Codes one step. A stream's steps are coded last to first.
+CF_LANE_FN void encodeStep(GroupEncoder& encoder, Lanes cells, Lanes residuals, Lanes ranges) {
+  const Lanes rawCounts = rawBitsOfToken((cells & (volume::kSymbols - 1)) - 1);
+  encoder.putBits(residuals & ~(Lanes(-1) << rawCounts), rawCounts);
+  encoder.putRanges(ranges);
 }
 
-/// Codes `steps` steps, last to first.
-CF_LANE_FN void encodeSteps(GroupEncoder& encoder, const uint32_t* ranges, const uint16_t* cells,
-                            const uint16_t* residuals, size_t steps) {
-  for (size_t at = steps * kGroupLanes; at > 0;) {
-    at -= kGroupLanes;
-    const Lanes stepCells = load(cells + at);
-    const Lanes rawCounts = rawBitsOfToken((stepCells & (volume::kSymbols - 1)) - 1);
-    encoder.putBits(load(residuals + at) & ~(Lanes(-1) << rawCounts), rawCounts);
-    encoder.putRanges(gatherAt(ranges, cells + at));
-  }
-}
-
-struct Decoded {
-  Shorts words;
-  HistoryEntry entry;
-};
-
-CF_LANE_FN Decoded decodeStep(GroupDecoder& decoder, const uint32_t* table,
-                              const volume::SpecialValues& special, const volume::Segment& segment,
-                              const Neighbours& near, const ActiveLanes& active) {
+/// Returns the words as the plane stores them.
+template <class Table>
+CF_LANE_FN Shorts decodeStep(GroupDecoder& decoder, Table table,
+                             const volume::SpecialValues& special, const volume::Segment& segment,
+                             Turn& turn) {
+  const Lanes entries = decoder.lookUp(table, widen(modelRowOf(turn.near(), turn.active())));
+  const Lanes wideSymbols = entries & (kMaxSymbols - 1);
   // The prediction is computed here to hide the latency of the table lookup.
-  const Lanes entries = decoder.lookUp(table, widen(modelRowOf(near, active)));
-  const Shorts prediction = predict(near, segment);
-  const Lanes wideSymbols = decoder.take(entries);
+  const Shorts prediction = predict(turn.near(), segment);
   const Lanes tokens = wideSymbols - 1;
   const Lanes rawCounts = rawBitsOfToken(tokens);
   const Lanes residuals =
-      (leadingBitsOf(tokens, rawCounts) << rawCounts) | decoder.getBits(rawCounts);
+      (leadingBitsOf(tokens, rawCounts) << rawCounts) | decoder.takeWithBits(entries, rawCounts);
   const Shorts symbols = narrow(wideSymbols);
   const Shorts samples = prediction + unzigzag(narrow(residuals));
-  return {ifEqual(symbols, Shorts(volume::kBackgroundSymbol), Shorts(special.background), samples) ^
-              special.signFlip,
-          entryOf(special, symbols, samples)};
+  turn.endStep(entryOf(special, symbols, samples));
+  return ifEqual(symbols, Shorts(volume::kBackgroundSymbol), Shorts(special.background), samples) ^
+         special.signFlip;
 }
 
 }  // namespace coldframe::CF_ISA

@@ -17,6 +17,8 @@ namespace {
 constexpr int kFeatures = kTaps - 1;
 using Differences = std::array<int16_t, kTaps>;
 
+constexpr int kTapOfEachRow[] = {0, 2, 5, 12, 15, 17, 19};
+
 struct Probe {
   /// These are taps 1 onwards and then the sample itself, each less tap 0.
   Differences differences;
@@ -42,14 +44,21 @@ std::vector<int32_t> pickProbePlaces(const WeightFit& fit, int32_t first) {
   const int32_t range = fit.end - first - kRunProbes * kSpacing;
   const int32_t runs = range > 0 ? fit.probeCount / kRunProbes : 0;
   std::vector<int32_t> places(static_cast<size_t>(runs) * kRunProbes);
-  size_t kept = 0;
   ProbePicker picker;
   for (int32_t run = 0; run < runs; ++run) {
     const int32_t start = first + picker.next(run, runs, range);
-    for (int32_t place = start; place < start + kRunProbes * kSpacing; place += kSpacing) {
-      places[kept] = place;
-      kept += !special.hasBackground | (fit.plane.sampleAt(place) != special.background);
+    for (int32_t probe = 0; probe < kRunProbes; ++probe) {
+      places[run * kRunProbes + probe] = start + probe * kSpacing;
     }
+  }
+  if (!special.hasBackground) return places;
+  size_t kept = 0;
+  for (size_t index = 0; index < places.size(); ++index) {
+    constexpr size_t kProbesAhead = 128;
+    __builtin_prefetch(
+        fit.plane.addressOf(places[std::min(index + kProbesAhead, places.size() - 1)]));
+    places[kept] = places[index];
+    kept += fit.plane.sampleAt(places[index]) != special.background;
   }
   places.resize(kept);
   return places;
@@ -59,14 +68,17 @@ std::vector<Probe> takeProbes(const WeightFit& fit, int32_t lag) {
   std::array<int32_t, kTaps + 1> offsets{};
   for (int index = 0; index < kTaps; ++index) {
     const Tap tap = tapAt(index);
-    offsets[index] = tap.x + (tap.y - (tap.inReference ? lag : 0)) * fit.plan.geometry.columns;
+    offsets[index] = tap.x + (tap.y - (tap.inReference ? lag : 0)) * fit.plan.layout.columns;
   }
   const std::vector<int32_t> places =
       pickProbePlaces(fit, std::max(fit.first, -std::ranges::min(offsets)));
   std::vector<Probe> probes(places.size());
   const Plane plane = fit.plane;
-  // A loop that only reads keeps many cache misses in flight.
   for (size_t index = 0; index < places.size(); ++index) {
+    constexpr size_t kProbesAhead = 32;
+    const uint8_t* const coming =
+        plane.addressOf(places[std::min(index + kProbesAhead, places.size() - 1)]);
+    for (const int tap : kTapOfEachRow) __builtin_prefetch(coming + ptrdiff_t{2} * offsets[tap]);
     const uint8_t* const centre = plane.addressOf(places[index]);
     for (int tap = 0; tap < kTaps; ++tap) {
       std::memcpy(&probes[index].differences[tap], centre + ptrdiff_t{2} * offsets[tap + 1], 2);

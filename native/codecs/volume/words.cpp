@@ -109,12 +109,20 @@ void splitWords(SampleType type, uint32_t components, Bytes source, const PlaneS
   sink(reinterpret_cast<const uint8_t*>(words), hasSignedWords(type));
 }
 
+const uint16_t* wordsFrom(const PlaneSource& source, int plane, size_t count) {
+  return reinterpret_cast<const uint16_t*>(
+      source(plane, reinterpret_cast<uint8_t*>(wordScratch(count))));
+}
+
 void joinWords(SampleType type, uint32_t components, const PlaneSource& source,
                MutableBytes output) {
-  if (isPlaneAlready(type, components)) return source(0, output.data());
+  if (isPlaneAlready(type, components)) {
+    const uint8_t* const plane = source(0, output.data());
+    if (plane != output.data()) std::memcpy(output.data(), plane, output.size());
+    return;
+  }
   const size_t count = output.size() / type.bytes();
-  uint16_t* const words = wordScratch(count);
-  source(0, reinterpret_cast<uint8_t*>(words));
+  const uint16_t* const words = wordsFrom(source, 0, count);
   withWordLayout(type, [=](auto layout) {
     eachSample(count, components, [=, samples = output.data()](size_t place, size_t inPlane) {
       layout.write(samples, place, words[inPlane]);
@@ -176,9 +184,8 @@ void joinPlanes(const Form& form, const PlaneSource& source, MutableBytes output
   if (!form.isIntegers) return joinWords(form.type, form.components, source, output);
   const std::span<int32_t> integers = integerScratch(output.size() / form.type.bytes());
   std::ranges::fill(integers, static_cast<int32_t>(form.base));
-  uint16_t* const words = wordScratch(integers.size());
   for (int plane = 0; plane < form.planes(); ++plane) {
-    source(plane, reinterpret_cast<uint8_t*>(words));
+    const uint16_t* const words = wordsFrom(source, plane, integers.size());
     const int shift = plane == 0 ? form.lowBits : 0;
     eachSample(integers.size(), form.components, [=](size_t place, size_t inPlane) {
       integers[place] = static_cast<int32_t>(integers[place] + (uint32_t{words[inPlane]} << shift));

@@ -27,13 +27,14 @@ struct Form {
 };
 
 using PlaneSink = std::function<void(const uint8_t* words, bool isSigned)>;
-using PlaneSource = std::function<void(int plane, uint8_t* words)>;
+/// Returns a plane's words, which it may write to `room`. If it does not, they must be aligned.
+using PlaneSource = std::function<const uint8_t*(int plane, uint8_t* room)>;
 
 /// Writes a `Form`, then gives `sink` each plane.
 void splitIntoPlanes(SampleType type, uint32_t components, Bytes source, ByteWriter& output,
                      const PlaneSink& sink);
 
-/// Has `source` fill each plane.
+/// Asks `source` for each plane.
 void joinPlanes(const Form& form, const PlaneSource& source, MutableBytes output);
 
 }  // namespace coldframe::volume

@@ -25,7 +25,7 @@ const TRANSFORMS = new Map<unknown, [decode: Decode, maxInputs: number, lastVers
   ['brotli', [brotli, 0]],
   ['gpx', [gpx, 0]],
   ['waveform', [waveform, 1, 2]],
-  ['volume', [volume, 0]],
+  ['volume', [volume, 0, 2]],
   ['lines', [lines, 2]],
   ['bases', [bases, 1]],
   ['copies', [copies, 0]],

@@ -1,7 +1,8 @@
 #include "codecs/volume/kernels.h"
 
 #include <algorithm>
-#include <cstring>
+#include <functional>
+#include <numeric>
 
 #include "codecs/volume/cpu/strips.h"
 #include "codecs/volume/steps.h"
@@ -19,7 +20,9 @@ struct Memory {
   Scratch<uint16_t> cells;
   Scratch<uint16_t> residuals;
   Scratch<uint16_t> stream;
+  Scratch<GroupDecoder> decoders;
   DecodeTable table;
+  CompactDecodeTable compactTable;
 };
 
 Memory& threadMemory() {
@@ -31,11 +34,44 @@ Memory& threadMemory() {
 /// block asks for enough for any usual one.
 size_t capacityFor(size_t words) { return std::max(words, size_t{12} << 20); }
 
-History startHistory(const Plan& plan) {
-  History history = History::shapedFor(plan.geometry, plan.longestLag());
-  history.words = threadMemory().history.take(history.size());
-  drawBorder(history, plan.special);
-  return history;
+/// On its own, and with a copy of the coder, a turn's loop keeps more in registers.
+template <class Coder>
+__attribute__((noinline)) void takeTurnWith(Coder coder, size_t index, const Walk& walk) {
+  coder.takeTurn(index, walk);
+}
+
+/// Calls `coder.takeTurn(stream index, walk)` for every turn of every stream. Keeping the streams
+/// in step keeps their histories short enough for the cache.
+template <class Coder>
+void walkPlane(const Plan& plan, const Schedule& schedule, const Coder& coder) {
+  uint16_t* const histories = threadMemory().history.take(schedule.historyWords);
+  const size_t count = schedule.streams.size();
+  Walk walks[kMaxStreams];
+  for (size_t index = 0; index < count; ++index) {
+    walks[index] = {&schedule.streams[index], schedule.stages.data(), histories, plan.special};
+  }
+  for (int32_t tick = 0; tick < schedule.ticks; ++tick) {
+    for (size_t index = 0; index < count; ++index) {
+      if (walks[index].hasTurn()) takeTurnWith(coder, index, walks[index]);
+      walks[index].endTick();
+    }
+  }
+}
+
+uint16_t* stripsFor(const Schedule& schedule) {
+  return threadMemory().strips.take(stripWordsOf(schedule.streams.front().geometry));
+}
+
+/// No hardware prefetcher follows so many rows and streams at once, so each step asks for a cache
+/// line of what a later turn needs. An address that lies outside its buffer does no harm.
+constexpr int kTurnsAhead = 2;
+
+CF_LANE_FN void prefetch(const void* start, size_t bytesOn) {
+  __builtin_prefetch(reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(start) + bytesOn));
+}
+
+CF_LANE_FN size_t comingRowOf(const Walk& walk) {
+  return walk.stream().placement.firstSampleOf(walk.turn() + kTurnsAhead);
 }
 
 /// Adds one step's cells to `counts`. Increments of one counter wait for each other, so a step that
@@ -48,97 +84,139 @@ CF_LANE_FN void countStep(const uint16_t* cells, uint32_t* counts) {
   CF_UNROLL for (int lane = 0; lane < kGroupLanes; ++lane)++ counts[cells[lane]];
 }
 
-struct ModellingStep {
+struct Modeller {
   const SpecialValues special;
-  const Segment segment;
-  const uint16_t* words;
+  const Segment* segments;
+  const uint8_t* plane;
+  int32_t samples;
+  uint16_t* strips;
   uint16_t* cells;
   uint16_t* residuals;
-  /// The cells of the turn before are counted meanwhile, as scalar work overlaps with vector work.
-  const uint16_t* uncounted;
   uint32_t* counts;
 
-  CF_LANE_FN HistoryEntry operator()(const Neighbours& near, int32_t column,
-                                     const ActiveLanes& active) const {
-    const ptrdiff_t at = ptrdiff_t{column} * kGroupLanes;
-    const Modelled coded = modelStep(special, segment, near, active, loadShorts(words + at));
-    store(cells + at, cellsOf(modelRowOf(near, active), coded.symbols));
-    store(residuals + at, coded.residuals);
-    if (uncounted != nullptr) countStep(uncounted + at, counts);
-    return coded.entry;
+  CF_LANE_FN void takeTurn(size_t /*index*/, const Walk& walk) const {
+    const Stream& stream = walk.stream();
+    const size_t turnCells = static_cast<size_t>(stream.geometry.stripColumns) * kGroupLanes;
+    const size_t first = stream.firstPlace + turnCells * walk.turn();
+    const size_t comingRow = comingRowOf(walk);
+    const Segment& segment = segments[walk.segment()];
+    StripRows(stream, walk.turn()).read(plane, samples, strips);
+    Turn turn = walk.startTurn();
+    for (size_t at = 0; at < turnCells; at += kGroupLanes) {
+      const size_t place = first + at;
+      prefetch(plane, sizeof(uint16_t) * (comingRow + at));
+      prefetch(cells, sizeof(uint16_t) * (place + kTurnsAhead * turnCells));
+      prefetch(residuals, sizeof(uint16_t) * (place + kTurnsAhead * turnCells));
+      const Modelled coded = modelStep(special, segment, turn, loadShorts(strips + at));
+      store(cells + place, coded.cells);
+      store(residuals + place, coded.residuals);
+      // The turn before is counted meanwhile, as scalar work overlaps with vector work.
+      if (walk.turn() > 0) countStep(cells + place - turnCells, counts);
+    }
+    if (walk.turn() + 1 < stream.geometry.turns) return;
+    for (size_t at = 0; at < turnCells; at += kGroupLanes) countStep(cells + first + at, counts);
   }
 };
 
-std::span<const uint16_t> model(const Plan& plan, const uint8_t* plane,
+std::span<const uint16_t> model(const Plan& plan, const Schedule& schedule, const uint8_t* plane,
                                 std::span<uint32_t> counts) {
   Memory& memory = threadMemory();
-  const Geometry geometry = plan.geometry;
-  const History history = startHistory(plan);
-  const size_t turnCells = static_cast<size_t>(geometry.stripColumns) * kGroupLanes;
-  uint16_t* const cells = memory.cells.take(capacityFor(geometry.places()));
-  uint16_t* const residuals = memory.residuals.take(capacityFor(geometry.places()));
-  uint16_t* const strips = memory.strips.take(stripWordsOf(geometry));
-  int32_t turn = 0;
-  for (const Segment& segment : plan.segments) {
-    ModellingStep step{plan.special, segment, strips, cells, residuals, nullptr, counts.data()};
-    for (; turn < segment.endTurn; ++turn) {
-      step.cells = cells + turnCells * turn;
-      step.residuals = residuals + turnCells * turn;
-      if (turn > 0) step.uncounted = step.cells - turnCells;
-      prefetchRow(geometry, turn, plane);
-      readStrips(geometry, turn, plane, strips);
-      takeTurn(geometry, history, turn, segment.lag, step);
-    }
-  }
-  for (size_t at = geometry.places() - turnCells; at < geometry.places(); at += kGroupLanes) {
-    countStep(cells + at, counts.data());
-  }
-  return {cells, geometry.places()};
+  uint16_t* const cells = memory.cells.take(capacityFor(schedule.places));
+  uint16_t* const residuals = memory.residuals.take(capacityFor(schedule.places));
+  walkPlane(plan, schedule,
+            Modeller{plan.special, plan.segments.data(), plane, plan.layout.samples,
+                     stripsFor(schedule), cells, residuals, counts.data()});
+  return {cells, schedule.places};
 }
 
-Bytes encode(const Plan& plan, const Model& model) {
+std::vector<Bytes> encode(const Schedule& schedule, const Model& model) {
   Memory& memory = threadMemory();
-  const Geometry geometry = plan.geometry;
-  const size_t capacity = capacityFor(geometry.streamWords());
-  uint16_t* const end = memory.stream.take(capacity) + capacity;
-  GroupEncoder encoder(end);
-  encodeSteps(encoder, model.ranges(), memory.cells.take(geometry.places()),
-              memory.residuals.take(geometry.places()), geometry.steps());
-  return bytesOf<uint16_t>(encoder.finish(geometry.lanes()), end);
+  size_t words = 0;
+  for (const Stream& stream : schedule.streams) words += stream.geometry.streamWords();
+  uint16_t* end = memory.stream.take(capacityFor(words)) + capacityFor(words);
+  const uint16_t* const cells = memory.cells.take(schedule.places);
+  const uint16_t* const residuals = memory.residuals.take(schedule.places);
+  const uint32_t* const ranges = model.ranges();
+  std::vector<Bytes> streams;
+  for (const Stream& stream : schedule.streams) {
+    GroupEncoder encoder(end);
+    for (size_t at = stream.firstPlace + stream.geometry.places(); at > stream.firstPlace;) {
+      at -= kGroupLanes;
+      encodeStep(encoder, load(cells + at), load(residuals + at), gatherAt(ranges, cells + at));
+    }
+    uint16_t* const start = encoder.finish(stream.geometry.lanes());
+    streams.push_back(bytesOf<uint16_t>(start, end));
+    end = start;
+  }
+  return streams;
 }
 
-struct DecodingStep {
-  GroupDecoder& decoder;
-  const uint32_t* table;
+template <class Table>
+struct Decoder {
   const SpecialValues special;
-  const Segment segment;
-  uint16_t* words;
+  const Segment* segments;
+  Table table;
+  const Bytes* streams;
+  GroupDecoder* decoders;
+  uint16_t* strips;
+  uint8_t* plane;
 
-  CF_LANE_FN HistoryEntry operator()(const Neighbours& near, int32_t column,
-                                     const ActiveLanes& active) const {
-    const Decoded decoded = decodeStep(decoder, table, special, segment, near, active);
-    store(words + ptrdiff_t{column} * kGroupLanes, decoded.words);
-    return decoded.entry;
+  CF_LANE_FN void takeTurn(size_t index, const Walk& walk) const {
+    constexpr size_t kBytesAhead = 512;
+    const size_t turnCells = static_cast<size_t>(walk.stream().geometry.stripColumns) * kGroupLanes;
+    const size_t comingRow = comingRowOf(walk);
+    const Segment& segment = segments[walk.segment()];
+    const uint8_t* const bytes = streams[index].data();
+    GroupDecoder decoder = decoders[index];
+    Turn turn = walk.startTurn();
+    for (size_t at = 0; at < turnCells; at += kGroupLanes) {
+      prefetch(plane, sizeof(uint16_t) * (comingRow + at));
+      prefetch(bytes, decoder.position() + kBytesAhead);
+      store(strips + at, decodeStep(decoder, table, special, segment, turn));
+    }
+    decoders[index] = decoder;
+    StripRows(walk.stream(), walk.turn()).write(strips, plane);
   }
 };
 
-bool decode(const Plan& plan, const Model& model, Bytes stream, uint8_t* plane) {
-  Memory& memory = threadMemory();
-  const Geometry geometry = plan.geometry;
-  const History history = startHistory(plan);
-  const uint32_t* const table = memory.table.load(model);
-  uint16_t* const strips = memory.strips.take(stripWordsOf(geometry));
-  GroupDecoder decoder(stream.data(), stream.size(), geometry.lanes());
-  int32_t turn = 0;
-  for (const Segment& segment : plan.segments) {
-    const DecodingStep step{decoder, table, plan.special, segment, strips};
-    for (; turn < segment.endTurn; ++turn) {
-      prefetchRow(geometry, turn, plane);
-      takeTurn(geometry, history, turn, segment.lag, step);
-      writeStrips(geometry, turn, strips, plane);
-    }
+/// The plain table is the quicker only while the rows that are much used fit the cache.
+bool spreadsOverManyRows(const Model& model) {
+  constexpr double kManyRows = 12;
+  double sum = 0;
+  double sumOfSquares = 0;
+  for (uint32_t row = 0; row < kIdleRow; ++row) {
+    // A level's square is in proportion to its count.
+    const Level* const levels = model.ofRow(row);
+    const double use = std::inner_product(levels, levels + kSymbols, levels, 0.0, std::plus(),
+                                          std::multiplies<double>());
+    sum += use;
+    sumOfSquares += use * use;
   }
-  return decoder.endedCleanly();
+  return sum * sum > kManyRows * sumOfSquares;
+}
+
+bool decode(const Plan& plan, const Model& model, std::span<const Bytes> streams, uint8_t* plane) {
+  Memory& memory = threadMemory();
+  const Schedule schedule(plan);
+  GroupDecoder* const decoders = memory.decoders.take(kMaxStreams);
+  for (size_t index = 0; index < streams.size(); ++index) {
+    decoders[index] = {streams[index].data(), streams[index].size(),
+                       schedule.streams[index].geometry.lanes()};
+  }
+  const auto decodeWith = [&](auto table) {
+    walkPlane(plan, schedule,
+              Decoder<decltype(table)>{plan.special, plan.segments.data(), table, streams.data(),
+                                       decoders, stripsFor(schedule), plane});
+  };
+  if (spreadsOverManyRows(model)) {
+    decodeWith(memory.compactTable.load(model));
+  } else {
+    decodeWith(memory.table.load(model));
+  }
+  for (size_t index = 0; index < streams.size(); ++index) {
+    if (!decoders[index].endedCleanly()) return false;
+  }
+  return true;
 }
 
 }  // namespace

@@ -7,94 +7,123 @@
 #include <cstring>
 
 #include "codecs/volume/history.h"
-#include "simd/transpose.h"
 
 CF_BEGIN_ISA
 namespace coldframe::CF_ISA {
 
-using SquareRow = uint16_t __attribute__((vector_size(kSquareSide * sizeof(uint16_t))));
+/// A run is this many neighbouring words of one lane's row. A part of `Shorts` holds several runs,
+/// and eight parts hold as many squares side by side, which are transposed all at once.
+constexpr int kRunWords = half::kRun;
+constexpr int kRunsInPart = half::kLanes / kRunWords;
+using Run = int16_t __attribute__((vector_size(kRunWords * sizeof(int16_t))));
 
 inline size_t stripWordsOf(const volume::Geometry& geometry) {
-  return static_cast<size_t>(geometry.stripColumns + kSquareSide) * kGroupLanes;
+  return static_cast<size_t>(geometry.stripColumns + kRunWords) * kGroupLanes;
+}
+
+CF_LANE_FN void transposeSquares(half::Ints (&rows)[kRunWords]) {
+  CF_UNROLL for (int round = 0; round < 3; ++round) {
+    half::Ints mixed[kRunWords];
+    CF_UNROLL for (int row = 0; row < kRunWords / 2; ++row) {
+      mixed[2 * row] = half::shuffle<half::zipped<0>>(rows[row], rows[row + kRunWords / 2]);
+      mixed[2 * row + 1] = half::shuffle<half::zipped<1>>(rows[row], rows[row + kRunWords / 2]);
+    }
+    CF_UNROLL for (int row = 0; row < kRunWords; ++row) rows[row] = mixed[row];
+  }
+}
+
+CF_LANE_FN half::Ints joinRuns(const Run (&runs)[kRunsInPart]) {
+#if defined(CF_AVX512)
+  __m512i joined = _mm512_castsi128_si512((__m128i)runs[0]);
+  joined = _mm512_inserti32x4(joined, (__m128i)runs[1], 1);
+  joined = _mm512_inserti32x4(joined, (__m128i)runs[2], 2);
+  return (half::Ints)_mm512_inserti32x4(joined, (__m128i)runs[3], 3);
+#elif defined(CF_AVX2)
+  return (half::Ints)_mm256_set_m128i((__m128i)runs[1], (__m128i)runs[0]);
+#else
+  return part::loadVector<half::Ints>(runs);
+#endif
 }
 
 /// Tells where each lane's row lies in the plane.
-struct StripRows {
-  int32_t firsts[kGroupLanes];
-  /// These are the numbers of words from there to the end of the plane's row, all of which may be
+class StripRows {
+ public:
+  CF_LANE_FN StripRows(const volume::Stream& stream, int32_t turn)
+      : columns_(stream.geometry.stripColumns) {
+    store(firsts_, firstSamplesOf(stream, turn));
+    store(lengths_, rowLengthsOf(stream.geometry, turn));
+  }
+
+  /// `planeSamples` bounds the reads. Idle lanes get any words at all.
+  CF_LANE_FN void read(const uint8_t* plane, int32_t planeSamples, uint16_t* strips) const {
+    const Lanes firsts = load(firsts_);
+    const bool isInside = all((firsts >= 0) & (firsts <= planeSamples - columns_ - kRunWords));
+    for (int32_t column = 0; column < columns_; column += kRunWords) {
+      CF_EACH_HALF(p) {
+        if (isInside) {
+          readSquares<true>(plane, column, p, strips);
+        } else {
+          readSquares<false>(plane, column, p, strips);
+        }
+      }
+    }
+  }
+
+  CF_LANE_FN void write(const uint16_t* strips, uint8_t* plane) const {
+    for (int32_t column = 0; column < columns_; column += kRunWords) {
+      CF_EACH_HALF(p) {
+        half::Ints rows[kRunWords];
+        CF_UNROLL for (int row = 0; row < kRunWords; ++row) {
+          rows[row] = half::load(strips + ptrdiff_t{column + row} * kGroupLanes, p);
+        }
+        transposeSquares(rows);
+        CF_UNROLL for (int index = 0; index < half::kLanes; ++index) {
+          const int lane = p * half::kLanes + index;
+          const auto* const runs = reinterpret_cast<const uint8_t*>(&rows[index % kRunWords]);
+          copyRun(plane + offsetOf(lane, column), runs + index / kRunWords * sizeof(Run),
+                  lengths_[lane] - column);
+        }
+      }
+    }
+  }
+
+ private:
+  CF_LANE_FN ptrdiff_t offsetOf(int lane, int32_t column) const {
+    return ptrdiff_t{sizeof(uint16_t)} * (firsts_[lane] + column);
+  }
+
+  static CF_LANE_FN void copyRun(void* target, const void* source, int32_t words) {
+    if (__builtin_expect(words >= kRunWords, true)) {
+      std::memcpy(target, source, sizeof(Run));
+    } else if (words > 0) {
+      std::memcpy(target, source, words * sizeof(uint16_t));
+    }
+  }
+
+  template <bool kIsInside>
+  CF_LANE_FN void readSquares(const uint8_t* plane, int32_t column, int p, uint16_t* strips) const {
+    half::Ints rows[kRunWords];
+    CF_UNROLL for (int row = 0; row < kRunWords; ++row) {
+      Run runs[kRunsInPart]{};
+      CF_UNROLL for (int run = 0; run < kRunsInPart; ++run) {
+        const int lane = p * half::kLanes + run * kRunWords + row;
+        copyRun(&runs[run], plane + offsetOf(lane, column),
+                kIsInside ? kRunWords : lengths_[lane] - column);
+      }
+      rows[row] = joinRuns(runs);
+    }
+    transposeSquares(rows);
+    CF_UNROLL for (int row = 0; row < kRunWords; ++row) {
+      half::store(strips + ptrdiff_t{column + row} * kGroupLanes, p, rows[row]);
+    }
+  }
+
+  int32_t columns_;
+  int32_t firsts_[kGroupLanes];
+  /// These are the numbers of words from there to the end of the image's row, all of which may be
   /// written. Those past the strip belong to the next lane, which has not reached them yet.
-  int32_t lengths[kGroupLanes];
-
-  CF_LANE_FN StripRows(const volume::Geometry& geometry, int32_t turn) {
-    store(firsts, firstSamplesOf(geometry, turn));
-    store(lengths, rowLengthsOf(geometry, turn));
-  }
-
-  /// Calls `move(byte offset in the plane, words)` for the square's row that starts at `column`.
-  template <class Move>
-  CF_LANE_FN void withSquareRow(int lane, int32_t column, const Move& move) const {
-    const int32_t length = lengths[lane] - column;
-    const size_t offset = sizeof(uint16_t) * (firsts[lane] + column);
-    if (length >= kSquareSide) {
-      move(offset, kSquareSide);
-    } else if (length > 0) {
-      move(offset, length);
-    }
-  }
+  int32_t lengths_[kGroupLanes];
 };
-
-/// The lanes touch 32 rows at a time, which no hardware prefetcher follows.
-inline void prefetchRow(const volume::Geometry& geometry, int32_t turn, const uint8_t* plane) {
-  constexpr int kRowsAhead = 2;
-  constexpr size_t kCacheLine = 64;
-  const size_t rowBytes = sizeof(uint16_t) * geometry.columns;
-  const size_t start = rowBytes * (turn + kRowsAhead);
-  const size_t end = std::min(start + rowBytes, sizeof(uint16_t) * geometry.samples);
-  for (size_t at = start; at < end; at += kCacheLine) __builtin_prefetch(plane + at);
-}
-
-inline void readStrips(const volume::Geometry& geometry, int32_t turn, const uint8_t* plane,
-                       uint16_t* strips) {
-  const StripRows places(geometry, turn);
-  for (int firstLane = 0; firstLane < kGroupLanes; firstLane += kSquareSide) {
-    for (int32_t column = 0; column < geometry.stripColumns; column += kSquareSide) {
-      SquareRow square[kSquareSide];
-      CF_UNROLL for (int row = 0; row < kSquareSide; ++row) {
-        square[row] = SquareRow{};
-        places.withSquareRow(firstLane + row, column, [&](size_t offset, int32_t words) {
-          SquareRow values{};
-          std::memcpy(&values, plane + offset, words * sizeof(uint16_t));
-          square[row] = values;
-        });
-      }
-      transposeSquare(square);
-      CF_UNROLL for (int row = 0; row < kSquareSide; ++row) {
-        part::storeVector(strips + ptrdiff_t{column + row} * kGroupLanes + firstLane, square[row]);
-      }
-    }
-  }
-}
-
-inline void writeStrips(const volume::Geometry& geometry, int32_t turn, const uint16_t* strips,
-                        uint8_t* plane) {
-  const StripRows places(geometry, turn);
-  for (int firstLane = 0; firstLane < kGroupLanes; firstLane += kSquareSide) {
-    for (int32_t column = 0; column < geometry.stripColumns; column += kSquareSide) {
-      SquareRow square[kSquareSide];
-      CF_UNROLL for (int row = 0; row < kSquareSide; ++row) {
-        square[row] =
-            part::loadVector<SquareRow>(strips + ptrdiff_t{column + row} * kGroupLanes + firstLane);
-      }
-      transposeSquare(square);
-      CF_UNROLL for (int row = 0; row < kSquareSide; ++row) {
-        places.withSquareRow(firstLane + row, column, [&](size_t offset, int32_t words) {
-          const SquareRow values = square[row];
-          std::memcpy(plane + offset, &values, words * sizeof(uint16_t));
-        });
-      }
-    }
-  }
-}
 
 }  // namespace coldframe::CF_ISA
 CF_END_ISA

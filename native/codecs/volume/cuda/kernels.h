@@ -4,52 +4,64 @@
 #include <cstdint>
 #include <span>
 
-#include "codecs/volume/plan.h"
+#include "codecs/volume/offload.h"
 #include "gpu/queue.h"
 
 namespace coldframe::gpu {
 
-struct DevicePlan {
-  volume::Geometry geometry;
-  volume::SpecialValues special;
-  const volume::Segment* segments;
+/// Holds the device's copy of a plane's input.
+class VolumeInput {
+ public:
+  VolumeInput(Queue& queue, offload::Slot slot, offload::Array<uint8_t> input)
+      : start_(queue.uploadFromSlot(slot[input])), offset_(input.offset) {}
 
-  static DevicePlan upload(Queue& queue, const volume::Plan& plan) {
-    return {plan.geometry, plan.special, queue.upload(plan.segments)};
+  template <class T>
+  CF_HOST_DEVICE const T* operator[](offload::Array<T> array) const {
+    return reinterpret_cast<const T*>(start_ + (array.offset - offset_));
   }
+
+ private:
+  const uint8_t* start_;
+  uint32_t offset_;
 };
 
-struct VolumeEncodeJob {
-  DevicePlan plan;
-  /// These two are in the plane's order.
-  const uint16_t* words;
-  uint16_t* symbols;
-  /// These two are in the order of the steps.
-  uint16_t* cells;
-  uint16_t* residuals;
-  /// `probedCells` gets the cells at the places that `probes` lists.
-  const uint32_t* probes;
+struct VolumeJob {
+  VolumeInput input;
+  volume::StagedPlan plan;
+  uint16_t* histories;
+
+  VolumeJob(Queue& queue, offload::Slot slot, offload::Array<uint8_t> staged,
+            const volume::StagedPlan& stagedPlan)
+      : input(queue, slot, staged),
+        plan(stagedPlan),
+        histories(queue.allocate<uint16_t>(plan.historyWords)) {}
+};
+
+struct VolumeEncodeJob : VolumeJob {
+  offload::Array<uint16_t> words;
+  offload::Array<uint32_t> probes;
+  /// Each place has its cell in the low half and its residual in the high half, until the streams
+  /// are written over them.
+  uint32_t* steps;
   uint16_t* probedCells;
-  uint32_t probeCount;
-  /// This points to the end of a buffer of `geometry.streamWords()` words.
-  uint16_t* streamEnd;
+  uint32_t* streamWords;
+  /// This gets the streams, one after another, as far as they fit.
+  uint16_t* payload;
+  uint32_t payloadWords;
 };
 
-struct VolumeDecodeJob {
-  DevicePlan plan;
-  volume::History history;
+struct VolumeDecodeJob : VolumeJob {
+  offload::Array<offload::Array<uint8_t>> streams;
   const uint32_t* table;
-  const uint8_t* stream;
-  size_t streamBytes;
   uint16_t* words;
 };
 
 /// Returns, on the device, each plane's counts of cells, one table after another.
 uint32_t* modelVolumes(Queue& queue, std::span<const VolumeEncodeJob> jobs);
-/// `ranges` are laid out as the counts were. Returns, on the device, the words in each stream.
-const uint32_t* encodeVolumeStreams(Queue& queue, std::span<const VolumeEncodeJob> jobs,
-                                    const uint32_t* ranges);
-/// Returns, on the device, whether each stream ended cleanly.
-const uint8_t* decodeVolumeStreams(Queue& queue, std::span<const VolumeDecodeJob> jobs);
+/// `ranges` are laid out as the counts were.
+void encodeVolumeStreams(Queue& queue, std::span<const VolumeEncodeJob> jobs,
+                         const uint32_t* ranges);
+/// Returns, on the device, how many of each plane's streams did not end cleanly.
+const uint32_t* decodeVolumeStreams(Queue& queue, std::span<const VolumeDecodeJob> jobs);
 
 }  // namespace coldframe::gpu

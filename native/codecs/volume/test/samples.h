@@ -79,4 +79,23 @@ inline std::vector<VolumeSample> awkwardVolumes() {
   return samples;
 }
 
+/// Returns small volumes that are divided among their streams in each way that large ones are.
+inline std::vector<VolumeSample> dividedVolumes() {
+  constexpr SampleType kWords{SampleEncoding::Signed, 16, false};
+  return {
+      // Slices are dealt to the streams, which get unequal numbers of them.
+      scan({kWords, 50, 32, 1, 3}, 5, body(700)),
+      // The last panel is narrower, and each has two streams.
+      scan({kWords, 520, 32, 1, 4}, 2, body(700)),
+      // Slices are cut into bands, with a row left over.
+      scan({kWords, 30, 65, 1, 4}, 2, body(700)),
+      // Slices are too short to be bands.
+      scan({kWords, 30, 10, 1, 3}, 11, body(700)),
+      // Components refer to streams several phases away.
+      scan({kWords, 20, 32, 3, 4}, 2, body(700)),
+      // The plane is folded, and its last row is short.
+      scan({kWords, 1, 16500, 1, 2}, 1, body(700)),
+  };
+}
+
 }  // namespace coldframe::test

@@ -22,8 +22,8 @@ std::vector<uint8_t> checkedFrame(const Shape& shape, Bytes block) {
 }
 
 void run(ByteReader input) {
-  const Shape shape{SampleType::ofCode(input.byte()), 1U + input.byte(), 1U + input.byte() % 8,
-                    1U + input.byte() % 3};
+  const Shape shape{SampleType::ofCode(input.byte()), 1U + input.byte(), 1U + input.byte() % 40,
+                    1U + input.byte() % 3, input.byte() % 5};
   const auto overwriteAt = input.fixed<uint16_t>();
   const Bytes overwrite = input.sized();
   const size_t rowBytes = shape.type.bytes() * shape.columns * shape.components;
@@ -35,7 +35,7 @@ void run(ByteReader input) {
   frame.resize(std::max(frame.size(), start + overwrite.size()));
   std::ranges::copy(overwrite, frame.data() + start);
   std::vector<uint8_t> output(block.size());
-  decode(frame, output);
+  decode(frame, output, overwriteAt % 8 == 0 ? 1 : kVersion);
 }
 
 }  // namespace

@@ -49,6 +49,44 @@ TEST_CASE("awkward sizes come back") {
   for (const VolumeSample& sample : test::awkwardVolumes()) roundTrip(sample);
 }
 
+TEST_CASE("divided planes come back, and cost little more than their lanes' states") {
+  for (VolumeSample sample : test::dividedVolumes()) {
+    const size_t divided = roundTrip(sample);
+    const Layout layout =
+        readFrame(kVersion, frameOf(sample), sample.block.size()).planes[0].plan.layout;
+    REQUIRE(layout.streams() == sample.shape.streams);
+    sample.shape.streams = 1;
+    REQUIRE(divided < frameOf(sample).size() * 11 / 10 + size_t{128} * layout.streams());
+  }
+}
+
+TEST_CASE("a slice refers to the one before it in another stream") {
+  const auto sameSlices = [grain = noise(256)](uint32_t x, uint32_t y, uint32_t) {
+    return grain(x, y, 0);
+  };
+  REQUIRE(bitsPerSample(scan({kInt16, 48, 100, 1, 4}, 10, sameSlices)) < 1.5);
+  REQUIRE(bitsPerSample(scan({kInt16, 48, 200, 1, 8}, 4, sameSlices)) < 3);
+}
+
+TEST_CASE("the encoder divides any plane in a way that the format allows") {
+  test::Random random(3);
+  for (int trial = 0; trial < 3000; ++trial) {
+    const auto upTo = [&](int32_t most) {
+      return 1 +
+             static_cast<int32_t>(random.below(std::max(most >> random.below(bitLength(most)), 1)));
+    };
+    const int32_t bytes = 1 << random.below(4);
+    const int32_t components = random.below(3) == 0 ? upTo(20) : 1;
+    const int32_t pixels = static_cast<int32_t>(kMaxBlockBytes) / bytes / components;
+    const int32_t columns = upTo(pixels);
+    const int32_t rows = upTo(pixels / columns);
+    const int32_t samples = upTo(pixels / columns / rows) * rows * columns * components;
+    const Layout layout =
+        chooseLayout({samples, columns, rows, components, size_t{1} * samples * bytes});
+    REQUIRE((layout.phases <= kMaxPhases && layout.isWellDivided() && layout.keepsLanesBusy()));
+  }
+}
+
 TEST_CASE("one sample and random bytes of every type come back") {
   test::Random random(1);
   for (const SampleType type : test::volumeSampleTypes()) {
@@ -150,23 +188,35 @@ TEST_CASE("damage is mostly refused and never leaves the buffers") {
   });
 }
 
+bool isPlanRefused(const Layout& layout, int32_t extraTurns = 0, int32_t lag = kMinLag) {
+  Plan plan{layout, {}, {Segment{}}};
+  plan.segments[0].endTurn = layout.turns() + extraTurns;
+  plan.segments[0].lag = lag;
+  Frame bytes(Plan::kMaxBytes);
+  ByteWriter output(bytes);
+  plan.write(output);
+  ByteReader input(bytes);
+  return test::throws<MalformedFrame>([&] { Plan::read(kVersion, layout.samples, input); });
+}
+
 TEST_CASE("a plan cannot reach outside its plane") {
-  const auto isPlanRefused = [](int32_t columns, int32_t extraTurns, int32_t lag) {
-    constexpr int32_t kSamples = 100000;
-    Plan plan{Geometry::of(kSamples, columns), {}, {Segment{}}};
-    plan.segments[0].endTurn = plan.geometry.turns + extraTurns;
-    plan.segments[0].lag = lag;
-    Frame bytes(Plan::kMaxBytes);
-    ByteWriter output(bytes);
-    plan.write(output);
-    ByteReader input(bytes);
-    return test::throws<MalformedFrame>([&] { Plan::read(kSamples, input); });
-  };
-  REQUIRE(!isPlanRefused(100, 0, kMinLag));
-  REQUIRE(isPlanRefused(100, 1, kMinLag));
-  REQUIRE(isPlanRefused(100, 0, kMinLag + 1));
-  REQUIRE(isPlanRefused(1, 0, kMinLag));
-  REQUIRE(isPlanRefused(100000, 0, kMinLag));
+  const Layout layout = Layout::undivided(100000, 100);
+  REQUIRE(!isPlanRefused(layout));
+  REQUIRE(isPlanRefused(layout, 1));
+  REQUIRE(isPlanRefused(layout, 0, kMinLag + 1));
+  REQUIRE(isPlanRefused(Layout::undivided(100000, 1)));
+  REQUIRE(isPlanRefused(Layout::undivided(100000, 100000)));
+}
+
+TEST_CASE("a plan cannot have streams that are empty, too many, or wait for each other") {
+  constexpr int32_t kSamples = 400 * 4000;
+  REQUIRE(!isPlanRefused({kSamples, 400, 200, 64, 32}));
+  REQUIRE(isPlanRefused({kSamples, 400, 200, 63, 32}));
+  REQUIRE(isPlanRefused({kSamples, 400, 200, 31, 2}));
+  REQUIRE(isPlanRefused({kSamples, 400, 400, 100, 33}));
+  REQUIRE(isPlanRefused({kSamples, 400, 199, 64, 32}));
+  REQUIRE(isPlanRefused({kSamples, 400, 400, 2000, 3}));
+  REQUIRE(isPlanRefused({kSamples + 1, 400, 200, 64, 2}));
 }
 
 }  // namespace

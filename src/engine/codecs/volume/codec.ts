@@ -1,5 +1,6 @@
 import type { Codec } from '../codec.js';
-import { volumeEncoder, volumeTransform } from './encoder.js';
+import { volumeEncoder, volumeTransforms } from './encoder.js';
+import { volumeOnGpu } from './gpu.js';
 
 export const volumeCodec = {
   modes: {
@@ -9,7 +10,8 @@ export const volumeCodec = {
       kinds: ['volume'],
     },
   },
-  transforms: [volumeTransform],
+  transforms: volumeTransforms,
   specialty: 'volume',
   encoders: [volumeEncoder],
+  gpu: volumeOnGpu,
 } satisfies Codec;

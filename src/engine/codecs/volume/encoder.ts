@@ -1,55 +1,56 @@
 import { addon } from '../../base/addon.js';
 import { makeNode, type Transform } from '../../frames/node.js';
 import { sampleTypeCode } from '../../layout/sample-type.js';
-import { BLOCK_BYTES, unitBytes } from '../../layout/shape.js';
-import type { Block, Encoded, Encoder } from '../encoder.js';
+import { BLOCK_BYTES, unitBytes, type Shape } from '../../layout/shape.js';
+import type { Encoded, Encoder } from '../encoder.js';
+import type { BlockOutline } from '../gpu-codec.js';
 import { encodeAsIntegers } from '../numbers/convert.js';
 
-export interface VolumeTile {
-  source: Uint8Array;
+export interface NativeShape {
   sampleType: number;
   columns: number;
   rows: number;
   components: number;
-  /** Gets an estimate of each slice's bits. Empty when none is needed. */
-  costs: Float64Array;
 }
 
 export interface VolumeResult {
-  body: Uint8Array;
+  bodyBytes: number;
   modelBytes: number;
 }
 
 interface VolumeFunctions {
-  encodeVolume(tile: VolumeTile, buffer: Uint8Array): { bodyBytes: number; modelBytes: number };
-  decodeVolume(body: Uint8Array, output: Uint8Array): void;
+  encodeVolume(shape: NativeShape, source: Uint8Array, costs: Float64Array, buffer: Uint8Array): VolumeResult;
+  decodeVolume(body: Uint8Array, output: Uint8Array, version: number): void;
 }
 
 /** See docs/format/volume.md. */
-export const volumeTransform: Transform = {
-  name: 'volume',
-  version: 1,
-  decode(body, _inputs, output) {
-    addon<VolumeFunctions>().decodeVolume(body, output);
-  },
-};
-
-export function volumeTile({ bytes, shape, cuts }: Block): VolumeTile {
-  if (shape.kind !== 'volume') throw new TypeError('The volume codec takes volumes only');
-  const sliceBytes = unitBytes(shape);
-  const weighed = cuts.length > 1 && cuts.every((cut) => cut % sliceBytes === 0);
+function transformAt(version: number): Transform {
   return {
-    source: bytes,
-    sampleType: sampleTypeCode(shape.sample),
-    columns: shape.columns,
-    rows: shape.rows,
-    components: shape.components,
-    costs: new Float64Array(weighed ? bytes.length / sliceBytes : 0),
+    name: 'volume',
+    version,
+    decode(body, _inputs, output) {
+      addon<VolumeFunctions>().decodeVolume(body, output, version);
+    },
   };
 }
 
+export const volumeTransform = transformAt(2);
+export const volumeTransforms = [transformAt(1), volumeTransform];
+
+export function nativeShape(shape: Shape): NativeShape {
+  if (shape.kind !== 'volume') throw new TypeError('The volume codec takes volumes only');
+  const { sample, columns, rows, components } = shape;
+  return { sampleType: sampleTypeCode(sample), columns, rows, components };
+}
+
+/** How many slices need an estimate of their bits, to share the block out among its files. */
+export function weighedSlices({ length, shape, cuts }: BlockOutline): number {
+  const sliceBytes = unitBytes(shape);
+  return cuts.length > 1 && cuts.every((cut) => cut % sliceBytes === 0) ? length / sliceBytes : 0;
+}
+
 /** Sums the slices' costs between cuts. */
-function weighParts({ shape, cuts }: Block, costs: Float64Array): number[] {
+function weighParts({ shape, cuts }: BlockOutline, costs: Float64Array): number[] {
   const sliceBytes = unitBytes(shape);
   return cuts.map((end, index) =>
     costs
@@ -58,15 +59,20 @@ function weighParts({ shape, cuts }: Block, costs: Float64Array): number[] {
   );
 }
 
-/** Describes what an addon made of a block's tile. */
+let keptBuffer: Buffer | undefined;
+
+/** Has `write` fill in the slices' costs and the body, which lasts until this thread's next. */
 export function volumeEncoded(
-  block: Block,
-  { costs }: VolumeTile,
-  { body, modelBytes }: VolumeResult,
+  block: BlockOutline,
+  write: (costs: Float64Array, buffer: Uint8Array) => VolumeResult,
 ): Encoded {
+  const costs = new Float64Array(weighedSlices(block));
+  const buffer = (keptBuffer ??= Buffer.allocUnsafeSlow(2 * BLOCK_BYTES));
+  const { bodyBytes, modelBytes } = write(costs, buffer);
+  const body = buffer.subarray(0, bodyBytes);
   return {
     mode: 'volume',
-    root: makeNode(volumeTransform, block.bytes.length, body),
+    root: makeNode(volumeTransform, block.length, body),
     modelBytes,
     payloadBytes: body.length - modelBytes,
     weights: costs.length > 0 ? weighParts(block, costs) : undefined,
@@ -74,16 +80,13 @@ export function volumeEncoded(
   };
 }
 
-let keptBuffer: Buffer | undefined;
-
 export const volumeEncoder: Encoder = {
   mode: 'volume',
   accepts: (shape) => shape.kind === 'volume' && shape.sample.encoding !== 'packed-212',
   encode: (source) =>
-    encodeAsIntegers(source, (block) => {
-      const tile = volumeTile(block);
-      const buffer = (keptBuffer ??= Buffer.allocUnsafeSlow(2 * BLOCK_BYTES));
-      const { bodyBytes, modelBytes } = addon<VolumeFunctions>().encodeVolume(tile, buffer);
-      return volumeEncoded(block, tile, { body: buffer.subarray(0, bodyBytes), modelBytes });
-    }),
+    encodeAsIntegers(source, ({ bytes, shape, cuts }) =>
+      volumeEncoded({ length: bytes.length, shape, cuts }, (costs, buffer) =>
+        addon<VolumeFunctions>().encodeVolume(nativeShape(shape), bytes, costs, buffer),
+      ),
+    ),
 };
