@@ -24,6 +24,8 @@ export const COMMANDS = {
   remove: ['archive'],
   protect: ['archive'],
   repair: ['archive'],
+  encrypt: ['archive'],
+  keys: ['archive'],
   export: ['archive'],
   report: ['archive'],
 } satisfies Record<string, Screen[]>;

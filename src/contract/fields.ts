@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 /** What the user picked a path for. A path picked to be read cannot be named as an output. */
-export type Role = 'source' | 'archive' | 'output' | 'target';
+export type Role = 'source' | 'archive' | 'output' | 'target' | 'key';
 export type PickedPath = (role: Role) => z.ZodString;
 
 export const count = z.int().nonnegative();

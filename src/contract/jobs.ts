@@ -6,6 +6,8 @@ export const JOBS = [
   'remove',
   'protect',
   'repair',
+  'encrypt',
+  'changeKeys',
   'export',
   'report',
   'openCopy',

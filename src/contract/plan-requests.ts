@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Addition } from './archive.js';
 import { count, percent, type PickedPath } from './fields.js';
+import { newKeys } from './key-requests.js';
 import type { Page } from './paging.js';
 import type { DestinationState, Estimate, PlanSummary, PlannedFile, Resumable } from './plan.js';
 import {
@@ -72,7 +73,12 @@ export function planSchemas(picked: PickedPath) {
     unfinished: z.strictObject({ paths: z.array(picked('archive')) }),
 
     pack: z.discriminatedUnion('resume', [
-      newJob.extend({ output: picked('output'), parity: percent, force: z.boolean() }),
+      newJob.extend({
+        output: picked('output'),
+        parity: percent,
+        force: z.boolean(),
+        keys: newKeys.optional(),
+      }),
       resumption,
     ]),
     add: z.discriminatedUnion('resume', [

@@ -13,6 +13,7 @@ import type {
 } from './archive.js';
 import type { IdRange } from './id-ranges.js';
 import type { InspectReplies } from './inspect-requests.js';
+import type { KeyReplies } from './key-requests.js';
 import type { Opened } from './opened.js';
 import type { Page } from './paging.js';
 import type { PlanReplies } from './plan-requests.js';
@@ -21,8 +22,9 @@ import type { DeviceSpeed, DeviceWork, ErrorKind } from './vocabulary.js';
 
 export interface RecentArchive {
   path: string;
-  files: number;
-  originalBytes: number;
+  /** These two are not kept of an encrypted archive. */
+  files?: number;
+  originalBytes?: number;
   archiveBytes: number;
   opened: string;
 }
@@ -43,6 +45,8 @@ export interface HostReplies {
   chooseSources: string[];
   chooseArchive: string | null;
   chooseTarget: string | null;
+  chooseKeyFile: string | null;
+  chooseRecoveryFile: string | null;
   chooseOutput: string | null;
   chooseListFile: string | null;
   suggestOutput: string;
@@ -53,7 +57,7 @@ export interface HostReplies {
   offer: undefined;
 }
 
-export interface EngineReplies extends PlanReplies, InspectReplies {
+export interface EngineReplies extends PlanReplies, InspectReplies, KeyReplies {
   doctor: DeviceStatus;
   timeDevices: DeviceSpeed[];
   writeSample: undefined;
@@ -87,10 +91,12 @@ export interface EngineReplies extends PlanReplies, InspectReplies {
 
 export type Replies = HostReplies & EngineReplies;
 
-/** `crash`: the service died. `refused`: main would not pass the request on. */
+/** `crash`: the service died. `refused`: main would not pass the request on. `locked`: a key is needed. */
 export interface Failure {
-  kind: ErrorKind | 'crash' | 'refused';
+  kind: ErrorKind | 'crash' | 'refused' | 'locked';
   message: string;
+  /** Of what is locked: false if only a key file can open it. */
+  takesPassphrase?: boolean;
 }
 
 /** Failures cross between processes as data, so that they keep their kind. */

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { COLUMNS, EXPORT_FORMATS, REPORT_FORMATS, STATUSES } from './archive.js';
 import { count, percent, viewSchema, type PickedPath } from './fields.js';
 import { inspectSchemas } from './inspect-requests.js';
+import { keySchemas } from './key-requests.js';
 import { planSchemas } from './plan-requests.js';
 import { DATA_KINDS } from './vocabulary.js';
 
@@ -44,10 +45,12 @@ export function hostSchemas(picked: PickedPath) {
     chooseSources: z.strictObject({ files: z.boolean() }),
     chooseArchive: nothing,
     chooseTarget: nothing,
+    chooseKeyFile: nothing,
+    chooseRecoveryFile: z.strictObject({ archive: picked('output') }),
     chooseOutput: z.strictObject({
       format: z.enum([...EXPORT_FORMATS, ...REPORT_FORMATS]),
       beside: z.union([picked('archive'), picked('output')]),
-      suffix: z.enum(['', '-repaired', '-export']),
+      suffix: z.enum(['', '-repaired', '-export', '-encrypted']),
     }),
     chooseListFile: z.strictObject({ label: z.string().max(200) }),
     suggestOutput: z.strictObject({ sources: z.array(picked('source')).min(1) }),
@@ -72,6 +75,7 @@ export function engineSchemas(picked: PickedPath) {
   return {
     ...planSchemas(picked),
     ...inspectSchemas(picked),
+    ...keySchemas(picked),
     doctor: z.strictObject({}),
     timeDevices: z.strictObject({}),
     writeSample: z.strictObject({ folder: picked('target') }),

@@ -16,6 +16,12 @@ const PROTECT: StepPlan = { name: 'Add repair data', stages: ['protecting'] };
 const READ_BACK: StepPlan = { name: 'Read back', stages: ['checking'] };
 const VERIFY: StepPlan = { name: 'Verify', stages: ['verifying', 'checking'] };
 
+const REWRITE: StepPlan[] = [
+  SCAN,
+  { name: 'Write a new archive', stages: ['packing', 'protecting', 'checking'] },
+  { name: 'Protect and verify it', stages: ['verifying', 'protecting', 'checking'] },
+];
+
 export const JOB_STEPS: Record<JobName, StepPlan[]> = {
   pack: [SCAN, UNZIP, PACK, PROTECT, READ_BACK],
   add: [
@@ -28,11 +34,9 @@ export const JOB_STEPS: Record<JobName, StepPlan[]> = {
   ],
   verify: [VERIFY, { name: 'Compare with the folder', stages: ['comparing', 'scanning'] }],
   restore: [{ name: 'Restore', stages: ['restoring'] }],
-  remove: [
-    SCAN,
-    { name: 'Write a new archive', stages: ['packing', 'protecting', 'checking'] },
-    { name: 'Protect and verify it', stages: ['verifying', 'protecting', 'checking'] },
-  ],
+  remove: REWRITE,
+  encrypt: REWRITE,
+  changeKeys: REWRITE,
   protect: [VERIFY, PROTECT, READ_BACK],
   repair: [
     { name: 'Find the repair data', stages: ['checking'] },

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, extname, join, parse } from 'node:path';
-import { type BrowserWindow, dialog, type FileFilter, type OpenDialogOptions } from 'electron';
+import { app, type BrowserWindow, dialog, type FileFilter, type OpenDialogOptions } from 'electron';
 import { REPORT_FORMATS } from '../contract/archive.js';
 import type { HostRequests } from '../contract/requests.js';
 import type { Picks } from './picks.js';
@@ -55,6 +55,20 @@ export class Dialogs {
       properties: ['openDirectory', 'createDirectory'],
     });
     return path ? this.picks.grant(path, 'target') : null;
+  }
+
+  async chooseKeyFile(): Promise<string | null> {
+    const [path] = await this.open({ title: 'Choose a key file', properties: ['openFile'] });
+    return path ? this.picks.grant(path, 'key') : null;
+  }
+
+  /** It starts away from the archive, since a key that travels with it guards nothing. */
+  async chooseRecoveryFile(archive: string): Promise<string | null> {
+    const path = await this.save(
+      join(app.getPath('home'), `${parse(archive).name}-recovery-key`),
+      'txt',
+    );
+    return path && this.picks.grant(path, 'output');
   }
 
   async chooseOutput({ format, beside, suffix }: OutputRequest): Promise<string | null> {

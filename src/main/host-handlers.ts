@@ -46,6 +46,8 @@ export function hostHandlers(host: Host): HostHandlers {
     chooseSources: ({ files }) => dialogs.chooseSources(files),
     chooseArchive: () => dialogs.chooseArchive(),
     chooseTarget: () => dialogs.chooseTarget(),
+    chooseKeyFile: () => dialogs.chooseKeyFile(),
+    chooseRecoveryFile: ({ archive }) => dialogs.chooseRecoveryFile(archive),
     chooseOutput: (request) => dialogs.chooseOutput(request),
     chooseListFile: ({ label }) => dialogs.chooseListFile(label),
     suggestOutput: ({ sources }) => dialogs.suggestOutput(sources),

@@ -53,6 +53,8 @@ export function installMenu(settings: Settings, run: (command: Command) => void)
         item('remove', 'Remove Selection…'),
         item('protect', 'Protect…'),
         item('repair', 'Repair…'),
+        item('encrypt', 'Encrypt a Copy…'),
+        item('keys', 'Keys…'),
         SEPARATOR,
         item('export', 'Export Files…', 'CmdOrCtrl+Shift+E'),
         item('report', 'Export Report…', 'CmdOrCtrl+E'),

@@ -38,11 +38,12 @@ export function createRouter(host: Host, started: StartedJobs): Router {
     if (HAND_TO_SYSTEM.includes(name) && outcome.ok && outcome.value)
       showOpened(outcome.value as Opened);
     if (name === 'open' && outcome.ok) {
-      const { archive, files, originalBytes, archiveBytes, commit, commits } =
+      const { archive, files, originalBytes, archiveBytes, commit, commits, encrypted } =
         outcome.value as ArchiveSummary;
       const opened = new Date().toISOString();
       if (commit === commits.at(-1)?.number) {
-        host.settings.remember({ path: archive, files, originalBytes, archiveBytes, opened });
+        const totals = !encrypted && { files, originalBytes };
+        host.settings.remember({ path: archive, ...totals, archiveBytes, opened });
       }
     }
     return outcome;

@@ -20,8 +20,8 @@ const schema = z.object({
     .array(
       z.object({
         path: z.string(),
-        files: z.number(),
-        originalBytes: z.number(),
+        files: z.number().optional(),
+        originalBytes: z.number().optional(),
         archiveBytes: z.number(),
         opened: z.string(),
       }),

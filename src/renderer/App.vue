@@ -3,6 +3,7 @@ import { useDropZone } from '@vueuse/core';
 import { type Component, onErrorCaptured } from 'vue';
 import type { Screen } from '../contract/events.js';
 import StatusLine from './components/StatusLine.vue';
+import UnlockDialog from './components/UnlockDialog.vue';
 import ArchiveScreen from './screens/archive/ArchiveScreen.vue';
 import InspectScreen from './screens/inspect/InspectScreen.vue';
 import PlanScreen from './screens/plan/PlanScreen.vue';
@@ -12,6 +13,7 @@ import StartScreen from './screens/start/StartScreen.vue';
 import { useCommands } from './stores/commands.js';
 import { useShell } from './stores/shell.js';
 import { useUnfinished } from './stores/unfinished.js';
+import { useUnlock } from './stores/unlock.js';
 
 const SCREENS: Record<Screen, Component> = {
   start: StartScreen,
@@ -24,6 +26,7 @@ const SCREENS: Record<Screen, Component> = {
 const commands = useCommands();
 const shell = useShell();
 const unfinished = useUnfinished();
+const unlock = useUnlock();
 const { isOverDropZone } = useDropZone(document.body, (files) =>
   window.coldframe.drop(files ?? []),
 );
@@ -44,6 +47,12 @@ onErrorCaptured((error) => {
       :key="unfinished.offered.fingerprint"
       :job="unfinished.offered"
       @close="unfinished.offered = null"
+    />
+    <UnlockDialog
+      v-if="unlock.asking"
+      :key="unlock.asking.path"
+      :lock="unlock.asking"
+      @close="unlock.asking = null"
     />
   </div>
 </template>

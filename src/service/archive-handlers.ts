@@ -35,7 +35,9 @@ export function archiveHandlers(
       const { row, entry: outline, omitted } = (await open.table()).describe(query, id);
       const [entry = null] = outline ? await reportsOf(open, [outline.path]) : [];
       const readable = entry?.type === 'file' && entry.check !== 'damaged';
-      const frames = readable ? await framesOf(view.archive, entry.path, view) : [];
+      const frames = readable
+        ? await framesOf(view.archive, entry.path, { ...view, keyring: open.keyring })
+        : [];
       return { row, entry, frames, omitted: omitted && reasonInWindowWords(omitted) };
     },
 

@@ -1,4 +1,6 @@
 import type { ArchiveRef } from '../contract/requests.js';
+import { withArchive } from '../engine/archive/archive.js';
+import { Keyring } from '../engine/archive/keys/keyring.js';
 import {
   type ArchiveInfo,
   ColdframeError,
@@ -24,6 +26,8 @@ import type { Records } from './records.js';
 import { Table } from './table.js';
 import type { JobRecord } from './job-record.js';
 
+const CHANGED = 'The archive has changed since it was opened. Open it again.';
+
 /** One commit's catalog, and what this app's jobs know of it. */
 interface Listed {
   info: ArchiveInfo;
@@ -36,26 +40,21 @@ interface Listed {
 
 export interface OpenArchive extends Listed {
   copy: Copy;
+  keyring: Keyring;
   /** Built when it is first asked for. */
   table(): Promise<Table>;
 }
 
 /** The archive's other commits, as far as they can still be read. */
-async function* otherCommits({
-  archive,
-  commit,
-  commits,
-}: ArchiveInfo): AsyncGenerator<ArchiveInfo> {
+async function* otherCommits(
+  { archive, commit, commits }: ArchiveInfo,
+  keyring: Keyring,
+): AsyncGenerator<ArchiveInfo> {
   for (const { number } of commits) {
-    const other = number !== commit && (await info(archive, { commit: number }).catch(() => null));
+    const other =
+      number !== commit && (await info(archive, { commit: number, keyring }).catch(() => null));
     if (other) yield other;
   }
-}
-
-export async function digestsOf(listed: ArchiveInfo): Promise<string[]> {
-  const digests = new Set([listed.digest]);
-  for await (const { digest } of otherCommits(listed)) digests.add(digest);
-  return [...digests];
 }
 
 export function isLastCommit({ commit, commits }: ArchiveInfo): boolean {
@@ -63,10 +62,10 @@ export function isLastCommit({ commit, commits }: ArchiveInfo): boolean {
 }
 
 /** Only the last commit offers Remove, so it shows every name that the archive holds. */
-async function omittedEarlier(listed: ArchiveInfo): Promise<Omission[]> {
+async function omittedEarlier(listed: ArchiveInfo, keyring: Keyring): Promise<Omission[]> {
   if (!isLastCommit(listed)) return [];
   const names = new Map<string, Omission>();
-  for await (const { omitted } of otherCommits(listed)) {
+  for await (const { omitted } of otherCommits(listed, keyring)) {
     for (const omission of omitted) names.set(omission.path, omission);
   }
   return [...names.values()];
@@ -95,9 +94,10 @@ function completed(
 /** The whole reports of some entries, or of all. They are read from the file, which must not have changed. */
 export async function reportsOf(open: OpenArchive, paths?: string[]): Promise<FileReport[]> {
   const { archive, commit } = open.info;
+  const { keyring } = open;
   const reports = paths
-    ? await reportsAt(archive, paths, { commit })
-    : (await list(archive, { commit })).entries;
+    ? await reportsAt(archive, paths, { commit, keyring })
+    : (await list(archive, { commit, keyring })).entries;
   const { entries } = open;
   return reports.map((report, at) => {
     const index = paths ? countLeading(entries, (entry) => byPath(entry, report) < 0) : at;
@@ -106,7 +106,11 @@ export async function reportsOf(open: OpenArchive, paths?: string[]): Promise<Fi
   });
 }
 
-function assemble({ info, entries, record, stamp }: Listed, copy: Copy): OpenArchive {
+function assemble(
+  { info, entries, record, stamp }: Listed,
+  copy: Copy,
+  keyring: Keyring,
+): OpenArchive {
   applyNotes(entries, record.notes);
   const checks = copy.commits[commitKey(info)];
   if (checks) applyChecks(entries, checks);
@@ -114,18 +118,42 @@ function assemble({ info, entries, record, stamp }: Listed, copy: Copy): OpenArc
     new Table({
       entries,
       omitted: [...info.omitted, ...record.lateOmissions],
-      omittedEarlier: await omittedEarlier(info),
+      omittedEarlier: await omittedEarlier(info, keyring),
       changed: record.changed,
     });
   let table: Promise<Table> | undefined;
-  return { info, entries, record, stamp, copy, table: () => (table ??= build()) };
+  return { info, entries, record, stamp, copy, keyring, table: () => (table ??= build()) };
 }
 
 /** Keeps the archive that the window shows. */
 export class Archives {
+  /** What the user has unlocked since the service started. */
+  readonly keyring = new Keyring();
   private current?: OpenArchive;
 
-  constructor(readonly records: Records) {}
+  constructor(private readonly records: Records) {}
+
+  /** It throws if an encrypted archive no longer opens, so that none of its names is saved in the clear. */
+  async recordsOf({ archive, encrypted }: ArchiveInfo): Promise<Records> {
+    if (!encrypted) return this.records;
+    const key = await withArchive(
+      archive,
+      { keyring: this.keyring },
+      (open) => open.encryption?.key,
+    );
+    if (key) return this.records.sealedWith(key);
+    throw new ColdframeError('failed', CHANGED);
+  }
+
+  async digestsOf(listed: ArchiveInfo): Promise<string[]> {
+    const digests = new Set([listed.digest]);
+    for await (const { digest } of otherCommits(listed, this.keyring)) digests.add(digest);
+    return [...digests];
+  }
+
+  async eraseRecords(digests: string[]): Promise<void> {
+    await Promise.all(digests.map((digest) => this.records.erase(digest)));
+  }
 
   /** The last commit, or an earlier one, as the file now has it. */
   async open(archive: string, commit?: number): Promise<OpenArchive> {
@@ -134,10 +162,12 @@ export class Archives {
     const sameCommit = info?.commit === (commit ?? info?.commits.at(-1)?.number);
     if (this.current?.stamp === stamp && sameCommit) return this.current;
 
-    const { info: listed, entries } = await outline(archive, { commit });
-    const record = await this.records.read(listed.digest);
-    const copy = await this.records.readCopy(stamp);
-    return (this.current = assemble({ info: listed, entries, record, stamp }, copy));
+    const { keyring } = this;
+    const { info: listed, entries } = await outline(archive, { commit, keyring });
+    const records = await this.recordsOf(listed);
+    const record = await records.read(listed.digest);
+    const copy = await records.readCopy(stamp);
+    return (this.current = assemble({ info: listed, entries, record, stamp }, copy, keyring));
   }
 
   /** The commit that a request names, which must be the one that the window was shown. */
@@ -151,16 +181,17 @@ export class Archives {
   async reread({ archive, commit, digest }: ArchiveRef): Promise<OpenArchive> {
     const open = await this.open(archive, commit);
     if (open.info.digest === digest) return open;
-    throw new ColdframeError(
-      'failed',
-      'The archive has changed since it was opened. Open it again.',
-    );
+    throw new ColdframeError('failed', CHANGED);
   }
 
   /** Takes back the checks of every commit of this copy, once a read has met damage. */
   async distrust(archive: string): Promise<void> {
     const stamp = await stampOf(archive);
-    await this.records.writeCopy(stamp, doubted(await this.records.readCopy(stamp)));
+    const { keyring, records: plain } = this;
+    const listed = await info(archive, { keyring }).catch(() => null);
+    const records = listed ? await this.recordsOf(listed) : plain;
+    const copy = doubted(await records.readCopy(stamp));
+    await records.writeCopy(stamp, copy);
     if (this.current?.info.archive === archive) this.current = undefined;
   }
 
@@ -171,14 +202,16 @@ export class Archives {
     record: JobRecord,
     stamp: string,
   ): Promise<void> {
-    this.current = assemble({ info, entries, record, stamp }, await this.records.readCopy(stamp));
-    await this.records.write(info.digest, record);
+    const records = await this.recordsOf(info);
+    const copy = await records.readCopy(stamp);
+    this.current = assemble({ info, entries, record, stamp }, copy, this.keyring);
+    await records.write(info.digest, record);
   }
 
   /** Saves what a job has learnt, and makes that commit the open one. It may have written to `before`. */
   async saveResult(listed: Listed, copy: Copy, before?: OpenArchive): Promise<void> {
     if (before) await this.records.eraseCopy(before.stamp);
-    await this.records.writeCopy(listed.stamp, copy);
+    await (await this.recordsOf(listed.info)).writeCopy(listed.stamp, copy);
     await this.keep(listed.info, listed.entries, listed.record, listed.stamp);
   }
 }

@@ -3,14 +3,14 @@ import { isJob } from '../contract/jobs.js';
 import type { EngineReplies } from '../contract/replies.js';
 import type { EngineRequests } from '../contract/requests.js';
 import { type Stage, StepCounter } from '../contract/steps.js';
-import type { FileReport, Progress } from '../engine/index.js';
+import type { FileReport, KeyOptions, Progress } from '../engine/index.js';
 import { rowOf } from './rows.js';
 
 const PROGRESS_MS = 80;
 const FILES_PER_EVENT = 30;
 
 /** One request's ties to the window, in the form that the engine's options take. */
-export interface Call {
+export interface Call extends Pick<KeyOptions, 'keyring'> {
   signal: AbortSignal;
   onProgress: (progress: Progress) => void;
   onFile: (file: FileReport) => void;

@@ -7,6 +7,7 @@ import { MAGIC, startsLikeArchive } from '../engine/archive/header.js';
 import { causeOf } from '../engine/base/errors.js';
 import { sourcesAround } from '../engine/pipeline/scan/archive-place.js';
 import { diskProbe } from '../engine/store/disk.js';
+import type { Call } from './call.js';
 import { placeOf, sortSources } from './nested-sources.js';
 import { savedWorkAt } from './unfinished.js';
 
@@ -55,11 +56,10 @@ async function problemOfAdding(path: string, sources: string[]): Promise<string 
 }
 
 /** What can be told of an archive's place before anything is written there. */
-export async function destinationState({
-  path,
-  adding,
-  ...request
-}: EngineRequests['destination']): Promise<DestinationState> {
+export async function destinationState(
+  { path, adding, ...request }: EngineRequests['destination'],
+  call: Call,
+): Promise<DestinationState> {
   const { sources } = sortSources(request.sources);
   const disk = await statfs(dirname(path)).catch(() => null);
   const problem = await (adding ? problemOfAdding : problemOfPacking)(path, sources).catch(
@@ -67,7 +67,7 @@ export async function destinationState({
   );
   return {
     exists: existsSync(path),
-    saved: problem ? null : await savedWorkAt(path, sources, adding),
+    saved: problem ? null : await savedWorkAt(path, sources, adding, call),
     freeBytes: disk && disk.bavail * disk.bsize,
     problem,
     insideSources: problem ? [] : sourcesAround(sources, path),

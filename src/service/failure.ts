@@ -1,5 +1,6 @@
 import type { Failure } from '../contract/replies.js';
 import { printable } from '../contract/vocabulary.js';
+import { LockedError } from '../engine/archive/keys/keyring.js';
 import { causeOf, ColdframeError } from '../engine/base/errors.js';
 import { inWindowWords } from './window-words.js';
 
@@ -14,6 +15,10 @@ function wordsFor(error: unknown): string {
 
 /** Any error, in words that the window can show as they are. */
 export function failureOf(error: unknown, { aborted }: AbortSignal): Failure {
+  if (error instanceof LockedError) {
+    const { takesPassphrase } = error;
+    return { kind: 'locked', message: printable(wordsFor(error)), takesPassphrase };
+  }
   if (error instanceof ColdframeError || !aborted) {
     const kind = error instanceof ColdframeError ? error.kind : 'failed';
     return { kind, message: printable(wordsFor(error)) };

@@ -108,7 +108,10 @@ export class Inspections {
   }
 
   private open(file: FileRef, original: ReturnType<typeof bestOriginal>): Inspection {
-    const archive = openArchive(file.archive, { commit: file.commit });
+    const archive = openArchive(file.archive, {
+      commit: file.commit,
+      keyring: this.archives.keyring,
+    });
     try {
       const viewer = inspect(archive, file.path, original?.path ?? null, {
         part: file.part,

@@ -28,7 +28,9 @@ function comparisonOf(differences: Differences): FolderComparison {
 
 export function jobHandlers(
   archives: Archives,
-): Handlers<Exclude<JobName, 'pack' | 'add' | 'remove' | 'restore' | 'openCopy'>> {
+): Handlers<
+  Exclude<JobName, 'pack' | 'add' | 'remove' | 'restore' | 'encrypt' | 'changeKeys' | 'openCopy'>
+> {
   return {
     async verify(request, call) {
       const { differences, devices } = await verifyAndRecord(archives, request, call);
@@ -46,7 +48,9 @@ export function jobHandlers(
       const before = await archives.open(archive).catch(() => null);
       // The save dialog has asked before it gave the name of a file that exists.
       const repaired = await repair(archive, output, { force: true, ...call });
-      await recordVerify(archives, repaired, await stampOf(output), before);
+      // Without its key, no file of an encrypted archive was decoded.
+      if (!repaired.storedOnly)
+        await recordVerify(archives, repaired, await stampOf(output), before);
       return {
         whole: repaired.ok,
         mendedBytes: repaired.mendedBytes,

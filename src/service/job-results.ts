@@ -40,8 +40,8 @@ function pathsOf(items: { path: string }[]): string[] {
   return items.map(({ path }) => path);
 }
 
-function protectionOfWhole(path: string): Protection {
-  const archive = openArchive(path);
+function protectionOfWhole(path: string, { keyring }: Archives): Protection {
+  const archive = openArchive(path, { keyring });
   try {
     return protectionWhenWhole(archive);
   } finally {
@@ -75,7 +75,7 @@ export async function recordPack(
   if (before?.info.digest === report.digest) {
     return recordEmptyAdd(archives, report, places, before);
   }
-  const { entries, ...listed } = await list(report.archive);
+  const { entries, ...listed } = await list(report.archive, { keyring: archives.keyring });
   const known = reportsOn(entries, [...(before?.entries ?? []), ...report.entries]);
   const old = before?.record ?? emptyRecord();
   const seen = new Set(
@@ -108,7 +108,7 @@ export async function recordPack(
     {
       ...copy,
       uncommittedBytes: 0,
-      protection: isSound ? protectionOfWhole(report.archive) : null,
+      protection: isSound ? protectionOfWhole(report.archive, archives) : null,
       commits: { ...copy.commits, [commitKey(listed)]: checks },
     },
     before,
@@ -148,8 +148,9 @@ export async function recordVerify(
   before: OpenArchive | null,
 ): Promise<void> {
   const { entries, differences } = report;
-  const listed = await info(report.archive, { commit: report.commit });
-  const own = await archives.records.read(report.digest);
+  const listed = await info(report.archive, { commit: report.commit, keyring: archives.keyring });
+  const records = await archives.recordsOf(listed);
+  const own = await records.read(report.digest);
   // A mended copy may have another digest than its source, and has the same originals.
   const old = own.sources.length > 0 || !before ? own : { ...before.record, notes: own.notes };
   const record = {
@@ -157,7 +158,7 @@ export async function recordVerify(
     notes: withRecoveryTimes(old.notes, entries),
   };
   const copy = verified(
-    await archives.records.readCopy(stamp),
+    await records.readCopy(stamp),
     report,
     commitKey(listed),
     checksOf(entries),
@@ -183,7 +184,7 @@ export async function verifyAndRecord(
     const isWrongFolder =
       error instanceof ColdframeError &&
       error.kind === 'usage' &&
-      (await info(archive, { commit }).catch(() => null)) !== null;
+      (await info(archive, { commit, keyring: archives.keyring }).catch(() => null)) !== null;
     if (!isWrongFolder && !call.signal.aborted) await archives.distrust(archive);
     throw error;
   }
@@ -244,13 +245,13 @@ export function withoutNames(record: JobRecord, erased: string[], left: FileRepo
   };
 }
 
-/** After a job that has decoded every file of what it wrote: remove or protect. */
+/** After a job that has decoded every file of what it wrote: remove or protect, say. */
 export async function recordRewrite(
   archives: Archives,
   before: Before,
   { removed = [], copiesKept = [] }: Partial<Pick<RemoveReport, 'removed' | 'copiesKept'>> = {},
 ): Promise<void> {
-  const { entries, ...listed } = await list(before.info.archive);
+  const { entries, ...listed } = await list(before.info.archive, { keyring: archives.keyring });
   const copies = new Set(copiesKept);
   // The reason for a copy names the file that it is a copy of.
   const reason = 'A file with the same bytes has been removed.';
@@ -271,8 +272,24 @@ export async function recordRewrite(
     { info: listed, entries, record, stamp: await stampOf(listed.archive) },
     {
       ...unknownCopy(),
-      protection: protectionOfWhole(listed.archive),
+      protection: protectionOfWhole(listed.archive, archives),
       commits: { [commitKey(listed)]: checks },
+    },
+    before,
+  );
+}
+
+/** A commit that only adds keys leaves all that was known as it was. */
+export async function recordNewKeys(archives: Archives, before: OpenArchive): Promise<void> {
+  const { entries, ...listed } = await list(before.info.archive, { keyring: archives.keyring });
+  const { copy, record } = before;
+  const checks = checksIn(before);
+  await archives.saveResult(
+    { info: listed, entries, record, stamp: await stampOf(listed.archive) },
+    {
+      ...copy,
+      protection: copy.protection && protectionOfWhole(listed.archive, archives),
+      commits: { ...copy.commits, ...(checks && { [commitKey(listed)]: checks }) },
     },
     before,
   );

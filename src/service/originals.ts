@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { FileReport } from '../engine/index.js';
 import { pathsOnDisk } from '../engine/inspect/original-names.js';
 import { isWithin, onDisk } from '../engine/base/path-text.js';
-import { type Archives, digestsOf, type OpenArchive } from './archives.js';
+import { type Archives, type OpenArchive } from './archives.js';
 import type { JobRecord } from './job-record.js';
 
 /** A folder or file of the archive, at any depth, and where its original lies. */
@@ -62,8 +62,9 @@ export async function allSources(
   { info, record }: OpenArchive,
 ): Promise<Source[]> {
   let sources: Source[] = [];
-  for (const digest of await digestsOf(info)) {
-    sources = withSources(sources, (await archives.records.read(digest)).sources);
+  const records = await archives.recordsOf(info);
+  for (const digest of await archives.digestsOf(info)) {
+    sources = withSources(sources, (await records.read(digest)).sources);
   }
   return withSources(sources, record.sources);
 }

@@ -2,10 +2,11 @@ import { existsSync } from 'node:fs';
 import type { Resumable } from '../contract/plan.js';
 import type { EngineRequests } from '../contract/requests.js';
 import { alreadyExists } from '../engine/base/errors.js';
-import { add, type AddOptions, ColdframeError, pack } from '../engine/index.js';
+import { add, type AddOptions, ColdframeError, pack, type PackReport } from '../engine/index.js';
 import type { Archives } from './archives.js';
 import type { Call, Handlers } from './call.js';
 import { beforeWriting, recordPack } from './job-results.js';
+import { withNewKeys } from './key-handlers.js';
 import type { Surveys } from './surveys.js';
 import { confirmedJob, savedWorkAt } from './unfinished.js';
 import { omissionsOf } from './window-words.js';
@@ -42,14 +43,18 @@ export function packHandlers(archives: Archives, surveys: Surveys): Handlers<'pa
   ): Promise<Order> {
     const { sources, options } = await surveys.jobOf({ sources: chosen, scan, coding }, call);
     // The engine has one option for both, but leave to replace a file is no leave to discard work.
-    if (!discard && (await savedWorkAt(archive, sources, adding))) {
+    if (!discard && (await savedWorkAt(archive, sources, adding, call))) {
       throw new ColdframeError('failed', 'An unfinished job has saved its work under this name.');
     }
-    return { archive, options: { ...options, force: discard }, plan: { sources, scan } };
+    return {
+      archive,
+      options: { ...options, force: discard, keyring: call.keyring },
+      plan: { sources, scan },
+    };
   }
 
   async function packOrder(request: EngineRequests['pack'], call: Call): Promise<Order> {
-    if (request.resume) return resumedOrder(confirmedJob('pack', request), call);
+    if (request.resume) return resumedOrder(confirmedJob('pack', request, call), call);
     const { output, parity, force } = request;
     if (parity === 0) call.skip?.('protecting');
     const order = await plannedOrder(request, output, false, call);
@@ -58,7 +63,7 @@ export function packHandlers(archives: Archives, surveys: Surveys): Handlers<'pa
   }
 
   async function addOrder(request: EngineRequests['add'], call: Call): Promise<Order> {
-    if (request.resume) return resumedOrder(confirmedJob('add', request), call);
+    if (request.resume) return resumedOrder(confirmedJob('add', request, call), call);
     const order = await plannedOrder(request, request.archive, true, call);
     return { ...order, options: { ...order.options, replace: request.replace } };
   }
@@ -66,7 +71,11 @@ export function packHandlers(archives: Archives, surveys: Surveys): Handlers<'pa
   return {
     async pack(request, call) {
       const { archive, options, plan } = await packOrder(request, call);
-      await recordPack(archives, await pack(plan.sources, archive, options), plan);
+      const packWith = (keys?: AddOptions): Promise<PackReport> =>
+        pack(plan.sources, archive, { ...options, ...keys });
+      const keys = !request.resume && request.keys;
+      const report = await (keys ? withNewKeys(archives.keyring, keys, packWith) : packWith());
+      await recordPack(archives, report, plan);
     },
 
     async add(request, call) {

@@ -47,7 +47,7 @@ export function planHandlers(surveys: Surveys): Handlers<PlanRequest> {
 
     async estimate({ parity, addTo, replace, ...plan }, call) {
       const { sources, options } = await surveys.jobOf(plan, call);
-      return estimate(sources, { ...options, parity, addTo, replace });
+      return estimate(sources, { ...options, parity, addTo, replace, keyring: call.keyring });
     },
 
     async compareModes(plan, call) {
@@ -67,6 +67,6 @@ export function planHandlers(surveys: Surveys): Handlers<PlanRequest> {
 
     destination: destinationState,
 
-    unfinished: ({ paths }) => paths.flatMap((path) => resumableAt(path) ?? []),
+    unfinished: ({ paths }, call) => paths.flatMap((path) => resumableAt(path, call) ?? []),
   };
 }

@@ -1,10 +1,12 @@
 import { createHash } from 'node:crypto';
 import { mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { derivedKey } from '../engine/frames/cipher.js';
 import { unknownCopy, type Copy } from './copies.js';
 import type { JobRecord } from './job-record.js';
 import { notesOf } from './notes.js';
 import { isOld, upgraded, withOldChecks } from './old-records.js';
+import { isSealed, seal, unseal } from './sealed-text.js';
 import { writePrivately } from './write-privately.js';
 
 export function emptyRecord(): JobRecord {
@@ -24,10 +26,18 @@ function nameOfCopy(stamp: string): string {
 
 /** Records on disk: of each commit by its digest, and of each copy by its stamp. Losing one loses no data. */
 export class Records {
-  /** So that damage is not forgotten where the folder cannot be written. */
-  private readonly copies = new Map<string, Copy>();
+  constructor(
+    private readonly folder: string,
+    private readonly key?: Uint8Array,
+    /** So that damage is not forgotten where the folder cannot be written. */
+    private readonly copies = new Map<string, { copy: Copy; key?: Uint8Array }>(),
+  ) {}
 
-  constructor(private readonly folder: string) {}
+  /** The same records, as those of an encrypted archive are kept: readable only with its key. */
+  sealedWith(archiveKey: Uint8Array): Records {
+    const key = derivedKey(archiveKey, new Uint8Array(), 'coldframe records');
+    return new Records(this.folder, key, this.copies);
+  }
 
   async read(digest: string): Promise<JobRecord> {
     const record = { ...emptyRecord(), ...(await this.load(digest)) };
@@ -51,13 +61,17 @@ export class Records {
   }
 
   async readCopy(stamp: string): Promise<Copy> {
-    return this.copies.get(stamp) ?? { ...unknownCopy(), ...(await this.load(nameOfCopy(stamp))) };
+    return (
+      this.copies.get(stamp)?.copy ?? { ...unknownCopy(), ...(await this.load(nameOfCopy(stamp))) }
+    );
   }
 
   async writeCopy(stamp: string, copy: Copy): Promise<void> {
-    this.copies.set(stamp, copy);
+    // An encrypted archive that has ceased to open is still one.
+    const key = this.key ?? this.copies.get(stamp)?.key;
+    this.copies.set(stamp, { copy, key });
     // The old one may vouch for an archive that has since been found damaged.
-    if (!(await this.save(nameOfCopy(stamp), copy))) await this.dropCopy(stamp);
+    if (!(await this.save(nameOfCopy(stamp), copy, key))) await this.dropCopy(stamp);
   }
 
   /** For a copy that a job has written to, and that has another stamp now. */
@@ -72,17 +86,20 @@ export class Records {
 
   private async load(name: string): Promise<object> {
     try {
-      return JSON.parse(await readFile(this.fileOf(name), 'utf8'));
+      const bytes = await readFile(this.fileOf(name));
+      // A doubt is noted even where the archive does not open.
+      return JSON.parse(String(this.key && isSealed(bytes) ? unseal(bytes, this.key) : bytes));
     } catch {
       return {};
     }
   }
 
-  private async save(name: string, value: object): Promise<boolean> {
+  private async save(name: string, value: object, key = this.key): Promise<boolean> {
     try {
       // Paths can identify a patient, so the folder is the user's alone.
       await mkdir(this.folder, { recursive: true, mode: 0o700 });
-      await writePrivately(this.fileOf(name), JSON.stringify(value));
+      const text = JSON.stringify(value);
+      await writePrivately(this.fileOf(name), key ? seal(text, key) : text);
       return true;
     } catch (error) {
       console.error('The record of a job could not be saved.', error);

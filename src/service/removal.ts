@@ -1,6 +1,6 @@
 import type { Selection } from '../contract/requests.js';
 import { ColdframeError, remove } from '../engine/index.js';
-import { digestsOf, isLastCommit, type Archives, type OpenArchive } from './archives.js';
+import { isLastCommit, type Archives, type OpenArchive } from './archives.js';
 import type { Handlers } from './call.js';
 import type { TreeNode } from './file-tree.js';
 import { beforeWriting, recordRewrite, withoutNames } from './job-results.js';
@@ -36,10 +36,10 @@ export function removalHandlers(
   places: OpenedPlaces,
 ): Handlers<'previewRemoval' | 'remove'> {
   return {
-    async previewRemoval({ selection, ...view }, { signal }) {
+    async previewRemoval({ selection, ...view }, { signal, keyring }) {
       const { nodes, fingerprint, paths } = await chosenIn(await archives.reread(view), selection);
       const dryRun =
-        paths.length > 0 && (await remove(view.archive, paths, { dryRun: true, signal }));
+        paths.length > 0 && (await remove(view.archive, paths, { dryRun: true, signal, keyring }));
       const pathsOf = (...types: TreeNode['type'][]): string[] =>
         nodes.filter(({ type }) => types.includes(type)).map(({ path }) => path);
       return {
@@ -61,12 +61,12 @@ export function removalHandlers(
       const { info, entries, stamp } = before;
       const record = { ...before.record, sources: await allSources(archives, before) };
       const removed = chosen.nodes.map(({ path }) => path);
-      const digests = await digestsOf(info);
+      const digests = await archives.digestsOf(info);
       const removal = chosen.paths.length > 0 && (await remove(view.archive, chosen.paths, call));
       // A folder or a copy would go on showing what was erased.
       if (removal) await places.close(({ archive }) => archive === view.archive);
       // The app's own records could otherwise keep an erased name.
-      await Promise.all(digests.map((digest) => archives.records.erase(digest)));
+      await archives.eraseRecords(digests);
       if (!removal) {
         await archives.keep(info, entries, withoutNames(record, removed, entries), stamp);
         return { warnings: [] };

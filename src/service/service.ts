@@ -8,6 +8,7 @@ import { failureOf } from './failure.js';
 import { inspectHandlers } from './inspect-handlers.js';
 import { Inspections } from './inspections.js';
 import { jobHandlers } from './job-handlers.js';
+import { keyHandlers } from './key-handlers.js';
 import { nameListHandlers } from './name-lists.js';
 import { OpenedPlaces, openedHandlers } from './opened.js';
 import { packHandlers } from './pack-handlers.js';
@@ -39,13 +40,17 @@ export function createService(recordsFolder: string): Service {
     ...restorationHandlers(archives),
     ...packHandlers(archives, surveys),
     ...jobHandlers(archives),
+    ...keyHandlers(archives, places),
   };
 
   return async (name, input, call) => {
     try {
       // A job may replace the archive, which must not be held open then.
       if (isJob(name)) inspections.close();
-      return { ok: true, value: await handlers[name](input, call) };
+      return {
+        ok: true,
+        value: await handlers[name](input, { ...call, keyring: archives.keyring }),
+      };
     } catch (error) {
       const failure = failureOf(error, call.signal);
       if (failure.kind === 'damage' && 'archive' in input) await archives.distrust(input.archive);

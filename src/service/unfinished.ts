@@ -2,13 +2,13 @@
 import { createHash } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
 import type { Resumable, SavedWork } from '../contract/plan.js';
-import { ColdframeError, info, unfinishedJob } from '../engine/index.js';
+import { ColdframeError, info, unfinishedJob, type KeyOptions } from '../engine/index.js';
 import { onDisk } from '../engine/base/path-text.js';
 import { placeOf } from './nested-sources.js';
 
 /** The job left at an archive's name, or in its `.partial`. */
-export function resumableAt(path: string): Resumable | null {
-  const job = unfinishedJob(path);
+export function resumableAt(path: string, keys: KeyOptions): Resumable | null {
+  const job = unfinishedJob(path, keys);
   if (!job) return null;
   const { command, archive, sources, options } = job;
   const replaces = command === 'pack' && options.force === true && existsSync(archive);
@@ -26,17 +26,18 @@ export function resumableAt(path: string): Resumable | null {
 export function confirmedJob(
   command: Resumable['command'],
   { path, fingerprint }: { path: string; fingerprint: string },
+  keys: KeyOptions,
 ): Resumable {
-  const job = resumableAt(path);
+  const job = resumableAt(path, keys);
   if (job?.command === command && job.fingerprint === fingerprint) return job;
   throw new ColdframeError('failed', 'The saved job has changed or gone since it was shown.');
 }
 
 /** What lies where a job would write, and has no record that says whose it is. */
-async function unclaimedBytes(archive: string, adding: boolean): Promise<number> {
+async function unclaimedBytes(archive: string, adding: boolean, keys: KeyOptions): Promise<number> {
   try {
     if (!adding) return statSync(`${archive}.partial`).size;
-    return Math.max(0, statSync(archive).size - (await info(archive)).archiveBytes);
+    return Math.max(0, statSync(archive).size - (await info(archive, keys)).archiveBytes);
   } catch {
     // There is nothing, or the job will say what is wrong.
     return 0;
@@ -48,10 +49,11 @@ export async function savedWorkAt(
   archive: string,
   sources: string[],
   adding: boolean,
+  keys: KeyOptions,
 ): Promise<SavedWork | null> {
-  const found = resumableAt(archive);
+  const found = resumableAt(archive, keys);
   const job = found?.command === (adding ? 'add' : 'pack') ? found : null;
-  const bytes = job?.savedBytes ?? (await unclaimedBytes(archive, adding));
+  const bytes = job?.savedBytes ?? (await unclaimedBytes(archive, adding, keys));
   const placesOf = (paths: string[]): string => JSON.stringify(paths.map(placeOf).sort());
   const isOfSources = job !== null && placesOf(job.sources) === placesOf(sources);
   return bytes > 0 ? { bytes, job, isOfSources } : null;

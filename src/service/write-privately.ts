@@ -8,7 +8,7 @@ const OWNER_ONLY = 0o600;
 const RETRY_MS = 1000;
 
 /** Replaces a file with the whole of `text`, or leaves it as it was. */
-export async function writePrivately(path: string, text: string): Promise<void> {
+export async function writePrivately(path: string, text: string | Buffer): Promise<void> {
   try {
     // Given a string, the library would not notice a short write on a full drive.
     await writeFile(path, Readable.from(text), { mode: OWNER_ONLY, timeout: RETRY_MS });

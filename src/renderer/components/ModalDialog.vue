@@ -1,19 +1,27 @@
 <script setup lang="ts">
 import { onMounted, useId, useTemplateRef } from 'vue';
 
-defineProps<{
+const props = defineProps<{
   title: string;
   wide?: boolean;
   /** The label of the button that goes ahead. Without one, the dialog can only be closed. */
   confirm?: string;
   dangerous?: boolean;
   blocked?: boolean;
+  /** Going ahead does not close it, as that may fail. */
+  staysOpen?: boolean;
 }>();
 const emit = defineEmits<{ close: []; confirm: [] }>();
 
 const dialog = useTemplateRef('dialog');
 const titleId = useId();
 onMounted(() => dialog.value?.showModal());
+
+function submit(): void {
+  if (!props.confirm) return;
+  if (props.staysOpen) emit('confirm');
+  else dialog.value?.close('confirm');
+}
 
 function onClose(): void {
   if (dialog.value?.returnValue === 'confirm') emit('confirm');
@@ -23,7 +31,7 @@ function onClose(): void {
 
 <template>
   <dialog ref="dialog" :class="{ wide }" :aria-labelledby="titleId" @close="onClose">
-    <form class="stack" @submit.prevent="confirm && dialog?.close('confirm')">
+    <form class="stack" @submit.prevent="submit">
       <h2 :id="titleId">{{ title }}</h2>
       <slot />
       <div class="row buttons">

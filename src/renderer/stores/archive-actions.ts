@@ -2,6 +2,7 @@ import { defineStore } from 'pinia';
 import { ref, shallowRef, watch } from 'vue';
 import type { Removal, ReportFormat, RestorePreview } from '../../contract/archive.js';
 import type { JobName } from '../../contract/jobs.js';
+import type { NewKeys } from '../../contract/key-requests.js';
 import type { Replies } from '../../contract/replies.js';
 import type { ArchiveRef, Requests, Selection } from '../../contract/requests.js';
 import { ask } from '../lib/bridge.js';
@@ -26,11 +27,13 @@ export const useArchiveActions = defineStore('archive-actions', () => {
   const job = useJob();
   const plan = usePlan();
   const shell = useShell();
-  const dialog = ref<'restore' | 'replace' | 'remove' | 'protect' | 'export' | 'report' | null>(
-    null,
-  );
+  const dialog = ref<
+    'restore' | 'replace' | 'remove' | 'protect' | 'export' | 'report' | 'encrypt' | 'keys' | null
+  >(null);
   /** The restore that the `replace` dialog is about. */
   const restoring = shallowRef<Requests['previewRestore'] | null>(null);
+  /** Where the `encrypt` dialog's copy goes. */
+  const encryptedCopy = ref('');
   // A dialog is about the archive that it was opened on, and a drop can bring another.
   watch([() => archive.summary, () => shell.place], () => (dialog.value = null), { flush: 'sync' });
 
@@ -102,6 +105,30 @@ export const useArchiveActions = defineStore('archive-actions', () => {
     });
   }
 
+  async function chooseEncryptedCopy(): Promise<void> {
+    const { archive: beside, digest } = view();
+    const output = await ask('chooseOutput', { format: 'cfa', beside, suffix: '-encrypted' });
+    if (!output || archive.summary?.digest !== digest) return;
+    encryptedCopy.value = output;
+    dialog.value = 'encrypt';
+  }
+
+  async function encrypt(output: string, keys: NewKeys): Promise<void> {
+    const from = view();
+    await run('encrypt', { ...from, output, keys }, async ({ warnings }) => {
+      if (!(await archive.open(output))) return;
+      const title = `This is the encrypted copy. ${nameOf(from.archive)} is still readable without a key.`;
+      shell.notice = changeNotice(title, warnings);
+    });
+  }
+
+  async function changeKeys(change: Omit<Requests['changeKeys'], keyof ArchiveRef>): Promise<void> {
+    await run('changeKeys', { ...view(), ...change }, ({ warnings }) => {
+      const rest = change.remove.length > 0 ? ' Earlier copies still open with the old ones.' : '';
+      shell.notice = changeNotice(`The keys are changed.${rest}`, warnings);
+    });
+  }
+
   async function exportFiles(
     choices: Omit<Requests['export'], keyof ArchiveRef | 'output'>,
   ): Promise<void> {
@@ -149,6 +176,10 @@ export const useArchiveActions = defineStore('archive-actions', () => {
     remove,
     protect,
     repair,
+    encryptedCopy,
+    chooseEncryptedCopy,
+    encrypt,
+    changeKeys,
     exportFiles,
     report,
   };

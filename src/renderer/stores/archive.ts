@@ -8,11 +8,13 @@ import { nameOf, sentence } from '../lib/format.js';
 import { mendingNotice } from '../lib/outcome-notices.js';
 import { useJob } from './job.js';
 import { useShell } from './shell.js';
+import { useUnlock } from './unlock.js';
 
 /** The open archive. */
 export const useArchive = defineStore('archive', () => {
   const shell = useShell();
   const job = useJob();
+  const unlock = useUnlock();
   const summary = shallowRef<ArchiveSummary | null>(null);
   const opening = ref<string | null>(null);
   /** Counts the summaries, so that all that was fetched under an earlier one can be dropped. */
@@ -32,9 +34,18 @@ export const useArchive = defineStore('archive', () => {
     return protection?.repairable ?? ((damaged || doubted) && parityPercent > 0);
   });
 
-  function giveUp(archive: string, { kind, message }: Failure): void {
+  function giveUp(archive: string, { kind, message, takesPassphrase = true }: Failure): void {
     const isDamage = kind === 'damage';
     shell.go('start');
+    if (kind === 'locked') {
+      unlock.asking = {
+        path: archive,
+        of: 'archive',
+        takesPassphrase,
+        whenOpen: () => open(archive),
+      };
+      return;
+    }
     shell.notice = {
       tone: 'bad',
       title: `${nameOf(archive)} cannot be opened.`,
@@ -84,7 +95,7 @@ export const useArchive = defineStore('archive', () => {
     });
     if (!output) return;
     await job.run('repair', nameOf(archive), { archive, output }, async (mending) => {
-      if (await open(output)) shell.notice = mendingNotice(mending, archive);
+      if ((await open(output)) || unlock.asking) shell.notice = mendingNotice(mending, archive);
     });
   }
 

@@ -15,7 +15,7 @@ import { useUnfinished } from './unfinished.js';
 export const SEARCH_FIELD = 'archive-search';
 
 /** Commands that write to the archive, and so apply to its last commit only. */
-const CHANGING: Command[] = ['add', 'remove', 'protect'];
+const CHANGING: Command[] = ['add', 'remove', 'protect', 'encrypt', 'keys'];
 
 /** The commands that menus, shortcuts and buttons share, and what main asks the window to do. */
 export const useCommands = defineStore('commands', () => {
@@ -67,6 +67,8 @@ export const useCommands = defineStore('commands', () => {
     remove: () => (actions.dialog = 'remove'),
     protect: () => (actions.dialog = 'protect'),
     repair: actions.repair,
+    encrypt: actions.chooseEncryptedCopy,
+    keys: () => (actions.dialog = 'keys'),
     export: () => (actions.dialog = 'export'),
     report: () => (actions.dialog = 'report'),
   };
@@ -75,6 +77,7 @@ export const useCommands = defineStore('commands', () => {
     const screens: Screen[] = COMMANDS[command];
     const isLastCommit = archive.summary?.commit === archive.summary?.commits.at(-1)?.number;
     if (CHANGING.includes(command) && !isLastCommit) return false;
+    if (command === (archive.summary?.encrypted ? 'encrypt' : 'keys')) return false;
     if (command === 'remove' && table.selected.size === 0) return false;
     if (command === 'openFolder' && (!opened.canMount || opened.isMounting)) return false;
     return screens.includes(screen.value);

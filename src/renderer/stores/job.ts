@@ -25,6 +25,8 @@ export const JOB_WORDS: Record<JobName, { doing: string; ifUnfinished: string }>
   remove: { doing: 'Removing', ifUnfinished: ARCHIVE_SAFE },
   protect: { doing: 'Protecting', ifUnfinished: ARCHIVE_SAFE },
   repair: { doing: 'Repairing', ifUnfinished: 'The damaged archive was left as it was.' },
+  encrypt: { doing: 'Encrypting', ifUnfinished: 'The plain archive was not changed.' },
+  changeKeys: { doing: 'Changing keys', ifUnfinished: ARCHIVE_SAFE },
   export: { doing: 'Exporting', ifUnfinished: 'The archive was not changed.' },
   report: { doing: 'Exporting', ifUnfinished: 'No report was written.' },
   openCopy: { doing: 'Opening', ifUnfinished: 'No copy was left.' },

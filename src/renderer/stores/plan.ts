@@ -1,6 +1,7 @@
 import { defineStore } from 'pinia';
 import { computed, reactive, ref, shallowRef, watch } from 'vue';
 import type { AppEvent } from '../../contract/events.js';
+import type { NewKeys } from '../../contract/key-requests.js';
 import type { CodingChoices, ScanChoices } from '../../contract/plan-requests.js';
 import type { Resumable } from '../../contract/plan.js';
 import type { DataKind, Mode } from '../../contract/vocabulary.js';
@@ -25,6 +26,7 @@ interface Choices {
   coding: CodingChoices;
   withParity: boolean;
   parity: number;
+  encrypt: boolean;
   replace: boolean;
   comparing: boolean;
 }
@@ -43,6 +45,7 @@ function firstChoices(): Choices {
     },
     withParity: true,
     parity: DEFAULT_PARITY,
+    encrypt: false,
     replace: false,
     comparing: false,
   };
@@ -222,7 +225,7 @@ export const usePlan = defineStore('plan', () => {
   }
 
   /** With `discard`, the user has agreed to lose what an unfinished job saved there. */
-  async function start(discard = false): Promise<void> {
+  async function start(discard: boolean, keys?: NewKeys): Promise<void> {
     const path = output.value;
     const plan = { ...coded.value, resume: false, discard } as const;
     if (adding.value) {
@@ -231,7 +234,13 @@ export const usePlan = defineStore('plan', () => {
         if (await archive.open(path)) shell.notice = additionNotice(addition);
       });
     } else {
-      const input = { ...plan, output: path, parity: parity.value, force: mayOverwrite.value };
+      const input = {
+        ...plan,
+        output: path,
+        parity: parity.value,
+        force: mayOverwrite.value,
+        keys,
+      };
       await job.run('pack', nameOf(path), input, () => archive.open(path));
     }
     destination.refresh();

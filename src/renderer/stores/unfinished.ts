@@ -7,12 +7,14 @@ import { additionNotice } from '../lib/outcome-notices.js';
 import { useArchive } from './archive.js';
 import { useJob } from './job.js';
 import { useShell } from './shell.js';
+import { useUnlock } from './unlock.js';
 
 /** Jobs that were cut short, and going on with them. */
 export const useUnfinished = defineStore('unfinished', () => {
   const archive = useArchive();
   const job = useJob();
   const shell = useShell();
+  const unlock = useUnlock();
 
   /** The working files of the jobs that the app started, and did not see succeed. */
   const started = shallowRef<string[]>([]);
@@ -24,8 +26,12 @@ export const useUnfinished = defineStore('unfinished', () => {
   /** Resolves to whether the file holds a job. */
   async function offer(path: string): Promise<boolean> {
     const outcome = await request('unfinished', { paths: [path] });
-    offered.value = (outcome.ok && outcome.value[0]) || null;
-    return offered.value !== null;
+    const [found = null] = outcome.ok ? outcome.value : [];
+    offered.value = found?.locked ? null : found;
+    if (found?.locked) {
+      unlock.asking = { path, of: 'job', takesPassphrase: true, whenOpen: () => offer(path) };
+    }
+    return found !== null;
   }
 
   async function resume({ command, archive: made, path, fingerprint }: Resumable): Promise<void> {

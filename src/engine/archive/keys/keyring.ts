@@ -16,7 +16,10 @@ const PROMPT_TRIES = 3;
 
 /** An archive is encrypted, and no key fits it. That is never damage. */
 export class LockedError extends ColdframeError {
-  constructor(message: Message) {
+  constructor(
+    message: Message,
+    readonly takesPassphrase: boolean,
+  ) {
     super('failed', message);
   }
 }
@@ -44,7 +47,7 @@ export class Keyring {
   readonly #ask: KeyringSetup['ask'];
   readonly #passphrases: string[] = [];
   readonly #identities: string[] = [];
-  /** Those that passphrases have unlocked. */
+  /** Those that were not given to it: passphrases have unlocked them, or it has learnt them. */
   readonly #unlocked: string[] = [];
   /** How many of the passphrases each locked identity has been tried with. */
   readonly #tried = new Map<string, number>();
@@ -64,6 +67,13 @@ export class Keyring {
     const given = passphraseFile === undefined ? passphrase : readPassphrase(passphraseFile);
     if (given !== undefined) this.#passphrases.push(normalised(given));
     this.#identities.push(...identityFiles.flatMap(readIdentities));
+  }
+
+  /** Takes over another's identities and what they have opened, but none of its passphrases. */
+  learnFrom(other: Keyring): void {
+    const identities = [...other.#identities, ...other.#unlocked];
+    this.#unlocked.push(...identities.filter((one) => !this.#unlocked.includes(one)));
+    for (const encryption of other.#opened.values()) this.remember(encryption);
   }
 
   /** Opens wrapped keys with what it has, and asks for nothing. */
@@ -95,7 +105,7 @@ export class Keyring {
     ].join(' or ');
     const what = given ? `is encrypted, and this ${given} does not open it` : 'is encrypted';
     const advice = hasPassphrase ? 'give-passphrase' : 'give-identity';
-    throw new LockedError([`${name} ${what}. `, { advice }, remark]);
+    throw new LockedError([`${name} ${what}. `, { advice }, remark], hasPassphrase);
   }
 
   /** Whoever can write a plain archive could pass it off as the encrypted one. */

@@ -121,7 +121,7 @@ function rewrite(
     requireSameKeys(old, before);
     return replace({
       command: 'keys',
-      encryption: encryptionFor(holders),
+      encryption: job.keyring.remember(encryptionFor(holders)),
       storage,
       otherNames: 'still open with the removed key',
       write: (writing) => blamingDamageOn(old, 'its keys are unchanged', replayAll(old, writing)),

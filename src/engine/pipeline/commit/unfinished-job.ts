@@ -165,6 +165,10 @@ function readableLeftover(holder: string, keyring: Keyring): Leftover | undefine
   }
 }
 
+function archiveOf(path: string): string {
+  return path.endsWith(PARTIAL) ? path.slice(0, -PARTIAL.length) : path;
+}
+
 function jobIn(leftover: Leftover | undefined, archive: string): UnfinishedJob | null {
   if (!leftover) return null;
   const { savedBytes, isAppended } = leftover;
@@ -177,11 +181,19 @@ function jobIn(leftover: Leftover | undefined, archive: string): UnfinishedJob |
 
 /** The `pack` or `add` that was left unfinished at an archive's name, or in its `.partial`. */
 export function unfinishedJob(path: string, options: KeyOptions = {}): UnfinishedJob | null {
-  const archive = path.endsWith(PARTIAL) ? path.slice(0, -PARTIAL.length) : path;
+  const archive = archiveOf(path);
   const keyring = keyringOf(options);
   const jobAt = (holder: string): UnfinishedJob | null =>
     jobIn(readableLeftover(holder, keyring), archive);
   return jobAt(archive + PARTIAL) ?? jobAt(archive);
+}
+
+/** Throws unless the keyring opens that job. */
+export function unlockJob(path: string, keyring: Keyring): void {
+  const archive = archiveOf(path);
+  const keys =
+    readableLeftover(archive + PARTIAL, keyring)?.keys ?? readableLeftover(archive, keyring)?.keys;
+  if (keys) keyring.unlock(keys, path);
 }
 
 /** A job that is resumed asks for the key of the work, and never goes on as a plain one. */

@@ -10,6 +10,8 @@ import { useTable } from '../../stores/table.js';
 import ArchiveCharts from './ArchiveCharts.vue';
 import ArchiveHeader from './ArchiveHeader.vue';
 import ArchiveVerdict from './ArchiveVerdict.vue';
+import EncryptCopyDialog from './EncryptCopyDialog.vue';
+import KeysDialog from './KeysDialog.vue';
 import { concernsOf } from './concerns.js';
 import ExportDialog from './ExportDialog.vue';
 import FileDetails from './FileDetails.vue';
@@ -25,6 +27,8 @@ const DIALOGS = {
   replace: ReplaceDialog,
   remove: RemoveDialog,
   protect: ProtectDialog,
+  encrypt: EncryptCopyDialog,
+  keys: KeysDialog,
   export: ExportDialog,
   report: ReportDialog,
 };

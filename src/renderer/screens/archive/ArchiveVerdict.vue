@@ -1,10 +1,11 @@
 <script setup lang="ts">
-import { ShieldAlert, ShieldCheck, ShieldQuestionMark, ShieldX } from '@lucide/vue';
+import { Lock, LockOpen, ShieldAlert, ShieldCheck, ShieldQuestionMark, ShieldX } from '@lucide/vue';
 import { computed } from 'vue';
 import type { ArchiveSummary } from '../../../contract/archive.js';
 import { deviceSentences } from '../../../contract/vocabulary.js';
 import { bytes, moment, percent, plural, ratio } from '../../lib/format.js';
 import { useArchive } from '../../stores/archive.js';
+import { useCommands } from '../../stores/commands.js';
 import { survivalText } from './protection-words.js';
 import { verdictOf } from './verdict.js';
 
@@ -12,6 +13,8 @@ const ICONS = { good: ShieldCheck, warn: ShieldAlert, bad: ShieldX, muted: Shiel
 
 const props = defineProps<{ summary: ArchiveSummary }>();
 const archive = useArchive();
+const commands = useCommands();
+const keysCommand = computed(() => (props.summary.encrypted ? 'keys' : 'encrypt'));
 const verdict = computed(() => verdictOf(props.summary));
 const survival = computed(() => !props.summary.damaged && survivalText(props.summary));
 const deviceWork = computed(() => deviceSentences(props.summary.packed?.devices ?? []).join(' '));
@@ -55,6 +58,15 @@ function openCommit(event: Event): void {
       <p v-if="deviceWork" class="small muted">{{ deviceWork }}</p>
       <p v-if="survival" class="small muted">{{ survival }}</p>
     </div>
+    <button
+      class="quiet"
+      :title="summary.encrypted ? 'See and change its keys' : 'Write an encrypted copy'"
+      :disabled="!commands.applies(keysCommand)"
+      @click="commands.run(keysCommand)"
+    >
+      <component :is="summary.encrypted ? Lock : LockOpen" :size="15" />
+      {{ summary.encrypted ? 'Encrypted' : 'Not encrypted' }}
+    </button>
     <select
       v-if="summary.commits.length > 1"
       :value="summary.commit"

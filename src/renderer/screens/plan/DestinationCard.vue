@@ -2,6 +2,7 @@
 import { computed, shallowRef } from 'vue';
 import type { SavedWork } from '../../../contract/plan.js';
 import BusyNote from '../../components/BusyNote.vue';
+import EncryptDialog from '../../components/EncryptDialog.vue';
 import NoticeBox from '../../components/NoticeBox.vue';
 import { bytes, forecast, nameOf, plural, ratio, shown } from '../../lib/format.js';
 import { PARITY_CHOICES } from '../../lib/words.js';
@@ -33,9 +34,17 @@ const ready = computed(
 
 const inTheWay = shallowRef<SavedWork | null>(null);
 
+/** Set while the keys are asked for, which no store keeps. */
+const awaitingKeys = shallowRef<{ discard: boolean } | null>(null);
+
+function start(discard: boolean): void {
+  if (choices.encrypt && !plan.adding) awaitingKeys.value = { discard };
+  else void plan.start(discard);
+}
+
 function press(): void {
   inTheWay.value = destination.value?.saved ?? null;
-  if (!inTheWay.value) void plan.start();
+  if (!inTheWay.value) start(false);
 }
 </script>
 
@@ -91,6 +100,11 @@ function press(): void {
         </option>
       </select>
     </div>
+    <label v-if="!plan.adding" class="choice">
+      <input v-model="choices.encrypt" type="checkbox" />
+      <span>Encrypt</span>
+      <span class="small muted">Hides names and content. A lost key is lost data.</span>
+    </label>
 
     <button class="primary large" :disabled="!ready" @click="press">
       {{ plan.adding ? 'Add' : 'Pack' }}
@@ -99,7 +113,21 @@ function press(): void {
     <p class="small muted">
       Every file is restored and compared before it counts. Your originals are only read.
     </p>
-    <SavedWorkDialog v-if="inTheWay" :saved="inTheWay" @close="inTheWay = null" />
+    <SavedWorkDialog
+      v-if="inTheWay"
+      :saved="inTheWay"
+      @discard="start(true)"
+      @close="inTheWay = null"
+    />
+    <EncryptDialog
+      v-if="awaitingKeys"
+      :title="`Encrypt ${nameOf(plan.output)}`"
+      confirm="Encrypt and pack"
+      :archive="plan.output"
+      :sources="plan.sources"
+      @chosen="plan.start(awaitingKeys.discard, $event)"
+      @close="awaitingKeys = null"
+    />
   </div>
 </template>
 

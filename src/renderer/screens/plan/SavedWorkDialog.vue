@@ -8,9 +8,15 @@ import { usePlan } from '../../stores/plan.js';
 import JobFacts from '../start/JobFacts.vue';
 
 const props = defineProps<{ saved: SavedWork }>();
+defineEmits<{ discard: [] }>();
 const plan = usePlan();
 const resumes = ref(true);
 const resumable = computed(() => (props.saved.isOfSources ? props.saved.job : null));
+const whose = computed(() => {
+  const { job } = props.saved;
+  if (job?.locked) return 'It is encrypted: drop its file on the window to resume it.';
+  return job ? 'It had other sources.' : 'It does not say what its sources were.';
+});
 </script>
 
 <template>
@@ -18,7 +24,7 @@ const resumable = computed(() => (props.saved.isOfSources ? props.saved.job : nu
     v-if="resumable"
     title="These sources have an unfinished job"
     confirm="Continue"
-    @confirm="resumes ? plan.resume(resumable) : plan.start(true)"
+    @confirm="resumes ? plan.resume(resumable) : $emit('discard')"
   >
     <label class="choice">
       <input v-model="resumes" type="radio" name="saved-work" :value="true" />
@@ -37,13 +43,13 @@ const resumable = computed(() => (props.saved.isOfSources ? props.saved.job : nu
     title="Discard another job's work?"
     :confirm="`Discard and ${plan.adding ? 'add' : 'pack'}`"
     dangerous
-    @confirm="plan.start(true)"
+    @confirm="$emit('discard')"
   >
     <p>
       An unfinished job has saved {{ bytes(saved.bytes) }} under this name.
-      {{ saved.job ? 'It had other sources.' : 'It does not say what its sources were.' }}
+      {{ whose }}
       {{ plan.adding ? '' : 'To keep its work, choose another name.' }}
     </p>
-    <JobFacts v-if="saved.job" :job="saved.job" />
+    <JobFacts v-if="saved.job && !saved.job.locked" :job="saved.job" />
   </ModalDialog>
 </template>

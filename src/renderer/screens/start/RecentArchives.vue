@@ -33,7 +33,10 @@ async function forget(path: string): Promise<void> {
           </span>
           <span class="number">
             <span>
-              {{ plural(item.files, 'file') }}, {{ bytes(item.originalBytes) }} →
+              <template v-if="item.files === undefined">Encrypted,</template>
+              <template v-else
+                >{{ plural(item.files, 'file') }}, {{ bytes(item.originalBytes ?? 0) }} →</template
+              >
               {{ bytes(item.archiveBytes) }}
             </span>
             <span class="small muted">{{ item.exists ? moment(item.opened) : 'Not found' }}</span>

@@ -14,7 +14,8 @@ const found = useQuery('unfinished', () =>
 );
 const jobs = computed(() => found.value?.filter(({ path }) => unfinished.started.includes(path)));
 
-function taskOf({ command, sources, archive }: Resumable): string {
+function taskOf({ command, sources, archive, locked }: Resumable): string {
+  if (locked) return `An encrypted job for ${nameOf(archive)}`;
   const [first = ''] = sources;
   const what = sources.length === 1 ? nameOf(first) : plural(sources.length, 'source');
   return command === 'add' ? `Adding ${what} to ${nameOf(archive)}` : `Packing ${what}`;
@@ -36,7 +37,7 @@ function taskOf({ command, sources, archive }: Resumable): string {
         <span v-if="job.savedBytes > 0" class="number muted"
           >{{ bytes(job.savedBytes) }} saved</span
         >
-        <button :aria-label="`Resume ${nameOf(job.archive)}`" @click="unfinished.offered = job">
+        <button :aria-label="`Resume ${nameOf(job.archive)}`" @click="unfinished.offer(job.path)">
           Resume…
         </button>
         <ForgetButton :path="job.path" @click="ask('forget', { archive: job.path })" />

@@ -33,6 +33,7 @@ export function recordedChoices({ options }: UnfinishedJob): [label: string, val
     'Bank form': options.banks === 'classic' ? 'Classic' : '',
     Memory: Number.isFinite(options.memory) ? bytes(Number(options.memory)) : '',
     'Changed files': options.replace ? 'Taken' : '',
+    Encryption: options.encrypt ? 'With the keys that it had' : '',
     'Repair data':
       options.parity === undefined ? '' : options.parity ? `${options.parity}%` : 'None',
   };
