@@ -25,12 +25,18 @@ async function fail(error: unknown): Promise<void> {
   if (process.argv.includes('--json')) await printJson({ error: { kind, message } });
 }
 
+/** The parser repeats an option that it does not know, such as `--passphrase=SECRET`. */
+function withoutPassphrase(text: string): string {
+  return text.replace(/(unknown option '--[\w-]*pass[\w-]*)=.*'/s, "$1'");
+}
+
 const program = new Command('coldframe')
   .description('Lossless archives of EEG, CT and genome data, checked byte for byte.')
   .version(VERSION)
   .exitOverride()
   .configureOutput({
-    outputError: (text, write) => write(text.split('\n').map(printable).join('\n')),
+    outputError: (text, write) =>
+      write(withoutPassphrase(text).split('\n').map(printable).join('\n')),
   });
 for (const command of COMMANDS) register(program, command);
 

@@ -2,7 +2,7 @@
 import { createDecipheriv, hkdfSync } from 'node:crypto';
 import { must } from './refusal.js';
 
-export const PIN_BYTES = 16;
+const PIN_BYTES = 32;
 const LENGTHS_BYTES = 8;
 const SALT_BYTES = 16;
 const TAG_BYTES = 16;
@@ -45,6 +45,11 @@ export function decrypt(
     must(false, "a frame was altered, or was not written with this archive's key");
   }
   return { content: plain, pins };
+}
+
+/** `hash` is that of the frame's bytes before its digest. */
+export function pinOf(hash: Buffer, content: Buffer): Buffer {
+  return Buffer.concat([hash.subarray(0, PIN_BYTES - TAG_BYTES), content.subarray(-TAG_BYTES)]);
 }
 
 /** Gives each of the places, in turn, the pin that the frame which lists them has for it. */

@@ -1,7 +1,7 @@
 // The frames of docs/format.md, and those that docs/format/damage.md calls unreadable or moved.
 import { createHash } from 'node:crypto';
 import { fstatSync, readSync } from 'node:fs';
-import { PIN_BYTES, decrypt } from './encryption.js';
+import { decrypt, pinOf } from './encryption.js';
 import { LIMITS } from './limits.js';
 import { TooNew, messageOf, must } from './refusal.js';
 
@@ -16,7 +16,7 @@ const SCAN_BYTES = 64 * 1024;
 export interface Place {
   offset: number;
   length: number;
-  /** In an encrypted archive, the start of the hash of the frame that belongs here. */
+  /** In an encrypted archive, which frame belongs here. */
   pin?: Buffer;
 }
 
@@ -142,7 +142,7 @@ export class FrameFile {
     return {
       stored,
       wasWrittenAt: mark.wasWrittenAt,
-      pin: hash.subarray(0, PIN_BYTES),
+      pin: pinOf(hash, stored),
       read: () =>
         key ? decrypt(frame.subarray(0, PREFIX_BYTES), stored, key) : { content: stored },
     };

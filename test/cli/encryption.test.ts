@@ -55,5 +55,6 @@ it('never waits for a passphrase in a script, and checks and mends without one',
     const { status, out } = coldframe(args);
     expect([status, out]).toEqual([0, expect.stringContaining('No file was decoded')]);
   }
+  expect(coldframe(['list', archive, '--passphrase=sesame']).err).not.toContain('sesame');
   expect(coldframe(['keys', archive, '--identity', file]).out).toContain(recipient);
 });

@@ -3,14 +3,8 @@ import { damage, orDamage } from '../base/errors.js';
 import { countLeading, joined, type Range } from '../base/ranges.js';
 import { counted } from '../base/wording.js';
 import { decryptFrame } from '../frames/cipher.js';
-import {
-  PREFIX_BYTES,
-  isSealed,
-  pinOf,
-  readPrefix,
-  unsealed,
-  type FrameKind,
-} from '../frames/frame.js';
+import { PREFIX_BYTES, isSealed, readPrefix, unsealed, type FrameKind } from '../frames/frame.js';
+import { hasPinnedTag, pinOf } from '../frames/pin.js';
 import type { Damage } from '../reports.js';
 import type { Store } from '../store/store.js';
 import { DriveFile, SECTOR_BYTES } from './drive-file.js';
@@ -131,8 +125,19 @@ export class ArchiveFile {
   }
 
   plainFrame(offset: number, kind: FrameKind, pin?: Uint8Array, buffer?: Buffer): Buffer {
+    const { key } = this;
+    if (key && pin) {
+      // Decrypting checks the bytes as well as the digest does. The long way explains a failure.
+      const stored = this.read(
+        offset,
+        readPrefix(this.read(offset, PREFIX_BYTES))?.length ?? 0,
+        buffer,
+      );
+      const plain = hasPinnedTag(stored, pin) && orDamage(() => decryptFrame(stored, key, stored));
+      if (plain instanceof Uint8Array) return plain;
+    }
     const frame = this.frame(offset, kind, pin, buffer);
-    return this.key ? decryptFrame(frame, this.key, frame) : frame;
+    return key ? decryptFrame(frame, key, frame) : frame;
   }
 
   wholeFrame(offset: number, kind: FrameKind): Buffer | undefined {

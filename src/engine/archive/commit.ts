@@ -5,14 +5,13 @@ import {
   PREFIX_BYTES,
   buildFrame,
   layOut,
-  pinAt,
-  pinOf,
   unsealed,
   type FramePlace,
   type FrameReader,
   type UnsealedFrame,
 } from '../frames/frame.js';
 import { LIMITS } from '../frames/limits.js';
+import { pinAt, pinOf } from '../frames/pin.js';
 import { parseRoot, type PageRow, type Root } from './catalog/format.js';
 import {
   ENCRYPTED,

@@ -4,6 +4,7 @@ import { checkOptions, pathsOption, type OptionsOf } from '../base/option.js';
 import type { PathText } from '../base/path-text.js';
 import { reportOf } from '../files/file-report.js';
 import { eachSelected } from '../files/select-entries.js';
+import { CIPHER_BYTES } from '../frames/cipher.js';
 import type { CodedMode } from '../modes.js';
 import { INCLUDE_OPTIONS, OPEN_OPTIONS, type OpenOptions } from '../options.js';
 import type { ArchiveInfo, FileReport, FrameReport } from '../reports.js';
@@ -48,7 +49,7 @@ export function framesOf(
       const bytes = open.frames.bytes(number);
       const { mode, modelBytes, payloadBytes, root } = open.frames.parse(number, bytes);
       const offset = open.frames.offsets[number] ?? 0;
-      const frameBytes = bytes.length;
+      const frameBytes = bytes.length + (open.encryption ? CIPHER_BYTES : 0);
       return {
         number,
         offset,

@@ -16,10 +16,12 @@ export const KEY_BYTES = 32;
 /** The cipher that both OpenSSL and Electron's BoringSSL have. */
 const CIPHER = 'aes-256-gcm';
 const SALT_BYTES = 16;
-const TAG_BYTES = 16;
+export const TAG_BYTES = 16;
 /** Each random salt gives a key that encrypts one message, so the nonce can be fixed. */
 const NONCE = Buffer.alloc(12);
 const LENGTHS_BYTES = 8;
+/** What encryption adds to a data frame or a page. */
+export const CIPHER_BYTES = LENGTHS_BYTES + SALT_BYTES + TAG_BYTES;
 /** Node gives each piece fresh memory, and large ones cost three times as much. */
 const PIECE_BYTES = 128 * 1024;
 /** The content of a plain root, journal or job's record starts with this. */

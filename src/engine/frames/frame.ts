@@ -5,7 +5,6 @@ export const SYNC_MARK = Buffer.from([0xc0, 0x1d, 0xf7, 0xa3]);
 /** The sync mark, the kind and the frame's whole length. */
 export const PREFIX_BYTES = 9;
 export const DIGEST_BYTES = 16;
-export const PIN_BYTES = 16;
 
 export const FrameKind = {
   data: 1,
@@ -70,16 +69,6 @@ export function joinFrame(kind: FrameKind, parts: Uint8Array[], buffer?: Buffer)
 
 export function buildFrame(kind: FrameKind, parts: Uint8Array[], buffer?: Buffer): UnsealedFrame {
   return unsealed(joinFrame(kind, parts, buffer));
-}
-
-/** Names a frame by its bytes, wherever it lies. */
-export function pinOf({ contentHash }: UnsealedFrame): Uint8Array {
-  return Uint8Array.from(contentHash.subarray(0, PIN_BYTES));
-}
-
-/** One of many pins that lie end to end. */
-export function pinAt(pins: Uint8Array | undefined, index: number): Uint8Array | undefined {
-  return pins?.subarray(index * PIN_BYTES, (index + 1) * PIN_BYTES);
 }
 
 export function unsealed(bytes: Uint8Array): UnsealedFrame {

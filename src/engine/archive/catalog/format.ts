@@ -3,14 +3,9 @@ import * as z from 'zod/mini';
 import { ColdframeError, damage } from '../../base/errors.js';
 import { zstdCompress, zstdExpand } from '../../codecs/zstd/encoder.js';
 import { clearPartOf, decryptFrame, encrypted, hasOutline } from '../../frames/cipher.js';
-import {
-  FrameKind,
-  PIN_BYTES,
-  buildFrame,
-  contentOf,
-  type UnsealedFrame,
-} from '../../frames/frame.js';
+import { FrameKind, buildFrame, contentOf, type UnsealedFrame } from '../../frames/frame.js';
 import { LIMITS } from '../../frames/limits.js';
+import { PIN_BYTES } from '../../frames/pin.js';
 import { byteString, count, parseStored } from '../../frames/schema.js';
 import { ENCRYPTED, requireKnownFeatures } from '../header.js';
 import { wrappedKeys, type WrappedKeys } from '../keys/encryption.js';

@@ -1,14 +1,9 @@
 // The running catalog. A journal goes ahead of the frames that it lists, so that a copy which is cut
 // anywhere still knows every file that lies before the cut.
 import * as z from 'zod/mini';
-import {
-  FrameKind,
-  layOut,
-  pinAt,
-  type FramePlace,
-  type UnsealedFrame,
-} from '../../frames/frame.js';
+import { FrameKind, layOut, type FramePlace, type UnsealedFrame } from '../../frames/frame.js';
 import { LIMITS } from '../../frames/limits.js';
+import { pinAt } from '../../frames/pin.js';
 import { count } from '../../frames/schema.js';
 import { codingRow, entryRow } from './entry.js';
 import { outlinedFrame, parseOutlined, type Shown } from './format.js';

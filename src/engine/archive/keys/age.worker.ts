@@ -1,5 +1,6 @@
 // The age library, on a thread of its own: its calls are asynchronous, and opening an archive is not.
 import { randomBytes, scryptSync } from 'node:crypto';
+import { buffer } from 'node:stream/consumers';
 import { workerData } from 'node:worker_threads';
 import { chacha20poly1305 } from '@noble/ciphers/chacha.js';
 import {
@@ -47,10 +48,15 @@ function passphraseStanza(passphrase: string): Recipient & Identity {
   };
 }
 
+/** Given anything else, the library loads Node's HTTP client to gather its output. */
+function streamOf(bytes: Uint8Array): ReadableStream<Uint8Array> {
+  return new ReadableStream({ start: (stream) => (stream.enqueue(bytes), stream.close()) });
+}
+
 async function encrypt(text: string, recipients: (string | Recipient)[]): Promise<Uint8Array> {
   const encrypter = new Encrypter();
   for (const recipient of recipients) encrypter.addRecipient(recipient);
-  return encrypter.encrypt(text);
+  return Uint8Array.from(await buffer(await encrypter.encrypt(streamOf(Buffer.from(text)))));
 }
 
 async function decrypt(
@@ -62,7 +68,7 @@ async function decrypt(
   let fits = true;
   decrypter.addIdentity({ unwrapFileKey: () => ((fits = false), null) });
   try {
-    return await decrypter.decrypt(file, 'text');
+    return String(await buffer(await decrypter.decrypt(streamOf(file))));
   } catch (error) {
     if (fits) throw error;
     return null;

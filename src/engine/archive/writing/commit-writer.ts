@@ -7,12 +7,12 @@ import {
   FrameKind,
   digestOf,
   kindOf,
-  pinOf,
   seal,
   type FramePlace,
   type UnsealedFrame,
 } from '../../frames/frame.js';
 import { LIMITS } from '../../frames/limits.js';
+import { pinOf } from '../../frames/pin.js';
 import type { Omission } from '../../reports.js';
 import { confirmed, type StorageFile } from '../../store/storage.js';
 import type { Archive } from '../archive.js';

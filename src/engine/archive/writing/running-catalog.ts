@@ -1,12 +1,7 @@
 import { sum } from '../../base/collections.js';
 import type { FrameExplanation } from '../../codecs/file-tally.js';
-import {
-  FrameKind,
-  pinOf,
-  unsealed,
-  type FramePlace,
-  type UnsealedFrame,
-} from '../../frames/frame.js';
+import { FrameKind, unsealed, type FramePlace, type UnsealedFrame } from '../../frames/frame.js';
+import { pinOf } from '../../frames/pin.js';
 import type { ArchiveFile } from '../archive-file.js';
 import {
   fromCodingRow,
