@@ -13,14 +13,16 @@ constexpr int32_t kGoodStreamRows = 512;
 constexpr int32_t kGoodPanelColumns = 256;
 
 /// A card needs 512 streams, from the 32 full blocks that it holds. Of blocks that take very much
-/// of its memory, it holds as few as 16.
+/// of its memory, it holds 24 or fewer.
 int32_t wantedStreams(const PlaneShape& shape, const Layout& undivided) {
   constexpr size_t kStreamsOfFullBlock = 16;
-  constexpr size_t kUsualCardBytes = size_t{44} << 20;
-  const size_t placeBytes = shape.components > 1 ? 6 : 4;
-  const size_t cardBytes =
-      placeBytes * undivided.places() + sizeof(uint16_t) * shape.samples + shape.blockBytes;
-  if (cardBytes > kUsualCardBytes) return 2 * kStreamsOfFullBlock;
+  // A component's history lasts until the next component has reached the same slice.
+  const bool hasLongHistories =
+      shape.components > 1 && undivided.rows() > shape.components * shape.sliceRows;
+  const size_t cardBytes = (hasLongHistories ? 6 : 4) * undivided.places() +
+                           sizeof(uint16_t) * shape.samples + shape.blockBytes;
+  if (cardBytes > size_t{58} << 20) return 32;
+  if (cardBytes > size_t{44} << 20) return 24;
   const size_t sliceBytes =
       shape.blockBytes * shape.sliceRows * shape.components / undivided.rows();
   if (shape.blockBytes + sliceBytes > kMaxBlockBytes) return kStreamsOfFullBlock;
@@ -39,17 +41,21 @@ Layout divide(const PlaneShape& shape) {
       shape.sliceRows >= kMinBandRows ? shape.sliceRows : rows / shape.components;
   const int32_t slices = rows / sliceRows;
 
-  const int32_t goodPhases = std::clamp(rows / kGoodStreamRows, 1, slices);
+  const int32_t goodPhases = std::min(std::max(rows / kGoodStreamRows, shape.components), slices);
+  const int32_t mostPanels = std::max(shape.columns / kGoodPanelColumns, 1);
+  // Cut slices give each stream one band, so that no history has to last for long.
+  const int32_t cuts = divideRoundingUp(streams, mostPanels * slices);
   const int32_t panels =
-      std::clamp(shape.columns / kGoodPanelColumns, 1, divideRoundingUp(streams, goodPhases));
+      std::min(mostPanels, divideRoundingUp(streams, cuts > 1 ? cuts * slices : goodPhases));
   if (panels > 1) {
     layout.panelColumns = divideRoundingUp(shape.columns, panels * kGroupLanes) * kGroupLanes;
+    if (layout.panels() < panels) layout.panelColumns -= kGroupLanes;
   }
-  const int32_t phases = divideRoundingUp(streams, layout.panels());
+  const int32_t phases =
+      cuts > 1 ? std::min(cuts * slices, kMaxPhases) : divideRoundingUp(streams, layout.panels());
   if (phases == 1) return layout;
 
   // A reference must lie a whole number of bands up, or a few rows more.
-  const int32_t cuts = divideRoundingUp(phases, slices);
   const int32_t bandRows = slices > 1 ? sliceRows / cuts : divideRoundingUp(sliceRows, cuts);
   layout.bandRows = std::min(std::max(bandRows, kMinBandRows), rows);
   layout.phases = std::clamp(layout.bandRows / kPhaseDelay, 1,

@@ -68,6 +68,7 @@ TEST_CASE("full blocks of the usual shapes keep 512 warps in flight") {
                                      {kInt16, 1200, 1200, 1},
                                      {kUint8, 512, 512, 1},
                                      {kUint8, 640, 480, 3},
+                                     {kUint8, 2000, 1300, 3},
                                      {kFloat32, 256, 256, 1}}) {
     CAPTURE(shape.columns);
     const size_t sliceBytes = shape.type.bytes() * shape.columns * shape.rows * shape.components;
