@@ -1,5 +1,5 @@
 // Replaces CUDA's header, so that the real kernels and their host code run on a CPU, under
-// sanitizers. That tests their logic, but not their speed or their freedom from races.
+// sanitizers. That tests their logic and their barriers, but not their speed or a card's caches.
 //
 // A block's threads are fibers (fibers.cpp), and blocks run one after another. Work on a stream
 // is put off until something waits for it (runtime.cpp), so a missing wait gives wrong results.

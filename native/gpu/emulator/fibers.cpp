@@ -1,10 +1,13 @@
-// Runs a block's threads as fibers that take turns whenever one has to wait for the others.
+// Runs a block's threads as fibers that take turns whenever one has to wait for the others. A
+// warp runs alone from one barrier to the next, and the order of warps and lanes changes at random
+// there. So a missing barrier gives wrong results, which warps in step would hide.
 #include <pthread.h>
 
 #include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
+#include <random>
 
 #include "cuda_runtime.h"
 
@@ -37,16 +40,12 @@ struct Fiber {
   void* stackPointer = nullptr;
   const void* stackBottom = nullptr;
   size_t stackSize = 0;
-  bool finished = false;
-};
-
-struct Rendezvous {
-  unsigned arrived = 0;
-  unsigned round = 0;
+  enum class State { Running, AtBarrier, Finished } state = State::Running;
 };
 
 struct Warp {
-  Rendezvous rendezvous;
+  unsigned arrived = 0;
+  unsigned round = 0;
   Collective collective{};
   /// A lane may bring its next value while others still read the last round's.
   uint32_t values[2][kWarpLanes]{};
@@ -55,8 +54,8 @@ struct Warp {
 std::array<Fiber, kMaxBlockThreads> fibers;
 std::array<Warp, kMaxBlockThreads / kWarpLanes> warps;
 Fiber host;
-Rendezvous barrier;
-unsigned runningThreads = 0;
+std::mt19937 chance;
+bool goesBackwards = false;
 unsigned turnsWithoutProgress = 0;
 const std::function<void()>* kernel = nullptr;
 
@@ -77,22 +76,44 @@ void switchFibers(Fiber& from, Fiber& to) {
 #endif
 }
 
-void passTurn() {
-  Fiber& from = fibers[threadIdx.x];
-  if (runningThreads == 0) return switchFibers(from, host);
-  if (++turnsWithoutProgress > blockDim.x) fail("threads wait for others that never come");
-  do {
-    if (++threadIdx.x == blockDim.x) threadIdx.x = 0;
-  } while (fibers[threadIdx.x].finished);
-  if (&fibers[threadIdx.x] != &from) switchFibers(from, fibers[threadIdx.x]);
+/// Turns a thread into its place in the present order, or back.
+unsigned inOrder(unsigned index) { return goesBackwards ? blockDim.x - 1 - index : index; }
+
+/// Chooses the next thread that can run, in the present warp if there is one.
+bool chooseNextThread() {
+  const unsigned place = inOrder(threadIdx.x);
+  for (unsigned warp = place - place % kWarpLanes; warp < blockDim.x; warp += kWarpLanes) {
+    for (unsigned step = 1; step <= kWarpLanes; ++step) {
+      const unsigned thread = inOrder(warp + (place + step) % kWarpLanes);
+      if (fibers[thread].state != Fiber::State::Running) continue;
+      threadIdx.x = thread;
+      return true;
+    }
+  }
+  return false;
 }
 
-void waitAt(Rendezvous& rendezvous, const unsigned& expected) {
-  const unsigned round = rendezvous.round;
-  ++rendezvous.arrived;
+/// Lets the threads at the barrier go on, and returns whether there were any.
+bool openBarrier() {
+  for (unsigned each = 0; each < blockDim.x; ++each) {
+    if (fibers[each].state == Fiber::State::AtBarrier) fibers[each].state = Fiber::State::Running;
+  }
+  goesBackwards = chance() % 2 != 0;
+  threadIdx.x = inOrder(kWarpLanes - 1);
+  return chooseNextThread();
+}
+
+void passTurn() {
+  Fiber& from = fibers[threadIdx.x];
+  if (++turnsWithoutProgress > kWarpLanes) fail("threads wait for others that never come");
+  Fiber& to = chooseNextThread() || openBarrier() ? fibers[threadIdx.x] : host;
+  if (&to != &from) switchFibers(from, to);
+}
+
+void stopAs(Fiber::State state) {
+  fibers[threadIdx.x].state = state;
   turnsWithoutProgress = 0;
-  while (rendezvous.round == round && rendezvous.arrived < expected) passTurn();
-  if (rendezvous.round == round) rendezvous = {0, round + 1};
+  passTurn();
 }
 
 /// A fiber never ends. It runs the thread with the same index in every block.
@@ -102,10 +123,7 @@ void waitAt(Rendezvous& rendezvous, const unsigned& expected) {
 #endif
   for (;;) {
     (*kernel)();
-    fibers[threadIdx.x].finished = true;
-    --runningThreads;
-    turnsWithoutProgress = 0;
-    passTurn();
+    stopAs(Fiber::State::Finished);
   }
 }
 
@@ -142,27 +160,32 @@ void runGrid(dim3 blocks, unsigned threads, const std::function<void()>& thread)
     blockIdx = {index % blocks.x, index / blocks.x % blocks.y, index / blocks.x / blocks.y};
     for (unsigned each = 0; each < threads; ++each) {
       if (fibers[each].stackBottom == nullptr) createFiber(fibers[each], each);
-      fibers[each].finished = false;
+      fibers[each].state = Fiber::State::AtBarrier;
     }
-    runningThreads = threads;
     threadIdx = {0, 0, 0};
-    switchFibers(host, fibers[0]);
+    openBarrier();
+    switchFibers(host, fibers[threadIdx.x]);
   }
 }
 
 const uint32_t* exchangeInWarp(unsigned mask, Collective collective, uint32_t value) {
   Warp& warp = warps[threadIdx.x / kWarpLanes];
   if (mask != UINT32_MAX) fail("only whole warps can work together");
-  if (warp.rendezvous.arrived > 0 && warp.collective != collective)
-    fail("a warp's lanes have parted");
+  if (warp.arrived > 0 && warp.collective != collective) fail("a warp's lanes have parted");
   warp.collective = collective;
-  uint32_t* values = warp.values[warp.rendezvous.round % 2];
+  const unsigned round = warp.round;
+  uint32_t* values = warp.values[round % 2];
   values[lane()] = value;
-  waitAt(warp.rendezvous, kWarpLanes);
+  turnsWithoutProgress = 0;
+  if (++warp.arrived == kWarpLanes) {
+    warp.arrived = 0;
+    ++warp.round;
+  }
+  while (warp.round == round) passTurn();
   return values;
 }
 
-void syncBlock() { waitAt(barrier, runningThreads); }
+void syncBlock() { stopAs(Fiber::State::AtBarrier); }
 
 uint32_t lanesWith(const uint32_t* values, uint32_t wanted) {
   uint32_t lanes = 0;

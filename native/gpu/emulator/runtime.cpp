@@ -120,7 +120,7 @@ cudaError_t launch(const cudaLaunchConfig_t& configuration, const std::function<
   const dim3 blocks = configuration.gridDim;
   const unsigned threads = configuration.blockDim.x;
   if (blocks.x == 0 || blocks.y == 0 || blocks.y > UINT16_MAX || threads == 0 ||
-      threads > kMaxBlockThreads) {
+      threads > kMaxBlockThreads || threads % kWarpLanes != 0) {
     return cudaErrorInvalidValue;
   }
   return enqueue("cudaLaunchKernelEx", configuration.stream,

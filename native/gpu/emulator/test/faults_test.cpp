@@ -49,5 +49,29 @@ TEST_CASE("a batch past its share is refused") {
   REQUIRE_THROWS_AS(roundTrip({.pinnedBytes = 16}, 1), gpu::DeviceError);
 }
 
+/// One warp reads what another writes. Warps in step would get away without the barrier.
+void passBetweenWarps(unsigned writer, bool hasBarrier, uint32_t* staleReads) {
+  __shared__ int written;
+  for (int round = 0; round < 16; ++round) {
+    if (threadIdx.x / emulator::kWarpLanes == writer) written = round;
+    __ballot_sync(UINT32_MAX, true);
+    __ballot_sync(UINT32_MAX, true);
+    if (hasBarrier) __syncthreads();
+    if (written != round) ++*staleReads;
+    __syncthreads();
+  }
+}
+
+TEST_CASE("a missing barrier shows, whichever warp writes") {
+  for (const unsigned writer : {0, 1}) {
+    for (const bool hasBarrier : {true, false}) {
+      uint32_t staleReads = 0;
+      emulator::runGrid(1, 2 * emulator::kWarpLanes,
+                        [&] { passBetweenWarps(writer, hasBarrier, &staleReads); });
+      REQUIRE((staleReads == 0) == hasBarrier);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace coldframe::test
