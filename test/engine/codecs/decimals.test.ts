@@ -64,6 +64,11 @@ test('both decoders do the same with a harmed skeleton', () => {
   );
 });
 
+test('a list of very many fields is refused before it is read', () => {
+  const body = Buffer.alloc(60_000_000);
+  expect(() => decodeNode(makeNode(recordsTransform, 1, body))).toThrow('too many fields');
+});
+
 test('both decoders do the same with a harmed list of fields', () => {
   const body = Buffer.of(1, 0, 0, 0, 1, 4, 0, 0, 0, 0, 2, 0, 0, 0, 1);
   const root = makeNode(recordsTransform, 21, body, [storeNode(noise(12)), storeNode(noise(9))]);

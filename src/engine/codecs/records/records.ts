@@ -44,6 +44,7 @@ export const recordsTransform: Transform = {
   name: 'records',
   version: 1,
   decode(body, inputs, output) {
+    if (body.length > MAX_FIELDS * FIELD_BYTES) throw damage('a records step has too many fields');
     const fields = Array.from({ length: body.length / FIELD_BYTES }, (_, at) => ({
       bytes: asBuffer(body).readUInt32LE(at * FIELD_BYTES),
       part: body[(at + 1) * FIELD_BYTES - 1] ?? NaN,
@@ -51,7 +52,6 @@ export const recordsTransform: Transform = {
     const count = output.length / lengthOf(fields);
     const isSound =
       body.length % FIELD_BYTES === 0 &&
-      fields.length <= MAX_FIELDS &&
       Number.isInteger(count) &&
       count > 0 &&
       fields.every(({ bytes, part }) => bytes > 0 && part < inputs.length) &&
