@@ -31,12 +31,12 @@ export type FrameChecker = (
   places: FramePlace[],
 ) => Iterable<Verdict> | AsyncIterable<Verdict>;
 
-/** Fresh memory for each frame would cost as much as hashing it. */
+/** Fresh memory for each frame would cost as much as hashing it. One may outgrow its block. */
 let buffer: Buffer | undefined;
 
 function frameAt(file: ArchiveFile, { kind, offset, length, pin }: FramePlace): Buffer | Damage {
   const frame = orDamage(() => {
-    buffer ??= Buffer.allocUnsafeSlow(BLOCK_BYTES);
+    buffer ??= Buffer.allocUnsafeSlow(2 * BLOCK_BYTES);
     const bytes = file.frame(offset, kind, pin, buffer);
     if (bytes.length !== length) throw damage(`the frame at byte ${offset} has the wrong length`);
     return bytes;
