@@ -43,7 +43,7 @@ export interface Diagnosis {
 /** What Coldframe will run on, on this machine. */
 export function doctor(options: DoctorOptions = {}): Promise<Diagnosis> {
   return runJob(DOCTOR_OPTIONS, options, async (job) => {
-    const cards = new Cards(job.workingBytes);
+    const cards = new Cards(job.spareBytes);
     try {
       await job.waitFor(cards.started());
       const speeds = options.benchmark ? await benchmarkDevices(cards, job) : [];

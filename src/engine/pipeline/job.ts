@@ -23,6 +23,12 @@ export class Job extends Runtime {
     return (this.ownKeyring ??= keyringOf(this.options));
   }
 
+  /** A budget that is given goes whole to the next stage, so it leaves nothing for cards. */
+  override makeRoom(): Promise<void> {
+    if (this.options.memory !== undefined) this.dispatcher.retire();
+    return super.makeRoom();
+  }
+
   override async close(): Promise<void> {
     this.dispatcher.close();
     await super.close();

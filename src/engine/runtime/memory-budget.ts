@@ -17,6 +17,8 @@ export interface MemoryBudget {
   threads: number;
   /** What is left for blocks, frames and caches, once those threads are running. */
   workingBytes: number;
+  /** The part of that which the threads can do without. */
+  spareBytes: number;
   /** There is no memory for another thread. */
   isTight: boolean;
 }
@@ -33,7 +35,8 @@ export function memoryBudget(
   const affordable = Math.floor((memory - JOB_BYTES) / (WORKER_BYTES + WORKING_BYTES));
   threads = Math.max(1, Math.min(threads, affordable));
   const workingBytes = Math.max(memory, LEAST_MEMORY) - JOB_BYTES - threads * WORKER_BYTES;
-  return { threads, workingBytes, isTight: affordable <= threads };
+  const spareBytes = workingBytes - threads * WORKING_BYTES;
+  return { threads, workingBytes, spareBytes, isTight: affordable <= threads };
 }
 
 export function memoryWarnings(memory = Infinity): string[] {

@@ -21,6 +21,7 @@ export class Runtime {
   readonly threads: number;
   /** See `MemoryBudget`. */
   readonly workingBytes: number;
+  readonly spareBytes: number;
   readonly isTight: boolean;
   readonly pool: Pool;
   readonly hashes: HashThreads;
@@ -37,11 +38,12 @@ export class Runtime {
   };
 
   constructor(
-    { threads, workingBytes, isTight }: MemoryBudget,
+    { threads, workingBytes, spareBytes, isTight }: MemoryBudget,
     private readonly hooks: RuntimeHooks,
   ) {
     this.threads = threads;
     this.workingBytes = workingBytes;
+    this.spareBytes = spareBytes;
     this.isTight = isTight;
     this.pool = new Pool(threads);
     this.hashes = new HashThreads(this.pool);

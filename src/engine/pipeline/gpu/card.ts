@@ -136,10 +136,13 @@ export class Card {
     if (!existsSync(program)) throw new Error('this build has no CUDA support');
     const { region, descriptor } = addon<RegionFunctions>().openRegion(REGION_BYTES.most);
     this.region = region;
-    const child = (this.process = spawn(program, [String(this.index)], {
+    const child = spawn(program, [String(this.index)], {
       stdio: ['pipe', 'pipe', 'ignore', descriptor],
-    }) as ChildProcessByStdio<Writable, Readable, null>);
+    }) as ChildProcessByStdio<Writable, Readable, null>;
     child.on('error', (error) => this.fail(`the GPU's process did not start: ${error.message}`));
+    // One that did not start may have no pipes, and Node would send its signals to our own group.
+    if (child.pid === undefined) return;
+    this.process = child;
     child.on('close', (code, signal) =>
       this.fail(`the GPU's process crashed (${signal ?? `exit code ${code}`})`),
     );

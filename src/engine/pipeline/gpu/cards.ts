@@ -1,18 +1,33 @@
 import { Card, type CardEvents } from './card.js';
 
-/** This share of a job's working memory may be pinned. The blocks that wait take half as much again. */
-export const PINNED_SHARE = 1 / 4;
+const MIB = 1024 * 1024;
+/** The cards' share of a job's spare memory. The threads' caches may take the rest. */
+const CARDS_SHARE = 1 / 2;
+/** An allowance for a card's process, with the driver in it. */
+const PROCESS_BYTES = 256 * MIB;
+/** The blocks that wait for a card take half as much again as it pins. */
+const BYTES_PER_PINNED_BYTE = 1.5;
+/** With less than this, a card holds too few blocks to be of use. */
+const LEAST_PINNED_BYTES = 128 * MIB;
 
-/** Starts every visible card, in the background. */
+/** How many cards a job can start within its memory budget. */
+export function cardsAfforded(spareBytes: number): number {
+  const leastBytes = PROCESS_BYTES + BYTES_PER_PINNED_BYTE * LEAST_PINNED_BYTES;
+  return Math.floor((CARDS_SHARE * spareBytes) / leastBytes);
+}
+
+/** Starts the visible cards, up to `most` but at least the first, in the background. */
 export class Cards {
   readonly all: Card[] = [];
 
-  constructor(workingBytes: number, listeners: Omit<CardEvents, 'counted'> = {}) {
+  constructor(spareBytes: number, most = Infinity, listeners: Omit<CardEvents, 'counted'> = {}) {
     const events: CardEvents = {
       ...listeners,
       counted: (count) => {
-        while (this.all.length < count) this.all.push(new Card(this.all.length, events));
-        return (PINNED_SHARE * workingBytes) / count;
+        while (this.all.length < Math.min(count, most))
+          this.all.push(new Card(this.all.length, events));
+        const eachBytes = (CARDS_SHARE * spareBytes) / this.all.length;
+        return (eachBytes - PROCESS_BYTES) / BYTES_PER_PINNED_BYTE;
       },
     };
     this.all.push(new Card(0, events));

@@ -10,14 +10,12 @@ import type { Task } from '../../runtime/task.js';
 import { encodeBlockTask, type EncodeRequest } from '../pack/check-block.js';
 import { BlockQueue, type Work } from './block-queue.js';
 import type { Card } from './card.js';
-import { Cards, PINNED_SHARE } from './cards.js';
+import { Cards, cardsAfforded } from './cards.js';
 import { stageBlockTask, stageFramesTask, type FramesHelp, type Help } from './stage-tasks.js';
 
 const MIB = 1024 * 1024;
 /** With less work left than this, the CPU is done in about the time that CUDA takes to start. */
 const SMALLEST_JOB_BYTES = { inAll: 512 * MIB, perThread: 128 * MIB };
-/** Under `auto`, a smaller budget goes to the CPU alone. */
-const LEAST_PINNED_BYTES = 128 * MIB;
 
 const FAILED_CHECK = "a frame from the GPU failed the CPU's check";
 const REFUSED = 'the GPU refused a frame that the CPU decodes';
@@ -29,6 +27,9 @@ export type WantedFrame = [frame: number, mode: string | null];
 export class Dispatcher {
   /** Whether a card may recover frames, which is only where a SHA-256 then checks them. */
   recoversOnGpu = false;
+  /** Whether any result may hold a card's bytes, even one of a card that was then given up. */
+  hasUsedGpu = false;
+  private isRetired = false;
   private readonly queue: BlockQueue<Card>;
   private readonly needsGpu: boolean;
   private cards?: Cards;
@@ -47,10 +48,6 @@ export class Dispatcher {
   /** How many blocks to keep under way for the cards, beyond those that the pool needs. */
   get backlog(): number {
     return this.queue.backlog;
-  }
-
-  get hasUsedGpu(): boolean {
-    return !!this.cards?.all.some(({ doneBytes }) => doneBytes > 0);
   }
 
   /** With `--device cuda`, a job does not start without a card. */
@@ -113,6 +110,13 @@ export class Dispatcher {
     return { device: describe(onCards, this.needsGpu), devices: [onCpu, ...onCards] };
   }
 
+  /** Gives up the cards' memory for the rest of the job, unless the GPU was asked for by name. */
+  retire(): void {
+    if (this.needsGpu) return;
+    this.isRetired = true;
+    this.close();
+  }
+
   close(): void {
     this.options.signal?.removeEventListener('abort', this.cancel);
     this.cards?.close();
@@ -135,6 +139,7 @@ export class Dispatcher {
         if (this.error) throw this.error;
         // What a card did before it was found at fault is not to be trusted either.
         const trusted = help?.card.isUsable ? help : undefined;
+        if (trusted) this.hasUsedGpu = true;
         const result = await this.runtime.pool.run(task, { ...request, fromGpu: trusted?.staged });
         if (trusted && result.gpuFailed) this.giveUp([trusted.card], fault);
         else if (trusted) trusted.card.doneBytes += trusted.staged.sourceBytes;
@@ -145,20 +150,22 @@ export class Dispatcher {
   }
 
   private isWorthCards(): boolean {
-    const { threads, workingBytes, bytesLeft } = this.runtime;
+    const { threads, spareBytes, bytesLeft } = this.runtime;
     const { inAll, perThread } = SMALLEST_JOB_BYTES;
     const smallest = process.env.COLDFRAME_GPU_MIN_BYTES ?? Math.max(inAll, perThread * threads);
     return (
       this.options.device !== 'cpu' &&
+      !this.isRetired &&
       bytesLeft >= Number(smallest) &&
-      PINNED_SHARE * workingBytes >= LEAST_PINNED_BYTES
+      cardsAfforded(spareBytes) > 0
     );
   }
 
   private startCards(): Cards {
     const ready = new Set<Card>();
     this.options.signal?.addEventListener('abort', this.cancel);
-    return (this.cards = new Cards(this.runtime.workingBytes, {
+    const { spareBytes } = this.runtime;
+    return (this.cards = new Cards(spareBytes, cardsAfforded(spareBytes), {
       ready: (card) => {
         ready.add(card);
         this.queue.add(card);

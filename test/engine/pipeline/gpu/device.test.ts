@@ -1,3 +1,4 @@
+import { ChildProcess } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -15,10 +16,12 @@ import { Card } from '../../../../src/engine/pipeline/gpu/card.js';
 import { coldframe } from '../../../support/cli.js';
 import { CARD, canEmulateGpu, planFault, useEmulatedGpu } from '../../../support/emulated-gpu.js';
 import { flipByte, noise, scratchFolder, snapshot, writeTree } from '../../../support/files.js';
+import { randomBases } from '../../../support/genomes.js';
 import { waitForCards } from '../../../support/gpu-jobs.js';
 
 const samples = (seed: number) => noise(3000 + 2 * seed, seed).map((byte) => byte & 0x0f);
 const LAB_BYTES = 9012;
+const MIB = 2 ** 20;
 
 /** Three files in modes of their own, so that each is a frame. */
 function lab() {
@@ -73,7 +76,7 @@ describe.runIf(canEmulateGpu)('on an emulated GPU', { timeout: 300_000 }, () => 
     planFault('crash');
     waitForCards(true);
     const { packOn } = lab();
-    const { report, bytes } = await packOn('auto');
+    const { report, bytes } = await packOn('auto', { threads: 2, memory: 4096 * MIB });
     const [, ...cards] = report.devices;
     expect(cards.map(({ name, bytes: done, failure }) => [name, done > 0, failure])).toEqual([
       [`${CARD} (card 0)`, true, null],
@@ -81,6 +84,28 @@ describe.runIf(canEmulateGpu)('on an emulated GPU', { timeout: 300_000 }, () => 
       [`${CARD} (card 2)`, true, null],
     ]);
     expect(bytes.equals((await packOn('cpu')).bytes)).toBe(true);
+  });
+
+  it('starts no more cards than the memory budget has room for', async () => {
+    vi.stubEnv('EMULATED_CARDS', '8');
+    const { report } = await lab().packOn('cuda', { threads: 2, memory: 2400 * MIB });
+    expect(report.devices).toHaveLength(1 + 2);
+  });
+
+  it('ends the cards before genomes take the memory budget', async () => {
+    waitForCards(true);
+    const { source, packOn } = lab();
+    writeTree(source, { 'g.fa': `>g\n${randomBases(5000)}\n` });
+    const reserve = vi.spyOn(Card.prototype, 'reserve');
+    onTestFinished(() => reserve.mockRestore());
+    const hadCard: Record<string, unknown> = {};
+    await packOn('auto', {
+      modeByPath: { 'lab/g.fa': 'grammar' },
+      threads: 2,
+      memory: 2048 * MIB,
+      onFile: ({ path }) => (hadCard[path] = (reserve.mock.contexts[0] as Card).isUsable),
+    });
+    expect(hadCard).toMatchObject({ 'lab/a': true, 'lab/g.fa': false });
   });
 
   it('starts a card only for a large job, and never waits for it to start', async () => {
@@ -91,7 +116,9 @@ describe.runIf(canEmulateGpu)('on an emulated GPU', { timeout: 300_000 }, () => 
     expect(close).toHaveBeenCalledOnce();
     await expect.poll(cardProcesses).toEqual([]);
 
-    await lab().packOn('auto', { memory: 300 << 20 });
+    await lab().packOn('auto', { memory: 300 * MIB });
+    // The threads need all of this.
+    await lab().packOn('auto', { memory: 2048 * MIB, threads: 32 });
     await lab().packOn('auto', { mode: 'zstd', modeByPath: {} });
     vi.stubEnv('COLDFRAME_GPU_MIN_BYTES', undefined);
     await lab().packOn('auto');
@@ -184,6 +211,19 @@ describe.runIf(canEmulateGpu)('on an emulated GPU', { timeout: 300_000 }, () => 
     expect(await verify(archive)).toMatchObject({ ok: true, device });
   });
 
+  it('reports no damage when a GPU refuses one frame and spoils the others', async () => {
+    const { archive, packOn } = lab();
+    await packOn('cpu');
+    planFault('silent damage');
+    const finish = vi.spyOn(gpxOnGpu, 'finishDecoding').mockImplementationOnce(() => {
+      throw new Error('a stream is damaged');
+    });
+    onTestFinished(() => finish.mockRestore());
+    waitForCards(true);
+    expect(await verify(archive)).toMatchObject({ ok: true, damagedFiles: [] });
+    expect(finish).toHaveBeenCalledTimes(3);
+  });
+
   it('reports real damage as the CPU does', async () => {
     const { archive, packOn } = lab();
     const { bytes } = await packOn('cpu');
@@ -227,6 +267,16 @@ describe('without a GPU', () => {
     expect(err).toMatch(reason);
     expect(fs.readdirSync(cwd)).toEqual(['file']);
     expect(coldframe(command, { env, cwd }).out).toContain('(CPU).');
+  });
+
+  it('sends no signal for a process that did not start', async () => {
+    // A folder cannot be run.
+    vi.stubEnv('COLDFRAME_GPU_PROGRAM', '.');
+    const kill = vi.spyOn(ChildProcess.prototype, 'kill').mockReturnValue(true);
+    onTestFinished(() => void (kill.mockRestore(), vi.unstubAllEnvs()));
+    new Card(0, { counted: () => 0 }).close();
+    expect(kill).not.toHaveBeenCalled();
+    expect((await doctor()).gpu.reason).toMatch(/did not start|only on Linux/);
   });
 
   it('has no trace of CUDA in the addon', () => {
