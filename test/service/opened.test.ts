@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { noise } from '../support/files.js';
+import { PATIENT, encryptedLab } from '../support/keys.js';
 import { CAN_MOUNT, isMounted } from '../support/mounts.js';
 import { damageFrame } from '../support/trees.js';
 import { session } from './session.js';
@@ -68,3 +69,14 @@ it.skipIf(!CAN_MOUNT)(
     ]);
   },
 );
+
+it('opens an encrypted archive with the key that it was unlocked with', async () => {
+  const { ask } = await packedSession();
+  const { archive, file: keyFile, top } = await encryptedLab();
+  await ask('unlock', { path: archive, of: 'archive', secret: { keyFile } });
+  const { commit, digest } = await ask('open', { archive });
+  const [view, path] = [{ archive, commit, digest }, `${top}/${PATIENT}/notes.txt`];
+  const places = [(await ask('openCopy', { ...view, path })).location];
+  if (CAN_MOUNT) places.push(join((await ask('openFolder', view)).location, path));
+  for (const place of places) expect(fs.readFileSync(place, 'utf8')).toContain(PATIENT);
+});
