@@ -114,6 +114,9 @@ export function engineSchemas(picked: PickedPath) {
       selection: selection.optional(),
       followLinks: z.boolean(),
       skipOwners: z.boolean(),
+      /** Of a new archive. With neither, it has the keys of this one. */
+      plain: z.boolean(),
+      newPassphrase: z.string().min(1).optional(),
     }),
     report: view.extend({ format: z.enum(REPORT_FORMATS), output: picked('output') }),
   };

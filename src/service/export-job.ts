@@ -9,23 +9,15 @@ import { omissionsOf } from './window-words.js';
 
 export async function saveExport(
   archives: Archives,
-  { format, output, selection, followLinks, skipOwners, ...view }: EngineRequests['export'],
+  { archive, commit, digest, output, selection, ...choices }: EngineRequests['export'],
   call: Call,
 ): Promise<EngineReplies['export']> {
-  const open = await archives.reread(view);
+  const open = await archives.reread({ archive, commit, digest });
   const paths = selection && pathsToRestore(await open.table(), selection);
-  if (format !== 'cfa') call.skip?.('verifying');
+  if (choices.format !== 'cfa') call.skip?.('verifying');
   // The save dialog has asked before it gave the name of a file that exists.
-  const options = {
-    commit: view.commit,
-    format,
-    paths,
-    followLinks,
-    skipOwners,
-    force: true,
-    ...call,
-  };
-  const exported = await exportFiles(view.archive, output, options);
+  const options = { ...choices, commit, paths, force: true, ...call };
+  const exported = await exportFiles(archive, output, options);
   return {
     files: exported.files,
     outputBytes: exported.outputBytes,

@@ -1,8 +1,12 @@
 <script setup lang="ts">
-import { ref } from 'vue';
+import { computed, ref } from 'vue';
 import { EXPORT_FORMATS, type ExportFormat } from '../../../contract/archive.js';
 import ModalDialog from '../../components/ModalDialog.vue';
+import NewPassphrase from '../../components/NewPassphrase.vue';
+import NoticeBox from '../../components/NoticeBox.vue';
 import { useArchiveActions } from '../../stores/archive-actions.js';
+import { useArchive } from '../../stores/archive.js';
+import type { Notice } from '../../stores/shell.js';
 import { useTable } from '../../stores/table.js';
 import ScopeChoice from './ScopeChoice.vue';
 
@@ -12,11 +16,21 @@ const WORDS: Record<ExportFormat, { label: string; text: string }> = {
   cfa: { label: 'A new archive', text: 'The smallest, with repair data. It needs Coldframe.' },
 };
 
+const PLAIN: Notice = {
+  tone: 'warn',
+  title: 'This export is not encrypted.',
+  text: 'Whoever has it can read it.',
+};
+
+const isEncrypted = !!useArchive().summary?.encrypted;
 const table = useTable();
 const { selection } = table;
 const actions = useArchiveActions();
 const onlySelected = ref(selection !== null);
-const format = ref<ExportFormat>('zip');
+const format = ref<ExportFormat>(isEncrypted ? 'cfa' : 'zip');
+const chosenKeys = ref<'same' | 'new' | 'none'>(isEncrypted ? 'same' : 'none');
+const keys = computed(() => (format.value === 'cfa' ? chosenKeys.value : 'none'));
+const passphrase = ref('');
 const followLinks = ref(false);
 const skipOwners = ref(false);
 
@@ -26,12 +40,19 @@ function save(): void {
     selection: (onlySelected.value && selection) || undefined,
     followLinks: followLinks.value,
     skipOwners: skipOwners.value,
+    plain: keys.value === 'none',
+    newPassphrase: keys.value === 'new' ? passphrase.value : undefined,
   });
 }
 </script>
 
 <template>
-  <ModalDialog title="Export files" confirm="Save as…" @confirm="save">
+  <ModalDialog
+    title="Export files"
+    confirm="Save as…"
+    :blocked="keys === 'new' && !passphrase"
+    @confirm="save"
+  >
     <ScopeChoice v-model="onlySelected" />
     <label v-if="onlySelected && table.tally?.links" class="choice">
       <input v-model="followLinks" type="checkbox" />
@@ -45,6 +66,16 @@ function save(): void {
         <span class="small muted">{{ WORDS[choice].text }}</span>
       </label>
     </div>
+    <div v-if="format === 'cfa'" class="pairs">
+      <label for="export-keys">Encryption</label>
+      <select id="export-keys" v-model="chosenKeys">
+        <option v-if="isEncrypted" value="same">With this archive’s keys</option>
+        <option value="new">With a new passphrase</option>
+        <option value="none">None</option>
+      </select>
+    </div>
+    <NewPassphrase v-if="keys === 'new'" v-model="passphrase" />
+    <NoticeBox v-if="isEncrypted && keys === 'none'" :notice="PLAIN" />
     <label v-if="format !== 'zip'" class="choice">
       <input v-model="skipOwners" type="checkbox" />
       <span>Leave out owners, access lists and attributes</span>
