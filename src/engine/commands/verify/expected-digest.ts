@@ -35,7 +35,11 @@ export async function heldToDigest(report: VerifyReport, given?: string): Promis
   const digest = given?.toLowerCase();
   if (digest === undefined) return report;
   if (digest === report.digest) return { ...report, expected: { digest, commit: report.commit } };
-  return { ...report, ok: false, expected: { digest, commit: await commitWith(digest, report.archive) } };
+  return {
+    ...report,
+    ok: false,
+    expected: { digest, commit: await commitWith(digest, report.archive) },
+  };
 }
 
 export function isUnexpected({

@@ -16,7 +16,10 @@ export function verifyStored(
   job: Job,
 ): Promise<VerifyReport> {
   if (against || include?.length) {
-    throw new ColdframeError('usage', 'A check of the stored bytes cannot select or compare files.');
+    throw new ColdframeError(
+      'usage',
+      'A check of the stored bytes cannot select or compare files.',
+    );
   }
   const { keyring } = job;
   return withArchiveFile(path, async (file) => {

@@ -114,6 +114,8 @@ export function verifyWith(path: string, request: Request, job: Job): Promise<Ve
 
 /** Reads every byte of the archive from the drive, decodes every file, and matches it with its SHA-256. */
 export async function verify(archive: string, options: VerifyOptions = {}): Promise<VerifyReport> {
-  const report = await runJob(VERIFY_OPTIONS, options, (job) => (options.storedOnly ? verifyStored : verifyWith)(archive, options, job));
+  const report = await runJob(VERIFY_OPTIONS, options, (job) =>
+    (options.storedOnly ? verifyStored : verifyWith)(archive, options, job),
+  );
   return heldToDigest(report, options.expectDigest);
 }
