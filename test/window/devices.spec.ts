@@ -31,9 +31,7 @@ test('the window names the card, says what it did, and times it', async ({ drive
   await page.getByLabel('Device').selectOption('cuda');
   await driver.pack();
   await expect(page.getByLabel('Verdict')).toContainText(/Emulated GPU did [\d.]+ kB at .+\/s\./);
-  await page.screenshot({ path: '/tmp/s1.png' });
 
   await driver.button('Test speed').click();
   await expect(driver.row('Emulated GPU').filter({ hasText: 'Agree' })).toHaveCount(3);
-  await page.screenshot({ path: '/tmp/s2.png' });
 });
