@@ -18,7 +18,7 @@ import { pathBytes, pathText } from '../../../src/engine/base/path-text.js';
 import { noise, scratchFolder, snapshot, writeTree } from '../../support/files.js';
 
 const prose = (lines: number) =>
-  Array.from({ length: lines }, (_, line) => `line ${line * line}\n`).join('');
+  Array.from({ length: lines }, (_, line) => `line ${(line * line).toString(36)}\n`).join('');
 
 async function roundTrip(source: string, options = {}) {
   const folder = scratchFolder();
