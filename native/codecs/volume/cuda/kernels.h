@@ -5,28 +5,12 @@
 #include <span>
 
 #include "codecs/volume/offload.h"
-#include "gpu/queue.h"
+#include "gpu/uploaded_input.h"
 
 namespace coldframe::gpu {
 
-/// Holds the device's copy of a plane's input.
-class VolumeInput {
- public:
-  VolumeInput(Queue& queue, offload::Slot slot, offload::Array<uint8_t> input)
-      : start_(queue.uploadFromSlot(slot[input])), offset_(input.offset) {}
-
-  template <class T>
-  CF_HOST_DEVICE const T* operator[](offload::Array<T> array) const {
-    return reinterpret_cast<const T*>(start_ + (array.offset - offset_));
-  }
-
- private:
-  const uint8_t* start_;
-  uint32_t offset_;
-};
-
 struct VolumeJob {
-  VolumeInput input;
+  UploadedInput input;
   volume::StagedPlan plan;
   uint16_t* histories;
 

@@ -1,7 +1,7 @@
 #include <vector>
 
 #include "codecs/waveform/cuda/codec.h"
-#include "codecs/waveform/cuda/uploaded_input.h"
+#include "codecs/waveform/cuda/kernels.h"
 #include "gpu/models.h"
 
 namespace coldframe::gpu {
@@ -11,8 +11,8 @@ using waveform::DecodeOrder;
 
 WaveformDecodeJob decodeJobOf(Queue& queue, Slot slot, const uint32_t* table, uint32_t* faults) {
   const auto& order = slot.order<DecodeOrder>();
-  const UploadedInput input(queue, slot[order.input]);
-  return {.plans = input[order.plans],
+  const UploadedInput input(queue, slot, order.input);
+  return {.plans = plansIn(input, order.plans),
           .streams = input[order.streams],
           .streamCount = order.streams.count,
           .payload = input[order.payload],

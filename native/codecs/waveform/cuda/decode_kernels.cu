@@ -1,6 +1,7 @@
 // In every grid, y is the job.
 #include "codecs/waveform/cuda/chunk_predictor.h"
 #include "codecs/waveform/cuda/kernels.h"
+#include "gpu/windowed_decoder.h"
 
 namespace coldframe::gpu {
 namespace {
@@ -17,54 +18,17 @@ constexpr unsigned kOutputThreads = kOutputWarps * kGroupLanes;
 
 CF_LANE_FN int warpInBlock() { return static_cast<int>(threadIdx.x / kGroupLanes); }
 
-/// Keeps the next part of a warp's stream in shared memory, so that it waits for global memory once
-/// in about a hundred steps.
-class StreamWindow {
- public:
-  static constexpr int kLoads = kStreamWindowBytes / sizeof(int4) / kGroupLanes;
-  using Memory = int4[kLoads][kGroupLanes];
-
-  CF_LANE_FN StreamWindow(const uint8_t* payload, const CardStream& stream, Memory& memory)
-      : payload_(payload), at_(stream.firstByte), end_(at_ + stream.bytes), memory_(memory) {}
-
-  CF_LANE_FN GroupDecoder open() const { return {fill(), end_ - at_}; }
-
-  /// Call it before each step. A decoder that has overrun its stream reads no more.
-  CF_LANE_FN void keepAhead(GroupDecoder& decoder) {
-    constexpr uint32_t kStepBytes = kPutsPerStep * kGroupLanes * sizeof(uint16_t);
-    const auto used = static_cast<uint32_t>(decoder.position());
-    if (used <= kStreamWindowBytes - sizeof(int4) - kStepBytes || used > end_ - at_) return;
-    at_ += used;
-    decoder.resumeAt(fill(), end_ - at_);
-  }
-
- private:
-  CF_LANE_FN const uint8_t* fill() const {
-    const int lane = part::firstLane(0);
-    const int4* source = reinterpret_cast<const int4*>(payload_) + at_ / sizeof(int4) + lane;
-    int4 loaded[kLoads];
-    CF_UNROLL for (int i = 0; i < kLoads; ++i) loaded[i] = __ldg(source + i * kGroupLanes);
-    __syncwarp();
-    CF_UNROLL for (int i = 0; i < kLoads; ++i) memory_[i][lane] = loaded[i];
-    __syncwarp();
-    return reinterpret_cast<const uint8_t*>(memory_) + at_ % sizeof(int4);
-  }
-
-  const uint8_t* payload_;
-  uint32_t at_;
-  uint32_t end_;
-  Memory& memory_;
-};
+using WaveformDecoder = WindowedDecoder<kStreamWindowBytes, kPutsPerStep>;
 
 /// This runs with a warp for each stream, and writes the residuals.
 __global__ void __launch_bounds__(kStreamThreads, 1) decodeStreams(const WaveformDecodeJob* jobs) {
-  __shared__ StreamWindow::Memory windows[kStreamWarps];
+  __shared__ WaveformDecoder::Window windows[kStreamWarps];
   const WaveformDecodeJob job = jobs[blockIdx.y];
   const unsigned index = blockIdx.x * kStreamWarps + warpInBlock();
   if (index >= job.streamCount) return;
   const CardStream stream = job.streams[index];
-  StreamWindow window(job.payload, stream, windows[warpInBlock()]);
-  GroupDecoder decoder = window.open();
+  WaveformDecoder decoder(job.payload + stream.firstByte, stream.bytes, kGroupLanes,
+                          windows[warpInBlock()]);
   for (int number = stream.channels.first; number < stream.channels.end; ++number) {
     const CardChannel channel = job.plans.channels[number];
     int32_t* row = job.planes + channel.row * kGroupLanes;
@@ -72,8 +36,7 @@ __global__ void __launch_bounds__(kStreamThreads, 1) decodeStreams(const Wavefor
       const CardStage& present = job.plans.stages[stage];
       ResidualScale scale(present.meanExponent);
       for (int left = present.end - present.begin; left > 0; --left, row += kGroupLanes) {
-        window.keepAhead(decoder);
-        store(row, decodeResidual(decoder, job.table, scale));
+        store(row, decodeResidual(decoder.forStep(), job.table, scale));
       }
     }
   }

@@ -2,7 +2,7 @@
 #include <vector>
 
 #include "codecs/waveform/cuda/codec.h"
-#include "codecs/waveform/cuda/uploaded_input.h"
+#include "codecs/waveform/cuda/kernels.h"
 #include "gpu/models.h"
 
 namespace coldframe::gpu {
@@ -13,9 +13,9 @@ using waveform::kModelShape;
 
 WaveformEncodeJob encodeJobOf(Queue& queue, Slot slot, uint32_t* cells) {
   const auto& order = slot.order<EncodeOrder>();
-  const UploadedInput input(queue, slot[order.input]);
+  const UploadedInput input(queue, slot, order.input);
   auto* packed = queue.allocate<int32_t>(order.packedCount());
-  return {.plans = input[order.plans],
+  return {.plans = plansIn(input, order.plans),
           .channelCount = order.plans.channels.count,
           .history = input[order.history],
           .wideDifferences = input[order.wideDifferences],

@@ -5,8 +5,9 @@
 #include <cstdint>
 #include <span>
 
+#include "codecs/waveform/card_plans.h"
 #include "codecs/waveform/card_work.h"
-#include "gpu/queue.h"
+#include "gpu/uploaded_input.h"
 
 namespace coldframe::gpu {
 
@@ -15,6 +16,10 @@ struct WaveformPlans {
   const waveform::CardStage* stages;
   const waveform::FarTerm* terms;
 };
+
+inline WaveformPlans plansIn(const UploadedInput& input, const waveform::StagedPlans& plans) {
+  return {input[plans.channels], input[plans.stages], input[plans.terms]};
+}
 
 struct WaveformEncodeJob {
   WaveformPlans plans;
