@@ -17,7 +17,7 @@ async function fail(error: unknown): Promise<void> {
   const fromParser = error instanceof CommanderError;
   if (fromParser && error.exitCode === Exit.done) return;
   const kind = fromParser ? 'usage' : error instanceof ColdframeError ? error.kind : 'failed';
-  const message = causeOf(error);
+  const message = fromParser ? withoutPassphrase(causeOf(error)) : causeOf(error);
   // Damage that was found matters more than the failure to print it.
   if (process.exitCode !== Exit.damage) process.exitCode = EXIT_BY_ERROR[kind];
   const hint = repairHint(kind === 'damage' && !SPEAK_OF_REPAIR.includes(program.args[0] ?? ''));

@@ -355,6 +355,8 @@ export interface FindReport {
   matches: FoundPath[];
   /** Names that match, and that some commit records as left out. */
   leftOut: (Omission & { archive: string })[];
+  /** The archives that were opened and are not encrypted. */
+  plain: string[];
   failures: ArchiveFailure[];
 }
 

@@ -6,7 +6,7 @@ import { Decrypter } from 'age-encryption';
 import { catalogValue } from './commits.js';
 import { encryptedParts } from './encryption.js';
 import { Kind, type FrameFile } from './frames.js';
-import { readFeatures } from './header.js';
+import { readFeatures, readSlots } from './header.js';
 import { asBytes, asList, asMap, must } from './refusal.js';
 
 const MOST_PASSPHRASES = 8;
@@ -73,6 +73,16 @@ async function textOf(file: Buffer, addKey: (to: Decrypter) => void): Promise<st
   }
 }
 
+/** Whether a copy of the last commit's root, and so of the newest keys, is known to be whole. */
+function hasNewestKeys(file: FrameFile): boolean {
+  const [slot, older] = readSlots(file);
+  if (!slot || !older) return false;
+  return slot.catalogs.some((offset) => {
+    const mark = file.markAt(offset);
+    return mark && offset + mark.length <= file.size && file.open(mark).wasWrittenAt(offset);
+  });
+}
+
 /** The archive's key, or undefined for a plain archive. */
 export async function unlock(file: FrameFile, given: KeyFiles): Promise<Buffer | undefined> {
   const { passphraseFile, identityFiles } = given;
@@ -104,5 +114,6 @@ export async function unlock(file: FrameFile, given: KeyFiles): Promise<Buffer |
     const hex = /^key ([0-9a-f]{64})\n/.exec(text ?? '')?.[1];
     if (hex) return Buffer.from(hex, 'hex');
   }
+  must(hasNewestKeys(file), 'it is damaged, and this key opens no copy of its keys that is left');
   throw new Error('it is encrypted, and this key does not open it');
 }

@@ -1,4 +1,5 @@
 import { open } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import type { KeyReplies, NewKeys } from '../contract/key-requests.js';
 import { age } from '../engine/archive/keys/age.js';
 import { Keyring, type Secrets } from '../engine/archive/keys/keyring.js';
@@ -6,6 +7,7 @@ import { alreadyExists, codeOf } from '../engine/base/errors.js';
 import { ColdframeError, encrypt, info, keys, type PackOptions } from '../engine/index.js';
 import { unlockJob } from '../engine/pipeline/commit/unfinished-job.js';
 import { sourcesAround } from '../engine/pipeline/scan/archive-place.js';
+import { confirmed, diskStorage } from '../engine/store/storage.js';
 import type { Archives } from './archives.js';
 import type { Handlers } from './call.js';
 import { beforeWriting, recordNewKeys, recordRewrite } from './job-results.js';
@@ -57,6 +59,8 @@ async function writeRecoveryKey(path: string): Promise<string> {
   } finally {
     await file.close();
   }
+  // After a power cut, a synced file may still lack its name.
+  await confirmed(diskStorage.syncFolder(dirname(path)));
   return recipient;
 }
 

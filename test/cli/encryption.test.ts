@@ -55,6 +55,12 @@ it('never waits for a passphrase in a script, and checks and mends without one',
     const { status, out } = coldframe(args);
     expect([status, out]).toEqual([0, expect.stringContaining('No file was decoded')]);
   }
-  expect(coldframe(['list', archive, '--passphrase=sesame']).err).not.toContain('sesame');
+  const { out, err } = coldframe(['list', archive, '--json', '--passphrase=sesame']);
+  expect(out + err).not.toContain('sesame');
+  const plain = join(folder, 'plain.cfa');
+  coldframe(['pack', source, '-o', plain]);
+  expect(coldframe(['find', 'empty', archive, plain, '--identity', file]).err.trim()).toBe(
+    `coldframe: Not encrypted: ${plain}`,
+  );
   expect(coldframe(['keys', archive, '--identity', file]).out).toContain(recipient);
 });

@@ -6,7 +6,7 @@ import { seal, unsealed } from '../../src/engine/frames/frame.js';
 import { add, extract, pack } from '../../src/engine/index.js';
 import { unlockAndReceive } from '../../src/receiver/receive.js';
 import { PASSPHRASE } from '../golden/encrypted.js';
-import { overwrite, scratchFolder, snapshot, writeTree } from '../support/files.js';
+import { flipByte, overwrite, scratchFolder, snapshot, writeTree } from '../support/files.js';
 import { cut, inserted, together, zeroed } from '../support/harm.js';
 import { encryptedLab, keyPair } from '../support/keys.js';
 import { harmedCopy } from '../support/protected.js';
@@ -62,6 +62,15 @@ it('restores what the engine does of a damaged copy', async () => {
     expect([status, ours]).toEqual([1, theirs]);
     expect(ours).toHaveProperty([`/${top}/noise-2`]);
   }
+});
+
+it('does not blame the key where every copy of the wrapped keys is damaged', async () => {
+  const { archive, file, key } = await encryptedLab(0, { parity: 0 });
+  const open = openArchive(archive, key);
+  open.close();
+  for (const root of open.last.commit.copies)
+    flipByte(archive, fs.readFileSync(archive).indexOf('X25519 ', root) + 9);
+  expect((await received(archive, '--identity', file)).problems).toContain('damaged');
 });
 
 it("refuses a frame in another's place", async () => {

@@ -213,7 +213,7 @@ export async function add(
           throw new ColdframeError('usage', message);
         }
         const found = await scan(sources, job, [archive]);
-        warnings.push(...placeWarnings(sources, archive));
+        warnings.push(...placeWarnings(sources, archive, options));
         const intake = await sortOut(before, found, job, options.replace ?? false, warnings);
         // One weaker commit would lower what the whole archive survives, and what `remove` keeps.
         const had = before.last.commit.root.parity;

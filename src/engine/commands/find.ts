@@ -101,10 +101,11 @@ export function find(
       throw new ColdframeError('usage', 'The glob cannot be empty or start with a slash.');
     const matches = selectingMatcher(glob);
     const keyring = keyringForMany(options);
-    const report: FindReport = { matches: [], leftOut: [], failures: [] };
+    const report: FindReport = { matches: [], leftOut: [], plain: [], failures: [] };
     job.begin('scanning', 0, archives.length);
     for (const archive of archives) {
       await withArchive(archive, { keyring }, async (open) => {
+        if (!open.encryption) report.plain.push(archive);
         const search = new Search(open, matches);
         await search.run(job);
         for (const version of search.found.sort(byPath)) report.matches.push(version);

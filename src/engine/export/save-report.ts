@@ -1,7 +1,10 @@
 import * as fs from 'node:fs';
+import { ENCRYPTED, HEADER_BYTES, decodeHeader } from '../archive/header.js';
+import { asBuffer } from '../base/bytes.js';
 import { attempt } from '../base/errors.js';
 import { switchOption, type OptionsOf } from '../base/option.js';
 import { onDisk } from '../base/path-text.js';
+import { diskProbe } from '../store/disk.js';
 import { OutputFile, requirePlace, statsOf } from './output-file.js';
 
 export const SAVE_OPTIONS = {
@@ -19,6 +22,12 @@ export function requireReportPlace(
   requirePlace({ archive, output, force, noun: 'report' });
 }
 
+/** An encrypted archive may well be readable by all. */
+function mayBeEncrypted(archive: string): boolean {
+  const { identity } = decodeHeader(asBuffer(diskProbe(archive).read(0, HEADER_BYTES)));
+  return identity?.[1].includes(ENCRYPTED) ?? true;
+}
+
 /**
  * Saves a report on `archive`. It is no more widely readable than that, and replaces no archive.
  * It gets its name last, because half a list of checksums would pass its check.
@@ -34,7 +43,9 @@ export function saveReport(
     const existing = statsOf(output);
     // A pipe or a device is written to, never replaced.
     if (existing && !existing.isFile()) return fs.writeFileSync(onDisk(output), bytes);
-    const file = new OutputFile({ archive, output, force: options.force, noun: 'report' });
+    const { force } = options;
+    const isPrivate = mayBeEncrypted(archive);
+    const file = new OutputFile({ archive, output, force, isPrivate, noun: 'report' });
     try {
       fs.writeFileSync(file.descriptor, bytes);
       fs.fsyncSync(file.descriptor);

@@ -13,6 +13,8 @@ import {
 import { readIdentities, readPassphrase } from './key-files.js';
 
 const PROMPT_TRIES = 3;
+/** A line ending, an arrow key, or what is left of text in another encoding. */
+const UNTYPABLE = /(?!\t)[\p{Cc}\p{Cs}\ufeff\ufffd]/u;
 
 /** An archive is encrypted, and no key fits it. That is never damage. */
 export class LockedError extends ColdframeError {
@@ -45,18 +47,23 @@ export class Keyring {
   readonly isGiven: boolean;
   allowsPlain: boolean;
   readonly #ask: KeyringSetup['ask'];
+  /** The one that came with the request. Those typed to open something may be slips. */
+  readonly #given?: string;
   readonly #passphrases: string[] = [];
   readonly #identities: string[] = [];
   /** Those that were not given to it: passphrases have unlocked them, or it has learnt them. */
   readonly #unlocked: string[] = [];
   /** How many of the passphrases each locked identity has been tried with. */
   readonly #tried = new Map<string, number>();
+  /** The passphrase of each locked identity, where that is known. */
+  readonly #lockedWith = new Map<string, string>();
   readonly #opened = new Map<string, Encryption>();
 
   constructor(secrets: Secrets = {}, { ask, allowsPlain = false }: KeyringSetup = {}) {
     this.#ask = ask;
     this.allowsPlain = allowsPlain;
     this.add(secrets);
+    this.#given = this.#passphrases[0];
     this.isGiven = this.#passphrases.length + this.#identities.length > 0;
   }
 
@@ -121,18 +128,34 @@ export class Keyring {
     return encryption;
   }
 
-  /** A new key: for the recipients and the passphrase, else for the identities, else for one that is typed. */
+  /** A new key: for the given passphrase and the recipients, or else the identities. With none, it asks. */
   newEncryption(recipients: string[] = []): Encryption {
-    const [passphrase] = this.#passphrases;
-    const holders = recipients.map(recipientHolder);
+    const holders =
+      recipients.length > 0
+        ? recipients.map(recipientHolder)
+        : this.#identities.map((one) => ({ recipient: age('recipientOf', one) ?? '' }));
+    const passphrase = this.#given ?? (holders.length === 0 ? this.askForNew() : undefined);
     if (passphrase !== undefined) holders.unshift(this.passphraseHolder(passphrase));
-    if (holders.length === 0) {
-      holders.push(
-        ...this.#identities.map((one) => ({ recipient: age('recipientOf', one) ?? '' })),
-      );
-    }
-    if (holders.length === 0) holders.push(this.passphraseHolder(this.askForNew()));
     return this.remember(encryptionFor(holders));
+  }
+
+  /** A key that was asked for, and would not open what is encrypted already. */
+  lackedBy({ holders }: Encryption, recipients: string[] = []): string | undefined {
+    const lacked = recipients
+      .map(recipientHolder)
+      .find(({ recipient }) => !holders.some((one) => one.recipient === recipient));
+    if (lacked) return lacked.recipient;
+    const isKept = this.#given === undefined || this.isPassphraseOf(holders, this.#given);
+    return isKept ? undefined : 'this passphrase';
+  }
+
+  isPassphraseOf(holders: KeyHolder[], text: string): boolean {
+    const passphrase = normalised(text);
+    return holders.some(({ locked }) => {
+      if (!locked) return false;
+      const known = this.#lockedWith.get(idOf([locked]));
+      return known === undefined ? this.#unlocksWith(locked, passphrase) : known === passphrase;
+    });
   }
 
   holds({ recipient }: KeyHolder): boolean {
@@ -142,10 +165,16 @@ export class Keyring {
   }
 
   passphraseHolder(passphrase: string): KeyHolder {
+    if (UNTYPABLE.test(passphrase)) {
+      const message =
+        'The passphrase holds a line ending, a control character or text that is not UTF-8, so it could not be typed again.';
+      throw new ColdframeError('usage', message);
+    }
     const identity = age('newIdentity');
     this.#passphrases.push(normalised(passphrase));
     this.#unlocked.push(identity);
     const locked = age('lock', `${identity}\n`, normalised(passphrase));
+    this.#lockedWith.set(idOf([locked]), normalised(passphrase));
     return { recipient: age('recipientOf', identity) ?? '', locked };
   }
 
@@ -164,10 +193,15 @@ export class Keyring {
     // The newest is the likeliest, and each try is slow on purpose.
     const untried = [...new Set(this.#passphrases)].slice(this.#tried.get(id) ?? 0).reverse();
     this.#tried.set(id, new Set(this.#passphrases).size);
-    return untried.some((passphrase) => {
-      const identity = age('unlock', locked, passphrase);
-      return identity !== null && this.#unlocked.push(identity.trim()) > 0;
-    });
+    return untried.some((passphrase) => this.#unlocksWith(locked, passphrase));
+  }
+
+  #unlocksWith(locked: Uint8Array, passphrase: string): boolean {
+    const identity = age('unlock', locked, passphrase);
+    if (identity === null) return false;
+    this.#unlocked.push(identity.trim());
+    this.#lockedWith.set(idOf([locked]), passphrase);
+    return true;
   }
 }
 

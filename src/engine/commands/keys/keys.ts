@@ -69,10 +69,12 @@ function holdersAfter(before: KeyHolder[], options: KeysOptions, keyring: Keyrin
   const after = [
     ...before.filter((_, at) => !remove.includes(names[at] ?? '')),
     ...addRecipients.map(recipientHolder),
-    ...passphrases.flatMap((passphrase) =>
-      passphrase ? keyring.passphraseHolder(passphrase) : [],
-    ),
   ];
+  for (const passphrase of passphrases) {
+    // One that is listed twice would go on working after it was removed.
+    if (passphrase && !keyring.isPassphraseOf(after, passphrase))
+      after.push(keyring.passphraseHolder(passphrase));
+  }
   if (after.length === 0) {
     throw new ColdframeError(
       'usage',

@@ -45,6 +45,17 @@ function unmetOption(
   return lossy && `it holds only the content of ${lossy.path}`;
 }
 
+function unmetKey(
+  archive: string,
+  { keyring }: Job,
+  { recipients }: PackOptions,
+): Promise<string | undefined> {
+  return withArchive(archive, { keyring }, ({ encryption }) => {
+    const lacked = encryption && keyring.lackedBy(encryption, recipients);
+    return lacked && `${lacked} is not among its keys`;
+  });
+}
+
 /** The report of a `pack` that is resumed though it has finished, as a requeued cluster job is. */
 export async function finishedPack(
   sources: string[],
@@ -57,19 +68,18 @@ export async function finishedPack(
   const leftover = leftoverAt(partial);
   if (leftover ? !leftover.finished : !isNamed) return undefined;
 
-  const found = await verifyWith(leftover ? partial : archive, { against: sources }, job).catch(
-    (error: unknown) => {
-      if (error instanceof LockedError && !options.force) throw error;
-      if (error instanceof ColdframeError && error.kind !== 'cancelled') return undefined;
-      throw error;
-    },
-  );
+  const holder = leftover ? partial : archive;
+  const found = await verifyWith(holder, { against: sources }, job).catch((error: unknown) => {
+    if (error instanceof LockedError && !options.force) throw error;
+    if (error instanceof ColdframeError && error.kind !== 'cancelled') return undefined;
+    throw error;
+  });
   if (!found || !holdsSources(found)) {
     if (options.force || leftover) return undefined;
     const message = `${archive} already exists, and is not a whole archive of these sources as they are now. There is no job to resume.`;
     throw new ColdframeError('failed', message);
   }
-  const unmet = unmetOption(found, options);
+  const unmet = unmetOption(found, options) ?? (await unmetKey(holder, job, options));
   if (unmet) {
     if (options.force) return undefined;
     throw new ColdframeError(
@@ -77,7 +87,7 @@ export async function finishedPack(
       `The job that made ${archive} has finished, and had other options: ${unmet}.`,
     );
   }
-  const warnings = placeWarnings(sources, archive);
+  const warnings = placeWarnings(sources, archive, options);
   if (leftover) {
     const claim = { ...claimOf('pack', sources, options), keeps: () => true };
     const storage = options.storage ?? diskStorage;

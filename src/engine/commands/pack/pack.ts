@@ -1,6 +1,7 @@
 import { settleEncryption } from '../../archive/keys/key-options.js';
 import { DEFAULT_PARITY } from '../../archive/parity/protection.js';
 import { newDestination } from '../../archive/writing/destination.js';
+import { ColdframeError } from '../../base/errors.js';
 import { checkOptions } from '../../base/option.js';
 import { PACK_OPTIONS, type PackOptions } from '../../options.js';
 import { accessToSources, commitIntake } from '../../pipeline/commit/intake.js';
@@ -27,6 +28,11 @@ export async function pack(
     const finished = options.resume && (await finishedPack(sources, archive, job, options));
     if (finished) return finished;
 
+    const lacked = resumed && job.keyring.lackedBy(resumed, options.recipients);
+    if (lacked) {
+      const message = `A resumed job keeps its keys, and ${lacked} is not among them. Finish the job without it, and then add it.`;
+      throw new ColdframeError('failed', message);
+    }
     const encryption =
       resumed ?? (options.encrypt ? job.keyring.newEncryption(options.recipients) : undefined);
     const found = await scan(sources, job, [archive, `${archive}.partial`]);
@@ -38,7 +44,7 @@ export async function pack(
       encryption,
     });
     return writingTo(destination, job, (writing) => {
-      destination.warnings.push(...placeWarnings(sources, archive));
+      destination.warnings.push(...placeWarnings(sources, archive, options));
       return commitIntake(intake, writing, {
         ...options,
         parity: options.parity ?? DEFAULT_PARITY,

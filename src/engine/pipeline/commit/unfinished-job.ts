@@ -222,7 +222,11 @@ export function asResumed<Options extends AddOptions>(
   const options = { ...given, keyring };
   const holder = command === 'pack' ? archive + PARTIAL : archive;
   const leftover = options.resume ? leftoverToResume(holder, keyring, options) : undefined;
-  if (leftover?.isEncrypted && command === 'pack') options.encrypt = true;
+  if (command === 'pack' && options.resume) {
+    // A job that has finished may be done again, by `force`, and must not then turn plain either.
+    const earlier = existsSync(onDisk(holder)) ? leftover : readableLeftover(archive, keyring);
+    if (earlier?.isEncrypted) options.encrypt = true;
+  }
   const saved = jobIn(leftover, archive);
   if (!saved) return [sources, options];
   const { force, ...inherited } = saved.options;

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
+import type { Secrets } from '../../archive/keys/keyring.js';
 import { onDisk } from '../../base/path-text.js';
 import { realPath } from '../../store/disk.js';
 
@@ -27,7 +28,28 @@ export function insideSentence(source: string): string {
   return `The archive lies inside ${source}. Move it before you delete that folder.`;
 }
 
-/** Whoever then deletes the originals would delete their archive with them. */
-export function placeWarnings(sources: string[], archive: string): string[] {
-  return sourcesAround(sources, archive).map(insideSentence);
+function sourcesAroundKey(sources: string[], file: string): string[] {
+  try {
+    return sourcesAround(sources, file);
+  } catch {
+    // A pipe lies nowhere.
+    return [];
+  }
+}
+
+/** Whoever then deletes the originals would delete their archive, or its key, with them. */
+export function placeWarnings(
+  sources: string[],
+  archive: string,
+  { passphraseFile, identityFiles = [] }: Secrets = {},
+): string[] {
+  const aroundKeys = [passphraseFile ?? [], identityFiles]
+    .flat()
+    .flatMap((file) => sourcesAroundKey(sources, file));
+  return [
+    ...sourcesAround(sources, archive).map(insideSentence),
+    ...[...new Set(aroundKeys)].map(
+      (source) => `The archive's key file would be deleted with ${source}. Keep a copy elsewhere.`,
+    ),
+  ];
 }

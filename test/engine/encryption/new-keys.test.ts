@@ -1,0 +1,76 @@
+// Whatever key a user gave for a new archive must open it, and no other.
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { expect, it } from 'vitest';
+import { Keyring } from '../../../src/engine/archive/keys/keyring.js';
+import { info, keys, pack, saveReport } from '../../../src/engine/index.js';
+import { confidentialLab, encryptedLab, keyPair } from '../../support/keys.js';
+import { systemError, watchedStorage } from '../../support/storage.js';
+
+const passphrase = 'open sesame';
+const typing = (...answers: string[]) => new Keyring({}, { ask: () => answers.shift() ?? '' });
+
+it('never encrypts with a slip that was typed to open the archive that it replaces', async () => {
+  const { source, archive } = await encryptedLab(0, { passphrase });
+  fs.writeFileSync(join(source, 'new'), 'new');
+  const keyring = typing('open sesamy', passphrase, 'another', 'another');
+  await pack([source], archive, { keyring, encrypt: true, resume: true, force: true });
+  expect(await info(archive, { passphrase: 'another' })).toMatchObject({ files: 3 });
+});
+
+it('does not resume a finished encrypted job as a plain one', async () => {
+  const { source, archive, key } = await encryptedLab();
+  await expect(pack([source], archive, { resume: true, force: true })).rejects.toThrow('a key');
+  expect(await info(archive, key)).toMatchObject({ encrypted: true });
+});
+
+it('encrypts for an identity that is given beside a passphrase', async () => {
+  const { source, archive, key } = await confidentialLab();
+  await pack([source], archive, { ...key, passphrase });
+  expect((await keys(archive, key)).keys).toHaveLength(2);
+});
+
+it('refuses to resume a job, finished or not, with a key that would not open it', async () => {
+  const { source, archive, folder, key, recipient } = await confidentialLab(3);
+  const storage = watchedStorage((call) => {
+    if (call === 'sync') throw systemError('EIO');
+  });
+  const first = { recipients: [recipient], mode: 'store' as const, threads: 1, storage };
+  await expect(pack([source], archive, first)).rejects.toThrow('--resume');
+  const resume = (more = {}) => pack([source], archive, { ...key, resume: true, ...more });
+  await expect(resume({ passphrase })).rejects.toThrow('this passphrase is not among');
+  await resume();
+  await expect(resume({ passphrase })).rejects.toThrow('this passphrase is not among');
+  const other = (await keyPair(folder, 'other')).recipient;
+  await expect(resume({ recipients: [other] })).rejects.toThrow(`${other} is not among`);
+  expect(await resume({ recipients: [recipient] })).toMatchObject({ encrypted: true });
+});
+
+it.each(['line\n', '\ufeffmark', 'left\x1b[D', 'M\ufffdller', 'u\0t\0f\0'])(
+  'refuses the new passphrase %j, which could not be typed again',
+  async (text) => {
+    const { source, archive } = await confidentialLab();
+    await expect(pack([source], archive, { passphrase: text })).rejects.toThrow('typed again');
+  },
+);
+
+it('adds no passphrase twice, so that removing it is final', async () => {
+  const { archive, key } = await encryptedLab(0, { passphrase });
+  expect(await keys(archive, { ...key, addPassphrase: passphrase })).toMatchObject({
+    keysAdded: 0,
+  });
+});
+
+it('warns of a key file that would be deleted with the originals', async () => {
+  const { source, archive, key } = await confidentialLab();
+  expect((await pack([source], archive, key)).warnings).toEqual([]);
+  const { warnings } = await pack([source], `${archive}2`, (await keyPair(source)).key);
+  expect(warnings).toEqual([expect.stringContaining('key file would be deleted')]);
+});
+
+it('saves a report for its owner alone, whoever may read the encrypted archive', async () => {
+  const { archive, folder } = await encryptedLab();
+  fs.chmodSync(archive, 0o644);
+  saveReport(archive, join(folder, 'names.csv'), Buffer.from('names'));
+  expect(fs.statSync(join(folder, 'names.csv')).mode & 0o777).toBe(0o600);
+});
