@@ -28,11 +28,13 @@ function writeSparsely(descriptor: number, parts: Iterable<Buffer>): void {
 /** A mode that gives nobody more than they had, once the access list and perhaps the group are gone. */
 function plainMode({ permissions, accessList = [] }: Entry, hasGroup: boolean): number {
   const mask = (permissions >> 3) & 7;
-  let [group, others] = [hasGroup ? mask : mask & permissions, permissions & 7];
+  let [group, others] = [mask, permissions & 7];
   for (const { to, rights } of accessList) {
     if (to === 'user' || to === 'own-group') group &= rights;
     if (to === 'user' || to === 'group') others &= rights & mask;
   }
+  // The old group's members are now others, and the new group's were in any group, or none.
+  if (!hasGroup) group = others &= group;
   return (permissions & OWNER_PERMISSIONS) | (group << 3) | others;
 }
 

@@ -10,10 +10,14 @@ function counting(first: string, last: string, step: unknown): string {
 }
 
 /** Whether a glob matches a path, given in Latin-1, or a folder above it. It is `coldframe`'s `--include`. */
-export function globTest(glob: string): (path: string) => boolean {
+export function globTest(glob: string): (path: string, isFolder?: boolean) => boolean {
+  const wantsFolder = /.\/(\*\*\/?)?$/s.test(glob);
   const pattern = glob
     .replace(/(?<=.)\/$/, '')
-    .replace(/(\\.)|[()|+"]/gs, (sign, escaped) => escaped ?? `\\${sign}`);
+    .replace(
+      /\\([a-zA-Z0-9])|(\\.)|[()|+"]/gs,
+      (sign, letter, escaped) => letter ?? escaped ?? `\\${sign}`,
+    );
   const matches = picomatch(pattern, {
     dot: true,
     nonegate: true,
@@ -23,8 +27,9 @@ export function globTest(glob: string): (path: string) => boolean {
     flags: 's',
     expandRange: counting,
   });
-  return (path) => {
+  return (path, isFolder = false) => {
     const names = Buffer.from(path, 'latin1').toString().split('/');
+    if (wantsFolder && !isFolder) names.pop();
     if (!pattern.includes('/')) return names.some((name) => matches(name));
     // The first name is the source's, which a glob need not spell.
     return names.some((_, last) =>

@@ -105,7 +105,10 @@ interface Voice {
 /** The paths of what the globs match, among some entries. */
 function matchesOf(globs: string[], entries: Entry[]): string[] {
   return globs.flatMap((glob) => {
-    const matches = entries.map(({ path }) => path).filter(globTest(glob));
+    const test = globTest(glob);
+    const matches = entries
+      .filter(({ path, file, linkTarget }) => test(path, !file && !linkTarget))
+      .map(({ path }) => path);
     must(matches.length > 0, `nothing matches ${glob}`);
     return matches;
   });
@@ -138,7 +141,7 @@ function carryOut(request: Request, { say, complain }: Voice, key?: Buffer): voi
       globs.length > 0 ? select(all, matchesOf(globs, named.entries), folder !== undefined) : named;
     const tests = globs.map(globTest);
     for (const { path, reason, missing } of archive.omissions()) {
-      const isMatched = named.touches(path) && tests.some((test) => test(path));
+      const isMatched = named.touches(path) && tests.some((test) => test(path, true));
       if (!isMatched && !selection.touches(path)) continue;
       const line = `${missing ? 'Not in the archive' : 'Left out'}: ${shown(path)}: ${reason}`;
       complain(line, missing && folder !== undefined ? Exit.incomplete : Exit.done);

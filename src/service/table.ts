@@ -208,7 +208,11 @@ export class Table {
       const matches = hasWildcard(wanted) ? selectingMatcher(wanted) : undefined;
       return new FilteredTree(this.tree, filter, ({ id }) => {
         const path = paths?.[id];
-        return path === undefined || path.includes(wanted) || !!matches?.(path.replace(/\/$/, ''));
+        return (
+          path === undefined ||
+          path.includes(wanted) ||
+          !!matches?.(path.replace(/\/$/, ''), path.endsWith('/'))
+        );
       });
     };
     return isFiltering(filter) ? this.filtering.get(filter, make) : (this.unfiltered ??= make());

@@ -35,6 +35,13 @@ it.each([
   ['*.edf', 'a/\n.edf', true],
   ['sub-01', 'a/sub-010', false],
   ['sub-01/', 'a/sub-01/x', true],
+  ['sub-01*/', 'a/sub-01_notes.txt', false],
+  ['study/*/', 'study/README', false],
+  ['study/sub-0?/**', 'study/sub-01', false],
+  ['study/sub-0?/**', 'study/sub-01/x', true],
+  ['\\w*', 'a/x', false],
+  ['\\w*', 'a/wx', true],
+  ['a\\\\d', 'x/a\\d', true],
   ['sub-01/eeg', 'study/sub-01/eeg/x', true],
   ['sub-01/eeg', 'study/raw/sub-01/eeg/x', false],
   ['**/sub-01/eeg', 'study/raw/sub-01/eeg/x', true],
@@ -117,6 +124,7 @@ describe('--include', () => {
     [[], ['study'], 'usage'],
     [[], [''], 'usage'],
     [[], [], 'usage'],
+    [[''], include, 'usage'],
     [[], ['*sub-01*', '*sub-O2*'], 'failed'],
     [['study/sub-02'], include, 'failed'],
     [['study/sub-01', 'study/typo'], include, 'failed'],
@@ -125,6 +133,18 @@ describe('--include', () => {
     const before = fs.readFileSync(archive);
     await expect(remove(archive, paths, { include: globs })).rejects.toMatchObject({ kind });
     expect(fs.readFileSync(archive).equals(before)).toBe(true);
+  });
+
+  it('takes only folders where it ends in a slash', async () => {
+    const { archive } = await study();
+    const { removed } = await remove(archive, [], { include: ['study/*/'], dryRun: true });
+    expect(removed).toContain('study/sub-02');
+    expect(removed).not.toContain('study/participants.tsv');
+  });
+
+  it('is not widened to everything by an empty path in an export', async () => {
+    const { archive, target } = await study();
+    expect(coldframe(['export', archive, '', '-o', `${target}.tar`]).status).toBe(2);
   });
 
   it('is pointed to by a path with a wildcard', async () => {

@@ -75,7 +75,7 @@ function verifyOutcome(report: VerifyReport, { include }: VerifyOptions): Outcom
   const { differences, damagedFiles, uncommittedBytes } = report;
   const files = report.entries.filter(isFileReport);
   const damaged = report.damage.length > 0 || damagedFiles.length > 0;
-  const missing = report.omitted.filter((one) => one.missing && inclusion.has(one.path));
+  const missing = report.omitted.filter((one) => one.missing && inclusion.has(one));
   // A comparison is asked for before the originals are deleted.
   const incomplete = differences !== null && missing.length + differences.beside.length > 0;
   const lost = report.storedOnly

@@ -3,6 +3,7 @@ import { nameOf, parentOf, type PathText } from './path-text.js';
 
 const LONGEST_RANGE = 10_000;
 const NO_MATCH = '(?!)';
+const FOR_FOLDERS = /(?<=.)\/(\*\*\/?)?$/s;
 
 /** A glob without a slash matches a name at any depth. */
 export function globMatcher(
@@ -28,10 +29,16 @@ function numbersBetween(from: string, to: string, step: unknown): string {
 
 /**
  * Whether a glob matches a path, or a folder that it lies in. Only `*`, `?`, `[]` and `{}` are special,
- * so that `*(1).dcm` means what it says: such a glob may decide what is erased.
+ * so that `*(1).dcm` means what it says: such a glob may decide what is erased. As in a shell, one that
+ * ends in a slash matches only folders.
  */
-export function selectingMatcher(glob: string): (path: PathText) => boolean {
-  const plain = glob.replace(/\\.|[()|+"]/gs, (text) => (text.length > 1 ? text : `\\${text}`));
+export function selectingMatcher(glob: string): (path: PathText, isFolder?: boolean) => boolean {
+  const plain = glob.replace(/\\.|[()|+"]/gs, (text) => {
+    if (text.length === 1) return `\\${text}`;
+    // Picomatch would take `\d` and its like as a regular expression does.
+    return text.replace(/\\(?=[a-z0-9])/i, '');
+  });
+  const isForFolders = FOR_FOLDERS.test(glob);
   const dialect = {
     noextglob: true,
     posix: true,
@@ -44,10 +51,10 @@ export function selectingMatcher(glob: string): (path: PathText) => boolean {
     path !== '' && (matches(path) || matchesAny(parentOf(path)));
   // Paths come in order, so most have the folder of the one before.
   let last = { folder: '', matches: false };
-  return (path) => {
+  return (path, isFolder = false) => {
     const folder = parentOf(path);
     if (folder !== last.folder) last = { folder, matches: matchesAny(folder) };
-    return last.matches || matches(path);
+    return last.matches || ((isFolder || !isForFolders) && matches(path));
   };
 }
 

@@ -114,10 +114,14 @@ async function sortOut(
   const restated: Entry[] = [];
   /** A restore must not open what has been closed since. Only `replace` opens what was closed. */
   const noteAttributes = (before: Entry, now: Attributes, isSame = true): void => {
-    const permissions = replace
-      ? now.permissions
-      : before.permissions & (now.permissions | NOT_FOR_OTHERS);
     const { ownership = before.ownership } = now;
+    // The mode is part of an access list: an earlier one would mask the grants of a new list.
+    const hasNewList =
+      isSame && !isDeepStrictEqual(ownership?.accessList, before.ownership?.accessList);
+    const permissions =
+      replace || hasNewList
+        ? now.permissions
+        : before.permissions & (now.permissions | NOT_FOR_OTHERS);
     // They may describe the content, so those of a version that is not taken are not either.
     const { extended } = isSame && now.ownership ? now : before;
     const was = [before.permissions, before.ownership, before.extended];

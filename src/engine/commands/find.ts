@@ -27,7 +27,7 @@ class Search {
 
   constructor(
     private readonly archive: Archive,
-    private readonly matches: (path: PathText) => boolean,
+    private readonly matches: ReturnType<typeof selectingMatcher>,
   ) {}
 
   async run(job: Job): Promise<void> {
@@ -52,12 +52,14 @@ class Search {
     const { catalog } = view;
     const take = (entries: Iterable<Entry>): void => {
       for (const entry of entries)
-        if (this.matches(entry.path)) this.note(entry, catalog.commit.number);
+        if (this.matches(entry.path, entry.type === 'folder'))
+          this.note(entry, catalog.commit.number);
     };
     // A full listing goes on past a lost page.
     const fault = inFull ? undefined : orDamage(() => take(catalog.ownEntries()));
     if (inFull || fault) take(catalog.entries());
-    for (const one of catalog.omitted) if (this.matches(one.path)) this.leftOut.set(one.path, one);
+    for (const one of catalog.omitted)
+      if (this.matches(one.path, true)) this.leftOut.set(one.path, one);
     for (const { what } of view.damage) this.faults.add(what);
   }
 

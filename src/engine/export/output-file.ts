@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { MAGIC } from '../archive/header.js';
 import { ColdframeError, alreadyExists, attempt } from '../base/errors.js';
 import { onDisk } from '../base/path-text.js';
+import { hasAccessList, plainMode } from '../store/access.js';
 import { diskProbe, realPath } from '../store/disk.js';
 import { WriterLocks } from '../store/lock.js';
 import { DraftName, clearStaleDrafts } from '../store/temporary-names.js';
@@ -58,17 +59,19 @@ export function requirePlace({ archive, output, noun, force }: OutputPlace): voi
 }
 
 /** The permissions with which a file of group `gid` is open to nobody whom `model` keeps out. */
-function permissionsLike(model: fs.BigIntStats, gid: bigint): number {
-  const mode = Number(model.mode);
-  if (model.gid === gid) return mode | OWNER;
+function permissionsLike(model: string, gid?: bigint): number {
+  const stats = fs.statSync(onDisk(model), { bigint: true });
+  const mode = plainMode(model, stats);
+  if (stats.gid === gid) return mode | OWNER;
   const everyone = mode & (mode >> 3) & 0o7;
   return OWNER | (everyone << 3) | everyone;
 }
 
-function createLike(draft: string, models: fs.BigIntStats[], most: number): number {
+function createLike(draft: string, models: string[], most: number): number {
   // An empty file shows which group files get here. The output is private from its first byte.
   fs.writeFileSync(onDisk(draft), '', { flag: 'wx' });
-  const { gid } = fs.statSync(onDisk(draft), { bigint: true });
+  // Where the folder hands down a list, the group's bits are for all who are in that.
+  const gid = hasAccessList(draft) ? undefined : statsOf(draft)?.gid;
   fs.unlinkSync(onDisk(draft));
   const mode = models.reduce((allowed, model) => allowed & permissionsLike(model, gid), most);
   return fs.openSync(onDisk(draft), 'wx+', mode);
@@ -102,10 +105,7 @@ export class OutputFile {
     this.draftName = new DraftName(this.folder);
     this.draft = join(this.folder, this.draftName.name());
     try {
-      const models = [
-        fs.statSync(onDisk(archive), { bigint: true }),
-        ...(existing ? [existing] : []),
-      ];
+      const models = existing ? [archive, output] : [archive];
       this.descriptor = createLike(this.draft, models, isPrivate ? OWNER : READ_AND_WRITE);
       this.isOpen = true;
     } catch (error) {

@@ -2,10 +2,23 @@ import type { Archive } from '../archive/archive.js';
 import { ColdframeError, damage } from '../base/errors.js';
 import { selectingMatcher } from '../base/globs.js';
 import type { PathText } from '../base/path-text.js';
+import type { EntryType } from '../reports.js';
+
+/** What was left out has no type, and may be a folder. */
+export interface Candidate {
+  path: PathText;
+  type?: EntryType;
+}
+
+interface Rule {
+  glob: string;
+  matches: ReturnType<typeof selectingMatcher>;
+  isUsed: boolean;
+}
 
 /** What the globs of an `include` option select. With none, that is every path. */
 export class Inclusion {
-  private readonly rules: { glob: string; matches(path: PathText): boolean; isUsed: boolean }[];
+  private readonly rules: Rule[];
 
   constructor(globs: string[] = []) {
     this.rules = globs.map((glob) => ({ glob, matches: selectingMatcher(glob), isUsed: false }));
@@ -15,8 +28,8 @@ export class Inclusion {
     return this.rules.length === 0;
   }
 
-  has(path: PathText): boolean {
-    const matching = this.rules.filter(({ matches }) => matches(path));
+  has({ path, type = 'folder' }: Candidate): boolean {
+    const matching = this.rules.filter(({ matches }) => matches(path, type === 'folder'));
     for (const rule of matching) rule.isUsed = true;
     return this.isAll || matching.length > 0;
   }
@@ -28,7 +41,7 @@ export class Inclusion {
     const place = `${paths.length > 0 ? 'under those paths ' : ''}in ${archive.path}`;
     const [fault] = archive.damage;
     if (fault) throw damage(`Nothing that is left ${place} matches ${unused.glob}: ${fault.what}.`);
-    const omission = archive.catalog.omitted.find(({ path }) => unused.matches(path));
+    const omission = archive.catalog.omitted.find(({ path }) => unused.matches(path, true));
     const why = omission ? ` ${omission.path} was not packed: ${omission.reason}.` : '';
     throw new ColdframeError('failed', `Nothing ${place} matches ${unused.glob}.${why}`);
   }

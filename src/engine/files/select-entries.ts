@@ -37,6 +37,12 @@ export function typedPaths(archive: Archive, paths: string[]): PathText[] {
   });
 }
 
+/** An empty path is most likely an unset shell variable, and must not hand over or erase everything. */
+export function refuseEmptyPath(paths: string[] = []): void {
+  if (paths.includes(''))
+    throw new ColdframeError('usage', 'A path is empty. Name the files or folders.');
+}
+
 export function selectsAll(typed: PathText[]): boolean {
   return typed.length === 0 || typed.includes('.');
 }
@@ -81,7 +87,7 @@ export function eachSelected(
   }
   const matched: Entry[] = [];
   for (const entry of entriesAt(archive, typed))
-    if (inclusion.has(entry.path)) requireRoomFor(matched.push(entry));
+    if (inclusion.has(entry)) requireRoomFor(matched.push(entry));
   inclusion.requireEachUsed(archive, typed);
   return matched;
 }
@@ -92,7 +98,7 @@ export function omittedWithin(archive: Archive, { paths = [], include }: Choice)
   const roots = new Set(selectsAll(typed) ? [''] : typed);
   const inclusion = new Inclusion(include);
   return archive.catalog.omitted.filter(
-    ({ path }) => isWithinAny(path, roots) && inclusion.has(path),
+    (one) => isWithinAny(one.path, roots) && inclusion.has(findIfListed(archive, one.path) ?? one),
   );
 }
 

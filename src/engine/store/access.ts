@@ -3,6 +3,11 @@ import { fchmodSync, fchownSync, fstatSync, statSync, type BigIntStats } from 'n
 import { dirname } from 'node:path';
 import { addon } from '../base/addon.js';
 import { onDisk } from '../base/path-text.js';
+import { realPath } from './disk.js';
+import { modeWithout } from './owners/access-list.js';
+import type { Ownership } from './owners/ownership.js';
+import { readBelongings } from './owners/read-belongings.js';
+import { restoreBelongings } from './owners/restore-belongings.js';
 import type { FileStore } from './store.js';
 
 const [OWNER, GROUP, OTHERS] = [0o700, 0o070, 0o007];
@@ -25,13 +30,21 @@ export interface Guard {
   type: string;
   permissions: number;
   group?: number;
+  ownership?: Ownership;
 }
 
 /** Where there is an access list, the group's bits are only the most that anyone in that list may do. */
-function hasAccessList(location: string): boolean {
+export function hasAccessList(location: string): boolean {
   return addon<{ hasAccessList(path: Uint8Array): boolean }>().hasAccessList(
     Buffer.from(onDisk(location)),
   );
+}
+
+/** The mode that would allow nobody more than this file or folder does, with its access list. */
+export function plainMode(location: string, stats: BigIntStats): number {
+  const mode = Number(stats.mode);
+  if (!hasAccessList(location)) return mode;
+  return modeWithout(readBelongings(realPath(location), stats).ownership?.accessList, mode);
 }
 
 /** What keeps people from this very file or folder, beyond what its mode shows. */
@@ -44,23 +57,22 @@ export function hiddenGuards(location: string, mode: number): Guard[] {
 export function guardsAbove(location: string): Guard[] {
   const folder = dirname(location);
   if (folder === location) return [];
-  const { mode, gid } = statSync(onDisk(folder));
+  const stats = statSync(onDisk(folder), { bigint: true });
+  const mode = plainMode(folder, stats);
   const permissions = (mode & TO_SEARCH) | ((mode & TO_SEARCH) << 2);
-  return [
-    { type: 'folder', permissions, group: gid },
-    ...hiddenGuards(folder, permissions),
-    ...guardsAbove(folder),
-  ];
+  return [{ type: 'folder', permissions, group: Number(stats.gid) }, ...guardsAbove(folder)];
 }
 
 export function accessTo(sources: Iterable<Guard>): Access {
   let allowed = OWNER | GROUP | OTHERS;
   const groups = new Set<number | undefined>();
-  for (const { type, permissions, group } of sources) {
+  for (const { type, permissions, group, ownership } of sources) {
     // Windows has access lists in place of these bits, and a new file inherits its folder's.
     if (type === 'link' || process.platform === 'win32') continue;
-    const lacking = (type === 'folder' ? TO_ENTER : TO_READ) & ~permissions;
-    if (lacking & GROUP) allowed &= ~GROUP;
+    const needed = type === 'folder' ? TO_ENTER : TO_READ;
+    const lacking = needed & ~modeWithout(ownership?.accessList, permissions);
+    // A group that is kept out would come in among the others.
+    if (lacking & GROUP) allowed &= OWNER;
     if (lacking & OTHERS) {
       allowed &= ~OTHERS;
       groups.add(group);
@@ -80,35 +92,37 @@ function tryTo(change: () => void): void {
 
 /** Takes away what `access` does not allow, and says whether that worked. */
 export function restrict(
-  { descriptor }: FileStore,
+  store: FileStore,
   { permissions, group }: Access,
   isNew: boolean,
 ): boolean {
   if (process.platform === 'win32') return true;
+  const { descriptor, path } = store.forWorker();
   const hasOtherGroup = (): boolean => group !== undefined && fstatSync(descriptor).gid !== group;
   if (isNew && permissions & GROUP && hasOtherGroup()) {
     tryTo(() => fchownSync(descriptor, SAME_OWNER, group ?? SAME_OWNER));
   }
-  const forbidden = ((GROUP | OTHERS) & ~permissions) | (hasOtherGroup() ? GROUP : 0);
+  const letsOthersIn = hasOtherGroup() || (!(permissions & OTHERS) && hasAccessList(path));
+  const forbidden = ((GROUP | OTHERS) & ~permissions) | (letsOthersIn ? GROUP : 0);
   const exceeds = (): boolean => (fstatSync(descriptor).mode & forbidden & TO_READ) !== 0;
   if (exceeds()) tryTo(() => fchmodSync(descriptor, fstatSync(descriptor).mode & ~forbidden));
   return !exceeds();
 }
 
-/** Gives the new archive the old one's permissions and group, and returns what it could not. */
-export function inheritAccess({ descriptor }: FileStore, old: BigIntStats): string[] {
-  const [mode, uid, gid] = [Number(old.mode), Number(old.uid), Number(old.gid)];
-  const steps = {
-    // Only root may give a file away.
-    group: () => fchownSync(descriptor, process.geteuid?.() === 0 ? uid : SAME_OWNER, gid),
-    permissions: () => fchmodSync(descriptor, mode),
-  };
-  return Object.entries(steps).flatMap(([what, set]) => {
+/** Gives the new archive the old one's permissions, group and access list, and returns what it could not. */
+export function inheritAccess({ descriptor }: FileStore, path: string, old: BigIntStats): string[] {
+  const { ownership } = readBelongings(realPath(path), old);
+  const refused: string[] = [];
+  const wanted = { permissions: Number(old.mode), ownership };
+  const missed = restoreBelongings(descriptor, 'file', wanted, (mode) => {
     try {
-      set();
-      return [];
+      fchmodSync(descriptor, mode);
     } catch {
-      return [`The new archive could not be given the old one's ${what}.`];
+      refused.push('permissions');
     }
   });
+  // Only root may give a file away.
+  return [...missed.filter((what) => what !== 'owner'), ...refused].map(
+    (what) => `The new archive could not be given the old one's ${what}.`,
+  );
 }

@@ -5,6 +5,7 @@ import { ColdframeError, attempt } from '../../base/errors.js';
 import { choiceOption, pathsOption, switchOption, type OptionsOf } from '../../base/option.js';
 import { isSameFile, requirePlace, statsOf } from '../../export/output-file.js';
 import { reportOf, withOmissions } from '../../files/file-report.js';
+import { refuseEmptyPath } from '../../files/select-entries.js';
 import {
   INCLUDE_OPTIONS,
   OWNER_OPTIONS,
@@ -98,6 +99,7 @@ export function exportFiles(
   return runJob(EXPORT_OPTIONS, options, (job) => {
     const { force, parity = DEFAULT_PARITY } = options;
     const path = typeof output === 'string' ? output : undefined;
+    refuseEmptyPath(options.paths);
     const format = formatFor(path, options);
     if (path !== undefined) requireOutput(archive, path, format, force);
     return withArchive(archive, { ...options, keyring: job.keyring }, async (open) => {

@@ -57,8 +57,9 @@ export function withOwnHardLinks(entries: Entry[]): Entry[] {
   return entries.map((entry) => {
     if (entry.hardLink === undefined && !targets.has(entry.path)) return entry;
     // A later commit may have changed one of the names.
-    const key = `${entry.content?.sha256} ${entry.permissions} ${entry.hardLink ?? entry.path}`;
-    const hardLink = entry.content && firsts.get(key);
+    const { content, permissions, ownership, extended, hardLink: first = entry.path } = entry;
+    const key = JSON.stringify([content?.sha256, permissions, ownership, extended, first]);
+    const hardLink = content && firsts.get(key);
     if (hardLink === undefined) firsts.set(key, entry.path);
     return { ...entry, hardLink };
   });

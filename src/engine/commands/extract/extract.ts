@@ -73,9 +73,7 @@ class Extraction {
     const unselected = new Set(parents);
     const folders = [...parents, ...entries.filter(({ type }) => type === 'folder')]
       .sort(byPath)
-      .filter((entry) =>
-        this.tryTo(entry, () => this.target.makeFolder(entry.path, entry.permissions)),
-      );
+      .filter((entry) => this.tryTo(entry, () => this.target.makeFolder(entry.path, entry)));
 
     const wanted = await this.wantedOf(entries.filter(isFile));
     if (this.dryRun) for (const entry of wanted) this.restored.push(reportOf(entry));
@@ -234,6 +232,7 @@ export function extract(
       const notRestored = [...folder.notRestored]
         .map(([what, paths]) => ({ what, paths: paths.sort(comparePaths) }))
         .sort((a, b) => b.paths.length - a.paths.length || comparePaths(a.what, b.what));
+      const kept = folder.keptTheirOwners;
       const dangling = extraction.danglingLinks(selection);
       return {
         archive,
@@ -250,6 +249,11 @@ export function extract(
         omitted: selection.omitted,
         warnings: [
           ...notRestoredWarnings(notRestored),
+          ...(kept.length > 0
+            ? [
+                `Owners, access lists and attributes were left as they are on ${counted(kept.length, 'folder')} that existed, such as ${kept.at(-1)}. A forced restore sets them.`,
+              ]
+            : []),
           ...(folder.unsetAttributes > 0
             ? ['This drive did not take some permissions, times or hard links.']
             : []),

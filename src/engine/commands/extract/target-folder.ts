@@ -6,7 +6,9 @@ import { onDisk, parentOf, pathBytes, pathText, type PathText } from '../../base
 import { realPath } from '../../store/disk.js';
 import type { DraftOrder, DraftOutcome } from '../../store/draft-file.js';
 import { modeWithout } from '../../store/owners/access-list.js';
-import { restoreBelongings } from '../../store/owners/restore-belongings.js';
+import type { Ownership } from '../../store/owners/ownership.js';
+import { lacksBelongings } from '../../store/owners/read-belongings.js';
+import { restoreAccess, restoreBelongings } from '../../store/owners/restore-belongings.js';
 import { DraftName, clearStaleDrafts } from '../../store/temporary-names.js';
 
 /** An archive from a stranger must not make a program run as its new owner. */
@@ -56,6 +58,8 @@ export class TargetFolder {
   unsetAttributes = 0;
   /** The paths that did not get back their owner, or whatever else is named. */
   readonly notRestored = new Map<string, PathText[]>();
+  /** Folders that were there before, and have other owners, lists or attributes than the archive's. */
+  readonly keptTheirOwners: PathText[] = [];
   readonly replaced = new Set<PathText>();
   private readonly root: string;
   private readonly realFolders = new Set<PathText>(['']);
@@ -122,8 +126,9 @@ export class TargetFolder {
   }
 
   /** A private folder is private from the start, in case the job does not get to finish it. */
-  makeFolder(path: PathText, permissions = OPEN_TO_ALL): void {
+  makeFolder(path: PathText, entry?: Entry): void {
     if (this.realFolders.has(path)) return;
+    const { permissions = OPEN_TO_ALL, ownership } = entry ? this.toRestore(entry) : {};
     const stats = this.existing(path);
     const location = onDisk(this.locationOf(path));
     if (stats?.isDirectory()) {
@@ -134,7 +139,9 @@ export class TargetFolder {
       if (!this.options.dryRun) {
         if (stats) fs.unlinkSync(location);
         if (stats) this.replaced.add(path);
-        fs.mkdirSync(location, (permissions & OPEN_TO_ALL) | OPEN_TO_OWNER);
+        const mode = (permissions & OPEN_TO_ALL) | OPEN_TO_OWNER;
+        fs.mkdirSync(location, ownership ? OPEN_TO_OWNER : mode);
+        if (ownership) this.openToOthers(path, mode, ownership);
       }
       this.madeFolders.add(path);
     }
@@ -145,7 +152,12 @@ export class TargetFolder {
   finishFolder(entry: Entry, selected: boolean): void {
     const { path, modifiedNs } = entry;
     const { force, dryRun } = this.options;
-    if (dryRun || !(this.madeFolders.has(path) || (force && selected))) return;
+    if (dryRun) return;
+    if (!this.madeFolders.has(path) && !(force && selected)) {
+      if (selected && lacksBelongings(this.locationOf(path), this.toRestore(entry)))
+        this.keptTheirOwners.push(path);
+      return;
+    }
     const location = onDisk(this.locationOf(path));
     this.setAttribute(() => fs.utimesSync(location, new Date(), secondsOf(modifiedNs)));
     const missed = restoreBelongings(
@@ -218,6 +230,16 @@ export class TargetFolder {
       fs.rmSync(onDisk(draft), { force: true });
       throw error;
     }
+  }
+
+  /** Its owner, who could swap what is in it for links, and the list that it hands down come last. */
+  private openToOthers(path: PathText, mode: number, ownership: Ownership): void {
+    const location = this.locationOf(path);
+    // Files whose own group is out of reach still get that of a project's folder.
+    const inherited = fs.lstatSync(onDisk(location)).mode & SET_ID_BITS;
+    restoreAccess(location, 'folder', mode, { ...ownership, defaultList: undefined }, (allowed) =>
+      this.setAttribute(() => fs.chmodSync(onDisk(location), allowed | inherited)),
+    );
   }
 
   private toRestore(entry: Entry): Pick<Entry, 'permissions' | 'ownership' | 'extended'> {

@@ -8,7 +8,13 @@ import { KEY_OPTIONS } from '../../archive/keys/key-options.js';
 import { ColdframeError } from '../../base/errors.js';
 import { switchOption, type OptionsOf } from '../../base/option.js';
 import { comparePaths, parentOf, type PathText } from '../../base/path-text.js';
-import { selectsAll, typedPath, typedPaths, withGlobAdvice } from '../../files/select-entries.js';
+import {
+  refuseEmptyPath,
+  selectsAll,
+  typedPath,
+  typedPaths,
+  withGlobAdvice,
+} from '../../files/select-entries.js';
 import { INCLUDE_OPTIONS, JOB_OPTIONS, type WriteOptions } from '../../options.js';
 import { runJob, type Job } from '../../pipeline/job.js';
 import { excluder } from '../../pipeline/scan/scan.js';
@@ -130,6 +136,7 @@ export function remove(
     if (selectsAll(paths.map(typedPath)) && !options.include?.length) {
       throw new ColdframeError('usage', 'Name the files or folders to remove.');
     }
+    refuseEmptyPath(paths);
     return withReplaceable(archive, job, options.dryRun ?? false, (old, replace) =>
       removeFrom(old, paths, job, options, replace),
     );

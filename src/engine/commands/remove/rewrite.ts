@@ -153,7 +153,7 @@ export async function withReplaceable<T>(
       }
       const writeLikeOld = async (writing: Writing): Promise<ArchiveInfo> => {
         const info = await write(writing);
-        if (writing.latest) warnings.push(...inheritAccess(writing.latest.store, stats));
+        if (writing.latest) warnings.push(...inheritAccess(writing.latest.store, path, stats));
         return info;
       };
       return {

@@ -4,7 +4,7 @@ import { isContentOnly, sourceForm } from '../../archive/catalog/wrapping.js';
 import { byPath, comparePaths, isWithinAny, type PathText } from '../../base/path-text.js';
 import { keptByContent } from '../../files/content.js';
 import { findIfListed } from '../../files/follow-links.js';
-import { Inclusion } from '../../files/inclusion.js';
+import { Inclusion, type Candidate } from '../../files/inclusion.js';
 import type { Job } from '../../pipeline/job.js';
 import { ChangedInput, UnreadableInput, orUnreadable } from '../../pipeline/read/input-errors.js';
 import { hashInputs } from '../../pipeline/read/read-files.js';
@@ -121,8 +121,8 @@ export async function compareWithDisk(
   const roots = rootsOf(archive, counterparts, job);
   const scan = await scanRoots(roots, job, [archive.path]);
   const inclusion = new Inclusion(include);
-  const isIncluded = ({ path }: { path: PathText }): boolean =>
-    inclusion.has(path) || inclusion.has(keptByContent(archive, path)?.path ?? path);
+  const isIncluded = (one: Candidate): boolean =>
+    inclusion.has(one) || inclusion.has(keptByContent(archive, one.path) ?? one);
   const files = scan.files.filter(({ attributes }) => isIncluded(attributes));
   const others = scan.others.filter(isIncluded);
   // A folder that cannot be read may hold a match.
@@ -132,7 +132,7 @@ export async function compareWithDisk(
   const covered = new Set(coversAll ? [''] : roots.map(({ path }) => path));
   const expected = new Map(
     entries
-      .filter(({ path }) => isWithinAny(path, covered) && inclusion.has(path))
+      .filter((entry) => isWithinAny(entry.path, covered) && inclusion.has(entry))
       .map((entry) => [entry.path, entry]),
   );
   const found: Differences = {

@@ -57,6 +57,28 @@ export function modeWithout(grants: Grant[] | undefined, permissions: number): n
   return permissions & (~0o077 | (least('own-group', 'user') << 3) | least('user', 'group'));
 }
 
+/**
+ * What allows nobody more than before, once a path has another group. The old group's members are
+ * now others. The new group's were others, or in any group that had a grant.
+ */
+export function inOtherGroup(
+  grants: Grant[] | undefined,
+  permissions: number,
+): { permissions: number; grants?: Grant[] } {
+  const own = grants?.find(({ to }) => to === 'own-group')?.rights ?? ALL_RIGHTS;
+  const others = permissions & (permissions >> 3) & own;
+  if (!grants) return { permissions: (permissions & ~0o077) | (others << 3) | others };
+  const group = grants.reduce(
+    (all, { to, rights }) => (to === 'group' ? all & rights : all),
+    others,
+  );
+  const narrowed: Partial<Record<Grant['to'], number>> = { 'own-group': group, others };
+  return {
+    permissions: (permissions & ~ALL_RIGHTS) | others,
+    grants: grants.map((grant) => ({ ...grant, rights: narrowed[grant.to] ?? grant.rights })),
+  };
+}
+
 const WORDS: Partial<Record<Grant['to'], string>> = {
   owner: 'user',
   'own-group': 'group',

@@ -1,11 +1,17 @@
-import type { BigIntStats } from 'node:fs';
+import { lstatSync, type BigIntStats } from 'node:fs';
 import { addon } from '../../base/addon.js';
 import { sum } from '../../base/collections.js';
 import { causeOf } from '../../base/errors.js';
-import { comparePaths, pathBytes, pathText } from '../../base/path-text.js';
-import { LIST_ATTRIBUTES, grantsIn } from './access-list.js';
+import { comparePaths, onDisk, pathBytes, pathText } from '../../base/path-text.js';
+import { LIST_ATTRIBUTES, grantsIn, textOfLists } from './access-list.js';
 import { GROUPS, USERS } from './accounts.js';
-import { sharedOwnership, type Belongings, type ExtendedAttribute } from './ownership.js';
+import {
+  nameOfAccount,
+  sharedOwnership,
+  type Belongings,
+  type ExtendedAttribute,
+  type Ownership,
+} from './ownership.js';
 
 /** They are kept in the catalog. Only macOS allows a file as much. */
 const MOST_MIB = 4;
@@ -42,4 +48,19 @@ export function readBelongings(
     return { ownership, fault: `its extended attributes take more than ${MOST_MIB} MiB` };
   if (extended.length === 0) return { ownership };
   return { ownership, extended: extended.sort(([a], [b]) => comparePaths(a, b)) };
+}
+
+const textOf = (ownership: Ownership): string =>
+  [nameOfAccount(ownership.user), nameOfAccount(ownership.group), textOfLists(ownership)].join(' ');
+
+/** Whether a path on disk has other owners or lists than these, or lacks one of the attributes. */
+export function lacksBelongings(location: string, wanted: Belongings): boolean {
+  const stats = lstatSync(onDisk(location), { bigint: true, throwIfNoEntry: false });
+  const { ownership, extended } = stats ? readBelongings(location, stats) : {};
+  if (!ownership || !wanted.ownership) return false;
+  const names = new Set(extended?.map(([name]) => name));
+  return (
+    textOf(ownership) !== textOf(wanted.ownership) ||
+    !!wanted.extended?.some(([name]) => !names.has(name))
+  );
 }

@@ -3,9 +3,9 @@
 import { fchownSync, lchownSync } from 'node:fs';
 import { addon } from '../../base/addon.js';
 import { onDisk, pathBytes, type PathText } from '../../base/path-text.js';
-import { LIST_ATTRIBUTES, attributeOf, modeWithout } from './access-list.js';
+import { LIST_ATTRIBUTES, attributeOf, inOtherGroup, modeWithout } from './access-list.js';
 import { GROUPS, USERS } from './accounts.js';
-import type { Belongings, Grant } from './ownership.js';
+import type { Belongings, Grant, Ownership } from './ownership.js';
 
 const UNCHANGED = -1;
 /** Like set-user-ID, it is not a stranger's archive's to give. */
@@ -17,6 +17,7 @@ interface Functions {
 
 /** A file's descriptor, or the location of a folder or a link. */
 type Target = number | string;
+type PathType = 'file' | 'folder' | 'link';
 
 function writeAttribute(target: Target, name: PathText, value?: Uint8Array): boolean {
   if (process.platform === 'win32' || name.includes('\0')) return !value;
@@ -45,8 +46,31 @@ function writeList(
 ): 'whole' | 'partly' | 'not' {
   if (process.platform !== 'linux') return grants ? 'not' : 'whole';
   const attribute = grants && attributeOf(grants);
-  if (!writeAttribute(target, LIST_ATTRIBUTES[list], attribute?.value)) return 'not';
-  return attribute?.isWhole === false ? 'partly' : 'whole';
+  if (writeAttribute(target, LIST_ATTRIBUTES[list], attribute?.value))
+    return attribute?.isWhole === false ? 'partly' : 'whole';
+  writeAttribute(target, LIST_ATTRIBUTES[list]);
+  return 'not';
+}
+
+/** The group, the lists and the mode: all that decides what others may do. */
+export function restoreAccess(
+  target: Target,
+  type: PathType,
+  mode: number,
+  { group, accessList, defaultList }: Ownership,
+  setMode: (permissions: number) => void,
+): string[] {
+  const hasGroup = giveTo(target, () => [UNCHANGED, GROUPS.idOf(group)]);
+  const { permissions, grants } = hasGroup
+    ? { permissions: mode, grants: accessList }
+    : inOtherGroup(accessList, mode);
+  const listed = type === 'link' ? 'whole' : writeList(target, 'accessList', grants);
+  const inherits = type === 'folder' ? writeList(target, 'defaultList', defaultList) : 'whole';
+  setMode(listed === 'not' ? modeWithout(grants, permissions) : permissions);
+  return [
+    ...(hasGroup ? [] : ['group']),
+    ...(listed === 'whole' && inherits === 'whole' ? [] : ['access list']),
+  ];
 }
 
 /**
@@ -55,7 +79,7 @@ function writeList(
  */
 export function restoreBelongings(
   target: Target,
-  type: 'file' | 'folder' | 'link',
+  type: PathType,
   { permissions, ownership, extended = [] }: Belongings & { permissions: number },
   setMode: (permissions: number) => void,
 ): string[] {
@@ -66,21 +90,7 @@ export function restoreBelongings(
     setMode(permissions);
     return missed;
   }
-
-  const hasGroup = giveTo(target, () => [UNCHANGED, GROUPS.idOf(ownership.group)]);
-  if (!hasGroup) missed.push('group');
-  // Another group's members were others to the original.
-  const groupRights = hasGroup ? 0o7 : permissions & 0o7;
-  const grants = ownership.accessList?.map((grant) =>
-    grant.to === 'own-group' ? { ...grant, rights: grant.rights & groupRights } : grant,
-  );
-  const listed = type === 'link' ? 'whole' : writeList(target, 'accessList', grants);
-  const inherits =
-    type === 'folder' ? writeList(target, 'defaultList', ownership.defaultList) : 'whole';
-  if (listed !== 'whole' || inherits !== 'whole') missed.push('access list');
-
-  if (!grants) setMode(permissions & (~0o070 | (groupRights << 3)));
-  else setMode(listed === 'not' ? modeWithout(grants, permissions) : permissions);
+  missed.push(...restoreAccess(target, type, permissions, ownership, setMode));
   if (!giveTo(target, () => [USERS.idOf(ownership.user), UNCHANGED])) missed.push('owner');
   return missed;
 }
