@@ -43,6 +43,12 @@ test('axe-core finds nothing serious on any screen', async ({ driver, folder }) 
   await driver.button('Files…').first().click();
   await check('the modes of single files');
   await driver.button('Close').click();
+  const encrypt = page.getByRole('checkbox', { name: /^Encrypt/ });
+  await encrypt.check();
+  await driver.button(/^Pack \d/).click();
+  await check('the keys of a new archive');
+  await driver.button('Cancel').click();
+  await encrypt.uncheck();
 
   await driver.pack();
   await check('Archive');

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import { addon } from './addon.js';
 
 /** Like `target.set`, which V8 makes several times slower where either side is shared memory. */
@@ -6,6 +7,15 @@ export function copyBytes(source: Uint8Array, target: Uint8Array, offset = 0): v
   if (offset + source.length > target.length) throw new RangeError('the bytes do not fit');
   if (source.length > 0)
     Buffer.from(target.buffer, target.byteOffset + offset, source.length).fill(source);
+}
+
+let closedPort: MessagePort | undefined;
+
+/** Frees bytes that have their buffer to themselves, by sending it nowhere. Left alone, many would cost full collections. */
+export function freeNow({ buffer, length }: Uint8Array): void {
+  if (!(buffer instanceof ArrayBuffer) || buffer.byteLength !== length) return;
+  if (!closedPort) (closedPort = new MessageChannel().port1).close();
+  closedPort.postMessage(null, [buffer]);
 }
 
 export function sha256(bytes: Uint8Array): Buffer {

@@ -1,6 +1,6 @@
 // Encrypted frames: see docs/format/encryption.md.
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
-import { asBuffer, copyBytes } from '../base/bytes.js';
+import { asBuffer, copyBytes, freeNow } from '../base/bytes.js';
 import { ColdframeError, damage } from '../base/errors.js';
 import {
   DIGEST_BYTES,
@@ -22,8 +22,8 @@ const NONCE = Buffer.alloc(12);
 const LENGTHS_BYTES = 8;
 /** What encryption adds to a data frame or a page. */
 export const CIPHER_BYTES = LENGTHS_BYTES + SALT_BYTES + TAG_BYTES;
-/** Node gives each piece fresh memory, and large ones cost three times as much. */
-const PIECE_BYTES = 128 * 1024;
+/** Node gives each piece fresh memory. The allocator reuses this much, and maps more anew. */
+const PIECE_BYTES = 64 * 1024;
 /** The content of a plain root, journal or job's record starts with this. */
 const ZSTD_MAGIC = 0xfd2fb528;
 
@@ -48,7 +48,9 @@ function transform(
   target: Uint8Array,
 ): void {
   for (let at = 0; at < source.length; at += PIECE_BYTES) {
-    copyBytes(cipher.update(source.subarray(at, at + PIECE_BYTES)), target, at);
+    const piece = cipher.update(source.subarray(at, at + PIECE_BYTES));
+    copyBytes(piece, target, at);
+    if (piece.length === PIECE_BYTES) freeNow(piece);
   }
 }
 
