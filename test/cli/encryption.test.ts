@@ -59,8 +59,9 @@ it('never waits for a passphrase in a script, and checks and mends without one',
   expect(out + err).not.toContain('sesame');
   const plain = join(folder, 'plain.cfa');
   coldframe(['pack', source, '-o', plain]);
-  expect(coldframe(['find', 'empty', archive, plain, '--identity', file]).err.trim()).toBe(
-    `coldframe: Not encrypted: ${plain}`,
-  );
+  for (const command of [['find', 'empty'], ['verify']]) {
+    const said = coldframe([...command, archive, plain, '--identity', file]).err;
+    expect(said.trim()).toBe(`coldframe: Not encrypted: ${plain}`);
+  }
   expect(coldframe(['keys', archive, '--identity', file]).out).toContain(recipient);
 });

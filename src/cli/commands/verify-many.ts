@@ -46,7 +46,7 @@ function problemsOf({ archive, status, report, error }: ArchiveVerdict): string[
 
 export function manyOutcome(
   result: VerifyManyReport,
-  { include = [], storedOnly }: VerifyManyOptions,
+  { include = [], storedOnly, keyring }: VerifyManyOptions,
 ): Outcome {
   const { archives } = result;
   const count = (wanted: ArchiveVerdict['status']): number =>
@@ -59,6 +59,7 @@ export function manyOutcome(
   })
     .filter(([, number]) => number > 0)
     .map(([what, number]) => `; ${grouped(number)} ${what}`);
+  const plain = archives.filter(({ report }) => keyring?.isGiven && report && !report.encrypted);
   const share = `${grouped(count('whole'))} of ${counted(archives.length, 'archive')}`;
   return {
     json: result,
@@ -68,7 +69,13 @@ export function manyOutcome(
         ? `The selected files are whole in ${share}${faults.join('')}. The rest was NOT verified.`
         : `${share} whole${faults.join('')}.${storedOnly ? ' No file was decoded.' : ''}`,
     ],
-    problems: archives.flatMap(problemsOf),
+    problems: [
+      ...labelled(
+        'Not encrypted',
+        plain.map(({ archive }) => archive),
+      ),
+      ...archives.flatMap(problemsOf),
+    ],
     // What was found outweighs what could not be looked at.
     exit:
       count('damaged') + count('different') > 0

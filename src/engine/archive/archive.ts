@@ -28,7 +28,8 @@ import { endOf } from './parity/cover.js';
 import { SalvagedCommit } from './salvage/salvaged-commit.js';
 
 const CACHED_COMMITS = 512;
-const REPAIR_FIRST = ' A key that was added lately may open it once it is repaired.';
+const REPAIR_FIRST =
+  ' It is damaged too: a key that was added lately may open it once it is repaired.';
 
 /** What all the views of one open file share. */
 class Shared {

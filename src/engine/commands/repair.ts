@@ -203,6 +203,8 @@ export function repair(
     withArchiveFile(archive, async (file) => {
       refuseToOverwrite(file.store, output, 'the damaged archive, which repair');
       const opened = orDamage(() => storedArchiveIn(file, archive));
+      if (opened instanceof Archive && !opened.last.commit.isEncrypted)
+        job.keyring.requireNoKeyFor(archive);
       job.begin('checking', file.size);
       const covers = await findCovers(file, (bytes) => job.advance(bytes));
       if (opened instanceof ColdframeError && covers.length === 0) {

@@ -133,6 +133,7 @@ it('refuses a plain archive once a key is given, and adds nothing to it', async 
   const { source, archive, key, recipient } = await confidentialLab();
   await pack([source], archive);
   await expect(list(archive, key)).rejects.toThrow('is not encrypted');
+  await expect(engine.repair(archive, `${archive}2`, key)).rejects.toThrow(`${archive} is not`);
   await expect(add(archive, [source], key)).rejects.toThrow('is not encrypted');
   await expect(add(archive, [source], { recipients: [recipient] })).rejects.toThrow('is not');
   await expect(pack([source], archive, { resume: true, recipients: [recipient] })).rejects.toThrow(

@@ -10,6 +10,7 @@ import { golden } from '../../receiver/decoders.js';
 import { isInstalled } from '../../support/compressors.js';
 import { flipByte, scratchFolder } from '../../support/files.js';
 import { confidentialLab, encryptedLab, keyPair } from '../../support/keys.js';
+import { systemError, watchedStorage } from '../../support/storage.js';
 
 const { encrypt, keys, list, pack, saveWrappedKeys, verify } = engine;
 
@@ -49,6 +50,34 @@ describe('keys', () => {
     await expect(list(archive, key)).rejects.toThrow('does not open it');
     expect(await verify(archive, { passphrase })).toMatchObject({ ok: true, files: 5 });
   });
+
+  it.each(['added', 'swapped'])(
+    'are the old or the new after a crash while they are %s',
+    async (how) => {
+      const { archive, folder, key, recipient } = await encryptedLab();
+      const other = await keyPair(folder, 'other');
+      const change = {
+        addRecipients: [other.recipient],
+        remove: how === 'added' ? [] : [recipient],
+      };
+      const either = { identityFiles: [...key.identityFiles, other.file], threads: 1 };
+      const before = fs.readFileSync(archive);
+      for (let last = 0, hasEnded = false; !hasEnded; last++) {
+        fs.writeFileSync(archive, before);
+        fs.rmSync(`${archive}.partial`, { force: true });
+        let calls = 0;
+        const storage = watchedStorage((_, tear) => {
+          if (calls === last) tear();
+          if (calls++ >= last) throw systemError('EIO');
+        });
+        hasEnded = await keys(archive, { ...key, ...change, storage }).then(Boolean, () => false);
+        expect(await verify(archive, hasEnded ? other.key : either), `call ${last}`).toMatchObject({
+          ok: true,
+          files: 2,
+        });
+      }
+    },
+  );
 
   it('are not changed by a request that makes no sense, and no secret is repeated', async () => {
     const { archive, key, recipient, identity } = await encryptedLab();
