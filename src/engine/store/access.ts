@@ -44,7 +44,9 @@ export function hasAccessList(location: string): boolean {
 export function plainMode(location: string, stats: BigIntStats): number {
   const mode = Number(stats.mode);
   if (!hasAccessList(location)) return mode;
-  return modeWithout(readBelongings(realPath(location), stats).ownership?.accessList, mode);
+  // A folder that may only be entered does not show all its attributes.
+  const list = readBelongings(realPath(location), stats).ownership?.accessList;
+  return list ? modeWithout(list, mode) : mode & OWNER;
 }
 
 /** What keeps people from this very file or folder, beyond what its mode shows. */

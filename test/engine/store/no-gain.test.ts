@@ -40,6 +40,15 @@ describe.runIf(canGiveAway)('nobody gains access', () => {
     expect([mayRead('lab/a'), mayRead('lab.cfa')]).toEqual([false, false]);
   });
 
+  it('by an archive, where the list of a folder above cannot be read', () => {
+    const { at, mayRead, archive } = site(
+      `chown bin lab; chmod 711 lab; setfacl -m u:${READER}:- lab; setfattr -n user.site lab`,
+    );
+    const command = [process.execPath, CLI, 'pack', at('lab/a'), '-o', archive];
+    execFileSync('setpriv', ['--bounding-set=-dac_override,-dac_read_search', ...command]);
+    expect([mayRead('lab/a'), mayRead('lab.cfa')]).toEqual([false, false]);
+  });
+
   it.each([
     ['has a list', 'chmod 600 lab.cfa; setfacl -m u:bin:r lab.cfa', 0],
     ['has a list that keeps them out', `chmod 644 lab.cfa; setfacl -m u:${READER}:- lab.cfa`, 0],
