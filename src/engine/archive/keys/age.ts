@@ -15,7 +15,8 @@ const MOST_WAIT_MS = 120_000;
 export interface AgeCalls {
   encrypt(text: string, recipients: string[]): Uint8Array;
   decrypt(file: Uint8Array, identities: string[]): string | null;
-  lock(text: string, passphrase: string): Uint8Array;
+  /** It runs scrypt twice. Doing so `atOnce` takes half the time, and twice the memory. */
+  lock(text: string, passphrase: string, atOnce: boolean): Uint8Array;
   unlock(file: Uint8Array, passphrase: string): string | null;
   newIdentity(): string;
   recipientOf(identity: string): string | null;

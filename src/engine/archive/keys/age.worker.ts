@@ -1,6 +1,7 @@
 // The age library, on a thread of its own: its calls are asynchronous, and opening an archive is not.
-import { randomBytes, scryptSync } from 'node:crypto';
+import { randomBytes, scrypt, type ScryptOptions } from 'node:crypto';
 import { buffer } from 'node:stream/consumers';
+import { promisify } from 'node:util';
 import { workerData } from 'node:worker_threads';
 import { chacha20poly1305 } from '@noble/ciphers/chacha.js';
 import {
@@ -21,24 +22,38 @@ const MOST_WORK_FACTOR = 20;
 const SCRYPT_LABEL = Buffer.from('age-encryption.org/v1/scrypt');
 const SALT_BYTES = 16;
 
-/** The library's own passphrase stanza, with Node's scrypt, which is several times faster. */
-function passphraseStanza(passphrase: string): Recipient & Identity {
-  const cipherFor = (salt: Buffer, factor: number): ReturnType<typeof chacha20poly1305> => {
+type Derive = (salt: Buffer, factor: number) => Promise<Buffer>;
+
+function scryptOf(passphrase: string): Derive {
+  return (salt, factor) => {
     const cost = { N: 2 ** factor, r: 8, p: 1, maxmem: 2048 * 2 ** factor };
-    const key = scryptSync(passphrase, Buffer.concat([SCRYPT_LABEL, salt]), 32, cost);
-    return chacha20poly1305(key, new Uint8Array(12));
+    return promisify<string, Buffer, number, ScryptOptions, Buffer>(scrypt)(
+      passphrase,
+      Buffer.concat([SCRYPT_LABEL, salt]),
+      32,
+      cost,
+    );
   };
+}
+
+/** The library's own passphrase stanza, with Node's scrypt, which is several times faster. */
+function passphraseStanza(derive: Derive): Recipient & Identity {
+  const cipherFor = async (
+    salt: Buffer,
+    factor: number,
+  ): Promise<ReturnType<typeof chacha20poly1305>> =>
+    chacha20poly1305(await derive(salt, factor), new Uint8Array(12));
   return {
-    wrapFileKey(fileKey) {
+    async wrapFileKey(fileKey) {
       const salt = randomBytes(SALT_BYTES);
       const args = ['scrypt', salt.toString('base64').replaceAll('=', ''), String(WORK_FACTOR)];
-      return [new Stanza(args, cipherFor(salt, WORK_FACTOR).encrypt(fileKey))];
+      return [new Stanza(args, (await cipherFor(salt, WORK_FACTOR)).encrypt(fileKey))];
     },
-    unwrapFileKey([stanza, ...others]) {
+    async unwrapFileKey([stanza, ...others]) {
       const [type, salt = '', factor = ''] = stanza?.args ?? [];
       if (!stanza || type !== 'scrypt' || others.length > 0) return null;
       if (!/^[1-9]\d?$/.test(factor) || Number(factor) > MOST_WORK_FACTOR) return null;
-      const cipher = cipherFor(Buffer.from(salt, 'base64'), Number(factor));
+      const cipher = await cipherFor(Buffer.from(salt, 'base64'), Number(factor));
       try {
         return cipher.decrypt(stanza.body);
       } catch {
@@ -75,6 +90,24 @@ async function decrypt(
   }
 }
 
+/** A fault in scrypt's memory would lock the data for good, so a second run must open the file. */
+async function lock(text: string, passphrase: string, atOnce: boolean): Promise<Uint8Array> {
+  const derive = scryptOf(passphrase);
+  let again = derive;
+  const first: Derive = (salt, factor) => {
+    if (atOnce) {
+      const second = derive(salt, factor);
+      second.catch(() => undefined);
+      again = (read, readFactor) =>
+        read.equals(salt) && readFactor === factor ? second : derive(read, readFactor);
+    }
+    return derive(salt, factor);
+  };
+  const file = await encrypt(text, [passphraseStanza(first)]);
+  if ((await decrypt(file, [passphraseStanza(again)])) === text) return file;
+  throw new Error("the passphrase did not open what it had locked. Test this computer's memory");
+}
+
 const calls: {
   [Name in keyof AgeCalls]: (
     ...input: Parameters<AgeCalls[Name]>
@@ -82,8 +115,8 @@ const calls: {
 } = {
   encrypt,
   decrypt,
-  lock: (text, passphrase) => encrypt(text, [passphraseStanza(passphrase)]),
-  unlock: (file, passphrase) => decrypt(file, [passphraseStanza(passphrase)]),
+  lock,
+  unlock: (file, passphrase) => decrypt(file, [passphraseStanza(scryptOf(passphrase))]),
   newIdentity: generateX25519Identity,
   recipientOf: (identity) => identityToRecipient(identity).catch(() => null),
   isRecipient: (text) =>

@@ -1,6 +1,7 @@
 import type { Message } from '../../base/advice.js';
-import { sha256 } from '../../base/bytes.js';
+import { asBuffer, sha256 } from '../../base/bytes.js';
 import { ColdframeError } from '../../base/errors.js';
+import { systemMemory } from '../../runtime/memory-budget.js';
 import { age } from './age.js';
 import {
   encryptionFor,
@@ -13,6 +14,7 @@ import {
 import { readIdentities, readPassphrase } from './key-files.js';
 
 const PROMPT_TRIES = 3;
+const TWO_SCRYPTS_MEMORY = 512 * 1024 * 1024;
 /** A line ending, an arrow key, or what is left of text in another encoding. */
 const UNTYPABLE = /(?!\t)[\p{Cc}\p{Cs}\ufeff\ufffd]/u;
 
@@ -46,6 +48,7 @@ export class Keyring {
   /** Whether a key came with the request. */
   readonly isGiven: boolean;
   allowsPlain: boolean;
+  readonly #isRoomy: boolean;
   readonly #ask: KeyringSetup['ask'];
   /** The one that came with the request. Those typed to open something may be slips. */
   readonly #given?: string;
@@ -59,8 +62,12 @@ export class Keyring {
   readonly #lockedWith = new Map<string, string>();
   readonly #opened = new Map<string, Encryption>();
 
-  constructor(secrets: Secrets = {}, { ask, allowsPlain = false }: KeyringSetup = {}) {
+  constructor(
+    secrets: Secrets & { memory?: number } = {},
+    { ask, allowsPlain = false }: KeyringSetup = {},
+  ) {
     this.#ask = ask;
+    this.#isRoomy = (secrets.memory ?? systemMemory()) >= TWO_SCRYPTS_MEMORY;
     this.allowsPlain = allowsPlain;
     this.add(secrets);
     this.#given = this.#passphrases[0];
@@ -136,7 +143,14 @@ export class Keyring {
         : this.#identities.map((one) => ({ recipient: age('recipientOf', one) ?? '' }));
     const passphrase = this.#given ?? (holders.length === 0 ? this.askForNew() : undefined);
     if (passphrase !== undefined) holders.unshift(this.passphraseHolder(passphrase));
-    return this.remember(encryptionFor(holders));
+    const made = encryptionFor(holders);
+    const opened = unwrapWith(made.wrapped, [...this.#identities, ...this.#unlocked]);
+    const isHeld = passphrase !== undefined || recipients.length === 0;
+    if (opened ? !asBuffer(opened.key).equals(made.key) : isHeld) {
+      const message = "The new key did not open what it had wrapped. Test this computer's memory.";
+      throw new ColdframeError('failed', message);
+    }
+    return this.remember(made);
   }
 
   /** A key that was asked for, and would not open what is encrypted already. */
@@ -173,7 +187,7 @@ export class Keyring {
     const identity = age('newIdentity');
     this.#passphrases.push(normalised(passphrase));
     this.#unlocked.push(identity);
-    const locked = age('lock', `${identity}\n`, normalised(passphrase));
+    const locked = age('lock', `${identity}\n`, normalised(passphrase), this.#isRoomy);
     this.#lockedWith.set(idOf([locked]), normalised(passphrase));
     return { recipient: age('recipientOf', identity) ?? '', locked };
   }
