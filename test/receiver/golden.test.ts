@@ -69,7 +69,9 @@ describe('the golden archives', () => {
     for (const line of fs.readFileSync(golden(list), 'utf8').trimEnd().split('\n')) {
       const [hash, path] = line.split('  ') as [string, string];
       expect(hashOf(path), path).toBe(hash);
-      expect(path.startsWith('valid') ? CONTENTS : MALFORMED).toHaveProperty(parse(path).name);
+      // The one outside these folders needs a key, and has a test of its own.
+      if (path.includes('/'))
+        expect(path.startsWith('valid') ? CONTENTS : MALFORMED).toHaveProperty(parse(path).name);
     }
   });
 

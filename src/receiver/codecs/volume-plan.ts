@@ -77,7 +77,10 @@ function readDivision(reader: Reader, samples: number, version: number): Divisio
   const goodBands = band >= Math.max(MIN_BAND, 2 * phases) && (phases - 1) * band < rowCount;
   must(columns <= MAX_COLUMNS && panel <= columns && band <= rowCount, 'a plane is too small');
   must(phases <= MAX_PHASES && panels * phases <= MAX_STREAMS, 'a plane has too many streams');
-  must((panels === 1 || samples % columns === 0) && (phases === 1 || goodBands), 'a plane cannot be so divided');
+  must(
+    (panels === 1 || samples % columns === 0) && (phases === 1 || goodBands),
+    'a plane cannot be so divided',
+  );
 
   const rowsByPhase = times(phases, (): number[] => []);
   for (let row = 0; row < rowCount; row++) rowsByPhase[Math.floor(row / band) % phases]?.push(row);
@@ -88,7 +91,16 @@ function readDivision(reader: Reader, samples: number, version: number): Divisio
       const width = Math.max(3, Math.ceil(own / LANES));
       const lanes = Math.ceil(own / width);
       const turns = rows.length + lanes - 1;
-      return { phase, left, rows, columns: own, samples: rows.length * own - missing, width, lanes, turns };
+      return {
+        phase,
+        left,
+        rows,
+        columns: own,
+        samples: rows.length * own - missing,
+        width,
+        lanes,
+        turns,
+      };
     }),
   );
   const places = sum(parts.map(({ width, turns }) => LANES * width * turns));
@@ -123,7 +135,11 @@ export function segmentOf({ lanes, segments }: Plan, part: Part, turn: number): 
 }
 
 /** The phase whose image holds a stream's references, and how many rows up they lie in it. */
-export function referenceOf({ band, phases }: Plan, phase: number, lag: number): [phase: number, up: number] {
+export function referenceOf(
+  { band, phases }: Plan,
+  phase: number,
+  lag: number,
+): [phase: number, up: number] {
   const rounds = Math.ceil((Math.floor(lag / band) - phase) / phases);
   return [phase + rounds * phases - Math.floor(lag / band), rounds * band + (lag % band)];
 }

@@ -5,7 +5,15 @@ import { item, must } from '../refusal.js';
 import { Stream, readModel } from './lanes.js';
 import { integerBytes, leadOf, rawBitsOf, readSampleType, samplesOf } from './planes.js';
 import type { Step } from './step.js';
-import { WEIGHT_BITS, readPlan, referenceOf, segmentOf, wrap, type Part, type Segment } from './volume-plan.js';
+import {
+  WEIGHT_BITS,
+  readPlan,
+  referenceOf,
+  segmentOf,
+  wrap,
+  type Part,
+  type Segment,
+} from './volume-plan.js';
 
 const MAX_BYTES = 8 * MIB;
 const [WORDS, INTEGERS] = [0, 1];
@@ -48,7 +56,13 @@ class Image {
     this.marks = new Uint16Array(part.samples);
   }
 
-  context(x: number, y: number, segment: Segment, reference: Image, up: number): { row: number; prediction: number } {
+  context(
+    x: number,
+    y: number,
+    segment: Segment,
+    reference: Image,
+    up: number,
+  ): { row: number; prediction: number } {
     const { around } = this;
     let total = 0;
     TAPS.forEach((offset, tap) => {
@@ -80,7 +94,9 @@ class Image {
 function decodePlane(reader: Reader, samples: number, version: number): Uint16Array {
   const plan = readPlan(reader, samples, version);
   const model = readModel(reader, MODEL_ROWS, MODEL_SYMBOLS);
-  const images = plan.parts.map((part) => new Image(part, new Stream(reader.sized(), part.lanes), plan.border));
+  const images = plan.parts.map(
+    (part) => new Image(part, new Stream(reader.sized(), part.lanes), plan.border),
+  );
   const words = new Uint16Array(samples);
 
   const decodeTurn = (image: Image, firstOfPanel: number, turn: number): void => {

@@ -19,7 +19,12 @@ export interface VolumeResult {
 }
 
 interface VolumeFunctions {
-  encodeVolume(shape: NativeShape, source: Uint8Array, costs: Float64Array, buffer: Uint8Array): VolumeResult;
+  encodeVolume(
+    shape: NativeShape,
+    source: Uint8Array,
+    costs: Float64Array,
+    buffer: Uint8Array,
+  ): VolumeResult;
   decodeVolume(body: Uint8Array, output: Uint8Array, version: number): void;
 }
 
