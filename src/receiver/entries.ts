@@ -39,7 +39,7 @@ export interface Entry {
   /** One character for each byte. */
   path: string;
   permissions: number;
-  seconds: number;
+  microseconds: number;
   /** The numbers of its user and group, where the archive records them. */
   owner?: { user: number; group: number };
   accessList?: { to: string; rights: number }[];
@@ -115,7 +115,7 @@ export function readEntry(row: unknown): Entry {
   return {
     path: readPath(asBytes(path)),
     permissions: asCount(permissions),
-    seconds: seconds + asCount(nanoseconds) / 1e9,
+    microseconds: seconds * 1e6 + Math.floor(asCount(nanoseconds) / 1000),
     owner:
       owner === undefined
         ? undefined

@@ -92,14 +92,15 @@ class Target {
   }
 
   setAttributes(entry: Entry): void {
-    const { path, seconds, linkTarget, owner } = entry;
+    const { path, microseconds, linkTarget, owner } = entry;
     const place = this.locate(path);
     const { uid, gid } = fs.lstatSync(place);
     const hasGroup = !owner || owner.group === gid;
     if (!hasGroup || (owner && owner.user !== uid) || entry.hasListsOrAttributes)
       this.lackingOwners++;
-    // As text, since a negative number would mean now.
-    fs.lutimesSync(place, String(seconds), String(seconds));
+    // The half keeps the system from rounding one away. As text, since a negative number would mean now.
+    const seconds = String((microseconds + (microseconds < 0 ? -0.5 : 0.5)) / 1e6);
+    fs.lutimesSync(place, seconds, seconds);
     if (!linkTarget) fs.chmodSync(place, plainMode(entry, hasGroup));
   }
 }

@@ -69,11 +69,11 @@ describe('what a later release writes', () => {
     const { source, archive } = await packed();
     const find = () => withArchive(archive, {}, ({ catalog }) => catalog.find('lab/b')!);
     await commit(archive, {
-      entries: [{ ...(await find()), otherSections: { owner: 'someone' } }],
+      entries: [{ ...(await find()), otherSections: { curator: 'someone' } }],
     });
     await add(archive, [writeTree(source, { d: 'd' })]);
     await remove(archive, ['lab/a.edf']);
-    expect((await find()).otherSections).toEqual({ owner: 'someone' });
+    expect((await find()).otherSections).toEqual({ curator: 'someone' });
   });
 });
 

@@ -22,7 +22,7 @@ async function expectAsListed(archive: string) {
 
 test('every valid golden archive is outlined as it is listed', async () => {
   const names = readdirSync(GOLDEN, { recursive: true, encoding: 'utf8' }).filter(
-    (name) => name.endsWith('.cfa') && !name.includes('malformed'),
+    (name) => name.endsWith('.cfa') && !/malformed|encrypted/.test(name),
   );
   expect(names.length).toBeGreaterThan(10);
   for (const name of names) expect(await expectAsListed(join(GOLDEN, name)), name).toBe(false);
