@@ -16,7 +16,7 @@ import {
 } from './support/measure.js';
 import { writeSlices } from './support/workloads.js';
 
-const ROUNDS = 3;
+const ROUNDS = 7;
 
 const at = (name: string): string => join(SCRATCH, name);
 const identity = await generateX25519Identity();

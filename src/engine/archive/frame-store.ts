@@ -20,8 +20,8 @@ import type { Encryption } from './keys/encryption.js';
 const PAST_THE_END = 'a file reaches past the end of its frame';
 const OPEN_FRAMES = 8;
 const CACHE_BYTES = 128 * 1024 * 1024;
-/** Enough for a frame's stored bytes and its inner steps. The system backs only what is used. */
-const SCRATCH_BYTES = 4 * BLOCK_BYTES;
+/** Enough for a usual frame's stored bytes and its inner steps. More sets off a full collection in a short job. */
+const SCRATCH_BYTES = 2 * BLOCK_BYTES;
 const SCRATCH_ALIGNMENT = 64;
 
 /** Plain data from which another thread reads the same frames. */

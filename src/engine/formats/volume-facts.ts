@@ -143,7 +143,7 @@ const MILLIMETRES: [names: RegExp, length: number][] = [
   [/^(m|met(er|re)s?)$/, 1000],
   [/^cm$/, 10],
   [/^mm$/, 1],
-  [/^([uµμ]m|\\u00b5m|microns?|micromet(er|re)s?)$/, 1e-3],
+  [/^([u\u00b5\u03bc]m|\\u00b5m|microns?|micromet(er|re)s?)$/, 1e-3],
   [/^nm$/, 1e-6],
 ];
 
