@@ -1,18 +1,30 @@
 # The library `codecs` holds all that runs on the CPU, apart from the bindings.
 set(INSTRUCTION_SETS portable)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+# The compiler is asked, since on a Mac it may build for another processor than CMake runs on.
+include(CheckCXXSymbolExists)
+check_cxx_symbol_exists(__x86_64__ "" BUILDS_FOR_X86_64)
+check_cxx_symbol_exists(__aarch64__ "" BUILDS_FOR_AARCH64)
+if(BUILDS_FOR_X86_64)
   list(APPEND INSTRUCTION_SETS avx2 avx512)
   set(avx2_DEFINITIONS CF_AVX2)
   set(avx512_DEFINITIONS CF_AVX2 CF_AVX512)
+elseif(BUILDS_FOR_AARCH64)
+  list(APPEND INSTRUCTION_SETS neon)
+  set(neon_DEFINITIONS CF_NEON)
+  # A plain `char` is unsigned on Linux for Arm, and signed everywhere else that this is built.
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fsigned-char>)
+  # On Arm alone, GCC reorders instructions before it gives out registers, and then runs out of them.
+  set(neon_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-schedule-insns>)
 endif()
 
-# Adds the sources to `target` once for each instruction set. They get no compiler flag for it, for
-# the reason that simd/target.h gives.
+# Adds the sources to `target` once for each instruction set. No compiler flag enables its
+# instructions, for the reason that simd/target.h gives.
 function(add_for_each_instruction_set target)
   foreach(isa ${INSTRUCTION_SETS})
     add_library(${target}_${isa} OBJECT ${ARGN})
     compile_in_groups(${target}_${isa})
     target_compile_definitions(${target}_${isa} PRIVATE CF_ISA=${isa} ${${isa}_DEFINITIONS})
+    target_compile_options(${target}_${isa} PRIVATE ${${isa}_OPTIONS})
     target_sources(${target} PRIVATE $<TARGET_OBJECTS:${target}_${isa}>)
   endforeach()
 endfunction()

@@ -187,8 +187,7 @@ class GroupDecoder {
                                      ? stream_ + position_
                                      : pad(stream_, position_, size_, padded);
     const uint8_t* cursor = start;
-    Lanes words;
-    CF_EACH_PART(p) words.parts[p] = part::takeWords(cursor, wanted.parts[p]);
+    const Lanes words = takeChosenWords(cursor, wanted);
     position_ += static_cast<size_t>(cursor - start);
     return words;
   }

@@ -4,6 +4,10 @@
 #include <stdexcept>
 #include <string>
 
+#if defined(__aarch64__) && defined(__linux__)
+#include <sys/auxv.h>
+#endif
+
 namespace coldframe {
 namespace {
 
@@ -24,6 +28,11 @@ std::vector<Isa> supportedIsas() {
                          __builtin_cpu_supports("avx512vl");
   if (hasAvx2) supported.push_back(Isa::Avx2);
   if (hasAvx2 && hasAvx512) supported.push_back(Isa::Avx512);
+#elif defined(__aarch64__) && defined(__linux__)
+  // Every such processor has NEON, but a few of the first lack the CRC instructions.
+  if ((getauxval(AT_HWCAP) & HWCAP_CRC32) != 0) supported.push_back(Isa::Neon);
+#elif defined(__aarch64__)
+  supported.push_back(Isa::Neon);
 #endif
   return supported;
 }
@@ -33,6 +42,7 @@ Isa activeIsa() { return chosenIsa().load(std::memory_order_relaxed); }
 void useIsa(Isa isa) { chosenIsa() = isaNamed(isaName(isa)); }
 
 const char* isaName(Isa isa) {
+  if (isa == Isa::Neon) return "neon";
   if (isa == Isa::Avx512) return "avx512";
   return isa == Isa::Avx2 ? "avx2" : "portable";
 }

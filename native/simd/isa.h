@@ -9,7 +9,7 @@
 
 namespace coldframe {
 
-enum class Isa : uint8_t { Portable, Avx2, Avx512 };
+enum class Isa : uint8_t { Portable, Avx2, Avx512, Neon };
 
 /// Returns the instruction sets that this processor can run, slowest first.
 std::vector<Isa> supportedIsas();
@@ -41,6 +41,15 @@ Isa isaNamed(std::string_view name);
     if (isa == Isa::Avx512) return avx512::name;           \
     return isa == Isa::Avx2 ? avx2::name : portable::name; \
   }
+#elif defined(__aarch64__)
+#define CF_DECLARE_KERNELS(Kernels, name) \
+  namespace portable {                    \
+  extern const Kernels name;              \
+  }                                       \
+  namespace neon {                        \
+  extern const Kernels name;              \
+  }                                       \
+  inline const Kernels& name() { return activeIsa() == Isa::Neon ? neon::name : portable::name; }
 #else
 #define CF_DECLARE_KERNELS(Kernels, name) \
   namespace portable {                    \

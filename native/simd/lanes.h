@@ -4,72 +4,19 @@
 #pragma once
 
 #include <cstdint>
-#include <type_traits>
 
-#include "common/portability.h"
-#include "simd/target.h"
+#include "simd/parts.h"
 
-#if defined(CF_CUDA)
-#include "simd/part_cuda.h"
-#elif defined(CF_AVX512)
-#include "simd/part_avx512.h"
-#elif defined(CF_AVX2)
-#include "simd/part_avx2.h"
+#ifdef CF_NEON
+#include "simd/across_neon.h"
 #else
-#include "simd/part_portable.h"
+#include "simd/across_parts.h"
 #endif
-
-#ifdef COLDFRAME_SANITIZE
-#define CF_UNROLL
-#elif defined(__CUDACC__) || defined(__clang__)
-#define CF_UNROLL _Pragma("unroll")
-#else
-#define CF_UNROLL _Pragma("GCC unroll 32")
-#endif
-
-#define CF_EACH_PART(p) CF_UNROLL for (int p = 0; (p) < part::kCount; ++(p))
-
-/// This is the body of a function that returns `Result`, given the expression for its part `p`.
-#define CF_FROM_PARTS(Result, ...)                 \
-  Result result;                                   \
-  CF_EACH_PART(p) result.parts[p] = (__VA_ARGS__); \
-  return result
 
 CF_BEGIN_ISA
 namespace coldframe::CF_ISA {
 
-/// The lanes are signed 32-bit integers. Addition, subtraction, multiplication and left shifts
-/// wrap.
-struct Lanes {
-  part::Ints parts[part::kCount];
-
-  Lanes() = default;
-  /// This is implicit, so that a number can stand wherever lanes can.
-  CF_LANE_FN Lanes(int32_t value) { CF_EACH_PART(p) parts[p] = part::broadcast(value); }
-};
-
-/// A mask has one boolean for each lane.
-struct Mask {
-  part::Flags parts[part::kCount];
-};
-
 CF_LANE_FN Lanes laneIndex() { CF_FROM_PARTS(Lanes, part::laneIndex(p)); }
-
-/// Reads 32 neighbouring 8-, 16- or 32-bit values, the first into lane 0.
-template <class T>
-CF_LANE_FN Lanes load(const T* source) {
-  using Element = std::conditional_t<sizeof(T) == sizeof(int32_t), int32_t, T>;
-  CF_FROM_PARTS(Lanes, part::load(reinterpret_cast<const Element*>(source) + part::firstLane(p)));
-}
-
-/// Writes the low bits of each lane.
-template <class T>
-CF_LANE_FN void store(T* target, Lanes values) {
-  using Element =
-      std::conditional_t<sizeof(T) == sizeof(int32_t), int32_t, std::make_unsigned_t<T>>;
-  CF_EACH_PART(p)
-  part::store(reinterpret_cast<Element*>(target) + part::firstLane(p), values.parts[p]);
-}
 
 /// Reads `table[index]` for 32-bit elements. On a CPU this costs as much as ten other operations.
 template <class T>
@@ -169,24 +116,17 @@ CF_LANE_FN Lanes dotPairs(Lanes a, Lanes b) {
   CF_FROM_PARTS(Lanes, part::dotPairs(a.parts[p], b.parts[p]));
 }
 
-/// Packs a mask into an integer, with lane i in bit i.
-CF_LANE_FN uint32_t ballot(Mask mask) {
-  uint32_t votes = 0;
-  CF_EACH_PART(p) votes |= part::ballot(mask.parts[p]) << (p * (kGroupLanes / part::kCount));
-  return votes;
-}
-CF_LANE_FN bool any(Mask mask) { return ballot(mask) != 0; }
-CF_LANE_FN bool all(Mask mask) { return ballot(mask) == UINT32_MAX; }
+/// Adds up `dotPairs`, which on NEON takes half the instructions of adding each result.
+class PairSums {
+ public:
+  CF_LANE_FN explicit PairSums(int32_t start) { CF_EACH_PART(p) parts_[p] = part::PairSums(start); }
 
-/// Writes the low 16 bits of the chosen lanes, in lane order, to end at `cursor`, and returns where
-/// they start. It may overwrite any of the 32 words before `cursor`.
-CF_LANE_FN uint16_t* pushWords(uint16_t* cursor, Lanes values, Mask chosen) {
-  CF_EACH_PART(fromTop) {
-    const int p = part::kCount - 1 - fromTop;
-    cursor = part::pushWords(cursor, values.parts[p], chosen.parts[p]);
-  }
-  return cursor;
-}
+  CF_LANE_FN void add(Lanes a, Lanes b) { CF_EACH_PART(p) parts_[p].add(a.parts[p], b.parts[p]); }
+  CF_LANE_FN Lanes total() const { CF_FROM_PARTS(Lanes, parts_[p].total()); }
+
+ private:
+  part::PairSums parts_[part::kCount];
+};
 
 /// Returns the sum of all lanes, wrapping.
 CF_LANE_FN int32_t sum(Lanes a) {

@@ -5,6 +5,7 @@
 
 #include "simd/gather_avx2.h"
 #include "simd/part_vector.h"
+#include "simd/word_shuffles.h"
 
 CF_BEGIN_ISA
 namespace coldframe::CF_ISA::part {
@@ -57,26 +58,6 @@ CF_LANE_FN Ints gatherAt(const uint32_t* table, const Index* indexes, uint32_t m
 }
 
 CF_LANE_FN Ints dotPairs(Ints a, Ints b) { return (Ints)_mm256_madd_epi16((__m256i)a, (__m256i)b); }
-
-/// For each ballot, these are the byte shuffles that stand in for AVX-512's compress and expand.
-struct WordShuffles {
-  uint16_t toTop[1 << kLanes][kLanes]{};
-  uint16_t toLanes[1 << kLanes][kLanes]{};
-
-  constexpr WordShuffles() {
-    const auto bytesOfWord = [](int word) { return static_cast<uint16_t>(0x0100 + word * 0x0202); };
-    for (unsigned votes = 0; votes < 1 << kLanes; ++votes) {
-      const int unused = kLanes - __builtin_popcount(votes);
-      int rank = 0;
-      for (int lane = 0; lane < kLanes; ++lane) {
-        if ((votes >> lane & 1) == 0) continue;
-        toTop[votes][unused + rank] = bytesOfWord(lane);
-        toLanes[votes][lane] = bytesOfWord(rank++);
-      }
-    }
-  }
-};
-alignas(16) inline constexpr WordShuffles kWordShuffles;
 
 CF_LANE_FN uint16_t* pushWords(uint16_t* cursor, Ints values, Flags flags) {
   const uint32_t votes = ballot(flags);

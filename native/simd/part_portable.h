@@ -1,5 +1,4 @@
-// A part is four lanes in the compiler's own vector types, which become SSE2 on x86-64 and NEON on
-// Arm.
+// A part is four lanes in the compiler's own vector types, which every processor can run.
 #pragma once
 
 #include "simd/part_vector.h"

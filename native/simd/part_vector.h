@@ -68,7 +68,9 @@ using Flags = Ints;
 CF_LANE_FN Flags less(Ints a, Ints b) { return a < b; }
 CF_LANE_FN Flags equal(Ints a, Ints b) { return a == b; }
 CF_LANE_FN Flags invert(Flags flags) { return ~flags; }
+#endif
 
+#if !defined(CF_AVX512) && !defined(CF_NEON)
 /// Reads the length from the exponent of a float. Clearing the bit below the top one stops it
 /// rounding up.
 CF_LANE_FN Ints bitLength(Ints values) {

@@ -92,19 +92,5 @@ CF_LANE_FN Lanes widen(Shorts values) { CF_FROM_PARTS(Lanes, half::widen(values.
 /// Keeps the low 16 bits of each lane.
 CF_LANE_FN Shorts narrow(Lanes values) { CF_FROM_HALVES(half::narrow(values.parts, p)); }
 
-/// Makes pairs for `dotPairs`. For speed the lanes come in another order, which `narrowZipped`
-/// undoes.
-CF_LANE_FN Lanes zip(Shorts low, Shorts high) {
-  CF_FROM_PARTS(Lanes, half::zip(low.parts, high.parts, p));
-}
-CF_LANE_FN Shorts narrowZipped(Lanes values) {
-  CF_FROM_HALVES(half::narrowZipped(values.parts, p));
-}
-
-/// Reads `table[index]` for a table of four, which is far quicker than a gather.
-CF_LANE_FN Lanes pickOfFour(const int32_t* table, Lanes index) {
-  CF_FROM_PARTS(Lanes, half::pickOfFour(table, index.parts[p]));
-}
-
 }  // namespace coldframe::CF_ISA
 CF_END_ISA

@@ -38,6 +38,9 @@ CF_LANE_FN part::Ints pickOfFour(const int32_t* table, part::Ints index) {
   const __m256 four = _mm256_broadcast_ps(reinterpret_cast<const __m128*>(table));
   return (part::Ints)_mm256_permutevar_ps(four, (__m256i)index);
 }
+#elif defined(CF_NEON)
+CF_LANE_FN Ints min(Ints a, Ints b) { return vminq_s16(a, b); }
+CF_LANE_FN Ints abs(Ints a) { return vabsq_s16(a); }
 #else
 CF_LANE_FN Ints min(Ints a, Ints b) { return a < b ? a : b; }
 CF_LANE_FN Ints abs(Ints a) { return a < 0 ? (Ints)(0 - (Unsigneds)a) : a; }

@@ -13,6 +13,13 @@
 #define CF_FEATURES "avx2,bmi,bmi2,popcnt,avx512f,avx512bw,avx512cd,avx512dq,avx512vl"
 #elif defined(CF_AVX2)
 #define CF_FEATURES "avx2,bmi,bmi2,popcnt"
+#elif defined(CF_NEON) && !defined(__ARM_FEATURE_CRC32)
+// NEON itself is always enabled, and on Apple's processors so is this.
+#ifdef __clang__
+#define CF_FEATURES "crc"
+#else
+#define CF_FEATURES "+crc"
+#endif
 #endif
 
 #define CF_PRAGMA_TEXT(...) _Pragma(#__VA_ARGS__)

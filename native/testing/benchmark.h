@@ -14,6 +14,14 @@ namespace coldframe::bench {
 using Tile = std::vector<uint8_t>;
 constexpr size_t kTileBytes = 8 << 20;
 
+inline Tile contentOf(const std::filesystem::path& path) {
+  Tile content(std::filesystem::file_size(path));
+  std::ifstream file(path, std::ios::binary);
+  file.exceptions(std::ios::failbit);
+  file.read(reinterpret_cast<char*>(content.data()), std::ssize(content));
+  return content;
+}
+
 /// Joins the files under a folder in name order, and cuts them into tiles of 8 MiB. A file of odd
 /// length is padded, so that the next one's words stay aligned.
 inline std::vector<Tile> tilesOf(const std::filesystem::path& folder) {

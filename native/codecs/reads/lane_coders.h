@@ -12,6 +12,10 @@
 #include "common/portability.h"
 #include "simd/target.h"
 
+#ifdef CF_NEON
+#include <arm_neon.h>
+#endif
+
 CF_BEGIN_ISA
 namespace coldframe::CF_ISA::lane_coders {
 
@@ -56,11 +60,22 @@ CF_LANE_FN LaneInts gather(const void* base, LaneInts offsets) {
 CF_LANE_FN Reals realsOf(LaneInts values, size_t part) {
   Ints ints;
   std::memcpy(&ints, reinterpret_cast<const char*>(&values) + part * sizeof ints, sizeof ints);
+#ifdef CF_NEON
+  return vcvtq_f64_s64(vmovl_s32(ints));
+#else
   return __builtin_convertvector(ints, Reals);
+#endif
 }
 
 /// Rounds down.
 CF_LANE_FN LaneInts intsOf(const Reals (&parts)[kParts]) {
+#ifdef CF_NEON
+  const auto joined = [](Reals a, Reals b) {
+    return vuzp1q_s32((int32x4_t)vcvtq_s64_f64(a), (int32x4_t)vcvtq_s64_f64(b));
+  };
+  const std::array halves{joined(parts[0], parts[1]), joined(parts[2], parts[3])};
+  return std::bit_cast<LaneInts>(halves);
+#else
   Ints ints[kParts];
   for (size_t part = 0; part < kParts; ++part)
     ints[part] = __builtin_convertvector(parts[part], Ints);
@@ -73,13 +88,18 @@ CF_LANE_FN LaneInts intsOf(const Reals (&parts)[kParts]) {
   const std::array halves{joined(ints[0], ints[1]), joined(ints[2], ints[3])};
   return std::bit_cast<LaneInts>(halves);
 #endif
+#endif
 }
 
 /// Divides whole numbers by a power of two up to 2^32, and rounds down.
 CF_LANE_FN Reals quotientOf(Reals values, double divisor) {
+#ifdef CF_NEON
+  return vrndmq_f64(values * (1 / divisor));
+#else
   // Adding this rounds to the nearest whole number.
   constexpr double kNoFraction = 0x1.8p52;
   return values * (1 / divisor) - (0.5 - 0.5 / divisor) + kNoFraction - kNoFraction;
+#endif
 }
 
 /// A range of slots for each lane. A lane that has finished for good takes all of them.

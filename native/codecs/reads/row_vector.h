@@ -78,7 +78,11 @@ CF_LANE_FN Row highProduct(Row a, Row b) {
 
 /// Twice each value, or 65535 if that is less.
 CF_LANE_FN Row doubledOrFull(Row a) {
+#ifdef __aarch64__
+  const auto doubled = [](HalfRow x) { return vqaddq_u16(x, x); };
+#else
   const auto doubled = [](HalfRow x) { return x << 1 | (HalfRow)((reads::SignedHalfRow)x >> 15); };
+#endif
   return {doubled(a.low), doubled(a.high)};
 }
 
@@ -93,8 +97,10 @@ CF_LANE_FN uint32_t countBelow(Row values, uint32_t limit) {
   const auto limits = (SignedHalfRow)half_row::all(limit);
   const SignedHalfRow low = (SignedHalfRow)values.low < limits,
                       high = (SignedHalfRow)values.high < limits;
-#ifdef __SSE2__
+#if defined(__SSE2__)
   return std::countr_one<uint32_t>(_mm_movemask_epi8(_mm_packs_epi16((__m128i)low, (__m128i)high)));
+#elif defined(__aarch64__)
+  return -vaddvq_s16(low + high);
 #else
   return half_row::fold((HalfRow) - (low + high), half_row::add)[0];
 #endif

@@ -3,8 +3,10 @@
 
 #include <cstdint>
 
-#ifdef __SSE2__
+#if defined(__SSE2__)
 #include <emmintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 namespace coldframe::reads {
@@ -24,8 +26,11 @@ namespace half_row {
 inline HalfRow all(uint32_t value) { return HalfRow{} + static_cast<uint16_t>(value); }
 
 inline HalfRow highProduct(HalfRow a, HalfRow b) {
-#ifdef __SSE2__
+#if defined(__SSE2__)
   return (HalfRow)_mm_mulhi_epu16((__m128i)a, (__m128i)b);
+#elif defined(__aarch64__)
+  return vuzp2q_u16((HalfRow)vmull_u16(vget_low_u16(a), vget_low_u16(b)),
+                    (HalfRow)vmull_high_u16(a, b));
 #else
   using Wide = uint32_t __attribute__((vector_size(32)));
   return __builtin_convertvector(

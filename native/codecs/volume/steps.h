@@ -6,6 +6,7 @@
 #include "codecs/volume/history.h"
 #include "entropy/rans.h"
 #include "entropy/tokens.h"
+#include "simd/switched_filter.h"
 
 CF_BEGIN_ISA
 namespace coldframe::CF_ISA {
@@ -33,14 +34,12 @@ CF_LANE_FN Shorts classOf(const Neighbours& near, const volume::Segment& segment
 }
 
 CF_LANE_FN Shorts predict(const Neighbours& near, const volume::Segment& segment) {
-  const Lanes kind = zip(classOf(near, segment), Shorts(0));
-  Lanes total = 1 << (volume::kWeightBits - 1);
+  SwitchedFilter filter(classOf(near, segment), 1 << (volume::kWeightBits - 1));
   CF_UNROLL for (int pair = 0; pair < volume::kTapPairs; ++pair) {
-    const Lanes samples =
-        zip(sampleAt(near, volume::tapAt(2 * pair)), sampleAt(near, volume::tapAt(2 * pair + 1)));
-    total += dotPairs(samples, pickOfFour(segment.weightPairs[pair], kind));
+    filter.add(sampleAt(near, volume::tapAt(2 * pair)), sampleAt(near, volume::tapAt(2 * pair + 1)),
+               segment.weightPairs[pair]);
   }
-  return narrowZipped(total >> volume::kWeightBits);
+  return filter.result(volume::kWeightBits);
 }
 
 /// Chooses the model row. Rows rise with the tokens nearby, in steps that widen as the tokens grow.

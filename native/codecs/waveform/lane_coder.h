@@ -67,11 +67,9 @@ class Predictor {
 
   CF_LANE_FN Lanes at(int step) const {
     const size_t offset = static_cast<size_t>(step) * kGroupLanes;
-    Lanes total = (1 << down_) >> 1;
-    for (int i = 0; i < termCount_; ++i) {
-      total += dotPairs(load(taps_[i].rows + offset), taps_[i].weights);
-    }
-    return total >> down_ << up_;
+    PairSums sums((1 << down_) >> 1);
+    for (int i = 0; i < termCount_; ++i) sums.add(load(taps_[i].rows + offset), taps_[i].weights);
+    return sums.total() >> down_ << up_;
   }
 
  private:

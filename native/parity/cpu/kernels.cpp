@@ -5,8 +5,10 @@
 
 #include "simd/target.h"
 
-#ifdef CF_AVX2
+#if defined(CF_AVX2)
 #include <immintrin.h>
+#elif defined(CF_NEON)
+#include <arm_neon.h>
 #endif
 
 CF_BEGIN_ISA
@@ -33,6 +35,10 @@ Vector lookUp(const uint8_t* table, Vector nibbles) {
   const __m128i entries = _mm_loadu_si128(reinterpret_cast<const __m128i*>(table));
   return Vector(_mm256_shuffle_epi8(_mm256_broadcastsi128_si256(entries), __m256i(nibbles)));
 }
+#elif defined(CF_NEON)
+using Vector = uint8x16_t;
+
+Vector lookUp(const uint8_t* table, Vector nibbles) { return vqtbl1q_u8(vld1q_u8(table), nibbles); }
 #else
 using Vector = uint8_t;
 
@@ -79,7 +85,7 @@ constexpr auto kCrcOfByte = [] {
   return table;
 }();
 
-#ifdef CF_AVX2
+#if defined(CF_AVX2) || defined(CF_NEON)
 /// The CRC instruction can start one word in each cycle but takes three, so it is given three
 /// independent strips of this length at a time.
 constexpr size_t kStripBytes = 256;
@@ -108,14 +114,21 @@ uint32_t afterStrip(uint64_t crc) {
 uint64_t addWord(uint64_t crc, const uint8_t* bytes) {
   uint64_t word = 0;
   std::memcpy(&word, bytes, sizeof word);
+#if defined(CF_AVX2)
   return _mm_crc32_u64(crc, word);
+#elif defined(__clang__)
+  // Older versions of <arm_acle.h> declare this only if the whole file may use it.
+  return __builtin_arm_crc32cd(crc, word);
+#else
+  return __builtin_aarch64_crc32cx(crc, word);
+#endif
 }
 #endif
 
 uint32_t checksum(const uint8_t* bytes, size_t count) {
   uint64_t crc = UINT32_MAX;
   size_t at = 0;
-#ifdef CF_AVX2
+#if defined(CF_AVX2) || defined(CF_NEON)
   for (; at + 3 * kStripBytes <= count; at += 3 * kStripBytes) {
     uint64_t second = 0;
     uint64_t third = 0;

@@ -128,13 +128,8 @@ Block readBlock(std::span<const std::string, 4> arguments) {
   const auto number = [&](int index) {
     return static_cast<uint32_t>(std::stoul(arguments[index]));
   };
-  Block block{path.filename(),
-              {SampleType::ofCode(number(1)), number(2), number(3), 1},
-              Tile(std::filesystem::file_size(path))};
-  std::ifstream file(path, std::ios::binary);
-  file.exceptions(std::ios::failbit);
-  file.read(reinterpret_cast<char*>(block.bytes.data()), std::ssize(block.bytes));
-  return block;
+  return {
+      path.filename(), {SampleType::ofCode(number(1)), number(2), number(3), 1}, contentOf(path)};
 }
 
 }  // namespace

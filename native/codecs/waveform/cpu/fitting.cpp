@@ -103,16 +103,15 @@ using BlockSums = int32_t[kBlock * kBlock][kGroupLanes];
 
 void multiplyBlock(const int32_t* first, const int32_t* second, size_t length, BlockSums& sums) {
   for (int lane = 0; lane < kGroupLanes; lane += part::kLanes) {
-    part::Ints totals[kBlock * kBlock] = {};
+    part::PairSums totals[kBlock * kBlock] = {};
     for (size_t at = lane; at < length; at += kGroupLanes) {
       CF_UNROLL for (int i = 0; i < kBlock * kBlock; ++i) {
-        const part::Ints product =
-            part::dotPairs(part::load(first + i / kBlock * kFeatureSize + at),
-                           part::load(second + i % kBlock * kFeatureSize + at));
-        totals[i] = (part::Ints)((part::Unsigneds)totals[i] + (part::Unsigneds)product);
+        totals[i].add(part::load(first + i / kBlock * kFeatureSize + at),
+                      part::load(second + i % kBlock * kFeatureSize + at));
       }
     }
-    CF_UNROLL for (int i = 0; i < kBlock * kBlock; ++i) part::store(sums[i] + lane, totals[i]);
+    CF_UNROLL for (int i = 0; i < kBlock * kBlock; ++i)
+        part::store(sums[i] + lane, totals[i].total());
   }
 }
 
@@ -182,11 +181,11 @@ void computeSignature(const Training& training, Signature& signature) {
 }
 
 int32_t correlate(const Signature& first, const Signature& second) {
-  Lanes total = 0;
+  PairSums sums(0);
   for (size_t at = 0; at < std::size(first.pairs); at += kGroupLanes) {
-    total += dotPairs(load(first.pairs + at), load(second.pairs + at));
+    sums.add(load(first.pairs + at), load(second.pairs + at));
   }
-  return sum(total);
+  return sum(sums.total());
 }
 
 }  // namespace

@@ -147,21 +147,22 @@ void copyToRecords(const ChannelBatch& batch, const uint8_t* channels, uint8_t* 
   moveBatch(batch, Mover<true>{records, channels});
 }
 
-void unpack212(Bytes packed, uint8_t* samples) {
-  for (size_t at = 0; at < packed.size(); at += 3, samples += 4) {
-    const uint8_t nibbles = packed[at + 1];
-    samples[0] = packed[at];
-    samples[1] = static_cast<int8_t>(nibbles << 4) >> 4;
-    samples[2] = packed[at + 2];
-    samples[3] = static_cast<int8_t>(nibbles) >> 4;
+void unpack212(Bytes packed, uint8_t* __restrict samples) {
+  for (size_t pair = 0; pair < packed.size() / 3; ++pair, samples += 4) {
+    const uint8_t* const bytes = &packed[3 * pair];
+    samples[0] = bytes[0];
+    samples[1] = static_cast<int8_t>(bytes[1] << 4) >> 4;
+    samples[2] = bytes[2];
+    samples[3] = static_cast<int8_t>(bytes[1]) >> 4;
   }
 }
 
-void pack212(const uint8_t* samples, MutableBytes packed) {
-  for (size_t at = 0; at < packed.size(); at += 3, samples += 4) {
-    packed[at] = samples[0];
-    packed[at + 1] = (samples[1] & 0x0f) | samples[3] << 4;
-    packed[at + 2] = samples[2];
+void pack212(const uint8_t* __restrict samples, MutableBytes packed) {
+  for (size_t pair = 0; pair < packed.size() / 3; ++pair, samples += 4) {
+    uint8_t* const bytes = &packed[3 * pair];
+    bytes[0] = samples[0];
+    bytes[1] = (samples[1] & 0x0f) | samples[3] << 4;
+    bytes[2] = samples[2];
   }
 }
 

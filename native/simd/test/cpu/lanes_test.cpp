@@ -1,6 +1,7 @@
 #include "simd/test/lanes_test.h"
 
 #include "entropy/rans.h"
+#include "simd/switched_filter.h"
 #include "testing/test.h"
 
 CF_BEGIN_ISA
@@ -45,6 +46,16 @@ void checkOperations(const int32_t* left, const int32_t* right) {
   CHECK_LANES(unzigzag(zigzag(a)), x);
   CHECK_LANES(dotPairs(a, b),
               static_cast<int16_t>(x) * static_cast<int16_t>(y) + (x >> 16) * (y >> 16));
+  PairSums sums(-7);
+  sums.add(a, b);
+  sums.add(a, a);
+  CHECK_LANES(sums.total() - dotPairs(a, b) - dotPairs(a, a), -7);
+  constexpr int32_t kWeightPairs[] = {-1, INT32_MIN, 0x7fff8000, 0x00030002};
+  SwitchedFilter filter(narrow(b & 3), 100);
+  filter.add(narrow(a), narrow(a >> 16), kWeightPairs);
+  CHECK_LANES(
+      widen(filter.result(9)) ^ ((dotPairs(a, gather(kWeightPairs, b & 3)) + 100) >> 9 & 0xffff),
+      0);
   CHECK_LANES(through<uint8_t>(a), x & 0xff);
   CHECK_LANES(through<uint16_t>(a), x & 0xffff);
   CHECK_LANES(through<int16_t>(a), static_cast<int16_t>(x));
@@ -53,6 +64,8 @@ void checkOperations(const int32_t* left, const int32_t* right) {
   store(indexes, laneIndex() | (b << 5));
   CHECK_LANES(gatherAt(reinterpret_cast<const uint32_t*>(left), indexes, kGroupLanes - 1), x);
   REQUIRE(ballot((laneIndex() < 3) | (laneIndex() == 31)) == 0x80000007);
+  const Mask one = laneIndex() == (right[0] & 31);
+  REQUIRE((any(one) && !all(one) && !all(!one) && all(one | !one) && !any(one & !one)));
   REQUIRE(sum(laneIndex()) == 496);
 }
 
