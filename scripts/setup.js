@@ -1,7 +1,7 @@
 // Plain JavaScript with typed comments, as it runs before anything is installed.
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync, readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 
 process.chdir(join(import.meta.dirname, '..'));
 
@@ -22,7 +22,9 @@ export function run(program, args) {
  * @returns {void}
  */
 export function npm(...args) {
-  const script = process.env.npm_execpath;
+  // On Windows, `npm` is a batch file, which only a shell can start.
+  const beside = join(dirname(process.execPath), 'node_modules/npm/bin/npm-cli.js');
+  const script = process.env.npm_execpath ?? (existsSync(beside) ? beside : undefined);
   if (script) run(process.execPath, [script, ...args]);
   else run('npm', args);
 }
@@ -74,7 +76,7 @@ export function findElectron() {
   }
   // The package downloads its runtime when first asked for it, and prints its progress.
   const asked = spawnSync(process.execPath, ['-p', 'require("electron")'], { encoding: 'utf8' });
-  const executable = asked.stdout.trim().split('\n').at(-1) ?? '';
+  const executable = asked.stdout.trim().split(/\r?\n/).at(-1) ?? '';
   if (asked.status === 0 && existsSync(executable)) return { executable };
   return {
     reason:

@@ -4,9 +4,7 @@
 #include "binding/binding.h"
 
 #ifdef _WIN32
-#include <windows.h>
-
-#include <filesystem>
+#include "binding/windows_files.h"
 #else
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -21,10 +19,7 @@ namespace {
 
 /// Opening a file without buffering writes out and purges what is cached of it.
 bool evict(const std::string& path) {
-  const std::filesystem::path wide(std::u8string(path.begin(), path.end()));
-  HANDLE file = CreateFileW(wide.c_str(), GENERIC_READ,
-                            FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
-                            OPEN_EXISTING, FILE_FLAG_NO_BUFFERING, nullptr);
+  HANDLE file = openShared(path, FILE_FLAG_NO_BUFFERING);
   return file != INVALID_HANDLE_VALUE && CloseHandle(file);
 }
 

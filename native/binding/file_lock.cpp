@@ -6,9 +6,7 @@
 #include "binding/binding.h"
 
 #ifdef _WIN32
-#include <windows.h>
-
-#include <filesystem>
+#include "binding/windows_files.h"
 #else
 #include <fcntl.h>
 #include <sys/file.h>
@@ -22,15 +20,12 @@ namespace {
 
 constexpr int64_t kHeldByAnother = -1;
 constexpr int64_t kUnavailable = -2;
-constexpr int64_t kLockedByte = int64_t{1} << 62;
+[[maybe_unused]] constexpr int64_t kLockedByte = int64_t{1} << 62;
 
 #ifdef _WIN32
 
 int64_t acquire(const std::string& path) {
-  const std::filesystem::path wide(std::u8string(path.begin(), path.end()));
-  HANDLE file = CreateFileW(wide.c_str(), GENERIC_READ,
-                            FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,
-                            OPEN_EXISTING, 0, nullptr);
+  HANDLE file = openShared(path);
   if (file == INVALID_HANDLE_VALUE) return kUnavailable;
   if (LockFile(file, 0, static_cast<DWORD>(kLockedByte >> 32), 1, 0)) {
     return reinterpret_cast<intptr_t>(file);
@@ -40,12 +35,17 @@ int64_t acquire(const std::string& path) {
   return held ? kHeldByAnother : kUnavailable;
 }
 
-void release(int64_t handle) { CloseHandle(reinterpret_cast<HANDLE>(handle)); }
+void release(int64_t handle) {
+  // Closing alone frees the lock only when the system gets round to it.
+  UnlockFile(reinterpret_cast<HANDLE>(handle), 0, static_cast<DWORD>(kLockedByte >> 32), 1, 0);
+  CloseHandle(reinterpret_cast<HANDLE>(handle));
+}
 
 #else
 
 bool tryLock(int file) {
-#ifdef F_OFD_SETLK
+// The headers of macOS name these locks too, but not all of its releases and drives have them.
+#if defined(F_OFD_SETLK) && !defined(__APPLE__)
   struct flock range {};
   range.l_type = F_WRLCK;
   range.l_whence = SEEK_SET;

@@ -1,3 +1,8 @@
+# Visual C++ has no vector types. GCC for Windows does not align the stack for AVX, and would crash.
+if(WIN32 AND NOT (MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang"))
+  message(FATAL_ERROR "On Windows, Coldframe needs Clang for MinGW-w64. See docs/platforms.md.")
+endif()
+
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()

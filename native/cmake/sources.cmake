@@ -13,7 +13,7 @@ file(GLOB_RECURSE all_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_
 
 set(GPU_PATHS "^gpu/|/cuda/")
 set(BINDING_PATHS "^binding/|/binding\\.cpp$")
-set(PROGRAM_PATHS "^testing/|/test/|/bench/|^gpu/server/|^mount/")
+set(PROGRAM_PATHS "^testing/|/test/|/bench/|^gpu/server/|^mount/|^cmake/")
 set(EMULATOR_PATHS "^gpu/emulator/")
 
 # Sets `result` to the sources that match every pattern in MATCHING, and none in EXCEPT.
