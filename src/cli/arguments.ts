@@ -35,6 +35,6 @@ export async function archivedPaths(
   typed: string[],
   { keyring }: KeyOptions,
 ): Promise<string[]> {
-  if (typed.every((path) => unescapedPath(path) === path)) return typed;
+  if (typed.every((path) => !path.includes('\\'))) return typed;
   return withArchive(archive, { keyring }, (open) => typedPaths(open, typed));
 }

@@ -1,17 +1,29 @@
 import { closeSync, openSync, readSync } from 'node:fs';
 import { StringDecoder } from 'node:string_decoder';
+import { addon } from '../engine/base/addon.js';
 import { ColdframeError } from '../engine/base/errors.js';
 import { printable } from '../engine/base/wording.js';
 
 const TERMINAL = process.platform === 'win32' ? '\\\\.\\CONIN$' : '/dev/tty';
+const FIRST_OF_PAIR = /[\ud800-\udbff]/;
 const Key = { interrupt: '\x03', endOfInput: '\x04', eraseLine: '\x15' };
+
+/** What is typed, a character at a time. */
+function* typedAt(descriptor: number): Generator<string> {
+  const [decoder, byte] = [new StringDecoder(), Buffer.alloc(1)];
+  while (readSync(descriptor, byte) > 0) yield decoder.write(byte);
+}
+
+function* typedOnWindows(): Generator<string> {
+  const { readConsoleUnit } = addon<{ readConsoleUnit: () => string }>();
+  for (let unit = readConsoleUnit(); unit; unit = readConsoleUnit())
+    yield FIRST_OF_PAIR.test(unit) ? unit + readConsoleUnit() : unit;
+}
 
 /** The terminal echoes nothing, and so edits nothing either. */
 function readLine(descriptor: number): string {
-  const [decoder, byte] = [new StringDecoder(), Buffer.alloc(1)];
   const typed: string[] = [];
-  while (readSync(descriptor, byte) > 0) {
-    const character = decoder.write(byte);
+  for (const character of process.platform === 'win32' ? typedOnWindows() : typedAt(descriptor)) {
     if (character === '\r' || character === '\n' || character === Key.endOfInput) break;
     if (character === Key.interrupt) throw new ColdframeError('cancelled', 'Cancelled.');
     if (character === '\x7f' || character === '\b') typed.pop();

@@ -165,6 +165,9 @@ export interface FolderComparison {
   missing: Page<string>;
   added: Page<string>;
   unreadable: Page<Omission>;
+  /** Each with the name under which it was found. */
+  renamed: Page<Omission>;
+  linksAsFiles: Page<string>;
   /** On disk, and left out of the archive on purpose. */
   excluded: Page<string>;
   /** The folders that were compared, and what else lies in the parent that was picked for them. */
@@ -190,6 +193,10 @@ export interface Restoration {
   alreadyThere: number;
   bytes: number;
   replaced: Page<string>;
+  /** Each with the name that it was given. */
+  renamed: Page<Omission>;
+  /** Links in whose place is the file that they lead to. */
+  linksAsFiles: Page<string>;
   /** There with other content, and not to be replaced. */
   leftAlone: Page<string>;
   failed: Page<Omission>;

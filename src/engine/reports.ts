@@ -221,6 +221,13 @@ export interface Counterpart {
 }
 
 /** Paths are those in the archive, whatever the folders on disk are called. */
+/** A path in an archive that goes by another name on disk. */
+export interface Renamed {
+  path: PathText;
+  /** Its whole path there, from where the archive's top lies. */
+  onDisk: PathText;
+}
+
 export interface Differences {
   identical: number;
   /** Files that match an entry which keeps a gzip file's content alone. */
@@ -232,6 +239,10 @@ export interface Differences {
   added: PathText[];
   unreadable: Omission[];
   compared: Counterpart[];
+  /** Found under the names that a restore on Windows or macOS gives them, and compared. */
+  renamed: Renamed[];
+  /** Links in whose place is a file, which was compared with the one that they lead to. */
+  linksAsFiles: PathText[];
   /** How many of the archive's files were not looked for on disk. */
   filesOutside: number;
   /** On disk, and passed over because of an exclude, recorded or given. */
@@ -302,6 +313,12 @@ export interface ExtractReport extends DeviceReport {
   failed: { path: PathText; reason: string; damaged: boolean; leftAlone: boolean }[];
   /** What was replaced. A dry run lists what `force` would replace, whether or not it is set. */
   replaced: PathText[];
+  /** Files and folders whose own names the drive's rules do not allow, or take for another's. */
+  renamed: Renamed[];
+  /** Links that could not be made, in whose place is the file that they lead to. */
+  linksAsFiles: PathText[];
+  /** Whether the drive has confirmed that all is stored. */
+  flushed: boolean;
   /** Restored links that lead nowhere, such as those that name the originals' absolute paths. */
   dangling: PathText[];
   /** `what` is `owner`, `group`, `access list`, or `attribute` and its name. */

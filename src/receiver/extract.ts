@@ -1,14 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
+import { resolve, toNamespacedPath } from 'node:path';
 import type { Archive } from './archive.js';
 import type { Entry } from './entries.js';
+import type { Names } from './names.js';
 import { messageOf, must } from './refusal.js';
 import type { Selection } from './selection.js';
 
 /** Without set-user-ID and its like, which are not a stranger's archive's to give. */
 const OWNER_PERMISSIONS = 0o700;
-/** Windows takes these for separators or drives, and ignores a name's last dots and spaces. */
-const SPECIAL_ON_WINDOWS = /[\\:]|[. ](\/|$)/;
+const ON_WINDOWS = process.platform === 'win32';
 const ZEROS = Buffer.alloc(64 * 1024);
 
 /** Leaves holes for long runs of zeros. */
@@ -23,6 +24,30 @@ function writeSparsely(descriptor: number, parts: Iterable<Buffer>): void {
     size += part.length;
   }
   fs.ftruncateSync(descriptor, size);
+}
+
+/** A drive that has no such call is no reason to fail. */
+function flush(descriptor: number): void {
+  try {
+    fs.fsyncSync(descriptor);
+  } catch (error) {
+    if (!['EINVAL', 'ENOTSUP', 'ENOSYS'].includes(codeOf(error))) throw error;
+  }
+}
+
+function codeOf(error: unknown): string {
+  return (error as NodeJS.ErrnoException).code ?? '';
+}
+
+/** On Windows, a virus scanner may hold a new file for a moment. */
+function rename(from: Buffer, to: Buffer, triesLeft = 30): void {
+  try {
+    fs.renameSync(from, to);
+  } catch (error) {
+    if (!ON_WINDOWS || triesLeft === 0 || !['EPERM', 'EBUSY'].includes(codeOf(error))) throw error;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 100);
+    rename(from, to, triesLeft - 1);
+  }
 }
 
 /** A mode that gives nobody more than they had, once the access list and perhaps the group are gone. */
@@ -44,13 +69,44 @@ class Target {
   /** How many paths had other owners, an access list or extended attributes. */
   lackingOwners = 0;
 
-  constructor(private readonly root: string) {
-    fs.mkdirSync(root, { recursive: true });
+  constructor(
+    private readonly root: string,
+    private readonly names: Names,
+  ) {
+    if (!fs.existsSync(root)) fs.mkdirSync(root, { recursive: true });
   }
 
   locate(path: string): Buffer {
-    must(process.platform !== 'win32' || !SPECIAL_ON_WINDOWS.test(path), 'Windows cannot name it');
-    return Buffer.concat([Buffer.from(`${this.root}/`), Buffer.from(path, 'latin1')]);
+    const below = Buffer.from(this.names.pathOf(path), 'latin1');
+    if (!ON_WINDOWS) return Buffer.concat([Buffer.from(`${this.root}/`), below]);
+    // Only this form may be longer than 260 characters.
+    return Buffer.from(toNamespacedPath(resolve(this.root, below.toString())));
+  }
+
+  makeLink(link: Entry): void {
+    const place = this.freePlace(link.path);
+    const { target, type } = this.names.linkOf(link);
+    must(!ON_WINDOWS || !target.startsWith('//'), 'it is a link to another computer');
+    try {
+      fs.symlinkSync(Buffer.from(target, 'latin1'), place, type);
+    } catch (error) {
+      if (codeOf(error) !== 'EPERM') throw error;
+    }
+    const isMade = fs.lstatSync(place, { throwIfNoEntry: false });
+    must(isMade, 'it is a link, which this drive or this user cannot make');
+  }
+
+  /** Stores a folder's names, where it can be opened for that. */
+  flushFolder(path: string): void {
+    let descriptor: number | undefined;
+    try {
+      descriptor = fs.openSync(this.locate(path), ON_WINDOWS ? 'r+' : 'r');
+      flush(descriptor);
+    } catch (error) {
+      if (descriptor !== undefined && !ON_WINDOWS) throw error;
+    } finally {
+      if (descriptor !== undefined) fs.closeSync(descriptor);
+    }
   }
 
   /** They are private until they get their own permissions, and for good if those are lost. */
@@ -82,10 +138,11 @@ class Target {
       const descriptor = fs.openSync(temporary, 'wx', 0o600);
       try {
         writeSparsely(descriptor, parts);
+        flush(descriptor);
       } finally {
         fs.closeSync(descriptor);
       }
-      fs.renameSync(temporary, place);
+      rename(temporary, place);
     } finally {
       fs.rmSync(temporary, { force: true });
     }
@@ -105,14 +162,15 @@ class Target {
   }
 }
 
-/** Restores all the entries that it can. It returns how many files that was, and the links that lead nowhere. */
+/** Restores all the entries that it can. It returns how many files that was, the links that lead nowhere, and what it renamed. */
 export function extract(
   archive: Archive,
   { entries, around }: Selection,
   folder: string,
+  names: Names,
   onFailure: (entry: Entry, why: string) => void,
-): { files: number; dangling: Entry[]; lackingOwners: number } {
-  const target = new Target(folder);
+): { files: number; dangling: Entry[]; renamed: string[]; lackingOwners: number } {
+  const target = new Target(folder, names);
   const succeeds = (entry: Entry, action: () => void): boolean => {
     try {
       action();
@@ -122,9 +180,10 @@ export function extract(
       return false;
     }
   };
-  const create = ({ path, file, linkTarget }: Entry): void => {
+  const create = (entry: Entry): void => {
+    const { path, file, linkTarget } = entry;
     if (file) target.writeFile(path, archive.restore(file));
-    else if (linkTarget) fs.symlinkSync(linkTarget, target.freePlace(path));
+    else if (linkTarget) target.makeLink(entry);
     else target.makeFolders(path.split('/'));
   };
   // In the order of their frames, so that few are decoded twice.
@@ -134,6 +193,9 @@ export function extract(
       .toSorted((a, b) => lastFrame(a) - lastFrame(b))
       .filter((entry) => succeeds(entry, () => create(entry))),
   );
+  const folders = [...created].filter(({ file, linkTarget }) => !file && !linkTarget);
+  for (const path of new Set(['', ...target.madeFolders, ...folders.map((one) => one.path)]))
+    target.flushFolder(path);
   // A folder last, after what lies in it.
   for (const entry of entries.toReversed()) {
     const wasThere = around.has(entry) && !target.madeFolders.has(entry.path);
@@ -141,6 +203,9 @@ export function extract(
   }
   return {
     files: [...created].filter(({ file }) => file).length,
+    renamed: [...new Set([...target.madeFolders, ...Array.from(created, ({ path }) => path)])]
+      .filter((path) => names.isRenamed(path))
+      .sort(),
     lackingOwners: target.lackingOwners,
     dangling: [...created].filter(
       ({ path, linkTarget }) => linkTarget && !fs.existsSync(target.locate(path)),

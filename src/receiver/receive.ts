@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { closeSync, existsSync, openSync, statSync } from 'node:fs';
+import { sep } from 'node:path';
 import { parseArgs } from 'node:util';
 import { Archive } from './archive.js';
 import type { Entry } from './entries.js';
@@ -7,13 +8,14 @@ import { extract } from './extract.js';
 import { FrameFile } from './frames.js';
 import { globTest } from './globs.js';
 import { unlock, type KeyFiles } from './keys.js';
+import { Names, SYSTEMS, systemFor, type System } from './names.js';
 import { messageOf, must } from './refusal.js';
 import { isBelow, select } from './selection.js';
 
 const USAGE = [
   'Reads a Coldframe archive with nothing but Node.',
   '  node receiver.cjs list ARCHIVE [PATH...] [--include GLOB]... [--commit N]',
-  '  node receiver.cjs extract ARCHIVE [PATH...] -o FOLDER [--include GLOB]... [--commit N]',
+  '  node receiver.cjs extract ARCHIVE [PATH...] -o FOLDER [--include GLOB]... [--commit N] [--names linux|macos|windows]',
   'An encrypted archive needs --passphrase-file FILE or --identity FILE, or asks for its passphrase.',
 ];
 const Exit = { done: 0, failed: 1, usage: 2, incomplete: 3 };
@@ -30,6 +32,7 @@ interface Request extends KeyFiles {
   /** Absent for a listing. */
   folder?: string;
   commit?: number;
+  system: System;
 }
 
 function parseRequest(args: string[]): Request {
@@ -39,6 +42,7 @@ function parseRequest(args: string[]): Request {
     options: {
       output: { type: 'string', short: 'o' },
       commit: { type: 'string' },
+      names: { type: 'string' },
       include: { type: 'string', multiple: true },
       'passphrase-file': { type: 'string' },
       identity: { type: 'string', multiple: true },
@@ -51,8 +55,11 @@ function parseRequest(args: string[]): Request {
     'A glob cannot be empty or start with a slash.',
   );
   must(archive && command === (folder ? 'extract' : 'list'), 'That is not one of the commands.');
+  const system = SYSTEMS.find((name) => name === values.names);
+  must(system === values.names, `--names takes one of ${SYSTEMS.join(', ')}.`);
   return {
     archive,
+    system: systemFor(system),
     folder,
     globs,
     passphraseFile: values['passphrase-file'],
@@ -129,8 +136,11 @@ function carryOut(request: Request, { say, complain }: Voice, key?: Buffer): voi
       complain(`The last ${archive.strayBytes} bytes belong to no finished commit.`, Exit.done);
     }
     const all = archive.entries();
-    const paths = request.paths.map((top) =>
-      all.some(({ path }) => isBelow(path, top)) ? top : unescaped(top),
+    const paths = request.paths.map(
+      (top) =>
+        [top, top.replaceAll(sep, '/').replace(/^\.\/|\/+$/g, '')].find((spelled) =>
+          all.some(({ path }) => isBelow(path, spelled)),
+        ) ?? unescaped(top),
     );
     const named = select(all, paths, folder !== undefined && globs.length === 0);
     for (const top of named.notFound) {
@@ -147,12 +157,16 @@ function carryOut(request: Request, { say, complain }: Voice, key?: Buffer): voi
       complain(line, missing && folder !== undefined ? Exit.incomplete : Exit.done);
     }
     if (folder === undefined) return selection.entries.forEach((entry) => say(listing(entry)));
-    const { files, dangling, lackingOwners } = extract(
+    const names = new Names(all, request.system);
+    const { files, dangling, renamed, lackingOwners } = extract(
       archive,
       selection,
       folder,
+      names,
       ({ path }, why) => complain(`Not restored: ${shown(path)}: ${why}`),
     );
+    for (const path of renamed)
+      complain(`Renamed: ${shown(path)} -> ${shown(names.pathOf(path))}`, Exit.done);
     for (const { path } of dangling)
       complain(`Its target is missing: ${shown(path)}`, Exit.incomplete);
     if (lackingOwners > 0)

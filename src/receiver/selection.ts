@@ -22,6 +22,26 @@ function lineage(path: string): string[] {
   return ['', ...path.split('/').map((_, index, names) => names.slice(0, index + 1).join('/'))];
 }
 
+/** Where a path leads, unless that is outside the archive. The entries on the way go into `passed`. */
+export function endOf(
+  path: string,
+  byPath: Map<string, Entry>,
+  passed?: Set<Entry>,
+): string | undefined {
+  const [ahead, behind] = [path.split('/'), [] as string[]];
+  for (let links = 0, name = ahead.shift(); name !== undefined; name = ahead.shift()) {
+    if (name === '..' && behind.pop() === undefined) return undefined;
+    if (['', '.', '..'].includes(name)) continue;
+    const entry = byPath.get([...behind, name].join('/'));
+    if (entry) passed?.add(entry);
+    const target = entry?.linkTarget?.toString('latin1');
+    if (target === undefined) behind.push(name);
+    else if (target.startsWith('/') || ++links > MOST_LINKS) return undefined;
+    else ahead.unshift(...target.split('/'));
+  }
+  return behind.join('/');
+}
+
 /** The entries at and below `paths`, or all. With `toRestore`, also what they need to be usable. */
 export function select(all: Entry[], paths: string[], toRestore: boolean): Selection {
   if (paths.length === 0)
@@ -35,21 +55,7 @@ export function select(all: Entry[], paths: string[], toRestore: boolean): Selec
   }
 
   const [chosen, passed, tops] = [new Set<Entry>(), new Set<Entry>(), new Set<string>()];
-  /** Where a path leads, unless that is outside the archive. */
-  const follow = (path: string): string | undefined => {
-    const [ahead, behind] = [path.split('/'), [] as string[]];
-    for (let links = 0, name = ahead.shift(); name !== undefined; name = ahead.shift()) {
-      if (name === '..' && behind.pop() === undefined) return undefined;
-      if (['', '.', '..'].includes(name)) continue;
-      const entry = byPath.get([...behind, name].join('/'));
-      if (entry) passed.add(entry);
-      const target = entry?.linkTarget?.toString('latin1');
-      if (target === undefined) behind.push(name);
-      else if (target.startsWith('/') || ++links > MOST_LINKS) return undefined;
-      else ahead.unshift(...target.split('/'));
-    }
-    return behind.join('/');
-  };
+  const follow = (path: string): string | undefined => endOf(path, byPath, passed);
   const take = (top?: string): boolean => {
     if (top === undefined) return false;
     if (!tops.has(top)) below.get(top)?.forEach((entry) => chosen.add(entry));

@@ -6,7 +6,7 @@ import type { Handlers } from './call.js';
 import { stampOf } from './copies.js';
 import { saveExport } from './export-job.js';
 import { beforeWriting, recordRewrite, recordVerify, verifyAndRecord } from './job-results.js';
-import { pathListOf } from './name-lists.js';
+import { pathListOf, renamedListOf } from './name-lists.js';
 import { saveReport } from './report-job.js';
 import { omissionsOf } from './window-words.js';
 
@@ -18,6 +18,8 @@ function comparisonOf(differences: Differences): FolderComparison {
     missing: pathListOf(differences.missing),
     added: pathListOf(differences.added),
     unreadable: omissionsOf(differences.unreadable),
+    renamed: renamedListOf(differences.renamed),
+    linksAsFiles: pathListOf(differences.linksAsFiles),
     excluded: pathListOf(differences.excluded),
     beside: pathListOf(differences.beside),
     compared: differences.compared.map(({ source }) => source),

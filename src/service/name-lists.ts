@@ -5,6 +5,7 @@ import { LISTED_NAMES, type Page, PAGE_ROWS } from '../contract/paging.js';
 import type { ListedName } from '../contract/requests.js';
 import { printable } from '../contract/vocabulary.js';
 import { ColdframeError } from '../engine/index.js';
+import type { Omission, Renamed } from '../engine/reports.js';
 import type { Handlers } from './call.js';
 import { compareNaturally } from './natural-order.js';
 import { writePrivately } from './write-privately.js';
@@ -38,6 +39,16 @@ export function listOf<Name extends ListedName>(names: Name[]): Page<Name> {
 export function pathListOf<Name extends ListedName>(names: Name[]): Page<Name> {
   const pathOf = (name: ListedName): string => (typeof name === 'string' ? name : name.path);
   return listOf(names.toSorted((a, b) => compareNaturally(pathOf(a), pathOf(b))));
+}
+
+export function renamedListOf(renamed: Renamed[]): Page<Omission> {
+  return pathListOf(
+    renamed.map(({ path, onDisk }) => ({
+      path,
+      reason: `it is ${onDisk} on disk`,
+      missing: false,
+    })),
+  );
 }
 
 function wholeList(list: string): ListedName[] {

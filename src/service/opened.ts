@@ -4,6 +4,7 @@ import type { Opened } from '../contract/opened.js';
 import type { ArchiveRef } from '../contract/requests.js';
 import { nameOf } from '../engine/base/path-text.js';
 import { cat, mount } from '../engine/index.js';
+import { NAME_RULES } from '../engine/store/names/name-rules.js';
 import type { Archives } from './archives.js';
 import type { Call, Handlers } from './call.js';
 import { PrivateFolders } from './private-folders.js';
@@ -63,7 +64,10 @@ export class OpenedPlaces {
     const { archive, commit } = view;
     return this.once(view, path, async (key) => {
       const folder = this.folders.make('copy');
-      const location = join(folder.path, nameOf(path).replace(UNFIT_FOR_NAME, '_'));
+      const location = join(
+        folder.path,
+        NAME_RULES.windows.fit(nameOf(path).replace(UNFIT_FOR_NAME, '_')),
+      );
       try {
         const file = await open(location, 'wx', READ_ONLY);
         const write = (bytes: Uint8Array): Promise<void> => file.writeFile(bytes);

@@ -6,7 +6,7 @@ import { ColdframeError, extract, type ExtractReport } from '../engine/index.js'
 import type { Archives, OpenArchive } from './archives.js';
 import type { Call, Handlers } from './call.js';
 import { recordRestore } from './job-results.js';
-import { fingerprintOf, listOf, pathListOf } from './name-lists.js';
+import { fingerprintOf, listOf, pathListOf, renamedListOf } from './name-lists.js';
 import type { Table } from './table.js';
 import { omissionsOf } from './window-words.js';
 
@@ -111,6 +111,8 @@ export function restorationHandlers(archives: Archives): Handlers<'previewRestor
         alreadyThere: restored.alreadyThere,
         bytes: restored.restoredBytes,
         replaced: pathListOf(restored.replaced),
+        renamed: renamedListOf(restored.renamed),
+        linksAsFiles: pathListOf(restored.linksAsFiles),
         leftAlone: pathListOf(failed.filter(({ leftAlone }) => leftAlone).map(({ path }) => path)),
         failed: omissionsOf(lost.map(({ path, reason }) => ({ path, reason, missing: true }))),
         neverPacked: omissionsOf(restored.omitted.filter(({ missing }) => missing)),

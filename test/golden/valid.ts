@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
-import { join, relative } from 'node:path';
+import { join, relative, sep } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { add, pack, protect } from '../../src/engine/index.js';
 import { AWKWARD_ARCHIVES } from './awkward.js';
@@ -25,7 +25,7 @@ export function contentsOf(folder: string) {
       const content = entry.isFile()
         ? createHash('sha256').update(fs.readFileSync(path)).digest('hex')
         : `-> ${fs.readlinkSync(path)}`;
-      return [relative(folder, path), content] as const;
+      return [relative(folder, path).replaceAll(sep, '/'), content] as const;
     });
   return Object.fromEntries(found.sort());
 }

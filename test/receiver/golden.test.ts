@@ -13,6 +13,7 @@ import { strain } from '../golden/samples.js';
 import { contentsOf } from '../golden/valid.js';
 import { scratchFolder, writeTree } from '../support/files.js';
 import { inverted } from '../support/harm.js';
+import { HAS_LINKS, needs } from '../support/platform.js';
 import { expectMended } from '../support/protected.js';
 import { decodedByReceiver, golden, restored } from './decoders.js';
 
@@ -23,6 +24,7 @@ const LISTS = {
   'version-1.sha256': '6936fcf498adef1f3367b25c9520766a323a5e3b8830bbbb824d7592499ef972',
   'version-2.sha256': '66791149f5d9239653a6be3783ea5da3b33e1bc985cacde30b6100a0319da5da',
 };
+const WITHOUT_LINKS = /: it is a link, |^Not in the archive: |^Left out: |^Paths without their/;
 const NEWER = [
   'version-3',
   'feature-in-header',
@@ -37,8 +39,19 @@ const NEWER = [
 describe.each(['engine', 'receiver'] as const)('the %s', (decoder) => {
   it.each(Object.keys(CONTENTS))('restores %s.cfa', async (name) => {
     const { target, problems } = await restored(decoder, golden(`valid/${name}.cfa`));
-    expect(problems).toEqual([]);
-    expect(contentsOf(target)).toEqual(CONTENTS[name]);
+    const [found, expected] = [contentsOf(target), CONTENTS[name]];
+    // Where there are no links, each is either reported or has a file in its place.
+    const links = HAS_LINKS
+      ? []
+      : Object.keys(expected).filter((path) => expected[path][0] === '-');
+    for (const path of links) {
+      expect(path in found || problems.join().includes(`${path}: it is a link`)).toBe(true);
+      found[path] = expected[path];
+    }
+    expect(
+      links.length > 0 ? problems.filter((line) => !WITHOUT_LINKS.test(line)) : problems,
+    ).toEqual([]);
+    expect(found).toEqual(expected);
   });
 
   it('restores the archive that the malformed ones are made from', async () => {
@@ -50,6 +63,7 @@ describe.each(['engine', 'receiver'] as const)('the %s', (decoder) => {
   });
 
   it.each(Object.keys(MALFORMED))('refuses %s.cfa', async (name) => {
+    if (name === 'path-through-link') needs('links');
     const { around, target, problems } = await restored(decoder, golden(`malformed/${name}.cfa`));
     expect(problems.join('\n')).toMatch(MALFORMED[name]![0]);
     expect(fs.readdirSync(around).filter((entry) => entry !== 'target')).toEqual([]);

@@ -4,6 +4,9 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { onTestFinished, vi } from 'vitest';
 
+/** Node sets a time on Windows only to within two microseconds. */
+const TIME_UNIT_NS = process.platform === 'win32' ? 1_000_000_000n : 1000n;
+
 /** A folder that is deleted when the test ends. */
 export function scratchFolder() {
   const folder = fs.mkdtempSync(join(tmpdir(), 'coldframe-'));
@@ -46,7 +49,7 @@ export function snapshot(root: string, { attributes = true } = {}) {
         ? `-> ${fs.readlinkSync(location, 'latin1')}`
         : 'folder';
     found[path] = attributes
-      ? `${content} ${stats.mode.toString(8)} ${stats.mtimeNs / 1000n}`
+      ? `${content} ${stats.mode.toString(8)} ${stats.mtimeNs / TIME_UNIT_NS}`
       : content;
     if (!stats.isDirectory()) return;
     for (const name of fs.readdirSync(location, 'latin1')) visit(`${path}/${name}`);

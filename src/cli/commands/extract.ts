@@ -25,6 +25,8 @@ function extractOutcome(report: ExtractReport): Outcome {
       ...deviceSentences(report.devices),
     ],
     problems: [
+      ...report.renamed.map(({ path, onDisk }) => `Renamed: ${path} -> ${onDisk}`),
+      ...labelled('A file in place of the link', report.linksAsFiles),
       ...labelled('Warning', report.warnings),
       ...damageLines(report.damage),
       ...failed.map(({ path, reason, leftAlone }) =>

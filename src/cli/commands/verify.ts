@@ -22,11 +22,13 @@ import { fileTable } from '../tables.js';
 import { manyOutcome, unexpectedLines } from './verify-many.js';
 
 /** What a comparison did not cover, and what it took each folder for. */
-function scopeLines({ compared, excluded, beside }: Differences): string[] {
+function scopeLines({ compared, renamed, linksAsFiles, excluded, beside }: Differences): string[] {
   return [
     ...compared
       .filter(({ relation }) => relation !== 'same' && relation !== 'new')
       .map(({ source, path }) => `Compared ${source} with ${path} in the archive.`),
+    ...renamed.map(({ path, onDisk }) => `Found under another name: ${path} -> ${onDisk}`),
+    ...labelled('A file in place of the link', linksAsFiles),
     ...labelled('Excluded, and not compared', excluded),
     ...labelled('Not in the archive, and not compared', beside),
   ];

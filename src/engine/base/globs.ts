@@ -11,7 +11,7 @@ export function globMatcher(
   dialect: picomatch.PicomatchOptions = {},
 ): (path: PathText) => boolean {
   const pattern = glob.replace(/(?<=.)\/$/, '');
-  const matches = picomatch(pattern, { dot: true, nonegate: true, ...dialect });
+  const matches = picomatch(pattern, { dot: true, nonegate: true, windows: false, ...dialect });
   if (!pattern.includes('/')) return (path) => matches(nameOf(path));
   // A path may be given with or without its source's name.
   return (path) => matches(path) || matches(path.slice(path.indexOf('/') + 1));

@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { toNamespacedPath } from 'node:path';
 import { printable } from './wording.js';
 
 /**
@@ -41,9 +42,14 @@ export function pathBytes(text: PathText): Buffer {
   );
 }
 
+/** The form that the addon takes. On Windows, only the `\\?\` form may exceed 260 characters. */
+export function nativePath(location: string): Buffer {
+  return pathBytes(toNamespacedPath(location));
+}
+
 /** The form that `node:fs` takes. */
 export function onDisk(text: PathText): string | Buffer {
-  return ESCAPED_BYTE.test(text) ? pathBytes(text) : text;
+  return ESCAPED_BYTE.test(text) ? nativePath(text) : text;
 }
 
 function sortKey(text: PathText): string {

@@ -6,6 +6,7 @@ import { ColdframeError, alreadyExists, attempt } from '../base/errors.js';
 import { onDisk } from '../base/path-text.js';
 import { hasAccessList, plainMode } from '../store/access.js';
 import { diskProbe, realPath } from '../store/disk.js';
+import { removeIfThere, renameOver } from '../store/held-files.js';
 import { WriterLocks } from '../store/lock.js';
 import { DraftName, clearStaleDrafts } from '../store/temporary-names.js';
 
@@ -68,6 +69,8 @@ function permissionsLike(model: string, gid?: bigint): number {
 }
 
 function createLike(draft: string, models: string[], most: number): number {
+  // On Windows, a new file has its folder's access list.
+  if (process.platform === 'win32') return fs.openSync(onDisk(draft), 'wx+');
   // An empty file shows which group files get here. The output is private from its first byte.
   fs.writeFileSync(onDisk(draft), '', { flag: 'wx' });
   // Where the folder hands down a list, the group's bits are for all who are in that.
@@ -126,7 +129,7 @@ export class OutputFile {
       locks.release();
     }
     requirePlace(this.place);
-    fs.renameSync(onDisk(this.draft), onDisk(this.path));
+    renameOver(this.draft, this.path);
   }
 
   /** Removes the temporary name, and so the file unless it was published. */
@@ -134,7 +137,7 @@ export class OutputFile {
     try {
       this.close();
     } finally {
-      fs.rmSync(onDisk(this.draft), { force: true });
+      removeIfThere(this.draft);
       this.draftName.release();
     }
   }

@@ -1,4 +1,4 @@
-import { posix } from 'node:path';
+import { posix, sep } from 'node:path';
 import type { Archive } from '../archive/archive.js';
 import type { Entry } from '../archive/catalog/entry.js';
 import { ColdframeError } from '../base/errors.js';
@@ -27,13 +27,14 @@ export function typedPath(path: string): PathText {
   return posix.normalize(path).replace(/(?<=.)\/$/, '');
 }
 
-/** Typed paths, which may also be spelled as `list` prints them where nothing has that very name. */
+/** Typed paths, which may also be spelled as `list` prints them, or with Windows' backslashes, where nothing has that very name. */
 export function typedPaths(archive: Archive, paths: string[]): PathText[] {
   const isKnown = (path: PathText): boolean =>
     !!findIfListed(archive, path) || archive.catalog.omitted.some((one) => one.path === path);
   return paths.map(typedPath).map((path) => {
-    const unescaped = unescapedPath(path);
-    return unescaped !== path && !isKnown(path) && isKnown(unescaped) ? unescaped : path;
+    const spellings = [unescapedPath(path), typedPath(path.replaceAll(sep, '/'))];
+    const others = spellings.filter((other) => other !== path);
+    return (others.length > 0 && !isKnown(path) ? others.find(isKnown) : undefined) ?? path;
   });
 }
 

@@ -45,7 +45,13 @@ export function readAt(descriptor: number, offset: number, length: number): Buff
 
 /** The path without links. Only the disk can say where `link/..` leads. */
 export function realPath(path: string): string {
-  return pathText(realpathSync.native(onDisk(path), 'buffer'));
+  try {
+    return pathText(realpathSync.native(onDisk(path), 'buffer'));
+  } catch (error) {
+    // Windows cannot name the volume of some virtual drives, such as RAM disks.
+    if (process.platform !== 'win32') throw error;
+    return realpathSync(path);
+  }
 }
 
 export function namesInFolder(folder: string): string[] {

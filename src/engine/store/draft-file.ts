@@ -2,7 +2,8 @@
 import * as fs from 'node:fs';
 import { addon } from '../base/addon.js';
 import { sum } from '../base/collections.js';
-import { onDisk, pathBytes } from '../base/path-text.js';
+import { nativePath, onDisk } from '../base/path-text.js';
+import { removeIfThere } from './held-files.js';
 import type { Belongings } from './owners/ownership.js';
 import { restoreBelongings } from './owners/restore-belongings.js';
 import { writeSparsely } from './sparse-write.js';
@@ -109,7 +110,7 @@ export class DraftFile {
 
   discard(): void {
     faultIn(() => this.close());
-    faultIn(() => fs.unlinkSync(onDisk(this.order.draft)));
+    faultIn(() => removeIfThere(this.order.draft));
   }
 
   private close(): void {
@@ -133,5 +134,5 @@ export class DraftFile {
 /** False if the name is taken, or if the drive cannot promise that it is not. */
 function renameIfFree(from: string, to: string): boolean {
   type Functions = { renameIfFree(from: Uint8Array, to: Uint8Array): boolean };
-  return addon<Functions>().renameIfFree(pathBytes(from), pathBytes(to));
+  return addon<Functions>().renameIfFree(nativePath(from), nativePath(to));
 }

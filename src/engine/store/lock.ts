@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { addon } from '../base/addon.js';
 import { ColdframeError } from '../base/errors.js';
-import { onDisk, pathBytes } from '../base/path-text.js';
+import { nativePath, onDisk } from '../base/path-text.js';
 import { refusePipe } from './pipes.js';
 
 interface LockFunctions {
@@ -24,7 +24,7 @@ export class WriterLocks {
       statSync(onDisk(path), { bigint: true, throwIfNoEntry: false })?.ino;
     const before = inode();
     if (before === undefined) return;
-    const handle = addon<LockFunctions>().lockFile(pathBytes(path));
+    const handle = addon<LockFunctions>().lockFile(nativePath(path));
     if (handle >= 0) this.handles.push(handle);
     // A file swapped in meanwhile belongs to the job that swapped it.
     if (handle === HELD_BY_ANOTHER || inode() !== before) {

@@ -1,10 +1,13 @@
 import * as fs from 'node:fs';
 import { promisify } from 'node:util';
-import { codeOf } from '../base/errors.js';
 import { onDisk } from '../base/path-text.js';
 import { writeAt } from './disk.js';
+import { flushFolder } from './flush.js';
+import { onceFree, renameOver } from './held-files.js';
 import { FileStore } from './store.js';
 import { WriteQueue } from './write-queue.js';
+
+export { confirmed } from './flush.js';
 
 /** A `queued` write is done in the background, in order. Its bytes must not change afterwards. */
 export type WriteTiming = 'now' | 'queued';
@@ -34,18 +37,8 @@ export interface Storage {
 }
 
 const fsync = promisify(fs.fsync);
-const SYNC_REFUSALS = ['EINVAL', 'ENOTSUP', 'ENOSYS'];
-
-/** Whether `sync` was carried out. A file system that has no such call is no reason to fail. */
-export async function confirmed(sync: Promise<void>): Promise<boolean> {
-  try {
-    await sync;
-    return true;
-  } catch (error) {
-    if (SYNC_REFUSALS.includes(codeOf(error) ?? '')) return false;
-    throw error;
-  }
-}
+/** A scanner may take this long over a large archive. */
+const RENAME_PATIENCE_MS = 20_000;
 
 function diskFile(path: string, flags: string, permissions?: number): StorageFile {
   const descriptor = fs.openSync(onDisk(path), flags, permissions);
@@ -63,14 +56,9 @@ function diskFile(path: string, flags: string, permissions?: number): StorageFil
 
 export const diskStorage: Storage = {
   create: (path, permissions) => diskFile(path, 'wx+', permissions),
-  open: (path) => diskFile(path, 'r+'),
-  link: (from, to) => fs.linkSync(onDisk(from), onDisk(to)),
-  rename: (from, to) => fs.renameSync(onDisk(from), onDisk(to)),
-  remove: (path) => fs.unlinkSync(onDisk(path)),
-  async syncFolder(path) {
-    // Windows cannot open a folder, and journals its renames.
-    if (process.platform === 'win32') return;
-    const folder = diskFile(path, 'r');
-    await folder.sync().finally(() => folder.close());
-  },
+  open: (path) => onceFree(() => diskFile(path, 'r+')),
+  link: (from, to) => onceFree(() => fs.linkSync(onDisk(from), onDisk(to))),
+  rename: (from, to) => renameOver(from, to, RENAME_PATIENCE_MS),
+  remove: (path) => onceFree(() => fs.unlinkSync(onDisk(path))),
+  syncFolder: flushFolder,
 };

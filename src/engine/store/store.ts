@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, fsyncSync, type BigIntStats } from 'node:fs';
 import { addon } from '../base/addon.js';
-import { pathBytes } from '../base/path-text.js';
+import { nativePath } from '../base/path-text.js';
 import { openForReading, readInto } from './disk.js';
 import { refusePipe } from './pipes.js';
 
@@ -44,7 +44,7 @@ export class FileStore implements Store {
     } catch {
       // A read-only file system has no such pages, and may refuse the call.
     }
-    addon<{ evictFromCache(path: Uint8Array): boolean }>().evictFromCache(pathBytes(this.path));
+    addon<{ evictFromCache(path: Uint8Array): boolean }>().evictFromCache(nativePath(this.path));
   }
 
   stats(): BigIntStats {

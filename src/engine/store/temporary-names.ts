@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { onDisk } from '../base/path-text.js';
+import { removeIfThere } from './held-files.js';
 import { WriterLocks } from './lock.js';
 
 const MAX_TRIES = 3;
@@ -63,7 +64,7 @@ export class DraftName {
 
   release(): void {
     this.locks.release();
-    fs.rmSync(onDisk(this.lockFile), { force: true });
+    removeIfThere(this.lockFile);
   }
 
   private get lockFile(): string {

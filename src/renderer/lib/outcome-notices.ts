@@ -35,6 +35,14 @@ export function withDevices(notice: Notice | null, devices: DeviceWork[]): Notic
   return { tone: 'muted', title: 'Verification has ended.', ...notice, text };
 }
 
+/** What a restore had to change to suit the drive. */
+function adaptedLists({ renamed, linksAsFiles }: Restoration | FolderComparison): NamedList[] {
+  return [
+    { label: 'under another name', names: renamed },
+    { label: 'with a file in place of the link', names: linksAsFiles },
+  ];
+}
+
 export function comparisonNotice(comparison: FolderComparison, summary: ArchiveSummary): Notice {
   const { identical, contentMatched, filesOutside, compared, beside, excluded } = comparison;
   const differences = [
@@ -45,6 +53,7 @@ export function comparisonNotice(comparison: FolderComparison, summary: ArchiveS
   ];
   const lists = [
     ...differences,
+    ...adaptedLists(comparison),
     { label: 'in the folder, and left out on purpose', names: excluded },
     { label: 'beside it, and not compared', names: beside },
   ];
@@ -91,6 +100,7 @@ export function restorationNotice(restoration: Restoration, picked: string): Not
     faultList(damage),
     { label: 'left alone', names: leftAlone },
     { label: 'replaced', names: replaced },
+    ...adaptedLists(restoration),
     { label: 'never packed', names: neverPacked },
   ];
   const action = revealAction(picked);

@@ -1,4 +1,4 @@
-import { lstatSync, statSync, type Stats } from 'node:fs';
+import { lstatSync, statSync, type BigIntStats } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Message } from '../../base/advice.js';
 import { ColdframeError, alreadyExists, attempt, causeOf, codeOf } from '../../base/errors.js';
@@ -62,8 +62,9 @@ export interface NewFileOptions extends Claim {
   letGo?: () => void;
 }
 
-function statsOf(path: string): Stats | undefined {
-  return lstatSync(onDisk(path), { throwIfNoEntry: false });
+/** A file's number on Windows has more bits than a plain number holds. */
+function statsOf(path: string): BigIntStats | undefined {
+  return lstatSync(onDisk(path), { bigint: true, throwIfNoEntry: false });
 }
 
 function withLocks<T>(path: string, open: (locks: WriterLocks) => T): T {
@@ -102,7 +103,7 @@ function takeOver(
     // A second name holds all that this one does: a job died while it named the archive, say.
     const leftover = leftoverIn(new ArchiveFile(file.store, true), claim.keyring);
     keeps =
-      stats.nlink === 1 &&
+      stats.nlink === 1n &&
       claim.keeps(leftover, path, warnings) &&
       leftover.encryption === claim.encryption;
   } finally {
@@ -129,8 +130,8 @@ function hasSavedWork(file: StorageFile, start: number): boolean {
   return leftoverAfter(new ArchiveFile(file.store, true), start).savedBytes > 0;
 }
 
-function stampOf(stats: Stats | undefined): string {
-  return String([stats?.ino, stats?.size, stats?.mtimeMs]);
+function stampOf(stats: BigIntStats | undefined): string {
+  return String([stats?.ino, stats?.size, stats?.mtimeNs]);
 }
 
 /** A link fails where the name is taken, so it replaces nothing that appeared during the job. */

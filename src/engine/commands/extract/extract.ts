@@ -3,10 +3,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { withArchive, type Archive } from '../../archive/archive.js';
 import { isFile, type Entry, type FileEntry } from '../../archive/catalog/entry.js';
 import { ColdframeError, causeOf, codeOf, damage } from '../../base/errors.js';
-import { pathsOption, switchOption, type OptionsOf } from '../../base/option.js';
+import { choiceOption, pathsOption, switchOption, type OptionsOf } from '../../base/option.js';
 import { byPath, comparePaths, onDisk, parentOf, type PathText } from '../../base/path-text.js';
-import { counted } from '../../base/wording.js';
 import { reportOf, withOmissions } from '../../files/file-report.js';
+import { fileForLink, fittedTarget, linkedEntry, type Find } from '../../files/fitted-links.js';
 import { findIfListed } from '../../files/follow-links.js';
 import { selectForRestore, type RestoreSelection } from '../../files/restore-selection.js';
 import { INCLUDE_OPTIONS, OWNER_OPTIONS, READ_OPTIONS, type JobOptions } from '../../options.js';
@@ -18,7 +18,11 @@ import { totalBytes, type Recovery } from '../../pipeline/restore/recovery.js';
 import { DiskInput } from '../../pipeline/scan/input.js';
 import type { ExtractReport, FileReport } from '../../reports.js';
 import { folderListings } from '../../store/disk.js';
+import type { FittedPaths } from '../../store/names/fitted-paths.js';
+import { NAME_SYSTEMS, nameSystemFor } from '../../store/names/name-rules.js';
+import { fittedPathsOf, renamedAmong } from './renaming.js';
 import { LeftAlone, TargetFolder } from './target-folder.js';
+import { warningsOf } from './warnings.js';
 
 export const EXTRACT_OPTIONS = {
   ...READ_OPTIONS,
@@ -33,11 +37,25 @@ export const EXTRACT_OPTIONS = {
     flag: '--dry-run',
     help: 'say what would be replaced, and write nothing',
   }),
+  /** Whose rules the restored names must keep to; by default, this system's. Windows always has its own. */
+  names: choiceOption(NAME_SYSTEMS, {
+    flag: '--names <system>',
+    help: "change the names that this system's drives do not allow",
+  }),
+  /** End without waiting until the drive has stored the files. */
+  skipFlush: switchOption({
+    flag: '--skip-flush',
+    help: 'do not wait until the drive has stored the files',
+  }),
 };
 export type ExtractOptions = JobOptions & OptionsOf<typeof EXTRACT_OPTIONS>;
 
 /** After these, no other file would fare better. */
 const FULL_DRIVE = ['ENOSPC', 'EDQUOT', 'EROFS'];
+const NO_LINKS =
+  process.platform === 'win32'
+    ? "it is a link, which needs an NTFS drive, and Developer Mode or an administrator's rights"
+    : 'it is a link, and this drive has none';
 
 export function requireTree(archive: Archive, entries: Entry[]): void {
   const firstWithin = new Map<PathText, PathText>();
@@ -61,12 +79,16 @@ class Extraction {
   /** The hashes of the files that this job wrote and that others are hard links to. */
   private readonly written = new Map<PathText, string | undefined>();
   private readonly listings = folderListings();
+  /** The files that take the place of links, where none can be made. */
+  private readonly forLinks = new Map<PathText, FileEntry>();
+  private readonly find: Find = (path) => findIfListed(this.archive, path);
 
   constructor(
     private readonly archive: Archive,
     private readonly target: TargetFolder,
     private readonly job: Job,
     private readonly dryRun: boolean,
+    private readonly paths?: FittedPaths,
   ) {}
 
   async run({ entries, parents }: RestoreSelection): Promise<void> {
@@ -75,19 +97,34 @@ class Extraction {
       .sort(byPath)
       .filter((entry) => this.tryTo(entry, () => this.target.makeFolder(entry.path, entry)));
 
-    const wanted = await this.wantedOf(entries.filter(isFile));
+    const links = entries.filter(({ type }) => type === 'link');
+    const canLink = links.length === 0 || this.target.canLink();
+    for (const link of canLink ? [] : links) {
+      const file = fileForLink(link, this.find);
+      if (this.target.hasLink(link.path, this.targetOf(link))) this.done(link);
+      else if (file) this.forLinks.set(link.path, file);
+      else this.fail(link, new Error(NO_LINKS));
+    }
+
+    const wanted = await this.wantedOf([...entries.filter(isFile), ...this.forLinks.values()]);
     if (this.dryRun) for (const entry of wanted) this.restored.push(reportOf(entry));
     else await this.writeFiles(wanted);
 
     // Links come last, so that nothing can be written through one.
-    for (const entry of entries) {
-      if (entry.type === 'link' && this.tryTo(entry, () => this.target.makeLink(entry)))
-        this.done(entry);
+    for (const link of canLink ? links : []) {
+      const leadsTo = this.paths && linkedEntry(link, this.find);
+      const make = (): void => this.target.makeLink(link, this.targetOf(link), leadsTo);
+      if (this.tryTo(link, make)) this.done(link);
     }
     for (const entry of folders.reverse()) {
       this.target.finishFolder(entry, !unselected.has(entry));
       if (!unselected.has(entry)) this.done(entry);
     }
+  }
+
+  linksAsFiles(): PathText[] {
+    const paths = this.restored.map(({ path }) => path);
+    return paths.filter((path) => this.forLinks.has(path)).sort(comparePaths);
   }
 
   /** Restored links that lead nowhere, though the archive does not record their data as left out. */
@@ -121,6 +158,10 @@ class Extraction {
         this.target.joinNames(path, hardLink);
       }
     }
+  }
+
+  private targetOf(link: Entry): PathText {
+    return this.paths ? fittedTarget(link, this.paths, this.find) : (link.linkTarget ?? '');
   }
 
   private done(entry: Entry, recoveryMs: number | null = null): void {
@@ -196,18 +237,6 @@ class Extraction {
   }
 }
 
-function notRestoredWarnings(notRestored: ExtractReport['notRestored']): string[] {
-  const MOST = 8;
-  const warnings = notRestored.slice(0, MOST).map(({ what, paths }) => {
-    const narrowed = ['group', 'access list'].includes(what)
-      ? ' Nobody has gained access by that.'
-      : '';
-    return `The ${what} could not be restored for ${counted(paths.length, 'path')}, such as ${paths[0]}.${narrowed}`;
-  });
-  const more = notRestored.length - MOST;
-  return more > 0 ? [...warnings, `Nor could ${counted(more, 'other attribute')}.`] : warnings;
-}
-
 /** Restores files into a folder. Each gets its name only once its SHA-256 has matched. */
 export function extract(
   archive: string,
@@ -219,21 +248,32 @@ export function extract(
       const { force, dryRun = false } = options;
       const selection = selectForRestore(open, options);
       requireTree(open, selection.entries);
+      const isAll = !options.paths?.length && !options.include?.length;
+      const system = nameSystemFor(options.names);
+      const paths = fittedPathsOf(open, system, isAll ? selection.entries : undefined);
       const folder = new TargetFolder(target, {
+        paths,
         force,
         dryRun,
         skipOwners: options.skipOwners,
         archive: open.store.stats(),
         holds: (path) => !!findIfListed(open, path),
       });
-      const extraction = new Extraction(open, folder, job, dryRun);
+      const extraction = new Extraction(open, folder, job, dryRun, paths);
       await extraction.run(selection).finally(() => folder.close());
       const { restored, failed, alreadyThere } = extraction;
       const notRestored = [...folder.notRestored]
         .map(([what, paths]) => ({ what, paths: paths.sort(comparePaths) }))
         .sort((a, b) => b.paths.length - a.paths.length || comparePaths(a.what, b.what));
-      const kept = folder.keptTheirOwners;
-      const dangling = extraction.danglingLinks(selection);
+      const findings = {
+        renamed: renamedAmong(restored, paths).sort(byPath),
+        linksAsFiles: extraction.linksAsFiles(),
+        dangling: extraction.danglingLinks(selection),
+        notRestored,
+      };
+      const flushes = !dryRun && !options.skipFlush;
+      const files = restored.filter(({ type }) => type === 'file').map(({ path }) => path);
+      const flushed = flushes && (await job.waitFor(folder.flush(files, () => job.advance())));
       return {
         archive,
         target,
@@ -244,25 +284,10 @@ export function extract(
         damage: open.damage,
         failed: failed.sort(byPath),
         replaced: [...folder.replaced].sort(comparePaths),
-        dangling,
-        notRestored,
+        ...findings,
+        flushed,
         omitted: selection.omitted,
-        warnings: [
-          ...notRestoredWarnings(notRestored),
-          ...(kept.length > 0
-            ? [
-                `Owners, access lists and attributes were left as they are on ${counted(kept.length, 'folder')} that existed, such as ${kept.at(-1)}. A forced restore sets them.`,
-              ]
-            : []),
-          ...(folder.unsetAttributes > 0
-            ? ['This drive did not take some permissions, times or hard links.']
-            : []),
-          ...(dangling.length > 0
-            ? [
-                `The target is missing for ${counted(dangling.length, 'link')}, such as ${dangling[0]}.`,
-              ]
-            : []),
-        ],
+        warnings: warningsOf(findings, folder, flushes && !flushed),
         ...job.dispatcher.report(),
         elapsedMs: job.elapsedMs,
       };

@@ -1,10 +1,17 @@
+import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
+import { tmpdir } from 'node:os';
 import { dirname, join, resolve, sep } from 'node:path';
 import type { Entry } from '../../archive/catalog/entry.js';
 import { attempt } from '../../base/errors.js';
-import { onDisk, parentOf, pathBytes, pathText, type PathText } from '../../base/path-text.js';
+import { onDisk, parentOf, type PathText } from '../../base/path-text.js';
 import { realPath } from '../../store/disk.js';
 import type { DraftOrder, DraftOutcome } from '../../store/draft-file.js';
+import { flushRestored } from '../../store/flush.js';
+import { onceFree, removeIfThere, renameOver } from '../../store/held-files.js';
+import { canLinkAt, createLink, linkTargetAt } from '../../store/links.js';
+import { FittedPaths } from '../../store/names/fitted-paths.js';
+import { NAME_RULES } from '../../store/names/name-rules.js';
 import { modeWithout } from '../../store/owners/access-list.js';
 import type { Ownership } from '../../store/owners/ownership.js';
 import { lacksBelongings } from '../../store/owners/read-belongings.js';
@@ -15,7 +22,6 @@ import { DraftName, clearStaleDrafts } from '../../store/temporary-names.js';
 const SET_ID_BITS = 0o6000;
 const OPEN_TO_ALL = 0o777;
 const OPEN_TO_OWNER = 0o700;
-const NOT_A_WINDOWS_NAME = /[\\:]|[. ](\/|$)/;
 const BIG = { bigint: true, throwIfNoEntry: false } as const;
 
 function secondsOf(modifiedNs: bigint): string {
@@ -33,6 +39,8 @@ export interface TargetOptions {
   /** Nothing is changed, but all is refused and listed as if it were. */
   dryRun?: boolean;
   skipOwners?: boolean;
+  /** Where paths lie, if the drive does not allow every name. */
+  paths?: FittedPaths;
   /** The archive's own file, which is never replaced. */
   archive?: fs.BigIntStats;
   /** Whether the archive holds a path, which is then no leftover whatever its name. */
@@ -41,7 +49,8 @@ export interface TargetOptions {
 
 /** Makes the folder, or in a dry run checks that it could be made. Returns its real path. */
 function openRoot(root: string, dryRun = false): string {
-  if (!dryRun) fs.mkdirSync(onDisk(root), { recursive: true });
+  // Windows refuses to make the top of a drive, even where that is not needed.
+  if (!dryRun && dirname(root) !== root) fs.mkdirSync(onDisk(root), { recursive: true });
   const stats = fs.statSync(onDisk(root), BIG);
   if (!stats && dirname(root) !== root) {
     openRoot(dirname(root), dryRun);
@@ -50,6 +59,12 @@ function openRoot(root: string, dryRun = false): string {
   if (!stats?.isDirectory()) throw new Error('it is not a folder');
   fs.accessSync(onDisk(root), fs.constants.W_OK);
   return realPath(root);
+}
+
+/** The folders above `root` that will gain a name when it is made. */
+function foldersToChange(root: string): string[] {
+  const above = dirname(root);
+  return above === root || fs.existsSync(onDisk(root)) ? [] : [above, ...foldersToChange(above)];
 }
 
 /** The folder that files are restored into. Nothing is written through a link, or outside it. */
@@ -62,6 +77,8 @@ export class TargetFolder {
   readonly keptTheirOwners: PathText[] = [];
   readonly replaced = new Set<PathText>();
   private readonly root: string;
+  private readonly foldersAbove: string[];
+  private readonly paths?: FittedPaths;
   private readonly realFolders = new Set<PathText>(['']);
   private readonly madeFolders = new Set<PathText>();
   /** Read-only folders that are open for the time of the job, and their own permissions. */
@@ -77,21 +94,30 @@ export class TargetFolder {
     root: string,
     private readonly options: TargetOptions = {},
   ) {
+    // No caller may have a backslash or a colon taken at its word on Windows.
+    this.paths =
+      options.paths ?? (sep === '/' ? undefined : new FittedPaths(new Map(), NAME_RULES.windows));
+    this.foldersAbove = foldersToChange(root);
     this.root = attempt(`write to ${root}`, () => openRoot(root, options.dryRun));
     this.clearLeftovers('');
   }
 
   close(): void {
-    for (const draft of this.drafts.values()) fs.rmSync(onDisk(draft), { force: true });
+    for (const draft of this.drafts.values()) removeIfThere(draft);
     for (const [path, permissions] of [...this.openedFolders].reverse())
       this.setAttribute(() => fs.chmodSync(onDisk(this.locationOf(path)), permissions));
     this.draftName?.release();
   }
 
-  locationOf(path: PathText): string {
-    if (process.platform === 'win32' && NOT_A_WINDOWS_NAME.test(path)) {
-      throw new Error('Windows does not allow its name');
-    }
+  /** Whether the drive has confirmed these files, and all the names that the job made. */
+  flush(files: PathText[], pause: () => Promise<void>): Promise<boolean> {
+    const locate = (path: PathText): string => this.locationOf(path);
+    const folders = [...Array.from(this.realFolders, locate), ...this.foldersAbove];
+    return flushRestored(files.map(locate), folders, pause);
+  }
+
+  locationOf(archived: PathText): string {
+    const path = this.paths?.pathOf(archived) ?? archived;
     // The path is in normal form already, and `join` would take a tenth of this thread's time.
     return sep === '/' && path !== '' ? `${this.root}/${path}` : join(this.root, path);
   }
@@ -137,7 +163,7 @@ export class TargetFolder {
     } else {
       this.requireReplaceable(path, stats, `${path} is not a folder`);
       if (!this.options.dryRun) {
-        if (stats) fs.unlinkSync(location);
+        if (stats) onceFree(() => fs.unlinkSync(location));
         if (stats) this.replaced.add(path);
         const mode = (permissions & OPEN_TO_ALL) | OPEN_TO_OWNER;
         fs.mkdirSync(location, ownership ? OPEN_TO_OWNER : mode);
@@ -169,14 +195,31 @@ export class TargetFolder {
     this.noteMissed(path, missed);
   }
 
-  makeLink(entry: Entry): void {
-    const { path, linkTarget = '', modifiedNs } = entry;
-    const stats = this.existing(path);
+  /** A dry run may not try the drive, but can learn whether this user of Windows has the privilege. */
+  canLink(): boolean {
+    if (!this.options.dryRun) return canLinkAt(this.draftLocation(join(this.root, 'link')));
+    return process.platform !== 'win32' || canLinkAt(join(tmpdir(), randomUUID()));
+  }
+
+  hasLink(path: PathText, target: PathText): boolean {
+    try {
+      return (
+        !!this.existing(path)?.isSymbolicLink() && linkTargetAt(this.locationOf(path)) === target
+      );
+    } catch {
+      // Making it says why its folder cannot be had.
+      return false;
+    }
+  }
+
+  makeLink(entry: Entry, target = entry.linkTarget ?? '', leadsTo?: Entry): void {
+    const { path, modifiedNs } = entry;
     const location = onDisk(this.locationOf(path));
-    if (!stats?.isSymbolicLink() || pathText(fs.readlinkSync(location, 'buffer')) !== linkTarget) {
-      if (this.options.dryRun) return this.requireReplaceable(path, stats);
+    if (!this.hasLink(path, target)) {
+      if (this.options.dryRun) return this.requireReplaceable(path, this.existing(path));
       const draft = this.draftBeside(path);
-      this.replaceWith(path, () => (fs.symlinkSync(pathBytes(linkTarget), draft), draft));
+      const toFolder = leadsTo && leadsTo.type === 'folder';
+      this.replaceWith(path, draft, () => createLink(target, draft, toFolder));
       const missed = restoreBelongings(this.locationOf(path), 'link', this.toRestore(entry), () =>
         this.setAttribute(() => fs.lutimesSync(location, new Date(), secondsOf(modifiedNs))),
       );
@@ -188,10 +231,10 @@ export class TargetFolder {
   joinNames(path: PathText, first: PathText): void {
     const draft = this.draftBeside(path);
     this.setAttribute(() => {
-      fs.linkSync(onDisk(this.locationOf(first)), draft);
-      fs.renameSync(draft, onDisk(this.locationOf(path)));
+      fs.linkSync(onDisk(this.locationOf(first)), onDisk(draft));
+      renameOver(draft, this.locationOf(path));
     });
-    fs.rmSync(draft, { force: true });
+    removeIfThere(draft);
   }
 
   /** Whether nothing but this job's own files can be in a folder. */
@@ -223,13 +266,7 @@ export class TargetFolder {
     if (outcome?.fault) throw Object.assign(new Error(), outcome.fault);
     if (outcome?.lacksAttributes) this.unsetAttributes++;
     this.noteMissed(path, outcome?.notRestored ?? []);
-    if (!outcome || outcome.isNamed) return;
-    try {
-      this.replaceWith(path, () => onDisk(draft));
-    } catch (error) {
-      fs.rmSync(onDisk(draft), { force: true });
-      throw error;
-    }
+    if (outcome && !outcome.isNamed) this.replaceWith(path, draft);
   }
 
   /** Its owner, who could swap what is in it for links, and the list that it hands down come last. */
@@ -277,15 +314,24 @@ export class TargetFolder {
     return location.slice(0, location.lastIndexOf(sep) + 1) + this.draftName.name(number);
   }
 
-  private draftBeside(path: PathText): string | Buffer {
-    return onDisk(this.draftLocation(this.locationOf(path)));
+  private draftBeside(path: PathText): string {
+    return this.draftLocation(this.locationOf(path));
   }
 
-  private replaceWith(path: PathText, makeDraft: () => string | Buffer): void {
-    const stats = this.existing(path);
-    this.requireReplaceable(path, stats);
-    fs.renameSync(makeDraft(), onDisk(this.locationOf(path)));
-    if (stats) this.replaced.add(path);
+  /** After a failure, nothing is left of the draft. */
+  private replaceWith(path: PathText, draft: string, makeDraft?: () => void): void {
+    let isMade = !makeDraft;
+    try {
+      const stats = this.existing(path);
+      this.requireReplaceable(path, stats);
+      makeDraft?.();
+      isMade = true;
+      renameOver(draft, this.locationOf(path));
+      if (stats) this.replaced.add(path);
+    } catch (error) {
+      if (isMade) removeIfThere(draft);
+      throw error;
+    }
     if (this.options.force) this.claim(path);
   }
 

@@ -1,9 +1,10 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { withArchive } from '../../archive/archive.js';
 import { LockedError } from '../../archive/keys/keyring.js';
 import { newDestination } from '../../archive/writing/destination.js';
 import { ColdframeError } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
+import { isSameFile } from '../../export/output-file.js';
 import type { PackOptions } from '../../options.js';
 import { idleReport } from '../../pipeline/commit/idle-report.js';
 import { claimOf, leftoverAt } from '../../pipeline/commit/unfinished-job.js';
@@ -92,8 +93,7 @@ export async function finishedPack(
     const claim = { ...claimOf('pack', sources, options), keeps: () => true };
     const storage = options.storage ?? diskStorage;
     // Where both names are one file, the job died between giving one and taking the other away.
-    if (isNamed && statSync(onDisk(partial)).ino === statSync(onDisk(archive)).ino)
-      storage.remove(partial);
+    if (isNamed && isSameFile(partial, archive)) storage.remove(partial);
     else {
       const destination = newDestination(storage, archive, {
         ...claim,

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import type { Archive } from '../../archive/archive.js';
 import { isFile, type Entry } from '../../archive/catalog/entry.js';
 import { isContentOnly, sourceForm } from '../../archive/catalog/wrapping.js';
@@ -22,6 +23,7 @@ import {
 import type { Counterpart, Differences } from '../../reports.js';
 import { contentNameOf } from '../../wrappers/registry.js';
 import { pairWithArchive } from './counterparts.js';
+import { RestoredCopy } from './restored-copy.js';
 
 /** Refuses a mistyped source, so that it is not found out only after the archive has been read. */
 export function requireComparable(archive: Archive, entries: Entry[], sources: string[]): void {
@@ -118,7 +120,12 @@ export async function compareWithDisk(
   include?: string[],
 ): Promise<Differences> {
   const { counterparts, beside, coversAll } = pairWithArchive(archive, entries, sources);
-  const roots = rootsOf(archive, counterparts, job);
+  const copy = new RestoredCopy(entries, (path) => findIfListed(archive, path));
+  for (const { path, source } of counterparts) copy.noteCounterpart(path, basename(source));
+  const roots = rootsOf(archive, counterparts, job).map((root) => ({
+    ...root,
+    archivedNames: (folder: PathText, names: PathText[]) => copy.archivedNames(folder, names),
+  }));
   const scan = await scanRoots(roots, job, [archive.path]);
   const inclusion = new Inclusion(include);
   const isIncluded = (one: Candidate): boolean =>
@@ -143,6 +150,8 @@ export async function compareWithDisk(
     added: [],
     unreadable: [],
     compared: counterparts,
+    renamed: copy.renamed().filter(({ path }) => expected.has(path)),
+    linksAsFiles: [],
     filesOutside: 0,
     excluded: omitted.filter(({ reason }) => reason === EXCLUDED).map(({ path }) => path),
     beside,
@@ -157,7 +166,8 @@ export async function compareWithDisk(
 
   for (const { path, type, linkTarget } of others) {
     const entry = take(path);
-    if (entry && (entry.type !== type || entry.linkTarget !== linkTarget)) found.changed.push(path);
+    if (entry && (entry.type !== type || !copy.isTargetOf(entry, linkTarget)))
+      found.changed.push(path);
   }
   job.begin(
     'comparing',
@@ -172,7 +182,9 @@ export async function compareWithDisk(
     // Where the archive holds a wrapped file in both forms, the one on disk stands for both.
     const alsoHeld = expected.get(contentNameOf(path));
     if (alsoHeld && isContentOnly(alsoHeld.content)) seen.add(alsoHeld.path);
-    const { content } = entry ?? {};
+    const forLink = entry?.type === 'link' ? copy.fileFor(entry) : undefined;
+    if (forLink) found.linksAsFiles.push(path);
+    const { content } = forLink ?? entry ?? {};
     const form = content && (byContent ? sourceForm(content) : content);
     if (form?.size === file.size) {
       const tally = isContentOnly(content) ? 'contentMatched' : 'identical';
@@ -196,7 +208,8 @@ export async function compareWithDisk(
       found.missing.push(entry.path);
     else if (isFile(entry)) found.filesOutside++;
   }
-  for (const list of [found.changed, found.missing, found.added]) list.sort(comparePaths);
+  for (const list of [found.changed, found.missing, found.added, found.linksAsFiles])
+    list.sort(comparePaths);
   return {
     ...found,
     unreadable: [...found.unreadable, ...unexamined.filter(({ missing }) => missing)].sort(byPath),

@@ -6,10 +6,12 @@ import type { Entry } from '../../archive/catalog/entry.js';
 import { isContentOnly, sourceForm } from '../../archive/catalog/wrapping.js';
 import { ColdframeError, attempt } from '../../base/errors.js';
 import { isWithin, nameOf, onDisk, parentOf, type PathText } from '../../base/path-text.js';
+import { findIfListed } from '../../files/follow-links.js';
 import { locateSource } from '../../pipeline/scan/scan.js';
 import type { Counterpart } from '../../reports.js';
 import { namesInFolder } from '../../store/disk.js';
 import { contentNameOf, wrappedNamesOf } from '../../wrappers/registry.js';
+import { RestoredCopy } from './restored-copy.js';
 
 const NAMES_SHOWN = 10;
 /** At most this many of a candidate's files are looked for on disk. */
@@ -147,9 +149,19 @@ function requireApart(counterparts: Counterpart[]): void {
 export function pairWithArchive(archive: Archive, entries: Entry[], typed: string[]): Pairing {
   if (typed.length === 0) throw new ColdframeError('usage', 'Name at least one source.');
   const tops = entries.filter(({ path }) => parentOf(path) === TOP);
-  const sources = typed
-    .map(sourceAt)
-    .map((source) => ({ ...source, paths: candidatesFor(entries, source) }));
+  const copy = new RestoredCopy(entries, (path) => findIfListed(archive, path));
+  const asTops = (names: PathText[]): PathText[] => {
+    const archived = copy.archivedNames(TOP, names);
+    return names.map((name) => archived.get(name) ?? name);
+  };
+  const sources = typed.map(sourceAt).map((source) => {
+    const asTyped = candidatesFor(entries, source);
+    if (asTyped.length > 0) return { ...source, paths: asTyped };
+    // A restore may have had to rename the archive's own sources.
+    const [name = source.name] = asTops([source.name]);
+    const children = source.children && asTops(source.children);
+    return { ...source, paths: candidatesFor(entries, { ...source, name, children }) };
+  });
   if (sources.every(({ paths }) => paths.length === 0)) {
     const names = sources.map(({ name }) => name).join(' or ');
     const held =
@@ -192,8 +204,8 @@ export function pairWithArchive(archive: Archive, entries: Entry[], typed: strin
     const byContent = new Set(
       tops.filter(({ content }) => isContentOnly(content)).map((top) => top.path),
     );
-    for (const child of children) {
-      const source = join(location, child);
+    for (const [index, child] of asTops(children).entries()) {
+      const source = join(location, children[index] ?? child);
       if (held.has(child) || byContent.has(contentNameOf(child)))
         pairing.counterparts.push({ source, path: child, relation: 'in-parent' });
       else pairing.beside.push(source);

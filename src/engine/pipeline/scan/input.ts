@@ -126,6 +126,16 @@ export function firstBytes(input: Input, size: number): Input {
   };
 }
 
+/** Windows has only a file's read-only mark. What Node makes of it would shut a folder, and let anyone write. */
+export function permissionsOf(
+  type: Attributes['type'],
+  mode: number,
+  platform = process.platform,
+): number {
+  if (platform !== 'win32') return mode & 0o7777;
+  return { file: 0o444 | (mode & 0o200), folder: 0o755, link: 0o777 }[type];
+}
+
 export function attributesOf(
   path: PathText,
   type: Attributes['type'],
@@ -134,7 +144,7 @@ export function attributesOf(
   return {
     path,
     type,
-    permissions: Number(stats.mode) & 0o7777,
+    permissions: permissionsOf(type, Number(stats.mode)),
     group: Number(stats.gid),
     modifiedNs: stats.mtimeNs,
     ownership: undefined,

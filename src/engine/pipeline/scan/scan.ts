@@ -1,16 +1,18 @@
-import { lstatSync, readlinkSync, statSync, type BigIntStats } from 'node:fs';
-import { basename, dirname, join, sep } from 'node:path';
+import { lstatSync, statSync, type BigIntStats } from 'node:fs';
+import { dirname, sep } from 'node:path';
 import { pathFault, type Attributes } from '../../archive/catalog/entry.js';
 import { MAGIC, startsLikeArchive } from '../../archive/header.js';
 import { ColdframeError, attempt, causeOf } from '../../base/errors.js';
 import { globMatcher } from '../../base/globs.js';
-import { onDisk, pathText, type PathText } from '../../base/path-text.js';
+import { onDisk, type PathText } from '../../base/path-text.js';
 import { LIMITS } from '../../frames/limits.js';
 import { omissionReason } from '../../omission-reasons.js';
 import type { Omission } from '../../reports.js';
 import { requireRoomFor } from '../../runtime/entry-limit.js';
 import { guardsAbove, hiddenGuards, type Guard } from '../../store/access.js';
 import { diskProbe, folderListings, namesInFolder, realPath } from '../../store/disk.js';
+import { linkTargetAt } from '../../store/links.js';
+import { sourcePlace } from '../../store/source-place.js';
 import type { Job } from '../job.js';
 import { CHANGED_LATE, uncheckable } from './changed-since.js';
 import { DiskInput, attributesOf, noteBelongings, type Owners } from './input.js';
@@ -38,6 +40,8 @@ export interface ScanRoot {
   isExcluded: (path: PathText) => boolean;
   /** Whether the link at a path stands for what it points to. */
   follows: (path: PathText) => boolean;
+  /** The archive's names for those in a folder on disk that go by another there. */
+  archivedNames?: (folder: PathText, names: PathText[]) => Map<PathText, PathText>;
   /** Without this, the walk is not for packing. */
   owners?: Owners;
 }
@@ -52,16 +56,11 @@ function inodeOf({ dev, ino }: BigIntStats): string {
   return `${dev}:${ino}`;
 }
 
-function linkTargetAt(location: string): PathText {
-  return pathText(readlinkSync(onDisk(location), 'buffer'));
-}
-
 /** A source's name in the archive, which is its last component, and its place on disk. */
 export function locateSource(source: string): [name: PathText, location: string] {
-  const folder = attempt(`read ${source}`, () => realPath(dirname(source)));
-  const location = join(folder, basename(source));
-  const name = source && basename(location);
-  if (!name) throw new ColdframeError('usage', `"${source}" has no name to keep in the archive.`);
+  const [name, location] = attempt(`read ${source}`, () => sourcePlace(source));
+  if (!source || !name)
+    throw new ColdframeError('usage', `"${source}" has no name to keep in the archive.`);
   return [name, location];
 }
 
@@ -135,7 +134,9 @@ class Scanner {
     const stats = attempt(`read ${location}`, () => statSync(onDisk(location), BIG));
     if (this.archiveInodes.has(inodeOf(stats))) throw isSource(location);
     attempt(`read ${location}`, () => {
-      this.realRoots.set(name, realPath(location));
+      // The top of a drive ends in a separator.
+      const real = realPath(location);
+      this.realRoots.set(name, real.endsWith(sep) ? real.slice(0, -1) : real);
       this.noteGuardsAbove(location);
       if (stats.isDirectory()) namesInFolder(location);
       else if (stats.isFile()) new DiskInput(name, location, stats, this.listings).open().close();
@@ -294,7 +295,9 @@ class Scanner {
     const names = namesInFolder(location);
     this.folders.push({ path, location, names, root });
     this.openFolders.add(inodeOf(stats));
-    for (const name of names) await this.visit(`${path}/${name}`, location + sep + name, root);
+    const archived = root.archivedNames?.(path, names);
+    for (const name of names)
+      await this.visit(`${path}/${archived?.get(name) ?? name}`, location + sep + name, root);
     this.openFolders.delete(inodeOf(stats));
     await this.job.advance();
   }

@@ -15,9 +15,9 @@ import {
 
 /** They are kept in the catalog. Only macOS allows a file as much. */
 const MOST_MIB = 4;
-/** A file system's own records of where a file lies, which mean nothing, or do harm, anywhere else. */
+/** A system's own records of where a file lies or which program made it, which mean nothing, or do harm, anywhere else. */
 const BOOKKEEPING =
-  /^(lustre\.|afs\.|security\.evm$|trusted\.(lov|lmv|lma|link|som|gfid)$|trusted\.(glusterfs\.|SGI_))/;
+  /^(lustre\.|afs\.|security\.evm$|trusted\.(lov|lmv|lma|link|som|gfid)$|trusted\.(glusterfs\.|SGI_)|com\.apple\.(provenance|macl)$)/;
 
 interface Functions {
   readAttributes(path: Uint8Array): [name: Buffer, value: Buffer][] | undefined;
