@@ -68,6 +68,7 @@ export function joinedSource(sizes: number[], open: (index: number) => ByteSourc
 }
 
 /** Other bytes in a file's place among its neighbours. */
-export function inPlaceOf(file: Probe, { size, read, contentAt }: ByteSource): Probe {
+export function inPlaceOf(file: Probe, source: ByteSource): Probe {
+  const { size, read, contentAt } = source;
   return { ...file, size, read, contentAt };
 }
