@@ -161,6 +161,9 @@ export function readCommit(file: FrameReader, copies: number[], pin?: Uint8Array
     if (!commit.copies.includes(offset) || from < HEADER_BYTES || from > start) {
       throw damage('the catalog is not where it says that it is');
     }
+    if (pages.some(([, , writer]) => writer < 1 || writer > commit.number)) {
+      throw damage('the catalog names a commit that does not exist');
+    }
     const entries = sum(pages.map(([, entryCount]) => entryCount));
     if (commit.frameCount > LIMITS.frames || entries > LIMITS.entries) {
       throw damage("the catalog exceeds the format's limits");

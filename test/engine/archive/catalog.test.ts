@@ -9,6 +9,8 @@ import { add, info, list, pack, protect, remove, verify } from '../../../src/eng
 import { runJob } from '../../../src/engine/pipeline/job.js';
 import { claimOf } from '../../../src/engine/pipeline/commit/unfinished-job.js';
 import { writingTo, type NewCommit } from '../../../src/engine/pipeline/commit/write-commit.js';
+import { forge } from '../../golden/malformed.js';
+import { receiver } from '../../receiver/decoders.js';
 import { noise, reproducible, scratchFolder, writeTree } from '../../support/files.js';
 import { smallEdf } from '../../support/format-files.js';
 
@@ -46,6 +48,13 @@ it('lists more names that were left out than one frame holds', async () => {
   await add(archive, [writeTree(source, { d: 'd' })], { parity: 0 });
   expect(fs.statSync(archive).size - size).toBeLessThan(3000);
   expect((await verify(archive)).omitted.length).toBe(omitted.length);
+});
+
+it('calls it damage when a page is said to come from a later commit', async () => {
+  const archive = join(scratchFolder(), 'a.cfa');
+  fs.writeFileSync(archive, forge({ root: { pages: [[Buffer.from('a'), 1, 2, 0, 99]] } }));
+  await expect(list(archive)).rejects.toMatchObject({ kind: 'damage' });
+  expect(receiver('list', archive).problems.join()).toMatch(/^Damage|commit/);
 });
 
 describe('what a later release writes', () => {
