@@ -31,7 +31,7 @@ function fieldsIn(header: string): NumpyField[] {
 /** The header is a Python dictionary, written out. */
 function readNpy(head: Buffer, probe: Probe): Reading {
   const lengthBytes = head[MAGIC.length] === 1 ? 2 : 4;
-  const stated = head.readUIntLE(LENGTH_AT, lengthBytes);
+  const stated = readExactly(probe, LENGTH_AT, lengthBytes).readUIntLE(0, lengthBytes);
   const length = bounded('header length', stated, 1, MAX_TEXT_HEADER_BYTES);
   const start = LENGTH_AT + lengthBytes;
   const header = readExactly(probe, start, length).toString('latin1');

@@ -8,87 +8,20 @@ import { drawTraces } from '../../../src/engine/inspect/traces.js';
 import { volumeOf } from '../../../src/engine/inspect/volume.js';
 import { unitBytes } from '../../../src/engine/layout/shape.js';
 import { Random } from '../../../src/engine/samples/random.js';
-import {
-  brainVisionHeader,
-  EEGLAB_DATASET,
-  folderOf,
-  joined,
-  matFile,
-  metaImageHeader,
-  niftiHeader,
-  nrrdHeader,
-  smallDicom,
-  smallEdf,
-  tiffFile,
-  tiffPage,
-  VOXELS,
-  wfdbHeader,
-  type Files,
-} from '../../support/format-files.js';
+import { folderOf } from '../../support/format-files.js';
+import { FORMAT_SEEDS } from '../../support/format-seeds.js';
 import { mutate } from '../../support/mutants.js';
 import { sourceOf } from '../../../src/engine/layout/byte-source.js';
 import { recogniseForViewing } from './look.js';
 
 const MUTANTS = 600;
-const matrix = [2, 0, 0, 0, 0, 3, 0, 0, 0, 0, 4, 0];
 
-/** The first file of each is recognised, and the last is mutated. */
-const SEEDS: Record<string, Files> = {
-  EDF: { file: smallEdf({ onsets: [0, 1, 5] }) },
-  BrainVision: {
-    'run.eeg': VOXELS,
-    'run.vhdr': brainVisionHeader({ DataOffset: '4', TrailerSize: '4' }),
-  },
-  'vectorized BrainVision': {
-    'run.eeg': VOXELS,
-    'run.vhdr': brainVisionHeader({ DataOrientation: 'VECTORIZED', DataPoints: '12' }),
-  },
-  WFDB: { 'rec.dat': VOXELS, 'rec.hea': wfdbHeader('212x1+3') },
-  EEGLAB: { 'a.fdt': VOXELS, 'a.set': matFile({ EEG: [EEGLAB_DATASET] }) },
-  'compressed EEGLAB': { 'a.fdt': VOXELS, 'a.set': matFile(EEGLAB_DATASET, true) },
-  'explicit DICOM': {
-    file: smallDicom([
-      [0x0028_0006, 'US', 1],
-      [0x0028_0008, 'IS', '1'],
-      [0x0028_0101, 'US', 12],
-    ]),
-  },
-  'nested DICOM': {
-    file: smallDicom([
-      [
-        0x5200_9229,
-        'SQ',
-        Buffer.from(
-          'feff00e0ffffffff2800459153510000fffffffffeff00e00a00000028005310445302003720feffdde000000000feff0de000000000',
-          'hex',
-        ),
-      ],
-    ]),
-  },
-  'implicit DICOM': { file: smallDicom([], 'implicit').subarray(132) },
-  'NIfTI-1': { file: joined(niftiHeader({ matrix }), VOXELS) },
-  'NIfTI-2': { file: joined(niftiHeader({ version: 2, matrix }), VOXELS) },
-  Analyze: { 'a.img': VOXELS, 'a.hdr': niftiHeader({ magic: '' }) },
-  NRRD: { file: joined(nrrdHeader({ 'byte skip': '0', 'line skip': '0' }), VOXELS) },
-  MetaImage: {
-    'a.raw': VOXELS,
-    'a.mhd': metaImageHeader({ HeaderSize: '-1', ElementDataFile: 'a.raw' }),
-  },
-  TIFF: {
-    file: tiffFile(VOXELS, [
-      tiffPage(0, { 273: [16, 32], 277: [1], 278: [2], 284: [2], 339: [2] }),
-      tiffPage(40, { 277: [1], 284: [2] }),
-    ]),
-  },
-  BigTIFF: {
-    file: tiffFile(VOXELS, [tiffPage(16), tiffPage(0, { 322: [2], 323: [3], 324: [40, 52] })], {
-      big: true,
-    }),
-  },
-  FASTA: { file: '; note\n>a\nACGTACGT\n>b\nacgtn\n' },
-};
+test('a NumPy file may end inside its first field', () => {
+  const source = folderOf({ file: Buffer.from('\x93NUMPY\x01\0', 'latin1') })('file');
+  expect(recogniseForViewing(source).reason).toBe('The file ends inside its header.');
+});
 
-test.each(Object.entries(SEEDS))(
+test.each(Object.entries(FORMAT_SEEDS))(
   'mutants of %s give sound regions, or none, and can be viewed',
   async (format, files) => {
     const names = Object.keys(files);

@@ -81,6 +81,11 @@ describe('TIFF', () => {
     expect(extents(patched(file, file.length - 4, [...file.subarray(4, 8)]))).toEqual([[16, 24]]);
   });
 
+  test('drops tiles that overlap a plain page', () => {
+    const tiled = tiffPage(0, { 322: [2], 323: [3], 324: [28, 40] });
+    expect(extents(tiffFile(VOXELS, [tiffPage(16), tiled]))).toEqual([[16, 24]]);
+  });
+
   test('keeps lossy pixels as they are', () => {
     expect(look({ file: tiffFile(VOXELS, [tiffPage(16, { 259: [7] })]) }).reason).toBe(
       'Its pixels are compressed with JPEG, which is not unwrapped.',

@@ -1,5 +1,6 @@
 import { groupsOf, sum } from '../../base/collections.js';
 import type { Chunk } from '../../layout/array.js';
+import { partitionFile } from '../../layout/blocks.js';
 import { gridOf, product } from '../../layout/box.js';
 import type { Probe } from '../../layout/byte-source.js';
 import { unitBytes, type Region } from '../../layout/shape.js';
@@ -219,6 +220,7 @@ function readTiff(head: Buffer, probe: Probe, variant: TiffVariant): Reading {
   const chunked = readChunkedImages(probe, imagesOf(probe, variant, pages));
   const [only, another] = [...pages.plain, ...pages.chunked].filter((page) => !page.isReduced);
   const plainRegions = plain?.regions ?? [];
+  const inOrder = [...plainRegions, ...(chunked.regions ?? [])].sort((a, b) => a.offset - b.offset);
   const plainArrays: NamedArray[] = plain
     ? [
         {
@@ -231,7 +233,7 @@ function readTiff(head: Buffer, probe: Probe, variant: TiffVariant): Reading {
   return {
     summary: (plain ?? chunked).summary,
     reason: reason ?? chunked.reason,
-    regions: [...plainRegions, ...(chunked.regions ?? [])].sort((a, b) => a.offset - b.offset),
+    regions: partitionFile(inOrder, probe.size).filter(({ shape }) => shape.kind !== 'bytes'),
     series:
       only && !another ? (plain ? plain.series : numberedSeriesOf(probe, only.shape)) : undefined,
     arrays: () => [...plainArrays, ...(chunked.arrays?.() ?? [])],
