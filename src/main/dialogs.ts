@@ -26,6 +26,9 @@ function filterOf(format: FileType): FileFilter {
 
 /** The system's file dialogs. What they return counts as picked. */
 export class Dialogs {
+  /** From Electron 43 on, a dialog that is given no folder always starts in Downloads. */
+  private lastFolder = app.getPath('home');
+
   constructor(
     private readonly window: BrowserWindow,
     private readonly picks: Picks,
@@ -79,7 +82,8 @@ export class Dialogs {
   }
 
   async chooseListFile(label: string): Promise<string | null> {
-    const path = await this.save(label.replace(/[^\p{L}\p{N}]+/gu, '-'), 'txt');
+    const name = label.replace(/[^\p{L}\p{N}]+/gu, '-');
+    const path = await this.save(join(this.lastFolder, name), 'txt');
     return path && this.picks.grant(path, 'output');
   }
 
@@ -120,7 +124,12 @@ export class Dialogs {
   }
 
   private async open(options: OpenDialogOptions): Promise<string[]> {
-    const { canceled, filePaths } = await dialog.showOpenDialog(this.window, options);
-    return canceled ? [] : filePaths;
+    const { canceled, filePaths } = await dialog.showOpenDialog(this.window, {
+      ...options,
+      defaultPath: this.lastFolder,
+    });
+    if (canceled) return [];
+    if (filePaths[0]) this.lastFolder = dirname(filePaths[0]);
+    return filePaths;
   }
 }

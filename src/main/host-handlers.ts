@@ -54,7 +54,8 @@ export function hostHandlers(host: Host): HostHandlers {
     samplePlace: () =>
       picks.grant(join(app.getPath('userData'), 'samples', 'synthetic-lab'), 'source', 'target'),
     reveal: ({ path }) => void shell.showItemInFolder(path),
-    copy: ({ text }) => void clipboard.writeText(text),
+    // From Electron 44 on, this is a promise.
+    copy: async ({ text }) => void (await clipboard.writeText(text)),
     cancel: ({ request }) => void supervisor.cancel((name) => name === request),
     offer: ({ commands }) => void enableCommands(commands),
   };
