@@ -7,19 +7,23 @@ icon: assets/icon.png
 npmRebuild: false
 files:
   - out/**
-  - dist/*.cjs
-  - '!dist/{cli,engine}.cjs'
+  - dist/*.{cjs,js,bytecode}
+  - '!dist/engine.cjs'
   - build/Release/coldframe{.node,-gpu,-mount}
   - '!node_modules/zstd-napi/{deps,src}/**'
   - '!node_modules/zstd-napi/build/!(Release){,/**}'
   - '!node_modules/zstd-napi/build/Release/!(*.node){,/**}'
 # The service turns ASAR support off, so that a user's own .asar file is a file like any other.
-# So it, and all that it and its worker threads load, must be real files.
+# So it, and all that it and its worker threads load, must be real files. So must the command line.
 asarUnpack:
   - package.json
   - dist/**
   - build/**
   - node_modules/**
+# See scripts/command-line.js.
+extraResources:
+  - from: build/command-line
+    to: .
 fileAssociations:
   - ext: cfa
     name: Coldframe archive
@@ -33,11 +37,16 @@ electronFuses:
   enableEmbeddedAsarIntegrityValidation: true
   onlyLoadAppFromAsar: true
   grantFileProtocolExtraPrivileges: false
+  # Flipping a fuse breaks the signature, and Apple Silicon kills a program without one. Where there
+  # is a certificate, the app is signed with it afterwards.
+  resetAdHocDarwinSignature: true
 linux:
   target: [AppImage, tar.gz]
   category: Science
 win:
   target: nsis
+nsis:
+  include: packaging/installer.nsh
 mac:
   target: dmg
   category: public.app-category.utilities

@@ -1,6 +1,7 @@
 // Makes the desktop app for this platform. Arguments go to electron-builder; --dir skips the installers.
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
+import { prepareCommandLine } from './command-line.js';
 import { npm, prepareApp, prepareEngine } from './setup.js';
 
 /**
@@ -18,6 +19,7 @@ function runtimeFlags(folder) {
 
 prepareEngine();
 prepareApp();
+prepareCommandLine();
 const runtime = process.env.ELECTRON_OVERRIDE_DIST_PATH;
 npm(
   'exec',

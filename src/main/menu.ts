@@ -1,5 +1,6 @@
 import { app, Menu, type MenuItemConstructorOptions, nativeTheme } from 'electron';
 import { type Command, COMMANDS } from '../contract/events.js';
+import { canInstallCommand, installCommand } from './install-command.js';
 import { type Settings, THEMES } from './settings.js';
 
 type Item = MenuItemConstructorOptions;
@@ -71,7 +72,18 @@ export function installMenu(settings: Settings, run: (command: Command) => void)
         { role: 'togglefullscreen' },
       ],
     },
-    { label: '&Help', submenu: [item('sample', 'Try It on Sample Data'), { role: 'about' }] },
+    {
+      label: '&Help',
+      submenu: [
+        item('sample', 'Try It on Sample Data'),
+        {
+          label: 'Install the Command Line',
+          visible: canInstallCommand(),
+          click: () => void installCommand(),
+        },
+        { role: 'about' },
+      ],
+    },
   ];
   if (process.platform === 'darwin') template.unshift({ role: 'appMenu' });
   app.setAboutPanelOptions({ applicationName: app.name, applicationVersion: app.getVersion() });

@@ -1,13 +1,13 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { chromium, expect, test } from '@playwright/test';
+import { chromium, expect } from '@playwright/test';
 import { writeSampleLab } from '../../src/engine/samples/lab.js';
 import { coldframe } from '../support/cli.js';
 import { noise, writeTree } from '../support/files.js';
+import { test } from './packaged.js';
 
 /** Words whose low byte follows from the high one: no shape, but GPX's kind of data. */
 function shapelessWords() {
@@ -18,9 +18,9 @@ function shapelessWords() {
 }
 
 /** Its fuses shut Node's inspector, which Playwright's Electron driver needs, so only the page is driven. */
-async function launch(userData: string, opened: string) {
+async function launch(resources: string, userData: string, opened: string) {
   const asRoot = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
-  const app = spawn('release/linux-unpacked/coldframe', [
+  const app = spawn(join(resources, '../coldframe'), [
     ...asRoot,
     '--remote-debugging-port=0',
     `--user-data-dir=${userData}`,
@@ -36,10 +36,9 @@ async function launch(userData: string, opened: string) {
   throw new Error('The packaged app did not start.');
 }
 
-test('the packaged Linux app packs with every codec', async () => {
-  test.skip(process.platform !== 'linux');
-  execFileSync('npm', ['run', '--silent', 'package', '--', '--dir']);
-  const folder = mkdtempSync(join(tmpdir(), 'coldframe-packaged-'));
+test.skip(process.platform !== 'linux');
+
+test('the packaged Linux app packs with every codec', async ({ resources, folder }) => {
   const lab = join(folder, 'lab');
   await writeSampleLab(lab);
   writeTree(lab, {
@@ -49,7 +48,7 @@ test('the packaged Linux app packs with every codec', async () => {
   });
   execFileSync('gzip', [join(lab, 'genomes/synthetic-strain-06.fasta')]);
 
-  const { app, page } = await launch(join(folder, 'user-data'), lab);
+  const { app, page } = await launch(resources, join(folder, 'user-data'), lab);
   try {
     await page.getByRole('button', { name: /^Pack \d/ }).click({ timeout: 60_000 });
     await expect(page.getByText('Every file was restored and matched.').first()).toBeVisible();
@@ -69,5 +68,4 @@ test('the packaged Linux app packs with every codec', async () => {
     expect.arrayContaining(['waveform', 'volume', 'grammar', 'high-first', 'zstd', 'store']),
   );
   expect(entries.filter(({ gzip }) => gzip)).toHaveLength(1);
-  rmSync(folder, { recursive: true });
 });
