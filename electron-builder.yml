@@ -10,6 +10,8 @@ files:
   - dist/*.{cjs,js,bytecode}
   - '!dist/engine.cjs'
   - build/Release/coldframe{.node,-gpu,-mount}
+  # These are in the bundles. The package depends on them only for its types.
+  - '!node_modules/{lru-cache,zod}/**'
   - '!node_modules/zstd-napi/{deps,src}/**'
   - '!node_modules/zstd-napi/build/!(Release){,/**}'
   - '!node_modules/zstd-napi/build/Release/!(*.node){,/**}'
