@@ -24,6 +24,7 @@ import { WRAPPER_OPTIONS } from './wrappers/registry.js';
 
 const MAX_THREADS = 256;
 const LEAST_BUDGET_BYTES = 16 * 1024 * 1024;
+const LEAST_PART_BYTES = 64 * 1024;
 
 export type Device = 'auto' | 'cpu' | 'cuda';
 
@@ -153,9 +154,27 @@ export const OWNER_OPTIONS = {
   }),
 };
 
+export const SET_OPTIONS = {
+  /** Makes a set: a folder of parts of at most this many bytes each. `add` keeps the set's own by default. */
+  partSize: sizeOption(LEAST_PART_BYTES, {
+    expected: 'at least 64 KiB',
+    flag: '--part-size <size>',
+    help: 'write a set: a folder of parts, none larger than this, such as 50G',
+    recorded: 'decisive',
+  }),
+  /** The most bytes of the sources that one share of a set takes; by default, four times `partSize`. */
+  shareSize: sizeOption(LEAST_PART_BYTES, {
+    expected: 'at least 64 KiB',
+    flag: '--share-size <size>',
+    help: 'of a set: how much source one task takes (default: 4 times the part size)',
+    recorded: 'decisive',
+  }),
+};
+
 const COMMIT_OPTIONS = {
   ...CODING_OPTIONS,
   ...OWNER_OPTIONS,
+  ...SET_OPTIONS,
   /** Repair data, in percent of the archive: 5 unless it is set, and none at 0. */
   parity: percentOption({
     flag: '--parity <percent>',
@@ -180,6 +199,10 @@ export const PACK_OPTIONS = { ...COMMIT_OPTIONS, ...ENCRYPTION_OPTIONS };
 export const ADD_OPTIONS = {
   ...COMMIT_OPTIONS,
   ...KEY_OPTIONS,
+  partSize: {
+    ...SET_OPTIONS.partSize,
+    help: 'of a set: the size of new parts (default: as before)',
+  },
   force: { ...COMMIT_OPTIONS.force, help: 'discard what another, interrupted job has saved' },
   /** Take files whose path is in the archive with other content. */
   replace: switchOption({
@@ -200,7 +223,15 @@ export interface WriteOptions extends JobOptions {
   storage?: Storage;
 }
 
-export interface PackOptions extends WriteOptions, OptionsOf<typeof PACK_OPTIONS> {
+export interface EntryHooks {
+  /**
+   * Of a set: takes the entries a batch at a time, and the result then has none. Without it, they must
+   * all fit in memory. An archive's entries are always in the result.
+   */
+  onEntries?: (entries: FileReport[]) => Promise<void> | void;
+}
+
+export interface PackOptions extends WriteOptions, EntryHooks, OptionsOf<typeof PACK_OPTIONS> {
   /** Called as each file's frames pass their check. */
   onFile?: (file: FileReport) => void;
 }

@@ -1,11 +1,10 @@
-import { posix } from 'node:path';
+import { dirname, posix } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { LRUCache } from 'lru-cache';
-import { asBuffer } from '../base/bytes.js';
+import { sum } from '../base/collections.js';
 import { ColdframeError, attempt, damage, orDamage } from '../base/errors.js';
 import { nameOf, parentOf, type PathText } from '../base/path-text.js';
 import { FrameKind } from '../frames/frame.js';
-import { PIN_BYTES } from '../frames/pin.js';
 import type { ByteSource, Probe } from '../layout/byte-source.js';
 import type { ArchiveInfo, CommitInfo, Damage } from '../reports.js';
 import { openStore, type Store } from '../store/store.js';
@@ -17,7 +16,8 @@ import { fromRow, isFile, type Content, type Entry, type FileEntry } from './cat
 import type { Extent } from './catalog/extent.js';
 import { parseJournal } from './catalog/journal.js';
 import { innerContent, rebuildsOf } from './catalog/wrapping.js';
-import { digestInRecord, readCommit, type Commit } from './commit.js';
+import { readCommit, recordedDigest, type Commit } from './commit.js';
+import { FileFrames } from './frame-source.js';
 import { FrameStore, sourceOfExtents } from './frame-store.js';
 import type { Slot } from './header.js';
 import type { Encryption } from './keys/encryption.js';
@@ -26,6 +26,10 @@ import { keyringOf } from './keys/keyring.js';
 import { findLastCommit, type LastCommit } from './last-commit.js';
 import { endOf } from './parity/cover.js';
 import { SalvagedCommit } from './salvage/salvaged-commit.js';
+import { PartFiles } from './set/part-files.js';
+import { catalogFileOf, setFolderOf } from './set/places.js';
+import type { SetRecord } from './set/records.js';
+import { setInfoOf } from './set/set-info.js';
 
 const CACHED_COMMITS = 512;
 const REPAIR_FIRST =
@@ -37,6 +41,7 @@ class Shared {
   readonly pages = pageCache();
   readonly journalled = new Map<number, Entry[]>();
   frames?: FrameStore;
+  partFiles?: PartFiles;
 }
 
 /** An open archive, seen at one commit. All reads are synchronous and checked by digest. */
@@ -67,7 +72,12 @@ export class Archive {
   }
 
   close(): void {
+    this.closeParts();
     this.store.close();
+  }
+
+  closeParts(): void {
+    this.shared.frames?.close();
   }
 
   /** Another commit of the same open file. Closing either closes both. */
@@ -113,17 +123,21 @@ export class Archive {
   }
 
   get frames(): FrameStore {
-    if (this.shared.frames) return this.shared.frames;
-    const { frameCount } = this.last.commit;
-    const offsets = new Float64Array(new SharedArrayBuffer(8 * frameCount));
-    const pins = this.encryption && new Uint8Array(new SharedArrayBuffer(PIN_BYTES * frameCount));
-    for (const commit of new Set([...this.readableCommits(), this.last.commit])) {
-      for (const [number, { offset, pin }] of commit.dataFrames()) {
-        offsets[number] = offset;
-        if (pin && number < frameCount) pins?.set(pin, PIN_BYTES * number);
-      }
-    }
-    return (this.shared.frames = new FrameStore(this.stored, offsets, pins));
+    const inFile = (): FileFrames =>
+      FileFrames.ofCommits(this.stored, [...this.readableCommits(), this.last.commit]);
+    return (this.shared.frames ??= new FrameStore(this.partFiles ?? inFile()));
+  }
+
+  /** Of a set: its parts, as far as this commit. The open file is then its index. */
+  get set(): SetRecord | undefined {
+    return this.catalog.commit.root.set;
+  }
+
+  get partFiles(): PartFiles | undefined {
+    const { set } = this.last.commit.root;
+    if (!set) return undefined;
+    const folder = dirname(this.store.forWorker().path);
+    return (this.shared.partFiles ??= new PartFiles(folder, set.parts, this.encryption));
   }
 
   /** The damage met so far. Only `verify` looks for all of it. */
@@ -137,16 +151,18 @@ export class Archive {
 
   /** Identifies the commit's every byte. Empty if its record is damaged. */
   get digest(): string {
-    const record = this.stored.wholeFrame(this.catalog.commit.recordOffset, FrameKind.commit);
-    return record ? asBuffer(digestInRecord(record)).toString('hex') : '';
+    return Buffer.from(recordedDigest(this.stored, this.catalog.commit) ?? []).toString('hex');
   }
 
   history(): CommitInfo[] {
-    const { earlier, time } = this.last.commit.root;
-    return this.commitSizes().map((sizes, index) => ({
+    const { earlier, time, set } = this.last.commit.root;
+    return this.commitSizes().map(({ archiveBytes, changes }, index) => ({
       number: index + 1,
       time: new Date((earlier[index]?.[0] ?? time) * 1000).toISOString(),
-      ...sizes,
+      archiveBytes:
+        archiveBytes +
+        sum(set?.parts ?? [], ({ commit, bytes }) => (commit > index + 1 ? 0 : bytes)),
+      changes,
     }));
   }
 
@@ -170,15 +186,17 @@ export class Archive {
       archive: this.path,
       formatVersion: this.last.commit.formatVersion,
       encrypted: this.last.commit.isEncrypted,
-      archiveBytes: this.last.length,
+      archiveBytes:
+        this.last.length + sum(this.last.commit.root.set?.parts ?? [], ({ bytes }) => bytes),
       commit: commit.number,
       digest: this.digest,
       commits: this.history(),
-      frames: commit.frameCount,
+      frames: commit.frameCount + sum(this.set?.parts ?? [], ({ frames }) => frames),
       parityPercent: this.last.commit.root.parity,
       ...totals,
       omitted,
       damage: this.damage,
+      ...setInfoOf(commit.root, this.partFiles),
     };
   }
 
@@ -285,7 +303,7 @@ export async function withArchiveFile<T>(
 }
 
 export function openArchiveFile(path: string): ArchiveFile {
-  const store = attempt(`open ${path}`, () => openStore(path));
+  const store = attempt(`open ${path}`, () => openStore(catalogFileOf(path)));
   if (store.stats().isFile()) return new ArchiveFile(store);
   store.close();
   throw new ColdframeError('failed', `${path} is not a Coldframe archive.`);
@@ -295,7 +313,16 @@ type Opening = KeyOptions & { commit?: number };
 
 /** Needs no key. Of an encrypted archive it shows only where the frames lie, and so lists nothing. */
 export function storedArchiveIn(file: ArchiveFile, path: string, commit?: number): Archive {
-  return new Archive(path, file, findLastCommit(file, path), commit);
+  return new Archive(path, file, requireListing(findLastCommit(file, path), path), commit);
+}
+
+/** An index that has lost its last root no longer says which parts the set has. */
+function requireListing(last: LastCommit, path: string): LastCommit {
+  const folder = setFolderOf(path);
+  const isIndex = folder === path || (folder !== undefined && last.damage.length > 0);
+  if (last.commit.root.set || !isIndex) return last;
+  const what = last.damage[0]?.what ?? 'it lists no parts';
+  throw damage([`The index of ${path} is damaged: ${what}. `, { advice: 'reindex' }]);
 }
 
 export function archiveIn(file: ArchiveFile, path: string, options: Opening = {}): Archive {
@@ -310,7 +337,7 @@ export function archiveIn(file: ArchiveFile, path: string, options: Opening = {}
     const { keys: proven = keys } = last.commit.root;
     if (!isDeepStrictEqual(proven, keys)) file.encryption = keyring.unlock(proven, path);
   }
-  return new Archive(path, file, last, options.commit);
+  return new Archive(path, file, requireListing(last, path), options.commit);
 }
 
 export function openArchive(path: string, options: Opening = {}): Archive {
@@ -338,10 +365,15 @@ export function pendingArchive(
   });
 }
 
-export function withArchive<T>(
+export async function withArchive<T>(
   path: string,
   options: Opening,
   use: (archive: Archive) => T | Promise<T>,
 ): Promise<T> {
-  return withArchiveFile(path, (file) => use(archiveIn(file, path, options)));
+  const archive = openArchive(path, options);
+  try {
+    return await use(archive);
+  } finally {
+    archive.close();
+  }
 }

@@ -152,6 +152,10 @@ function firstWhole<T>(offsets: number[], read: (offset: number) => T): T {
   throw fault ?? damage('the catalog is missing');
 }
 
+export function mostEntries({ set }: Pick<Root, 'set'>): number {
+  return set ? LIMITS.indexEntries : LIMITS.entries;
+}
+
 export function readCommit(file: FrameReader, copies: number[], pin?: Uint8Array): Commit {
   return firstWhole(copies, (offset) => {
     const frame = file.frame(offset, FrameKind.root, pin);
@@ -165,7 +169,7 @@ export function readCommit(file: FrameReader, copies: number[], pin?: Uint8Array
       throw damage('the catalog names a commit that does not exist');
     }
     const entries = sum(pages.map(([, entryCount]) => entryCount));
-    if (commit.frameCount > LIMITS.frames || entries > LIMITS.entries) {
+    if (commit.frameCount > LIMITS.frames || entries > mostEntries(commit.root)) {
       throw damage("the catalog exceeds the format's limits");
     }
     return commit;
@@ -174,4 +178,10 @@ export function readCommit(file: FrameReader, copies: number[], pin?: Uint8Array
 
 export function digestInRecord(record: Uint8Array): Uint8Array {
   return record.subarray(-DIGEST_BYTES - COMMIT_DIGEST_BYTES, -DIGEST_BYTES);
+}
+
+/** The digest of a commit, unless its record is damaged. */
+export function recordedDigest(file: FrameReader, commit: Commit): Uint8Array | undefined {
+  const record = orDamage(() => file.frame(commit.recordOffset, FrameKind.commit));
+  return record instanceof ColdframeError ? undefined : digestInRecord(record);
 }

@@ -5,17 +5,15 @@ import { damage } from '../base/errors.js';
 import { decodeNode, transformOf } from '../codecs/decode.js';
 import { codecOf } from '../codecs/registry.js';
 import { parseDataFrame, type DataFrame } from '../frames/data-frame.js';
-import { FrameKind } from '../frames/frame.js';
 import { LIMITS } from '../frames/limits.js';
 import type { DecodeContext } from '../frames/node.js';
-import { pinAt } from '../frames/pin.js';
 import { unknownName } from '../frames/schema.js';
 import { joinedSource, rangeOf, sourceOf, type ByteSource } from '../layout/byte-source.js';
 import { BLOCK_BYTES } from '../layout/shape.js';
-import { storeOf, type StoreHandle } from '../store/store.js';
-import { ArchiveFile } from './archive-file.js';
 import type { Extent } from './catalog/extent.js';
-import type { Encryption } from './keys/encryption.js';
+import { FileFrames, type FileFramesHandle, type FrameSource } from './frame-source.js';
+import { PartFiles, type PartFilesHandle } from './set/part-files.js';
+import { firstFrameOf, partOfFrame } from './set/records.js';
 
 const PAST_THE_END = 'a file reaches past the end of its frame';
 const OPEN_FRAMES = 8;
@@ -28,11 +26,8 @@ const SCRATCH_ALIGNMENT = 64;
 export interface FramesHandle {
   /** Tells one opening of an archive from the next, which may get the same descriptor. */
   id: string;
-  store: StoreHandle;
-  offsets: Float64Array;
+  source: FileFramesHandle | PartFilesHandle;
   cacheBytes: number;
-  pins?: Uint8Array;
-  encryption?: Encryption;
 }
 
 /** A thread decodes one frame at a time, and fresh memory for each would cost a fifth of that. */
@@ -52,50 +47,51 @@ export class FrameStore {
   });
 
   constructor(
-    readonly file: ArchiveFile,
-    /** Each frame's place in the file, in shared memory; zero where it is not known. */
-    readonly offsets: Float64Array,
-    /** In an encrypted archive, each frame's pin, in shared memory too. */
-    private readonly pins?: Uint8Array,
+    private readonly stored: FrameSource<FramesHandle['source']>,
     private readonly cacheBytes = CACHE_BYTES,
     private readonly id: string = randomUUID(),
   ) {}
 
   /** Tasks with the same handle share a cache. */
-  static of({ id, store, offsets, cacheBytes, pins, encryption }: FramesHandle): FrameStore {
+  static of({ id, source, cacheBytes }: FramesHandle): FrameStore {
     if (this.ofThisThread?.id !== id) {
-      const file = new ArchiveFile(storeOf(store), false, encryption);
-      this.ofThisThread = new FrameStore(file, offsets, pins, cacheBytes, id);
+      this.ofThisThread?.stored.close();
+      const stored = 'folder' in source ? PartFiles.ofHandle(source) : FileFrames.ofHandle(source);
+      this.ofThisThread = new FrameStore(stored, cacheBytes, id);
     }
     return this.ofThisThread;
   }
 
   forWorker(cacheBytes: number): FramesHandle {
-    const store = this.file.store.forWorker();
-    return {
-      id: this.id,
-      store,
-      offsets: this.offsets,
-      cacheBytes: Math.min(cacheBytes, CACHE_BYTES),
-      pins: this.pins,
-      encryption: this.file.encryption,
-    };
+    const source = this.stored.forWorker();
+    return { id: this.id, source, cacheBytes: Math.min(cacheBytes, CACHE_BYTES) };
+  }
+
+  /** Closes the parts that this thread has opened. */
+  close(): void {
+    this.stored.close();
+    if (FrameStore.ofThisThread?.id === this.id) FrameStore.ofThisThread.stored.close();
   }
 
   /** The whole frame, decrypted where it needs that. */
   bytes(number: number, buffer?: Buffer): Uint8Array {
-    const offset = this.offsets[number];
-    if (!offset) throw damage(`frame ${number} is not in the catalog`);
-    return this.file.plainFrame(offset, FrameKind.data, pinAt(this.pins, number), buffer);
+    return this.stored.bytes(number, buffer);
+  }
+
+  offsetOf(number: number): number {
+    return this.stored.offsetOf(number);
   }
 
   parse(number: number, bytes = this.bytes(number)): DataFrame {
     const frame = parseDataFrame(bytes);
     if (!codecOf(frame.mode)) throw unknownName(frame.mode);
-    if (frame.needs.some((needed) => needed >= number)) {
+    // In a set, a frame knows the others by their numbers within its part.
+    const first = firstFrameOf(partOfFrame(number));
+    const needs = frame.needs.map((needed) => first + needed);
+    if (needs.some((needed) => needed >= number)) {
       throw damage(`frame ${number} needs one that comes after it`);
     }
-    return frame;
+    return { ...frame, needs };
   }
 
   /** Its bodies last until this thread decodes a frame, or calls this again. */

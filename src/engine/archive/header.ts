@@ -6,7 +6,9 @@ export const FORMAT_VERSION = 2;
 /** Every commit of format 2 requires this, since one may be added to an archive of format 1. */
 export const FORMAT_2 = 'format-2';
 export const ENCRYPTED = 'encrypted';
-const KNOWN_FEATURES: readonly string[] = [FORMAT_2, ENCRYPTED];
+/** Its entries name the frames of other files. */
+export const SET_INDEX = 'set-index';
+const KNOWN_FEATURES: readonly string[] = [FORMAT_2, ENCRYPTED, SET_INDEX];
 
 export const MAGIC = Buffer.from('\x89CFA\r\n\x1a\n', 'latin1');
 const FEATURES_AT = MAGIC.length + 4;

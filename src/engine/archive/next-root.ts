@@ -11,7 +11,7 @@ function rowOf({ root, copies, rootBytes, pin }: Commit): Root['earlier'][number
 export function nextRoot(
   before?: Commit,
   isEncrypted = false,
-): Pick<Root, 'requires' | 'header' | 'earlier' | 'start' | 'firstFrame' | 'sources'> {
+): Pick<Root, 'requires' | 'header' | 'earlier' | 'start' | 'firstFrame' | 'sources' | 'set'> {
   return {
     requires: [...new Set([...(before?.root.requires ?? []), FORMAT_2])],
     header: before?.identity ?? [FORMAT_VERSION, isEncrypted ? [ENCRYPTED] : []],
@@ -19,5 +19,6 @@ export function nextRoot(
     start: before ? endOf(before) : HEADER_BYTES,
     firstFrame: before?.frameCount ?? 0,
     sources: before?.root.sources ?? [],
+    ...(before?.root.set && { set: before.root.set }),
   };
 }

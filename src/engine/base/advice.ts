@@ -12,7 +12,8 @@ export type Advice =
   | 'give-passphrase'
   | 'give-identity'
   | 'choose-key'
-  | 'unlock-or-discard';
+  | 'unlock-or-discard'
+  | 'reindex';
 
 export type AdviceWords = Record<Advice, string>;
 
@@ -35,6 +36,7 @@ export const COMMAND_LINE_ADVICE: AdviceWords = {
   'choose-key': 'Give --passphrase-file or --recipient, or run this at a terminal.',
   'unlock-or-discard':
     'Use --resume with --passphrase-file or --identity to finish that job, or --force to discard it.',
+  reindex: '"coldframe reindex" rebuilds it from the parts.',
 };
 
 export function worded(message: Message, words = COMMAND_LINE_ADVICE): string {

@@ -24,7 +24,7 @@ export class ColdframeError extends Error {
   }
 }
 
-export function damage(message: string, cause?: unknown): ColdframeError {
+export function damage(message: string | Message, cause?: unknown): ColdframeError {
   return new ColdframeError('damage', message, { cause });
 }
 

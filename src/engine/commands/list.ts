@@ -48,7 +48,7 @@ export function framesOf(
     return Array.from(bytesByFrame, ([number, fileBytes]) => {
       const bytes = open.frames.bytes(number);
       const { mode, modelBytes, payloadBytes, root } = open.frames.parse(number, bytes);
-      const offset = open.frames.offsets[number] ?? 0;
+      const offset = open.frames.offsetOf(number);
       const frameBytes = bytes.length + (open.encryption ? CIPHER_BYTES : 0);
       return {
         number,

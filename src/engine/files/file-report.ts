@@ -40,6 +40,7 @@ export function reportOf(entry: Entry, known?: Partial<FileReport>): FileReport 
     gzip: gzipForms(content?.wrapping),
     modified: new Date(Number(entry.modifiedNs / NS_PER_MS)).toISOString(),
     linkTarget: entry.linkTarget ?? null,
+    parts: entry.parts ?? NONE,
     owner: ownership ? nameOfAccount(ownership.user) : null,
     group: ownership ? nameOfAccount(ownership.group) : null,
     accessList: ownership ? textOfLists(ownership) : null,

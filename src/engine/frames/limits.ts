@@ -16,6 +16,9 @@ export const LIMITS = {
   floorBytes: MIB / 4,
   frames: 2 ** 22,
   entries: 20_000_000,
+  /** Of a set. */
+  indexEntries: 200_000_000,
+  parts: 100_000,
   commits: 100_000,
   keys: 256,
   /** Each costs a reader a slow try. */

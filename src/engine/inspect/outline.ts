@@ -23,6 +23,7 @@ export type EntryOutline = Omit<
   | 'gzip'
   | 'modified'
   | 'linkTarget'
+  | 'parts'
   | 'owner'
   | 'group'
   | 'accessList'

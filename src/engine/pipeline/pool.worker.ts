@@ -12,6 +12,7 @@ import { recogniseFilesTask } from './plan/recognise-task.js';
 import { hashFilesTask, readFilesTask } from './read/tasks.js';
 import { recoverBatchTask } from './restore/batch-task.js';
 import { decodeFrameTask, rebuildSegmentTask, writePartsTask } from './restore/stream-tasks.js';
+import { sketchGenomesTask } from './sets/genome-families.js';
 import { hashFormsTask } from './unwrap/hash-task.js';
 import { describeSpanTask, estimateContentTask, scanWrappedTask } from './unwrap/tasks.js';
 import { tryUnwrappingTask } from './unwrap/trial-task.js';
@@ -20,6 +21,7 @@ Object.assign(process, workerData);
 
 const TASKS: Task<never, unknown>[] = [
   recogniseFilesTask,
+  sketchGenomesTask,
   readFilesTask,
   hashFilesTask,
   batchOf(scanWrappedTask),

@@ -29,6 +29,7 @@ export class Runtime {
   private readonly started = performance.now();
   private lastYield = this.started;
   private lastReport = this.started;
+  private portion?: { whole: Progress; bytes: number; files: number; share: number };
   private progress: Progress = {
     stage: 'scanning',
     doneBytes: 0,
@@ -64,7 +65,16 @@ export class Runtime {
 
   begin(stage: Progress['stage'], totalBytes = 0, totalFiles = 0): void {
     this.progress = { stage, doneBytes: 0, totalBytes, doneFiles: 0, totalFiles };
-    this.hooks.onProgress?.({ ...this.progress });
+    this.tell();
+  }
+
+  /**
+   * For a job that goes through its stages many times. From now on it tells of `whole` alone, and a
+   * stage of the same name counts as these further bytes and files of it.
+   */
+  showAs(whole: Progress | undefined, bytes = 0, files = 0): void {
+    this.portion = whole && { whole, bytes, files, share: 0 };
+    this.begin('scanning');
   }
 
   /** Where memory is tight, ends the threads, so that the next stage has what their codecs kept. */
@@ -92,7 +102,7 @@ export class Runtime {
     const now = performance.now();
     if (now - this.lastReport >= PROGRESS_MS) {
       this.lastReport = now;
-      this.hooks.onProgress?.({ ...progress });
+      this.tell();
     }
     if (now - this.lastYield >= YIELD_MS) {
       await setImmediate();
@@ -104,5 +114,21 @@ export class Runtime {
   async close(): Promise<void> {
     await Promise.all([this.pool.close(), this.hashes.close()]);
     this.shared.close();
+  }
+
+  private tell(): void {
+    const { progress, portion } = this;
+    if (!portion) return this.hooks.onProgress?.({ ...progress });
+    const { whole, bytes, files } = portion;
+    if (progress.stage === whole.stage && progress.totalBytes > 0)
+      portion.share = Math.max(portion.share, progress.doneBytes / progress.totalBytes);
+    this.hooks.onProgress?.({
+      ...whole,
+      doneBytes: Math.min(
+        whole.totalBytes || Infinity,
+        whole.doneBytes + Math.round(portion.share * bytes),
+      ),
+      doneFiles: whole.doneFiles + Math.round(portion.share * files),
+    });
   }
 }

@@ -15,6 +15,7 @@ import type { Probe } from '../layout/byte-source.js';
 
 /** Most headers fit, so most files are opened once. */
 const HEAD_BYTES = 16 * 1024;
+const NOT_ASCII = /[\x80-\xff]/;
 
 export type FolderListings = LRUCache<string, string[]>;
 
@@ -55,9 +56,10 @@ export function realPath(path: string): string {
 }
 
 export function namesInFolder(folder: string): string[] {
-  return readdirSync(onDisk(folder), 'buffer')
-    .sort((a, b) => a.compare(b))
-    .map(pathText);
+  // One character for each byte: that sorts as bytes do, and takes a fraction of a buffer's memory.
+  return readdirSync(onDisk(folder), 'latin1')
+    .sort()
+    .map((name) => (NOT_ASCII.test(name) ? pathText(Buffer.from(name, 'latin1')) : name));
 }
 
 /** A file on disk. It holds nothing open. Probes that share `listings` list each folder once. */

@@ -31,8 +31,10 @@ async function textOf(archive: string, path: string, commit?: number) {
 
 /** Everything that any frame decodes to, used by a file or not. */
 function everyFrame(path: string) {
-  return withArchive(path, {}, ({ frames }) =>
-    Buffer.concat(Array.from(frames.offsets, (_, number) => frames.decode(number))),
+  return withArchive(path, {}, ({ frames, last }) =>
+    Buffer.concat(
+      Array.from({ length: last.commit.frameCount }, (_, number) => frames.decode(number)),
+    ),
   );
 }
 

@@ -71,6 +71,10 @@ export interface Attributes extends Belongings {
 
 export interface Entry extends Attributes {
   content?: Content;
+  /** In the index of a set: the names of the parts that hold it. */
+  parts?: string[];
+  /** In a part: a folder that is there only for what lies below it, and that another part is to speak for. */
+  isRepeated?: boolean;
   /** Sections from a later release, which are kept when the entry is written again. */
   otherSections?: Record<string, unknown>;
 }
@@ -170,6 +174,8 @@ const knownSections = {
   ...WRAPPING_SECTIONS,
   streams: z.optional(expansionRow),
   coding: z.optional(codingRow),
+  parts: z.optional(z.array(z.string())),
+  repeated: z.optional(z.boolean()),
 };
 
 export const entryRow = z.tuple([
@@ -249,6 +255,8 @@ export function toRow(entry: Entry): EntryRow {
   const sections: EntryRow[6] = { ...entry.otherSections };
   if (entry.linkTarget !== undefined) sections.target = pathBytes(entry.linkTarget);
   if (entry.hardLink !== undefined) sections.hardLink = pathBytes(entry.hardLink);
+  if (entry.parts) sections.parts = entry.parts;
+  if (entry.isRepeated) sections.repeated = true;
   addBelongings(entry, sections);
   if (entry.content?.position !== undefined) sections.position = entry.content.position;
   if (entry.content?.layout !== undefined) sections.layout = entry.content.layout;
@@ -296,6 +304,8 @@ export function fromRow(row: EntryRow): Entry {
     ownership: ownershipIn(sections),
     extended: extendedIn(sections),
     content: content ? fromContentRow(content, sections) : undefined,
+    parts: sections.parts,
+    isRepeated: sections.repeated,
     otherSections: otherSectionsOf(sections),
   };
 }

@@ -6,7 +6,7 @@ import { count } from '../../frames/schema.js';
 export type Extent = [frame: number, offset: number, length: number];
 
 export const extentList = z.array(
-  z.tuple([count(LIMITS.frames), count(LIMITS.nodeBytes), count(LIMITS.nodeBytes)]),
+  z.tuple([count(), count(LIMITS.nodeBytes), count(LIMITS.nodeBytes)]),
 );
 
 export function extentBytes(extents: Extent[]): number {

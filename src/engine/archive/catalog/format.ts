@@ -9,6 +9,7 @@ import { PIN_BYTES } from '../../frames/pin.js';
 import { byteString, count, parseStored } from '../../frames/schema.js';
 import { ENCRYPTED, requireKnownFeatures } from '../header.js';
 import { wrappedKeys, type WrappedKeys } from '../keys/encryption.js';
+import { partRecord, setOutline, setRecord } from '../set/records.js';
 import { entryRow, type EntryRow } from './entry.js';
 
 const CATALOG_LEVEL = 5;
@@ -70,6 +71,9 @@ const root = z.object({
   cover: z.optional(z.tuple([count(), count(LIMITS.floorBytes)])),
   /** In format 1, whether it covers the earlier commits too. */
   coversAll: z.optional(z.boolean()),
+  /** Only in the index of a set, and in a part of one. */
+  set: z.optional(setRecord),
+  part: z.optional(partRecord),
 });
 export type Root = z.infer<typeof root> & Partial<Shown>;
 
@@ -150,6 +154,7 @@ function rootOutline(whole: Root): Root {
     omitted: [],
     parity: whole.parity,
     ...(whole.cover && { cover: whole.cover }),
+    ...(whole.set && { set: setOutline(whole.set) }),
   };
 }
 

@@ -1,15 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
-import { ColdframeError } from '../../base/errors.js';
 import { byPath, pathBytes } from '../../base/path-text.js';
 import { encrypted } from '../../frames/cipher.js';
 import type { UnsealedFrame } from '../../frames/frame.js';
-import { LIMITS } from '../../frames/limits.js';
 import { pinOf } from '../../frames/pin.js';
 import type { Omission } from '../../reports.js';
 import type { Catalog } from './catalog.js';
 import { toRow, type Entry, type EntryRow } from './entry.js';
 import { belongingsBytes } from './belongings.js';
 import { pageFrame, type OmissionRows, type PageRow, type Root } from './format.js';
+import { inMemory, type PageKeeper } from './page-spool.js';
 
 /** A change rewrites its page twice, so pages stay short until the catalog has many of them. */
 const FEWEST_PAGE_ENTRIES = 64;
@@ -21,7 +20,9 @@ const EXTENT_BYTES = 16;
 
 export interface CatalogUpdate extends Pick<Root, 'pages' | 'totals' | 'omitted' | 'omittedPages'> {
   /** The pages that this commit writes. */
-  written: { row: PageRow; frame: UnsealedFrame }[];
+  written: { row: PageRow; frame: () => UnsealedFrame }[];
+  /** How many entries it adds or changes. */
+  changes: number;
 }
 
 function pageEntries(earlierPages: number): number {
@@ -67,18 +68,25 @@ function tally(totals: Root['totals'], entry: Entry, sign: 1 | -1): void {
   totals[3] += sign * (entry.content?.size ?? 0);
 }
 
-/** Merges `changed`, in path order, into the catalog before, and writes only the pages that differ. */
-export function updateCatalog(
+export interface CatalogChanges {
+  /** New and changed entries, in path order. */
+  entries: Iterable<Entry>;
+  /** By default, those of the commit before. */
+  omitted?: Omission[];
+  keepPage?: PageKeeper;
+}
+
+/** Merges changes into the catalog before, and writes only the pages that differ. It pauses after each. */
+export function* catalogUpdate(
   before: Catalog | undefined,
-  changed: Iterable<Entry>,
-  omitted: Omission[] = before?.omitted ?? [],
+  { entries: changed, omitted = before?.omitted ?? [], keepPage = inMemory }: CatalogChanges,
   key?: Uint8Array,
-): CatalogUpdate {
+): Generator<void, CatalogUpdate> {
   const oldPages = before?.commit.root.pages ?? [];
   const commit = (before?.commit.number ?? 0) + 1;
   const totals: Root['totals'] = [...(before?.commit.root.totals ?? [0, 0, 0, 0])];
   const changes = changed[Symbol.iterator]();
-  let change = changes.next();
+  let [change, count] = [changes.next(), 0];
   const nextChangeIn = (page: number): Entry | undefined =>
     change.done || (before?.pageOf(change.value.path) ?? 0) !== page ? undefined : change.value;
 
@@ -98,6 +106,7 @@ export function updateCatalog(
         else yield first;
       }
       tally(totals, entry, 1);
+      count++;
       yield entry;
     }
     yield* old.reverse();
@@ -110,23 +119,32 @@ export function updateCatalog(
     const { length } = frame.bytes;
     const row: PageRow = [pathBytes(items[0]?.path ?? ''), items.length, commit, offset, length];
     if (key) row.push(pinOf(frame));
-    written.push({ row, frame });
+    written.push({ row, frame: keepPage(frame) });
     offset += length;
     return row;
   };
 
-  const pages = Array.from({ length: Math.max(1, oldPages.length) }, (_, page) =>
-    nextChangeIn(page)
-      ? Array.from(paginate(merged(page), oldPages.length), (entries) =>
-          writePage(entries, entries.map(toRow)),
-        )
-      : oldPages.slice(page, page + 1),
-  ).flat();
-  if (totals[0] + totals[1] + totals[2] > LIMITS.entries) {
-    throw new ColdframeError('failed', `An archive holds at most ${LIMITS.entries} entries.`);
+  const pages: PageRow[] = [];
+  for (let page = 0; page < Math.max(1, oldPages.length); page++) {
+    if (!nextChangeIn(page)) {
+      pages.push(...oldPages.slice(page, page + 1));
+      continue;
+    }
+    for (const entries of paginate(merged(page), oldPages.length)) {
+      pages.push(writePage(entries, entries.map(toRow)));
+      yield;
+    }
   }
   const unchanged = isDeepStrictEqual(before?.omitted, omitted) && before?.commit.root.omittedPages;
   const omittedPages =
     unchanged || Array.from(omissionPages(omitted), (page) => writePage(page, byReason(page)));
-  return { pages, totals, omitted: [], omittedPages, written };
+  return { pages, totals, omitted: [], omittedPages, written, changes: count };
+}
+
+export function updateCatalog(before: Catalog | undefined, entries: Entry[]): CatalogUpdate {
+  const update = catalogUpdate(before, { entries });
+  for (;;) {
+    const step = update.next();
+    if (step.done) return step.value;
+  }
 }

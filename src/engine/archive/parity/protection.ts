@@ -52,7 +52,10 @@ export function protectionWhenWhole(archive: Archive): Protection {
   return {
     mendable: null,
     repairable: false,
-    survivesBytes: weakest(listedCovers(archive), archive.last.length, survives),
+    survivesBytes: (archive.set?.parts ?? []).reduce(
+      (least, part) => Math.min(least, part.survivesBytes),
+      weakest(listedCovers(archive), archive.last.length, survives),
+    ),
     fullBytes: fullBytes(archive),
   };
 }

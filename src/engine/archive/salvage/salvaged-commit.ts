@@ -7,6 +7,7 @@ import { Catalog } from '../catalog/catalog.js';
 import { fromRow, type Entry } from '../catalog/entry.js';
 import type { PageRow, Root } from '../catalog/format.js';
 import { journalPlaces, parseJournal } from '../catalog/journal.js';
+import { without } from '../../base/collections.js';
 import { updateCatalog } from '../catalog/update.js';
 import { Commit } from '../commit.js';
 import { nextRoot } from '../next-root.js';
@@ -59,7 +60,7 @@ export function salvageCommit(file: ArchiveFile, base?: Commit): SalvagedCommit 
   const before = base && new Catalog(file, base);
   const update = orDamage(() => updateCatalog(before, [...entries.values()].sort(byPath)));
   if (update instanceof ColdframeError) return undefined;
-  const { written, ...listing } = update;
+  const { written, ...listing } = without(update, 'changes');
   const root = {
     ...nextRoot(base, !!keys),
     keys,
@@ -69,6 +70,6 @@ export function salvageCommit(file: ArchiveFile, base?: Commit): SalvagedCommit 
     late: [],
     parity: base?.root.parity ?? 0,
   };
-  const pages = new Map(written.map(({ row, frame }) => [row, frame.bytes]));
+  const pages = new Map(written.map(({ row, frame }) => [row, frame().bytes]));
   return new SalvagedCommit(root, frames, pages);
 }

@@ -13,7 +13,6 @@ import {
 } from '../../frames/frame.js';
 import { LIMITS } from '../../frames/limits.js';
 import { pinOf } from '../../frames/pin.js';
-import type { Omission } from '../../reports.js';
 import { confirmed, type StorageFile } from '../../store/storage.js';
 import type { Archive } from '../archive.js';
 import { ArchiveFile } from '../archive-file.js';
@@ -21,9 +20,17 @@ import { chainStart } from '../audit.js';
 import type { SourceRecord } from '../catalog/catalog.js';
 import type { Entry } from '../catalog/entry.js';
 import { rootFrame, type Root } from '../catalog/format.js';
-import { updateCatalog } from '../catalog/update.js';
-import { Commit } from '../commit.js';
-import { HEADER_BYTES, encodeIdentity, encodeSlot, slotOffset, type Slot } from '../header.js';
+import { inMemory } from '../catalog/page-spool.js';
+import { catalogUpdate, type CatalogChanges } from '../catalog/update.js';
+import { Commit, mostEntries } from '../commit.js';
+import {
+  HEADER_BYTES,
+  SET_INDEX,
+  encodeIdentity,
+  encodeSlot,
+  slotOffset,
+  type Slot,
+} from '../header.js';
 import type { Encryption } from '../keys/encryption.js';
 import { nextRoot } from '../next-root.js';
 import { Cover } from '../parity/cover.js';
@@ -36,11 +43,8 @@ const FLUSH_BYTES = 4 * 1024 * 1024;
 /** Coding waits while more than this has yet to be written. */
 const MOST_QUEUED_BYTES = 16 * 1024 * 1024;
 
-export interface CommitContents {
-  /** New and changed entries, in path order. They may be gone through more than once. */
-  entries: Iterable<Entry> & { length: number };
-  /** These two are by default those of the commit before. */
-  omitted?: Omission[];
+export interface CommitContents extends CatalogChanges, Pick<Root, 'set' | 'part'> {
+  /** By default, those of the commit before. */
   sources?: SourceRecord[];
   /** Features that a reader must know, beyond those that earlier commits need. */
   requires?: string[];
@@ -49,10 +53,12 @@ export interface CommitContents {
   parityPercent: number;
 }
 
-export interface CoverWork {
+export interface FinishingWork {
   /** Where the repair data starts to cover and its floor, for a commit that ends about here. */
   plan(end: number): Promise<Root['cover']>;
   encode: CoverEncoder;
+  /** Lets the job be cancelled. */
+  pause(): Promise<void>;
 }
 
 /** Appends one commit. Nothing that it writes counts until `publish` fills a header slot. */
@@ -98,8 +104,14 @@ export class CommitWriter {
     return this.running.nextFrame;
   }
 
+  /** The file's length once the frames so far have all been written. */
+  get bytes(): number {
+    return this.end + this.running.heldBytes;
+  }
+
   append(frame: UnsealedFrame, explanation?: FrameExplanation): number {
     const number = this.nextFrame;
+    if (this.inherited.set) throw new Error('the index of a set holds no data');
     if (number >= LIMITS.frames) {
       throw new ColdframeError('failed', `An archive holds at most ${LIMITS.frames} frames.`);
     }
@@ -153,24 +165,29 @@ export class CommitWriter {
   }
 
   /** Writes the catalog, the record and any repair data, and returns the slot that would make them count. */
-  async finish(contents: CommitContents, coverWork: CoverWork): Promise<Slot> {
-    const { written, ...listing } = updateCatalog(
-      this.before?.catalog,
-      contents.entries,
-      contents.omitted,
-      this.key,
-    );
-    const pages = written.map(({ frame }) => frame);
-    const root: Root = { ...this.rootOf(contents), ...listing };
+  async finish(contents: CommitContents, work: FinishingWork): Promise<Slot> {
+    const update = catalogUpdate(this.before?.catalog, contents, this.key);
+    let step = update.next();
+    for (; !step.done; step = update.next()) await work.pause();
+    const { written: pages, changes, ...listing } = step.value;
+    const root: Root = { ...this.rootOf(contents, changes), ...listing };
+    const [files, folders, links] = root.totals;
+    if (files + folders + links > mostEntries(root)) {
+      const holder = root.set ? 'A set' : 'An archive';
+      throw new ColdframeError('failed', `${holder} holds at most ${mostEntries(root)} entries.`);
+    }
     if (root.parity > 0) {
       const { recordEnd } = new Commit(root, rootFrame(root, this.key).bytes.length);
-      root.cover = await coverWork.plan(recordEnd);
+      root.cover = await work.plan(recordEnd);
     }
     const head = rootFrame(root, this.key);
     const commit = new Commit(root, head.bytes.length);
-    // A frame is sealed in place for its offset, so the second catalog needs bytes of its own.
-    const copy = [head, ...pages].map((frame) => ({ ...frame, bytes: Buffer.from(frame.bytes) }));
-    for (const frame of [head, ...pages, ...this.running.late, ...copy]) this.write(frame);
+    // A frame is sealed in place for its offset, so each catalog needs bytes of its own.
+    const catalog = [inMemory(head), ...pages.map(({ frame }) => frame)];
+    for (const frame of [...catalog, ...this.running.late.map((late) => () => late), ...catalog]) {
+      this.write(frame());
+      await this.catchUp();
+    }
 
     const chain = createHash('sha256').update(this.chainStart);
     for (const { digest } of this.written) chain.update(digest, 'latin1');
@@ -179,7 +196,7 @@ export class CommitWriter {
     const cover = Cover.of(commit);
     if (cover) {
       this.flushInBackground();
-      await coverWork.encode(cover, ({ bytes, offset }) => this.file.write(bytes, offset));
+      await work.encode(cover, ({ bytes, offset }) => this.file.write(bytes, offset));
       this.end = cover.end;
     }
     return { commit: commit.number, length: this.end, copies: commit.copies };
@@ -207,8 +224,11 @@ export class CommitWriter {
     await Promise.all([drained, this.flushing]);
   }
 
-  private rootOf(contents: CommitContents): Omit<Root, 'pages' | 'totals' | 'omitted'> {
-    const { entries, sources, requires = [], time, parityPercent } = contents;
+  private rootOf(
+    contents: CommitContents,
+    changes: number,
+  ): Omit<Root, 'pages' | 'totals' | 'omitted'> {
+    const { sources, requires = [], time, parityPercent, set, part } = contents;
     const history = this.before?.commitSizes() ?? [];
     const early: number[] = [];
     const journals: Root['journals'] = [];
@@ -221,9 +241,13 @@ export class CommitWriter {
       ...(sources && {
         sources: sources.map((one) => [pathBytes(one.name), one.exclude, one.followLinks]),
       }),
-      requires: [...new Set([...this.inherited.requires, ...requires])],
+      ...(set && { set }),
+      ...(part && { part }),
+      requires: [
+        ...new Set([...this.inherited.requires, ...requires, ...(set ? [SET_INDEX] : [])]),
+      ],
       time,
-      changes: [...history.map(({ changes }) => changes), entries.length],
+      changes: [...history.map((commit) => commit.changes), changes],
       ends: history.map(({ archiveBytes }) => archiveBytes),
       early,
       journals,

@@ -135,7 +135,7 @@ function stampOf(stats: BigIntStats | undefined): string {
 }
 
 /** A link fails where the name is taken, so it replaces nothing that appeared during the job. */
-function nameWithoutReplacing(storage: Storage, partial: string, path: string): string[] {
+export function nameWithoutReplacing(storage: Storage, partial: string, path: string): string[] {
   try {
     storage.link(partial, path);
   } catch (error) {

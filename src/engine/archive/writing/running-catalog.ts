@@ -47,9 +47,9 @@ function journalRow(entry: Entry): EntryRow {
 
 /** Holds a commit's newest data frames back, and writes the others in batches behind their journals. */
 export class RunningCatalog {
+  heldBytes = 0;
   private held: HeldFrame[] = [];
   private notes: Note[] = [];
-  private heldBytes = 0;
   /** The last journal that has the wrapped keys. */
   private keysAt = Infinity;
 

@@ -10,16 +10,10 @@ import type { Job } from '../../pipeline/job.js';
 import { ChangedInput, UnreadableInput, orUnreadable } from '../../pipeline/read/input-errors.js';
 import { hashInputs } from '../../pipeline/read/read-files.js';
 import { sourcesAround } from '../../pipeline/scan/archive-place.js';
-import { CHANGED_LATE } from '../../pipeline/scan/changed-since.js';
+import { APPEARED, CHANGED_LATE } from '../../pipeline/scan/changed-since.js';
 import type { DiskInput, Input } from '../../pipeline/scan/input.js';
-import {
-  APPEARED,
-  EXCLUDED,
-  excluder,
-  locateSource,
-  scanRoots,
-  type ScanRoot,
-} from '../../pipeline/scan/scan.js';
+import { excluder, locateSource, scanRoots } from '../../pipeline/scan/scan.js';
+import { EXCLUDED, type ScanRoot } from '../../pipeline/scan/walk.js';
 import type { Counterpart, Differences } from '../../reports.js';
 import { contentNameOf } from '../../wrappers/registry.js';
 import { pairWithArchive } from './counterparts.js';

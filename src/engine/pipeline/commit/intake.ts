@@ -14,7 +14,7 @@ import type { PlannedFile } from '../plan/planned-file.js';
 import { Planner } from '../plan/planner.js';
 import { changedSince } from '../scan/changed-since.js';
 import type { DiskInput, Input } from '../scan/input.js';
-import type { Scan } from '../scan/scan.js';
+import type { Gathered } from '../scan/scan.js';
 import type { ContentNames } from '../unwrap/content-names.js';
 import { unwrapFiles } from '../unwrap/unwrap.js';
 import type { Writing } from './write-commit.js';
@@ -62,7 +62,7 @@ function* sourcesOf(items: Item[]): Generator<[PathText, Input]> {
   for (const { path, plan } of items) if (plan) yield [path, plan.input];
 }
 
-export function accessToSources({ files, others, guards }: Scan): Access {
+export function accessToSources({ files, others, guards }: Gathered): Access {
   function* all(): Generator<Guard> {
     yield* guards;
     yield* others;
@@ -134,7 +134,6 @@ export async function commitIntake(
   const { earlierOmitted = [] } = intake;
   let archive = await pending.complete({
     entries: {
-      length: items.length,
       *[Symbol.iterator]() {
         for (const item of items) yield item.entry();
       },

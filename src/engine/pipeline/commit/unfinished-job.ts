@@ -1,5 +1,6 @@
 // What a job records of itself, and what a later job may do with the work that it left.
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import { openArchiveFile } from '../../archive/archive.js';
@@ -8,6 +9,9 @@ import type { Encryption, WrappedKeys } from '../../archive/keys/encryption.js';
 import type { KeyOptions } from '../../archive/keys/key-options.js';
 import { keyringOf, type Keyring } from '../../archive/keys/keyring.js';
 import { readHeader } from '../../archive/last-commit.js';
+import { setFolderOf } from '../../archive/set/places.js';
+import { INDEX_NAME } from '../../archive/set/records.js';
+import { WorkFolder } from '../../archive/set/work-folder.js';
 import type { Claim } from '../../archive/writing/destination.js';
 import { leftoverAfter, leftoverIn, type Leftover } from '../../archive/writing/leftover.js';
 import type { Message } from '../../base/advice.js';
@@ -48,7 +52,7 @@ interface Description {
   options: RecordedOptions;
 }
 
-function recordedOptions(options: RecordedOptions): RecordedOptions {
+export function recordedOptions(options: RecordedOptions): RecordedOptions {
   const names = RECORDED.map(([name]) => name as keyof RecordedOptions);
   // Through JSON, so that what is undefined is left out at any depth, as it is in the record.
   return JSON.parse(JSON.stringify(Object.fromEntries(names.map((name) => [name, options[name]]))));
@@ -146,6 +150,13 @@ export function claimOf(command: string, sources: string[] = [], options: AddOpt
 /** What an interrupted job left in a working file, or after an archive's last commit. */
 export function leftoverAt(path: string, keyring?: Keyring): Leftover | undefined {
   if (!existsSync(onDisk(path))) return undefined;
+  const folder = setFolderOf(path);
+  return folder === undefined
+    ? leftoverInFile(path, keyring)
+    : new WorkFolder(folder).leftover(keyring);
+}
+
+function leftoverInFile(path: string, keyring?: Keyring): Leftover {
   const file = openArchiveFile(path);
   try {
     if (path.endsWith(PARTIAL)) return leftoverIn(file, keyring);
@@ -211,6 +222,11 @@ function leftoverToResume(
   return readableLeftover(holder, keyring);
 }
 
+function isEncryptedSet(path: string): boolean {
+  const index = join(path, INDEX_NAME);
+  return existsSync(onDisk(index)) && leftoverInFile(index).isEncrypted;
+}
+
 /** A resumed job takes the order of its sources, each option that it is not given, and its keys from the record. */
 export function asResumed<Options extends AddOptions>(
   command: UnfinishedJob['command'],
@@ -225,7 +241,7 @@ export function asResumed<Options extends AddOptions>(
   if (command === 'pack' && options.resume) {
     // A job that has finished may be done again, by `force`, and must not then turn plain either.
     const earlier = existsSync(onDisk(holder)) ? leftover : readableLeftover(archive, keyring);
-    if (earlier?.isEncrypted) options.encrypt = true;
+    if (earlier?.isEncrypted || isEncryptedSet(archive)) options.encrypt = true;
   }
   const saved = jobIn(leftover, archive);
   if (!saved) return [sources, options];

@@ -21,6 +21,7 @@ import { planCover } from './plan-cover.js';
 
 export const UNCONFIRMED = 'This drive could not confirm that the data has reached the disk.';
 
+/** Its entries may be gone through more than once. */
 export interface NewCommit extends Omit<CommitContents, 'time'> {
   /** Seconds since 1970; by default, now. */
   time?: number;
@@ -115,10 +116,11 @@ export class PendingCommit {
     try {
       this.store.evictFromCache();
       const archive = pendingArchive(path, this.store, slot, this.writer.encryption);
-      await readBack(archive, commit.entries, job);
+      // An index is made from the catalogs of parts, which have been resolved already.
+      await readBack(archive, commit.set ? [] : commit.entries, job);
       this.stageMs.readBack = performance.now() - written;
       // The threads have done their work, and end while the disk syncs.
-      job.pool.retire();
+      if (this.writing.isLast) job.pool.retire();
       await this.publish(archive, slot);
       if (!this.writer.durable && !warnings.includes(UNCONFIRMED)) warnings.push(UNCONFIRMED);
       this.stageMs.commit = performance.now() - started - this.stageMs.readBack;
@@ -159,6 +161,7 @@ export class PendingCommit {
           job.begin('protecting', cover.to - cover.from);
           return encode(cover, onFrame);
         },
+        pause: () => job.advance(),
       },
     );
   }
@@ -168,6 +171,8 @@ export class PendingCommit {
 export class Writing {
   /** Where the file is to end, for a job that writes no commit. */
   length?: number;
+  /** Whether the job ends with this file. */
+  isLast = true;
   latest?: PendingCommit;
   /** The keys of the commits that are begun from now on. */
   encryption?: Encryption;

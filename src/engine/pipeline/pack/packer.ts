@@ -22,6 +22,8 @@ export interface PackerSetup extends CoderSetup {
   planner: Planner;
   /** Contents that the archive holds and that were checked in this job, by SHA-256. */
   held?: Map<string, FileEntry>;
+  /** Whether the archive is to hold nothing from a clock. By default, as the environment says. */
+  omitsTimes?: boolean;
   onFile?: (file: FileReport) => void;
   /** Called once all of a file's frames have been appended, at the same point on any thread count. */
   onPlaced?: (file: PackedFile) => void;
@@ -47,7 +49,12 @@ export class Packer {
       setup.onFile?.(file.report());
       setup.onPlaced?.(file);
     };
-    this.ledger = new Ledger(setup.planner, setup.held, announce, isReproducible());
+    this.ledger = new Ledger(
+      setup.planner,
+      setup.held,
+      announce,
+      setup.omitsTimes ?? isReproducible(),
+    );
   }
 
   async pack(plans: PlannedFile[]): Promise<PackedFiles> {

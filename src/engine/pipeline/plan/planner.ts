@@ -42,17 +42,26 @@ function mostlyNoSamples(size: number, regions: Region[], mode: Mode): string | 
 /** Recognises files and chooses their modes. */
 export class Planner {
   private readonly seriesNumbers = new Map<string, number>();
+  private nextSeries: number;
   private tableBytes = 0;
   private readonly layoutByGlob: (path: string) => string | undefined;
   private readonly modeByGlob: (path: string) => Mode | undefined;
 
   constructor(
     private readonly job: Job,
-    private readonly firstSeries = 0,
+    firstSeries = 0,
     private readonly options = job.options,
   ) {
+    this.nextSeries = firstSeries;
     this.layoutByGlob = globTable(options.layoutByGlob);
     this.modeByGlob = globTable(options.modeByGlob);
+  }
+
+  /** A planner that knows the same series, and numbers new ones from here on. */
+  fork(nextSeries: number): Planner {
+    const planner = new Planner(this.job, nextSeries, this.options);
+    for (const [key, number] of this.seriesNumbers) planner.seriesNumbers.set(key, number);
+    return planner;
   }
 
   planOne(input: Input): PlannedFile {
@@ -178,7 +187,7 @@ export class Planner {
   }
 
   private seriesNumber(key: string): number {
-    const number = this.seriesNumbers.get(key) ?? this.firstSeries + this.seriesNumbers.size;
+    const number = this.seriesNumbers.get(key) ?? this.nextSeries++;
     this.seriesNumbers.set(key, number);
     return number;
   }

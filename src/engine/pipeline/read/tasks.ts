@@ -3,7 +3,13 @@ import { createHash } from 'node:crypto';
 import { memoryHash } from '../../base/bytes.js';
 import { BLOCK_BYTES } from '../../layout/shape.js';
 import { defineTask } from '../../runtime/task.js';
-import { fileOfHandle, type InputHandle, type InputReader, type Readable } from '../scan/input.js';
+import {
+  fileOfHandle,
+  rangeOfFile,
+  type InputHandle,
+  type InputReader,
+  type Readable,
+} from '../scan/input.js';
 import { expandedFile } from '../unwrap/content-input.js';
 import { ChangedInput, UnreadableInput, orUnreadable } from './input-errors.js';
 
@@ -95,8 +101,9 @@ export function faultOf({ fault }: ReadResult): UnreadableInput | undefined {
 }
 
 function readableOf(handle: InputHandle): Readable {
-  const { content } = handle;
+  const { content, range } = handle;
   const file = fileOfHandle(handle);
+  if (range) return rangeOfFile(file, range);
   return content ? expandedFile(file, content.streams, content.size) : file;
 }
 

@@ -5,6 +5,7 @@ import type { Job } from '../job.js';
 import type { Input } from './input.js';
 
 export const CHANGED_LATE = 'it changed after it was packed';
+export const APPEARED = 'it appeared while the job ran';
 
 export function uncheckable(error: unknown): string {
   return `it was packed, but can no longer be checked for changes: ${causeOf(error)}`;

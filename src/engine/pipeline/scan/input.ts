@@ -58,6 +58,8 @@ export interface InputHandle {
   changedNs: bigint;
   /** Set where the input is the file with these streams expanded. */
   content?: { streams: Expansion[]; size: number };
+  /** Set where the input is only this range of the file. */
+  range?: Range;
 }
 
 /** The part of an input that reading needs. */
@@ -109,17 +111,18 @@ export function fileOfHandle(handle: InputHandle): Readable {
   };
 }
 
-/** The start of a file, as if that were all of it. */
-export function firstBytes(input: Input, size: number): Input {
+/** A range of a file, as if that were all of it. */
+export function rangeOfFile(file: Readable, [start, end]: Range): Readable {
+  const size = end - start;
   return {
-    attributes: input.attributes,
     size,
-    probe: () => input.probe(),
-    changed: () => false,
+    changed: () => file.changed(),
     open() {
-      const reader = input.open();
+      const reader = file.open();
       return {
-        readInto: (target, offset) => reader.readInto(target.subarray(0, size - offset), offset),
+        readInto: (target, offset) =>
+          reader.readInto(target.subarray(0, size - offset), start + offset),
+        watchMappedWrites: () => reader.watchMappedWrites?.(),
         close: () => reader.close(),
       };
     },
@@ -134,6 +137,16 @@ export function permissionsOf(
 ): number {
   if (platform !== 'win32') return mode & 0o7777;
   return { file: 0o444 | (mode & 0o200), folder: 0o755, link: 0o777 }[type];
+}
+
+/** The start of a file, for a trial. */
+export function firstBytes(input: Input, size: number): Input {
+  return {
+    ...rangeOfFile(input, [0, size]),
+    attributes: input.attributes,
+    probe: () => input.probe(),
+    changed: () => false,
+  };
 }
 
 export function attributesOf(

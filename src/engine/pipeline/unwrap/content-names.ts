@@ -1,4 +1,3 @@
-import type { Entry } from '../../archive/catalog/entry.js';
 import { ColdframeError } from '../../base/errors.js';
 import type { PathText } from '../../base/path-text.js';
 import type { CodingOptions } from '../../options.js';
@@ -13,6 +12,11 @@ export class ContentNames extends Map<Input, PathText> {
   readonly exceptions = new Map<Input, string>();
 }
 
+export interface NamedSources extends Pick<Scan, 'files' | 'others' | 'linkedTo'> {
+  /** Where those are only some of the sources: whether a path is among the rest. */
+  holds?(path: PathText): boolean;
+}
+
 function isWrappedBy(wrapper: Wrapper, file: Input): boolean {
   try {
     return startsAs(wrapper, file.probe());
@@ -24,9 +28,9 @@ function isWrappedBy(wrapper: Wrapper, file: Input): boolean {
 
 /** Refuses a name that another source has. A file keeps its own if something else depends on that. */
 export function contentNames(
-  found: Scan,
+  found: NamedSources,
   options: CodingOptions,
-  old?: Map<PathText, Entry>,
+  old?: Pick<Set<PathText>, 'has'>,
 ): ContentNames {
   const names = new ContentNames();
   const wrappers = WRAPPERS.filter((wrapper) => keepingOf(wrapper, options) === 'content');
@@ -44,7 +48,7 @@ export function contentNames(
       .map((suffix) => `${path}.${suffix}`)
       .find((beside) =>
         // An index that an earlier commit parted from its file is no reason to pack that file again.
-        old?.has(beside) ? !old.has(name) : owners.has(beside),
+        old?.has(beside) ? !old.has(name) : owners.has(beside) || found.holds?.(beside),
       );
     return index && `its index (${index.slice(path.length)}) would be of no use without it`;
   };
@@ -60,7 +64,7 @@ export function contentNames(
       names.exceptions.set(file, exception);
       continue;
     }
-    const owner = owners.get(name);
+    const owner = owners.get(name) ?? (found.holds?.(name) ? name : undefined);
     if (owner !== undefined) {
       const problem = `Where only the content of ${wrapper.name} files is kept, ${path} and ${owner} would both be restored as ${name}. Leave one out, or keep such files exactly.`;
       throw new ColdframeError('usage', problem);

@@ -75,7 +75,7 @@ describe('genomes that share blocks', () => {
   async function damageFirstTable(archive: string) {
     const [frame] = await framesOf(archive, 'in/g100.fa');
     const offset = await withArchive(archive, {}, ({ frames }) => {
-      return frames.offsets[frames.parse(frame!.number).needs[0]!]!;
+      return frames.offsetOf(frames.parse(frame!.number).needs[0]!);
     });
     flipByte(archive, offset + 1000);
   }

@@ -1,0 +1,47 @@
+// Where the files of a set lie.
+import { existsSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { ColdframeError, damage } from '../../base/errors.js';
+import { onDisk } from '../../base/path-text.js';
+import { namesInFolder } from '../../store/disk.js';
+import { INDEX_NAME, PART_ENDING, WORK_NAME } from './records.js';
+
+const exists = (path: string): boolean => existsSync(onDisk(path));
+
+function isFolder(path: string): boolean {
+  return exists(path) && statSync(onDisk(path)).isDirectory();
+}
+
+/** A set is named by its folder, or by its index. Undefined for the name of an ordinary archive. */
+export function setFolderOf(path: string): string | undefined {
+  if (isFolder(path)) return path;
+  return basename(path) === INDEX_NAME ? dirname(path) : undefined;
+}
+
+/** Whether a folder is a set, a set that has lost its index, or the makings of one. */
+export function looksLikeSet(folder: string): boolean {
+  if (!isFolder(folder)) return false;
+  const names = namesInFolder(folder);
+  const isPartName = (name: string): boolean => /^\d{3,}-\d{4,}-\d{2,}-.+\.cfa$/.test(name);
+  return (
+    names.includes(INDEX_NAME) || names.some(isPartName) || exists(join(folder, WORK_NAME, 'lock'))
+  );
+}
+
+export function archivesInFolder(folder: string): string[] {
+  return namesInFolder(folder).filter((name) => name.endsWith(PART_ENDING));
+}
+
+/** The file that holds the catalog of an archive or a set. */
+export function catalogFileOf(path: string): string {
+  if (!isFolder(path)) return path;
+  const index = join(path, INDEX_NAME);
+  if (exists(index)) return index;
+  if (!looksLikeSet(path))
+    throw new ColdframeError('failed', `${path} is not a Coldframe archive.`);
+  if (/\.partial[/\\]?$/.test(path)) {
+    const message = `${path} is a set that was never finished. Each of its parts opens alone, and `;
+    throw new ColdframeError('failed', [message, { advice: 'resume' }]);
+  }
+  throw damage([`${path} is a set, and its ${INDEX_NAME} is missing. `, { advice: 'reindex' }]);
+}

@@ -1,0 +1,201 @@
+// What a job keeps in a set's folder until it is done, and how that is cleared away after a crash.
+import { randomBytes } from 'node:crypto';
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { ColdframeError, attempt, damage } from '../../base/errors.js';
+import { onDisk } from '../../base/path-text.js';
+import { zstdCompress, zstdExpand } from '../../codecs/zstd/encoder.js';
+import { decryptFrame, encrypted } from '../../frames/cipher.js';
+import { FrameKind, buildFrame, contentOf, isSealed, seal, unsealed } from '../../frames/frame.js';
+import { PRIVATE } from '../../store/access.js';
+import { namesInFolder } from '../../store/disk.js';
+import { WriterLocks } from '../../store/lock.js';
+import { confirmed, diskStorage, type Storage } from '../../store/storage.js';
+import { openArchiveFile, storedArchiveIn } from '../archive.js';
+import type { Keyring } from '../keys/keyring.js';
+import type { Leftover } from '../writing/leftover.js';
+import { archivesInFolder } from './places.js';
+import { INDEX_NAME, PART_ENDING, WORK_NAME } from './records.js';
+
+const [LOCK, CLAIM] = ['lock', 'claim'];
+/** What a resumable job is: its `job` is as in an archive's record of one. */
+export const PLAN = 'plan';
+const MOST_NOTE_BYTES = 1024 * 1024 * 1024;
+const FAST_LEVEL = 1;
+
+/** What a job may leave in a set, so that the next one can clear it away. It needs no key. */
+export interface WorkClaim {
+  /** The names of the parts that it writes end in this. */
+  id: string;
+  /** The digest of the index that it started from; null for a new set. */
+  before: string | null;
+  /** The digest of the index that it is about to put in place, and the parts that then go. */
+  after?: string;
+  retired?: string[];
+  /** Its shares may be running elsewhere. */
+  isShared?: boolean;
+  /** Those of its plan, if that is encrypted, in base64. */
+  keys?: string[];
+}
+
+const exists = (path: string): boolean => fs.existsSync(onDisk(path));
+
+/** Null if there is no index, and empty if it cannot be read. */
+export function indexDigestIn(folder: string): string | null {
+  const path = join(folder, INDEX_NAME);
+  if (!exists(path)) return null;
+  const file = openArchiveFile(path);
+  try {
+    return storedArchiveIn(file, path).digest;
+  } catch (error) {
+    if (error instanceof ColdframeError) return '';
+    throw error;
+  } finally {
+    file.store.close();
+  }
+}
+
+export class WorkFolder {
+  readonly path: string;
+  private readonly locks = new WriterLocks();
+
+  /** `folder` holds the parts. */
+  constructor(
+    readonly folder: string,
+    readonly storage: Storage = diskStorage,
+  ) {
+    this.path = join(folder, WORK_NAME);
+  }
+
+  pathOf(name: string): string {
+    return join(this.path, name);
+  }
+
+  /** A name that no other process has, for a file in the making. */
+  draftOf(name: string): string {
+    return this.pathOf(`${name}.${randomBytes(6).toString('hex')}.draft`);
+  }
+
+  has(name: string): boolean {
+    return exists(this.pathOf(name));
+  }
+
+  /** Refuses if another job is changing the set. Returns what the drive could not promise. */
+  lock(): string[] {
+    attempt(`write ${this.folder}`, () => {
+      if (!exists(this.path)) fs.mkdirSync(onDisk(this.path), { mode: 0o700 });
+      fs.closeSync(fs.openSync(onDisk(this.pathOf(LOCK)), 'a', PRIVATE.permissions));
+      try {
+        this.locks.take(this.pathOf(LOCK));
+        if (!this.has(LOCK)) throw new Error('the job that held the lock has just removed it');
+      } catch (cause) {
+        const message = `Another job is writing ${this.folder}. Wait for it to end.`;
+        throw new ColdframeError('failed', message, { cause });
+      }
+    });
+    return this.locks.reliable
+      ? []
+      : ['The set could not be locked, so a second writer would go unnoticed.'];
+  }
+
+  /** Lets go of the lock. The folder goes too, unless it holds a claim. */
+  release(): void {
+    const isDone = !this.has(CLAIM);
+    const remove = (): void => fs.rmSync(onDisk(this.path), { recursive: true, force: true });
+    // Windows does not delete what is open.
+    if (isDone && process.platform !== 'win32') remove();
+    this.locks.release();
+    if (isDone && process.platform === 'win32') remove();
+  }
+
+  /** Stores a value that JSON can hold, whole or not at all. */
+  async put(name: string, value: unknown, key?: Uint8Array): Promise<void> {
+    const json = zstdCompress(Buffer.from(JSON.stringify(value)), FAST_LEVEL);
+    const bytes = seal(encrypted(buildFrame(FrameKind.job, [json]), key), 0);
+    const draft = this.draftOf(name);
+    const file = this.storage.create(draft, PRIVATE.permissions);
+    try {
+      file.write(bytes, 0);
+      await confirmed(file.sync());
+    } finally {
+      file.close();
+    }
+    this.storage.rename(draft, this.pathOf(name));
+  }
+
+  /** What `put` stored. Only Coldframe writes here, so its digest is all that is checked. */
+  get<Value>(name: string, key?: Uint8Array): Value | undefined {
+    if (!this.has(name)) return undefined;
+    const path = this.pathOf(name);
+    const frame = attempt(`read ${path}`, () => fs.readFileSync(onDisk(path)));
+    if (!isSealed(unsealed(frame), 0)) throw damage(`${path} is damaged.`);
+    const json = zstdExpand(contentOf(key ? decryptFrame(frame, key) : frame), MOST_NOTE_BYTES);
+    return JSON.parse(Buffer.from(json.buffer, json.byteOffset, json.length).toString()) as Value;
+  }
+
+  get claim(): WorkClaim | undefined {
+    return this.get<WorkClaim>(CLAIM);
+  }
+
+  /** It must be on the disk before any part that it speaks of. */
+  async stake(claim: WorkClaim): Promise<void> {
+    await this.put(CLAIM, claim);
+    await confirmed(this.storage.syncFolder(this.path));
+    await confirmed(this.storage.syncFolder(this.folder));
+  }
+
+  /** The parts in the set's folder that a job has written. */
+  partsOf({ id }: Pick<WorkClaim, 'id'>): string[] {
+    return archivesInFolder(this.folder).filter((name) => name.endsWith(`-${id}${PART_ENDING}`));
+  }
+
+  /** Whether the index is still the one that the job started from. */
+  isPending({ before }: WorkClaim): boolean {
+    const isPossible = before !== null || this.folder.endsWith('.partial');
+    return isPossible && indexDigestIn(this.folder) === before;
+  }
+
+  /** The parts that are no part of the set, because a job has not finished or has not cleared them away. */
+  looseParts(): string[] {
+    const { claim } = this;
+    if (!claim) return [];
+    if (this.isPending(claim)) return this.partsOf(claim);
+    // With any other index, nothing says that they are not needed.
+    const retired = indexDigestIn(this.folder) === claim.after ? claim.retired : undefined;
+    return retired?.filter((name) => exists(join(this.folder, name))) ?? [];
+  }
+
+  /** Leaves the set as its index has it: ends a job that has put its index in place, and undoes any other. */
+  async sweep(): Promise<void> {
+    // Without its plan, no share that is still running starts another part.
+    if (this.has(PLAN)) this.storage.remove(this.pathOf(PLAN));
+    const loose = this.looseParts();
+    for (const name of loose) this.storage.remove(join(this.folder, name));
+    if (loose.length > 0) await confirmed(this.storage.syncFolder(this.folder));
+    for (const name of namesInFolder(this.path)) {
+      if (name !== LOCK) fs.rmSync(onDisk(this.pathOf(name)), { recursive: true, force: true });
+    }
+  }
+
+  /** What a `pack` or `add` has left here, if it can go on. */
+  leftover(keyring?: Keyring): Leftover | undefined {
+    const { claim } = this;
+    if (!claim || !this.has(PLAN) || !this.isPending(claim)) return undefined;
+    const keys = claim.keys?.map((text) => Uint8Array.from(Buffer.from(text, 'base64')));
+    const encryption = keys && keyring?.tryUnlock(keys);
+    const plan = keys && !encryption ? undefined : this.get<{ job: string }>(PLAN, encryption?.key);
+    const saved = this.partsOf(claim).map((name) => join(this.folder, name));
+    if (claim.isShared) saved.push(this.pathOf(PLAN));
+    const sizeOf = (path: string): number =>
+      fs.statSync(onDisk(path), { throwIfNoEntry: false })?.size ?? 0;
+    return {
+      job: plan?.job,
+      savedBytes: saved.reduce((sum, path) => sum + sizeOf(path), 0),
+      finished: false,
+      isAppended: claim.before !== null,
+      isEncrypted: !!keys,
+      keys,
+      encryption,
+    };
+  }
+}

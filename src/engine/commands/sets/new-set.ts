@@ -1,0 +1,118 @@
+// A new set is the folder `NAME.partial` until it is complete.
+import * as fs from 'node:fs';
+import { dirname, join } from 'node:path';
+import { archivesInFolder, looksLikeSet } from '../../archive/set/places.js';
+import { INDEX_NAME } from '../../archive/set/records.js';
+import { WorkFolder } from '../../archive/set/work-folder.js';
+import { ColdframeError, alreadyExists, attempt, causeOf } from '../../base/errors.js';
+import { onDisk } from '../../base/path-text.js';
+import { namesInFolder } from '../../store/disk.js';
+import { confirmed, diskStorage, type Storage } from '../../store/storage.js';
+
+const exists = (path: string): boolean => !!fs.lstatSync(onDisk(path), { throwIfNoEntry: false });
+
+/** A shell completes a folder's name with a slash. */
+export const setNameOf = (typed: string): string => typed.replace(/(?<=[^/\\:])[/\\]+$/, '');
+
+function isEmptyFolder(path: string): boolean {
+  return fs.lstatSync(onDisk(path)).isDirectory() && namesInFolder(path).length === 0;
+}
+
+/** Only an earlier set may be replaced, and an empty folder. */
+export function requireFreeName(path: string, force = false): void {
+  attempt(`write ${path}`, () => {
+    if (!exists(path) || isEmptyFolder(path)) return;
+    if (!looksLikeSet(path) || fs.lstatSync(onDisk(path)).isSymbolicLink()) {
+      const message = `${path} already exists and is not the folder of a set, so it is not replaced. Choose another name.`;
+      throw new ColdframeError('failed', message);
+    }
+    if (!force) throw alreadyExists(path);
+  });
+}
+
+export class NewSet {
+  readonly work: WorkFolder;
+
+  constructor(
+    readonly path: string,
+    storage: Storage = diskStorage,
+  ) {
+    this.work = new WorkFolder(`${path}.partial`, storage);
+  }
+
+  get isBegun(): boolean {
+    return exists(this.work.folder);
+  }
+
+  /** It is complete, and only lacks its name. */
+  get hasIndex(): boolean {
+    return exists(join(this.work.folder, INDEX_NAME));
+  }
+
+  /** Makes the folder where need be, and locks it. Returns what the drive could not promise. */
+  lock(): string[] {
+    const { folder } = this.work;
+    attempt(`write ${this.path}`, () => {
+      if (!this.isBegun) fs.mkdirSync(onDisk(folder));
+      else if (!isEmptyFolder(folder) && !looksLikeSet(folder) && !exists(this.work.path)) {
+        const message = `${folder} is in the way, and is not an unfinished set. Move or delete it.`;
+        throw new ColdframeError('failed', message);
+      }
+    });
+    return this.work.lock();
+  }
+
+  /** Lets go of the lock, and leaves no empty folder behind. */
+  release(): void {
+    const { folder } = this.work;
+    this.work.release();
+    if (this.isBegun && isEmptyFolder(folder)) fs.rmdirSync(onDisk(folder));
+  }
+
+  /** Gives the complete set its name. Its lock must have been released. */
+  async name(force = false): Promise<string[]> {
+    const { path, work } = this;
+    const { storage } = work;
+    const kept = `The new set is complete, and has been kept as ${work.folder}.`;
+    const old = `${path}.replaced`;
+    try {
+      requireFreeName(path, force);
+      if (exists(path)) this.moveAside(old);
+      storage.rename(work.folder, path);
+    } catch (error) {
+      const cause = attemptError(`name ${path}`, error);
+      throw new ColdframeError('failed', [...cause.parts, ' ', kept], { cause });
+    }
+    const isStored = await confirmed(storage.syncFolder(dirname(path)));
+    if (force && exists(old) && looksLikeSet(old)) this.clearAway(old);
+    return isStored ? [] : ["This drive could not confirm that the set's name is stored."];
+  }
+
+  private moveAside(old: string): void {
+    const { path } = this;
+    if (isEmptyFolder(path)) return fs.rmdirSync(onDisk(path));
+    if (exists(old)) throw new ColdframeError('failed', `${old} is in the way. Move or delete it.`);
+    const theirs = new WorkFolder(path);
+    theirs.lock();
+    theirs.release();
+    this.work.storage.rename(path, old);
+  }
+
+  /** Whatever else somebody has put into the old set's folder goes on lying beside the new parts. */
+  private clearAway(old: string): void {
+    const { storage } = this.work;
+    const isPart = (name: string): boolean => /^\d+-\d+-\d+-[0-9a-z-]+\.cfa$/.test(name);
+    fs.rmSync(onDisk(new WorkFolder(old).path), { recursive: true, force: true });
+    for (const name of archivesInFolder(old).filter(isPart)) storage.remove(join(old, name));
+    for (const name of namesInFolder(old)) {
+      if (name === INDEX_NAME) storage.remove(join(old, name));
+      else storage.rename(join(old, name), join(this.path, name));
+    }
+    fs.rmdirSync(onDisk(old));
+  }
+}
+
+function attemptError(doing: string, error: unknown): ColdframeError {
+  if (error instanceof ColdframeError) return error;
+  return new ColdframeError('failed', `Cannot ${doing}: ${causeOf(error)}.`, { cause: error });
+}

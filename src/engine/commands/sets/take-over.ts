@@ -1,0 +1,60 @@
+import type { WorkFolder } from '../../archive/set/work-folder.js';
+import type { Message } from '../../base/advice.js';
+import { ColdframeError, causeOf } from '../../base/errors.js';
+import type { AddOptions } from '../../options.js';
+import { claimOf } from '../../pipeline/commit/unfinished-job.js';
+import type { Job } from '../../pipeline/job.js';
+import { SetJob } from '../../pipeline/sets/set-job.js';
+
+export interface Intent {
+  command: string;
+  /** The set's name. */
+  path: string;
+  sources?: string[];
+  options?: AddOptions;
+}
+
+/**
+ * Returns what an interrupted job left in a locked work folder, if that is to be resumed, and otherwise
+ * clears it away. As with an archive, another job's saved work goes only by force.
+ */
+export async function takeOver(
+  work: WorkFolder,
+  { command, path, sources, options = {} }: Intent,
+  job: Job,
+  warnings: string[],
+): Promise<SetJob | undefined> {
+  const { keyring } = job;
+  const leftover = work.leftover(keyring);
+  const claim = claimOf(command, sources, { ...options, keyring });
+  if (leftover && claim.keeps(leftover, path, warnings)) return SetJob.open(work, keyring);
+  if (leftover && work.claim?.isShared && !options.force) {
+    const advice = leftover.isAppended ? 'finish-or-discard-add' : 'finish-or-discard-pack';
+    const message = `${work.folder} holds a plan whose shares may be running elsewhere. `;
+    throw new ColdframeError('failed', [message, { advice }]);
+  }
+  await work.sweep();
+  return undefined;
+}
+
+/** Words a failure together with what the job leaves behind, and clears that away if it is nothing. */
+export async function failureIn(
+  work: WorkFolder,
+  path: string,
+  error: unknown,
+): Promise<ColdframeError> {
+  const ours = error instanceof ColdframeError;
+  const what = ours ? error.parts : [`Cannot write ${path}: ${causeOf(error)}.`];
+  const kind = ours ? error.kind : 'failed';
+  try {
+    if (work.leftover()?.savedBytes) {
+      const hasAdvice = what.some((part) => typeof part !== 'string');
+      const saved: Message = [` ${work.folder} holds the work so far; `, { advice: 'resume' }];
+      return new ColdframeError(kind, hasAdvice ? what : [...what, ...saved], { cause: error });
+    }
+    await work.sweep();
+  } catch {
+    // The next job clears it away.
+  }
+  return new ColdframeError(kind, what, { cause: error });
+}

@@ -1,0 +1,86 @@
+// What an index needs to know of a part, and how a part gets its name in the set.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Archive } from '../../archive/archive.js';
+import type { SourceRecord } from '../../archive/catalog/catalog.js';
+import { protectionWhenWhole } from '../../archive/parity/protection.js';
+import { firstFrameDigest } from '../../archive/set/part-files.js';
+import type { PartRecord, PartRow } from '../../archive/set/records.js';
+import type { WorkFolder } from '../../archive/set/work-folder.js';
+import { nameWithoutReplacing } from '../../archive/writing/destination.js';
+import { damage } from '../../base/errors.js';
+import { comparePaths, onDisk, pathBytes, pathText } from '../../base/path-text.js';
+import type { Omission } from '../../reports.js';
+import { plainMode, type Guard } from '../../store/access.js';
+import { confirmed } from '../../store/storage.js';
+
+/** A few names are given exactly, and more as this many ranges. */
+const MOST_MENTIONS = 16;
+
+export interface PartSummary {
+  /** Where it lies now. */
+  path: string;
+  record: PartRecord;
+  row: Omit<PartRow, 'number'>;
+  time: number;
+  parity: number;
+  omitted: Omission[];
+  sources: SourceRecord[];
+  /** Who may read it. */
+  guard: Guard;
+}
+
+function mentionsOf(
+  { pieces, restated, cleared }: PartRecord,
+  omitted: Omission[],
+): PartRow['mentions'] {
+  const named = [...pieces.map(({ path }) => path), ...restated.map(([path]) => path), ...cleared];
+  const paths = [...new Set([...named.map(pathText), ...omitted.map(({ path }) => path)])].sort(
+    comparePaths,
+  );
+  const step = Math.ceil(paths.length / MOST_MENTIONS);
+  return Array.from({ length: step && Math.ceil(paths.length / step) }, (_, index) => {
+    const run = paths.slice(index * step, (index + 1) * step);
+    return [pathBytes(run[0] ?? ''), pathBytes(run.at(-1) ?? '')];
+  });
+}
+
+export function summaryOf(part: Archive): PartSummary {
+  const { commit, length } = part.last;
+  const { part: record, time, parity } = commit.root;
+  if (!record) throw damage(`${part.path} is no part of a set, or has been changed by itself.`);
+  const { omitted, sources, totals } = part.catalog;
+  const stats = part.store.stats();
+  const { path } = part.store.forWorker();
+  return {
+    ...{ path, record, time, parity, omitted, sources },
+    row: {
+      name: record.name,
+      commit: record.commit,
+      bytes: length,
+      digest: Buffer.from(part.digest, 'hex'),
+      start: firstFrameDigest(part.stored),
+      frames: commit.frameCount,
+      files: totals.files,
+      survivesBytes: protectionWhenWhole(part).survivesBytes,
+      mentions: mentionsOf(record, omitted),
+      hasSources: sources.length > 0,
+    },
+    guard: { type: 'file', permissions: plainMode(path, stats), group: Number(stats.gid) },
+  };
+}
+
+/** Moves a finished draft into the set. It says false if another process was first, and then drops the draft. */
+export async function putInPlace(work: WorkFolder, draft: string, name: string): Promise<boolean> {
+  const { storage, folder } = work;
+  const path = join(folder, name);
+  try {
+    nameWithoutReplacing(storage, draft, path);
+  } catch (error) {
+    if (![path, draft].every((one) => existsSync(onDisk(one)))) throw error;
+    storage.remove(draft);
+    return false;
+  }
+  await confirmed(storage.syncFolder(folder));
+  return true;
+}
