@@ -8,6 +8,7 @@ import { DATA_KINDS, type DataKind } from '../../layout/data-kinds.js';
 import { CODED_MODES, type CodedMode, type Score } from '../../modes.js';
 import type { EntryType } from '../../reports.js';
 import type { Belongings } from '../../store/owners/ownership.js';
+import { partName } from '../set/part-name.js';
 import { BELONGINGS_SECTIONS, addBelongings, extendedIn, ownershipIn } from './belongings.js';
 import { extentBytes, extentList, type Extent } from './extent.js';
 import {
@@ -174,7 +175,7 @@ const knownSections = {
   ...WRAPPING_SECTIONS,
   streams: z.optional(expansionRow),
   coding: z.optional(codingRow),
-  parts: z.optional(z.array(z.string())),
+  parts: z.optional(z.array(partName)),
   repeated: z.optional(z.boolean()),
 };
 

@@ -1,9 +1,11 @@
 // What the roots of a set's index and parts say of the set: see docs/format/sets.md.
 import * as z from 'zod/mini';
+import { pathText } from '../../base/path-text.js';
 import { DIGEST_BYTES } from '../../frames/frame.js';
 import { LIMITS } from '../../frames/limits.js';
 import { byteString, count } from '../../frames/schema.js';
-import { entryRow } from '../catalog/entry.js';
+import { entryRow, pathFault } from '../catalog/entry.js';
+import { partName } from './part-name.js';
 
 export const INDEX_NAME = 'index.cfi';
 /** The folder within a set in which a job keeps its plan and its drafts. */
@@ -12,13 +14,12 @@ export const PART_ENDING = '.cfa';
 
 const SHA256_BYTES = 32;
 
-/** An index from a stranger must not lead to files outside its folder. */
-const partName = z.string().check(z.regex(/^[0-9a-z][0-9a-z-]{0,99}\.cfa$/));
+const entryPath = byteString().check(z.refine((path) => !pathFault(pathText(path))));
 
 /** A range of a file that is too large for one part. The part lists it as a file of another name. */
 const pieceRecord = z.object({
-  entry: byteString(),
-  path: byteString(),
+  entry: entryPath,
+  path: entryPath,
   offset: count(LIMITS.fileBytes),
   length: count(LIMITS.fileBytes),
   sha256: byteString(SHA256_BYTES),
@@ -28,6 +29,9 @@ const pieceRecord = z.object({
 });
 export type PieceRecord = z.infer<typeof pieceRecord>;
 
+const liesInItsFile = ({ offset, length, fileBytes }: PieceRecord): boolean =>
+  length > 0 && offset + length <= fileBytes;
+
 /** All that is needed, besides a part's catalog, to put it into an index. */
 export const partRecord = z.object({
   set: z.string(),
@@ -35,6 +39,9 @@ export const partRecord = z.object({
   partSize: count(),
   /** Of the set. */
   commit: count(LIMITS.commits),
+  /** The job that made the commit, and the last one before it. A job that was given up may have had the same commit. */
+  job: z.string(),
+  follows: z.nullable(z.string()),
   share: count(LIMITS.parts),
   /** How many the commit's plan had. One more may follow, with what was noticed at the end. */
   shares: count(LIMITS.parts),
@@ -45,7 +52,7 @@ export const partRecord = z.object({
   items: z.array(z.tuple([count(), count()])),
   /** The first path that it lists, apart from pieces and repeated folders. */
   first: z.nullable(byteString()),
-  pieces: z.array(pieceRecord),
+  pieces: z.array(pieceRecord.check(z.refine(liesInItsFile))),
   /** New permissions and owners for entries of earlier commits, each in the form of a folder. */
   restated: z.array(entryRow),
   /** Paths that an earlier commit left out, and of which that is no longer to be said. */
@@ -75,17 +82,22 @@ const partRow = z.object({
 });
 export type PartRow = z.infer<typeof partRow>;
 
+const areDistinct = (rows: PartRow[]): boolean =>
+  new Set(rows.flatMap(({ number, name }) => [number, name])).size === 2 * rows.length;
+
 export const setRecord = z.object({
   id: z.string(),
+  /** That of the last commit that has parts. */
+  job: z.string(),
   partSize: count(),
-  parts: z.array(partRow).check(z.maxLength(LIMITS.parts)),
+  parts: z.array(partRow).check(z.maxLength(LIMITS.parts), z.refine(areDistinct)),
 });
 export type SetRecord = z.infer<typeof setRecord>;
 
 /** What an encrypted index shows without a key: enough to check and mend the parts. */
-export function setOutline({ id, partSize, parts }: SetRecord): SetRecord {
+export function setOutline({ id, job, partSize, parts }: SetRecord): SetRecord {
   const hidden = { files: 0, mentions: [], hasSources: false };
-  return { id, partSize, parts: parts.map((row) => ({ ...row, ...hidden })) };
+  return { id, job, partSize, parts: parts.map((row) => ({ ...row, ...hidden })) };
 }
 
 /** Where a part lies in its set. `job` keeps it apart from whatever another job has put there. */

@@ -75,7 +75,8 @@ export function isWholeFile(pieces: PlacedPiece[]): boolean {
   let end = 0;
   const last = pieces.at(-1)?.piece;
   const isGapless = pieces.every(
-    ({ piece }) => piece.offset === (end += piece.length) - piece.length,
+    ({ piece }) =>
+      piece.offset === (end += piece.length) - piece.length && piece.fileBytes === last?.fileBytes,
   );
   return isGapless && !!last?.fileSha256 && end === last.fileBytes;
 }
@@ -84,7 +85,9 @@ function entryOfPiece({ piece, part }: PlacedPiece, keyring: Keyring): FileEntry
   const archive = openArchive(part.path, { keyring });
   try {
     const entry = archive.catalog.find(pathText(piece.entry));
-    if (entry?.content?.sha256 !== asBuffer(piece.sha256).toString('hex'))
+    const { size, sha256, wrapping, expansion } = entry?.content ?? {};
+    const isAsRecorded = size === piece.length && sha256 === asBuffer(piece.sha256).toString('hex');
+    if (!entry || !isAsRecorded || wrapping || expansion)
       throw damage(`${part.path} does not list its piece of ${pathText(piece.path)}.`);
     return asIndexed(entry, part) as FileEntry;
   } finally {

@@ -37,6 +37,8 @@ export interface SetPlan {
   /** The `id` of the set, and the number of the commit that is to be made. */
   set: string;
   commit: number;
+  /** See `PartRecord`. */
+  follows: string | null;
   time: number;
   omitsTimes: boolean;
   sources: [name: PathText, location: string][];
@@ -142,6 +144,7 @@ export class SetJob {
       ...{ id, time, sources, shares, warnings, jobRecipient },
       set: before?.set?.id ?? id,
       commit: (before?.last.commit.number ?? 0) + 1,
+      follows: before?.set?.job ?? null,
       omitsTimes: isReproducible(),
       sourceRecords: sourceRecords(
         sources.map(([name]) => name),

@@ -53,6 +53,7 @@ export function commitOfParts(
     parityPercent: parity,
     set: {
       id: record.set,
+      job: record.job,
       partSize: record.partSize,
       parts: [...earlier, ...numbered.map(({ row, number }) => ({ number, ...row }))],
     },

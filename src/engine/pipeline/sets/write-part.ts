@@ -99,7 +99,7 @@ async function commitPart(
   const pieceNames = notes.pieces.map(({ entry }) => pathText(entry));
   const first = entries.find(({ path, isRepeated }) => !isRepeated && !pieceNames.includes(path));
   const part: PartRecord = {
-    ...{ set: plan.set, name, partSize, commit: plan.commit },
+    ...{ set: plan.set, name, partSize, commit: plan.commit, job: plan.id, follows: plan.follows },
     ...{ share: share.number, shares: plan.shares.length, place },
     isLast: draft.doneUnits === units.length,
     first: first ? pathBytes(first.path) : null,
