@@ -59,8 +59,8 @@ export function smallFilePath(index: number): string {
 }
 
 /** Text files of about 470 bytes. */
-export function writeSmallFiles(folder: string, count: number): string {
-  for (let index = 0; index < count; index++) {
+export function writeSmallFiles(folder: string, count: number, first = 0): string {
+  for (let index = first; index < first + count; index++) {
     const path = join(folder, smallFilePath(index));
     if (index % FILES_PER_FOLDER === 0) mkdirSync(join(path, '..'), { recursive: true });
     const rows = Array.from(
