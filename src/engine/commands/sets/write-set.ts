@@ -89,11 +89,7 @@ export async function planNewSet(
     );
   const encryption = options.encrypt ? job.keyring.newEncryption(options.recipients) : undefined;
   warnings.push(...placeWarnings(sources, path, options));
-  return SetJob.plan(
-    work,
-    { ...order, path, options: { ...options, partSize, parity }, encryption },
-    job,
-  );
+  return SetJob.plan(work, { ...order, path, partSize, parity, encryption }, job);
 }
 
 export async function packSet(
@@ -167,7 +163,7 @@ export async function addToSet(
         const partSize = options.partSize ?? record.partSize;
         const parity = Math.max(options.parity ?? 0, before.last.commit.root.parity);
         const order = { sources, path: folder, before, encryption, warnings };
-        return SetJob.plan(work, { ...order, options: { ...options, partSize, parity } }, job);
+        return SetJob.plan(work, { ...order, options, partSize, parity }, job);
       }));
     return await setReport(folder, job, await runAll(set, folder, job, options), warnings);
   } catch (error) {

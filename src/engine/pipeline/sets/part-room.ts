@@ -24,6 +24,7 @@ const USUAL_SHARES: Record<DataKind, number> = {
   genome: 0.3,
   other: 1,
 };
+const RELATIVE_SHARE = 0.02;
 const MARGIN = 1.1;
 
 /** Where the last record may end, for the repair data to stay within a part's size. */
@@ -74,7 +75,8 @@ export class Demands {
     const { size } = plan.input;
     const [sourceBytes = 0, frameBytes = 0] = this.seen.get(plan.kind + plan.format) ?? [];
     const usual = plan.hasMembers ? 1 : USUAL_SHARES[plan.kind];
-    const share = sourceBytes > 0 ? frameBytes / sourceBytes : undefined;
+    const seen = sourceBytes > 0 ? frameBytes / sourceBytes : undefined;
+    const share = unit.isRelative ? RELATIVE_SHARE : seen;
     return {
       atMost: this.caution * (listing + size * MOST_GROWTH + FRAME_BYTES * plan.regions.length),
       likely: listing + size * (share === undefined ? usual : share * MARGIN),
@@ -82,8 +84,8 @@ export class Demands {
     };
   }
 
-  learn({ plan }: Unit, frameBytes: number): void {
-    if (!plan) return;
+  learn({ plan, isRelative }: Unit, frameBytes: number): void {
+    if (!plan || isRelative) return;
     const [source = 0, frames = 0] = this.seen.get(plan.kind + plan.format) ?? [];
     this.seen.set(plan.kind + plan.format, [source + plan.input.size, frames + frameBytes]);
   }

@@ -57,7 +57,10 @@ export interface PlanOrder {
   sources: string[];
   /** The set's name once the job is done. */
   path: string;
-  options: AddOptions & SetPlan['options'];
+  /** As they were given. The job's record has only those, so that it matches the same command again. */
+  options: AddOptions;
+  partSize: number;
+  parity: number;
   /** The set that is added to. */
   before?: Archive;
   encryption?: Encryption;
@@ -90,12 +93,12 @@ export class SetJob {
 
   /** Walks the sources and stores the plan. The work folder must be locked, and clear. */
   static async plan(work: WorkFolder, order: PlanOrder, job: Job): Promise<SetJob> {
-    const { options, before, encryption, jobRecipient, warnings } = order;
+    const { options, partSize, parity, before, encryption, jobRecipient, warnings } = order;
     const [sources, time] = [[...nameSources(order.sources)], commitTime()];
     const recorded = {
       ...recordedOptions(options),
-      partSize: options.partSize,
-      parity: options.parity,
+      partSize,
+      parity,
     };
     const digest = before?.digest ?? null;
     const lasting = isReproducible() && !encryption ? createHash('sha256') : undefined;
@@ -114,9 +117,7 @@ export class SetJob {
       lasting?.update(JSON.stringify(items.map(lastingPartOf)));
       await work.put(`share-${shares.length}`, items, encryption?.key);
     };
-    const cutter = new ShareCutter(
-      options.shareSize ?? PARTS_OF_SOURCE_PER_SHARE * options.partSize,
-    );
+    const cutter = new ShareCutter(options.shareSize ?? PARTS_OF_SOURCE_PER_SHARE * partSize);
     const walk = new PlanWalk(
       rootsOf(sources, options),
       [order.path, work.folder],

@@ -37,6 +37,8 @@ export interface Unit {
   /** With the unit before it. */
   bond: number;
   plan?: DiskPlan;
+  /** A genome that follows one of its family. */
+  isRelative?: boolean;
   /** A folder or a link. */
   other?: Attributes;
   omitted: Omission[];
@@ -101,7 +103,7 @@ function bondOf(before: Unit, after: Unit): number {
 /** Where they might not fit one part, genomes go family by family. */
 async function inFamilies(genomes: Unit[], partSize: number, job: Job): Promise<Unit[]> {
   const inputs = genomes.map(({ plan }) => (plan as DiskPlan).input);
-  const mayBeCut = inputs.length > 2 && sum(inputs, ({ size }) => size) > partSize / 2;
+  const mayBeCut = inputs.length > 1 && sum(inputs, ({ size }) => size) > partSize / 2;
   const families = mayBeCut
     ? await familiesOf(
         inputs.map(({ location }) => location),
@@ -110,7 +112,11 @@ async function inFamilies(genomes: Unit[], partSize: number, job: Job): Promise<
     : [];
   const members = genomes.map((unit, at) => ({ unit, family: families[at] }));
   return groupsOf(members, ({ family }) => family).flatMap((family) =>
-    family.map(({ unit }, at) => ({ ...unit, bond: at === 0 ? 0 : Bond.sameSeries })),
+    family.map(({ unit }, at) => ({
+      ...unit,
+      bond: at === 0 ? 0 : Bond.sameSeries,
+      isRelative: mayBeCut && at > 0,
+    })),
   );
 }
 
