@@ -1,5 +1,6 @@
 import { storedArchiveIn, withArchiveFile } from '../archive/archive.js';
 import { ENCRYPTION_OPTIONS } from '../archive/keys/key-options.js';
+import { refuseIndex } from '../archive/set/guards.js';
 import { newDestination } from '../archive/writing/destination.js';
 import { ColdframeError } from '../base/errors.js';
 import { switchOption, type OptionsOf } from '../base/option.js';
@@ -34,6 +35,7 @@ export function encrypt(
       if (plain.last.commit.isEncrypted) {
         throw new ColdframeError('usage', `${archive} is encrypted already.`);
       }
+      refuseIndex(plain);
       plain.requireSound();
       refuseToOverwrite(file.store, output, 'the plain archive, which encrypt');
       const { keyring } = job;

@@ -64,6 +64,7 @@ export function protect(
             : await writing.begin(before).complete(contents);
           return {
             ...after.info(),
+            rewritten: [],
             survivesBytes: protectionWhenWhole(after).survivesBytes,
             warnings: destination.warnings,
             elapsedMs: job.elapsedMs,

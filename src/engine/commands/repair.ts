@@ -9,6 +9,7 @@ import { findCovers } from '../archive/parity/find-covers.js';
 import type { Patch } from '../archive/parity/group.js';
 import { mendCover } from '../archive/parity/mend.js';
 import { rebuildStructure } from '../archive/parity/rebuild.js';
+import { refuseIndex } from '../archive/set/guards.js';
 import { newDestination } from '../archive/writing/destination.js';
 import { ColdframeError, damage, orDamage } from '../base/errors.js';
 import { switchOption, type OptionsOf } from '../base/option.js';
@@ -185,6 +186,8 @@ async function repairInto(writing: Writing, source: Source): Promise<RepairRepor
     mendedBytes: patcher.changedBytes,
     shifts: source.file.search().shifts.length,
     droppedBytes,
+    mendedParts: [],
+    linkedParts: 0,
     warnings,
     elapsedMs: job.elapsedMs,
   };
@@ -203,6 +206,7 @@ export function repair(
     withArchiveFile(archive, async (file) => {
       refuseToOverwrite(file.store, output, 'the damaged archive, which repair');
       const opened = orDamage(() => storedArchiveIn(file, archive));
+      if (opened instanceof Archive) refuseIndex(opened);
       if (opened instanceof Archive && !opened.last.commit.isEncrypted)
         job.keyring.requireNoKeyFor(archive);
       job.begin('checking', file.size);

@@ -68,6 +68,10 @@ export interface RepairReport extends VerifyReport {
   shifts: number;
   /** Bytes after the last commit that a damaged header could not account for. */
   droppedBytes: number;
+  /** Of a set: its files that were changed or made anew, the index among them. */
+  mendedParts: string[];
+  /** Of a set: how many parts the copy shares with it, as hard links. */
+  linkedParts: number;
   warnings: string[];
 }
 

@@ -19,7 +19,21 @@ export interface PackReport extends ArchiveInfo, DeviceReport {
   measures: Record<string, number>;
 }
 
-export interface RemoveReport extends ArchiveInfo {
+/** A part of a set that a change writes again. */
+export interface RewrittenPart {
+  name: string;
+  /** False only in a dry run: the job itself needs it to be here. */
+  present: boolean;
+  /** The parts that take its place. Empty in a dry run. */
+  replacedBy: string[];
+}
+
+interface Rewriting {
+  /** Empty unless it is a set. */
+  rewritten: RewrittenPart[];
+}
+
+export interface RemoveReport extends ArchiveInfo, Rewriting {
   dryRun: boolean;
   removed: PathText[];
   /** Files that shared frames with them, and so are coded again in part or whole. */
@@ -45,7 +59,7 @@ export interface KeyInfo {
   given: boolean;
 }
 
-export interface KeysReport extends ArchiveInfo {
+export interface KeysReport extends ArchiveInfo, Rewriting {
   /** Those that open the archive now. */
   keys: KeyInfo[];
   keysAdded: number;
@@ -54,7 +68,25 @@ export interface KeysReport extends ArchiveInfo {
   elapsedMs: number;
 }
 
-export interface ProtectReport extends ArchiveInfo, Pick<Protection, 'survivesBytes'> {
+export interface ProtectReport extends ArchiveInfo, Rewriting, Pick<Protection, 'survivesBytes'> {
+  warnings: string[];
+  elapsedMs: number;
+}
+
+/** A file in a set's folder that a rebuilt index does not list. It stays where it is. */
+export interface PassedOver {
+  name: string;
+  kind: 'replaced' | 'unfinished' | 'foreign' | 'copy' | 'unreadable';
+  /** Follows the name in a sentence. */
+  reason: string;
+}
+
+export interface ReindexReport extends ArchiveInfo {
+  /** What is known to be missing, in words. Empty unless the job was forced. */
+  lacking: string[];
+  passedOver: PassedOver[];
+  /** Parts that were found under another name, and have their own again. */
+  renamed: { found: string; name: string }[];
   warnings: string[];
   elapsedMs: number;
 }

@@ -88,6 +88,13 @@ export function isFile(entry: Entry): entry is FileEntry {
   return entry.content !== undefined;
 }
 
+/** An entry of an index or a part, as an archive that belongs to no set lists it. */
+export function outsideSet(entry: Entry): Entry {
+  return entry.parts || entry.isRepeated
+    ? { ...entry, parts: undefined, isRepeated: undefined }
+    : entry;
+}
+
 /** Every extent that restoring this content reads. */
 export function allExtents(content: Content): Extent[] {
   const rebuilds = rebuildsOf(content);

@@ -18,11 +18,12 @@ export function setFolderOf(path: string): string | undefined {
   return basename(path) === INDEX_NAME ? dirname(path) : undefined;
 }
 
+export const isPartName = (name: string): boolean => /^\d{3,}-\d{4,}-\d{2,}-.+\.cfa$/.test(name);
+
 /** Whether a folder is a set, a set that has lost its index, or the makings of one. */
 export function looksLikeSet(folder: string): boolean {
   if (!isFolder(folder)) return false;
   const names = namesInFolder(folder);
-  const isPartName = (name: string): boolean => /^\d{3,}-\d{4,}-\d{2,}-.+\.cfa$/.test(name);
   return (
     names.includes(INDEX_NAME) || names.some(isPartName) || exists(join(folder, WORK_NAME, 'lock'))
   );

@@ -244,7 +244,11 @@ export class CommitWriter {
       ...(set && { set }),
       ...(part && { part }),
       requires: [
-        ...new Set([...this.inherited.requires, ...requires, ...(set ? [SET_INDEX] : [])]),
+        ...new Set([
+          ...this.inherited.requires,
+          ...requires.filter((name) => name !== SET_INDEX),
+          ...(set ? [SET_INDEX] : []),
+        ]),
       ],
       time,
       changes: [...history.map((commit) => commit.changes), changes],

@@ -13,6 +13,7 @@ import { HEADER_BYTES, MAGIC, startsLikeArchive } from '../header.js';
 import { RecordedFile } from '../job-record.js';
 import type { Encryption } from '../keys/encryption.js';
 import type { Keyring } from '../keys/keyring.js';
+import { requireNoPlaceInSet, requireStandalone } from '../set/guards.js';
 import { leftoverAfter, leftoverIn, type Leftover } from './leftover.js';
 
 const LINK_REFUSALS = ['EPERM', 'ENOTSUP', 'ENOSYS', 'EINVAL', 'EMLINK', 'EACCES', 'EISDIR'];
@@ -175,6 +176,7 @@ export function newDestination(
   const workingPath = `${path}.partial`;
   return withLocks(path, (locks) => {
     if (!letGo) {
+      requireNoPlaceInSet(path);
       if (statsOf(path)) requireArchiveAt(path);
       if (statsOf(path) && !force) throw alreadyExists(path);
       locks.take(path);
@@ -249,8 +251,13 @@ function requireRestricted(file: StorageFile, access: Access, path: string): str
   throw new ColdframeError('failed', message);
 }
 
-/** An archive that is appended to where it lies. */
-export function existingDestination(storage: Storage, path: string, claim: Claim): Destination {
+/** An archive that is appended to where it lies. For an `index`, the caller holds the lock of its set. */
+export function existingDestination(
+  storage: Storage,
+  path: string,
+  claim: Claim,
+  role: 'archive' | 'index' = 'archive',
+): Destination {
   return withLocks(path, (locks) => {
     locks.take(path);
     const raw = storage.open(path);
@@ -259,6 +266,7 @@ export function existingDestination(storage: Storage, path: string, claim: Claim
     try {
       const archive = archiveIn(new ArchiveFile(raw.store), path, claim);
       const { encryption } = archive;
+      if (role === 'archive') requireStandalone(archive, 'append');
       archive.requireSound();
       const [start, { size }] = [archive.last.length, archive.stored];
       const resumed =

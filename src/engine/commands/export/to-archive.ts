@@ -1,6 +1,12 @@
 // A new archive of one commit, which holds the selection and tells of nothing else.
 import type { Archive } from '../../archive/archive.js';
-import { allExtents, isFile, type Content, type Entry } from '../../archive/catalog/entry.js';
+import {
+  allExtents,
+  isFile,
+  outsideSet,
+  type Content,
+  type Entry,
+} from '../../archive/catalog/entry.js';
 import type { Encryption } from '../../archive/keys/encryption.js';
 import { newDestination } from '../../archive/writing/destination.js';
 import { sum } from '../../base/collections.js';
@@ -59,7 +65,7 @@ function standingAlone(entries: Entry[], { costs, decodedBytes }: Frames): Entry
       content && hasShare(content) ? [String(content.extents)] : [],
     ),
   );
-  return withOwnHardLinks(entries).map((entry) => {
+  return withOwnHardLinks(entries.map(outsideSet)).map((entry) => {
     if (!isFile(entry)) return entry;
     const content: Content = { ...entry.content, coding: undefined };
     if (content.series !== null) {

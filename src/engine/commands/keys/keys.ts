@@ -146,6 +146,7 @@ export function keys(archive: string, options: KeysOptions = {}): Promise<KeysRe
     const [keysRemoved, keysAdded] = [before.holders.length - kept, holders.length - kept];
     const change = keysRemoved > 0 ? rewrite : keysAdded > 0 && append;
     return {
+      rewritten: [],
       ...(change
         ? await change(archive, [before, holders], options, job)
         : { ...info, warnings: [] }),

@@ -101,6 +101,7 @@ async function removeFrom(
     [...new Set(entries.map(({ path }) => path))].sort(comparePaths);
   const outcome = {
     removed,
+    rewritten: [],
     recoded: pathsOf(
       kept.filter((entry) => framesOfEntry(entry).some((frame) => plan.tainted.has(frame))),
     ),

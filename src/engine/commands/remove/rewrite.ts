@@ -2,9 +2,10 @@
 import { accessSync, constants } from 'node:fs';
 import { openArchive, type Archive } from '../../archive/archive.js';
 import type { Catalog } from '../../archive/catalog/catalog.js';
-import { isFile, type Entry } from '../../archive/catalog/entry.js';
+import { isFile, outsideSet, type Entry } from '../../archive/catalog/entry.js';
 import type { Encryption } from '../../archive/keys/encryption.js';
 import { parityKept } from '../../archive/parity/protection.js';
+import { requireStandalone } from '../../archive/set/guards.js';
 import type { CommitContents } from '../../archive/writing/commit-writer.js';
 import { newDestination } from '../../archive/writing/destination.js';
 import { leftoverAfter } from '../../archive/writing/leftover.js';
@@ -60,7 +61,7 @@ export async function replay(
     for (const [index, kept] of plan.kept.entries()) {
       const from = old.at(index + 1);
       const pending = writing.begin(written);
-      const entries = await transplant.move(from, kept, pending.writer);
+      const entries = await transplant.move(from, kept.map(outsideSet), pending.writer);
       changes.push(entries);
       const { time, requires } = from.catalog.commit.root;
       const commit = { entries, ...notesOf(from.catalog), requires, time };
@@ -135,6 +136,7 @@ export async function withReplaceable<T>(
       });
     }
     const old = (open = openArchive(path, { keyring }));
+    requireStandalone(old, 'replace');
     return await use(old, async ({ command, encryption, storage, otherNames, write }) => {
       const claim = claimOf(command, [], { keyring });
       // The new archive would lack what an interrupted `add` has saved.

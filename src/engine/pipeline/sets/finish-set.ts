@@ -75,7 +75,7 @@ async function writeIndex(set: SetJob, parts: PartSummary[], job: Job): Promise<
 
   const path = join(work.folder, INDEX_NAME);
   const claim = claimOf('index', [], { keyring, force: true });
-  const destination = existingDestination(work.storage, path, claim);
+  const destination = existingDestination(work.storage, path, claim, 'index');
   const append = (writing: Writing): Promise<Archive> =>
     withArchive(path, { keyring }, (before) => commit(writing, before));
   await writingTo(destination, job, append, false);
