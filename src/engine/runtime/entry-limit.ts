@@ -17,7 +17,7 @@ export function requireRoomFor(entries: number, weight = 1): void {
   if (entries * weight <= mostEntries) return;
   throw new ColdframeError(
     'failed',
-    `One job has room for ${grouped(Math.floor(mostEntries / weight))} files, and this is more. Take a folder at a time, ` +
+    `One job has room for ${grouped(Math.floor(mostEntries / weight))} files, and this is more. Take a folder at a time or a set of parts, ` +
       'or give the command line more memory with NODE_OPTIONS=--max-old-space-size=MEGABYTES.',
   );
 }
