@@ -41,7 +41,7 @@ function copyNode() {
  */
 function compileLauncher() {
   const settings = readFileSync('build/CMakeCache.txt', 'utf8');
-  const compiler = /^CMAKE_CXX_COMPILER:\w+=(.+)$/m.exec(settings)?.[1] ?? 'g++';
+  const compiler = /^CMAKE_CXX_COMPILER:\w+=(.+)$/m.exec(settings)?.[1] ?? 'clang++';
   const output = join(FOLDER, 'bin', 'coldframe.exe');
   run(compiler, ['-std=c++20', '-Os', '-s', '-static', 'packaging/launcher.cpp', '-o', output]);
 }

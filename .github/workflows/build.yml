@@ -38,6 +38,8 @@ jobs:
         shell: bash
     env:
       COLDFRAME_WINDOW_TESTS: '1'
+      # The oldest that Electron runs on.
+      MACOSX_DEPLOYMENT_TARGET: '13.0'
     steps:
       - name: Keep line endings as they are
         run: git config --global core.autocrlf false

@@ -67,6 +67,7 @@ for (const [name, source] of Object.entries(SOURCES)) {
     run(PROJECT, 'node', compiler, ...settings, ...examples.map(([file]) => file!));
     run(PROJECT, 'node', '-e', "require('coldframe').writeSampleLab('study')");
     expect(run(PROJECT, 'node', 'example-0.js')).toContain('All of it is safe.');
-    expect(run(PROJECT, 'node', 'example-1.js')).toContain('volume');
+    expect(run(PROJECT, 'node', 'example-1.js')).toContain('README.txt file');
+    expect(run(PROJECT, 'node', 'example-2.js')).toContain('volume');
   });
 }
