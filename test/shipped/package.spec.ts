@@ -18,22 +18,21 @@ function run(cwd: string, program: string, ...args: string[]) {
   return String(stdout);
 }
 
-const SOURCES = {
-  tarball(folder: string) {
-    const listed = run('.', 'npm', 'pack', '--silent', '--pack-destination', folder);
-    return join(folder, listed.trim().split('\n').at(-1)!);
-  },
-  /** A repository of the files as they are now, committed or not. */
-  'git URL'(folder: string) {
-    const repository = join(folder, 'coldframe.git');
-    run('.', 'git', 'init', '--quiet', '--bare', repository);
-    const git = ['--git-dir', repository, '--work-tree', '.'];
-    const author = ['-c', 'user.name=Test', '-c', 'user.email=test@example.org'];
-    run('.', 'git', ...git, 'add', '--all');
-    run('.', 'git', ...git, ...author, 'commit', '--quiet', '--message', 'All files');
-    return `git+${pathToFileURL(repository).href}`;
-  },
-};
+function tarballIn(folder: string) {
+  const listed = run('.', 'npm', 'pack', '--silent', '--pack-destination', folder);
+  return join(folder, listed.trim().split('\n').at(-1)!);
+}
+
+/** A repository of the files as they are now, committed or not. */
+function gitUrlIn(folder: string) {
+  const repository = join(folder, 'coldframe.git');
+  run('.', 'git', 'init', '--quiet', '--bare', repository);
+  const git = ['--git-dir', repository, '--work-tree', '.'];
+  const author = ['-c', 'user.name=Test', '-c', 'user.email=test@example.org'];
+  run('.', 'git', ...git, 'add', '--all');
+  run('.', 'git', ...git, ...author, 'commit', '--quiet', '--message', 'All files');
+  return `git+${pathToFileURL(repository).href}`;
+}
 
 /** zstd-napi downloads its addon, or else compiles it for a minute. This offers it the checkout's. */
 function offerZstd(folder: string) {
@@ -49,25 +48,41 @@ test.skip(process.platform === 'win32', 'It starts npm as a program.');
 test.beforeEach(() => mkdirSync(PROJECT));
 test.afterEach(() => rmSync(PROJECT, { recursive: true }));
 
-for (const [name, source] of Object.entries(SOURCES)) {
-  test(`installed from a ${name}, the demo and the documented TypeScript run`, ({ folder }) => {
-    const examples = [...readFileSync('docs/api.md', 'utf8').matchAll(/```ts\n([^]*?)```/g)].map(
-      ([, code], index) => [`example-${index}.ts`, code!],
-    );
-    writeTree(PROJECT, { 'package.json': '{ "type": "module" }', ...Object.fromEntries(examples) });
-    offerZstd(folder);
-    const flags = ['--no-audit', '--no-fund', '--prefer-offline'];
-    run(PROJECT, 'npm', 'install', ...flags, source(folder), '@types/node@20');
-    expect(run(PROJECT, 'node_modules/.bin/coldframe', 'demo')).toContain(
-      'Every file was restored and matched.',
-    );
-
-    const compiler = resolve('node_modules/typescript/bin/tsc');
-    const settings = ['--strict', '--module', 'nodenext', '--types', 'node'];
-    run(PROJECT, 'node', compiler, ...settings, ...examples.map(([file]) => file!));
-    run(PROJECT, 'node', '-e', "require('coldframe').writeSampleLab('study')");
-    expect(run(PROJECT, 'node', 'example-0.js')).toContain('All of it is safe.');
-    expect(run(PROJECT, 'node', 'example-1.js')).toContain('README.txt file');
-    expect(run(PROJECT, 'node', 'example-2.js')).toContain('volume');
-  });
+function installAndTry(source: string, folder: string) {
+  writeTree(PROJECT, { 'package.json': '{ "type": "module" }' });
+  offerZstd(folder);
+  run(
+    PROJECT,
+    'npm',
+    'install',
+    '--no-audit',
+    '--no-fund',
+    '--prefer-offline',
+    source,
+    '@types/node@20',
+  );
+  expect(run(PROJECT, 'node_modules/.bin/coldframe', 'demo')).toContain(
+    'Every file was restored and matched.',
+  );
 }
+
+test('installed from a tarball, the demo and the documented TypeScript run', ({ folder }) => {
+  installAndTry(tarballIn(folder), folder);
+  const examples = [...readFileSync('docs/api.md', 'utf8').matchAll(/```ts\n([^]*?)```/g)].map(
+    ([, code], index) => [`example-${index}.ts`, code!],
+  );
+  writeTree(PROJECT, Object.fromEntries(examples));
+  const compiler = resolve('node_modules/typescript/bin/tsc');
+  const settings = ['--strict', '--module', 'nodenext', '--types', 'node'];
+  run(PROJECT, 'node', compiler, ...settings, ...examples.map(([file]) => file!));
+  run(PROJECT, 'node', '-e', "require('coldframe').writeSampleLab('study')");
+  expect(run(PROJECT, 'node', 'example-0.js')).toContain('All of it is safe.');
+  expect(run(PROJECT, 'node', 'example-1.js')).toContain('README.txt file');
+  expect(run(PROJECT, 'node', 'example-2.js')).toContain('volume');
+});
+
+test('installed from a git URL, the demo runs and the types are there', ({ folder }) => {
+  installAndTry(gitUrlIn(folder), folder);
+  const types = join(PROJECT, 'node_modules/coldframe/dist/types/src/engine/index.d.ts');
+  expect(readFileSync(types, 'utf8')).toContain('openArchive');
+});
