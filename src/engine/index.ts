@@ -29,6 +29,7 @@ export {
 } from './commands/mount/mount.js';
 export { pack } from './commands/pack/pack.js';
 export { protect, type ProtectOptions } from './commands/protect.js';
+export { reindex, type ReindexOptions } from './commands/sets/reindex.js';
 export { remove, type RemoveOptions } from './commands/remove/remove.js';
 export { repair, type RepairOptions } from './commands/repair.js';
 export {

@@ -14,6 +14,7 @@ import { listCommand } from './list.js';
 import { mountCommand } from './mount.js';
 import { packCommand } from './pack.js';
 import { protectCommand } from './protect.js';
+import { reindexCommand } from './reindex.js';
 import { removeCommand } from './remove.js';
 import { repairCommand } from './repair.js';
 import { reportCommand } from './report.js';
@@ -36,6 +37,7 @@ export const COMMANDS: CliCommand[] = [
   reportCommand,
   protectCommand,
   repairCommand,
+  reindexCommand,
   encryptCommand,
   keysCommand,
   doctorCommand,

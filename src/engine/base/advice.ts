@@ -13,6 +13,7 @@ export type Advice =
   | 'give-identity'
   | 'choose-key'
   | 'unlock-or-discard'
+  | 'force-reindex'
   | 'reindex';
 
 export type AdviceWords = Record<Advice, string>;
@@ -36,6 +37,7 @@ export const COMMAND_LINE_ADVICE: AdviceWords = {
   'choose-key': 'Give --passphrase-file or --recipient, or run this at a terminal.',
   'unlock-or-discard':
     'Use --resume with --passphrase-file or --identity to finish that job, or --force to discard it.',
+  'force-reindex': '"coldframe reindex --force" goes on without them, and records what is lacking.',
   reindex: '"coldframe reindex" rebuilds it from the parts.',
 };
 

@@ -2,6 +2,7 @@ import prettyBytes from 'pretty-bytes';
 
 /** Control, direction and stray-byte codes, which could move a cursor or disguise a name. */
 const UNPRINTABLE = /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}]/gu;
+const MOST_NAMED = 20;
 const STRAY_BYTES = /[\udc80-\udcff]/u;
 
 /** Text with every unprintable character written as an escape. */
@@ -21,6 +22,12 @@ export function grouped(count: number): string {
 
 export function counted(count: number, noun: string): string {
   return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** The first few items of a list that may be long. */
+export function someOf(items: string[], separator = ', '): string {
+  const more = items.length > MOST_NAMED ? ` (and ${grouped(items.length - MOST_NAMED)} more)` : '';
+  return items.slice(0, MOST_NAMED).join(separator) + more;
 }
 
 export function sized(bytes: number): string {

@@ -33,6 +33,11 @@ export function archivesInFolder(folder: string): string[] {
   return namesInFolder(folder).filter((name) => name.endsWith(PART_ENDING));
 }
 
+export function neverFinished(path: string): ColdframeError {
+  const message = `${path} is a set that was never finished. Each of its parts opens alone, and `;
+  return new ColdframeError('failed', [message, { advice: 'resume' }]);
+}
+
 /** The file that holds the catalog of an archive or a set. */
 export function catalogFileOf(path: string): string {
   if (!isFolder(path)) return path;
@@ -40,9 +45,6 @@ export function catalogFileOf(path: string): string {
   if (exists(index)) return index;
   if (!looksLikeSet(path))
     throw new ColdframeError('failed', `${path} is not a Coldframe archive.`);
-  if (/\.partial[/\\]?$/.test(path)) {
-    const message = `${path} is a set that was never finished. Each of its parts opens alone, and `;
-    throw new ColdframeError('failed', [message, { advice: 'resume' }]);
-  }
+  if (/\.partial[/\\]?$/.test(path)) throw neverFinished(path);
   throw damage([`${path} is a set, and its ${INDEX_NAME} is missing. `, { advice: 'reindex' }]);
 }

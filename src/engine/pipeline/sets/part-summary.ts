@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Archive } from '../../archive/archive.js';
-import type { SourceRecord } from '../../archive/catalog/catalog.js';
+import type { Catalog, SourceRecord } from '../../archive/catalog/catalog.js';
 import { protectionWhenWhole } from '../../archive/parity/protection.js';
 import { firstFrameDigest } from '../../archive/set/part-files.js';
 import type { PartRecord, PartRow } from '../../archive/set/records.js';
@@ -30,14 +30,30 @@ export interface PartSummary {
   guard: Guard;
 }
 
+/** The order in which an index lists them. Those that came of one part share its place. */
+export function inSetOrder(
+  { row: a }: Pick<PartSummary, 'row'>,
+  { row: b }: Pick<PartSummary, 'row'>,
+): number {
+  const [one, other] = [a, b].map(({ name }) => name.split('-', 3).map(Number)) as [
+    number[],
+    number[],
+  ];
+  const differences = one.map((number, at) => number - (other[at] ?? 0));
+  return differences.find(Boolean) ?? comparePaths(a.name, b.name);
+}
+
 function mentionsOf(
   { pieces, restated, cleared }: PartRecord,
   omitted: Omission[],
+  catalog: Catalog,
 ): PartRow['mentions'] {
   const named = [...pieces.map(({ path }) => path), ...restated.map(([path]) => path), ...cleared];
-  const paths = [...new Set([...named.map(pathText), ...omitted.map(({ path }) => path)])].sort(
-    comparePaths,
-  );
+  // The pieces of a file that was given up give the index no entry.
+  const linked = pieces.flatMap(({ entry }) => catalog.find(pathText(entry))?.hardLink ?? []);
+  const paths = [
+    ...new Set([...named.map(pathText), ...linked, ...omitted.map(({ path }) => path)]),
+  ].sort(comparePaths);
   const step = Math.ceil(paths.length / MOST_MENTIONS);
   return Array.from({ length: step && Math.ceil(paths.length / step) }, (_, index) => {
     const run = paths.slice(index * step, (index + 1) * step);
@@ -63,7 +79,7 @@ export function summaryOf(part: Archive): PartSummary {
       frames: commit.frameCount,
       files: totals.files,
       survivesBytes: protectionWhenWhole(part).survivesBytes,
-      mentions: mentionsOf(record, omitted),
+      mentions: mentionsOf(record, omitted, part.catalog),
       hasSources: sources.length > 0,
     },
     guard: { type: 'file', permissions: plainMode(path, stats), group: Number(stats.gid) },

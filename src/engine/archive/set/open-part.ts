@@ -1,0 +1,28 @@
+import { ColdframeError, orDamage } from '../../base/errors.js';
+import { archiveIn, openArchiveFile, type Archive } from '../archive.js';
+import type { Encryption } from '../keys/encryption.js';
+import { LockedError, type Keyring } from '../keys/keyring.js';
+import { findLastCommit } from '../last-commit.js';
+
+/**
+ * Opens a part by itself. One that is older than the given key does not name it, and opens with
+ * `ofSet`, the key that all the files of its set share. The keyring then knows it from there on.
+ */
+export function openPart(path: string, keyring: Keyring, ofSet?: Encryption): Archive {
+  const file = openArchiveFile(path);
+  const foreign = (): LockedError =>
+    new LockedError([`${path} does not have the key of the set.`], false);
+  try {
+    const { keys } = findLastCommit(file, path).commit.root;
+    if (!keys !== !ofSet) throw foreign();
+    if (ofSet && keys && !keyring.tryUnlock(keys)) {
+      file.encryption = ofSet;
+      if (orDamage(() => findLastCommit(file, path)) instanceof ColdframeError) throw foreign();
+      keyring.remember({ key: ofSet.key, holders: [], wrapped: keys });
+    }
+    return archiveIn(file, path, { keyring });
+  } catch (error) {
+    file.store.close();
+    throw error;
+  }
+}

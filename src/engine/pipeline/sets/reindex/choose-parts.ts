@@ -1,0 +1,98 @@
+// Decides which of the parts in a folder make up its set.
+import type { SetRecord } from '../../../archive/set/records.js';
+import { groupsOf } from '../../../base/collections.js';
+import { ColdframeError } from '../../../base/errors.js';
+import type { PassedOver } from '../../../reports.js';
+import { inSetOrder } from '../part-summary.js';
+import { OTHER_KEY, type FoundPart, type FoundParts } from './found-parts.js';
+import { gapsAmong } from './gaps.js';
+
+const first = (parts: FoundPart[]): FoundPart => parts[0] as FoundPart;
+
+function undecided(rivals: FoundPart[][], what: string): ColdframeError {
+  const names = rivals.map((parts) => first(parts).found).join(' and ');
+  const message = `${names} belong to ${what}, and nothing says which is meant. Move the parts of the other out of the folder.`;
+  return new ColdframeError('failed', message);
+}
+
+export class Choice implements FoundParts {
+  parts: FoundPart[];
+  passedOver: PassedOver[];
+  /** The names of the parts that the chosen ones were rewritten from. */
+  readonly replaced: Set<string>;
+  private readonly listed: Set<string>;
+
+  /** `index` is what an earlier index says, if one can be read. */
+  constructor(found: FoundParts, index?: SetRecord) {
+    this.parts = found.parts.toSorted(inSetOrder);
+    this.passedOver = [...found.passedOver];
+    this.listed = new Set(index?.parts.map(({ name }) => name));
+    this.keepMost(({ record }) => record.set, 'belongs to another set');
+    this.replaced = new Set(this.parts.flatMap(({ record }) => record.replaces));
+    const replaced = { kind: 'replaced', reason: 'has been replaced by a later part' } as const;
+    this.keep(({ record }) => !this.replaced.has(record.name), replaced);
+    // One whose key was removed since cannot be read.
+    for (const one of this.passedOver)
+      if (this.replaced.has(one.name)) Object.assign(one, replaced);
+    this.keepMost(({ encryption }) => String(encryption?.key), OTHER_KEY.reason);
+    this.keepOneOfEachName();
+    this.keepOneLineOfJobs();
+  }
+
+  private keep(isKept: (part: FoundPart) => boolean, why: Omit<PassedOver, 'name'>): void {
+    for (const part of this.parts)
+      if (!isKept(part)) this.passedOver.push({ name: part.found, ...why });
+    this.parts = this.parts.filter(isKept);
+  }
+
+  private isListed(parts: FoundPart[]): boolean {
+    return parts.some(({ record }) =>
+      [record.name, ...record.replaces].some((name) => this.listed.has(name)),
+    );
+  }
+
+  private keepMost(keyOf: (part: FoundPart) => string, reason: string): void {
+    const all = groupsOf(this.parts, keyOf).sort((a, b) => b.length - a.length);
+    const listed = all.filter((parts) => this.isListed(parts));
+    const [most, next] = listed.length > 0 ? listed : all;
+    if (!most) return;
+    if (next?.length === most.length) throw undecided([most, next], 'different sets');
+    this.keep((part) => keyOf(part) === keyOf(first(most)), { kind: 'foreign', reason });
+  }
+
+  private keepOneOfEachName(): void {
+    const kept = new Set(
+      groupsOf(this.parts, ({ record }) => record.name).map(
+        (copies) => copies.find(({ found, record }) => found === record.name) ?? first(copies),
+      ),
+    );
+    this.keep((part) => kept.has(part), { kind: 'copy', reason: 'is a second copy of a part' });
+  }
+
+  /** From the last commit back, each job names the one before it. */
+  private keepOneLineOfJobs(): void {
+    const commitOfJob = new Map(this.parts.map(({ record }) => [record.job, record.commit]));
+    const kept = new Set<string>();
+    let later: FoundPart['record'] | undefined;
+    for (const parts of groupsOf(this.parts, ({ record }) => record.commit).reverse()) {
+      let rivals = groupsOf(parts, ({ record }) => record.job);
+      const follows = later?.follows;
+      const isNamed =
+        follows === null ||
+        commitOfJob.has(follows ?? '') ||
+        later?.commit === first(parts).record.commit + 1;
+      if (isNamed) rivals = rivals.filter((one) => first(one).record.job === follows);
+      for (const isBetter of [
+        (one: FoundPart[]) => this.isListed(one),
+        (one: FoundPart[]) => gapsAmong(one, this.replaced).length === 0,
+      ])
+        if (rivals.some(isBetter)) rivals = rivals.filter(isBetter);
+      if (rivals.length > 1) throw undecided(rivals, 'different jobs that made the same commit');
+      if (!rivals[0]) continue;
+      later = first(rivals[0]).record;
+      kept.add(later.job);
+    }
+    const reason = 'is from a job that was given up, or from another copy of the set';
+    this.keep(({ record }) => kept.has(record.job), { kind: 'foreign', reason });
+  }
+}

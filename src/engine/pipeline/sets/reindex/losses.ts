@@ -1,0 +1,85 @@
+// All that a rebuilt index would lack, in words and as the omissions that record it.
+import type { Archive } from '../../../archive/archive.js';
+import { isPartName } from '../../../archive/set/places.js';
+import { asBuffer } from '../../../base/bytes.js';
+import { addTo, groupsOf } from '../../../base/collections.js';
+import { ColdframeError, orDamage } from '../../../base/errors.js';
+import type { Omission } from '../../../reports.js';
+import { requireRoomFor } from '../../../runtime/entry-limit.js';
+import type { Job } from '../../job.js';
+import { lacking } from '../../scan/walk.js';
+import type { Choice } from './choose-parts.js';
+import { filesLackingPieces, firstPartOf, gapsAmong } from './gaps.js';
+
+const GONE = 'was missing when the index was rebuilt';
+
+/** The commit, share and place with which a part's name starts. */
+const slotOf = (name: string): string => name.split('-', 3).join('-');
+
+export class Losses {
+  /** Each is a sentence without its full stop. */
+  readonly words: string[] = [];
+  /** By commit. */
+  readonly omitted = new Map<number, Omission[]>();
+  /** By name, the commits of the parts that the earlier index lists and that are not there. */
+  private readonly listed = new Map<string, number>();
+  private readonly slots = new Set<string>();
+
+  constructor(
+    { parts, passedOver, replaced }: Choice,
+    private readonly index?: Archive,
+  ) {
+    const digests = new Map(parts.map(({ row }) => [row.name, asBuffer(row.digest)]));
+    const unreadable = new Map(
+      passedOver.flatMap(({ name, kind, reason }) =>
+        kind === 'unreadable' && isPartName(name) && !digests.has(name) ? [[name, reason]] : [],
+      ),
+    );
+    for (const { name, commit, digest } of index?.set?.parts ?? []) {
+      if (replaced.has(name) || digests.get(name)?.equals(digest)) continue;
+      this.listed.set(name, commit);
+      const state = digests.has(name) ? 'is not the one that the index lists' : 'is missing';
+      this.notePart(name, commit, unreadable.get(name) ?? state);
+    }
+    for (const [name, reason] of unreadable)
+      if (!this.listed.has(name)) this.notePart(name, parseInt(name, 10), reason);
+
+    let jobBefore: string | null = null;
+    for (const some of groupsOf(parts, ({ record }) => record.commit)) {
+      const { commit = 0, job = '', follows } = some[0]?.record ?? {};
+      const gaps = gapsAmong(some, replaced);
+      if (follows !== jobBefore) gaps.unshift(firstPartOf(commit - 1));
+      jobBefore = job;
+      for (const name of gaps)
+        if (!this.slots.has(slotOf(name))) this.notePart(name, commit, 'is missing');
+      for (const one of filesLackingPieces(some)) {
+        this.words.push(`${one.path} lacks some of its pieces`);
+        addTo(this.omitted, commit, one);
+      }
+    }
+  }
+
+  /** Records what the earlier index knows of the missing parts: their files, and what they had left out. */
+  async nameFiles(job: Job): Promise<void> {
+    const { index } = this;
+    let count = 0;
+    for (const commit of new Set(this.listed.values())) {
+      const at = orDamage(() => index?.at(commit));
+      if (!at || at instanceof ColdframeError) continue;
+      for (const one of at.catalog.omitted) if (one.missing) addTo(this.omitted, commit, one);
+      for (const { path, parts = [] } of at.catalog.entries()) {
+        const part = parts.find((name) => this.listed.get(name) === commit);
+        if (part !== undefined)
+          addTo(this.omitted, commit, lacking(path, `its part ${part} ${GONE}`));
+        if (part !== undefined) requireRoomFor(++count);
+        await job.advance();
+      }
+    }
+  }
+
+  private notePart(name: string, commit: number, state: string): void {
+    this.words.push(`Part ${name} ${state}`);
+    this.slots.add(slotOf(name));
+    if (!this.listed.has(name)) addTo(this.omitted, commit, lacking(name, `this part ${GONE}`));
+  }
+}
