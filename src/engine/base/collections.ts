@@ -24,6 +24,17 @@ export type Merged<Union> = (Union extends unknown ? (one: Union) => void : neve
   ? All
   : never;
 
+/** The items in runs of `size`. Only the last run may be shorter, and none is empty. */
+export function* inRuns<T>(items: Iterable<T>, size: number): Generator<T[]> {
+  let run: T[] = [];
+  for (const item of items) {
+    if (run.push(item) < size) continue;
+    yield run;
+    run = [];
+  }
+  if (run.length > 0) yield run;
+}
+
 export function sum<T>(items: Iterable<T>, value: (item: T) => number): number {
   let total = 0;
   for (const item of items) total += value(item);

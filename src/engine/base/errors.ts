@@ -12,6 +12,8 @@ export class ColdframeError extends Error {
   override readonly name = 'ColdframeError';
   /** @internal The message, with its advice as codes. */
   readonly parts: Message;
+  /** Set where the job needs parts of a set that are not here. */
+  declare readonly absentParts?: { name: string; bytes: number; files: number }[];
 
   constructor(
     readonly kind: ErrorKind,

@@ -4,7 +4,6 @@ import type { Entry } from '../archive/catalog/entry.js';
 import { ColdframeError } from '../base/errors.js';
 import { hasWildcard } from '../base/globs.js';
 import {
-  byPath,
   comparePaths,
   isWithin,
   isWithinAny,
@@ -62,35 +61,42 @@ export function withGlobAdvice(error: ColdframeError, path: PathText): Coldframe
   return new ColdframeError(error.kind, [...error.parts, ' ', { advice: 'select-by-glob' }]);
 }
 
-function entriesAt(archive: Archive, typed: PathText[]): Iterable<Entry> {
-  if (selectsAll(typed)) return archive.catalog.entries();
-  const selected = new Map<PathText, Entry>();
-  // In the catalog's order, each of its pages is read once.
-  for (const path of typed.sort(comparePaths)) {
-    const entries = [...archive.catalog.entries(path)];
-    if (entries.length === 0) throw withGlobAdvice(notHeld(archive, path), path);
-    for (const entry of entries) selected.set(entry.path, entry);
-    requireRoomFor(selected.size);
-  }
-  return [...selected.values()].sort(byPath);
+export function holdsAnyOf({ catalog }: Archive, path: PathText): boolean {
+  return !catalog.entries(path).next().done;
 }
 
-/** The chosen files and folders with all that lies below them, in path order. With no choice, all. */
-export function eachSelected(
+function* entriesAt(archive: Archive, typed: PathText[]): Generator<Entry> {
+  const { catalog } = archive;
+  if (selectsAll(typed)) return yield* catalog.entries();
+  // In the catalog's order, few of its pages are read twice.
+  for (const path of typed.sort(comparePaths))
+    if (!holdsAnyOf(archive, path)) throw withGlobAdvice(notHeld(archive, path), path);
+  const roots = new Set(typed);
+  for (const page of catalog.pagesWithin(roots))
+    yield* catalog.entriesOn(page).filter(({ path }) => isWithinAny(path, roots));
+}
+
+/** The chosen files and folders with all that lies below them, in path order, a page at a time. With no choice, all. */
+export function* streamSelected(
   archive: Archive,
   { paths = [], include }: Choice = {},
-): Iterable<Entry> {
+): Generator<Entry> {
   const typed = typedPaths(archive, paths);
   const inclusion = new Inclusion(include);
-  if (inclusion.isAll) {
-    if (selectsAll(typed)) requireRoomFor(archive.catalog.totals.files);
-    return entriesAt(archive, typed);
-  }
-  const matched: Entry[] = [];
   for (const entry of entriesAt(archive, typed))
-    if (inclusion.has(entry)) requireRoomFor(matched.push(entry));
+    if (inclusion.isAll || inclusion.has(entry)) yield entry;
   inclusion.requireEachUsed(archive, typed);
-  return matched;
+}
+
+/** The same, for a job that keeps them all in memory. */
+export function* eachSelected(archive: Archive, choice: Choice = {}): Generator<Entry> {
+  if (!choice.paths?.length && !choice.include?.length)
+    requireRoomFor(archive.catalog.totals.files);
+  let files = 0;
+  for (const entry of streamSelected(archive, choice)) {
+    if (entry.content) requireRoomFor(++files);
+    yield entry;
+  }
 }
 
 /** What was never packed, of all that the choice would take. */

@@ -44,6 +44,12 @@ export interface PartInfo {
   present: boolean;
 }
 
+/** A part that a selection is read from. */
+export interface NeededPart extends Pick<PartInfo, 'name' | 'bytes' | 'present'> {
+  /** How many of the selected files need it. */
+  files: number;
+}
+
 export interface SetInfo {
   id: string;
   /** The most bytes that a new part may have. */
@@ -74,6 +80,8 @@ export interface Damage {
   offset: number;
   length: number;
   what: string;
+  /** In a set, the name of the part that it lies in. Without one, it is the index's. */
+  part?: string;
 }
 
 export interface Protection {

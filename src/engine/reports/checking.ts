@@ -41,6 +41,20 @@ export interface Differences {
   archiveInside: string[];
 }
 
+/**
+ * `foreign`: the file of that name is something else. `outdated`: it is another version of a part of
+ * this set. `stray`: the index does not list it. `unchecked`: not all of it was read.
+ */
+export type PartStatus =
+  'whole' | 'damaged' | 'missing' | 'unreadable' | 'foreign' | 'outdated' | 'stray' | 'unchecked';
+
+export interface PartVerdict {
+  name: string;
+  status: PartStatus;
+  /** Whether `repair` is sure to make it whole; null if nothing is wrong with it. */
+  mendable: boolean | null;
+}
+
 export interface VerifyReport extends ArchiveInfo, DeviceReport {
   /** No damage, and no difference. */
   ok: boolean;
@@ -54,6 +68,8 @@ export interface VerifyReport extends ArchiveInfo, DeviceReport {
   /** Bytes after the last commit, left by a job that did not finish. */
   uncommittedBytes: number;
   protection: Protection;
+  /** Of a set: each part that its index lists, and then any that is stray. */
+  parts: PartVerdict[];
   differences: Differences | null;
   /** Only with `expectDigest`: that digest, and the commit that has it, if any does. */
   expected?: { digest: string; commit: number | null };

@@ -119,9 +119,32 @@ export class Catalog {
   }
 
   find(path: PathText): Entry | undefined {
-    const entries = this.pageOrStandIn(this.pageOf(path));
-    const entry = entries[lastNotAfter(entries, path, (one) => one.path)];
-    return entry?.path === path ? entry : undefined;
+    return this.locate(path)?.entry;
+  }
+
+  /** An entry, and its place among those of `entriesOn(page)`. */
+  locate(path: PathText): { entry: Entry; page: number; place: number } | undefined {
+    const page = this.pageOf(path);
+    const entries = this.pageOrStandIn(page);
+    const place = lastNotAfter(entries, path, (one) => one.path);
+    const entry = entries[place];
+    return entry?.path === path ? { entry, page, place } : undefined;
+  }
+
+  /** A page, or what is left of it. */
+  entriesOn(page: number): Entry[] {
+    return this.pageOrStandIn(page);
+  }
+
+  /** The pages that may hold these paths and what lies below them, in order. The empty path is the top. */
+  pagesWithin(paths: Iterable<PathText>): number[] {
+    const pages = new Set<number>();
+    for (const path of paths) {
+      if (path === '') return [...this.firstPaths.keys()];
+      const last = this.pageOf(path + AFTER_SLASH);
+      for (let page = this.pageOf(path); page <= last; page++) pages.add(page);
+    }
+    return [...pages].sort((a, b) => a - b);
   }
 
   /** All entries, or one path and what lies below it. */

@@ -2,16 +2,19 @@ import { existsSync } from 'node:fs';
 import { withArchive } from '../../archive/archive.js';
 import { LockedError } from '../../archive/keys/keyring.js';
 import { newDestination } from '../../archive/writing/destination.js';
+import { inRuns } from '../../base/collections.js';
 import { ColdframeError } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
 import { isSameFile } from '../../export/output-file.js';
+import { BATCH_ENTRIES, type OnEntries } from '../../files/entry-sink.js';
+import { reportOf, withOmissions } from '../../files/file-report.js';
 import type { PackOptions } from '../../options.js';
 import { idleReport } from '../../pipeline/commit/idle-report.js';
 import { claimOf, leftoverAt } from '../../pipeline/commit/unfinished-job.js';
 import { writingTo } from '../../pipeline/commit/write-commit.js';
 import type { Job } from '../../pipeline/job.js';
 import { placeWarnings } from '../../pipeline/scan/archive-place.js';
-import type { PackReport, VerifyReport } from '../../reports.js';
+import type { FileReport, PackReport, VerifyReport } from '../../reports.js';
 import { accessTo } from '../../store/access.js';
 import { diskStorage } from '../../store/storage.js';
 import type { WrapperName } from '../../wrappers/registry.js';
@@ -30,6 +33,16 @@ function holdsSources({ damage, damagedFiles, differences, omitted }: VerifyRepo
   );
 }
 
+/** The first entry, if any, that is kept by its content against the options. */
+function unwantedLoss(entries: FileReport[], options: PackOptions): FileReport[] {
+  const lossy = entries.find(
+    ({ wrapping }) =>
+      wrapping?.kept === 'content' &&
+      (options[wrapping.wrapper as WrapperName] ?? 'content') !== 'content',
+  );
+  return lossy ? [lossy] : [];
+}
+
 /** How the archive is not what the options ask for, as far as an archive shows that. */
 function unmetOption(
   { parityPercent, entries, encrypted }: VerifyReport,
@@ -38,11 +51,7 @@ function unmetOption(
   if (options.encrypt && !encrypted) return 'it is not encrypted';
   if ((options.parity ?? parityPercent) !== parityPercent)
     return `it has ${parityPercent}% repair data, not ${options.parity}%`;
-  const lossy = entries.find(
-    ({ wrapping }) =>
-      wrapping?.kept === 'content' &&
-      (options[wrapping.wrapper as WrapperName] ?? 'content') !== 'content',
-  );
+  const [lossy] = unwantedLoss(entries, options);
   return lossy && `it holds only the content of ${lossy.path}`;
 }
 
@@ -70,17 +79,25 @@ export async function finishedPack(
   if (leftover ? !leftover.finished : !isNamed) return undefined;
 
   const holder = leftover ? partial : archive;
-  const found = await verifyWith(holder, { against: sources }, job).catch((error: unknown) => {
-    if (error instanceof LockedError && !options.force) throw error;
-    if (error instanceof ColdframeError && error.kind !== 'cancelled') return undefined;
-    throw error;
-  });
+  // Of entries that are handed over, only those are kept that may speak against the options.
+  const lossy: FileReport[] = [];
+  const onEntries: OnEntries | undefined =
+    options.onEntries && ((entries) => void lossy.push(...unwantedLoss(entries, options)));
+  const found = await verifyWith(holder, { against: sources, onEntries }, job).catch(
+    (error: unknown) => {
+      if (error instanceof LockedError && !options.force) throw error;
+      if (error instanceof ColdframeError && error.kind !== 'cancelled') return undefined;
+      throw error;
+    },
+  );
   if (!found || !holdsSources(found)) {
     if (options.force || leftover) return undefined;
     const message = `${archive} already exists, and is not a whole archive of these sources as they are now. There is no job to resume.`;
     throw new ColdframeError('failed', message);
   }
-  const unmet = unmetOption(found, options) ?? (await unmetKey(holder, job, options));
+  const unmet =
+    unmetOption({ ...found, entries: [...found.entries, ...lossy] }, options) ??
+    (await unmetKey(holder, job, options));
   if (unmet) {
     if (options.force) return undefined;
     throw new ColdframeError(
@@ -103,9 +120,13 @@ export async function finishedPack(
       await writingTo(destination, job, () => Promise.resolve());
     }
   }
-  return withArchive(archive, options, (open) => ({
-    ...idleReport(open, job),
-    entries: found.entries,
-    warnings,
-  }));
+  return withArchive(archive, options, async (open) => {
+    const handedOver = open.set && options.onEntries ? open.catalog.entries() : [];
+    for (const entries of inRuns(handedOver, BATCH_ENTRIES)) {
+      const reports = entries.map((entry) => reportOf(entry, { check: 'identical' }));
+      await options.onEntries?.(withOmissions(reports, found.omitted));
+      await job.advance();
+    }
+    return { ...idleReport(open, job), entries: found.entries, warnings };
+  });
 }

@@ -1,28 +1,16 @@
 import { basename } from 'node:path';
 import type { Archive } from '../../archive/archive.js';
-import { isFile, type Entry } from '../../archive/catalog/entry.js';
-import { isContentOnly, sourceForm } from '../../archive/catalog/wrapping.js';
-import { byPath, comparePaths, isWithinAny, type PathText } from '../../base/path-text.js';
-import { keptByContent } from '../../files/content.js';
+import { inRuns, sum } from '../../base/collections.js';
+import { BATCH_ENTRIES } from '../../files/entry-sink.js';
 import { findIfListed } from '../../files/follow-links.js';
-import { Inclusion, type Candidate } from '../../files/inclusion.js';
 import type { Job } from '../../pipeline/job.js';
-import { ChangedInput, UnreadableInput, orUnreadable } from '../../pipeline/read/input-errors.js';
-import { hashInputs } from '../../pipeline/read/read-files.js';
 import { sourcesAround } from '../../pipeline/scan/archive-place.js';
-import { APPEARED, CHANGED_LATE } from '../../pipeline/scan/changed-since.js';
-import type { DiskInput, Input } from '../../pipeline/scan/input.js';
-import { excluder, locateSource, scanRoots } from '../../pipeline/scan/scan.js';
-import { EXCLUDED, type ScanRoot } from '../../pipeline/scan/walk.js';
-import type { Counterpart, Differences } from '../../reports.js';
-import { contentNameOf } from '../../wrappers/registry.js';
-import { pairWithArchive } from './counterparts.js';
+import { excluder, locateSource } from '../../pipeline/scan/scan.js';
+import { EXCLUDED, Walk, type ScanRoot, type Sighting } from '../../pipeline/scan/walk.js';
+import type { Counterpart, Differences, Omission } from '../../reports.js';
+import { Comparison } from './comparison.js';
+import type { Pairing } from './counterparts.js';
 import { RestoredCopy } from './restored-copy.js';
-
-/** Refuses a mistyped source, so that it is not found out only after the archive has been read. */
-export function requireComparable(archive: Archive, entries: Entry[], sources: string[]): void {
-  pairWithArchive(archive, entries, sources);
-}
 
 /** Whether anything that the comparison found speaks against deleting the originals. */
 export function hasDifferences(differences: Differences | null): boolean {
@@ -57,156 +45,51 @@ function rootsOf(archive: Archive, counterparts: Counterpart[], job: Job): ScanR
   });
 }
 
-interface Match {
-  sha256: string;
-  tally: 'identical' | 'contentMatched';
+function* walk(roots: ScanRoot[], own: string[]): Generator<Sighting | Omission> {
+  const walker = new Walk(own);
+  for (const root of roots) yield* walker.from(root);
 }
 
-/** Lists a file under the reason why it could not be compared. */
-function noteFault(
-  { attributes: { path } }: Input,
-  fault: UnreadableInput,
-  found: Differences,
-): void {
-  if (fault instanceof ChangedInput) found.changed.push(path);
-  else if (fault.code === 'ENOENT') found.missing.push(path);
-  else found.unreadable.push({ path, reason: fault.message, missing: true });
-}
-
-/** Hashes files, and takes those that differ out of `matches`. */
-async function dropMismatches(
-  files: DiskInput[],
-  matches: Map<DiskInput, Match>,
-  found: Differences,
-  job: Job,
-  countsAsProgress: boolean,
-): Promise<void> {
-  for await (const [file, outcome] of hashInputs(files, job, countsAsProgress)) {
-    if (outcome === matches.get(file)?.sha256) continue;
-    matches.delete(file);
-    noteFault(file, outcome instanceof UnreadableInput ? outcome : new ChangedInput(), found);
-  }
-}
-
-/** Counts the files that match, and are still as they were once all have been read. */
-async function tallyMatches(
-  matches: Map<DiskInput, Match>,
-  found: Differences,
-  job: Job,
-): Promise<void> {
-  await dropMismatches([...matches.keys()], matches, found, job, true);
-  const recent = [...matches.keys()].filter((file) => file.mayChangeUnseen());
-  await dropMismatches(recent, matches, found, job, false);
-  for (const [file, { tally }] of matches) {
-    const changed = orUnreadable(() => file.changed());
-    if (changed) noteFault(file, changed === true ? new ChangedInput() : changed, found);
-    else found[tally]++;
-    await job.advance();
-  }
-}
-
-/** Compares the archive's entries with their counterparts among the sources, by their bytes. With globs, only what they match counts, on either side. */
+/**
+ * Compares the archive's entries with their counterparts among the sources, by their bytes, a stretch
+ * of the walk at a time. With globs, only what they match counts, on either side.
+ */
 export async function compareWithDisk(
   archive: Archive,
-  entries: Entry[],
-  sources: string[],
+  pairing: Pairing,
   job: Job,
   include?: string[],
 ): Promise<Differences> {
-  const { counterparts, beside, coversAll } = pairWithArchive(archive, entries, sources);
-  const copy = new RestoredCopy(entries, (path) => findIfListed(archive, path));
+  const { sources, counterparts, beside } = pairing;
+  const copy = new RestoredCopy(archive);
   for (const { path, source } of counterparts) copy.noteCounterpart(path, basename(source));
-  const roots = rootsOf(archive, counterparts, job).map((root) => ({
+  const roots = rootsOf(archive, counterparts, job).map((root): ScanRoot => ({
     ...root,
-    archivedNames: (folder: PathText, names: PathText[]) => copy.archivedNames(folder, names),
+    archivedNames: (folder, names) => copy.archivedNames(folder, names),
   }));
-  const scan = await scanRoots(roots, job, [archive.path]);
-  const inclusion = new Inclusion(include);
-  const isIncluded = (one: Candidate): boolean =>
-    inclusion.has(one) || inclusion.has(keptByContent(archive, one.path) ?? one);
-  const files = scan.files.filter(({ attributes }) => isIncluded(attributes));
-  const others = scan.others.filter(isIncluded);
-  // A folder that cannot be read may hold a match.
-  const omitted = scan.omitted.filter(
-    (one) => isIncluded(one) || (one.missing && findIfListed(archive, one.path)?.type === 'folder'),
-  );
-  const covered = new Set(coversAll ? [''] : roots.map(({ path }) => path));
-  const expected = new Map(
-    entries
-      .filter((entry) => isWithinAny(entry.path, covered) && inclusion.has(entry))
-      .map((entry) => [entry.path, entry]),
-  );
-  const found: Differences = {
-    identical: 0,
-    contentMatched: 0,
-    changed: [],
-    missing: [],
-    added: [],
-    unreadable: [],
-    compared: counterparts,
-    renamed: copy.renamed().filter(({ path }) => expected.has(path)),
-    linksAsFiles: [],
-    filesOutside: 0,
-    excluded: omitted.filter(({ reason }) => reason === EXCLUDED).map(({ path }) => path),
-    beside,
-    archiveInside: [],
-  };
-  const seen = new Set<PathText>();
-  const take = (path: PathText, entry = expected.get(path)): Entry | undefined => {
-    if (entry) seen.add(entry.path);
-    else found.added.push(path);
-    return entry;
-  };
-
-  for (const { path, type, linkTarget } of others) {
-    const entry = take(path);
-    if (entry && (entry.type !== type || !copy.isTargetOf(entry, linkTarget)))
-      found.changed.push(path);
+  const own = [archive.partFiles?.folder ?? archive.path];
+  const comparison = new Comparison({ archive, pairing, roots, copy, include }, job);
+  job.begin('scanning');
+  let isFirst = true;
+  for (const found of inRuns(walk(roots, own), BATCH_ENTRIES)) {
+    const stretch = await comparison.gather(found);
+    const { files, originalBytes } = archive.catalog.totals;
+    // Of a longer walk, only the archive can tell how much is to come.
+    if (isFirst && found.length === BATCH_ENTRIES) job.begin('comparing', originalBytes, files);
+    else if (isFirst)
+      job.begin(
+        'comparing',
+        sum(stretch.files, ({ size }) => size),
+        stretch.files.length,
+      );
+    isFirst = false;
+    await comparison.compare(stretch);
   }
-  job.begin(
-    'comparing',
-    files.reduce((sum, { size }) => sum + size, 0),
-    files.length,
-  );
-  const matches = new Map<DiskInput, Match>();
-  for (const file of files) {
-    const { path } = file.attributes;
-    const byContent = keptByContent(archive, path);
-    const entry = take(path, byContent);
-    // Where the archive holds a wrapped file in both forms, the one on disk stands for both.
-    const alsoHeld = expected.get(contentNameOf(path));
-    if (alsoHeld && isContentOnly(alsoHeld.content)) seen.add(alsoHeld.path);
-    const forLink = entry?.type === 'link' ? copy.fileFor(entry) : undefined;
-    if (forLink) found.linksAsFiles.push(path);
-    const { content } = forLink ?? entry ?? {};
-    const form = content && (byContent ? sourceForm(content) : content);
-    if (form?.size === file.size) {
-      const tally = isContentOnly(content) ? 'contentMatched' : 'identical';
-      matches.set(file, { sha256: form.sha256, tally });
-    } else if (entry) found.changed.push(path);
-    await job.advance();
-  }
-  await tallyMatches(matches, found, job);
-  for (const late of (await scan.lookAgain()).filter(isIncluded)) {
-    if (late.reason === APPEARED) found.added.push(late.path);
-    else if (late.reason === CHANGED_LATE) found.changed.push(late.path);
-    else found.unreadable.push({ ...late, reason: 'it can no longer be read' });
-  }
-
-  const links = new Set(others.filter(({ type }) => type === 'link').map(({ path }) => path));
-  const unexamined = omitted.filter(({ path }) => !links.has(path));
-  const skipped = new Set(unexamined.map(({ path }) => path));
-  for (const entry of entries) {
-    if (seen.has(entry.path)) continue;
-    if (expected.has(entry.path) && !isWithinAny(entry.path, skipped))
-      found.missing.push(entry.path);
-    else if (isFile(entry)) found.filesOutside++;
-  }
-  for (const list of [found.changed, found.missing, found.added, found.linksAsFiles])
-    list.sort(comparePaths);
+  await comparison.lookAgain(own);
   return {
-    ...found,
-    unreadable: [...found.unreadable, ...unexamined.filter(({ missing }) => missing)].sort(byPath),
+    ...(await comparison.conclude()),
+    compared: counterparts,
+    beside,
     archiveInside: sourcesAround(
       sources.map((source) => locateSource(source)[1]),
       archive.path,

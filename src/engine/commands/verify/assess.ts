@@ -8,11 +8,20 @@ import {
   protectionWhenDamaged,
   protectionWhenWhole,
 } from '../../archive/parity/protection.js';
+import { setFolderOf } from '../../archive/set/places.js';
 import { damage as damageError, type ColdframeError } from '../../base/errors.js';
 import { checkCover } from '../../pipeline/check/encode-cover.js';
 import type { Job } from '../../pipeline/job.js';
 import { mendingSentence } from '../../protection-words.js';
 import type { Damage, Protection } from '../../reports.js';
+
+/** What opening the archive has met, and what an audit has. What lies past a cut is one loss, however many frames it held. */
+export function allDamage({ damage, stored, last }: Archive, audited: Damage[] = []): Damage[] {
+  const { size } = stored;
+  const isPresent = ({ offset, length }: Damage): boolean =>
+    size >= last.length || offset + length <= size;
+  return [...damage, ...audited.filter(isPresent)];
+}
 
 /** Checks the repair data against what it covers, and adds any fault in it to `damage`. */
 export async function assessProtection(
@@ -35,9 +44,14 @@ export async function assessProtection(
 /** Adds to the damage that keeps an archive from opening whether repair can help. */
 export async function explainUnreadable(
   fault: ColdframeError,
+  path: string,
   file: ArchiveFile,
   job: Job,
 ): Promise<ColdframeError> {
+  if (setFolderOf(path) !== undefined) {
+    const hasAdvice = fault.parts.some((part) => typeof part !== 'string');
+    return hasAdvice ? fault : damageError([...fault.parts, ' ', { advice: 'reindex' }], fault);
+  }
   job.begin('checking', 2 * file.size);
   const mendable = await mendableWithoutCatalog(file, (bytes) => job.advance(bytes));
   const outlook = mendable === undefined ? 'No repair data was found.' : mendingSentence(mendable);

@@ -6,6 +6,7 @@ import type { Entry } from '../../archive/catalog/entry.js';
 import { isContentOnly, sourceForm } from '../../archive/catalog/wrapping.js';
 import { ColdframeError, attempt } from '../../base/errors.js';
 import { isWithin, nameOf, onDisk, parentOf, type PathText } from '../../base/path-text.js';
+import { FolderNames } from '../../files/folder-names.js';
 import { findIfListed } from '../../files/follow-links.js';
 import { locateSource } from '../../pipeline/scan/scan.js';
 import type { Counterpart } from '../../reports.js';
@@ -16,10 +17,13 @@ import { RestoredCopy } from './restored-copy.js';
 const NAMES_SHOWN = 10;
 /** At most this many of a candidate's files are looked for on disk. */
 const SAMPLE_FILES = 1000;
+const MOST_HELD_FILES = 50_000;
 /** The top of the archive, which holds its sources. */
 const TOP = '';
 
 export interface Pairing {
+  /** As they were typed. */
+  sources: string[];
   counterparts: Counterpart[];
   /** What lies in a parent folder beside the archive's sources. */
   beside: string[];
@@ -66,14 +70,14 @@ function isNamed({ path, content }: Entry, names: Set<PathText>, unzipped: Set<P
   return (isContentOnly(content) && unzipped.has(nameOf(path))) || names.has(nameOf(path));
 }
 
-function entriesNamed(entries: Entry[], names: PathText[]): Entry[] {
+function* entriesNamed(entries: Iterable<Entry>, names: PathText[]): Generator<Entry> {
   const [plain, unzipped] = [new Set(names), new Set(names.map(contentNameOf))];
-  return entries.filter((entry) => isNamed(entry, plain, unzipped));
+  for (const entry of entries) if (isNamed(entry, plain, unzipped)) yield entry;
 }
 
 /** For each candidate folder, how much of it is found under `location`. */
 function likenesses(
-  entries: Entry[],
+  entries: Iterable<Entry>,
   folders: PathText[],
   location: string,
 ): Map<PathText, Likeness> {
@@ -96,14 +100,15 @@ function likenesses(
 }
 
 /** The paths in the archive that a source is most like: one, unless it is unknown or ambiguous. */
-function candidatesFor(entries: Entry[], { name, location, children }: Source): PathText[] {
-  const namesakes = entriesNamed(entries, [name])
+function candidatesFor(entries: Iterable<Entry>, { name, location, children }: Source): PathText[] {
+  const namesakes = [...entriesNamed(entries, [name])]
     .filter(({ path, type }) => parentOf(path) === TOP || type === (children ? 'folder' : 'file'))
     .map(({ path }) => (parentOf(path) === TOP ? name : `${parentOf(path)}/${name}`));
   const nearest = best(namesakes, (path) => sharedEnding(path, location));
   if (!children) return nearest;
 
-  const sharingNames = new Set(entriesNamed(entries, children).map(({ path }) => parentOf(path)));
+  const sharingNames = new Set<PathText>();
+  for (const { path } of entriesNamed(entries, children)) sharingNames.add(parentOf(path));
   if (nearest.length === 1 && nearest.every((path) => sharingNames.has(path))) return nearest;
 
   const alike = [...likenesses(entries, [...sharingNames], location)].filter(
@@ -116,6 +121,19 @@ function candidatesFor(entries: Entry[], { name, location, children }: Source): 
   );
   if (likeliest.length === 0) return nearest;
   return best(likeliest, (path) => Number(nearest.includes(path)));
+}
+
+/** Whether a source has the name of one that was packed and, if it is a folder, some name within that. */
+function isPackedSource(archive: Archive, { name, children }: Source): boolean {
+  if (!children) return findIfListed(archive, name)?.type === 'file';
+  return children.some((child) => findIfListed(archive, `${name}/${child}`));
+}
+
+/** A search of millions of entries takes minutes, and they are read afresh for each. */
+function entriesToSearch(archive: Archive): Iterable<Entry> {
+  const { catalog } = archive;
+  const isLong = catalog.totals.files > MOST_HELD_FILES;
+  return isLong ? { [Symbol.iterator]: () => catalog.entries() } : [...catalog.entries()];
 }
 
 function sourceAt(typed: string): Source {
@@ -145,16 +163,24 @@ function requireApart(counterparts: Counterpart[]): void {
   }
 }
 
-/** Pairs each source with its place in the archive, and refuses where that would be a toss-up. */
-export function pairWithArchive(archive: Archive, entries: Entry[], typed: string[]): Pairing {
+/** Pairs each source with its place in the archive, and refuses where that would be a toss-up. `entries` are all of the archive's. */
+export function pairWithArchive(
+  archive: Archive,
+  typed: string[],
+  entries = entriesToSearch(archive),
+): Pairing {
   if (typed.length === 0) throw new ColdframeError('usage', 'Name at least one source.');
-  const tops = entries.filter(({ path }) => parentOf(path) === TOP);
-  const copy = new RestoredCopy(entries, (path) => findIfListed(archive, path));
+  const tops = [...new FolderNames(archive.catalog).get(TOP)].flatMap(
+    (name) => findIfListed(archive, name) ?? [],
+  );
+  const copy = new RestoredCopy(archive);
   const asTops = (names: PathText[]): PathText[] => {
     const archived = copy.archivedNames(TOP, names);
     return names.map((name) => archived.get(name) ?? name);
   };
   const sources = typed.map(sourceAt).map((source) => {
+    if (!Array.isArray(entries) && isPackedSource(archive, source))
+      return { ...source, paths: [source.name] };
     const asTyped = candidatesFor(entries, source);
     if (asTyped.length > 0) return { ...source, paths: asTyped };
     // A restore may have had to rename the archive's own sources.
@@ -176,7 +202,7 @@ export function pairWithArchive(archive: Archive, entries: Entry[], typed: strin
   const claimed = sources
     .filter(({ name, paths }) => paths.length === 1 && paths[0] === name)
     .map(({ name }) => name);
-  const pairing: Pairing = { counterparts: [], beside: [], coversAll: false };
+  const pairing: Pairing = { sources: typed, counterparts: [], beside: [], coversAll: false };
   for (const { name, location, children = [], paths } of sources) {
     // Beside the folder itself, one that merely looks like it is new data.
     const free = paths.filter(

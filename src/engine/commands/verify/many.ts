@@ -27,7 +27,10 @@ export function digestsFor(archives: string[], digests: string[] = []): (string 
 async function verdictOn(archive: string, options: VerifyOptions): Promise<ArchiveVerdict> {
   try {
     // The entries of all the archives together might not fit in memory.
-    const report = without(await verify(archive, options), 'entries');
+    const report = without(
+      await verify(archive, { ...options, onEntries: () => undefined }),
+      'entries',
+    );
     const isDamaged = report.damage.length + report.damagedFiles.length > 0;
     const status = report.ok ? 'whole' : isDamaged ? 'damaged' : 'different';
     return { archive, status, report, error: null };

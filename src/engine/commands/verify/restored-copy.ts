@@ -1,9 +1,12 @@
 // Sees through what a restore on Windows or macOS had to change, wherever the folder lies now.
+import type { Archive } from '../../archive/archive.js';
 import type { Entry, FileEntry } from '../../archive/catalog/entry.js';
 import { byPath, nameOf, parentOf, type PathText } from '../../base/path-text.js';
 import { fileForLink, fittedTarget, type Find } from '../../files/fitted-links.js';
+import { FolderNames } from '../../files/folder-names.js';
+import { findIfListed } from '../../files/follow-links.js';
 import type { Renamed } from '../../reports.js';
-import { FittedPaths, namesByFolder } from '../../store/names/fitted-paths.js';
+import { FittedPaths } from '../../store/names/fitted-paths.js';
 import { NAME_RULES } from '../../store/names/name-rules.js';
 
 export class RestoredCopy {
@@ -11,10 +14,9 @@ export class RestoredCopy {
   /** By the archive's paths, of those that go by another name. */
   private readonly diskNames = new Map<PathText, PathText>();
 
-  constructor(
-    private readonly entries: Entry[],
-    private readonly find: Find,
-  ) {}
+  private readonly find: Find = (path) => findIfListed(this.archive, path);
+
+  constructor(private readonly archive: Archive) {}
 
   /** The archive's names for those on disk that stand for one, in the counterpart of `folder`. */
   archivedNames(folder: PathText, onDisk: PathText[]): Map<PathText, PathText> {
@@ -69,7 +71,7 @@ export class RestoredCopy {
   /** A folder that has only the archive's own names never needs this. */
   private get listing(): NonNullable<RestoredCopy['known']> {
     if (this.known) return this.known;
-    const names = namesByFolder(this.entries);
+    const names = new FolderNames(this.archive.catalog);
     const systems = [NAME_RULES.windows, NAME_RULES.macos].map(
       (rules) => new FittedPaths(names, rules),
     );

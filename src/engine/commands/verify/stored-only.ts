@@ -4,7 +4,9 @@ import { ColdframeError, orDamage } from '../../base/errors.js';
 import { auditOnPool } from '../../pipeline/check/audit-frames.js';
 import type { Job } from '../../pipeline/job.js';
 import type { VerifyReport } from '../../reports.js';
-import { assessProtection, explainUnreadable } from './assess.js';
+import { allDamage, assessProtection, explainUnreadable } from './assess.js';
+import type { VerifyRequest } from './request.js';
+import { verifySet } from './set/verify-set.js';
 
 /**
  * Checks every byte against its digest, and decodes nothing. With a key, that also shows that each
@@ -12,7 +14,7 @@ import { assessProtection, explainUnreadable } from './assess.js';
  */
 export function verifyStored(
   path: string,
-  { commit, against, include }: { commit?: number; against?: string[]; include?: string[] },
+  { commit, against, include }: VerifyRequest,
   job: Job,
 ): Promise<VerifyReport> {
   if (against || include?.length) {
@@ -29,14 +31,13 @@ export function verifyStored(
         ? archiveIn(file, path, { commit, keyring })
         : storedArchiveIn(file, path, commit),
     );
-    if (open instanceof ColdframeError) throw await explainUnreadable(open, file, job);
+    if (open instanceof ColdframeError) throw await explainUnreadable(open, path, file, job);
+    if (open.set) return verifySet(open, { commit, storedOnly: true }, job);
     const [{ length }, { size }] = [open.last, file];
     job.begin('verifying', length);
     const audited = await auditOnPool(open, job);
     const info = open.info();
-    // What lies past a cut is one loss, however many frames it held.
-    const present = audited.filter((one) => size >= length || one.offset + one.length <= size);
-    const damage = [...info.damage, ...present];
+    const damage = allDamage(open, audited);
     const ok = damage.length === 0;
     return {
       ...info,
@@ -47,6 +48,7 @@ export function verifyStored(
       damagedFiles: [],
       uncommittedBytes: Math.max(0, size - length),
       protection: ok ? protectionWhenWhole(open) : await assessProtection(open, damage, false, job),
+      parts: [],
       differences: null,
       ...job.dispatcher.report(),
       elapsedMs: job.elapsedMs,

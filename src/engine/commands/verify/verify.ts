@@ -1,20 +1,28 @@
 import { archiveIn, withArchiveFile, type Archive } from '../../archive/archive.js';
-import { isFile, type Entry } from '../../archive/catalog/entry.js';
+import { isFile } from '../../archive/catalog/entry.js';
 import { protectionWhenWhole } from '../../archive/parity/protection.js';
 import { ColdframeError, orDamage } from '../../base/errors.js';
 import { pathsOption, switchOption, type OptionsOf } from '../../base/option.js';
-import { byPath } from '../../base/path-text.js';
-import { reportOf, withOmissions } from '../../files/file-report.js';
+import { withOmissions } from '../../files/file-report.js';
 import { selectEntries } from '../../files/select-entries.js';
-import { INCLUDE_OPTIONS, READ_OPTIONS, WALK_OPTIONS, type JobOptions } from '../../options.js';
+import {
+  INCLUDE_OPTIONS,
+  READ_OPTIONS,
+  WALK_OPTIONS,
+  type EntryHooks,
+  type JobOptions,
+} from '../../options.js';
 import { auditOnPool } from '../../pipeline/check/audit-frames.js';
 import { runJob, type Job } from '../../pipeline/job.js';
-import { recoverFilesOnAnyDevice } from '../../pipeline/restore/recover.js';
 import { totalBytes } from '../../pipeline/restore/recovery.js';
-import type { Damage, FileReport, VerifyReport } from '../../reports.js';
-import { compareWithDisk, hasDifferences, requireComparable } from './against.js';
+import type { VerifyReport } from '../../reports.js';
+import { compareWithDisk, hasDifferences } from './against.js';
+import { allDamage, assessProtection, explainUnreadable } from './assess.js';
+import { checkEntries, damagedAmong } from './check-entries.js';
+import { pairWithArchive } from './counterparts.js';
 import { EXPECT_DIGEST_OPTION, heldToDigest } from './expected-digest.js';
-import { assessProtection, explainUnreadable } from './assess.js';
+import { readsAll, type VerifyRequest } from './request.js';
+import { verifySet } from './set/verify-set.js';
 import { verifyStored } from './stored-only.js';
 
 export const VERIFY_OPTIONS = {
@@ -34,57 +42,35 @@ export const VERIFY_OPTIONS = {
     help: 'check every stored byte, and decode nothing; needs no key',
   }),
 };
-export type VerifyOptions = JobOptions & OptionsOf<typeof VERIFY_OPTIONS>;
+export type VerifyOptions = JobOptions & EntryHooks & OptionsOf<typeof VERIFY_OPTIONS>;
 
-type Request = Pick<VerifyOptions, 'commit' | 'against' | 'include' | 'expectDigest'>;
-
-async function checkEntries(open: Archive, entries: Entry[], job: Job): Promise<FileReport[]> {
-  const reports = entries
-    .filter((entry) => !isFile(entry))
-    .map((entry) => reportOf(entry, { check: 'identical' }));
-  await recoverFilesOnAnyDevice(open, entries.filter(isFile), job, {
-    done({ entry, recoveryMs, damage }) {
-      const outcome: Partial<FileReport> = damage
-        ? { check: 'damaged', warnings: [`It is damaged: ${damage.message}.`] }
-        : { check: 'identical' };
-      reports.push(reportOf(entry, { recoveryMs, ...outcome }));
-    },
-  });
-  return withOmissions(reports.sort(byPath), open.catalog.omitted);
-}
-
-async function verifyOpen(open: Archive, request: Request, job: Job): Promise<VerifyReport> {
+async function verifyOpen(open: Archive, request: VerifyRequest, job: Job): Promise<VerifyReport> {
   const { against, include = [] } = request;
   const isPartial = include.length > 0;
   const entries = selectEntries(open, { include });
-  const all = isPartial && against ? selectEntries(open) : entries;
-  if (against) requireComparable(open, all, against);
+  // A mistyped source is refused before the archive is read.
+  const pairing = against && pairWithArchive(open, against, isPartial ? undefined : entries);
   const files = entries.filter(isFile);
   const { length } = open.last;
 
-  // A digest speaks for every byte.
-  const readsAll = !isPartial || request.expectDigest !== undefined;
-  job.begin('verifying', (readsAll ? length : 0) + totalBytes(files), files.length);
-  let audited = readsAll ? await auditOnPool(open, job) : undefined;
-  const reports = await checkEntries(open, entries, job);
-  const damagedFiles = reports.filter(({ check }) => check === 'damaged').map(({ path }) => path);
+  job.begin('verifying', (readsAll(request) ? length : 0) + totalBytes(files), files.length);
+  let audited = readsAll(request) ? await auditOnPool(open, job) : undefined;
+  const reports = withOmissions(await checkEntries(open, entries, job), open.catalog.omitted);
+  const damagedFiles = damagedAmong(reports);
   // What can be mended depends on all the damage that there is.
   if (!audited && damagedFiles.length + open.damage.length > 0) {
     job.begin('verifying', length);
     audited = await auditOnPool(open, job);
   }
   const { size } = open.stored;
-  // What lies past a cut is one loss, however many frames it held.
-  const present = ({ offset, length: bytes }: Damage): boolean =>
-    size >= length || offset + bytes <= size;
   const info = open.info();
-  const damage = [...info.damage, ...(audited ?? []).filter(present)];
+  const damage = allDamage(open, audited);
   const protection =
     isPartial && damage.length + damagedFiles.length === 0
       ? protectionWhenWhole(open)
       : await assessProtection(open, damage, damagedFiles.length > 0, job);
 
-  const differences = against ? await compareWithDisk(open, all, against, job, include) : null;
+  const differences = pairing ? await compareWithDisk(open, pairing, job, include) : null;
   return {
     ...info,
     ok: damage.length + damagedFiles.length === 0 && !hasDifferences(differences),
@@ -94,6 +80,7 @@ async function verifyOpen(open: Archive, request: Request, job: Job): Promise<Ve
     damagedFiles,
     uncommittedBytes: Math.max(0, size - length),
     protection,
+    parts: [],
     differences,
     ...job.dispatcher.report(),
     elapsedMs: job.elapsedMs,
@@ -101,14 +88,14 @@ async function verifyOpen(open: Archive, request: Request, job: Job): Promise<Ve
 }
 
 /** As `verify`, within a job that is running. */
-export function verifyWith(path: string, request: Request, job: Job): Promise<VerifyReport> {
+export function verifyWith(path: string, request: VerifyRequest, job: Job): Promise<VerifyReport> {
   return withArchiveFile(path, async (file) => {
     file.store.evictFromCache();
     const open = orDamage(() =>
       archiveIn(file, path, { commit: request.commit, keyring: job.keyring }),
     );
-    if (open instanceof ColdframeError) throw await explainUnreadable(open, file, job);
-    return verifyOpen(open, request, job);
+    if (open instanceof ColdframeError) throw await explainUnreadable(open, path, file, job);
+    return (open.set ? verifySet : verifyOpen)(open, request, job);
   });
 }
 

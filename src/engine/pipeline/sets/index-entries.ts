@@ -31,7 +31,10 @@ export type OnLoss = (part: Archive) => void;
 
 const refuseLoss: OnLoss = (part) => part.requireSound();
 
-function asIndexed(entry: Entry, { row, number = 0 }: NumberedPart): Entry {
+export function asIndexed(
+  entry: Entry,
+  { row, number = 0 }: Pick<NumberedPart, 'row' | 'number'>,
+): Entry {
   const first = firstFrameOf(number);
   const content =
     entry.content &&
