@@ -1,39 +1,47 @@
-import { createHash } from 'node:crypto';
-import { checkRecord, readCommit, type Commit } from './commits.js';
+import { checkRecord, readCommit, recordedDigest, type Commit } from './commits.js';
 import { DataFrames } from './data-frames.js';
-import { lengthOf, pageRows, readEntry, readOmissions, readPage } from './entries.js';
-import type { Entry, Extent, Omission, StoredFile } from './entries.js';
-import { FrameFile, type Place } from './frames.js';
-import { MAX_RECIPE_BYTES, rebuildGzip } from './gzip/recipe.js';
-import { readForwards } from './forwards.js';
+import { byPath, pageRows, readEntry, readOmissions, readPage } from './entries.js';
+import type { Entry, Omission } from './entries.js';
+import { DIGEST_BYTES, FrameFile, openFile, type Place } from './frames.js';
+import { HEADER_BYTES } from './header.js';
 import { readJournal } from './journals.js';
 import { findWrappedKeys } from './keys.js';
 import { findLastCommit } from './last-commit.js';
-import { asCount, item, must } from './refusal.js';
+import { item, must } from './refusal.js';
+import { readPartRecord, readPartRows, type PartRecord, type PartRow } from './sets/records.js';
+
+export interface Reading {
+  onDamage: (what: string) => void;
+  /** By default, the last. */
+  commit?: number;
+  key?: Buffer;
+}
 
 /** An archive at one commit. It goes on past damage where it can, and tells `onDamage`. */
 export class Archive {
   /** Bytes after the last commit that are no part of the archive. */
   readonly strayBytes: number;
-  private readonly file: FrameFile;
+  readonly frames: DataFrames;
+  /** Of a set's index, and of a part. */
+  readonly rows?: PartRow[];
+  readonly record?: PartRecord;
+  /** Its last commit is lost, or a page that has been asked for. */
+  hasLostEntries: boolean;
   /** Absent if journals are all that is left. */
   private readonly commit?: Commit;
   /** The copies of each commit's root, up to that one. */
   private readonly roots: Place[][];
   /** They stand for one more commit, whose root is lost. */
   private readonly journals: Place[];
-  private readonly frames: DataFrames;
   private readonly standIns = new Map<number, Entry[]>();
 
-  constructor(
-    descriptor: number,
-    onDamage: (what: string) => void,
+  private constructor(
+    private readonly file: FrameFile,
     commitNumber?: number,
-    key?: Buffer,
   ) {
-    const file = (this.file = new FrameFile(descriptor, onDamage, key));
-    must(key ?? !findWrappedKeys(file), 'it is encrypted: give --passphrase-file or --identity');
-    const { commit: last, journals = [], strayBytes = 0 } = findLastCommit(file);
+    const isOpen = file.key ?? !findWrappedKeys(file);
+    must(isOpen, 'it is encrypted: give --passphrase-file or --identity');
+    const { commit: last, journals = [], strayBytes = 0, isLost = false } = findLastCommit(file);
     const catalogs = last ? [...last.earlier, last.roots] : [];
     const count = catalogs.length + (journals.length > 0 ? 1 : 0);
     const number = commitNumber ?? count;
@@ -44,6 +52,9 @@ export class Archive {
     const commit = (this.commit = roots && readCommit(file, roots));
     this.journals = number > catalogs.length ? journals : [];
     this.strayBytes = strayBytes;
+    this.hasLostEntries = isLost;
+    if (commit?.set !== undefined) this.rows = readPartRows(commit.set);
+    if (commit?.part !== undefined) this.record = readPartRecord(commit.part);
     if (commit) this.file.tolerate(() => checkRecord(file, commit));
 
     const places: Place[] = [];
@@ -54,11 +65,37 @@ export class Archive {
     this.frames = new DataFrames(file, places);
   }
 
+  static open(path: string, { onDamage, commit, key }: Reading): Archive {
+    const file = new FrameFile(openFile(path), onDamage, key);
+    try {
+      return new Archive(file, commit);
+    } catch (error) {
+      file.close();
+      throw error;
+    }
+  }
+
+  close(): void {
+    this.file.close();
+  }
+
+  /** The commit digest, unless the record is lost. */
+  digest(): Buffer | undefined {
+    const { file, commit } = this;
+    return commit && file.tolerate(() => recordedDigest(file, commit));
+  }
+
+  /** What is stored as the digest of the first frame. */
+  firstDigest(): Buffer {
+    const length = this.file.markAt(HEADER_BYTES)?.length ?? 0;
+    return this.file.read(HEADER_BYTES + length - DIGEST_BYTES, DIGEST_BYTES);
+  }
+
   /** In the order of their paths. */
   entries(): Entry[] {
     const all = [...this.entriesOf(this.commit), ...this.journalled(this.journals)];
     const newest = new Map(all.map((entry) => [entry.path, entry]));
-    return [...newest.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
+    return [...newest.values()].sort(byPath);
   }
 
   omissions(): Omission[] {
@@ -75,6 +112,7 @@ export class Archive {
     return commit.pages.flatMap(({ firstPath, writer }, index) => {
       const page = this.file.tolerate(() => readPage(this.file, commit, index));
       if (page) return page;
+      this.hasLostEntries = true;
       this.file.onDamage('a page of the catalog is lost, so files may be absent or older versions');
       const next = commit.pages[index + 1]?.firstPath;
       return this.standInsFor(writer).filter(
@@ -107,35 +145,5 @@ export class Archive {
     return journals.flatMap(
       (place) => this.file.tolerate(() => readJournal(this.file, place).rows.map(readEntry)) ?? [],
     );
-  }
-
-  /** A file's bytes, a part at a time. It throws at the end unless they match its SHA-256. */
-  *restore(file: StoredFile): Generator<Buffer> {
-    const hash = createHash('sha256');
-    let size = 0;
-    for (const part of this.rebuilt(file)) {
-      must((size += part.length) <= file.size, 'it is longer than its stated size');
-      hash.update(part);
-      yield part;
-    }
-    must(size === file.size && hash.digest().equals(file.sha256), 'its SHA-256 does not match');
-  }
-
-  private rebuilt({ extents, layers }: StoredFile): Iterable<Buffer> {
-    return layers.reduceRight((content, { contentBytes, recipe }): Iterable<Buffer> => {
-      asCount(lengthOf(recipe), MAX_RECIPE_BYTES);
-      return rebuildGzip(
-        Buffer.concat([...this.parts(recipe)]),
-        readForwards(content, contentBytes),
-      );
-    }, this.parts(extents));
-  }
-
-  private *parts(extents: Extent[]): Iterable<Buffer> {
-    for (const { frame, offset, length } of extents) {
-      const bytes = this.frames.decoded(frame).subarray(offset, offset + length);
-      must(bytes.length === length, 'an extent lies outside its frame');
-      yield bytes;
-    }
   }
 }

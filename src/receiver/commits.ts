@@ -35,6 +35,9 @@ export interface Commit {
   pages: Page[];
   omittedPages: Page[];
   omitted: unknown[];
+  /** As they are stored: see docs/format/sets.md. */
+  set: unknown;
+  part: unknown;
 }
 
 export function catalogValue(content: Buffer): unknown {
@@ -102,7 +105,10 @@ export function layOut(root: Record<string, unknown>, rootBytes: number, pins?: 
     })),
   });
   const pages = pageRows.map(toPage);
-  asCount(sum(pages.map(({ entries }) => entries)), LIMITS.entries);
+  asCount(
+    sum(pages.map(({ entries }) => entries)),
+    root.set ? LIMITS.indexEntries : LIMITS.entries,
+  );
   const dataFrames = [...early, ...late];
   return {
     number,
@@ -117,6 +123,8 @@ export function layOut(root: Record<string, unknown>, rootBytes: number, pins?: 
     pages,
     omittedPages: omittedRows.map(toPage),
     omitted: asList(root.omitted),
+    set: root.set,
+    part: root.part,
   };
 }
 
@@ -138,7 +146,7 @@ export function readCommit(file: FrameFile, roots: Place[]): Commit {
   });
 }
 
-function recordedDigest(file: FrameFile, { record }: Commit): Buffer {
+export function recordedDigest(file: FrameFile, { record }: Commit): Buffer {
   return file.content(record, Kind.record).subarray(-COMMIT_DIGEST_BYTES);
 }
 

@@ -4,7 +4,16 @@ import { MODES } from './data-frames.js';
 import { Kind, type FrameFile } from './frames.js';
 import { LIMITS } from './limits.js';
 import { sum } from './readers.js';
-import { asBytes, asCount, asList, asMap, item, must, requireListed } from './refusal.js';
+import {
+  asBytes,
+  asCount,
+  asList,
+  asMap,
+  asPartName,
+  item,
+  must,
+  requireListed,
+} from './refusal.js';
 
 const TYPES = ['file', 'folder', 'link'];
 const OTHER_SECTIONS = [
@@ -17,6 +26,8 @@ const OTHER_SECTIONS = [
   'accessList',
   'defaultList',
   'attributes',
+  'parts',
+  'repeated',
 ];
 const MAX_LAYERS = 8;
 const DATA_KINDS = ['recording', 'volume', 'genome', 'other'];
@@ -44,6 +55,8 @@ export interface Entry {
   owner?: { user: number; group: number };
   accessList?: { to: string; rights: number }[];
   hasListsOrAttributes: boolean;
+  /** In a part of a set: a folder that another part speaks for. */
+  isRepeated?: boolean;
   /** A folder has neither. */
   file?: StoredFile;
   linkTarget?: Buffer;
@@ -57,14 +70,17 @@ export interface Omission {
   missing: boolean;
 }
 
+export const byPath = (a: Entry, b: Entry): number => (a.path < b.path ? -1 : 1);
+
 export function lengthOf(extents: Extent[]): number {
   return sum(extents.map(({ length }) => length));
 }
 
 function readExtents(list: unknown): Extent[] {
   return asList(list).map((extent) => {
-    const numbers = asList(extent).map((value) => asCount(value, LIMITS.stepBytes));
-    return { frame: item(numbers, 0), offset: item(numbers, 1), length: item(numbers, 2) };
+    const [frame, offset, length] = asList(extent);
+    const most = LIMITS.stepBytes;
+    return { frame: asCount(frame), offset: asCount(offset, most), length: asCount(length, most) };
   });
 }
 
@@ -95,7 +111,7 @@ function readFile(
   return file;
 }
 
-function readPath(bytes: Buffer): string {
+export function readPath(bytes: Buffer): string {
   const path = bytes.toString('latin1');
   const names = path.split('/');
   const fits = bytes.length <= LIMITS.pathBytes && names.length <= LIMITS.pathNames;
@@ -107,7 +123,8 @@ function readPath(bytes: Buffer): string {
 
 export function readEntry(row: unknown): Entry {
   const [path, type, permissions, seconds, nanoseconds, content, sections] = asList(row);
-  const { target, owner, accessList, defaultList, attributes } = asMap(sections);
+  const { target, owner, accessList, defaultList, attributes, parts, repeated } = asMap(sections);
+  asList(parts ?? []).forEach(asPartName);
   const typeByFields = content !== null ? 'file' : target !== undefined ? 'link' : 'folder';
   requireListed('type', type, TYPES);
   must(type === typeByFields && typeof seconds === 'number', 'an entry is malformed');
@@ -128,6 +145,7 @@ export function readEntry(row: unknown): Entry {
             rights: asCount(asList(grant)[1]),
           })),
     hasListsOrAttributes: (accessList ?? defaultList ?? attributes) !== undefined,
+    isRepeated: repeated === true,
     file: type === 'file' ? readFile(content, asMap(sections)) : undefined,
     linkTarget: type === 'link' ? asBytes(target) : undefined,
   };

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { resolve, toNamespacedPath } from 'node:path';
-import type { Archive } from './archive.js';
+import type { Contents } from './contents.js';
 import type { Entry } from './entries.js';
 import type { Names } from './names.js';
 import { messageOf, must } from './refusal.js';
@@ -164,7 +164,7 @@ class Target {
 
 /** Restores all the entries that it can. It returns how many files that was, the links that lead nowhere, and what it renamed. */
 export function extract(
-  archive: Archive,
+  contents: Contents,
   { entries, around }: Selection,
   folder: string,
   names: Names,
@@ -182,7 +182,7 @@ export function extract(
   };
   const create = (entry: Entry): void => {
     const { path, file, linkTarget } = entry;
-    if (file) target.writeFile(path, archive.restore(file));
+    if (file) target.writeFile(path, contents.restore(file));
     else if (linkTarget) target.makeLink(entry);
     else target.makeFolders(path.split('/'));
   };

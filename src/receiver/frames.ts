@@ -1,6 +1,6 @@
 // The frames of docs/format.md, and those that docs/format/damage.md calls unreadable or moved.
 import { createHash } from 'node:crypto';
-import { fstatSync, readSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { decrypt, pinOf } from './encryption.js';
 import { LIMITS } from './limits.js';
 import { TooNew, messageOf, must } from './refusal.js';
@@ -64,6 +64,18 @@ function offsetTest(hash: Buffer, digest: Buffer): (offset: number) => boolean {
   };
 }
 
+/** `path` is bytes, read as Latin-1. */
+export function openFile(path: string): number {
+  const bytes = Buffer.from(path, 'latin1');
+  // Opening a FIFO would wait for its writer.
+  const stats = statSync(bytes);
+  must(
+    !stats.isFIFO() && !stats.isSocket(),
+    'it is a pipe, and a reader must seek. Save it to a file first',
+  );
+  return openSync(bytes, 'r');
+}
+
 export class FrameFile {
   readonly size: number;
   private scanned?: Mark[];
@@ -78,9 +90,11 @@ export class FrameFile {
     /** With it, every frame but a commit's record must be encrypted. */
     readonly key?: Buffer,
   ) {
-    const stats = fstatSync(descriptor);
-    must(!stats.isDirectory(), 'it is a folder');
-    this.size = stats.size;
+    this.size = fstatSync(descriptor).size;
+  }
+
+  close(): void {
+    closeSync(this.descriptor);
   }
 
   /** Reports a failure as damage and goes on, unless the archive is only too new. */

@@ -8,7 +8,7 @@ const SLOT_BYTES = 48;
 export const HEADER_BYTES = IDENTITY_BYTES + 2 * SLOT_BYTES;
 const FEATURES_AT = 12;
 const VERSIONS = [1, 2];
-const FEATURES = ['format-2', 'encrypted'];
+const FEATURES = ['format-2', 'encrypted', 'set-index'];
 
 export interface Slot {
   number: number;

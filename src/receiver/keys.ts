@@ -17,6 +17,12 @@ export interface KeyFiles {
   identityFiles: string[];
 }
 
+export interface FoundKeys {
+  /** See `findWrappedKeys`. */
+  lists?: Buffer[][];
+  areNewest: boolean;
+}
+
 /** Each list of wrapped keys that the file has, newest first. Undefined if it is not encrypted. */
 export function findWrappedKeys(file: FrameFile): Buffer[][] | undefined {
   const isEncrypted = readFeatures(file)?.includes('encrypted');
@@ -74,7 +80,7 @@ async function textOf(file: Buffer, addKey: (to: Decrypter) => void): Promise<st
 }
 
 /** Whether a copy of the last commit's root, and so of the newest keys, is known to be whole. */
-function hasNewestKeys(file: FrameFile): boolean {
+export function hasNewestKeys(file: FrameFile): boolean {
   const [slot, older] = readSlots(file);
   if (!slot || !older) return false;
   return slot.catalogs.some((offset) => {
@@ -84,10 +90,12 @@ function hasNewestKeys(file: FrameFile): boolean {
 }
 
 /** The archive's key, or undefined for a plain archive. */
-export async function unlock(file: FrameFile, given: KeyFiles): Promise<Buffer | undefined> {
+export async function unlock(
+  { lists, areNewest }: FoundKeys,
+  given: KeyFiles,
+): Promise<Buffer | undefined> {
   const { passphraseFile, identityFiles } = given;
   const isGiven = passphraseFile !== undefined || identityFiles.length > 0;
-  const lists = findWrappedKeys(file);
   must(lists ?? !isGiven, 'a key was given, but it is not encrypted');
   if (!lists) return undefined;
   must(lists.length > 0, 'it is encrypted, and every copy of its keys is damaged');
@@ -114,6 +122,6 @@ export async function unlock(file: FrameFile, given: KeyFiles): Promise<Buffer |
     const hex = /^key ([0-9a-f]{64})\n/.exec(text ?? '')?.[1];
     if (hex) return Buffer.from(hex, 'hex');
   }
-  must(hasNewestKeys(file), 'it is damaged, and this key opens no copy of its keys that is left');
+  must(areNewest, 'it is damaged, and this key opens no copy of its keys that is left');
   throw new Error('it is encrypted, and this key does not open it');
 }

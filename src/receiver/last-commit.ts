@@ -10,6 +10,8 @@ export interface Ending {
   /** The journals of a commit after it, whose root is lost. */
   journals?: Place[];
   strayBytes?: number;
+  /** The header names a later commit. */
+  isLost?: boolean;
 }
 
 /** The slot's commit, if its first root is whole and has not moved. */
@@ -79,5 +81,5 @@ export function findLastCommit(file: FrameFile): Ending {
     onDamage(`commit ${number + 1} is read from its journals, so files may be absent`);
   else if (slot && number < slot.number)
     onDamage(`commit ${slot.number} is lost; this is commit ${number}`);
-  return ending;
+  return { ...ending, isLost: slot && number < slot.number };
 }

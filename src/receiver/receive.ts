@@ -1,19 +1,18 @@
 import { isUtf8 } from 'node:buffer';
-import { closeSync, existsSync, openSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { sep } from 'node:path';
 import { parseArgs } from 'node:util';
-import { Archive } from './archive.js';
+import { openContents, wrappedKeysOf } from './contents.js';
 import type { Entry } from './entries.js';
 import { extract } from './extract.js';
-import { FrameFile } from './frames.js';
 import { globTest } from './globs.js';
-import { unlock, type KeyFiles } from './keys.js';
+import { unlock, type FoundKeys, type KeyFiles } from './keys.js';
 import { Names, SYSTEMS, systemFor, type System } from './names.js';
 import { messageOf, must } from './refusal.js';
 import { isBelow, select } from './selection.js';
 
 const USAGE = [
-  'Reads a Coldframe archive with nothing but Node.',
+  'Reads a Coldframe archive, or the folder of a set, with nothing but Node.',
   '  node receiver.cjs list ARCHIVE [PATH...] [--include GLOB]... [--commit N]',
   '  node receiver.cjs extract ARCHIVE [PATH...] -o FOLDER [--include GLOB]... [--commit N] [--names linux|macos|windows]',
   'An encrypted archive needs --passphrase-file FILE or --identity FILE, or asks for its passphrase.',
@@ -91,9 +90,9 @@ function unescaped(path: string): string {
   });
 }
 
-function onDisk(typed: string): string | Buffer {
-  const escaped = Buffer.from(unescaped(Buffer.from(typed).toString('latin1')), 'latin1');
-  return existsSync(typed) ? typed : escaped;
+function onDisk(typed: string): string {
+  const path = Buffer.from(typed).toString('latin1');
+  return existsSync(typed) ? path : unescaped(path);
 }
 
 function listing({ path, file, linkTarget }: Entry): string {
@@ -123,19 +122,10 @@ function matchesOf(globs: string[], entries: Entry[]): string[] {
 
 function carryOut(request: Request, { say, complain }: Voice, key?: Buffer): void {
   const { folder, commit, globs } = request;
-  // Opening a FIFO would wait for its writer.
-  const stats = statSync(onDisk(request.archive));
-  must(
-    !stats.isFIFO() && !stats.isSocket(),
-    'it is a pipe, and a reader must seek. Save it to a file first',
-  );
-  const descriptor = openSync(onDisk(request.archive), 'r');
+  const onDamage = (what: string): void => complain(`Damage: ${shown(what)}`);
+  const contents = openContents(onDisk(request.archive), { onDamage, commit, key });
   try {
-    const archive = new Archive(descriptor, (what) => complain(`Damage: ${what}`), commit, key);
-    if (archive.strayBytes > 0) {
-      complain(`The last ${archive.strayBytes} bytes belong to no finished commit.`, Exit.done);
-    }
-    const all = archive.entries();
+    const all = contents.entries;
     const paths = request.paths.map(
       (top) =>
         [top, top.replaceAll(sep, '/').replace(/^\.\/|\/+$/g, '')].find((spelled) =>
@@ -149,8 +139,9 @@ function carryOut(request: Request, { say, complain }: Voice, key?: Buffer): voi
     }
     const selection =
       globs.length > 0 ? select(all, matchesOf(globs, named.entries), folder !== undefined) : named;
+    for (const line of contents.remarksOn(selection.entries)) complain(shown(line), Exit.done);
     const tests = globs.map(globTest);
-    for (const { path, reason, missing } of archive.omissions()) {
+    for (const { path, reason, missing } of contents.omissions) {
       const isMatched = named.touches(path) && tests.some((test) => test(path, true));
       if (!isMatched && !selection.touches(path)) continue;
       const line = `${missing ? 'Not in the archive' : 'Left out'}: ${shown(path)}: ${reason}`;
@@ -159,7 +150,7 @@ function carryOut(request: Request, { say, complain }: Voice, key?: Buffer): voi
     if (folder === undefined) return selection.entries.forEach((entry) => say(listing(entry)));
     const names = new Names(all, request.system);
     const { files, dangling, renamed, lackingOwners } = extract(
-      archive,
+      contents,
       selection,
       folder,
       names,
@@ -176,7 +167,7 @@ function carryOut(request: Request, { say, complain }: Voice, key?: Buffer): voi
       );
     say(`Files restored and matched by SHA-256: ${files}`);
   } finally {
-    closeSync(descriptor);
+    contents.close();
   }
 }
 
@@ -206,21 +197,17 @@ export function receive(args: string[], output: Output, key?: Buffer): number {
 
 /** The same, once the key has been unwrapped, which the age library cannot do at once. */
 export async function unlockAndReceive(args: string[], output: Output): Promise<number> {
-  let [request, descriptor, key]: [Request?, number?, Buffer?] = [];
+  let [request, found, key]: [Request?, FoundKeys?, Buffer?] = [];
   try {
     request = parseRequest(args);
-    // `receive` says what is wrong with any other file.
-    if (statSync(onDisk(request.archive)).isFile()) {
-      descriptor = openSync(onDisk(request.archive), 'r');
-      key = await unlock(new FrameFile(descriptor, () => undefined), request);
-    }
+    found = wrappedKeysOf(onDisk(request.archive));
+    key = await unlock(found, request);
   } catch (error) {
-    if (request && descriptor !== undefined) {
+    // `receive` says what is wrong with the command line, or with a file that cannot be opened.
+    if (request && found) {
       output.error(printable(`Cannot read ${request.archive}: ${messageOf(error)}`));
       return Exit.failed;
     }
-  } finally {
-    if (descriptor !== undefined) closeSync(descriptor);
   }
   return receive(args, output, key);
 }

@@ -50,3 +50,15 @@ export function asMap(value: unknown): Record<string, unknown> {
   must(typeof value === 'object' && value !== null, 'a map is malformed');
   return value as Record<string, unknown>;
 }
+
+export function asText(value: unknown): string {
+  must(typeof value === 'string', 'a text is malformed');
+  return value;
+}
+
+/** No such name leads outside the set's folder. */
+export function asPartName(value: unknown): string {
+  const name = asText(value);
+  must(/^[0-9][0-9a-z-]{0,99}\.cfa$/.test(name), "a part's name is malformed");
+  return name;
+}
