@@ -21,7 +21,7 @@ function step(fields: Partial<FrameNode> = {}): FrameNode {
   return { transform: 'store', version: 1, size: SIZE, body: CONTENT, inputs: [], ...fields };
 }
 
-function file(
+export function file(
   path: string,
   { size = SIZE, hash = sha256(CONTENT), extents = [[0, 0, size]], sections = {} } = {},
 ) {
@@ -61,13 +61,14 @@ export function forge(changes: Forgery = {}) {
     root: steps,
   });
   const page = buildFrame(FrameKind.page, [changes.page ?? zstdCompress(encode(rows), 1)]);
+  const early = changes.root?.set ? [] : [data];
   const root: Root = {
     time: 0,
     requires: [],
     earlier: [],
     start: HEADER_BYTES,
     firstFrame: 0,
-    early: [data.bytes.length],
+    early: early.map(({ bytes }) => bytes.length),
     late: [],
     pages: [[rows[0]![0] as Buffer, rows.length, 1, 0, page.bytes.length]],
     totals: [rows.length, 0, 0, SIZE],
@@ -78,7 +79,7 @@ export function forge(changes: Forgery = {}) {
   const head = buildFrame(FrameKind.root, [zstdCompress(encode(root), 1)]);
   const commit = new Commit(root, head.bytes.length);
   let end = HEADER_BYTES;
-  const frames = [data, head, page, head, page].map((frame) =>
+  const frames = [...early, head, page, head, page].map((frame) =>
     Buffer.from(seal(frame, (end += frame.bytes.length) - frame.bytes.length)),
   );
   const digest = sha256(Buffer.concat([identity, ...frames.map(digestOf)]));

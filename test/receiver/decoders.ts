@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { ColdframeError, extract } from '../../src/engine/index.js';
-import { receive } from '../../src/receiver/receive.js';
+import { receive, unlockAndReceive } from '../../src/receiver/receive.js';
 import type { FrameNode } from '../../src/engine/frames/node.js';
 import { decodeStep } from '../../src/receiver/codecs/transforms.js';
 import { scratchFolder } from '../support/files.js';
@@ -12,6 +12,14 @@ export function receiver(...args: string[]) {
     error: (line) => problems!.push(line),
   });
   return { status, out: out!, problems: problems! };
+}
+
+/** Extracts into a new folder, with a key if the arguments give one. */
+export async function received(archive: string, ...args: string[]) {
+  const [target, problems] = [join(scratchFolder(), 'out'), [] as string[]];
+  const output = { log: () => undefined, error: (line: string) => void problems.push(line) };
+  const status = await unlockAndReceive(['extract', archive, '-o', target, ...args], output);
+  return { status, target, problems: problems.join('\n') };
 }
 
 /** Each restores an archive into a folder, and returns what it had to complain of. */

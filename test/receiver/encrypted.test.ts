@@ -4,20 +4,12 @@ import { expect, it } from 'vitest';
 import { openArchive } from '../../src/engine/archive/archive.js';
 import { seal, unsealed } from '../../src/engine/frames/frame.js';
 import { add, extract, pack } from '../../src/engine/index.js';
-import { unlockAndReceive } from '../../src/receiver/receive.js';
 import { PASSPHRASE } from '../golden/encrypted.js';
 import { flipByte, overwrite, scratchFolder, snapshot, writeTree } from '../support/files.js';
 import { cut, inserted, together, zeroed } from '../support/harm.js';
 import { encryptedLab, keyPair } from '../support/keys.js';
 import { harmedCopy } from '../support/protected.js';
-import { golden } from './decoders.js';
-
-async function received(archive: string, ...args: string[]) {
-  const [target, problems] = [join(scratchFolder(), 'out'), [] as string[]];
-  const output = { log: () => undefined, error: (line: string) => void problems.push(line) };
-  const status = await unlockAndReceive(['extract', archive, '-o', target, ...args], output);
-  return { status, target, problems: problems.join('\n') };
-}
+import { golden, received } from './decoders.js';
 
 it('restores the golden encrypted archive as the engine does, with a passphrase that was added', async () => {
   const folder = writeTree(scratchFolder(), { passphrase: `\ufeff${PASSPHRASE}\r\n` });

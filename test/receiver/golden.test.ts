@@ -83,8 +83,8 @@ describe('the golden archives', () => {
     for (const line of fs.readFileSync(golden(list), 'utf8').trimEnd().split('\n')) {
       const [hash, path] = line.split('  ') as [string, string];
       expect(hashOf(path), path).toBe(hash);
-      // The one outside these folders needs a key, and has a test of its own.
-      if (path.includes('/'))
+      // The encrypted archive and the sets have tests of their own.
+      if (path.split('/').length === 2)
         expect(path.startsWith('valid') ? CONTENTS : MALFORMED).toHaveProperty(parse(path).name);
     }
   });

@@ -46,7 +46,8 @@ export function commitsAmong(records: PartRecord[], onDamage: OnDamage): PartRec
     const lost = !isWhole ? 'some parts of' : follows && !followed && 'the parts of a job before';
     if (lost)
       onDamage(`${lost} commit ${commit} are missing, so files may be absent or older versions`);
-    next = followed ?? earlier[0];
+    // A job that is missing had a commit of its own.
+    next = followed ?? earlier.find((one) => follows && one.commit < commit - 1);
   }
   const taken = new Set(commits.flat());
   for (const { name } of records.filter((record) => !taken.has(record)))
