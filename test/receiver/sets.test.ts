@@ -130,10 +130,14 @@ describe('the receiver, on a set without its index', () => {
       expect(problems).toContain(`${name} is foreign or outdated`);
     }
 
-    fs.rmSync(join(set, second));
+    const away = scratchFolder();
+    fs.renameSync(join(set, second), join(away, second));
     const gap = await received(set);
     expect(gap.problems).toContain('a job before commit 3 are missing');
     expect(noteIn(gap.target)).toBe('1');
+    fs.copyFileSync(join(away, second), join(set, second));
+    fs.rmSync(join(set, partsIn(set).at(-1)!));
+    expect((await received(set)).problems).toContain('nothing says whether');
   });
 
   it('refuses a folder that is no set', () => {

@@ -10,9 +10,15 @@ export function groupsOf<T>(items: T[], keyOf: (item: T) => unknown): [T, ...T[]
   return [...groups.values()];
 }
 
+function undecided(...rivals: PartRecord[][]): Error {
+  const names = rivals.map(([first]) => first?.name).join(' or ');
+  return new Error(`nothing says whether ${names} is meant: move the other's parts away`);
+}
+
 /** Those of the set that most are of, less what has been rewritten since. */
 function currentParts(records: PartRecord[]): PartRecord[] {
-  const [own = []] = groupsOf(records, ({ set }) => set).sort((a, b) => b.length - a.length);
+  const [own = [], rival] = groupsOf(records, ({ set }) => set).sort((a, b) => b.length - a.length);
+  if (rival?.length === own.length) throw undecided(own, rival);
   const replaced = new Set(own.flatMap(({ replaces }) => replaces));
   return own.filter(({ name }) => !replaced.has(name));
 }
@@ -37,8 +43,11 @@ export function commitsAmong(records: PartRecord[], onDamage: OnDamage): PartRec
   const jobs = groupsOf(currentParts(records), ({ commit, job }) => `${commit} ${job}`)
     .map((parts) => ({ ...parts[0], parts, isWhole: isComplete(parts) }))
     .sort((a, b) => b.commit - a.commit || Number(b.isWhole) - Number(a.isWhole));
+  const [last, rival] = jobs;
+  if (last && rival?.commit === last.commit && rival.isWhole === last.isWhole)
+    throw undecided(last.parts, rival.parts);
   const commits: PartRecord[][] = [];
-  for (let [next] = jobs; next;) {
+  for (let next = last; next;) {
     const { commit, follows, parts, isWhole } = next;
     commits.unshift(parts);
     const earlier = jobs.filter((one) => one.commit < commit);
