@@ -4,11 +4,12 @@ import * as fs from 'node:fs';
 import { join, parse } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { openArchive, type Archive } from '../../src/engine/archive/archive.js';
-import { extract, list, repair, unfinishedJob, verify } from '../../src/engine/index.js';
+import { INDEX_NAME } from '../../src/engine/archive/set/records.js';
+import { extract, list, reindex, repair, unfinishedJob, verify } from '../../src/engine/index.js';
 import { mendingSentence } from '../../src/engine/protection-words.js';
 import { golden, receiver } from '../receiver/decoders.js';
-import { snapshot } from '../support/files.js';
-import { inFolder, unlessRefused } from './target.js';
+import { snapshot, writeTree } from '../support/files.js';
+import { inFolder, unlessRefused, type Parts } from './target.js';
 
 const ONE_THREAD = { threads: 1 };
 
@@ -40,12 +41,26 @@ function checkRestored(around: string, hashes: string[]) {
     );
 }
 
+/** The other files of the set that an archive lies in, and its own name there. */
+export interface SetAround {
+  name: string;
+  others: Parts;
+}
+
+/** Returns what to open. A set that has no index gets one from its parts. */
+async function placeInSet(folder: string, bytes: Buffer, { name, others }: SetAround) {
+  const set = writeTree(join(folder, 'a.cfs'), { ...others, [name]: bytes });
+  if (name !== INDEX_NAME) await unlessRefused(() => reindex(set, ONE_THREAD));
+  return fs.existsSync(join(set, INDEX_NAME)) ? set : join(set, name);
+}
+
 /** Says whether `verify` promised to mend it, and gives the copy that `repair` called whole. */
-export function readEveryWay(bytes: Buffer, hashes: string[]) {
+export function readEveryWay(bytes: Buffer, hashes: string[], set?: SetAround) {
   return inFolder(async (folder) => {
-    const [path, copy] = [join(folder, 'a.cfa'), join(folder, 'mended.cfa')];
+    const [file, copy] = [join(folder, 'a.cfa'), join(folder, 'mended.cfa')];
     const [ours, theirs] = ['engine', 'receiver'].map((name) => fs.mkdtempSync(join(folder, name)));
-    fs.writeFileSync(path, bytes);
+    fs.writeFileSync(file, bytes);
+    const path = set ? await placeInSet(folder, bytes, set) : file;
     await unlessRefused(() => list(path));
     await unlessRefused(() => unfinishedJob(path));
     let isPromised = false;
@@ -70,8 +85,8 @@ export function readEveryWay(bytes: Buffer, hashes: string[]) {
 
     const repaired = verdict?.ok
       ? undefined
-      : await unlessRefused(() => repair(path, copy, ONE_THREAD));
-    assert(fs.readFileSync(path).equals(bytes), 'A reader changed the archive.');
+      : await unlessRefused(() => repair(file, copy, ONE_THREAD));
+    assert(fs.readFileSync(file).equals(bytes), 'A reader changed the archive.');
     return { isPromised, mended: repaired?.ok ? fs.readFileSync(copy) : undefined };
   });
 }

@@ -30,8 +30,12 @@ export async function unlessRefused<T>(action: () => T | Promise<T>) {
   try {
     return await action();
   } catch (error) {
-    if (error instanceof ColdframeError) return undefined;
-    throw error;
+    if (!(error instanceof ColdframeError)) throw error;
+    // Some commands word whatever stopped them as their own failure.
+    const { kind, cause } = error;
+    if (kind === 'failed' && (cause instanceof TypeError || cause instanceof RangeError))
+      throw cause;
+    return undefined;
   }
 }
 

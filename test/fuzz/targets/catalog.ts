@@ -1,16 +1,21 @@
 // Roots, pages, journals and job records that lie under sound digests, in the engine and the receiver.
+// Some are those of a set's index or parts.
 import * as fs from 'node:fs';
+import { join } from 'node:path';
 import { decode, encode } from 'cborg';
-import type { Archive } from '../../../src/engine/archive/archive.js';
+import { withArchive, type Archive } from '../../../src/engine/archive/archive.js';
 import { chainStart } from '../../../src/engine/archive/audit.js';
 import type { PageRow, Root } from '../../../src/engine/archive/catalog/format.js';
 import * as header from '../../../src/engine/archive/header.js';
+import { INDEX_NAME } from '../../../src/engine/archive/set/records.js';
 import { sha256 } from '../../../src/engine/base/bytes.js';
 import { zstdCompress, zstdExpand } from '../../../src/engine/codecs/zstd/encoder.js';
 import * as frame from '../../../src/engine/frames/frame.js';
 import { LIMITS } from '../../../src/engine/frames/limits.js';
-import { goldens, hashesIn, readEveryWay } from '../archives.js';
-import { unlessThrown, type Input, type Parts, type Target } from '../target.js';
+import { pack } from '../../../src/engine/index.js';
+import { noise, writeTree } from '../../support/files.js';
+import { goldens, hashesIn, readEveryWay, type SetAround } from '../archives.js';
+import { inFolder, unlessThrown, type Input, type Parts, type Target } from '../target.js';
 
 const { FrameKind, buildFrame, contentOf, digestOf, seal, unsealed } = frame;
 const { HEADER_BYTES } = header;
@@ -25,6 +30,7 @@ interface Fixed {
   chain: Buffer;
   /** The data frames that follow that frame. */
   frames: Buffer[];
+  set?: SetAround;
 }
 
 const packed = (kind: frame.FrameKind, cbor: Uint8Array) =>
@@ -118,11 +124,35 @@ function* seedsOf(name: string, archive: Archive): Generator<Input<Fixed>> {
   };
 }
 
+/** From each file of a set, in which one source lies in pieces. */
+async function setSeeds(folder: string) {
+  const lab = writeTree(join(folder, 'lab'), {
+    a: 'text',
+    'b/c': noise(999),
+    large: noise(80_000),
+  });
+  const set = join(folder, 'lab.cfs');
+  await pack([lab], set, { threads: 1, parity: 0, partSize: 64 * 1024 });
+  const files = fs
+    .readdirSync(set)
+    .map((name) => [name, fs.readFileSync(join(set, name))] as const);
+  const seeds: Input<Fixed>[] = [];
+  for (const [name] of files) {
+    const [seed] = await withArchive(join(set, name), {}, (open) => [...seedsOf(name, open)]);
+    const others = Object.fromEntries(files.filter(([one]) => one !== name && one !== INDEX_NAME));
+    seeds.push({ ...seed!, fixed: { ...seed!.fixed, set: { name, others } } });
+  }
+  const hashes = seeds.flatMap(({ fixed }) => fixed.hashes);
+  return seeds.map((seed) => ({ ...seed, fixed: { ...seed.fixed, hashes } }));
+}
+
 export const target: Target<Fixed> = {
-  *seeds() {
+  async *seeds() {
+    yield* await inFolder(setSeeds);
     for (const [name, archive] of goldens(MOST_BYTES)) yield* seedsOf(name, archive);
   },
   async run({ fixed, parts }) {
-    await readEveryWay((parts['root.cbor'] ? committed : unfinished)(fixed, parts), fixed.hashes);
+    const bytes = (parts['root.cbor'] ? committed : unfinished)(fixed, parts);
+    await readEveryWay(bytes, fixed.hashes, fixed.set);
   },
 };
