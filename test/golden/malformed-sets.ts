@@ -73,7 +73,7 @@ export function inPieces(changes: Partial<PieceRecord> = {}, size = HALF): Folde
   return { [PART]: part(rows, { pieces, first: null }) };
 }
 
-const MALFORMED = /malformed|outside the target/;
+const MALFORMED = /malformed|outside the target|holds no part that can be read/;
 const NOT_WHOLE = /piece/;
 
 /** Each forgery, and what a refusal of it says in either decoder. Where it has no index, the engine first rebuilds one. */

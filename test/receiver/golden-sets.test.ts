@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { extract, verify, withArchive } from '../../src/engine/index.js';
+import { ColdframeError, extract, reindex, verify, withArchive } from '../../src/engine/index.js';
 import { PASSPHRASE } from '../golden/encrypted.js';
 import { CONTENT } from '../golden/malformed.js';
 import { MALFORMED_SETS, inPieces, indexed } from '../golden/malformed-sets.js';
@@ -27,6 +27,22 @@ function expectState(target: string, omitted: string[], state: SetState) {
   const isClosed = (path: string) => (fs.statSync(join(target, path)).mode & 0o077) === 0;
   if (process.platform !== 'win32')
     expect(Object.keys(state.contents).filter(isClosed)).toEqual(state.closed);
+}
+
+/** The engine reads no set without an index, so it first rebuilds one. */
+async function restoredSet(decoder: 'engine' | 'receiver', set: string) {
+  if (decoder === 'receiver' || fs.existsSync(join(set, 'index.cfi')))
+    return restored(decoder, set);
+  const copy = copyOf(set);
+  const refusals = await reindex(copy, { threads: 1 }).then(
+    () => [],
+    (error: unknown) => {
+      if (error instanceof ColdframeError) return [error.message];
+      throw error;
+    },
+  );
+  const outcome = await restored(decoder, copy);
+  return { ...outcome, problems: [...refusals, ...outcome.problems] };
 }
 
 describe.each(Object.keys(SETS))('the golden set %s.cfs', (name) => {
@@ -59,6 +75,19 @@ describe.each(Object.keys(SETS))('the golden set %s.cfs', (name) => {
   });
 });
 
+it.each(Object.keys(SETS).filter((name) => name !== 'encrypted'))(
+  'the index of %s.cfs follows from its parts',
+  async (name) => {
+    const set = golden(`sets/${name}.cfs`);
+    const copy = copyOf(set);
+    fs.rmSync(join(copy, 'index.cfi'));
+    await reindex(copy, { threads: 1 });
+    const catalogOf = (folder: string) =>
+      withArchive(folder, {}, ({ catalog }) => [[...catalog.entries()], catalog.omitted]);
+    expect(await catalogOf(copy)).toEqual(await catalogOf(set));
+  },
+);
+
 it('the plain golden set holds all that a part can say', async () => {
   const set = golden('sets/plain.cfs');
   const records = await Promise.all(
@@ -77,16 +106,14 @@ it('the plain golden set holds all that a part can say', async () => {
 
 describe.each(['engine', 'receiver'] as const)('the %s', (decoder) => {
   it.each([indexed, inPieces])('restores a set that malformed ones are made from', async (make) => {
-    if (decoder === 'engine' && make === inPieces) return;
-    const { target } = await restored(decoder, writeTree(scratchFolder(), make()));
+    const { target } = await restoredSet(decoder, writeTree(scratchFolder(), make()));
     expect(fs.readdirSync(target)).toEqual(['a']);
     expect(fs.readFileSync(join(target, 'a'))).toEqual(CONTENT);
   });
 
   it.each(Object.keys(MALFORMED_SETS))('refuses %s.cfs', async (name) => {
     const set = golden(`malformed/${name}.cfs`);
-    if (decoder === 'engine' && !fs.existsSync(join(set, 'index.cfi'))) return;
-    const { around, target, problems } = await restored(decoder, set);
+    const { around, target, problems } = await restoredSet(decoder, set);
     expect(problems.join('\n')).toMatch(MALFORMED_SETS[name]![0]);
     expect(fs.readdirSync(around).filter((entry) => entry !== 'target')).toEqual([]);
     expect(fs.existsSync(join(target, 'a'))).toBe(false);
