@@ -24,6 +24,8 @@ export interface Outcome {
   /** The rows that --quiet leaves out. */
   table?: () => Iterable<string>;
   summary?: Iterable<string>;
+  /** Why rows that came earlier could not be printed. Nothing may follow them. */
+  printFailure?: { error: unknown };
   /** For standard error, in both forms. */
   problems?: string[];
   exit?: number;
@@ -50,6 +52,7 @@ async function cancellable<T>(job: (signal: AbortSignal) => Promise<T>): Promise
 
 async function printOutcome(outcome: Outcome, { json, quiet }: OutputFlags): Promise<void> {
   try {
+    if (outcome.printFailure) throw outcome.printFailure.error;
     if (json) {
       await printJson(outcome.json);
     } else {

@@ -22,7 +22,8 @@ async function fail(error: unknown): Promise<void> {
   if (process.exitCode !== Exit.damage) process.exitCode = EXIT_BY_ERROR[kind];
   const hint = repairHint(kind === 'damage' && !SPEAK_OF_REPAIR.includes(program.args[0] ?? ''));
   if (!fromParser) printError([message, ...hint].join(' '));
-  if (process.argv.includes('--json')) await printJson({ error: { kind, message } });
+  const absentParts = error instanceof ColdframeError ? error.absentParts : undefined;
+  if (process.argv.includes('--json')) await printJson({ error: { kind, message, absentParts } });
 }
 
 /** The parser repeats an option that it does not know, such as `--passphrase=SECRET`. */

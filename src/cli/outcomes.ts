@@ -1,5 +1,6 @@
 import { counted, sized } from '../engine/base/wording.js';
-import type { ArchiveInfo, Damage, FileReport } from '../engine/index.js';
+import type { ArchiveInfo, Damage, FileReport, NeededPart } from '../engine/index.js';
+import { partsAmount } from '../engine/part-words.js';
 import { Exit, type Outcome } from './command.js';
 
 export const LOST_KEY =
@@ -20,10 +21,29 @@ export function labelled(label: string, paths: string[]): string[] {
   return paths.map((path) => `${label}: ${path}`);
 }
 
-export function matched(files: FileReport[], noun = 'file'): string {
-  const byContent = files.filter(({ check }) => check === 'content-matched').length;
+export function matched(byContent: number, noun = 'file'): string {
   const but = byContent > 0 ? `, ${counted(byContent, 'gzip file')} by content only` : '';
   return `Every ${noun} was restored and matched${but}.`;
+}
+
+/** It follows an amount. */
+export function inParts({ set }: ArchiveInfo): string {
+  return set ? ` in ${counted(set.parts.length, 'part')}` : '';
+}
+
+export function partLines(label: string, parts: NeededPart[]): string[] {
+  return parts.map(
+    ({ name, bytes, files }) => `${label}: ${name} (${sized(bytes)}, ${counted(files, 'file')})`,
+  );
+}
+
+/** The parts to recall. */
+export function absenceLines(parts: NeededPart[]): string[] {
+  if (parts.length === 0) return [];
+  return [
+    ...partLines('Not here', parts),
+    `Bring back ${partsAmount(parts)}, and run this again. "coldframe list --parts" prints names for a script.`,
+  ];
 }
 
 export function readOutcome<Result extends { damage: Damage[] }>(result: Result): Outcome {
@@ -35,6 +55,7 @@ export function readOutcome<Result extends { damage: Damage[] }>(result: Result)
   };
 }
 
-export function storedBytesMatched({ archive, archiveBytes }: ArchiveInfo): string {
-  return `${archive} is whole: all ${sized(archiveBytes)} are as they were written. No file was decoded.`;
+export function storedBytesMatched(info: ArchiveInfo): string {
+  const { archive, archiveBytes } = info;
+  return `${archive} is whole: all ${sized(archiveBytes)}${inParts(info)} are as they were written. No file was decoded.`;
 }

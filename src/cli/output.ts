@@ -61,10 +61,27 @@ function toJson(value: unknown): string {
   );
 }
 
+/** Whether a document has been begun with some of its entries. */
+let hasOpenEntries = false;
+
+/** Begins a document, or goes on with it. The next `printJson` ends it, even with an error. */
+export function printJsonEntries(entries: object[]): Promise<void> {
+  return writeParts(
+    (function* () {
+      for (const entry of entries) {
+        const start = hasOpenEntries ? ',' : '{"entries":[';
+        hasOpenEntries = true;
+        yield `${start}\n${toJson(entry)}`;
+      }
+    })(),
+  );
+}
+
 /** Lists go out item by item, as a long one does not fit a string. */
 function* jsonParts(document: object): Generator<string> {
-  let separator = '{';
+  let separator = hasOpenEntries ? '],' : '{';
   for (const [key, value] of Object.entries(document) as [string, unknown][]) {
+    if (hasOpenEntries && key === 'entries') continue;
     yield `${separator}${toJson(key)}:`;
     separator = ',';
     if (!Array.isArray(value) || value.length === 0) {

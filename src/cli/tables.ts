@@ -5,6 +5,7 @@ import type {
   FileReport,
   FoundPath,
   ModeTrial,
+  PartInfo,
 } from '../engine/index.js';
 
 interface Column<Row> {
@@ -13,14 +14,31 @@ interface Column<Row> {
   numeric?: boolean;
 }
 
-/** The last column is not padded, so it may hold names of any width. Empty columns are dropped. */
-function* table<Row>(rows: Row[], allColumns: Column<Row>[]): Generator<string> {
+/** Of a table that comes in batches: how wide each column has been so far, by its heading. */
+export type Widths = Map<string, number>;
+
+/**
+ * The last column is not padded, so it may hold names of any width. Empty columns are dropped. A later
+ * batch repeats the headings only if it needs other columns.
+ */
+function* table<Row>(
+  rows: Row[],
+  allColumns: Column<Row>[],
+  widths: Widths = new Map(),
+): Generator<string> {
   const columns = allColumns
     .map((column) => ({
       ...column,
-      width: rows.reduce((widest, row) => Math.max(widest, column.cell(row).length), 0),
+      width: rows.reduce(
+        (widest, row) => Math.max(widest, column.cell(row).length),
+        widths.get(column.heading) ?? 0,
+      ),
     }))
     .filter(({ width }) => width > 0);
+  const isAsBefore =
+    widths.size > 0 &&
+    columns.slice(0, -1).every(({ heading, width }) => width <= (widths.get(heading) ?? 0));
+  for (const { heading, width } of columns) widths.set(heading, Math.max(width, heading.length));
   const line = (cellOf: (column: Column<Row>) => string): string =>
     columns
       .map((column, index) => {
@@ -29,7 +47,7 @@ function* table<Row>(rows: Row[], allColumns: Column<Row>[]): Generator<string> 
         return index === columns.length - 1 ? cellOf(column) : cellOf(column).padEnd(width);
       })
       .join('  ');
-  if (rows.length > 0) yield line(({ heading }) => heading);
+  if (rows.length > 0 && !isAsBefore) yield line(({ heading }) => heading);
   for (const row of rows) yield line(({ cell }) => cell(row));
 }
 
@@ -56,20 +74,40 @@ const CHECKS = {
   unchecked: '',
 };
 
-export function fileTable(entries: FileReport[]): Iterable<string> {
-  return table(entries, [
-    { heading: 'Mode', cell: (file) => file.mode ?? '' },
-    bytes('Original', 'originalBytes'),
-    bytes('Frame', 'frameBytes'),
-    bytes('Model', 'modelBytes'),
-    bytes('Payload', 'payloadBytes'),
-    bytes('Other', 'otherBytes'),
-    number('Ratio', (file) => ratio(file.originalBytes, file.frameBytes)),
-    number('Encode ms', (file) => file.encodeMs?.toFixed(1) ?? ''),
-    number('Recover ms', (file) => file.recoveryMs?.toFixed(1) ?? ''),
-    { heading: 'Check', cell: (file) => CHECKS[file.check] },
-    { heading: 'Layout', cell: (file) => file.layout ?? '' },
-    { heading: 'Path', cell: nameOf },
+function partsOf({ parts: [first = '', ...rest] }: Pick<FileReport, 'parts'>): string {
+  return rest.length > 0 ? `${first} +${rest.length}` : first;
+}
+
+export function fileTable(entries: FileReport[], widths?: Widths): Iterable<string> {
+  return table(
+    entries,
+    [
+      { heading: 'Mode', cell: (file) => file.mode ?? '' },
+      bytes('Original', 'originalBytes'),
+      bytes('Frame', 'frameBytes'),
+      bytes('Model', 'modelBytes'),
+      bytes('Payload', 'payloadBytes'),
+      bytes('Other', 'otherBytes'),
+      number('Ratio', (file) => ratio(file.originalBytes, file.frameBytes)),
+      number('Encode ms', (file) => file.encodeMs?.toFixed(1) ?? ''),
+      number('Recover ms', (file) => file.recoveryMs?.toFixed(1) ?? ''),
+      { heading: 'Check', cell: (file) => CHECKS[file.check] },
+      { heading: 'Layout', cell: (file) => file.layout ?? '' },
+      { heading: 'Part', cell: partsOf },
+      { heading: 'Path', cell: nameOf },
+    ],
+    widths,
+  );
+}
+
+export function partTable(parts: PartInfo[]): Iterable<string> {
+  return table(parts, [
+    number('Commit', (part) => String(part.commit)),
+    number('Files', (part) => grouped(part.files)),
+    number('Bytes', (part) => grouped(part.bytes)),
+    { heading: 'Here', cell: (part) => (part.present ? 'yes' : 'NO') },
+    { heading: 'Digest', cell: (part) => part.digest.slice(0, DIGEST_DIGITS) },
+    { heading: 'Part', cell: (part) => part.name },
   ]);
 }
 
@@ -81,6 +119,7 @@ export function foundTable(matches: FoundPath[]): Iterable<string> {
     { heading: 'Commits', cell: commits },
     number('Bytes', (found) => (found.type === 'file' ? grouped(found.originalBytes) : '')),
     { heading: 'Modified', cell: (found) => found.modified.replace(/\.\d+Z$/, 'Z') },
+    { heading: 'Part', cell: partsOf },
     { heading: 'Path', cell: nameOf },
   ]);
 }
@@ -113,6 +152,7 @@ export function verdictTable(verdicts: ArchiveVerdict[], isPartial: boolean): It
     },
     figure('Files', ({ storedOnly, files }) => (storedOnly ? undefined : files)),
     figure('Original', ({ storedOnly, originalBytes }) => (storedOnly ? undefined : originalBytes)),
+    figure('Parts', ({ set }) => set?.parts.length),
     figure('Packed', ({ archiveBytes }) => archiveBytes),
     figure('Damaged', ({ damagedFiles }) => damagedFiles.length || undefined),
     figure(

@@ -54,6 +54,7 @@ export type {
   AddOptions,
   CodingOptions,
   Device,
+  EntryHooks,
   JobOptions,
   OpenOptions,
   PackOptions,

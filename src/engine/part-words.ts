@@ -1,8 +1,12 @@
 import { sum } from './base/collections.js';
-import { counted, sized } from './base/wording.js';
-import type { NeededPart } from './reports.js';
+import { counted, grouped, sized } from './base/wording.js';
+import type { NeededPart, PieceInfo } from './reports.js';
 
 const MOST_NAMED = 100;
+
+export function pieceSentence({ entry, path, offset, length, fileBytes }: PieceInfo): string {
+  return `${entry} is only a piece of ${path}: ${grouped(length)} of its ${grouped(fileBytes)} bytes, from byte ${grouped(offset)}. The rest is in other parts of the set.`;
+}
 
 export function partsAmount(parts: Pick<NeededPart, 'bytes'>[]): string {
   return `${counted(parts.length, 'part')}, ${sized(sum(parts, ({ bytes }) => bytes))}`;

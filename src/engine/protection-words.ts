@@ -1,5 +1,5 @@
-import { sized } from './base/wording.js';
-import type { VerifyReport } from './reports.js';
+import { counted, sized } from './base/wording.js';
+import type { PartStatus, PartVerdict, VerifyReport } from './reports.js';
 
 const WORTH_RAISING = 1.25;
 
@@ -15,11 +15,36 @@ export function survivalSentence(bytes: number): string {
     : 'Its repair data covers only part of it: "protect" covers all.';
 }
 
+const ABSENT: PartStatus[] = ['missing', 'unreadable', 'foreign', 'outdated'];
+
+/** What no repair data can put right in a set. */
+function partAdvice(parts: PartVerdict[]): string[] {
+  const absent = parts.filter(({ status }) => ABSENT.includes(status)).length;
+  const stray = parts.filter(({ status }) => status === 'stray').length;
+  return [
+    ...(absent > 0
+      ? [
+          `No repair makes up for ${counted(absent, 'part')}: bring back the right ${absent === 1 ? 'file' : 'files'}.`,
+        ]
+      : []),
+    ...(stray > 0
+      ? [
+          'A stray part costs no file. Move it out of the set, or bring back the index that lists it.',
+        ]
+      : []),
+  ];
+}
+
 /** Whether an archive can be mended, and how much damage it can now survive. */
 export function protectionSentence(
-  report: Pick<VerifyReport, 'protection' | 'parityPercent'>,
+  report: Pick<VerifyReport, 'protection' | 'parityPercent'> & { parts?: PartVerdict[] },
 ): string {
   const { mendable, repairable, survivesBytes, fullBytes } = report.protection;
+  const advice = partAdvice(report.parts ?? []);
+  if (advice.length > 0)
+    return [...advice, ...(repairable ? ['"repair" mends some of the other damage.'] : [])].join(
+      ' ',
+    );
   const unprotected = report.parityPercent === 0;
   if (mendable === false && !repairable) {
     const why = unprotected
@@ -37,6 +62,6 @@ export function protectionSentence(
   }
   if (unprotected) return 'It has no repair data: "protect" adds some.';
   const worthRaising = survivesBytes > 0 && fullBytes > WORTH_RAISING * survivesBytes;
-  const advice = worthRaising ? ` "protect" would raise that to ${sized(fullBytes)}.` : '';
-  return survivalSentence(survivesBytes) + advice;
+  const raising = worthRaising ? ` "protect" would raise that to ${sized(fullBytes)}.` : '';
+  return survivalSentence(survivesBytes) + raising;
 }

@@ -3,25 +3,30 @@ import { EXTRACT_OPTIONS } from '../../engine/commands/extract/extract.js';
 import { omissionLines } from '../../engine/export/omissions.js';
 import { deviceSentences } from '../../engine/device-words.js';
 import { extract, type ExtractOptions } from '../../engine/index.js';
+import { partsAmount } from '../../engine/part-words.js';
 import type { ExtractReport } from '../../engine/reports.js';
 import { Exit, type CliCommand, type Outcome } from '../command.js';
+import { EntryPrinter } from '../entry-printer.js';
 import { outputFlag } from '../flags.js';
-import { damageLines, isFileReport, labelled, repairHint } from '../outcomes.js';
+import { absenceLines, damageLines, labelled, partLines, repairHint } from '../outcomes.js';
 
 function extractOutcome(report: ExtractReport): Outcome {
   const { failed, alreadyThere, dryRun, replaced } = report;
   const missing = report.omitted.filter((one) => one.missing);
-  const amount = `${counted(report.entries.filter(isFileReport).length, 'file')}, ${sized(report.restoredBytes)},`;
+  const amount = `${counted(report.restoredFiles, 'file')}, ${sized(report.restoredBytes)},`;
   const damaged = report.damage.length > 0 || failed.some((one) => one.damaged);
+  const read = report.neededParts.filter(({ present }) => present);
   const there = alreadyThere > 0 ? ` ${grouped(alreadyThere)} of them had been there already.` : '';
   return {
     json: report,
     summary: [
       ...labelled(dryRun ? 'Differs, and is replaced by --force' : 'Replaced', replaced),
       ...omissionLines(report.omitted.filter((one) => !one.missing)),
+      ...(dryRun ? partLines('Needs', report.neededParts) : []),
       dryRun
         ? `${amount} would be restored to ${report.target}.${there} Nothing was written.`
         : `${amount} restored to ${report.target} and matched by SHA-256.${there}`,
+      ...(read.length > 0 ? [`That ${dryRun ? 'reads' : 'read'} from ${partsAmount(read)}.`] : []),
       ...deviceSentences(report.devices),
     ],
     problems: [
@@ -35,6 +40,7 @@ function extractOutcome(report: ExtractReport): Outcome {
           : `Not restored: ${path}: ${reason}`,
       ),
       ...omissionLines(missing),
+      ...absenceLines(report.absentParts),
       ...repairHint(damaged),
     ],
     exit: damaged
@@ -51,6 +57,10 @@ export const extractCommand: CliCommand<[string, string[]], ExtractOptions & { o
   usage: 'extract <archive> [path...]',
   description: 'restore files into a folder',
   flags: { ...outputFlag('dir', 'the folder to restore into'), ...EXTRACT_OPTIONS },
-  run: async ([archive, paths], flags) =>
-    extractOutcome(await extract(archive, flags.output, { ...flags, paths })),
+  async run([archive, paths], flags) {
+    const printer = new EntryPrinter(flags);
+    const { onEntries } = printer;
+    const result = await extract(archive, flags.output, { ...flags, paths, onEntries });
+    return printer.outcomeOf(result, extractOutcome);
+  },
 };

@@ -1,6 +1,7 @@
 import { counted } from '../../engine/base/wording.js';
 import { TREE_OPTIONS } from '../../engine/files/tree/open-tree.js';
 import { mount, type MountOptions } from '../../engine/index.js';
+import { partsAmount } from '../../engine/part-words.js';
 import { Exit, type CliCommand } from '../command.js';
 import { damageLines, repairHint } from '../outcomes.js';
 import { printError, printLines } from '../output.js';
@@ -18,6 +19,9 @@ export const mountCommand: CliCommand<[string, string], MountOptions> = {
     const lacking = info.omitted.filter(({ missing }) => missing).length;
     if (lacking > 0)
       printError(`${counted(lacking, 'path')} never got packed: "coldframe info" lists them.`);
+    const absent = info.set?.parts.filter(({ present }) => !present) ?? [];
+    if (absent.length > 0)
+      printError(`Not here: ${partsAmount(absent)}. Their files can be read once they arrive.`);
     const commit = info.commits.length > 1 ? `, at commit ${info.commit},` : '';
     const ready = `${archive}${commit} is mounted on ${folder}. Ctrl-C unmounts it.`;
     // The folder is of use whether or not anybody reads this.

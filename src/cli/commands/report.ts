@@ -11,6 +11,7 @@ import {
 import { READ_OPTIONS } from '../../engine/options.js';
 import { Exit, type CliCommand, type Outcome } from '../command.js';
 import { outputFlag } from '../flags.js';
+import { absenceLines } from '../outcomes.js';
 
 type ReportFlags = ReportOptions & {
   format: ReportFormat;
@@ -21,11 +22,18 @@ type ReportFlags = ReportOptions & {
 async function reportOutcome(archive: string, flags: ReportFlags): Promise<Outcome> {
   const { format, output } = flags;
   if (output !== undefined) requireReportPlace(archive, output, flags);
-  const { bytes, damaged, omitted } = await report(archive, format, flags);
+  const { bytes, damaged, omitted, absentParts = [] } = await report(archive, format, flags);
   if (output !== undefined) saveReport(archive, output, bytes, flags);
   const missing = omitted.filter((one) => one.missing);
   return {
-    json: { format, damaged, omitted, output, text: output === undefined ? pathText(bytes) : null },
+    json: {
+      format,
+      damaged,
+      omitted,
+      absentParts,
+      output,
+      text: output === undefined ? pathText(bytes) : null,
+    },
     document: output === undefined ? bytes : undefined,
     summary:
       output === undefined
@@ -33,9 +41,16 @@ async function reportOutcome(archive: string, flags: ReportFlags): Promise<Outco
         : [`Wrote ${output}. It lists paths, which can identify a patient.`],
     problems: [
       ...omissionLines(missing),
+      ...absenceLines(absentParts),
       ...(damaged ? [`${archive} is damaged. "coldframe verify" says where.`] : []),
     ],
-    exit: damaged ? Exit.damage : missing.length > 0 ? Exit.incomplete : Exit.done,
+    exit: damaged
+      ? Exit.damage
+      : absentParts.length > 0
+        ? Exit.failed
+        : missing.length > 0
+          ? Exit.incomplete
+          : Exit.done,
   };
 }
 

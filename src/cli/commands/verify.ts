@@ -1,4 +1,4 @@
-import { sum } from '../../engine/base/collections.js';
+import { groupsOf } from '../../engine/base/collections.js';
 import { counted, grouped, sized } from '../../engine/base/wording.js';
 import { VERIFY_MANY_OPTIONS, digestsFor } from '../../engine/commands/verify/many.js';
 import { VERIFY_OPTIONS } from '../../engine/commands/verify/verify.js';
@@ -16,8 +16,16 @@ import { protectionSentence } from '../../engine/protection-words.js';
 import type { Differences, VerifyReport } from '../../engine/reports.js';
 import { diskPath } from '../arguments.js';
 import { Exit, type CliCommand, type Outcome } from '../command.js';
+import { EntryPrinter } from '../entry-printer.js';
 import { QUIET_FLAG } from '../flags.js';
-import { damageLines, isFileReport, labelled, matched, storedBytesMatched } from '../outcomes.js';
+import {
+  damageLines,
+  inParts,
+  isFileReport,
+  labelled,
+  matched,
+  storedBytesMatched,
+} from '../outcomes.js';
 import { fileTable } from '../tables.js';
 import { manyOutcome, unexpectedLines } from './verify-many.js';
 
@@ -59,15 +67,25 @@ function comparisonLines(differences: Differences, archivedFiles: number): strin
   ];
 }
 
+function partStatusLines({ parts }: VerifyReport): string[] {
+  const counts = groupsOf(parts, ({ status }) => status).map(
+    (same) => `${grouped(same.length)} ${same[0]?.status}`,
+  );
+  return counts.length > 0 ? [`Parts: ${counts.join(', ')}.`] : [];
+}
+
 function wholeLines(report: VerifyReport, inclusion: Inclusion): string[] {
-  const files = report.entries.filter(isFileReport);
-  const bytes = sized(sum(files, ({ originalBytes }) => originalBytes));
+  const { files, byContent } = report.checked;
+  const bytes = sized(report.checked.bytes);
   if (inclusion.isAll) {
-    const amount = `${counted(files.length, 'file')}, ${bytes}`;
-    return [`${report.archive} is whole: ${amount}. ${matched(files)}`, protectionSentence(report)];
+    const amount = `${counted(files, 'file')}, ${bytes}${inParts(report)}`;
+    return [
+      `${report.archive} is whole: ${amount}. ${matched(byContent)}`,
+      protectionSentence(report),
+    ];
   }
   return [
-    `Selected: ${grouped(files.length)} of ${counted(report.files, 'file')}, ${bytes}. ${matched(files, 'selected file')}`,
+    `Selected: ${grouped(files)} of ${counted(report.files, 'file')}, ${bytes}. ${matched(byContent, 'selected file')}`,
     `The rest of ${report.archive} was NOT verified.`,
   ];
 }
@@ -75,7 +93,7 @@ function wholeLines(report: VerifyReport, inclusion: Inclusion): string[] {
 function verifyOutcome(report: VerifyReport, { include }: VerifyOptions): Outcome {
   const inclusion = new Inclusion(include);
   const { differences, damagedFiles, uncommittedBytes } = report;
-  const files = report.entries.filter(isFileReport);
+  const { files } = report.checked;
   const damaged = report.damage.length > 0 || damagedFiles.length > 0;
   const missing = report.omitted.filter((one) => one.missing && inclusion.has(one));
   // A comparison is asked for before the originals are deleted.
@@ -83,7 +101,7 @@ function verifyOutcome(report: VerifyReport, { include }: VerifyOptions): Outcom
   const lost = report.storedOnly
     ? 'a full verify tells which files that costs'
     : damagedFiles.length > 0
-      ? `${grouped(damagedFiles.length)} of ${counted(files.length, inclusion.isAll ? 'file' : 'selected file')} cannot be restored`
+      ? `${grouped(damagedFiles.length)} of ${counted(files, inclusion.isAll ? 'file' : 'selected file')} cannot be restored`
       : `every ${inclusion.isAll ? 'listed' : 'selected'} file can still be restored`;
   const verdict = damaged
     ? []
@@ -92,7 +110,7 @@ function verifyOutcome(report: VerifyReport, { include }: VerifyOptions): Outcom
       : wholeLines(report, inclusion);
   return {
     json: report,
-    table: report.storedOnly ? undefined : () => fileTable(files),
+    table: report.storedOnly ? undefined : () => fileTable(report.entries.filter(isFileReport)),
     summary: [
       ...verdict,
       ...(report.expected?.digest === report.digest && !damaged
@@ -105,15 +123,14 @@ function verifyOutcome(report: VerifyReport, { include }: VerifyOptions): Outcom
           ]
         : []),
       ...omissionLines(missing),
-      ...(differences
-        ? comparisonLines(differences, inclusion.isAll ? files.length : report.files)
-        : []),
+      ...(differences ? comparisonLines(differences, inclusion.isAll ? files : report.files) : []),
     ],
     problems: [
       ...damageLines(report.damage),
       ...(differences?.archiveInside.map(insideSentence) ?? []),
       ...labelled('Damaged', damagedFiles),
       ...unexpectedLines(report),
+      ...(damaged ? partStatusLines(report) : []),
       ...(damaged ? [`${report.archive} is damaged: ${lost}.`, protectionSentence(report)] : []),
     ],
     exit: !report.ok ? Exit.damage : incomplete ? Exit.incomplete : Exit.done,
@@ -129,6 +146,9 @@ export const verifyCommand: CliCommand<[string[]], VerifyOptions & VerifyManyOpt
     if (others.length > 0) return manyOutcome(await verifyMany(archives, flags), flags);
     const [expectDigest] = digestsFor(archives, flags.expectDigests);
     const against = flags.against?.map(diskPath);
-    return verifyOutcome(await verify(archive, { ...flags, against, expectDigest }), flags);
+    const printer = new EntryPrinter({ ...flags, isRow: isFileReport });
+    const { onEntries } = printer;
+    const result = await verify(archive, { ...flags, against, expectDigest, onEntries });
+    return printer.outcomeOf(result, (report) => verifyOutcome(report, flags));
   },
 };

@@ -7,6 +7,7 @@ import { badText, optionOf, switchOption, type OptionsOf } from '../base/option.
 import type { PathText } from '../base/path-text.js';
 import { contentIn, unopenedWrapper } from '../files/content.js';
 import { findIfListed, followLinks } from '../files/follow-links.js';
+import { absenceBehind, requireParts } from '../files/needed-parts.js';
 import { notHeld, typedPaths, withGlobAdvice } from '../files/select-entries.js';
 import { GenomeView } from '../inspect/genome.js';
 import { BLOCK_BYTES } from '../layout/shape.js';
@@ -106,6 +107,7 @@ export function cat(
             await job.advance();
           }
         } else {
+          requireParts(open, [entry], file.path);
           job.begin('restoring', totalBytes([entry]), 1);
           await streamFiles(open, [entry], job, () => ({
             async write(parts) {
@@ -119,7 +121,10 @@ export function cat(
         return { damage: open.damage };
       } catch (error) {
         if (!isDamage(error)) throw error;
-        throw damage(`${path} is damaged in ${archive}: ${error.message}.`, error);
+        throw (
+          absenceBehind(error, open, file) ??
+          damage(`${path} is damaged in ${archive}: ${error.message}.`, error)
+        );
       }
     }),
   );

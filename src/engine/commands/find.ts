@@ -64,14 +64,14 @@ class Search {
   }
 
   private note(entry: Entry, commit: number): void {
-    const { path, type, originalBytes, sha256, modified, linkTarget } = reportOf(entry);
+    const { path, type, originalBytes, sha256, modified, linkTarget, parts } = reportOf(entry);
     const before = this.latest.get(path);
     if (before?.type === type && before.sha256 === sha256 && before.linkTarget === linkTarget) {
-      Object.assign(before, { lastCommit: commit, modified });
+      Object.assign(before, { lastCommit: commit, modified, parts });
       return;
     }
     if (before) before.lastCommit = commit - 1;
-    const facts = { path, type, originalBytes, sha256, modified, linkTarget };
+    const facts = { path, type, originalBytes, sha256, modified, linkTarget, parts };
     const version = {
       archive: this.archive.path,
       ...facts,

@@ -1,24 +1,36 @@
 import { withArchive } from '../archive/archive.js';
 import { allExtents } from '../archive/catalog/entry.js';
-import { checkOptions, pathsOption, type OptionsOf } from '../base/option.js';
+import { inRuns } from '../base/collections.js';
+import { ColdframeError } from '../base/errors.js';
+import { checkOptions, pathsOption, switchOption, type OptionsOf } from '../base/option.js';
 import type { PathText } from '../base/path-text.js';
+import { BATCH_ENTRIES } from '../files/entry-sink.js';
 import { reportOf } from '../files/file-report.js';
-import { eachSelected } from '../files/select-entries.js';
+import { PartNeeds, requireParts } from '../files/needed-parts.js';
+import { RestoreScope } from '../files/restore-selection.js';
+import { eachSelected, streamSelected } from '../files/select-entries.js';
 import { CIPHER_BYTES } from '../frames/cipher.js';
 import type { CodedMode } from '../modes.js';
-import { INCLUDE_OPTIONS, OPEN_OPTIONS, type OpenOptions } from '../options.js';
-import type { ArchiveInfo, FileReport, FrameReport } from '../reports.js';
+import { INCLUDE_OPTIONS, OPEN_OPTIONS, type EntryHooks, type OpenOptions } from '../options.js';
+import type { ArchiveInfo, FileReport, FrameReport, NeededPart } from '../reports.js';
 
 export const LIST_OPTIONS = {
   ...OPEN_OPTIONS,
   ...INCLUDE_OPTIONS,
   /** Files or folders in the archive; by default, all. */
   paths: pathsOption(),
+  /** Of a set: give `neededParts`, and no entries. */
+  parts: switchOption({
+    flag: '--parts',
+    help: 'of a set: print only the names of the parts that "extract" needs for this',
+  }),
 };
-export type ListOptions = OptionsOf<typeof LIST_OPTIONS>;
+export type ListOptions = EntryHooks & OptionsOf<typeof LIST_OPTIONS>;
 
 export interface Listing extends ArchiveInfo {
   entries: FileReport[];
+  /** Only with `parts`: those that hold the selection, and what its links lead to. */
+  neededParts?: NeededPart[];
 }
 
 export function info(archive: string, options: OpenOptions = {}): Promise<ArchiveInfo> {
@@ -27,8 +39,19 @@ export function info(archive: string, options: OpenOptions = {}): Promise<Archiv
 
 /** The archive's figures and its entries, from the catalog alone. */
 export function list(archive: string, options: ListOptions = {}): Promise<Listing> {
-  return withArchive(archive, options, (open) => {
+  return withArchive(archive, options, async (open) => {
     checkOptions(LIST_OPTIONS, options);
+    if (options.parts) {
+      if (!open.set)
+        throw new ColdframeError('usage', `${archive} is not a set, and has no parts.`);
+      const { needed } = PartNeeds.of(open, RestoreScope.of(open, options).entries());
+      return { ...open.info(), entries: [], neededParts: needed };
+    }
+    if (open.set && options.onEntries) {
+      for (const entries of inRuns(streamSelected(open, options), BATCH_ENTRIES))
+        await options.onEntries(entries.map((entry) => reportOf(entry)));
+      return { ...open.info(), entries: [] };
+    }
     const entries = Array.from(eachSelected(open, options), (entry) => reportOf(entry));
     return { ...open.info(), entries };
   });
@@ -41,6 +64,7 @@ export function framesOf(
   options: OpenOptions = {},
 ): Promise<FrameReport[]> {
   return withArchive(archive, options, (open) => {
+    requireParts(open, [open.file(path)], path);
     const bytesByFrame = new Map<number, number>();
     for (const [frame, , length] of allExtents(open.file(path).content)) {
       bytesByFrame.set(frame, (bytesByFrame.get(frame) ?? 0) + length);

@@ -73,6 +73,7 @@ export function htmlReport(info: ArchiveInfo, entries: FileReport[]): Buffer {
     Commit: `${info.commit} of ${info.commits.length}, made ${info.commits[info.commit - 1]?.time ?? ''}`,
     'Commit digest': info.digest,
     'Archive bytes': grouped(info.archiveBytes),
+    ...(info.set && { Parts: grouped(info.set.parts.length) }),
     'Repair data': info.parityPercent > 0 ? `${info.parityPercent}%` : 'none',
     'Record made': new Date().toISOString(),
   };
@@ -90,10 +91,10 @@ ${list(
   'Damage',
   info.damage.map(({ what }) => what),
 )}
-${list(
-  'Not in the archive',
-  info.omitted.map(({ path, reason }) => `${path}: ${reason}`),
-)}
+${list('Parts that were not here', info.set?.parts.flatMap(({ name, present }) => (present ? [] : name)) ?? [])}${list(
+    'Not in the archive',
+    info.omitted.map(({ path, reason }) => `${path}: ${reason}`),
+  )}
 <h2>Files</h2>
 <p>This record lists paths, which can identify a patient.</p>
 <table><thead><tr><th scope="col">Path and SHA-256</th>${columns.map(([heading, style]) => `<th scope="col"${style === 'number' ? ' class="number"' : ''}>${heading}</th>`).join('')}</tr></thead>

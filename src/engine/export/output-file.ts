@@ -2,6 +2,7 @@
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { MAGIC } from '../archive/header.js';
+import { catalogFileOf } from '../archive/set/places.js';
 import { ColdframeError, alreadyExists, attempt } from '../base/errors.js';
 import { onDisk } from '../base/path-text.js';
 import { hasAccessList, plainMode } from '../store/access.js';
@@ -21,7 +22,7 @@ export interface OutputPlace {
 }
 
 /** A damaged or barely begun archive is known by its name alone. */
-const ARCHIVE_NAME = /\.(cfa|partial)$/i;
+const ARCHIVE_NAME = /\.(cfa|cfi|partial)$/i;
 const READ_AND_WRITE = 0o666;
 const OWNER = 0o600;
 
@@ -108,7 +109,7 @@ export class OutputFile {
     this.draftName = new DraftName(this.folder);
     this.draft = join(this.folder, this.draftName.name());
     try {
-      const models = existing ? [archive, output] : [archive];
+      const models = [catalogFileOf(archive), ...(existing ? [output] : [])];
       this.descriptor = createLike(this.draft, models, isPrivate ? OWNER : READ_AND_WRITE);
       this.isOpen = true;
     } catch (error) {

@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import { ENCRYPTED, HEADER_BYTES, decodeHeader } from '../archive/header.js';
+import { catalogFileOf } from '../archive/set/places.js';
 import { asBuffer } from '../base/bytes.js';
 import { attempt } from '../base/errors.js';
 import { switchOption, type OptionsOf } from '../base/option.js';
@@ -44,7 +45,7 @@ export function saveReport(
     // A pipe or a device is written to, never replaced.
     if (existing && !existing.isFile()) return fs.writeFileSync(onDisk(output), bytes);
     const { force } = options;
-    const isPrivate = mayBeEncrypted(archive);
+    const isPrivate = mayBeEncrypted(catalogFileOf(archive));
     const file = new OutputFile({ archive, output, force, isPrivate, noun: 'report' });
     try {
       fs.writeFileSync(file.descriptor, bytes);

@@ -55,6 +55,14 @@ export interface PartVerdict {
   mendable: boolean | null;
 }
 
+/** The files that were checked, damaged or not. It counts those that went to `onEntries` too. */
+export interface Checked {
+  files: number;
+  bytes: number;
+  /** Those that matched by their content only. */
+  byContent: number;
+}
+
 export interface VerifyReport extends ArchiveInfo, DeviceReport {
   /** No damage, and no difference. */
   ok: boolean;
@@ -64,6 +72,7 @@ export interface VerifyReport extends ArchiveInfo, DeviceReport {
    */
   storedOnly: boolean;
   entries: FileReport[];
+  checked: Checked;
   damagedFiles: PathText[];
   /** Bytes after the last commit, left by a job that did not finish. */
   uncommittedBytes: number;

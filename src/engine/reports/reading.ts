@@ -1,5 +1,5 @@
 import type { PathText } from '../base/path-text.js';
-import type { ArchiveFailure, Damage } from './archives.js';
+import type { ArchiveFailure, Damage, NeededPart, PieceInfo } from './archives.js';
 import type { DeviceReport } from './devices.js';
 import type { FileReport, Omission, Renamed, Totals } from './entries.js';
 
@@ -11,10 +11,17 @@ export interface ExtractReport extends DeviceReport {
   entries: FileReport[];
   /** Of those, the files that were already there and identical. */
   alreadyThere: number;
+  restoredFiles: number;
   restoredBytes: number;
   damage: Damage[];
   /** `leftAlone`: something else is in its place, which `force` would replace. */
   failed: { path: PathText; reason: string; damaged: boolean; leftAlone: boolean }[];
+  /** Of a set: the parts that hold the files which were not there already. */
+  neededParts: NeededPart[];
+  /** Those of them that are not here. Their files are among `failed`, though not all of many thousands. */
+  absentParts: NeededPart[];
+  /** Of a part that is restored alone: the files that are only pieces of larger ones. */
+  pieces: PieceInfo[];
   /** What was replaced. A dry run lists what `force` would replace, whether or not it is set. */
   replaced: PathText[];
   /** Files and folders whose own names the drive's rules do not allow, or take for another's. */
@@ -55,7 +62,7 @@ export interface ExportReport extends Totals {
 /** A path as some consecutive commits of one archive have it. */
 export interface FoundPath extends Pick<
   FileReport,
-  'path' | 'type' | 'originalBytes' | 'sha256' | 'modified' | 'linkTarget'
+  'path' | 'type' | 'originalBytes' | 'sha256' | 'modified' | 'linkTarget' | 'parts'
 > {
   archive: string;
   firstCommit: number;

@@ -1,10 +1,13 @@
+import { dirname } from 'node:path';
 import { withArchive } from '../../archive/archive.js';
 import { DEFAULT_PARITY } from '../../archive/parity/protection.js';
+import { setFolderOf } from '../../archive/set/places.js';
 import { sum } from '../../base/collections.js';
 import { ColdframeError, attempt } from '../../base/errors.js';
 import { choiceOption, pathsOption, switchOption, type OptionsOf } from '../../base/option.js';
 import { isSameFile, requirePlace, statsOf } from '../../export/output-file.js';
 import { reportOf, withOmissions } from '../../files/file-report.js';
+import { requireParts } from '../../files/needed-parts.js';
 import { refuseEmptyPath } from '../../files/select-entries.js';
 import {
   INCLUDE_OPTIONS,
@@ -82,6 +85,8 @@ function requireOutput(
       refuse(`${output} is not a file. A tar export can go to standard output.`);
     if ([output, `${output}.partial`].some((path) => isSameFile(path, archive)))
       refuse('The export cannot replace its archive.');
+    if (format === 'cfa' && isSameFile(dirname(output), setFolderOf(archive) ?? ''))
+      refuse(`${output} would lie among the parts of the set. Choose another folder.`);
   });
   if (format !== 'cfa') requirePlace({ archive, output, force, noun: `${format} file` });
 }
@@ -105,6 +110,7 @@ export function exportFiles(
     return withArchive(archive, { ...options, keyring: job.keyring }, async (open) => {
       const selection = selectForExport(open, options);
       const { entries, omitted, dangling } = selection;
+      requireParts(open, entries, 'The export');
       if (format === 'zip') requireRoomFor(entries.length, ZIP_ENTRY_WEIGHT);
       const encryption =
         format === 'cfa' ? encryptionOfExport(open, options, job.keyring) : undefined;

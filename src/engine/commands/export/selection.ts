@@ -6,7 +6,7 @@ import { selectForRestore } from '../../files/restore-selection.js';
 import { omittedWithin, selectEntries, type Choice } from '../../files/select-entries.js';
 import type { Omission } from '../../reports.js';
 import { modeWithout } from '../../store/owners/access-list.js';
-import { requireTree } from '../extract/extract.js';
+import { requireTree } from '../extract/extraction.js';
 
 export interface ExportSelection {
   /** With the folders above them, in path order. */

@@ -1,6 +1,7 @@
 import type { Archive } from '../../archive/archive.js';
 import type { Entry } from '../../archive/catalog/entry.js';
 import { nameOf, parentOf, type PathText } from '../../base/path-text.js';
+import { FolderNames } from '../../files/folder-names.js';
 import type { Renamed } from '../../reports.js';
 import { FittedPaths, namesByFolder } from '../../store/names/fitted-paths.js';
 import { NAME_RULES, type NameSystem } from '../../store/names/name-rules.js';
@@ -15,6 +16,7 @@ export function fittedPathsOf(
   all?: Entry[],
 ): FittedPaths | undefined {
   if (system === 'linux') return undefined;
+  if (archive.set) return new FittedPaths(new FolderNames(archive.catalog), NAME_RULES[system]);
   // A catalog of its own, as a lost page outside the selection is no fault of this restore.
   const entries = all ?? archive.at(archive.catalog.commit.number).catalog.entries();
   return new FittedPaths(namesByFolder(entries), NAME_RULES[system]);

@@ -1,8 +1,12 @@
 import { counted } from '../../base/wording.js';
+import { pieceSentence } from '../../part-words.js';
 import type { ExtractReport } from '../../reports.js';
 import type { TargetFolder } from './target-folder.js';
 
-type Findings = Pick<ExtractReport, 'notRestored' | 'dangling' | 'renamed' | 'linksAsFiles'>;
+type Findings = Pick<
+  ExtractReport,
+  'notRestored' | 'dangling' | 'renamed' | 'linksAsFiles' | 'pieces'
+>;
 
 const MOST_ATTRIBUTES = 8;
 
@@ -20,8 +24,11 @@ function notRestoredWarnings(notRestored: ExtractReport['notRestored']): string[
 }
 
 export function warningsOf(
-  { notRestored, dangling, renamed, linksAsFiles }: Findings,
-  { keptTheirOwners: kept, unsetAttributes }: TargetFolder,
+  { notRestored, dangling, renamed, linksAsFiles, pieces }: Findings,
+  {
+    keptTheirOwners: kept,
+    unsetAttributes,
+  }: Pick<TargetFolder, 'keptTheirOwners' | 'unsetAttributes'>,
   isUnconfirmed: boolean,
 ): string[] {
   const sentences: [applies: boolean, text: string][] = [
@@ -48,6 +55,7 @@ export function warningsOf(
     ],
   ];
   return [
+    ...pieces.map(pieceSentence),
     ...notRestoredWarnings(notRestored),
     ...sentences.filter(([applies]) => applies).map(([, text]) => text),
   ];

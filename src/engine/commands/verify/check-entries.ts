@@ -1,12 +1,13 @@
 import type { Archive } from '../../archive/archive.js';
 import { isFile, type Entry, type FileEntry } from '../../archive/catalog/entry.js';
 import { absentSentence } from '../../archive/set/part-files.js';
+import { sum } from '../../base/collections.js';
 import { byPath, type PathText } from '../../base/path-text.js';
 import { reportOf } from '../../files/file-report.js';
 import { PartNeeds } from '../../files/needed-parts.js';
 import type { Job } from '../../pipeline/job.js';
 import { recoverFilesOnAnyDevice } from '../../pipeline/restore/recover.js';
-import type { FileReport } from '../../reports.js';
+import type { Checked, FileReport } from '../../reports.js';
 
 export function checkedReport(entry: Entry, recoveryMs: number | null, fault?: string): FileReport {
   return fault === undefined
@@ -16,6 +17,19 @@ export function checkedReport(entry: Entry, recoveryMs: number | null, fault?: s
 
 export function damagedAmong(reports: FileReport[]): PathText[] {
   return reports.filter(({ check }) => check === 'damaged').map(({ path }) => path);
+}
+
+export function checkedAmong(reports: FileReport[]): Checked {
+  return {
+    files: sum(reports, ({ type }) => Number(type === 'file')),
+    bytes: sum(reports, ({ originalBytes }) => originalBytes),
+    byContent: sum(reports, ({ check }) => Number(check === 'content-matched')),
+  };
+}
+
+export function allChecked(counts: Checked[]): Checked {
+  const total = (field: keyof Checked): number => sum(counts, (one) => one[field]);
+  return { files: total('files'), bytes: total('bytes'), byContent: total('byContent') };
 }
 
 /** Decodes each file and matches it with its SHA-256. The reports are in path order. */

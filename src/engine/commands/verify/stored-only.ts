@@ -5,6 +5,7 @@ import { auditOnPool } from '../../pipeline/check/audit-frames.js';
 import type { Job } from '../../pipeline/job.js';
 import type { VerifyReport } from '../../reports.js';
 import { allDamage, assessProtection, explainUnreadable } from './assess.js';
+import { checkedAmong } from './check-entries.js';
 import type { VerifyRequest } from './request.js';
 import { verifySet } from './set/verify-set.js';
 
@@ -44,6 +45,7 @@ export function verifyStored(
       ok,
       storedOnly: true,
       entries: [],
+      checked: checkedAmong([]),
       damage,
       damagedFiles: [],
       uncommittedBytes: Math.max(0, size - length),

@@ -18,7 +18,7 @@ import { totalBytes } from '../../pipeline/restore/recovery.js';
 import type { VerifyReport } from '../../reports.js';
 import { compareWithDisk, hasDifferences } from './against.js';
 import { allDamage, assessProtection, explainUnreadable } from './assess.js';
-import { checkEntries, damagedAmong } from './check-entries.js';
+import { checkEntries, checkedAmong, damagedAmong } from './check-entries.js';
 import { pairWithArchive } from './counterparts.js';
 import { EXPECT_DIGEST_OPTION, heldToDigest } from './expected-digest.js';
 import { readsAll, type VerifyRequest } from './request.js';
@@ -76,6 +76,7 @@ async function verifyOpen(open: Archive, request: VerifyRequest, job: Job): Prom
     ok: damage.length + damagedFiles.length === 0 && !hasDifferences(differences),
     storedOnly: false,
     entries: reports,
+    checked: checkedAmong(reports),
     damage,
     damagedFiles,
     uncommittedBytes: Math.max(0, size - length),

@@ -7,6 +7,7 @@ import { sha256 } from '../../base/bytes.js';
 import { sum } from '../../base/collections.js';
 import { damage, isDamage, type ColdframeError } from '../../base/errors.js';
 import { MAX_RECIPE_BYTES } from '../../wrappers/recipe.js';
+import { absenceBehind } from '../needed-parts.js';
 import type { Decoder } from './decoder.js';
 import type { Nodes } from './nodes.js';
 import { readerOf, type Need, type RangeReader } from './range-reader.js';
@@ -44,7 +45,10 @@ export class Contents {
       const isStreaming = this.readAhead.note({ id: file.id, offset }, target.length, size);
       await this.readerFor(file).readInto(target, offset, isStreaming);
     } catch (error) {
-      throw isDamage(error) ? this.damageIn(file, error.message, error) : error;
+      if (!isDamage(error)) throw error;
+      throw (
+        absenceBehind(error, this.archive, file.entry) ?? this.damageIn(file, error.message, error)
+      );
     }
     if (target.length === size) this.requireHash(file, sha256(target));
   }

@@ -6,6 +6,7 @@ import { byPath, nameOf, parentOf, type PathText } from '../../base/path-text.js
 import type { ArchiveInfo, EntryType } from '../../reports.js';
 import { keptByContent } from '../content.js';
 import { followLinks } from '../follow-links.js';
+import { requireParts } from '../needed-parts.js';
 import { notHeld } from '../select-entries.js';
 import type { FileNode } from './contents.js';
 import type { TreeNode } from './nodes.js';
@@ -94,6 +95,7 @@ class ArchiveTree implements Tree {
     const count = Math.max(0, Math.min(length, file.entry.content.size - offset));
     if (count > MOST_READ_BYTES)
       throw new ColdframeError('usage', 'That is too much for one read. Use a stream.');
+    if (count === file.entry.content.size) requireParts(this.open.archive, [file.entry], path);
     const bytes = Buffer.allocUnsafeSlow(count);
     await this.open.contents.readInto(file, bytes, offset);
     return bytes;
@@ -106,6 +108,7 @@ class ArchiveTree implements Tree {
     const file = this.fileAt(path);
     const { size } = file.entry.content;
     const hash = start === 0 && end >= size ? createHash('sha256') : undefined;
+    if (hash) requireParts(this.open.archive, [file.entry], path);
     end = Math.min(end, size);
     for (let at = start; at < end; at += PART_BYTES) {
       const part = Buffer.allocUnsafeSlow(Math.min(PART_BYTES, end - at));

@@ -12,10 +12,10 @@ import { withOmissions } from '../../../files/file-report.js';
 import { Inclusion } from '../../../files/inclusion.js';
 import { auditOnPool } from '../../../pipeline/check/audit-frames.js';
 import type { Job } from '../../../pipeline/job.js';
-import type { Damage, PartStatus, Protection } from '../../../reports.js';
+import type { Checked, Damage, PartStatus, Protection } from '../../../reports.js';
 import { openStore, type Store } from '../../../store/store.js';
 import { allDamage, assessProtection } from '../assess.js';
-import { damagedAmong } from '../check-entries.js';
+import { checkedAmong, damagedAmong } from '../check-entries.js';
 import { readsAll, type VerifyScope } from '../request.js';
 import { identifyPart, type Misfit } from './identify-part.js';
 import { decodePart, listPart, type PartListing, type Spans } from './part-files-check.js';
@@ -28,6 +28,7 @@ export interface PartResult {
   protection: Protection;
   /** How many of the index's entries it has answered for. Null if it could answer for none. */
   entries: number | null;
+  checked: Checked;
   damagedFiles: PathText[];
   /** A path on which it and the index disagree. */
   disputed?: PathText;
@@ -48,7 +49,7 @@ function unusable(
   mendable = false,
 ): PartResult {
   return {
-    ...{ name, status, entries: null, damagedFiles: [] },
+    ...{ name, status, entries: null, checked: checkedAmong([]), damagedFiles: [] },
     damage: [{ offset: 0, length: bytes, what: `the part ${name} ${what}`, part: name }],
     protection: { ...UNPROTECTED, mendable, repairable: mendable },
   };
@@ -111,6 +112,7 @@ async function checkOpen(
     damage: found.map((one) => ({ ...one, what: `in the part ${name}, ${one.what}`, part: name })),
     protection,
     entries: agreed ? reports.length : null,
+    checked: checkedAmong(reports),
     damagedFiles: damagedAmong(reports),
     disputed: listing?.disputed,
   };

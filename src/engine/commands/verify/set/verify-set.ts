@@ -4,7 +4,7 @@ import type { PartFiles } from '../../../archive/set/part-files.js';
 import { archivesInFolder } from '../../../archive/set/places.js';
 import { WorkFolder } from '../../../archive/set/work-folder.js';
 import { inRuns, sum } from '../../../base/collections.js';
-import { comparePaths, type PathText } from '../../../base/path-text.js';
+import { comparePaths } from '../../../base/path-text.js';
 import { BATCH_ENTRIES, EntrySink, type OnEntries } from '../../../files/entry-sink.js';
 import { withOmissions } from '../../../files/file-report.js';
 import { streamSelected } from '../../../files/select-entries.js';
@@ -13,7 +13,7 @@ import type { Job } from '../../../pipeline/job.js';
 import type { Damage, PartVerdict, Protection, VerifyReport } from '../../../reports.js';
 import { compareWithDisk, hasDifferences } from '../against.js';
 import { allDamage, assessProtection } from '../assess.js';
-import { checkEntries, damagedAmong } from '../check-entries.js';
+import { allChecked, checkEntries, checkedAmong, damagedAmong } from '../check-entries.js';
 import { pairWithArchive, type Pairing } from '../counterparts.js';
 import { readsAll, type VerifyRequest, type VerifyScope } from '../request.js';
 import { allPartsOf, startOfVerifying, verifyUnit, verifyUnitsOf } from './units.js';
@@ -26,6 +26,12 @@ export interface JoinHooks {
   pairing?: Pairing;
 }
 
+interface Rest extends Pick<PartResult, 'checked' | 'damagedFiles'> {
+  isAgreed: boolean;
+}
+
+const noRest = (): Rest => ({ checked: checkedAmong([]), damagedFiles: [], isAgreed: true });
+
 /** Decodes, through the index, what no part has answered for. It also counts what the parts should have. */
 async function checkRest(
   index: Archive,
@@ -33,13 +39,10 @@ async function checkRest(
   { include }: VerifyScope,
   job: Job,
   onEntries?: OnEntries,
-): Promise<{ damagedFiles: PathText[]; isAgreed: boolean }> {
+): Promise<Rest> {
+  const found = noRest();
   const answered = sum(results, ({ entries }) => entries ?? 0);
-  const { files, folders, links } = index.catalog.totals;
-  const damagedFiles: PathText[] = [];
-  const listedCount = sum(index.catalog.commit.root.pages, ([, entries]) => entries);
-  if (answered === listedCount && answered === files + folders + links)
-    return { damagedFiles, isAgreed: true };
+  if (answered === sum(index.catalog.commit.root.pages, ([, entries]) => entries)) return found;
   const settled = new Set(results.flatMap(({ name, entries }) => (entries === null ? [] : name)));
   let expected = 0;
   function* rest(): Generator<Entry | undefined> {
@@ -55,10 +58,11 @@ async function checkRest(
       run.filter((entry) => !!entry),
       job,
     );
-    damagedFiles.push(...damagedAmong(reports));
+    found.damagedFiles.push(...damagedAmong(reports));
+    found.checked = allChecked([found.checked, checkedAmong(reports)]);
     await onEntries?.(withOmissions(reports, index.catalog.omitted));
   }
-  return { damagedFiles, isAgreed: expected === answered };
+  return { ...found, isAgreed: expected === answered };
 }
 
 function strayParts(index: Archive): string[] {
@@ -110,7 +114,7 @@ export async function joinVerification(
   job.begin('checking', index.last.length);
   const audited = await auditOnPool(index, job);
   const rest = storedOnly
-    ? { damagedFiles: [], isAgreed: true }
+    ? noRest()
     : await checkRest(index, results, scope, job, onEntries).finally(() => index.closeParts());
   const info = index.info();
   const ofIndex = allDamage(index, audited);
@@ -145,6 +149,7 @@ export async function joinVerification(
     ...info,
     ok: damage.length + damagedFiles.length === 0 && !hasDifferences(differences),
     ...{ storedOnly, entries: [], damage, damagedFiles, differences },
+    checked: allChecked([...results, rest].map(({ checked }) => checked)),
     uncommittedBytes: Math.max(0, index.stored.size - index.last.length),
     protection: protectionOfSet(indexProtection, results, {
       hasOtherFault: others.length > 0 || (damagedFiles.length > 0 && damage.length === 0),

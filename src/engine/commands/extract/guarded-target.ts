@@ -1,0 +1,88 @@
+import { existsSync, type BigIntStats } from 'node:fs';
+import { basename, dirname } from 'node:path';
+import { LRUCache } from 'lru-cache';
+import type { Archive } from '../../archive/archive.js';
+import { INDEX_NAME, PART_ENDING } from '../../archive/set/records.js';
+import { nameOf, onDisk, parentOf, type PathText } from '../../base/path-text.js';
+import { isSameFile } from '../../export/output-file.js';
+import { findIfListed } from '../../files/follow-links.js';
+import { namesInFolder } from '../../store/disk.js';
+import type { FittedPaths } from '../../store/names/fitted-paths.js';
+import type { Findings } from './findings.js';
+import type { RestoreSettings } from './options.js';
+import { TargetFolder } from './target-folder.js';
+
+const LISTED_FOLDERS = 16;
+
+const folded = (name: string): string => name.normalize().toLowerCase();
+
+/** The target of one archive's restore, with the further refusals that a set needs. */
+export class GuardedTarget extends TargetFolder {
+  private readonly listings = new LRUCache<string, Set<string>>({ max: LISTED_FOLDERS });
+
+  constructor(
+    root: string,
+    private readonly archive: Archive,
+    readonly settings: RestoreSettings,
+    readonly fitted?: FittedPaths,
+  ) {
+    const { force, dryRun, skipOwners } = settings;
+    super(root, {
+      ...{ force, dryRun, skipOwners, paths: fitted },
+      archive: archive.store.stats(),
+      holds: (path) => !!findIfListed(archive, path),
+    });
+  }
+
+  get findings(): Pick<
+    Findings,
+    'replaced' | 'notRestored' | 'keptTheirOwners' | 'unsetAttributes'
+  > {
+    const { keptTheirOwners, unsetAttributes } = this;
+    const notRestored = Array.from(this.notRestored, ([what, paths]) => ({ what, paths }));
+    return { replaced: [...this.replaced], notRestored, keptTheirOwners, unsetAttributes };
+  }
+
+  leadsNowhere(link: PathText): boolean {
+    return !existsSync(onDisk(this.locationOf(link)));
+  }
+
+  override requireReplaceable(
+    path: PathText,
+    stats: BigIntStats | undefined,
+    obstacle?: string,
+  ): void {
+    if (this.isPlaceInSet(path)) throw new Error("its place is among the set's own files");
+    const twin = stats && this.archive.set && this.settings.force && this.twinOf(path);
+    if (twin) throw new Error(`on this drive its name is the same as ${twin}`);
+    super.requireReplaceable(path, stats, obstacle);
+  }
+
+  /** The name of a part that is away must stay free too. */
+  private isPlaceInSet(path: PathText): boolean {
+    const { set, part } = this.archive.last.commit.root;
+    if (!set && !part) return false;
+    const location = this.locationOf(path);
+    const name = basename(location).toLowerCase();
+    if (name !== INDEX_NAME && !name.endsWith(PART_ENDING)) return false;
+    const isOwn = set
+      ? name === INDEX_NAME || set.parts.some((row) => row.name === name)
+      : existsSync(onDisk(location));
+    return isOwn && isSameFile(dirname(location), dirname(this.archive.store.forWorker().path));
+  }
+
+  /** Another unit may have restored what the drive takes for the same name. */
+  private twinOf(path: PathText): PathText | undefined {
+    if (this.fitted) return undefined;
+    const [folder, name] = [parentOf(path), nameOf(path)];
+    const listed = (): Set<string> => new Set(namesInFolder(this.locationOf(folder)));
+    const known = this.listings.get(folder);
+    const names = known?.has(name) ? known : listed();
+    this.listings.set(folder, names);
+    if (names.has(name)) return undefined;
+    return [...names]
+      .filter((other) => folded(other) === folded(name))
+      .map((other) => (folder ? `${folder}/${other}` : other))
+      .find((other) => findIfListed(this.archive, other));
+  }
+}
