@@ -1,5 +1,11 @@
 import { counted, sized } from '../engine/base/wording.js';
-import type { ArchiveInfo, Damage, FileReport, NeededPart } from '../engine/index.js';
+import type {
+  ArchiveInfo,
+  Damage,
+  FileReport,
+  NeededPart,
+  RewrittenPart,
+} from '../engine/index.js';
 import { partsAmount } from '../engine/part-words.js';
 import { Exit, type Outcome } from './command.js';
 
@@ -19,6 +25,16 @@ export function repairHint(damaged: boolean): string[] {
 
 export function labelled(label: string, paths: string[]): string[] {
   return paths.map((path) => `${label}: ${path}`);
+}
+
+/** Whoever keeps copies of a set's parts must know which are outdated. */
+export function replacedLines({ rewritten }: { rewritten: RewrittenPart[] }): string[] {
+  return rewritten.map(({ name, replacedBy }) => `Replaced: ${name} by ${replacedBy.join(', ')}`);
+}
+
+export function rewrittenSentence({ rewritten }: { rewritten: RewrittenPart[] }): string {
+  if (rewritten.length === 0) return 'No part had to be written again.';
+  return `${counted(rewritten.length, 'part')} written again and verified. Send the new parts and the index to any copy of the set, and delete the old parts there.`;
 }
 
 export function matched(byContent: number, noun = 'file'): string {

@@ -3,7 +3,7 @@ import { counted } from '../../engine/base/wording.js';
 import { KEYS_OPTIONS } from '../../engine/commands/keys/keys.js';
 import { keys, saveWrappedKeys, type KeysOptions, type KeysReport } from '../../engine/index.js';
 import type { CliCommand, Outcome } from '../command.js';
-import { labelled, readOutcome } from '../outcomes.js';
+import { labelled, readOutcome, replacedLines } from '../outcomes.js';
 
 const NOT_UNDONE =
   'A removed key still opens every copy and backup that was made before now, and what was read with it stays read.';
@@ -17,6 +17,7 @@ function keysOutcome(report: KeysReport): Outcome {
     ...outcome,
     summary: [
       ...report.keys.map(({ name, given }) => (given ? `${name}  (given here)` : name)),
+      ...replacedLines(report),
       ...(keysAdded > 0 ? [`${counted(keysAdded, 'key')} added. Each opens every commit.`] : []),
       ...(keysRemoved > 0
         ? [

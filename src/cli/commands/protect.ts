@@ -4,7 +4,7 @@ import { PROTECT_OPTIONS } from '../../engine/commands/protect.js';
 import { info, protect, type ProtectOptions } from '../../engine/index.js';
 import { survivalSentence } from '../../engine/protection-words.js';
 import type { CliCommand } from '../command.js';
-import { labelled } from '../outcomes.js';
+import { labelled, replacedLines, rewrittenSentence } from '../outcomes.js';
 
 export const protectCommand: CliCommand<[string], ProtectOptions & { parity?: number }> = {
   usage: 'protect <archive>',
@@ -17,7 +17,9 @@ export const protectCommand: CliCommand<[string], ProtectOptions & { parity?: nu
     return {
       json: report,
       summary: [
-        `${archive} is whole, and has ${report.parityPercent}% repair data: ${sized(report.archiveBytes)} in all.`,
+        ...replacedLines(report),
+        ...(report.set ? [rewrittenSentence(report)] : []),
+        `${archive} ${report.set?.parts.some(({ present }) => !present) ? '' : 'is whole, and '}has ${report.parityPercent}% repair data: ${sized(report.archiveBytes)} in all.`,
         survivalSentence(report.survivesBytes),
       ],
       problems: labelled('Warning', report.warnings),

@@ -13,13 +13,24 @@ function repairOutcome(report: RepairReport): Outcome {
     ...(mendedBytes > 0 ? [`${counted(mendedBytes, 'byte')} mended`] : []),
     ...(shifts > 0 ? [`${counted(shifts, 'shift')} undone`] : []),
   ];
+  const { mendedParts, linkedParts } = report;
+  if (work.length === 0 && mendedParts.length > 0)
+    work.push(`${counted(mendedParts.length, 'file')} of the set put right`);
   const done = work.join(' and ') || `${source} needed no byte changed, and was copied`;
   const whole = report.storedOnly
     ? storedBytesMatched(report)
     : `${archive} is whole: ${counted(report.files, 'file')}, ${sized(report.originalBytes)}, all verified.`;
   return {
     json: report,
-    summary: ok ? [`${done}. ${whole}`, protectionSentence(report)] : [],
+    summary: [
+      ...labelled('Mended', mendedParts),
+      ...(ok ? [`${done}. ${whole}`, protectionSentence(report)] : []),
+      ...(linkedParts > 0
+        ? [
+            `It shares ${counted(linkedParts, 'part')} with ${source}, as hard links, so it is no second copy of those.`,
+          ]
+        : []),
+    ],
     problems: [
       ...labelled('Warning', report.warnings),
       ...damageLines(report.damage),
@@ -32,7 +43,11 @@ function repairOutcome(report: RepairReport): Outcome {
 
 export const repairCommand: CliCommand<[string], RepairOptions & { output: string }> = {
   usage: 'repair <archive>',
-  description: 'write a mended copy of a damaged archive',
+  description: 'write a mended copy of a damaged archive or set',
   flags: { ...outputFlag('archive', 'the new archive to write'), ...REPAIR_OPTIONS },
-  run: async ([archive], flags) => repairOutcome(await repair(archive, flags.output, flags)),
+  async run([archive], flags) {
+    // Only the JSON lists the entries, and those of a set may not fit in memory.
+    const onEntries = flags.json ? undefined : (): void => undefined;
+    return repairOutcome(await repair(archive, flags.output, { ...flags, onEntries }));
+  },
 };

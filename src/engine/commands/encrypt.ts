@@ -1,6 +1,7 @@
 import { storedArchiveIn, withArchiveFile } from '../archive/archive.js';
 import { ENCRYPTION_OPTIONS } from '../archive/keys/key-options.js';
 import { refuseIndex } from '../archive/set/guards.js';
+import { setFolderOf } from '../archive/set/places.js';
 import { newDestination } from '../archive/writing/destination.js';
 import { ColdframeError } from '../base/errors.js';
 import { switchOption, type OptionsOf } from '../base/option.js';
@@ -12,6 +13,7 @@ import type { ArchiveInfo, EncryptReport } from '../reports.js';
 import { diskStorage } from '../store/storage.js';
 import { accessOfCopy, refuseToOverwrite } from './copy-place.js';
 import { blamingDamageOn, replayAll } from './remove/rewrite.js';
+import { encryptSet } from './sets/encrypt-set.js';
 
 export const ENCRYPT_OPTIONS = {
   ...JOB_OPTIONS,
@@ -35,8 +37,10 @@ export function encrypt(
       if (plain.last.commit.isEncrypted) {
         throw new ColdframeError('usage', `${archive} is encrypted already.`);
       }
-      refuseIndex(plain);
       plain.requireSound();
+      const folder = setFolderOf(archive);
+      if (folder !== undefined && plain.set) return encryptSet(plain, folder, output, options, job);
+      refuseIndex(plain);
       refuseToOverwrite(file.store, output, 'the plain archive, which encrypt');
       const { keyring } = job;
       const { storage = diskStorage, force, recipients } = options;

@@ -3,6 +3,7 @@ import { KEY_OPTIONS, type KeyOptions } from '../archive/keys/key-options.js';
 import { currentCovers, floorFor } from '../archive/parity/cover.js';
 import { listedCovers } from '../archive/parity/find-covers.js';
 import { protectionWhenWhole } from '../archive/parity/protection.js';
+import { setFolderOf } from '../archive/set/places.js';
 import { existingDestination } from '../archive/writing/destination.js';
 import { ColdframeError, damage } from '../base/errors.js';
 import { percentOption } from '../base/option.js';
@@ -13,6 +14,7 @@ import { runJob } from '../pipeline/job.js';
 import { mendingSentence } from '../protection-words.js';
 import type { ProtectReport } from '../reports.js';
 import { diskStorage } from '../store/storage.js';
+import { protectSet } from './sets/protect-set.js';
 import { verifyWith } from './verify/verify.js';
 
 export const PROTECT_OPTIONS = {
@@ -42,6 +44,8 @@ export function protect(
 ): Promise<ProtectReport> {
   return runJob(PROTECT_OPTIONS, { ...options, parity: percent } as ProtectOptions, async (job) => {
     if (!(percent > 0)) throw new ColdframeError('usage', 'The percentage must be above 0.');
+    const folder = setFolderOf(archive);
+    if (folder !== undefined) return protectSet(folder, percent, options, job);
     const { keyring } = job;
     const destination = existingDestination(
       options.storage ?? diskStorage,

@@ -32,6 +32,8 @@ export interface WorkClaim {
   /** The digest of the index that it is about to put in place, and the parts that then go. */
   after?: string;
   retired?: string[];
+  /** It copies another set, and all the parts in the folder are its own, whatever their names. */
+  isCopy?: boolean;
   /** Its shares may be running elsewhere. */
   isShared?: boolean;
   /** Those of its plan, if that is encrypted, in base64. */
@@ -159,7 +161,8 @@ export class WorkFolder {
   looseParts(): string[] {
     const { claim } = this;
     if (!claim) return [];
-    if (this.isPending(claim)) return this.partsOf(claim);
+    if (this.isPending(claim))
+      return claim.isCopy ? archivesInFolder(this.folder) : this.partsOf(claim);
     // With any other index, nothing says that they are not needed.
     const retired = indexDigestIn(this.folder) === claim.after ? claim.retired : undefined;
     return retired?.filter((name) => exists(join(this.folder, name))) ?? [];
@@ -170,6 +173,8 @@ export class WorkFolder {
     // Without its plan, no share that is still running starts another part.
     if (this.has(PLAN)) this.storage.remove(this.pathOf(PLAN));
     const loose = this.looseParts();
+    // The index that no longer lists them may not have reached the disk yet.
+    if (loose.length > 0) await confirmed(this.storage.syncFolder(this.folder));
     for (const name of loose) this.storage.remove(join(this.folder, name));
     if (loose.length > 0) await confirmed(this.storage.syncFolder(this.folder));
     for (const name of namesInFolder(this.path)) {

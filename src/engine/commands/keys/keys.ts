@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import { withArchive, type Archive } from '../../archive/archive.js';
@@ -10,6 +11,8 @@ import {
 import { readPassphrase } from '../../archive/keys/key-files.js';
 import { KEY_OPTIONS, repeated } from '../../archive/keys/key-options.js';
 import type { Keyring } from '../../archive/keys/keyring.js';
+import { setFolderOf } from '../../archive/set/places.js';
+import { INDEX_NAME } from '../../archive/set/records.js';
 import { existingDestination } from '../../archive/writing/destination.js';
 import { ColdframeError } from '../../base/errors.js';
 import { optionOf, type OptionsOf } from '../../base/option.js';
@@ -20,6 +23,7 @@ import { runJob, type Job } from '../../pipeline/job.js';
 import type { ArchiveInfo, KeyInfo, KeysReport } from '../../reports.js';
 import { diskStorage } from '../../store/storage.js';
 import { blamingDamageOn, replayAll, withReplaceable } from '../remove/rewrite.js';
+import { withLockedSet } from '../sets/locked-set.js';
 import { notEncrypted, passphraseName } from './save-wrapped.js';
 
 export const KEYS_OPTIONS = {
@@ -45,6 +49,9 @@ export const KEYS_OPTIONS = {
   }),
 };
 export type KeysOptions = WriteOptions & OptionsOf<typeof KEYS_OPTIONS>;
+
+const PARTS_KEEP_KEYS =
+  'Only the index was changed. Without it, the parts that are there now open only with the keys that they were written with.';
 
 type Changed = ArchiveInfo & { warnings: string[] };
 
@@ -97,10 +104,11 @@ async function append(
   [before, holders]: [Encryption, KeyHolder[]],
   { storage = diskStorage }: KeysOptions,
   job: Job,
+  role: 'archive' | 'index' = 'archive',
 ): Promise<Changed> {
   const { keyring } = job;
   const encryption = encryptionFor(holders, before.key);
-  const destination = existingDestination(storage, archive, claimOf('keys', [], { keyring }));
+  const destination = existingDestination(storage, archive, claimOf('keys', [], { keyring }), role);
   const write = (writing: Writing): Promise<ArchiveInfo> =>
     withArchive(archive, { keyring }, async (open) => {
       requireSameKeys(open, before);
@@ -131,6 +139,40 @@ function rewrite(
   });
 }
 
+/** A new key is for all the parts. More holders are for the index alone, since the parts may be on tape. */
+function changeSet(
+  folder: string,
+  [before, holders]: [Encryption, KeyHolder[]],
+  removesAny: boolean,
+  options: KeysOptions,
+  job: Job,
+): Promise<Changed> {
+  return withLockedSet(folder, 'keys', options, job, async (set) => {
+    requireSameKeys(set.index, before);
+    if (removesAny) {
+      const [changed] = await set.rewrite(set.index.set?.parts ?? [], {
+        encryption: encryptionFor(holders),
+        outcome: 'its keys are unchanged',
+        otherNames: 'still open with the removed key',
+      });
+      return changed;
+    }
+    set.closeIndex();
+    const changed = await append(
+      join(folder, INDEX_NAME),
+      [before, holders],
+      options,
+      job,
+      'index',
+    );
+    return {
+      ...changed,
+      archive: folder,
+      warnings: [...set.warnings, ...changed.warnings, PARTS_KEEP_KEYS],
+    };
+  });
+}
+
 /** Lists the keys that open an archive, after adding and removing those that the options name. */
 export function keys(archive: string, options: KeysOptions = {}): Promise<KeysReport> {
   return runJob(KEYS_OPTIONS, options, async (job) => {
@@ -144,12 +186,14 @@ export function keys(archive: string, options: KeysOptions = {}): Promise<KeysRe
       list.some(({ recipient }) => recipient === holder.recipient);
     const kept = before.holders.filter(isAmong(holders)).length;
     const [keysRemoved, keysAdded] = [before.holders.length - kept, holders.length - kept];
-    const change = keysRemoved > 0 ? rewrite : keysAdded > 0 && append;
+    const folder = setFolderOf(archive);
+    const change = (): Promise<Changed> =>
+      folder === undefined
+        ? (keysRemoved > 0 ? rewrite : append)(archive, [before, holders], options, job)
+        : changeSet(folder, [before, holders], keysRemoved > 0, options, job);
     return {
       rewritten: [],
-      ...(change
-        ? await change(archive, [before, holders], options, job)
-        : { ...info, warnings: [] }),
+      ...(keysRemoved + keysAdded > 0 ? await change() : { ...info, warnings: [] }),
       keys: describe(holders, keyring),
       keysAdded,
       keysRemoved,

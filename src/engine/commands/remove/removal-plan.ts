@@ -8,25 +8,29 @@ import { nameOf, parentOf, type PathText } from '../../base/path-text.js';
 import { codecOf } from '../../codecs/registry.js';
 import type { Job } from '../../pipeline/job.js';
 
-export interface RemovalPlan {
+export interface FrameSurvey {
+  /** By the number of each frame. */
+  needs: number[][];
+  neededBy: number[][];
+  decodedBytes: number[];
+  /** Frames of a codec that codes whole files against each other. */
+  collective: Set<number>;
+}
+
+export interface RemovalPlan extends FrameSurvey {
   removed: PathText[];
   /** What each commit added or changed, less what is removed. */
   kept: Entry[][];
-  /** Each frame's needs, by its number. */
-  needs: number[][];
   /** Frames that may hold some of what is removed, or that need such a frame. None is copied. */
   tainted: Set<number>;
-  /** Frames of a codec that codes whole files against each other. */
-  collective: Set<number>;
   removedHashes: Set<string>;
 }
 
 /** What one commit added or changed. */
-function changesOf(archive: Archive, commit: number): Entry[] {
+export function* changesOf(archive: Archive, commit: number): Generator<Entry> {
   const before = commit > 1 ? archive.at(commit - 1).catalog : undefined;
-  return [...archive.at(commit).catalog.ownEntries()].filter(
-    (entry) => !isDeepStrictEqual(before?.find(entry.path), entry),
-  );
+  for (const entry of archive.at(commit).catalog.ownEntries())
+    if (!isDeepStrictEqual(before?.find(entry.path), entry)) yield entry;
 }
 
 export function framesOfEntry({ content }: Entry): number[] {
@@ -71,33 +75,24 @@ export function framesWithStrayBytes(entries: Entry[], decodedBytes: number[]): 
 }
 
 /** The reason for a file's mode may name its neighbour, such as the header that describes it. */
-function forgetReasonsNaming(removed: Set<PathText>, kept: Entry[]): void {
+export function reasonsNaming(removed: Set<PathText>): (entry: Entry) => boolean {
   const byFolder = new Map<PathText, string[]>();
   for (const path of removed) addTo(byFolder, parentOf(path), nameOf(path));
   const verdicts = new Map<string, boolean>();
-  for (const entry of kept) {
-    const { path, content } = entry;
+  return ({ path, content }) => {
     const names = byFolder.get(parentOf(path));
     const reason = content?.coding?.reason;
-    if (!content || !names || !reason) continue;
+    if (!names || !reason) return false;
     const key = `${parentOf(path)}/${reason}`;
     const tells =
       verdicts.get(key) ?? names.some((name) => name.includes('.') && reason.includes(name));
     verdicts.set(key, tells);
-    if (tells) entry.content = { ...content, coding: undefined };
-  }
+    return tells;
+  };
 }
 
-export async function planRemoval(
-  archive: Archive,
-  isRemoved: (path: PathText) => boolean,
-  job: Job,
-): Promise<RemovalPlan> {
-  const { number: commits, frameCount } = archive.last.commit;
-  const changes = Array.from({ length: commits }, (_, index) => changesOf(archive, index + 1));
-  const gone = changes.flat().filter(({ path }) => isRemoved(path));
-  const removed = new Set(gone.map(({ path }) => path));
-
+export async function surveyFrames(archive: Archive, job: Job): Promise<FrameSurvey> {
+  const { frameCount } = archive.last.commit;
   const needs: number[][] = [];
   const neededBy: number[][] = Array.from({ length: frameCount }, () => []);
   const decodedBytes: number[] = [];
@@ -113,19 +108,38 @@ export async function planRemoval(
     if (whole && codecOf(whole.mode)?.openCoder) collective.add(number);
     await job.advance(0, 1);
   }
+  return { needs, neededBy, decodedBytes, collective };
+}
+
+/** The `suspect` frames, those with bytes that no kept entry uses, and all that are coded together with either. */
+export function taintedFrames(
+  { needs, neededBy, decodedBytes }: FrameSurvey,
+  suspect: number[],
+  kept: Entry[],
+): Set<number> {
+  const frames = [...suspect, ...framesWithStrayBytes(kept, decodedBytes)];
+  return closure(frames, (frame) => [...(needs[frame] ?? []), ...(neededBy[frame] ?? [])]);
+}
+
+export async function planRemoval(
+  archive: Archive,
+  isRemoved: (path: PathText) => boolean,
+  job: Job,
+): Promise<RemovalPlan> {
+  const { number: commits } = archive.last.commit;
+  const changes = Array.from({ length: commits }, (_, index) => [...changesOf(archive, index + 1)]);
+  const gone = changes.flat().filter(({ path }) => isRemoved(path));
+  const removed = new Set(gone.map(({ path }) => path));
+  const frames = await surveyFrames(archive, job);
 
   const kept = changes.map((entries) => withoutRemoved(entries, removed));
-  forgetReasonsNaming(removed, kept.flat());
-  const suspect = [
-    ...gone.flatMap(framesOfEntry),
-    ...framesWithStrayBytes(kept.flat(), decodedBytes),
-  ];
+  for (const entry of kept.flat().filter(reasonsNaming(removed)))
+    entry.content &&= { ...entry.content, coding: undefined };
   return {
+    ...frames,
     removed: [...removed],
     kept,
-    needs,
-    tainted: closure(suspect, (frame) => [...(needs[frame] ?? []), ...(neededBy[frame] ?? [])]),
-    collective,
+    tainted: taintedFrames(frames, gone.flatMap(framesOfEntry), kept.flat()),
     removedHashes: new Set(gone.flatMap(({ content }) => (content?.size ? hashesOf(content) : []))),
   };
 }

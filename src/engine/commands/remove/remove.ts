@@ -1,25 +1,19 @@
-import { posix } from 'node:path';
 import type { Archive } from '../../archive/archive.js';
-import type { Catalog, SourceRecord } from '../../archive/catalog/catalog.js';
+import type { Catalog } from '../../archive/catalog/catalog.js';
 import { isFile } from '../../archive/catalog/entry.js';
 import { hashesOf } from '../../archive/catalog/wrapping.js';
 import { renewed } from '../../archive/keys/encryption.js';
 import { KEY_OPTIONS } from '../../archive/keys/key-options.js';
+import { setFolderOf } from '../../archive/set/places.js';
 import { ColdframeError } from '../../base/errors.js';
 import { switchOption, type OptionsOf } from '../../base/option.js';
-import { comparePaths, parentOf, type PathText } from '../../base/path-text.js';
-import {
-  refuseEmptyPath,
-  selectsAll,
-  typedPath,
-  typedPaths,
-  withGlobAdvice,
-} from '../../files/select-entries.js';
+import { comparePaths, type PathText } from '../../base/path-text.js';
+import { refuseEmptyPath, selectsAll, typedPath } from '../../files/select-entries.js';
 import { INCLUDE_OPTIONS, JOB_OPTIONS, type WriteOptions } from '../../options.js';
 import { runJob, type Job } from '../../pipeline/job.js';
-import { excluder } from '../../pipeline/scan/scan.js';
 import type { RemoveReport } from '../../reports.js';
-import { pathsMatching } from './matched-paths.js';
+import { removeFromSet } from '../sets/remove-from-set.js';
+import { erasureFor, withoutErased } from './erasure.js';
 import { framesOfEntry, planRemoval } from './removal-plan.js';
 import { blamingDamageOn, replay, withReplaceable, type Replace } from './rewrite.js';
 
@@ -32,58 +26,6 @@ export const REMOVE_OPTIONS = {
 };
 export type RemoveOptions = WriteOptions & OptionsOf<typeof REMOVE_OPTIONS>;
 
-/** Fewer letters name nobody, and turn up in many globs by chance. */
-const SHORTEST_NAME = 3;
-
-/** What is to be erased. */
-interface Erasure {
-  /** Whether a path is one of those named, or lies below one. */
-  covers(path: PathText): boolean;
-  /** The names among them that some commit records as left out. */
-  omitted: PathText[];
-  /** The last names of the paths that were given, without their endings. */
-  stems: string[];
-}
-
-/** A glob that left an erased name out may spell that name. */
-function withoutErased(sources: SourceRecord[], erasure: Erasure): SourceRecord[] {
-  const tells = (glob: string): boolean =>
-    erasure.stems.some((stem) => glob.includes(stem)) || erasure.omitted.some(excluder([glob]));
-  return sources
-    .filter(({ name }) => !erasure.covers(name))
-    .map((source) => ({ ...source, exclude: source.exclude.filter((glob) => !tells(glob)) }));
-}
-
-function erasureOf(old: Archive, paths: PathText[]): Erasure {
-  const named = new Set(paths);
-  const covers = (path: PathText): boolean =>
-    path !== '' && (named.has(path) || covers(parentOf(path)));
-  const omitted = new Set<PathText>();
-  for (const { number } of old.readableCommits()) {
-    for (const { path } of old.at(number).catalog.omitted) if (covers(path)) omitted.add(path);
-  }
-  for (const path of paths.toSorted(comparePaths)) {
-    if (!omitted.has(path) && !old.catalog.find(path))
-      throw withGlobAdvice(old.notFound(path), path);
-  }
-  return {
-    covers,
-    omitted: [...omitted],
-    stems: paths
-      .map((path) => posix.parse(path).name)
-      .filter(({ length }) => length >= SHORTEST_NAME),
-  };
-}
-
-function erasureFor(old: Archive, paths: PathText[], globs: string[] = []): Erasure {
-  // Each path must be known, with globs as without.
-  const named = erasureOf(
-    old,
-    paths.filter((path) => path !== '.'),
-  );
-  return globs.length > 0 ? erasureOf(old, pathsMatching(old, paths, globs)) : named;
-}
-
 async function removeFrom(
   old: Archive,
   paths: PathText[],
@@ -92,7 +34,7 @@ async function removeFrom(
   replace: Replace,
 ): Promise<RemoveReport> {
   old.requireSound();
-  const erasure = erasureFor(old, typedPaths(old, paths), options.include);
+  const erasure = erasureFor(old, paths, options.include);
   const plan = await planRemoval(old, erasure.covers, job);
   old.requireSound();
   const removed = [...new Set([...plan.removed, ...erasure.omitted])].sort(comparePaths);
@@ -138,6 +80,8 @@ export function remove(
       throw new ColdframeError('usage', 'Name the files or folders to remove.');
     }
     refuseEmptyPath(paths);
+    const folder = setFolderOf(archive);
+    if (folder !== undefined) return removeFromSet(folder, paths, options, job);
     return withReplaceable(archive, job, options.dryRun ?? false, (old, replace) =>
       removeFrom(old, paths, job, options, replace),
     );

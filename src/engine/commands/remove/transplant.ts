@@ -26,6 +26,8 @@ import { Planner } from '../../pipeline/plan/planner.js';
 import { readerOf, type Input } from '../../pipeline/scan/input.js';
 import { closure, framesOfEntry, type RemovalPlan } from './removal-plan.js';
 
+export type Origin = Pick<Archive, 'frames' | 'source' | 'probe'>;
+
 /** Extents that move together: one alone, or all of a file that was coded together with others. */
 interface Run {
   extents: Extent[];
@@ -38,7 +40,7 @@ function asRecipe(entry: FileEntry): FileEntry {
 }
 
 /** The regions of what an entry's extents hold. */
-function regionsOf(archive: Archive, { path, content }: FileEntry): Region[] {
+function regionsOf(archive: Origin, { path, content }: FileEntry): Region[] {
   const { layout, size } = content;
   if (content.format === '') return [];
   const probe = archive.probe(path);
@@ -89,7 +91,7 @@ export class Transplant {
   }
 
   /** Moves the entries of one commit, and returns them as the new archive has them. */
-  async move(from: Archive, entries: Entry[], writer: CommitWriter): Promise<Entry[]> {
+  async move(from: Origin, entries: Entry[], writer: CommitWriter): Promise<Entry[]> {
     this.writer = writer;
     const moved = [...entries];
     for (const [index, entry] of entries.entries()) {
@@ -128,7 +130,7 @@ export class Transplant {
     this.waiting.delete(need);
   }
 
-  private plansFor(from: Archive, entries: Entry[]): PlannedFile[] {
+  private plansFor(from: Origin, entries: Entry[]): PlannedFile[] {
     const plans = new Map<string, PlannedFile>();
     for (const entry of entries.filter(isFile)) {
       withExtents(entry.content, (extents) => {
@@ -151,7 +153,7 @@ export class Transplant {
     );
   }
 
-  private async copyFrames(from: Archive, entries: Entry[], output: CommitWriter): Promise<void> {
+  private async copyFrames(from: Origin, entries: Entry[], output: CommitWriter): Promise<void> {
     const { needs, tainted } = this.plan;
     const clean = entries.flatMap(framesOfEntry).filter((frame) => !tainted.has(frame));
     const wanted = [...closure(clean, (frame) => needs[frame] ?? [])].sort((a, b) => a - b);
@@ -187,7 +189,7 @@ export class Transplant {
   }
 
   private planFor(
-    from: Archive,
+    from: Origin,
     entry: FileEntry,
     { extents, fileOffset }: Run,
     all: Region[],

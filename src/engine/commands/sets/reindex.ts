@@ -27,7 +27,10 @@ export function finishedSetAt(path: string): string {
   const isSet =
     folder !== undefined &&
     (looksLikeSet(folder) || (folder === path && possibleParts(folder).length > 0));
-  if (!isSet) throw new ColdframeError('failed', `${path} is not the folder of a set.`);
+  if (!isSet) {
+    const what = folder === undefined ? 'the folder of a set' : 'a Coldframe archive or set';
+    throw new ColdframeError('failed', `${path} is not ${what}.`);
+  }
   const work = new WorkFolder(folder.replace(/(?<=\.partial)[/\\]+$/, ''));
   const { claim } = work;
   if (claim?.before === null && work.isPending(claim)) throw neverFinished(folder);

@@ -17,6 +17,7 @@ export function verifyStored(
   path: string,
   { commit, against, include }: VerifyRequest,
   job: Job,
+  usesKey = job.keyring.isGiven,
 ): Promise<VerifyReport> {
   if (against || include?.length) {
     throw new ColdframeError(
@@ -28,9 +29,7 @@ export function verifyStored(
   return withArchiveFile(path, async (file) => {
     file.store.evictFromCache();
     const open = orDamage(() =>
-      keyring.isGiven
-        ? archiveIn(file, path, { commit, keyring })
-        : storedArchiveIn(file, path, commit),
+      usesKey ? archiveIn(file, path, { commit, keyring }) : storedArchiveIn(file, path, commit),
     );
     if (open instanceof ColdframeError) throw await explainUnreadable(open, path, file, job);
     if (open.set) return verifySet(open, { commit, storedOnly: true }, job);

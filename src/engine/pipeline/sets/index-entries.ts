@@ -84,7 +84,7 @@ export function isWholeFile(pieces: PlacedPiece[]): boolean {
   return isGapless && !!last?.fileSha256 && end === last.fileBytes;
 }
 
-function entryOfPiece({ piece, part }: PlacedPiece, keyring: Keyring): FileEntry {
+export function entryOfPiece({ piece, part }: PlacedPiece, keyring: Keyring): FileEntry {
   const archive = openArchive(part.path, { keyring });
   try {
     const entry = archive.catalog.find(pathText(piece.entry));

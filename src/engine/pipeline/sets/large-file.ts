@@ -34,15 +34,18 @@ const LONGEST_NAME_BYTES = 200;
 const IN_PIECES = 'It is larger than a part, and lies in several.';
 const STAYS_SHUT = 'Its streams stay as they are, because it is larger than a part.';
 
+export function pieceNameOf(path: PathText, ordinal: number): PathText {
+  const name = nameOf(path);
+  const stem = pathBytes(name).length > LONGEST_NAME_BYTES ? [...name].slice(0, 48).join('') : name;
+  return `${path.slice(0, -name.length)}${stem}.piece-${String(ordinal).padStart(5, '0')}`;
+}
+
 /** The file beside it on disk may be a piece that was once restored. */
 function pieceName({ attributes: { path }, location }: DiskInput, ordinal: number): PathText {
-  const name = nameOf(path);
-  const folder = path.slice(0, -name.length);
-  const stem = pathBytes(name).length > LONGEST_NAME_BYTES ? [...name].slice(0, 48).join('') : name;
-  const beside = location.slice(0, -name.length);
-  let piece = `${stem}.piece-${String(ordinal).padStart(5, '0')}`;
-  while (lstatSync(onDisk(beside + piece), { throwIfNoEntry: false })) piece += '_';
-  return folder + piece;
+  const beside = location.slice(0, -nameOf(path).length);
+  let piece = pieceNameOf(path, ordinal);
+  while (lstatSync(onDisk(beside + nameOf(piece)), { throwIfNoEntry: false })) piece += '_';
+  return piece;
 }
 
 /** The last place up to `end` that cuts no record, slice or chunk, if there is one after `start`. */

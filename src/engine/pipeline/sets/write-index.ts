@@ -24,6 +24,11 @@ export function accessToIndex(parts: PartSummary[]): Access {
   return accessTo(parts.map(({ guard }) => guard));
 }
 
+export function requireFewParts(count: number): void {
+  if (count > LIMITS.parts)
+    throw new ColdframeError('failed', `A set has at most ${LIMITS.parts} parts.`);
+}
+
 /**
  * What the parts of one commit, in their order, make of the index before it. Nothing else goes into
  * it, so an index that is rebuilt from the parts is the same.
@@ -36,8 +41,7 @@ export function commitOfParts(
 ): IndexCommit {
   const { record, time, parity, sources } = parts[0] as PartSummary;
   const earlier = before?.set?.parts ?? [];
-  if (earlier.length + parts.length > LIMITS.parts)
-    throw new ColdframeError('failed', `A set has at most ${LIMITS.parts} parts.`);
+  requireFewParts(earlier.length + parts.length);
   const highest = earlier.reduce((most, { number }) => Math.max(most, number), 0);
   const numbered = parts.map((part, at) => ({ ...part, number: highest + 1 + at }));
   const cleared = new Set(parts.flatMap((part) => part.record.cleared.map(pathText)));

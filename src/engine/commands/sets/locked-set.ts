@@ -1,0 +1,130 @@
+// A set that one job holds, to change it in one step.
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { openArchive, withArchive, type Archive } from '../../archive/archive.js';
+import { INDEX_NAME, WORK_NAME, type PartRow } from '../../archive/set/records.js';
+import { WorkFolder, indexDigestIn } from '../../archive/set/work-folder.js';
+import { ColdframeError, attempt, damage } from '../../base/errors.js';
+import { onDisk, type PathText } from '../../base/path-text.js';
+import { someOf } from '../../base/wording.js';
+import type { WriteOptions } from '../../options.js';
+import type { Job } from '../../pipeline/job.js';
+import type { ArchiveInfo, RewrittenPart } from '../../reports.js';
+import { namesInFolder } from '../../store/disk.js';
+import { blamingDamageOn } from '../remove/rewrite.js';
+import type { Change } from './rewrite/old-part.js';
+import { requirePresent, rewriteParts, targetIn } from './rewrite/rewrite-parts.js';
+import { failureIn, takeOver } from './take-over.js';
+
+const CHANGED_ANYWAY =
+  ' The set has been changed all the same. Run this again, to clear away any old parts that are left.';
+
+export interface ChangeInPlace extends Change {
+  /** Completes "SET is damaged, so". */
+  outcome: string;
+  /** Completes "Old parts under other names", where that matters. */
+  otherNames?: string;
+}
+
+export interface Changed extends ArchiveInfo {
+  rewritten: RewrittenPart[];
+  warnings: string[];
+}
+
+export class LockedSet {
+  private open?: Archive;
+
+  constructor(
+    readonly work: WorkFolder,
+    readonly warnings: string[],
+    private readonly job: Job,
+  ) {}
+
+  get index(): Archive {
+    return (this.open ??= openArchive(this.work.folder, { keyring: this.job.keyring }));
+  }
+
+  readonly closeIndex = (): void => {
+    this.open?.close();
+    this.open = undefined;
+  };
+
+  /** The old parts are deleted only once the new index is in place. */
+  async rewrite(rows: PartRow[], change: ChangeInPlace): Promise<[Changed, recoded: PathText[]]> {
+    const { work, warnings, index, job } = this;
+    const { outcome, otherNames } = change;
+    requirePresent(index, rows, outcome);
+    const names = [INDEX_NAME, ...rows.map(({ name }) => name)];
+    // Renaming and deleting would not heed a read-only file.
+    for (const path of names.map((name) => join(work.folder, name)))
+      attempt(`write ${path}`, () => fs.accessSync(onDisk(path), fs.constants.W_OK));
+    if (otherNames) this.warnOfOtherNames(names, otherNames);
+
+    const target = targetIn(work, false, warnings);
+    await work.stake({ id: target.id, before: index.digest });
+    const done = await blamingDamageOn(
+      index,
+      outcome,
+      rewriteParts(index, rows, change, target, job, this.closeIndex),
+    );
+    await work.sweep();
+    const rewritten = Array.from(done, ([name, { parts }]) => ({
+      name,
+      present: true,
+      replacedBy: parts.map(({ row }) => row.name),
+    }));
+    const changed = { ...this.index.info(), rewritten, warnings: [...new Set(warnings)] };
+    return [changed, [...done.values()].flatMap(({ recoded }) => recoded)];
+  }
+
+  private warnOfOtherNames(names: string[], what: string): void {
+    const { folder } = this.work;
+    const linked = names.filter((name) => {
+      const stats = fs.lstatSync(onDisk(join(folder, name)));
+      return stats.isSymbolicLink() || stats.nlink > 1;
+    });
+    if (linked.length > 0)
+      this.warnings.push(
+        `These were links, or had other names (hard links), and the files there ${what}: ${someOf(linked)}.`,
+      );
+    const known = new Set([
+      INDEX_NAME,
+      WORK_NAME,
+      ...(this.index.set?.parts ?? []).map(({ name }) => name),
+    ]);
+    const others = namesInFolder(folder).filter((name) => !known.has(name));
+    if (others.length > 0)
+      this.warnings.push(
+        `${folder} also holds files that its index does not list, and that may ${what}: ${someOf(others)}.`,
+      );
+  }
+}
+
+/** Refuses if another job is writing the set or has saved work in it, and first clears away what a crash has left. */
+export async function withLockedSet<T>(
+  folder: string,
+  command: string,
+  { storage }: WriteOptions,
+  job: Job,
+  use: (set: LockedSet) => Promise<T>,
+): Promise<T> {
+  // Nothing is written into a folder that is no set.
+  await withArchive(folder, { keyring: job.keyring }, (open) => open.requireSound());
+  const work = new WorkFolder(folder, storage);
+  const set = new LockedSet(work, work.lock(), job);
+  let before: string | undefined;
+  try {
+    await takeOver(work, { command, path: folder }, job, set.warnings);
+    set.index.requireSound();
+    before = set.index.digest;
+    if (!before) throw damage(`The index of ${folder} is damaged. Repair it first.`);
+    return await use(set);
+  } catch (error) {
+    const failure = await failureIn(work, folder, error);
+    if (!before || indexDigestIn(folder) === before) throw failure;
+    throw new ColdframeError(failure.kind, [...failure.parts, CHANGED_ANYWAY], { cause: error });
+  } finally {
+    set.closeIndex();
+    work.release();
+  }
+}

@@ -1,0 +1,230 @@
+// `repair` of a set. A mended part has the bytes that it was written with, so the index still fits it.
+import { existsSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { storedArchiveIn, withArchiveFile, type Archive } from '../../archive/archive.js';
+import type { ArchiveFile } from '../../archive/archive-file.js';
+import { LockedError } from '../../archive/keys/keyring.js';
+import { findCovers } from '../../archive/parity/find-covers.js';
+import { archivesInFolder } from '../../archive/set/places.js';
+import { INDEX_NAME, type PartRow } from '../../archive/set/records.js';
+import { WorkFolder } from '../../archive/set/work-folder.js';
+import { newDestination } from '../../archive/writing/destination.js';
+import { sum } from '../../base/collections.js';
+import { ColdframeError, damage, onlyDamage } from '../../base/errors.js';
+import { onDisk } from '../../base/path-text.js';
+import { someOf } from '../../base/wording.js';
+import { auditOnPool } from '../../pipeline/check/audit-frames.js';
+import { claimOf } from '../../pipeline/commit/unfinished-job.js';
+import { writingTo, type Writing } from '../../pipeline/commit/write-commit.js';
+import type { Job } from '../../pipeline/job.js';
+import { putInPlace } from '../../pipeline/sets/part-summary.js';
+import { rebuildIndex, unfinishedParts } from '../../pipeline/sets/reindex/rebuild-index.js';
+import type { RepairReport, VerifyReport } from '../../reports.js';
+import { realPath } from '../../store/disk.js';
+import { confirmed } from '../../store/storage.js';
+import { accessOfCopy } from '../copy-place.js';
+import type { RepairOptions } from '../repair.js';
+import { beyondMending, copyBytes, mendInto, type Mended } from '../repair/mend-file.js';
+import { verifyCopy } from '../repair/verify-copy.js';
+import { finishedSetAt } from './reindex.js';
+import type { Target } from './rewrite/old-part.js';
+import { writeCopy } from './set-copy.js';
+
+const exists = (path: string): boolean => existsSync(onDisk(path));
+
+function opened(file: ArchiveFile, path: string): Archive | undefined {
+  try {
+    return storedArchiveIn(file, path);
+  } catch (error) {
+    if (error instanceof ColdframeError) return undefined;
+    throw error;
+  }
+}
+
+class SetRepair {
+  readonly mended = new Map<string, Mended | undefined>();
+  linkedParts = 0;
+
+  constructor(
+    private readonly folder: string,
+    private readonly target: Target,
+    private readonly job: Job,
+  ) {}
+
+  /** Returns why the copy has no index, if it has none. */
+  async run(): Promise<ColdframeError | undefined> {
+    const { folder, job } = this;
+    const { work, warnings } = this.target;
+    const { rows, isSound } = await this.takeIndex();
+    const listed = new Set(rows?.map(({ name }) => name));
+    const loose = new Set(unfinishedParts(new WorkFolder(folder), rows));
+    const all = archivesInFolder(folder);
+    const isTaken = (name: string): boolean => (isSound ? listed.has(name) : !loose.has(name));
+    const [names, left] = [all.filter(isTaken), all.filter((name) => !isTaken(name))];
+    if (left.length > 0)
+      warnings.push(`These are no parts of the set, and were not copied: ${someOf(left)}.`);
+    const sizeOf = (name: string): number => statSync(onDisk(join(folder, name))).size;
+    const totalBytes = sum(names, sizeOf);
+    let doneBytes = 0;
+    for (const name of names) {
+      job.showAs({ stage: 'repairing', doneBytes, totalBytes, doneFiles: 0, totalFiles: 0 });
+      doneBytes += sizeOf(name);
+      await this.takePart(name);
+    }
+    job.showAs(undefined);
+    await confirmed(work.storage.syncFolder(work.folder));
+    if (isSound) return undefined;
+    const refusal = await this.rebuild();
+    if (refusal && rows) warnings.push(`The index could not be rebuilt. ${refusal.message}`);
+    return rows ? undefined : refusal;
+  }
+
+  /** It is never linked, since `add` appends to it. */
+  private async takeIndex(): Promise<{ rows?: PartRow[]; isSound?: boolean }> {
+    const [source, copy] = [this.folder, this.target.work.folder].map((one) =>
+      join(one, INDEX_NAME),
+    ) as [string, string];
+    if (!exists(source) || !(await withArchiveFile(source, (file) => this.mend(file, INDEX_NAME))))
+      return {};
+    return withArchiveFile(copy, async (file) => {
+      const index = opened(file, copy);
+      if (index && !index.last.commit.isEncrypted) this.job.keyring.requireNoKeyFor(this.folder);
+      return { rows: index?.set?.parts, isSound: !!index?.set && (await this.isWhole(index)) };
+    });
+  }
+
+  private takePart(name: string): Promise<void> {
+    const path = join(this.folder, name);
+    const { work } = this.target;
+    return withArchiveFile(path, async (file) => {
+      file.store.evictFromCache();
+      const part = opened(file, path);
+      if (!(part && (await this.isWhole(part))) && (await this.mend(file, name))) return;
+      try {
+        work.storage.link(realPath(path), join(work.folder, name));
+        this.linkedParts++;
+      } catch {
+        // It lies on another drive, or on one without hard links.
+        await this.write(file, name, async (writing) => {
+          const copy = writing.destination.open();
+          await copyBytes(file, (writing.length = file.size), copy, this.job);
+        });
+      }
+    });
+  }
+
+  private async isWhole(archive: Archive): Promise<boolean> {
+    const faults = [...(await auditOnPool(archive, this.job)), ...archive.damage];
+    return faults.length === 0 && archive.stored.size === archive.last.length;
+  }
+
+  /** False if nothing can be made of it. */
+  private async mend(file: ArchiveFile, name: string): Promise<boolean> {
+    const path = join(this.folder, name);
+    const isOpen = !!opened(file, path);
+    const covers = await findCovers(file, () => this.job.advance());
+    if (!isOpen && covers.length === 0) return false;
+    const mended = await this.write(file, name, (writing) =>
+      mendInto(writing, { path, file, covers }),
+    ).catch(onlyDamage);
+    if (mended instanceof ColdframeError) return false;
+    if (
+      mended.mendedBytes + mended.shifts + mended.droppedBytes > 0 ||
+      mended.copiedBytes < file.size
+    )
+      this.mended.set(name, mended);
+    return true;
+  }
+
+  private async write<T>(
+    like: ArchiveFile,
+    name: string,
+    write: (writing: Writing) => Promise<T>,
+  ): Promise<T> {
+    const { work, warnings } = this.target;
+    const draft = work.draftOf(name);
+    const destination = newDestination(work.storage, draft, {
+      ...claimOf('repair'),
+      access: accessOfCopy(like.store),
+    });
+    const result = await writingTo(destination, this.job, write, false);
+    warnings.push(...destination.warnings);
+    await putInPlace(work, draft, name);
+    return result;
+  }
+
+  private async rebuild(): Promise<ColdframeError | undefined> {
+    const { work, warnings } = this.target;
+    try {
+      const rebuilt = await rebuildIndex(work, false, this.job);
+      warnings.push(...rebuilt.warnings);
+      for (const { name, reason } of rebuilt.passedOver) {
+        work.storage.remove(join(work.folder, name));
+        warnings.push(`${name} ${reason}, and was not copied.`);
+      }
+      this.mended.set(INDEX_NAME, undefined);
+      return undefined;
+    } catch (error) {
+      return error instanceof LockedError ? error : onlyDamage(error);
+    }
+  }
+}
+
+/** Only the damaged parts take room: the others are hard links, where the drive allows that. */
+export async function repairSet(
+  source: string,
+  output: string,
+  options: RepairOptions,
+  job: Job,
+): Promise<RepairReport> {
+  const folder = finishedSetAt(source);
+  const order = { ...options, command: 'repair', source: folder, output };
+  const write = async (target: Target): Promise<[SetRepair, VerifyReport | ColdframeError]> => {
+    const { id, work, warnings } = target;
+    const repair = new SetRepair(folder, target, job);
+    const outcome = (await repair.run()) ?? (await verifyCopy(work.folder, options, job, warnings));
+    const isLost = outcome instanceof ColdframeError;
+    const isBetter = [...repair.mended.values()].some((one) => !one || one.dataMended);
+    if (isLost && !isBetter) throw outcome;
+    if (!isLost && !outcome.ok && !isBetter) {
+      const faults = someOf(
+        outcome.damage.map(({ what }) => what),
+        '; ',
+      );
+      throw damage(
+        `${beyondMending(source)}: ${faults}. The files that are untouched can still be restored.`,
+      );
+    }
+    // Without an index, the mended parts would be cleared away as those of an unfinished copy.
+    if (isLost) await work.stake({ id, before: null });
+    return [repair, outcome];
+  };
+  const {
+    result: [repair, outcome],
+    path,
+    warnings,
+  } = await writeCopy(order, job, write);
+  if (outcome instanceof ColdframeError)
+    throw damage(
+      [
+        `${path} has the mended parts, but no index. `,
+        ...outcome.parts,
+        ' ',
+        { advice: 'reindex' },
+      ],
+      outcome,
+    );
+  const total = (field: 'mendedBytes' | 'shifts' | 'droppedBytes'): number =>
+    sum(repair.mended.values(), (one) => one?.[field] ?? 0);
+  return {
+    ...outcome,
+    ...{ archive: path, source, warnings, linkedParts: repair.linkedParts },
+    ...{
+      mendedBytes: total('mendedBytes'),
+      shifts: total('shifts'),
+      droppedBytes: total('droppedBytes'),
+    },
+    mendedParts: [...repair.mended.keys()].sort(),
+    elapsedMs: job.elapsedMs,
+  };
+}
