@@ -9,7 +9,7 @@ const SERIES_TAG = Buffer.from([0x20, 0x00, 0x0e, 0x00]);
 const ELEMENT_HEADER_BYTES = 8;
 
 /** Makes a copy unlike every other, so that none is stored as a duplicate or joins another's series. */
-function mark(bytes: Buffer, copy: number): Buffer {
+export function mark(bytes: Buffer, copy: number): Buffer {
   bytes.writeUInt8(copy & 0xff, bytes.length >> 1);
   const series = bytes.subarray(0, 8192).indexOf(SERIES_TAG);
   if (series >= 0) bytes.write(`9.${100 + copy}.`, series + ELEMENT_HEADER_BYTES, 'latin1');

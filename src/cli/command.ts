@@ -29,6 +29,8 @@ export interface Outcome {
   /** For standard error, in both forms. */
   problems?: string[];
   exit?: number;
+  /** Done once all of this has been printed. */
+  afterwards?: () => Promise<void>;
 }
 
 interface OutputFlags {
@@ -90,6 +92,8 @@ function progressBar(): { onProgress?: (progress: Progress) => void; stop(): voi
 }
 
 export interface CliCommand<Operands extends unknown[] = never, Flags = never> {
+  /** The command that this is a subcommand of. */
+  within?: { name: string; description: string };
   usage: string;
   description: string;
   /** By the names under which `run` gets their values. */
@@ -100,9 +104,13 @@ export interface CliCommand<Operands extends unknown[] = never, Flags = never> {
 
 export function register(
   program: Command,
-  { usage, description, flags: table, run }: CliCommand,
+  { within, usage, description, flags: table, run }: CliCommand,
 ): void {
-  const command = program.command(usage).description(description);
+  const parent = within
+    ? (program.commands.find((one) => one.name() === within.name) ??
+      program.command(within.name).description(within.description))
+    : program;
+  const command = parent.command(usage).description(description);
   const options = Object.entries({
     ...table,
     json: { flag: '--json', help: 'print one JSON document' },
@@ -126,5 +134,6 @@ export function register(
     ).finally(stop);
     process.exitCode = outcome.exit ?? Exit.done;
     await printOutcome(outcome, flags);
+    await outcome.afterwards?.();
   });
 }

@@ -22,7 +22,7 @@ import type { RuntimeHooks } from './runtime/runtime.js';
 import type { Storage } from './store/storage.js';
 import { WRAPPER_OPTIONS } from './wrappers/registry.js';
 
-const MAX_THREADS = 256;
+export const MAX_THREADS = 256;
 const LEAST_BUDGET_BYTES = 16 * 1024 * 1024;
 const LEAST_PART_BYTES = 64 * 1024;
 
@@ -234,6 +234,8 @@ export interface EntryHooks {
 export interface PackOptions extends WriteOptions, EntryHooks, OptionsOf<typeof PACK_OPTIONS> {
   /** Called as each file's frames pass their check. */
   onFile?: (file: FileReport) => void;
+  /** @internal What the grammar takes where there is no `memory`, in place of what this machine allows. */
+  grammarMemory?: number;
 }
 
 export type AddOptions = PackOptions & OptionsOf<typeof ADD_OPTIONS>;

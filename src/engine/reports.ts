@@ -4,5 +4,6 @@ export type * from './reports/checking.js';
 export type * from './reports/devices.js';
 export type * from './reports/entries.js';
 export type * from './reports/forecasts.js';
+export type * from './reports/jobs.js';
 export type * from './reports/reading.js';
 export type * from './reports/writing.js';

@@ -9,13 +9,17 @@ const ENTRY = 'src/engine/index.ts';
 export function commandLines() {
   const program = new Command();
   for (const command of COMMANDS) register(program, command);
-  const commands = program.commands.flatMap((command) => [
-    `${command.name()} ${command.usage()}`,
+  const named = program.commands.flatMap((one) =>
+    one.commands.length === 0
+      ? [[one.name(), one] as const]
+      : one.commands.map((sub) => [`${one.name()} ${sub.name()}`, sub] as const),
+  );
+  const commands = named.flatMap(([name, command]) => [
+    `${name} ${command.usage()}`,
     ...command.options.flatMap(({ flags, mandatory, argChoices = [], long, defaultValue }) => [
-      `${command.name()} ${flags}${mandatory ? ' required' : ''}`,
+      `${name} ${flags}${mandatory ? ' required' : ''}`,
       ...argChoices.map(
-        (choice) =>
-          `${command.name()} ${long} ${choice}${choice === defaultValue ? ' by default' : ''}`,
+        (choice) => `${name} ${long} ${choice}${choice === defaultValue ? ' by default' : ''}`,
       ),
     ]),
   ]);

@@ -10,7 +10,7 @@ import { EntryPrinter } from '../entry-printer.js';
 import { outputFlag } from '../flags.js';
 import { absenceLines, damageLines, labelled, partLines, repairHint } from '../outcomes.js';
 
-function extractOutcome(report: ExtractReport): Outcome {
+export function extractOutcome(report: ExtractReport): Outcome {
   const { failed, alreadyThere, dryRun, replaced } = report;
   const missing = report.omitted.filter((one) => one.missing);
   const amount = `${counted(report.restoredFiles, 'file')}, ${sized(report.restoredBytes)},`;

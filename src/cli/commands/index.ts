@@ -12,24 +12,25 @@ import { infoCommand } from './info.js';
 import { keysCommand } from './keys.js';
 import { listCommand } from './list.js';
 import { mountCommand } from './mount.js';
-import { packCommand } from './pack.js';
+import { PLANNABLE, planCommands } from './plan.js';
 import { protectCommand } from './protect.js';
 import { reindexCommand } from './reindex.js';
 import { removeCommand } from './remove.js';
 import { repairCommand } from './repair.js';
 import { reportCommand } from './report.js';
-import { verifyCommand } from './verify.js';
+import { withSlurm } from './slurm.js';
+import { discardCommand, finishCommand, runShareCommand, statusCommand } from './steps.js';
 
 /** In the order in which the help lists them. */
 export const COMMANDS: CliCommand[] = [
-  packCommand,
+  withSlurm(PLANNABLE.pack),
   addCommand,
   removeCommand,
   compareCommand,
   listCommand,
   findCommand,
   infoCommand,
-  verifyCommand,
+  withSlurm(PLANNABLE.verify),
   extractCommand,
   exportCommand,
   catCommand,
@@ -40,6 +41,11 @@ export const COMMANDS: CliCommand[] = [
   reindexCommand,
   encryptCommand,
   keysCommand,
+  ...planCommands,
+  runShareCommand,
+  finishCommand,
+  statusCommand,
+  discardCommand,
   doctorCommand,
   demoCommand,
 ];

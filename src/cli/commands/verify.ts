@@ -90,7 +90,7 @@ function wholeLines(report: VerifyReport, inclusion: Inclusion): string[] {
   ];
 }
 
-function verifyOutcome(report: VerifyReport, { include }: VerifyOptions): Outcome {
+export function verifyOutcome(report: VerifyReport, { include }: VerifyOptions): Outcome {
   const inclusion = new Inclusion(include);
   const { differences, damagedFiles, uncommittedBytes } = report;
   const { files } = report.checked;

@@ -13,7 +13,11 @@ export class Job extends Runtime {
   readonly batcher = new Batcher(this.pool);
   private ownKeyring?: Keyring;
 
-  constructor(readonly options: CodingOptions & KeyOptions & Pick<PackOptions, 'skipOwners'>) {
+  constructor(
+    readonly options: CodingOptions &
+      KeyOptions &
+      Pick<PackOptions, 'skipOwners' | 'grammarMemory'>,
+  ) {
     super(memoryBudget(options.threads, options.memory), options);
     this.dispatcher = new Dispatcher(this, options);
   }

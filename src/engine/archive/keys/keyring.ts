@@ -14,6 +14,8 @@ import {
 import { readIdentities, readPassphrase } from './key-files.js';
 
 const PROMPT_TRIES = 3;
+/** A shorter passphrase may turn up in any text by chance. */
+const DISTINCTIVE_LENGTH = 8;
 const TWO_SCRYPTS_MEMORY = 512 * 1024 * 1024;
 /** A line ending, an arrow key, or what is left of text in another encoding. */
 const UNTYPABLE = /(?!\t)[\p{Cc}\p{Cs}\ufeff\ufffd]/u;
@@ -170,6 +172,15 @@ export class Keyring {
       const known = this.#lockedWith.get(idOf([locked]));
       return known === undefined ? this.#unlocksWith(locked, passphrase) : known === passphrase;
     });
+  }
+
+  /** Whether a text gives away a secret key, or a passphrase that this has. */
+  isSecretIn(text: string): boolean {
+    const reveals = (passphrase: string): boolean =>
+      passphrase.length < DISTINCTIVE_LENGTH
+        ? normalised(text).trim() === passphrase
+        : normalised(text).includes(passphrase);
+    return /AGE-SECRET-KEY-/i.test(text) || this.#passphrases.some(reveals);
   }
 
   holds({ recipient }: KeyHolder): boolean {

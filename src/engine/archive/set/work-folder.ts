@@ -1,27 +1,22 @@
 // What a job keeps in a set's folder until it is done, and how that is cleared away after a crash.
-import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { ColdframeError, attempt, damage } from '../../base/errors.js';
+import { ColdframeError, attempt } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
-import { zstdCompress, zstdExpand } from '../../codecs/zstd/encoder.js';
-import { decryptFrame, encrypted } from '../../frames/cipher.js';
-import { FrameKind, buildFrame, contentOf, isSealed, seal, unsealed } from '../../frames/frame.js';
 import { PRIVATE } from '../../store/access.js';
 import { namesInFolder } from '../../store/disk.js';
 import { WriterLocks } from '../../store/lock.js';
-import { confirmed, diskStorage, type Storage } from '../../store/storage.js';
+import { confirmed, type Storage } from '../../store/storage.js';
 import { openArchiveFile, storedArchiveIn } from '../archive.js';
 import type { Keyring } from '../keys/keyring.js';
 import type { Leftover } from '../writing/leftover.js';
+import { NoteFolder } from './note-folder.js';
 import { archivesInFolder } from './places.js';
 import { INDEX_NAME, PART_ENDING, WORK_NAME } from './records.js';
 
 const [LOCK, CLAIM] = ['lock', 'claim'];
 /** What a resumable job is: its `job` is as in an archive's record of one. */
 export const PLAN = 'plan';
-const MOST_NOTE_BYTES = 1024 * 1024 * 1024;
-const FAST_LEVEL = 1;
 
 /** What a job may leave in a set, so that the next one can clear it away. It needs no key. */
 export interface WorkClaim {
@@ -57,29 +52,15 @@ export function indexDigestIn(folder: string): string | null {
   }
 }
 
-export class WorkFolder {
-  readonly path: string;
+export class WorkFolder extends NoteFolder {
   private readonly locks = new WriterLocks();
 
   /** `folder` holds the parts. */
   constructor(
     readonly folder: string,
-    readonly storage: Storage = diskStorage,
+    storage?: Storage,
   ) {
-    this.path = join(folder, WORK_NAME);
-  }
-
-  pathOf(name: string): string {
-    return join(this.path, name);
-  }
-
-  /** A name that no other process has, for a file in the making. */
-  draftOf(name: string): string {
-    return this.pathOf(`${name}.${randomBytes(6).toString('hex')}.draft`);
-  }
-
-  has(name: string): boolean {
-    return exists(this.pathOf(name));
+    super(join(folder, WORK_NAME), storage);
   }
 
   /** Refuses if another job is changing the set. Returns what the drive could not promise. */
@@ -108,31 +89,6 @@ export class WorkFolder {
     if (isDone && process.platform !== 'win32') remove();
     this.locks.release();
     if (isDone && process.platform === 'win32') remove();
-  }
-
-  /** Stores a value that JSON can hold, whole or not at all. */
-  async put(name: string, value: unknown, key?: Uint8Array): Promise<void> {
-    const json = zstdCompress(Buffer.from(JSON.stringify(value)), FAST_LEVEL);
-    const bytes = seal(encrypted(buildFrame(FrameKind.job, [json]), key), 0);
-    const draft = this.draftOf(name);
-    const file = this.storage.create(draft, PRIVATE.permissions);
-    try {
-      file.write(bytes, 0);
-      await confirmed(file.sync());
-    } finally {
-      file.close();
-    }
-    this.storage.rename(draft, this.pathOf(name));
-  }
-
-  /** What `put` stored. Only Coldframe writes here, so its digest is all that is checked. */
-  get<Value>(name: string, key?: Uint8Array): Value | undefined {
-    if (!this.has(name)) return undefined;
-    const path = this.pathOf(name);
-    const frame = attempt(`read ${path}`, () => fs.readFileSync(onDisk(path)));
-    if (!isSealed(unsealed(frame), 0)) throw damage(`${path} is damaged.`);
-    const json = zstdExpand(contentOf(key ? decryptFrame(frame, key) : frame), MOST_NOTE_BYTES);
-    return JSON.parse(Buffer.from(json.buffer, json.byteOffset, json.length).toString()) as Value;
   }
 
   get claim(): WorkClaim | undefined {

@@ -20,11 +20,12 @@ export interface GrammarBudget {
   builders: number;
 }
 
+export function defaultGrammarMemory(): number {
+  return Math.min(DEFAULT_GRAMMAR_MEMORY, systemMemory());
+}
+
 /** Only `builders` may depend on the thread count: the other two shape the archive. */
-export function grammarBudget(
-  threads: number,
-  memory = Math.min(DEFAULT_GRAMMAR_MEMORY, systemMemory()),
-): GrammarBudget {
+export function grammarBudget(threads: number, memory = defaultGrammarMemory()): GrammarBudget {
   const spare = Math.max(memory - FIXED_BYTES, SMALLEST_SPARE);
   const blockBytes = Math.min(
     2 ** Math.floor(Math.log2(spare / SPARE_BYTES_PER_BLOCK_BYTE)),

@@ -67,7 +67,7 @@ export function setReport(
 /** Resumes the job that a new set's locked folder holds, or plans one. */
 export async function planNewSet(
   { path, work }: NewSet,
-  order: Pick<PlanOrder, 'sources' | 'isShared' | 'jobRecipient' | 'warnings'> & {
+  order: Pick<PlanOrder, 'sources' | 'isShared' | 'warnings'> & {
     options: PackOptions;
   },
   job: Job,

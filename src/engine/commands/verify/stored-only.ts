@@ -9,6 +9,15 @@ import { checkedAmong } from './check-entries.js';
 import type { VerifyRequest } from './request.js';
 import { verifySet } from './set/verify-set.js';
 
+export function requireNoSelection({ against, include }: VerifyRequest): void {
+  if (against || include?.length) {
+    throw new ColdframeError(
+      'usage',
+      'A check of the stored bytes cannot select or compare files.',
+    );
+  }
+}
+
 /**
  * Checks every byte against its digest, and decodes nothing. With a key, that also shows that each
  * frame is one that a holder of the key wrote there.
@@ -19,12 +28,7 @@ export function verifyStored(
   job: Job,
   usesKey = job.keyring.isGiven,
 ): Promise<VerifyReport> {
-  if (against || include?.length) {
-    throw new ColdframeError(
-      'usage',
-      'A check of the stored bytes cannot select or compare files.',
-    );
-  }
+  requireNoSelection({ against, include });
   const { keyring } = job;
   return withArchiveFile(path, async (file) => {
     file.store.evictFromCache();

@@ -41,7 +41,7 @@ export async function openCoder(
   const earlier = before && earlierFrames(before);
   const own = await codec.openCoder({
     runtime: job,
-    memory: job.options.memory,
+    memory: job.options.memory ?? job.options.grammarMemory,
     output,
     earlier,
     plainFrame,

@@ -1,6 +1,5 @@
-import { closeSync, openSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { stampOf } from '../../archive/set/part-files.js';
 import { sum } from '../../base/collections.js';
 import { ColdframeError } from '../../base/errors.js';
@@ -9,7 +8,6 @@ import { reportOf } from '../../files/file-report.js';
 import type { FileReport } from '../../reports.js';
 import type { Progress } from '../../runtime/progress.js';
 import { namesInFolder } from '../../store/disk.js';
-import { WriterLocks } from '../../store/lock.js';
 import type { Job } from '../job.js';
 import { entriesOfPart, filesEndingIn } from './index-entries.js';
 import { putInPlace } from './part-summary.js';
@@ -17,9 +15,8 @@ import { bytesOfItem, type PlanItem } from './plan-items.js';
 import type { SetJob } from './set-job.js';
 import { loadShare, type Share, type Unit } from './share.js';
 import { ShareState, receiptName, type Receipt } from './share-state.js';
+import { waitForLock } from './wait-for-lock.js';
 import { writePart, type WrittenPart } from './write-part.js';
-
-const LOCK_POLL_MS = 250;
 
 export interface ShareHooks {
   onFile?: (file: FileReport) => void;
@@ -32,22 +29,6 @@ export interface ShareHooks {
 export interface ShareOutcome {
   state: ShareState;
   readBackMs: number;
-}
-
-/** Waits for any other task on the same share. Where the drive has no locks, both work, and the first part of each name holds. */
-async function lockShare({ work }: SetJob, number: number, job: Job): Promise<WriterLocks> {
-  const path = work.pathOf(`share-${number}.lock`);
-  closeSync(openSync(onDisk(path), 'a', 0o600));
-  for (const locks = new WriterLocks(); ; await job.waitFor(setTimeout(LOCK_POLL_MS))) {
-    try {
-      locks.take(path);
-      return locks;
-    } catch (error) {
-      locks.release();
-      if (!(error instanceof ColdframeError)) throw error;
-      await job.advance();
-    }
-  }
 }
 
 /** What is left, with a file that is under way first. */
@@ -172,7 +153,8 @@ export async function runShare(
   hooks: ShareHooks = {},
   items = set.itemsOf('share', number),
 ): Promise<ShareOutcome> {
-  const locks = await lockShare(set, number, job);
+  // Where the drive has no locks, two tasks may both work, and the first part of each name holds.
+  const locks = await waitForLock(set.work.pathOf(`share-${number}.lock`), job);
   try {
     const run = new ShareRun(set, number, items, job, hooks);
     await run.run(locks.reliable);

@@ -2,7 +2,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { Archive } from '../../archive/archive.js';
 import type { SourceRecord } from '../../archive/catalog/catalog.js';
-import { encryptionFor, type Encryption } from '../../archive/keys/encryption.js';
+import type { Encryption } from '../../archive/keys/encryption.js';
 import type { Keyring } from '../../archive/keys/keyring.js';
 import { PLAN, type WorkFolder } from '../../archive/set/work-folder.js';
 import { sum, without } from '../../base/collections.js';
@@ -48,9 +48,6 @@ export interface SetPlan {
   /** How many lists of watched items there are. */
   watched: number;
   warnings: string[];
-  /** Of the set, in base64, and the public key that opens this plan alone. */
-  keys?: string[];
-  jobRecipient?: string;
 }
 
 export interface PlanOrder {
@@ -66,8 +63,6 @@ export interface PlanOrder {
   encryption?: Encryption;
   /** Its shares are to be run by other processes. */
   isShared?: boolean;
-  /** An age public key that is to open the plan as well, so that those need no lasting secret. */
-  jobRecipient?: string;
   warnings: string[];
 }
 
@@ -93,7 +88,7 @@ export class SetJob {
 
   /** Walks the sources and stores the plan. The work folder must be locked, and clear. */
   static async plan(work: WorkFolder, order: PlanOrder, job: Job): Promise<SetJob> {
-    const { options, partSize, parity, before, encryption, jobRecipient, warnings } = order;
+    const { options, partSize, parity, before, encryption, warnings } = order;
     const [sources, time] = [[...nameSources(order.sources)], commitTime()];
     const recorded = {
       ...recordedOptions(options),
@@ -142,7 +137,7 @@ export class SetJob {
     const id = (lasting?.digest() ?? randomBytes(ID_BYTES)).toString('hex', 0, ID_BYTES);
     const plan: SetPlan = {
       job: claimOf(before ? 'add' : 'pack', order.sources, options).job,
-      ...{ id, time, sources, shares, warnings, jobRecipient },
+      ...{ id, time, sources, shares, warnings },
       set: before?.set?.id ?? id,
       commit: (before?.last.commit.number ?? 0) + 1,
       follows: before?.set?.job ?? null,
@@ -154,18 +149,13 @@ export class SetJob {
       ),
       options: recorded,
       watched: watchedLists,
-      keys: encryption && base64(encryption.wrapped),
     };
-    const forPlan =
-      encryption && jobRecipient
-        ? encryptionFor([...encryption.holders, { recipient: jobRecipient }], encryption.key)
-        : encryption;
     await work.put(PLAN, plan, encryption?.key);
     await work.stake({
       id,
       before: digest,
       isShared: order.isShared,
-      keys: forPlan && base64(forPlan.wrapped),
+      keys: encryption && base64(encryption.wrapped),
     });
     return new SetJob(work, plan, encryption);
   }
@@ -176,13 +166,7 @@ export class SetJob {
     const opened = leftover?.keys && keyring.unlock(leftover.keys, work.folder);
     if (leftover && !opened) keyring.requireNoKeyFor(work.folder);
     const plan = leftover && work.get<SetPlan>(PLAN, opened?.key);
-    if (!plan || !opened) return plan && new SetJob(work, plan);
-    const encryption = keyring.remember({
-      key: opened.key,
-      holders: opened.holders.filter(({ recipient }) => recipient !== plan.jobRecipient),
-      wrapped: (plan.keys ?? []).map((text) => Uint8Array.from(Buffer.from(text, 'base64'))),
-    });
-    return new SetJob(work, plan, encryption);
+    return plan && new SetJob(work, plan, opened);
   }
 
   /** Shares count from 1. */

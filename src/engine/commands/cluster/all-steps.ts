@@ -1,0 +1,9 @@
+import type { JobCommand } from '../../reports.js';
+import { packSteps } from './pack-steps.js';
+import type { Steps } from './steps.js';
+import { verifySteps } from './verify-steps.js';
+
+export const STEPS = { pack: packSteps, verify: verifySteps } as unknown as Record<
+  JobCommand,
+  Steps
+>;
