@@ -6,6 +6,7 @@ export { add } from './commands/add.js';
 export { cat, type CatOptions } from './commands/cat.js';
 export { discardJob } from './commands/cluster/discard.js';
 export { finishJob, type FinishOptions } from './commands/cluster/finish.js';
+export { planExtract } from './commands/cluster/plan-extract.js';
 export { planPack } from './commands/cluster/plan-pack.js';
 export { planVerify } from './commands/cluster/plan-verify.js';
 export type { PlanOptions } from './commands/cluster/plan.js';

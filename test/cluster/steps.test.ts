@@ -5,9 +5,11 @@ import { deal } from '../../src/engine/commands/cluster/deal.js';
 import {
   add,
   discardJob,
+  extract,
   finishJob,
   jobStatus,
   pack,
+  planExtract,
   planPack,
   planVerify,
   runShares,
@@ -17,7 +19,7 @@ import {
 } from '../../src/engine/index.js';
 import { diskStorage } from '../../src/engine/store/storage.js';
 import { filesUnder, timeless, workplace } from '../support/cluster.js';
-import { flipByte, noise, reproducible, scratchFolder } from '../support/files.js';
+import { flipByte, noise, reproducible, scratchFolder, snapshot } from '../support/files.js';
 import { PATIENT, keyPair } from '../support/keys.js';
 import { needs } from '../support/platform.js';
 import { KIB, expectSetRestores, filesOfSet, labFor, partsIn, subjects } from '../support/sets.js';
@@ -217,6 +219,37 @@ describe('the steps of a verify', () => {
     await expect(planVerify(part, { jobFolder: join(folder, 'other') })).rejects.toThrow(
       'only a set',
     );
+  });
+});
+
+describe('the steps of an extract', () => {
+  it('restore and report what one machine does, with shares that run at once', async () => {
+    needs('links', 'modes');
+    const { source, set, folder } = labFor(subjects(6, 12 * KIB));
+    fs.symlinkSync('sub-10/run-0.bin', join(source, 'link'));
+    fs.linkSync(join(source, 'sub-10/run-1.bin'), join(source, 'sub-15/same.bin'));
+    fs.chmodSync(join(source, 'sub-11'), 0o750);
+    await pack([source], set, SIZES);
+    const [target, jobFolder] = [join(folder, 'out'), join(folder, 'job')];
+    const { sharesLeft } = await planExtract(set, target, { jobFolder });
+    expect(sharesLeft.length).toBeGreaterThan(2);
+    await Promise.all([...sharesLeft, 1].map((share) => runShares(jobFolder, { shares: [share] })));
+    const [{ report }, alone] = [
+      await finishJob(jobFolder),
+      await extract(set, join(folder, 'alone')),
+    ];
+    expect(timeless({ ...report, devices: [] })).toEqual(timeless({ ...alone, devices: [] }));
+    expect(snapshot(join(target, 'lab'))).toEqual(snapshot(source));
+    expect(fs.statSync(join(target, 'lab/sub-15/same.bin')).nlink).toBe(2);
+  });
+
+  it('name the parts that are absent', async () => {
+    const { set, folder, jobFolder } = await packed();
+    const [first = ''] = partsIn(set);
+    fs.rmSync(join(set, first));
+    await planExtract(set, join(folder, 'out'), { jobFolder, paths: ['lab/sub-10'] });
+    await runShares(jobFolder);
+    expect((await finishJob(jobFolder)).report).toMatchObject({ absentParts: [{ name: first }] });
   });
 });
 

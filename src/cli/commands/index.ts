@@ -6,7 +6,6 @@ import { demoCommand } from './demo.js';
 import { doctorCommand } from './doctor.js';
 import { encryptCommand } from './encrypt.js';
 import { exportCommand } from './export.js';
-import { extractCommand } from './extract.js';
 import { findCommand } from './find.js';
 import { infoCommand } from './info.js';
 import { keysCommand } from './keys.js';
@@ -31,7 +30,7 @@ export const COMMANDS: CliCommand[] = [
   findCommand,
   infoCommand,
   withSlurm(PLANNABLE.verify),
-  extractCommand,
+  withSlurm(PLANNABLE.extract),
   exportCommand,
   catCommand,
   mountCommand,

@@ -4,6 +4,7 @@ import { ColdframeError } from '../../engine/base/errors.js';
 import { PLAN_OPTIONS } from '../../engine/commands/cluster/plan.js';
 import { digestsFor } from '../../engine/commands/verify/many.js';
 import {
+  planExtract,
   planPack,
   planVerify,
   type JobOptions,
@@ -12,6 +13,7 @@ import {
 } from '../../engine/index.js';
 import { diskPath } from '../arguments.js';
 import type { CliCommand } from '../command.js';
+import { extractCommand } from './extract.js';
 import { packCommand } from './pack.js';
 import { statusOutcome } from './steps.js';
 import { verifyCommand } from './verify.js';
@@ -38,6 +40,9 @@ export const PLANNABLE = {
     const [expectDigest] = digestsFor(archives, flags.expectDigests);
     return planVerify(set, { ...flags, against: flags.against?.map(diskPath), expectDigest });
   }),
+  extract: plannable(extractCommand, ([set, paths], flags) =>
+    planExtract(set, flags.output, { ...flags, paths }),
+  ),
 };
 
 export const planCommands = Object.entries(PLANNABLE).map(

@@ -11,13 +11,14 @@ import {
   type SlurmOptions,
 } from '../../engine/index.js';
 import type { CliCommand, Outcome } from '../command.js';
+import type { EntryForm } from '../entry-printer.js';
 import type { Flag } from '../flags.js';
 import { printError } from '../output.js';
 import { jobOutcome } from './job-outcome.js';
 import type { Plannable } from './plan.js';
 import { statusOutcome } from './steps.js';
 
-type SlurmFlags = SlurmOptions & PlanOptions & JobOptions & { detach?: boolean };
+type SlurmFlags = SlurmOptions & PlanOptions & JobOptions & EntryForm & { detach?: boolean };
 
 const SLURM_FLAGS: Record<string, Flag> = {
   ...SLURM_OPTIONS,
@@ -52,9 +53,14 @@ async function runOnSlurm(
       `Slurm has ${shares} to do. Ctrl-C cancels that, but closing the terminal does not. ${PICK_UP}`,
     );
   }
-  const result = await waitForSlurm(job, flags);
+  let hasReport = false;
+  const outcome = await jobOutcome(job, flags, async (hooks) => {
+    const result = await waitForSlurm(job, { ...flags, ...hooks });
+    hasReport = result.report !== null;
+    return result;
+  });
   // A report that nobody has seen is kept.
-  return { ...jobOutcome(result), afterwards: result.report ? () => discardJob(job) : undefined };
+  return { ...outcome, afterwards: hasReport ? () => discardJob(job) : undefined };
 }
 
 /** The whole command, which `--slurm` moves to a cluster. */

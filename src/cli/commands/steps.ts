@@ -77,10 +77,12 @@ export const finishCommand: CliCommand<[string], FinishOptions> = {
   usage: 'finish <job>',
   description: 'end a job whose shares are done, and report as the whole command would',
   flags: { ...without(STEP_OPTIONS, 'keyring'), ...QUIET_FLAG },
-  async run([job], flags) {
-    const result = await finishJob(diskPath(job), { ...flags, exitCodeOf });
-    const outcome = jobOutcome(result);
-    return flags.silent ? { json: { command: result.command }, exit: outcome.exit } : outcome;
+  async run([typed], flags) {
+    const [job, options] = [diskPath(typed), { ...flags, exitCodeOf }];
+    if (!flags.silent)
+      return jobOutcome(job, flags, (hooks) => finishJob(job, { ...options, ...hooks }));
+    const result = await finishJob(job, options);
+    return { json: { command: result.command }, exit: exitCodeOf(result) };
   },
 };
 

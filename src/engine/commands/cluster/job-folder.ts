@@ -15,7 +15,7 @@ export const [ORDER, REPORT, FINISH] = ['order', 'report', 'finish'];
 export type ShareNote = 'done' | 'entries' | 'error' | 'progress';
 
 const OWN_NAME =
-  /^(?:job|ended|wrapped-key|slurm|order|report|finish|(?:done|entries|error|progress|share|task|unit)-\w+)(?:\.(?:lock|log|\w+\.draft))?$/;
+  /^(?:job|ended|wrapped-key|slurm|order|report|finish|(?:done|entries|error|progress|share|task)-\w+)(?:\.(?:lock|log|\w+\.draft))?$/;
 
 export interface JobRecord {
   id: string;

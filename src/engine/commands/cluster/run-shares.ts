@@ -41,7 +41,7 @@ export type StepOptions = OptionsOf<typeof STEP_OPTIONS> & RuntimeHooks;
 
 export const SHARE_OPTIONS = {
   /** Their numbers, from 1. Without this and `task`, all of them. */
-  shares: optionOf<number[]>(z.array(count), 'a list of whole numbers from 1'),
+  shares: optionOf<number[]>(z.array(z.int().check(z.gte(1))), 'a list of whole numbers from 1'),
   /** The shares of one of so many tasks, from 1. Each task gets about as many bytes. */
   task: optionOf<[number: number, of: number]>(
     z.tuple([count, count]).check(z.refine(([number, of]) => number <= of)),

@@ -31,6 +31,6 @@ export interface Steps<Plan = unknown, Options = object, Result = unknown, Repor
     job: Job,
     onEntries: OnEntries,
   ): Promise<Report>;
-  /** Clears away what an unfinished job has written outside its folder. */
-  discard?(record: JobRecord): Promise<void>;
+  /** Clears away what an unfinished job has written outside its folder. It is not `open` if its key is lost. */
+  discard?(record: JobRecord, open?: OpenJob<Plan, Options>): Promise<void> | void;
 }
