@@ -233,7 +233,10 @@ describe('the steps of an extract', () => {
     const [target, jobFolder] = [join(folder, 'out'), join(folder, 'job')];
     const { sharesLeft } = await planExtract(set, target, { jobFolder });
     expect(sharesLeft.length).toBeGreaterThan(2);
+    const draft = join(target, 'lab/sub-10/.coldframe-0123456789ab-0.partial');
+    fs.writeFileSync(draft, 'of a task on another node');
     await Promise.all([...sharesLeft, 1].map((share) => runShares(jobFolder, { shares: [share] })));
+    expect(fs.existsSync(draft)).toBe(true);
     const [{ report }, alone] = [
       await finishJob(jobFolder),
       await extract(set, join(folder, 'alone')),

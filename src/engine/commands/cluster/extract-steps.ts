@@ -19,8 +19,10 @@ export const extractSteps: Steps<RestorePlan, ExtractOptions, UnitFindings, Extr
   optionsOf: ({ order }) => order.options,
 
   runShare(open, share, job, onEntries) {
-    const { order, units } = open.order.plan;
-    const unit = units[share - 1] as ExtractUnit;
+    const { plan } = open.order;
+    // What a killed task has left is cleared away by the finish.
+    const order = { ...plan.order, settings: { ...plan.order.settings, isShared: true } };
+    const unit = plan.units[share - 1] as ExtractUnit;
     const { bytes: totalBytes, files: totalFiles } = unit;
     job.showAs(
       { stage: 'restoring', doneBytes: 0, doneFiles: 0, totalBytes, totalFiles },

@@ -23,12 +23,12 @@ export class GuardedTarget extends TargetFolder {
   constructor(
     root: string,
     private readonly archive: Archive,
-    readonly settings: RestoreSettings,
+    readonly settings: RestoreSettings & { isShared?: boolean },
     readonly fitted?: FittedPaths,
   ) {
-    const { force, dryRun, skipOwners } = settings;
+    const { force, dryRun, skipOwners, isShared } = settings;
     super(root, {
-      ...{ force, dryRun, skipOwners, paths: fitted },
+      ...{ force, dryRun, skipOwners, isShared, paths: fitted },
       archive: archive.store.stats(),
       holds: (path) => !!findIfListed(archive, path),
     });

@@ -45,6 +45,8 @@ export interface TargetOptions {
   archive?: fs.BigIntStats;
   /** Whether the archive holds a path, which is then no leftover whatever its name. */
   holds?: (path: PathText) => boolean;
+  /** Other machines may be writing here, whose locks this one may not see. So no draft is taken for stale. */
+  isShared?: boolean;
 }
 
 /** Makes the folder, or in a dry run checks that it could be made. Returns its real path. */
@@ -304,8 +306,8 @@ export class TargetFolder {
   }
 
   private clearLeftovers(folder: PathText): void {
-    const { dryRun, holds = () => false } = this.options;
-    if (dryRun) return;
+    const { dryRun, isShared, holds = () => false } = this.options;
+    if (dryRun || isShared) return;
     clearStaleDrafts(this.locationOf(folder), (name) => holds(folder ? `${folder}/${name}` : name));
   }
 
