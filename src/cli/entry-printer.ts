@@ -1,3 +1,5 @@
+import { setImmediate } from 'node:timers/promises';
+import { ColdframeError } from '../engine/base/errors.js';
 import { byPath } from '../engine/base/path-text.js';
 import { withOmissions } from '../engine/files/file-report.js';
 import type { FileReport, Omission } from '../engine/index.js';
@@ -16,6 +18,8 @@ export interface EntryForm {
   isRow?: (entry: FileReport) => boolean;
   /** The job has no other purpose, and so ends when nobody reads on. */
   onlyPrints?: boolean;
+  /** For a job that does not watch it itself. */
+  signal?: AbortSignal;
 }
 
 /** Takes the entries of a job on a set. Where they are many, it prints them as they come. */
@@ -34,6 +38,9 @@ export class EntryPrinter {
       if (this.form.onlyPrints) throw error;
       this.failure = { error };
     });
+    // Writing to a file lets no signal in.
+    await setImmediate();
+    if (this.form.signal?.aborted) throw new ColdframeError('cancelled', 'Cancelled.');
   };
 
   /** The outcome of a result, with the entries that are still to be printed. */

@@ -17,34 +17,28 @@ export function survivalSentence(bytes: number): string {
 
 const ABSENT: PartStatus[] = ['missing', 'unreadable', 'foreign', 'outdated'];
 
-/** What no repair data can put right in a set. */
-function partAdvice(parts: PartVerdict[]): string[] {
-  const absent = parts.filter(({ status }) => ABSENT.includes(status)).length;
-  const stray = parts.filter(({ status }) => status === 'stray').length;
-  return [
-    ...(absent > 0
-      ? [
-          `No repair makes up for ${counted(absent, 'part')}: bring back the right ${absent === 1 ? 'file' : 'files'}.`,
-        ]
-      : []),
-    ...(stray > 0
-      ? [
-          'A stray part costs no file. Move it out of the set, or bring back the index that lists it.',
-        ]
-      : []),
-  ];
-}
+const STRAY =
+  'A stray part costs no file, and "repair" leaves it out. Move it away, or bring back the index that lists it.';
 
 /** Whether an archive can be mended, and how much damage it can now survive. */
 export function protectionSentence(
   report: Pick<VerifyReport, 'protection' | 'parityPercent'> & { parts?: PartVerdict[] },
 ): string {
+  const having = (statuses: PartStatus[]): number =>
+    report.parts?.filter(({ status }) => statuses.includes(status)).length ?? 0;
+  const absent = having(ABSENT);
+  const outlook =
+    absent === 0
+      ? outlookSentence(report)
+      : `"repair" cannot make up for ${counted(absent, 'part')}: bring back the right ${absent === 1 ? 'file' : 'files'}.`;
+  const other = absent > 0 && report.parts?.some(({ mendable }) => mendable);
+  return [outlook, other && '"repair" mends damage in the others.', having(['stray']) > 0 && STRAY]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function outlookSentence(report: Pick<VerifyReport, 'protection' | 'parityPercent'>): string {
   const { mendable, repairable, survivesBytes, fullBytes } = report.protection;
-  const advice = partAdvice(report.parts ?? []);
-  if (advice.length > 0)
-    return [...advice, ...(repairable ? ['"repair" mends some of the other damage.'] : [])].join(
-      ' ',
-    );
   const unprotected = report.parityPercent === 0;
   if (mendable === false && !repairable) {
     const why = unprotected

@@ -10,7 +10,7 @@ export const listCommand: CliCommand<[string, string[]], ListOptions> = {
   description: 'list what an archive holds',
   flags: LIST_OPTIONS,
   async run([archive, paths], flags) {
-    const printer = new EntryPrinter({ json: flags.json, isRow: () => true, onlyPrints: true });
+    const printer = new EntryPrinter({ ...flags, isRow: () => true, onlyPrints: true });
     const result = await list(archive, { ...flags, paths, onEntries: printer.onEntries });
     return printer.outcomeOf(result, (listing) => ({
       ...readOutcome(listing),

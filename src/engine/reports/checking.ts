@@ -51,7 +51,7 @@ export type PartStatus =
 export interface PartVerdict {
   name: string;
   status: PartStatus;
-  /** Whether `repair` is sure to make it whole; null if nothing is wrong with it. */
+  /** Whether `repair` is sure to make it whole; null if it is whole, stray or unchecked. */
   mendable: boolean | null;
 }
 

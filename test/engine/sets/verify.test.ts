@@ -2,7 +2,11 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { withArchive } from '../../../src/engine/archive/archive.js';
-import { allPartsOf, verifyUnit } from '../../../src/engine/commands/verify/set/units.js';
+import {
+  allPartsOf,
+  verifyUnit,
+  verifyUnitsOf,
+} from '../../../src/engine/commands/verify/set/units.js';
 import { joinVerification } from '../../../src/engine/commands/verify/set/verify-set.js';
 import {
   add,
@@ -98,6 +102,33 @@ describe('verify of a set', () => {
       'extra.cfa': 'stray',
     });
     expect(report.damagedFiles).toEqual(lost);
+  });
+
+  test('a stray part is damage that costs no file', async () => {
+    const { set } = await packedSet(subjects(1, KIB));
+    fs.copyFileSync(join(set, partsIn(set)[0]!), join(set, 'copy.cfa'));
+    expect(await verify(set)).toMatchObject({
+      ok: false,
+      damage: [{ part: 'copy.cfa' }],
+      damagedFiles: [],
+      protection: { mendable: true },
+    });
+  });
+
+  test('an index that lists a file otherwise than its part does is damaged', async () => {
+    const { set } = await packedSet(subjects(1, KIB));
+    const path = 'lab/sub-10/run-1.bin';
+    const [result] = await runJob({}, {}, (job) =>
+      withArchive(set, {}, async (index) => {
+        // The page stays in the cache, so the change shows to whoever reads on.
+        index.file(path).content.extents = index.file('lab/sub-10/run-0.bin').content.extents;
+        const results = await verifyUnit(index, verifyUnitsOf(index, {})[0]!, {}, job);
+        const { damage, protection } = await joinVerification(index, results, {}, job);
+        expect([damage.length, protection.mendable]).toEqual([1, false]);
+        return results;
+      }),
+    );
+    expect(result).toMatchObject({ status: 'whole', disputed: path });
   });
 
   test('says what repair can mend, in a part and in the index', async () => {

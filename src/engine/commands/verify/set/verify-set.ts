@@ -79,17 +79,21 @@ function strayParts(index: Archive): string[] {
   }
 }
 
-/** `repair` mends each part from its own repair data, and can rebuild the index from whole parts. */
+/** `repair` mends each part from its own repair data, can rebuild the index from whole parts, and leaves strays out. */
 function protectionOfSet(
   ofIndex: Protection,
   results: PartResult[],
-  { hasOtherFault, canReindex }: { hasOtherFault: boolean; canReindex: boolean },
+  {
+    hasOtherFault,
+    hasStrays,
+    canReindex,
+  }: Record<'hasOtherFault' | 'hasStrays' | 'canReindex', boolean>,
 ): Protection {
   const ofParts = results.map(({ protection }) => protection);
   const all = [ofIndex, ...ofParts];
   const least = (field: 'survivesBytes' | 'fullBytes'): number =>
     all.reduce((lowest, one) => Math.min(lowest, one[field]), Infinity);
-  const isSound = !hasOtherFault && all.every(({ mendable }) => mendable === null);
+  const isSound = !hasOtherFault && !hasStrays && all.every(({ mendable }) => mendable === null);
   const mendable =
     !hasOtherFault &&
     ofParts.every((one) => one.mendable !== false) &&
@@ -124,7 +128,7 @@ export async function joinVerification(
   const disputed = results.find((one) => one.disputed !== undefined)?.disputed;
   const isDisputed =
     index.catalog.damage.length === 0 && (disputed !== undefined || !rest.isAgreed);
-  const about = disputed === undefined ? '' : `, as of ${disputed}`;
+  const about = disputed === undefined ? '' : `, starting with ${disputed}`;
   const strays = readsAll(scope) ? strayParts(index) : [];
   const others: Damage[] = [
     ...(isDisputed ? [{ what: `the index does not list what its parts do${about}` }] : []),
@@ -152,12 +156,13 @@ export async function joinVerification(
     checked: allChecked([...results, rest].map(({ checked }) => checked)),
     uncommittedBytes: Math.max(0, index.stored.size - index.last.length),
     protection: protectionOfSet(indexProtection, results, {
-      hasOtherFault: others.length > 0 || (damagedFiles.length > 0 && damage.length === 0),
+      hasOtherFault: isDisputed || (damagedFiles.length > 0 && damage.length === 0),
+      hasStrays: strays.length > 0,
       canReindex: !info.encrypted || !!index.encryption,
     }),
     parts: [
       ...parts,
-      ...strays.map((name): PartVerdict => ({ name, status: 'stray', mendable: false })),
+      ...strays.map((name): PartVerdict => ({ name, status: 'stray', mendable: null })),
     ],
     ...job.dispatcher.report(),
     elapsedMs: job.elapsedMs,
