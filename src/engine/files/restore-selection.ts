@@ -88,6 +88,10 @@ export class RestoreScope {
     };
   }
 
+  get isAll(): boolean {
+    return this.roots.has('');
+  }
+
   get omitted(): Omission[] {
     const { archive } = this;
     return archive.catalog.omitted.filter((one) =>
@@ -131,7 +135,7 @@ export class RestoreScope {
 
   private has(one: Pick<Entry, 'path'> & Partial<Pick<Entry, 'type'>>): boolean {
     const { roots, links, searched, inclusion } = this;
-    if (roots.has('') || isWithinAny(one.path, roots) || links.has(one.path)) return true;
+    if (this.isAll || isWithinAny(one.path, roots) || links.has(one.path)) return true;
     return isWithinAny(one.path, searched) && inclusion.has(one);
   }
 
@@ -160,6 +164,7 @@ export class RestoreScope {
 /** The same, all in memory. */
 export function selectForRestore(archive: Archive, choice: Choice = {}): RestoreSelection {
   const scope = RestoreScope.of(archive, choice);
+  if (scope.isAll) requireRoomFor(archive.catalog.totals.files);
   const [entries, parents]: [Entry[], Entry[]] = [[], []];
   let files = 0;
   for (const [entry, isSelected] of scope.withParents()) {

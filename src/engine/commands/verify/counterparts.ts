@@ -136,6 +136,11 @@ function entriesToSearch(archive: Archive): Iterable<Entry> {
   return isLong ? { [Symbol.iterator]: () => catalog.entries() } : [...catalog.entries()];
 }
 
+function topsOf(archive: Archive): Entry[] {
+  const names = new FolderNames(archive.catalog).get(TOP);
+  return [...names].flatMap((name) => findIfListed(archive, name) ?? []);
+}
+
 function sourceAt(typed: string): Source {
   const [name, location] = locateSource(typed);
   return attempt(`read ${location}`, () => ({
@@ -170,9 +175,9 @@ export function pairWithArchive(
   entries = entriesToSearch(archive),
 ): Pairing {
   if (typed.length === 0) throw new ColdframeError('usage', 'Name at least one source.');
-  const tops = [...new FolderNames(archive.catalog).get(TOP)].flatMap(
-    (name) => findIfListed(archive, name) ?? [],
-  );
+  const tops = Array.isArray(entries)
+    ? (entries as Entry[]).filter(({ path }) => parentOf(path) === TOP)
+    : topsOf(archive);
   const copy = new RestoredCopy(archive);
   const asTops = (names: PathText[]): PathText[] => {
     const archived = copy.archivedNames(TOP, names);
