@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { add, pack, type PackOptions } from '../../src/engine/index.js';
+import { add, pack, protect, remove, type PackOptions } from '../../src/engine/index.js';
 import { PASSPHRASE } from './encrypted.js';
 import { write } from './packing.js';
 import { strain } from './samples.js';
@@ -57,7 +57,20 @@ function packedAndAdded(key: PackOptions = {}): SetRecipe {
   };
 }
 
+/** More repair data makes a full part into several, and cuts its piece again. */
+const rewritten: SetRecipe = async (folder, set) => {
+  const states = await packedAndAdded()(folder, set);
+  const removed = ['lab/a/note', 'lab/c/one.fa'];
+  await protect(set, 20, { threads: 1 });
+  await remove(set, removed, { threads: 1 });
+  return states.map((state) => {
+    const kept = Object.entries(state.contents).filter(([path]) => !removed.includes(path));
+    return { ...state, contents: Object.fromEntries(kept) };
+  });
+};
+
 export const SETS: Record<string, SetRecipe> = {
   plain: packedAndAdded(),
   encrypted: packedAndAdded({ passphrase: PASSPHRASE }),
+  rewritten,
 };

@@ -88,18 +88,17 @@ it.each(Object.keys(SETS).filter((name) => name !== 'encrypted'))(
   },
 );
 
-it('the plain golden set holds all that a part can say', async () => {
-  const set = golden('sets/plain.cfs');
+it.each([
+  ['plain', ['pieces', 'restated', 'cleared']],
+  ['rewritten', ['replaces', 'beside']],
+] as const)('the parts of %s.cfs verify, and have %s', async (name, keys) => {
+  const set = golden(`sets/${name}.cfs`);
   const records = await Promise.all(
-    partsIn(set).map((name) =>
-      withArchive(join(set, name), {}, ({ last }) => last.commit.root.part!),
+    partsIn(set).map((part) =>
+      withArchive(join(set, part), {}, ({ last }) => last.commit.root.part!),
     ),
   );
-  for (const key of ['pieces', 'restated', 'cleared'] as const)
-    expect(
-      records.filter((record) => record[key].length > 0),
-      key,
-    ).not.toEqual([]);
+  expect(keys.filter((key) => records.some((record) => record[key].length > 0))).toEqual(keys);
   expect(records.map(({ share }) => share)).toContain(2);
   expect(await verify(set, { threads: 1 })).toMatchObject({ ok: true });
 });

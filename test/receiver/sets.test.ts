@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { add, list } from '../../src/engine/index.js';
+import { add, list, remove } from '../../src/engine/index.js';
 import { contentsOf } from '../golden/valid.js';
 import { noise, overwrite, scratchFolder, snapshot, writeTree } from '../support/files.js';
 import { keyPair } from '../support/keys.js';
@@ -138,6 +138,18 @@ describe('the receiver, on a set without its index', () => {
     fs.copyFileSync(join(away, second), join(set, second));
     fs.rmSync(join(set, partsIn(set).at(-1)!));
     expect((await received(set)).problems).toContain('nothing says whether');
+  });
+
+  it('does not bring back what was removed, from an outdated part', async () => {
+    const { set, index } = await lab({ note: '1', secret: '2' });
+    const [name] = partsIn(set) as [string];
+    const outdated = fs.readFileSync(join(set, name));
+    await remove(set, ['lab/secret'], { threads: 1 });
+    fs.writeFileSync(join(set, name), outdated);
+    fs.rmSync(index);
+    const { target, problems } = await received(set);
+    expect(problems).toContain(`${name} is foreign or outdated`);
+    expect(fs.readdirSync(join(target, 'lab'))).toEqual(['note']);
   });
 
   it('refuses a folder that is no set', () => {
