@@ -12,6 +12,7 @@ import {
   verify,
   type Progress,
 } from '../../../src/engine/index.js';
+import { rangesOver } from '../../../src/engine/pipeline/sets/part-summary.js';
 import { syntheticEeg } from '../../../src/engine/samples/eeg.js';
 import { noise, reproducible, scratchFolder, snapshot, writeTree } from '../../support/files.js';
 import { mutated, randomBases, record } from '../../support/genomes.js';
@@ -314,4 +315,13 @@ describe("a set's name", () => {
     expect(report.omitted.filter(({ missing }) => missing)).toEqual([]);
     expect(report.warnings.join()).toContain('lies inside');
   });
+});
+
+it("keeps a part's row in the index short, however many names it leaves out", () => {
+  const paths = Array.from({ length: 500 }, (_, at) => `${'folder/'.repeat(15)}${1000 + at}`);
+  const ranges = rangesOver(paths).map((range) => range.map((end) => Buffer.from(end).toString()));
+  expect(ranges.flat().join('').length).toBeLessThanOrEqual(1024);
+  expect(
+    paths.filter((path) => !ranges.some(([from, to]) => from! <= path && path <= to!)),
+  ).toEqual([]);
 });

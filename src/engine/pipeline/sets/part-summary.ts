@@ -8,13 +8,15 @@ import { firstFrameDigest } from '../../archive/set/part-files.js';
 import type { PartRecord, PartRow } from '../../archive/set/records.js';
 import type { WorkFolder } from '../../archive/set/work-folder.js';
 import { nameWithoutReplacing } from '../../archive/writing/destination.js';
+import { sum } from '../../base/collections.js';
 import { damage } from '../../base/errors.js';
-import { comparePaths, onDisk, pathBytes, pathText } from '../../base/path-text.js';
+import { comparePaths, onDisk, pathBytes, pathText, type PathText } from '../../base/path-text.js';
 import type { Omission } from '../../reports.js';
 import { plainMode, type Guard } from '../../store/access.js';
 import { confirmed } from '../../store/storage.js';
 
-/** A few names are given exactly, and more as this many ranges. */
+/** A few names are given exactly, and more as ranges. One root must hold those of all the parts. */
+const MENTION_BYTES = 1024;
 const MOST_MENTIONS = 16;
 
 export interface PartSummary {
@@ -54,11 +56,19 @@ function mentionsOf(
   const paths = [
     ...new Set([...named.map(pathText), ...linked, ...omitted.map(({ path }) => path)]),
   ].sort(comparePaths);
-  const step = Math.ceil(paths.length / MOST_MENTIONS);
-  return Array.from({ length: step && Math.ceil(paths.length / step) }, (_, index) => {
-    const run = paths.slice(index * step, (index + 1) * step);
-    return [pathBytes(run[0] ?? ''), pathBytes(run.at(-1) ?? '')];
-  });
+  return rangesOver(paths);
+}
+
+/** As many ranges as there is room for, that between them take in these sorted paths. */
+export function rangesOver(paths: PathText[]): PartRow['mentions'] {
+  for (let count = MOST_MENTIONS; ; count >>= 1) {
+    const step = Math.ceil(paths.length / count);
+    const ranges = Array.from({ length: step && Math.ceil(paths.length / step) }, (_, index) => {
+      const run = paths.slice(index * step, (index + 1) * step);
+      return [pathBytes(run[0] ?? ''), pathBytes(run.at(-1) ?? '')] as [Buffer, Buffer];
+    });
+    if (count === 1 || sum(ranges.flat(), ({ length }) => length) <= MENTION_BYTES) return ranges;
+  }
 }
 
 export function summaryOf(part: Archive): PartSummary {
