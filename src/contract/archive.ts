@@ -1,4 +1,5 @@
 import type { Page } from './paging.js';
+import type { AbsentParts, ShownSet } from './sets.js';
 import type {
   ArchiveInfo,
   Check,
@@ -29,12 +30,13 @@ export type Column = (typeof COLUMNS)[number];
 /**
  * What the table says of a row, the worst first. Beside the checks: `changed`, its original differs;
  * `skipped`, some of it was not packed; `excluded`, that was asked for; `earlier`, only an earlier
- * commit lists it, as left out.
+ * commit lists it, as left out; `absent`, a part that holds it is not here.
  */
 export const STATUSES = [
   'damaged',
   'changed',
   'skipped',
+  'absent',
   'unchecked',
   'content-matched',
   'identical',
@@ -119,7 +121,11 @@ export type PackFacts = Pick<
 /** What the repair data of one copy can do. An older record may lack `fullBytes`. */
 export type KnownProtection = Omit<Protection, 'fullBytes'> & { fullBytes?: number };
 
-export interface ArchiveSummary extends Omit<ArchiveInfo, 'omitted' | 'damage'> {
+export interface ArchiveSummary extends Omit<ArchiveInfo, 'omitted' | 'damage' | 'set'> {
+  set: ShownSet | null;
+  absent: Required<AbsentParts> | null;
+  /** Of a part that was opened alone: the folder that it lies in, if that is its set. */
+  setFolder: string | null;
   damage: Page<string>;
   /** The length of the file at this commit. */
   commitBytes: number;
@@ -156,6 +162,8 @@ export interface RowDetail {
   frames: FrameReport[];
   /** Why it, or some of it, is not in the archive. */
   omitted: string | null;
+  /** In a set, the parts that hold it, or all that the filter shows below it. */
+  parts: string[];
 }
 
 export interface FolderComparison {
@@ -200,6 +208,8 @@ export interface Restoration {
   /** There with other content, and not to be replaced. */
   leftAlone: Page<string>;
   failed: Page<Omission>;
+  /** What kept further files from being restored. */
+  absent: AbsentParts | null;
   neverPacked: Page<Omission>;
   /** Damage to the archive's structure, which may hide files that are not even listed. */
   damage: Page<string>;
@@ -229,6 +239,15 @@ export interface Mending extends Pick<
   whole: boolean;
 }
 
+export interface Reindexing {
+  /** What is known to be missing, in words. */
+  lacking: Page<string>;
+  /** Files in the set's folder that the new index does not list. */
+  passedOver: Page<Omission>;
+  renamed: Page<string>;
+  warnings: string[];
+}
+
 export interface Removal {
   /** Links count as files here. */
   files: Page<string>;
@@ -237,6 +256,9 @@ export interface Removal {
   omitted: Page<string>;
   /** Files that stay, and have the same bytes as one that goes. */
   copiesKept: Page<string>;
+  /** Of a set: how many parts are written anew, and those of them that are not here. */
+  rewritten: number;
+  absent: AbsentParts | null;
   /** Stands for the whole list, and must be given back to erase it. */
   fingerprint: string;
 }

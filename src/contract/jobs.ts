@@ -6,6 +6,7 @@ export const JOBS = [
   'remove',
   'protect',
   'repair',
+  'reindex',
   'encrypt',
   'changeKeys',
   'export',

@@ -15,8 +15,8 @@ export function keySchemas(picked: PickedPath) {
   return {
     unlock: z.strictObject({
       path: picked('archive'),
-      /** An archive, or the work that an unfinished job has saved there. */
-      of: z.enum(['archive', 'job']),
+      /** An archive, the work that an unfinished job has saved there, or a set without its index. */
+      of: z.enum(['archive', 'job', 'parts']),
       secret: z.union([z.strictObject({ passphrase }), z.strictObject({ keyFile: picked('key') })]),
     }),
     saveRecoveryKey: z.strictObject({

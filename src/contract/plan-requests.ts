@@ -4,6 +4,7 @@ import { count, percent, type PickedPath } from './fields.js';
 import { newKeys } from './key-requests.js';
 import type { Page } from './paging.js';
 import type { DestinationState, Estimate, PlanSummary, PlannedFile, Resumable } from './plan.js';
+import { LEAST_PART_SIZE } from './sets.js';
 import {
   DATA_KINDS,
   type CHOSEN_OPTIONS,
@@ -23,6 +24,9 @@ const scan = z.strictObject({
   layoutByPath: z.array(z.tuple([z.string(), z.string()])),
 });
 export type ScanChoices = z.infer<typeof scan>;
+
+/** Makes a set, in place of one file. */
+const partSize = z.int().min(LEAST_PART_SIZE).optional();
 
 type EngineChoices = OptionsOf<typeof CHOSEN_OPTIONS>;
 
@@ -58,6 +62,7 @@ export function planSchemas(picked: PickedPath) {
     savePlanned: files.extend({ output: picked('output').endsWith('.txt') }),
     estimate: codedPlan.extend({
       parity: percent.optional(),
+      partSize,
       addTo: picked('archive').optional(),
       replace: z.boolean().optional(),
     }),
@@ -68,6 +73,7 @@ export function planSchemas(picked: PickedPath) {
       path: z.union([picked('output'), picked('archive')]),
       sources: plan.shape.sources,
       adding: z.boolean(),
+      asSet: z.boolean().optional(),
     }),
 
     unfinished: z.strictObject({ paths: z.array(picked('archive')) }),
@@ -76,6 +82,7 @@ export function planSchemas(picked: PickedPath) {
       newJob.extend({
         output: picked('output'),
         parity: percent,
+        partSize,
         force: z.boolean(),
         keys: newKeys.optional(),
       }),

@@ -83,6 +83,8 @@ export interface Estimate {
   archiveBytes: number;
   packMs: number;
   sampled: boolean;
+  /** Only of a set. */
+  parts?: number;
 }
 
 export interface Resumable extends UnfinishedJob {
@@ -91,6 +93,8 @@ export interface Resumable extends UnfinishedJob {
   /** Resuming it would replace a file that has the archive's name. */
   replaces: boolean;
   goneSources: string[];
+  /** It was planned for a cluster, whose tasks may be running. The window leaves it alone. */
+  isShared: boolean;
   /** Ties a request to resume to what the user was shown. */
   fingerprint: string;
 }

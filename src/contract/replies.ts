@@ -5,6 +5,7 @@ import type {
   FolderComparison,
   Mending,
   PlacedRow,
+  Reindexing,
   Removal,
   Restoration,
   RestorePreview,
@@ -18,6 +19,7 @@ import type { Opened } from './opened.js';
 import type { Page } from './paging.js';
 import type { PlanReplies } from './plan-requests.js';
 import type { ListedName } from './requests.js';
+import type { AbsentParts } from './sets.js';
 import type { DeviceSpeed, DeviceWork, ErrorKind } from './vocabulary.js';
 
 export interface RecentArchive {
@@ -26,6 +28,8 @@ export interface RecentArchive {
   files?: number;
   originalBytes?: number;
   archiveBytes: number;
+  /** Only of a set. */
+  parts?: number;
   opened: string;
 }
 
@@ -44,6 +48,7 @@ export interface HostReplies {
   forget: undefined;
   chooseSources: string[];
   chooseArchive: string | null;
+  chooseSet: string | null;
   chooseTarget: string | null;
   chooseKeyFile: string | null;
   chooseRecoveryFile: string | null;
@@ -71,6 +76,7 @@ export interface EngineReplies extends PlanReplies, InspectReplies, KeyReplies {
   spanRows: IdRange[];
   detail: RowDetail;
   tally: Contents & { originalBytes: number };
+  absentParts: AbsentParts | null;
   previewRestore: RestorePreview;
   previewRemoval: Removal;
 
@@ -85,18 +91,25 @@ export interface EngineReplies extends PlanReplies, InspectReplies, KeyReplies {
   remove: { warnings: string[] };
   protect: { warnings: string[] };
   repair: Mending;
+  reindex: Reindexing;
   export: Exported;
-  report: { damaged: boolean };
+  report: { damaged: boolean; absent: AbsentParts | null };
 }
 
 export type Replies = HostReplies & EngineReplies;
 
-/** `crash`: the service died. `refused`: main would not pass the request on. `locked`: a key is needed. */
+/**
+ * `crash`: the service died. `refused`: main would not pass the request on. `locked`: a key is needed.
+ * `absent`: a part of a set is needed, and is not here.
+ */
 export interface Failure {
-  kind: ErrorKind | 'crash' | 'refused' | 'locked';
+  kind: ErrorKind | 'crash' | 'refused' | 'locked' | 'absent';
   message: string;
   /** Of what is locked: false if only a key file can open it. */
   takesPassphrase?: boolean;
+  absent?: AbsentParts;
+  /** What is damaged or missing is the index of a set. */
+  needsIndex?: boolean;
 }
 
 /** Failures cross between processes as data, so that they keep their kind. */

@@ -44,16 +44,23 @@ export function hostSchemas(picked: PickedPath) {
     forget: z.strictObject({ archive: picked('archive') }),
     chooseSources: z.strictObject({ files: z.boolean() }),
     chooseArchive: nothing,
+    /** The dialog starts at the folder that `part` lies in. */
+    chooseSet: z.strictObject({ part: picked('archive').optional() }),
     chooseTarget: nothing,
     chooseKeyFile: nothing,
     chooseRecoveryFile: z.strictObject({ archive: picked('output') }),
     chooseOutput: z.strictObject({
-      format: z.enum([...EXPORT_FORMATS, ...REPORT_FORMATS]),
+      format: z.enum([...EXPORT_FORMATS, ...REPORT_FORMATS, 'cfs']),
       beside: z.union([picked('archive'), picked('output')]),
       suffix: z.enum(['', '-repaired', '-export', '-encrypted']),
     }),
     chooseListFile: z.strictObject({ label: z.string().max(200) }),
-    suggestOutput: z.strictObject({ sources: z.array(picked('source')).min(1) }),
+    suggestOutput: z.strictObject({
+      sources: z.array(picked('source')).min(1),
+      asSet: z.boolean().optional(),
+      /** A name that the user has chosen, of which only the ending is to change. */
+      like: picked('output').optional(),
+    }),
     samplePlace: nothing,
     reveal: z.strictObject({
       path: z.union([picked('archive'), picked('output'), picked('target')]),
@@ -93,6 +100,7 @@ export function engineSchemas(picked: PickedPath) {
     spanRows: view.extend({ query, from: count, to: count }),
     detail: view.extend({ query, id: count }),
     tally: view.extend({ selection }),
+    absentParts: view.extend({ selection: selection.optional() }),
     previewRestore: restoring,
     previewRemoval: view.extend({ selection }),
 
@@ -108,6 +116,8 @@ export function engineSchemas(picked: PickedPath) {
     remove: view.extend({ selection, fingerprint: z.string() }),
     protect: view.extend({ parity: percent }),
     repair: file.extend({ output: picked('output') }),
+    /** `force` goes on though parts are missing. */
+    reindex: file.extend({ force: z.boolean() }),
     export: view.extend({
       format: z.enum(EXPORT_FORMATS),
       output: picked('output'),

@@ -37,12 +37,13 @@ export const JOB_STEPS: Record<JobName, StepPlan[]> = {
   remove: REWRITE,
   encrypt: REWRITE,
   changeKeys: REWRITE,
-  protect: [VERIFY, PROTECT, READ_BACK],
+  protect: [VERIFY, { ...PROTECT, stages: ['protecting', 'packing'] }, READ_BACK],
   repair: [
     { name: 'Find the repair data', stages: ['checking'] },
     { name: 'Mend a copy', stages: ['repairing'] },
     VERIFY,
   ],
+  reindex: [{ name: 'Rebuild the index', stages: ['scanning', 'protecting', 'checking'] }],
   export: [
     { name: 'Write', stages: ['restoring', 'scanning', 'packing', 'protecting'] },
     READ_BACK,

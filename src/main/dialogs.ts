@@ -4,12 +4,14 @@ import { app, type BrowserWindow, dialog, type FileFilter, type OpenDialogOption
 import { REPORT_FORMATS } from '../contract/archive.js';
 import type { HostRequests } from '../contract/requests.js';
 import type { Picks } from './picks.js';
+import { archiveNamedBy, folderBeside } from './set-folders.js';
 
 type OutputRequest = HostRequests['chooseOutput'];
 type FileType = OutputRequest['format'] | 'txt';
 
 const FILE_TYPES: Record<FileType, { name: string; extension: string }> = {
   cfa: { name: 'Coldframe archive', extension: 'cfa' },
+  cfs: { name: 'Coldframe set of parts', extension: 'cfs' },
   zip: { name: 'Zip file', extension: 'zip' },
   tar: { name: 'Tar file', extension: 'tar' },
   html: { name: 'Web page', extension: 'html' },
@@ -45,8 +47,21 @@ export class Dialogs {
   async chooseArchive(): Promise<string | null> {
     const [path] = await this.open({
       title: 'Open archive',
-      filters: [filterOf('cfa'), { name: 'All files', extensions: ['*'] }],
-      properties: ['openFile'],
+      filters: [
+        { name: 'Coldframe archive or set', extensions: ['cfa', 'cfi', 'cfs'] },
+        { name: 'All files', extensions: ['*'] },
+      ],
+      // Elsewhere a dialog picks files or folders, and a set is picked by its index.
+      properties: process.platform === 'darwin' ? ['openFile', 'openDirectory'] : ['openFile'],
+    });
+    return path ? this.picks.grant(archiveNamedBy(path), 'archive') : null;
+  }
+
+  async chooseSet(part?: string): Promise<string | null> {
+    const [path] = await this.open({
+      title: 'Open the folder of a set',
+      defaultPath: part && dirname(part),
+      properties: ['openDirectory'],
     });
     return path ? this.picks.grant(path, 'archive') : null;
   }
@@ -75,10 +90,10 @@ export class Dialogs {
   }
 
   async chooseOutput({ format, beside, suffix }: OutputRequest): Promise<string | null> {
-    const { dir, name } = parse(beside);
-    const path = await this.save(join(dir, `${name}${suffix}`), format);
+    const path = await this.save(join(folderBeside(beside), parse(beside).name + suffix), format);
     if (path === null) return null;
-    return format === 'cfa' ? this.picks.grantNewArchive(path) : this.picks.grant(path, 'output');
+    const isArchive = format === 'cfa' || format === 'cfs';
+    return isArchive ? this.picks.grantNewArchive(path) : this.picks.grant(path, 'output');
   }
 
   async chooseListFile(label: string): Promise<string | null> {
@@ -88,11 +103,15 @@ export class Dialogs {
   }
 
   /** An unused name beside the first source. Several are named after the folder that it lies in. */
-  suggestOutput([first = '', ...others]: string[]): string {
+  suggestOutput({ sources, asSet, like }: HostRequests['suggestOutput']): string {
+    const [first = '', ...others] = sources;
     const folder = dirname(first);
-    const stem = join(folder, basename(others.length > 0 ? folder : first) || 'archive');
-    let path = `${stem}.cfa`;
-    for (let copy = 2; existsSync(path); copy++) path = `${stem}-${copy}.cfa`;
+    const stem = like
+      ? join(dirname(like), parse(like).name)
+      : join(folder, basename(others.length > 0 ? folder : first) || 'archive');
+    const { extension } = FILE_TYPES[asSet ? 'cfs' : 'cfa'];
+    let path = `${stem}.${extension}`;
+    for (let copy = 2; existsSync(path); copy++) path = `${stem}-${copy}.${extension}`;
     return this.picks.grantNewArchive(path);
   }
 
@@ -106,12 +125,13 @@ export class Dialogs {
     if (canceled) return null;
     // Linux's dialogs add no extension. A report may have another, as in SHA256SUMS.txt.
     const mayDiffer = REPORT_FORMATS.some((format) => format === type) && extname(filePath) !== '';
-    if (mayDiffer || filePath.endsWith(`.${extension}`)) return filePath;
-    const path = `${filePath}.${extension}`;
+    const isAsTyped = mayDiffer || filePath.endsWith(`.${extension}`);
+    if (isAsTyped && type !== 'cfs') return filePath;
+    const path = isAsTyped ? filePath : `${filePath}.${extension}`;
     return !existsSync(path) || (await this.mayReplace(path)) ? path : null;
   }
 
-  /** The save dialog asks only about the name as it was typed. */
+  /** The save dialog asks only about the name as it was typed, and not about a folder. */
   private async mayReplace(path: string): Promise<boolean> {
     const { response } = await dialog.showMessageBox(this.window, {
       type: 'warning',
@@ -126,10 +146,10 @@ export class Dialogs {
   private async open(options: OpenDialogOptions): Promise<string[]> {
     const { canceled, filePaths } = await dialog.showOpenDialog(this.window, {
       ...options,
-      defaultPath: this.lastFolder,
+      defaultPath: options.defaultPath ?? this.lastFolder,
     });
     if (canceled) return [];
-    if (filePaths[0]) this.lastFolder = dirname(filePaths[0]);
+    if (filePaths[0]) this.lastFolder = dirname(archiveNamedBy(filePaths[0]));
     return filePaths;
   }
 }

@@ -38,12 +38,13 @@ export function createRouter(host: Host, started: StartedJobs): Router {
     if (HAND_TO_SYSTEM.includes(name) && outcome.ok && outcome.value)
       showOpened(outcome.value as Opened);
     if (name === 'open' && outcome.ok) {
-      const { archive, files, originalBytes, archiveBytes, commit, commits, encrypted } =
+      const { archive, files, originalBytes, archiveBytes, commit, commits, encrypted, set } =
         outcome.value as ArchiveSummary;
       const opened = new Date().toISOString();
       if (commit === commits.at(-1)?.number) {
         const totals = !encrypted && { files, originalBytes };
-        host.settings.remember({ path: archive, ...totals, archiveBytes, opened });
+        const parts = set?.parts.length;
+        host.settings.remember({ path: archive, ...totals, archiveBytes, parts, opened });
       }
     }
     return outcome;

@@ -23,6 +23,7 @@ const schema = z.object({
         files: z.number().optional(),
         originalBytes: z.number().optional(),
         archiveBytes: z.number(),
+        parts: z.number().optional(),
         opened: z.string(),
       }),
     )

@@ -2,6 +2,7 @@
 import { useDropZone } from '@vueuse/core';
 import { type Component, onErrorCaptured } from 'vue';
 import type { Screen } from '../contract/events.js';
+import ReindexDialog from './components/ReindexDialog.vue';
 import StatusLine from './components/StatusLine.vue';
 import UnlockDialog from './components/UnlockDialog.vue';
 import ArchiveScreen from './screens/archive/ArchiveScreen.vue';
@@ -10,6 +11,7 @@ import PlanScreen from './screens/plan/PlanScreen.vue';
 import RunningScreen from './screens/running/RunningScreen.vue';
 import ResumeDialog from './screens/start/ResumeDialog.vue';
 import StartScreen from './screens/start/StartScreen.vue';
+import { useArchive } from './stores/archive.js';
 import { useCommands } from './stores/commands.js';
 import { useShell } from './stores/shell.js';
 import { useUnfinished } from './stores/unfinished.js';
@@ -23,6 +25,7 @@ const SCREENS: Record<Screen, Component> = {
   inspect: InspectScreen,
 };
 
+const archive = useArchive();
 const commands = useCommands();
 const shell = useShell();
 const unfinished = useUnfinished();
@@ -47,6 +50,11 @@ onErrorCaptured((error) => {
       :key="unfinished.offered.fingerprint"
       :job="unfinished.offered"
       @close="unfinished.offered = null"
+    />
+    <ReindexDialog
+      v-if="archive.toReindex"
+      :set="archive.toReindex"
+      @close="archive.toReindex = null"
     />
     <UnlockDialog
       v-if="unlock.asking"

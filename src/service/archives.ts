@@ -1,4 +1,5 @@
-import type { ArchiveRef } from '../contract/requests.js';
+import { isDeepStrictEqual } from 'node:util';
+import type { ArchiveRef, Selection } from '../contract/requests.js';
 import { withArchive } from '../engine/archive/archive.js';
 import { Keyring } from '../engine/archive/keys/keyring.js';
 import {
@@ -8,20 +9,15 @@ import {
   info,
   list,
   type Omission,
+  type PartInfo,
 } from '../engine/index.js';
 import { countLeading } from '../engine/base/ranges.js';
 import { byPath } from '../engine/base/path-text.js';
 import { type EntryOutline, outline, reportsAt } from '../engine/inspect/outline.js';
-import {
-  applyChecks,
-  type CommitChecks,
-  commitKey,
-  type Copy,
-  doubted,
-  isDamaged,
-  stampOf,
-} from './copies.js';
+import { needsAbsentPart } from './absent-parts.js';
+import { type CommitChecks, commitKey, type Copy, doubted, isDamaged, stampOf } from './copies.js';
 import { applyNotes, explained } from './notes.js';
+import { applyWhatHolds, type PartStamps, partStampsOf, stillKnown } from './parts.js';
 import type { Records } from './records.js';
 import { Table } from './table.js';
 import type { JobRecord } from './job-record.js';
@@ -39,6 +35,8 @@ interface Listed {
 }
 
 export interface OpenArchive extends Listed {
+  /** As the parts were when it was opened. `copy` and the entries have only the checks that held then. */
+  partStamps: PartStamps;
   copy: Copy;
   keyring: Keyring;
   /** Built when it is first asked for. */
@@ -106,23 +104,33 @@ export async function reportsOf(open: OpenArchive, paths?: string[]): Promise<Fi
   });
 }
 
+/** With no selection, all. */
+export async function entriesOf(
+  open: OpenArchive,
+  selection?: Selection,
+): Promise<(EntryOutline | null)[]> {
+  return selection ? (await open.table()).entriesIn(selection) : open.entries;
+}
+
 function assemble(
   { info, entries, record, stamp }: Listed,
-  copy: Copy,
+  recorded: Copy,
+  partStamps: PartStamps,
   keyring: Keyring,
 ): OpenArchive {
   applyNotes(entries, record.notes);
-  const checks = copy.commits[commitKey(info)];
-  if (checks) applyChecks(entries, checks);
+  const copy = applyWhatHolds(recorded, info, entries, partStamps);
   const build = async (): Promise<Table> =>
     new Table({
       entries,
       omitted: [...info.omitted, ...record.lateOmissions],
       omittedEarlier: await omittedEarlier(info, keyring),
       changed: record.changed,
+      isAbsent: info.set ? (entry) => needsAbsentPart(entry, partStamps) : undefined,
     });
   let table: Promise<Table> | undefined;
-  return { info, entries, record, stamp, copy, keyring, table: () => (table ??= build()) };
+  const known = { info, entries, record, stamp, partStamps, copy, keyring };
+  return { ...known, table: () => (table ??= build()) };
 }
 
 /** Keeps the archive that the window shows. */
@@ -132,6 +140,11 @@ export class Archives {
   private current?: OpenArchive;
 
   constructor(private readonly records: Records) {}
+
+  /** Those of the set that is open. */
+  get parts(): PartInfo[] | undefined {
+    return this.current?.info.set?.parts;
+  }
 
   /** It throws if an encrypted archive no longer opens, so that none of its names is saved in the clear. */
   async recordsOf({ archive, encrypted }: ArchiveInfo): Promise<Records> {
@@ -157,17 +170,20 @@ export class Archives {
 
   /** The last commit, or an earlier one, as the file now has it. */
   async open(archive: string, commit?: number): Promise<OpenArchive> {
-    const stamp = await stampOf(archive);
-    const info = this.current?.info;
+    const [stamp, partStamps] = await Promise.all([stampOf(archive), partStampsOf(archive)]);
+    const { current } = this;
+    const info = current?.info;
     const sameCommit = info?.commit === (commit ?? info?.commits.at(-1)?.number);
-    if (this.current?.stamp === stamp && sameCommit) return this.current;
+    const isSame = current?.stamp === stamp && isDeepStrictEqual(current.partStamps, partStamps);
+    if (isSame && sameCommit) return current;
 
     const { keyring } = this;
     const { info: listed, entries } = await outline(archive, { commit, keyring });
     const records = await this.recordsOf(listed);
     const record = await records.read(listed.digest);
     const copy = await records.readCopy(stamp);
-    return (this.current = assemble({ info: listed, entries, record, stamp }, copy, keyring));
+    const found = { info: listed, entries, record, stamp };
+    return (this.current = assemble(found, copy, partStamps, keyring));
   }
 
   /** The commit that a request names, which must be the one that the window was shown. */
@@ -190,7 +206,10 @@ export class Archives {
     const { keyring, records: plain } = this;
     const listed = await info(archive, { keyring }).catch(() => null);
     const records = listed ? await this.recordsOf(listed) : plain;
-    const copy = doubted(await records.readCopy(stamp));
+    const recorded = await records.readCopy(stamp);
+    const known = stillKnown(recorded, await partStampsOf(archive));
+    // The damage that a set is known to have may end with its part, and this may lie in another.
+    const copy = listed?.set && isDamaged(known) ? { ...recorded, doubted: true } : doubted(known);
     await records.writeCopy(stamp, copy);
     if (this.current?.info.archive === archive) this.current = undefined;
   }
@@ -204,7 +223,8 @@ export class Archives {
   ): Promise<void> {
     const records = await this.recordsOf(info);
     const copy = await records.readCopy(stamp);
-    this.current = assemble({ info, entries, record, stamp }, copy, this.keyring);
+    const partStamps = await partStampsOf(info.archive);
+    this.current = assemble({ info, entries, record, stamp }, copy, partStamps, this.keyring);
     await records.write(info.digest, record);
   }
 

@@ -1,7 +1,10 @@
 // What is known of one copy of an archive. Another copy, though of the same bytes, has earned none of it.
+import type { Stats } from 'node:fs';
 import { stat } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { KnownProtection } from '../contract/archive.js';
-import type { ArchiveInfo, Check, Damage, FileReport } from '../engine/index.js';
+import { INDEX_NAME } from '../engine/archive/set/records.js';
+import type { ArchiveInfo, Check, Damage, FileReport, PartStatus } from '../engine/index.js';
 import type { EntryOutline } from '../engine/inspect/outline.js';
 
 /** What jobs found of one commit's entries, in the catalog's order. */
@@ -22,17 +25,38 @@ export interface Copy {
   doubted: boolean;
   /** By `commitKey`. */
   commits: Record<string, CommitChecks>;
+  /** Of a set, by name: what a job found of each part, and its file's stamp then, if it had a file. */
+  parts: Record<string, { status: PartStatus; stamp: string | null }>;
 }
 
 export function unknownCopy(): Copy {
-  return { damage: [], uncommittedBytes: 0, protection: null, doubted: false, commits: {} };
+  return {
+    damage: [],
+    uncommittedBytes: 0,
+    protection: null,
+    doubted: false,
+    commits: {},
+    parts: {},
+  };
 }
 
-/** Names a copy. It changes whenever the file on disk is another, or has been written to. */
+/** A copy that is brought back from a backup may have the same time, and reuse the inode. */
+function marksOf(stats: Stats | null): unknown[] {
+  return [stats?.size, stats?.mtimeMs, stats?.ino, stats?.birthtimeMs];
+}
+
+const statsOf = (path: string): Promise<Stats | null> => stat(path).catch(() => null);
+
+/** Names a copy. It changes whenever the file on disk, or a set's index, is another or has been written to. */
 export async function stampOf(archive: string): Promise<string> {
-  const stats = await stat(archive).catch(() => null);
-  // A copy that is brought back from a backup may have the same time, and reuse the inode.
-  return JSON.stringify([archive, stats?.size, stats?.mtimeMs, stats?.ino, stats?.birthtimeMs]);
+  const stats = await statsOf(archive);
+  const ofFile = stats?.isDirectory() ? await statsOf(join(archive, INDEX_NAME)) : stats;
+  return JSON.stringify([archive, ...marksOf(ofFile)]);
+}
+
+export async function fileStampOf(path: string): Promise<string | null> {
+  const stats = await statsOf(path);
+  return stats && marksOf(stats).join();
 }
 
 /** A commit whose record is damaged has no digest. */
@@ -87,16 +111,23 @@ export function doubted(copy: Copy): Copy {
 /** After a verification, which reads the whole file but decodes the files of one commit only. */
 export function verified(
   before: Copy,
-  found: Pick<Copy, 'damage' | 'uncommittedBytes' | 'protection'>,
+  found: Pick<Copy, 'damage' | 'uncommittedBytes' | 'protection' | 'parts'>,
   key: string,
   checks: CommitChecks,
 ): Copy {
-  const { damage, uncommittedBytes, protection } = found;
+  const { damage, uncommittedBytes, protection, parts } = found;
   // Damage takes back the other commits' good checks. Once it is gone, so is what it cost them.
   const others =
     damage.length > 0 || hasFaults(checks)
       ? commitsWhere(before, hasFaults)
       : commitsWhere(before, (other) => before.damage.length === 0 || !hasFaults(other));
   const commits = { ...others, [key]: checks };
-  return { damage, uncommittedBytes, protection, doubted: false, commits };
+  return {
+    damage,
+    uncommittedBytes,
+    protection,
+    doubted: false,
+    commits,
+    parts: { ...before.parts, ...parts },
+  };
 }

@@ -12,6 +12,8 @@ export interface Names {
   omittedEarlier: Omission[];
   /** Files whose originals were found to differ. */
   changed: string[];
+  /** Whether a file needs a part that is not here. */
+  isAbsent?: (entry: EntryOutline) => boolean;
 }
 
 /**
@@ -54,16 +56,20 @@ function nodeOf(type: RowType, path: string): TreeNode {
   };
 }
 
-function statusOf({ type, entry, omission }: TreeNode, changed: Set<string>): Status | null {
+function statusOf(
+  { type, entry, omission }: TreeNode,
+  changed: Set<string>,
+  isAbsent?: Names['isAbsent'],
+): Status | null {
   if (entry?.check === 'damaged') return 'damaged';
   if (entry && changed.size > 0 && changed.has(entry.path)) return 'changed';
   if (omission?.missing) return 'skipped';
-  if (type === 'file' && entry) return entry.check;
+  if (type === 'file' && entry) return isAbsent?.(entry) ? 'absent' : entry.check;
   return omission && 'excluded';
 }
 
 /** The folders with what they hold, in no order. A folder that no entry stands for is made up. */
-function gather({ entries, omitted, omittedEarlier, changed }: Names): TreeNode[] {
+function gather({ entries, omitted, omittedEarlier, changed, isAbsent }: Names): TreeNode[] {
   const root = nodeOf('folder', '');
   const folders = new Map([['', root]]);
   let lastFolder = root;
@@ -93,7 +99,7 @@ function gather({ entries, omitted, omittedEarlier, changed }: Names): TreeNode[
       omissions.delete(path);
       earlier.delete(path);
     }
-    node.status = statusOf(node, changedPaths);
+    node.status = statusOf(node, changedPaths, isAbsent);
   }
   for (const omission of new Map([...earlier, ...omissions]).values()) {
     const node = place(nodeOf('omitted', omission.path));

@@ -7,6 +7,7 @@ import {
   openArchive,
 } from '../engine/index.js';
 import type { Overview, Viewer } from '../engine/inspect/viewer.js';
+import { absentPartsOf, requireNoneAbsent } from './absent-parts.js';
 import { type Archives, type OpenArchive, reportsOf } from './archives.js';
 import { bestOriginal, originalOf, type Source, sourceAt, withSources } from './originals.js';
 
@@ -31,6 +32,10 @@ function viewKeyOf(file: FileRef): string {
 async function entryOf(open: OpenArchive, { path }: FileRef): Promise<FileReport> {
   const [entry] = await reportsOf(open, [path]);
   return entry as FileReport;
+}
+
+function seriesOf({ entries }: OpenArchive, file: FileReport): OpenArchive['entries'] {
+  return file.series === null ? [] : entries.filter(({ series }) => series === file.series);
 }
 
 /** Keeps the file that Inspect shows open, with its decoded frames. */
@@ -62,7 +67,7 @@ export class Inspections {
   async locate(file: FileRef, picked: string): Promise<void> {
     const open = await this.archives.reread(file);
     const entry = await entryOf(open, file);
-    const series = open.entries.filter(({ series }) => series !== null && series === entry.series);
+    const series = seriesOf(open, entry);
     const source = sourceAt(picked, [
       entry,
       ...(await reportsOf(
@@ -103,6 +108,7 @@ export class Inspections {
   private async find(file: FileRef): ReturnType<typeof originalOf> {
     const open = await this.archives.reread(file);
     const entry = await entryOf(open, file);
+    requireNoneAbsent(absentPartsOf(open, entry.series === null ? [entry] : seriesOf(open, entry)));
     const picked = this.picked && bestOriginal([this.picked.source], entry);
     return picked ?? originalOf(this.archives, open, entry);
   }

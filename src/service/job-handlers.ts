@@ -1,13 +1,17 @@
 import type { FolderComparison } from '../contract/archive.js';
 import type { JobName } from '../contract/jobs.js';
-import { protect, repair, type Differences } from '../engine/index.js';
+import { protect, reindex, repair, type Differences } from '../engine/index.js';
 import type { Archives } from './archives.js';
 import type { Handlers } from './call.js';
 import { stampOf } from './copies.js';
 import { saveExport } from './export-job.js';
-import { beforeWriting, recordRewrite, recordVerify, verifyAndRecord } from './job-results.js';
-import { pathListOf, renamedListOf } from './name-lists.js';
+import { beforeWriting, recordVerify, verifyAndRecord } from './job-results.js';
+import { listOf, pathListOf, renamedListOf } from './name-lists.js';
+import type { OpenedPlaces } from './opened.js';
+import { partStampsOf } from './parts.js';
 import { saveReport } from './report-job.js';
+import { recordRewrite } from './rewrite-results.js';
+import { requireNoSharedJob } from './unfinished.js';
 import { omissionsOf } from './window-words.js';
 
 function comparisonOf(differences: Differences): FolderComparison {
@@ -30,6 +34,7 @@ function comparisonOf(differences: Differences): FolderComparison {
 
 export function jobHandlers(
   archives: Archives,
+  places: OpenedPlaces,
 ): Handlers<
   Exclude<JobName, 'pack' | 'add' | 'remove' | 'restore' | 'encrypt' | 'changeKeys' | 'openCopy'>
 > {
@@ -41,24 +46,45 @@ export function jobHandlers(
 
     async protect({ parity, ...view }, call) {
       const before = await beforeWriting(await archives.reread(view));
-      const { warnings } = await protect(view.archive, parity, call);
+      const { warnings, rewritten } = await protect(view.archive, parity, call);
+      // A folder would go on looking for the parts that were replaced.
+      if (rewritten.length > 0) await places.close(({ archive }) => archive === view.archive);
       await recordRewrite(archives, before);
       return { warnings };
     },
 
     async repair({ archive, output }, call) {
       const before = await archives.open(archive).catch(() => null);
+      requireNoSharedJob(output);
       // The save dialog has asked before it gave the name of a file that exists.
       const repaired = await repair(archive, output, { force: true, ...call });
       // Without its key, no file of an encrypted archive was decoded.
-      if (!repaired.storedOnly)
-        await recordVerify(archives, repaired, await stampOf(output), before);
+      if (!repaired.storedOnly) {
+        const stamps = { stamp: await stampOf(output), partStamps: await partStampsOf(output) };
+        await recordVerify(archives, repaired, stamps, before);
+      }
       return {
         whole: repaired.ok,
         mendedBytes: repaired.mendedBytes,
         shifts: repaired.shifts,
         droppedBytes: repaired.droppedBytes,
         warnings: repaired.warnings,
+      };
+    },
+
+    async reindex({ archive, force }, call) {
+      const { lacking, passedOver, renamed, warnings } = await reindex(archive, { force, ...call });
+      return {
+        lacking: listOf(lacking),
+        passedOver: listOf(
+          passedOver.map(({ name, reason }) => ({
+            path: name,
+            reason: `it ${reason}`,
+            missing: false,
+          })),
+        ),
+        renamed: listOf(renamed.map(({ name }) => name)),
+        warnings,
       };
     },
 

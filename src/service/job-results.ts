@@ -9,21 +9,31 @@ import {
   info,
   list,
   verify,
+  type ArchiveInfo,
   type Differences,
   type ExtractReport,
   type FileReport,
   type PackReport,
   type Protection,
-  type RemoveReport,
   type VerifyReport,
 } from '../engine/index.js';
 import { placeWarnings } from '../engine/pipeline/scan/archive-place.js';
 import { contentNameOf } from '../engine/wrappers/registry.js';
+import { needsAbsentPart } from './absent-parts.js';
 import { checksIn, reportsOf, type Archives, type OpenArchive } from './archives.js';
 import type { Call } from './call.js';
-import { checksOf, commitKey, isDamaged, stampOf, unknownCopy, verified } from './copies.js';
+import {
+  checksOf,
+  commitKey,
+  type Copy,
+  isDamaged,
+  stampOf,
+  unknownCopy,
+  verified,
+} from './copies.js';
 import { notesOf, reportsOn, withRecoveryTimes } from './notes.js';
-import { bestOriginal, sourcesLeft, withSources, type Source } from './originals.js';
+import { bestOriginal, withSources, type Source } from './originals.js';
+import { newPartsOf, partChecksOf, partStampsOf, stillKnown } from './parts.js';
 import { emptyRecord } from './records.js';
 import type { JobRecord } from './job-record.js';
 
@@ -36,11 +46,17 @@ export async function beforeWriting(open: OpenArchive): Promise<Before> {
   return { ...open, entries: await reportsOf(open) };
 }
 
-function pathsOf(items: { path: string }[]): string[] {
+/** A set verifies each part as it writes it, and so lacks that step. */
+export function beforeRewriting(open: OpenArchive, call: Call): Promise<Before> {
+  if (open.info.set) call.skip?.('verifying');
+  return beforeWriting(open);
+}
+
+export function pathsOf(items: { path: string }[]): string[] {
   return items.map(({ path }) => path);
 }
 
-function protectionOfWhole(path: string, { keyring }: Archives): Protection {
+export function protectionOfWhole(path: string, { keyring }: Archives): Protection {
   const archive = openArchive(path, { keyring });
   try {
     return protectionWhenWhole(archive);
@@ -49,17 +65,28 @@ function protectionOfWhole(path: string, { keyring }: Archives): Protection {
   }
 }
 
+export function isSound(copy: Copy, { set }: ArchiveInfo): boolean {
+  const areWhole = set?.parts.every(({ name }) => copy.parts[name]?.status === 'whole') ?? true;
+  return areWhole && !copy.doubted && !isDamaged(copy);
+}
+
 /** An addition that took nothing has made no commit, and has only compared. */
 function recordEmptyAdd(
   archives: Archives,
   { omitted, unchanged }: PackReport,
   places: Source[],
-  { info: listed, entries, record, stamp }: OpenArchive,
+  { info: listed, entries, record, stamp, partStamps }: OpenArchive,
 ): Promise<void> {
   const same = new Set(unchanged);
-  const differing = new Set([...record.changed, ...pathsOf(omitted.filter((one) => one.missing))]);
+  const [known, notTaken] = [
+    new Set(record.changed),
+    new Set(pathsOf(omitted.filter((one) => one.missing))),
+  ];
+  // A file whose part is away was not compared.
+  const differs = (file: OpenArchive['entries'][number]): boolean =>
+    known.has(file.path) || (notTaken.has(file.path) && !needsAbsentPart(file, partStamps));
   const changed = pathsOf(
-    entries.filter(({ type, path }) => type === 'file' && differing.has(path) && !same.has(path)),
+    entries.filter((file) => file.type === 'file' && differs(file) && !same.has(file.path)),
   );
   const sources = withSources(record.sources, places);
   return archives.keep(listed, entries, { ...record, sources, changed }, stamp);
@@ -102,13 +129,19 @@ export async function recordPack(
   // An addition checks only what it writes. The rest keeps its checks, their date and its damage.
   const copy = before?.copy ?? unknownCopy();
   const checks = checksOf(known, before && checksIn(before)?.time);
-  const isSound = !copy.doubted && !isDamaged(copy);
+  const parts = {
+    ...copy.parts,
+    ...newPartsOf(listed, before?.info, await partStampsOf(report.archive)),
+  };
   await archives.saveResult(
     { info: listed, entries, record, stamp: await stampOf(report.archive) },
     {
       ...copy,
       uncommittedBytes: 0,
-      protection: isSound ? protectionOfWhole(report.archive, archives) : null,
+      parts,
+      protection: isSound({ ...copy, parts }, listed)
+        ? protectionOfWhole(report.archive, archives)
+        : null,
       commits: { ...copy.commits, [commitKey(listed)]: checks },
     },
     before,
@@ -138,13 +171,13 @@ function afterComparing(record: JobRecord, entries: FileReport[], found: Differe
 }
 
 /**
- * Of a verification, or of the one that ends a repair. The stamp is from before the reading began,
+ * Of a verification, or of the one that ends a repair. The stamps are from before the reading began,
  * so that a file that changed meanwhile earns nothing.
  */
 export async function recordVerify(
   archives: Archives,
   report: VerifyReport,
-  stamp: string,
+  { stamp, partStamps }: Pick<OpenArchive, 'stamp' | 'partStamps'>,
   before: OpenArchive | null,
 ): Promise<void> {
   const { entries, differences } = report;
@@ -158,8 +191,8 @@ export async function recordVerify(
     notes: withRecoveryTimes(old.notes, entries),
   };
   const copy = verified(
-    await records.readCopy(stamp),
-    report,
+    stillKnown(await records.readCopy(stamp), partStamps),
+    { ...report, parts: partChecksOf(report.parts, partStamps) },
     commitKey(listed),
     checksOf(entries),
   );
@@ -177,7 +210,7 @@ export async function verifyAndRecord(
   const followLinks = against?.some((source) => before.record.followed.includes(basename(source)));
   try {
     const report = await verify(archive, { commit, against, followLinks, ...call });
-    await recordVerify(archives, report, before.stamp, before);
+    await recordVerify(archives, report, before, before);
     return report;
   } catch (error) {
     // Asking for a commit that damage has taken away counts as a wrong request too.
@@ -223,74 +256,4 @@ export async function recordInspection(
   for (const path of differing) changed.add(path);
   for (const path of identical) changed.delete(path);
   await archives.keep(listed, entries, { ...record, changed: [...changed] }, stamp);
-}
-
-/** The record without a trace of what has been erased. */
-export function withoutNames(record: JobRecord, erased: string[], left: FileReport[]): JobRecord {
-  const [gone, paths] = [new Set(erased), new Set(pathsOf(left))];
-  const isHeld = (name: string): boolean => paths.has(name) || paths.has(contentNameOf(name));
-  const { sources, followed, packed, lateOmissions, changed } = record;
-  const namesNone = (text: string): boolean => !erased.some((path) => text.includes(path));
-  return {
-    ...record,
-    sources: sourcesLeft(
-      sources.filter(([name]) => isHeld(name)),
-      erased,
-      left,
-    ),
-    followed: followed.filter(isHeld),
-    packed: packed && { ...packed, warnings: packed.warnings.filter(namesNone) },
-    lateOmissions: lateOmissions.filter(({ path }) => !gone.has(path)),
-    changed: changed.filter(isHeld),
-  };
-}
-
-/** After a job that has decoded every file of what it wrote: remove or protect, say. */
-export async function recordRewrite(
-  archives: Archives,
-  before: Before,
-  { removed = [], copiesKept = [] }: Partial<Pick<RemoveReport, 'removed' | 'copiesKept'>> = {},
-): Promise<void> {
-  const { entries, ...listed } = await list(before.info.archive, { keyring: archives.keyring });
-  const copies = new Set(copiesKept);
-  // The reason for a copy names the file that it is a copy of.
-  const reason = 'A file with the same bytes has been removed.';
-  const known = reportsOn(entries, before.entries).map((file) =>
-    file && copies.has(file.path) ? { ...file, reason } : file,
-  );
-  const record = {
-    ...withoutNames(before.record, removed, entries),
-    notes: notesOf(entries, known),
-  };
-  const checks = checksOf(
-    entries.map(({ wrapping }) => ({
-      check: wrapping?.kept === 'content' ? 'content-matched' : 'identical',
-      warnings: [],
-    })),
-  );
-  await archives.saveResult(
-    { info: listed, entries, record, stamp: await stampOf(listed.archive) },
-    {
-      ...unknownCopy(),
-      protection: protectionOfWhole(listed.archive, archives),
-      commits: { [commitKey(listed)]: checks },
-    },
-    before,
-  );
-}
-
-/** A commit that only adds keys leaves all that was known as it was. */
-export async function recordNewKeys(archives: Archives, before: OpenArchive): Promise<void> {
-  const { entries, ...listed } = await list(before.info.archive, { keyring: archives.keyring });
-  const { copy, record } = before;
-  const checks = checksIn(before);
-  await archives.saveResult(
-    { info: listed, entries, record, stamp: await stampOf(listed.archive) },
-    {
-      ...copy,
-      protection: copy.protection && protectionOfWhole(listed.archive, archives),
-      commits: { ...copy.commits, ...(checks && { [commitKey(listed)]: checks }) },
-    },
-    before,
-  );
 }

@@ -7,11 +7,14 @@ import { alreadyExists, codeOf } from '../engine/base/errors.js';
 import { ColdframeError, encrypt, info, keys, type PackOptions } from '../engine/index.js';
 import { unlockJob } from '../engine/pipeline/commit/unfinished-job.js';
 import { sourcesAround } from '../engine/pipeline/scan/archive-place.js';
+import { keyOfParts, possibleParts } from '../engine/pipeline/sets/reindex/found-parts.js';
 import { confirmed, diskStorage } from '../engine/store/storage.js';
 import type { Archives } from './archives.js';
 import type { Handlers } from './call.js';
-import { beforeWriting, recordNewKeys, recordRewrite } from './job-results.js';
+import { beforeRewriting } from './job-results.js';
 import type { OpenedPlaces } from './opened.js';
+import { recordNewKeys, recordRewrite } from './rewrite-results.js';
+import { requireNoSharedJob } from './unfinished.js';
 
 const OWNER_ONLY = 0o600;
 
@@ -64,6 +67,12 @@ async function writeRecoveryKey(path: string): Promise<string> {
   return recipient;
 }
 
+const UNLOCKERS = {
+  archive: (path: string, keyring: Keyring) => info(path, { keyring }),
+  job: unlockJob,
+  parts: (path: string, keyring: Keyring) => keyOfParts(path, possibleParts(path), keyring),
+};
+
 export function keyHandlers(archives: Archives, places: OpenedPlaces): Handlers<keyof KeyReplies> {
   const { keyring: session } = archives;
   return {
@@ -71,8 +80,7 @@ export function keyHandlers(archives: Archives, places: OpenedPlaces): Handlers<
       withSecrets(
         session,
         'keyFile' in secret ? { identityFiles: [secret.keyFile] } : secret,
-        async (keyring) =>
-          void (of === 'job' ? unlockJob(path, keyring) : await info(path, { keyring })),
+        async (keyring) => void (await UNLOCKERS[of](path, keyring)),
       ),
 
     async saveRecoveryKey({ output, sources }) {
@@ -86,7 +94,7 @@ export function keyHandlers(archives: Archives, places: OpenedPlaces): Handlers<
     keys: async ({ archive }) => (await keys(archive, { keyring: session })).keys,
 
     async changeKeys({ addPassphrase, addRecipients, remove, ...view }, call) {
-      const before = await beforeWriting(await archives.reread(view));
+      const before = await beforeRewriting(await archives.reread(view), call);
       // A mounted folder would hold the old file open.
       if (remove.length > 0) await places.close(({ archive }) => archive === view.archive);
       const stale = await archives.digestsOf(before.info);
@@ -102,7 +110,8 @@ export function keyHandlers(archives: Archives, places: OpenedPlaces): Handlers<
     },
 
     async encrypt({ output, keys: chosen, ...view }, call) {
-      const before = await beforeWriting(await archives.reread(view));
+      const before = await beforeRewriting(await archives.reread(view), call);
+      requireNoSharedJob(output);
       // The save dialog has asked before it gave the name of a file that exists.
       const { warnings } = await withNewKeys(session, chosen, (options) =>
         encrypt(view.archive, output, { ...call, ...options, force: true }),

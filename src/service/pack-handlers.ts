@@ -3,12 +3,13 @@ import type { Resumable } from '../contract/plan.js';
 import type { EngineRequests } from '../contract/requests.js';
 import { alreadyExists } from '../engine/base/errors.js';
 import { add, type AddOptions, ColdframeError, pack, type PackReport } from '../engine/index.js';
+import { requireRoomFor } from '../engine/runtime/entry-limit.js';
 import type { Archives } from './archives.js';
 import type { Call, Handlers } from './call.js';
 import { beforeWriting, recordPack } from './job-results.js';
 import { withNewKeys } from './key-handlers.js';
 import type { Surveys } from './surveys.js';
-import { confirmedJob, savedWorkAt } from './unfinished.js';
+import { confirmedJob, requireNoSharedJob, savedWorkAt } from './unfinished.js';
 import { omissionsOf } from './window-words.js';
 
 /** A job as the engine takes it, and its scan as the app's records keep it. */
@@ -18,9 +19,16 @@ interface Order {
   plan: EngineRequests['survey'];
 }
 
+/** A set goes through these for each part, within the step that packs. */
+function skipStepsOfParts(call: Call): void {
+  for (const stage of ['comparing', 'unzipping', 'protecting'] as const) call.skip?.(stage);
+}
+
 function resumedOrder({ archive, sources, options, replaces }: Resumable, call: Call): Order {
   const { exclude = [], followLinks = false } = options;
+  requireNoSharedJob(archive);
   if (options.parity === 0) call.skip?.('protecting');
+  if (options.partSize !== undefined) skipStepsOfParts(call);
   return {
     archive,
     options: { resume: true, force: replaces, ...call },
@@ -41,6 +49,7 @@ export function packHandlers(archives: Archives, surveys: Surveys): Handlers<'pa
     adding: boolean,
     call: Call,
   ): Promise<Order> {
+    requireNoSharedJob(archive);
     const { sources, options } = await surveys.jobOf({ sources: chosen, scan, coding }, call);
     // The engine has one option for both, but leave to replace a file is no leave to discard work.
     if (!discard && (await savedWorkAt(archive, sources, adding, call))) {
@@ -55,16 +64,23 @@ export function packHandlers(archives: Archives, surveys: Surveys): Handlers<'pa
 
   async function packOrder(request: EngineRequests['pack'], call: Call): Promise<Order> {
     if (request.resume) return resumedOrder(confirmedJob('pack', request, call), call);
-    const { output, parity, force } = request;
+    const { output, parity, partSize, force } = request;
+    if (partSize !== undefined) skipStepsOfParts(call);
     if (parity === 0) call.skip?.('protecting');
     const order = await plannedOrder(request, output, false, call);
     if (request.discard && !force && existsSync(output)) throw alreadyExists(output);
-    return { ...order, options: { ...order.options, parity, force: force || request.discard } };
+    return {
+      ...order,
+      options: { ...order.options, parity, partSize, force: force || request.discard },
+    };
   }
 
   async function addOrder(request: EngineRequests['add'], call: Call): Promise<Order> {
     if (request.resume) return resumedOrder(confirmedJob('add', request, call), call);
     const order = await plannedOrder(request, request.archive, true, call);
+    // A set may outgrow the window, which lists all of it afterwards.
+    const { found } = await surveys.get(request, call);
+    requireRoomFor((await archives.open(request.archive)).info.files + found.files);
     return { ...order, options: { ...order.options, replace: request.replace } };
   }
 
@@ -81,6 +97,7 @@ export function packHandlers(archives: Archives, surveys: Surveys): Handlers<'pa
     async add(request, call) {
       const { archive, options, plan } = await addOrder(request, call);
       const before = await beforeWriting(await archives.open(archive));
+      if (before.info.set) skipStepsOfParts(call);
       const added = await add(archive, plan.sources, options);
       await recordPack(archives, added, plan, before);
       return {

@@ -45,9 +45,10 @@ export function planHandlers(surveys: Surveys): Handlers<PlanRequest> {
 
     survey: async (plan, call) => planSummaryOf(await surveys.scan(plan, call)),
 
-    async estimate({ parity, addTo, replace, ...plan }, call) {
+    async estimate({ parity, partSize, addTo, replace, ...plan }, call) {
       const { sources, options } = await surveys.jobOf(plan, call);
-      return estimate(sources, { ...options, parity, addTo, replace, keyring: call.keyring });
+      const { keyring } = call;
+      return estimate(sources, { ...options, parity, partSize, addTo, replace, keyring });
     },
 
     async compareModes(plan, call) {

@@ -1,12 +1,14 @@
 import type { Selection } from '../contract/requests.js';
 import { ColdframeError, remove } from '../engine/index.js';
+import { partsNotHere, toRecall } from './absent-parts.js';
 import { isLastCommit, type Archives, type OpenArchive } from './archives.js';
 import type { Handlers } from './call.js';
 import type { TreeNode } from './file-tree.js';
-import { beforeWriting, recordRewrite, withoutNames } from './job-results.js';
+import { beforeRewriting } from './job-results.js';
 import { fingerprintOf, listOf, pathListOf } from './name-lists.js';
 import type { OpenedPlaces } from './opened.js';
 import { allSources } from './originals.js';
+import { recordRewrite, withoutNames } from './rewrite-results.js';
 
 interface Chosen {
   /** Every name that goes. */
@@ -37,9 +39,11 @@ export function removalHandlers(
 ): Handlers<'previewRemoval' | 'remove'> {
   return {
     async previewRemoval({ selection, ...view }, { signal, keyring }) {
-      const { nodes, fingerprint, paths } = await chosenIn(await archives.reread(view), selection);
+      const open = await archives.reread(view);
+      const { nodes, fingerprint, paths } = await chosenIn(open, selection);
       const dryRun =
         paths.length > 0 && (await remove(view.archive, paths, { dryRun: true, signal, keyring }));
+      const rewritten = new Set(dryRun ? dryRun.rewritten.map(({ name }) => name) : []);
       const pathsOf = (...types: TreeNode['type'][]): string[] =>
         nodes.filter(({ type }) => types.includes(type)).map(({ path }) => path);
       return {
@@ -47,12 +51,14 @@ export function removalHandlers(
         folders: listOf(pathsOf('folder')),
         omitted: listOf(pathsOf('omitted')),
         copiesKept: pathListOf(dryRun ? dryRun.copiesKept : []),
+        rewritten: rewritten.size,
+        absent: toRecall(partsNotHere(open).filter(({ name }) => rewritten.has(name))),
         fingerprint,
       };
     },
 
     async remove({ selection, fingerprint, ...view }, call) {
-      const before = await beforeWriting(await archives.reread(view));
+      const before = await beforeRewriting(await archives.reread(view), call);
       const chosen = await chosenIn(before, selection).catch(() => null);
       if (!isLastCommit(before.info) || chosen?.fingerprint !== fingerprint) {
         const message = 'The archive has changed since the files were listed. Select them again.';

@@ -4,6 +4,7 @@ import { csvReport } from '../engine/export/csv.js';
 import { htmlReport } from '../engine/export/html.js';
 import { requireReportPlace } from '../engine/export/save-report.js';
 import { type Report, report, saveReport as saveToDisk } from '../engine/index.js';
+import { partsNotHere, toRecall } from './absent-parts.js';
 import {
   type Archives,
   checksIn,
@@ -20,11 +21,14 @@ const FRESH_CHECK_MS = 60 * 60 * 1000;
 const REPLACE = { force: true };
 
 /** A report must not pass an old check off as new. */
-function isFreshlyChecked(open: OpenArchive): boolean {
+function hasFreshChecks(open: OpenArchive): boolean {
   const checks = checksIn(open);
-  if (!checks || open.copy.damage.length > 0) return false;
-  const fresh = Date.now() - Date.parse(checks.time) < FRESH_CHECK_MS;
-  return fresh && open.entries.every(({ type, check }) => type !== 'file' || check !== 'unchecked');
+  return !!checks && Date.now() - Date.parse(checks.time) < FRESH_CHECK_MS;
+}
+
+function isFreshlyChecked(open: OpenArchive): boolean {
+  if (!hasFreshChecks(open) || open.copy.damage.length > 0) return false;
+  return open.entries.every(({ type, check }) => type !== 'file' || check !== 'unchecked');
 }
 
 async function checkedReport(
@@ -33,13 +37,20 @@ async function checkedReport(
   format: 'html' | 'csv',
   call: Call,
 ): Promise<Report> {
-  if (!isFreshlyChecked(await archives.reread(view))) await verifyAndRecord(archives, view, call);
+  const before = await archives.reread(view);
+  // A verification would call them damage.
+  const absentParts = partsNotHere(before);
+  if (absentParts.length === 0 && !isFreshlyChecked(before))
+    await verifyAndRecord(archives, view, call);
   const open = await archives.reread(view);
   const info = knownInfoOf(open);
   const entries = await reportsOf(open);
+  if (absentParts.length > 0 && !hasFreshChecks(open))
+    for (const entry of entries) if (entry.check !== 'damaged') entry.check = 'unchecked';
   return {
     bytes: format === 'csv' ? csvReport(entries, info.omitted) : htmlReport(info, entries),
     omitted: info.omitted,
+    absentParts,
     damaged: isKnownDamaged(open),
   };
 }
@@ -63,10 +74,13 @@ export async function saveReport(
   call: Call,
 ): Promise<EngineReplies['report']> {
   requireReportPlace(view.archive, output, REPLACE);
-  const { bytes, damaged } =
-    format === 'html' || format === 'csv'
-      ? await checkedReport(archives, view, format, call)
-      : await checksumReport(archives, view, format, call);
+  const {
+    bytes,
+    damaged,
+    absentParts = [],
+  } = format === 'html' || format === 'csv'
+    ? await checkedReport(archives, view, format, call)
+    : await checksumReport(archives, view, format, call);
   saveToDisk(view.archive, output, bytes, REPLACE);
-  return { damaged };
+  return { damaged, absent: toRecall(absentParts) };
 }

@@ -1,8 +1,10 @@
 import { lstatSync, realpathSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
 import type { EngineRequests, Selection } from '../contract/requests.js';
+import { absentSentence } from '../engine/archive/set/part-files.js';
 import { isWithin, onDisk, parentOf } from '../engine/base/path-text.js';
 import { ColdframeError, extract, type ExtractReport } from '../engine/index.js';
+import { toRecall } from './absent-parts.js';
 import type { Archives, OpenArchive } from './archives.js';
 import type { Call, Handlers } from './call.js';
 import { recordRestore } from './job-results.js';
@@ -104,7 +106,8 @@ export function restorationHandlers(archives: Archives): Handlers<'previewRestor
         await archives.distrust(request.archive);
       }
       await recordRestore(archives, request, restored);
-      const lost = failed.filter(({ leftAlone }) => !leftAlone);
+      const ofAbsence = new Set(restored.absentParts.map(({ name }) => absentSentence(name)));
+      const lost = failed.filter(({ leftAlone, reason }) => !leftAlone && !ofAbsence.has(reason));
       return {
         root,
         files: restored.entries.filter(({ type }) => type === 'file').length,
@@ -115,6 +118,7 @@ export function restorationHandlers(archives: Archives): Handlers<'previewRestor
         linksAsFiles: pathListOf(restored.linksAsFiles),
         leftAlone: pathListOf(failed.filter(({ leftAlone }) => leftAlone).map(({ path }) => path)),
         failed: omissionsOf(lost.map(({ path, reason }) => ({ path, reason, missing: true }))),
+        absent: toRecall(restored.absentParts),
         neverPacked: omissionsOf(restored.omitted.filter(({ missing }) => missing)),
         damage: listOf(damage.map(({ what }) => what)),
         devices: restored.devices,

@@ -39,7 +39,7 @@ export function createService(recordsFolder: string): Service {
     ...removalHandlers(archives, places),
     ...restorationHandlers(archives),
     ...packHandlers(archives, surveys),
-    ...jobHandlers(archives),
+    ...jobHandlers(archives, places),
     ...keyHandlers(archives, places),
   };
 
@@ -52,7 +52,7 @@ export function createService(recordsFolder: string): Service {
         value: await handlers[name](input, { ...call, keyring: archives.keyring }),
       };
     } catch (error) {
-      const failure = failureOf(error, call.signal);
+      const failure = failureOf(error, call.signal, archives.parts);
       if (failure.kind === 'damage' && 'archive' in input) await archives.distrust(input.archive);
       return { ok: false, failure };
     }

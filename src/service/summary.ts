@@ -2,8 +2,10 @@ import type { ArchiveSummary, KindSizes } from '../contract/archive.js';
 import { bytesAtCommit } from '../engine/files/commit-size.js';
 import { type ArchiveInfo, DATA_KINDS, type DataKind, type Omission } from '../engine/index.js';
 import { sourcesAround } from '../engine/pipeline/scan/archive-place.js';
+import { absentPartsOf } from './absent-parts.js';
 import { checksIn, isKnownDamaged, type OpenArchive } from './archives.js';
 import { listOf, pathListOf } from './name-lists.js';
+import { shownSet } from './parts.js';
 import { omissionsOf } from './window-words.js';
 
 /** The catalog's facts, with the omissions and the damage that only a job has seen. */
@@ -15,7 +17,7 @@ export function knownInfoOf({ info, record, copy }: OpenArchive): ArchiveInfo {
   };
 }
 
-export function summaryOf(open: OpenArchive): ArchiveSummary {
+export function summaryOf(open: OpenArchive): Omit<ArchiveSummary, 'setFolder'> {
   const { entries, record, copy } = open;
   const { omitted, damage, ...facts } = knownInfoOf(open);
   const sums = { modelBytes: 0, payloadBytes: 0 };
@@ -48,6 +50,8 @@ export function summaryOf(open: OpenArchive): ArchiveSummary {
   return {
     ...facts,
     ...sums,
+    set: facts.set && shownSet(facts.set, copy, open.partStamps),
+    absent: absentPartsOf(open, entries),
     checks,
     kinds: DATA_KINDS.flatMap((kind) => kinds.get(kind) ?? []),
     damage: listOf(damage.map(({ what }) => what)),

@@ -136,6 +136,10 @@ export class Table {
     return this.tree.nodes.slice(id, end);
   }
 
+  entriesIn(selection: Selection): (EntryOutline | null)[] {
+    return this.selected(selection).flatMap((top) => this.within(top).map(({ entry }) => entry));
+  }
+
   totalsOf(selection: Selection): Totals {
     const filtered = this.filtered(selection.filter);
     const sum = noTotals();

@@ -1,10 +1,33 @@
 // Jobs that were cut short, as the window is told of them.
 import { createHash } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
+import { basename } from 'node:path';
 import type { Resumable, SavedWork } from '../contract/plan.js';
 import { ColdframeError, info, unfinishedJob, type KeyOptions } from '../engine/index.js';
+import { setFolderOf } from '../engine/archive/set/places.js';
+import { WorkFolder } from '../engine/archive/set/work-folder.js';
 import { onDisk } from '../engine/base/path-text.js';
 import { placeOf } from './nested-sources.js';
+
+function holdsSharedJob(folder: string): boolean {
+  if (setFolderOf(folder) === undefined) return false;
+  const work = new WorkFolder(folder);
+  return !!work.claim?.isShared && !!work.leftover();
+}
+
+/** Why nothing may be written under this name, if a cluster may be working there. */
+export function sharedJobProblem(archive: string): string | null {
+  const folder = [`${archive}.partial`, archive].find(holdsSharedJob);
+  return folder === undefined
+    ? null
+    : `${basename(folder)} holds a job that was planned for a cluster, and may be running. Finish or cancel it on the command line.`;
+}
+
+/** To the engine, leave to replace a file is also leave to discard such a job. */
+export function requireNoSharedJob(archive: string): void {
+  const problem = sharedJobProblem(archive);
+  if (problem) throw new ColdframeError('failed', problem);
+}
 
 /** The job left at an archive's name, or in its `.partial`. */
 export function resumableAt(path: string, keys: KeyOptions): Resumable | null {
@@ -17,6 +40,7 @@ export function resumableAt(path: string, keys: KeyOptions): Resumable | null {
     ...job,
     path,
     replaces,
+    isShared: holdsSharedJob(command === 'pack' ? `${archive}.partial` : archive),
     goneSources: sources.filter((source) => !existsSync(onDisk(source))),
     fingerprint: createHash('sha256').update(shown).digest('hex'),
   };
@@ -36,8 +60,10 @@ export function confirmedJob(
 /** What lies where a job would write, and has no record that says whose it is. */
 async function unclaimedBytes(archive: string, adding: boolean, keys: KeyOptions): Promise<number> {
   try {
-    if (!adding) return statSync(`${archive}.partial`).size;
-    return Math.max(0, statSync(archive).size - (await info(archive, keys)).archiveBytes);
+    const stats = statSync(adding ? archive : `${archive}.partial`);
+    // The parts of a set's job are of no use without its plan.
+    if (stats.isDirectory()) return 0;
+    return Math.max(0, stats.size - (adding ? (await info(archive, keys)).archiveBytes : 0));
   } catch {
     // There is nothing, or the job will say what is wrong.
     return 0;

@@ -19,7 +19,7 @@ const WINDOW_ADVICE: AdviceWords = {
   'give-identity': 'It has no passphrase, so it needs a key file.',
   'choose-key': 'Choose a passphrase in Plan.',
   'unlock-or-discard': FINISH_OR_DISCARD,
-  'force-reindex': 'On the command line, "coldframe reindex --force" goes on without them.',
+  'force-reindex': '“Go on though parts are missing” rebuilds it without them.',
   reindex: 'It can be rebuilt from the parts.',
 };
 

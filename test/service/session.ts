@@ -40,10 +40,10 @@ export function planOf(source: string, { gzip = 'exact', followLinks = false } =
 }
 
 /** The service without a window, and a folder `lab` of these files for it to pack. */
-export function session(files: Record<string, Uint8Array | string>) {
+export function session(files: Record<string, Uint8Array | string>, partSize?: number) {
   const folder = scratchFolder();
   const lab = writeTree(join(folder, 'lab'), files);
-  const archive = join(folder, 'lab.cfa');
+  const archive = join(folder, partSize ? 'lab.cfs' : 'lab.cfa');
   const records = join(folder, 'records');
   let service = createService(records);
 
@@ -54,7 +54,7 @@ export function session(files: Record<string, Uint8Array | string>) {
   ) {
     const { signal } = new AbortController();
     const outcome = await service(name, input, { signal, onProgress, onFile() {} });
-    if (!outcome.ok) throw new Error(outcome.failure.message);
+    if (!outcome.ok) throw Object.assign(new Error(), outcome.failure);
     return outcome.value;
   }
 
@@ -84,7 +84,7 @@ export function session(files: Record<string, Uint8Array | string>) {
     restart: () => void (service = createService(records)),
     async pack(plan = planOf(lab), onProgress?: Call['onProgress']) {
       const choices = { output: archive, parity: 0, force: false, resume: false } as const;
-      await ask('pack', { ...plan, ...choices }, onProgress);
+      await ask('pack', { ...plan, ...choices, partSize }, onProgress);
       return view();
     },
     add: (source: string) =>

@@ -47,9 +47,9 @@ test('damage that a report meets is damage that the window shows', async () => {
   const { ask, pack, rotAfterCheck, summary, folder } = session(FILES);
   const report = { ...(await pack()), output: join(folder, 'report') };
   await rotAfterCheck(IN_DATA);
-  expect(await ask('report', { ...report, format: 'md5sum' })).toEqual({ damaged: true });
+  expect(await ask('report', { ...report, format: 'md5sum' })).toMatchObject({ damaged: true });
   expect(await summary()).toMatchObject(UNCHECKED);
-  expect(await ask('report', { ...report, format: 'html' })).toEqual({ damaged: true });
+  expect(await ask('report', { ...report, format: 'html' })).toMatchObject({ damaged: true });
   expect((await summary()).damagedFiles.rows).toContain('lab/a.bin');
 });
 

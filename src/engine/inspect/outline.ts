@@ -2,8 +2,9 @@
 // catalog's bytes, and so is many times quicker than `list`. Nothing is restored by it.
 import { withArchive, type Archive } from '../archive/archive.js';
 import { ENTRY_TYPES, pathFault } from '../archive/catalog/entry.js';
-import { damage } from '../base/errors.js';
+import { ColdframeError, damage } from '../base/errors.js';
 import { pathText, type PathText } from '../base/path-text.js';
+import { grouped } from '../base/wording.js';
 import { zstdExpand } from '../codecs/zstd/encoder.js';
 import { reportOf } from '../files/file-report.js';
 import { contentOf } from '../frames/frame.js';
@@ -12,7 +13,7 @@ import { DATA_KINDS } from '../layout/data-kinds.js';
 import { CODED_MODES } from '../modes.js';
 import type { OpenOptions } from '../options.js';
 import type { ArchiveInfo, FileReport } from '../reports.js';
-import { requireRoomFor } from '../runtime/entry-limit.js';
+import { roomForEntries } from '../runtime/entry-limit.js';
 import { CborCursor } from './cbor-cursor.js';
 
 export type EntryOutline = Omit<
@@ -23,7 +24,6 @@ export type EntryOutline = Omit<
   | 'gzip'
   | 'modified'
   | 'linkTarget'
-  | 'parts'
   | 'owner'
   | 'group'
   | 'accessList'
@@ -35,14 +35,22 @@ export type EntryOutline = Omit<
 >;
 
 const FIELDS = { entry: 7, content: 10, coding: 3 };
-const NO_WARNINGS = Object.freeze([]) as never[];
+const NONE = Object.freeze([]) as never[];
 
 function requireFields(page: CborCursor, fields: number): void {
   if (page.array() !== fields) throw damage('the catalog is malformed');
 }
 
-/** Neighbours mostly have one format, and then share its text. */
-function readEntry(page: CborCursor, lastFormat: string): EntryOutline {
+function readParts(page: CborCursor, last: string[]): string[] {
+  const names: string[] = [];
+  for (let left = page.array(); left > 0; left--) names.push(page.text());
+  const isSame = names.length === last.length && names.every((name, at) => name === last[at]);
+  return isSame ? last : names;
+}
+
+/** Neighbours mostly have one format and one part, and then share their text. */
+function readEntry(page: CborCursor, last?: EntryOutline): EntryOutline {
+  const lastFormat = last?.format ?? '';
   requireFields(page, FIELDS.entry);
   const path = page.bytesAsText(pathText);
   const fault = pathFault(path);
@@ -62,7 +70,8 @@ function readEntry(page: CborCursor, lastFormat: string): EntryOutline {
     encodeMs: null,
     recoveryMs: null,
     check: 'unchecked',
-    warnings: NO_WARNINGS,
+    warnings: NONE,
+    parts: NONE,
   };
   page.skip(3); // permissions, seconds, nanoseconds
   if (!page.isNull()) {
@@ -84,6 +93,8 @@ function readEntry(page: CborCursor, lastFormat: string): EntryOutline {
       requireFields(page, FIELDS.coding);
       page.skip(2); // reason, scores
       if (!page.isNull()) entry.encodeMs = page.count() / 1000;
+    } else if (page.isText('parts')) {
+      entry.parts = readParts(page, last?.parts ?? NONE);
     } else {
       page.skip(2);
     }
@@ -98,10 +109,22 @@ function skim({ catalog: { commit }, stored }: Archive): EntryOutline[] {
     const page = new CborCursor(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
     requireFields(page, row[1]);
     for (let left = row[1]; left > 0; left--) {
-      entries.push(readEntry(page, entries.at(-1)?.format ?? ''));
+      entries.push(readEntry(page, entries.at(-1)));
     }
   }
   return entries;
+}
+
+function requireRoomInWindow({ catalog, set }: Archive): void {
+  const { files, folders, links } = catalog.totals;
+  const [entries, room] = [files + folders + links, roomForEntries()];
+  if (entries <= room) return;
+  const alone = set ? ', and each of its parts opens here alone' : '';
+  throw new ColdframeError(
+    'failed',
+    `It holds ${grouped(entries)} files and folders, and the window has room for ${grouped(room)}. ` +
+      `That is no sign of damage. The command line reads it${alone}.`,
+  );
 }
 
 export function outline(
@@ -109,7 +132,7 @@ export function outline(
   options: OpenOptions,
 ): Promise<{ info: ArchiveInfo; entries: EntryOutline[] }> {
   return withArchive(archive, options, (open) => {
-    requireRoomFor(open.catalog.totals.files);
+    requireRoomInWindow(open);
     let entries: EntryOutline[];
     try {
       entries = skim(open);

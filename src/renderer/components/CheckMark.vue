@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Check as Tick, CircleDashed, Minus, TriangleAlert, X } from '@lucide/vue';
+import { Check as Tick, CircleDashed, CloudOff, Minus, TriangleAlert, X } from '@lucide/vue';
 import type { Component } from 'vue';
 import type { Status } from '../../contract/archive.js';
 import { STATUS_WORDS } from '../lib/words.js';
@@ -8,6 +8,7 @@ const ICONS: Record<Status, Component> = {
   damaged: X,
   changed: TriangleAlert,
   skipped: TriangleAlert,
+  absent: CloudOff,
   unchecked: CircleDashed,
   'content-matched': Tick,
   identical: Tick,

@@ -48,6 +48,7 @@ async function save(): Promise<void> {
       <span class="grow small wrapped outcome" :class="saving?.tone" role="status">
         {{ saving?.text }}
       </span>
+      <slot />
       <button type="button" class="compact" @click="save">Save list…</button>
     </div>
     <div ref="scroller" class="small scroller" tabindex="0" role="group" :aria-label="label">

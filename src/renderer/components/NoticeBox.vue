@@ -44,8 +44,10 @@ const few = computed(
         {{ lists.map(({ label, names }) => `${count(names.total)} ${label}`).join(' · ') }}
       </p>
     </div>
-    <button v-if="lists.length > 0" class="compact" @click="listing = true">Show list</button>
-    <button v-if="notice.action" class="compact" @click="notice.action.run">
+    <button v-if="lists.length > 0" type="button" class="compact" @click="listing = true">
+      Show list
+    </button>
+    <button v-if="notice.action" type="button" class="compact" @click="notice.action.run">
       {{ notice.action.label }}
     </button>
     <slot />

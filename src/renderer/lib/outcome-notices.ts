@@ -4,6 +4,7 @@ import type {
   Exported,
   FolderComparison,
   Mending,
+  Reindexing,
   Removal,
   Restoration,
 } from '../../contract/archive.js';
@@ -12,6 +13,7 @@ import { deviceSentences, type DeviceWork } from '../../contract/vocabulary.js';
 import type { NamedList, Notice } from '../stores/shell.js';
 import { ask } from './bridge.js';
 import { amounts, bytes, count, nameOf, plural, sentence, shown } from './format.js';
+import { absentNotice } from './part-words.js';
 
 /** A failure to read a file, with what to do about it. */
 export function explained({ kind, message }: Failure): string {
@@ -104,6 +106,9 @@ export function restorationNotice(restoration: Restoration, picked: string): Not
     { label: 'never packed', names: neverPacked },
   ];
   const action = revealAction(picked);
+  const recall = restoration.absent && absentNotice(restoration.absent, `${restored} ${text}`);
+  if (recall && failed.total + damage.total === 0)
+    return { ...recall, lists: [...(recall.lists ?? []), ...lists] };
   if (failed.total + damage.total === 0) {
     const isPartial = leftAlone.total + neverPacked.total + warnings.length > 0;
     return { tone: isPartial ? 'warn' : 'good', title: restored, text, lists, action };
@@ -112,7 +117,8 @@ export function restorationNotice(restoration: Restoration, picked: string): Not
     failed.total > 0
       ? `${plural(failed.total, 'file')} could not be restored.`
       : 'The archive is damaged, and files may be missing.';
-  return { tone: 'bad', title, text: `${restored} ${text}`, lists, action };
+  const all = [...lists, ...(recall?.lists ?? [])];
+  return { tone: 'bad', title, text: `${restored} ${text}`, lists: all, action };
 }
 
 export function exportNotice(exported: Exported, output: string): Notice {
@@ -143,6 +149,19 @@ export function mendingNotice(mending: Mending, source: string): Notice {
   return droppedBytes > 0
     ? { tone: 'warn', title: 'The new archive is whole, but may lack a later commit.', text }
     : { tone: 'good', title: 'The new archive is whole.', text };
+}
+
+export function reindexingNotice({ lacking, passedOver, renamed, warnings }: Reindexing): Notice {
+  return {
+    tone: lacking.total + passedOver.total + warnings.length > 0 ? 'warn' : 'muted',
+    title: `The index is rebuilt${lacking.total > 0 ? ', but the set is not complete' : ''}.`,
+    text: shown(['No data was checked.', ...warnings].join(' ')),
+    lists: [
+      { label: 'lacking', names: lacking },
+      { label: 'not listed', names: passedOver },
+      { label: 'given their own names again', names: renamed },
+    ],
+  };
 }
 
 export function erasedNames({ files, folders, omitted }: Removal): string {

@@ -16,10 +16,14 @@ import {
   revealAction,
   withDevices,
 } from '../lib/outcome-notices.js';
-import { useArchive } from './archive.js';
+import { absentNotice } from '../lib/part-words.js';
+import { differsInParts, useArchive } from './archive.js';
 import { useJob } from './job.js';
 import { usePlan } from './plan.js';
 import { useShell } from './shell.js';
+
+/** These stay open while parts are recalled. */
+const FOLLOWING_PARTS = new Set<string | null>(['restore', 'export', 'parts']);
 
 /** What can be done with the open archive. */
 export const useArchiveActions = defineStore('archive-actions', () => {
@@ -28,14 +32,29 @@ export const useArchiveActions = defineStore('archive-actions', () => {
   const plan = usePlan();
   const shell = useShell();
   const dialog = ref<
-    'restore' | 'replace' | 'remove' | 'protect' | 'export' | 'report' | 'encrypt' | 'keys' | null
+    | 'restore'
+    | 'replace'
+    | 'remove'
+    | 'protect'
+    | 'export'
+    | 'report'
+    | 'encrypt'
+    | 'keys'
+    | 'parts'
+    | null
   >(null);
   /** The restore that the `replace` dialog is about. */
   const restoring = shallowRef<Requests['previewRestore'] | null>(null);
   /** Where the `encrypt` dialog's copy goes. */
   const encryptedCopy = ref('');
   // A dialog is about the archive that it was opened on, and a drop can bring another.
-  watch([() => archive.summary, () => shell.place], () => (dialog.value = null), { flush: 'sync' });
+  watch(
+    [() => archive.summary, () => shell.place],
+    ([now], [before]) => {
+      if (!FOLLOWING_PARTS.has(dialog.value) || !differsInParts(now, before)) dialog.value = null;
+    },
+    { flush: 'sync' },
+  );
 
   function view(): ArchiveRef {
     if (!archive.view) throw new Error('No archive is open.');
@@ -107,7 +126,8 @@ export const useArchiveActions = defineStore('archive-actions', () => {
 
   async function chooseEncryptedCopy(): Promise<void> {
     const { archive: beside, digest } = view();
-    const output = await ask('chooseOutput', { format: 'cfa', beside, suffix: '-encrypted' });
+    const format = archive.summary?.set ? 'cfs' : 'cfa';
+    const output = await ask('chooseOutput', { format, beside, suffix: '-encrypted' });
     if (!output || archive.summary?.digest !== digest) return;
     encryptedCopy.value = output;
     dialog.value = 'encrypt';
@@ -148,7 +168,12 @@ export const useArchiveActions = defineStore('archive-actions', () => {
   async function report(format: ReportFormat): Promise<void> {
     const output = await ask('chooseOutput', { format, beside: view().archive, suffix: '' });
     if (!output) return;
-    await run('report', { ...view(), format, output }, ({ damaged }) => {
+    await run('report', { ...view(), format, output }, ({ damaged, absent }) => {
+      if (absent && !damaged) {
+        const rest = format === 'md5sum' ? 'lacks those files' : 'calls them unchecked';
+        shell.notice = absentNotice(absent, `The report is saved, and ${rest}.`);
+        return;
+      }
       shell.notice = {
         tone: damaged ? 'warn' : 'good',
         title: damaged ? 'Report saved, of a damaged archive.' : 'Report saved.',
@@ -159,7 +184,7 @@ export const useArchiveActions = defineStore('archive-actions', () => {
   }
 
   async function repair(): Promise<void> {
-    if (archive.canRepair) return archive.repair(view().archive);
+    if (archive.canRepair) return archive.repair(view().archive, !!archive.summary?.set);
     shell.notice = archive.summary?.damaged
       ? { tone: 'warn', title: 'Repair cannot mend this archive.' }
       : { tone: 'muted', title: 'No damage is known in this copy.', text: 'Verify looks for it.' };

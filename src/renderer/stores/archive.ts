@@ -5,10 +5,16 @@ import type { Failure } from '../../contract/replies.js';
 import type { ArchiveRef } from '../../contract/requests.js';
 import { ask, request } from '../lib/bridge.js';
 import { nameOf, sentence } from '../lib/format.js';
-import { mendingNotice } from '../lib/outcome-notices.js';
+import { mendingNotice, reindexingNotice } from '../lib/outcome-notices.js';
 import { useJob } from './job.js';
-import { useShell } from './shell.js';
+import { type Notice, useShell } from './shell.js';
 import { useUnlock } from './unlock.js';
+
+/** Parts that come or go, as during a recall, change no row's place. */
+export function differsInParts(now: ArchiveSummary | null, before: ArchiveSummary | null): boolean {
+  if (!now?.set || now.archive !== before?.archive || now.digest !== before.digest) return false;
+  return now.set.parts.some(({ present }, at) => present !== before.set?.parts[at]?.present);
+}
 
 /** The open archive. */
 export const useArchive = defineStore('archive', () => {
@@ -17,6 +23,8 @@ export const useArchive = defineStore('archive', () => {
   const unlock = useUnlock();
   const summary = shallowRef<ArchiveSummary | null>(null);
   const opening = ref<string | null>(null);
+  /** The set whose index the user is being asked to rebuild. */
+  const toReindex = ref<string | null>(null);
   /** Counts the summaries, so that all that was fetched under an earlier one can be dropped. */
   const revision = ref(0);
   watch(summary, () => revision.value++, { flush: 'sync' });
@@ -34,7 +42,12 @@ export const useArchive = defineStore('archive', () => {
     return protection?.repairable ?? ((damaged || doubted) && parityPercent > 0);
   });
 
-  function giveUp(archive: string, { kind, message, takesPassphrase = true }: Failure): void {
+  function reindexAction(archive: string): Notice['action'] {
+    return { label: 'Rebuild the index…', run: () => (toReindex.value = archive) };
+  }
+
+  function giveUp(archive: string, failure: Failure): void {
+    const { kind, message, takesPassphrase = true, needsIndex } = failure;
     const isDamage = kind === 'damage';
     shell.go('start');
     if (kind === 'locked') {
@@ -46,9 +59,19 @@ export const useArchive = defineStore('archive', () => {
       };
       return;
     }
+    const title = `${nameOf(archive)} cannot be opened.`;
+    if (needsIndex) {
+      shell.notice = {
+        tone: 'bad',
+        title,
+        text: sentence(message),
+        action: reindexAction(archive),
+      };
+      return;
+    }
     shell.notice = {
       tone: 'bad',
-      title: `${nameOf(archive)} cannot be opened.`,
+      title,
       text: sentence(message) + (isDamage ? ' Repair can help only if it has repair data.' : ''),
       action: isDamage ? { label: 'Repair…', run: () => repair(archive) } : undefined,
     };
@@ -87,9 +110,9 @@ export const useArchive = defineStore('archive', () => {
     void refresh();
   }
 
-  async function repair(archive: string): Promise<void> {
+  async function repair(archive: string, isSet = false): Promise<void> {
     const output = await ask('chooseOutput', {
-      format: 'cfa',
+      format: isSet ? 'cfs' : 'cfa',
       beside: archive,
       suffix: '-repaired',
     });
@@ -99,5 +122,39 @@ export const useArchive = defineStore('archive', () => {
     });
   }
 
-  return { summary, view, canRepair, opening, open, revision, refresh, goBack, repair };
+  async function reindex(archive: string, force: boolean): Promise<void> {
+    const failure = await job.run(
+      'reindex',
+      nameOf(archive),
+      { archive, force },
+      async (rebuilt) => {
+        if (await open(archive)) shell.notice = reindexingNotice(rebuilt);
+      },
+    );
+    if (failure && shell.notice) shell.notice = { ...shell.notice, action: reindexAction(archive) };
+    if (failure?.kind !== 'locked') return;
+    const { takesPassphrase = true } = failure;
+    shell.notice = null;
+    unlock.asking = {
+      path: archive,
+      of: 'parts',
+      takesPassphrase,
+      whenOpen: () => reindex(archive, force),
+    };
+  }
+
+  return {
+    summary,
+    view,
+    canRepair,
+    opening,
+    toReindex,
+    open,
+    reindexAction,
+    revision,
+    refresh,
+    goBack,
+    repair,
+    reindex,
+  };
 });

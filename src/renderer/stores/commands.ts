@@ -14,8 +14,9 @@ import { useUnfinished } from './unfinished.js';
 
 export const SEARCH_FIELD = 'archive-search';
 
-/** Commands that write to the archive, and so apply to its last commit only. */
+/** Commands that write to the archive, and so apply to its last commit only, and to no part alone. */
 const CHANGING: Command[] = ['add', 'remove', 'protect', 'encrypt', 'keys'];
+const OF_SETS: Command[] = ['parts', 'reindex'];
 
 /** The commands that menus, shortcuts and buttons share, and what main asks the window to do. */
 export const useCommands = defineStore('commands', () => {
@@ -40,6 +41,13 @@ export const useCommands = defineStore('commands', () => {
     if (path) await archive.open(path);
   }
 
+  /** The dialog starts where `part` lies. */
+  async function openSet(part?: string): Promise<void> {
+    const folder = await ask('chooseSet', { part });
+    const isJob = folder?.endsWith('.partial') && (await unfinished.offer(folder));
+    if (folder && !isJob) await archive.open(folder);
+  }
+
   async function sample(): Promise<void> {
     if (writingSample.value) return;
     writingSample.value = true;
@@ -56,17 +64,20 @@ export const useCommands = defineStore('commands', () => {
     chooseFolders: () => choose(false),
     chooseFiles: () => choose(true),
     openArchive,
+    openSet,
     sample,
     home: () => shell.go('start'),
     search: () => document.getElementById(SEARCH_FIELD)?.focus(),
     verify: () => actions.verify(),
     compare: actions.compare,
+    parts: () => (actions.dialog = 'parts'),
     restore: () => (actions.dialog = 'restore'),
     openFolder: opened.openFolder,
     add: actions.add,
     remove: () => (actions.dialog = 'remove'),
     protect: () => (actions.dialog = 'protect'),
     repair: actions.repair,
+    reindex: () => (archive.toReindex = archive.summary?.archive ?? null),
     encrypt: actions.chooseEncryptedCopy,
     keys: () => (actions.dialog = 'keys'),
     export: () => (actions.dialog = 'export'),
@@ -76,7 +87,8 @@ export const useCommands = defineStore('commands', () => {
   function applies(command: Command): boolean {
     const screens: Screen[] = COMMANDS[command];
     const isLastCommit = archive.summary?.commit === archive.summary?.commits.at(-1)?.number;
-    if (CHANGING.includes(command) && !isLastCommit) return false;
+    if (CHANGING.includes(command) && (!isLastCommit || archive.summary?.partOf)) return false;
+    if (OF_SETS.includes(command) && !archive.summary?.set) return false;
     if (command === (archive.summary?.encrypted ? 'encrypt' : 'keys')) return false;
     if (command === 'remove' && table.selected.size === 0) return false;
     if (command === 'openFolder' && (!opened.canMount || opened.isMounting)) return false;
@@ -85,7 +97,7 @@ export const useCommands = defineStore('commands', () => {
 
   function run(command: Command): void {
     if (!applies(command)) return;
-    actions.dialog = unfinished.offered = null;
+    actions.dialog = unfinished.offered = archive.toReindex = null;
     void handlers[command]();
   }
 
@@ -98,7 +110,8 @@ export const useCommands = defineStore('commands', () => {
 
   async function receivePartial(path: string): Promise<void> {
     if (job.current || (await unfinished.offer(path))) return;
-    if (!/\.cfa\.partial$/i.test(path)) return receive({ type: 'open-sources', sources: [path] });
+    if (!/\.cf[as]\.partial$/i.test(path))
+      return receive({ type: 'open-sources', sources: [path] });
     shell.notice = {
       tone: 'warn',
       title: `${nameOf(path)} cannot be resumed.`,
@@ -118,5 +131,5 @@ export const useCommands = defineStore('commands', () => {
   });
   void ask('ready');
 
-  return { screen, writingSample, applies, run };
+  return { screen, writingSample, applies, run, openSet };
 });

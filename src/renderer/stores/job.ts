@@ -8,6 +8,7 @@ import type { StepProgress } from '../../contract/steps.js';
 import type { Progress } from '../../contract/vocabulary.js';
 import { ask, onAppEvent, request } from '../lib/bridge.js';
 import { sentence } from '../lib/format.js';
+import { absentNotice } from '../lib/part-words.js';
 import { type SpeedPoint, Throughput } from '../lib/throughput.js';
 import { type Notice, useShell } from './shell.js';
 
@@ -25,6 +26,7 @@ export const JOB_WORDS: Record<JobName, { doing: string; ifUnfinished: string }>
   remove: { doing: 'Removing', ifUnfinished: ARCHIVE_SAFE },
   protect: { doing: 'Protecting', ifUnfinished: ARCHIVE_SAFE },
   repair: { doing: 'Repairing', ifUnfinished: 'The damaged archive was left as it was.' },
+  reindex: { doing: 'Indexing', ifUnfinished: 'No part was changed.' },
   encrypt: { doing: 'Encrypting', ifUnfinished: 'The plain archive was not changed.' },
   changeKeys: { doing: 'Changing keys', ifUnfinished: ARCHIVE_SAFE },
   export: { doing: 'Exporting', ifUnfinished: 'The archive was not changed.' },
@@ -47,6 +49,8 @@ export interface RunningJob {
 
 function noticeOf(name: JobName, failure: Failure): Notice {
   const { doing, ifUnfinished } = JOB_WORDS[name];
+  if (failure.absent)
+    return absentNotice(failure.absent, `${doing} did not finish. ${ifUnfinished}`);
   const text = failure.message ? `${sentence(failure.message)} ${ifUnfinished}` : ifUnfinished;
   return failure.kind === 'cancelled'
     ? { tone: 'muted', title: `${doing} was cancelled.`, text }
@@ -82,9 +86,9 @@ export const useJob = defineStore('job', () => {
     input: Requests[Name],
     after: (value: Replies[Name]) => unknown,
     always?: () => unknown,
-  ): Promise<void> {
+  ): Promise<Failure | undefined> {
     // Some desktops leave the window live behind a file dialog.
-    if (current.value) return;
+    if (current.value) return undefined;
     shell.notice = null;
     throughput = new Throughput();
     current.value = {
@@ -103,6 +107,7 @@ export const useJob = defineStore('job', () => {
       if (outcome.ok) await after(outcome.value);
       else shell.notice = noticeOf(name, outcome.failure);
       await always?.();
+      return outcome.ok ? undefined : outcome.failure;
     } finally {
       current.value = null;
     }

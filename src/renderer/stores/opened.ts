@@ -3,14 +3,23 @@ import { defineStore } from 'pinia';
 import { computed, ref, shallowRef, watch } from 'vue';
 import type { Opened } from '../../contract/opened.js';
 import type { ArchiveRef } from '../../contract/requests.js';
+import type { AbsentParts } from '../../contract/sets.js';
 import { onAppEvent, request } from '../lib/bridge.js';
 import { nameOf, sentence } from '../lib/format.js';
+import { absentNotice } from '../lib/part-words.js';
 import { useArchive } from './archive.js';
 import { useDevice } from './device.js';
 import { useJob } from './job.js';
-import { useShell } from './shell.js';
+import { type Notice, useShell } from './shell.js';
+import { useTable } from './table.js';
 
 const USE_A_COPY = 'Select a file and choose “Open a copy” instead.';
+
+function recallNotice(absent: AbsentParts | null): Notice | null {
+  return (
+    absent && absentNotice(absent, 'Until then the folder lists those files, but cannot read them.')
+  );
+}
 
 /** The archives that are open as folders, and the temporary copies of files. */
 export const useOpened = defineStore('opened', () => {
@@ -18,6 +27,7 @@ export const useOpened = defineStore('opened', () => {
   const device = useDevice();
   const job = useJob();
   const shell = useShell();
+  const table = useTable();
   const all = shallowRef<Opened[]>([]);
   const isMounting = ref(false);
   const hasMountFailed = ref(false);
@@ -32,12 +42,15 @@ export const useOpened = defineStore('opened', () => {
   async function openFolder(): Promise<void> {
     if (!archive.view || isMounting.value) return;
     isMounting.value = true;
+    const selection = table.selection ?? undefined;
+    const needs = archive.summary?.absent && request('absentParts', { ...archive.view, selection });
     const outcome = await request('openFolder', archive.view);
+    const absent = await needs;
     await refresh();
     isMounting.value = false;
     hasMountFailed.value = !outcome.ok;
     shell.notice = outcome.ok
-      ? null
+      ? recallNotice(absent?.ok ? absent.value : null)
       : {
           tone: 'warn',
           title: 'It cannot be opened as a folder.',

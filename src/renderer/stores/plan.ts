@@ -9,7 +9,7 @@ import { ask, request } from '../lib/bridge.js';
 import { nameOf } from '../lib/format.js';
 import { additionNotice } from '../lib/outcome-notices.js';
 import { useQuery } from '../lib/query.js';
-import { DEFAULT_PARITY } from '../lib/words.js';
+import { DEFAULT_PARITY, DEFAULT_PART_SIZE } from '../lib/words.js';
 import { useArchive } from './archive.js';
 import { useJob } from './job.js';
 import { useShell } from './shell.js';
@@ -24,6 +24,9 @@ export type Arrival = Extract<AppEvent, { type: 'open-sources' | 'open-archive' 
 interface Choices {
   scan: ScanChoices;
   coding: CodingChoices;
+  asSet: boolean;
+  /** Null while the field holds no size that can be used. */
+  partSize: number | null;
   withParity: boolean;
   parity: number;
   encrypt: boolean;
@@ -43,6 +46,8 @@ function firstChoices(): Choices {
       chunkBytes: 8192,
       banks: 'split',
     },
+    asSet: false,
+    partSize: DEFAULT_PART_SIZE,
     withParity: true,
     parity: DEFAULT_PARITY,
     encrypt: false,
@@ -61,11 +66,11 @@ function withPair<Value>(
 }
 
 /** A name beside a folder that another source holds would lie inside that source. */
-function suggestOutput(paths: string[]): Promise<string> {
+function suggestOutput(paths: string[], asSet = false, like?: string): Promise<string> {
   const holds = (folder: string, path: string): boolean =>
     path.startsWith(folder) && /^[\\/]./.test(path.slice(folder.length));
   const sources = paths.filter((path) => !paths.some((folder) => holds(folder, path)));
-  return ask('suggestOutput', { sources });
+  return ask('suggestOutput', { sources, asSet, like });
 }
 
 /** What is about to be packed, or added, and how. */
@@ -88,12 +93,18 @@ export const usePlan = defineStore('plan', () => {
   const active = computed(() => shell.place === 'plan' && !job.current);
   watch(active, () => (arrival.value = null));
   const parity = computed(() => (choices.withParity ? choices.parity : 0));
+  const partSize = computed(() => (choices.asSet && choices.partSize) || undefined);
   const scanned = computed(() => ({ sources: sources.value, scan: choices.scan }));
   const coded = computed(() => ({ ...scanned.value, coding: choices.coding }));
 
   const survey = useQuery('survey', () => (active.value ? scanned.value : null), SLOW);
+  const place = computed(() => ({
+    sources: sources.value,
+    adding: adding.value,
+    asSet: choices.asSet,
+  }));
   const destination = useQuery('destination', () =>
-    active.value ? { path: output.value, sources: sources.value, adding: adding.value } : null,
+    active.value ? { ...place.value, path: output.value } : null,
   );
   const hasFiles = computed(() => !!survey.value && survey.value.files + survey.value.links > 0);
 
@@ -103,7 +114,9 @@ export const usePlan = defineStore('plan', () => {
   // Trials are timed, so they run one after another.
   const mayTry = computed(() => active.value && hasFiles.value && !survey.pending);
   const writing = computed(() =>
-    adding.value ? { addTo: output.value, replace: choices.replace } : { parity: parity.value },
+    adding.value
+      ? { addTo: output.value, replace: choices.replace }
+      : { parity: parity.value, partSize: partSize.value },
   );
   const estimate = useQuery(
     'estimate',
@@ -162,7 +175,14 @@ export const usePlan = defineStore('plan', () => {
 
   async function setSources(paths: string[]): Promise<void> {
     sources.value = paths;
-    if (!isNamed) output.value = await suggestOutput(paths);
+    if (!isNamed) output.value = await suggestOutput(paths, choices.asSet);
+  }
+
+  /** The name takes the ending of its form. */
+  async function setForm(asSet: boolean): Promise<void> {
+    output.value = await suggestOutput(sources.value, asSet, isNamed ? output.value : undefined);
+    choices.asSet = asSet;
+    mayOverwrite.value = false;
   }
 
   function addSources(paths: string[]): Promise<void> {
@@ -174,13 +194,10 @@ export const usePlan = defineStore('plan', () => {
   }
 
   async function chooseOutput(): Promise<void> {
-    const chosen = await ask('chooseOutput', { format: 'cfa', beside: output.value, suffix: '' });
+    const format = choices.asSet ? 'cfs' : 'cfa';
+    const chosen = await ask('chooseOutput', { format, beside: output.value, suffix: '' });
     if (!chosen) return;
-    const found = await request('destination', {
-      path: chosen,
-      sources: sources.value,
-      adding: false,
-    });
+    const found = await request('destination', { ...place.value, path: chosen });
     output.value = chosen;
     isNamed = true;
     mayOverwrite.value = found.ok && found.value.exists;
@@ -238,6 +255,7 @@ export const usePlan = defineStore('plan', () => {
         ...plan,
         output: path,
         parity: parity.value,
+        partSize: partSize.value,
         force: mayOverwrite.value,
         keys,
       };
@@ -271,6 +289,7 @@ export const usePlan = defineStore('plan', () => {
     begin,
     addSources,
     removeSource,
+    setForm,
     chooseOutput,
     overrideOf,
     override,

@@ -5,7 +5,7 @@ import { covers, type IdRange, merged, without } from '../../contract/id-ranges.
 import type { Selection, TableQuery } from '../../contract/requests.js';
 import { request } from '../lib/bridge.js';
 import { useQuery } from '../lib/query.js';
-import { useArchive } from './archive.js';
+import { differsInParts, useArchive } from './archive.js';
 
 export const TEXT_COLUMNS: Column[] = ['path', 'kind', 'mode', 'status'];
 
@@ -157,7 +157,11 @@ export const useTable = defineStore('table', () => {
     () => [query.sort, query.descending, query.flat, query.allOpen, query.folded.length === 0],
     () => inTurn(() => cursor.value && goTo(cursor.value.row.id, 0, 'focus')),
   );
-  watch(() => archive.summary, clear, { flush: 'sync' });
+  watch(
+    () => archive.summary,
+    (now, before) => (differsInParts(now, before) && !query.filter.status) || clear(),
+    { flush: 'sync' },
+  );
   watch(
     [() => archive.summary?.archive, () => archive.summary?.digest],
     () => Object.assign(query, firstQuery()),

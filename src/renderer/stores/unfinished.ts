@@ -27,8 +27,10 @@ export const useUnfinished = defineStore('unfinished', () => {
   async function offer(path: string): Promise<boolean> {
     const outcome = await request('unfinished', { paths: [path] });
     const [found = null] = outcome.ok ? outcome.value : [];
-    offered.value = found?.locked ? null : found;
-    if (found?.locked) {
+    // A cluster's job is only shown, and its key may lie on the cluster.
+    const needsKey = found?.locked && !found.isShared;
+    offered.value = needsKey ? null : found;
+    if (needsKey) {
       unlock.asking = { path, of: 'job', takesPassphrase: true, whenOpen: () => offer(path) };
     }
     return found !== null;
@@ -36,7 +38,8 @@ export const useUnfinished = defineStore('unfinished', () => {
 
   async function resume({ command, archive: made, path, fingerprint }: Resumable): Promise<void> {
     const input = { resume: true, path, fingerprint } as const;
-    if (command === 'pack') return job.run('pack', nameOf(made), input, () => archive.open(made));
+    if (command === 'pack')
+      return void (await job.run('pack', nameOf(made), input, () => archive.open(made)));
     await job.run('add', nameOf(made), input, async (addition) => {
       if (await archive.open(made)) shell.notice = additionNotice(addition);
     });

@@ -15,6 +15,7 @@ import { SAMPLE_OPTIONS } from '../compare.js';
 import { unreadability } from '../survey/survey.js';
 import { forecastData } from './data.js';
 import { catalogBytes, growthBytes } from './overhead.js';
+import { likelyParts } from './parts.js';
 import { keepings } from './wrapped.js';
 
 const ESTIMATE_OPTIONS = {
@@ -23,6 +24,7 @@ const ESTIMATE_OPTIONS = {
   ...KEY_OPTIONS,
   parity: ADD_OPTIONS.parity,
   replace: ADD_OPTIONS.replace,
+  partSize: ADD_OPTIONS.partSize,
   /** Estimate an `add` to this archive, and not a `pack`. */
   addTo: optionOf<string>(z.string(), 'a path'),
 };
@@ -34,6 +36,8 @@ export interface Estimate {
   packMs: number;
   /** Whether it was scaled up from a sample. If not, all the data was coded. */
   sampled: boolean;
+  /** Only of a set: about how many parts the job will write. */
+  parts?: number;
 }
 
 /** Whether `add` will take a file. One with the size and time that the archive has is unchanged. */
@@ -58,23 +62,31 @@ async function estimateCommit(
   if (taken.length === 0 && !others.some(isNew))
     return { archiveBytes: 0, packMs: 0, sampled: false };
 
+  // New parts share nothing with the old ones.
+  const appendedTo = before?.set ? undefined : before;
   const planner = new Planner(job);
   const readable = (await planner.plan(taken)).filter((plan) => !unreadability(plan));
   const scanMs = job.elapsedMs;
   const { plans, archiveBytes, packMs, sampled } = await forecastData(
     readable,
-    { job, planner, before },
+    { job, planner, before: appendedTo },
     keepings(found, options),
     options.sampleBytes,
   );
-  const catalog = catalogBytes({ plans, others: others.filter(isNew), omitted }, archiveBytes);
+  const listed = { plans, others: others.filter(isNew), omitted };
+  const catalog = catalogBytes(listed, archiveBytes);
   const percent = before
     ? Math.max(options.parity ?? parityKept(before), before.info().parityPercent)
     : (options.parity ?? DEFAULT_PARITY);
+  const bytes = growthBytes(archiveBytes + catalog, percent, appendedTo);
+  const expected = { archiveBytes: bytes, packMs: scanMs + packMs, sampled };
+  const partSize = appendedTo ? undefined : (options.partSize ?? before?.set?.partSize);
+  if (partSize === undefined) return expected;
+  const indexBytes = growthBytes(catalogBytes(listed, 0), percent);
   return {
-    archiveBytes: growthBytes(archiveBytes + catalog, percent, before),
-    packMs: scanMs + packMs,
-    sampled,
+    ...expected,
+    archiveBytes: bytes + indexBytes,
+    parts: likelyParts(taken, bytes, partSize),
   };
 }
 

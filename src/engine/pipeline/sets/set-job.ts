@@ -21,7 +21,7 @@ import { PlanWalk } from './plan-walk.js';
 import { ShareCutter } from './share-cutter.js';
 
 /** Most data shrinks to a third or so. More would leave a cluster with too few shares. */
-const PARTS_OF_SOURCE_PER_SHARE = 4;
+export const PARTS_OF_SOURCE_PER_SHARE = 4;
 const ID_BYTES = 4;
 
 export interface ShareSize {

@@ -6,6 +6,7 @@ import NoticeBox from '../../components/NoticeBox.vue';
 import OpenedNotices from '../../components/OpenedNotices.vue';
 import { useArchiveActions } from '../../stores/archive-actions.js';
 import { useArchive } from '../../stores/archive.js';
+import { useCommands } from '../../stores/commands.js';
 import { useTable } from '../../stores/table.js';
 import ArchiveCharts from './ArchiveCharts.vue';
 import ArchiveHeader from './ArchiveHeader.vue';
@@ -16,11 +17,14 @@ import { concernsOf } from './concerns.js';
 import ExportDialog from './ExportDialog.vue';
 import FileDetails from './FileDetails.vue';
 import FileTable from './FileTable.vue';
+import PartsDialog from './PartsDialog.vue';
 import ProtectDialog from './ProtectDialog.vue';
 import RemoveDialog from './RemoveDialog.vue';
 import ReplaceDialog from './ReplaceDialog.vue';
 import ReportDialog from './ReportDialog.vue';
 import RestoreDialog from './RestoreDialog.vue';
+import UnfinishedAddition from './UnfinishedAddition.vue';
+import { hasFaultyIndex } from './verdict.js';
 
 const DIALOGS = {
   restore: RestoreDialog,
@@ -31,16 +35,23 @@ const DIALOGS = {
   keys: KeysDialog,
   export: ExportDialog,
   report: ReportDialog,
+  parts: PartsDialog,
 };
 
 const archive = useArchive();
 const actions = useArchiveActions();
+const commands = useCommands();
 const table = useTable();
 const remedy = computed(() => {
+  if (archive.summary && hasFaultyIndex(archive.summary))
+    return archive.reindexAction(archive.summary.archive);
   if (!archive.summary?.protection) return { label: 'Verify now', run: () => actions.verify() };
   return archive.canRepair ? { label: 'Repair…', run: actions.repair } : undefined;
 });
-const concerns = computed(() => (archive.summary ? concernsOf(archive.summary, remedy.value) : []));
+const openSet = (): Promise<void> => commands.openSet(archive.summary?.archive);
+const concerns = computed(() =>
+  archive.summary ? concernsOf(archive.summary, remedy.value, openSet) : [],
+);
 
 // While the user was in another program, the file may have been moved or replaced.
 useEventListener('focus', archive.refresh);
@@ -53,6 +64,11 @@ useEventListener('focus', archive.refresh);
       <LastNotice />
       <OpenedNotices />
       <NoticeBox v-for="notice in concerns" :key="notice.title" :notice="notice" />
+      <UnfinishedAddition
+        v-if="archive.summary.set"
+        :key="`job ${archive.revision}`"
+        :path="archive.summary.archive"
+      />
       <ArchiveVerdict :summary="archive.summary" />
       <div :key="archive.revision" class="body" :class="{ detailed: table.cursor !== null }">
         <ArchiveCharts class="charts" :summary="archive.summary" />

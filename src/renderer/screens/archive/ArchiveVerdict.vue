@@ -1,5 +1,13 @@
 <script setup lang="ts">
-import { Lock, LockOpen, ShieldAlert, ShieldCheck, ShieldQuestionMark, ShieldX } from '@lucide/vue';
+import {
+  Boxes,
+  Lock,
+  LockOpen,
+  ShieldAlert,
+  ShieldCheck,
+  ShieldQuestionMark,
+  ShieldX,
+} from '@lucide/vue';
 import { computed } from 'vue';
 import type { ArchiveSummary } from '../../../contract/archive.js';
 import { deviceSentences } from '../../../contract/vocabulary.js';
@@ -24,18 +32,19 @@ const repairData = computed(() => {
   const { parityPercent, commitBytes, archiveBytes } = props.summary;
   const amount = parityPercent > 0 ? `${parityPercent}% of repair data` : 'no repair data';
   if (commitBytes < archiveBytes)
-    return `The file has since grown to ${bytes(archiveBytes)}, with ${amount}`;
+    return `${props.summary.set ? 'The set' : 'The file'} has since grown to ${bytes(archiveBytes)}, with ${amount}`;
   return parityPercent > 0 ? `Includes ${amount}` : 'No repair data';
 });
 const facts = computed(() => {
-  const { originalBytes, commitBytes, checks, checkup, packed } = props.summary;
+  const { originalBytes, commitBytes, checks, checkup, packed, absent } = props.summary;
+  const advice = absent ? 'Verify it once its parts are back' : 'Verify it to be sure';
   const saved = originalBytes - commitBytes;
   return [
     saved > 0
       ? `${bytes(saved)} saved (${percent(saved, originalBytes)}, ${ratio(originalBytes, commitBytes)})`
       : 'No space saved',
     repairData.value,
-    checkup && checks.unchecked === 0 ? `Checked ${moment(checkup.time)}` : 'Verify it to be sure',
+    checkup && checks.unchecked === 0 ? `Checked ${moment(checkup.time)}` : advice,
     ...(packed ? [`Packed on ${packed.device}, ${plural(packed.threads, 'thread')}`] : []),
   ].join(' · ');
 });
@@ -58,6 +67,9 @@ function openCommit(event: Event): void {
       <p v-if="deviceWork" class="small muted">{{ deviceWork }}</p>
       <p v-if="survival" class="small muted">{{ survival }}</p>
     </div>
+    <button v-if="summary.set" class="quiet" title="See its parts" @click="commands.run('parts')">
+      <Boxes :size="15" /> {{ plural(summary.set.parts.length, 'part') }}
+    </button>
     <button
       class="quiet"
       :title="summary.encrypted ? 'See and change its keys' : 'Write an encrypted copy'"

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { computed, ref } from 'vue';
 import { EXPORT_FORMATS, type ExportFormat } from '../../../contract/archive.js';
+import type { Selection } from '../../../contract/requests.js';
 import ModalDialog from '../../components/ModalDialog.vue';
 import NewPassphrase from '../../components/NewPassphrase.vue';
 import NoticeBox from '../../components/NoticeBox.vue';
@@ -8,6 +9,8 @@ import { useArchiveActions } from '../../stores/archive-actions.js';
 import { useArchive } from '../../stores/archive.js';
 import type { Notice } from '../../stores/shell.js';
 import { useTable } from '../../stores/table.js';
+import { useAbsentParts } from './absent-parts.js';
+import PartsToRecall from './PartsToRecall.vue';
 import ScopeChoice from './ScopeChoice.vue';
 
 const WORDS: Record<ExportFormat, { label: string; text: string }> = {
@@ -33,11 +36,13 @@ const keys = computed(() => (format.value === 'cfa' ? chosenKeys.value : 'none')
 const passphrase = ref('');
 const followLinks = ref(false);
 const skipOwners = ref(false);
+const chosen = (): Selection | undefined => (onlySelected.value && selection) || undefined;
+const absent = useAbsentParts(chosen);
 
 function save(): void {
   void actions.exportFiles({
     format: format.value,
-    selection: (onlySelected.value && selection) || undefined,
+    selection: chosen(),
     followLinks: followLinks.value,
     skipOwners: skipOwners.value,
     plain: keys.value === 'none',
@@ -50,10 +55,11 @@ function save(): void {
   <ModalDialog
     title="Export files"
     confirm="Save as…"
-    :blocked="keys === 'new' && !passphrase"
+    :blocked="!!absent.value || (keys === 'new' && !passphrase)"
     @confirm="save"
   >
     <ScopeChoice v-model="onlySelected" />
+    <PartsToRecall v-if="absent.value" :absent="absent.value" then="Then the export can start." />
     <label v-if="onlySelected && table.tally?.links" class="choice">
       <input v-model="followLinks" type="checkbox" />
       <span>With what its links lead to</span>

@@ -10,6 +10,7 @@ import { useInspection } from '../../stores/inspection.js';
 import { useOpened } from '../../stores/opened.js';
 import { useTable } from '../../stores/table.js';
 import HashText from './HashText.vue';
+import RowParts from './RowParts.vue';
 import { asideOf, cautionOf, contentsText, hasFigures, titleOf } from './row-words.js';
 
 const props = defineProps<{ view: ArchiveRef }>();
@@ -122,6 +123,7 @@ const why = computed(() => {
       </div>
 
       <div v-if="hasFigures(row)" class="stack part small" tabindex="0">
+        <RowParts v-if="detail.value?.parts.length" :names="detail.value.parts" />
         <h3 class="caption">
           {{ frames.length > 0 && !isSeries ? plural(frames.length, 'frame') : 'Frames' }}
         </h3>
@@ -146,7 +148,7 @@ const why = computed(() => {
             </tr>
           </thead>
           <tbody>
-            <tr v-for="frame in frames" :key="frame.number">
+            <tr v-for="(frame, index) in frames" :key="index">
               <td>{{ count(frame.number) }}</td>
               <td>{{ frame.mode }}</td>
               <td class="number">{{ bytes(frame.decodedBytes) }}</td>

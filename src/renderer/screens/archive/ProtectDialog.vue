@@ -18,7 +18,12 @@ const amounts = [...new Set([...PARITY_CHOICES, parity.value])].sort((a, b) => a
     @confirm="actions.protect(parity)"
   >
     <p>
-      Repair data mends bytes that are damaged or missing. The archive is verified first.
+      Repair data mends bytes that are damaged or missing.
+      {{
+        summary?.set
+          ? 'Each part that has less is written anew, under another name.'
+          : 'The archive is verified first.'
+      }}
       {{ summary?.parityPercent ? `It has ${summary.parityPercent}% now.` : 'It has none now.' }}
     </p>
     <label class="row">

@@ -3,16 +3,25 @@ import { computed } from 'vue';
 import BusyNote from '../../components/BusyNote.vue';
 import ModalDialog from '../../components/ModalDialog.vue';
 import NameList from '../../components/NameList.vue';
+import { plural } from '../../lib/format.js';
 import { erasedNames } from '../../lib/outcome-notices.js';
 import { useQuery } from '../../lib/query.js';
 import { useArchiveActions } from '../../stores/archive-actions.js';
 import { useArchive } from '../../stores/archive.js';
 import { useTable } from '../../stores/table.js';
+import PartsToRecall from './PartsToRecall.vue';
 
-const { view } = useArchive();
+const { summary, view } = useArchive();
 const { selection } = useTable();
 const actions = useArchiveActions();
 const preview = useQuery('previewRemoval', () => view && selection && { ...view, selection });
+
+const rewriting = computed(() => {
+  if (!summary?.set)
+    return 'The archive is written anew and verified before it takes the old one’s place.';
+  const parts = preview.value ? plural(preview.value.rewritten, 'part') : 'the parts concerned';
+  return `The set gets a new index, and ${parts} will be written anew. Copies of the old parts, as on tape, still hold these files.`;
+});
 
 const lists = computed(() => {
   if (!preview.value) return [];
@@ -29,15 +38,19 @@ const lists = computed(() => {
     :confirm="preview.value ? `Erase ${erasedNames(preview.value)}` : 'Erase'"
     dangerous
     wide
-    :blocked="!preview.value"
+    :blocked="!preview.value || !!preview.value.absent"
     @confirm="selection && preview.value && actions.remove(selection, preview.value)"
   >
     <p>
       These are erased from every commit, with their names and earlier versions.
-      <strong>This cannot be undone.</strong> The archive is written anew and verified before it
-      takes the old one’s place.
+      <strong>This cannot be undone.</strong> {{ rewriting }}
     </p>
     <template v-if="preview.value">
+      <PartsToRecall
+        v-if="preview.value.absent"
+        :absent="preview.value.absent"
+        then="Nothing is erased before that."
+      />
       <NameList v-for="{ names, label } in lists" :key="label" :names="names" :label="label" />
       <template v-if="preview.value.copiesKept.total > 0">
         <p class="warn">These files have the same bytes as one of them, and stay:</p>

@@ -5,6 +5,7 @@ import { STATUSES } from '../../../contract/archive.js';
 import { DATA_KINDS } from '../../../contract/vocabulary.js';
 import { plural } from '../../lib/format.js';
 import { KINDS, STATUS_WORDS } from '../../lib/words.js';
+import { useArchive } from '../../stores/archive.js';
 import { SEARCH_FIELD, useCommands } from '../../stores/commands.js';
 import { useTable } from '../../stores/table.js';
 import { contentsText } from './row-words.js';
@@ -17,6 +18,8 @@ const FOLDINGS = [
 const props = defineProps<{ rows: number | null }>();
 const table = useTable();
 const commands = useCommands();
+const archive = useArchive();
+const statuses = computed(() => STATUSES.filter((one) => one !== 'absent' || archive.summary?.set));
 
 const status = computed(() => {
   if (table.tally) return `${contentsText(table.tally)} selected`;
@@ -40,7 +43,7 @@ const status = computed(() => {
     </select>
     <select v-model="table.query.filter.status" aria-label="Filter by check">
       <option :value="null">Any check</option>
-      <option v-for="choice in STATUSES" :key="choice" :value="choice">
+      <option v-for="choice in statuses" :key="choice" :value="choice">
         {{ STATUS_WORDS[choice].label }}
       </option>
     </select>

@@ -1,14 +1,21 @@
 import type { ArchiveSummary } from '../../../contract/archive.js';
-import { bytes, shown } from '../../lib/format.js';
+import { bytes, count, plural, shown } from '../../lib/format.js';
 import { faultList } from '../../lib/outcome-notices.js';
+import { absentNotice } from '../../lib/part-words.js';
 import type { Notice } from '../../stores/shell.js';
 import { mendingText } from './protection-words.js';
+import { lacksOnlyParts } from './verdict.js';
 
 function damageNotice(summary: ArchiveSummary, action: Notice['action']): Notice | null {
   const { checkup, damage, damagedFiles, damaged, doubted, protection } = summary;
   if (!damaged) {
     const title = 'A read of this copy met damage.';
     return doubted ? { tone: 'warn', title, text: mendingText(summary), action } : null;
+  }
+  if (lacksOnlyParts(summary)) {
+    const text = 'Keep the originals until the set has all its parts, and has been verified.';
+    const lists = [{ label: 'cannot be restored', names: damagedFiles }, faultList(damage)];
+    return { tone: 'bad', title: 'Verify found parts missing.', text, lists };
   }
   const atThisCommit =
     protection && !checkup ? ' Verify this commit to learn which of its files are lost.' : '';
@@ -20,6 +27,35 @@ function damageNotice(summary: ArchiveSummary, action: Notice['action']): Notice
     text: elsewhere + mendingText(summary) + atThisCommit,
     lists: [{ label: 'cannot be restored', names: damagedFiles }, faultList(damage)],
     action,
+  };
+}
+
+function recallNotice({ absent, damaged }: ArchiveSummary): Notice | null {
+  if (!absent) return null;
+  const [are, they] = absent.names.length === 1 ? ['is', 'it holds'] : ['are', 'they hold'];
+  return {
+    ...absentNotice(absent, ''),
+    tone: damaged ? 'warn' : 'muted',
+    title: `${plural(absent.names.length, 'part')} ${are} not here (${bytes(absent.bytes)}).`,
+    text: `What ${they} is listed, but cannot be read or checked.`,
+  };
+}
+
+function partNotice({ partOf, setFolder }: ArchiveSummary, openSet: () => void): Notice | null {
+  if (!partOf) return null;
+  const rows = partOf.pieces.map(({ entry, path, offset, length, fileBytes }) => ({
+    path: entry,
+    reason: `bytes ${count(offset + 1)} to ${count(offset + length)} of ${path}, which has ${count(fileBytes)}`,
+    missing: false,
+  }));
+  const set = setFolder === null ? `the set with the ID ${partOf.set}` : setFolder;
+  const ofPieces = rows.length > 0 ? ' A piece is only some of a larger file.' : '';
+  return {
+    tone: 'warn',
+    title: `This is one part of ${shown(set)}.`,
+    text: `Only the set can be changed, or vouch for all your files.${ofPieces}`,
+    lists: [{ label: rows.length === 1 ? 'piece' : 'pieces', names: { total: rows.length, rows } }],
+    action: { label: 'Open the set…', run: openSet },
   };
 }
 
@@ -84,9 +120,15 @@ function earlierCommitNotice({ commit, commits }: ArchiveSummary): Notice | null
 }
 
 /** All that the user must read before the archive's verdict, the worst first. */
-export function concernsOf(summary: ArchiveSummary, remedy: Notice['action']): Notice[] {
+export function concernsOf(
+  summary: ArchiveSummary,
+  remedy: Notice['action'],
+  openSet: () => void,
+): Notice[] {
   return [
     damageNotice(summary, remedy),
+    recallNotice(summary),
+    partNotice(summary, openSet),
     placeNotice(summary),
     missingNotice(summary),
     changedNotice(summary),

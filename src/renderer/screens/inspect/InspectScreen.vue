@@ -12,6 +12,7 @@ import ScreenHeader from '../../components/ScreenHeader.vue';
 import { ask, request } from '../../lib/bridge.js';
 import { folderOf, nameOf, shown } from '../../lib/format.js';
 import { explained } from '../../lib/outcome-notices.js';
+import { absentNotice } from '../../lib/part-words.js';
 import { useQuery } from '../../lib/query.js';
 import { useArchive } from '../../stores/archive.js';
 import { useInspection } from '../../stores/inspection.js';
@@ -25,7 +26,7 @@ import PartChoice from './PartChoice.vue';
 import { outdatedNotice, proofNotice } from './proof-notice.js';
 import ReadsView from './ReadsView.vue';
 import RecordingView from './RecordingView.vue';
-import SegmentedChoice from './SegmentedChoice.vue';
+import SegmentedChoice from '../../components/SegmentedChoice.vue';
 import VolumeView from './VolumeView.vue';
 
 const VIEW_NAMES = { recording: 'Traces', volume: 'Slices', genome: 'Bases', reads: 'Reads' };
@@ -217,9 +218,13 @@ async function locate(): Promise<void> {
       :model-value="inspection.part ?? listed.part"
       @update:model-value="showPart"
     />
+    <NoticeBox
+      v-if="described.failure?.absent"
+      :notice="absentNotice(described.failure.absent, 'Then choose Read again.')"
+    />
     <div v-if="described.failure" class="centred" role="alert">
       <h2>This file cannot be shown</h2>
-      <p class="wrapped">{{ explained(described.failure) }}</p>
+      <p v-if="!described.failure.absent" class="wrapped">{{ explained(described.failure) }}</p>
     </div>
     <template v-else-if="described.value && inspection.file">
       <NoticeBox

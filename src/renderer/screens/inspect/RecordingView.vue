@@ -11,7 +11,7 @@ import GoToField from './GoToField.vue';
 import PaintedCanvas from './PaintedCanvas.vue';
 import PaneGroup from './PaneGroup.vue';
 import PositionBar from './PositionBar.vue';
-import SegmentedChoice from './SegmentedChoice.vue';
+import SegmentedChoice from '../../components/SegmentedChoice.vue';
 import StepButtons from './StepButtons.vue';
 import TraceCursor from './TraceCursor.vue';
 import { useContext, usePlace } from './context.js';

@@ -16,7 +16,7 @@ import { useQuery } from '../../lib/query.js';
 import PaintedCanvas from './PaintedCanvas.vue';
 import PaneGroup from './PaneGroup.vue';
 import PositionBar from './PositionBar.vue';
-import SegmentedChoice from './SegmentedChoice.vue';
+import SegmentedChoice from '../../components/SegmentedChoice.vue';
 import StepButtons from './StepButtons.vue';
 import VoxelReadout from './VoxelReadout.vue';
 import WindowControls from './WindowControls.vue';

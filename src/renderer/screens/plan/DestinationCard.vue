@@ -4,9 +4,10 @@ import type { SavedWork } from '../../../contract/plan.js';
 import BusyNote from '../../components/BusyNote.vue';
 import EncryptDialog from '../../components/EncryptDialog.vue';
 import NoticeBox from '../../components/NoticeBox.vue';
-import { bytes, forecast, nameOf, plural, ratio, shown } from '../../lib/format.js';
+import { bytes, count, forecast, nameOf, plural, ratio, shown } from '../../lib/format.js';
 import { PARITY_CHOICES } from '../../lib/words.js';
 import { usePlan } from '../../stores/plan.js';
+import FormChoice from './FormChoice.vue';
 import { destinationNotices } from './notices.js';
 import SavedWorkDialog from './SavedWorkDialog.vue';
 
@@ -20,6 +21,7 @@ const notices = computed(() =>
   destination.value
     ? destinationNotices(destination.value, {
         adding: plan.adding,
+        asSet: choices.asSet,
         mayOverwrite: plan.mayOverwrite,
         estimatedBytes: expected.value?.archiveBytes,
         estimateFailure: estimate.failure,
@@ -29,7 +31,11 @@ const notices = computed(() =>
 
 // A scan under way must not disable the button: the press that leaves a field can start one.
 const ready = computed(
-  () => plan.hasFiles && !!destination.value && notices.value.every(({ tone }) => tone !== 'bad'),
+  () =>
+    plan.hasFiles &&
+    (!choices.asSet || choices.partSize !== null) &&
+    !!destination.value &&
+    notices.value.every(({ tone }) => tone !== 'bad'),
 );
 
 const inTheWay = shallowRef<SavedWork | null>(null);
@@ -58,6 +64,7 @@ function press(): void {
       <strong>{{ nameOf(plan.output) }}</strong>
       <span class="place small muted">{{ shown(plan.output) }}</span>
     </p>
+    <FormChoice v-if="!plan.adding" />
     <NoticeBox v-for="notice in notices" :key="notice.title" :notice="notice" />
     <dl class="pairs">
       <dt>{{ plan.adding ? 'Estimated growth' : 'Estimated size' }}</dt>
@@ -71,6 +78,12 @@ function press(): void {
         </template>
         <template v-else>–</template>
       </dd>
+      <template v-if="choices.asSet || expected?.parts">
+        <dt>{{ plan.adding ? 'New parts' : 'Parts' }}</dt>
+        <dd class="number">
+          {{ expected?.parts && !isEstimating ? `about ${count(expected.parts)}` : '–' }}
+        </dd>
+      </template>
       <dt>Free space</dt>
       <dd class="number">
         {{ destination.value?.freeBytes == null ? '–' : bytes(destination.value.freeBytes) }}

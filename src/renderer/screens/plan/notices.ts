@@ -31,6 +31,7 @@ export function scanNotices({ omitted, excluded }: PlanSummary): Notice[] {
 
 export interface Prospect {
   adding: boolean;
+  asSet?: boolean;
   mayOverwrite: boolean;
   /** What the job is expected to write, or why that is not known. */
   estimatedBytes?: number;
@@ -40,17 +41,18 @@ export interface Prospect {
 /** A `bad` one means that the job would be refused. */
 export function destinationNotices(
   { problem, exists, freeBytes, insideSources, saved }: DestinationState,
-  { adding, mayOverwrite, estimatedBytes = 0, estimateFailure }: Prospect,
+  { adding, asSet, mayOverwrite, estimatedBytes = 0, estimateFailure }: Prospect,
 ): Notice[] {
   if (problem)
     return [{ tone: 'bad', title: 'Nothing can be written there.', text: shown(problem) }];
+  const form = asSet ? 'set' : 'file';
   const replaces = exists && !adding;
   // Saved work is either kept or discarded, so its room is there to use.
   const shortfall = freeBytes === null ? 0 : estimatedBytes - freeBytes - (saved?.bytes ?? 0);
   const notices: (Notice | false)[] = [
     replaces && {
       tone: mayOverwrite ? 'warn' : 'bad',
-      title: 'A file of this name exists.',
+      title: `A ${form} of this name exists.`,
       text: mayOverwrite ? 'Packing replaces it for good.' : 'Choose another name.',
     },
     saved !== null && {
@@ -63,7 +65,7 @@ export function destinationNotices(
       title: 'It may not fit.',
       text:
         `Free about ${bytes(shortfall)}, or choose another disk.` +
-        (replaces ? ' The old file keeps its room until the new one is complete.' : ''),
+        (replaces ? ` The old ${form} keeps its room until the new one is complete.` : ''),
     },
     insideSources.length > 0 && {
       tone: 'warn',

@@ -32,8 +32,8 @@ const heading = computed(() => {
   if (!progress.value || !step.value) return 'Starting';
   const { index, names, pass } = step.value;
   const doing = STAGES[progress.value.stage];
-  if (!hasSteps.value) return pass > 1 ? `Part ${pass}: ${doing}` : doing;
-  return `Step ${index + 1} of ${names.length}${pass > 1 ? `, part ${pass}` : ''}: ${doing}`;
+  if (!hasSteps.value) return pass > 1 ? `Pass ${pass}: ${doing}` : doing;
+  return `Step ${index + 1} of ${names.length}${pass > 1 ? `, pass ${pass}` : ''}: ${doing}`;
 });
 
 const fraction = computed(() =>

@@ -29,7 +29,7 @@ const gone = computed(() => pageOf(props.job.goneSources));
     </template>
   </dl>
   <NoticeBox
-    v-if="gone.total > 0"
+    v-if="gone.total > 0 && !job.isShared"
     :notice="{
       tone: 'bad',
       title: 'It cannot be resumed until its sources are back.',
@@ -40,7 +40,7 @@ const gone = computed(() => pageOf(props.job.goneSources));
     v-if="job.replaces"
     :notice="{
       tone: 'warn',
-      title: 'A file of this name exists.',
+      title: `A ${job.options.partSize ? 'set' : 'file'} of this name exists.`,
       text: 'This job replaces it for good.',
     }"
   />

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Package } from '@lucide/vue';
+import { Boxes, Package } from '@lucide/vue';
 import { useAsyncState } from '@vueuse/core';
 import { ask } from '../../lib/bridge.js';
 import { bytes, moment, nameOf, plural, shown } from '../../lib/format.js';
@@ -26,7 +26,7 @@ async function forget(path: string): Promise<void> {
     <ul v-else class="card">
       <li v-for="item in recent" :key="item.path" class="row">
         <button class="quiet open" :disabled="!item.exists" @click="archive.open(item.path)">
-          <Package class="muted" :size="18" />
+          <component :is="item.parts ? Boxes : Package" class="muted" :size="18" />
           <span class="grow">
             <strong class="clipped">{{ nameOf(item.path) }}</strong>
             <span class="small muted clipped">{{ shown(item.path) }}</span>
@@ -37,7 +37,8 @@ async function forget(path: string): Promise<void> {
               <template v-else
                 >{{ plural(item.files, 'file') }}, {{ bytes(item.originalBytes ?? 0) }} →</template
               >
-              {{ bytes(item.archiveBytes) }}
+              {{ bytes(item.archiveBytes)
+              }}{{ item.parts ? ` in ${plural(item.parts, 'part')}` : '' }}
             </span>
             <span class="small muted">{{ item.exists ? moment(item.opened) : 'Not found' }}</span>
           </span>

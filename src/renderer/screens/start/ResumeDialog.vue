@@ -10,7 +10,16 @@ const unfinished = useUnfinished();
 </script>
 
 <template>
+  <ModalDialog v-if="job.isShared" :title="`${nameOf(job.archive)} has a job for a cluster`">
+    <p>
+      Its tasks may be running, so the window leaves it alone. Finish or cancel it on the command
+      line.
+    </p>
+    <p v-if="job.locked" class="muted">It is encrypted.</p>
+    <JobFacts v-else :job="job" />
+  </ModalDialog>
   <ModalDialog
+    v-else
     :title="`Resume ${job.command === 'add' ? 'adding to' : 'packing'} ${nameOf(job.archive)}?`"
     confirm="Resume"
     :blocked="job.goneSources.length > 0"

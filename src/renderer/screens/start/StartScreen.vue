@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { FlaskConical, FolderDown, FolderOpen, Package } from '@lucide/vue';
+import { Boxes, FlaskConical, FolderDown, FolderOpen, Package } from '@lucide/vue';
 import icon from '../../../../assets/icon.svg';
 import BusyNote from '../../components/BusyNote.vue';
 import LastNotice from '../../components/LastNotice.vue';
@@ -35,6 +35,9 @@ const commands = useCommands();
           </button>
           <button class="large" @click="commands.run('openArchive')">
             <Package :size="17" /> Open archive
+          </button>
+          <button class="large" title="A folder of parts" @click="commands.run('openSet')">
+            <Boxes :size="17" /> Open set
           </button>
         </div>
         <BusyNote v-if="commands.writingSample" class="sample">Making sample data…</BusyNote>

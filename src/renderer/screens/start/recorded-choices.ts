@@ -23,6 +23,7 @@ export function recordedChoices({ options }: UnfinishedJob): [label: string, val
     [rules ?? []].flat().map((rule) => [rule].flat().join(': '));
   const listed = (...parts: unknown[]): string => parts.flat().filter(Boolean).join('; ');
   const choices = {
+    'Part size': Number.isFinite(options.partSize) ? bytes(Number(options.partSize)) : '',
     'Leave out': listed(options.exclude),
     Links: options.followLinks ? 'Followed' : '',
     Mode: listed(modes, forGlobs(options.modeByGlob), forFiles(options.modeByPath)),

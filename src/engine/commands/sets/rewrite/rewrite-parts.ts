@@ -30,10 +30,13 @@ export const isHere = (index: Archive, { name }: PartRow): boolean =>
 
 /** `outcome` completes "so". */
 export function requirePresent(index: Archive, rows: PartRow[], outcome: string): void {
-  const absent = rows.filter((row) => !isHere(index, row)).map(({ name }) => name);
+  const absentParts = rows
+    .filter((row) => !isHere(index, row))
+    .map(({ name, bytes, files }) => ({ name, bytes, files, present: false }));
+  const absent = absentParts.map(({ name }) => name);
   if (absent.length === 0) return;
   const message = `${index.path} lacks ${counted(absent.length, 'part')} that must be written again, so ${outcome}: ${someOf(absent)}.`;
-  throw new ColdframeError('failed', message);
+  throw Object.assign(new ColdframeError('failed', message), { absentParts });
 }
 
 /** Opens a part by itself, if it is the one that the index lists. */
