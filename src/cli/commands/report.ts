@@ -30,7 +30,7 @@ async function reportOutcome(archive: string, flags: ReportFlags): Promise<Outco
       format,
       damaged,
       omitted,
-      absentParts,
+      ...(absentParts.length > 0 && { absentParts }),
       output,
       text: output === undefined ? pathText(bytes) : null,
     },
