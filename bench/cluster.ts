@@ -42,27 +42,33 @@ function writeSubjects(study: string): void {
   }
 }
 
-const [study, set] = [join(SCRATCH, 'study'), join(SCRATCH, 'study.cfs')];
-const job = `${set}.job`;
-const threads = `--threads=${THREADS}`;
+function packInSteps(source: string): { plan: Resources; tasks: Resources[]; finish: Resources } {
+  const [set, job, threads] = [`${source}.cfs`, `${source}.cfs.job`, `--threads=${THREADS}`];
+  const step = (...args: string[]): Resources => resourcesOf(coldframe(...args));
+  return {
+    plan: step('plan', 'pack', source, '-o', set, `--part-size=${PART_BYTES}`),
+    tasks: Array.from({ length: TASKS }, (_, at) =>
+      step('run-share', job, `--task=${at + 1}/${TASKS}`, threads, '--device=cpu'),
+    ),
+    finish: step('finish', job, threads, '--silent'),
+  };
+}
+
+const [study, note] = [join(SCRATCH, 'study'), join(SCRATCH, 'note')];
 writeSubjects(study);
+writeFileSync(note, 'A job of one small file costs what does not grow with the sources.');
 // Otherwise the plan's first flush would wait for the sources to be stored.
 execFileSync('sync');
 
-const plan = resourcesOf(coldframe('plan', 'pack', study, '-o', set, `--part-size=${PART_BYTES}`));
-const tasks = Array.from({ length: TASKS }, (_, at) =>
-  resourcesOf(coldframe('run-share', job, `--task=${at + 1}/${TASKS}`, threads, '--device=cpu')),
-);
-const finish = resourcesOf(coldframe('finish', job, threads, '--silent'));
-const [{ shares }, { files, originalBytes, archiveBytes }] = [
-  await jobStatus(job),
-  await info(set),
-];
+const [least, { plan, tasks, finish }] = [packInSteps(note), packInSteps(study)];
+const { shares } = await jobStatus(`${study}.cfs.job`);
+const { files, originalBytes, archiveBytes } = await info(`${study}.cfs`);
 
 const steps: [string, Resources[]][] = [
   ['Plan', [plan]],
   [`${shares} shares, in ${TASKS} tasks one after another`, tasks],
   ['Finish', [finish]],
+  ['Plan and finish of one small file, to compare', [least.plan, least.finish]],
 ];
 const fields = ['seconds', 'processorSeconds'] as const;
 const total = (some: Resources[], field: keyof Resources): number => sum(some, (one) => one[field]);
@@ -85,7 +91,8 @@ printTable(
 
 const scale = LARGE.bytes / originalBytes;
 const hours = (seconds: number): string => (seconds / 3600).toFixed(1);
-const serial = scale * total([plan, finish], 'seconds');
+const fixed = total([least.plan, least.finish], 'seconds');
+const serial = fixed + scale * Math.max(0, total([plan, finish], 'seconds') - fixed);
 const onOneNode = (cores: number): number => (scale * total(tasks, 'seconds') * THREADS) / cores;
 console.log(
   `\nAn estimate, not a measurement, for ${sized(LARGE.bytes)} of such data, which is ${grouped(Math.round(scale * files))} files:\n`,

@@ -147,6 +147,16 @@ describe('the steps of a pack', () => {
     await expect(discardJob(source)).rejects.toThrow('not the folder of a planned job');
   });
 
+  it('do not take an ended job for a set that has gone since', async () => {
+    const { job, source, set } = await planned({}, { a: 'a' });
+    await runShares(job);
+    await finishJob(job);
+    const again = () => planPack([source], set, { ...SIZES, resume: true });
+    expect((await again()).ended).toBe(true);
+    fs.rmSync(set, { recursive: true });
+    expect(await again()).toMatchObject({ ended: false, sharesLeft: [1] });
+  });
+
   it('keep their own files out of the sources, the set and the folders of others', async () => {
     const { source, set, folder } = labFor({ a: 'a' });
     const { recipient } = await keyPair(folder);

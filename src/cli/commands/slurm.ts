@@ -36,6 +36,8 @@ async function runOnSlurm(
   await requireSlurm(flags);
   const { job } = await plan(operands, flags as never);
   const status = await submitToSlurm(job, flags).catch((error: unknown) => {
+    // Ctrl-C may have ended an sbatch that had done its work. The wait cancels whatever is queued.
+    if (flags.signal?.aborted) return undefined;
     if (!(error instanceof ColdframeError)) throw error;
     throw new ColdframeError(
       error.kind,
@@ -43,11 +45,11 @@ async function runOnSlurm(
       { cause: error },
     );
   });
-  if (flags.detach) {
+  if (status && flags.detach && !flags.signal?.aborted) {
     const outcome = statusOutcome(status);
     return { ...outcome, summary: [...(outcome.summary ?? []), PICK_UP] };
   }
-  if (process.stderr.isTTY && !status.ended) {
+  if (process.stderr.isTTY && status && !status.ended) {
     const shares = counted(status.sharesLeft.length, 'share');
     printError(
       `Slurm has ${shares} to do. Ctrl-C cancels that, but closing the terminal does not. ${PICK_UP}`,

@@ -1,6 +1,6 @@
 // The steps of a job as commands of their own, for whatever runs them on many machines.
 import { ColdframeError } from '../../engine/base/errors.js';
-import { counted, grouped, sized } from '../../engine/base/wording.js';
+import { counted, grouped, listed, sized } from '../../engine/base/wording.js';
 import { SHARE_OPTIONS, STEP_OPTIONS } from '../../engine/commands/cluster/run-shares.js';
 import { groupsOf, without } from '../../engine/base/collections.js';
 import { KEY_OPTIONS } from '../../engine/archive/keys/key-options.js';
@@ -19,15 +19,9 @@ import type { CliCommand, Outcome } from '../command.js';
 import { QUIET_FLAG } from '../flags.js';
 import { exitCodeOf, jobOutcome } from './job-outcome.js';
 
-const MOST_NAMED = 20;
-
 function shareNumber(text: string): number {
   if (/^\d{1,9}$/.test(text) && Number(text) > 0) return Number(text);
   throw new ColdframeError('usage', `A share is a whole number from 1, and ${text} is none.`);
-}
-
-function listed(numbers: number[]): string {
-  return `${numbers.slice(0, MOST_NAMED).join(', ')}${numbers.length > MOST_NAMED ? ' and more' : ''}`;
 }
 
 export function statusOutcome(status: JobStatus): Outcome {

@@ -30,6 +30,13 @@ export function someOf(items: string[], separator = ', '): string {
   return items.slice(0, MOST_NAMED).join(separator) + more;
 }
 
+const MOST_LISTED = 20;
+
+/** Such as "1, 2, 5", or the first of many "and more". */
+export function listed(numbers: number[]): string {
+  return `${numbers.slice(0, MOST_LISTED).join(', ')}${numbers.length > MOST_LISTED ? ' and more' : ''}`;
+}
+
 export function sized(bytes: number): string {
   return prettyBytes(bytes);
 }

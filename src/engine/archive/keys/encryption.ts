@@ -27,6 +27,12 @@ export interface Encryption {
   wrapped: WrappedKeys;
 }
 
+/** For JSON. */
+export const inBase64 = ({ wrapped }: Encryption): string[] =>
+  wrapped.map((bytes) => Buffer.from(bytes).toString('base64'));
+export const fromBase64 = (keys: string[]): WrappedKeys =>
+  keys.map((text) => Uint8Array.from(Buffer.from(text, 'base64')));
+
 /** The other kinds of public key need a plugin to be opened. */
 const RECIPIENT = /^age1(pq1)?[02-9ac-hj-np-z]{58,}$/;
 

@@ -8,6 +8,7 @@ import { namesInFolder } from '../../store/disk.js';
 import { WriterLocks } from '../../store/lock.js';
 import { confirmed, type Storage } from '../../store/storage.js';
 import { openArchiveFile, storedArchiveIn } from '../archive.js';
+import { fromBase64 } from '../keys/encryption.js';
 import type { Keyring } from '../keys/keyring.js';
 import type { Leftover } from '../writing/leftover.js';
 import { NoteFolder } from './note-folder.js';
@@ -142,7 +143,7 @@ export class WorkFolder extends NoteFolder {
   leftover(keyring?: Keyring): Leftover | undefined {
     const { claim } = this;
     if (!claim || !this.has(PLAN) || !this.isPending(claim)) return undefined;
-    const keys = claim.keys?.map((text) => Uint8Array.from(Buffer.from(text, 'base64')));
+    const keys = claim.keys && fromBase64(claim.keys);
     const encryption = keys && keyring?.tryUnlock(keys);
     const plan = keys && !encryption ? undefined : this.get<{ job: string }>(PLAN, encryption?.key);
     const saved = this.partsOf(claim).map((name) => join(this.folder, name));

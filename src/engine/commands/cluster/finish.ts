@@ -1,4 +1,5 @@
 // The last step. Its report is kept, so that it can be asked for again.
+import { LockedError } from '../../archive/keys/keyring.js';
 import { groupsOf, sum } from '../../base/collections.js';
 import { ColdframeError } from '../../base/errors.js';
 import { checkOptions } from '../../base/option.js';
@@ -11,7 +12,7 @@ import type { DeviceReport, FileReport, JobResult } from '../../reports.js';
 import type { VerifyScope } from '../verify/request.js';
 import { STEPS } from './all-steps.js';
 import { ENDING, FINISH, JobFolder, REPORT, type Ending } from './job-folder.js';
-import { destroyJobKey, keyringForJob, tryUnlockJob } from './job-key.js';
+import { destroyJobKey, keyringForJob } from './job-key.js';
 import { OpenJob, type DoneShare } from './open-job.js';
 import { STEP_OPTIONS, runStep, type StepOptions } from './run-shares.js';
 import { sharesNotDone } from './status.js';
@@ -99,14 +100,16 @@ async function resultOf(open: OpenJob, { onEntries, silent }: FinishOptions): Pr
 export async function finishJob(job: string, options: FinishOptions = {}): Promise<JobResult> {
   checkOptions(STEP_OPTIONS, options);
   const folder = new JobFolder(job);
-  const { command, keys } = folder.record;
   const keyring = keyringForJob(folder, options);
   const { ending } = folder;
-  if (ending && keys && !tryUnlockJob(folder, keyring)) {
+  let open: OpenJob;
+  try {
+    open = new OpenJob(folder, keyring);
+  } catch (error) {
+    if (!ending || !(error instanceof LockedError)) throw error;
     destroyJobKey(folder);
-    return { command, report: null, ...ending };
+    return { command: folder.record.command, report: null, ...ending };
   }
-  const open = new OpenJob(folder, keyring);
   if (!ending) {
     await runStep(open, options, (running) => endJob(open, options, running)).catch(
       async (error: unknown) => {

@@ -3,7 +3,13 @@ import * as fs from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { age } from '../../archive/keys/age.js';
-import { encryptionFor, unwrapWith, type Encryption } from '../../archive/keys/encryption.js';
+import {
+  encryptionFor,
+  fromBase64,
+  inBase64,
+  unwrapWith,
+  type Encryption,
+} from '../../archive/keys/encryption.js';
 import { readIdentities } from '../../archive/keys/key-files.js';
 import type { KeyOptions } from '../../archive/keys/key-options.js';
 import { keyringOf, type Keyring } from '../../archive/keys/keyring.js';
@@ -18,11 +24,6 @@ interface WrappedKey {
 }
 
 const exists = (path: string): boolean => fs.existsSync(onDisk(path));
-const fromBase64 = (keys: string[]): Uint8Array[] =>
-  keys.map((text) => Uint8Array.from(Buffer.from(text, 'base64')));
-
-export const inBase64 = ({ wrapped }: Encryption): string[] =>
-  wrapped.map((bytes) => Buffer.from(bytes).toString('base64'));
 
 export function defaultKeyFile(id: string): string {
   return join(homedir(), '.local', 'state', 'coldframe', 'job-keys', `${id}.key`);

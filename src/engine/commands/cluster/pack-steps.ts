@@ -38,6 +38,10 @@ export async function planPackSteps(
     const message = `${made.work.folder} is a set that its job did not get to name. Verify it, then rename or delete it.`;
     throw new ColdframeError('failed', message);
   }
+  if (options.resume && !options.force && !made.isBegun && looksLikeSet(path)) {
+    const message = `${path} already exists, and there is no job to resume. "coldframe verify --against" compares it with its sources.`;
+    throw new ColdframeError('failed', message);
+  }
   requireFreeName(path, options.force);
   const warnings = made.lock();
   try {

@@ -4,6 +4,7 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, resolve, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
+import { inBase64 } from '../../archive/keys/encryption.js';
 import type { Keyring } from '../../archive/keys/keyring.js';
 import { ColdframeError } from '../../base/errors.js';
 import { optionOf, switchOption, type OptionsOf } from '../../base/option.js';
@@ -14,7 +15,7 @@ import { realPath } from '../../store/disk.js';
 import { sourcePlace } from '../../store/source-place.js';
 import { discardWork } from './discard.js';
 import { JobFolder, ORDER, RECORD, type JobRecord } from './job-folder.js';
-import { defaultKeyFile, hasJobKey, inBase64, issueJobKey, tryUnlockJob } from './job-key.js';
+import { defaultKeyFile, hasJobKey, issueJobKey, tryUnlockJob } from './job-key.js';
 import { OpenJob, type Order, type Request } from './open-job.js';
 import { statusOf } from './status.js';
 import type { Planned } from './steps.js';
@@ -91,7 +92,9 @@ async function takesUp(folder: JobFolder, set: string, intent: Intent): Promise<
   const { record, ending } = folder;
   const isAlike = record.command === intent.command && record.set === set;
   let difference = isAlike ? undefined : `it is to ${record.command} ${record.set}`;
-  if (isAlike && intent.resume) {
+  // The report of a set that has gone since would say that the sources are safe.
+  const isVoid = !!ending && !exists(set);
+  if (isAlike && intent.resume && !isVoid) {
     if (ending && record.keys && !tryUnlockJob(folder, intent.keyring)) return true;
     const open = new OpenJob(folder, intent.keyring);
     difference = differenceBetween(open, intent);

@@ -2,14 +2,14 @@ import { KEY_OPTIONS, type KeyOptions } from '../../archive/keys/key-options.js'
 import type { Keyring } from '../../archive/keys/keyring.js';
 import { sum } from '../../base/collections.js';
 import { checkOptions } from '../../base/option.js';
-import { counted, grouped } from '../../base/wording.js';
+import { counted, grouped, listed } from '../../base/wording.js';
 import type { JobStatus } from '../../reports.js';
 import { FINISH, JobFolder, SUBMISSION, type StepError } from './job-folder.js';
 import { hasJobKey, keyringForJob, tryUnlockJob } from './job-key.js';
 import { OpenJob } from './open-job.js';
 import { queueOf } from './slurm/queue.js';
 
-const MOST_NAMED = 20;
+const MOST_ERRORS = 20;
 
 function errorsOf(open: OpenJob): JobStatus['errors'] {
   const { folder } = open;
@@ -24,13 +24,12 @@ function errorsOf(open: OpenJob): JobStatus['errors'] {
 export function sharesNotDone(open: OpenJob): string {
   const { folder } = open;
   const left = folder.sharesLeft();
-  const numbers = `${left.slice(0, MOST_NAMED).join(', ')}${left.length > MOST_NAMED ? ' and more' : ''}`;
   const reasons = errorsOf(open)
     .filter(({ share }) => share !== null)
-    .slice(0, MOST_NAMED)
+    .slice(0, MOST_ERRORS)
     .map(({ share, message }) => ` Share ${share}: ${message}`);
   const amount = `${grouped(left.length)} of its ${counted(folder.record.shares, 'share')}`;
-  return `The job in ${folder.path} is not finished, as ${amount} must still be run: ${numbers}.${reasons.join('')}`;
+  return `The job in ${folder.path} is not finished, as ${amount} must still be run: ${listed(left)}.${reasons.join('')}`;
 }
 
 export function amountsOf(open: OpenJob): NonNullable<JobStatus['amounts']> {

@@ -6,7 +6,7 @@ import { INDEX_NAME } from '../../archive/set/records.js';
 import { existingDestination } from '../../archive/writing/destination.js';
 import { ColdframeError } from '../../base/errors.js';
 import type { PathText } from '../../base/path-text.js';
-import { counted } from '../../base/wording.js';
+import { counted, listed } from '../../base/wording.js';
 import type { Omission } from '../../reports.js';
 import { merged } from '../commit/intake.js';
 import { claimOf } from '../commit/unfinished-job.js';
@@ -19,8 +19,6 @@ import { runShare } from './run-share.js';
 import type { SetJob } from './set-job.js';
 import { ShareState } from './share-state.js';
 import { accessToIndex, commitOfParts, commitToIndex, installIndex } from './write-index.js';
-
-const MOST_NAMED = 20;
 
 export interface FinishedSet {
   /** What this job left out, and what it found unchanged. */
@@ -39,12 +37,11 @@ export async function statesOfShares(set: SetJob, job: Job): Promise<ShareState[
 function requireComplete({ work }: SetJob, states: ShareState[]): void {
   const left = states.filter(({ isComplete }) => !isComplete);
   if (left.length === 0) return;
-  const numbers = left.slice(0, MOST_NAMED).map(({ share }) => share);
-  const more = left.length > MOST_NAMED ? ' and more' : '';
+  const numbers = listed(left.map(({ share }) => share));
   const fault = left.find((state) => state.fault)?.fault;
   throw new ColdframeError(
     'failed',
-    `${work.folder} cannot be finished before ${counted(left.length, 'share')} of ${states.length} is run again: ${numbers.join(', ')}${more}.${fault ? ` ${fault}` : ''}`,
+    `${work.folder} cannot be finished before ${counted(left.length, 'share')} of ${states.length} is run again: ${numbers}.${fault ? ` ${fault}` : ''}`,
   );
 }
 

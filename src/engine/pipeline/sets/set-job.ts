@@ -2,7 +2,7 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { Archive } from '../../archive/archive.js';
 import type { SourceRecord } from '../../archive/catalog/catalog.js';
-import type { Encryption } from '../../archive/keys/encryption.js';
+import { inBase64, type Encryption } from '../../archive/keys/encryption.js';
 import type { Keyring } from '../../archive/keys/keyring.js';
 import { PLAN, type WorkFolder } from '../../archive/set/work-folder.js';
 import { sum, without } from '../../base/collections.js';
@@ -65,9 +65,6 @@ export interface PlanOrder {
   isShared?: boolean;
   warnings: string[];
 }
-
-const base64 = (files: Uint8Array[]): string[] =>
-  files.map((bytes) => Buffer.from(bytes).toString('base64'));
 
 /** What a copy of the sources would have too. */
 function lastingPartOf(item: PlanItem): unknown {
@@ -155,7 +152,7 @@ export class SetJob {
       id,
       before: digest,
       isShared: order.isShared,
-      keys: encryption && base64(encryption.wrapped),
+      keys: encryption && inBase64(encryption),
     });
     return new SetJob(work, plan, encryption);
   }

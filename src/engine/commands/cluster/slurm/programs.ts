@@ -1,8 +1,8 @@
 import { ColdframeError, causeOf, codeOf } from '../../../base/errors.js';
 
 const MOST_OUTPUT_BYTES = 256 * 1024 * 1024;
-/** A user's settings for these would hide jobs, or make a program ask or wait. */
-const MISLEADING = /^(?:SQUEUE_|SCANCEL_|SBATCH_(?:WAIT|CLUSTERS)$)/;
+/** A user's settings for these would hide or multiply jobs, or make a program ask or wait. */
+const MISLEADING = /^(?:SQUEUE_|SCANCEL_|SBATCH_(?:WAIT|CLUSTERS|ARRAY_INX)$)/;
 
 export interface ProgramSetup {
   input?: string;
