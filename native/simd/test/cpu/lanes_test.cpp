@@ -26,8 +26,9 @@ Lanes through(Lanes values) {
 }
 
 #define CHECK_LANES(actual, expected) \
-  REQUIRE(holds(actual, left, right,  \
-                [](int64_t x, [[maybe_unused]] int64_t y) -> int64_t { return expected; }))
+  REQUIRE(holds(                      \
+      actual, left, right,            \
+      []([[maybe_unused]] int64_t x, [[maybe_unused]] int64_t y) -> int64_t { return expected; }))
 
 void checkOperations(const int32_t* left, const int32_t* right) {
   const Lanes a = load(left);
