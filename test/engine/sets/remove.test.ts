@@ -67,7 +67,10 @@ describe('remove of a set', () => {
     expect((await remove(set, ['lab/a'], { dryRun: true })).rewritten).toEqual([
       { name: concerned, present: false, replacedBy: [] },
     ]);
-    await expect(remove(set, ['lab/a'])).rejects.toThrow(concerned);
+    await expect(remove(set, ['lab/a'])).rejects.toMatchObject({
+      message: expect.stringContaining(concerned),
+      absentParts: [{ name: concerned }],
+    });
     expect(fs.readdirSync(set)).toEqual(['index.cfi']);
 
     fs.copyFileSync(join(folder, concerned), join(set, concerned));

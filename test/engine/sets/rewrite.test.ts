@@ -13,6 +13,7 @@ import {
   saveWrappedKeys,
   verify,
 } from '../../../src/engine/index.js';
+import { received } from '../../receiver/decoders.js';
 import { QUICK, expectSoundSet, textOfSet } from '../../support/changed-sets.js';
 import { flipByte, noise, scratchFolder, writeTree } from '../../support/files.js';
 import { keyPair } from '../../support/keys.js';
@@ -39,6 +40,8 @@ describe('protect of a set', () => {
     expect(report.parityPercent).toBe(50);
     await expectSoundSet(set);
     await expectSetRestores(set, source);
+    expect(report.set!.parts.filter(({ files }) => files === 0)).toEqual([]);
+    expect(await received(set)).toMatchObject({ status: 0, problems: '' });
     expect((await protect(set, 50, QUICK)).digest).toBe(report.digest);
 
     const { replacedBy } = report.rewritten.find((one) => one.replacedBy.length > 1)!;
@@ -95,8 +98,15 @@ describe('the keys of a set', () => {
     await add(set, [writeTree(source, { later: 'text' })], second.key);
     await expectSoundSet(set, second.key);
     await remove(set, ['lab/sub-10/run-0.bin'], second.key);
-    const removed = await keys(set, { ...second.key, remove: [first.recipient] });
-    expect(removed).toMatchObject({ commit: 3, files: 9, keysRemoved: 1 });
+    const removal = { ...second.key, remove: [first.recipient] };
+    const storage = watchedStorage((call) => {
+      if (call === 'remove') throw systemError('EIO');
+    });
+    await expect(keys(set, { ...removal, storage })).rejects.toThrow(
+      'has been changed all the same',
+    );
+    await expect(keys(set, removal)).rejects.toThrow('is not among');
+    expect(await info(set, second.key)).toMatchObject({ commit: 3, files: 9 });
     for (const name of fs.readdirSync(set))
       await expect(info(join(set, name), first.key)).rejects.toThrow('does not open it');
     await expectSoundSet(set, second.key);

@@ -244,6 +244,16 @@ export function newDestination(
   });
 }
 
+/** A file in a set's work folder. Its job clears away what a failure leaves, so nothing is said of that. */
+export function draftDestination(
+  storage: Storage,
+  path: string,
+  options: NewFileOptions,
+): Destination {
+  const destination = newDestination(storage, path, options);
+  return { ...destination, abandon: () => (destination.abandon(false), []) };
+}
+
 function requireRestricted(file: StorageFile, access: Access, path: string): string[] {
   if (restrict(file.store, access, false)) return [];
   if (Number(file.store.stats().uid) === process.geteuid?.()) return [NO_PERMISSIONS];

@@ -177,6 +177,10 @@ function changeSet(
 export function keys(archive: string, options: KeysOptions = {}): Promise<KeysReport> {
   return runJob(KEYS_OPTIONS, options, async (job) => {
     const { keyring } = job;
+    const folder = setFolderOf(archive);
+    // A job that was killed may have removed the key, and left old parts that it opens.
+    if (folder !== undefined && options.remove?.length)
+      await withLockedSet(folder, 'keys', options, job, () => Promise.resolve());
     const [before, info] = await withArchive(archive, { keyring }, (open) => {
       if (!open.encryption) throw notEncrypted(archive);
       return [open.encryption, open.info()] as const;
@@ -186,7 +190,6 @@ export function keys(archive: string, options: KeysOptions = {}): Promise<KeysRe
       list.some(({ recipient }) => recipient === holder.recipient);
     const kept = before.holders.filter(isAmong(holders)).length;
     const [keysRemoved, keysAdded] = [before.holders.length - kept, holders.length - kept];
-    const folder = setFolderOf(archive);
     const change = (): Promise<Changed> =>
       folder === undefined
         ? (keysRemoved > 0 ? rewrite : append)(archive, [before, holders], options, job)

@@ -83,7 +83,10 @@ export class NewSet {
       const cause = attemptError(`name ${path}`, error);
       throw new ColdframeError('failed', [...cause.parts, ' ', kept], { cause });
     }
-    const isStored = await confirmed(storage.syncFolder(dirname(path)));
+    const isStored = await confirmed(storage.syncFolder(dirname(path))).catch((cause: unknown) => {
+      const message = `${path} is complete, but may not have reached the disk: ${causeOf(cause)}.`;
+      throw new ColdframeError('failed', message, { cause });
+    });
     if (force && exists(old) && looksLikeSet(old)) this.clearAway(old);
     return isStored ? [] : ["This drive could not confirm that the set's name is stored."];
   }

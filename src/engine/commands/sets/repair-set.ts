@@ -8,7 +8,7 @@ import { findCovers } from '../../archive/parity/find-covers.js';
 import { archivesInFolder } from '../../archive/set/places.js';
 import { INDEX_NAME, type PartRow } from '../../archive/set/records.js';
 import { WorkFolder } from '../../archive/set/work-folder.js';
-import { newDestination } from '../../archive/writing/destination.js';
+import { draftDestination } from '../../archive/writing/destination.js';
 import { sum } from '../../base/collections.js';
 import { ColdframeError, damage, onlyDamage } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
@@ -143,7 +143,7 @@ class SetRepair {
   ): Promise<T> {
     const { work, warnings } = this.target;
     const draft = work.draftOf(name);
-    const destination = newDestination(work.storage, draft, {
+    const destination = draftDestination(work.storage, draft, {
       ...claimOf('repair'),
       access: accessOfCopy(like.store),
     });

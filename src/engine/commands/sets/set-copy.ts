@@ -58,6 +58,8 @@ export async function writeCopy<T>(
     await work.stake({ id, before: null, isCopy: true });
     isOwn = true;
     result = await write(target);
+    // Its threads may hold parts open, and Windows would then not rename the folder.
+    await job.pool.close();
     await work.sweep();
   } catch (error) {
     try {

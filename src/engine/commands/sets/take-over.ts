@@ -56,5 +56,5 @@ export async function failureIn(
   } catch {
     // The next job clears it away.
   }
-  return new ColdframeError(kind, what, { cause: error });
+  return ours ? error : new ColdframeError(kind, what, { cause: error });
 }

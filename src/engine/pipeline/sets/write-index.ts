@@ -4,7 +4,7 @@ import { PageSpool } from '../../archive/catalog/page-spool.js';
 import type { Encryption } from '../../archive/keys/encryption.js';
 import { INDEX_NAME, type SetRecord } from '../../archive/set/records.js';
 import { indexDigestIn, type WorkFolder } from '../../archive/set/work-folder.js';
-import { newDestination } from '../../archive/writing/destination.js';
+import { draftDestination } from '../../archive/writing/destination.js';
 import { ColdframeError } from '../../base/errors.js';
 import { pathText } from '../../base/path-text.js';
 import { LIMITS } from '../../frames/limits.js';
@@ -95,7 +95,7 @@ export async function installIndex(work: WorkFolder, index: NewIndex, job: Job):
   const { storage, folder } = work;
   const { id, access, encryption, retired } = index;
   const draft = work.draftOf(INDEX_NAME);
-  const destination = newDestination(storage, draft, { ...claimOf('index'), access, encryption });
+  const destination = draftDestination(storage, draft, { ...claimOf('index'), access, encryption });
   const write = async (writing: Writing): Promise<string> => (await index.write(writing)).digest;
   const after = await writingTo(destination, job, write, false);
   if (retired) await work.stake({ id, before: indexDigestIn(folder), after, retired });

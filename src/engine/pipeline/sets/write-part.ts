@@ -1,6 +1,6 @@
 // Fills one part from what is left of a share, and commits it as an ordinary archive.
 import { partNameOf, type PartRecord, type PieceRecord } from '../../archive/set/records.js';
-import { newDestination } from '../../archive/writing/destination.js';
+import { draftDestination } from '../../archive/writing/destination.js';
 import { sum } from '../../base/collections.js';
 import { ColdframeError } from '../../base/errors.js';
 import { pathBytes, pathText } from '../../base/path-text.js';
@@ -140,7 +140,7 @@ export async function writePart(order: PartOrder, job: Job): Promise<WrittenPart
       return {
         name,
         draft,
-        ...(await writingTo(newDestination(work.storage, draft, options), job, write, false)),
+        ...(await writingTo(draftDestination(work.storage, draft, options), job, write, false)),
       };
     } catch (error) {
       if (!((error as Error).cause instanceof PartFull)) throw error;

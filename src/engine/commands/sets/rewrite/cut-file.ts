@@ -57,19 +57,20 @@ function unwrapped(content: Content): Content {
   };
 }
 
-/** What the frames of these items are read from. A piece that is new is alone in its part. */
-export function originOf(part: Archive, [item]: Item[]): Origin {
-  if (!item?.cutFrom) return part;
-  const { entry, start } = item.cutFrom;
-  const restored = part.restored(entry.content);
+/** What the frames of these items are read from. At most one of them is a new piece. */
+export function originOf(part: Archive, items: Item[]): Origin {
+  const { cutFrom, entry: piece } = items.find((item) => item.cutFrom) ?? {};
+  if (!cutFrom || !piece?.content) return part;
+  const restored = part.restored(cutFrom.entry.content);
+  const ofPiece = rangeOf(restored, cutFrom.start, piece.content.size);
   return {
     frames: part.frames,
     source(extents) {
       const [frame, offset = 0, length = 0] = extents[0] ?? [];
       return frame === RESTORED_FRAME ? rangeOf(restored, offset, length) : part.source(extents);
     },
-    probe: () =>
-      inPlaceOf(part.probe(entry.path), rangeOf(restored, start, item.entry?.content?.size ?? 0)),
+    probe: (path) =>
+      path === piece.path ? inPlaceOf(part.probe(cutFrom.entry.path), ofPiece) : part.probe(path),
   };
 }
 
@@ -94,7 +95,8 @@ export async function cutInTwo(
   };
   const half = async (ordinal: number, [from, to]: Range): Promise<Item> => {
     const sha256 = (await hashOf([from, to])).digest();
-    const name = piece ? `${entry.path}-${ordinal}` : pieceNameOf(path, ordinal);
+    let name = piece ? `${entry.path}-${ordinal}` : pieceNameOf(path, ordinal);
+    while (part.catalog.find(name)) name += '_';
     const share = (bytes: number): number =>
       Math.round((bytes * to) / size) - Math.round((bytes * from) / size);
     const fileSha256 = piece ? piece.fileSha256 : Buffer.from(content.sha256, 'hex');

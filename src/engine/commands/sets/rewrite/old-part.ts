@@ -6,7 +6,7 @@ import { isContentOnly } from '../../../archive/catalog/wrapping.js';
 import type { Encryption } from '../../../archive/keys/encryption.js';
 import { partNameOf, type PartRecord } from '../../../archive/set/records.js';
 import type { WorkFolder } from '../../../archive/set/work-folder.js';
-import { newDestination } from '../../../archive/writing/destination.js';
+import { draftDestination } from '../../../archive/writing/destination.js';
 import { sum } from '../../../base/collections.js';
 import { ColdframeError, alreadyExists } from '../../../base/errors.js';
 import { pathText, type PathText } from '../../../base/path-text.js';
@@ -97,6 +97,7 @@ export class OldPart {
 
   async rewrite(change: Change, target: Target): Promise<Rewritten> {
     const { part, record } = this;
+    const { room } = this.sizeFor(change);
     const slot = partNameOf(record, '');
     const nameAt = (ordinal: number): string =>
       partNameOf(record, `${String(ordinal).padStart(2, '0')}-${target.id}`);
@@ -119,12 +120,18 @@ export class OldPart {
       const written = await this.writeIfItFits(items, next, change, target);
       if (written) target.written.set(slot, ordinal);
       if (written) parts.push(written);
-      else waiting = [...(await this.divided(items, target)), ...waiting];
+      else waiting = [...(await this.divided(items, room, target)), ...waiting];
     }
     const oldPieces = new Map(
       record.pieces.map(({ path, entry }) => [pathText(path), part.file(pathText(entry)).content]),
     );
     return { parts, oldPieces, recoded: this.recoded };
+  }
+
+  /** `room` is what its repair data leaves of a part. */
+  private sizeFor(change: Change): { parity: number; room: number } {
+    const parity = Math.max(this.part.last.commit.root.parity, change.parity ?? 0);
+    return { parity, room: coveredBytesWithin(this.record.partSize, parity) };
   }
 
   /** A frame is copied only if it holds nothing of what is erased, or of what goes into another part. */
@@ -136,11 +143,14 @@ export class OldPart {
     return taintedFrames(this.frames, [...left, RESTORED_FRAME], entries);
   }
 
-  private async divided(items: Item[], { warnings }: Target): Promise<Item[][]> {
-    if (items.length > 1) return halvesOf(items);
-    const [item] = items;
+  /** Only a file that would not fit alone is cut, and its neighbours then go with its halves. */
+  private async divided(items: Item[], room: number, { warnings }: Target): Promise<Item[][]> {
+    const at = items.length === 1 ? 0 : items.findIndex((one) => frameBytesOf(one) > room);
+    const item = items[at];
     const entry = item?.entry;
-    if (!item || !entry || !isFile(entry) || entry.content.size < 2) {
+    const hasOtherCut = items.some((one) => one.cutFrom && one !== item);
+    if (!item || !entry || !isFile(entry) || entry.content.size < 2 || hasOtherCut) {
+      if (items.length > 1) return halvesOf(items);
       const message = `What ${this.part.path} records of ${item?.path ?? 'its set'} would no longer fit a part.`;
       throw new ColdframeError('failed', message);
     }
@@ -148,7 +158,11 @@ export class OldPart {
       warnings.push(
         `${item.path} now lies in pieces, and the set no longer records the gzip file that it came from.`,
       );
-    return (await cutInTwo(this.part, { ...item, entry }, this.job)).map((half) => [half]);
+    const [first, second] = await cutInTwo(this.part, { ...item, entry }, this.job);
+    return [
+      [...items.slice(0, at), first],
+      [second, ...items.slice(at + 1)],
+    ];
   }
 
   private async writeIfItFits(
@@ -159,13 +173,12 @@ export class OldPart {
   ): Promise<PartSummary | undefined> {
     const { part, job } = this;
     const { work, isCopy, warnings } = target;
-    const parity = Math.max(part.last.commit.root.parity, change.parity ?? 0);
-    const room = coveredBytesWithin(record.partSize, parity);
+    const { parity, room } = this.sizeFor(change);
     if (sum(items, frameBytesOf) > room) return undefined;
 
     const draft = work.draftOf(record.name);
     const access = isCopy ? accessOfCopy(part.store) : PRIVATE;
-    const destination = newDestination(work.storage, draft, {
+    const destination = draftDestination(work.storage, draft, {
       ...claimOf('part'),
       access,
       encryption: change.encryption,

@@ -54,7 +54,8 @@ export function unfinishedParts(work: WorkFolder, listed: { name: string }[] = [
   const { claim } = work;
   if (!claim || claim.before === null) return [];
   const names = work.partsOf(claim);
-  const isListed = listed.some(({ name }) => names.includes(name));
+  const own = new Set(names);
+  const isListed = listed.some(({ name }) => own.has(name));
   return isListed || (claim.after && !work.isPending(claim)) ? [] : names;
 }
 
