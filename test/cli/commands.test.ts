@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { CLI, coldframe } from '../support/cli.js';
 import { flipByte, noise, scratchFolder, writeTree } from '../support/files.js';
+import { needs } from '../support/platform.js';
 
 const ESCAPE = '\x1b[2J';
 const ODD_NAMES = {
@@ -147,6 +148,7 @@ describe('the command line', () => {
   });
 
   it('packs the rest and exits with 3 when a file cannot be read', () => {
+    needs('modes');
     const { cwd } = packed();
     fs.chmodSync(join(cwd, 'study/b'), 0);
     // Root reads anything, unless it gives that right up.
@@ -170,6 +172,7 @@ describe('the command line', () => {
   });
 
   it('tells what is not in the archive, in verify too, and when its output is lost', () => {
+    needs('Unix tools');
     const { cwd, run } = packed();
     fs.symlinkSync('nowhere', join(cwd, 'study/link'));
     const closedPipe = `exec > >(:); wait $!; "$@"`;
@@ -186,6 +189,7 @@ describe('the command line', () => {
   });
 
   it('fails in one message, and leaves no half report, when its output does not fit', () => {
+    needs('Unix tools');
     const { cwd } = packed();
     const limited = (redirection: string, command: string) =>
       inShell(`ulimit -f 1; "$@" ${redirection}`, command.split(' '), cwd);
@@ -203,6 +207,7 @@ describe('the command line', () => {
   });
 
   it('keeps names as text in the terminal and in every report', () => {
+    needs('any names');
     const { cwd, pack, run } = packed(ODD_NAMES);
     expect(pack.out).toContain('study/clear\\x1b[2J\\u009b\n');
     expect(run('list', 'a.cfa', '--json').out).toContain('clear\\u001b[2J\\u009b"');

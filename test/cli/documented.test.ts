@@ -5,8 +5,10 @@ import { expect, it } from 'vitest';
 import { writeSampleLab } from '../../src/engine/index.js';
 import { CLI } from '../support/cli.js';
 import { scratchFolder } from '../support/files.js';
+import { needs } from '../support/platform.js';
 
 it('runs every command that the manual of the command line shows', async () => {
+  needs('Unix tools');
   const cwd = scratchFolder();
   await writeSampleLab(join(cwd, 'study'));
   const blocks = readFileSync('docs/cli.md', 'utf8').matchAll(/```sh\n([^]*?)```/g);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { CLI, coldframe } from '../support/cli.js';
 import { PATIENT, confidentialLab } from '../support/keys.js';
+import { needs } from '../support/platform.js';
 
 /** Runs a command at a terminal, and types each answer once it has asked. */
 const TYPIST = `
@@ -24,6 +25,7 @@ function atTerminal(answers: string[], args: string[]): [status: number, shown: 
 }
 
 it('asks for a passphrase without showing it, and takes the same one from a pipe', async () => {
+  needs('Unix tools');
   const { source, archive, top } = await confidentialLab();
   const packing = ['pack', source, '-o', archive, '--encrypt'];
   expect(atTerminal(['one\r', 'two\r'], packing)).toEqual([2, expect.stringContaining('differ')]);

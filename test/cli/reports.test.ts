@@ -9,15 +9,16 @@ import { list, pack, report, saveReport } from '../../src/engine/index.js';
 import { reportOf, withOmissions } from '../../src/engine/files/file-report.js';
 import { coldframe } from '../support/cli.js';
 import { scratchFolder, writeTree } from '../support/files.js';
+import { HAS_LINKS, ON_WINDOWS, needs } from '../support/platform.js';
 
 async function packed() {
   const folder = scratchFolder();
   const source = writeTree(join(folder, 'study'), {
     a: 'one',
-    'two\nlines.tmp': '',
+    [ON_WINDOWS ? 'two.tmp' : 'two\nlines.tmp']: '',
     'b.gz': gzipSync('two'),
   });
-  fs.symlinkSync('nowhere', join(source, 'gone'));
+  if (HAS_LINKS) fs.symlinkSync('nowhere', join(source, 'gone'));
   const archive = join(folder, 'a.cfa');
   await pack([source], archive, { exclude: ['two*'], gzip: 'content' });
   fs.writeFileSync(join(source, 'b'), 'two');
@@ -30,6 +31,7 @@ describe('a report', () => {
   it.each(['sha256sum', 'md5sum'])(
     'for %s names what was never packed, and still passes',
     async (format) => {
+      needs('Unix tools');
       const { folder, archive } = await packed();
       const { status, out, err } = coldframe(['report', archive, '--format', format]);
       expect(status).toBe(3);
@@ -42,6 +44,7 @@ describe('a report', () => {
   );
 
   it('as CSV has a row for what was never packed', async () => {
+    needs('links', 'any names');
     const csv = await (await packed()).text('csv');
     expect(csv).toMatch(/^"study\/gone","link",.*"incomplete",.*"Not in the archive: it links/m);
     expect(csv).toMatch(/^"study\/two.x0alines.tmp",+"excluded",+"Left out: it was excluded"/m);
@@ -79,6 +82,7 @@ describe('a saved report', () => {
   const bytes = Buffer.from('report');
 
   it.each([0o600, 0o640, 0o400])('is as private as an archive of mode %d', async (mode) => {
+    needs('modes');
     const { folder, archive } = await packed();
     fs.chmodSync(archive, mode);
     writeTree(folder, { old: 'open to all' });
@@ -99,7 +103,7 @@ describe('a saved report', () => {
       held: 'xx',
     };
     writeTree(folder, files);
-    fs.symlinkSync('renamed', join(folder, 'link'));
+    (HAS_LINKS ? fs.symlinkSync : fs.linkSync)(join(folder, 'renamed'), join(folder, 'link'));
     const locks = new WriterLocks();
     locks.take(join(folder, 'held'));
     for (const name of [...Object.keys(files), 'link', 'a.cfa']) {

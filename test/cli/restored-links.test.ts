@@ -5,8 +5,10 @@ import { pack } from '../../src/engine/index.js';
 import { receiver } from '../receiver/decoders.js';
 import { coldframe } from '../support/cli.js';
 import { scratchFolder, writeTree } from '../support/files.js';
+import { needs } from '../support/platform.js';
 
 it('exits with 3 where a restored link leads nowhere, though its data was packed', async () => {
+  needs('links');
   const folder = scratchFolder();
   const [source, archive] = [writeTree(join(folder, 's'), { data: 'x' }), join(folder, 'a.cfa')];
   fs.symlinkSync(join(source, 'data'), join(source, 'link'));

@@ -7,6 +7,7 @@ import * as engine from '../../src/engine/index.js';
 import { onDisk } from '../../src/engine/base/path-text.js';
 import { CLI } from '../support/cli.js';
 import { scratchFolder, writeTree } from '../support/files.js';
+import { needs } from '../support/platform.js';
 
 function shell(cwd: string, script: string) {
   const prelude = `set -e; coldframe() { "$0" "$CLI" "$@"; }; X=$'\\xff';`;
@@ -34,6 +35,7 @@ it.runIf(process.platform === 'linux')('takes names that are not UTF-8 as argume
 });
 
 it('takes a name as it is printed, unless something has that very name', () => {
+  needs('any names');
   const script = String.raw`mkdir s$X; echo raw | tee s$X/a$X > s$X/b$X; echo literal > s$X/'b\xff'; mv s$X/b* .
     coldframe pack 's\xff' b$X 'b\xff' -o a.cfa > /dev/null
     coldframe cat a.cfa 's\xff/a\xff'; coldframe cat a.cfa 'b\xff'
@@ -47,6 +49,7 @@ it('takes a name as it is printed, unless something has that very name', () => {
 });
 
 it('takes such names in every function of the API', async () => {
+  needs('any names');
   const folder = join(scratchFolder(), 'in\udcff');
   const at = (name: string) => join(folder, `${name}\udcfe`);
   fs.renameSync(

@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { pack } from '../../src/engine/index.js';
 import { noise, scratchFolder, writeTree } from './files.js';
+import { HAS_ANY_NAMES, HAS_LINKS } from './platform.js';
 
 export const hasProgram = (name: string) => !spawnSync(name, ['--help']).error;
 
@@ -22,8 +23,6 @@ export async function awkwardArchive() {
     'a.txt': 'sorts between a and what it holds',
     'dated/inner/note': 'in a folder with a time of its own',
     'Müller 患者.edf': 'not ASCII',
-    'back\\slash': 'b',
-    ' spaces ': 's',
     [`${'n'.repeat(95)}`]: 'fills the field',
     [`${'n'.repeat(96)}`]: 'one more',
     [long]: 'long',
@@ -32,9 +31,13 @@ export async function awkwardArchive() {
   });
   const at = (name: string) =>
     Buffer.concat([Buffer.from(`${source}/`), Buffer.from(name, 'latin1')]);
-  fs.writeFileSync(at('latin-\xe9\xff'), 'not UTF-8');
-  fs.symlinkSync(Buffer.from('latin-\xe9\xff', 'latin1'), at('to-latin'));
-  fs.symlinkSync(long, at('to-long'));
+  if (HAS_ANY_NAMES) {
+    fs.writeFileSync(at('back\\slash'), 'b');
+    fs.writeFileSync(at(' spaces '), 's');
+    fs.writeFileSync(at('latin-\xe9\xff'), 'not UTF-8');
+    fs.symlinkSync(Buffer.from('latin-\xe9\xff', 'latin1'), at('to-latin'));
+  }
+  if (HAS_LINKS) fs.symlinkSync(long, at('to-long'));
   fs.linkSync(at('a/block.bin'), at('same-inode'));
   fs.mkdirSync(at('hollow'), 0o700);
   fs.chmodSync(at('run.sh'), 0o751);

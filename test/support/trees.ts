@@ -10,6 +10,7 @@ import { writingTo } from '../../src/engine/pipeline/commit/write-commit.js';
 import { runJob } from '../../src/engine/pipeline/job.js';
 import { diskStorage } from '../../src/engine/store/storage.js';
 import { flipByte, scratchFolder, writeTree } from './files.js';
+import { needs } from './platform.js';
 
 /** Packs the files as the folder `lab`, once `prepare` has changed that. */
 export async function packedLab(
@@ -26,6 +27,7 @@ export async function packedLab(
 
 /** Links of every kind, a name that is not UTF-8, and unusual modes and times. */
 export function addOddities(source: string) {
+  needs('any names');
   writeTree(source, { 'a/inner': 'inner', 'a.txt': 'beside', 'a b/empty': '', 'é\n"': 'quoted' });
   fs.writeFileSync(Buffer.from(`${source}/latin-\xe9`, 'latin1'), 'latin');
   fs.mkdirSync(join(source, 'hollow'), { mode: 0o751 });

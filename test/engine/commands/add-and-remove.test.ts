@@ -14,6 +14,7 @@ import {
   withArchive,
 } from '../../../src/engine/index.js';
 import { flipByte, noise, scratchFolder, writeTree } from '../../support/files.js';
+import { ON_WINDOWS, needs } from '../../support/platform.js';
 
 async function packed(files: Parameters<typeof writeTree>[1]) {
   const folder = scratchFolder();
@@ -155,7 +156,7 @@ describe('remove', () => {
     expect([await textOf(archive, 'study/other', 1), await textOf(archive, 'study/other')]).toEqual(
       ['other one', 'other two'],
     );
-    expect(fs.statSync(archive).mode & 0o777).toBe(0o600);
+    if (!ON_WINDOWS) expect(fs.statSync(archive).mode & 0o777).toBe(0o600);
     expect(fs.statSync(archive).size).toBeLessThan(1.07 * 300_000);
     expect((await verify(archive)).ok).toBe(true);
   });
@@ -182,6 +183,7 @@ describe('remove', () => {
   });
 
   it('reaches the archive behind a link', async () => {
+    needs('links');
     const { folder, archive } = await packed({ a: 'a', b: 'b' });
     fs.symlinkSync(archive, join(folder, 'link.cfa'));
     await remove(join(folder, 'link.cfa'), ['study/a']);

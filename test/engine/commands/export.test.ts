@@ -24,6 +24,7 @@ import { receiver } from '../../receiver/decoders.js';
 import { coldframe } from '../../support/cli.js';
 import { awkwardArchive, hasProgram, run } from '../../support/exports.js';
 import { flipByte, noise, scratchFolder, snapshot, writeTree } from '../../support/files.js';
+import { HAS_LINKS, ON_WINDOWS, needs } from '../../support/platform.js';
 
 const PYTHON_TAR = 'import sys, tarfile; tarfile.open(sys.argv[1]).extractall(sys.argv[2])';
 const UNPACKERS = {
@@ -192,6 +193,7 @@ describe('an export', () => {
   });
 
   it('follows no link unasked, and says what it lacks', async () => {
+    needs('links');
     const folder = writeTree(scratchFolder(), { 'lab/mine/a': 'a', 'lab/annex/data': 'secret' });
     fs.symlinkSync('../annex/data', join(folder, 'lab/mine/link'));
     await pack([join(folder, 'lab')], join(folder, 'lab.cfa'));
@@ -207,6 +209,7 @@ describe('an export', () => {
   });
 
   it('fails on a damaged file and leaves nothing, but takes the others', async () => {
+    needs('Unix tools');
     const { folder, archive } = await awkwardArchive();
     flipByte(archive, (await framesOf(archive, 'lab/a/large.bin'))[0]!.offset + 5000);
     const before = fs.readdirSync(folder);
@@ -231,7 +234,7 @@ describe('an export', () => {
       const [archive, output] = [join(folder, 'lab.cfa'), join(folder, `out.${format}`)];
       await pack([join(folder, 'lab')], archive, { mode: 'store' });
       fs.chmodSync(archive, 0o600);
-      fs.symlinkSync(archive, join(folder, 'alias'));
+      (HAS_LINKS ? fs.symlinkSync : fs.linkSync)(archive, join(folder, 'alias'));
       const before = fs.readdirSync(folder);
       await expect(exportFiles(archive, output)).rejects.toThrow('already exists');
       await expect(
@@ -243,27 +246,30 @@ describe('an export', () => {
       await expect(exportFiles(archive, output, cancelling)).rejects.toMatchObject({
         kind: 'cancelled',
       });
-      const full = run([
-        'bash',
-        '-c',
-        'trap "" XFSZ; ulimit -f 1500; exec "$@"',
-        '-',
-        process.execPath,
-        'dist/cli.cjs',
-        'export',
-        archive,
-        '-o',
-        output,
-        '--force',
-      ]);
-      expect(full).toEqual({ status: 1, problems: expect.stringContaining('file too large') });
+      if (!ON_WINDOWS) {
+        const full = run([
+          'bash',
+          '-c',
+          'trap "" XFSZ; ulimit -f 1500; exec "$@"',
+          '-',
+          process.execPath,
+          'dist/cli.cjs',
+          'export',
+          archive,
+          '-o',
+          output,
+          '--force',
+        ]);
+        expect(full).toEqual({ status: 1, problems: expect.stringContaining('file too large') });
+      }
       expect([fs.readdirSync(folder), fs.readFileSync(output, 'utf8')]).toEqual([
         before,
         'precious',
       ]);
 
       const { outputBytes } = await exportFiles(archive, output, { force: true });
-      expect(fs.statSync(output)).toMatchObject({ size: outputBytes, mode: 0o100600 });
+      const mode = ON_WINDOWS ? 0o100666 : 0o100600;
+      expect(fs.statSync(output)).toMatchObject({ size: outputBytes, mode });
     },
   );
 });
@@ -295,7 +301,7 @@ it('keeps an export of an encrypted archive encrypted, or says that it is plain'
   for (const name of ['plain.cfa', 'plain.tar', 'plain.zip']) {
     const { encrypted, warnings } = await exported(name, { plain: name === 'plain.cfa' });
     expect([encrypted, warnings]).toEqual([false, [expect.stringContaining('is plain')]]);
-    expect(fs.statSync(join(folder, name)).mode & 0o777).toBe(0o600);
+    if (!ON_WINDOWS) expect(fs.statSync(join(folder, name)).mode & 0o777).toBe(0o600);
   }
   await expect(exported('no.zip', guest)).rejects.toMatchObject({ kind: 'usage' });
 

@@ -5,6 +5,7 @@ import { extract, pack } from '../../../src/engine/index.js';
 import { TargetFolder } from '../../../src/engine/commands/extract/target-folder.js';
 import { scratchFolder, snapshot, writeTree } from '../../support/files.js';
 import { DraftFile } from '../../../src/engine/store/draft-file.js';
+import { needs } from '../../support/platform.js';
 
 async function packed() {
   const folder = scratchFolder();
@@ -40,6 +41,7 @@ describe('restoring', () => {
   it.each([false, true])(
     'writes nothing through a link in the target (force: %s)',
     async (force) => {
+      needs('links');
       const { folder, archive, out } = await packed();
       const elsewhere = writeTree(join(folder, 'elsewhere'), { victim: 'safe' });
       fs.mkdirSync(join(out, 'study'), { recursive: true });
@@ -81,6 +83,7 @@ describe('restoring', () => {
   });
 
   it('reads and writes where the system takes link/.. to lead', async () => {
+    needs('Unix paths');
     const { folder, archive } = await packed();
     writeTree(folder, { 'far/deep/x': '', 'far/study/far': 'far' });
     fs.symlinkSync('far/deep', join(folder, 'link'));
@@ -90,6 +93,7 @@ describe('restoring', () => {
   });
 
   it('keeps a private folder private if it is stopped', async () => {
+    needs('modes');
     const { source, archive, out } = await packed();
     fs.chmodSync(join(source, 'sub'), 0o700);
     await pack([source], archive, { force: true });

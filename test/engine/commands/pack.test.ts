@@ -16,6 +16,7 @@ import {
 import { BLOCK_BYTES } from '../../../src/engine/layout/shape.js';
 import { pathBytes, pathText } from '../../../src/engine/base/path-text.js';
 import { noise, scratchFolder, snapshot, writeTree } from '../../support/files.js';
+import { needs } from '../../support/platform.js';
 
 const prose = (lines: number) =>
   Array.from({ length: lines }, (_, line) => `line ${(line * line).toString(36)}\n`).join('');
@@ -54,6 +55,7 @@ describe('a round trip', () => {
   });
 
   it('keeps odd names, empty things, links, permissions and times', async () => {
+    needs('any names');
     const source = study({
       '-rf': 'a',
       'two\nlines': 'b',
@@ -179,6 +181,7 @@ describe('frames', () => {
 
 describe('what cannot be packed', () => {
   it('is listed with its reason: links out of the archive, dangling links and pipes', async () => {
+    needs('Unix tools');
     const source = study({ kept: 'a', 'skip.tmp': 'b', 'cache/x': 'c' });
     writeTree(join(source, '..'), { outside: 'd' });
     fs.symlinkSync('../outside', join(source, 'out'));

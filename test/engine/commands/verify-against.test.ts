@@ -14,6 +14,7 @@ import { placeWarnings } from '../../../src/engine/pipeline/scan/archive-place.j
 import { DiskInput } from '../../../src/engine/pipeline/scan/input.js';
 import { coldframe } from '../../support/cli.js';
 import { scratchFolder, writeTree } from '../../support/files.js';
+import { needs } from '../../support/platform.js';
 
 const FILES = {
   README: 'read me',
@@ -88,6 +89,7 @@ describe('a comparison', () => {
   });
 
   it('looks at a folder as it was packed, and applies further excludes', async () => {
+    needs('links');
     const { source, against } = await packed({ exclude: ['*.tmp'], followLinks: true }, (root) =>
       fs.symlinkSync('README', join(root, 'link')),
     );
@@ -147,6 +149,7 @@ describe('a comparison', () => {
 });
 
 it('says that an archive lies inside the folder, however either is named', async () => {
+  needs('links');
   const { folder, source, archive } = await packed();
   expect(placeWarnings([source], archive)).toEqual([]);
   fs.renameSync(archive, join(source, 'sub-01/a.cfa'));

@@ -7,8 +7,10 @@ import { TargetFolder } from '../../../src/engine/commands/extract/target-folder
 import { CLI, coldframe } from '../../support/cli.js';
 import { noise, scratchFolder, snapshot, writeTree } from '../../support/files.js';
 import { DraftFile } from '../../../src/engine/store/draft-file.js';
+import { needs } from '../../support/platform.js';
 
 function study(files: Parameters<typeof writeTree>[1], links: Record<string, string> = {}) {
+  if (Object.keys(links).length > 0) needs('links');
   const folder = scratchFolder();
   const source = writeTree(join(folder, 'study'), files);
   for (const [path, target] of Object.entries(links)) fs.symlinkSync(target, join(source, path));
@@ -128,6 +130,7 @@ describe('a selection', () => {
   });
 
   it('gives the folders around it their own mode and time, and leaves existing ones', async () => {
+    needs('modes');
     const { source, archive, out, packed } = study({ 'sub/a': '', 'sub/b': '' });
     fs.chmodSync(source, 0o700);
     fs.chmodSync(join(source, 'sub'), 0o550);

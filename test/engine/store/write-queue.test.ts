@@ -6,6 +6,7 @@ import { pack, verify } from '../../../src/engine/index.js';
 import { WriteQueue } from '../../../src/engine/store/write-queue.js';
 import { CLI } from '../../support/cli.js';
 import { noise, scratchFolder, writeTree } from '../../support/files.js';
+import { needs } from '../../support/platform.js';
 
 it('lets a short write wait for the long one before it', async () => {
   const path = join(scratchFolder(), 'file');
@@ -19,6 +20,7 @@ it('lets a short write wait for the long one before it', async () => {
 });
 
 it('fails a job whose queued write fails, and leaves work to resume', async () => {
+  needs('Unix tools');
   const folder = scratchFolder();
   const source = writeTree(join(folder, 's'), { long: noise(40_000_000) });
   const archive = join(folder, 'a.cfa');
