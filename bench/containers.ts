@@ -78,7 +78,15 @@ async function rowsOf(family: string, writers: Record<string, string>): Promise<
   const restores = resourcesSideBySide(
     ROUNDS,
     jobs.map(({ archive, target }) => ({
-      command: coldframe('extract', archive, '-o', target, '--threads', `${THREADS}`),
+      command: coldframe(
+        'extract',
+        '--skip-flush',
+        archive,
+        '-o',
+        target,
+        '--threads',
+        `${THREADS}`,
+      ),
       output: target,
     })),
   );

@@ -48,7 +48,7 @@ const onCpu = ['--threads', `${THREADS}`, '--device', 'cpu'];
 const restoring = resourcesSideBySide(
   ROUNDS,
   SIDES.map(({ archive, toOpen }) => ({
-    command: coldframe('extract', archive, '-o', output, ...onCpu, ...toOpen),
+    command: coldframe('extract', '--skip-flush', archive, '-o', output, ...onCpu, ...toOpen),
     output,
     prepare,
   })),

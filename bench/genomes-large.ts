@@ -23,7 +23,7 @@ const restored = join(SCRATCH, 'restored');
 function roundTrip(name: string, folder: string, ...flags: string[]): (string | number)[] {
   const pack = resourcesOf(packCommand([folder], archive, '--force', ...flags));
   const extract = resourcesOf(
-    coldframe('extract', archive, '-o', restored, '--threads', `${THREADS}`),
+    coldframe('extract', '--skip-flush', archive, '-o', restored, '--threads', `${THREADS}`),
   );
   execFileSync('diff', ['-rq', folder, join(restored, basename(folder))]);
   rmSync(restored, { recursive: true });

@@ -28,7 +28,7 @@ const gzipAll = `find "$0" -name '*.fasta' -print0 | xargs -0 -n 1 -P ${THREADS}
 const gzip = secondsOf(['sh', '-c', gzipAll, zipped]);
 const exact = secondsOf(packCommand([zipped], archive('exact')));
 const restore = secondsOf(
-  coldframe('extract', archive('exact'), '-o', restored, '--threads', `${THREADS}`),
+  coldframe('extract', '--skip-flush', archive('exact'), '-o', restored, '--threads', `${THREADS}`),
 );
 execFileSync('diff', ['-rq', zipped, join(restored, 'zipped')]);
 const [unzipped = NaN, content = NaN] = sideBySide(ROUNDS, [

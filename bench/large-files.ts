@@ -83,7 +83,9 @@ async function measure(label: string, file: string): Promise<(string | number)[]
 function roundTrip(mode: string, file: string): (string | number)[] {
   const [archive, out] = [`${file}.cfa`, join(SCRATCH, 'out')];
   const packed = resourcesOf(packCommand([file], archive, '--mode', mode));
-  const restored = resourcesOf(coldframe('extract', archive, '-o', out, '--threads', `${THREADS}`));
+  const restored = resourcesOf(
+    coldframe('extract', '--skip-flush', archive, '-o', out, '--threads', `${THREADS}`),
+  );
   execFileSync('cmp', [file, join(out, basename(file))]);
   for (const path of [archive, out]) rmSync(path, { recursive: true });
   const costs = [packed, restored].flatMap(({ seconds, megabytes }) => [

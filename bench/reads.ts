@@ -23,7 +23,15 @@ const LONG_READS_BYTES = 70e6;
 const archive = join(SCRATCH, 'a.cfa');
 const restored = join(SCRATCH, 'restored');
 const gzipped = join(SCRATCH, 'a.gz');
-const restore = coldframe('extract', archive, '-o', restored, '--threads', `${THREADS}`);
+const restore = coldframe(
+  'extract',
+  '--skip-flush',
+  archive,
+  '-o',
+  restored,
+  '--threads',
+  `${THREADS}`,
+);
 const peers = readFileSync(join(CORPUS, 'peers.tsv'), 'utf8')
   .split('\n')
   .map((line) => line.split('\t'));

@@ -33,7 +33,9 @@ const runs = COUNTS.map((count) => {
     },
   );
   const path = `study/${smallFilePath(count >> 1)}`;
-  const one = secondsOf(coldframe('extract', archive, path, '-o', join(SCRATCH, `one-${count}`)));
+  const one = secondsOf(
+    coldframe('extract', '--skip-flush', archive, path, '-o', join(SCRATCH, `one-${count}`)),
+  );
   return { count, packed, restored, one };
 });
 printTable(

@@ -112,7 +112,17 @@ export function restoreContenders(archive: string, tarball: string): Contender[]
     secondsOf(['sync']);
   };
   return [
-    coldframe('extract', archive, '-o', output, '--threads', `${THREADS}`, '--device', 'cpu'),
+    coldframe(
+      'extract',
+      '--skip-flush',
+      archive,
+      '-o',
+      output,
+      '--threads',
+      `${THREADS}`,
+      '--device',
+      'cpu',
+    ),
     ['tar', '--zstd', '-xf', tarball, '-C', output] satisfies Command,
   ].map((command) => ({ command, output, prepare }));
 }

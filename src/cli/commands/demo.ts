@@ -13,7 +13,7 @@ async function demo(options: JobOptions): Promise<Outcome> {
     const [lab, archive, out] = [join(folder, 'lab'), join(folder, 'lab.cfa'), join(folder, 'out')];
     await writeSampleLab(lab);
     const packed = { ...(await pack([lab], archive, options)), archive: 'Synthetic sample lab' };
-    await extract(archive, out, options);
+    await extract(archive, out, { ...options, skipFlush: true });
     const { ok, differences } = await verify(archive, { ...options, against: [join(out, 'lab')] });
     const { table, summary = [], problems } = packOutcome(packed);
     const restored = `${counted(differences?.identical ?? 0, 'file')} of ${packed.files} came back on disk identical.`;

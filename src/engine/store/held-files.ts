@@ -53,5 +53,9 @@ export function renameOver(from: string, to: string, patienceMs?: number): void 
 }
 
 export function removeIfThere(location: string): void {
-  onceFree(() => fs.rmSync(onDisk(location), { force: true }));
+  try {
+    onceFree(() => fs.unlinkSync(onDisk(location)));
+  } catch (error) {
+    if (codeOf(error) !== 'ENOENT') throw error;
+  }
 }
