@@ -38,7 +38,7 @@ function(link_as_addon target)
   if(WIN32)
     link_for_windows(${target})
   elseif(APPLE)
-    target_link_options(${target} PRIVATE "LINKER:-undefined,dynamic_lookup")
+    target_link_options(${target} PRIVATE "SHELL:-undefined dynamic_lookup")
   elseif(CMAKE_SYSTEM_NAME STREQUAL "Linux")
     # Node unloads an addon with the last worker that used it, before that thread's destructors run.
     target_link_options(${target} PRIVATE "LINKER:-z,nodelete")

@@ -10,6 +10,7 @@ import * as samples from '../golden/samples.js';
 import { packing, type Recipe } from '../golden/packing.js';
 import { VALID, contentsOf } from '../golden/valid.js';
 import { noise, scratchFolder, snapshot } from '../support/files.js';
+import { needs } from '../support/platform.js';
 import { wholeByteTypes } from '../support/sample-types.js';
 import { decodedByReceiver, restored } from './decoders.js';
 
@@ -42,9 +43,10 @@ describe('both decoders restore', () => {
     expectBothRestore(packing(everything, { mode })),
   );
 
-  it.each(['gzip', 'gzip-content', 'commits', 'upgraded'])('a new archive like %s.cfa', (name) =>
-    expectBothRestore(VALID[name]!),
-  );
+  it.each(['gzip', 'gzip-content', 'commits', 'upgraded'])('a new archive like %s.cfa', (name) => {
+    if (name === 'commits') needs('links');
+    return expectBothRestore(VALID[name]!);
+  });
 
   it('gzip files of several blocks', () => expectBothRestore(packing(() => samples.gzips(60_000))));
 

@@ -17,6 +17,7 @@ import {
 } from '../support/files.js';
 import { flipped } from '../support/harm.js';
 import { golden, receiver, restored } from './decoders.js';
+import { needs } from '../support/platform.js';
 
 const COMMITS = golden('valid/commits.cfa');
 
@@ -44,6 +45,7 @@ describe('the receiver', () => {
   });
 
   it('restores odd names, permissions and times, and lists names harmlessly', async () => {
+    needs('any names');
     const source = writeTree(join(scratchFolder(), 'lab'), { 'sub/\x1b[2J\n': 'a', '-b': 'b' });
     fs.writeFileSync(Buffer.concat([Buffer.from(`${source}/`), Buffer.of(0xff)]), 'c', {
       mode: 0o400,
@@ -57,6 +59,7 @@ describe('the receiver', () => {
   });
 
   it('takes a name as it lists it', async () => {
+    needs('any names');
     const source = writeTree(join(scratchFolder(), 'lab'), { 'é\x1b': 'a', '\\x41': 'b', A: 'c' });
     fs.writeFileSync(Buffer.concat([Buffer.from(`${source}/é`), Buffer.of(0xff)]), 'd');
     const archive = join(scratchFolder(), 'a.cfa');
@@ -68,6 +71,7 @@ describe('the receiver', () => {
   });
 
   it('restores a selection as the engine does, with link targets and parents', async () => {
+    needs('links', 'modes');
     const files = { 'annex/ab/key': 'data', 'annex/cd/other': 'other', 'sub/eeg/note': 'note' };
     const source = writeTree(join(scratchFolder(), 'lab'), files);
     fs.symlinkSync('annex/ab', join(source, 'store'));
@@ -117,6 +121,7 @@ describe('the receiver', () => {
   });
 
   it('replaces nothing, and follows no link that is in the target', () => {
+    needs('links');
     const [target, elsewhere] = [scratchFolder(), scratchFolder()];
     writeTree(target, { 'lab/note': 'mine' });
     fs.symlinkSync(elsewhere, join(target, 'lab/later'));

@@ -6,6 +6,7 @@ import { noise, writeTree } from '../support/files.js';
 import { zeroed } from '../support/harm.js';
 import { PATIENT, keyPair } from '../support/keys.js';
 import { planOf, session } from './session.js';
+import { ON_WINDOWS } from '../support/platform.js';
 
 const FILES = { [`${PATIENT}.bin`]: noise(9000), other: 'other' };
 const passphrase = 'five words make a passphrase';
@@ -23,7 +24,7 @@ async function withRecoveryKey(files: Parameters<typeof session>[0] = FILES) {
 test('a recovery key is private, replaces nothing, and is not saved among the sources', async () => {
   const { ask, keyFile, lab } = await withRecoveryKey();
   const before = readFileSync(keyFile, 'utf8');
-  expect(statSync(keyFile).mode & 0o777).toBe(0o600);
+  if (!ON_WINDOWS) expect(statSync(keyFile).mode & 0o777).toBe(0o600);
   await expect(ask('saveRecoveryKey', { output: keyFile, sources: [] })).rejects.toThrow('exists');
   const inside = { output: join(lab, 'key.txt'), sources: [lab] };
   await expect(ask('saveRecoveryKey', inside)).rejects.toThrow('deleted with them');

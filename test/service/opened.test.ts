@@ -4,11 +4,12 @@ import { expect, it, onTestFinished } from 'vitest';
 import { noise } from '../support/files.js';
 import { PATIENT, encryptedLab } from '../support/keys.js';
 import { CAN_MOUNT, isMounted } from '../support/mounts.js';
+import { ON_WINDOWS, needs } from '../support/platform.js';
 import { damageFrame } from '../support/trees.js';
 import { session } from './session.js';
 
 async function packedSession() {
-  const app = session({ 'a:b.txt': 'text', noise: noise(99_999) });
+  const app = session({ [ON_WINDOWS ? 'a.txt' : 'a:b.txt']: 'text', noise: noise(99_999) });
   onTestFinished(() => app.ask('closeOpened', {}));
   return { ...app, packed: await app.pack() };
 }
@@ -20,6 +21,7 @@ function siblingsOf(folder: string) {
 }
 
 it('makes one private, read-only copy of a file, and none of a damaged one', async () => {
+  needs('modes');
   const { ask, archive, packed } = await packedSession();
   const copy = await ask('openCopy', { ...packed, path: 'lab/a:b.txt' });
   const { location } = copy;

@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { list, pack } from '../../src/engine/index.js';
 import { noise, writeTree } from '../support/files.js';
 import { planOf, session } from './session.js';
+import { needs } from '../support/platform.js';
 
 const wave = (seed: number) =>
   new Uint8Array(
@@ -15,6 +16,7 @@ const wave = (seed: number) =>
   );
 
 test('a source that another holds is counted and packed once', async () => {
+  needs('links');
   const { ask, pack, archive, folder, lab } = session({ a: '1', 'day/b': '2' });
   const [day, link, other] = [join(lab, 'day'), join(folder, 'link'), `${lab}-2`];
   symlinkSync(lab, link);
@@ -30,6 +32,7 @@ test('a source that another holds is counted and packed once', async () => {
 });
 
 test('files that cannot be read are named before the job, and not counted', () => {
+  needs('modes');
   const { lab } = session({ empty: '', fine: '1', locked: '22' });
   for (const name of ['empty', 'locked']) chmodSync(join(lab, name), 0);
   const script = `require('./dist/engine.cjs').survey([process.argv[1]]).then(JSON.stringify).then(console.log)`;

@@ -5,6 +5,7 @@ import { list } from '../../src/engine/index.js';
 import { noise, writeTree } from '../support/files.js';
 import { inverted } from '../support/harm.js';
 import { allOf, planOf, session } from './session.js';
+import { needs } from '../support/platform.js';
 
 test('nothing is erased once the rows mean other files than the preview listed', async () => {
   const { add, ask, pack, rotAfterCheck, summary, view, archive, folder } = session({ a: 'kept' });
@@ -56,6 +57,7 @@ function excluding(source: string, glob: string) {
 }
 
 test('search, select all and Remove leave nothing of a participant in any commit', async () => {
+  needs('links');
   const { ask, pack, view, archive, lab } = session({
     'sub-01/rest.txt': 'kept',
     'sub-02_NAME/eeg/rest.txt': 'erased',

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { noise, writeTree } from '../support/files.js';
 import { inverted, zeroed } from '../support/harm.js';
 import { planOf, session } from './session.js';
+import { needs } from '../support/platform.js';
 
 const FILES = { 'a.bin': noise(100_000), 'b.txt': 'notes' };
 const IN_DATA = inverted(50_000, 10);
@@ -120,6 +121,7 @@ test('what changed during packing stays missing until it is packed again', async
 });
 
 test('a folder whose links were followed is compared the same way', async () => {
+  needs('links');
   const { ask, pack, folder, lab } = session(FILES);
   fs.writeFileSync(join(folder, 'annexed'), 'data');
   fs.symlinkSync('../annexed', join(lab, 'link'));

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { gzipFilter } from '../../src/engine/wrappers/deflate/filters.js';
+import { ON_WINDOWS, needsProgram } from './platform.js';
 
 export type Compressor = (content: Uint8Array) => Buffer;
 
@@ -12,10 +13,16 @@ export function isInstalled(command: string) {
 }
 
 export function tool(command: string, ...args: string[]): Compressor {
-  return (input) => execFileSync(command, args, { input, maxBuffer: 2 ** 28 });
+  return (input) => {
+    needsProgram(command);
+    return execFileSync(command, args, { input, maxBuffer: 2 ** 28 });
+  };
 }
 
 export const gnuGzip = (level = 6) => tool('gzip', '-n', `-${level}`);
+
+/** For fixtures that are made as a file loads, whose tests are skipped on a Windows without gzip. */
+export const fixtureGzip: Compressor = ON_WINDOWS && !isInstalled('gzip') ? gzipSync : gnuGzip();
 
 /** Python's zlib is the system's. Node's is a fork that chooses other matches. */
 function python(expression: string): Compressor {

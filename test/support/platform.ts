@@ -1,4 +1,5 @@
 // What a test may need that a system lacks. Such a test is skipped there, with the reason.
+import { spawnSync } from 'node:child_process';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { TestRunner } from 'vitest';
@@ -13,7 +14,6 @@ const NEEDS = {
   modes: [!ON_WINDOWS, 'Windows has no permission bits.'],
   'any names': [HAS_ANY_NAMES, 'Its files have names that only Linux allows.'],
   'Unix tools': [!ON_WINDOWS, 'It runs a Unix shell or Unix tools.'],
-  signals: [!ON_WINDOWS, 'Windows ends a process without a signal that it could catch.'],
   'Unix paths': [!ON_WINDOWS, 'Windows settles .. by the text of a path, whatever its links.'],
   Windows: [ON_WINDOWS, 'It is about what Windows alone does.'],
 } as const;
@@ -22,4 +22,10 @@ const NEEDS = {
 export function needs(...all: (keyof typeof NEEDS)[]) {
   for (const [isMet, reason] of all.map((need) => NEEDS[need]))
     if (!isMet) TestRunner.getCurrentTest()!.context.skip(reason);
+}
+
+/** Skips the running test on a Windows that lacks the program. Elsewhere, the test is to fail. */
+export function needsProgram(name: string) {
+  if (ON_WINDOWS && spawnSync(name, ['--version'], { input: '' }).error)
+    TestRunner.getCurrentTest()?.context.skip(`It needs ${name}.`);
 }

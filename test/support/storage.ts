@@ -1,8 +1,13 @@
 import { constants } from 'node:os';
+import { getSystemErrorMap } from 'node:util';
 import { diskStorage, type Storage, type StorageFile } from '../../src/engine/store/storage.js';
 
 export function systemError(code: keyof typeof constants.errno) {
-  return Object.assign(new Error(code), { code, errno: -constants.errno[code] });
+  // Node's numbers are not the system's own on Windows.
+  const [errno] = [...getSystemErrorMap()].find(([, [name]]) => name === code) ?? [
+    -constants.errno[code],
+  ];
+  return Object.assign(new Error(code), { code, errno });
 }
 
 /** Storage that asks `before` ahead of each change. It may throw, or do half of a write first. */

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { add, compare, estimate, pack, type EstimateOptions } from '../../../src/engine/index.js';
-import { bgzf, gnuGzip, isInstalled, tool } from '../../support/compressors.js';
+import { bgzf, fixtureGzip, gnuGzip, isInstalled, tool } from '../../support/compressors.js';
 import { noise, scratchFolder, writeTree } from '../../support/files.js';
 import { genome, scan } from '../../support/gzip-files.js';
 
@@ -22,7 +22,7 @@ async function expectClose(files: Files, options: EstimateOptions = {}) {
 }
 
 const STRAINS = [0, 1, 2].map((strain) => genome(150_000, strain));
-const WHOLE = gnuGzip()(genome(900_000));
+const WHOLE = fixtureGzip(genome(900_000));
 /** Its last four bytes, taken for a trailer, state twenty times the content. */
 const CUT_OFF = Buffer.concat([WHOLE.subarray(0, 200_000), Buffer.of(0, 0, 0, 1)]);
 

@@ -10,6 +10,7 @@ import { add, pack, repair, verify, withArchive } from '../../../src/engine/inde
 import { coldframe } from '../../support/cli.js';
 import { noise, overwrite, scratchFolder, writeTree } from '../../support/files.js';
 import { cut, flipped, inverted, promisedHarms, together, zeroed } from '../../support/harm.js';
+import { HAS_LINKS, needs } from '../../support/platform.js';
 import {
   ONE_THREAD,
   expectMended,
@@ -197,6 +198,7 @@ describe('repair', () => {
   });
 
   it('keeps a private archive private', async () => {
+    needs('modes');
     const { archive } = await protectedArchive(1000);
     fs.chmodSync(archive, 0o400);
     await repair(archive, `${archive}.mended`, ONE_THREAD);
@@ -213,7 +215,7 @@ describe('repair', () => {
 
   it('leaves the damaged archive alone under any name, and refuses other files', async () => {
     const { folder, source, archive } = await protectedArchive(1000);
-    fs.symlinkSync(archive, join(folder, 'link'));
+    (HAS_LINKS ? fs.symlinkSync : fs.linkSync)(archive, join(folder, 'link'));
     fs.linkSync(archive, join(folder, 'other.partial'));
     for (const output of [archive, join(folder, 'link'), join(folder, 'other')]) {
       await expect(repair(archive, output, { force: true })).rejects.toThrow('leaves alone');

@@ -5,6 +5,7 @@ import { expect, it } from 'vitest';
 import { Keyring } from '../../../src/engine/archive/keys/keyring.js';
 import { info, keys, pack, saveReport } from '../../../src/engine/index.js';
 import { confidentialLab, encryptedLab, keyPair } from '../../support/keys.js';
+import { needs } from '../../support/platform.js';
 import { systemError, watchedStorage } from '../../support/storage.js';
 
 const passphrase = 'open sesame';
@@ -69,6 +70,7 @@ it('warns of a key file that would be deleted with the originals', async () => {
 });
 
 it('saves a report for its owner alone, whoever may read the encrypted archive', async () => {
+  needs('modes');
   const { archive, folder } = await encryptedLab();
   fs.chmodSync(archive, 0o644);
   saveReport(archive, join(folder, 'names.csv'), Buffer.from('names'));

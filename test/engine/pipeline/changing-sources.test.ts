@@ -12,6 +12,7 @@ import { BLOCK_BYTES } from '../../../src/engine/layout/shape.js';
 import { noise, overwrite, reproducible, scratchFolder, writeTree } from '../../support/files.js';
 import { smallEdf } from '../../support/format-files.js';
 import { mutated, randomBases, record } from '../../support/genomes.js';
+import { needs } from '../../support/platform.js';
 
 describe.each(['pack', 'add'])('what changes after its turn in %s', (command) => {
   it.each(['packing', 'protecting', 'checking'])(
@@ -66,6 +67,7 @@ with open(sys.argv[1], 'r+b') as file:
 `;
 
 it('does not pack a file that is being written through a mapping', async () => {
+  needs('Unix tools');
   const folder = scratchFolder();
   const source = writeTree(join(folder, 's'), {
     mapped: Buffer.alloc(5 * BLOCK_BYTES),
@@ -92,6 +94,7 @@ with open(sys.argv[1], 'r+b') as file:
 const EXT4_OR_XFS = [0xef53, 0x58465342];
 
 it('records a write through a mapping after the file was read', async ({ skip }) => {
+  needs('Unix tools');
   const folder = scratchFolder();
   if (!EXT4_OR_XFS.includes(fs.statfsSync(folder).type)) skip('It needs ext4 or XFS.');
   const [source, done] = [writeTree(join(folder, 's'), { mapped: '...' }), join(folder, 'done')];

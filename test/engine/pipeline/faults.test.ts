@@ -14,6 +14,7 @@ import { Pool } from '../../../src/engine/runtime/pool.js';
 import { diskStorage, type Storage } from '../../../src/engine/store/storage.js';
 import { CLI } from '../../support/cli.js';
 import { flipByte, noise, overwrite, scratchFolder, writeTree } from '../../support/files.js';
+import { needs } from '../../support/platform.js';
 import { systemError, watchedStorage } from '../../support/storage.js';
 
 /** The files of an archive that is whole in every byte. */
@@ -240,6 +241,7 @@ describe('a job', () => {
   });
 
   it.each(['pack', 'add'])('%s reports what appears or changes while it runs', async (name) => {
+    needs('links');
     const folder = scratchFolder();
     const source = writeTree(join(folder, 's'), { old: 'old', 'sub/a': 'a' });
     const archive = join(source, 'a.cfa');

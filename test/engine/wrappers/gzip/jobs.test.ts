@@ -3,17 +3,18 @@ import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { describe, expect, it } from 'vitest';
+import { beforeEach, describe, expect, it } from 'vitest';
 import * as engine from '../../../../src/engine/index.js';
 import { CLI, coldframe } from '../../../support/cli.js';
-import { gnuGzip, unknownWriter } from '../../../support/compressors.js';
+import { fixtureGzip, gnuGzip, unknownWriter } from '../../../support/compressors.js';
 import { flipByte, noise, scratchFolder, writeTree, reproducible } from '../../../support/files.js';
 import { joined, patched } from '../../../support/format-files.js';
 import { catOf, genome, packFiles, restore, scan } from '../../../support/gzip-files.js';
+import { needs, needsProgram } from '../../../support/platform.js';
 
 const MIB = 1024 * 1024;
 const sha256 = (bytes: Uint8Array) => createHash('sha256').update(bytes).digest('hex');
-const gzip = gnuGzip();
+const gzip = fixtureGzip;
 const [A, B, SCAN] = [genome(100_000), genome(100_000, 1), scan()];
 const [A_GZ, B_GZ, SCAN_GZ] = [gzip(A), gzip(B), gzip(SCAN)];
 const FIRST_BASES = `>strain0:1-10\n${A.toString().split('\n')[1]!.slice(0, 10)}\n`;
@@ -23,6 +24,8 @@ const BROKEN = {
   'second.fa.gz': [joined(A_GZ, B_GZ.subarray(0, 500)), 'it ends too soon'],
   'late.fa.gz': [gzipSync(genome(900_000)).subarray(0, -9), 'it ends too soon'],
 } as const;
+
+beforeEach(() => needsProgram('gzip'));
 
 describe('--gzip exact', () => {
   it('codes the content with its plain relatives, and records both hashes', async () => {
@@ -141,6 +144,7 @@ describe('--gzip content', () => {
   });
 
   it('keeps a file exactly where a link would dangle without it', async () => {
+    needs('links');
     const folder = scratchFolder();
     const source = writeTree(join(folder, 'lab'), { 'a.fa.gz': A_GZ });
     fs.symlinkSync('a.fa.gz', join(source, 'link'));
