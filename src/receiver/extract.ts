@@ -83,17 +83,17 @@ class Target {
     return Buffer.from(toNamespacedPath(resolve(this.root, below.toString())));
   }
 
-  makeLink(link: Entry): void {
+  /** False if this drive has no links, or this user may not make them. */
+  makeLink(link: Entry): boolean {
     const place = this.freePlace(link.path);
     const { target, type } = this.names.linkOf(link);
     must(!ON_WINDOWS || !target.startsWith('//'), 'it is a link to another computer');
     try {
       fs.symlinkSync(Buffer.from(target, 'latin1'), place, type);
     } catch (error) {
-      if (codeOf(error) !== 'EPERM') throw error;
+      if (!['EPERM', 'ENOTSUP', 'ENOSYS', 'EISDIR'].includes(codeOf(error))) throw error;
     }
-    const isMade = fs.lstatSync(place, { throwIfNoEntry: false });
-    must(isMade, 'it is a link, which this drive or this user cannot make');
+    return !!fs.lstatSync(place, { throwIfNoEntry: false });
   }
 
   /** Stores a folder's names, where it can be opened for that. */
@@ -162,14 +162,20 @@ class Target {
   }
 }
 
-/** Restores all the entries that it can. It returns how many files that was, the links that lead nowhere, and what it renamed. */
+/** Restores all the entries that it can. It returns how many files that was, the links that lead nowhere, and what it had to change. */
 export function extract(
   contents: Contents,
   { entries, around }: Selection,
   folder: string,
   names: Names,
   onFailure: (entry: Entry, why: string) => void,
-): { files: number; dangling: Entry[]; renamed: string[]; lackingOwners: number } {
+): {
+  files: number;
+  dangling: Entry[];
+  renamed: string[];
+  linksAsFiles: Entry[];
+  lackingOwners: number;
+} {
   const target = new Target(folder, names);
   const succeeds = (entry: Entry, action: () => void): boolean => {
     try {
@@ -180,10 +186,19 @@ export function extract(
       return false;
     }
   };
+  /** The files that have taken the place of links. */
+  const forLinks = new Map<Entry, Entry>();
+  const link = (entry: Entry): void => {
+    if (target.makeLink(entry)) return;
+    const end = names.linkedEntry(entry);
+    must(end?.file, 'it is a link, which this drive or this user cannot make');
+    target.writeFile(entry.path, archive.restore(end.file));
+    forLinks.set(entry, { ...end, path: entry.path });
+  };
   const create = (entry: Entry): void => {
     const { path, file, linkTarget } = entry;
     if (file) target.writeFile(path, contents.restore(file));
-    else if (linkTarget) target.makeLink(entry);
+    else if (linkTarget) link(entry);
     else target.makeFolders(path.split('/'));
   };
   // In the order of their frames, so that few are decoded twice.
@@ -199,13 +214,15 @@ export function extract(
   // A folder last, after what lies in it.
   for (const entry of entries.toReversed()) {
     const wasThere = around.has(entry) && !target.madeFolders.has(entry.path);
-    if (created.has(entry) && !wasThere) succeeds(entry, () => target.setAttributes(entry));
+    if (created.has(entry) && !wasThere)
+      succeeds(entry, () => target.setAttributes(forLinks.get(entry) ?? entry));
   }
   return {
     files: [...created].filter(({ file }) => file).length,
     renamed: [...new Set([...target.madeFolders, ...Array.from(created, ({ path }) => path)])]
       .filter((path) => names.isRenamed(path))
       .sort(),
+    linksAsFiles: [...forLinks.keys()],
     lackingOwners: target.lackingOwners,
     dangling: [...created].filter(
       ({ path, linkTarget }) => linkTarget && !fs.existsSync(target.locate(path)),

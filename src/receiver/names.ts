@@ -92,8 +92,13 @@ export class Names {
     return above + (this.changed.get(path) ?? allowed(name, this.system));
   }
 
+  linkedEntry({ path }: Entry): Entry | undefined {
+    return this.byPath.get(endOf(path, this.byPath) ?? '');
+  }
+
   /** A link's target in the new names, and its type for Windows if the archive tells that. */
-  linkOf({ path, linkTarget }: Entry): { target: string; type?: 'dir' | 'file' } {
+  linkOf(link: Entry): { target: string; type?: 'dir' | 'file' } {
+    const { path, linkTarget } = link;
     const names = linkTarget?.toString('latin1').split('/') ?? [];
     const [start, [first = '', second]] = [split(path)[0], names];
     const isDrive =
@@ -108,7 +113,7 @@ export class Names {
         folder === undefined ? undefined : this.changed.get((folder && `${folder}/`) + name);
       return given ?? allowed(name, this.system);
     });
-    const end = this.byPath.get(endOf(path, this.byPath) ?? '');
+    const end = this.linkedEntry(link);
     return { target: target.join('/'), type: end && (end.file ? 'file' : 'dir') };
   }
 }

@@ -149,7 +149,7 @@ function carryOut(request: Request, { say, complain }: Voice, key?: Buffer): voi
     }
     if (folder === undefined) return selection.entries.forEach((entry) => say(listing(entry)));
     const names = new Names(all, request.system);
-    const { files, dangling, renamed, lackingOwners } = extract(
+    const { files, dangling, renamed, linksAsFiles, lackingOwners } = extract(
       contents,
       selection,
       folder,
@@ -158,6 +158,8 @@ function carryOut(request: Request, { say, complain }: Voice, key?: Buffer): voi
     );
     for (const path of renamed)
       complain(`Renamed: ${shown(path)} -> ${shown(names.pathOf(path))}`, Exit.done);
+    for (const { path } of linksAsFiles)
+      complain(`A file in place of the link: ${shown(path)}`, Exit.done);
     for (const { path } of dangling)
       complain(`Its target is missing: ${shown(path)}`, Exit.incomplete);
     if (lackingOwners > 0)

@@ -17,7 +17,7 @@ import {
 } from '../support/files.js';
 import { flipped } from '../support/harm.js';
 import { golden, receiver, restored } from './decoders.js';
-import { needs } from '../support/platform.js';
+import { ON_WINDOWS, needs } from '../support/platform.js';
 
 const COMMITS = golden('valid/commits.cfa');
 
@@ -100,6 +100,7 @@ describe('the receiver', () => {
     ['late-changes', ['lab/log'], 3, /lab.log: it changed after it was packed$/],
     ['late-changes', ['lab/sub'], 0, /^$/],
   ])('says what %s.cfa lacks of %j, and exits as the engine does', (name, paths, status, said) => {
+    if (name === 'omissions' && paths.length === 0) needs('links');
     const args = ['extract', golden(`valid/${name}.cfa`), ...paths, '-o'];
     const result = receiver(...args, scratchFolder());
     expect(result.problems.join()).toMatch(said);
@@ -117,7 +118,7 @@ describe('the receiver', () => {
     await pack([writeTree(join(scratchFolder(), 'lab'), { content })], archive, { mode: 'zstd' });
     const path = join((await restored('receiver', archive)).target, 'lab/content');
     expect(fs.readFileSync(path).equals(content)).toBe(true);
-    expect(fs.statSync(path).blocks * 512).toBeLessThan(content.length / 8);
+    if (!ON_WINDOWS) expect(fs.statSync(path).blocks * 512).toBeLessThan(content.length / 8);
   });
 
   it('replaces nothing, and follows no link that is in the target', () => {

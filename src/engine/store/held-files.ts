@@ -1,6 +1,8 @@
 // On Windows, a file that another program holds open cannot be renamed, replaced or deleted. Virus
 // scanners and indexers hold each new file for a moment.
+import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
+import { dirname, join } from 'node:path';
 import { addon } from '../base/addon.js';
 import { codeOf } from '../base/errors.js';
 import { nativePath, onDisk } from '../base/path-text.js';
@@ -50,6 +52,20 @@ export function renameOver(from: string, to: string, patienceMs?: number): void 
       whileWritable(to, rename);
   };
   onceFree(replace, process.platform, patienceMs);
+}
+
+/** On Windows, a deleted file keeps its name for as long as anyone has it open, as a lock does. */
+export function removeFreeingName(location: string): void {
+  if (process.platform !== 'win32') return fs.unlinkSync(onDisk(location));
+  // The next restore into this folder clears such a name, should the job die here.
+  const aside = join(dirname(location), `.coldframe-${randomBytes(6).toString('hex')}.partial`);
+  onceFree(() => fs.renameSync(onDisk(location), onDisk(aside)));
+  try {
+    removeIfThere(aside);
+  } catch (error) {
+    fs.renameSync(onDisk(aside), onDisk(location));
+    throw error;
+  }
 }
 
 export function removeIfThere(location: string): void {

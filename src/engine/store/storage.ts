@@ -3,7 +3,7 @@ import { promisify } from 'node:util';
 import { onDisk } from '../base/path-text.js';
 import { writeAt } from './disk.js';
 import { flushFolder } from './flush.js';
-import { onceFree, renameOver } from './held-files.js';
+import { onceFree, removeFreeingName, renameOver } from './held-files.js';
 import { FileStore } from './store.js';
 import { WriteQueue } from './write-queue.js';
 
@@ -59,6 +59,6 @@ export const diskStorage: Storage = {
   open: (path) => onceFree(() => diskFile(path, 'r+')),
   link: (from, to) => onceFree(() => fs.linkSync(onDisk(from), onDisk(to))),
   rename: (from, to) => renameOver(from, to, RENAME_PATIENCE_MS),
-  remove: (path) => onceFree(() => fs.unlinkSync(onDisk(path))),
+  remove: removeFreeingName,
   syncFolder: flushFolder,
 };

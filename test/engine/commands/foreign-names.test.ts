@@ -137,5 +137,10 @@ it('puts a file in place of a link that cannot be made, and reports the other li
     missing: ['lab/to-sub'],
   });
   const { status, problems } = receiver('extract', archive, '-o', `${out}2`, '--names', 'windows');
-  expect([status, problems.filter((line) => line.includes('it is a link')).length]).toEqual([1, 2]);
+  expect([status, ...problems.filter((line) => line.includes('link'))]).toEqual([
+    1,
+    expect.stringContaining('Not restored: lab/to-sub'),
+    'A file in place of the link: lab/to-file',
+  ]);
+  expect(snapshot(`${out}2`, { attributes: false })).toEqual(snapshot(out, { attributes: false }));
 });

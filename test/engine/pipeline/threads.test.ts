@@ -66,7 +66,10 @@ it('leaves nothing of a long file whose frame is damaged, and restores the next'
   flipByte(archive, BLOCK_BYTES);
   const { failed } = await extract(archive, join(folder, 'out'), { threads: 4 });
   expect(failed).toMatchObject([{ path: 'lab/first', damaged: true }]);
-  expect(fs.readdirSync(join(folder, 'out'), { recursive: true })).toEqual(['lab', 'lab/second']);
+  expect(fs.readdirSync(join(folder, 'out'), { recursive: true })).toEqual([
+    'lab',
+    join('lab', 'second'),
+  ]);
   expect(fs.readFileSync(join(folder, 'out/lab/second')).equals(second)).toBe(true);
   expect((await verify(archive, { threads: 4 })).damagedFiles).toEqual(['lab/first']);
 });

@@ -17,6 +17,7 @@ import { syntheticEeg } from '../../../src/engine/samples/eeg.js';
 import { noise, reproducible, scratchFolder, snapshot, writeTree } from '../../support/files.js';
 import { mutated, randomBases, record } from '../../support/genomes.js';
 import { PATIENT, keyPair } from '../../support/keys.js';
+import { needs } from '../../support/platform.js';
 import {
   KIB,
   PART_BYTES,
@@ -252,6 +253,7 @@ describe('a set', () => {
       'a.txt.gz': zipped('a'),
       'b.txt.gz': zipped('b'),
     });
+    needs('links');
     fs.symlinkSync('b.txt.gz', join(source, 'z'));
     const options = { partSize: PART_BYTES, gzip: 'content', force: true } as const;
     const { entries } = await pack([source], set, options);
