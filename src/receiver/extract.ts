@@ -192,7 +192,7 @@ export function extract(
     if (target.makeLink(entry)) return;
     const end = names.linkedEntry(entry);
     must(end?.file, 'it is a link, which this drive or this user cannot make');
-    target.writeFile(entry.path, archive.restore(end.file));
+    target.writeFile(entry.path, contents.restore(end.file));
     forLinks.set(entry, { ...end, path: entry.path });
   };
   const create = (entry: Entry): void => {
