@@ -20,7 +20,7 @@ export function sharedJobProblem(archive: string): string | null {
   const folder = [`${archive}.partial`, archive].find(holdsSharedJob);
   return folder === undefined
     ? null
-    : `${basename(folder)} holds a job that was planned for a cluster, and may be running. Finish or cancel it on the command line.`;
+    : `${basename(folder)} holds a job that was planned for a cluster, and may be running. On the command line, "coldframe finish" or "coldframe discard" ends it.`;
 }
 
 /** To the engine, leave to replace a file is also leave to discard such a job. */

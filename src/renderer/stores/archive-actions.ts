@@ -17,10 +17,11 @@ import {
   withDevices,
 } from '../lib/outcome-notices.js';
 import { absentNotice } from '../lib/part-words.js';
-import { differsInParts, useArchive } from './archive.js';
+import { useArchive } from './archive.js';
 import { useJob } from './job.js';
 import { usePlan } from './plan.js';
 import { useShell } from './shell.js';
+import { useTable } from './table.js';
 
 /** These stay open while parts are recalled. */
 const FOLLOWING_PARTS = new Set<string | null>(['restore', 'export', 'parts']);
@@ -31,6 +32,7 @@ export const useArchiveActions = defineStore('archive-actions', () => {
   const job = useJob();
   const plan = usePlan();
   const shell = useShell();
+  const table = useTable();
   const dialog = ref<
     | 'restore'
     | 'replace'
@@ -51,7 +53,7 @@ export const useArchiveActions = defineStore('archive-actions', () => {
   watch(
     [() => archive.summary, () => shell.place],
     ([now], [before]) => {
-      if (!FOLLOWING_PARTS.has(dialog.value) || !differsInParts(now, before)) dialog.value = null;
+      if (!FOLLOWING_PARTS.has(dialog.value) || !table.keepsRows(now, before)) dialog.value = null;
     },
     { flush: 'sync' },
   );

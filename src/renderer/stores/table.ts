@@ -1,6 +1,6 @@
 import { defineStore } from 'pinia';
 import { computed, reactive, ref, shallowRef, watch } from 'vue';
-import type { Column, PlacedRow, TableRow } from '../../contract/archive.js';
+import type { ArchiveSummary, Column, PlacedRow, TableRow } from '../../contract/archive.js';
 import { covers, type IdRange, merged, without } from '../../contract/id-ranges.js';
 import type { Selection, TableQuery } from '../../contract/requests.js';
 import { request } from '../lib/bridge.js';
@@ -62,6 +62,11 @@ export const useTable = defineStore('table', () => {
     clearings++;
     cursor.value = anchor = null;
     ranges.value = [];
+  }
+
+  /** Under a filter by check, other rows are shown once parts have come or gone. */
+  function keepsRows(now: ArchiveSummary | null, before: ArchiveSummary | null): boolean {
+    return differsInParts(now, before) && !query.filter.status;
   }
 
   function isSelected({ id, end }: TableRow): boolean {
@@ -159,7 +164,7 @@ export const useTable = defineStore('table', () => {
   );
   watch(
     () => archive.summary,
-    (now, before) => (differsInParts(now, before) && !query.filter.status) || clear(),
+    (now, before) => keepsRows(now, before) || clear(),
     { flush: 'sync' },
   );
   watch(
@@ -178,6 +183,7 @@ export const useTable = defineStore('table', () => {
     busy,
     inTurn,
     clear,
+    keepsRows,
     isSelected,
     pick,
     move,

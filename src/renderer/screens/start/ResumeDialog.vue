@@ -12,8 +12,8 @@ const unfinished = useUnfinished();
 <template>
   <ModalDialog v-if="job.isShared" :title="`${nameOf(job.archive)} has a job for a cluster`">
     <p>
-      Its tasks may be running, so the window leaves it alone. Finish or cancel it on the command
-      line.
+      Its tasks may be running, so the window leaves it alone. On the command line, "coldframe
+      finish" or "coldframe discard" ends it.
     </p>
     <p v-if="job.locked" class="muted">It is encrypted.</p>
     <JobFacts v-else :job="job" />
