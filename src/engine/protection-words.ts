@@ -18,7 +18,7 @@ export function survivalSentence(bytes: number): string {
 const ABSENT: PartStatus[] = ['missing', 'unreadable', 'foreign', 'outdated'];
 
 const STRAY =
-  'A stray part costs no file, and "repair" leaves it out. Move it away, or bring back the index that lists it.';
+  'If the index is older than a stray part, bring back the newest index, or use "reindex". Any other stray costs no file: move it away.';
 
 /** Whether an archive can be mended, and how much damage it can now survive. */
 export function protectionSentence(
@@ -27,9 +27,10 @@ export function protectionSentence(
   const having = (statuses: PartStatus[]): number =>
     report.parts?.filter(({ status }) => statuses.includes(status)).length ?? 0;
   const absent = having(ABSENT);
+  const hasOnlyStrays = having(['stray']) > 0 && having(['damaged']) === 0;
   const outlook =
     absent === 0
-      ? outlookSentence(report)
+      ? !(hasOnlyStrays && report.protection.mendable === false) && outlookSentence(report)
       : `"repair" cannot make up for ${counted(absent, 'part')}: bring back the right ${absent === 1 ? 'file' : 'files'}.`;
   const other = absent > 0 && report.parts?.some(({ mendable }) => mendable);
   return [outlook, other && '"repair" mends damage in the others.', having(['stray']) > 0 && STRAY]

@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
+import { serialize } from 'node:v8';
 import { expect } from 'vitest';
 import { withArchive } from '../../src/engine/archive/archive.js';
 import { zstdExpand } from '../../src/engine/codecs/zstd/encoder.js';
@@ -29,13 +30,17 @@ export async function expectSoundSet(set: string, key: KeyOptions = {}) {
   if (!report.encrypted) expect(rebuilt.digest).toBe(report.digest);
 }
 
-/** All that the roots, journals, pages and data frames of a plain set's files hold, as text. */
-export async function textOfSet(set: string) {
+/** All that the roots, journals, pages and data frames of a set's files hold, as text. Of an encrypted one, its catalogs and data. */
+export async function textOfSet(set: string, key: KeyOptions = {}) {
   const texts: string[] = [];
   for (const name of fs.readdirSync(set)) {
-    await withArchive(join(set, name), {}, (archive) => {
+    await withArchive(join(set, name), key, (archive) => {
       for (const commit of archive.readableCommits()) {
-        for (const { kind, offset } of commit.places()) {
+        const { catalog } = archive.at(commit.number);
+        const { omitted, sources } = catalog;
+        const listed = [commit.root, omitted, sources, [...catalog.entries()]];
+        texts.push(serialize(listed).toString('latin1'));
+        for (const { kind, offset } of archive.encryption ? [] : commit.places()) {
           const content = contentOf(archive.stored.frame(offset, kind));
           if (PACKED.includes(kind))
             texts.push(Buffer.from(zstdExpand(content, 2 ** 25)).toString('latin1'));

@@ -2,7 +2,7 @@
 import { statSync } from 'node:fs';
 import { ColdframeError, attempt } from '../base/errors.js';
 import { onDisk } from '../base/path-text.js';
-import { accessTo, plainMode, type Access } from '../store/access.js';
+import { accessTo, guardOfFile, type Access } from '../store/access.js';
 import type { Store } from '../store/store.js';
 
 /** `role` goes between "is" and "leaves alone". */
@@ -19,7 +19,5 @@ export function refuseToOverwrite(original: Store, output: string, role: string)
 }
 
 export function accessOfCopy(original: Store): Access {
-  const stats = original.stats();
-  const permissions = plainMode(original.forWorker().path, stats);
-  return accessTo([{ type: 'file', permissions, group: Number(stats.gid) }]);
+  return accessTo([guardOfFile(original.forWorker().path, original.stats())]);
 }

@@ -1,5 +1,13 @@
 // Keeps an archive no more widely readable than the most private thing in it.
-import { fchmodSync, fchownSync, fstatSync, statSync, type BigIntStats } from 'node:fs';
+import {
+  chmodSync,
+  chownSync,
+  fchmodSync,
+  fchownSync,
+  fstatSync,
+  statSync,
+  type BigIntStats,
+} from 'node:fs';
 import { dirname } from 'node:path';
 import { addon } from '../base/addon.js';
 import { onDisk } from '../base/path-text.js';
@@ -47,6 +55,10 @@ export function plainMode(location: string, stats: BigIntStats): number {
   // A folder that may only be entered does not show all its attributes.
   const list = readBelongings(realPath(location), stats).ownership?.accessList;
   return list ? modeWithout(list, mode) : mode & OWNER;
+}
+
+export function guardOfFile(location: string, stats: BigIntStats): Guard {
+  return { type: 'file', permissions: plainMode(location, stats), group: Number(stats.gid) };
 }
 
 /** What keeps people from this very file or folder, beyond what its mode shows. */
@@ -109,6 +121,17 @@ export function restrict(
   const exceeds = (): boolean => (fstatSync(descriptor).mode & forbidden & TO_READ) !== 0;
   if (exceeds()) tryTo(() => fchmodSync(descriptor, fstatSync(descriptor).mode & ~forbidden));
   return !exceeds();
+}
+
+/** Keeps out of a new folder whoever is kept out of `model`. */
+export function restrictFolder(folder: string, model: string): void {
+  const statsOf = (path: string): BigIntStats => statSync(onDisk(path), { bigint: true });
+  const [stats, { gid }] = [statsOf(model), statsOf(folder)];
+  let forbidden = (GROUP | OTHERS) & ~plainMode(model, stats);
+  if (process.platform === 'win32' || !(forbidden & TO_SEARCH)) return;
+  if (gid !== stats.gid) tryTo(() => chownSync(onDisk(folder), SAME_OWNER, Number(stats.gid)));
+  if (statsOf(folder).gid !== stats.gid || hasAccessList(folder)) forbidden = GROUP | OTHERS;
+  tryTo(() => chmodSync(onDisk(folder), Number(statsOf(folder).mode) & ~forbidden));
 }
 
 /** Gives the new archive the old one's permissions, group and access list, and returns what it could not. */

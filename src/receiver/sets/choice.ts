@@ -19,8 +19,16 @@ function undecided(...rivals: PartRecord[][]): Error {
 function currentParts(records: PartRecord[]): PartRecord[] {
   const [own = [], rival] = groupsOf(records, ({ set }) => set).sort((a, b) => b.length - a.length);
   if (rival?.length === own.length) throw undecided(own, rival);
-  const replaced = new Set(own.flatMap(({ replaces }) => replaces));
-  return own.filter(({ name }) => !replaced.has(name));
+  const heirs = new Map<string, [job: string | undefined, PartRecord]>();
+  for (const record of own) {
+    for (const [at, old] of record.replaces.entries()) {
+      const job = (record.replaces[at + 1] ?? record.name).split('-').at(-1);
+      const [otherJob, other] = heirs.get(old) ?? [job, record];
+      if (job !== otherJob) throw undecided([other], [record]);
+      heirs.set(old, [job, record]);
+    }
+  }
+  return own.filter(({ name }) => !heirs.has(name));
 }
 
 function isComplete(job: PartRecord[]): boolean {

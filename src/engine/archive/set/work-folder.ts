@@ -7,7 +7,7 @@ import { PRIVATE } from '../../store/access.js';
 import { namesInFolder } from '../../store/disk.js';
 import { WriterLocks } from '../../store/lock.js';
 import { confirmed, type Storage } from '../../store/storage.js';
-import { openArchiveFile, storedArchiveIn } from '../archive.js';
+import { openArchiveFile, storedArchiveIn, type Archive } from '../archive.js';
 import { fromBase64 } from '../keys/encryption.js';
 import type { Keyring } from '../keys/keyring.js';
 import type { Leftover } from '../writing/leftover.js';
@@ -18,6 +18,8 @@ import { INDEX_NAME, PART_ENDING, WORK_NAME } from './records.js';
 const [LOCK, CLAIM] = ['lock', 'claim'];
 /** What a resumable job is: its `job` is as in an archive's record of one. */
 export const PLAN = 'plan';
+/** What a task that outlives its job, or a network drive, may leave once the lock has gone. */
+const LITTER = /^share-\d+\.lock$|\.[0-9a-f]{12}\.draft$|^\.nfs/;
 
 /** What a job may leave in a set, so that the next one can clear it away. It needs no key. */
 export interface WorkClaim {
@@ -38,19 +40,25 @@ export interface WorkClaim {
 
 const exists = (path: string): boolean => fs.existsSync(onDisk(path));
 
-/** Null if there is no index, and empty if it cannot be read. */
-export function indexDigestIn(folder: string): string | null {
+/** What a set's index shows without a key. Undefined if there is none that can be read. */
+export function fromIndexIn<T>(folder: string, read: (index: Archive) => T): T | undefined {
   const path = join(folder, INDEX_NAME);
-  if (!exists(path)) return null;
+  if (!exists(path)) return undefined;
   const file = openArchiveFile(path);
   try {
-    return storedArchiveIn(file, path).digest;
+    return read(storedArchiveIn(file, path));
   } catch (error) {
-    if (error instanceof ColdframeError) return '';
+    if (error instanceof ColdframeError) return undefined;
     throw error;
   } finally {
     file.store.close();
   }
+}
+
+/** Null if there is no index, and empty if it cannot be read. */
+export function indexDigestIn(folder: string): string | null {
+  if (!exists(join(folder, INDEX_NAME))) return null;
+  return fromIndexIn(folder, ({ digest }) => digest) ?? '';
 }
 
 export class WorkFolder extends NoteFolder {
@@ -67,7 +75,8 @@ export class WorkFolder extends NoteFolder {
   /** Refuses if another job is changing the set. Returns what the drive could not promise. */
   lock(): string[] {
     attempt(`write ${this.folder}`, () => {
-      if (!exists(this.path)) fs.mkdirSync(onDisk(this.path), { mode: 0o700 });
+      if (exists(this.path)) this.requireOwn();
+      else fs.mkdirSync(onDisk(this.path), { mode: 0o700 });
       fs.closeSync(fs.openSync(onDisk(this.pathOf(LOCK)), 'a', PRIVATE.permissions));
       try {
         this.locks.take(this.pathOf(LOCK));
@@ -84,12 +93,22 @@ export class WorkFolder extends NoteFolder {
 
   /** Lets go of the lock. The folder goes too, unless it holds a claim. */
   release(): void {
-    const isDone = !this.has(CLAIM);
-    const remove = (): void => fs.rmSync(onDisk(this.path), { recursive: true, force: true });
-    // Windows does not delete what is open.
-    if (isDone && process.platform !== 'win32') remove();
-    this.locks.release();
-    if (isDone && process.platform === 'win32') remove();
+    if (this.has(CLAIM)) return this.locks.release();
+    const removeLock = (): void => fs.rmSync(onDisk(this.pathOf(LOCK)), { force: true });
+    try {
+      if (exists(this.path)) this.clear();
+      // Windows does not delete what is open.
+      if (process.platform !== 'win32') removeLock();
+    } finally {
+      this.locks.release();
+    }
+    try {
+      if (process.platform === 'win32') removeLock();
+      // NFS keeps a deleted file in its folder for as long as it is open.
+      fs.rmdirSync(onDisk(this.path));
+    } catch {
+      // The next job has moved in, or will.
+    }
   }
 
   get claim(): WorkClaim | undefined {
@@ -109,7 +128,9 @@ export class WorkFolder extends NoteFolder {
   }
 
   /** Whether the index is still the one that the job started from. */
-  isPending({ before }: WorkClaim): boolean {
+  isPending({ before, retired = [] }: WorkClaim): boolean {
+    // An old index that was put back does not bring back the parts that have gone since.
+    if (retired.some((name) => !exists(join(this.folder, name)))) return false;
     const isPossible = before !== null || this.folder.endsWith('.partial');
     return isPossible && indexDigestIn(this.folder) === before;
   }
@@ -134,9 +155,22 @@ export class WorkFolder extends NoteFolder {
     if (loose.length > 0) await confirmed(this.storage.syncFolder(this.folder));
     for (const name of loose) this.storage.remove(join(this.folder, name));
     if (loose.length > 0) await confirmed(this.storage.syncFolder(this.folder));
+    this.clear();
+  }
+
+  private clear(): void {
     for (const name of namesInFolder(this.path)) {
       if (name !== LOCK) fs.rmSync(onDisk(this.pathOf(name)), { recursive: true, force: true });
     }
+  }
+
+  /** All that is in it will be deleted, and somebody may have a folder of this name. */
+  private requireOwn(): void {
+    const names = namesInFolder(this.path);
+    if (names.includes(LOCK) || names.includes(CLAIM) || names.every((name) => LITTER.test(name)))
+      return;
+    const message = `${this.path} is in the way, and is not the work of a job. Move or rename it.`;
+    throw new ColdframeError('failed', message);
   }
 
   /** What a `pack` or `add` has left here, if it can go on. */

@@ -20,6 +20,7 @@ import { JOB_OPTIONS, type WriteOptions } from '../../options.js';
 import { claimOf } from '../../pipeline/commit/unfinished-job.js';
 import { writingTo, type Writing } from '../../pipeline/commit/write-commit.js';
 import { runJob, type Job } from '../../pipeline/job.js';
+import { unshareIndex } from '../../pipeline/sets/write-index.js';
 import type { ArchiveInfo, KeyInfo, KeysReport } from '../../reports.js';
 import { diskStorage } from '../../store/storage.js';
 import { blamingDamageOn, replayAll, withReplaceable } from '../remove/rewrite.js';
@@ -158,6 +159,7 @@ function changeSet(
       return changed;
     }
     set.closeIndex();
+    set.warnings.push(...(await unshareIndex(set.work)));
     const changed = await append(
       join(folder, INDEX_NAME),
       [before, holders],

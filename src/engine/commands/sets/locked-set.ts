@@ -3,12 +3,14 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { openArchive, withArchive, type Archive } from '../../archive/archive.js';
 import { INDEX_NAME, WORK_NAME, type PartRow } from '../../archive/set/records.js';
+import { requireNewestIndex } from '../../archive/set/strays.js';
 import { WorkFolder, indexDigestIn } from '../../archive/set/work-folder.js';
 import { ColdframeError, attempt, damage } from '../../base/errors.js';
 import { onDisk, type PathText } from '../../base/path-text.js';
 import { someOf } from '../../base/wording.js';
 import type { WriteOptions } from '../../options.js';
 import type { Job } from '../../pipeline/job.js';
+import { recordsMissingParts } from '../../pipeline/sets/reindex/losses.js';
 import type { ArchiveInfo, RewrittenPart } from '../../reports.js';
 import { namesInFolder } from '../../store/disk.js';
 import { blamingDamageOn } from '../remove/rewrite.js';
@@ -87,6 +89,10 @@ export class LockedSet {
       this.warnings.push(
         `These were links, or had other names (hard links), and the files there ${what}: ${someOf(linked)}.`,
       );
+    if (recordsMissingParts(this.index))
+      this.warnings.push(
+        `Some parts were missing when the index was rebuilt. If they turn up, they may ${what}.`,
+      );
     const known = new Set([
       INDEX_NAME,
       WORK_NAME,
@@ -118,6 +124,7 @@ export async function withLockedSet<T>(
     set.index.requireSound();
     before = set.index.digest;
     if (!before) throw damage(`The index of ${folder} is damaged. Repair it first.`);
+    requireNewestIndex(set.index, folder);
     return await use(set);
   } catch (error) {
     const failure = await failureIn(work, folder, error);

@@ -1,11 +1,13 @@
 // A new set is the folder `NAME.partial` until it is complete.
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { archivesInFolder, looksLikeSet } from '../../archive/set/places.js';
-import { INDEX_NAME } from '../../archive/set/records.js';
-import { WorkFolder } from '../../archive/set/work-folder.js';
+import { isPartName, looksLikeSet } from '../../archive/set/places.js';
+import { INDEX_NAME, WORK_NAME } from '../../archive/set/records.js';
+import { WorkFolder, fromIndexIn } from '../../archive/set/work-folder.js';
 import { ColdframeError, alreadyExists, attempt, causeOf } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
+import { someOf } from '../../base/wording.js';
+import { restrictFolder } from '../../store/access.js';
 import { namesInFolder } from '../../store/disk.js';
 import { confirmed, diskStorage, type Storage } from '../../store/storage.js';
 
@@ -49,12 +51,18 @@ export class NewSet {
     return exists(join(this.work.folder, INDEX_NAME));
   }
 
-  /** Makes the folder where need be, and locks it. Returns what the drive could not promise. */
-  lock(): string[] {
+  /**
+   * Makes the folder where need be, and locks it. Returns what the drive could not promise. It lets
+   * nobody in who is kept out of the folder that it replaces, or of the `original` that it copies.
+   */
+  lock(original?: string): string[] {
     const { folder } = this.work;
     attempt(`write ${this.path}`, () => {
-      if (!this.isBegun) fs.mkdirSync(onDisk(folder));
-      else if (!isEmptyFolder(folder) && !looksLikeSet(folder) && !exists(this.work.path)) {
+      if (!this.isBegun) {
+        fs.mkdirSync(onDisk(folder));
+        for (const model of [this.path, original ?? []].flat().filter(exists))
+          restrictFolder(folder, model);
+      } else if (!isEmptyFolder(folder) && !looksLikeSet(folder) && !exists(this.work.path)) {
         const message = `${folder} is in the way, and is not an unfinished set. Move or delete it.`;
         throw new ColdframeError('failed', message);
       }
@@ -75,9 +83,10 @@ export class NewSet {
     const { storage } = work;
     const kept = `The new set is complete, and has been kept as ${work.folder}.`;
     const old = `${path}.replaced`;
+    let oldParts: Set<string> | undefined;
     try {
       requireFreeName(path, force);
-      if (exists(path)) this.moveAside(old);
+      if (exists(path)) oldParts = this.moveAside(old);
       storage.rename(work.folder, path);
     } catch (error) {
       const cause = attemptError(`name ${path}`, error);
@@ -87,31 +96,44 @@ export class NewSet {
       const message = `${path} is complete, but may not have reached the disk: ${causeOf(cause)}.`;
       throw new ColdframeError('failed', message, { cause });
     });
-    if (force && exists(old) && looksLikeSet(old)) this.clearAway(old);
-    return isStored ? [] : ["This drive could not confirm that the set's name is stored."];
+    const warnings = isStored
+      ? []
+      : ["This drive could not confirm that the set's name is stored."];
+    if (oldParts) return [...warnings, ...this.clearAway(old, oldParts)];
+    return looksLikeSet(old)
+      ? [...warnings, `${old} may be the set that this one replaces, and has been kept.`]
+      : warnings;
   }
 
-  private moveAside(old: string): void {
+  /** Returns the names of the old set's parts, if there is such a set. */
+  private moveAside(old: string): Set<string> | undefined {
     const { path } = this;
-    if (isEmptyFolder(path)) return fs.rmdirSync(onDisk(path));
+    if (isEmptyFolder(path)) return void fs.rmdirSync(onDisk(path));
     if (exists(old)) throw new ColdframeError('failed', `${old} is in the way. Move or delete it.`);
     const theirs = new WorkFolder(path);
     theirs.lock();
     theirs.release();
+    const listed = fromIndexIn(path, ({ set }) => set?.parts.map(({ name }) => name));
+    const parts = listed
+      ? [...listed, ...theirs.looseParts()]
+      : namesInFolder(path).filter(isPartName);
     this.work.storage.rename(path, old);
+    return new Set(parts);
   }
 
-  /** Whatever else somebody has put into the old set's folder goes on lying beside the new parts. */
-  private clearAway(old: string): void {
+  /** Other files go on lying beside the new parts. The parts of another set stay behind, and are named. */
+  private clearAway(old: string, parts: Set<string>): string[] {
     const { storage } = this.work;
-    const isPart = (name: string): boolean => /^\d+-\d+-\d+-[0-9a-z-]+\.cfa$/.test(name);
-    fs.rmSync(onDisk(new WorkFolder(old).path), { recursive: true, force: true });
-    for (const name of archivesInFolder(old).filter(isPart)) storage.remove(join(old, name));
+    fs.rmSync(onDisk(join(old, WORK_NAME)), { recursive: true, force: true });
     for (const name of namesInFolder(old)) {
-      if (name === INDEX_NAME) storage.remove(join(old, name));
-      else storage.rename(join(old, name), join(this.path, name));
+      if (name === INDEX_NAME || parts.has(name)) storage.remove(join(old, name));
+      else if (!isPartName(name)) storage.rename(join(old, name), join(this.path, name));
     }
+    const left = namesInFolder(old);
+    if (left.length > 0)
+      return [`${old} keeps the parts that the old set's index did not list: ${someOf(left)}.`];
     fs.rmdirSync(onDisk(old));
+    return [];
   }
 }
 

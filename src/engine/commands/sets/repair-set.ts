@@ -6,7 +6,8 @@ import type { ArchiveFile } from '../../archive/archive-file.js';
 import { LockedError } from '../../archive/keys/keyring.js';
 import { findCovers } from '../../archive/parity/find-covers.js';
 import { archivesInFolder } from '../../archive/set/places.js';
-import { INDEX_NAME, type PartRow } from '../../archive/set/records.js';
+import { INDEX_NAME, WORK_NAME, type PartRow } from '../../archive/set/records.js';
+import { laterParts } from '../../archive/set/strays.js';
 import { WorkFolder } from '../../archive/set/work-folder.js';
 import { draftDestination } from '../../archive/writing/destination.js';
 import { sum } from '../../base/collections.js';
@@ -20,7 +21,7 @@ import type { Job } from '../../pipeline/job.js';
 import { putInPlace } from '../../pipeline/sets/part-summary.js';
 import { rebuildIndex, unfinishedParts } from '../../pipeline/sets/reindex/rebuild-index.js';
 import type { RepairReport, VerifyReport } from '../../reports.js';
-import { realPath } from '../../store/disk.js';
+import { namesInFolder, realPath } from '../../store/disk.js';
 import { confirmed } from '../../store/storage.js';
 import { accessOfCopy } from '../copy-place.js';
 import type { RepairOptions } from '../repair.js';
@@ -60,7 +61,9 @@ class SetRepair {
     const loose = new Set(unfinishedParts(new WorkFolder(folder), rows));
     const all = archivesInFolder(folder);
     const isTaken = (name: string): boolean => (isSound ? listed.has(name) : !loose.has(name));
-    const [names, left] = [all.filter(isTaken), all.filter((name) => !isTaken(name))];
+    const names = all.filter(isTaken);
+    const known = new Set([...names, INDEX_NAME, WORK_NAME]);
+    const left = namesInFolder(folder).filter((name) => !known.has(name));
     if (left.length > 0)
       warnings.push(`These are no parts of the set, and were not copied: ${someOf(left)}.`);
     const sizeOf = (name: string): number => statSync(onDisk(join(folder, name))).size;
@@ -89,7 +92,8 @@ class SetRepair {
     return withArchiveFile(copy, async (file) => {
       const index = opened(file, copy);
       if (index && !index.last.commit.isEncrypted) this.job.keyring.requireNoKeyFor(this.folder);
-      return { rows: index?.set?.parts, isSound: !!index?.set && (await this.isWhole(index)) };
+      const isNewest = !!index?.set && laterParts(index, this.folder).length === 0;
+      return { rows: index?.set?.parts, isSound: isNewest && (await this.isWhole(index)) };
     });
   }
 

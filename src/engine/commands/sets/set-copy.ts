@@ -45,7 +45,7 @@ export async function writeCopy<T>(
   const { path, work } = made;
   refuseToOverwrite(order, path);
   requireFreeName(path, force);
-  const target = targetIn(work, true, made.lock());
+  const target = targetIn(work, true, made.lock(order.source));
   const { id, warnings } = target;
   let result: T;
   let isOwn = false;

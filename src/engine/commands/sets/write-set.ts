@@ -2,6 +2,7 @@
 import { withArchive } from '../../archive/archive.js';
 import { DEFAULT_PARITY } from '../../archive/parity/protection.js';
 import { archivesInFolder } from '../../archive/set/places.js';
+import { requireNewestIndex } from '../../archive/set/strays.js';
 import { WorkFolder } from '../../archive/set/work-folder.js';
 import { sum } from '../../base/collections.js';
 import { ColdframeError, damage } from '../../base/errors.js';
@@ -81,6 +82,10 @@ export async function planNewSet(
     throw new ColdframeError('failed', message);
   }
   if (resumed) return resumed;
+  if (archivesInFolder(work.folder).length > 0) {
+    const message = `${work.folder} holds parts that no job accounts for. Move or delete it.`;
+    throw new ColdframeError('failed', message);
+  }
   const { partSize, parity = DEFAULT_PARITY } = options;
   if (partSize === undefined)
     throw new ColdframeError(
@@ -153,6 +158,7 @@ export async function addToSet(
             'usage',
             `${folder} is not encrypted, so nothing that is added to it can be.`,
           );
+        requireNewestIndex(before, folder);
         const listed = new Set(record?.parts.map(({ name }) => name));
         const stray = archivesInFolder(folder).find((name) => !listed.has(name));
         if (stray !== undefined || !record)

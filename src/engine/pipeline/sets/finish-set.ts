@@ -18,7 +18,13 @@ import type { PlanItem } from './plan-items.js';
 import { runShare } from './run-share.js';
 import type { SetJob } from './set-job.js';
 import { ShareState } from './share-state.js';
-import { accessToIndex, commitOfParts, commitToIndex, installIndex } from './write-index.js';
+import {
+  accessToIndex,
+  commitOfParts,
+  commitToIndex,
+  installIndex,
+  unshareIndex,
+} from './write-index.js';
 
 export interface FinishedSet {
   /** What this job left out, and what it found unchanged. */
@@ -71,12 +77,13 @@ async function writeIndex(set: SetJob, parts: PartSummary[], job: Job): Promise<
     return installIndex(work, { id: plan.id, access, encryption, write: commit }, job);
 
   const path = join(work.folder, INDEX_NAME);
+  const warnings = await unshareIndex(work);
   const claim = claimOf('index', [], { keyring, force: true });
   const destination = existingDestination(work.storage, path, claim, 'index');
   const append = (writing: Writing): Promise<Archive> =>
     withArchive(path, { keyring }, (before) => commit(writing, before));
   await writingTo(destination, job, append, false);
-  return destination.warnings;
+  return [...warnings, ...destination.warnings];
 }
 
 /** The work folder must be locked. `path` is the name that the set has, or is about to get. */

@@ -12,7 +12,7 @@ import { sum } from '../../base/collections.js';
 import { damage } from '../../base/errors.js';
 import { comparePaths, onDisk, pathBytes, pathText, type PathText } from '../../base/path-text.js';
 import type { Omission } from '../../reports.js';
-import { plainMode, type Guard } from '../../store/access.js';
+import { guardOfFile, type Guard } from '../../store/access.js';
 import { confirmed } from '../../store/storage.js';
 
 /** A few names are given exactly, and more as ranges. One root must hold those of all the parts. */
@@ -92,7 +92,7 @@ export function summaryOf(part: Archive): PartSummary {
       mentions: mentionsOf(record, omitted, part.catalog),
       hasSources: sources.length > 0,
     },
-    guard: { type: 'file', permissions: plainMode(path, stats), group: Number(stats.gid) },
+    guard: guardOfFile(path, stats),
   };
 }
 

@@ -4,7 +4,7 @@ import type { Attributes } from '../../archive/catalog/entry.js';
 import { groupsOf, sum } from '../../base/collections.js';
 import { onDisk, parentOf, type PathText } from '../../base/path-text.js';
 import type { Omission } from '../../reports.js';
-import { PRIVATE, type Access } from '../../store/access.js';
+import { PRIVATE, type Access, type Guard } from '../../store/access.js';
 import { linkTargetAt } from '../../store/links.js';
 import { accessToSources } from '../commit/intake.js';
 import type { Job } from '../job.js';
@@ -74,6 +74,24 @@ function lookAt(
   } catch (error) {
     return gatherer.take(unreadable(path, error));
   }
+}
+
+/** A share also tells of what it does not pack: new owners and attributes, and the first names of hard links. */
+function guardsOfNamed(set: SetJob, items: PlanItem[]): Guard[] {
+  const named = new Set(
+    items.flatMap((item) => {
+      if (item.type === 'restated') return item.path;
+      return (isSourceItem(item) && item.hardLink && parentOf(item.hardLink)) || [];
+    }),
+  );
+  const gatherer = new Gatherer();
+  for (const path of named) {
+    const look = (type: SourceItem['type']): unknown =>
+      lookAt(set, { type, path, isFollowed: true }, gatherer);
+    if (!look('file')) look('folder');
+  }
+  const { guards, others, files } = gatherer;
+  return [...guards, ...others, ...files.map(({ attributes }) => attributes)];
 }
 
 /** The files that lie together in a folder go series by series. */
@@ -149,6 +167,7 @@ export async function loadShare(
       lookedAt.add(above);
     }
   }
+  for (const guard of guardsOfNamed(set, items)) gatherer.guards.push(guard);
 
   const firstSeries = (set.plan.commit - 1) * SERIES_PER_COMMIT + (number - 1) * SERIES_PER_SHARE;
   const planner = new Planner(job, firstSeries);

@@ -1,3 +1,4 @@
+import { copyFileSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Archive } from '../../archive/archive.js';
 import { PageSpool } from '../../archive/catalog/page-spool.js';
@@ -6,9 +7,9 @@ import { INDEX_NAME, type SetRecord } from '../../archive/set/records.js';
 import { indexDigestIn, type WorkFolder } from '../../archive/set/work-folder.js';
 import { draftDestination } from '../../archive/writing/destination.js';
 import { ColdframeError } from '../../base/errors.js';
-import { pathText } from '../../base/path-text.js';
+import { onDisk, pathText } from '../../base/path-text.js';
 import { LIMITS } from '../../frames/limits.js';
-import { accessTo, type Access } from '../../store/access.js';
+import { accessTo, inheritAccess, type Access, type Guard } from '../../store/access.js';
 import { confirmed } from '../../store/storage.js';
 import { merged } from '../commit/intake.js';
 import { claimOf } from '../commit/unfinished-job.js';
@@ -20,8 +21,8 @@ import type { PartSummary } from './part-summary.js';
 export type IndexCommit = NewCommit & { set: SetRecord };
 
 /** The index lists every name, so it is no more widely readable than any part. */
-export function accessToIndex(parts: PartSummary[]): Access {
-  return accessTo(parts.map(({ guard }) => guard));
+export function accessToIndex(parts: PartSummary[], ...more: Guard[]): Access {
+  return accessTo([...parts.map(({ guard }) => guard), ...more]);
 }
 
 export function requireFewParts(count: number): void {
@@ -78,6 +79,21 @@ export async function commitToIndex(
   } finally {
     spool.close();
   }
+}
+
+/** An index that is appended to must have no other name: a snapshot of the folder would lack the new parts. */
+export async function unshareIndex(work: WorkFolder): Promise<string[]> {
+  const { storage, folder } = work;
+  const [path, draft] = [join(folder, INDEX_NAME), work.draftOf(INDEX_NAME)];
+  const stats = lstatSync(onDisk(path), { bigint: true });
+  if (stats.nlink <= 1n) return [];
+  copyFileSync(onDisk(path), onDisk(draft));
+  const copy = storage.open(draft);
+  const warnings = inheritAccess(copy.store, path, stats);
+  await confirmed(copy.sync()).finally(() => copy.close());
+  storage.rename(draft, path);
+  await confirmed(storage.syncFolder(folder));
+  return warnings;
 }
 
 export interface NewIndex {

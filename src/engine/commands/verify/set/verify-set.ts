@@ -1,8 +1,7 @@
 import type { Archive } from '../../../archive/archive.js';
 import type { Entry } from '../../../archive/catalog/entry.js';
 import type { PartFiles } from '../../../archive/set/part-files.js';
-import { archivesInFolder } from '../../../archive/set/places.js';
-import { WorkFolder } from '../../../archive/set/work-folder.js';
+import { laterParts, strayParts } from '../../../archive/set/strays.js';
 import { inRuns, sum } from '../../../base/collections.js';
 import { comparePaths } from '../../../base/path-text.js';
 import { BATCH_ENTRIES, EntrySink, type OnEntries } from '../../../files/entry-sink.js';
@@ -65,20 +64,6 @@ async function checkRest(
   return { ...found, isAgreed: expected === answered };
 }
 
-function strayParts(index: Archive): string[] {
-  const { folder } = index.partFiles as PartFiles;
-  const listed = new Set(allPartsOf(index).map(({ name }) => name));
-  const unlisted = archivesInFolder(folder).filter((name) => !listed.has(name));
-  if (unlisted.length === 0) return [];
-  try {
-    const loose = new Set(new WorkFolder(folder).looseParts());
-    return unlisted.filter((name) => !loose.has(name));
-  } catch {
-    // Only its owner may look into a job's folder.
-    return unlisted;
-  }
-}
-
 /** `repair` mends each part from its own repair data, can rebuild the index from whole parts, and leaves strays out. */
 function protectionOfSet(
   ofIndex: Protection,
@@ -129,11 +114,13 @@ export async function joinVerification(
   const isDisputed =
     index.catalog.damage.length === 0 && (disputed !== undefined || !rest.isAgreed);
   const about = disputed === undefined ? '' : `, starting with ${disputed}`;
-  const strays = readsAll(scope) ? strayParts(index) : [];
+  const { folder } = index.partFiles as PartFiles;
+  const strays = readsAll(scope) ? strayParts(index, folder) : [];
+  const later = new Set(strays.length > 0 ? laterParts(index, folder) : []);
   const others: Damage[] = [
     ...(isDisputed ? [{ what: `the index does not list what its parts do${about}` }] : []),
     ...strays.map((part) => ({
-      what: `the part ${part} is stray: the index does not list it`,
+      what: `the part ${part} is stray: the index ${later.has(part) ? 'is older than it' : 'does not list it'}`,
       part,
     })),
   ].map((one) => ({ offset: 0, length: 0, ...one }));
@@ -156,7 +143,9 @@ export async function joinVerification(
     checked: allChecked([...results, rest].map(({ checked }) => checked)),
     uncommittedBytes: Math.max(0, index.stored.size - index.last.length),
     protection: protectionOfSet(indexProtection, results, {
-      hasOtherFault: isDisputed || (damagedFiles.length > 0 && damage.length === 0),
+      // Nothing here shows that the later parts are whole, or all there.
+      hasOtherFault:
+        isDisputed || later.size > 0 || (damagedFiles.length > 0 && damage.length === 0),
       hasStrays: strays.length > 0,
       canReindex: !info.encrypted || !!index.encryption,
     }),

@@ -7,6 +7,11 @@ import { inSetOrder } from '../part-summary.js';
 import { OTHER_KEY, type FoundPart, type FoundParts } from './found-parts.js';
 import { gapsAmong } from './gaps.js';
 
+const OTHER_LINE = {
+  kind: 'foreign',
+  reason: 'is from a job that was given up, or from another copy of the set',
+} as const;
+
 const first = (parts: FoundPart[]): FoundPart => parts[0] as FoundPart;
 
 function undecided(rivals: FoundPart[][], what: string): ColdframeError {
@@ -28,6 +33,7 @@ export class Choice implements FoundParts {
     this.passedOver = [...found.passedOver];
     this.listed = new Set(index?.parts.map(({ name }) => name));
     this.keepMost(({ record }) => record.set, 'belongs to another set');
+    this.keepOneLineOfRewritings();
     this.replaced = new Set(this.parts.flatMap(({ record }) => record.replaces));
     const replaced = { kind: 'replaced', reason: 'has been replaced by a later part' } as const;
     this.keep(({ record }) => !this.replaced.has(record.name), replaced);
@@ -58,6 +64,27 @@ export class Choice implements FoundParts {
     if (!most) return;
     if (next?.length === most.length) throw undecided([most, next], 'different sets');
     this.keep((part) => keyOf(part) === keyOf(first(most)), { kind: 'foreign', reason });
+  }
+
+  /** Two copies of a set may have erased different files from one part. Together they would bring both back. */
+  private keepOneLineOfRewritings(): void {
+    const steps = this.parts.flatMap((part) => {
+      const line = [...part.record.replaces, part.record.name];
+      return part.record.replaces.map((old, at) => ({ part, old, later: line.slice(at + 1) }));
+    });
+    const dropped = new Set<FoundPart>();
+    for (const ofOne of groupsOf(steps, ({ old }) => old)) {
+      const left = ofOne.filter(({ part }) => !dropped.has(part));
+      const rivals = groupsOf(left, ({ later }) => later[0]?.split('-').at(-1));
+      if (rivals.length < 2) continue;
+      const meant = rivals.find((some) =>
+        some.some(({ later }) => later.some((name) => this.listed.has(name))),
+      );
+      const parts = rivals.map((some) => some.map(({ part }) => part));
+      if (!meant) throw undecided(parts, 'copies of the set that were changed in different ways');
+      for (const step of left) if (!meant.includes(step)) dropped.add(step.part);
+    }
+    this.keep((part) => !dropped.has(part), OTHER_LINE);
   }
 
   private keepOneOfEachName(): void {
@@ -92,7 +119,6 @@ export class Choice implements FoundParts {
       later = first(rivals[0]).record;
       kept.add(later.job);
     }
-    const reason = 'is from a job that was given up, or from another copy of the set';
-    this.keep(({ record }) => kept.has(record.job), { kind: 'foreign', reason });
+    this.keep(({ record }) => kept.has(record.job), OTHER_LINE);
   }
 }

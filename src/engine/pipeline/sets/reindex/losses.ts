@@ -16,6 +16,13 @@ const GONE = 'was missing when the index was rebuilt';
 /** The commit, share and place with which a part's name starts. */
 const slotOf = (name: string): string => name.split('-', 3).join('-');
 
+/** Whether an index was rebuilt by force, without some of the parts. */
+export function recordsMissingParts(index: Archive): boolean {
+  return [...index.readableCommits()].some(({ number }) =>
+    index.at(number).catalog.omitted.some(({ reason }) => reason.endsWith(GONE)),
+  );
+}
+
 export class Losses {
   /** Each is a sentence without its full stop. */
   readonly words: string[] = [];

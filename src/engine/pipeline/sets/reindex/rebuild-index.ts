@@ -1,5 +1,5 @@
 // Makes the index of a set from its parts. Nothing but the old index is ever replaced.
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { openArchive, type Archive } from '../../../archive/archive.js';
 import type { Encryption } from '../../../archive/keys/encryption.js';
@@ -12,6 +12,7 @@ import { ColdframeError, damage, isDamage } from '../../../base/errors.js';
 import { onDisk } from '../../../base/path-text.js';
 import { someOf } from '../../../base/wording.js';
 import type { ReindexReport } from '../../../reports.js';
+import { guardOfFile } from '../../../store/access.js';
 import { merged } from '../../commit/intake.js';
 import type { Writing } from '../../commit/write-commit.js';
 import type { Job } from '../../job.js';
@@ -221,7 +222,10 @@ export async function rebuildIndex(
   const { choice, encryption, result } = rebuilding;
   rebuilding.restoreNames();
   const write = (writing: Writing): Promise<Archive> => rebuilding.write(writing);
-  const access = accessToIndex(choice.parts);
+  // Parts that come back from a store may have lost their permissions.
+  const path = join(work.folder, INDEX_NAME);
+  const old = statSync(onDisk(path), { bigint: true, throwIfNoEntry: false });
+  const access = accessToIndex(choice.parts, ...(old ? [guardOfFile(path, old)] : []));
   result.warnings.push(...(await installIndex(work, { id: '', access, encryption, write }, job)));
   if (result.lacking.length === 0) await renewClaim(work, rebuilding);
   return result;

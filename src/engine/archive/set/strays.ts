@@ -1,0 +1,59 @@
+// The archives in a set's folder that its index does not list.
+import { join } from 'node:path';
+import { ColdframeError, damage } from '../../base/errors.js';
+import { someOf } from '../../base/wording.js';
+import { openArchiveFile, type Archive } from '../archive.js';
+import type { ArchiveFile } from '../archive-file.js';
+import { findLastCommit } from '../last-commit.js';
+import { archivesInFolder, isPartName } from './places.js';
+import type { PartRecord } from './records.js';
+import { WorkFolder } from './work-folder.js';
+
+/** Those that no unfinished job accounts for. */
+export function strayParts(index: Archive, folder: string): string[] {
+  const listed = new Set(index.last.commit.root.set?.parts.map(({ name }) => name));
+  const unlisted = archivesInFolder(folder).filter((name) => !listed.has(name));
+  if (unlisted.length === 0) return [];
+  try {
+    const loose = new Set(new WorkFolder(folder).looseParts());
+    return unlisted.filter((name) => !loose.has(name));
+  } catch {
+    // Only its owner may look into a job's folder.
+    return unlisted;
+  }
+}
+
+function recordIn(path: string, { encryption }: Archive): PartRecord | undefined {
+  let file: ArchiveFile | undefined;
+  try {
+    file = openArchiveFile(path);
+    file.encryption = encryption;
+    return findLastCommit(file, path).commit.root.part;
+  } catch (error) {
+    if (error instanceof ColdframeError) return undefined;
+    throw error;
+  } finally {
+    file?.store.close();
+  }
+}
+
+/** The strays that may have been written after the index. They then hold what no other part does. */
+export function laterParts(index: Archive, folder: string): string[] {
+  const { id, parts = [] } = index.last.commit.root.set ?? {};
+  const listed = new Set(parts.map(({ name }) => name));
+  const lastCommit = parts.at(-1)?.commit ?? 0;
+  return strayParts(index, folder).filter((name) => {
+    const record = recordIn(join(folder, name), index);
+    if (!record) return isPartName(name) && parseInt(name, 10) > lastCommit;
+    const { set, commit, replaces } = record;
+    return set === id && (commit > lastCommit || replaces.some((old) => listed.has(old)));
+  });
+}
+
+/** A change that went by an old index would miss the later parts, or undo what they record. */
+export function requireNewestIndex(index: Archive, folder: string): void {
+  const later = laterParts(index, folder);
+  if (later.length === 0) return;
+  const message = `The index of ${folder} is older than some of its parts: ${someOf(later)}. Bring back the newest index if you have it. `;
+  throw damage([message, { advice: 'reindex' }]);
+}

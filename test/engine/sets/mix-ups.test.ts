@@ -1,0 +1,190 @@
+// A set's folder as people leave it: with an old index, other parts, other files and other names.
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import {
+  add,
+  keys,
+  list,
+  pack,
+  reindex,
+  remove,
+  repair,
+  verify,
+} from '../../../src/engine/index.js';
+import { receive } from '../../../src/receiver/receive.js';
+import { QUICK } from '../../support/changed-sets.js';
+import { noise, scratchFolder, writeTree } from '../../support/files.js';
+import { keyPair } from '../../support/keys.js';
+import { needs } from '../../support/platform.js';
+import { KIB, PART_BYTES, filesOfSet, labFor, packedSet, partsIn } from '../../support/sets.js';
+import { systemError, watchedStorage } from '../../support/storage.js';
+
+const AS_SET = { ...QUICK, partSize: PART_BYTES };
+const pathsIn = async (set: string) => (await list(set)).entries.map(({ path }) => path);
+const modeOf = (...path: string[]) => fs.statSync(join(...path)).mode & 0o777;
+
+/** Returns a function that puts the index back as it is now. */
+function savedIndex(set: string) {
+  const bytes = fs.readFileSync(join(set, 'index.cfi'));
+  return () => fs.writeFileSync(join(set, 'index.cfi'), bytes);
+}
+
+describe('an index that is older than its parts', () => {
+  it('is not changed, and repair keeps the later parts', async () => {
+    const { set, source, folder } = await packedSet({ a: 'one' }, QUICK);
+    const putBack = savedIndex(set);
+    await add(set, [writeTree(source, { a: 'two', b: 'new' })], { ...QUICK, replace: true });
+    const whole = filesOfSet(set);
+    putBack();
+    expect(await verify(set)).toMatchObject({
+      damage: [{ what: expect.stringContaining('the index is older') }],
+      protection: { mendable: false },
+    });
+    await expect(remove(set, ['lab/a'])).rejects.toThrow('older than some of its parts');
+    await repair(set, join(folder, 'copy'), QUICK);
+    expect(filesOfSet(join(folder, 'copy'))).toEqual(whole);
+  });
+
+  it('gives no copy without the later parts, where there is no key', async () => {
+    const { key, recipient } = await keyPair(scratchFolder());
+    const { set, source, folder } = await packedSet({}, { ...QUICK, recipients: [recipient] });
+    const putBack = savedIndex(set);
+    await add(set, [writeTree(source, { b: 'new' })], key);
+    putBack();
+    await expect(repair(set, join(folder, 'copy'), QUICK)).rejects.toThrow('the index is older');
+  });
+
+  it('does not cost the parts of a removal that was killed at its end', async () => {
+    const { set } = await packedSet({ a: 'one', b: 'two' }, QUICK);
+    const [putBack, [old]] = [savedIndex(set), partsIn(set)];
+    const storage = watchedStorage(() => {
+      if (!partsIn(set).includes(old!)) throw systemError('EIO');
+    });
+    await expect(remove(set, ['lab/a'], { storage })).rejects.toThrow();
+    putBack();
+    await expect(remove(set, ['lab/a'])).rejects.toThrow('older than some of its parts');
+    await reindex(set);
+    expect(await pathsIn(set)).toEqual(['lab', 'lab/b']);
+  });
+});
+
+describe('two copies of a set', () => {
+  it('do not bring back what each has erased', async () => {
+    const { source, set, folder } = labFor({ a: 'one', b: 'two' });
+    await pack([join(source, 'a'), join(source, 'b')], set, AS_SET);
+    const other = join(folder, 'other.cfs');
+    fs.cpSync(set, other, { recursive: true });
+    await remove(set, ['a']);
+    await remove(other, ['b']);
+    const [theirs] = partsIn(other) as [string];
+    fs.copyFileSync(join(other, theirs), join(set, theirs));
+    expect((await reindex(set)).passedOver).toMatchObject([{ name: theirs }]);
+    expect(await pathsIn(set)).toEqual(['b']);
+    fs.rmSync(join(set, 'index.cfi'));
+    await expect(reindex(set)).rejects.toThrow('changed in different ways');
+    const said: string[] = [];
+    const say = (line: string) => void said.push(line);
+    expect(receive(['list', set], { log: say, error: say })).toBe(1);
+    expect(said.join()).toContain('nothing says whether');
+  });
+
+  it('stay apart where one is made of hard links', async () => {
+    const { key, recipient } = await keyPair(scratchFolder());
+    const { set, source } = await packedSet({ a: 'one' }, { ...QUICK, recipients: [recipient] });
+    const addRecipients = [(await keyPair(scratchFolder())).recipient];
+    for (const change of [
+      () => add(set, [writeTree(source, { b: 'new' })], key),
+      () => keys(set, { ...key, addRecipients }),
+    ]) {
+      const snapshot = scratchFolder();
+      for (const name of fs.readdirSync(set)) fs.linkSync(join(set, name), join(snapshot, name));
+      const before = filesOfSet(snapshot);
+      await change();
+      expect(filesOfSet(snapshot)).toEqual(before);
+    }
+    expect(await verify(set, key)).toMatchObject({ ok: true, commit: 3 });
+  });
+});
+
+describe('what else lies in and beside a set', () => {
+  it('is kept, though its folder is named as a job names its own', async () => {
+    const { set, source } = await packedSet({ a: 'one' }, QUICK);
+    const before = filesOfSet(writeTree(set, { 'unfinished/thesis': 'text' }));
+    for (const change of [
+      () => reindex(set),
+      () => add(set, [source]),
+      () => remove(set, ['lab/a']),
+      () => pack([source], set, { ...AS_SET, force: true }),
+    ])
+      await expect(change()).rejects.toThrow('is in the way');
+    expect(filesOfSet(set)).toEqual(before);
+  });
+
+  it('outlasts a pack that replaces the set', async () => {
+    const { set, source } = await packedSet({ a: 'one' }, QUICK);
+    const other = await packedSet({ b: 'two' }, QUICK);
+    const [theirs] = partsIn(other.set) as [string];
+    fs.copyFileSync(join(other.set, theirs), join(set, theirs));
+    const { warnings } = await pack([source], set, { ...AS_SET, force: true });
+    expect(warnings).toEqual([expect.stringContaining(theirs)]);
+    expect((await verify(set)).ok).toBe(true);
+    fs.rmSync(set, { recursive: true });
+    await pack([source], set, { ...AS_SET, force: true });
+    expect(fs.readdirSync(`${set}.replaced`)).toEqual([theirs]);
+  });
+
+  it('is not taken into a new set', async () => {
+    const { set, source } = await packedSet({ a: 'one' }, QUICK);
+    fs.rmSync(join(set, 'index.cfi'));
+    fs.renameSync(set, `${set}.partial`);
+    await expect(pack([source], set, AS_SET)).rejects.toThrow('that no job accounts for');
+    expect(partsIn(`${set}.partial`)).toHaveLength(1);
+  });
+
+  it('is named by a repair that leaves it out', async () => {
+    const { set, folder } = await packedSet({ a: 'one' }, QUICK);
+    const { warnings } = await repair(writeTree(set, { README: 'text' }), join(folder, 'copy'));
+    expect(warnings).toEqual([expect.stringContaining('README')]);
+  });
+});
+
+it('remove says that parts which the index has lost may hold what it erases', async () => {
+  const { set, source } = await packedSet({ a: 'one' }, QUICK);
+  await add(set, [writeTree(source, { a: 'two' })], { ...QUICK, replace: true });
+  fs.rmSync(join(set, partsIn(set)[1]!));
+  await reindex(set, { force: true });
+  const { warnings } = await remove(set, ['lab/a']);
+  expect(warnings).toEqual([expect.stringContaining('may still hold the removed files')]);
+});
+
+describe('who may read a set', () => {
+  it('is no wider after a repair, a reindex or a pack in its place', async () => {
+    needs('modes');
+    const { set, source, folder } = await packedSet({ a: 'one' }, QUICK);
+    fs.chmodSync(set, 0o700);
+    fs.chmodSync(join(set, 'index.cfi'), 0o600);
+    await reindex(set);
+    expect(modeOf(set, 'index.cfi')).toBe(0o600);
+    await repair(set, join(folder, 'copy'), QUICK);
+    await pack([source], set, { ...AS_SET, force: true });
+    expect([modeOf(set), modeOf(folder, 'copy')]).toEqual([0o700, 0o700]);
+  });
+
+  it('goes by all that a part tells of', async () => {
+    needs('modes');
+    const { set, source } = labFor({ 'closed/name': noise(40 * KIB), 'open/notes': 'text' });
+    fs.linkSync(join(source, 'closed/name'), join(source, 'open/link'));
+    fs.chmodSync(join(source, 'closed'), 0o700);
+    const { entries } = await pack([source], set, { ...AS_SET, shareSize: 64 * KIB });
+    expect(modeOf(set, entries.find(({ path }) => path === 'lab/open/link')!.parts![0]!)).toBe(
+      0o600,
+    );
+
+    const open = await packedSet({ a: 'one' }, QUICK);
+    fs.chmodSync(join(open.source, 'a'), 0o600);
+    await add(open.set, [open.source], QUICK);
+    for (const name of [partsIn(open.set)[1]!, 'index.cfi'])
+      expect(modeOf(open.set, name)).toBe(0o600);
+  });
+});
