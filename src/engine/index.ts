@@ -16,7 +16,7 @@ export { waitForSlurm, type WaitOptions } from './commands/cluster/slurm/wait.js
 export { jobStatus } from './commands/cluster/status.js';
 export { compare, type CompareOptions } from './commands/compare.js';
 export { VERSION, doctor, type Diagnosis, type DoctorOptions } from './commands/doctor.js';
-export { encrypt, type EncryptOptions } from './commands/encrypt.js';
+export { encrypt } from './commands/encrypt.js';
 export { estimate, type Estimate, type EstimateOptions } from './commands/estimate/estimate.js';
 export { timeGzipChoices, timeUnwrapChoices } from './commands/estimate/choices.js';
 export {
@@ -40,8 +40,8 @@ export {
 export { pack } from './commands/pack/pack.js';
 export { protect, type ProtectOptions } from './commands/protect.js';
 export { reindex, type ReindexOptions } from './commands/sets/reindex.js';
-export { remove, type RemoveOptions } from './commands/remove/remove.js';
-export { repair, type RepairOptions } from './commands/repair.js';
+export { remove } from './commands/remove/remove.js';
+export { repair } from './commands/repair.js';
 export {
   REPORT_FORMATS,
   report,
@@ -64,12 +64,15 @@ export type {
   AddOptions,
   CodingOptions,
   Device,
+  EncryptOptions,
   EntryHooks,
   JobOptions,
   OpenOptions,
   PackOptions,
   ReadOptions,
   RecordedOptions,
+  RemoveOptions,
+  RepairOptions,
   ScanOptions,
   WriteOptions,
 } from './options.js';

@@ -1,4 +1,4 @@
-// The options that several commands share. One that a single command has is declared beside it.
+// The options that several modules share. One that a single module has is declared there.
 import * as z from 'zod/mini';
 import { ENCRYPTION_OPTIONS, KEY_OPTIONS } from './archive/keys/key-options.js';
 import {
@@ -239,6 +239,37 @@ export interface PackOptions extends WriteOptions, EntryHooks, OptionsOf<typeof 
 }
 
 export type AddOptions = PackOptions & OptionsOf<typeof ADD_OPTIONS>;
+
+export const REPAIR_OPTIONS = {
+  ...JOB_OPTIONS,
+  ...KEY_OPTIONS,
+  passphraseFile: {
+    ...KEY_OPTIONS.passphraseFile,
+    help: 'mending needs no key; with one, every file is decoded too',
+  },
+  /** Replace an existing archive. */
+  force: switchOption({ flag: '--force', help: 'replace an existing archive' }),
+};
+export type RepairOptions = WriteOptions & EntryHooks & OptionsOf<typeof REPAIR_OPTIONS>;
+
+export const ENCRYPT_OPTIONS = {
+  ...JOB_OPTIONS,
+  ...ENCRYPTION_OPTIONS,
+  /** It is implied, and is taken so that the options of `pack` fit. */
+  encrypt: switchOption({}),
+  /** Replace an existing archive. */
+  force: switchOption({ flag: '--force', help: 'replace an existing archive' }),
+};
+export type EncryptOptions = WriteOptions & OptionsOf<typeof ENCRYPT_OPTIONS>;
+
+export const REMOVE_OPTIONS = {
+  ...JOB_OPTIONS,
+  ...INCLUDE_OPTIONS,
+  ...KEY_OPTIONS,
+  /** Say what would happen, and change nothing. */
+  dryRun: switchOption({ flag: '--dry-run', help: 'say what would happen, and change nothing' }),
+};
+export type RemoveOptions = WriteOptions & OptionsOf<typeof REMOVE_OPTIONS>;
 
 /** The options that an unfinished job keeps. */
 export type RecordedOptions = Omit<

@@ -1,5 +1,5 @@
 import { counted, sized } from '../../engine/base/wording.js';
-import { ENCRYPT_OPTIONS } from '../../engine/commands/encrypt.js';
+import { ENCRYPT_OPTIONS } from '../../engine/options.js';
 import { encrypt, type EncryptOptions } from '../../engine/index.js';
 import type { CliCommand } from '../command.js';
 import { outputFlag } from '../flags.js';

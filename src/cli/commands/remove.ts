@@ -1,5 +1,5 @@
 import { counted, sized } from '../../engine/base/wording.js';
-import { REMOVE_OPTIONS } from '../../engine/commands/remove/remove.js';
+import { REMOVE_OPTIONS } from '../../engine/options.js';
 import { remove, type RemoveOptions } from '../../engine/index.js';
 import type { RemoveReport } from '../../engine/reports.js';
 import { archivedPaths } from '../arguments.js';

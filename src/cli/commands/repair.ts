@@ -1,5 +1,5 @@
 import { counted, sized } from '../../engine/base/wording.js';
-import { REPAIR_OPTIONS } from '../../engine/commands/repair.js';
+import { REPAIR_OPTIONS } from '../../engine/options.js';
 import { repair, type RepairOptions } from '../../engine/index.js';
 import { protectionSentence } from '../../engine/protection-words.js';
 import type { RepairReport } from '../../engine/reports.js';

@@ -23,7 +23,7 @@ import type { Slot } from './header.js';
 import type { Encryption } from './keys/encryption.js';
 import type { KeyOptions } from './keys/key-options.js';
 import { keyringOf } from './keys/keyring.js';
-import { findLastCommit, type LastCommit } from './last-commit.js';
+import { findLastCommit, isArchive, readHeader, type LastCommit } from './last-commit.js';
 import { endOf } from './parity/cover.js';
 import { SalvagedCommit } from './salvage/salvaged-commit.js';
 import { PartFiles } from './set/part-files.js';
@@ -313,31 +313,35 @@ type Opening = KeyOptions & { commit?: number };
 
 /** Needs no key. Of an encrypted archive it shows only where the frames lie, and so lists nothing. */
 export function storedArchiveIn(file: ArchiveFile, path: string, commit?: number): Archive {
-  return new Archive(path, file, requireListing(findLastCommit(file, path), path), commit);
+  return new Archive(path, file, lastCommitOf(file, path), commit);
 }
 
 /** An index that has lost its last root no longer says which parts the set has. */
-function requireListing(last: LastCommit, path: string): LastCommit {
+function lastCommitOf(file: ArchiveFile, path: string): LastCommit {
   const folder = setFolderOf(path);
-  const isIndex = folder === path || (folder !== undefined && last.damage.length > 0);
-  if (last.commit.root.set || !isIndex) return last;
-  const what = last.damage[0]?.what ?? 'it lists no parts';
-  throw damage([`The index of ${path} is damaged: ${what}. `, { advice: 'reindex' }]);
+  if (folder === undefined) return findLastCommit(file, path);
+  const lost = (what: string): ColdframeError =>
+    damage([`The index of ${folder} is damaged: ${what}. `, { advice: 'reindex' }]);
+  if (!isArchive(file, readHeader(file))) throw lost('nothing of it is left');
+  const last = orDamage(() => findLastCommit(file, path));
+  if (last instanceof ColdframeError) throw lost('its catalog cannot be read');
+  if (last.commit.root.set || (folder !== path && last.damage.length === 0)) return last;
+  throw lost(last.damage[0]?.what ?? 'it lists no parts');
 }
 
 export function archiveIn(file: ArchiveFile, path: string, options: Opening = {}): Archive {
   const keyring = keyringOf(options);
-  let last = findLastCommit(file, path);
+  let last = lastCommitOf(file, path);
   const { keys } = last.commit.root;
   if (!keys) keyring.requireNoKeyFor(path);
   else {
     file.encryption = keyring.unlock(keys, path, last.damage.length > 0 ? REPAIR_FIRST : '');
-    last = findLastCommit(file, path);
+    last = lastCommitOf(file, path);
     // Only now are they known to be the archive's own, which a job may write again.
     const { keys: proven = keys } = last.commit.root;
     if (!isDeepStrictEqual(proven, keys)) file.encryption = keyring.unlock(proven, path);
   }
-  return new Archive(path, file, requireListing(last, path), options.commit);
+  return new Archive(path, file, last, options.commit);
 }
 
 export function openArchive(path: string, options: Opening = {}): Archive {

@@ -23,17 +23,15 @@ export function readHeader(file: ArchiveFile): Header {
 }
 
 /** Any other file is given up on after a look at both of its ends. */
-export function requireArchive({ drive }: ArchiveFile, header: Header, name: string): void {
-  if (header.hasMagic || newestSlot(header)) return;
+export function isArchive({ drive }: ArchiveFile, header: Header): boolean {
+  if (header.hasMagic || newestSlot(header)) return true;
   const { size } = drive;
   for (const from of new Set([0, Math.max(0, size - LIMITS.frameBytes)])) {
     for (const { followed } of walkFrames(drive, from, Math.min(size, from + LIMITS.frameBytes))) {
-      if (followed) return;
+      if (followed) return true;
     }
   }
-  if (drive.badSectors.size === 0) {
-    throw new ColdframeError('failed', `${name} is not a Coldframe archive.`);
-  }
+  return drive.badSectors.size > 0;
 }
 
 /** How far the archive may reach. What a job is writing, or has left unfinished, is no part of it. */
@@ -131,7 +129,8 @@ function searchedLast(file: ArchiveFile, name: string): LastCommit {
 /** Finds the newest commit that can still be read, and never passes an older one off as the last. */
 export function findLastCommit(file: ArchiveFile, name: string): LastCommit {
   const header = readHeader(file);
-  requireArchive(file, header, name);
+  if (!isArchive(file, header))
+    throw new ColdframeError('failed', `${name} is not a Coldframe archive.`);
   const last = plainLast(file, header) ?? searchedLast(file, name);
   const { identity } = last.commit;
   if (

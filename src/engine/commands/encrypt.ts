@@ -1,11 +1,9 @@
 import { storedArchiveIn, withArchiveFile } from '../archive/archive.js';
-import { ENCRYPTION_OPTIONS } from '../archive/keys/key-options.js';
 import { refuseIndex } from '../archive/set/guards.js';
 import { setFolderOf } from '../archive/set/places.js';
 import { newDestination } from '../archive/writing/destination.js';
 import { ColdframeError } from '../base/errors.js';
-import { switchOption, type OptionsOf } from '../base/option.js';
-import { JOB_OPTIONS, type WriteOptions } from '../options.js';
+import { ENCRYPT_OPTIONS, type EncryptOptions } from '../options.js';
 import { claimOf } from '../pipeline/commit/unfinished-job.js';
 import { writingTo, type Writing } from '../pipeline/commit/write-commit.js';
 import { runJob } from '../pipeline/job.js';
@@ -14,16 +12,6 @@ import { diskStorage } from '../store/storage.js';
 import { accessOfCopy, refuseToOverwrite } from './copy-place.js';
 import { blamingDamageOn, replayAll } from './remove/rewrite.js';
 import { encryptSet } from './sets/encrypt-set.js';
-
-export const ENCRYPT_OPTIONS = {
-  ...JOB_OPTIONS,
-  ...ENCRYPTION_OPTIONS,
-  /** It is implied, and is taken so that the options of `pack` fit. */
-  encrypt: switchOption({}),
-  /** Replace an existing archive. */
-  force: switchOption({ flag: '--force', help: 'replace an existing archive' }),
-};
-export type EncryptOptions = WriteOptions & OptionsOf<typeof ENCRYPT_OPTIONS>;
 
 /** Writes an encrypted copy of a plain archive, with all its commits, and verifies the copy. */
 export function encrypt(

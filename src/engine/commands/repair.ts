@@ -1,15 +1,13 @@
 import { Archive, storedArchiveIn, withArchiveFile } from '../archive/archive.js';
 import { newestSlot } from '../archive/header.js';
-import { KEY_OPTIONS } from '../archive/keys/key-options.js';
 import { possibleEnd, readHeader } from '../archive/last-commit.js';
 import { findCovers } from '../archive/parity/find-covers.js';
 import { refuseIndex } from '../archive/set/guards.js';
 import { setFolderOf } from '../archive/set/places.js';
 import { newDestination } from '../archive/writing/destination.js';
 import { ColdframeError, damage, orDamage } from '../base/errors.js';
-import { switchOption, type OptionsOf } from '../base/option.js';
 import { counted } from '../base/wording.js';
-import { JOB_OPTIONS, type EntryHooks, type WriteOptions } from '../options.js';
+import { REPAIR_OPTIONS, type RepairOptions } from '../options.js';
 import { claimOf } from '../pipeline/commit/unfinished-job.js';
 import { writingTo, type Writing } from '../pipeline/commit/write-commit.js';
 import { runJob, type Job } from '../pipeline/job.js';
@@ -19,18 +17,6 @@ import { accessOfCopy, refuseToOverwrite } from './copy-place.js';
 import { beyondMending, mendInto, type Source } from './repair/mend-file.js';
 import { verifyCopy } from './repair/verify-copy.js';
 import { repairSet } from './sets/repair-set.js';
-
-export const REPAIR_OPTIONS = {
-  ...JOB_OPTIONS,
-  ...KEY_OPTIONS,
-  passphraseFile: {
-    ...KEY_OPTIONS.passphraseFile,
-    help: 'mending needs no key; with one, every file is decoded too',
-  },
-  /** Replace an existing archive. */
-  force: switchOption({ flag: '--force', help: 'replace an existing archive' }),
-};
-export type RepairOptions = WriteOptions & EntryHooks & OptionsOf<typeof REPAIR_OPTIONS>;
 
 /** What the damaged archive's header could not tell, of the commit that the copy ends with. */
 function headerWarnings({ file }: Source, commit: number, droppedBytes: number): string[] {

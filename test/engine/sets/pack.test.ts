@@ -13,6 +13,7 @@ import {
   type Progress,
 } from '../../../src/engine/index.js';
 import { rangesOver } from '../../../src/engine/pipeline/sets/part-summary.js';
+import { syntheticCt } from '../../../src/engine/samples/ct.js';
 import { syntheticEeg } from '../../../src/engine/samples/eeg.js';
 import { noise, reproducible, scratchFolder, snapshot, writeTree } from '../../support/files.js';
 import { mutated, randomBases, record } from '../../support/genomes.js';
@@ -164,6 +165,26 @@ describe('a set', () => {
     expect(new Set(parts).size).toBe(3);
     expect(parts).toEqual(parts.map((_, at) => parts[at % 3]));
     await expectSetRestores(set, source);
+  });
+
+  it('keeps one number for a series that lies in several shares', async () => {
+    const slices = syntheticCt(1)
+      .slice(0, 4)
+      .map((slice, at) => [`ct/${at}.dcm`, slice]);
+    const { report } = await packedSet(Object.fromEntries(slices), { shareSize: 400 * KIB });
+    const files = report.entries.filter(({ type }) => type === 'file');
+    expect(new Set(files.map(({ parts }) => parts[0]!.slice(0, 8))).size).toBe(4);
+    expect(files.map(({ series }) => series)).toEqual(Array(4).fill(expect.any(Number)));
+    expect(new Set(files.map(({ series }) => series)).size).toBe(1);
+  });
+
+  it('says that an index of which nothing is left can be rebuilt', async () => {
+    const { set } = await packedSet({ a: 'a' });
+    fs.writeFileSync(join(set, 'index.cfi'), '');
+    await expect(list(set)).rejects.toMatchObject({
+      kind: 'damage',
+      message: expect.stringContaining('reindex'),
+    });
   });
 
   it('never exceeds its part size, and loses nothing', async () => {

@@ -3,28 +3,17 @@ import type { Catalog } from '../../archive/catalog/catalog.js';
 import { isFile } from '../../archive/catalog/entry.js';
 import { hashesOf } from '../../archive/catalog/wrapping.js';
 import { renewed } from '../../archive/keys/encryption.js';
-import { KEY_OPTIONS } from '../../archive/keys/key-options.js';
 import { setFolderOf } from '../../archive/set/places.js';
 import { ColdframeError } from '../../base/errors.js';
-import { switchOption, type OptionsOf } from '../../base/option.js';
 import { comparePaths, type PathText } from '../../base/path-text.js';
 import { refuseEmptyPath, selectsAll, typedPath } from '../../files/select-entries.js';
-import { INCLUDE_OPTIONS, JOB_OPTIONS, type WriteOptions } from '../../options.js';
+import { REMOVE_OPTIONS, type RemoveOptions } from '../../options.js';
 import { runJob, type Job } from '../../pipeline/job.js';
 import type { RemoveReport } from '../../reports.js';
 import { removeFromSet } from '../sets/remove-from-set.js';
 import { erasureFor, withoutErased } from './erasure.js';
 import { framesOfEntry, planRemoval } from './removal-plan.js';
 import { blamingDamageOn, replay, withReplaceable, type Replace } from './rewrite.js';
-
-export const REMOVE_OPTIONS = {
-  ...JOB_OPTIONS,
-  ...INCLUDE_OPTIONS,
-  ...KEY_OPTIONS,
-  /** Say what would happen, and change nothing. */
-  dryRun: switchOption({ flag: '--dry-run', help: 'say what would happen, and change nothing' }),
-};
-export type RemoveOptions = WriteOptions & OptionsOf<typeof REMOVE_OPTIONS>;
 
 async function removeFrom(
   old: Archive,

@@ -1,7 +1,7 @@
 import { withArchive, type Archive } from '../../archive/archive.js';
 import type { Job } from '../../pipeline/job.js';
 import type { EncryptReport } from '../../reports.js';
-import type { EncryptOptions } from '../encrypt.js';
+import type { EncryptOptions } from '../../options.js';
 import { blamingDamageOn } from '../remove/rewrite.js';
 import { requirePresent, rewriteParts } from './rewrite/rewrite-parts.js';
 import { writeCopy } from './set-copy.js';

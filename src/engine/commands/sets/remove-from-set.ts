@@ -11,7 +11,7 @@ import { summaryOf } from '../../pipeline/sets/part-summary.js';
 import type { RemoveReport } from '../../reports.js';
 import { erasureFor, withoutErased, type Erasure } from '../remove/erasure.js';
 import { changesOf, reasonsNaming } from '../remove/removal-plan.js';
-import type { RemoveOptions } from '../remove/remove.js';
+import type { RemoveOptions } from '../../options.js';
 import { blamingDamageOn } from '../remove/rewrite.js';
 import { withLockedSet } from './locked-set.js';
 import { cargoOf, type Edit } from './rewrite/cargo.js';

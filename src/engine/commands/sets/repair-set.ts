@@ -24,7 +24,7 @@ import type { RepairReport, VerifyReport } from '../../reports.js';
 import { namesInFolder, realPath } from '../../store/disk.js';
 import { confirmed } from '../../store/storage.js';
 import { accessOfCopy } from '../copy-place.js';
-import type { RepairOptions } from '../repair.js';
+import type { RepairOptions } from '../../options.js';
 import { beyondMending, copyBytes, mendInto, type Mended } from '../repair/mend-file.js';
 import { verifyCopy } from '../repair/verify-copy.js';
 import { finishedSetAt } from './reindex.js';

@@ -130,7 +130,7 @@ export class PackedFile implements FileTally, Cost, Original {
       sha256: this.sha256 ?? '',
       kind,
       format,
-      series: slices?.number ?? null,
+      series: slices?.id ?? null,
       mode: original ? original.mode : this.mainMode(),
       modelBytes: Math.round(this.modelBytes),
       payloadBytes: Math.round(this.payloadBytes),

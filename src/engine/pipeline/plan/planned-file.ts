@@ -20,7 +20,14 @@ export interface PlannedFile {
   format: string;
   summary: string;
   layout?: string;
-  series?: { number: number; position: number; isArray?: boolean; orientation?: string };
+  /** Series are coded in the order of their `number`. The catalog has their `id`, where there is one. */
+  series?: {
+    number: number;
+    id?: number;
+    position: number;
+    isArray?: boolean;
+    orientation?: string;
+  };
   /** See `Recognition`. */
   hasMembers?: boolean;
   /** The ranges that have a shape. */
@@ -59,7 +66,8 @@ function joinLoneSlices(files: PlannedFile[]): void {
   for (const alike of groupsOf(lone, outlineOf)) {
     const first = alike[0]?.series;
     if (!first || alike.every(({ series }) => series?.position === first.position)) continue;
-    for (const file of alike) file.series &&= { ...file.series, number: first.number };
+    for (const file of alike)
+      file.series &&= { ...file.series, number: first.number, id: first.id };
   }
 }
 

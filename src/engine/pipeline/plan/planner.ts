@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import { sha256 } from '../../base/bytes.js';
 import { sum } from '../../base/collections.js';
 import { globTable } from '../../base/globs.js';
+import { parentOf } from '../../base/path-text.js';
 import type { Recognition } from '../../formats/recognition.js';
 import { isCompressed, withoutBombs } from '../../layout/chunk-regions.js';
 import type { Region } from '../../layout/shape.js';
@@ -29,6 +31,7 @@ const TASKS_AT_ONCE = 4;
 /** Beyond this much in the lists of all its files' chunks, a job makes each list again when it needs it. */
 const KEPT_TABLE_BYTES = 48 * 1024 * 1024;
 const SHORT_TABLE_BYTES = 1024;
+const SERIES_ID_BYTES = 6;
 
 /** Why a file may show a general mode though it has samples. */
 function mostlyNoSamples(size: number, regions: Region[], mode: Mode): string | undefined {
@@ -42,24 +45,23 @@ function mostlyNoSamples(size: number, regions: Region[], mode: Mode): string | 
 /** Recognises files and chooses their modes. */
 export class Planner {
   private readonly seriesNumbers = new Map<string, number>();
-  private nextSeries: number;
   private tableBytes = 0;
   private readonly layoutByGlob: (path: string) => string | undefined;
   private readonly modeByGlob: (path: string) => Mode | undefined;
 
   constructor(
     private readonly job: Job,
-    firstSeries = 0,
+    /** A series that several jobs each see some of must be numbered by its name. */
+    private readonly firstSeries: number | 'by-name' = 0,
     private readonly options = job.options,
   ) {
-    this.nextSeries = firstSeries;
     this.layoutByGlob = globTable(options.layoutByGlob);
     this.modeByGlob = globTable(options.modeByGlob);
   }
 
-  /** A planner that knows the same series, and numbers new ones from here on. */
-  fork(nextSeries: number): Planner {
-    const planner = new Planner(this.job, nextSeries, this.options);
+  /** A planner that knows the same series, and tells this one of no new ones. */
+  fork(): Planner {
+    const planner = new Planner(this.job, this.firstSeries, this.options);
     for (const [key, number] of this.seriesNumbers) planner.seriesNumbers.set(key, number);
     return planner;
   }
@@ -134,7 +136,7 @@ export class Planner {
       summary,
       layout,
       series: series && {
-        number: this.seriesNumber(series.key),
+        ...this.numbersOf(series.key, input),
         position: series.position,
         isArray: series.isArray,
         orientation: series.orientation,
@@ -186,9 +188,12 @@ export class Planner {
     return { ...plan, regions: [{ ...first, shape: outline }], allRegions };
   }
 
-  private seriesNumber(key: string): number {
-    const number = this.seriesNumbers.get(key) ?? this.nextSeries++;
+  private numbersOf(key: string, input: Input): { number: number; id: number } {
+    const number = this.seriesNumbers.get(key) ?? this.seriesNumbers.size;
     this.seriesNumbers.set(key, number);
-    return number;
+    if (this.firstSeries !== 'by-name') return { number, id: this.firstSeries + number };
+    // The key names the folder on disk, which a copy of the sources does not share.
+    const name = key.split(input.probe().folder).join(parentOf(input.attributes.path));
+    return { number, id: sha256(Buffer.from(name)).readUIntBE(0, SERIES_ID_BYTES) };
   }
 }

@@ -20,9 +20,6 @@ import { locationOf } from './plan-walk.js';
 import type { SetJob } from './set-job.js';
 import { hasGenomeName } from './share-cutter.js';
 
-/** Each share has series numbers of its own, two for each item and some to spare. */
-const SERIES_PER_SHARE = 2 ** 18;
-const SERIES_PER_COMMIT = 2 ** 35;
 const OTHER_TYPE = 'it became another kind of thing while the job ran';
 
 export interface DiskPlan extends PlannedFile {
@@ -51,8 +48,8 @@ export interface Share {
   folders: Map<PathText, Attributes>;
   access: Access;
   effort: Effort;
-  /** For the part that follows this many finished items. It does not depend on who made the earlier parts. */
-  plannerAfter(items: number): Planner;
+  /** Each part takes a fork of it, and so does not depend on who made the earlier ones. */
+  planner: Planner;
 }
 
 function lookAt(
@@ -169,8 +166,7 @@ export async function loadShare(
   }
   for (const guard of guardsOfNamed(set, items)) gatherer.guards.push(guard);
 
-  const firstSeries = (set.plan.commit - 1) * SERIES_PER_COMMIT + (number - 1) * SERIES_PER_SHARE;
-  const planner = new Planner(job, firstSeries);
+  const planner = new Planner(job, 'by-name');
   const plans = await planner.plan(gatherer.files);
   for (const plan of plans) (unitOfInput.get(plan.input) as Unit).plan = plan as DiskPlan;
   const isGenome = ({ plan, item }: Unit): boolean =>
@@ -193,6 +189,6 @@ export async function loadShare(
     // Where nothing could be looked at, nothing says who may see the names.
     access: gatherer.guards.length > 0 ? accessToSources(gatherer) : PRIVATE,
     effort: effortFor(plans),
-    plannerAfter: (done) => planner.fork(firstSeries + items.length + done),
+    planner,
   };
 }

@@ -87,7 +87,7 @@ async function commitPart(
   const pending = writing.begin();
   const draft = new PartDraft({
     ...{ job: writing.job, share, writer: pending.writer, caution, onFile },
-    planner: share.plannerAfter(share.units.length - units.length),
+    planner: share.planner.fork(),
     limit: coveredBytesWithin(partSize, parity) - caution * fixedBytes,
     omitsTimes: plan.omitsTimes,
   });
