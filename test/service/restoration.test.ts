@@ -52,7 +52,12 @@ test('the folder itself may be picked, or its parent, or a selected folder withi
   expect(await rootOf(lab)).toBe(folder);
   expect(await rootOf(lab, 'eeg/a')).toBe(folder);
   expect(await rootOf(join(lab, 'eeg'), 'eeg/a')).toBe(folder);
-  expect(readdirSync(lab, { recursive: true }).sort()).toEqual(['c', 'eeg', 'eeg/a', 'eeg/b']);
+  expect(readdirSync(lab, { recursive: true }).sort()).toEqual([
+    'c',
+    'eeg',
+    join('eeg', 'a'),
+    join('eeg', 'b'),
+  ]);
 
   // Not all that is restored lies in these.
   expect(await rootOf(join(lab, 'eeg'))).toBe(join(lab, 'eeg'));
