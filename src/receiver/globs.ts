@@ -21,6 +21,7 @@ export function globTest(glob: string): (path: string, isFolder?: boolean) => bo
   const matches = picomatch(pattern, {
     dot: true,
     nonegate: true,
+    windows: false,
     noextglob: true,
     posix: true,
     fastpaths: false,

@@ -42,7 +42,7 @@ describe('a round trip', () => {
       fc.nat(300_000).map((length) => noise(length, length)),
       fc.nat(30_000).map(prose),
     );
-    const files = fc.dictionary(fc.stringMatching(/^([A-C]\/){0,2}[a-e]{1,3}$/), content, {
+    const files = fc.dictionary(fc.stringMatching(/^([X-Z]\/){0,2}[a-e]{1,3}$/), content, {
       noNullPrototype: true,
     });
     await fc.assert(
