@@ -56,6 +56,7 @@ async function intakeOf(
       ({ path }) => path,
     ),
   );
+  for (const name of contentNames.values()) seen.add(name);
   // A file is told of only once, so what an earlier look has found is kept.
   let late: Omission[] = [];
   return {

@@ -1,15 +1,19 @@
 // A set's folder as people leave it: with an old index, other parts, other files and other names.
 import * as fs from 'node:fs';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import {
   add,
+  finishJob,
   keys,
   list,
   pack,
+  planPack,
   reindex,
   remove,
   repair,
+  runShares,
   verify,
 } from '../../../src/engine/index.js';
 import { receive } from '../../../src/receiver/receive.js';
@@ -148,6 +152,46 @@ describe('what else lies in and beside a set', () => {
     expect(warnings).toEqual([expect.stringContaining('README')]);
   });
 });
+
+it('an index that was rebuilt by force forgets no part, and takes one back when it comes', async () => {
+  const { set, source, folder } = await packedSet({ a: 'one' }, QUICK);
+  for (const name of ['b', 'c']) await add(set, [writeTree(source, { [name]: 'new' })], QUICK);
+  const [whole, [, second, third]] = [filesOfSet(set), partsIn(set) as [string, string, string]];
+  for (const name of [second, third]) fs.renameSync(join(set, name), join(folder, name));
+  const missing = async () => (await reindex(set, { force: true })).omitted.map(({ path }) => path);
+  expect(await missing()).toEqual(['lab/b', 'lab/c']);
+  await expect(reindex(set)).rejects.toThrow(`Part ${second} is missing`);
+  fs.renameSync(join(folder, second), join(set, second));
+  expect(await missing()).toEqual(['lab/c']);
+  fs.renameSync(join(folder, third), join(set, third));
+  await repair(set, join(folder, 'copy'), QUICK);
+  expect(filesOfSet(join(folder, 'copy'))).toEqual(whole);
+});
+
+it('a finished job in steps does not speak for another set in its place', async () => {
+  const { set, source } = labFor({ a: 'one' });
+  await planPack([source], set, AS_SET);
+  await runShares(`${set}.job`);
+  await finishJob(`${set}.job`);
+  expect((await remove(set, ['lab/a'])).warnings).toEqual([expect.stringContaining('.job')]);
+  await pack([labFor({ b: 'two' }).source], set, { ...AS_SET, force: true });
+  await expect(planPack([source], set, { ...AS_SET, resume: true })).rejects.toThrow(
+    'already exists',
+  );
+});
+
+it.each([PART_BYTES, undefined])(
+  'a gzip file that is taken by its content is no longer said to be missing (part size %s)',
+  async (partSize) => {
+    const { set, source } = labFor({ 'x.gz': gzipSync('one') });
+    const options = { ...QUICK, gzip: 'content' } as const;
+    await pack([source], set, { ...options, partSize });
+    await add(set, [writeTree(source, { 'x.gz': gzipSync('two'), y: 'new' })], options);
+    expect((await list(set)).omitted).toMatchObject([{ path: 'lab/x' }]);
+    await add(set, [source], { ...options, replace: true });
+    expect((await list(set)).omitted).toEqual([]);
+  },
+);
 
 it('remove says that parts which the index has lost may hold what it erases', async () => {
   const { set, source } = await packedSet({ a: 'one' }, QUICK);

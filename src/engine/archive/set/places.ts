@@ -20,6 +20,9 @@ export function setFolderOf(path: string): string | undefined {
 
 export const isPartName = (name: string): boolean => /^\d{3,}-\d{4,}-\d{2,}-.+\.cfa$/.test(name);
 
+/** The commit, share and place with which a part's name starts. */
+export const slotOf = (name: string): string => name.split('-', 3).join('-');
+
 /** Whether a folder is a set, a set that has lost its index, or the makings of one. */
 export function looksLikeSet(folder: string): boolean {
   if (!isFolder(folder)) return false;

@@ -5,7 +5,7 @@ import { someOf } from '../../base/wording.js';
 import { openArchiveFile, type Archive } from '../archive.js';
 import type { ArchiveFile } from '../archive-file.js';
 import { findLastCommit } from '../last-commit.js';
-import { archivesInFolder, isPartName } from './places.js';
+import { archivesInFolder, isPartName, slotOf } from './places.js';
 import type { PartRecord } from './records.js';
 import { WorkFolder } from './work-folder.js';
 
@@ -37,16 +37,16 @@ function recordIn(path: string, { encryption }: Archive): PartRecord | undefined
   }
 }
 
-/** The strays that may have been written after the index. They then hold what no other part does. */
+/** The strays that may have come after the index. They then hold what no other part does. */
 export function laterParts(index: Archive, folder: string): string[] {
   const { id, parts = [] } = index.last.commit.root.set ?? {};
   const listed = new Set(parts.map(({ name }) => name));
-  const lastCommit = parts.at(-1)?.commit ?? 0;
+  const slots = new Set(parts.map(({ name }) => slotOf(name)));
   return strayParts(index, folder).filter((name) => {
     const record = recordIn(join(folder, name), index);
-    if (!record) return isPartName(name) && parseInt(name, 10) > lastCommit;
-    const { set, commit, replaces } = record;
-    return set === id && (commit > lastCommit || replaces.some((old) => listed.has(old)));
+    if (!record) return isPartName(name) && !slots.has(slotOf(name));
+    const isHeir = record.replaces.some((old) => listed.has(old));
+    return record.set === id && (isHeir || !slots.has(slotOf(record.name)));
   });
 }
 

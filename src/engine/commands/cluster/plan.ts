@@ -6,6 +6,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import { inBase64 } from '../../archive/keys/encryption.js';
 import type { Keyring } from '../../archive/keys/keyring.js';
+import { fromIndexIn } from '../../archive/set/work-folder.js';
 import { ColdframeError } from '../../base/errors.js';
 import { optionOf, switchOption, type OptionsOf } from '../../base/option.js';
 import { onDisk } from '../../base/path-text.js';
@@ -92,8 +93,10 @@ async function takesUp(folder: JobFolder, set: string, intent: Intent): Promise<
   const { record, ending } = folder;
   const isAlike = record.command === intent.command && record.set === set;
   let difference = isAlike ? undefined : `it is to ${record.command} ${record.set}`;
-  // The report of a set that has gone since would say that the sources are safe.
-  const isVoid = !!ending && !exists(set);
+  // The report of a set that has gone since, or been replaced, would say that the sources are safe.
+  const isReplaced = (): boolean =>
+    record.command === 'pack' && fromIndexIn(set, (index) => index.set?.id) !== record.workId;
+  const isVoid = !!ending && (!exists(set) || isReplaced());
   if (isAlike && intent.resume && !isVoid) {
     if (ending && record.keys && !tryUnlockJob(folder, intent.keyring)) return true;
     const open = new OpenJob(folder, intent.keyring);

@@ -12,12 +12,14 @@ import type { WriteOptions } from '../../options.js';
 import type { Job } from '../../pipeline/job.js';
 import { recordsMissingParts } from '../../pipeline/sets/reindex/losses.js';
 import type { ArchiveInfo, RewrittenPart } from '../../reports.js';
-import { namesInFolder } from '../../store/disk.js';
+import { namesInFolder, realPath } from '../../store/disk.js';
 import { blamingDamageOn } from '../remove/rewrite.js';
 import type { Change } from './rewrite/old-part.js';
 import { requirePresent, rewriteParts, targetIn } from './rewrite/rewrite-parts.js';
 import { failureIn, takeOver } from './take-over.js';
 
+/** An unfinished set of the same name, the set that this one replaced, and the reports of a job in steps. */
+const LEFT_BESIDE = ['.partial', '.replaced', '.job'];
 const CHANGED_ANYWAY =
   ' The set has been changed all the same. Run this again, to clear away any old parts that are left.';
 
@@ -89,6 +91,11 @@ export class LockedSet {
       this.warnings.push(
         `These were links, or had other names (hard links), and the files there ${what}: ${someOf(linked)}.`,
       );
+    const beside = LEFT_BESIDE.map((ending) => realPath(folder) + ending).filter((path) =>
+      fs.existsSync(onDisk(path)),
+    );
+    if (beside.length > 0)
+      this.warnings.push(`Other jobs have left folders that may ${what}: ${someOf(beside)}.`);
     if (recordsMissingParts(this.index))
       this.warnings.push(
         `Some parts were missing when the index was rebuilt. If they turn up, they may ${what}.`,

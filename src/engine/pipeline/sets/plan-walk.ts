@@ -156,13 +156,15 @@ export class PlanWalk {
     );
     const isWatched = ({ type, path }: SourceItem): boolean =>
       type === 'file' ? unchanged.has(path) : !taken.has(path) && !this.refused.has(path);
-    const cleared = found.filter(({ path }) => this.earlierOmitted.has(path) && !omitted.has(path));
+    const cleared = [...found.map(({ path }) => path), ...sorted.contentNames.values()].filter(
+      (path) => this.earlierOmitted.has(path) && !omitted.has(path),
+    );
     return {
       taken: [
         ...found.filter(({ path }) => taken.has(path)),
         ...[...omitted.values()].filter(isNews).map(omissionItem),
         ...sorted.restated.map(restatedItem),
-        ...cleared.map(({ path }): PlanItem => ({ type: 'cleared', path })),
+        ...cleared.map((path): PlanItem => ({ type: 'cleared', path })),
       ],
       watched: [
         ...found.filter(isWatched),

@@ -8,6 +8,7 @@ import { isWholeFile, piecesByFile } from '../index-entries.js';
 import type { PartSummary } from '../part-summary.js';
 
 const ANY_JOB = '*';
+export const LOST_PIECES = 'some of its pieces were missing when the index was rebuilt';
 
 /** The missing parts of one commit, as far as the others show them. A star stands for what is not known of a name. */
 export function gapsAmong(parts: PartSummary[], replaced: Set<string>): string[] {
@@ -42,5 +43,5 @@ export function filesLackingPieces(parts: PartSummary[]): Omission[] {
     .filter((pieces) => !isWholeFile(pieces))
     .map(([one]) => pathText(one?.piece.path ?? new Uint8Array()))
     .filter((path) => !told.has(path))
-    .map((path) => lacking(path, 'some of its pieces were missing when the index was rebuilt'));
+    .map((path) => lacking(path, LOST_PIECES));
 }

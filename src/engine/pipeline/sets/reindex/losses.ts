@@ -1,6 +1,6 @@
 // All that a rebuilt index would lack, in words and as the omissions that record it.
 import type { Archive } from '../../../archive/archive.js';
-import { isPartName } from '../../../archive/set/places.js';
+import { isPartName, slotOf } from '../../../archive/set/places.js';
 import { asBuffer } from '../../../base/bytes.js';
 import { addTo, groupsOf } from '../../../base/collections.js';
 import { ColdframeError, orDamage } from '../../../base/errors.js';
@@ -9,26 +9,35 @@ import { requireRoomFor } from '../../../runtime/entry-limit.js';
 import type { Job } from '../../job.js';
 import { lacking } from '../../scan/walk.js';
 import type { Choice } from './choose-parts.js';
-import { filesLackingPieces, firstPartOf, gapsAmong } from './gaps.js';
+import { LOST_PIECES, filesLackingPieces, firstPartOf, gapsAmong } from './gaps.js';
 
 const GONE = 'was missing when the index was rebuilt';
 
-/** The commit, share and place with which a part's name starts. */
-const slotOf = (name: string): string => name.split('-', 3).join('-');
+/** The part for whose sake an index that was rebuilt by force records something as missing. */
+function partBehind({ path, reason }: Omission): string | undefined {
+  if (reason === `this part ${GONE}`) return path;
+  return reason.endsWith(GONE) ? /^its part (\S+) /.exec(reason)?.[1] : undefined;
+}
+
+/** Of all its commits. */
+function partsRecordedAsMissing(index?: Archive): Set<string> {
+  const ofCommit = ({ number }: { number: number }): string[] => {
+    const omitted = orDamage(() => index?.at(number).catalog.omitted ?? []);
+    return omitted instanceof ColdframeError ? [] : omitted.flatMap((one) => partBehind(one) ?? []);
+  };
+  return new Set([...(index?.readableCommits() ?? [])].flatMap(ofCommit));
+}
 
 /** Whether an index was rebuilt by force, without some of the parts. */
-export function recordsMissingParts(index: Archive): boolean {
-  return [...index.readableCommits()].some(({ number }) =>
-    index.at(number).catalog.omitted.some(({ reason }) => reason.endsWith(GONE)),
-  );
-}
+export const recordsMissingParts = (index: Archive): boolean =>
+  partsRecordedAsMissing(index).size > 0;
 
 export class Losses {
   /** Each is a sentence without its full stop. */
   readonly words: string[] = [];
   /** By commit. */
   readonly omitted = new Map<number, Omission[]>();
-  /** By name, the commits of the parts that the earlier index lists and that are not there. */
+  /** By name, the commits of the parts that the earlier index knows of and that are not there. */
   private readonly listed = new Map<string, number>();
   private readonly slots = new Set<string>();
 
@@ -47,6 +56,12 @@ export class Losses {
       this.listed.set(name, commit);
       const state = digests.has(name) ? 'is not the one that the index lists' : 'is missing';
       this.notePart(name, commit, unreadable.get(name) ?? state);
+    }
+    for (const name of partsRecordedAsMissing(index)) {
+      // A name with a star came of a gap, which shows again if it is still there.
+      if (name.includes('*') || digests.has(name) || replaced.has(name)) continue;
+      this.listed.set(name, parseInt(name, 10));
+      this.notePart(name, parseInt(name, 10), unreadable.get(name) ?? 'is missing');
     }
     for (const [name, reason] of unreadable)
       if (!this.listed.has(name)) this.notePart(name, parseInt(name, 10), reason);
@@ -73,7 +88,11 @@ export class Losses {
     for (const commit of new Set(this.listed.values())) {
       const at = orDamage(() => index?.at(commit));
       if (!at || at instanceof ColdframeError) continue;
-      for (const one of at.catalog.omitted) if (one.missing) addTo(this.omitted, commit, one);
+      for (const one of at.catalog.omitted) {
+        const part = partBehind(one);
+        const isStill = part === undefined ? one.reason !== LOST_PIECES : this.listed.has(part);
+        if (one.missing && isStill) addTo(this.omitted, commit, one);
+      }
       for (const { path, parts = [] } of at.catalog.entries()) {
         const part = parts.find((name) => this.listed.get(name) === commit);
         if (part !== undefined)
