@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { onTestFinished } from 'vitest';
 import type {
   EngineRequests,
   PlanRef,
@@ -11,6 +12,7 @@ import type { Call } from '../../src/service/call.js';
 import { createService } from '../../src/service/service.js';
 import { scratchFolder, writeTree } from '../support/files.js';
 import type { Harm } from '../support/harm.js';
+import { ON_WINDOWS } from '../support/platform.js';
 
 export const NO_FILTER: TableFilter = { search: '', kind: null, status: null };
 export const BY_PATH: TableQuery = {
@@ -26,6 +28,8 @@ export const BY_PATH: TableQuery = {
 export function allOf(filter: Partial<TableFilter>): Selection {
   return { filter: { ...NO_FILTER, ...filter }, ranges: [[0, Number.MAX_SAFE_INTEGER]] };
 }
+
+const ignore = () => undefined;
 
 /** A whole second, which can be set again exactly. */
 const LONG_AGO = 1e9;
@@ -57,6 +61,9 @@ export function session(files: Record<string, Uint8Array | string>, partSize?: n
     if (!outcome.ok) throw Object.assign(new Error(), outcome.failure);
     return outcome.value;
   }
+
+  // Windows does not delete an archive that Inspect has open. Any job closes that, even one that fails.
+  if (ON_WINDOWS) onTestFinished(() => ask('verify', { archive: folder }).then(ignore, ignore));
 
   const summary = (commit?: number) => ask('open', { archive, commit });
   async function view(number?: number) {
