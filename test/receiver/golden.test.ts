@@ -109,8 +109,8 @@ describe('the golden archives', () => {
     ];
     const used = new Set<string>();
     for (const name of Object.keys(CONTENTS)) {
-      await withArchive(golden(`valid/${name}.cfa`), {}, ({ frames }) => {
-        for (const number of frames.offsets.keys()) {
+      await withArchive(golden(`valid/${name}.cfa`), {}, ({ frames, last }) => {
+        for (const number of Array(last.commit.frameCount).keys()) {
           for (const step of steps(frames.parse(number).root)) used.add(step);
         }
       });
@@ -120,8 +120,8 @@ describe('the golden archives', () => {
 
   it('use every filter', async () => {
     const filtersIn = (name: string) =>
-      withArchive(golden(`valid/${name}.cfa`), {}, ({ frames }) =>
-        Array.from(frames.offsets, (_, number) => frames.parse(number).root)
+      withArchive(golden(`valid/${name}.cfa`), {}, ({ frames, last }) =>
+        Array.from({ length: last.commit.frameCount }, (_, number) => frames.parse(number).root)
           .filter(({ transform }) => transform === 'chunks')
           .flatMap(({ inputs }) => parseRecipe(decodedByReceiver(inputs[0]!)).forms)
           .flatMap(([, filters]) => filters.map(([filter]) => filter)),
@@ -147,8 +147,8 @@ describe('the golden archives', () => {
   });
 
   it.each(CODED_MODES)('include frames in the mode %s', async (mode) => {
-    const modes = await withArchive(golden(`valid/${mode}.cfa`), {}, ({ frames }) =>
-      Array.from(frames.offsets, (_, number) => frames.parse(number).mode),
+    const modes = await withArchive(golden(`valid/${mode}.cfa`), {}, ({ frames, last }) =>
+      Array.from({ length: last.commit.frameCount }, (_, number) => frames.parse(number).mode),
     );
     expect(modes).toContain(mode);
   });

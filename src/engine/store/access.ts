@@ -127,7 +127,10 @@ export function restrict(
 export function restrictFolder(folder: string, model: string): void {
   const statsOf = (path: string): BigIntStats => statSync(onDisk(path), { bigint: true });
   const [stats, { gid }] = [statsOf(model), statsOf(folder)];
-  let forbidden = (GROUP | OTHERS) & ~plainMode(model, stats);
+  const mode = plainMode(model, stats);
+  // Whoever may read a file keeps all their rights to the folder.
+  const allowed = stats.isFile() ? ((mode & TO_READ) >> 2) * 0o7 : mode;
+  let forbidden = (GROUP | OTHERS) & ~allowed;
   if (process.platform === 'win32' || !(forbidden & TO_SEARCH)) return;
   if (gid !== stats.gid) tryTo(() => chownSync(onDisk(folder), SAME_OWNER, Number(stats.gid)));
   if (statsOf(folder).gid !== stats.gid || hasAccessList(folder)) forbidden = GROUP | OTHERS;

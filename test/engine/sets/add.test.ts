@@ -68,6 +68,20 @@ describe('adding to a set', () => {
     },
   );
 
+  it.skipIf(process.platform === 'win32')(
+    'closes its folder once a source has been closed',
+    async () => {
+      const { set, source } = await packedSet(subjects(1));
+      const modeAfterAdd = async () => (await add(set, [source]), fs.statSync(set).mode & 0o777);
+      writeTree(source, { open: 'to all' });
+      expect(await modeAfterAdd()).toBe(0o755);
+      fs.chmodSync(join(source, 'sub-10/run-0.bin'), 0o640);
+      expect(await modeAfterAdd()).toBe(0o750);
+      fs.chmodSync(join(source, 'sub-10'), 0o700);
+      expect(await modeAfterAdd()).toBe(0o700);
+    },
+  );
+
   it('does not call a file unchanged whose part is away', async () => {
     const { set, source, folder } = await packedSet(subjects(4));
     const away = partsIn(set)[0]!;

@@ -128,8 +128,8 @@ function chunksOf(action: () => void) {
 }
 
 function* seedsOf(archive: Archive): Generator<Input<Fixed>> {
-  const { frames, catalog } = archive;
-  for (const number of frames.offsets.keys()) {
+  const { frames, catalog, last } = archive;
+  for (const number of Array(last.commit.frameCount).keys()) {
     const { root, needs } = frames.parse(number);
     yield* chunksOf(() => frames.decodeInto(number));
     yield* stepsOf(

@@ -8,6 +8,7 @@ import { ColdframeError } from '../../base/errors.js';
 import type { PathText } from '../../base/path-text.js';
 import { counted, listed } from '../../base/wording.js';
 import type { Omission } from '../../reports.js';
+import { restrictFolder } from '../../store/access.js';
 import { merged } from '../commit/intake.js';
 import { claimOf } from '../commit/unfinished-job.js';
 import { writingTo, type Writing } from '../commit/write-commit.js';
@@ -83,6 +84,8 @@ async function writeIndex(set: SetJob, parts: PartSummary[], job: Job): Promise<
   const append = (writing: Writing): Promise<Archive> =>
     withArchive(path, { keyring }, (before) => commit(writing, before));
   await writingTo(destination, job, append, false);
+  // Earlier parts may hold what has been closed since, and are not to be touched.
+  restrictFolder(work.folder, path);
   return [...warnings, ...destination.warnings];
 }
 
