@@ -187,7 +187,8 @@ class History {
     const lost = new Set(failed.map(({ path }) => path));
     const rest = [...this.last].filter(([path]) => !lost.has(path));
     expect(holdingsOf(target)).toEqual(new Map(rest));
-    await expect(engine.reindex(set, key)).rejects.toThrow(late);
+    const refusal = listed.length > 1 ? late : 'No index was written';
+    await expect(engine.reindex(set, key)).rejects.toThrow(refusal);
     fs.copyFileSync(join(store, late), join(set, late));
     const isIndexLost = !this.log.includes('rekey') && dice.below(2);
     if (isIndexLost) fs.rmSync(join(set, 'index.cfi'));
