@@ -123,7 +123,7 @@ export function restrict(
   return !exceeds();
 }
 
-/** Keeps out of a new folder whoever is kept out of `model`. */
+/** Keeps out of a folder whoever is kept out of `model`. */
 export function restrictFolder(folder: string, model: string): void {
   const statsOf = (path: string): BigIntStats => statSync(onDisk(path), { bigint: true });
   const [stats, { gid }] = [statsOf(model), statsOf(folder)];
