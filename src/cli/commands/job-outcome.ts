@@ -9,6 +9,8 @@ import { extractOutcome } from './extract.js';
 import { packOutcome } from './pack.js';
 import { verifyOutcome } from './verify.js';
 
+const ENDED_EARLIER = 'The job had ended earlier. This does not show what has changed since.';
+
 function outcomeOf(result: JobResult, printer = new EntryPrinter({}), tally?: PackTally): Outcome {
   if (result.report === null) {
     const { command, exitCode = Exit.failed } = result;
@@ -35,10 +37,12 @@ export async function jobOutcome(
   { json, quiet }: EntryForm,
   result: (hooks: EntryHooks) => Promise<JobResult>,
 ): Promise<Outcome> {
-  const { command } = new JobFolder(job).record;
+  const { record, ending } = new JobFolder(job);
+  const { command } = record;
   const isRow = command === 'extract' ? undefined : isFileReport;
   const printer = new EntryPrinter({ json, quiet, isRow });
   const tally = command === 'pack' ? new PackTally() : undefined;
   const onEntries: EntryHooks['onEntries'] = (some) => (tally?.add(some), printer.onEntries(some));
-  return outcomeOf(await result({ onEntries }), printer, tally);
+  const outcome = outcomeOf(await result({ onEntries }), printer, tally);
+  return ending ? { ...outcome, summary: [...(outcome.summary ?? []), ENDED_EARLIER] } : outcome;
 }

@@ -47,6 +47,15 @@ export class NoteFolder {
     this.storage.rename(draft, this.pathOf(name));
   }
 
+  /** Whether `put` wrote the file of that name. */
+  protected isNote(name: string): boolean {
+    try {
+      return isSealed(unsealed(fs.readFileSync(onDisk(this.pathOf(name)))), 0);
+    } catch {
+      return false;
+    }
+  }
+
   /** What `put` stored. Only Coldframe writes here, so its digest is all that is checked. */
   get<Value>(name: string, key?: Uint8Array): Value | undefined {
     if (!this.has(name)) return undefined;

@@ -14,6 +14,7 @@ import { STEPS } from './all-steps.js';
 import { ENDING, FINISH, JobFolder, REPORT, type Ending } from './job-folder.js';
 import { destroyJobKey, keyringForJob } from './job-key.js';
 import { OpenJob, type DoneShare } from './open-job.js';
+import { dropOutdatedShares } from './outdated.js';
 import { STEP_OPTIONS, runStep, type StepOptions } from './run-shares.js';
 import { sharesNotDone } from './status.js';
 
@@ -46,6 +47,7 @@ function devicesOf(shares: DeviceReport[]): DeviceReport {
 async function makeReport(open: OpenJob, job: Job): Promise<KeptReport> {
   const { folder, order } = open;
   const steps = STEPS[folder.record.command];
+  await dropOutdatedShares(open, () => job.advance());
   if (folder.sharesLeft().length > 0) throw new ColdframeError('failed', sharesNotDone(open));
   let lists = folder.record.shares;
   const keep = (entries: FileReport[]): Promise<void> => open.put(`entries-${++lists}`, entries);
@@ -76,6 +78,7 @@ async function endJob(open: OpenJob, options: FinishOptions, job: Job): Promise<
   const { folder } = open;
   const locks = await waitForLock(folder.pathOf(`${FINISH}.lock`), job);
   try {
+    folder.requireCurrent();
     if (folder.ending) return;
     folder.drop(`error-${FINISH}`);
     const kept = open.get<KeptReport>(REPORT) ?? (await makeReport(open, job));

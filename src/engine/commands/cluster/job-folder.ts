@@ -15,7 +15,9 @@ export const [ORDER, REPORT, FINISH] = ['order', 'report', 'finish'];
 export type ShareNote = 'done' | 'entries' | 'error' | 'progress';
 
 const OWN_NAME =
-  /^(?:job|ended|wrapped-key|slurm|order|report|finish|(?:done|entries|error|progress|share|task)-\w+)(?:\.(?:lock|log|\w+\.draft))?$/;
+  /^(?:job|ended|wrapped-key|slurm|order|report|finish|(?:done|entries|error|progress|share|task)-(?:\d+|finish))(?:\.(?:lock|log|[0-9a-f]{12}\.draft))?$/;
+/** What a plan that was killed may leave, or a task that has outlived its job. */
+const LITTER = /^(?:share-\d+|finish)\.lock$|\.[0-9a-f]{12}\.draft$|^\./;
 
 export interface JobRecord {
   id: string;
@@ -28,6 +30,8 @@ export interface JobRecord {
   keyFile?: string;
   /** Of a `pack`: the id of its work in the set. */
   workId?: string;
+  /** Of an encrypted `pack`: tells whoever has no key whether it is for the same sources. */
+  placesMark?: string;
 }
 
 export interface Ending {
@@ -55,6 +59,22 @@ export class JobFolder extends NoteFolder {
 
   get ending(): Ending | undefined {
     return this.get<Ending>(ENDING);
+  }
+
+  /** False once the job has been discarded, whatever has been planned here since. */
+  get isCurrent(): boolean {
+    return !this.known || this.get<JobRecord>(RECORD)?.id === this.known.id;
+  }
+
+  requireCurrent(): void {
+    if (!this.isCurrent)
+      throw new ColdframeError('failed', `The job in ${this.path} has been discarded meanwhile.`);
+  }
+
+  /** A task that outlives its job must leave nothing that the next one would take for its own. */
+  override async put(name: string, value: unknown, key?: Uint8Array): Promise<void> {
+    this.requireCurrent();
+    await super.put(name, value, key);
   }
 
   /** They count from 1. */
@@ -89,7 +109,9 @@ export class JobFolder extends NoteFolder {
     attempt(`write ${this.path}`, () =>
       fs.mkdirSync(onDisk(this.path), { recursive: true, mode: 0o700 }),
     );
-    const foreign = this.names().find((name) => !OWN_NAME.test(name) && !name.startsWith('.'));
+    const foreign = this.names().find(
+      (name) => !LITTER.test(name) && !(name === ORDER && this.isNote(name)),
+    );
     if (foreign !== undefined && !this.isPlanned) {
       const message = `${this.path} holds ${foreign}, so it is not the folder of a job. Choose another with --job-folder.`;
       throw new ColdframeError('failed', message);

@@ -1,11 +1,12 @@
 // The first step of a job that other processes are to work on.
-import { randomBytes } from 'node:crypto';
+import { randomBytes, scryptSync } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { basename, dirname, resolve, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
 import { inBase64 } from '../../archive/keys/encryption.js';
 import type { Keyring } from '../../archive/keys/keyring.js';
+import { setFolderOf } from '../../archive/set/places.js';
 import { fromIndexIn } from '../../archive/set/work-folder.js';
 import { ColdframeError } from '../../base/errors.js';
 import { optionOf, switchOption, type OptionsOf } from '../../base/option.js';
@@ -14,14 +15,16 @@ import { sourcesAround } from '../../pipeline/scan/archive-place.js';
 import type { JobCommand, JobStatus } from '../../reports.js';
 import { realPath } from '../../store/disk.js';
 import { sourcePlace } from '../../store/source-place.js';
+import { STEPS } from './all-steps.js';
 import { discardWork } from './discard.js';
 import { JobFolder, ORDER, RECORD, type JobRecord } from './job-folder.js';
 import { defaultKeyFile, hasJobKey, issueJobKey, tryUnlockJob } from './job-key.js';
 import { OpenJob, type Order, type Request } from './open-job.js';
+import { dropOutdatedShares } from './outdated.js';
 import { statusOf } from './status.js';
 import type { Planned } from './steps.js';
 
-const ID_BYTES = 6;
+const [ID_BYTES, MARK_BYTES] = [6, 16];
 const pathText = z.string().check(z.minLength(1));
 
 export const PLAN_OPTIONS = {
@@ -53,7 +56,7 @@ export interface Intent extends Request, PlanOptions {
   replaces?: boolean;
   /** Says what else sets it apart from the job that is to be resumed. */
   differenceFrom?(open: OpenJob): string | undefined;
-  plan(set: string): Promise<Planned<unknown>>;
+  plan(set: string, jobFolder: string): Promise<Planned<unknown>>;
 }
 
 const exists = (path: string): boolean => existsSync(onDisk(path));
@@ -74,16 +77,23 @@ function requireOutside(folders: string[], path: string, what: string, flag: str
   throw new ColdframeError('usage', message);
 }
 
-/** An option that is not given again is the job's own. */
+/** It is slow, so that paths are not easily guessed from it. */
+function markOf(id: string, { places }: Intent): string {
+  return scryptSync(JSON.stringify(places.toSorted()), id, MARK_BYTES).toString('hex');
+}
+
+/** As on one machine, an option that a `pack` is not given again is the job's own. */
 function differenceBetween(open: OpenJob, intent: Intent): string | undefined {
   const { places, options } = open.order;
   if (!isDeepStrictEqual(places.toSorted(), intent.places.toSorted()))
     return `it is for ${places.join(', ')}`;
-  for (const [name, value] of Object.entries(intent.options)) {
+  const wanted: Record<string, unknown> = { ...intent.options };
+  for (const name of Object.keys(intent.command === 'pack' ? wanted : { ...options, ...wanted })) {
+    const value = wanted[name];
     const had = (options as Record<string, unknown>)[name];
     const mayDiffer = name === 'force' && intent.command === 'pack';
     if (!mayDiffer && !isDeepStrictEqual(had, value))
-      return `its ${name} option was ${JSON.stringify(had) ?? 'not set'}, not ${JSON.stringify(value)}`;
+      return `its ${name} option was ${JSON.stringify(had) ?? 'not set'}, not ${JSON.stringify(value) ?? 'left out'}`;
   }
   return intent.differenceFrom?.(open);
 }
@@ -98,12 +108,15 @@ async function takesUp(folder: JobFolder, set: string, intent: Intent): Promise<
     record.command === 'pack' && fromIndexIn(set, (index) => index.set?.id) !== record.workId;
   const isVoid = !!ending && (!exists(set) || isReplaced());
   if (isAlike && intent.resume && !isVoid) {
-    if (ending && record.keys && !tryUnlockJob(folder, intent.keyring)) return true;
+    // Whoever packs for a recipient may never have a key.
+    const isLocked = !!ending && !!record.keys && !tryUnlockJob(folder, intent.keyring);
+    if (isLocked && record.placesMark === markOf(record.id, intent)) return true;
     const open = new OpenJob(folder, intent.keyring);
     difference = differenceBetween(open, intent);
     if (!difference && !ending && open.encryption && !hasJobKey(folder))
       await issueJobKey(folder, open.encryption);
-    if (!difference) return true;
+    if (!difference && !ending) await dropOutdatedShares(open);
+    if (!difference && !(ending && STEPS[record.command].isSuperseded?.(open))) return true;
   }
   if (!ending && !(intent.replaces && isAlike)) {
     const message = difference
@@ -118,7 +131,7 @@ async function takesUp(folder: JobFolder, set: string, intent: Intent): Promise<
 export async function planJob(intent: Intent): Promise<JobStatus> {
   const { command, typed, places, options, keyring } = intent;
   const [startedAt, id] = [Date.now(), randomBytes(ID_BYTES).toString('hex')];
-  const set = absolute(typed[0]);
+  const set = absolute((command !== 'pack' && setFolderOf(typed[0])) || typed[0]);
   const usualFolder = command === 'pack' ? `${set}.job` : `${basename(set)}.${command}.job`;
   const folder = new JobFolder(absolute(intent.jobFolder ?? usualFolder));
   const keyFile = absolute(intent.jobKeyFile ?? defaultKeyFile(id));
@@ -137,7 +150,7 @@ export async function planJob(intent: Intent): Promise<JobStatus> {
         );
     };
     if (intent.isEncrypted) requirePlaceForKey();
-    const { plan, shares, encryption, workId } = await intent.plan(set);
+    const { plan, shares, encryption, workId } = await intent.plan(set, folder.path);
     if (encryption) requirePlaceForKey();
     const planMs = Date.now() - startedAt;
     const order: Order = { places, options, typed, shares, plan, startedAt, planMs };
@@ -146,6 +159,7 @@ export async function planJob(intent: Intent): Promise<JobStatus> {
     await folder.settle(RECORD, {
       ...record,
       ...(encryption && { keys: inBase64(encryption), keyFile }),
+      ...(encryption && command === 'pack' && { placesMark: markOf(id, intent) }),
     });
     if (encryption) await issueJobKey(folder, encryption);
     return statusOf(folder, keyring);

@@ -6,6 +6,7 @@ import {
   type Archive,
 } from '../../archive/archive.js';
 import { setFolderOf } from '../../archive/set/places.js';
+import { indexDigestIn } from '../../archive/set/work-folder.js';
 import { KEY_OPTIONS } from '../../archive/keys/key-options.js';
 import { ColdframeError, orDamage } from '../../base/errors.js';
 import type { OptionTable } from '../../base/option.js';
@@ -53,6 +54,10 @@ export function withIndex<Result>(
       index.closeParts();
     }
   });
+}
+
+export function hasOtherIndex({ folder, order }: OpenJob<IndexPlan>): boolean {
+  return indexDigestIn(folder.record.set) !== order.plan.digest;
 }
 
 export function withPlannedIndex<Result>(

@@ -22,6 +22,7 @@ import { deal } from './deal.js';
 import { JobFolder } from './job-folder.js';
 import { keyringForJob } from './job-key.js';
 import { OpenJob, type DoneShare } from './open-job.js';
+import { isOutdated } from './outdated.js';
 
 const PROGRESS_NOTE_MS = 5000;
 const count = z.int().check(z.gte(1), z.lte(LIMITS.parts));
@@ -76,9 +77,12 @@ async function runOne(open: OpenJob, share: number, job: Job): Promise<boolean> 
   const { folder } = open;
   const steps = STEPS[folder.record.command];
   const isDone = async (): Promise<boolean> =>
-    folder.has(`done-${share}`) && ((await steps.isIntact?.(open, share, job)) ?? true);
+    folder.has(`done-${share}`) &&
+    !isOutdated(open, share) &&
+    ((await steps.isIntact?.(open, share, job)) ?? true);
   const locks = await waitForLock(folder.pathOf(`share-${share}.lock`), job);
   try {
+    folder.requireCurrent();
     if (folder.ending || (await isDone())) return false;
     for (const note of ['done', 'error']) folder.drop(`${note}-${share}`);
     const batches: FileReport[][] = [];
@@ -90,7 +94,7 @@ async function runOne(open: OpenJob, share: number, job: Job): Promise<boolean> 
     return true;
   } catch (error) {
     // Where the drive has no locks, another task may have got there first.
-    if (folder.ending || folder.has(`done-${share}`)) return false;
+    if (folder.isCurrent && (folder.ending || folder.has(`done-${share}`))) return false;
     throw error;
   } finally {
     locks.release();

@@ -24,6 +24,10 @@ export interface Steps<Plan = unknown, Options = object, Result = unknown, Repor
   ): Promise<Result>;
   /** Whether what a share has written is still there. */
   isIntact?(open: OpenJob<Plan, Options>, share: number, job: Job): Promise<boolean>;
+  /** Whether a share's result is still true, where the finish would not notice by itself. */
+  stillHolds?(open: OpenJob<Plan, Options>, share: number, result: Result): boolean;
+  /** Whether the report of a job that has ended would mislead by now. */
+  isSuperseded?(open: OpenJob<Plan, Options>): boolean;
   /** `onEntries` gets those that no share has told of, and the report has none. */
   finish(
     open: OpenJob<Plan, Options>,
