@@ -77,7 +77,9 @@ it('gives Slurm and the logs no secret and no name, and the user the verdict', a
     expect(fs.readFileSync(path, 'latin1')).not.toMatch(/AGE-SECRET|sub-1|Hildegard/);
   expect(filesUnder(home)).toEqual([]);
   expect(run('finish', 'lab.cfs.verify.job').status).toBe(4);
-  expect(run(...command, '--slurm', '', '--resume')).toEqual(run(...command));
+  const alone = run(...command);
+  const out = `${alone.out}The job had ended earlier. This does not show what has changed since.\n`;
+  expect(run(...command, '--slurm', '', '--resume')).toEqual({ ...alone, out });
 });
 
 it("tells of sbatch's refusal, and refuses what needs --slurm or would undo it", () => {
