@@ -1,10 +1,11 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { Keyring } from '../../src/engine/archive/keys/keyring.js';
 import { deal } from '../../src/engine/commands/cluster/deal.js';
 import { JobFolder } from '../../src/engine/commands/cluster/job-folder.js';
 import { OpenJob } from '../../src/engine/commands/cluster/open-job.js';
+import { TargetFolder } from '../../src/engine/commands/extract/target-folder.js';
 import {
   add,
   discardJob,
@@ -245,7 +246,7 @@ describe('what a job has found earlier', () => {
   });
 
   it('does not call files restored that have gone since', async () => {
-    needs('Unix tools');
+    needs('any names');
     const { set, source, folder } = labFor({ ...subjects(4, 12 * KIB), 'a:b/c': 'c' });
     await pack([source], set, SIZES);
     const [target, jobFolder] = [join(folder, 'out'), join(folder, 'job')];
@@ -356,6 +357,24 @@ describe('the steps of an extract', () => {
     expect(timeless({ ...report, devices: [] })).toEqual(timeless({ ...alone, devices: [] }));
     expect(snapshot(join(target, 'lab'))).toEqual(snapshot(source));
     expect(fs.statSync(join(target, 'lab/sub-15/same.bin')).nlink).toBe(2);
+  });
+
+  it('let no file replace that of another share, on a drive that ignores case', async () => {
+    needs('any names');
+    const { source, set, folder } = labFor({
+      ...subjects(3),
+      'Z/scan': 'first',
+      'z/scan': 'second',
+    });
+    await pack([source], set, SIZES);
+    const [target, jobFolder] = [join(folder, 'out'), join(folder, 'job')];
+    const drive = vi
+      .spyOn(TargetFolder.prototype, 'locationOf')
+      .mockImplementation((path) => join(target, path.toLowerCase()));
+    onTestFinished(() => drive.mockRestore());
+    expect((await planExtract(set, target, { jobFolder, force: true })).shares).toBeGreaterThan(1);
+    await runShares(jobFolder);
+    expect(fs.readFileSync(join(target, 'lab/z/scan'), 'utf8')).toBe('first');
   });
 
   it('name the parts that are absent', async () => {
