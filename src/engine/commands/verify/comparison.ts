@@ -180,7 +180,10 @@ export class Comparison {
     const contentName = contentNameOf(path);
     if (contentName !== path && isContentOnly(this.expectedAt(contentName)?.content))
       this.seen.add(contentName);
-    const forLink = entry?.type === 'link' ? copy.fileFor(entry) : undefined;
+    const linked = entry?.type === 'link' ? copy.fileFor(entry) : undefined;
+    // Of a file outside the selection, nothing has shown that it can be restored.
+    const isVerified = linked && this.inclusion.has({ ...linked, path: linked.hardLink ?? '' });
+    const forLink = isVerified ? linked : undefined;
     if (forLink) this.found.linksAsFiles.push(path);
     const { content } = forLink ?? entry ?? {};
     const form = content && (byContent ? sourceForm(content) : content);
