@@ -20,7 +20,9 @@ export function sourcePlace(source: string): [name: PathText, location: string] 
   if (rootName !== undefined) return [rootName, location];
   // Where case does not matter, the name may have been typed in another.
   const stats =
-    process.platform === 'linux' ? undefined : lstatSync(onDisk(location), { throwIfNoEntry: false });
+    process.platform === 'linux'
+      ? undefined
+      : lstatSync(onDisk(location), { throwIfNoEntry: false });
   const spelled = stats && !stats.isSymbolicLink() ? realPath(location) : location;
   return [basename(spelled), spelled];
 }

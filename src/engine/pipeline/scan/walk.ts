@@ -117,7 +117,11 @@ export class Walk {
     this.openFolders.add(inodeOf(stats));
     const archived = root.archivedNames?.(path, folder.names);
     for (const name of folder.names) {
-      const found = this.lookAt(`${path}/${archived?.get(name) ?? name}`, location + sep + name, root);
+      const found = this.lookAt(
+        `${path}/${archived?.get(name) ?? name}`,
+        location + sep + name,
+        root,
+      );
       if ('stats' in found && found.stats.isDirectory()) yield* this.within(found);
       else yield found;
     }
