@@ -16,7 +16,7 @@ export class Job extends Runtime {
   constructor(
     readonly options: CodingOptions &
       KeyOptions &
-      Pick<PackOptions, 'skipOwners' | 'grammarMemory'>,
+      Pick<PackOptions, 'skipOwners'> & { grammarMemory?: number },
   ) {
     super(memoryBudget(options.threads, options.memory), options);
     this.dispatcher = new Dispatcher(this, options);
