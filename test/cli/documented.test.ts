@@ -7,11 +7,11 @@ import { CLI } from '../support/cli.js';
 import { scratchFolder } from '../support/files.js';
 import { needs } from '../support/platform.js';
 
-it('runs every command that the manual of the command line shows', async () => {
+it.each(['docs/cli.md', 'docs/first-archive.md'])('runs every command in %s', async (page) => {
   needs('Unix tools');
   const cwd = scratchFolder();
   await writeSampleLab(join(cwd, 'study'));
-  const blocks = readFileSync('docs/cli.md', 'utf8').matchAll(/```sh\n([^]*?)```/g);
+  const blocks = readFileSync(page, 'utf8').matchAll(/```sh\n([^]*?)```/g);
   const commands = [...blocks].flatMap(([, block]) => block!.trim().split('\n'));
   expect(commands.length).toBeGreaterThan(5);
   for (const command of commands) {

@@ -62,6 +62,7 @@ describe('the manual', () => {
       (line) =>
         /^(?:(?!Frame)\w+Report|Diagnosis|ModeTrial|GzipForms) (\w+):/.exec(line)?.[1] ?? [],
     );
-    expect(unnamed('docs/cli.md', [...flags, ...fields])).toEqual([]);
+    expect(unnamed('docs/cli.md', flags)).toEqual([]);
+    expect(unnamed('docs/json.md', fields)).toEqual([]);
   });
 });
