@@ -10,6 +10,7 @@ import {
   list,
   pack,
   planPack,
+  protect,
   reindex,
   remove,
   repair,
@@ -17,7 +18,7 @@ import {
   verify,
 } from '../../../src/engine/index.js';
 import { receive } from '../../../src/receiver/receive.js';
-import { QUICK } from '../../support/changed-sets.js';
+import { QUICK, expectSoundSet } from '../../support/changed-sets.js';
 import { noise, scratchFolder, writeTree } from '../../support/files.js';
 import { keyPair } from '../../support/keys.js';
 import { needs } from '../../support/platform.js';
@@ -166,6 +167,51 @@ it('an index that was rebuilt by force forgets no part, and takes one back when 
   fs.renameSync(join(folder, third), join(set, third));
   await repair(set, join(folder, 'copy'), QUICK);
   expect(filesOfSet(join(folder, 'copy'))).toEqual(whole);
+});
+
+describe('a part that was away when the index was rebuilt', () => {
+  /** Returns a function that brings it back. */
+  async function reindexWithout(set: string, name: string) {
+    const away = join(scratchFolder(), name);
+    fs.renameSync(join(set, name), away);
+    await reindex(set, { force: true });
+    return () => fs.renameSync(away, join(set, name));
+  }
+
+  it('is taken back after an add, though it was all of the last commit', async () => {
+    const { set, source } = await packedSet({ a: 'one' }, QUICK);
+    await add(set, [writeTree(source, { b: 'two' })], QUICK);
+    const bringBack = await reindexWithout(set, partsIn(set)[1]!);
+    fs.rmSync(join(source, 'b'));
+    await add(set, [writeTree(source, { c: 'three' })], QUICK);
+    await reindex(set, { force: true });
+    bringBack();
+    expect(await reindex(set)).toMatchObject({ passedOver: [], omitted: [] });
+    expect(await pathsIn(set)).toEqual(['lab', 'lab/a', 'lab/b', 'lab/c']);
+    await expectSoundSet(set);
+  });
+
+  it('is remembered, though it holds only new permissions', async () => {
+    needs('modes');
+    const { set, source } = await packedSet({ a: 'one' }, QUICK);
+    fs.chmodSync(join(source, 'a'), 0o600);
+    await add(set, [source], QUICK);
+    const name = partsIn(set)[1]!;
+    await reindexWithout(set, name);
+    expect((await list(set)).omitted).toMatchObject([{ path: name, missing: true }]);
+    await expect(reindex(set)).rejects.toThrow(`Part ${name} is missing`);
+  });
+
+  it('gets the repair data that the others were given meanwhile', async () => {
+    const { set } = await packedSet({ a: noise(80 * KIB), b: noise(80 * KIB, 2) }, QUICK);
+    const name = partsIn(set).at(-1)!;
+    const bringBack = await reindexWithout(set, name);
+    await protect(set, 20, { threads: 1 });
+    bringBack();
+    await reindex(set);
+    const { rewritten } = await protect(set, 20, { threads: 1 });
+    expect(rewritten.map((part) => part.name)).toContain(name);
+  });
 });
 
 it('a finished job in steps does not speak for another set in its place', async () => {

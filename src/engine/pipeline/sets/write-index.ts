@@ -40,7 +40,7 @@ export function commitOfParts(
   job: Job,
   onLoss?: OnLoss,
 ): IndexCommit {
-  const { record, time, parity, sources } = parts[0] as PartSummary;
+  const { record, time, sources } = parts[0] as PartSummary;
   const earlier = before?.set?.parts ?? [];
   requireFewParts(earlier.length + parts.length);
   const highest = earlier.reduce((most, { number }) => Math.max(most, number), 0);
@@ -55,7 +55,8 @@ export function commitOfParts(
     ),
     ...(record.share === 1 && record.place === 1 && { sources }),
     time,
-    parityPercent: parity,
+    // They differ where one was away during a `protect`.
+    parityPercent: parts.reduce((least, { parity }) => Math.min(least, parity), Infinity),
     set: {
       id: record.set,
       job: record.job,

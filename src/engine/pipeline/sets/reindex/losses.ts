@@ -101,11 +101,18 @@ export class Losses {
         await job.advance();
       }
     }
+    // A part may hold no entry, but only new permissions, or the names that were left out.
+    const named = new Set([...this.omitted.values()].flat().map(partBehind));
+    for (const [name, commit] of this.listed) if (!named.has(name)) this.recordPart(name, commit);
   }
 
   private notePart(name: string, commit: number, state: string): void {
     this.words.push(`Part ${name} ${state}`);
     this.slots.add(slotOf(name));
-    if (!this.listed.has(name)) addTo(this.omitted, commit, lacking(name, `this part ${GONE}`));
+    if (!this.listed.has(name)) this.recordPart(name, commit);
+  }
+
+  private recordPart(name: string, commit: number): void {
+    addTo(this.omitted, commit, lacking(name, `this part ${GONE}`));
   }
 }

@@ -75,6 +75,7 @@ class Rebuilding {
   readonly commits: number;
   readonly encryption?: Encryption;
   private readonly times: number[];
+  private readonly lastJob?: string;
 
   constructor(
     private readonly work: WorkFolder,
@@ -87,6 +88,7 @@ class Rebuilding {
     this.encryption = fullestKeys(parts, index);
     const root = index?.last.commit.root;
     this.times = root ? [...root.earlier.map(([time]) => time), root.time] : [];
+    this.lastJob = root?.set?.job;
     this.commits = Math.max(parts.at(-1)?.record.commit ?? 0, this.times.length);
     this.result = {
       lacking: [],
@@ -144,11 +146,14 @@ class Rebuilding {
     const { parts } = this.choice;
     const { record, time, parity } = (parts.find((part) => part.record.commit > number) ??
       parts.at(-1)) as FoundPart;
+    const { set: id, job, partSize } = record;
+    const set = before?.set ?? { id, job, partSize, parts: [] };
     return {
       entries: [],
       time: this.times[number - 1] ?? time,
       parityPercent: before?.last.commit.root.parity ?? parity,
-      set: before?.set ?? { id: record.set, job: record.job, partSize: record.partSize, parts: [] },
+      // The next `add` must follow a job whose parts are all away, or they would not fit when they are back.
+      set: number === this.commits ? { ...set, job: this.lastJob ?? set.job } : set,
     };
   }
 
