@@ -22,7 +22,7 @@ export const KINDS = [
   'deletion',
   'stale header',
 ] as const;
-export type Kind = (typeof KINDS)[number];
+type Kind = (typeof KINDS)[number];
 
 export interface Injury {
   bytes: Buffer;

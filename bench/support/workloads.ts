@@ -43,7 +43,7 @@ export function writeSlices(folder: string, corpus: string): string {
   );
 }
 
-export function writeRecordings(folder: string, corpus: string): string {
+function writeRecordings(folder: string, corpus: string): string {
   const studies = ['edf-eegmat', 'edf-eegmmidb-S003'];
   return writeCopies(
     folder,

@@ -1,4 +1,4 @@
-export const JOBS = [
+const JOBS = [
   'pack',
   'add',
   'verify',

@@ -33,7 +33,7 @@ export interface RecentArchive {
   opened: string;
 }
 
-export interface DeviceStatus {
+interface DeviceStatus {
   threads: number;
   /** The cards that can be used, and why if there is none. */
   cards: string[];

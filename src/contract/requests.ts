@@ -138,6 +138,5 @@ export type EngineRequests = Inputs<ReturnType<typeof engineSchemas>>;
 export type Requests = HostRequests & EngineRequests;
 export type RequestName = keyof Requests;
 
-export type PlanRef = EngineRequests['estimate'];
 export type ArchiveRef = Omit<EngineRequests['protect'], 'parity'>;
 export type FileRef = EngineRequests['inspect'];

@@ -118,7 +118,7 @@ export const SCAN_OPTIONS = {
 };
 
 /** How files are coded, once they have been found. */
-export const MODE_OPTIONS = {
+const MODE_OPTIONS = {
   mode: MODE_OPTION,
   /** Overrides `mode`. */
   modeByKind: optionOf<Partial<Record<DataKind, Mode>>>(modeTable, 'a table of modes', {
@@ -154,7 +154,7 @@ export const OWNER_OPTIONS = {
   }),
 };
 
-export const SET_OPTIONS = {
+const SET_OPTIONS = {
   /** Makes a set: a folder of parts of at most this many bytes each. `add` keeps the set's own by default. */
   partSize: sizeOption(LEAST_PART_BYTES, {
     expected: 'at least 64 KiB',

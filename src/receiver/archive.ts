@@ -1,7 +1,14 @@
 import { checkRecord, readCommit, recordedDigest, type Commit } from './commits.js';
 import { DataFrames } from './data-frames.js';
-import { byPath, pageRows, readEntry, readOmissions, readPage } from './entries.js';
-import type { Entry, Omission } from './entries.js';
+import {
+  byPath,
+  pageRows,
+  readEntry,
+  readOmissions,
+  readPage,
+  type Entry,
+  type Omission,
+} from './entries.js';
 import { DIGEST_BYTES, FrameFile, openFile, type Place } from './frames.js';
 import { HEADER_BYTES } from './header.js';
 import { readJournal } from './journals.js';

@@ -51,7 +51,7 @@ export function absentPartsOf(
   return needed && { ...needed, files: files.length };
 }
 
-export class PartsNotHere extends Error {
+class PartsNotHere extends Error {
   constructor(readonly absent: AbsentParts) {
     super('It needs parts that are not here.');
   }

@@ -3,7 +3,7 @@ import type { EntryOutline } from '../engine/inspect/outline.js';
 
 const MICROSECONDS_PER_MS = 1000;
 
-export type Explanation = Pick<FileReport, 'reason' | 'scores' | 'warnings' | 'measures'>;
+type Explanation = Pick<FileReport, 'reason' | 'scores' | 'warnings' | 'measures'>;
 
 /**
  * What a job knew of each entry of a commit and the archive does not hold, in the catalog's order.

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type {
   EngineRequests,
-  PlanRef,
   Selection,
   TableFilter,
   TableQuery,
@@ -40,7 +39,7 @@ export function planOf(source: string, { gzip = 'exact', followLinks = false } =
     sources: [source],
     scan: { exclude: [], followLinks, layoutByGroup: [], layoutByPath: [] },
     coding: { modeByKind, modeByPath: [], gzip, device: 'cpu', chunkBytes: 8192, banks: 'split' },
-  } as PlanRef;
+  } as EngineRequests['estimate'];
 }
 
 /** The service without a window, and a folder `lab` of these files for it to pack. */

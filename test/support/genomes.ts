@@ -11,7 +11,7 @@ export function randomBases(length: number, seed = 0) {
   return Buffer.from(noise(length, seed).map((byte) => letters[byte & 3]!)).toString('latin1');
 }
 
-export function otherStrand(bases: string) {
+function otherStrand(bases: string) {
   return Array.from(bases, (base) => 'TGCA'['ACGT'.indexOf(base)])
     .reverse()
     .join('');

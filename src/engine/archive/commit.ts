@@ -22,8 +22,8 @@ import {
   type Slot,
 } from './header.js';
 
-export const COMMIT_DIGEST_BYTES = 32;
-export const RECORD_BYTES = PREFIX_BYTES + 3 * 8 + COMMIT_DIGEST_BYTES + DIGEST_BYTES;
+const COMMIT_DIGEST_BYTES = 32;
+const RECORD_BYTES = PREFIX_BYTES + 3 * 8 + COMMIT_DIGEST_BYTES + DIGEST_BYTES;
 
 const sum = (lengths: number[]): number => lengths.reduce((a, b) => a + b, 0);
 

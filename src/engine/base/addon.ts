@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { PACKAGE_ROOT } from './package-root.js';
 
-export type InstructionSet = 'portable' | 'avx2' | 'avx512' | 'neon';
+type InstructionSet = 'portable' | 'avx2' | 'avx512' | 'neon';
 
 export interface InstructionSetFunctions {
   /** What this processor can run, slowest first. */

@@ -1,6 +1,6 @@
 // The engine says what is wrong. What to do about it is a code, which each interface words in its own terms.
 
-export type Advice =
+type Advice =
   | 'replace-file'
   | 'select-by-glob'
   | 'resume'

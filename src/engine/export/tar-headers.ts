@@ -4,6 +4,7 @@ import { isAscii, isUtf8 } from 'node:buffer';
 import { Header, type HeaderData } from 'tar/header';
 import type { Entry } from '../archive/catalog/entry.js';
 import { nameOf, pathBytes, type PathText } from '../base/path-text.js';
+import { NS_PER_SECOND } from '../base/units.js';
 import { memberName, permissionsOf } from './bundle.js';
 import { tarBelongings } from './tar-owners.js';
 
@@ -11,7 +12,6 @@ export const TAR_BLOCK_BYTES = 512;
 const LONGEST_NAME = 99;
 /** The largest size or time that a header's octal field holds. */
 const LARGEST_NUMBER = 0o77777777777;
-const NS_PER_SECOND = 1_000_000_000n;
 const TYPES = { file: 'File', folder: 'Directory', link: 'SymbolicLink' } as const;
 const GNU_TYPES = { path: 'NextFileHasLongPath', linkpath: 'NextFileHasLongLinkpath' } as const;
 

@@ -7,13 +7,13 @@ import {
 } from '@zip.js/zip.js/lib/zip-core-custom.js';
 import type { Entry, FileEntry } from '../archive/catalog/entry.js';
 import { pathBytes } from '../base/path-text.js';
+import { NS_PER_SECOND } from '../base/units.js';
 import { counted } from '../base/wording.js';
 import { memberName, permissionsOf, type Bundle, type Write } from './bundle.js';
 import { ParallelGzip } from './parallel-gzip.js';
 
 const CHUNK_BYTES = 1024 * 1024;
 const FILE_TYPES = { file: 0o100000, folder: 0o040000, link: 0o120000 };
-const NS_PER_SECOND = 1_000_000_000n;
 /** The time that unzip restores is a signed 32-bit count of seconds, and it takes none before 1970. */
 const LAST_SECOND = 2 ** 31 - 1;
 

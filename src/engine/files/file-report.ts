@@ -1,10 +1,9 @@
 import type { Entry } from '../archive/catalog/entry.js';
 import { isContentOnly, type Wrapping } from '../archive/catalog/wrapping.js';
+import { NS_PER_MS } from '../base/units.js';
 import type { FileReport, GzipForms, Omission, WrappedForms } from '../reports.js';
 import { textOfLists } from '../store/owners/access-list.js';
 import { nameOfAccount } from '../store/owners/ownership.js';
-
-const NS_PER_MS = 1_000_000n;
 
 function wrappedForms(wrapping: Wrapping | undefined): WrappedForms | null {
   if (!wrapping) return null;

@@ -7,7 +7,7 @@ import { absentPartsSentence } from '../part-words.js';
 import type { NeededPart } from '../reports.js';
 
 /** The index holds all of a folder, a link or an empty file. */
-export function partsToRead({ content, parts }: Entry): string[] {
+function partsToRead({ content, parts }: Entry): string[] {
   return parts && content && allExtents(content).length > 0 ? parts : [];
 }
 

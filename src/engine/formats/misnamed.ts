@@ -2,7 +2,7 @@ import type { Probe } from '../layout/byte-source.js';
 import type { Match } from './reading.js';
 import { splitName } from './sidecar.js';
 
-const startsOtherwise = (format: string): string =>
+export const startsOtherwise = (format: string): string =>
   `It is named like ${format}, but does not start as that does.`;
 const lacks = (extension: string): string =>
   `No readable ${extension} header for it lies in its folder.`;

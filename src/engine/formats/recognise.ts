@@ -30,8 +30,6 @@ import { SidecarFinder } from './sidecar.js';
 import { recogniseTiff } from './tiff/tiff.js';
 import { WFDB } from './wfdb/wfdb.js';
 
-export { parseLayout } from './headerless/stated-layout.js';
-
 export interface RecogniseOptions {
   /** The layout of the file if it is headerless, as `--layout` takes it. */
   layout?: string;

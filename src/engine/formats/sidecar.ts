@@ -10,7 +10,7 @@ import {
 /** In a folder with more headers than this, a data file is only matched with those of its stem. */
 const MAX_SEARCHED_HEADERS = 256;
 
-export interface Sidecar {
+interface Sidecar {
   /** The files that the header names. */
   dataFiles: string[];
   /** `name` is how the header spells the data file's name, if it names it. */

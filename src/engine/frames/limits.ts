@@ -1,4 +1,4 @@
-const MIB = 1024 * 1024;
+import { MIB } from '../base/units.js';
 
 /** What the format allows. A reader refuses more, and a writer never writes more. */
 export const LIMITS = {

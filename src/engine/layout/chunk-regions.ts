@@ -1,5 +1,6 @@
 // Cuts the chunks of a file into regions, so that neighbours in an array come to share a block.
 import { sum } from '../base/collections.js';
+import { MIB } from '../base/units.js';
 import { MAX_CHUNK_BYTES, type Chunk, type ChunkedArray } from './array.js';
 import { evenShare } from './blocks.js';
 import { gridOf, paired, placeOf, product } from './box.js';
@@ -15,7 +16,6 @@ import {
 } from './chunk-table.js';
 import { BLOCK_BYTES, type Region } from './shape.js';
 
-const MIB = 1024 * 1024;
 /** A chunk that stays as it is must still fit a frame. */
 const MAX_STORED_BYTES = MAX_CHUNK_BYTES - MIB;
 /** A file is unwrapped to at most this many times its size, so that a bomb costs bounded time. */

@@ -7,7 +7,7 @@ export interface Recurrence {
 }
 
 /** Samples that start with a record, the runs of a record's channels, and the lag between a channel's samples. */
-export interface KnownSamples {
+interface KnownSamples {
   reference: Float64Array;
   runs: Uint32Array;
   lag: number;

@@ -16,7 +16,7 @@ export interface SampleWalk {
 }
 
 /** Where the samples of a walk go: the nth to `first + n * step`, rounded down. */
-export interface Placing {
+interface Placing {
   first: number;
   step: number;
 }

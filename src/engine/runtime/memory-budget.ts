@@ -1,6 +1,6 @@
 import { availableParallelism, totalmem } from 'node:os';
+import { MIB } from '../base/units.js';
 
-const MIB = 1024 * 1024;
 /** Node itself, the job's own thread, a hashing thread, and blocks that are still being filled. */
 const JOB_BYTES = 144 * MIB;
 /** A worker's heap and its codecs' scratch memory. */

@@ -1,6 +1,7 @@
 import {
   closeSync,
   constants,
+  existsSync,
   openSync,
   readdirSync,
   readSync,
@@ -42,6 +43,10 @@ export function readInto(descriptor: number, target: Uint8Array, offset: number)
 export function readAt(descriptor: number, offset: number, length: number): Buffer {
   const bytes = Buffer.allocUnsafeSlow(length);
   return bytes.subarray(0, readInto(descriptor, bytes, offset));
+}
+
+export function exists(path: string): boolean {
+  return existsSync(onDisk(path));
 }
 
 /** The path without links. Only the disk can say where `link/..` leads. */

@@ -39,6 +39,12 @@ export interface Filter {
 
 export const NO_RECIPE = new Uint8Array();
 
+/** Room for a chunk's content, which the caller must fill to the last byte. */
+export function roomFor(bytes: number, mostBytes: number): Buffer {
+  if (bytes > mostBytes) throw new Error('it holds more than it should');
+  return Buffer.allocUnsafeSlow(bytes);
+}
+
 /** A filter that leaves its writer no choice, and so needs no recipe. */
 export function plainFilter(
   name: string,

@@ -1,6 +1,6 @@
 // Filters whose chunk is one whole image, with the size that their settings give.
 import { addon } from '../base/addon.js';
-import { NO_RECIPE, type Filter, type Unwrapped } from './filter.js';
+import { NO_RECIPE, roomFor, type Filter, type Unwrapped } from './filter.js';
 
 interface ImageLayout {
   columns: number;
@@ -53,12 +53,6 @@ function layoutOf(format: ImageFormat, settings: readonly number[]): ImageLayout
   return { columns, rows, components, sampleBytes, isSigned: sign === 1 };
 }
 
-/** Room for a chunk's content, which native code then fills to the last byte. */
-export function contentRoom(bytes: number, mostBytes: number): Uint8Array {
-  if (bytes > mostBytes) throw new Error('it holds more than it should');
-  return Buffer.allocUnsafeSlow(bytes);
-}
-
 export function imageFilter(format: ImageFormat): Filter {
   function unwrap(
     stored: Uint8Array,
@@ -68,7 +62,7 @@ export function imageFilter(format: ImageFormat): Filter {
   ): Unwrapped {
     const layout = layoutOf(format, settings);
     const { columns, rows, components, sampleBytes } = layout;
-    const content = contentRoom(columns * rows * components * sampleBytes, mostBytes);
+    const content = roomFor(columns * rows * components * sampleBytes, mostBytes);
     const native = addon<ImageFunctions>()[`unwrap${format.codec}`];
     return { content, recipe: native(layout, stored, content, earlier) };
   }

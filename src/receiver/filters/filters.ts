@@ -11,7 +11,7 @@ import { byteSteps, offsetBits, packedBits, wfdb310 } from './packing.js';
 import { difference, floatDifference, reverseBits, shuffle } from './reorder.js';
 import { rebuildDicomRle, rebuildPackBits } from './run-length.js';
 
-export const FILTERS: Record<string, Rebuild> = {
+const FILTERS: Record<string, Rebuild> = {
   zlib,
   gzip,
   lzw,

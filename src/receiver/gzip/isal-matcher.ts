@@ -1,8 +1,17 @@
 // The matchers of ISA-L, in docs/format/deflate-matchers.md.
 import { item } from '../refusal.js';
 import { Chains, crcHash, pairedHash, wordAt, type Hash } from './chains.js';
-import { LITERAL, MAX_DISTANCE, MAX_MATCH, MIN_MATCH, Variant, matchLength } from './matcher.js';
-import type { Matcher, Model, Token } from './matcher.js';
+import {
+  LITERAL,
+  MAX_DISTANCE,
+  MAX_MATCH,
+  MIN_MATCH,
+  Variant,
+  matchLength,
+  type Matcher,
+  type Model,
+  type Token,
+} from './matcher.js';
 
 const [SHORTEST, COMPARED, TAIL_BYTES, PATIENCE] = [4, 8, 16, 2048];
 const [MIN_REPEAT, MAX_REPEAT, MAX_COVER] = [264, 4128, 4096];

@@ -2,8 +2,15 @@
 import { bitLength, sum, times } from '../readers.js';
 import { item } from '../refusal.js';
 import { Chains, ofThreeBytes, productHash, wordAt, type Hash } from './chains.js';
-import { LITERAL, MIN_MATCH, Variant, matchLength } from './matcher.js';
-import type { Matcher, Model, Token } from './matcher.js';
+import {
+  LITERAL,
+  MIN_MATCH,
+  Variant,
+  matchLength,
+  type Matcher,
+  type Model,
+  type Token,
+} from './matcher.js';
 
 const LEVELS = [
   { lookahead: 0, tries: 2, nice: 32, low: 4, high: 4 },

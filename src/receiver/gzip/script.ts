@@ -2,8 +2,14 @@
 import { Reader } from '../readers.js';
 import { asCount, item, must } from '../refusal.js';
 import { Corrections } from './corrections.js';
-import { BitWriter, END_OF_BLOCK, FIXED_CODES, codedDistance, codedLength } from './deflate.js';
-import type { Coded } from './deflate.js';
+import {
+  BitWriter,
+  END_OF_BLOCK,
+  FIXED_CODES,
+  codedDistance,
+  codedLength,
+  type Coded,
+} from './deflate.js';
 import { LITERAL, MAX_DISTANCE, matchLength, type Matcher, type Token } from './matcher.js';
 import { matcherOf, readHeader, type Header } from './script-header.js';
 import { copyStatedTrees, writePredictedTrees, type TreeStyle } from './trees.js';

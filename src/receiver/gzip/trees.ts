@@ -2,8 +2,16 @@
 import { times, type Reader } from '../readers.js';
 import { item, must } from '../refusal.js';
 import { isalLengths, libdeflateLengths, zlibLengths } from './code-lengths.js';
-import { Code, DISTANCE_SYMBOLS, END_OF_BLOCK, LITERAL_SYMBOLS, MAX_CODE_BITS } from './deflate.js';
-import type { BitWriter, Coded, Codes } from './deflate.js';
+import {
+  Code,
+  DISTANCE_SYMBOLS,
+  END_OF_BLOCK,
+  LITERAL_SYMBOLS,
+  MAX_CODE_BITS,
+  type BitWriter,
+  type Coded,
+  type Codes,
+} from './deflate.js';
 
 const LENGTH_ORDER = [16, 17, 18, 0, 8, 7, 9, 6, 10, 5, 11, 4, 12, 3, 13, 2, 14, 1, 15];
 const [MIN_LITERALS, MIN_ORDERED, MAX_LENGTH_CODE_BITS] = [END_OF_BLOCK + 1, 4, 7];

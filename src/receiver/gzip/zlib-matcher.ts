@@ -1,9 +1,25 @@
 // The matchers of zlib and its forks, in docs/format/deflate-matchers.md.
 import { item } from '../refusal.js';
-import { Chains, crcHash, ofThreeBytes, productHash, rollingHash } from './chains.js';
-import type { Hash, Reach } from './chains.js';
-import { LITERAL, MAX_MATCH, MIN_MATCH, Variant, Writer, matchLength } from './matcher.js';
-import type { Matcher, Model, Token } from './matcher.js';
+import {
+  Chains,
+  crcHash,
+  ofThreeBytes,
+  productHash,
+  rollingHash,
+  type Hash,
+  type Reach,
+} from './chains.js';
+import {
+  LITERAL,
+  MAX_MATCH,
+  MIN_MATCH,
+  Variant,
+  Writer,
+  matchLength,
+  type Matcher,
+  type Model,
+  type Token,
+} from './matcher.js';
 
 interface Level {
   style: 'greedy' | 'medium' | 'lazy';

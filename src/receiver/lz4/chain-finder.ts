@@ -1,7 +1,15 @@
 // The chain finder of docs/format/lz4.md.
 import { item } from '../refusal.js';
-import { MAX_DISTANCE, agree, grow, hashOfFour, lastStartOf, lengthOf } from './matches.js';
-import { limitOf, type Match } from './matches.js';
+import {
+  MAX_DISTANCE,
+  agree,
+  grow,
+  hashOfFour,
+  lastStartOf,
+  lengthOf,
+  limitOf,
+  type Match,
+} from './matches.js';
 
 const NONE = -1;
 

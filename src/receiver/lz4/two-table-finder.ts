@@ -1,6 +1,13 @@
 // The two-table finder of docs/format/lz4.md.
-import { MAX_DISTANCE, agree, grow, hashOfFour, lastStartOf, lengthOf } from './matches.js';
-import type { Match } from './matches.js';
+import {
+  MAX_DISTANCE,
+  agree,
+  grow,
+  hashOfFour,
+  lastStartOf,
+  lengthOf,
+  type Match,
+} from './matches.js';
 
 const HASH_BITS = 14;
 

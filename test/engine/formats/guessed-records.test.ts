@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { formatLayout } from '../../../src/engine/formats/headerless/stated-layout.js';
-import { parseLayout, recognise } from '../../../src/engine/formats/recognise.js';
+import { formatLayout, parseLayout } from '../../../src/engine/formats/headerless/stated-layout.js';
+import { recognise } from '../../../src/engine/formats/recognise.js';
 import { pack, verify } from '../../../src/engine/index.js';
 import { Random } from '../../../src/engine/samples/random.js';
 import { discs } from '../../golden/samples.js';

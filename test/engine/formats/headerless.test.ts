@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { parseLayout, recognise } from '../../../src/engine/formats/recognise.js';
-import { formatLayout } from '../../../src/engine/formats/headerless/stated-layout.js';
+import { recognise } from '../../../src/engine/formats/recognise.js';
+import { formatLayout, parseLayout } from '../../../src/engine/formats/headerless/stated-layout.js';
 import { Random } from '../../../src/engine/samples/random.js';
 import { bytesOf, folderOf, ramp, smallEdf } from '../../support/format-files.js';
 import { look } from './look.js';

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { damage, needsNewerReader } from '../../base/errors.js';
 import { pathBytes, pathText, type PathText } from '../../base/path-text.js';
+import { NS_PER_SECOND } from '../../base/units.js';
 import type { FrameExplanation } from '../../codecs/file-tally.js';
 import { LIMITS } from '../../frames/limits.js';
 import { byteString, count } from '../../frames/schema.js';
@@ -25,7 +26,7 @@ import {
 } from './wrapping.js';
 
 /** Why a mode won, and what its rivals scored. */
-export interface Explanation {
+interface Explanation {
   reason: string;
   scores: Score[];
 }
@@ -118,7 +119,6 @@ export function withExtents(content: Content, move: (extents: Extent[]) => Exten
 }
 
 export const ENTRY_TYPES = ['file', 'folder', 'link'] as const;
-const NS_PER_SECOND = 1_000_000_000n;
 /** The furthest from 1970 that a JavaScript date reaches. */
 const MAX_SECONDS = 8.64e12 - 1;
 

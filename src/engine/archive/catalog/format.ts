@@ -107,7 +107,7 @@ function unpacked<T>(schema: z.ZodMiniType<T>, bytes: Uint8Array): T {
   return parseStored('the catalog', schema, () => decode(zstdExpand(bytes, LIMITS.catalogBytes)));
 }
 
-export function parsePacked<T>(schema: z.ZodMiniType<T>, frame: Uint8Array): T {
+function parsePacked<T>(schema: z.ZodMiniType<T>, frame: Uint8Array): T {
   return unpacked(schema, contentOf(frame));
 }
 

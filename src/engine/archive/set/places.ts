@@ -1,12 +1,10 @@
 // Where the files of a set lie.
-import { existsSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ColdframeError, damage } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
-import { namesInFolder } from '../../store/disk.js';
+import { exists, namesInFolder } from '../../store/disk.js';
 import { INDEX_NAME, PART_ENDING, WORK_NAME } from './records.js';
-
-const exists = (path: string): boolean => existsSync(onDisk(path));
 
 function isFolder(path: string): boolean {
   return exists(path) && statSync(onDisk(path)).isDirectory();

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { ColdframeError, attempt } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
 import { PRIVATE } from '../../store/access.js';
-import { namesInFolder } from '../../store/disk.js';
+import { exists, namesInFolder } from '../../store/disk.js';
 import { WriterLocks } from '../../store/lock.js';
 import { confirmed, type Storage } from '../../store/storage.js';
 import { openArchiveFile, storedArchiveIn, type Archive } from '../archive.js';
@@ -37,8 +37,6 @@ export interface WorkClaim {
   /** Those of its plan, if that is encrypted, in base64. */
   keys?: string[];
 }
-
-const exists = (path: string): boolean => fs.existsSync(onDisk(path));
 
 /** What a set's index shows without a key. Undefined if there is none that can be read. */
 export function fromIndexIn<T>(folder: string, read: (index: Archive) => T): T | undefined {

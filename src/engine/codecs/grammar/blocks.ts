@@ -11,7 +11,7 @@ export interface GenomeBlock {
   cuts: number[];
 }
 
-export interface PartTally {
+interface PartTally {
   /** Its residues, or its bytes if it is not FASTA. */
   symbols: number;
   /** Of those, the ones that no copy gave. */

@@ -1,6 +1,5 @@
+import { MIB } from '../../base/units.js';
 import { systemMemory } from '../../runtime/memory-budget.js';
-
-const MIB = 1024 * 1024;
 
 const DEFAULT_GRAMMAR_MEMORY = 900 * MIB;
 /** Node itself, the pool, and files that have been read ahead. */

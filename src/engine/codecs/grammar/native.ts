@@ -5,7 +5,7 @@ export interface BlockHandle {
   readonly opaque: unique symbol;
 }
 
-export interface SplitLines {
+interface SplitLines {
   layout: Uint8Array;
   headers: Uint8Array;
   /** How many residues lie before each cut. */

@@ -1,11 +1,10 @@
 // Codes the Zstandard steps of a frame again, as hard as an allowance of work pays for.
 import { sum } from '../../base/collections.js';
+import { KIB } from '../../base/units.js';
 import { treeBodyBytes, type FrameNode } from '../../frames/node.js';
 import type { Encoded } from '../encoder.js';
 import { brotliNode } from './brotli.js';
 import { zstdExpand, zstdNode, zstdTransform } from './encoder.js';
-
-const KIB = 1024;
 
 /** The frames that follow a block wait for it, and so does a job that is cancelled. */
 const MOST_BLOCK_WORK = 2_000_000;

@@ -16,14 +16,13 @@ import { keyringOf, type Keyring } from '../../archive/keys/keyring.js';
 import { attempt } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
 import { PRIVATE } from '../../store/access.js';
+import { exists } from '../../store/disk.js';
 import { WRAPPED_KEY, type JobFolder } from './job-folder.js';
 
 interface WrappedKey {
   recipient: string;
   keys: string[];
 }
-
-const exists = (path: string): boolean => fs.existsSync(onDisk(path));
 
 export function defaultKeyFile(id: string): string {
   return join(homedir(), '.local', 'state', 'coldframe', 'job-keys', `${id}.key`);

@@ -1,6 +1,5 @@
 // The first step of a job that other processes are to work on.
 import { randomBytes, scryptSync } from 'node:crypto';
-import { existsSync } from 'node:fs';
 import { basename, dirname, resolve, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
@@ -10,10 +9,9 @@ import { setFolderOf } from '../../archive/set/places.js';
 import { fromIndexIn } from '../../archive/set/work-folder.js';
 import { ColdframeError } from '../../base/errors.js';
 import { optionOf, switchOption, type OptionsOf } from '../../base/option.js';
-import { onDisk } from '../../base/path-text.js';
 import { sourcesAround } from '../../pipeline/scan/archive-place.js';
 import type { JobCommand, JobStatus } from '../../reports.js';
-import { realPath } from '../../store/disk.js';
+import { exists, realPath } from '../../store/disk.js';
 import { sourcePlace } from '../../store/source-place.js';
 import { STEPS } from './all-steps.js';
 import { discardWork } from './discard.js';
@@ -58,8 +56,6 @@ export interface Intent extends Request, PlanOptions {
   differenceFrom?(open: OpenJob): string | undefined;
   plan(set: string, jobFolder: string): Promise<Planned<unknown>>;
 }
-
-const exists = (path: string): boolean => existsSync(onDisk(path));
 
 /** The same place for a process in any other folder. */
 export function absolute(path: string): string {

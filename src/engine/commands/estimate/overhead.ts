@@ -9,6 +9,7 @@ import { firstWeakByte } from '../../archive/parity/protection.js';
 import { sum } from '../../base/collections.js';
 import { zstdCompress } from '../../codecs/zstd/encoder.js';
 import { FrameKind } from '../../frames/frame.js';
+import { LARGE_GROWTH } from '../../pipeline/commit/plan-cover.js';
 import { bytesOf, type PlannedFile } from '../../pipeline/plan/planned-file.js';
 import { ContentInput } from '../../pipeline/unwrap/content-input.js';
 import type { Omission } from '../../reports.js';
@@ -17,8 +18,6 @@ import { spread } from './costs.js';
 const CATALOG_COPIES = 2;
 /** The journals list each entry once more, but for those of the last frames. */
 const UNJOURNALED_BYTES = 2 * 1024 * 1024;
-/** An archive that grows by this share gets repair data over all of it. */
-const LARGE_GROWTH = 0.5;
 /** Stands in for the reason for a file's mode, which the catalog keeps. */
 const USUAL_REASON = 'This mode was the smallest of those that were scored on a sample.';
 const PAGE_ENTRIES = 64;

@@ -2,12 +2,12 @@
 import { constants } from 'node:fs';
 import type { Entry } from '../../archive/catalog/entry.js';
 import { pathBytes, pathText, type PathText } from '../../base/path-text.js';
+import { NS_PER_SECOND } from '../../base/units.js';
 
 const KINDS = ['mount', 'lookup', 'attributes', 'link', 'list', 'read', 'fetch', 'totals'] as const;
 const REQUEST_BYTES = 40;
 export const REPLY_BYTES = 24;
 const ATTRIBUTES_BYTES = 48;
-const NS_PER_SECOND = 1_000_000_000n;
 const TYPE_BITS = { file: constants.S_IFREG, folder: constants.S_IFDIR, link: constants.S_IFLNK };
 /** As `extract` leaves them: without the set-user and set-group bits. */
 const FILE_PERMISSIONS = 0o1777;

@@ -2,7 +2,8 @@ import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { ColdframeError, attempt, codeOf } from '../../base/errors.js';
-import { isWithin, onDisk, pathText, type PathText } from '../../base/path-text.js';
+import { isWithin, onDisk, type PathText } from '../../base/path-text.js';
+import { realPath } from '../../store/disk.js';
 import { FUSE_PROGRAM } from './fuse-program.js';
 
 const DEVICE = '/dev/fuse';
@@ -30,9 +31,6 @@ export function whyNoMount(): string | null {
   const hasHelper = folders.some((folder) => isAllowed(join(folder, 'fusermount3'), X_OK));
   return hasHelper ? null : 'fusermount3 is not installed (its package is fuse3)';
 }
-
-const realPath = (path: PathText): PathText =>
-  pathText(fs.realpathSync.native(onDisk(path), 'buffer'));
 
 function isDeadMount(folder: PathText): boolean {
   try {

@@ -101,7 +101,7 @@ export async function blamingDamageOn<T>(
   });
 }
 
-export interface Replacement {
+interface Replacement {
   command: string;
   encryption?: Encryption;
   storage?: Storage;

@@ -1,5 +1,5 @@
 // `repair` of a set. A mended part has the bytes that it was written with, so the index still fits it.
-import { existsSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { storedArchiveIn, withArchiveFile, type Archive } from '../../archive/archive.js';
 import type { ArchiveFile } from '../../archive/archive-file.js';
@@ -21,7 +21,7 @@ import type { Job } from '../../pipeline/job.js';
 import { putInPlace } from '../../pipeline/sets/part-summary.js';
 import { rebuildIndex, unfinishedParts } from '../../pipeline/sets/reindex/rebuild-index.js';
 import type { RepairReport, VerifyReport } from '../../reports.js';
-import { namesInFolder, realPath } from '../../store/disk.js';
+import { exists, namesInFolder, realPath } from '../../store/disk.js';
 import { confirmed } from '../../store/storage.js';
 import { accessOfCopy } from '../copy-place.js';
 import type { RepairOptions } from '../../options.js';
@@ -30,8 +30,6 @@ import { verifyCopy } from '../repair/verify-copy.js';
 import { finishedSetAt } from './reindex.js';
 import type { Target } from './rewrite/old-part.js';
 import { writeCopy } from './set-copy.js';
-
-const exists = (path: string): boolean => existsSync(onDisk(path));
 
 function opened(file: ArchiveFile, path: string): Archive | undefined {
   try {

@@ -4,13 +4,13 @@ import type { Entry } from '../../archive/catalog/entry.js';
 import { ColdframeError, damage, orDamage } from '../../base/errors.js';
 import { comparePaths, type PathText } from '../../base/path-text.js';
 import { countLeading } from '../../base/ranges.js';
+import { NS_PER_SECOND } from '../../base/units.js';
 
 const CACHED_PAGES = 48;
 /** The byte after the slash: it ends the paths below a folder. */
 const AFTER_SLASH = '0';
 /** Of the top, and of a folder that only the paths below it imply. */
 const IMPLIED_PERMISSIONS = 0o700;
-const NS_PER_SECOND = 1_000_000_000n;
 
 /** An entry and its place in the catalog. Implied folders are numbered after all the entries. */
 export interface TreeNode {

@@ -1,9 +1,9 @@
 // Notices reads that follow each other, within a file and from one file to the next in the catalog,
 // and decodes ahead of them.
+import { MIB } from '../../base/units.js';
 import type { Decoder } from './decoder.js';
 import type { Need } from './range-reader.js';
 
-const MIB = 1024 * 1024;
 /** So many readers at once are told apart. */
 const MOST_RUNS = 16;
 /** A read this near the end of the last one continues it: some arrive out of order, or skip a little. */

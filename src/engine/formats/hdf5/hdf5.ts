@@ -1,5 +1,6 @@
 // We read HDF5's structure ourselves. h5wasm gives no chunk addresses and reads only through its own
 // file system; jsfive needs the whole file in memory and knows none of the chunk indexes of HDF5 1.10.
+import { MIB } from '../../base/units.js';
 import { product } from '../../layout/box.js';
 import type { Chunk } from '../../layout/array.js';
 import type { ByteSource } from '../../layout/byte-source.js';
@@ -23,7 +24,6 @@ export { hdf5Start } from './superblock.js';
 
 const CONVENTIONS = [NWB, SNIRF, IMARIS, MATLAB];
 
-const MIB = 1024 * 1024;
 /** The most that is read for a file's objects, for all its chunk indexes, and for an array's facts. */
 const OBJECTS_BUDGET = 512 * MIB;
 const INDEXES_BUDGET = 2048 * MIB;

@@ -6,7 +6,7 @@ import type { Hdf5Object, Objects } from './objects.js';
 const MAX_GAP_BYTES = 4096;
 const MAX_RUN_BYTES = 256 * 1024;
 
-export interface Group {
+interface Group {
   /** Empty for the root. */
   path: string;
   address: number;

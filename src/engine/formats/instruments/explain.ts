@@ -1,7 +1,6 @@
+import { startsOtherwise } from '../misnamed.js';
 import { utf16Reason, type Recogniser } from '../reading.js';
 
-const startsOtherwise = (format: string): string =>
-  `It is named like ${format}, but does not start as that does.`;
 const lacks = (format: string, header: string): string =>
   `It is named like ${format}, but no readable ${header} describes it.`;
 

@@ -6,7 +6,7 @@ import { auditOnPool } from '../check/audit-frames.js';
 import type { Job } from '../job.js';
 
 /** An archive that grows by half or more is worth covering afresh. */
-const LARGE_GROWTH = 0.5;
+export const LARGE_GROWTH = 0.5;
 
 export interface Growth {
   /** About where the new commit's record ends. */

@@ -4,10 +4,10 @@ import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
 import { addon, builtFile } from '../../base/addon.js';
 import { messageOf } from '../../base/errors.js';
+import { MIB } from '../../base/units.js';
 import type { Place } from '../../codecs/gpu-codec.js';
 import { FreeSpace } from '../../runtime/free-space.js';
 
-const MIB = 1024 * 1024;
 const REGION_BYTES = { least: 64 * MIB, most: 1024 * MIB };
 /** Each block that a card may hold has this much of its region, for `kBlocksInFlight` at most. */
 const BYTES_PER_BLOCK = 32 * MIB;

@@ -1,6 +1,6 @@
+import { MIB } from '../../base/units.js';
 import { Card, type CardEvents } from './card.js';
 
-const MIB = 1024 * 1024;
 /** The cards' share of a job's spare memory. The threads' caches may take the rest. */
 const CARDS_SHARE = 1 / 2;
 /** An allowance for a card's process, with the driver in it. */

@@ -1,6 +1,7 @@
 import type { FramesHandle } from '../../archive/frame-store.js';
 import { sum } from '../../base/collections.js';
 import { ColdframeError } from '../../base/errors.js';
+import { MIB } from '../../base/units.js';
 import type { CheckedFrame } from '../../codecs/checked-frame.js';
 import { gpuCodecOf, gpuModeOf } from '../../codecs/offload.js';
 import type { JobOptions } from '../../options.js';
@@ -13,7 +14,6 @@ import type { Card } from './card.js';
 import { Cards, cardsAfforded } from './cards.js';
 import { stageBlockTask, stageFramesTask, type FramesHelp, type Help } from './stage-tasks.js';
 
-const MIB = 1024 * 1024;
 /** With less work left than this, the CPU is done in about the time that CUDA takes to start. */
 const SMALLEST_JOB_BYTES = { inAll: 512 * MIB, perThread: 128 * MIB };
 

@@ -4,6 +4,7 @@ import type { FileEntry } from '../../archive/catalog/entry.js';
 import { rebuildsOf, storedForm } from '../../archive/catalog/wrapping.js';
 import { sum } from '../../base/collections.js';
 import { damage } from '../../base/errors.js';
+import { MIB } from '../../base/units.js';
 import { BLOCK_BYTES } from '../../layout/shape.js';
 import { mapInOrder } from '../../runtime/map-in-order.js';
 import type { WantedFrame } from '../gpu/dispatcher.js';
@@ -11,7 +12,6 @@ import type { Job } from '../job.js';
 import { recoverBatchTask, type BatchFile, type BatchOutcome } from './batch-task.js';
 import { framesForWorkers, mainExtent, totalBytes, type RecoveryTarget } from './recovery.js';
 
-const MIB = 1024 * 1024;
 /** A batch is closed at this size, unless that would separate files that share a frame. */
 const USUAL_BYTES = 4 * MIB;
 /** Progress and cancelling wait for a batch, and a frame's files must fit one. */

@@ -4,6 +4,7 @@ import { addon } from '../../base/addon.js';
 import { copyBytes } from '../../base/bytes.js';
 import { onDisk, type PathText } from '../../base/path-text.js';
 import type { Range } from '../../base/ranges.js';
+import { NS_PER_MS } from '../../base/units.js';
 import type { ByteSource, Probe } from '../../layout/byte-source.js';
 import {
   diskProbe,
@@ -18,7 +19,6 @@ import type { Expansion } from '../../wrappers/expanded-source.js';
 
 /** Linux renews a mapped file's times whenever its pages have been flushed: twice a minute, by default. */
 const RECENT_MS = 15 * 60 * 1000;
-const NS_PER_MS = 1_000_000n;
 /** The magic numbers of tmpfs and ramfs, which flush nothing. */
 const IN_MEMORY = [0x01021994, 0x858458f6];
 const devicesShowingMapping = new Map<bigint, boolean>();

@@ -105,7 +105,7 @@ export function changesAt(
 }
 
 /** Walks the roots. `archives` are the files that the job writes, which it must not read. */
-export async function scanRoots(roots: ScanRoot[], job: Job, archives: string[]): Promise<Scan> {
+async function scanRoots(roots: ScanRoot[], job: Job, archives: string[]): Promise<Scan> {
   job.begin('scanning');
   const [walk, gatherer] = [new Walk(archives), new Gatherer()];
   const { files, others, omitted, guards } = gatherer;

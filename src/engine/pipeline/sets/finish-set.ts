@@ -34,7 +34,7 @@ export interface FinishedSet {
   warnings: string[];
 }
 
-export async function statesOfShares(set: SetJob, job: Job): Promise<ShareState[]> {
+async function statesOfShares(set: SetJob, job: Job): Promise<ShareState[]> {
   const states: ShareState[] = [];
   for (const [at, { items }] of set.plan.shares.entries())
     states.push(await new ShareState(set, at + 1, items).catchUp(job));

@@ -5,6 +5,7 @@ import { asBuffer } from '../../base/bytes.js';
 import { ColdframeError } from '../../base/errors.js';
 import { nameOf, onDisk, pathBytes, type PathText } from '../../base/path-text.js';
 import { countLeading, type Range } from '../../base/ranges.js';
+import { MIB } from '../../base/units.js';
 import { regionsWithin } from '../../layout/blocks.js';
 import { inPlaceOf, rangeOf } from '../../layout/byte-source.js';
 import { unitBytes, type Region } from '../../layout/shape.js';
@@ -17,7 +18,6 @@ import { lacking } from '../scan/walk.js';
 import type { Attempt, PartDraft } from './part-draft.js';
 import type { DiskPlan, Unit } from './share.js';
 
-const MIB = 1024 * 1024;
 const WINDOWS = 4;
 const WINDOW_BYTES = { least: 16 * 1024, most: 2 * MIB, share: 1 / 32 };
 const READ_BYTES = 4 * MIB;

@@ -24,7 +24,7 @@ import { ShareCutter } from './share-cutter.js';
 export const PARTS_OF_SOURCE_PER_SHARE = 4;
 const ID_BYTES = 4;
 
-export interface ShareSize {
+interface ShareSize {
   items: number;
   files: number;
   bytes: number;

@@ -3,7 +3,7 @@ import { sum } from '../../base/collections.js';
 import { bondBetween, bytesOfItem, type PlanItem } from './plan-items.js';
 
 /** These bound the memory of whatever works on one share, or on one part. */
-export const MOST_SHARE_ITEMS = 100_000;
+const MOST_SHARE_ITEMS = 100_000;
 const MOST_SHARE_TEXT = 64 * 1024 * 1024;
 /** A share ends at the best place after it is this full. */
 const LEAST_LOAD = 0.25;

@@ -1,5 +1,6 @@
 // A pool task that does to parts of a stream what `pack` would do to all of it.
 import { sha256 } from '../../base/bytes.js';
+import { MIB } from '../../base/units.js';
 import { zstdNode } from '../../codecs/zstd/encoder.js';
 import { treeBodyBytes } from '../../frames/node.js';
 import { sourceOf } from '../../layout/byte-source.js';
@@ -14,7 +15,6 @@ import {
 import { bytesAt } from './stream.js';
 import { unwrappingTask, type StreamTask } from './tasks.js';
 
-const MIB = 1024 * 1024;
 const SEGMENT_BYTES = MIB / 4;
 const DESCRIBED_SEGMENTS = 3;
 /** This much of a file is always read. It is read on, up to the limit, while its trailer is in doubt. */

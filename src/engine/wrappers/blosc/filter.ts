@@ -1,8 +1,15 @@
 // A Blosc 1 chunk. docs/format/lz4.md gives its recipe.
 import { asBuffer } from '../../base/bytes.js';
-import type { Filter } from '../filter.js';
-import { decodeStreams, joinWithin, rebuildStreams, roomFor } from '../lz4/streams.js';
-import { take, unwrapStreams, word, type Stream } from '../lz4/streams.js';
+import { roomFor, type Filter } from '../filter.js';
+import {
+  decodeStreams,
+  joinWithin,
+  rebuildStreams,
+  take,
+  unwrapStreams,
+  word,
+  type Stream,
+} from '../lz4/streams.js';
 import { FieldReader, numberField, sizedField } from '../recipe-fields.js';
 import { Layout } from './layout.js';
 

@@ -1,11 +1,11 @@
 import { crc32 } from 'node:zlib';
 import { messageOf } from '../../base/errors.js';
+import { KIB } from '../../base/units.js';
 import type { ByteSource } from '../../layout/byte-source.js';
 import { BrokenWrapping, MAX_SEGMENT_BYTES, type Checkpoint, type Segment } from '../wrapper.js';
 import { GZIP_MAGIC, TRAILER_BYTES, headerLength, startsAsGzip, trailerOf } from './member.js';
 import { InflateStop, WINDOW_BYTES, deflate, type DeflateRun } from './native.js';
 
-const KIB = 1024;
 /** A segment ends inside no member shorter than this, so BGZF blocks stay whole. */
 const MIN_SPLIT_RUN_BYTES = 128 * KIB;
 /** A segment ends inside a block only this far beyond twice its size. Some writers make one block. */

@@ -1,9 +1,18 @@
 // LZ4 as numcodecs and HDF5's filter 32004 frame it. docs/format/lz4.md gives their recipes.
 import { asBuffer } from '../../base/bytes.js';
-import { NO_RECIPE, type Filter } from '../filter.js';
+import { NO_RECIPE, roomFor, type Filter } from '../filter.js';
 import { FieldReader, numberField, sizedField } from '../recipe-fields.js';
-import { cut, decodeStreams, joinWithin, lz4Blocks, rebuildStreams } from './streams.js';
-import { roomFor, take, unwrapStreams, word, type Stream } from './streams.js';
+import {
+  cut,
+  decodeStreams,
+  joinWithin,
+  lz4Blocks,
+  rebuildStreams,
+  take,
+  unwrapStreams,
+  word,
+  type Stream,
+} from './streams.js';
 
 function sizedBlock(stored: Uint8Array, mostBytes: number): Stream {
   const contentBytes = asBuffer(take(stored, 0, 4)).readUInt32LE();

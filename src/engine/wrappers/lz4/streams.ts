@@ -43,11 +43,6 @@ export function take(stored: Uint8Array, start: number, length: number): Uint8Ar
   return stored.subarray(start, start + length);
 }
 
-export function roomFor(bytes: number, mostBytes: number): Buffer {
-  if (bytes > mostBytes) throw new Error('it holds more than it should');
-  return Buffer.allocUnsafeSlow(bytes);
-}
-
 export function joinWithin(parts: Uint8Array[], mostBytes: number): Buffer {
   const length = parts.reduce((sum, part) => sum + part.length, 0);
   if (length > mostBytes) throw new Error('it is longer than it should be');

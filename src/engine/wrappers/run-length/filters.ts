@@ -1,12 +1,7 @@
 // Chunks of PackBits packets. docs/format/run-length.md gives their recipes.
 import { addon } from '../../base/addon.js';
-import { NO_RECIPE, type Filter, type Unwrapped } from '../filter.js';
-import {
-  contentRoom,
-  imageFilter,
-  type NativeRebuild,
-  type NativeUnwrap,
-} from '../image-filter.js';
+import { NO_RECIPE, roomFor, type Filter, type Unwrapped } from '../filter.js';
+import { imageFilter, type NativeRebuild, type NativeUnwrap } from '../image-filter.js';
 
 interface PackBitsFunctions {
   packBitsContentBytes(stored: Uint8Array): number;
@@ -35,7 +30,7 @@ function unwrapStrip(
   earlier: Uint8Array = NO_RECIPE,
 ): Unwrapped {
   const native = addon<PackBitsFunctions>();
-  const content = contentRoom(native.packBitsContentBytes(stored), mostBytes);
+  const content = roomFor(native.packBitsContentBytes(stored), mostBytes);
   return { content, recipe: native.unwrapPackBits(rowBytesOf(settings), stored, content, earlier) };
 }
 

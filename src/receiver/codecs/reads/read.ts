@@ -21,7 +21,7 @@ export const Flag = { unmapped: 4, reverse: 16, lastSegment: 128, duplicate: 102
 
 export const CIGAR_LETTERS = 'MIDNSHP=X';
 
-export interface Operation {
+interface Operation {
   letter: string;
   length: number;
 }

@@ -10,7 +10,7 @@ export const TEXT_METRICS = { lineHeight: `${LINE_HEIGHT}px`, padding: `${PADDIN
 /** Of the widest common monospace font, at 12 px. */
 const CHARACTER_WIDTH = 7.25;
 
-export interface Marked {
+interface Marked {
   start: number;
   end: number;
 }
