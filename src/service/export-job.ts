@@ -5,7 +5,7 @@ import type { Archives } from './archives.js';
 import type { Call } from './call.js';
 import { pathListOf } from './name-lists.js';
 import { pathsToRestore } from './restoration.js';
-import { requireNoSharedJob } from './unfinished.js';
+import { requireNoSavedWork } from './unfinished.js';
 import { omissionsOf } from './window-words.js';
 
 export async function saveExport(
@@ -15,7 +15,7 @@ export async function saveExport(
 ): Promise<EngineReplies['export']> {
   const open = await archives.reread({ archive, commit, digest });
   const paths = selection && pathsToRestore(await open.table(), selection);
-  requireNoSharedJob(output);
+  requireNoSavedWork(output, call);
   if (choices.format !== 'cfa') call.skip?.('verifying');
   // The save dialog has asked before it gave the name of a file that exists.
   const options = { ...choices, commit, paths, force: true, ...call };

@@ -11,7 +11,7 @@ import type { OpenedPlaces } from './opened.js';
 import { partStampsOf } from './parts.js';
 import { saveReport } from './report-job.js';
 import { recordRewrite } from './rewrite-results.js';
-import { requireNoSharedJob } from './unfinished.js';
+import { requireNoSavedWork } from './unfinished.js';
 import { omissionsOf } from './window-words.js';
 
 function comparisonOf(differences: Differences): FolderComparison {
@@ -55,7 +55,7 @@ export function jobHandlers(
 
     async repair({ archive, output }, call) {
       const before = await archives.open(archive).catch(() => null);
-      requireNoSharedJob(output);
+      requireNoSavedWork(output, call);
       // The save dialog has asked before it gave the name of a file that exists.
       const repaired = await repair(archive, output, { force: true, ...call });
       // Without its key, no file of an encrypted archive was decoded.

@@ -32,7 +32,13 @@ import {
   verified,
 } from './copies.js';
 import { notesOf, reportsOn, withRecoveryTimes } from './notes.js';
-import { bestOriginal, withSources, type Source } from './originals.js';
+import {
+  bestOriginal,
+  mayDifferElsewhere,
+  originalOf,
+  withSources,
+  type Source,
+} from './originals.js';
 import { newPartsOf, partChecksOf, partStampsOf, stillKnown } from './parts.js';
 import { emptyRecord } from './records.js';
 import type { JobRecord } from './job-record.js';
@@ -70,14 +76,23 @@ export function isSound(copy: Copy, { set }: ArchiveInfo): boolean {
   return areWhole && !copy.doubted && !isDamaged(copy);
 }
 
+/** The originals that are known to differ, and that a look at these places has not cleared. */
+function stillChanged(record: JobRecord, entries: FileReport[], places: Source[]): Set<string> {
+  const changed = new Set(record.changed);
+  const isOpen = (file: FileReport): boolean =>
+    changed.has(file.path) && mayDifferElsewhere(record.sources, file, places);
+  return new Set(pathsOf(entries.filter(isOpen)));
+}
+
 /** An addition that took nothing has made no commit, and has only compared. */
 function recordEmptyAdd(
   archives: Archives,
   { omitted, unchanged }: PackReport,
   places: Source[],
-  { info: listed, entries, record, stamp, partStamps }: OpenArchive,
+  { info: listed, entries, record, stamp, partStamps }: Before,
 ): Promise<void> {
-  const same = new Set(unchanged);
+  const elsewhere = stillChanged(record, entries, places);
+  const same = new Set(unchanged.filter((path) => !elsewhere.has(path)));
   const [known, notTaken] = [
     new Set(record.changed),
     new Set(pathsOf(omitted.filter((one) => one.missing))),
@@ -108,6 +123,8 @@ export async function recordPack(
   const seen = new Set(
     before && [...pathsOf(report.entries), ...report.unchanged, ...pathsOf(report.omitted)],
   );
+  const elsewhere = stillChanged(old, entries, places);
+  for (const path of report.unchanged) if (elsewhere.has(path)) seen.delete(path);
   const names = sources.map((source) => basename(source));
   const { device, devices, threads, elapsedMs, stageMs } = report;
   // Where the archive lies is looked up whenever it is shown.
@@ -160,13 +177,16 @@ function afterComparing(record: JobRecord, entries: FileReport[], found: Differe
     .filter(({ path }) => !path.includes('/'))
     .filter(({ path }) => matched || !record.sources.some(([name]) => name === path))
     .map(({ path, source }): Source => [path, source]);
+  const looked = compared.map(({ path, source }): Source => [path, source]);
+  const elsewhere = stillChanged(record, entries, looked);
+  const unread = new Set(pathsOf(found.unreadable).map(entryFor));
+  const unsettled = record.changed.filter(
+    (path) => !isWithinAny(path, covered) || isWithinAny(path, unread) || elsewhere.has(path),
+  );
   return {
     ...record,
     sources: withSources(record.sources, places),
-    changed: [
-      ...record.changed.filter((path) => !isWithinAny(path, covered)),
-      ...found.changed.map(entryFor),
-    ],
+    changed: [...new Set([...unsettled, ...found.changed.map(entryFor)])],
   };
 }
 
@@ -248,12 +268,16 @@ export async function recordInspection(
   differing: string[],
   identical: string[],
 ): Promise<void> {
-  const { info: listed, entries, record, stamp } = await archives.get(view);
+  const open = await archives.get(view);
+  const { info: listed, entries, record, stamp } = open;
   const changed = new Set(record.changed);
-  const isNews =
-    differing.some((path) => !changed.has(path)) || identical.some((path) => changed.has(path));
-  if (!isNews) return;
+  const sameAgain = identical.filter((path) => changed.has(path));
+  if (sameAgain.length === 0 && differing.every((path) => changed.has(path))) return;
   for (const path of differing) changed.add(path);
-  for (const path of identical) changed.delete(path);
+  for (const file of await reportsOf(open, sameAgain)) {
+    const inspected = await originalOf(archives, open, file);
+    if (!mayDifferElsewhere(record.sources, file, inspected ? [inspected.source] : []))
+      changed.delete(file.path);
+  }
   await archives.keep(listed, entries, { ...record, changed: [...changed] }, stamp);
 }

@@ -14,7 +14,7 @@ import type { Handlers } from './call.js';
 import { beforeRewriting } from './job-results.js';
 import type { OpenedPlaces } from './opened.js';
 import { recordNewKeys, recordRewrite } from './rewrite-results.js';
-import { requireNoSharedJob } from './unfinished.js';
+import { requireNoSavedWork } from './unfinished.js';
 
 const OWNER_ONLY = 0o600;
 
@@ -111,7 +111,7 @@ export function keyHandlers(archives: Archives, places: OpenedPlaces): Handlers<
 
     async encrypt({ output, keys: chosen, ...view }, call) {
       const before = await beforeRewriting(await archives.reread(view), call);
-      requireNoSharedJob(output);
+      requireNoSavedWork(output, call);
       // The save dialog has asked before it gave the name of a file that exists.
       const { warnings } = await withNewKeys(session, chosen, (options) =>
         encrypt(view.archive, output, { ...call, ...options, force: true }),

@@ -5,6 +5,7 @@ import { pathsOnDisk } from '../engine/inspect/original-names.js';
 import { isWithin, onDisk } from '../engine/base/path-text.js';
 import { type Archives, type OpenArchive } from './archives.js';
 import type { JobRecord } from './job-record.js';
+import { placeOf } from './nested-sources.js';
 
 /** A folder or file of the archive, at any depth, and where its original lies. */
 export type Source = JobRecord['sources'][number];
@@ -33,19 +34,35 @@ function fitOf(path: string, file: FileReport): number {
   }
 }
 
-/** The place that fits the file best and, among equals, comes last. */
-export function bestOriginal(
-  sources: Source[],
-  file: FileReport,
-): (Original & { fit: number }) | null {
-  const candidates = sources.toReversed().flatMap((source) => {
+/** The latest first. */
+function candidatesFor(sources: Source[], file: FileReport): (Original & { fit: number })[] {
+  return sources.toReversed().flatMap((source) => {
     const [name, location] = source;
     return namesOf(file)
       .filter((path) => isWithin(path, name))
       .map((path) => join(location, path.slice(name.length)))
       .map((path) => ({ source, path, fit: fitOf(path, file) }));
   });
-  return candidates.toSorted((a, b) => b.fit - a.fit)[0] ?? null;
+}
+
+/** The place that fits the file best and, among equals, comes last. */
+export function bestOriginal(
+  sources: Source[],
+  file: FileReport,
+): (Original & { fit: number }) | null {
+  return candidatesFor(sources, file).toSorted((a, b) => b.fit - a.fit)[0] ?? null;
+}
+
+/** A match at `matchedIn`, which may be a restored copy, says nothing of a file that looks different elsewhere. */
+export function mayDifferElsewhere(
+  sources: Source[],
+  file: FileReport,
+  matchedIn: Source[],
+): boolean {
+  const matched = candidatesFor(matchedIn, file).map(({ path }) => placeOf(path));
+  return candidatesFor(sources, file).some(
+    ({ path, fit }) => fit === Fit.present && !matched.includes(placeOf(path)),
+  );
 }
 
 /** Adds places to those that are known, as the latest. None of the others is forgotten. */

@@ -29,6 +29,15 @@ export function requireNoSharedJob(archive: string): void {
   if (problem) throw new ColdframeError('failed', problem);
 }
 
+/** For a copy of an archive, whose save dialog asks only about the name itself. */
+export function requireNoSavedWork(archive: string, keys: KeyOptions): void {
+  requireNoSharedJob(archive);
+  const job = unfinishedJob(archive, keys);
+  if (job?.command !== 'pack' || job.savedBytes === 0) return;
+  const message = `${basename(archive)}.partial holds the work of an unfinished job. Resume that, or choose another name.`;
+  throw new ColdframeError('failed', message);
+}
+
 /** The job left at an archive's name, or in its `.partial`. */
 export function resumableAt(path: string, keys: KeyOptions): Resumable | null {
   const job = unfinishedJob(path, keys);

@@ -117,3 +117,25 @@ test('a wrong pick marks no original as changed', async () => {
   expect(await ask('prove', file)).toMatchObject({ differingBytes: 4 });
   expect((await summary()).changed.total).toBe(0);
 });
+
+test('a copy that matches does not vouch for an original that has changed', async () => {
+  const { ask, pack, add, view, folder, lab, summary } = session({ 'a.txt': 'mine' });
+  await pack();
+  writeTree(lab, { 'a.txt': 'mine, and more' });
+  await ask('verify', { ...(await view()), against: [lab] });
+  const target = join(folder, 'restored');
+  await ask('restore', { ...(await view()), target, force: false });
+  const copy = join(target, 'lab');
+  for (const look of [
+    async () => ask('verify', { ...(await view()), against: [copy] }),
+    async () => ask('prove', { ...(await view()), path: 'lab/a.txt' }),
+    () => add(copy),
+    () => add(writeTree(copy, { 'b.txt': 'new' })),
+  ]) {
+    await look();
+    expect((await summary()).changed.rows).toEqual(['lab/a.txt']);
+  }
+  writeTree(lab, { 'a.txt': 'mine' });
+  await ask('verify', { ...(await view()), against: [lab] });
+  expect((await summary()).changed.total).toBe(0);
+});

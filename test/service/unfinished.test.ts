@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { add, list, pack, type AddOptions } from '../../src/engine/index.js';
 import { noise, writeTree } from '../support/files.js';
+import { keyPair } from '../support/keys.js';
 import { planOf, session } from './session.js';
 
 /** Enough for a job to have saved some of it when it is cancelled. */
@@ -69,4 +70,19 @@ test('work with no record is never offered to be resumed', async () => {
     const { saved } = await ask('destination', { path: archive, sources: [lab], adding });
     expect(saved).toEqual({ bytes: 300, job: null, isOfSources: false });
   }
+});
+
+test("no copy of an archive discards another job's work", async () => {
+  const { ask, pack: packLab, folder, archive } = session({ a: '1' });
+  const view = await packLab();
+  const output = join(folder, 'more.cfa');
+  await interrupt((options) => pack([writeTree(join(folder, 'more'), LARGE)], output, options));
+  const keys = { passphrase: 'open sesame', recipient: (await keyPair(folder)).recipient };
+  for (const copy of [
+    () => ask('export', { ...view, output, format: 'cfa', followLinks: false }),
+    () => ask('repair', { archive, output }),
+    () => ask('encrypt', { ...view, output, keys }),
+  ])
+    await expect(copy()).rejects.toThrow('unfinished job');
+  expect([existsSync(`${output}.partial`), existsSync(output)]).toEqual([true, false]);
 });
