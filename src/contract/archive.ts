@@ -184,6 +184,8 @@ export interface FolderComparison {
   /** How many of the archive's files lie outside what was compared. */
   filesOutside: number;
   holdsArchive: boolean;
+  /** The key file that unlocked the archive. */
+  holdsKey: boolean;
 }
 
 export interface RestorePreview {

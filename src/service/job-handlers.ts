@@ -29,6 +29,7 @@ function comparisonOf(differences: Differences): FolderComparison {
     compared: differences.compared.map(({ source }) => source),
     filesOutside: differences.filesOutside,
     holdsArchive: differences.archiveInside.length > 0,
+    holdsKey: differences.keyInside.length > 0,
   };
 }
 

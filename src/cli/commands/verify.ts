@@ -11,7 +11,7 @@ import {
   type VerifyManyOptions,
   type VerifyOptions,
 } from '../../engine/index.js';
-import { insideSentence } from '../../engine/pipeline/scan/archive-place.js';
+import { insideSentence, keyInsideSentence } from '../../engine/pipeline/scan/archive-place.js';
 import { protectionSentence } from '../../engine/protection-words.js';
 import type { Differences, VerifyReport } from '../../engine/reports.js';
 import { diskPath } from '../arguments.js';
@@ -128,6 +128,7 @@ export function verifyOutcome(report: VerifyReport, { include }: VerifyOptions):
     problems: [
       ...damageLines(report.damage),
       ...(differences?.archiveInside.map(insideSentence) ?? []),
+      ...(differences?.keyInside.map(keyInsideSentence) ?? []),
       ...labelled('Damaged', damagedFiles),
       ...unexpectedLines(report),
       ...(damaged ? partStatusLines(report) : []),

@@ -39,6 +39,8 @@ export interface Differences {
   beside: string[];
   /** The compared folders that hold the archive itself. */
   archiveInside: string[];
+  /** The compared folders that hold its key file, where no other that opens it was given. */
+  keyInside: string[];
 }
 
 /**

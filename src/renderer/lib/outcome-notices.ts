@@ -77,6 +77,9 @@ export function comparisonNotice(comparison: FolderComparison, summary: ArchiveS
   if (comparison.holdsArchive) {
     return notice('warn', 'Nothing differs, but the archive itself lies inside the folder.');
   }
+  if (comparison.holdsKey) {
+    return notice('warn', 'Nothing differs, but the archive’s key file lies inside the folder.');
+  }
   if (filesOutside > 0) {
     const share = `${count(summary.files - filesOutside)} of the archive’s ${plural(summary.files, 'file')}`;
     return notice('muted', `Compared ${share}, and found no difference.`);

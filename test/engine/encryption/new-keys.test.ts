@@ -3,7 +3,16 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { Keyring } from '../../../src/engine/archive/keys/keyring.js';
-import { info, keys, pack, saveReport } from '../../../src/engine/index.js';
+import {
+  finishJob,
+  info,
+  keys,
+  pack,
+  planVerify,
+  runShares,
+  saveReport,
+  verify,
+} from '../../../src/engine/index.js';
 import { confidentialLab, encryptedLab, keyPair } from '../../support/keys.js';
 import { needs } from '../../support/platform.js';
 import { systemError, watchedStorage } from '../../support/storage.js';
@@ -67,6 +76,26 @@ it('warns of a key file that would be deleted with the originals', async () => {
   expect((await pack([source], archive, key)).warnings).toEqual([]);
   const { warnings } = await pack([source], `${archive}2`, (await keyPair(source)).key);
   expect(warnings).toEqual([expect.stringContaining('key file would be deleted')]);
+});
+
+it('fails a comparison with the folder that holds the only key file', async () => {
+  const { source, folder, file: ofAnother } = await confidentialLab();
+  const { file, recipient, key } = await keyPair(source);
+  const [archive, set, copy, jobFolder] = ['a.cfa', 'a.cfs', 'copy.txt', 'job'].map((name) =>
+    join(folder, name),
+  ) as [string, string, string, string];
+  await pack([source], archive, { recipients: [recipient] });
+  fs.copyFileSync(file, copy);
+  const against = [source];
+  const failed = { ok: false, differences: { keyInside: [source] } };
+  const withKeys = (...identityFiles: string[]) => verify(archive, { against, identityFiles });
+  expect(await withKeys(file, ofAnother)).toMatchObject(failed);
+  expect(await withKeys(file, copy)).toMatchObject({ ok: true });
+
+  await pack([source], set, { recipients: [recipient], partSize: 2 ** 26 });
+  await planVerify(set, { ...key, against, jobFolder, jobKeyFile: join(folder, 'job.key') });
+  await runShares(jobFolder);
+  expect((await finishJob(jobFolder)).report).toMatchObject(failed);
 });
 
 it('saves a report for its owner alone, whoever may read the encrypted archive', async () => {

@@ -62,6 +62,8 @@ export class Keyring {
   readonly #tried = new Map<string, number>();
   /** The passphrase of each locked identity, where that is known. */
   readonly #lockedWith = new Map<string, string>();
+  /** What each key file that was given holds. */
+  readonly #files = new Map<string, { passphrase?: string; identities?: string[] }>();
   readonly #opened = new Map<string, Encryption>();
 
   constructor(
@@ -82,13 +84,19 @@ export class Keyring {
     }
     const given = passphraseFile === undefined ? passphrase : readPassphrase(passphraseFile);
     if (given !== undefined) this.#passphrases.push(normalised(given));
-    this.#identities.push(...identityFiles.flatMap(readIdentities));
+    if (passphraseFile !== undefined) this.#files.set(passphraseFile, { passphrase: given });
+    for (const file of identityFiles) {
+      const identities = readIdentities(file);
+      this.#identities.push(...identities);
+      this.#files.set(file, { identities });
+    }
   }
 
   /** Takes over another's identities and what they have opened, but none of its passphrases. */
   learnFrom(other: Keyring): void {
     const identities = [...other.#identities, ...other.#unlocked];
     this.#unlocked.push(...identities.filter((one) => !this.#unlocked.includes(one)));
+    for (const [file, held] of other.#files) if (held.identities) this.#files.set(file, held);
     for (const encryption of other.#opened.values()) this.remember(encryption);
   }
 
@@ -172,6 +180,19 @@ export class Keyring {
       const known = this.#lockedWith.get(idOf([locked]));
       return known === undefined ? this.#unlocksWith(locked, passphrase) : known === passphrase;
     });
+  }
+
+  /** Those of the given key files that open an archive. */
+  filesOpening({ holders }: Encryption): string[] {
+    const isHolder = (identity: string): boolean => {
+      const own = age('recipientOf', identity);
+      return holders.some(({ recipient }) => recipient === own);
+    };
+    return [...this.#files]
+      .filter(([, { passphrase, identities = [] }]) =>
+        passphrase ? this.isPassphraseOf(holders, passphrase) : identities.some(isHolder),
+      )
+      .map(([file]) => file);
   }
 
   /** Whether a text gives away a secret key, or a passphrase that this has. */

@@ -4,7 +4,7 @@ import { inRuns, sum } from '../../base/collections.js';
 import { BATCH_ENTRIES } from '../../files/entry-sink.js';
 import { findIfListed } from '../../files/follow-links.js';
 import type { Job } from '../../pipeline/job.js';
-import { sourcesAround } from '../../pipeline/scan/archive-place.js';
+import { sourcesAround, sourcesAroundKeys } from '../../pipeline/scan/archive-place.js';
 import { excluder, locateSource } from '../../pipeline/scan/scan.js';
 import { EXCLUDED, Walk, type ScanRoot, type Sighting } from '../../pipeline/scan/walk.js';
 import type { Counterpart, Differences, Omission } from '../../reports.js';
@@ -15,8 +15,10 @@ import { RestoredCopy } from './restored-copy.js';
 /** Whether anything that the comparison found speaks against deleting the originals. */
 export function hasDifferences(differences: Differences | null): boolean {
   if (!differences) return false;
-  const { changed, missing, added, unreadable, archiveInside } = differences;
-  return [changed, missing, added, unreadable, archiveInside].some((list) => list.length > 0);
+  const { changed, missing, added, unreadable, archiveInside, keyInside } = differences;
+  return [changed, missing, added, unreadable, archiveInside, keyInside].some(
+    (list) => list.length > 0,
+  );
 }
 
 /** Each source is looked at as it was packed, and the job's own options apply on top of that. */
@@ -86,13 +88,12 @@ export async function compareWithDisk(
     await comparison.compare(stretch);
   }
   await comparison.lookAgain(own);
+  const places = sources.map((source) => locateSource(source)[1]);
   return {
     ...(await comparison.conclude()),
     compared: counterparts,
     beside,
-    archiveInside: sourcesAround(
-      sources.map((source) => locateSource(source)[1]),
-      archive.path,
-    ),
+    archiveInside: sourcesAround(places, archive.path),
+    keyInside: sourcesAroundKeys(places, archive.encryption, job.keyring),
   };
 }

@@ -35,7 +35,7 @@ interface Stretch {
 }
 
 type Matches = Map<DiskInput, { sha256: string; tally: Tally }>;
-type Findings = Omit<Differences, 'compared' | 'beside' | 'archiveInside'>;
+type Findings = Omit<Differences, 'compared' | 'beside' | 'archiveInside' | 'keyInside'>;
 
 /** What has been found so far. Of the paths that match, it keeps a few bytes each. */
 export class Comparison {

@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Secrets } from '../../archive/keys/keyring.js';
+import type { Encryption } from '../../archive/keys/encryption.js';
+import type { Keyring, Secrets } from '../../archive/keys/keyring.js';
 import { onDisk } from '../../base/path-text.js';
 import { realPath } from '../../store/disk.js';
 
@@ -37,6 +38,21 @@ function sourcesAroundKey(sources: string[], file: string): string[] {
   }
 }
 
+export function keyInsideSentence(source: string): string {
+  return `The archive's key file would be deleted with ${source}. Keep a copy elsewhere.`;
+}
+
+/** The sources that hold the key files which open an archive, unless one of those lies outside them all. */
+export function sourcesAroundKeys(
+  sources: string[],
+  encryption: Encryption | undefined,
+  keyring: Keyring,
+): string[] {
+  const files = encryption ? keyring.filesOpening(encryption) : [];
+  const around = files.map((file) => sourcesAroundKey(sources, file));
+  return around.every(({ length }) => length > 0) ? [...new Set(around.flat())] : [];
+}
+
 /** Whoever then deletes the originals would delete their archive, or its key, with them. */
 export function placeWarnings(
   sources: string[],
@@ -48,8 +64,6 @@ export function placeWarnings(
     .flatMap((file) => sourcesAroundKey(sources, file));
   return [
     ...sourcesAround(sources, archive).map(insideSentence),
-    ...[...new Set(aroundKeys)].map(
-      (source) => `The archive's key file would be deleted with ${source}. Keep a copy elsewhere.`,
-    ),
+    ...[...new Set(aroundKeys)].map(keyInsideSentence),
   ];
 }
