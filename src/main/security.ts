@@ -5,7 +5,9 @@ import { app, net, protocol, session } from 'electron';
 const SCHEME = 'app';
 const ORIGIN = `${SCHEME}://coldframe/`;
 export const PAGE_URL = `${ORIGIN}index.html`;
-const PAGE_FOLDER = `${pathToFileURL(join(import.meta.dirname, '../renderer')).href}/`;
+/** Chromium gives every URL a capital drive letter, however the app's own path was typed. */
+const MAIN_FOLDER = import.meta.dirname.replace(/^[a-z]:/, (drive) => drive.toUpperCase());
+const PAGE_FOLDER = `${pathToFileURL(join(MAIN_FOLDER, '../renderer')).href}/`;
 
 const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
