@@ -1,4 +1,4 @@
-// Exports the functions of src/engine/codecs/sample-values.ts.
+// Exports the functions of src/engine/layout/sample-values.ts.
 #include "binding/binding.h"
 
 #include "samples/layout_guess.h"
@@ -6,8 +6,6 @@
 
 namespace coldframe::binding {
 namespace {
-
-constexpr uint32_t kWidestSample = 64;
 
 Napi::Value fieldOf(const Napi::Value& object, const char* name) {
   return object.As<Napi::Object>().Get(name);
@@ -29,11 +27,6 @@ SampleWalk walkOf(const Napi::Value& object) {
 
 Scale scaleOf(const Napi::Value& object) {
   return {numberIn(object, "slope"), numberIn(object, "intercept")};
-}
-
-ValueBits valueBitsOf(const Napi::Value& object) {
-  return {static_cast<int>(uint32Of(fieldOf(object, "count"), kWidestSample)),
-          static_cast<int>(uint32Of(fieldOf(object, "shift"), kWidestSample))};
 }
 
 OutputMapping mappingOf(const Napi::Value& object) {
@@ -65,24 +58,14 @@ Napi::Value foldTraceJs(const Napi::CallbackInfo& info) {
   return info.Env().Undefined();
 }
 
-Napi::Value drawSamplesJs(const Napi::CallbackInfo& info) {
-  drawSamples(samplesOf(info[0]), walkOf(info[1]), scaleOf(info[2]), valueBitsOf(info[3]),
-              mappingOf(info[4]), spanOf<float>(info[5]));
-  return info.Env().Undefined();
-}
-
 Napi::Value subtractSamplesJs(const Napi::CallbackInfo& info) {
   return numberOf(info.Env(),
                   subtractSamples(samplesOf(info[0]), samplesOf(info[1]), spanOf<double>(info[2])));
 }
 
-const Exports valuesExports{{"measureLags", measureLagsJs},
-                            {"cheapestLag", cheapestLagJs},
-                            {"shortestDip", shortestDipJs},
-                            {"predictionBits", predictionBitsJs},
-                            {"foldTrace", foldTraceJs},
-                            {"drawSamples", drawSamplesJs},
-                            {"subtractSamples", subtractSamplesJs}};
+const Exports valuesExports{{"measureLags", measureLagsJs}, {"cheapestLag", cheapestLagJs},
+                            {"shortestDip", shortestDipJs}, {"predictionBits", predictionBitsJs},
+                            {"foldTrace", foldTraceJs},     {"subtractSamples", subtractSamplesJs}};
 
 }  // namespace
 }  // namespace coldframe::binding

@@ -7,7 +7,7 @@
 
 namespace coldframe {
 
-/// The order is that of SAMPLE_ENCODINGS in src/engine/codecs/sample-type.ts.
+/// The order is that of SAMPLE_ENCODINGS in src/engine/layout/sample-type.ts.
 enum class SampleEncoding : uint8_t { Signed, Unsigned, Float, Packed212 };
 
 struct SampleType {

@@ -45,18 +45,6 @@ void foldTrace(const SampleValues& samples, SampleWalk walk, Scale scale, Output
   });
 }
 
-void drawSamples(const SampleValues& samples, SampleWalk walk, Scale scale, ValueBits bits,
-                 OutputMapping mapping, std::span<float> picture) {
-  requireArgument(!picture.empty(), "the picture is empty");
-  requireArgument(
-      bits.count > 0 && bits.shift >= 0 && bits.count + bits.shift <= samples.type().bits,
-      "the value's bits leave the sample");
-  walkWords(samples, walk, [&](size_t number, uint64_t word) {
-    const double value = samples.valueOf(word >> bits.shift, bits.count);
-    picture[placeOf(number, mapping, picture.size())] = scaled(value, scale);
-  });
-}
-
 size_t subtractSamples(const SampleValues& a, const SampleValues& b,
                        std::span<double> differences) {
   requireArgument(differences.size() <= std::min(a.size(), b.size()), "too few samples");

@@ -1,4 +1,4 @@
-// Declares the loops behind Inspect's traces, slices and differences.
+// Declares the loops behind Inspect's traces and differences.
 #pragma once
 
 #include <cstddef>
@@ -22,12 +22,6 @@ struct Scale {
   double intercept;
 };
 
-/// These are the bits of an integer sample that hold its value.
-struct ValueBits {
-  int count;
-  int shift;
-};
-
 /// Maps the nth sample of a walk to the output position `first + n * step`, rounded down.
 struct OutputMapping {
   double first;
@@ -38,9 +32,6 @@ struct OutputMapping {
 /// without a value holds NaN. Samples beyond the columns count for the nearest.
 void foldTrace(const SampleValues& samples, SampleWalk walk, Scale scale, OutputMapping mapping,
                std::span<float> least, std::span<float> greatest);
-
-void drawSamples(const SampleValues& samples, SampleWalk walk, Scale scale, ValueBits bits,
-                 OutputMapping mapping, std::span<float> picture);
 
 /// Sets each difference to `a - b`, and returns how many samples differ. Exactly those get a
 /// difference other than zero: infinity, where their bits differ but their values give no number.

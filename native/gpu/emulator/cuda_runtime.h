@@ -128,13 +128,6 @@ T atomicAdd(T* target, T amount) {
   return before;
 }
 
-template <class T>
-T atomicOr(T* target, T bits) {
-  const T before = *target;
-  *target |= bits;
-  return before;
-}
-
 inline void __syncthreads() { emulator::syncBlock(); }
 inline void __syncwarp(unsigned mask = UINT32_MAX) {
   emulator::exchangeInWarp(mask, emulator::Collective::Barrier, 0);

@@ -15,7 +15,7 @@ namespace {
 
 using test::expect;
 
-constexpr size_t kSettingBytes = 11;
+constexpr size_t kSettingBytes = 9;
 
 void mapToPlane(SampleType type, Bytes bytes) {
   std::vector<int32_t> plane(bytes.size() / type.bytes());
@@ -41,14 +41,12 @@ void measure(const SampleValues& samples, size_t lag, size_t step) {
 
 void draw(const SampleValues& samples, ByteReader settings) {
   const SampleWalk walk{settings.byte(), settings.byte(), settings.byte(), settings.byte()};
-  const ValueBits bits{settings.byte() % 65, settings.byte() % 65};
   const OutputMapping mapping{-2, settings.byte() / 16.0};
   std::vector<float> least(64, NAN);
   std::vector<float> greatest = least;
   test::throws<std::invalid_argument>([&] {
     foldTrace(samples, walk, {-3, 1}, mapping, least, greatest);
     for (size_t at = 0; at < least.size(); at++) expect(!(least[at] > greatest[at]));
-    drawSamples(samples, walk, {1, 0}, bits, mapping, least);
   });
 }
 
@@ -73,7 +71,7 @@ void run(ByteReader input) {
   if (test::throws<MalformedFrame>([&] { type = SampleType::ofAnyWidth(code); })) return;
   const size_t lag = 1U + input.byte();
   const size_t step = 1U + input.byte();
-  const ByteReader drawing(input.bytes(7));
+  const ByteReader drawing(input.bytes(5));
   const Bytes bytes = input.bytes(input.remaining());
 
   const bool isCoded = !test::throws<MalformedFrame>([&] { SampleType::ofCode(code); });

@@ -42,11 +42,9 @@ TEST_CASE("refuses a walk that leaves the samples") {
   std::array<float, 4> out{};
   for (const SampleWalk walk :
        {SampleWalk{8, 1, 1, 1}, {0, 6, 2, 4}, {0, 2, 0, 1}, {0, 10, 9, 1}}) {
-    REQUIRE_THROWS_AS(drawSamples({bytes, kByte}, walk, kAsStored, {8, 0}, {0, 1}, out),
+    REQUIRE_THROWS_AS(foldTrace({bytes, kByte}, walk, kAsStored, {0, 1}, out, out),
                       std::invalid_argument);
   }
-  REQUIRE_THROWS_AS(drawSamples({bytes, kByte}, {0, 1, 1, 1}, kAsStored, {8, 1}, {0, 1}, out),
-                    std::invalid_argument);
 }
 
 TEST_CASE("differs by bits where values are equal") {
