@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, openSync, readSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { withArchive } from '../src/engine/archive/archive.js';
+import { withArchive } from '../src/engine/archive/open-archive.js';
 import { writeRecording } from './support/large-files.js';
 import {
   SCRATCH,

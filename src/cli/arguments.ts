@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { withArchive } from '../engine/archive/archive.js';
 import type { KeyOptions } from '../engine/archive/keys/key-options.js';
+import { withArchive } from '../engine/archive/open-archive.js';
 import { onDisk, pathText, unescapedPath } from '../engine/base/path-text.js';
 import { typedPaths } from '../engine/files/select-entries.js';
 

@@ -1,4 +1,5 @@
-import * as archives from './archive/archive.js';
+import { Archive as WholeArchive } from './archive/archive.js';
+import * as archives from './archive/open-archive.js';
 import { ColdframeError } from './base/errors.js';
 import type { PathText } from './base/path-text.js';
 import { FileViewer } from './inspect/inspect.js';
@@ -31,6 +32,6 @@ export function inspect(
   original: PathText | null,
   { part }: InspectOptions = {},
 ): Inspector {
-  if (archive instanceof archives.Archive) return new FileViewer(archive, path, original, part);
+  if (archive instanceof WholeArchive) return new FileViewer(archive, path, original, part);
   throw new ColdframeError('usage', 'inspect takes an archive that openArchive has opened.');
 }

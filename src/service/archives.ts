@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ArchiveRef, Selection } from '../contract/requests.js';
-import { withArchive } from '../engine/archive/archive.js';
 import { Keyring } from '../engine/archive/keys/keyring.js';
+import { withArchive } from '../engine/archive/open-archive.js';
 import {
   type ArchiveInfo,
   ColdframeError,

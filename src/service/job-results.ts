@@ -1,7 +1,7 @@
 // What the app keeps of each job that writes or checks an archive.
 import { basename, join } from 'node:path';
 import type { ArchiveRef, EngineRequests } from '../contract/requests.js';
-import { openArchive } from '../engine/archive/archive.js';
+import { openArchive } from '../engine/archive/open-archive.js';
 import { protectionWhenWhole } from '../engine/archive/parity/protection.js';
 import { isWithinAny } from '../engine/base/path-text.js';
 import {

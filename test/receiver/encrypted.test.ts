@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { openArchive } from '../../src/engine/archive/archive.js';
+import { openArchive } from '../../src/engine/archive/open-archive.js';
 import { seal, unsealed } from '../../src/engine/frames/frame.js';
 import { add, extract, pack } from '../../src/engine/index.js';
 import { PASSPHRASE } from '../golden/encrypted.js';

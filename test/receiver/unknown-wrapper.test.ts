@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { fromRow, type EntryRow } from '../../src/engine/archive/catalog/entry.js';
+import { fromRow, type EntryRow } from '../../src/engine/archive/catalog/entry-row.js';
 import { readEntry } from '../../src/receiver/entries.js';
 
 /** A file of ten bytes, whose extents hold twenty. */

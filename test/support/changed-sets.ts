@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { serialize } from 'node:v8';
 import { expect } from 'vitest';
-import { withArchive } from '../../src/engine/archive/archive.js';
+import { withArchive } from '../../src/engine/archive/open-archive.js';
 import { zstdExpand } from '../../src/engine/codecs/zstd/encoder.js';
 import { FrameKind, contentOf } from '../../src/engine/frames/frame.js';
 import { list, reindex, verify, type KeyOptions } from '../../src/engine/index.js';

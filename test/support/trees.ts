@@ -1,9 +1,9 @@
 // Archives for the tests of the API's tree and of mounts.
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { withArchive } from '../../src/engine/archive/archive.js';
 import type { Entry } from '../../src/engine/archive/catalog/entry.js';
-import { existingDestination } from '../../src/engine/archive/writing/destination.js';
+import { withArchive } from '../../src/engine/archive/open-archive.js';
+import { existingDestination } from '../../src/engine/archive/writing/existing-destination.js';
 import { framesOf, pack, type PackOptions } from '../../src/engine/index.js';
 import { claimOf } from '../../src/engine/pipeline/commit/unfinished-job.js';
 import { writingTo } from '../../src/engine/pipeline/commit/write-commit.js';

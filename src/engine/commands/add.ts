@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { withArchive, type Archive } from '../archive/archive.js';
+import type { Archive } from '../archive/archive.js';
 import { isFile } from '../archive/catalog/entry.js';
 import { storedForm } from '../archive/catalog/wrapping.js';
+import { withArchive } from '../archive/open-archive.js';
 import { parityKept } from '../archive/parity/protection.js';
 import { setFolderOf } from '../archive/set/places.js';
-import { existingDestination } from '../archive/writing/destination.js';
+import { existingDestination } from '../archive/writing/existing-destination.js';
 import { ColdframeError } from '../base/errors.js';
 import type { PathText } from '../base/path-text.js';
 import { ADD_OPTIONS, type AddOptions } from '../options.js';

@@ -1,7 +1,8 @@
 import * as z from 'zod/mini';
-import { withArchive, type Archive } from '../archive/archive.js';
+import type { Archive } from '../archive/archive.js';
 import type { FileEntry } from '../archive/catalog/entry.js';
 import { innerContent } from '../archive/catalog/wrapping.js';
+import { withArchive } from '../archive/open-archive.js';
 import { ColdframeError, damage, isDamage } from '../base/errors.js';
 import { badText, optionOf, switchOption, type OptionsOf } from '../base/option.js';
 import type { PathText } from '../base/path-text.js';

@@ -1,7 +1,7 @@
-import { storedArchiveIn, withArchiveFile } from '../archive/archive.js';
+import { storedArchiveIn, withArchiveFile } from '../archive/open-archive.js';
 import { refuseIndex } from '../archive/set/guards.js';
 import { setFolderOf } from '../archive/set/places.js';
-import { newDestination } from '../archive/writing/destination.js';
+import { newDestination } from '../archive/writing/new-destination.js';
 import { ColdframeError } from '../base/errors.js';
 import { ENCRYPT_OPTIONS, type EncryptOptions } from '../options.js';
 import { claimOf } from '../pipeline/commit/unfinished-job.js';

@@ -1,6 +1,7 @@
-import { withArchive, type Archive } from '../archive/archive.js';
+import type { Archive } from '../archive/archive.js';
 import type { Entry } from '../archive/catalog/entry.js';
 import { keyringForMany } from '../archive/keys/keyring.js';
+import { withArchive } from '../archive/open-archive.js';
 import { without } from '../base/collections.js';
 import { ColdframeError, damage, orDamage } from '../base/errors.js';
 import { selectingMatcher } from '../base/globs.js';

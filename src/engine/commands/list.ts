@@ -1,5 +1,5 @@
-import { withArchive } from '../archive/archive.js';
 import { allExtents } from '../archive/catalog/entry.js';
+import { withArchive } from '../archive/open-archive.js';
 import { inRuns } from '../base/collections.js';
 import { ColdframeError } from '../base/errors.js';
 import { checkOptions, pathsOption, switchOption, type OptionsOf } from '../base/option.js';

@@ -1,10 +1,11 @@
-import { withArchive, type Archive } from '../archive/archive.js';
+import type { Archive } from '../archive/archive.js';
 import { KEY_OPTIONS, type KeyOptions } from '../archive/keys/key-options.js';
+import { withArchive } from '../archive/open-archive.js';
 import { currentCovers, floorFor } from '../archive/parity/cover.js';
 import { listedCovers } from '../archive/parity/find-covers.js';
 import { protectionWhenWhole } from '../archive/parity/protection.js';
 import { setFolderOf } from '../archive/set/places.js';
-import { existingDestination } from '../archive/writing/destination.js';
+import { existingDestination } from '../archive/writing/existing-destination.js';
 import { ColdframeError, damage } from '../base/errors.js';
 import { percentOption } from '../base/option.js';
 import { JOB_OPTIONS, type WriteOptions } from '../options.js';

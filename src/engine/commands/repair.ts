@@ -1,10 +1,11 @@
-import { Archive, storedArchiveIn, withArchiveFile } from '../archive/archive.js';
+import { Archive } from '../archive/archive.js';
 import { newestSlot } from '../archive/header.js';
 import { possibleEnd, readHeader } from '../archive/last-commit.js';
+import { storedArchiveIn, withArchiveFile } from '../archive/open-archive.js';
 import { findCovers } from '../archive/parity/find-covers.js';
 import { refuseIndex } from '../archive/set/guards.js';
 import { setFolderOf } from '../archive/set/places.js';
-import { newDestination } from '../archive/writing/destination.js';
+import { newDestination } from '../archive/writing/new-destination.js';
 import { ColdframeError, damage, orDamage } from '../base/errors.js';
 import { counted } from '../base/wording.js';
 import { REPAIR_OPTIONS, type RepairOptions } from '../options.js';

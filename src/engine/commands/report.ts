@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { withArchive, type Archive } from '../archive/archive.js';
+import type { Archive } from '../archive/archive.js';
 import { isFile } from '../archive/catalog/entry.js';
+import { withArchive } from '../archive/open-archive.js';
 import { inRuns } from '../base/collections.js';
 import { ColdframeError } from '../base/errors.js';
 import { byPath, type PathText } from '../base/path-text.js';

@@ -1,7 +1,9 @@
 // A listing for the window's table. It reads only the fields that a row shows, straight from the
 // catalog's bytes, and so is many times quicker than `list`. Nothing is restored by it.
-import { withArchive, type Archive } from '../archive/archive.js';
-import { ENTRY_TYPES, pathFault } from '../archive/catalog/entry.js';
+import type { Archive } from '../archive/archive.js';
+import { pathFault } from '../archive/catalog/entry.js';
+import { ENTRY_TYPES } from '../archive/catalog/entry-row.js';
+import { withArchive } from '../archive/open-archive.js';
 import { ColdframeError, damage } from '../base/errors.js';
 import { pathText, type PathText } from '../base/path-text.js';
 import { grouped } from '../base/wording.js';

@@ -1,9 +1,9 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { withArchive } from '../../../src/engine/archive/archive.js';
-import { existingDestination } from '../../../src/engine/archive/writing/destination.js';
-import { fromRow, toRow } from '../../../src/engine/archive/catalog/entry.js';
+import { fromRow, toRow } from '../../../src/engine/archive/catalog/entry-row.js';
+import { withArchive } from '../../../src/engine/archive/open-archive.js';
+import { existingDestination } from '../../../src/engine/archive/writing/existing-destination.js';
 import { diskStorage } from '../../../src/engine/store/storage.js';
 import { add, info, list, pack, protect, remove, verify } from '../../../src/engine/index.js';
 import { runJob } from '../../../src/engine/pipeline/job.js';

@@ -2,9 +2,9 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { withArchive } from '../../../src/engine/archive/archive.js';
 import { allExtents, type FileEntry } from '../../../src/engine/archive/catalog/entry.js';
 import { age } from '../../../src/engine/archive/keys/age.js';
+import { withArchive } from '../../../src/engine/archive/open-archive.js';
 import { TarBundle } from '../../../src/engine/export/tar.js';
 import { tarHeaders } from '../../../src/engine/export/tar-headers.js';
 import {

@@ -1,9 +1,9 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { openArchive } from '../../../src/engine/archive/archive.js';
 import { rootFrame } from '../../../src/engine/archive/catalog/format.js';
 import { HEADER_BYTES, encodeIdentity } from '../../../src/engine/archive/header.js';
+import { openArchive } from '../../../src/engine/archive/open-archive.js';
 import { FrameKind, seal, unsealed } from '../../../src/engine/frames/frame.js';
 import type { FramePlace } from '../../../src/engine/frames/frame.js';
 import { add, list, repair, verify, type OpenOptions } from '../../../src/engine/index.js';

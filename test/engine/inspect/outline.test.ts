@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { encode } from 'cborg';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { withArchive } from '../../../src/engine/archive/archive.js';
+import { withArchive } from '../../../src/engine/archive/open-archive.js';
 import { list, pack } from '../../../src/engine/index.js';
 import { CborCursor } from '../../../src/engine/inspect/cbor-cursor.js';
 import { outline } from '../../../src/engine/inspect/outline.js';

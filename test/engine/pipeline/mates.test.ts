@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { openArchive } from '../../../src/engine/archive/archive.js';
+import { openArchive } from '../../../src/engine/archive/open-archive.js';
 import {
   cutsBeforeOneFragment,
   withoutMateMarks,

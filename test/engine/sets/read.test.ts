@@ -1,7 +1,8 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { withArchive, type Archive } from '../../../src/engine/archive/archive.js';
+import type { Archive } from '../../../src/engine/archive/archive.js';
+import { withArchive } from '../../../src/engine/archive/open-archive.js';
 import { planExtraction } from '../../../src/engine/commands/extract/set/plan.js';
 import {
   extractUnit,

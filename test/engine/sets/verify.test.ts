@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { withArchive } from '../../../src/engine/archive/archive.js';
+import { withArchive } from '../../../src/engine/archive/open-archive.js';
 import {
   allPartsOf,
   verifyUnit,

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { withArchive } from '../../../src/engine/archive/archive.js';
+import { withArchive } from '../../../src/engine/archive/open-archive.js';
 import { diskStorage, type Storage } from '../../../src/engine/store/storage.js';
 import { add, extract, list, pack, remove, repair, verify } from '../../../src/engine/index.js';
 import { scratchFolder, writeTree } from '../../support/files.js';

@@ -3,10 +3,11 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { decode, encode } from 'cborg';
-import { withArchive, type Archive } from '../../../src/engine/archive/archive.js';
+import type { Archive } from '../../../src/engine/archive/archive.js';
 import { chainStart } from '../../../src/engine/archive/audit.js';
 import type { PageRow, Root } from '../../../src/engine/archive/catalog/format.js';
 import * as header from '../../../src/engine/archive/header.js';
+import { withArchive } from '../../../src/engine/archive/open-archive.js';
 import { INDEX_NAME } from '../../../src/engine/archive/set/records.js';
 import { sha256 } from '../../../src/engine/base/bytes.js';
 import { zstdCompress, zstdExpand } from '../../../src/engine/codecs/zstd/encoder.js';

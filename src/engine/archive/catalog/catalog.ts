@@ -5,7 +5,8 @@ import { countLeading } from '../../base/ranges.js';
 import type { Damage, Omission, Totals } from '../../reports.js';
 import type { ArchiveFile } from '../archive-file.js';
 import type { Commit } from '../commit.js';
-import { fromRow, type Entry } from './entry.js';
+import { fromRow } from './entry-row.js';
+import type { Entry } from './entry.js';
 import { parseOmissions, parsePage, type OmissionRows, type PageRow } from './format.js';
 
 const CACHED_PAGES = 8;

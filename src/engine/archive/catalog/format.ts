@@ -10,7 +10,7 @@ import { byteString, count, parseStored } from '../../frames/schema.js';
 import { ENCRYPTED, requireKnownFeatures } from '../header.js';
 import { wrappedKeys, type WrappedKeys } from '../keys/encryption.js';
 import { partRecord, setOutline, setRecord } from '../set/records.js';
-import { entryRow, type EntryRow } from './entry.js';
+import { entryRow, type EntryRow } from './entry-row.js';
 
 const CATALOG_LEVEL = 5;
 const FEW_COMMITS = 16;

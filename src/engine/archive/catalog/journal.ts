@@ -5,7 +5,7 @@ import { FrameKind, layOut, type FramePlace, type UnsealedFrame } from '../../fr
 import { LIMITS } from '../../frames/limits.js';
 import { pinAt } from '../../frames/pin.js';
 import { count } from '../../frames/schema.js';
-import { codingRow, entryRow } from './entry.js';
+import { codingRow, entryRow } from './entry-row.js';
 import { outlinedFrame, parseOutlined, type Shown } from './format.js';
 
 const journal = z.object({

@@ -4,7 +4,8 @@ import { FrameKind, type FramePlace, type FrameReader } from '../../frames/frame
 import { LIMITS } from '../../frames/limits.js';
 import type { ArchiveFile } from '../archive-file.js';
 import { Catalog } from '../catalog/catalog.js';
-import { fromRow, type Entry } from '../catalog/entry.js';
+import type { Entry } from '../catalog/entry.js';
+import { fromRow } from '../catalog/entry-row.js';
 import type { PageRow, Root } from '../catalog/format.js';
 import { journalPlaces, parseJournal } from '../catalog/journal.js';
 import { without } from '../../base/collections.js';

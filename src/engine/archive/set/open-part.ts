@@ -1,8 +1,9 @@
 import { ColdframeError, orDamage } from '../../base/errors.js';
-import { archiveIn, openArchiveFile, type Archive } from '../archive.js';
+import type { Archive } from '../archive.js';
 import type { Encryption } from '../keys/encryption.js';
 import { LockedError, type Keyring } from '../keys/keyring.js';
 import { findLastCommit } from '../last-commit.js';
+import { archiveIn, openArchiveFile } from '../open-archive.js';
 
 /**
  * Opens a part by itself. One that is older than the given key does not name it, and opens with

@@ -4,7 +4,8 @@ import { pathText } from '../../base/path-text.js';
 import { DIGEST_BYTES } from '../../frames/frame.js';
 import { LIMITS } from '../../frames/limits.js';
 import { byteString, count } from '../../frames/schema.js';
-import { entryRow, pathFault } from '../catalog/entry.js';
+import { pathFault } from '../catalog/entry.js';
+import { entryRow } from '../catalog/entry-row.js';
 import { partName } from './part-name.js';
 
 export const INDEX_NAME = 'index.cfi';

@@ -2,9 +2,10 @@
 import { join } from 'node:path';
 import { ColdframeError, damage } from '../../base/errors.js';
 import { someOf } from '../../base/wording.js';
-import { openArchiveFile, type Archive } from '../archive.js';
+import type { Archive } from '../archive.js';
 import type { ArchiveFile } from '../archive-file.js';
 import { findLastCommit } from '../last-commit.js';
+import { openArchiveFile } from '../open-archive.js';
 import { archivesInFolder, isPartName, slotOf } from './places.js';
 import type { PartRecord } from './records.js';
 import { WorkFolder } from './work-folder.js';

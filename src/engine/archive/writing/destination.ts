@@ -1,24 +1,15 @@
-import { lstatSync, statSync, type BigIntStats } from 'node:fs';
-import { dirname } from 'node:path';
 import type { Message } from '../../base/advice.js';
-import { ColdframeError, alreadyExists, attempt, causeOf, codeOf } from '../../base/errors.js';
-import { onDisk } from '../../base/path-text.js';
-import { restrict, type Access } from '../../store/access.js';
-import { diskProbe } from '../../store/disk.js';
+import { attempt } from '../../base/errors.js';
+import type { Access } from '../../store/access.js';
 import { WriterLocks } from '../../store/lock.js';
-import { confirmed, type Storage, type StorageFile } from '../../store/storage.js';
-import { archiveIn } from '../archive.js';
+import type { StorageFile } from '../../store/storage.js';
 import { ArchiveFile } from '../archive-file.js';
-import { HEADER_BYTES, MAGIC, startsLikeArchive } from '../header.js';
 import { RecordedFile } from '../job-record.js';
 import type { Encryption } from '../keys/encryption.js';
 import type { Keyring } from '../keys/keyring.js';
-import { requireNoPlaceInSet, requireStandalone } from '../set/guards.js';
-import { leftoverAfter, leftoverIn, type Leftover } from './leftover.js';
+import { leftoverAfter, type Leftover } from './leftover.js';
 
-const LINK_REFUSALS = ['EPERM', 'ENOTSUP', 'ENOSYS', 'EINVAL', 'EMLINK', 'EACCES', 'EISDIR'];
-
-const NO_PERMISSIONS =
+export const NO_PERMISSIONS =
   'This drive does not keep permissions, so the archive is more widely readable than its sources.';
 
 /** The file that a job writes, locked against other writers until it is closed. */
@@ -53,22 +44,7 @@ export interface Claim {
   keeps(leftover: Leftover, path: string, warnings: string[]): boolean;
 }
 
-export interface NewFileOptions extends Claim {
-  access: Access;
-  /** Without it, the file is plain. */
-  encryption?: Encryption;
-  /** Replace a file of that name. */
-  force?: boolean;
-  /** The caller holds the file that is to be replaced, locked. This closes and unlocks it. */
-  letGo?: () => void;
-}
-
-/** A file's number on Windows has more bits than a plain number holds. */
-function statsOf(path: string): BigIntStats | undefined {
-  return lstatSync(onDisk(path), { bigint: true, throwIfNoEntry: false });
-}
-
-function withLocks<T>(path: string, open: (locks: WriterLocks) => T): T {
+export function withLocks<T>(path: string, open: (locks: WriterLocks) => T): T {
   const locks = new WriterLocks();
   try {
     return attempt(`write ${path}`, () => open(locks));
@@ -78,44 +54,14 @@ function withLocks<T>(path: string, open: (locks: WriterLocks) => T): T {
   }
 }
 
-function lockWarnings(locks: WriterLocks): string[] {
+export function lockWarnings(locks: WriterLocks): string[] {
   return locks.reliable
     ? []
     : ['The file could not be locked, so a second writer would go unnoticed.'];
 }
 
-/** Opens what an interrupted job left, if it is to be resumed, and otherwise clears it away. */
-function takeOver(
-  storage: Storage,
-  path: string,
-  claim: NewFileOptions,
-  warnings: string[],
-): StorageFile | undefined {
-  const partial = `${path}.partial`;
-  const stats = statsOf(partial);
-  if (!stats) return undefined;
-  const file = stats.isFile() ? storage.open(partial) : undefined;
-  let keeps = false;
-  try {
-    if (!file || !startsLikeArchive(diskProbe(partial).read(0, MAGIC.length))) {
-      const message = `${partial} is in the way, and is not an unfinished archive. Move or delete it.`;
-      throw new ColdframeError('failed', message);
-    }
-    // A second name holds all that this one does: a job died while it named the archive, say.
-    const leftover = leftoverIn(new ArchiveFile(file.store, true), claim.keyring);
-    keeps =
-      stats.nlink === 1n &&
-      claim.keeps(leftover, path, warnings) &&
-      leftover.encryption === claim.encryption;
-  } finally {
-    if (!keeps) file?.close();
-  }
-  if (!keeps) storage.remove(partial);
-  return keeps ? file : undefined;
-}
-
 /** Closing twice does nothing. */
-function closer(file: StorageFile, locks: WriterLocks): () => void {
+export function closer(file: StorageFile, locks: WriterLocks): () => void {
   let open = true;
   return () => {
     try {
@@ -127,199 +73,6 @@ function closer(file: StorageFile, locks: WriterLocks): () => void {
   };
 }
 
-function hasSavedWork(file: StorageFile, start: number): boolean {
+export function hasSavedWork(file: StorageFile, start: number): boolean {
   return leftoverAfter(new ArchiveFile(file.store, true), start).savedBytes > 0;
-}
-
-function stampOf(stats: BigIntStats | undefined): string {
-  return String([stats?.ino, stats?.size, stats?.mtimeNs]);
-}
-
-/** A link fails where the name is taken, so it replaces nothing that appeared during the job. */
-export function nameWithoutReplacing(storage: Storage, partial: string, path: string): string[] {
-  try {
-    storage.link(partial, path);
-  } catch (error) {
-    if (statsOf(path)) throw alreadyExists(path);
-    if (!LINK_REFUSALS.includes(codeOf(error) ?? '')) throw error;
-    storage.rename(partial, path);
-    return ['This drive has no hard links, so it could not confirm that the name was still free.'];
-  }
-  try {
-    storage.remove(partial);
-    return [];
-  } catch (error) {
-    return [`${partial}, a second name of the archive, could not be removed: ${causeOf(error)}.`];
-  }
-}
-
-/** In `--force -o *.edf`, the first recording would be the output. A damaged archive is known by its name. */
-function requireArchiveAt(path: string): void {
-  const stats = statSync(onDisk(path), { throwIfNoEntry: false });
-  if (!stats) return;
-  if (!stats.isFile()) {
-    throw new ColdframeError('failed', `${path} is not a file, so it cannot be the archive.`);
-  }
-  if (!/\.cfa$/i.test(path) && !startsLikeArchive(diskProbe(path).read(0, MAGIC.length))) {
-    const message = `${path} already exists and is no archive, so it is not replaced. Choose another name.`;
-    throw new ColdframeError('failed', message);
-  }
-}
-
-/** A new archive is `NAME.partial` until it is complete. */
-export function newDestination(
-  storage: Storage,
-  path: string,
-  options: NewFileOptions,
-): Destination {
-  const { access, force, letGo, job, outline, encryption } = options;
-  const workingPath = `${path}.partial`;
-  return withLocks(path, (locks) => {
-    if (!letGo) {
-      requireNoPlaceInSet(path);
-      if (statsOf(path)) requireArchiveAt(path);
-      if (statsOf(path) && !force) throw alreadyExists(path);
-      locks.take(path);
-    }
-    const existing = statsOf(path);
-    const leftover = statsOf(workingPath);
-    if (leftover && leftover.ino !== existing?.ino) locks.take(workingPath);
-    const warnings: string[] = [];
-    const resumed = takeOver(storage, path, options, warnings);
-    const raw = resumed ?? storage.create(workingPath, access.permissions);
-    if (!resumed) locks.take(workingPath);
-    warnings.push(...lockWarnings(locks));
-    if (!restrict(raw.store, access, true)) warnings.push(NO_PERMISSIONS);
-
-    const { size } = raw.store;
-    const file = new RecordedFile(raw, { start: HEADER_BYTES, job, outline }, size, encryption);
-    const close = closer(raw, locks);
-    let state: 'writing' | 'finished' | 'named' = 'writing';
-    return {
-      path,
-      workingPath,
-      resumed: !!resumed,
-      encryption,
-      warnings,
-      open() {
-        // A record must not be the first thing in the file, which would then look like a stranger's.
-        if (size === 0) raw.write(MAGIC, 0);
-        return file;
-      },
-      async publish(length = size) {
-        file.finish(length);
-        await confirmed(file.sync());
-        state = 'finished';
-        // Windows and SMB do not rename onto an open file, and some clients delete it in trying.
-        close();
-        letGo?.();
-        if (!existing) warnings.push(...nameWithoutReplacing(storage, workingPath, path));
-        else if (stampOf(statsOf(path)) === stampOf(existing)) storage.rename(workingPath, path);
-        else throw new ColdframeError('failed', `${path} changed while this job ran.`);
-        state = 'named';
-        if (!(await confirmed(storage.syncFolder(dirname(path))))) {
-          warnings.push("This drive could not confirm that the archive's name is stored.");
-        }
-      },
-      abandon(mayResume) {
-        if (state === 'named') return [`${path} is complete, but may not have reached the disk.`];
-        if (state === 'finished') {
-          return [
-            `The new archive is complete, and has been kept as ${workingPath}. Rename it to use it.`,
-          ];
-        }
-        if (mayResume && hasSavedWork(raw, HEADER_BYTES)) {
-          return [`${workingPath} holds the work so far; `, { advice: 'resume' }];
-        }
-        try {
-          close();
-          storage.remove(workingPath);
-          return [];
-        } catch {
-          return [`${workingPath} is left over, and can be deleted.`];
-        }
-      },
-      close,
-    };
-  });
-}
-
-/** A file in a set's work folder. Its job clears away what a failure leaves, so nothing is said of that. */
-export function draftDestination(
-  storage: Storage,
-  path: string,
-  options: NewFileOptions,
-): Destination {
-  const destination = newDestination(storage, path, options);
-  return { ...destination, abandon: () => (destination.abandon(false), []) };
-}
-
-function requireRestricted(file: StorageFile, access: Access, path: string): string[] {
-  if (restrict(file.store, access, false)) return [];
-  if (Number(file.store.stats().uid) === process.geteuid?.()) return [NO_PERMISSIONS];
-  const message = `${path} can be read by people who cannot read these sources, and only its owner can change that.`;
-  throw new ColdframeError('failed', message);
-}
-
-/** An archive that is appended to where it lies. For an `index`, the caller holds the lock of its set. */
-export function existingDestination(
-  storage: Storage,
-  path: string,
-  claim: Claim,
-  role: 'archive' | 'index' = 'archive',
-): Destination {
-  return withLocks(path, (locks) => {
-    locks.take(path);
-    const raw = storage.open(path);
-    const close = closer(raw, locks);
-    const warnings = lockWarnings(locks);
-    try {
-      const archive = archiveIn(new ArchiveFile(raw.store), path, claim);
-      const { encryption } = archive;
-      if (role === 'archive') requireStandalone(archive, 'append');
-      archive.requireSound();
-      const [start, { size }] = [archive.last.length, archive.stored];
-      const resumed =
-        size > start && claim.keeps(leftoverAfter(archive.stored, start), path, warnings);
-      let file: RecordedFile | undefined;
-      return {
-        path,
-        workingPath: path,
-        resumed,
-        encryption,
-        warnings,
-        open(access) {
-          if (access) warnings.push(...requireRestricted(raw, access, path));
-          if (size > start && !resumed) raw.truncate(start);
-          const record = { start, job: claim.job, outline: claim.outline };
-          return (file = new RecordedFile(raw, record, resumed ? size : start, encryption));
-        },
-        async publish(length = start) {
-          if (!file && size === length) return;
-          raw.truncate(length);
-          await confirmed(raw.sync());
-          // A job that replaces an archive lets go of its lock a moment before it does so.
-          if (statSync(onDisk(path), { bigint: true }).ino !== raw.store.stats().ino) {
-            throw new ColdframeError(
-              'failed',
-              `${path} was replaced while this job ran. Run it again.`,
-            );
-          }
-        },
-        abandon(mayResume) {
-          if (!file) return [];
-          return mayResume && hasSavedWork(raw, start)
-            ? [
-                "The archive's last commit is whole, and the job's work is saved; ",
-                { advice: 'resume' },
-              ]
-            : ["The archive's last commit is whole."];
-        },
-        close,
-      };
-    } catch (error) {
-      close();
-      throw error;
-    }
-  });
 }

@@ -3,14 +3,8 @@ import type { FrameExplanation } from '../../codecs/file-tally.js';
 import { FrameKind, unsealed, type FramePlace, type UnsealedFrame } from '../../frames/frame.js';
 import { pinOf } from '../../frames/pin.js';
 import type { ArchiveFile } from '../archive-file.js';
-import {
-  fromCodingRow,
-  fromRow,
-  toCodingRow,
-  toRow,
-  type Entry,
-  type EntryRow,
-} from '../catalog/entry.js';
+import type { Entry } from '../catalog/entry.js';
+import { fromCodingRow, fromRow, toCodingRow, toRow, type EntryRow } from '../catalog/entry-row.js';
 import { journalFrame, parseJournal, type Journal } from '../catalog/journal.js';
 import { paginate } from '../catalog/update.js';
 import type { Encryption } from '../keys/encryption.js';

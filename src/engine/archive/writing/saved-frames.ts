@@ -3,7 +3,7 @@ import type { FrameExplanation } from '../../codecs/file-tally.js';
 import { FrameKind, type FramePlace } from '../../frames/frame.js';
 import type { Store } from '../../store/store.js';
 import { ArchiveFile } from '../archive-file.js';
-import { fromCodingRow } from '../catalog/entry.js';
+import { fromCodingRow } from '../catalog/entry-row.js';
 import { journalPlaces, parseJournal } from '../catalog/journal.js';
 import type { Encryption } from '../keys/encryption.js';
 

@@ -1,4 +1,4 @@
-import { withArchive } from '../../archive/archive.js';
+import { withArchive } from '../../archive/open-archive.js';
 import { defaultGrammarMemory } from '../../codecs/grammar/budget.js';
 import { sum } from '../../base/collections.js';
 import { ColdframeError } from '../../base/errors.js';

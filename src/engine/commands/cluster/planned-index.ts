@@ -1,10 +1,6 @@
 // The set that a `verify` or an `extract` reads, which must stay as it was planned.
-import {
-  archiveIn,
-  storedArchiveIn,
-  withArchiveFile,
-  type Archive,
-} from '../../archive/archive.js';
+import type { Archive } from '../../archive/archive.js';
+import { archiveIn, storedArchiveIn, withArchiveFile } from '../../archive/open-archive.js';
 import { setFolderOf } from '../../archive/set/places.js';
 import { indexDigestIn } from '../../archive/set/work-folder.js';
 import { KEY_OPTIONS } from '../../archive/keys/key-options.js';

@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
-import { withArchive, type Archive } from '../../archive/archive.js';
+import type { Archive } from '../../archive/archive.js';
 import type { Attributes } from '../../archive/catalog/entry.js';
 import { sourceForm } from '../../archive/catalog/wrapping.js';
 import { KEY_OPTIONS } from '../../archive/keys/key-options.js';
+import { withArchive } from '../../archive/open-archive.js';
 import { DEFAULT_PARITY, parityKept } from '../../archive/parity/protection.js';
 import { optionOf, type OptionsOf } from '../../base/option.js';
 import { keptByContent } from '../../files/content.js';

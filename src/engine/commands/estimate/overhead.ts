@@ -1,7 +1,8 @@
 // What an archive holds besides the frames of its files.
 import { createHash } from 'node:crypto';
 import type { Archive } from '../../archive/archive.js';
-import { toRow, type Attributes, type Entry } from '../../archive/catalog/entry.js';
+import type { Attributes, Entry } from '../../archive/catalog/entry.js';
+import { toRow } from '../../archive/catalog/entry-row.js';
 import { packedFrame } from '../../archive/catalog/format.js';
 import { HEADER_BYTES } from '../../archive/header.js';
 import { Cover, floorFor } from '../../archive/parity/cover.js';

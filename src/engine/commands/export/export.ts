@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { withArchive } from '../../archive/archive.js';
+import { withArchive } from '../../archive/open-archive.js';
 import { DEFAULT_PARITY } from '../../archive/parity/protection.js';
 import { setFolderOf } from '../../archive/set/places.js';
 import { sum } from '../../base/collections.js';

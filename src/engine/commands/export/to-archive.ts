@@ -8,7 +8,7 @@ import {
   type Entry,
 } from '../../archive/catalog/entry.js';
 import type { Encryption } from '../../archive/keys/encryption.js';
-import { newDestination } from '../../archive/writing/destination.js';
+import { newDestination } from '../../archive/writing/new-destination.js';
 import { sum } from '../../base/collections.js';
 import { damage, isDamage } from '../../base/errors.js';
 import { codecOf } from '../../codecs/registry.js';

@@ -1,4 +1,5 @@
-import { withArchive, type Archive } from '../../archive/archive.js';
+import type { Archive } from '../../archive/archive.js';
+import { withArchive } from '../../archive/open-archive.js';
 import { byPath } from '../../base/path-text.js';
 import { withOmissions } from '../../files/file-report.js';
 import { selectForRestore } from '../../files/restore-selection.js';

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
-import { withArchive, type Archive } from '../../archive/archive.js';
+import type { Archive } from '../../archive/archive.js';
 import {
   encryptionFor,
   recipientHolder,
@@ -11,9 +11,10 @@ import {
 import { readPassphrase } from '../../archive/keys/key-files.js';
 import { KEY_OPTIONS, repeated } from '../../archive/keys/key-options.js';
 import type { Keyring } from '../../archive/keys/keyring.js';
+import { withArchive } from '../../archive/open-archive.js';
 import { setFolderOf } from '../../archive/set/places.js';
 import { INDEX_NAME } from '../../archive/set/records.js';
-import { existingDestination } from '../../archive/writing/destination.js';
+import { existingDestination } from '../../archive/writing/existing-destination.js';
 import { ColdframeError } from '../../base/errors.js';
 import { optionOf, type OptionsOf } from '../../base/option.js';
 import { JOB_OPTIONS, type WriteOptions } from '../../options.js';

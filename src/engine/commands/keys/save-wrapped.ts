@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { storedArchiveIn, withArchiveFile } from '../../archive/archive.js';
+import { storedArchiveIn, withArchiveFile } from '../../archive/open-archive.js';
 import { ColdframeError, attempt } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
 

@@ -1,5 +1,5 @@
 import { Worker } from 'node:worker_threads';
-import { withArchive } from '../../archive/archive.js';
+import { withArchive } from '../../archive/open-archive.js';
 import { ColdframeError, messageOf, type ErrorKind } from '../../base/errors.js';
 import { checkOptions } from '../../base/option.js';
 import { workerFile } from '../../base/package-root.js';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { withArchive } from '../../archive/archive.js';
 import { LockedError } from '../../archive/keys/keyring.js';
-import { newDestination } from '../../archive/writing/destination.js';
+import { withArchive } from '../../archive/open-archive.js';
+import { newDestination } from '../../archive/writing/new-destination.js';
 import { inRuns } from '../../base/collections.js';
 import { ColdframeError } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';

@@ -1,7 +1,7 @@
 import { settleEncryption } from '../../archive/keys/key-options.js';
 import { DEFAULT_PARITY } from '../../archive/parity/protection.js';
 import { looksLikeSet } from '../../archive/set/places.js';
-import { newDestination } from '../../archive/writing/destination.js';
+import { newDestination } from '../../archive/writing/new-destination.js';
 import { ColdframeError } from '../../base/errors.js';
 import { checkOptions } from '../../base/option.js';
 import { PACK_OPTIONS, type PackOptions } from '../../options.js';

@@ -1,14 +1,15 @@
 // Writes an archive again, commit by commit, and puts the new one in its place.
 import { accessSync, constants } from 'node:fs';
-import { openArchive, type Archive } from '../../archive/archive.js';
+import type { Archive } from '../../archive/archive.js';
 import type { Catalog } from '../../archive/catalog/catalog.js';
 import { isFile, outsideSet, type Entry } from '../../archive/catalog/entry.js';
 import type { Encryption } from '../../archive/keys/encryption.js';
+import { openArchive } from '../../archive/open-archive.js';
 import { parityKept } from '../../archive/parity/protection.js';
 import { requireStandalone } from '../../archive/set/guards.js';
 import type { CommitContents } from '../../archive/writing/commit-writer.js';
-import { newDestination } from '../../archive/writing/destination.js';
 import { leftoverAfter } from '../../archive/writing/leftover.js';
+import { newDestination } from '../../archive/writing/new-destination.js';
 import { attempt, damage, isDamage } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
 import { auditOnPool } from '../../pipeline/check/audit-frames.js';

@@ -1,7 +1,8 @@
-import { Archive, storedArchiveIn } from '../../archive/archive.js';
+import { Archive } from '../../archive/archive.js';
 import { ArchiveFile } from '../../archive/archive-file.js';
 import { auditCommit } from '../../archive/audit.js';
 import { possibleEnd } from '../../archive/last-commit.js';
+import { storedArchiveIn } from '../../archive/open-archive.js';
 import type { Cover } from '../../archive/parity/cover.js';
 import type { Patch } from '../../archive/parity/group.js';
 import { mendCover } from '../../archive/parity/mend.js';

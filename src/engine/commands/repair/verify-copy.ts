@@ -1,4 +1,4 @@
-import { storedArchiveIn, withArchiveFile } from '../../archive/archive.js';
+import { storedArchiveIn, withArchiveFile } from '../../archive/open-archive.js';
 import type { EntryHooks } from '../../options.js';
 import type { Job } from '../../pipeline/job.js';
 import type { VerifyReport } from '../../reports.js';

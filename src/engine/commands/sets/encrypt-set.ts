@@ -1,4 +1,5 @@
-import { withArchive, type Archive } from '../../archive/archive.js';
+import type { Archive } from '../../archive/archive.js';
+import { withArchive } from '../../archive/open-archive.js';
 import type { Job } from '../../pipeline/job.js';
 import type { EncryptReport } from '../../reports.js';
 import type { EncryptOptions } from '../../options.js';

@@ -1,7 +1,8 @@
 // A set that one job holds, to change it in one step.
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { openArchive, withArchive, type Archive } from '../../archive/archive.js';
+import type { Archive } from '../../archive/archive.js';
+import { openArchive, withArchive } from '../../archive/open-archive.js';
 import { INDEX_NAME, WORK_NAME, type PartRow } from '../../archive/set/records.js';
 import { requireNewestIndex } from '../../archive/set/strays.js';
 import { WorkFolder, indexDigestIn } from '../../archive/set/work-folder.js';

@@ -1,5 +1,5 @@
-import { withArchive } from '../../archive/archive.js';
 import { KEY_OPTIONS } from '../../archive/keys/key-options.js';
+import { withArchive } from '../../archive/open-archive.js';
 import { looksLikeSet, neverFinished, setFolderOf } from '../../archive/set/places.js';
 import { WorkFolder } from '../../archive/set/work-folder.js';
 import { ColdframeError, causeOf } from '../../base/errors.js';

@@ -1,8 +1,9 @@
 // `remove` of a set. The index tells which parts are concerned, and only those are needed.
 import { isDeepStrictEqual } from 'node:util';
-import { withArchive, type Archive } from '../../archive/archive.js';
+import type { Archive } from '../../archive/archive.js';
 import type { Entry } from '../../archive/catalog/entry.js';
 import { hashesOf } from '../../archive/catalog/wrapping.js';
+import { withArchive } from '../../archive/open-archive.js';
 import type { PartRow } from '../../archive/set/records.js';
 import { comparePaths, pathText, type PathText } from '../../base/path-text.js';
 import { countLeading } from '../../base/ranges.js';

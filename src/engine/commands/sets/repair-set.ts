@@ -1,15 +1,16 @@
 // `repair` of a set. A mended part has the bytes that it was written with, so the index still fits it.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { storedArchiveIn, withArchiveFile, type Archive } from '../../archive/archive.js';
+import type { Archive } from '../../archive/archive.js';
 import type { ArchiveFile } from '../../archive/archive-file.js';
 import { LockedError } from '../../archive/keys/keyring.js';
+import { storedArchiveIn, withArchiveFile } from '../../archive/open-archive.js';
 import { findCovers } from '../../archive/parity/find-covers.js';
 import { archivesInFolder } from '../../archive/set/places.js';
 import { INDEX_NAME, WORK_NAME, type PartRow } from '../../archive/set/records.js';
 import { laterParts } from '../../archive/set/strays.js';
 import { WorkFolder } from '../../archive/set/work-folder.js';
-import { draftDestination } from '../../archive/writing/destination.js';
+import { draftDestination } from '../../archive/writing/new-destination.js';
 import { sum } from '../../base/collections.js';
 import { ColdframeError, damage, onlyDamage } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';

@@ -1,5 +1,5 @@
 // `pack` and `add` of a set on one machine: the same steps as on a cluster, one after another.
-import { withArchive } from '../../archive/archive.js';
+import { withArchive } from '../../archive/open-archive.js';
 import { DEFAULT_PARITY } from '../../archive/parity/protection.js';
 import { archivesInFolder } from '../../archive/set/places.js';
 import { requireNewestIndex } from '../../archive/set/strays.js';

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { storedArchiveIn, withArchiveFile } from '../../archive/archive.js';
+import { storedArchiveIn, withArchiveFile } from '../../archive/open-archive.js';
 import { badText, optionOf } from '../../base/option.js';
 import type { VerifyReport } from '../../reports.js';
 

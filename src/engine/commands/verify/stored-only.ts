@@ -1,4 +1,4 @@
-import { archiveIn, storedArchiveIn, withArchiveFile } from '../../archive/archive.js';
+import { archiveIn, storedArchiveIn, withArchiveFile } from '../../archive/open-archive.js';
 import { protectionWhenWhole } from '../../archive/parity/protection.js';
 import { ColdframeError, orDamage } from '../../base/errors.js';
 import { auditOnPool } from '../../pipeline/check/audit-frames.js';

@@ -1,5 +1,6 @@
-import { archiveIn, withArchiveFile, type Archive } from '../../archive/archive.js';
+import type { Archive } from '../../archive/archive.js';
 import { isFile } from '../../archive/catalog/entry.js';
+import { archiveIn, withArchiveFile } from '../../archive/open-archive.js';
 import { protectionWhenWhole } from '../../archive/parity/protection.js';
 import { ColdframeError, orDamage } from '../../base/errors.js';
 import { pathsOption, switchOption, type OptionsOf } from '../../base/option.js';

@@ -1,4 +1,5 @@
-import { openArchive, type Archive } from '../../archive/archive.js';
+import type { Archive } from '../../archive/archive.js';
+import { openArchive } from '../../archive/open-archive.js';
 import { checkOptions, type OptionsOf } from '../../base/option.js';
 import { JOB_OPTIONS, OPEN_OPTIONS } from '../../options.js';
 import { memoryBudget } from '../../runtime/memory-budget.js';

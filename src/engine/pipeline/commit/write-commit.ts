@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { pendingArchive, type Archive } from '../../archive/archive.js';
+import type { Archive } from '../../archive/archive.js';
 import { auditCommit } from '../../archive/audit.js';
 import { allExtents, type Entry } from '../../archive/catalog/entry.js';
 import { newestSlot, type Slot } from '../../archive/header.js';
 import type { Encryption } from '../../archive/keys/encryption.js';
 import { readHeader } from '../../archive/last-commit.js';
+import { pendingArchive } from '../../archive/open-archive.js';
 import { Cover } from '../../archive/parity/cover.js';
 import { CommitWriter, type CommitContents } from '../../archive/writing/commit-writer.js';
 import type { Destination } from '../../archive/writing/destination.js';

@@ -1,9 +1,10 @@
 // The last step of a `pack` or `add` of a set: checks that every share is done, and writes the index.
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { withArchive, type Archive } from '../../archive/archive.js';
+import type { Archive } from '../../archive/archive.js';
+import { withArchive } from '../../archive/open-archive.js';
 import { INDEX_NAME } from '../../archive/set/records.js';
-import { existingDestination } from '../../archive/writing/destination.js';
+import { existingDestination } from '../../archive/writing/existing-destination.js';
 import { ColdframeError } from '../../base/errors.js';
 import type { PathText } from '../../base/path-text.js';
 import { counted, listed } from '../../base/wording.js';

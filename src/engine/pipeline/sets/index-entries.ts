@@ -1,14 +1,10 @@
 // The entries of an index, made from the catalogs of parts. Only the parts that overlap are open at once.
-import { openArchive, type Archive } from '../../archive/archive.js';
+import type { Archive } from '../../archive/archive.js';
 import type { Catalog } from '../../archive/catalog/catalog.js';
-import {
-  fromRow,
-  isFile,
-  withExtents,
-  type Entry,
-  type FileEntry,
-} from '../../archive/catalog/entry.js';
+import { isFile, withExtents, type Entry, type FileEntry } from '../../archive/catalog/entry.js';
+import { fromRow } from '../../archive/catalog/entry-row.js';
 import type { Keyring } from '../../archive/keys/keyring.js';
+import { openArchive } from '../../archive/open-archive.js';
 import { firstFrameOf, type PieceRecord } from '../../archive/set/records.js';
 import { asBuffer } from '../../base/bytes.js';
 import { groupsOf, sum } from '../../base/collections.js';

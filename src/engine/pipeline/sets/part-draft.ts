@@ -1,6 +1,7 @@
 // One part in the making: what it has taken, and how much room is left.
 import { decode } from 'cborg';
-import type { Entry, EntryRow } from '../../archive/catalog/entry.js';
+import type { Entry } from '../../archive/catalog/entry.js';
+import type { EntryRow } from '../../archive/catalog/entry-row.js';
 import type { PartRecord, PieceRecord } from '../../archive/set/records.js';
 import type { CommitWriter } from '../../archive/writing/commit-writer.js';
 import { sum } from '../../base/collections.js';

@@ -7,7 +7,7 @@ import { protectionWhenWhole } from '../../archive/parity/protection.js';
 import { firstFrameDigest } from '../../archive/set/part-files.js';
 import type { PartRecord, PartRow } from '../../archive/set/records.js';
 import type { WorkFolder } from '../../archive/set/work-folder.js';
-import { nameWithoutReplacing } from '../../archive/writing/destination.js';
+import { nameWithoutReplacing } from '../../archive/writing/new-destination.js';
 import { sum } from '../../base/collections.js';
 import { damage } from '../../base/errors.js';
 import { comparePaths, onDisk, pathBytes, pathText, type PathText } from '../../base/path-text.js';

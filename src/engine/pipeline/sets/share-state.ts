@@ -1,6 +1,6 @@
 // How far a share has got. Its parts themselves say that, so a task that is killed or run twice loses nothing.
 import { join } from 'node:path';
-import { withArchive } from '../../archive/archive.js';
+import { withArchive } from '../../archive/open-archive.js';
 import { stampOf } from '../../archive/set/part-files.js';
 import { partNameOf, type PieceRecord } from '../../archive/set/records.js';
 import { sum } from '../../base/collections.js';

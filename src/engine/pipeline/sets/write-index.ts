@@ -5,7 +5,7 @@ import { PageSpool } from '../../archive/catalog/page-spool.js';
 import type { Encryption } from '../../archive/keys/encryption.js';
 import { INDEX_NAME, type SetRecord } from '../../archive/set/records.js';
 import { indexDigestIn, type WorkFolder } from '../../archive/set/work-folder.js';
-import { draftDestination } from '../../archive/writing/destination.js';
+import { draftDestination } from '../../archive/writing/new-destination.js';
 import { ColdframeError } from '../../base/errors.js';
 import { onDisk, pathText } from '../../base/path-text.js';
 import { LIMITS } from '../../frames/limits.js';

@@ -1,6 +1,6 @@
 // Fills one part from what is left of a share, and commits it as an ordinary archive.
 import { partNameOf, type PartRecord, type PieceRecord } from '../../archive/set/records.js';
-import { draftDestination } from '../../archive/writing/destination.js';
+import { draftDestination } from '../../archive/writing/new-destination.js';
 import { sum } from '../../base/collections.js';
 import { ColdframeError } from '../../base/errors.js';
 import { pathBytes, pathText } from '../../base/path-text.js';

@@ -1,12 +1,13 @@
 // Writes one part again: as one part, or as several where one would exceed its size.
 import { join } from 'node:path';
-import { withArchive, type Archive } from '../../../archive/archive.js';
+import type { Archive } from '../../../archive/archive.js';
 import { isFile, type Content, type Entry } from '../../../archive/catalog/entry.js';
 import { isContentOnly } from '../../../archive/catalog/wrapping.js';
 import type { Encryption } from '../../../archive/keys/encryption.js';
+import { withArchive } from '../../../archive/open-archive.js';
 import { partNameOf, type PartRecord } from '../../../archive/set/records.js';
 import type { WorkFolder } from '../../../archive/set/work-folder.js';
-import { draftDestination } from '../../../archive/writing/destination.js';
+import { draftDestination } from '../../../archive/writing/new-destination.js';
 import { sum } from '../../../base/collections.js';
 import { ColdframeError, alreadyExists } from '../../../base/errors.js';
 import { pathText, type PathText } from '../../../base/path-text.js';

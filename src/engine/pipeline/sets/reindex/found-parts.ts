@@ -1,10 +1,11 @@
 // Opens whatever may be a part in a set's folder.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { storedArchiveIn, withArchiveFile, type Archive } from '../../../archive/archive.js';
+import type { Archive } from '../../../archive/archive.js';
 import { MAGIC } from '../../../archive/header.js';
 import type { Encryption, WrappedKeys } from '../../../archive/keys/encryption.js';
 import { LockedError, type Keyring } from '../../../archive/keys/keyring.js';
+import { storedArchiveIn, withArchiveFile } from '../../../archive/open-archive.js';
 import { openPart } from '../../../archive/set/open-part.js';
 import { INDEX_NAME, PART_ENDING } from '../../../archive/set/records.js';
 import { ColdframeError, damage } from '../../../base/errors.js';

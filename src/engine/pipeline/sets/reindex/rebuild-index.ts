@@ -1,12 +1,13 @@
 // Makes the index of a set from its parts. Nothing but the old index is ever replaced.
 import { existsSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { openArchive, type Archive } from '../../../archive/archive.js';
+import type { Archive } from '../../../archive/archive.js';
 import type { Encryption } from '../../../archive/keys/encryption.js';
 import { LockedError } from '../../../archive/keys/keyring.js';
+import { openArchive } from '../../../archive/open-archive.js';
 import { INDEX_NAME } from '../../../archive/set/records.js';
 import { PLAN, indexDigestIn, type WorkFolder } from '../../../archive/set/work-folder.js';
-import { nameWithoutReplacing } from '../../../archive/writing/destination.js';
+import { nameWithoutReplacing } from '../../../archive/writing/new-destination.js';
 import { groupsOf } from '../../../base/collections.js';
 import { ColdframeError, damage, isDamage } from '../../../base/errors.js';
 import { onDisk } from '../../../base/path-text.js';
