@@ -1,11 +1,12 @@
 <script setup lang="ts">
 import { ChevronDown, ChevronUp } from '@lucide/vue';
 import { clamp } from '@vueuse/core';
-import { computed, markRaw, ref } from 'vue';
+import { computed, ref } from 'vue';
 import { MOST_COLUMNS, type RecordingOverview } from '../../../contract/inspect.js';
-import { count, roughly, shown } from '../../lib/format.js';
+import { count } from '../../lib/format.js';
 import { usePalette } from '../../lib/palette.js';
 import { useQuery } from '../../lib/query.js';
+import ChannelNames from './ChannelNames.vue';
 import EventList from './EventList.vue';
 import GoToField from './GoToField.vue';
 import PaintedCanvas from './PaintedCanvas.vue';
@@ -16,21 +17,17 @@ import StepButtons from './StepButtons.vue';
 import TraceCursor from './TraceCursor.vue';
 import { useContext, usePlace } from './context.js';
 import { useEvents } from './events.js';
-import { quantiles, roundStep, type Painter, type Point } from './geometry.js';
-import { AXIS_HEIGHT, paintTraces, type Lane } from './paint-traces.js';
+import { WHEEL_PIXELS_PER_DOUBLING, roundStep, type Painter, type Point } from './geometry.js';
+import { AXIS_HEIGHT, paintTraces } from './paint-traces.js';
 import type { Side } from './sides.js';
 import { clockLabel, dateLabel, parseTime, timeLabel } from './time-axis.js';
+import { useLanes } from './trace-lanes.js';
 
 const LEAST_LANE_HEIGHT = 36;
 /** The first view shows about this many samples, and at most this many seconds. */
 const FIRST_SAMPLES = 2000;
 const FIRST_SECONDS = 5;
-/** The share of columns, at each extreme, that a lane's scale ignores. */
-const OUTLIERS = 0.01;
-/** So few lanes are tall enough to fit every peak, such as those of an ECG. */
-const FEW_CHANNELS = 4;
 const LEAST_SAMPLES = 16;
-const WHEEL_PIXELS_PER_DOUBLING = 300;
 const SLIDER_STEPS_PER_PAGE = 10;
 
 const props = defineProps<{ recording: RecordingOverview; problem: string | null }>();
@@ -79,26 +76,11 @@ const loaded = useQuery('traces', () =>
       },
 );
 
-/** A channel keeps the scale that it was first seen with, so that pages can be compared. */
-const ranges = kept('ranges', markRaw(new Map<number, number>())).value;
-const outliers = channels.length > FEW_CHANNELS ? OUTLIERS : 0;
-const lanes = computed(() =>
-  (loaded.value?.traces ?? []).map((trace): Lane => {
-    const [low = 0, lowMiddle = 0] = quantiles(trace.restored.min, outliers, 0.5);
-    const [highMiddle = 0, high = 0] = quantiles(trace.restored.max, 0.5, 1 - outliers);
-    if (high > low && !ranges.has(trace.channel)) ranges.set(trace.channel, roundStep(high - low));
-    const range = (ranges.get(trace.channel) ?? 1) / gain.value;
-    // The median lies in the lane's middle, unless moving it lets one-sided peaks fit.
-    const median = (lowMiddle + highMiddle) / 2;
-    const fits = high - low <= range;
-    return {
-      trace,
-      range,
-      baseline: fits ? clamp(median, high - range / 2, low + range / 2) : median,
-    };
-  }),
+const lanes = useLanes(
+  () => loaded.value?.traces ?? [],
+  () => gain.value,
+  channels.length,
 );
-const longestName = channels.reduce((most, { name }) => Math.max(most, name.length), 0);
 const hasOriginal = computed(() =>
   lanes.value[0] ? lanes.value[0].trace.original !== null : !props.problem,
 );
@@ -294,30 +276,7 @@ const cursorText = computed(() => {
       :differs="differs"
     >
       <template #margin>
-        <div
-          class="names"
-          :style="{ paddingBottom: `${AXIS_HEIGHT}px`, width: `calc(${longestName}ch + 24px)` }"
-        >
-          <p
-            class="caption heading"
-            title="Each channel’s name, and what the height of its lane stands for"
-          >
-            Channel, scale
-          </p>
-          <p
-            v-for="{ trace, range } in lanes"
-            :key="trace.channel"
-            class="lane"
-            :class="{ bad: trace.differs?.includes(1) }"
-          >
-            <strong class="clipped" :title="shown(channels[trace.channel]?.name ?? '')">{{
-              shown(channels[trace.channel]?.name ?? '')
-            }}</strong>
-            <span class="muted clipped"
-              >{{ roughly(range) }} {{ shown(channels[trace.channel]?.unit ?? '') }}</span
-            >
-          </p>
-        </div>
+        <ChannelNames :lanes="lanes" :channels="channels" />
       </template>
       <template #default="{ side }">
         <PaintedCanvas
@@ -374,38 +333,5 @@ const cursorText = computed(() => {
   flex: 1;
   gap: inherit;
   min-height: 0;
-}
-
-.names {
-  display: flex;
-  flex-direction: column;
-  min-width: 108px;
-  max-width: 180px;
-}
-
-.names > p {
-  padding: 0 10px;
-}
-
-.heading {
-  height: var(--pane-heading);
-  border-bottom: 1px solid var(--line);
-  background: var(--sunken);
-  line-height: var(--pane-heading);
-  white-space: nowrap;
-}
-
-.lane {
-  display: flex;
-  flex: 1 1 0;
-  flex-direction: column;
-  justify-content: center;
-  min-height: 0;
-  font-size: 12px;
-  line-height: 1.15;
-}
-
-.lane span {
-  font-size: 11px;
 }
 </style>

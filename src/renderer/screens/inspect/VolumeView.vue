@@ -21,20 +21,14 @@ import StepButtons from './StepButtons.vue';
 import VoxelReadout from './VoxelReadout.vue';
 import WindowControls from './WindowControls.vue';
 import { useContext, usePlace } from './context.js';
-import { quantiles, type Painter, type Point } from './geometry.js';
+import { WHEEL_PIXELS_PER_DOUBLING, type Painter, type Point } from './geometry.js';
+import { greyPresets } from './grey-presets.js';
 import { lengthLabel, paintSlice, placeOf, positionLabel } from './paint-slice.js';
 import type { Side } from './sides.js';
 import { useSliceCamera } from './slice-camera.js';
 import { useLayer } from './slice-layer.js';
 import type { GreyWindow } from './slice-picture.js';
 
-const CT_PRESETS: Record<string, GreyWindow> = {
-  'CT soft tissue': { centre: 40, width: 400 },
-  'CT lung': { centre: -600, width: 1500 },
-  'CT bone': { centre: 400, width: 1800 },
-  'CT brain': { centre: 40, width: 80 },
-};
-const WHEEL_PIXELS_PER_DOUBLING = 300;
 const SHIFT_PIXELS = 10;
 
 type Voxel = Record<VoxelAxis, number>;
@@ -97,23 +91,7 @@ watch([() => detailed.value, () => detailed.pending], ([part, isPending]) => {
 });
 const shownDetail = (): ShownSlice | null => (camera.value.zoom > 1 ? freshDetail.value : null);
 
-function fittedWindow({ restored, range, colour }: ShownSlice): GreyWindow {
-  const [low = 0, high = 0] = colour === 'rgb' ? range : quantiles(restored, 0.005, 0.998);
-  const [from, to] = high > low ? [low, high] : range;
-  const width = Number((to - from).toPrecision(3)) || 1;
-  // The level is as exact as the width, however far from zero it lies.
-  const digits = 3 + Math.max(0, Math.ceil(Math.log10(Math.abs(from + to) / 2 / width)));
-  return { centre: Number(((from + to) / 2).toPrecision(Math.min(digits, 15))), width };
-}
-
-/** The first is the default. */
-const presets = computed((): Record<string, GreyWindow> => ({
-  ...(props.volume.window && { 'From the file': props.volume.window }),
-  ...(props.volume.unit === 'HU' && CT_PRESETS),
-  ...(slice.value && { 'Fit this slice': fittedWindow(slice.value) }),
-  // NIfTI and others may hold Hounsfield units without saying so.
-  ...(slice.value?.colour !== 'rgb' && CT_PRESETS),
-}));
+const presets = computed(() => greyPresets(props.volume, slice.value));
 const grey = kept<GreyWindow | null>('grey', null);
 watch(slice, () => (grey.value ??= slice.value && (Object.values(presets.value)[0] ?? null)));
 

@@ -10,6 +10,8 @@ export interface Size {
 
 export type Painter = (context: CanvasRenderingContext2D, size: Size) => void;
 
+export const WHEEL_PIXELS_PER_DOUBLING = 300;
+
 /** The least of 1, 2, 5, 10, 20 and so on, or of their fractions, that reaches the value. */
 export function roundStep(value: number): number {
   const power = 10 ** Math.floor(Math.log10(value));
