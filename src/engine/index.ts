@@ -1,4 +1,4 @@
-// All that is exported here is promised for good: see docs/compatibility.md.
+// What docs/api.md shows of these is promised: see docs/compatibility.md.
 export type { KeyOptions } from './archive/keys/key-options.js';
 export { ColdframeError, type ErrorKind } from './base/errors.js';
 export type { PathText } from './base/path-text.js';

@@ -31,7 +31,7 @@ async function checkHash(archive: Archive, file: FileReport, signal: AbortSignal
     await pause(signal);
     hash.update(content.read(at, HASHED_BYTES));
   }
-  if (hash.digest('hex') !== (file.wrapping?.contentSha256 ?? file.sha256)) {
+  if (hash.digest('hex') !== (file.gzip?.contentSha256 ?? file.sha256)) {
     throw new ColdframeError('damage', `${file.path} does not match its stored SHA-256.`);
   }
 }

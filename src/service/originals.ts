@@ -19,14 +19,14 @@ export interface Original {
 const Fit = { absent: 0, present: 1, unchanged: 2 } as const;
 
 function namesOf(file: FileReport): string[] {
-  return pathsOnDisk(file.path, file.wrapping?.kept === 'content');
+  return pathsOnDisk(file.path, file.gzip?.kept === 'content');
 }
 
 function fitOf(path: string, file: FileReport): number {
   try {
     const stats = statSync(onDisk(path));
     if (!stats.isFile()) return Fit.absent;
-    const isSameSize = file.wrapping?.kept === 'content' || stats.size === file.originalBytes;
+    const isSameSize = file.gzip?.kept === 'content' || stats.size === file.originalBytes;
     const isSameTime = Math.abs(stats.mtimeMs - Date.parse(file.modified)) <= 1;
     return isSameSize && isSameTime ? Fit.unchanged : Fit.present;
   } catch {

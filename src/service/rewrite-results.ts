@@ -68,7 +68,7 @@ export async function recordRewrite(
     entries.map((file, at) =>
       isWritten(file)
         ? {
-            check: file.wrapping?.kept === 'content' ? 'content-matched' : 'identical',
+            check: file.gzip?.kept === 'content' ? 'content-matched' : 'identical',
             warnings: [],
           }
         : known[at],

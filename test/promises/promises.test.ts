@@ -1,4 +1,4 @@
-// A released line of the two lists is never changed or taken out: see docs/compatibility.md.
+// A released line of the two lists changes only with an upgrade step: see docs/compatibility.md.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';

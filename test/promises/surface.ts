@@ -1,4 +1,4 @@
-// What programs can rely on, as lines that a later release may add to but not change.
+// What programs can call or read, as lines that show any change from one release to the next.
 import { Command } from 'commander';
 import ts from 'typescript';
 import { Exit, register } from '../../src/cli/command.js';

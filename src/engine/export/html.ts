@@ -18,9 +18,9 @@ th, td { text-align: left; vertical-align: top; padding: .25rem .6rem; border-bo
 const text = (value: string): string => escapeHtml(printable(value));
 const milliseconds = (value: number | null): string => value?.toFixed(1) ?? '';
 
-function hashesOf({ sha256, wrapping }: FileReport): string[] {
-  if (!wrapping) return [sha256 ?? ''];
-  return [`${wrapping.wrappedSha256} ${wrapping.wrapper}`, `${wrapping.contentSha256} content`];
+function hashesOf({ sha256, gzip }: FileReport): string[] {
+  if (!gzip) return [sha256 ?? ''];
+  return [`${gzip.gzipSha256} gzip`, `${gzip.contentSha256} content`];
 }
 
 const COLUMNS: [heading: string, style: string, cell: (file: FileReport) => string][] = [

@@ -1,15 +1,9 @@
 import type { Entry } from '../archive/catalog/entry.js';
 import { isContentOnly, type Wrapping } from '../archive/catalog/wrapping.js';
 import { NS_PER_MS } from '../base/units.js';
-import type { FileReport, GzipForms, Omission, WrappedForms } from '../reports.js';
+import type { FileReport, GzipForms, Omission } from '../reports.js';
 import { textOfLists } from '../store/owners/access-list.js';
 import { nameOfAccount } from '../store/owners/ownership.js';
-
-function wrappedForms(wrapping: Wrapping | undefined): WrappedForms | null {
-  if (!wrapping) return null;
-  const { wrapper, kept, wrappedBytes, wrappedSha256, contentBytes, contentSha256 } = wrapping;
-  return { wrapper, kept, wrappedBytes, wrappedSha256, contentBytes, contentSha256 };
-}
 
 function gzipForms(wrapping: Wrapping | undefined): GzipForms | null {
   if (wrapping?.wrapper !== 'gzip') return null;
@@ -35,7 +29,6 @@ export function reportOf(entry: Entry, known?: Partial<FileReport>): FileReport 
     payloadBytes,
     otherBytes,
     sha256: content?.sha256 ?? null,
-    wrapping: wrappedForms(content?.wrapping),
     gzip: gzipForms(content?.wrapping),
     modified: new Date(Number(entry.modifiedNs / NS_PER_MS)).toISOString(),
     linkTarget: entry.linkTarget ?? null,

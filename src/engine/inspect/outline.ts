@@ -22,7 +22,6 @@ export type EntryOutline = Omit<
   FileReport,
   | 'layout'
   | 'sha256'
-  | 'wrapping'
   | 'gzip'
   | 'modified'
   | 'linkTarget'

@@ -10,18 +10,7 @@ export type EntryType = 'file' | 'folder' | 'link';
  */
 export type Check = 'identical' | 'content-matched' | 'damaged' | 'unchecked';
 
-/** Both forms of a wrapped file that is kept by its content. */
-export interface WrappedForms {
-  wrapper: string;
-  /** `exact` comes back as the wrapped file, and `content` as what that held. */
-  kept: 'exact' | 'content';
-  wrappedBytes: number;
-  wrappedSha256: string;
-  contentBytes: number;
-  contentSha256: string;
-}
-
-/** The same, where the wrapper is gzip. */
+/** Both forms of a gzip file that is kept by its content. */
 export interface GzipForms {
   /** `exact` comes back as the gzip file, and `content` as what that held. */
   kept: 'exact' | 'content';
@@ -49,7 +38,6 @@ export interface FileReport {
   payloadBytes: number;
   otherBytes: number;
   sha256: string | null;
-  wrapping: WrappedForms | null;
   gzip: GzipForms | null;
   modified: string;
   linkTarget: PathText | null;

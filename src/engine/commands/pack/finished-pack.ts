@@ -17,7 +17,6 @@ import { placeWarnings } from '../../pipeline/scan/archive-place.js';
 import type { FileReport, PackReport, VerifyReport } from '../../reports.js';
 import { accessTo } from '../../store/access.js';
 import { diskStorage } from '../../store/storage.js';
-import type { WrapperName } from '../../wrappers/registry.js';
 import { verifyWith } from '../verify/verify.js';
 
 /** Whether it is whole, and holds these sources and no others, apart from what it says that it lacks. */
@@ -35,11 +34,8 @@ function holdsSources({ damage, damagedFiles, differences, omitted }: VerifyRepo
 
 /** The first entry, if any, that is kept by its content against the options. */
 function unwantedLoss(entries: FileReport[], options: PackOptions): FileReport[] {
-  const lossy = entries.find(
-    ({ wrapping }) =>
-      wrapping?.kept === 'content' &&
-      (options[wrapping.wrapper as WrapperName] ?? 'content') !== 'content',
-  );
+  if ((options.gzip ?? 'content') === 'content') return [];
+  const lossy = entries.find(({ gzip }) => gzip?.kept === 'content');
   return lossy ? [lossy] : [];
 }
 

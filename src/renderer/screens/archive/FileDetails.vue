@@ -91,14 +91,14 @@ const why = computed(() => {
         <div v-else-if="file?.sha256" class="hashes">
           <HashText label="SHA-256" :hash="file.sha256" />
           <HashText
-            v-if="file.wrapping?.kept === 'exact'"
+            v-if="file.gzip?.kept === 'exact'"
             label="SHA-256 of its content"
-            :hash="file.wrapping.contentSha256"
+            :hash="file.gzip.contentSha256"
           />
           <HashText
-            v-else-if="file.wrapping"
-            :label="`SHA-256 of the ${file.wrapping.wrapper} (not kept)`"
-            :hash="file.wrapping.wrappedSha256"
+            v-else-if="file.gzip"
+            label="SHA-256 of the gzip (not kept)"
+            :hash="file.gzip.gzipSha256"
           />
         </div>
       </div>
