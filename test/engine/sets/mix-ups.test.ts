@@ -16,6 +16,7 @@ import {
   repair,
   runShares,
   verify,
+  type KeyOptions,
 } from '../../../src/engine/index.js';
 import { receive } from '../../../src/receiver/receive.js';
 import { QUICK, expectSoundSet } from '../../support/changed-sets.js';
@@ -171,10 +172,10 @@ it('an index that was rebuilt by force forgets no part, and takes one back when 
 
 describe('a part that was away when the index was rebuilt', () => {
   /** Returns a function that brings it back. */
-  async function reindexWithout(set: string, name: string) {
+  async function reindexWithout(set: string, name: string, key: KeyOptions = {}) {
     const away = join(scratchFolder(), name);
     fs.renameSync(join(set, name), away);
-    await reindex(set, { force: true });
+    await reindex(set, { ...key, force: true });
     return () => fs.renameSync(away, join(set, name));
   }
 
@@ -200,6 +201,18 @@ describe('a part that was away when the index was rebuilt', () => {
     await reindexWithout(set, name);
     expect((await list(set)).omitted).toMatchObject([{ path: name, missing: true }]);
     await expect(reindex(set)).rejects.toThrow(`Part ${name} is missing`);
+  });
+
+  it('is not called missing when it is back with a key that was removed', async () => {
+    const [old, kept] = [await keyPair(scratchFolder()), await keyPair(scratchFolder())];
+    const recipients = [old.recipient, kept.recipient];
+    const { set, source } = await packedSet({ a: 'one' }, { ...QUICK, recipients });
+    await add(set, [writeTree(source, { b: 'two' })], kept.key);
+    const name = partsIn(set)[1]!;
+    const bringBack = await reindexWithout(set, name, kept.key);
+    await keys(set, { ...kept.key, remove: [old.recipient] });
+    bringBack();
+    await expect(reindex(set, kept.key)).rejects.toThrow(`${name} does not have the key`);
   });
 
   it('gets the repair data that the others were given meanwhile', async () => {

@@ -61,7 +61,8 @@ export class Losses {
       // A name with a star came of a gap, which shows again if it is still there.
       if (name.includes('*') || digests.has(name) || replaced.has(name)) continue;
       this.listed.set(name, parseInt(name, 10));
-      this.notePart(name, parseInt(name, 10), unreadable.get(name) ?? 'is missing');
+      const unfit = passedOver.find((one) => one.name === name);
+      this.notePart(name, parseInt(name, 10), unfit?.reason ?? 'is missing');
     }
     for (const [name, reason] of unreadable)
       if (!this.listed.has(name)) this.notePart(name, parseInt(name, 10), reason);
@@ -84,6 +85,7 @@ export class Losses {
   /** Records what the earlier index knows of the missing parts: their files, and what they had left out. */
   async nameFiles(job: Job): Promise<void> {
     const { index } = this;
+    const unnamed = new Map(this.listed);
     let count = 0;
     for (const commit of new Set(this.listed.values())) {
       const at = orDamage(() => index?.at(commit));
@@ -92,18 +94,19 @@ export class Losses {
         const part = partBehind(one);
         const isStill = part === undefined ? one.reason !== LOST_PIECES : this.listed.has(part);
         if (one.missing && isStill) addTo(this.omitted, commit, one);
+        if (part !== undefined) unnamed.delete(part);
       }
       for (const { path, parts = [] } of at.catalog.entries()) {
         const part = parts.find((name) => this.listed.get(name) === commit);
         if (part !== undefined)
           addTo(this.omitted, commit, lacking(path, `its part ${part} ${GONE}`));
         if (part !== undefined) requireRoomFor(++count);
+        for (const name of parts) unnamed.delete(name);
         await job.advance();
       }
     }
     // A part may hold no entry, but only new permissions, or the names that were left out.
-    const named = new Set([...this.omitted.values()].flat().map(partBehind));
-    for (const [name, commit] of this.listed) if (!named.has(name)) this.recordPart(name, commit);
+    for (const [name, commit] of unnamed) this.recordPart(name, commit);
   }
 
   private notePart(name: string, commit: number, state: string): void {
