@@ -1,8 +1,9 @@
 // A lab whose files change at random, and a plain model of what each commit of its set must hold.
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
-import { join, posix } from 'node:path';
+import { join, posix, sep } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
+import { CONTAINERS, HAS_WRITERS, containerFiles } from './containers.js';
 import { noise, writeTree } from './files.js';
 import { smallEdf } from './format-files.js';
 import { mutated, randomBases, record } from './genomes.js';
@@ -69,7 +70,9 @@ export function afterAdding(before: Holdings, source: Holdings, replace: boolean
 export const without = (holdings: Holdings, top: string): Holdings =>
   new Map([...holdings].filter(([path]) => !`${path}/`.startsWith(`${top}/`)));
 
-const KINDS: ((seed: number, dice: Dice) => Record<string, Uint8Array | string>)[] = [
+type Kind = (seed: number, dice: Dice) => Record<string, Uint8Array | string>;
+
+const KINDS: Kind[] = [
   (seed, dice) => ({ 'run.bin': noise(dice.below(55 * KIB), seed), empty: '' }),
   (seed, dice) => ({ 'big.bin': noise(50 * KIB + dice.below(100 * KIB), seed) }),
   (seed, dice) => ({ 'raw.packed': gzipSync(noise(dice.below(90 * KIB), seed)) }),
@@ -83,6 +86,20 @@ const KINDS: ((seed: number, dice: Dice) => Record<string, Uint8Array | string>)
   },
 ];
 
+/** Containers from real writers, which take seconds to start. A gzip file in pieces would keep its name, so none is one. */
+export function containerKinds(): Kind[] {
+  if (!HAS_WRITERS) return [];
+  const recipes = Object.entries({ ...CONTAINERS.volume, ...CONTAINERS.recording }).filter(
+    ([name]) => !name.startsWith('tar.gz'),
+  );
+  const files = Object.entries(containerFiles(Object.fromEntries(recipes)));
+  const container: Kind = (_, dice) => {
+    const [name] = dice.pick(recipes);
+    return Object.fromEntries(files.filter(([path]) => path.split(sep)[0] === name));
+  };
+  return [container, container, container];
+}
+
 /** Each subject's name is in its paths and its notes, and nowhere else. */
 export class ChangingLab {
   readonly source: string;
@@ -91,6 +108,7 @@ export class ChangingLab {
   constructor(
     private readonly folder: string,
     private readonly dice: Dice,
+    private readonly moreKinds: Kind[] = [],
   ) {
     this.source = writeTree(join(folder, 'lab'), { readme: 'text' });
   }
@@ -98,7 +116,8 @@ export class ChangingLab {
   addSubject() {
     const { dice } = this;
     const name = `${dice.pick(['a', 'm', 'z'])}-Patient-${++this.count}-x`;
-    const files = [0, 1].map((at) => dice.pick(KINDS)(2 * this.count + at, dice));
+    const kinds = [...KINDS, ...this.moreKinds];
+    const files = [0, 1].map((at) => dice.pick(kinds)(2 * this.count + at, dice));
     const other = this.anyFile(/\.bin$/);
     const home = writeTree(
       join(this.source, name),

@@ -8,11 +8,13 @@ import { unlockAndReceive } from '../../../src/receiver/receive.js';
 import { expectSoundSet, textOfSet } from '../../support/changed-sets.js';
 import { flipByte, scratchFolder } from '../../support/files.js';
 import { keyPair } from '../../support/keys.js';
+import { CAN_MOUNT } from '../../support/mounts.js';
 import { needs } from '../../support/platform.js';
 import {
   ChangingLab,
   Dice,
   afterAdding,
+  containerKinds,
   holdingsOf,
   without,
   type Holdings,
@@ -23,6 +25,7 @@ import { systemError, watchedStorage } from '../../support/storage.js';
 const ASKED = process.env.COLDFRAME_SET_SEEDS?.split('-').map(Number);
 const [FIRST = 1, LAST = FIRST] = ASKED ?? [];
 const LONG_STEPS = 10;
+const MORE_KINDS = ASKED ? containerKinds() : [];
 
 function replaceFolder(to: string, from: string) {
   fs.rmSync(to, { recursive: true, force: true });
@@ -44,7 +47,7 @@ class History {
   private parity = 5;
 
   constructor(private readonly dice: Dice) {
-    this.lab = new ChangingLab(this.folder, dice);
+    this.lab = new ChangingLab(this.folder, dice, MORE_KINDS);
     this.gzip = dice.pick([undefined, 'content'] as const);
   }
 
@@ -204,6 +207,17 @@ class History {
     expect(await this.restored(archive)).toEqual(this.last);
   }
 
+  async mount() {
+    if (!CAN_MOUNT) return;
+    const [folder, commit] = [scratchFolder(), 1 + this.dice.below(this.commits.length)];
+    const mounted = await engine.mount(this.set, folder, { ...this.key, commit });
+    try {
+      expect(holdingsOf(folder)).toEqual(this.commits[commit - 1]);
+    } finally {
+      await mounted.unmount();
+    }
+  }
+
   async check() {
     const { set, key, commits, holder } = this;
     await expectSoundSet(set, key);
@@ -271,9 +285,9 @@ class History {
   }
 }
 
-/** The quick run does each thing once. */
+/** The quick run does each thing once, but mounts nothing. */
 const TOUR = ['race', 'remove', 'add', 'protect', 'recall', 'rekey', 'repair', 'export'] as const;
-const ACTS = [...TOUR, 'add', 'add', 'race', 'remove', 'remove'] as const;
+const ACTS = [...TOUR, 'add', 'add', 'race', 'remove', 'remove', 'mount'] as const;
 
 test.each(Array.from({ length: LAST - FIRST + 1 }, (_, at) => FIRST + at))(
   'a set holds what its model does, through history %i',
