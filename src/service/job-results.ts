@@ -123,8 +123,11 @@ export async function recordPack(
   const seen = new Set(
     before && [...pathsOf(report.entries), ...report.unchanged, ...pathsOf(report.omitted)],
   );
-  const elsewhere = stillChanged(old, entries, places);
-  for (const path of report.unchanged) if (elsewhere.has(path)) seen.delete(path);
+  // What this job has neither taken nor recorded as missing may still differ in another place.
+  const told = new Set([...pathsOf(report.entries), ...pathsOf(listed.omitted)]);
+  const outdated = pathsOf(before?.info.omitted.filter(({ missing }) => missing) ?? []);
+  const suspects = [...old.changed, ...outdated].filter((path) => !told.has(path));
+  const elsewhere = stillChanged({ ...old, changed: suspects }, entries, places);
   const names = sources.map((source) => basename(source));
   const { device, devices, threads, elapsedMs, stageMs } = report;
   // Where the archive lies is looked up whenever it is shown.
@@ -139,7 +142,7 @@ export async function recordPack(
     ],
     packed: { device, devices, threads, elapsedMs, stageMs, warnings },
     lateOmissions: old.lateOmissions.filter(({ path }) => !seen.has(path)),
-    changed: old.changed.filter((path) => !seen.has(path)),
+    changed: [...new Set([...old.changed.filter((path) => !seen.has(path)), ...elsewhere])],
     notes: notesOf(entries, known),
   };
 
@@ -256,7 +259,9 @@ export async function recordRestore(
   const changed = new Set(record.changed);
   for (const file of restored.filter(({ path }) => changed.has(path))) {
     const original = bestOriginal(record.sources, file);
-    if (original?.path === join(target, file.path)) changed.delete(file.path);
+    const isInPlace = original?.path === join(target, file.path);
+    if (isInPlace && !mayDifferElsewhere(record.sources, file, [original.source]))
+      changed.delete(file.path);
   }
   await archives.keep(listed, entries, { ...record, changed: [...changed] }, stamp);
 }

@@ -4,6 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { writeTree } from '../support/files.js';
 import { smallDicom } from '../support/format-files.js';
+import { PART_BYTES, partsIn } from '../support/sets.js';
 import { planOf, session } from './session.js';
 
 const GENOME = gzipSync('>one\nACGT\n');
@@ -138,4 +139,42 @@ test('a copy that matches does not vouch for an original that has changed', asyn
   writeTree(lab, { 'a.txt': 'mine' });
   await ask('verify', { ...(await view()), against: [lab] });
   expect((await summary()).changed.total).toBe(0);
+});
+
+test('nor does a second restore to that copy', async () => {
+  const { ask, pack, view, folder, lab, summary } = session({ 'a.txt': 'mine' });
+  await pack();
+  const target = join(folder, 'restored');
+  await ask('restore', { ...(await view()), target, force: false });
+  await ask('verify', { ...(await view()), against: [join(target, 'lab')] });
+  writeTree(lab, { 'a.txt': 'mine, and more' });
+  await ask('verify', { ...(await view()), against: [lab] });
+  rmSync(join(target, 'lab', 'a.txt'));
+  await ask('restore', { ...(await view()), target, force: false });
+  expect((await summary()).changed.rows).toEqual(['lab/a.txt']);
+});
+
+test('nor does adding a copy while its part is away', async () => {
+  const { ask, pack, add, view, folder, lab, archive, summary } = session(
+    { 'a.txt': 'mine' },
+    PART_BYTES,
+  );
+  await pack();
+  writeTree(lab, { 'a.txt': 'mine, and more' });
+  await ask('verify', { ...(await view()), against: [lab] });
+  rmSync(join(archive, partsIn(archive)[0]!));
+  await add(writeTree(join(folder, 'copy', 'lab'), { 'a.txt': 'mine', 'b.txt': 'new' }));
+  expect((await summary()).changed.rows).toEqual(['lab/a.txt']);
+});
+
+test('nor does adding a copy of a file whose new version was not taken', async () => {
+  const { ask, pack, add, folder, lab, archive, summary } = session({ 'a.txt': 'mine' });
+  await pack();
+  writeTree(lab, { 'a.txt': 'mine, and more', 'b.txt': 'new' });
+  await ask('add', { ...planOf(lab), archive, replace: false, resume: false });
+  expect((await summary()).outdated.total).toBe(1);
+  await add(writeTree(join(folder, 'copy', 'lab'), { 'a.txt': 'mine', 'c.txt': 'new' }));
+  expect((await summary()).changed.rows).toEqual(['lab/a.txt']);
+  await add(lab);
+  expect(await summary()).toMatchObject({ changed: { total: 0 }, outdated: { total: 0 } });
 });
