@@ -10,6 +10,7 @@ import {
   list,
   pack,
   planPack,
+  planVerify,
   protect,
   reindex,
   remove,
@@ -215,6 +216,62 @@ describe('a part that was away when the index was rebuilt', () => {
     await expect(reindex(set, kept.key)).rejects.toThrow(`${name} does not have the key`);
   });
 
+  it.each(['plain', 'encrypted'])(
+    'is kept by repair, though it shares a slot: %s',
+    async (kind) => {
+      const pair = kind === 'encrypted' ? await keyPair(scratchFolder()) : undefined;
+      const { key = { threads: 1 } } = pair ?? {};
+      const files = { a: noise(50 * KIB), b: noise(50 * KIB, 2) };
+      const { set, folder } = await packedSet(files, { ...QUICK, ...key });
+      await protect(set, 50, key);
+      const whole = partsIn(set);
+      expect(whole.map((name) => name.slice(0, 14))).toEqual(['001-0001-01-01', '001-0001-01-02']);
+      (await reindexWithout(set, whole[1]!, key))();
+      expect((await verify(set, key)).damage[0]?.what).toContain('the index is older');
+      await repair(set, join(folder, 'copy'), key);
+      expect(partsIn(join(folder, 'copy'))).toEqual(whole);
+      await expectSoundSet(join(folder, 'copy'), key);
+      if (pair)
+        await expect(repair(set, join(folder, 'keyless'), QUICK)).rejects.toThrow('index is older');
+    },
+  );
+
+  it('can be erased again by its folder, which no file replaces', async () => {
+    const files = { 'sub/a': noise(80 * KIB), 'sub/b': noise(80 * KIB, 2) };
+    const { set, source } = await packedSet(files, QUICK);
+    const bringBack = await reindexWithout(set, partsIn(set)[1]!);
+    await remove(set, ['lab/sub'], QUICK);
+    bringBack();
+    await reindex(set);
+    fs.rmSync(join(source, 'sub'), { recursive: true });
+    const { omitted } = await add(set, [writeTree(source, { sub: 'a file' })], QUICK);
+    expect(omitted).toMatchObject([{ path: 'lab/sub', missing: true }]);
+    expect((await remove(set, ['lab/sub'], QUICK)).removed).toContain('lab/sub/b');
+    expect(await pathsIn(set)).toEqual(['lab']);
+  });
+
+  it('can be erased again by its folder, though it holds only a piece', async () => {
+    const { set } = await packedSet({ 'sub/a': noise(200 * KIB) }, QUICK);
+    const bringBack = await reindexWithout(set, partsIn(set).at(-1)!);
+    await remove(set, ['lab/sub'], QUICK);
+    bringBack();
+    await reindex(set, { force: true });
+    expect((await remove(set, ['lab/sub'], QUICK)).removed).toEqual(['lab/sub/a']);
+    await expectSoundSet(set);
+  });
+
+  it('is not taken back if a file has the name of its folder', async () => {
+    const { set, source } = await packedSet({ a: 'one' }, QUICK);
+    await add(set, [writeTree(source, { 'sub/b': 'two' })], QUICK);
+    const name = partsIn(set)[1]!;
+    const bringBack = await reindexWithout(set, name);
+    fs.rmSync(join(source, 'sub'), { recursive: true });
+    await add(set, [writeTree(source, { sub: 'a file' })], QUICK);
+    bringBack();
+    await expect(reindex(set, { force: true })).rejects.toThrow(`lab/sub is a folder in ${name}`);
+    expect(await pathsIn(set)).toEqual(['lab', 'lab/a', 'lab/sub']);
+  });
+
   it('gets the repair data that the others were given meanwhile', async () => {
     const { set } = await packedSet({ a: noise(80 * KIB), b: noise(80 * KIB, 2) }, QUICK);
     const name = partsIn(set).at(-1)!;
@@ -225,6 +282,16 @@ describe('a part that was away when the index was rebuilt', () => {
     const { rewritten } = await protect(set, 20, { threads: 1 });
     expect(rewritten.map((part) => part.name)).toContain(name);
   });
+});
+
+it('a removal names the folder in which a job to verify keeps the erased names', async () => {
+  const { set } = await packedSet({ a: 'one', b: 'two' }, QUICK);
+  const jobFolder = `${set}.verify.job`;
+  await planVerify(set, { jobFolder });
+  await runShares(jobFolder, { threads: 1 });
+  expect((await remove(set, ['lab/a'], QUICK)).warnings).toEqual([
+    expect.stringContaining(jobFolder),
+  ]);
 });
 
 it('a finished job in steps does not speak for another set in its place', async () => {

@@ -21,6 +21,9 @@ export const isPartName = (name: string): boolean => /^\d{3,}-\d{4,}-\d{2,}-.+\.
 /** The commit, share and place with which a part's name starts. */
 export const slotOf = (name: string): string => name.split('-', 3).join('-');
 
+/** Whether it is one of several that a rewriting has made of one part. They share its slot. */
+export const isDividedPart = (name: string): boolean => name.split('-').length > 4;
+
 /** Whether a folder is a set, a set that has lost its index, or the makings of one. */
 export function looksLikeSet(folder: string): boolean {
   if (!isFolder(folder)) return false;

@@ -6,7 +6,8 @@ import type { Archive } from '../archive.js';
 import type { ArchiveFile } from '../archive-file.js';
 import { findLastCommit } from '../last-commit.js';
 import { openArchiveFile } from '../open-archive.js';
-import { archivesInFolder, isPartName, slotOf } from './places.js';
+import { partsRecordedAsMissing } from './missing-parts.js';
+import { archivesInFolder, isDividedPart, isPartName, slotOf } from './places.js';
 import type { PartRecord } from './records.js';
 import { WorkFolder } from './work-folder.js';
 
@@ -38,16 +39,32 @@ function recordIn(path: string, { encryption }: Archive): PartRecord | undefined
   }
 }
 
-/** The strays that may have come after the index. They then hold what no other part does. */
+/** Whether an index that was rebuilt by force may lack a part, though it lists another in that slot. */
+function lacksDividedPart(index: Archive): (name: string) => boolean {
+  const { root, isEncrypted } = index.last.commit;
+  // Without its key, it does not show what it lacks.
+  const suspects =
+    isEncrypted && !index.encryption
+      ? (root.set?.parts ?? []).map(({ name }) => name)
+      : [...partsRecordedAsMissing(index)];
+  const slots = new Set(suspects.map(slotOf));
+  return (name) => isDividedPart(name) && slots.has(slotOf(name));
+}
+
+/** The strays that may have come after the index, or come back since. They then hold what no other part does. */
 export function laterParts(index: Archive, folder: string): string[] {
+  const strays = strayParts(index, folder);
+  if (strays.length === 0) return [];
   const { id, parts = [] } = index.last.commit.root.set ?? {};
   const listed = new Set(parts.map(({ name }) => name));
   const slots = new Set(parts.map(({ name }) => slotOf(name)));
-  return strayParts(index, folder).filter((name) => {
+  const isLacked = lacksDividedPart(index);
+  const isNew = (name: string): boolean => !slots.has(slotOf(name)) || isLacked(name);
+  return strays.filter((name) => {
     const record = recordIn(join(folder, name), index);
-    if (!record) return isPartName(name) && !slots.has(slotOf(name));
+    if (!record) return isPartName(name) && isNew(name);
     const isHeir = record.replaces.some((old) => listed.has(old));
-    return record.set === id && (isHeir || !slots.has(slotOf(record.name)));
+    return record.set === id && (isHeir || isNew(record.name));
   });
 }
 

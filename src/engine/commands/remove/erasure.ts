@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import type { Archive } from '../../archive/archive.js';
 import type { SourceRecord } from '../../archive/catalog/catalog.js';
-import { comparePaths, parentOf, type PathText } from '../../base/path-text.js';
-import { typedPaths, withGlobAdvice } from '../../files/select-entries.js';
+import { comparePaths, isWithin, parentOf, type PathText } from '../../base/path-text.js';
+import { holdsAnyOf, typedPaths, withGlobAdvice } from '../../files/select-entries.js';
 import { excluder } from '../../pipeline/scan/scan.js';
 import { pathsMatching } from './matched-paths.js';
 
@@ -39,8 +39,10 @@ function erasureOf(old: Archive, paths: PathText[]): Erasure {
     for (const { path } of old.at(number).catalog.omitted) if (covers(path)) omitted.add(path);
   }
   for (const path of paths.toSorted(comparePaths)) {
-    if (!omitted.has(path) && !old.catalog.find(path))
-      throw withGlobAdvice(old.notFound(path), path);
+    // A rebuilt index may name what lies in a folder, and not the folder.
+    const isKnown =
+      omitted.has(path) || holdsAnyOf(old, path) || [...omitted].some((one) => isWithin(one, path));
+    if (!isKnown) throw withGlobAdvice(old.notFound(path), path);
   }
   return {
     paths,

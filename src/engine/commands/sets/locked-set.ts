@@ -1,8 +1,9 @@
 // A set that one job holds, to change it in one step.
 import * as fs from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Archive } from '../../archive/archive.js';
 import { openArchive, withArchive } from '../../archive/open-archive.js';
+import { recordsMissingParts } from '../../archive/set/missing-parts.js';
 import { INDEX_NAME, WORK_NAME, type PartRow } from '../../archive/set/records.js';
 import { requireNewestIndex } from '../../archive/set/strays.js';
 import { WorkFolder, indexDigestIn } from '../../archive/set/work-folder.js';
@@ -11,7 +12,6 @@ import { onDisk, type PathText } from '../../base/path-text.js';
 import { someOf } from '../../base/wording.js';
 import type { WriteOptions } from '../../options.js';
 import type { Job } from '../../pipeline/job.js';
-import { recordsMissingParts } from '../../pipeline/sets/reindex/losses.js';
 import type { ArchiveInfo, RewrittenPart } from '../../reports.js';
 import { namesInFolder, realPath } from '../../store/disk.js';
 import { blamingDamageOn } from '../remove/rewrite.js';
@@ -19,8 +19,10 @@ import type { Change } from './rewrite/old-part.js';
 import { requirePresent, rewriteParts, targetIn } from './rewrite/rewrite-parts.js';
 import { failureIn, takeOver } from './take-over.js';
 
-/** An unfinished set of the same name, the set that this one replaced, and the reports of a job in steps. */
-const LEFT_BESIDE = ['.partial', '.replaced', '.job'];
+/** The folders of these jobs in steps lie where they were planned. */
+const READING_JOBS = ['.verify.job', '.extract.job'];
+/** An unfinished set of the same name, the set that this one replaced, and the reports of jobs in steps. */
+const LEFT_BESIDE = ['.partial', '.replaced', '.job', ...READING_JOBS];
 const CHANGED_ANYWAY =
   ' The set has been changed all the same. Run this again, to clear away any old parts that are left.';
 
@@ -92,9 +94,13 @@ export class LockedSet {
       this.warnings.push(
         `These were links, or had other names (hard links), and the files there ${what}: ${someOf(linked)}.`,
       );
-    const beside = LEFT_BESIDE.map((ending) => realPath(folder) + ending).filter((path) =>
-      fs.existsSync(onDisk(path)),
-    );
+    const own = realPath(folder);
+    const places = new Set([
+      ...LEFT_BESIDE.map((ending) => own + ending),
+      ...READING_JOBS.map((ending) => basename(own) + ending),
+    ]);
+    const left = [...places].filter((path) => fs.existsSync(onDisk(path)));
+    const beside = [...new Set(left.map(realPath))];
     if (beside.length > 0)
       this.warnings.push(`Other jobs have left folders that may ${what}: ${someOf(beside)}.`);
     if (recordsMissingParts(this.index))

@@ -68,6 +68,8 @@ export interface Earlier {
   files: FileEntry[];
   /** The paths that may not be taken, so far. Nor may anything below them. */
   refused: Set<PathText>;
+  /** Whether there are entries at a path or below it. A rebuilt index may lack their folder. */
+  holdsAnyOf?(path: PathText): boolean;
   /** Why a file's bytes are out of reach, though they are not known to be lost. */
   whyUnchecked?(entry: FileEntry): string | undefined;
 }
@@ -90,7 +92,7 @@ export interface SortedOut {
 export async function sortOut(
   archive: Archive,
   found: NamedSources,
-  { entries: old, files: oldFiles, refused, whyUnchecked }: Earlier,
+  { entries: old, files: oldFiles, refused, holdsAnyOf, whyUnchecked }: Earlier,
   job: Job,
   replace: boolean,
   warnings: string[],
@@ -105,12 +107,16 @@ export async function sortOut(
 
   const omitted: Omission[] = [];
   /** Whether something may take its path. If not, `difference` is given as the reason. */
-  const admits = (path: PathText, same: boolean, difference = DIFFERS): boolean => {
-    const before = old.get(path);
+  const admits = (
+    { path, type }: Pick<Entry, 'path' | 'type'>,
+    same: boolean,
+    difference = DIFFERS,
+  ): boolean => {
+    const held = old.get(path)?.type ?? (type !== 'folder' && holdsAnyOf?.(path) && 'folder');
     if (refused.has(parentOf(path))) refused.add(path);
-    else if (before && !same && (before.type === 'folder' || !replace)) {
+    else if (held && !same && (held === 'folder' || !replace)) {
       refused.add(path);
-      const reason = before.type === 'folder' ? HELD_AS_FOLDER : difference;
+      const reason = held === 'folder' ? HELD_AS_FOLDER : difference;
       omitted.push({ path, reason, missing: true });
     }
     return !refused.has(path);
@@ -138,7 +144,7 @@ export async function sortOut(
     const { path, type, linkTarget } = other;
     const before = old.get(path);
     const same = before?.type === type && before.linkTarget === linkTarget;
-    if (!admits(path, same)) return false;
+    if (!admits(other, same)) return false;
     if (same) noteAttributes(before, other);
     return !same;
   });
@@ -153,7 +159,7 @@ export async function sortOut(
       : before?.content?.sha256;
     const same =
       before !== undefined && isFile(before) && hashes.has(file) && oldHash === hashes.get(file);
-    if (!admits(path, same, faults.get(file))) {
+    if (!admits({ path, type: 'file' }, same, faults.get(file))) {
       if (before?.type === 'file') noteAttributes(before, file.attributes, false);
       return false;
     }

@@ -7,6 +7,7 @@ import { isFile, type Entry, type FileEntry } from '../../archive/catalog/entry.
 import { toRow } from '../../archive/catalog/entry-row.js';
 import { absentSentence } from '../../archive/set/part-files.js';
 import { onDisk, parentOf, type PathText } from '../../base/path-text.js';
+import { holdsAnyOf } from '../../files/select-entries.js';
 import type { AddOptions } from '../../options.js';
 import type { Omission } from '../../reports.js';
 import { WRAPPERS, contentNameOf, keepingOf } from '../../wrappers/registry.js';
@@ -133,6 +134,7 @@ export class PlanWalk {
         .flatMap((path) => get(path) ?? [])
         .filter(isFile),
       refused: this.refused,
+      holdsAnyOf: (path: PathText) => holdsAnyOf(before, path),
       whyUnchecked({ parts = [] }: FileEntry): string | undefined {
         const absent = parts.find((name) => !partFiles?.isHere(name));
         return (

@@ -1,5 +1,6 @@
 // All that a rebuilt index would lack, in words and as the omissions that record it.
 import type { Archive } from '../../../archive/archive.js';
+import { GONE, partBehind, partsRecordedAsMissing } from '../../../archive/set/missing-parts.js';
 import { isPartName, slotOf } from '../../../archive/set/places.js';
 import { asBuffer } from '../../../base/bytes.js';
 import { addTo, groupsOf } from '../../../base/collections.js';
@@ -10,27 +11,6 @@ import type { Job } from '../../job.js';
 import { lacking } from '../../scan/walk.js';
 import type { Choice } from './choose-parts.js';
 import { LOST_PIECES, filesLackingPieces, firstPartOf, gapsAmong } from './gaps.js';
-
-const GONE = 'was missing when the index was rebuilt';
-
-/** The part for whose sake an index that was rebuilt by force records something as missing. */
-function partBehind({ path, reason }: Omission): string | undefined {
-  if (reason === `this part ${GONE}`) return path;
-  return reason.endsWith(GONE) ? /^its part (\S+) /.exec(reason)?.[1] : undefined;
-}
-
-/** Of all its commits. */
-function partsRecordedAsMissing(index?: Archive): Set<string> {
-  const ofCommit = ({ number }: { number: number }): string[] => {
-    const omitted = orDamage(() => index?.at(number).catalog.omitted ?? []);
-    return omitted instanceof ColdframeError ? [] : omitted.flatMap((one) => partBehind(one) ?? []);
-  };
-  return new Set([...(index?.readableCommits() ?? [])].flatMap(ofCommit));
-}
-
-/** Whether an index was rebuilt by force, without some of the parts. */
-export const recordsMissingParts = (index: Archive): boolean =>
-  partsRecordedAsMissing(index).size > 0;
 
 export class Losses {
   /** Each is a sentence without its full stop. */

@@ -10,7 +10,7 @@ import { PLAN, indexDigestIn, type WorkFolder } from '../../../archive/set/work-
 import { nameWithoutReplacing } from '../../../archive/writing/new-destination.js';
 import { groupsOf } from '../../../base/collections.js';
 import { ColdframeError, damage, isDamage } from '../../../base/errors.js';
-import { onDisk } from '../../../base/path-text.js';
+import { onDisk, parentOf } from '../../../base/path-text.js';
 import { someOf } from '../../../base/wording.js';
 import type { ReindexReport } from '../../../reports.js';
 import { guardOfFile } from '../../../store/access.js';
@@ -68,6 +68,23 @@ function fullestKeys(parts: FoundPart[], index?: Archive): Encryption | undefine
   return all
     .filter((one) => String(one.key) === key)
     .sort((a, b) => b.holders.length - a.holders.length)[0];
+}
+
+/** While a part was away, a file may have taken the name of one of its folders. No restore could write both. */
+async function requireNothingBelowFiles({ catalog }: Archive, job: Job): Promise<void> {
+  let checked = '';
+  for (const { path, parts } of catalog.entries()) {
+    if (parentOf(path) === checked) continue;
+    checked = parentOf(path);
+    let above = checked;
+    while (above && !catalog.find(above)) above = parentOf(above);
+    const holder = catalog.find(above);
+    if (holder && holder.type !== 'folder')
+      throw damage(
+        `No index was written, since ${above} is a folder in ${parts?.[0]} and a ${holder.type} in ${holder.parts?.[0]}. Move one of these parts out of the set, and extract it alone.`,
+      );
+    await job.advance();
+  }
 }
 
 class Rebuilding {
@@ -140,6 +157,7 @@ class Rebuilding {
         commit.omitted = merged(commit.omitted ?? before?.catalog.omitted ?? [], lost);
       before = await commitToIndex(commit, writing, this.work, before);
     }
+    if (this.commits > 1) await requireNothingBelowFiles(before as Archive, writing.job);
     return before as Archive;
   }
 
