@@ -5,6 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import {
   add,
+  cat,
   finishJob,
   keys,
   list,
@@ -357,4 +358,24 @@ describe('who may read a set', () => {
     for (const name of [partsIn(open.set)[1]!, 'index.cfi'])
       expect(modeOf(open.set, name)).toBe(0o600);
   });
+});
+
+it('an encrypted part that has lost its catalogs is read only from journals of its own', async () => {
+  const { key, recipient } = await keyPair(scratchFolder());
+  const MIB = 1024 * KIB;
+  const files = { 'a/run': noise(27 * MIB, 1), 'b/run': noise(27 * MIB, 2) };
+  const options = { ...QUICK, mode: 'store', parity: 0, partSize: 30 * MIB } as const;
+  const { set } = await packedSet(files, { ...options, recipients: [recipient] });
+  const paths = partsIn(set).map((name) => join(set, name));
+  const [own, other] = paths.map((path) => fs.readFileSync(path).subarray(0, 20 * MIB));
+  const rangeOf = async (part: Buffer) => {
+    fs.writeFileSync(paths[0]!, part);
+    const range = { start: 9 * MIB, end: 9 * MIB + 9 };
+    let read = Buffer.alloc(0);
+    await cat(set, 'lab/a/run', (bytes) => void (read = Buffer.from(bytes)), { ...key, range });
+    return read;
+  };
+  expect(await rangeOf(own!)).toEqual(Buffer.from(files['a/run'].subarray(9 * MIB, 9 * MIB + 9)));
+  const spliced = Buffer.concat([own!.subarray(0, 4 * MIB), other!.subarray(4 * MIB)]);
+  await expect(rangeOf(spliced)).rejects.toThrow('not the one that the index lists');
 });

@@ -1,10 +1,16 @@
 // The running catalog. A journal goes ahead of the frames that it lists, so that a copy which is cut
 // anywhere still knows every file that lies before the cut.
 import * as z from 'zod/mini';
-import { FrameKind, layOut, type FramePlace, type UnsealedFrame } from '../../frames/frame.js';
+import {
+  DIGEST_BYTES,
+  FrameKind,
+  layOut,
+  type FramePlace,
+  type UnsealedFrame,
+} from '../../frames/frame.js';
 import { LIMITS } from '../../frames/limits.js';
 import { pinAt } from '../../frames/pin.js';
-import { count } from '../../frames/schema.js';
+import { byteString, count } from '../../frames/schema.js';
 import { codingRow, entryRow } from './entry-row.js';
 import { outlinedFrame, parseOutlined, type Shown } from './format.js';
 
@@ -16,6 +22,8 @@ const journal = z.object({
   frames: z.array(z.tuple([count(LIMITS.frameBytes), z.nullable(codingRow)])),
   /** The entries that these frames complete, in any order. */
   entries: z.array(entryRow),
+  /** If encrypted: the digest of its commit's first journal, unless it is that one. */
+  first: z.optional(byteString(DIGEST_BYTES)),
 });
 export type Journal = z.infer<typeof journal> & Partial<Shown>;
 

@@ -1,6 +1,6 @@
 import { ColdframeError, orDamage } from '../../base/errors.js';
 import { byPath, type PathText } from '../../base/path-text.js';
-import { FrameKind, type FramePlace, type FrameReader } from '../../frames/frame.js';
+import { FrameKind, digestOf, type FramePlace, type FrameReader } from '../../frames/frame.js';
 import { LIMITS } from '../../frames/limits.js';
 import type { ArchiveFile } from '../archive-file.js';
 import { Catalog } from '../catalog/catalog.js';
@@ -19,6 +19,8 @@ export class SalvagedCommit extends Commit {
     root: Root,
     private readonly frames: [number: number, place: FramePlace][],
     private readonly pages: Map<PageRow, Uint8Array>,
+    /** With a key: what each journal gives as the digest of its commit's first. */
+    readonly firstDigests: Uint8Array[],
   ) {
     super(root, 0);
   }
@@ -40,12 +42,14 @@ export class SalvagedCommit extends Commit {
 export function salvageCommit(file: ArchiveFile, base?: Commit): SalvagedCommit | undefined {
   const entries = new Map<PathText, Entry>();
   const frames: [number, FramePlace][] = [];
+  const firstDigests: Uint8Array[] = [];
   let keys = base?.root.keys;
   for (const offset of file.search().journals.filter((at) => at >= (base?.recordEnd ?? 0))) {
     orDamage(() => {
       const frame = file.frame(offset, FrameKind.journal);
       const journal = parseJournal(frame, file.key);
       keys ??= journal.keys;
+      firstDigests.push(Uint8Array.from(journal.first ?? digestOf(frame)));
       for (const entry of journal.entries.map(fromRow)) entries.set(entry.path, entry);
       for (const [index, place] of journalPlaces(journal, frame.length).slice(1).entries()) {
         if (journal.firstFrame + index < LIMITS.frames) {
@@ -72,5 +76,5 @@ export function salvageCommit(file: ArchiveFile, base?: Commit): SalvagedCommit 
     parity: base?.root.parity ?? 0,
   };
   const pages = new Map(written.map(({ row, frame }) => [row, frame().bytes]));
-  return new SalvagedCommit(root, frames, pages);
+  return new SalvagedCommit(root, frames, pages, firstDigests);
 }

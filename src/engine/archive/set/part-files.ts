@@ -8,11 +8,12 @@ import { onDisk } from '../../base/path-text.js';
 import { DIGEST_BYTES, PREFIX_BYTES, readPrefix } from '../../frames/frame.js';
 import { openStore } from '../../store/store.js';
 import { ArchiveFile } from '../archive-file.js';
-import { recordedDigest } from '../commit.js';
+import { recordedDigest, type Commit } from '../commit.js';
 import { FileFrames, type FrameSource } from '../frame-source.js';
 import { HEADER_BYTES } from '../header.js';
 import type { Encryption } from '../keys/encryption.js';
 import { findLastCommit, type LastCommit } from '../last-commit.js';
+import { SalvagedCommit } from '../salvage/salvaged-commit.js';
 import { firstFrameOf, partOfFrame, type PartRow } from './records.js';
 
 const OPEN_PARTS = 16;
@@ -47,13 +48,20 @@ export function firstFrameDigest(file: ArchiveFile): Uint8Array {
   return file.read(HEADER_BYTES + length - DIGEST_BYTES, DIGEST_BYTES);
 }
 
+/** Anyone can write a digest, and all parts have one key, so what is encrypted must say whose it is. */
+function claimsToBe(commit: Commit, { name, start }: PartIdentity): boolean {
+  return commit instanceof SalvagedCommit
+    ? commit.firstDigests.every((first) => asBuffer(first).equals(start))
+    : commit.root.part?.name === name;
+}
+
 /** Whether a file is the part that an index lists, however damaged. */
 export function isListedPart(
   file: ArchiveFile,
   { commit }: LastCommit,
   row: PartIdentity,
 ): boolean {
-  // The digest is not encrypted, but the name is.
+  if (file.key && !claimsToBe(commit, row)) return false;
   const name = commit.root.part?.name;
   if (name !== undefined && name !== row.name) return false;
   const digest = recordedDigest(file, commit);

@@ -100,6 +100,11 @@ export class CommitWriter {
     return this.encryption?.key;
   }
 
+  get firstDigest(): Uint8Array | undefined {
+    const [first] = this.written;
+    return first && Buffer.from(first.digest, 'latin1');
+  }
+
   get nextFrame(): number {
     return this.running.nextFrame;
   }

@@ -31,6 +31,8 @@ interface Note {
 export interface FrameLog {
   readonly end: number;
   readonly encryption?: Encryption;
+  /** Of the first frame that it has written and kept. */
+  readonly firstDigest?: Uint8Array;
   write(frame: UnsealedFrame): void;
 }
 
@@ -137,11 +139,12 @@ export class RunningCatalog {
   }
 
   private writeJournal(journal: Omit<Journal, 'at'>): void {
-    const { end: at, encryption } = this.log;
+    const { end: at, encryption, firstDigest: first } = this.log;
     const wait = sum(encryption?.wrapped ?? [], ({ length }) => length) / KEYS_SHARE;
     // After a rewind, the last one may be gone.
     if (at <= this.keysAt || at - this.keysAt >= wait) this.keysAt = at;
     const keys = this.keysAt === at ? encryption?.wrapped : undefined;
-    this.log.write(journalFrame({ ...journal, at, keys }, encryption?.key));
+    const tie = encryption && first && { first };
+    this.log.write(journalFrame({ ...journal, ...tie, at, keys }, encryption?.key));
   }
 }
