@@ -143,6 +143,8 @@ export interface ArchiveSummary extends Omit<ArchiveInfo, 'omitted' | 'damage' |
   packed: PackFacts | null;
   /** The files whose originals differed when they were last compared. */
   changed: Page<string>;
+  /** Where those originals lay. */
+  changedAt: Page<string>;
   /** The originals' folders that the archive lies in now. */
   inside: string[];
   /** When this commit was checked, in this very copy. */

@@ -20,7 +20,7 @@ import { applyNotes, explained } from './notes.js';
 import { applyWhatHolds, type PartStamps, partStampsOf, stillKnown } from './parts.js';
 import type { Records } from './records.js';
 import { Table } from './table.js';
-import type { JobRecord } from './job-record.js';
+import type { ChangedOriginal, JobRecord } from './job-record.js';
 
 const CHANGED = 'The archive has changed since it was opened. Open it again.';
 
@@ -71,6 +71,13 @@ async function omittedEarlier(listed: ArchiveInfo, keyring: Keyring): Promise<Om
 
 export function isKnownDamaged({ info, copy }: OpenArchive): boolean {
   return info.damage.length > 0 || isDamaged(copy);
+}
+
+/** Of a file that the archive itself records as outdated, that is what is shown. */
+export function changedIn({ omitted }: ArchiveInfo, { changed }: JobRecord): ChangedOriginal[] {
+  if (changed.length === 0) return [];
+  const outdated = new Set(omitted.filter(({ missing }) => missing).map(({ path }) => path));
+  return changed.filter(({ path }) => !outdated.has(path));
 }
 
 /** The checks that this copy has earned at this commit. */
@@ -125,7 +132,7 @@ function assemble(
       entries,
       omitted: [...info.omitted, ...record.lateOmissions],
       omittedEarlier: await omittedEarlier(info, keyring),
-      changed: record.changed,
+      changed: changedIn(info, record).map(({ path }) => path),
       isAbsent: info.set ? (entry) => needsAbsentPart(entry, partStamps) : undefined,
     });
   let table: Promise<Table> | undefined;

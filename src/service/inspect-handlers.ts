@@ -7,8 +7,8 @@ import type { ComparisonOptions } from '../engine/inspect/views.js';
 import { reportsOf, type Archives } from './archives.js';
 import type { Call, Handlers } from './call.js';
 import type { Inspection, Inspections } from './inspections.js';
-import { recordInspection } from './job-results.js';
 import { listOf } from './name-lists.js';
+import { recordInspection } from './original-results.js';
 import { recordRows, rowAt, rowsMatching } from './record-rows.js';
 import { shownReads } from './shown-reads.js';
 import { shownSlice } from './shown-slice.js';
@@ -63,8 +63,8 @@ export function inspectHandlers(
           await checkHash(inspection.archive, entry, options.signal);
         }
       }
-      if (!inspections.isOnTrial(file)) {
-        await recordInspection(archives, file, differingFiles, identicalFiles);
+      if (inspection.location !== null && !inspections.isOnTrial(file)) {
+        await recordInspection(archives, file, inspection.location, differingFiles, identicalFiles);
       }
       return proof;
     },

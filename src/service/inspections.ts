@@ -17,6 +17,8 @@ export interface Inspection {
   overview: Overview;
   /** The folder or file that the original is read from. */
   source: string | null;
+  /** The original itself. */
+  location: string | null;
   /** Stops the reads that are under way when the archive is closed. */
   closing: AbortController;
 }
@@ -128,6 +130,7 @@ export class Inspections {
         viewer,
         overview: viewer.overview(),
         source,
+        location: original?.path ?? null,
         closing: new AbortController(),
       };
     } catch (error) {

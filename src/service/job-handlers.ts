@@ -8,9 +8,10 @@ import { saveExport } from './export-job.js';
 import { beforeWriting, recordVerify, verifyAndRecord } from './job-results.js';
 import { listOf, pathListOf, renamedListOf } from './name-lists.js';
 import type { OpenedPlaces } from './opened.js';
+import { allSources } from './originals.js';
 import { partStampsOf } from './parts.js';
 import { saveReport } from './report-job.js';
-import { recordRewrite } from './rewrite-results.js';
+import { recordNewIndex, recordRewrite } from './rewrite-results.js';
 import { requireNoSavedWork } from './unfinished.js';
 import { omissionsOf } from './window-words.js';
 
@@ -74,7 +75,16 @@ export function jobHandlers(
     },
 
     async reindex({ archive, force }, call) {
-      const { lacking, passedOver, renamed, warnings } = await reindex(archive, { force, ...call });
+      const before = await archives.open(archive).catch(() => null);
+      const digests = before ? await archives.digestsOf(before.info) : [];
+      const sources = before ? await allSources(archives, before) : [];
+      const { lacking, passedOver, renamed, warnings, digest } = await reindex(archive, {
+        force,
+        ...call,
+      });
+      if (before && before.info.digest !== digest) {
+        await recordNewIndex(archives, archive, { ...before.record, sources }, digests);
+      }
       return {
         lacking: listOf(lacking),
         passedOver: listOf(

@@ -18,6 +18,10 @@ const kept = new LRUCache<string, ListedName[]>({
   sizeCalculation: ({ length }) => Math.min(length, MOST_KEPT_NAMES / 8),
 });
 
+export function pathsOf(items: { path: string }[]): string[] {
+  return items.map(({ path }) => path);
+}
+
 /** The same for the same names, so that a reply changes only when its content does. */
 export function fingerprintOf(names: ListedName[]): string {
   const hash = createHash('sha256');

@@ -1,5 +1,6 @@
 // Version 0.1.0 kept the checks of one copy in the record of each commit.
 import type { Check, Damage } from '../engine/index.js';
+import { firstThere, placeOfFile, sightingsAmong } from './changed-originals.js';
 import { checksOf, type Copy, isDamaged } from './copies.js';
 import type { Notes } from './notes.js';
 import type { JobRecord } from './job-record.js';
@@ -8,14 +9,15 @@ const CHECKS: Check[] = ['damaged', 'unchecked', 'content-matched', 'identical']
 /** That is now looked up each time, since it ends when the archive is moved. */
 const PLACE_WARNING = 'The archive lies inside ';
 
-export interface OldRecord extends JobRecord {
+export interface OldRecord extends Omit<JobRecord, 'changed'> {
+  changed: string[];
   checkup: { time: string; damage: Damage[]; uncommittedBytes: number } | null;
   /** The stamp of the copy that was checked. */
   checkedFile: string;
   notes: Notes & { checks: number[] };
 }
 
-export function isOld(record: JobRecord): record is OldRecord {
+export function isOld(record: JobRecord | OldRecord): record is OldRecord {
   return 'checkedFile' in record;
 }
 
@@ -35,7 +37,10 @@ export function upgraded(old: OldRecord): JobRecord {
     followed,
     packed: packed && { ...packed, warnings },
     lateOmissions,
-    changed,
+    changed: changed.map((path) => {
+      const [at] = firstThere(sightingsAmong(sources, path));
+      return { path, place: at ? placeOfFile(at.location) : null, stamp: '' };
+    }),
     notes: { ...notes, explanations },
   };
 }

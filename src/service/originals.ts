@@ -5,7 +5,6 @@ import { pathsOnDisk } from '../engine/inspect/original-names.js';
 import { isWithin, onDisk } from '../engine/base/path-text.js';
 import { type Archives, type OpenArchive } from './archives.js';
 import type { JobRecord } from './job-record.js';
-import { placeOf } from './nested-sources.js';
 
 /** A folder or file of the archive, at any depth, and where its original lies. */
 export type Source = JobRecord['sources'][number];
@@ -51,18 +50,6 @@ export function bestOriginal(
   file: FileReport,
 ): (Original & { fit: number }) | null {
   return candidatesFor(sources, file).toSorted((a, b) => b.fit - a.fit)[0] ?? null;
-}
-
-/** A match at `matchedIn`, which may be a restored copy, says nothing of a file that looks different elsewhere. */
-export function mayDifferElsewhere(
-  sources: Source[],
-  file: FileReport,
-  matchedIn: Source[],
-): boolean {
-  const matched = candidatesFor(matchedIn, file).map(({ path }) => placeOf(path));
-  return candidatesFor(sources, file).some(
-    ({ path, fit }) => fit === Fit.present && !matched.includes(placeOf(path)),
-  );
 }
 
 /** Adds places to those that are known, as the latest. None of the others is forgotten. */

@@ -7,8 +7,8 @@ import { ColdframeError, extract, type ExtractReport } from '../engine/index.js'
 import { toRecall } from './absent-parts.js';
 import type { Archives, OpenArchive } from './archives.js';
 import type { Call, Handlers } from './call.js';
-import { recordRestore } from './job-results.js';
 import { fingerprintOf, listOf, pathListOf, renamedListOf } from './name-lists.js';
+import { recordRestore } from './original-results.js';
 import type { Table } from './table.js';
 import { omissionsOf } from './window-words.js';
 

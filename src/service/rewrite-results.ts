@@ -1,12 +1,15 @@
 // What the app keeps of a job that writes an archive, or some parts of a set, anew.
+import { isWithinAny } from '../engine/base/path-text.js';
 import { list, type ArchiveInfo, type FileReport, type RemoveReport } from '../engine/index.js';
 import { contentNameOf } from '../engine/wrappers/registry.js';
 import { checksIn, type Archives, type OpenArchive } from './archives.js';
+import { afterLooking } from './changed-originals.js';
 import { checksOf, commitKey, type Copy, stampOf, unknownCopy } from './copies.js';
 import type { JobRecord } from './job-record.js';
-import { type Before, isSound, pathsOf, protectionOfWhole } from './job-results.js';
+import { type Before, isSound, protectionOfWhole } from './job-results.js';
+import { pathsOf } from './name-lists.js';
 import { notesOf, reportsOn } from './notes.js';
-import { sourcesLeft } from './originals.js';
+import { sourcesLeft, withSources } from './originals.js';
 import { newPartsOf, partStampsOf, withoutParts } from './parts.js';
 
 /** The record without a trace of what has been erased. */
@@ -25,7 +28,7 @@ export function withoutNames(record: JobRecord, erased: string[], left: FileRepo
     followed: followed.filter(isHeld),
     packed: packed && { ...packed, warnings: packed.warnings.filter(namesNone) },
     lateOmissions: lateOmissions.filter(({ path }) => !gone.has(path)),
-    changed: changed.filter(isHeld),
+    changed: changed.filter(({ path }) => !isWithinAny(path, gone)),
   };
 }
 
@@ -88,6 +91,25 @@ export async function recordRewrite(
     },
     before,
   );
+}
+
+/**
+ * A rebuilt index may have other digests. What is known of the originals goes over to it, and the
+ * records that Remove could no longer find are erased.
+ */
+export async function recordNewIndex(
+  archives: Archives,
+  archive: string,
+  old: JobRecord,
+  oldDigests: string[],
+): Promise<void> {
+  const { info, entries, record, stamp } = await archives.open(archive);
+  const kept = new Set(await archives.digestsOf(info));
+  await archives.eraseRecords(oldDigests.filter((digest) => !kept.has(digest)));
+  const sources = withSources(old.sources, record.sources);
+  const changed = afterLooking(old.changed, () => [], record.changed);
+  const known = record.sources.length > 0 ? record : { ...old, notes: record.notes };
+  await archives.keep(info, entries, { ...known, sources, changed }, stamp);
 }
 
 /** A commit that only adds keys leaves all that was known as it was. */

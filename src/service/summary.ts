@@ -3,7 +3,7 @@ import { bytesAtCommit } from '../engine/files/commit-size.js';
 import { type ArchiveInfo, DATA_KINDS, type DataKind, type Omission } from '../engine/index.js';
 import { sourcesAround } from '../engine/pipeline/scan/archive-place.js';
 import { absentPartsOf } from './absent-parts.js';
-import { checksIn, isKnownDamaged, type OpenArchive } from './archives.js';
+import { changedIn, checksIn, isKnownDamaged, type OpenArchive } from './archives.js';
 import { listOf, pathListOf } from './name-lists.js';
 import { shownSet } from './parts.js';
 import { omissionsOf } from './window-words.js';
@@ -46,6 +46,7 @@ export function summaryOf(open: OpenArchive): Omit<ArchiveSummary, 'setFolder'> 
   }
 
   const checked = checksIn(open);
+  const changed = changedIn(open.info, record);
   const locations = record.sources.map(([, location]) => location);
   return {
     ...facts,
@@ -62,7 +63,8 @@ export function summaryOf(open: OpenArchive): Omit<ArchiveSummary, 'setFolder'> 
     excluded: omissionsOf(omitted.filter(({ missing }) => !missing)),
     warned: omissionsOf(warned),
     packed: record.packed,
-    changed: pathListOf(record.changed),
+    changed: pathListOf([...new Set(changed.map(({ path }) => path))]),
+    changedAt: pathListOf(changed.flatMap(({ place }) => place ?? [])),
     inside: sourcesAround(locations, facts.archive),
     checkup: checked ? { time: checked.time } : null,
     damaged: isKnownDamaged(open),

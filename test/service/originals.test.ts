@@ -1,7 +1,7 @@
-import { cpSync, renameSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, realpathSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { writeTree } from '../support/files.js';
 import { smallDicom } from '../support/format-files.js';
 import { PART_BYTES, partsIn } from '../support/sets.js';
@@ -177,4 +177,67 @@ test('nor does adding a copy of a file whose new version was not taken', async (
   expect((await summary()).changed.rows).toEqual(['lab/a.txt']);
   await add(lab);
   expect(await summary()).toMatchObject({ changed: { total: 0 }, outdated: { total: 0 } });
+});
+
+describe('an original that differs', () => {
+  async function differing(partSize?: number) {
+    const app = session({ 'a.txt': 'mine', 'b.txt': 'same' }, partSize);
+    const { ask, folder, lab, summary, view } = app;
+    await app.pack();
+    const copy = join(folder, 'copy', 'lab');
+    cpSync(lab, copy, { recursive: true });
+    const compare = async (source: string) =>
+      ask('verify', { ...(await view()), against: [source] });
+    await compare(writeTree(lab, { 'a.txt': 'mine, and more' }));
+    return { ...app, copy, compare, places: async () => (await summary()).changedAt.rows };
+  }
+
+  test('is remembered while its drive is unplugged', async () => {
+    const { add, ask, compare, copy, folder, lab, places, view } = await differing();
+    const place = realpathSync(join(lab, 'a.txt'));
+    renameSync(lab, join(folder, 'unplugged'));
+    mkdirSync(lab);
+    await compare(copy);
+    await compare(lab).catch(() => undefined);
+    await ask('prove', { ...(await view()), path: 'lab/a.txt' });
+    await add(copy);
+    expect(await places()).toEqual([place]);
+  });
+
+  test('outlasts a third version, until its own is taken from wherever it has moved', async () => {
+    const { add, copy, folder, lab, places } = await differing();
+    await add(writeTree(copy, { 'a.txt': 'a third version' }));
+    expect(await places()).toHaveLength(1);
+    const moved = join(writeTree(join(folder, 'moved'), {}), 'lab');
+    renameSync(lab, moved);
+    await add(moved);
+    expect(await places()).toEqual([]);
+  });
+
+  test('is settled in each place by itself, and by being deleted there', async () => {
+    const { compare, copy, lab, places } = await differing();
+    await compare(writeTree(copy, { 'a.txt': 'other' }));
+    expect(await places()).toHaveLength(2);
+    rmSync(join(lab, 'a.txt'));
+    await compare(lab);
+    expect(await places()).toEqual([realpathSync(join(copy, 'a.txt'))]);
+  });
+
+  test('is not held against the archive for good if the folder was a wrong pick', async () => {
+    const { compare, folder, lab, summary } = await differing();
+    await compare(writeTree(join(folder, 'wrong', 'lab'), { 'a.txt': 'x', 'b.txt': 'y' }));
+    expect((await summary()).changed.total).toBe(2);
+    await compare(writeTree(lab, { 'a.txt': 'mine' }));
+    expect((await summary()).changed.total).toBe(0);
+  });
+
+  test('outlasts a new index, and is erased with its file', async () => {
+    const { add, archive, ask, erase, folder, places, recorded } = await differing(PART_BYTES);
+    await add(writeTree(join(folder, 'more'), { c: 'new' }));
+    rmSync(join(archive, partsIn(archive)[1]!));
+    await ask('reindex', { archive, force: true });
+    expect(await places()).toHaveLength(1);
+    await erase('a.txt');
+    expect(recorded()).not.toContain('a.txt');
+  });
 });

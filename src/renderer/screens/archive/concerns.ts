@@ -65,13 +65,16 @@ function placeNotice({ inside }: ArchiveSummary): Notice | null {
   return { tone: 'warn', title, text: 'Move it before you delete that folder.' };
 }
 
-function changedNotice({ changed }: ArchiveSummary): Notice | null {
+function changedNotice({ changed, changedAt }: ArchiveSummary): Notice | null {
   if (changed.total === 0) return null;
   return {
     tone: 'warn',
     title: 'Some originals differ from what is in this archive.',
     text: 'Keep them, or take them in with Add.',
-    lists: [{ label: 'found different', names: changed }],
+    lists: [
+      { label: 'found different', names: changed },
+      { label: 'on disk', names: changedAt },
+    ],
   };
 }
 
