@@ -18,7 +18,7 @@ export function survivalSentence(bytes: number): string {
 const ABSENT: PartStatus[] = ['missing', 'unreadable', 'foreign', 'outdated'];
 
 const STRAY =
-  'If the index is older than a stray part, bring back the newest index, or use "reindex". Any other stray costs no file: move it away.';
+  'Keep a stray that may hold what no other part does: bring back the newest index, use "reindex", or extract it alone. Any other stray holds nothing that this set needs: move it away.';
 
 /** Whether an archive can be mended, and how much damage it can now survive. */
 export function protectionSentence(

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { ArchiveRef } from '../contract/requests.js';
+import { isArchiveFile } from '../engine/archive/set/places.js';
 import { INDEX_NAME } from '../engine/archive/set/records.js';
 import { type ColdframeError, damage, isDamage } from '../engine/base/errors.js';
 import { LIMITS } from '../engine/frames/limits.js';
 import { framesOf, info } from '../engine/index.js';
-import { isArchiveFile } from '../engine/pipeline/sets/reindex/found-parts.js';
 import { absentPartsOf, needsAbsentPart, partsHolding } from './absent-parts.js';
 import { type Archives, entriesOf, type OpenArchive, reportsOf } from './archives.js';
 import type { Handlers } from './call.js';

@@ -1,20 +1,26 @@
 // What is known of each part of one copy of a set. A check of a part holds only while its file stays as it was.
-import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { ShownSet } from '../contract/sets.js';
-import { setFolderOf } from '../engine/archive/set/places.js';
-import { PART_ENDING } from '../engine/archive/set/records.js';
+import { possibleParts, setFolderOf } from '../engine/archive/set/places.js';
 import type { ArchiveInfo, PartVerdict, SetInfo } from '../engine/index.js';
 import type { EntryOutline } from '../engine/inspect/outline.js';
 import { applyChecks, checksOf, commitKey, type Copy, fileStampOf } from './copies.js';
 
-/** Of the files in a set's folder that are named like parts. Empty for an ordinary archive. */
+/** Of the files in a set's folder that may be parts. Empty for an ordinary archive. */
 export type PartStamps = Record<string, string>;
+
+function partNamesIn(folder: string): string[] {
+  try {
+    return possibleParts(folder);
+  } catch {
+    return [];
+  }
+}
 
 export async function partStampsOf(archive: string): Promise<PartStamps> {
   const folder = setFolderOf(archive);
   if (folder === undefined) return {};
-  const names = (await readdir(folder).catch(() => [])).filter((one) => one.endsWith(PART_ENDING));
+  const names = partNamesIn(folder);
   const stamps = await Promise.all(names.map((name) => fileStampOf(join(folder, name))));
   return Object.fromEntries(names.flatMap((name, at) => (stamps[at] ? [[name, stamps[at]]] : [])));
 }

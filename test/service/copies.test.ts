@@ -205,3 +205,20 @@ test('a record of version 0.1.0 still gives its places, times, checks and damage
   await ask('remove', { ...chosen, fingerprint });
   expect(await summary()).toMatchObject({ skipped: { total: 0 }, damaged: true });
 });
+
+test('an original that differed under version 0.1.0 keeps its place', async () => {
+  const { ask, pack, restart, summary, folder, lab, records } = session(FILES);
+  const view = await pack();
+  const copy = join(folder, 'copy', 'lab');
+  fs.cpSync(lab, copy, { recursive: true });
+  const { notes } = JSON.parse(fs.readFileSync(join(records, `${view.digest}.json`), 'utf8'));
+  const old = { sources: [['lab', lab]], changed: ['lab/b.txt'], checkedFile: '' };
+  writeTree(records, {
+    [`${view.digest}.json`]: JSON.stringify({ ...old, notes: { ...notes, checks: [] } }),
+  });
+  restart();
+  await ask('verify', { ...view, against: [copy] });
+  expect((await summary()).changed.rows).toEqual(['lab/b.txt']);
+  await ask('verify', { ...view, against: [lab] });
+  expect((await summary()).changed.total).toBe(0);
+});

@@ -231,6 +231,17 @@ describe('an original that differs', () => {
     expect((await summary()).changed.total).toBe(0);
   });
 
+  test('is the gzip file, and not the content that is restored beside it', async () => {
+    const { add, ask, folder, lab, pack, summary, view } = session({ 'a.fa.gz': GENOME });
+    await pack(planOf(lab, { gzip: 'content' }));
+    writeTree(lab, { 'a.fa.gz': gzipSync('>two\nTTTT\n') });
+    await ask('verify', { ...(await view()), against: [lab] });
+    await ask('restore', { ...(await view()), target: folder, force: false });
+    expect((await summary()).changedAt.rows).toEqual([realpathSync(join(lab, 'a.fa.gz'))]);
+    await add(lab);
+    expect((await summary()).changed.total).toBe(0);
+  });
+
   test('outlasts a new index, and is erased with its file', async () => {
     const { add, archive, ask, erase, folder, places, recorded } = await differing(PART_BYTES);
     await add(writeTree(join(folder, 'more'), { c: 'new' }));

@@ -6,6 +6,9 @@ import { describe, expect, it } from 'vitest';
 import {
   add,
   cat,
+  encrypt,
+  exportFiles,
+  extract,
   finishJob,
   keys,
   list,
@@ -74,6 +77,92 @@ describe('an index that is older than its parts', () => {
     await expect(remove(set, ['lab/a'])).rejects.toThrow('older than some of its parts');
     await reindex(set);
     expect(await pathsIn(set)).toEqual(['lab', 'lab/b']);
+  });
+});
+
+describe.each(['plain', 'encrypted'])('a part that the index does not list: %s', (kind) => {
+  const NEEDED = 'may hold what no other part does';
+
+  async function lab(files: Parameters<typeof packedSet>[0] = { a: 'one' }) {
+    const { key = QUICK } = kind === 'encrypted' ? await keyPair(scratchFolder()) : {};
+    const packed = await packedSet(files, { ...QUICK, ...key });
+    const strayText = async () =>
+      (await verify(packed.set, key)).damage.find(({ what }) => what.includes('is stray'))?.what;
+    return { ...packed, key, strayText, copy: join(packed.folder, 'copy') };
+  }
+
+  it('is left out of no copy, and a restore tells of it', async () => {
+    const { set, source, folder, key, copy } = await lab();
+    const putBack = savedIndex(set);
+    await add(set, [writeTree(source, { b: 'new' })], key);
+    putBack();
+    const { recipient } = await keyPair(scratchFolder());
+    if (kind === 'plain')
+      await expect(encrypt(set, copy, { recipients: [recipient] })).rejects.toThrow(NEEDED);
+    await expect(exportFiles(set, `${copy}.cfa`, key)).rejects.toThrow(NEEDED);
+    for (const { warnings } of [
+      await exportFiles(set, `${copy}.cfa`, { ...key, paths: ['lab/a'] }),
+      await extract(set, join(folder, 'out'), key),
+    ])
+      expect(warnings).toEqual([expect.stringContaining(NEEDED)]);
+  });
+
+  it('is kept if another copy of the set has added it', async () => {
+    const { set, folder, key, copy, strayText } = await lab();
+    const other = join(folder, 'other.cfs');
+    fs.cpSync(set, other, { recursive: true });
+    await add(set, [writeTree(join(folder, 'mine'), { b: 'two' })], key);
+    await add(other, [writeTree(join(folder, 'theirs'), { c: 'three' })], key);
+    const theirs = partsIn(other)[1]!;
+    fs.copyFileSync(join(other, theirs), join(set, theirs));
+    expect(await strayText()).toContain(NEEDED);
+    expect((await repair(set, copy, key)).ok).toBe(false);
+    expect(partsIn(copy)).toContain(theirs);
+  });
+
+  it('is taken back under any name', async () => {
+    const { set, source, key, copy, strayText } = await lab();
+    await add(set, [writeTree(source, { b: 'new' })], key);
+    const whole = partsIn(set);
+    fs.renameSync(join(set, whole[1]!), join(set, `${whole[1]}.1`));
+    expect(await strayText()).toContain(NEEDED);
+    fs.rmSync(join(set, 'index.cfi'));
+    expect((await repair(set, copy, key)).ok).toBe(true);
+    expect(partsIn(copy)).toEqual(whole);
+  });
+
+  it('is spare only while all that came of it is there', async () => {
+    const files = { a: noise(50 * KIB), b: noise(50 * KIB, 2) };
+    const { set, key, copy, strayText } = await lab(files);
+    const old = join(set, partsIn(set)[0]!);
+    const bytes = fs.readFileSync(old);
+    await protect(set, 50, key);
+    const heirs = partsIn(set);
+    fs.writeFileSync(old, bytes);
+    expect(await strayText()).not.toContain(NEEDED);
+    expect(await repair(set, copy, key)).toMatchObject({ ok: true, mendedParts: [] });
+    fs.rmSync(join(set, heirs[1]!));
+    expect(await strayText()).toContain(NEEDED);
+    await reindex(set, { ...key, force: true });
+    expect(await strayText()).toContain(NEEDED);
+  });
+
+  it('is not cleared away after a crash while its heir is away', async () => {
+    const { set, folder, key } = await lab({ a: 'one', b: 'two' });
+    const [old] = partsIn(set) as [string];
+    const index = () => fs.readFileSync(join(set, 'index.cfi'));
+    const before = index();
+    const storage = watchedStorage(() => {
+      if (!index().equals(before)) throw systemError('EIO');
+    });
+    await expect(remove(set, ['lab/a'], { ...key, storage })).rejects.toThrow();
+    const heir = partsIn(set).find((name) => name !== old)!;
+    fs.renameSync(join(set, heir), join(folder, heir));
+    await expect(protect(set, 1, key)).rejects.toThrow('the only copy');
+    expect(partsIn(set)).toEqual([old]);
+    fs.renameSync(join(folder, heir), join(set, heir));
+    await protect(set, 5, key);
+    expect(partsIn(set)).not.toContain(old);
   });
 });
 
@@ -271,6 +360,14 @@ describe('a part that was away when the index was rebuilt', () => {
     bringBack();
     await expect(reindex(set, { force: true })).rejects.toThrow(`lab/sub is a folder in ${name}`);
     expect(await pathsIn(set)).toEqual(['lab', 'lab/a', 'lab/sub']);
+
+    // Nor if it had that name in an earlier commit only, which could then not be restored.
+    const away = join(scratchFolder(), name);
+    fs.renameSync(join(set, name), away);
+    fs.rmSync(join(source, 'sub'));
+    await add(set, [writeTree(source, { 'sub/c': 'three' })], { ...QUICK, replace: true });
+    fs.renameSync(away, join(set, name));
+    await expect(reindex(set)).rejects.toThrow(`lab/sub is a folder in ${name}`);
   });
 
   it('gets the repair data that the others were given meanwhile', async () => {

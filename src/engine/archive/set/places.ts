@@ -3,7 +3,8 @@ import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { ColdframeError, damage } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
-import { exists, namesInFolder } from '../../store/disk.js';
+import { diskProbe, exists, namesInFolder } from '../../store/disk.js';
+import { MAGIC } from '../header.js';
 import { INDEX_NAME, PART_ENDING, WORK_NAME } from './records.js';
 
 function isFolder(path: string): boolean {
@@ -21,9 +22,6 @@ export const isPartName = (name: string): boolean => /^\d{3,}-\d{4,}-\d{2,}-.+\.
 /** The commit, share and place with which a part's name starts. */
 export const slotOf = (name: string): string => name.split('-', 3).join('-');
 
-/** Whether it is one of several that a rewriting has made of one part. They share its slot. */
-export const isDividedPart = (name: string): boolean => name.split('-').length > 4;
-
 /** Whether a folder is a set, a set that has lost its index, or the makings of one. */
 export function looksLikeSet(folder: string): boolean {
   if (!isFolder(folder)) return false;
@@ -35,6 +33,22 @@ export function looksLikeSet(folder: string): boolean {
 
 export function archivesInFolder(folder: string): string[] {
   return namesInFolder(folder).filter((name) => name.endsWith(PART_ENDING));
+}
+
+export function isArchiveFile(path: string): boolean {
+  try {
+    return statSync(onDisk(path)).isFile() && MAGIC.equals(diskProbe(path).read(0, MAGIC.length));
+  } catch {
+    return false;
+  }
+}
+
+/** A part that was renamed may have any ending. */
+export function possibleParts(folder: string): string[] {
+  return namesInFolder(folder).filter(
+    (name) =>
+      name !== INDEX_NAME && (name.endsWith(PART_ENDING) || isArchiveFile(join(folder, name))),
+  );
 }
 
 export function neverFinished(path: string): ColdframeError {

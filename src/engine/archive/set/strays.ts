@@ -1,36 +1,44 @@
-// The archives in a set's folder that its index does not list.
+// The files in a set's folder that its index does not list. One is spare only where that can be shown.
+import { accessSync, constants } from 'node:fs';
 import { join } from 'node:path';
+import { groupsOf } from '../../base/collections.js';
 import { ColdframeError, damage } from '../../base/errors.js';
+import { onDisk } from '../../base/path-text.js';
 import { someOf } from '../../base/wording.js';
 import type { Archive } from '../archive.js';
 import type { ArchiveFile } from '../archive-file.js';
-import { findLastCommit } from '../last-commit.js';
+import type { Encryption } from '../keys/encryption.js';
+import { findLastCommit, type LastCommit } from '../last-commit.js';
 import { openArchiveFile } from '../open-archive.js';
-import { partsRecordedAsMissing } from './missing-parts.js';
-import { archivesInFolder, isDividedPart, isPartName, slotOf } from './places.js';
-import type { PartRecord } from './records.js';
+import { isListedPart } from './part-files.js';
+import { isPartName, possibleParts, slotOf } from './places.js';
+import { PART_ENDING, type PartRecord, type PartRow } from './records.js';
 import { WorkFolder } from './work-folder.js';
 
-/** Those that no unfinished job accounts for. */
-export function strayParts(index: Archive, folder: string): string[] {
-  const listed = new Set(index.last.commit.root.set?.parts.map(({ name }) => name));
-  const unlisted = archivesInFolder(folder).filter((name) => !listed.has(name));
-  if (unlisted.length === 0) return [];
-  try {
-    const loose = new Set(new WorkFolder(folder).looseParts());
-    return unlisted.filter((name) => !loose.has(name));
-  } catch {
-    // Only its owner may look into a job's folder.
-    return unlisted;
-  }
+export interface Stray {
+  name: string;
+  /** It may hold what no listed part does, or record a change that the index lacks. */
+  isNeeded: boolean;
 }
 
-function recordIn(path: string, { encryption }: Archive): PartRecord | undefined {
+interface Knowledge {
+  /** By default, the one that the index was opened with. */
+  encryption?: Encryption;
+  /** Whether a listed part can give all its files. By default, any that opens can. */
+  isUsable?: (name: string) => boolean;
+}
+
+/** Undefined if it cannot be read. */
+function fromFile<T>(
+  path: string,
+  encryption: Encryption | undefined,
+  read: (last: LastCommit, file: ArchiveFile) => T,
+): T | undefined {
   let file: ArchiveFile | undefined;
   try {
     file = openArchiveFile(path);
     file.encryption = encryption;
-    return findLastCommit(file, path).commit.root.part;
+    return read(findLastCommit(file, path), file);
   } catch (error) {
     if (error instanceof ColdframeError) return undefined;
     throw error;
@@ -39,39 +47,114 @@ function recordIn(path: string, { encryption }: Archive): PartRecord | undefined
   }
 }
 
-/** Whether an index that was rebuilt by force may lack a part, though it lists another in that slot. */
-function lacksDividedPart(index: Archive): (name: string) => boolean {
-  const { root, isEncrypted } = index.last.commit;
-  // Without its key, it does not show what it lacks.
-  const suspects =
-    isEncrypted && !index.encryption
-      ? (root.set?.parts ?? []).map(({ name }) => name)
-      : [...partsRecordedAsMissing(index)];
-  const slots = new Set(suspects.map(slotOf));
-  return (name) => isDividedPart(name) && slots.has(slotOf(name));
+class Strays {
+  private readonly bySlot: Map<string, PartRow[]>;
+  private readonly families = new Map<string, PartRecord[]>();
+
+  constructor(
+    private readonly index: Archive,
+    private readonly folder: string,
+    private readonly known: Knowledge,
+  ) {
+    const slots = groupsOf(index.last.commit.root.set?.parts ?? [], ({ name }) => slotOf(name));
+    this.bySlot = new Map(slots.map((rows) => [slotOf(rows[0]?.name ?? ''), rows]));
+  }
+
+  /** A part that was written again has all that its forerunner had, but for what was erased on purpose. */
+  isNeeded(name: string): boolean {
+    const path = join(this.folder, name);
+    const record = fromFile(path, this.known.encryption, ({ commit }) => commit.root.part);
+    if (!record) {
+      const isReplaced = this.familyAt(name).some(({ replaces }) => replaces.includes(name));
+      return !isReplaced && (isPartName(name) || this.mayHideRecord(path));
+    }
+    if (record.set !== this.index.last.commit.root.set?.id) return false;
+    const family = this.familyAt(record.name);
+    const isHeir = family.some((listed) => record.replaces.includes(listed.name));
+    return isHeir || family[0]?.job !== record.job;
+  }
+
+  private mayHideRecord(path: string): boolean {
+    const { isEncrypted } = this.index.last.commit;
+    const hidesIt = ({ commit, damage: faults }: LastCommit): boolean =>
+      !commit.root.set && (faults.length > 0 || (isEncrypted && commit.isEncrypted));
+    return fromFile(path, undefined, hidesIt) ?? false;
+  }
+
+  /** The listed parts in a part's slot, if they are all here and are all that came of it. Otherwise none. */
+  private familyAt(name: string): PartRecord[] {
+    const slot = slotOf(name);
+    let family = this.families.get(slot);
+    if (family) return family;
+    const rows = this.bySlot.get(slot) ?? [];
+    family = rows.flatMap((row) => this.recordOf(row) ?? []);
+    const names = new Set(family.flatMap((one) => [one.name, ...one.replaces]));
+    const hasGap = family.some(({ beside }) => beside.some((sibling) => !names.has(sibling)));
+    if (hasGap || family.length < rows.length) family = [];
+    this.families.set(slot, family);
+    return family;
+  }
+
+  private recordOf(row: PartRow): PartRecord | undefined {
+    const { encryption, isUsable } = this.known;
+    if (isUsable && !isUsable(row.name)) return undefined;
+    return fromFile(join(this.folder, row.name), encryption, (last, file) =>
+      isListedPart(file, last, row) ? last.commit.root.part : undefined,
+    );
+  }
 }
 
-/** The strays that may have come after the index, or come back since. They then hold what no other part does. */
-export function laterParts(index: Archive, folder: string): string[] {
-  const strays = strayParts(index, folder);
-  if (strays.length === 0) return [];
-  const { id, parts = [] } = index.last.commit.root.set ?? {};
-  const listed = new Set(parts.map(({ name }) => name));
-  const slots = new Set(parts.map(({ name }) => slotOf(name)));
-  const isLacked = lacksDividedPart(index);
-  const isNew = (name: string): boolean => !slots.has(slotOf(name)) || isLacked(name);
-  return strays.filter((name) => {
-    const record = recordIn(join(folder, name), index);
-    if (!record) return isPartName(name) && isNew(name);
-    const isHeir = record.replaces.some((old) => listed.has(old));
-    return record.set === id && (isHeir || isNew(record.name));
-  });
+function looseIn(folder: string): Set<string> {
+  try {
+    return new Set(new WorkFolder(folder).looseParts());
+  } catch {
+    // Only its owner may look into a job's folder.
+    return new Set();
+  }
 }
 
-/** A change that went by an old index would miss the later parts, or undo what they record. */
-export function requireNewestIndex(index: Archive, folder: string): void {
-  const later = laterParts(index, folder);
-  if (later.length === 0) return;
-  const message = `The index of ${folder} is older than some of its parts: ${someOf(later)}. Bring back the newest index if you have it. `;
-  throw damage([message, { advice: 'reindex' }]);
+/** Those that no unfinished job accounts for. A file with another ending counts only if it is needed. */
+export function strayParts(index: Archive, folder: string, known: Knowledge = {}): Stray[] {
+  const listed = new Set(index.last.commit.root.set?.parts.map(({ name }) => name));
+  const unlisted = possibleParts(folder).filter((name) => !listed.has(name));
+  if (unlisted.length === 0) return [];
+  const loose = looseIn(folder);
+  const strays = new Strays(index, folder, { encryption: index.encryption, ...known });
+  return unlisted
+    .filter((name) => !loose.has(name))
+    .map((name) => ({ name, isNeeded: strays.isNeeded(name) }))
+    .filter(({ name, isNeeded }) => isNeeded || name.endsWith(PART_ENDING));
+}
+
+export function neededStrays(index: Archive, folder: string, known?: Knowledge): string[] {
+  return strayParts(index, folder, known).flatMap(({ name, isNeeded }) => (isNeeded ? name : []));
+}
+
+/** A reader may be let into a folder without leave to list it. */
+function canList(folder: string): boolean {
+  try {
+    accessSync(onDisk(folder), constants.R_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** For a job that reads what the index lists. An ordinary archive has none. */
+export function strayWarnings(index: Archive): string[] {
+  const folder = index.partFiles?.folder;
+  const needed = folder !== undefined && canList(folder) ? neededStrays(index, folder) : [];
+  if (needed.length === 0) return [];
+  return [
+    `The index of ${folder} may be older than some of its parts. It does not list these, which may hold what no other part does: ${someOf(needed)}.`,
+  ];
+}
+
+/** A change or a copy that went by this index would miss such parts, or undo what they record. */
+export function requireNoNeededStrays(index: Archive): void {
+  const [warning] = strayWarnings(index);
+  if (warning === undefined) return;
+  const advice =
+    ' Bring back the newest index if you have it. A part that does not fit the set can be moved out, and extracted alone. ';
+  throw damage([warning + advice, { advice: 'reindex' }]);
 }

@@ -1,8 +1,10 @@
 // What a job keeps in a set's folder until it is done, and how that is cleared away after a crash.
 import * as fs from 'node:fs';
 import { join } from 'node:path';
+import { groupsOf } from '../../base/collections.js';
 import { ColdframeError, attempt } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
+import { someOf } from '../../base/wording.js';
 import { PRIVATE } from '../../store/access.js';
 import { exists, namesInFolder } from '../../store/disk.js';
 import { WriterLocks } from '../../store/lock.js';
@@ -13,7 +15,7 @@ import type { Keyring } from '../keys/keyring.js';
 import { openArchiveFile, storedArchiveIn } from '../open-archive.js';
 import type { Leftover } from '../writing/leftover.js';
 import { NoteFolder } from './note-folder.js';
-import { archivesInFolder } from './places.js';
+import { archivesInFolder, slotOf } from './places.js';
 import { INDEX_NAME, PART_ENDING, WORK_NAME } from './records.js';
 
 const [LOCK, CLAIM] = ['lock', 'claim'];
@@ -59,6 +61,9 @@ export function indexDigestIn(folder: string): string | null {
   if (!exists(join(folder, INDEX_NAME))) return null;
   return fromIndexIn(folder, ({ digest }) => digest) ?? '';
 }
+
+const isWrittenBy = ({ id }: Pick<WorkClaim, 'id'>, name: string): boolean =>
+  name.endsWith(`-${id}${PART_ENDING}`);
 
 export class WorkFolder extends NoteFolder {
   private readonly locks = new WriterLocks();
@@ -122,8 +127,8 @@ export class WorkFolder extends NoteFolder {
   }
 
   /** The parts in the set's folder that a job has written. */
-  partsOf({ id }: Pick<WorkClaim, 'id'>): string[] {
-    return archivesInFolder(this.folder).filter((name) => name.endsWith(`-${id}${PART_ENDING}`));
+  partsOf(claim: Pick<WorkClaim, 'id'>): string[] {
+    return archivesInFolder(this.folder).filter((name) => isWrittenBy(claim, name));
   }
 
   /** Whether the index is still the one that the job started from. */
@@ -136,6 +141,27 @@ export class WorkFolder extends NoteFolder {
 
   /** The parts that are no part of the set, because a job has not finished or has not cleared them away. */
   looseParts(): string[] {
+    const left = this.leftParts();
+    return this.absentStandIns(left).length > 0 ? [] : left;
+  }
+
+  /** The listed parts that hold the same files as these, and are not here. */
+  private absentStandIns(left: string[]): string[] {
+    const { claim, folder } = this;
+    if (!claim || left.length === 0) return [];
+    const slots = new Set(left.map(slotOf));
+    const listed = fromIndexIn(folder, ({ set }) => set?.parts.map(({ name }) => name)) ?? [];
+    const near = listed.filter((name) => slots.has(slotOf(name)));
+    const isAbsent = (name: string): boolean => !exists(join(folder, name));
+    // A slot may have several parts, of which a job needs only those that it writes again.
+    if (this.isPending(claim))
+      return groupsOf(near, slotOf)
+        .filter((names) => names.every(isAbsent))
+        .flat();
+    return near.filter((name) => isWrittenBy(claim, name) && isAbsent(name));
+  }
+
+  private leftParts(): string[] {
     const { claim } = this;
     if (!claim) return [];
     if (this.isPending(claim))
@@ -149,7 +175,12 @@ export class WorkFolder extends NoteFolder {
   async sweep(): Promise<void> {
     // Without its plan, no share that is still running starts another part.
     if (this.has(PLAN)) this.storage.remove(this.pathOf(PLAN));
-    const loose = this.looseParts();
+    const loose = this.leftParts();
+    const absent = this.absentStandIns(loose);
+    if (absent.length > 0) {
+      const message = `An interrupted job has left parts in ${this.folder} that may hold the only copy of some files, since these are not here: ${someOf(absent)}. Bring them back. `;
+      throw new ColdframeError('failed', [message, { advice: 'force-reindex' }]);
+    }
     // The index that no longer lists them may not have reached the disk yet.
     if (loose.length > 0) await confirmed(this.storage.syncFolder(this.folder));
     for (const name of loose) this.storage.remove(join(this.folder, name));

@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import { withArchive } from '../../archive/open-archive.js';
 import { DEFAULT_PARITY } from '../../archive/parity/protection.js';
 import { setFolderOf } from '../../archive/set/places.js';
+import { requireNoNeededStrays, strayWarnings } from '../../archive/set/strays.js';
 import { sum } from '../../base/collections.js';
 import { ColdframeError, attempt } from '../../base/errors.js';
 import { choiceOption, pathsOption, switchOption, type OptionsOf } from '../../base/option.js';
@@ -108,6 +109,10 @@ export function exportFiles(
     const format = formatFor(path, options);
     if (path !== undefined) requireOutput(archive, path, format, force);
     return withArchive(archive, { ...options, keyring: job.keyring }, async (open) => {
+      // An export of all may take the set's place.
+      if (!options.paths?.length && !options.include?.length && options.commit === undefined)
+        requireNoNeededStrays(open);
+      const ofStrays = strayWarnings(open);
       const selection = selectForExport(open, options);
       const { entries, omitted, dangling } = selection;
       requireParts(open, entries, 'The export');
@@ -141,7 +146,7 @@ export function exportFiles(
         output: path ?? null,
         ...exported,
         encrypted: !!encryption,
-        warnings: [...(isPrivate ? [NOT_ENCRYPTED] : []), ...exported.warnings],
+        warnings: [...(isPrivate ? [NOT_ENCRYPTED] : []), ...ofStrays, ...exported.warnings],
         files: count('file'),
         folders: count('folder'),
         links: count('link'),

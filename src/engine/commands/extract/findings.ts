@@ -1,4 +1,5 @@
 import type { Archive } from '../../archive/archive.js';
+import { strayWarnings } from '../../archive/set/strays.js';
 import { groupsOf, sum } from '../../base/collections.js';
 import { byPath, comparePaths, type PathText } from '../../base/path-text.js';
 import type { Job } from '../../pipeline/job.js';
@@ -96,7 +97,10 @@ export function extractReport(
     replaced: [...new Set(steps.flatMap((step) => step.replaced))].sort(comparePaths),
     ...findings,
     ...{ flushed, omitted },
-    warnings: warningsOf(findings, ofTarget, !dryRun && !skipFlush && !flushed),
+    warnings: [
+      ...strayWarnings(archive),
+      ...warningsOf(findings, ofTarget, !dryRun && !skipFlush && !flushed),
+    ],
     ...job.dispatcher.report(),
     elapsedMs: job.elapsedMs,
   };

@@ -1,5 +1,6 @@
 import type { Archive } from '../../archive/archive.js';
 import { withArchive } from '../../archive/open-archive.js';
+import { requireNoNeededStrays } from '../../archive/set/strays.js';
 import type { Job } from '../../pipeline/job.js';
 import type { EncryptReport } from '../../reports.js';
 import type { EncryptOptions } from '../../options.js';
@@ -19,6 +20,7 @@ export async function encryptSet(
 ): Promise<EncryptReport> {
   const { keyring } = job;
   const rows = plain.set?.parts ?? [];
+  requireNoNeededStrays(plain);
   requirePresent(plain, rows, OUTCOME);
   const order = { ...options, command: 'encrypt', source, output };
   const { path, warnings } = await writeCopy(order, job, (target) => {

@@ -5,7 +5,7 @@ import type { Archive } from '../../archive/archive.js';
 import { openArchive, withArchive } from '../../archive/open-archive.js';
 import { recordsMissingParts } from '../../archive/set/missing-parts.js';
 import { INDEX_NAME, WORK_NAME, type PartRow } from '../../archive/set/records.js';
-import { requireNewestIndex } from '../../archive/set/strays.js';
+import { requireNoNeededStrays } from '../../archive/set/strays.js';
 import { WorkFolder, indexDigestIn } from '../../archive/set/work-folder.js';
 import { ColdframeError, attempt, damage } from '../../base/errors.js';
 import { onDisk, type PathText } from '../../base/path-text.js';
@@ -138,7 +138,7 @@ export async function withLockedSet<T>(
     set.index.requireSound();
     before = set.index.digest;
     if (!before) throw damage(`The index of ${folder} is damaged. Repair it first.`);
-    requireNewestIndex(set.index, folder);
+    requireNoNeededStrays(set.index);
     return await use(set);
   } catch (error) {
     const failure = await failureIn(work, folder, error);

@@ -1,12 +1,16 @@
 import { KEY_OPTIONS } from '../../archive/keys/key-options.js';
 import { withArchive } from '../../archive/open-archive.js';
-import { looksLikeSet, neverFinished, setFolderOf } from '../../archive/set/places.js';
+import {
+  looksLikeSet,
+  neverFinished,
+  possibleParts,
+  setFolderOf,
+} from '../../archive/set/places.js';
 import { WorkFolder } from '../../archive/set/work-folder.js';
 import { ColdframeError, causeOf } from '../../base/errors.js';
 import { switchOption, type OptionsOf } from '../../base/option.js';
 import { JOB_OPTIONS, type WriteOptions } from '../../options.js';
 import { runJob } from '../../pipeline/job.js';
-import { possibleParts } from '../../pipeline/sets/reindex/found-parts.js';
 import { rebuildIndex } from '../../pipeline/sets/reindex/rebuild-index.js';
 import type { ReindexReport } from '../../reports.js';
 

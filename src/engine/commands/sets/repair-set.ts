@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import type { Archive } from '../../archive/archive.js';
 import type { ArchiveFile } from '../../archive/archive-file.js';
 import { LockedError } from '../../archive/keys/keyring.js';
-import { storedArchiveIn, withArchiveFile } from '../../archive/open-archive.js';
+import { storedArchiveIn, withArchive, withArchiveFile } from '../../archive/open-archive.js';
 import { findCovers } from '../../archive/parity/find-covers.js';
-import { archivesInFolder } from '../../archive/set/places.js';
+import { possibleParts } from '../../archive/set/places.js';
 import { INDEX_NAME, WORK_NAME, type PartRow } from '../../archive/set/records.js';
-import { laterParts } from '../../archive/set/strays.js';
+import { neededStrays } from '../../archive/set/strays.js';
 import { WorkFolder } from '../../archive/set/work-folder.js';
 import { draftDestination } from '../../archive/writing/new-destination.js';
 import { sum } from '../../base/collections.js';
@@ -58,7 +58,7 @@ class SetRepair {
     const { rows, isSound } = await this.takeIndex();
     const listed = new Set(rows?.map(({ name }) => name));
     const loose = new Set(unfinishedParts(new WorkFolder(folder), rows));
-    const all = archivesInFolder(folder);
+    const all = possibleParts(folder);
     const isTaken = (name: string): boolean => (isSound ? listed.has(name) : !loose.has(name));
     const names = all.filter(isTaken);
     const known = new Set([...names, INDEX_NAME, WORK_NAME]);
@@ -91,8 +91,11 @@ class SetRepair {
     return withArchiveFile(copy, async (file) => {
       const index = opened(file, copy);
       if (index && !index.last.commit.isEncrypted) this.job.keyring.requireNoKeyFor(this.folder);
-      const isNewest = !!index?.set && laterParts(index, this.folder).length === 0;
-      return { rows: index?.set?.parts, isSound: isNewest && (await this.isWhole(index)) };
+      const keys = index?.last.commit.root.keys;
+      const encryption = keys && this.job.keyring.tryUnlock(keys);
+      const listsAll =
+        !!index?.set && neededStrays(index, this.folder, { encryption }).length === 0;
+      return { rows: index?.set?.parts, isSound: listsAll && (await this.isWhole(index)) };
     });
   }
 
@@ -161,9 +164,14 @@ class SetRepair {
     try {
       const rebuilt = await rebuildIndex(work, false, this.job);
       warnings.push(...rebuilt.warnings);
+      const { keyring } = this.job;
+      const needed = new Set(
+        await withArchive(work.folder, { keyring }, (index) => neededStrays(index, work.folder)),
+      );
       for (const { name, reason } of rebuilt.passedOver) {
-        work.storage.remove(join(work.folder, name));
-        warnings.push(`${name} ${reason}, and was not copied.`);
+        if (!needed.has(name)) work.storage.remove(join(work.folder, name));
+        const fate = needed.has(name) ? 'lies in the copy as a stray' : 'was not copied';
+        warnings.push(`${name} ${reason}, and ${fate}.`);
       }
       this.mended.set(INDEX_NAME, undefined);
       return undefined;

@@ -2,7 +2,7 @@
 import { withArchive } from '../../archive/open-archive.js';
 import { DEFAULT_PARITY } from '../../archive/parity/protection.js';
 import { archivesInFolder } from '../../archive/set/places.js';
-import { requireNewestIndex } from '../../archive/set/strays.js';
+import { requireNoNeededStrays } from '../../archive/set/strays.js';
 import { WorkFolder } from '../../archive/set/work-folder.js';
 import { sum } from '../../base/collections.js';
 import { ColdframeError, damage } from '../../base/errors.js';
@@ -158,7 +158,7 @@ export async function addToSet(
             'usage',
             `${folder} is not encrypted, so nothing that is added to it can be.`,
           );
-        requireNewestIndex(before, folder);
+        requireNoNeededStrays(before);
         const listed = new Set(record?.parts.map(({ name }) => name));
         const stray = archivesInFolder(folder).find((name) => !listed.has(name));
         if (stray !== undefined || !record)

@@ -1,7 +1,7 @@
 import type { Archive } from '../../../archive/archive.js';
 import type { Entry } from '../../../archive/catalog/entry.js';
 import type { PartFiles } from '../../../archive/set/part-files.js';
-import { laterParts, strayParts } from '../../../archive/set/strays.js';
+import { strayParts } from '../../../archive/set/strays.js';
 import { inRuns, sum } from '../../../base/collections.js';
 import { comparePaths } from '../../../base/path-text.js';
 import { BATCH_ENTRIES, EntrySink, type OnEntries } from '../../../files/entry-sink.js';
@@ -28,6 +28,8 @@ export interface JoinHooks {
 interface Rest extends Pick<PartResult, 'checked' | 'damagedFiles'> {
   isAgreed: boolean;
 }
+
+const NEEDED = 'it may hold what no other part does, as when the index is older than it';
 
 const noRest = (): Rest => ({ checked: checkedAmong([]), damagedFiles: [], isAgreed: true });
 
@@ -64,7 +66,7 @@ async function checkRest(
   return { ...found, isAgreed: expected === answered };
 }
 
-/** `repair` mends each part from its own repair data, can rebuild the index from whole parts, and leaves strays out. */
+/** `repair` mends each part from its own repair data, can rebuild the index from whole parts, and leaves spare strays out. */
 function protectionOfSet(
   ofIndex: Protection,
   results: PartResult[],
@@ -115,12 +117,15 @@ export async function joinVerification(
     index.catalog.damage.length === 0 && (disputed !== undefined || !rest.isAgreed);
   const about = disputed === undefined ? '' : `, starting with ${disputed}`;
   const { folder } = index.partFiles as PartFiles;
-  const strays = readsAll(scope) ? strayParts(index, folder) : [];
-  const later = new Set(strays.length > 0 ? laterParts(index, folder) : []);
+  const lost = new Set(
+    results.flatMap(({ name, protection }) => (protection.mendable === false ? name : [])),
+  );
+  const isUsable = (name: string): boolean => !lost.has(name);
+  const strays = readsAll(scope) ? strayParts(index, folder, { isUsable }) : [];
   const others: Damage[] = [
     ...(isDisputed ? [{ what: `the index does not list what its parts do${about}` }] : []),
-    ...strays.map((part) => ({
-      what: `the part ${part} is stray: the index ${later.has(part) ? 'is older than it' : 'does not list it'}`,
+    ...strays.map(({ name: part, isNeeded }) => ({
+      what: `the part ${part} is stray: ${isNeeded ? NEEDED : 'the index does not list it'}`,
       part,
     })),
   ].map((one) => ({ offset: 0, length: 0, ...one }));
@@ -143,15 +148,17 @@ export async function joinVerification(
     checked: allChecked([...results, rest].map(({ checked }) => checked)),
     uncommittedBytes: Math.max(0, index.stored.size - index.last.length),
     protection: protectionOfSet(indexProtection, results, {
-      // Nothing here shows that the later parts are whole, or all there.
+      // Nothing here shows that the needed strays are whole, or all there.
       hasOtherFault:
-        isDisputed || later.size > 0 || (damagedFiles.length > 0 && damage.length === 0),
+        isDisputed ||
+        strays.some(({ isNeeded }) => isNeeded) ||
+        (damagedFiles.length > 0 && damage.length === 0),
       hasStrays: strays.length > 0,
       canReindex: !info.encrypted || !!index.encryption,
     }),
     parts: [
       ...parts,
-      ...strays.map((name): PartVerdict => ({ name, status: 'stray', mendable: null })),
+      ...strays.map(({ name }): PartVerdict => ({ name, status: 'stray', mendable: null })),
     ],
     ...job.dispatcher.report(),
     elapsedMs: job.elapsedMs,

@@ -1,17 +1,12 @@
 // Opens whatever may be a part in a set's folder.
-import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Archive } from '../../../archive/archive.js';
-import { MAGIC } from '../../../archive/header.js';
 import type { Encryption, WrappedKeys } from '../../../archive/keys/encryption.js';
 import { LockedError, type Keyring } from '../../../archive/keys/keyring.js';
 import { storedArchiveIn, withArchiveFile } from '../../../archive/open-archive.js';
 import { openPart } from '../../../archive/set/open-part.js';
-import { INDEX_NAME, PART_ENDING } from '../../../archive/set/records.js';
 import { ColdframeError, damage } from '../../../base/errors.js';
-import { onDisk } from '../../../base/path-text.js';
 import type { PassedOver } from '../../../reports.js';
-import { diskProbe, namesInFolder } from '../../../store/disk.js';
 import type { Job } from '../../job.js';
 import { summaryOf, type PartSummary } from '../part-summary.js';
 
@@ -29,22 +24,6 @@ export interface FoundParts {
 }
 
 export const OTHER_KEY = { kind: 'foreign', reason: 'does not have the key of the set' } as const;
-
-export function isArchiveFile(path: string): boolean {
-  try {
-    return statSync(onDisk(path)).isFile() && MAGIC.equals(diskProbe(path).read(0, MAGIC.length));
-  } catch {
-    return false;
-  }
-}
-
-/** A part that was renamed may have any ending. */
-export function possibleParts(folder: string): string[] {
-  return namesInFolder(folder).filter(
-    (name) =>
-      name !== INDEX_NAME && (name.endsWith(PART_ENDING) || isArchiveFile(join(folder, name))),
-  );
-}
 
 function asFault(error: unknown): ColdframeError {
   if (error instanceof ColdframeError && error.kind !== 'cancelled') return error;

@@ -5,12 +5,13 @@ import type { Archive } from '../../../archive/archive.js';
 import type { Encryption } from '../../../archive/keys/encryption.js';
 import { LockedError } from '../../../archive/keys/keyring.js';
 import { openArchive } from '../../../archive/open-archive.js';
+import { isArchiveFile, possibleParts } from '../../../archive/set/places.js';
 import { INDEX_NAME } from '../../../archive/set/records.js';
 import { PLAN, indexDigestIn, type WorkFolder } from '../../../archive/set/work-folder.js';
 import { nameWithoutReplacing } from '../../../archive/writing/new-destination.js';
 import { groupsOf } from '../../../base/collections.js';
 import { ColdframeError, damage, isDamage } from '../../../base/errors.js';
-import { onDisk, parentOf } from '../../../base/path-text.js';
+import { onDisk } from '../../../base/path-text.js';
 import { someOf } from '../../../base/wording.js';
 import type { ReindexReport } from '../../../reports.js';
 import { guardOfFile } from '../../../store/access.js';
@@ -26,14 +27,9 @@ import {
   type IndexCommit,
 } from '../write-index.js';
 import { Choice } from './choose-parts.js';
-import {
-  findParts,
-  isArchiveFile,
-  keyOfParts,
-  possibleParts,
-  type FoundPart,
-} from './found-parts.js';
+import { findParts, keyOfParts, type FoundPart } from './found-parts.js';
 import { Losses } from './losses.js';
+import { TreeCheck } from './tree-check.js';
 
 export type Rebuilt = Pick<ReindexReport, 'lacking' | 'passedOver' | 'renamed' | 'warnings'>;
 
@@ -68,23 +64,6 @@ function fullestKeys(parts: FoundPart[], index?: Archive): Encryption | undefine
   return all
     .filter((one) => String(one.key) === key)
     .sort((a, b) => b.holders.length - a.holders.length)[0];
-}
-
-/** While a part was away, a file may have taken the name of one of its folders. No restore could write both. */
-async function requireNothingBelowFiles({ catalog }: Archive, job: Job): Promise<void> {
-  let checked = '';
-  for (const { path, parts } of catalog.entries()) {
-    if (parentOf(path) === checked) continue;
-    checked = parentOf(path);
-    let above = checked;
-    while (above && !catalog.find(above)) above = parentOf(above);
-    const holder = catalog.find(above);
-    if (holder && holder.type !== 'folder')
-      throw damage(
-        `No index was written, since ${above} is a folder in ${parts?.[0]} and a ${holder.type} in ${holder.parts?.[0]}. Move one of these parts out of the set, and extract it alone.`,
-      );
-    await job.advance();
-  }
 }
 
 class Rebuilding {
@@ -143,6 +122,7 @@ class Rebuilding {
         some,
       ]),
     );
+    const trees = new TreeCheck();
     let before: Archive | undefined;
     writing.isLast = false;
     for (let number = 1; number <= this.commits; number++) {
@@ -155,9 +135,10 @@ class Rebuilding {
       );
       if (lost.length > 0)
         commit.omitted = merged(commit.omitted ?? before?.catalog.omitted ?? [], lost);
+      if (before) commit.entries = trees.watch(commit.entries, before);
       before = await commitToIndex(commit, writing, this.work, before);
     }
-    if (this.commits > 1) await requireNothingBelowFiles(before as Archive, writing.job);
+    await trees.requireTrees(before as Archive, writing.job);
     return before as Archive;
   }
 
