@@ -19,6 +19,10 @@ const RECIPES = {
 with h5py.File('a.h5', 'w') as file:
     file.create_dataset('scan/ct', data=V, chunks=(2, 36, 36), compression='gzip')
     file['eeg'] = R`,
+  sparse: `
+with h5py.File('a.h5', 'w') as file:
+    for name, rows, chunk in [('fair', 10**6, 100), ('long', 10**11, 10**6), ('fine', 10**8, 2)]:
+        file.create_dataset(name, (rows, 8), 'i2', chunks=(chunk, 8))[:100] = 1`,
   members: "np.save('eeg', R); np.save('ct', V); put('notes', 'text'); sh('zip -m a.zip *')",
   zfp: `
 with h5py.File('a.h5', 'w') as file:
@@ -233,6 +237,20 @@ put('a.dcm', open('a.dcm', 'rb').read().replace(scan + b'\\0', scan + b'\\2'))`,
       const { id } = parts.find((part) => part.name.includes('eeg'))!;
       expect(described(id)).toMatchObject({ part: id, view: { kind: 'recording' } });
       expect(described('/absent').view).toBeNull();
+    });
+  });
+
+  it('show no array whose stated size would take hours to draw', async () => {
+    const { archive } = await packFiles({ a: made['sparse/a.h5']! }, ONE_THREAD);
+    await engine.withArchive(archive, {}, (open) => {
+      const described = (name: string) =>
+        engine.inspect(open, 'lab/a', null, { part: `/~1${name}` }).overview();
+      expect(described('fair').view?.kind).toBe('recording');
+      for (const name of ['long', 'fine'])
+        expect(described(name)).toMatchObject({
+          view: null,
+          noView: expect.stringContaining('far beyond'),
+        });
     });
   });
 

@@ -1,6 +1,7 @@
 // An array that lies in chunks, read as if it lay in one piece.
 import { LRUCache } from 'lru-cache';
 import { ColdframeError } from '../../base/errors.js';
+import { MIB } from '../../base/units.js';
 import { MAX_CHUNK_BYTES, type Chunk, type ChunkedArray } from '../../layout/array.js';
 import {
   copyBox,
@@ -20,6 +21,9 @@ import type { SampleSource } from '../reading.js';
 
 const CACHE_BYTES = 2 * MAX_CHUNK_BYTES;
 const MAX_LISTED_CHUNKS = 2 ** 23;
+/** An array may state any size, and a view takes time for each chunk, written or not. */
+const FREELY_SHOWN_BYTES = 64 * 1024 * MIB;
+const MOST_SHOWN_EXPANSION = 4096;
 
 /** Undefined for a chunk that was never written. */
 export type ChunkFinder = (index: number) => (Chunk & { file: ByteSource }) | undefined;
@@ -79,11 +83,12 @@ function* boxesOfRange(start: number, end: number, sizes: Axes): Generator<[Axes
 const minus = (a: Axes, b: Axes): number[] => paired(a, b, (one, other) => one - other);
 const plus = (a: Axes, b: Axes): number[] => paired(a, b, (one, other) => one + other);
 
-export const UNDECODABLE = 'Its compressed data cannot be decoded.';
+const UNDECODABLE = 'Its compressed data cannot be decoded.';
+const MOSTLY_UNWRITTEN = 'It states a size far beyond the data that was written to it.';
 
 interface ArraySource extends SampleSource {
-  /** Whether its first, middle and last chunks all fail, as they do in a variant that has no filter. */
-  isUndecodable(): boolean;
+  /** `storedBytes` is the size of the files that hold it. */
+  whyUnviewable(storedBytes: number): string | undefined;
 }
 
 /** A chunk that is absent or broken reads as zeros. The array must be one that `fitsFrames`. */
@@ -128,10 +133,14 @@ export function arraySource(array: ChunkedArray, find: ChunkFinder): ArraySource
         fill(bytes.subarray(at, (at += product(extent))), corner, extent);
       return bytes;
     },
-    isUndecodable() {
+    whyUnviewable(storedBytes) {
       const last = product(grid) - 1;
+      const mostBytes = FREELY_SHOWN_BYTES + MOST_SHOWN_EXPANSION * storedBytes;
+      if (size > mostBytes || last > MAX_LISTED_CHUNKS + storedBytes) return MOSTLY_UNWRITTEN;
+      // All of these fail in a variant that has no filter.
       const present = [0, Math.floor(last / 2), last].filter((index) => find(index));
-      return present.length > 0 && present.every((index) => decoded.memo(index).length === 0);
+      const isDecoded = (index: number): boolean => decoded.memo(index).length > 0;
+      return present.length === 0 || present.some(isDecoded) ? undefined : UNDECODABLE;
     },
     storedAt: (offset) => find(indexOf(chunkOf(placeOf(offset, sizes)), grid))?.offset ?? 0,
   };

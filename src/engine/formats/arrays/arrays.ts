@@ -12,7 +12,7 @@ import { readRecording } from '../recording.js';
 import { UNSCALED } from '../scale.js';
 import { readVolume } from '../volume.js';
 import { PLAIN_VOLUME, arrayAxes, colourOf, componentAxis, geometryOf } from '../volume-facts.js';
-import { UNDECODABLE, arraySource, chunksOfFile, type ChunkFinder } from './array-source.js';
+import { arraySource, chunksOfFile, type ChunkFinder } from './array-source.js';
 import { channelSets } from './channel-sets.js';
 import { CHUNKS_TOO_LARGE, withCompression } from './chunked-images.js';
 import { interpret, isChunked, type Interpreted } from './interpret.js';
@@ -108,13 +108,15 @@ export function viewArray(
   stored: StoredArray,
   source: ByteSource,
   find: ChunkFinder,
+  storedBytes = source.size,
 ): ReturnType<NamedArray['view']> {
   const array = interpret(stored, source, find);
   const outline = { kind: kindOfArray(array), summary: summariseArray(stored, array) };
   const unviewable = whyNotUnwrapped(stored, array) ?? array.unviewable;
   if (unviewable) return { ...outline, unviewable };
   const samples = isChunked(array) ? arraySource(array, find) : undefined;
-  if (samples?.isUndecodable()) return { ...outline, unviewable: UNDECODABLE };
+  const unreadable = samples?.whyUnviewable(storedBytes);
+  if (unreadable) return { ...outline, unviewable: unreadable };
   const offset = 'offset' in stored.storage ? stored.storage.offset : 0;
   const end = samples?.size ?? Math.min(source.size, offset + bytesOf(stored));
   return { ...readSamples(stored, array, end, offset), ...outline, samples };

@@ -6,7 +6,7 @@ import { chunkRegions, fitsFrames } from '../../layout/chunk-regions.js';
 import { compressionOf } from '../../wrappers/filters.js';
 import { Unreadable, type NamedArray, type Reading } from '../reading.js';
 import { readVolume, summariseVolume, type VolumeHeader } from '../volume.js';
-import { UNDECODABLE, arraySource, chunksOfFile } from './array-source.js';
+import { arraySource, chunksOfFile } from './array-source.js';
 
 export const CHUNKS_TOO_LARGE = 'Its samples lie in parts of over 64 MiB, which are not unwrapped.';
 
@@ -47,7 +47,7 @@ export function readChunkedImages(source: ByteSource, images: ChunkedImage[]): R
       const samples = arraySource(array, chunksOfFile(source, image.chunks));
       const volume = readVolume(samples, { ...image, offset: 0 });
       const summary = withCompression(volume.summary ?? '', image.chunking);
-      const unviewable = image.unviewable ?? (samples.isUndecodable() ? UNDECODABLE : undefined);
+      const unviewable = image.unviewable ?? samples.whyUnviewable(source.size);
       return unviewable ? { summary, unviewable } : { ...volume, summary, samples };
     },
   });

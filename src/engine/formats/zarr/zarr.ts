@@ -33,6 +33,7 @@ const KEY_FOLDER = /^(c|\d+)$/;
 const MAX_DEPTH = 33;
 /** A viewer compares the files of an array with their originals, up to this many. */
 const MAX_COMPARED_FILES = 20_000;
+const MAX_COUNTED_FILES = 2 ** 20;
 
 interface Found {
   /** How many folders above the file the metadata lies. */
@@ -106,10 +107,15 @@ function namedArray(probe: Probe, found: Found, store: ZarrStore, ownPath: strin
       .map((path) => above(found.depth) + path)
       .filter((path) => probe.nearby(path));
   };
+  // Listing the files would take too long, so each counts as much as this one.
+  const storedBytes = probe.size * Math.min(product(fileGrid), MAX_COUNTED_FILES);
   return {
     name: '',
     bytes: product(stored.sizes) * stored.elementBytes,
-    view: () => ({ ...viewArray(stored, probe, store.finder()), sidecars: sidecars() }),
+    view: () => ({
+      ...viewArray(stored, probe, store.finder(), storedBytes),
+      sidecars: sidecars(),
+    }),
   };
 }
 
