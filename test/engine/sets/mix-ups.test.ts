@@ -147,6 +147,35 @@ describe.each(['plain', 'encrypted'])('a part that the index does not list: %s',
     expect(await strayText()).toContain(NEEDED);
   });
 
+  it.each(['with', 'without'])(
+    'outlasts a repair %s an index if its heir is ruined',
+    async (how) => {
+      const { set, key, copy, strayText } = await lab({
+        a: noise(80 * KIB),
+        b: noise(80 * KIB, 2),
+      });
+      const old = partsIn(set);
+      const bytes = old.map((name) => fs.readFileSync(join(set, name)));
+      await protect(set, 8, key);
+      for (const [at, name] of partsIn(set).entries()) {
+        const heir = fs.readFileSync(join(set, name));
+        fs.writeFileSync(join(set, name), heir.fill(0, 5000, at === 0 ? 50_000 : 5010));
+      }
+      old.forEach((name, at) => fs.writeFileSync(join(set, name), bytes[at]!));
+      expect(await strayText()).toContain(NEEDED);
+      if (how === 'without') fs.rmSync(join(set, 'index.cfi'));
+      expect((await repair(set, copy, key)).ok).toBe(false);
+      expect(partsIn(copy).filter((name) => old.includes(name))).toEqual([old[0]]);
+    },
+  );
+
+  it('is not what macOS keeps beside a part', async () => {
+    const { set, source, key } = await lab();
+    writeTree(set, { [`._${partsIn(set)[0]}`]: '\0\x05\x16\x07' });
+    await add(set, [writeTree(source, { b: 'new' })], key);
+    expect((await verify(set, key)).ok).toBe(true);
+  });
+
   it('is not cleared away after a crash while its heir is away', async () => {
     const { set, folder, key } = await lab({ a: 'one', b: 'two' });
     const [old] = partsIn(set) as [string];

@@ -19,6 +19,10 @@ export function setFolderOf(path: string): string | undefined {
 
 export const isPartName = (name: string): boolean => /^\d{3,}-\d{4,}-\d{2,}-.+\.cfa$/.test(name);
 
+/** On drives without attributes, macOS keeps those of each file in `._NAME`. */
+const isArchiveName = (name: string): boolean =>
+  name.endsWith(PART_ENDING) && !name.startsWith('._');
+
 /** The commit, share and place with which a part's name starts. */
 export const slotOf = (name: string): string => name.split('-', 3).join('-');
 
@@ -32,7 +36,7 @@ export function looksLikeSet(folder: string): boolean {
 }
 
 export function archivesInFolder(folder: string): string[] {
-  return namesInFolder(folder).filter((name) => name.endsWith(PART_ENDING));
+  return namesInFolder(folder).filter(isArchiveName);
 }
 
 export function isArchiveFile(path: string): boolean {
@@ -46,8 +50,7 @@ export function isArchiveFile(path: string): boolean {
 /** A part that was renamed may have any ending. */
 export function possibleParts(folder: string): string[] {
   return namesInFolder(folder).filter(
-    (name) =>
-      name !== INDEX_NAME && (name.endsWith(PART_ENDING) || isArchiveFile(join(folder, name))),
+    (name) => name !== INDEX_NAME && (isArchiveName(name) || isArchiveFile(join(folder, name))),
   );
 }
 

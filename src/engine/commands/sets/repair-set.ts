@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Archive } from '../../archive/archive.js';
 import type { ArchiveFile } from '../../archive/archive-file.js';
 import { LockedError } from '../../archive/keys/keyring.js';
-import { storedArchiveIn, withArchive, withArchiveFile } from '../../archive/open-archive.js';
+import { storedArchiveIn, withArchiveFile } from '../../archive/open-archive.js';
 import { findCovers } from '../../archive/parity/find-covers.js';
 import { possibleParts } from '../../archive/set/places.js';
 import { INDEX_NAME, WORK_NAME, type PartRow } from '../../archive/set/records.js';
@@ -32,6 +32,8 @@ import { finishedSetAt } from './reindex.js';
 import type { Target } from './rewrite/old-part.js';
 import { writeCopy } from './set-copy.js';
 
+const KEPT = 'lies in the copy as a stray';
+
 function opened(file: ArchiveFile, path: string): Archive | undefined {
   try {
     return storedArchiveIn(file, path);
@@ -44,6 +46,8 @@ function opened(file: ArchiveFile, path: string): Archive | undefined {
 class SetRepair {
   readonly mended = new Map<string, Mended | undefined>();
   linkedParts = 0;
+  /** The parts that are not whole in the copy either. No stray is spare on their account. */
+  private readonly unmended = new Set<string>();
 
   constructor(
     private readonly folder: string,
@@ -61,10 +65,6 @@ class SetRepair {
     const all = possibleParts(folder);
     const isTaken = (name: string): boolean => (isSound ? listed.has(name) : !loose.has(name));
     const names = all.filter(isTaken);
-    const known = new Set([...names, INDEX_NAME, WORK_NAME]);
-    const left = namesInFolder(folder).filter((name) => !known.has(name));
-    if (left.length > 0)
-      warnings.push(`These are no parts of the set, and were not copied: ${someOf(left)}.`);
     const sizeOf = (name: string): number => statSync(onDisk(join(folder, name))).size;
     const totalBytes = sum(names, sizeOf);
     let doneBytes = 0;
@@ -73,7 +73,16 @@ class SetRepair {
       doneBytes += sizeOf(name);
       await this.takePart(name);
     }
+    const kept = isSound && this.unmended.size > 0 ? await this.neededIn(folder) : [];
+    for (const name of kept) {
+      await this.takePart(name);
+      warnings.push(`${name} may hold what a damaged part has lost, and ${KEPT}.`);
+    }
     job.showAs(undefined);
+    const known = new Set([...names, ...kept, INDEX_NAME, WORK_NAME]);
+    const left = namesInFolder(folder).filter((name) => !known.has(name));
+    if (left.length > 0)
+      warnings.push(`These are no parts of the set, and were not copied: ${someOf(left)}.`);
     await confirmed(work.storage.syncFolder(work.folder));
     if (isSound) return undefined;
     const refusal = await this.rebuild();
@@ -91,32 +100,52 @@ class SetRepair {
     return withArchiveFile(copy, async (file) => {
       const index = opened(file, copy);
       if (index && !index.last.commit.isEncrypted) this.job.keyring.requireNoKeyFor(this.folder);
-      const keys = index?.last.commit.root.keys;
-      const encryption = keys && this.job.keyring.tryUnlock(keys);
-      const listsAll =
-        !!index?.set && neededStrays(index, this.folder, { encryption }).length === 0;
+      const listsAll = !!index?.set && (await this.neededIn(this.folder)).length === 0;
       return { rows: index?.set?.parts, isSound: listsAll && (await this.isWhole(index)) };
+    });
+  }
+
+  /** The strays of a folder that are not spare, by the copy's index. */
+  private neededIn(folder: string): Promise<string[]> {
+    const path = join(this.target.work.folder, INDEX_NAME);
+    return withArchiveFile(path, (file) => {
+      const index = storedArchiveIn(file, path);
+      const { keys } = index.last.commit.root;
+      return neededStrays(index, folder, {
+        encryption: keys && this.job.keyring.tryUnlock(keys),
+        isUsable: (name) => !this.unmended.has(name),
+      });
     });
   }
 
   private takePart(name: string): Promise<void> {
     const path = join(this.folder, name);
     const { work } = this.target;
+    const copy = join(work.folder, name);
     return withArchiveFile(path, async (file) => {
       file.store.evictFromCache();
-      const part = opened(file, path);
-      if (!(part && (await this.isWhole(part))) && (await this.mend(file, name))) return;
+      if (!(await this.isWholePart(file, path))) {
+        const isWritten = await this.mend(file, name);
+        if (!isWritten || !(await withArchiveFile(copy, (one) => this.isWholePart(one, copy))))
+          this.unmended.add(name);
+        if (isWritten) return;
+      }
       try {
-        work.storage.link(realPath(path), join(work.folder, name));
+        work.storage.link(realPath(path), copy);
         this.linkedParts++;
       } catch {
         // It lies on another drive, or on one without hard links.
         await this.write(file, name, async (writing) => {
-          const copy = writing.destination.open();
-          await copyBytes(file, (writing.length = file.size), copy, this.job);
+          const store = writing.destination.open();
+          await copyBytes(file, (writing.length = file.size), store, this.job);
         });
       }
     });
+  }
+
+  private async isWholePart(file: ArchiveFile, path: string): Promise<boolean> {
+    const part = opened(file, path);
+    return !!part && this.isWhole(part);
   }
 
   private async isWhole(archive: Archive): Promise<boolean> {
@@ -164,13 +193,12 @@ class SetRepair {
     try {
       const rebuilt = await rebuildIndex(work, false, this.job);
       warnings.push(...rebuilt.warnings);
-      const { keyring } = this.job;
-      const needed = new Set(
-        await withArchive(work.folder, { keyring }, (index) => neededStrays(index, work.folder)),
-      );
+      for (const { found, name } of rebuilt.renamed)
+        if (this.unmended.has(found)) this.unmended.add(name);
+      const needed = new Set(await this.neededIn(work.folder));
       for (const { name, reason } of rebuilt.passedOver) {
         if (!needed.has(name)) work.storage.remove(join(work.folder, name));
-        const fate = needed.has(name) ? 'lies in the copy as a stray' : 'was not copied';
+        const fate = needed.has(name) ? KEPT : 'was not copied';
         warnings.push(`${name} ${reason}, and ${fate}.`);
       }
       this.mended.set(INDEX_NAME, undefined);
