@@ -196,6 +196,26 @@ describe.each(['plain', 'encrypted'])('a part that the index does not list: %s',
 });
 
 describe('two copies of a set', () => {
+  it('lose no commit when only its part with a new key has been sent', async () => {
+    const [kept, gone] = [await keyPair(scratchFolder()), await keyPair(scratchFolder())];
+    const { key } = kept;
+    const recipients = [kept.recipient, gone.recipient];
+    const files = { a: noise(80 * KIB), b: noise(80 * KIB, 2) };
+    const { set, source, folder } = await packedSet(files, { ...QUICK, recipients });
+    await add(set, [writeTree(source, { c: 'new' })], key);
+    const store = join(folder, 'store.cfs');
+    fs.cpSync(set, store, { recursive: true });
+    await keys(set, { ...key, remove: [gone.recipient] });
+    const send = (name: string) => fs.copyFileSync(join(set, name), join(store, name));
+    send(partsIn(set).at(-1)!);
+    await expect(reindex(store, key)).rejects.toThrow('another key');
+    fs.rmSync(join(store, 'index.cfi'));
+    await expect(reindex(store, key)).rejects.toThrow('another key');
+    partsIn(set).forEach(send);
+    await reindex(store, key);
+    expect((await list(store, key)).entries.map(({ path }) => path)).toContain('lab/c');
+  });
+
   it('do not bring back what each has erased', async () => {
     const { source, set, folder } = labFor({ a: 'one', b: 'two' });
     await pack([join(source, 'a'), join(source, 'b')], set, AS_SET);

@@ -14,6 +14,9 @@ const OTHER_LINE = {
 
 const first = (parts: FoundPart[]): FoundPart => parts[0] as FoundPart;
 
+const replacedBy = (parts: FoundPart[]): Set<string> =>
+  new Set(parts.flatMap(({ record }) => record.replaces));
+
 function undecided(rivals: FoundPart[][], what: string): ColdframeError {
   const names = rivals.map((parts) => first(parts).found).join(' and ');
   const message = `${names} belong to ${what}, and nothing says which is meant. Move the parts of the other out of the folder.`;
@@ -24,7 +27,9 @@ export class Choice implements FoundParts {
   parts: FoundPart[];
   passedOver: PassedOver[];
   /** The names of the parts that the chosen ones were rewritten from. */
-  readonly replaced: Set<string>;
+  replaced: Set<string>;
+  /** Parts of this set that no other has replaced, but that have another key than the chosen ones. */
+  readonly otherKeyed: FoundPart[];
   private readonly listed: Set<string>;
 
   /** `index` is what an earlier index says, if one can be read. */
@@ -34,15 +39,20 @@ export class Choice implements FoundParts {
     this.listed = new Set(index?.parts.map(({ name }) => name));
     this.keepMost(({ record }) => record.set, 'belongs to another set');
     this.keepOneLineOfRewritings();
-    this.replaced = new Set(this.parts.flatMap(({ record }) => record.replaces));
+    this.replaced = replacedBy(this.parts);
     const replaced = { kind: 'replaced', reason: 'has been replaced by a later part' } as const;
     this.keep(({ record }) => !this.replaced.has(record.name), replaced);
     // One whose key was removed since cannot be read.
     for (const one of this.passedOver)
       if (this.replaced.has(one.name)) Object.assign(one, replaced);
+    const latest = this.parts;
     this.keepMost(({ encryption }) => String(encryption?.key), OTHER_KEY.reason);
+    const keyed = new Set(this.parts);
+    this.otherKeyed = latest.filter((part) => !keyed.has(part));
     this.keepOneOfEachName();
     this.keepOneLineOfJobs();
+    // A part that has been passed over stands for none.
+    this.replaced = replacedBy(this.parts);
   }
 
   private keep(isKept: (part: FoundPart) => boolean, why: Omit<PassedOver, 'name'>): void {

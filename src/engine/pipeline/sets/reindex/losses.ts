@@ -22,7 +22,7 @@ export class Losses {
   private readonly slots = new Set<string>();
 
   constructor(
-    { parts, passedOver, replaced }: Choice,
+    { parts, passedOver, replaced, otherKeyed }: Choice,
     private readonly index?: Archive,
   ) {
     const digests = new Map(parts.map(({ row }) => [row.name, asBuffer(row.digest)]));
@@ -31,18 +31,23 @@ export class Losses {
         kind === 'unreadable' && isPartName(name) && !digests.has(name) ? [[name, reason]] : [],
       ),
     );
+    const reasons = new Map(passedOver.map(({ name, reason }) => [name, reason]));
+    // As when a copy has got only some of the parts that were written with a new key.
+    const held = new Set(parts.map(({ row }) => slotOf(row.name)));
+    for (const { found, record } of otherKeyed)
+      if (!held.has(slotOf(record.name)))
+        this.words.push(`Part ${found} has another key than most, as after a change of keys`);
     for (const { name, commit, digest } of index?.set?.parts ?? []) {
       if (replaced.has(name) || digests.get(name)?.equals(digest)) continue;
       this.listed.set(name, commit);
-      const state = digests.has(name) ? 'is not the one that the index lists' : 'is missing';
-      this.notePart(name, commit, unreadable.get(name) ?? state);
+      const state = digests.has(name) ? 'is not the one that the index lists' : reasons.get(name);
+      this.notePart(name, commit, state ?? 'is missing');
     }
     for (const name of partsRecordedAsMissing(index)) {
       // A name with a star came of a gap, which shows again if it is still there.
       if (name.includes('*') || digests.has(name) || replaced.has(name)) continue;
       this.listed.set(name, parseInt(name, 10));
-      const unfit = passedOver.find((one) => one.name === name);
-      this.notePart(name, parseInt(name, 10), unfit?.reason ?? 'is missing');
+      this.notePart(name, parseInt(name, 10), reasons.get(name) ?? 'is missing');
     }
     for (const [name, reason] of unreadable)
       if (!this.listed.has(name)) this.notePart(name, parseInt(name, 10), reason);
