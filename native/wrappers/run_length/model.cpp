@@ -30,7 +30,7 @@ uint8_t Model::predict(size_t at, bool followsRepeat) {
   if (at >= rowEnd_) {
     rowStart_ = at - at % rowBytes_;
     rowEnd_ = std::min(rowStart_ + rowBytes_, bytes_.size());
-    isRowGivenUp_ = style_.has(kGivesUpRows) && rowWouldGrow();
+    isRowGivenUp_ = style_.stop == kNever || (style_.has(kGivesUpRows) && rowWouldGrow());
   }
   if (isRowGivenUp_) return literalOf(std::min(mostLiteral_, rowEnd_ - at));
   return choose(at, followsRepeat);
@@ -38,7 +38,7 @@ uint8_t Model::predict(size_t at, bool followsRepeat) {
 
 uint8_t Model::choose(size_t at, bool followsRepeat) const {
   followsRepeat = followsRepeat && at > rowStart_;
-  const size_t run = style_.stop == kNever ? 1 : runBytes(at, mostRepeated_);
+  const size_t run = runBytes(at, mostRepeated_);
   const bool finishesRun =
       followsRepeat && style_.has(kFinishesRuns) && bytes_[at] == bytes_[at - 1];
   if (run == 1) return literalOf(finishesRun ? 1 : literalBytes(at));
@@ -50,7 +50,6 @@ uint8_t Model::choose(size_t at, bool followsRepeat) const {
 
 size_t Model::literalBytes(size_t at) const {
   const size_t limit = std::min(at + mostLiteral_, rowEnd_);
-  if (style_.stop == kNever) return limit - at;
   size_t pair = findPair(at + 1, limit);
   for (; pair < limit; pair = findPair(pair + 1, limit)) {
     const bool isTriple = isPair(pair + 1);

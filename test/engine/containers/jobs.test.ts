@@ -23,6 +23,12 @@ with h5py.File('a.h5', 'w') as file:
 with h5py.File('a.h5', 'w') as file:
     for name, rows, chunk in [('fair', 10**6, 100), ('long', 10**11, 10**6), ('fine', 10**8, 2)]:
         file.create_dataset(name, (rows, 8), 'i2', chunks=(chunk, 8))[:100] = 1`,
+  misstated: `
+sh('cp ../slices/* . && truncate -s -1 1.dcm && zip -m a.zip *.dcm')
+whole = open('a.zip', 'rb').read()
+at = whole.rindex(b'1.dcm') - 22
+stated = int.from_bytes(whole[at:at + 4], 'little') + 1
+put('a.zip', whole[:at], stated.to_bytes(4, 'little'), whole[at + 4:])`,
   members: "np.save('eeg', R); np.save('ct', V); put('notes', 'text'); sh('zip -m a.zip *')",
   zfp: `
 with h5py.File('a.h5', 'w') as file:
@@ -251,6 +257,16 @@ put('a.dcm', open('a.dcm', 'rb').read().replace(scan + b'\\0', scan + b'\\2'))`,
           view: null,
           noView: expect.stringContaining('far beyond'),
         });
+    });
+  });
+
+  it('show no difference from an original whose member is shorter than it states', async () => {
+    const { archive, source } = await packFiles({ a: made['misstated/a.zip']! }, ONE_THREAD);
+    await engine.withArchive(archive, {}, (open) => {
+      const inspector = engine.inspect(open, 'lab/a', join(source, 'a'));
+      const { slices } = inspector.describe().view;
+      for (let slice = 0; slice < slices; slice++)
+        expect(inspector.slice(slice).differs?.includes(1)).not.toBe(true);
     });
   });
 

@@ -54,7 +54,8 @@ export function decodeChunk(
   { file, offset, length, skipped = 0 }: Chunk & { file: ByteSource },
   wantedBytes = chain.chunkBytes,
 ): Uint8Array | undefined {
-  if (!(offset >= 0 && length <= MAX_CHUNK_BYTES && offset + length <= file.size)) return undefined;
+  const isInFile = offset >= 0 && length >= 0 && offset + length <= file.size;
+  if (!isInFile || length > MAX_CHUNK_BYTES) return undefined;
   const kept = file.contentAt?.(offset, length);
   const stored = kept ? kept.read(0, chain.chunkBytes) : file.read(offset, length);
   try {

@@ -74,14 +74,14 @@ export class Members {
   contentOf(member: Member): ByteSource {
     const { offset, length, stream, contentBytes } = member;
     if (!stream) return this.rangeOf(member);
-    return (
-      this.container.contentAt?.(offset, length) ??
-      new ContentSource(
-        wrapperNamed(stream),
-        this.rangeOf(member),
-        contentBytes,
-        this.mostBytesOf(member),
-      )
+    const kept = this.container.contentAt?.(offset, length);
+    // A file on disk is read by the size that it states, so its copy in an archive must be too.
+    if (kept && kept.size === (contentBytes ?? kept.size)) return kept;
+    return new ContentSource(
+      wrapperNamed(stream),
+      this.rangeOf(member),
+      contentBytes,
+      this.mostBytesOf(member),
     );
   }
 

@@ -16,7 +16,8 @@ function unwrap(stored: Uint8Array): Unwrapped {
     fragments.push(items.subarray(at + HEADER_BYTES, end));
     at = end;
   }
-  const recipe = Buffer.alloc(LENGTH_BYTES * Math.max(0, fragments.length - 1));
+  if (fragments.length === 0) throw new Error('it has no fragment');
+  const recipe = Buffer.alloc(LENGTH_BYTES * (fragments.length - 1));
   fragments.slice(0, -1).reduce((at, { length }) => recipe.writeUInt32LE(length, at), 0);
   return { content: (fragments.length === 1 && fragments[0]) || Buffer.concat(fragments), recipe };
 }

@@ -90,6 +90,14 @@ describe('PackBits', () => {
     }
   });
 
+  it('does so after a correction too', () => {
+    const content = Buffer.from([5, 5, 5, 5, 5, 1, 2, 2, 3, 3, 3, 4]);
+    for (const style of ramp(8 * 128)) {
+      const recipe = Buffer.from([style % 8, style >> 3, 1, 255, 0]);
+      expect(packBits.rebuilt(content, [12], recipe)).toBeDefined();
+    }
+  });
+
   it.each([
     [4, 7],
     [1, 1],
