@@ -169,6 +169,54 @@ describe.each(['plain', 'encrypted'])('a part that the index does not list: %s',
     },
   );
 
+  it.each(['before', 'after'])(
+    'outlasts a crash %s the new index if its twin is ruined',
+    async (when) => {
+      const files = { a: noise(80 * KIB), b: noise(80 * KIB, 2) };
+      const { set, folder, key, copy } = await lab(files);
+      const [old, crashed] = [partsIn(set), join(folder, 'crashed.cfs')];
+      const index = () => fs.readFileSync(join(set, 'index.cfi'));
+      const before = index();
+      const storage = watchedStorage(() => {
+        const isDue = when === 'before' ? partsIn(set).length === 4 : !index().equals(before);
+        if (isDue && !fs.existsSync(crashed)) fs.cpSync(set, crashed, { recursive: true });
+      });
+      await protect(set, 8, { ...key, storage });
+      const [listed, left] = when === 'before' ? [old, partsIn(set)] : [partsIn(set), old];
+      for (const [at, name] of listed.entries()) {
+        const bytes = fs.readFileSync(join(crashed, name));
+        fs.writeFileSync(join(crashed, name), bytes.fill(0, 5000, at === 0 ? 50_000 : 5010));
+      }
+      const more = writeTree(join(folder, 'more'), { c: 'new' });
+      await expect(add(crashed, [more], key)).rejects.toThrow('the only good copy');
+      expect(partsIn(crashed)).toHaveLength(4);
+      const { parts } = await verify(crashed, key);
+      expect(parts?.filter(({ status }) => status === 'stray')).toMatchObject([{ name: left[0] }]);
+      const expectKept = async () => {
+        expect((await repair(crashed, copy, key)).ok).toBe(false);
+        expect(partsIn(copy)).toEqual([...listed, left[0]].sort());
+        fs.rmSync(copy, { recursive: true });
+      };
+      await expectKept();
+      fs.rmSync(join(crashed, 'index.cfi'));
+      await expectKept();
+    },
+  );
+
+  it('is not cleared away after a crash while only a sibling of its forerunner is here', async () => {
+    const { set, folder, key } = await lab({ a: noise(50 * KIB), b: noise(50 * KIB, 2) });
+    await protect(set, 50, key);
+    const [old, crashed] = [partsIn(set), join(folder, 'crashed.cfs')];
+    const storage = watchedStorage(() => {
+      if (partsIn(set).length > old.length && !fs.existsSync(crashed))
+        fs.cpSync(set, crashed, { recursive: true });
+    });
+    const { rewritten } = await remove(set, ['lab/b'], { ...key, storage });
+    expect(rewritten.length).toBeLessThan(old.length);
+    fs.rmSync(join(crashed, rewritten[0]!.name));
+    await expect(protect(crashed, 1, key)).rejects.toThrow('the only copy');
+  });
+
   it('is not what macOS keeps beside a part', async () => {
     const { set, source, key } = await lab();
     writeTree(set, { [`._${partsIn(set)[0]}`]: '\0\x05\x16\x07' });

@@ -113,15 +113,17 @@ function looseIn(folder: string): Set<string> {
   }
 }
 
-/** Those that no unfinished job accounts for. A file with another ending counts only if it is needed. */
+/** Those that no unfinished job accounts for, or whose twins are ruined. A file with another ending counts only if it is needed. */
 export function strayParts(index: Archive, folder: string, known: Knowledge = {}): Stray[] {
-  const listed = new Set(index.last.commit.root.set?.parts.map(({ name }) => name));
+  const names = index.last.commit.root.set?.parts.map(({ name }) => name) ?? [];
+  const listed = new Set(names);
   const unlisted = possibleParts(folder).filter((name) => !listed.has(name));
   if (unlisted.length === 0) return [];
   const loose = looseIn(folder);
+  const weakSlots = new Set(names.filter((name) => known.isUsable?.(name) === false).map(slotOf));
   const strays = new Strays(index, folder, { encryption: index.encryption, ...known });
   return unlisted
-    .filter((name) => !loose.has(name))
+    .filter((name) => !loose.has(name) || weakSlots.has(slotOf(name)))
     .map((name) => ({ name, isNeeded: strays.isNeeded(name) }))
     .filter(({ name, isNeeded }) => isNeeded || name.endsWith(PART_ENDING));
 }

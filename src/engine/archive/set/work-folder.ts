@@ -1,8 +1,7 @@
 // What a job keeps in a set's folder until it is done, and how that is cleared away after a crash.
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { groupsOf } from '../../base/collections.js';
-import { ColdframeError, attempt } from '../../base/errors.js';
+import { ColdframeError, attempt, damage } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
 import { someOf } from '../../base/wording.js';
 import { PRIVATE } from '../../store/access.js';
@@ -16,7 +15,7 @@ import { openArchiveFile, storedArchiveIn } from '../open-archive.js';
 import type { Leftover } from '../writing/leftover.js';
 import { NoteFolder } from './note-folder.js';
 import { archivesInFolder, slotOf } from './places.js';
-import { INDEX_NAME, PART_ENDING, WORK_NAME } from './records.js';
+import { INDEX_NAME, PART_ENDING, WORK_NAME, type PartRow } from './records.js';
 
 const [LOCK, CLAIM] = ['lock', 'claim'];
 /** What a resumable job is: its `job` is as in an archive's record of one. */
@@ -30,6 +29,8 @@ export interface WorkClaim {
   id: string;
   /** The digest of the index that it started from; null for a new set. */
   before: string | null;
+  /** The listed parts that it has set out to write again. */
+  rewriting?: string[];
   /** The digest of the index that it is about to put in place, and the parts that then go. */
   after?: string;
   retired?: string[];
@@ -40,6 +41,8 @@ export interface WorkClaim {
   /** Those of its plan, if that is encrypted, in base64. */
   keys?: string[];
 }
+
+export type PartCheck = (path: string, row: PartRow) => Promise<boolean>;
 
 /** What a set's index shows without a key. Undefined if there is none that can be read. */
 export function fromIndexIn<T>(folder: string, read: (index: Archive) => T): T | undefined {
@@ -67,6 +70,8 @@ const isWrittenBy = ({ id }: Pick<WorkClaim, 'id'>, name: string): boolean =>
 
 export class WorkFolder extends NoteFolder {
   private readonly locks = new WriterLocks();
+  /** The claim is this job's, which has just read both the old parts and the new. */
+  private isOwnClaim = false;
 
   /** `folder` holds the parts. */
   constructor(
@@ -121,6 +126,7 @@ export class WorkFolder extends NoteFolder {
 
   /** It must be on the disk before any part that it speaks of. */
   async stake(claim: WorkClaim): Promise<void> {
+    this.isOwnClaim = true;
     await this.put(CLAIM, claim);
     await confirmed(this.storage.syncFolder(this.path));
     await confirmed(this.storage.syncFolder(this.folder));
@@ -145,20 +151,34 @@ export class WorkFolder extends NoteFolder {
     return this.absentStandIns(left).length > 0 ? [] : left;
   }
 
-  /** The listed parts that hold the same files as these, and are not here. */
-  private absentStandIns(left: string[]): string[] {
+  /** The listed parts that may hold the same files as these. */
+  private standIns(left: string[]): PartRow[] {
     const { claim, folder } = this;
     if (!claim || left.length === 0) return [];
     const slots = new Set(left.map(slotOf));
-    const listed = fromIndexIn(folder, ({ set }) => set?.parts.map(({ name }) => name)) ?? [];
-    const near = listed.filter((name) => slots.has(slotOf(name)));
-    const isAbsent = (name: string): boolean => !exists(join(folder, name));
+    const listed = fromIndexIn(folder, ({ set }) => set?.parts) ?? [];
     // A slot may have several parts, of which a job needs only those that it writes again.
-    if (this.isPending(claim))
-      return groupsOf(near, slotOf)
-        .filter((names) => names.every(isAbsent))
-        .flat();
-    return near.filter((name) => isWrittenBy(claim, name) && isAbsent(name));
+    const sources = new Set(claim.retired ?? claim.rewriting);
+    const isPending = this.isPending(claim);
+    return listed.filter(
+      ({ name }) =>
+        slots.has(slotOf(name)) && (isPending ? sources.has(name) : isWrittenBy(claim, name)),
+    );
+  }
+
+  private absentStandIns(left: string[]): string[] {
+    return this.standIns(left).flatMap(({ name }) => (exists(join(this.folder, name)) ? [] : name));
+  }
+
+  private async requireWholeStandIns(left: string[], isWhole?: PartCheck): Promise<void> {
+    for (const row of this.isOwnClaim ? [] : this.standIns(left)) {
+      const path = join(this.folder, row.name);
+      if (await isWhole?.(path, row)) continue;
+      const twins = left.filter((name) => slotOf(name) === slotOf(row.name));
+      throw damage(
+        `An interrupted job has left parts in ${this.folder} that may hold the only good copy of some files, since ${row.name} is damaged: ${someOf(twins)}. Repair the set, or move those out and extract them alone.`,
+      );
+    }
   }
 
   private leftParts(): string[] {
@@ -171,8 +191,11 @@ export class WorkFolder extends NoteFolder {
     return retired?.filter((name) => exists(join(this.folder, name))) ?? [];
   }
 
-  /** Leaves the set as its index has it: ends a job that has put its index in place, and undoes any other. */
-  async sweep(): Promise<void> {
+  /**
+   * Leaves the set as its index has it: ends a job that has put its index in place, and undoes any other.
+   * What an earlier job has left goes only once `isWhole` has passed the parts that stand for it.
+   */
+  async sweep(isWhole?: PartCheck): Promise<void> {
     // Without its plan, no share that is still running starts another part.
     if (this.has(PLAN)) this.storage.remove(this.pathOf(PLAN));
     const loose = this.leftParts();
@@ -181,6 +204,7 @@ export class WorkFolder extends NoteFolder {
       const message = `An interrupted job has left parts in ${this.folder} that may hold the only copy of some files, since these are not here: ${someOf(absent)}. Bring them back. `;
       throw new ColdframeError('failed', [message, { advice: 'force-reindex' }]);
     }
+    await this.requireWholeStandIns(loose, isWhole);
     // The index that no longer lists them may not have reached the disk yet.
     if (loose.length > 0) await confirmed(this.storage.syncFolder(this.folder));
     for (const name of loose) this.storage.remove(join(this.folder, name));

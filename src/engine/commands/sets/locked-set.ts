@@ -61,14 +61,15 @@ export class LockedSet {
     const { work, warnings, index, job } = this;
     const { outcome, otherNames } = change;
     requirePresent(index, rows, outcome);
-    const names = [INDEX_NAME, ...rows.map(({ name }) => name)];
+    const rewriting = rows.map(({ name }) => name);
+    const names = [INDEX_NAME, ...rewriting];
     // Renaming and deleting would not heed a read-only file.
     for (const path of names.map((name) => join(work.folder, name)))
       attempt(`write ${path}`, () => fs.accessSync(onDisk(path), fs.constants.W_OK));
     if (otherNames) this.warnOfOtherNames(names, otherNames);
 
     const target = targetIn(work, false, warnings);
-    await work.stake({ id: target.id, before: index.digest });
+    await work.stake({ id: target.id, before: index.digest, rewriting });
     const done = await blamingDamageOn(
       index,
       outcome,

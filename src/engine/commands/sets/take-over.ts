@@ -5,6 +5,7 @@ import type { AddOptions } from '../../options.js';
 import { claimOf } from '../../pipeline/commit/unfinished-job.js';
 import type { Job } from '../../pipeline/job.js';
 import { SetJob } from '../../pipeline/sets/set-job.js';
+import { partChecker } from '../../pipeline/sets/stored-check.js';
 
 export interface Intent {
   command: string;
@@ -33,7 +34,7 @@ export async function takeOver(
     const message = `${work.folder} holds a plan whose shares may be running elsewhere. `;
     throw new ColdframeError('failed', [message, { advice }]);
   }
-  await work.sweep();
+  await work.sweep(partChecker(job));
   return undefined;
 }
 
