@@ -129,6 +129,21 @@ describe('a set whose parts are away', () => {
     }
   });
 
+  test('a whole part that takes the place of a damaged one is read at once', async () => {
+    const { set, folder } = await packedSet({ a: noise(20 * KIB) });
+    const [part, whole] = [join(set, partsIn(set)[0]!), join(folder, 'whole.cfa')];
+    fs.copyFileSync(part, whole);
+    fs.writeFileSync(part, fs.readFileSync(part).fill(0, 5000, 5010));
+    const tree = await openTree(set, { threads: 1 });
+    try {
+      await expect(tree.read('lab/a')).rejects.toMatchObject({ kind: 'damage' });
+      fs.renameSync(whole, part);
+      expect(Buffer.from(await tree.read('lab/a')).equals(noise(20 * KIB))).toBe(true);
+    } finally {
+      await tree.close();
+    }
+  });
+
   test.skipIf(!CAN_MOUNT)('a part that arrives under a mount becomes readable', async () => {
     const { set } = await packedSet(LAB);
     const [part] = await partsOf(set, FIRST);

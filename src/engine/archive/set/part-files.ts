@@ -102,7 +102,7 @@ export class PartFiles implements FrameSource<PartFilesHandle> {
     return existsSync(onDisk(this.pathOf(name)));
   }
 
-  bytes(number: number, buffer?: Buffer): Uint8Array {
+  bytes(number: number, buffer?: Buffer, mayRetry = true): Uint8Array {
     const row = this.rowOf(number);
     const { file, last, frames, hasDigest, stamp } = this.open(row);
     try {
@@ -112,8 +112,11 @@ export class PartFiles implements FrameSource<PartFilesHandle> {
         throw damage('it has been overwritten since it was opened');
       return bytes;
     } catch (error) {
-      // It may yet be replaced by a whole copy.
-      if (stampOf(this.pathOf(row.name)) !== stamp) this.opened.delete(row.number);
+      // A whole copy may have taken its place.
+      if (stampOf(this.pathOf(row.name)) !== stamp) {
+        this.opened.delete(row.number);
+        if (mayRetry) return this.bytes(number, buffer, false);
+      }
       throw isDamage(error) ? damage(`in its part ${row.name}, ${error.message}`, error) : error;
     }
   }
