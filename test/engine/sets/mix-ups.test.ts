@@ -3,6 +3,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
+import { indexDigestIn } from '../../../src/engine/archive/set/work-folder.js';
 import {
   add,
   cat,
@@ -215,6 +216,41 @@ describe.each(['plain', 'encrypted'])('a part that the index does not list: %s',
     expect(rewritten.length).toBeLessThan(old.length);
     fs.rmSync(join(crashed, rewritten[0]!.name));
     await expect(protect(crashed, 1, key)).rejects.toThrow('the only copy');
+  });
+
+  it('outlasts a crash if the index and its forerunner are lost', async () => {
+    const { set, source, folder, key, copy } = await lab();
+    await add(set, [writeTree(source, { b: 'new' })], key);
+    const [old, crashed] = [partsIn(set), join(folder, 'crashed.cfs')];
+    const storage = watchedStorage(() => {
+      if (partsIn(set).length === 4 && !fs.existsSync(crashed))
+        fs.cpSync(set, crashed, { recursive: true });
+    });
+    await protect(set, 8, { ...key, storage });
+    const twin = partsIn(set)[1]!;
+    for (const name of ['index.cfi', old[1]!]) fs.rmSync(join(crashed, name));
+    expect((await repair(crashed, copy, key)).ok).toBe(false);
+    expect(partsIn(copy)).toEqual([old[0], twin]);
+    await expect(reindex(crashed, key)).rejects.toThrow(`${old[1]} is missing`);
+    await reindex(crashed, { ...key, force: true });
+    await expect(protect(crashed, 1, key)).rejects.toThrow(NEEDED);
+    expect(partsIn(crashed)).toContain(twin);
+  });
+
+  it('is taken in if its add had counted before a crash, and the index is lost', async () => {
+    const { set, source, folder, key, copy } = await lab();
+    const [before, crashed] = [indexDigestIn(set), join(folder, 'crashed.cfs')];
+    const storage = watchedStorage(() => {
+      if (indexDigestIn(set) !== before && !fs.existsSync(crashed))
+        fs.cpSync(set, crashed, { recursive: true });
+    });
+    await add(set, [writeTree(source, { b: 'new' })], { ...key, storage });
+    expect(await verify(crashed, { ...key, against: [source] })).toMatchObject({ ok: true });
+    fs.rmSync(join(crashed, 'index.cfi'));
+    expect(await repair(crashed, copy, key)).toMatchObject({ ok: true, commit: 2 });
+    expect(await reindex(crashed, key)).toMatchObject({ commit: 2 });
+    await protect(crashed, 1, key);
+    expect(partsIn(crashed)).toHaveLength(2);
   });
 
   it('is not what macOS keeps beside a part', async () => {

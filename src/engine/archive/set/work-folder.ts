@@ -31,6 +31,8 @@ export interface WorkClaim {
   before: string | null;
   /** The listed parts that it has set out to write again. */
   rewriting?: string[];
+  /** It adds to the index, and has written all its parts, so they may count already. */
+  isWritten?: boolean;
   /** The digest of the index that it is about to put in place, and the parts that then go. */
   after?: string;
   retired?: string[];

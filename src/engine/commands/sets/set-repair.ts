@@ -46,7 +46,8 @@ export class SetRepair {
     const { work, warnings } = this.target;
     const { rows, isSound } = await this.takeIndex();
     const listed = new Set(rows?.map(({ name }) => name));
-    const loose = new Set(unfinishedParts(new WorkFolder(folder), rows));
+    const interrupted = new WorkFolder(folder);
+    const loose = new Set(unfinishedParts(interrupted, rows));
     const all = possibleParts(folder);
     const isTaken = (name: string): boolean => (isSound ? listed.has(name) : !loose.has(name));
     const names = all.filter(isTaken);
@@ -60,7 +61,9 @@ export class SetRepair {
     }
     const refusal = isSound ? undefined : await this.rebuild();
     // Only now, or the index would be rebuilt with the parts of a job that never counted.
-    const kept = isSound ? await this.neededIn(folder) : this.twinsOfLost(loose, [...listed]);
+    const kept = isSound
+      ? await this.neededIn(folder)
+      : this.twinsOfLost(loose, [...listed, ...(interrupted.claim?.rewriting ?? [])]);
     for (const name of kept) {
       await this.takePart(name);
       warnings.push(`${name} may hold what a damaged or absent part has lost, and ${KEPT}.`);

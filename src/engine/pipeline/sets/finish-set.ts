@@ -80,6 +80,9 @@ async function writeIndex(set: SetJob, parts: PartSummary[], job: Job): Promise<
 
   const path = join(work.folder, INDEX_NAME);
   const warnings = await unshareIndex(work);
+  // Should the index be lost after a crash, nothing else would say that these parts may count.
+  const staked = work.claim;
+  if (staked) await work.stake({ ...staked, isWritten: true });
   const claim = claimOf('index', [], { keyring, force: true });
   const destination = existingDestination(work.storage, path, claim, 'index');
   const append = (writing: Writing): Promise<Archive> =>

@@ -17,13 +17,15 @@ export class Losses {
   readonly words: string[] = [];
   /** By commit. */
   readonly omitted = new Map<number, Omission[]>();
-  /** By name, the commits of the parts that the earlier index knows of and that are not there. */
+  /** By name, the commits of the parts that the earlier index or a job knows of and that are not there. */
   private readonly listed = new Map<string, number>();
   private readonly slots = new Set<string>();
 
+  /** `rewriting` are the parts that the set had when an unfinished job began to write them again. */
   constructor(
     { parts, passedOver, replaced, otherKeyed }: Choice,
     private readonly index?: Archive,
+    rewriting: string[] = [],
   ) {
     const digests = new Map(parts.map(({ row }) => [row.name, asBuffer(row.digest)]));
     const unreadable = new Map(
@@ -43,7 +45,8 @@ export class Losses {
       const state = digests.has(name) ? 'is not the one that the index lists' : reasons.get(name);
       this.notePart(name, commit, state ?? 'is missing');
     }
-    for (const name of partsRecordedAsMissing(index)) {
+    const unlisted = rewriting.filter((name) => !this.listed.has(name));
+    for (const name of new Set([...partsRecordedAsMissing(index), ...unlisted])) {
       // A name with a star came of a gap, which shows again if it is still there.
       if (name.includes('*') || digests.has(name) || replaced.has(name)) continue;
       this.listed.set(name, parseInt(name, 10));

@@ -47,14 +47,15 @@ function earlierIndex(folder: string, job: Job): Archive | undefined {
   }
 }
 
-/** The parts of a job that had not changed the set yet. One that has named its new index has written them all. */
+/** The parts of a job that had not changed the set yet. One that has come to its index may have. */
 export function unfinishedParts(work: WorkFolder, listed: { name: string }[] = []): string[] {
   const { claim } = work;
   if (!claim || claim.before === null) return [];
   const names = work.partsOf(claim);
   const own = new Set(names);
   const isListed = listed.some(({ name }) => own.has(name));
-  return isListed || (claim.after && !work.isPending(claim)) ? [] : names;
+  const isWritten = claim.isWritten ?? !!claim.after;
+  return isListed || (isWritten && !work.isPending(claim)) ? [] : names;
 }
 
 /** Keys are only ever added, or else all the parts are written again. */
@@ -81,7 +82,8 @@ class Rebuilding {
     private readonly isForced: boolean,
   ) {
     const { parts, passedOver } = choice;
-    this.losses = new Losses(choice, index);
+    const isInterrupted = passedOver.some(({ kind }) => kind === 'unfinished');
+    this.losses = new Losses(choice, index, isInterrupted ? work.claim?.rewriting : []);
     this.encryption = fullestKeys(parts, index);
     const root = index?.last.commit.root;
     this.times = root ? [...root.earlier.map(([time]) => time), root.time] : [];
