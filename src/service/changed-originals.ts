@@ -4,9 +4,8 @@ import { basename, dirname, join } from 'node:path';
 import { isWithin, onDisk } from '../engine/base/path-text.js';
 import { stampOf } from '../engine/inspect/file-pair.js';
 import { pathsOnDisk } from '../engine/inspect/original-names.js';
-import type { ChangedOriginal } from './job-record.js';
+import type { ChangedOriginal, Source } from './job-record.js';
 import { placeOf } from './nested-sources.js';
-import type { Source } from './originals.js';
 
 /** An entry, and a file on disk that stands for it. */
 export interface Sighting {

@@ -9,7 +9,8 @@ import {
 import type { Overview, Viewer } from '../engine/inspect/viewer.js';
 import { absentPartsOf, requireNoneAbsent } from './absent-parts.js';
 import { type Archives, type OpenArchive, reportsOf } from './archives.js';
-import { bestOriginal, originalOf, type Source, sourceAt, withSources } from './originals.js';
+import type { Source } from './job-record.js';
+import { bestOriginal, originalOf, sourceAt, withSources } from './originals.js';
 
 export interface Inspection {
   archive: Archive;

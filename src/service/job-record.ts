@@ -23,3 +23,6 @@ export interface JobRecord {
   changed: ChangedOriginal[];
   notes: Notes;
 }
+
+/** A folder or file of the archive, at any depth, and where its original lies. */
+export type Source = JobRecord['sources'][number];

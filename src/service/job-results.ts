@@ -29,10 +29,10 @@ import {
 import { pathsOf } from './name-lists.js';
 import { notesOf, reportsOn, withRecoveryTimes } from './notes.js';
 import { afterComparing, afterPacking } from './original-results.js';
-import { withSources, type Source } from './originals.js';
+import { withSources } from './originals.js';
 import { newPartsOf, partChecksOf, partStampsOf, stillKnown } from './parts.js';
 import { emptyRecord } from './records.js';
-import type { JobRecord } from './job-record.js';
+import type { JobRecord, Source } from './job-record.js';
 
 /** An archive as it was before a job wrote to it. */
 export interface Before extends OpenArchive {

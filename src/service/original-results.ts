@@ -18,9 +18,9 @@ import {
   type Sighting,
   sightingsAmong,
 } from './changed-originals.js';
-import type { ChangedOriginal, JobRecord } from './job-record.js';
+import type { ChangedOriginal, JobRecord, Source } from './job-record.js';
 import { pathsOf } from './name-lists.js';
-import { type Source, withSources } from './originals.js';
+import { withSources } from './originals.js';
 import type { PartStamps } from './parts.js';
 
 /** An empty folder may be the mount point of a drive that is unplugged. */

@@ -4,10 +4,7 @@ import type { FileReport } from '../engine/index.js';
 import { pathsOnDisk } from '../engine/inspect/original-names.js';
 import { isWithin, onDisk } from '../engine/base/path-text.js';
 import { type Archives, type OpenArchive } from './archives.js';
-import type { JobRecord } from './job-record.js';
-
-/** A folder or file of the archive, at any depth, and where its original lies. */
-export type Source = JobRecord['sources'][number];
+import type { Source } from './job-record.js';
 
 export interface Original {
   source: Source;
