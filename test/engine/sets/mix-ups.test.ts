@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { indexDigestIn } from '../../../src/engine/archive/set/work-folder.js';
+import { WorkFolder, indexDigestIn } from '../../../src/engine/archive/set/work-folder.js';
 import {
   add,
   cat,
@@ -237,21 +237,43 @@ describe.each(['plain', 'encrypted'])('a part that the index does not list: %s',
     expect(partsIn(crashed)).toContain(twin);
   });
 
-  it('is taken in if its add had counted before a crash, and the index is lost', async () => {
-    const { set, source, folder, key, copy } = await lab();
-    const [before, crashed] = [indexDigestIn(set), join(folder, 'crashed.cfs')];
-    const storage = watchedStorage(() => {
-      if (indexDigestIn(set) !== before && !fs.existsSync(crashed))
-        fs.cpSync(set, crashed, { recursive: true });
-    });
-    await add(set, [writeTree(source, { b: 'new' })], { ...key, storage });
-    expect(await verify(crashed, { ...key, against: [source] })).toMatchObject({ ok: true });
-    fs.rmSync(join(crashed, 'index.cfi'));
-    expect(await repair(crashed, copy, key)).toMatchObject({ ok: true, commit: 2 });
-    expect(await reindex(crashed, key)).toMatchObject({ commit: 2 });
-    await protect(crashed, 1, key);
-    expect(partsIn(crashed)).toHaveLength(2);
-  });
+  it.each([0, 1])(
+    'is missed after a crash that wrote %i others, if the index is lost',
+    async (written) => {
+      const { set, source, folder, key, copy } = await lab();
+      await add(set, [writeTree(source, { b: 'new' })], key);
+      const [old, crashed] = [partsIn(set), join(folder, 'crashed.cfs')];
+      const storage = watchedStorage(() => {
+        const isDue = partsIn(set).length === old.length + written && new WorkFolder(set).claim;
+        if (isDue && !fs.existsSync(crashed)) fs.cpSync(set, crashed, { recursive: true });
+      });
+      await protect(set, 8, { ...key, storage });
+      for (const name of ['index.cfi', old[1]!]) fs.rmSync(join(crashed, name));
+      await expect(repair(crashed, copy, key)).rejects.toThrow(`${old[1]} is missing`);
+      await expect(reindex(crashed, key)).rejects.toThrow(`${old[1]} is missing`);
+    },
+  );
+
+  it.each(['lost', 'cut short'])(
+    'is taken in if its add had counted before a crash, and the index is %s',
+    async (how) => {
+      const { set, source, folder, key, copy } = await lab();
+      const [before, crashed] = [indexDigestIn(set), join(folder, 'crashed.cfs')];
+      const { size } = fs.statSync(join(set, 'index.cfi'));
+      const storage = watchedStorage(() => {
+        if (indexDigestIn(set) !== before && !fs.existsSync(crashed))
+          fs.cpSync(set, crashed, { recursive: true });
+      });
+      await add(set, [writeTree(source, { b: 'new' })], { ...key, storage });
+      expect(await verify(crashed, { ...key, against: [source] })).toMatchObject({ ok: true });
+      if (how === 'lost') fs.rmSync(join(crashed, 'index.cfi'));
+      else fs.truncateSync(join(crashed, 'index.cfi'), size);
+      expect(await repair(crashed, copy, key)).toMatchObject({ ok: true, commit: 2 });
+      expect(await reindex(crashed, key)).toMatchObject({ commit: 2 });
+      await protect(crashed, 1, key);
+      expect(partsIn(crashed)).toHaveLength(2);
+    },
+  );
 
   it('is not what macOS keeps beside a part', async () => {
     const { set, source, key } = await lab();

@@ -126,6 +126,12 @@ export class WorkFolder extends NoteFolder {
     return this.get<WorkClaim>(CLAIM);
   }
 
+  /** The parts that the set had when a job began to write them again. */
+  get forerunners(): string[] {
+    const { claim } = this;
+    return claim?.retired ?? claim?.rewriting ?? [];
+  }
+
   /** It must be on the disk before any part that it speaks of. */
   async stake(claim: WorkClaim): Promise<void> {
     this.isOwnClaim = true;
@@ -140,9 +146,11 @@ export class WorkFolder extends NoteFolder {
   }
 
   /** Whether the index is still the one that the job started from. */
-  isPending({ before, retired = [] }: WorkClaim): boolean {
+  isPending({ before, isWritten, retired = [] }: WorkClaim): boolean {
     // An old index that was put back does not bring back the parts that have gone since.
     if (retired.some((name) => !exists(join(this.folder, name)))) return false;
+    // An index that has lost its last commit reads as the one before.
+    if (isWritten && fromIndexIn(this.folder, ({ last }) => last.damage.length > 0)) return false;
     const isPossible = before !== null || this.folder.endsWith('.partial');
     return isPossible && indexDigestIn(this.folder) === before;
   }
@@ -160,7 +168,7 @@ export class WorkFolder extends NoteFolder {
     const slots = new Set(left.map(slotOf));
     const listed = fromIndexIn(folder, ({ set }) => set?.parts) ?? [];
     // A slot may have several parts, of which a job needs only those that it writes again.
-    const sources = new Set(claim.retired ?? claim.rewriting);
+    const sources = new Set(this.forerunners);
     const isPending = this.isPending(claim);
     return listed.filter(
       ({ name }) =>

@@ -59,11 +59,15 @@ export class SetRepair {
       doneBytes += sizeOf(name);
       await this.takePart(name);
     }
-    const refusal = isSound ? undefined : await this.rebuild();
+    const { forerunners } = interrupted;
+    // Where one of these is lost, its twin lies in the copy as a stray and tells of that.
+    const twinned = new Set([...loose].map(slotOf));
+    const required = forerunners.filter((name) => !twinned.has(slotOf(name)));
+    const refusal = isSound ? undefined : await this.rebuild(required);
     // Only now, or the index would be rebuilt with the parts of a job that never counted.
     const kept = isSound
       ? await this.neededIn(folder)
-      : this.twinsOfLost(loose, [...listed, ...(interrupted.claim?.rewriting ?? [])]);
+      : this.twinsOfLost(loose, [...listed, ...forerunners]);
     for (const name of kept) {
       await this.takePart(name);
       warnings.push(`${name} may hold what a damaged or absent part has lost, and ${KEPT}.`);
@@ -177,11 +181,11 @@ export class SetRepair {
     return result;
   }
 
-  private async rebuild(): Promise<ColdframeError | undefined> {
+  private async rebuild(required: string[]): Promise<ColdframeError | undefined> {
     const { work, warnings } = this.target;
     await confirmed(work.storage.syncFolder(work.folder));
     try {
-      const rebuilt = await rebuildIndex(work, false, this.job);
+      const rebuilt = await rebuildIndex(work, false, this.job, required);
       warnings.push(...rebuilt.warnings);
       for (const { found, name } of rebuilt.renamed)
         if (this.unmended.has(found)) this.unmended.add(name);

@@ -21,11 +21,11 @@ export class Losses {
   private readonly listed = new Map<string, number>();
   private readonly slots = new Set<string>();
 
-  /** `rewriting` are the parts that the set had when an unfinished job began to write them again. */
+  /** `forerunners` are the parts that the set had when an interrupted job began to write them again. */
   constructor(
     { parts, passedOver, replaced, otherKeyed }: Choice,
-    private readonly index?: Archive,
-    rewriting: string[] = [],
+    private readonly index: Archive | undefined,
+    forerunners: string[],
   ) {
     const digests = new Map(parts.map(({ row }) => [row.name, asBuffer(row.digest)]));
     const unreadable = new Map(
@@ -45,7 +45,7 @@ export class Losses {
       const state = digests.has(name) ? 'is not the one that the index lists' : reasons.get(name);
       this.notePart(name, commit, state ?? 'is missing');
     }
-    const unlisted = rewriting.filter((name) => !this.listed.has(name));
+    const unlisted = forerunners.filter((name) => !this.slots.has(slotOf(name)));
     for (const name of new Set([...partsRecordedAsMissing(index), ...unlisted])) {
       // A name with a star came of a gap, which shows again if it is still there.
       if (name.includes('*') || digests.has(name) || replaced.has(name)) continue;

@@ -80,10 +80,10 @@ class Rebuilding {
     readonly choice: Choice,
     index: Archive | undefined,
     private readonly isForced: boolean,
+    forerunners: string[],
   ) {
     const { parts, passedOver } = choice;
-    const isInterrupted = passedOver.some(({ kind }) => kind === 'unfinished');
-    this.losses = new Losses(choice, index, isInterrupted ? work.claim?.rewriting : []);
+    this.losses = new Losses(choice, index, forerunners);
     this.encryption = fullestKeys(parts, index);
     const root = index?.last.commit.root;
     this.times = root ? [...root.earlier.map(([time]) => time), root.time] : [];
@@ -191,7 +191,12 @@ function refusal(folder: string, losses: string[]): ColdframeError {
   return damage([message, { advice: 'force-reindex' }]);
 }
 
-async function planRebuilding(work: WorkFolder, isForced: boolean, job: Job): Promise<Rebuilding> {
+async function planRebuilding(
+  work: WorkFolder,
+  isForced: boolean,
+  job: Job,
+  forerunners: string[],
+): Promise<Rebuilding> {
   const { folder } = work;
   const index = earlierIndex(folder, job);
   try {
@@ -206,7 +211,7 @@ async function planRebuilding(work: WorkFolder, isForced: boolean, job: Job): Pr
       throw damage(`No index was written, since ${folder} holds no part that can be read.`);
 
     const own = index?.set?.id === part.record.set ? index : undefined;
-    const rebuilding = new Rebuilding(work, choice, own, isForced);
+    const rebuilding = new Rebuilding(work, choice, own, isForced, forerunners);
     const { words } = rebuilding.losses;
     if (index && !own)
       words.unshift(`Its ${INDEX_NAME} lists another set than its parts belong to`);
@@ -219,13 +224,14 @@ async function planRebuilding(work: WorkFolder, isForced: boolean, job: Job): Pr
   }
 }
 
-/** The work folder must be locked. */
+/** The work folder must be locked. For a copy, `forerunners` come from the set that it is made of. */
 export async function rebuildIndex(
   work: WorkFolder,
   isForced: boolean,
   job: Job,
+  forerunners = work.forerunners,
 ): Promise<Rebuilt> {
-  const rebuilding = await planRebuilding(work, isForced, job);
+  const rebuilding = await planRebuilding(work, isForced, job, forerunners);
   const { choice, encryption, result } = rebuilding;
   rebuilding.restoreNames();
   const write = (writing: Writing): Promise<Archive> => rebuilding.write(writing);
