@@ -103,6 +103,7 @@ export const target: Target<Fixed> = {
         await PARSERS[name]!(parts.bytes!, fixed);
       } catch (error) {
         assert(!secrets.some((one) => messageOf(error).includes(one)), 'An error shows a secret.');
+        assert(!messageOf(error).includes('did not answer'), 'The thread for keys gave no answer.');
         throw error;
       }
     });

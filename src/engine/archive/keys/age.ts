@@ -61,7 +61,8 @@ export function age<Name extends keyof AgeCalls>(
   const { port, answered } = (channel ??= start());
   Atomics.store(answered, 0, 0);
   port.postMessage({ name, input } satisfies AgeRequest);
-  Atomics.wait(answered, 0, 0, MOST_WAIT_MS);
+  // The call before may wake this one late, and the flag is then still unset.
+  while (Atomics.wait(answered, 0, 0, MOST_WAIT_MS) === 'ok');
   const reply = receiveMessageOnPort(port)?.message as AgeReply | undefined;
   if (!reply) {
     channel = undefined;

@@ -126,6 +126,9 @@ const calls: {
     ),
 };
 
+// When a call fails early, the library leaves promises that nobody awaits. They must not end the thread.
+process.on('unhandledRejection', () => undefined);
+
 const { port, answered } = workerData as AgeChannel;
 port.on('message', async ({ name, input }: AgeRequest) => {
   const call = calls[name] as (...input: unknown[]) => Promise<unknown>;
