@@ -9,7 +9,7 @@ import {
   tiffPage,
   VOXELS,
 } from '../../support/format-files.js';
-import { look } from './look.js';
+import { look, recogniseForViewing } from './look.js';
 import { SLICE } from './slice.js';
 
 describe('TIFF', () => {
@@ -84,6 +84,13 @@ describe('TIFF', () => {
   test('drops tiles that overlap a plain page', () => {
     const tiled = tiffPage(0, { 322: [2], 323: [3], 324: [28, 40] });
     expect(extents(tiffFile(VOXELS, [tiffPage(16), tiled]))).toEqual([[16, 24]]);
+  });
+
+  test('reads nothing for a strip that starts past the end and states no length', () => {
+    const file = tiffFile(VOXELS, [tiffPage(0, { 259: [8], 273: [16, 500_000], 278: [2] })]);
+    const lengths: number[] = [];
+    recogniseForViewing(folderOf({ file }, (_, length) => lengths.push(length))('file'));
+    expect(Math.min(...lengths)).toBeGreaterThanOrEqual(0);
   });
 
   test('keeps lossy pixels as they are', () => {
