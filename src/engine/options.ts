@@ -236,6 +236,8 @@ export interface PackOptions extends WriteOptions, EntryHooks, OptionsOf<typeof 
   onFile?: (file: FileReport) => void;
   /** @internal What the grammar takes where there is no `memory`, in place of what this machine allows. */
   grammarMemory?: number;
+  /** @internal The stamp of the archive that `force` is to replace, for the job's record. */
+  replaces?: string;
 }
 
 export type AddOptions = PackOptions & OptionsOf<typeof ADD_OPTIONS>;

@@ -53,6 +53,24 @@ async function packed(options: PackOptions = {}) {
 }
 
 describe('the steps of a pack', () => {
+  it('replace only the set that was there at the plan', async () => {
+    const { folder, source, set, jobFolder } = await packed();
+    const replace = async () => {
+      await planPack([source], set, { ...SIZES, force: true, jobFolder });
+      await runShares(jobFolder);
+    };
+    await replace();
+    await finishJob(jobFolder);
+    await replace();
+    const later = writeTree(join(folder, 'later'), { a: 'a' });
+    await add(set, [later]);
+    await expect(finishJob(jobFolder)).rejects.toThrow('written since');
+    fs.renameSync(set, `${set}.old`);
+    await finishJob(jobFolder);
+    expect((await verify(`${set}.old`, { against: [later] })).ok).toBe(true);
+    expect((await verify(set, { against: [source] })).ok).toBe(true);
+  });
+
   it('make the set and the report of one machine, in processes that are killed or run twice', async () => {
     needs('Unix tools');
     const { run, start, source, set, folder, env } = workplace(subjects(12, 12 * KIB));

@@ -131,3 +131,44 @@ it('does not pass a finished archive off as one with other options', async () =>
   await expect(resumed({ parity: 20 })).rejects.toThrow('5% repair data, not 20%');
   expect(await resumed({ gzip: 'content', parity: 5 })).toMatchObject({ files: 1 });
 });
+
+describe.each([undefined, 4_000_000])('a resumed pack with a part size of %s', (partSize) => {
+  async function replacing() {
+    const { folder, source, other } = await interrupted('pack');
+    const archive = join(folder, 'b');
+    await pack([other], archive, { partSize });
+    const stop = new AbortController();
+    const options = { ...CHOICES, partSize, shareSize: partSize && 1_300_000, force: true };
+    const onFile = ({ path }: { path: string }) => void (path === 'lab/b' && stop.abort());
+    const failure = partSize ? { onFile, signal: stop.signal } : { storage: failingSync };
+    await expect(pack([source], archive, { ...options, ...failure })).rejects.toThrow('--resume');
+    return { source, other, archive };
+  }
+
+  it('replaces the archive that its force was given for', async () => {
+    const { source, archive } = await replacing();
+    expect(await pack([source], archive, { resume: true })).toMatchObject({ files: 3 });
+  });
+
+  it('needs force again for one that has been added to since', async () => {
+    const { source, other, archive } = await replacing();
+    await add(archive, [writeTree(other, { later: 'later' })]);
+    await expect(pack([source], archive, { resume: true })).rejects.toThrow('written since');
+    expect(await verify(archive, { against: [other] })).toMatchObject({ ok: true });
+    expect(await pack([source], archive, { resume: true, force: true })).toMatchObject({
+      files: 3,
+    });
+  });
+});
+
+it('does not replace an archive that was added to while the sources were scanned', async () => {
+  const { folder, source, other } = await interrupted('pack');
+  const archive = join(folder, 'b.cfa');
+  await pack([source], archive, CHOICES);
+  let added: ReturnType<typeof coldframe> | undefined;
+  const onProgress = () => void (added ??= coldframe(['add', archive, other]));
+  await expect(pack([source], archive, { ...CHOICES, force: true, onProgress })).rejects.toThrow(
+    'written since',
+  );
+  expect(await verify(archive, { against: [other] })).toMatchObject({ ok: true });
+});

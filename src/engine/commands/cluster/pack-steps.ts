@@ -4,6 +4,7 @@ import { sum } from '../../base/collections.js';
 import { ColdframeError } from '../../base/errors.js';
 import { looksLikeSet } from '../../archive/set/places.js';
 import type { PackOptions, RecordedOptions } from '../../options.js';
+import { whyNotReplaceable } from '../../pipeline/commit/replaced.js';
 import type { Job } from '../../pipeline/job.js';
 import { finishSet, type FinishedSet } from '../../pipeline/sets/finish-set.js';
 import { runShare } from '../../pipeline/sets/run-share.js';
@@ -22,6 +23,8 @@ interface PackPlan {
   options: RecordedOptions;
   /** Where the set must be reproducible, a node's memory limit may not shape its genomes' frames. */
   grammarMemory?: number;
+  /** The stamp of the set that lay at the name when the job was planned. */
+  replaces?: string;
   warnings: string[];
 }
 
@@ -54,6 +57,7 @@ export async function planPackSteps(
       plan: {
         options: plan.options,
         grammarMemory: plan.omitsTimes ? defaultGrammarMemory() : undefined,
+        replaces: options.replaces,
         warnings: [...plan.warnings, ...warnings],
       },
       shares: plan.shares.map(({ bytes, files }) => ({ bytes, files })),
@@ -106,7 +110,13 @@ async function finishAndName(open: PackJob, job: Job): Promise<FinishedSet> {
   } finally {
     made.release();
   }
-  warnings.push(...(await made.name(open.order.options.force ?? open.order.plan.options.force)));
+  const { options, plan } = open.order;
+  const reason = whyNotReplaceable(made.path, plan.replaces);
+  if (reason) {
+    const message = `${reason} The new set is complete, and has been kept as ${made.work.folder}. Move the other away, and finish again.`;
+    throw new ColdframeError('failed', message);
+  }
+  warnings.push(...(await made.name(options.force ?? plan.options.force)));
   return { ...finished, warnings: [...finished.warnings, ...warnings] };
 }
 

@@ -21,6 +21,7 @@ import { onDisk } from '../../base/path-text.js';
 import { sized } from '../../base/wording.js';
 import { ADD_OPTIONS, PACK_OPTIONS, type AddOptions, type RecordedOptions } from '../../options.js';
 import { nameSources } from '../scan/scan.js';
+import { requireReplaceable, stampOfArchive } from './replaced.js';
 
 const PARTIAL = '.partial';
 
@@ -44,12 +45,14 @@ const description = z.object({
   command: z.string(),
   sources: z.array(z.string()),
   options: z.record(z.string(), z.unknown()),
+  replaces: z.optional(z.string()),
 });
 
 interface Description {
   command: string;
   sources: string[];
   options: RecordedOptions;
+  replaces?: string;
 }
 
 export function recordedOptions(options: RecordedOptions): RecordedOptions {
@@ -110,7 +113,7 @@ export function claimOf(command: string, sources: string[] = [], options: AddOpt
     throw new ColdframeError('failed', message);
   };
   return {
-    job: JSON.stringify(job),
+    job: JSON.stringify({ ...job, replaces: options.replaces }),
     outline: JSON.stringify(describe(command, [], {})),
     keyring: options.keyring,
     keeps(leftover, path, warnings) {
@@ -187,7 +190,9 @@ function jobIn(leftover: Leftover | undefined, archive: string): UnfinishedJob |
   if (isLocked(leftover))
     return { command, archive, sources: [], options: {}, savedBytes, locked: true };
   const saved = descriptionIn(leftover);
-  return isResumable(saved) ? { ...saved, archive, savedBytes } : null;
+  if (!isResumable(saved)) return null;
+  const { sources, options } = saved;
+  return { command: saved.command, archive, sources, options, savedBytes };
 }
 
 /** The `pack` or `add` that was left unfinished at an archive's name, or in its `.partial`. */
@@ -235,7 +240,8 @@ export function asResumed<Options extends AddOptions>(
   given: Options,
 ): [sources: string[], options: Options, encryption?: Encryption] {
   const keyring = keyringOf(given);
-  const options = { ...given, keyring };
+  const replaces = command === 'pack' ? stampOfArchive(archive) : undefined;
+  const options = { ...given, keyring, replaces };
   const holder = command === 'pack' ? archive + PARTIAL : archive;
   const leftover = options.resume ? leftoverToResume(holder, keyring, options) : undefined;
   if (command === 'pack' && options.resume) {
@@ -251,5 +257,7 @@ export function asResumed<Options extends AddOptions>(
   if (!hasSameSources(saved, job)) return [sources, options];
   // The job is refused for the option that differs, and the record's `force` must not overrule that.
   if (differenceBetween(saved, job)) return [saved.sources, merged];
+  if (command === 'pack' && force && given.force === undefined)
+    requireReplaceable(archive, leftover && descriptionIn(leftover)?.replaces);
   return [saved.sources, { force, ...merged }, leftover?.encryption];
 }
