@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { Keyring } from '../../../src/engine/archive/keys/keyring.js';
 import {
+  extract,
   finishJob,
   info,
   keys,
@@ -104,4 +105,16 @@ it('saves a report for its owner alone, whoever may read the encrypted archive',
   fs.chmodSync(archive, 0o644);
   saveReport(archive, join(folder, 'names.csv'), Buffer.from('names'));
   expect(fs.statSync(join(folder, 'names.csv')).mode & 0o777).toBe(0o600);
+});
+
+it('never restores an older key over the one that opens the archive', async () => {
+  const { folder, source, archive, top } = await confidentialLab();
+  await keyPair(source);
+  const { recipient, file, key } = await keyPair(folder, 'new');
+  await pack([source], archive, { recipients: [recipient] });
+  const identityFiles = [join(source, 'key.txt')];
+  fs.renameSync(file, join(source, 'key.txt'));
+  const { failed } = await extract(archive, folder, { ...key, identityFiles, force: true });
+  expect(failed).toMatchObject([{ path: `${top}/key.txt`, leftAlone: false }]);
+  expect((await verify(archive, { identityFiles })).ok).toBe(true);
 });

@@ -182,6 +182,11 @@ export class Keyring {
     });
   }
 
+  /** The key files that were given. */
+  get files(): string[] {
+    return [...this.#files.keys()];
+  }
+
   /** Those of the given key files that open an archive. */
   filesOpening({ holders }: Encryption): string[] {
     const isHolder = (identity: string): boolean => {

@@ -26,7 +26,7 @@ async function extractArchive(
   const isAll = !options.paths?.length && !options.include?.length;
   const system = nameSystemFor(options.names);
   const paths = fittedPathsOf(archive, system, isAll ? selection.entries : undefined);
-  const folder = new GuardedTarget(target, archive, options, paths);
+  const folder = new GuardedTarget(target, archive, job.keyring, options, paths);
   const extraction = new Extraction(archive, folder, job);
   await extraction.run(selection).finally(() => folder.close());
   const findings = await extraction.findings();

@@ -2,6 +2,7 @@ import { existsSync, lstatSync, type BigIntStats } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { LRUCache } from 'lru-cache';
 import type { Archive } from '../../archive/archive.js';
+import type { Keyring } from '../../archive/keys/keyring.js';
 import { INDEX_NAME, PART_ENDING } from '../../archive/set/records.js';
 import { groupsOf } from '../../base/collections.js';
 import { nameOf, onDisk, parentOf, type PathText } from '../../base/path-text.js';
@@ -28,6 +29,7 @@ export class GuardedTarget extends TargetFolder {
   constructor(
     root: string,
     private readonly archive: Archive,
+    private readonly keyring: Keyring,
     readonly settings: RestoreSettings & { isShared?: boolean },
     readonly fitted?: FittedPaths,
   ) {
@@ -58,10 +60,24 @@ export class GuardedTarget extends TargetFolder {
     obstacle?: string,
   ): void {
     if (this.isPlaceInSet(path)) throw new Error("its place is among the set's own files");
+    if (stats && this.isKeyFile(path))
+      throw new Error('the key file that was given is in its place');
     const mayHaveTwin = stats && this.archive.set && this.settings.force;
     const twin = mayHaveTwin && (this.twinByInode(path, stats) ?? this.twinByListing(path));
     if (twin) throw new Error(`on this drive its name is the same as ${twin}`);
     super.requireReplaceable(path, stats, obstacle);
+  }
+
+  /** An older key may have been packed from that very place, and need not open the archive. */
+  private isKeyFile(path: PathText): boolean {
+    return this.keyring.files.some((file) => {
+      try {
+        return isSameFile(this.locationOf(path), file);
+      } catch {
+        // A link that cannot be followed leads to no key.
+        return false;
+      }
+    });
   }
 
   /** The name of a part that is away must stay free too. */

@@ -32,9 +32,9 @@ export interface UnitFindings extends Findings {
   linkNames: [path: PathText, isWritten: boolean][];
 }
 
-function targetOf(index: Archive, { target, settings }: ExtractOrder): GuardedTarget {
+function targetOf(index: Archive, { target, settings }: ExtractOrder, job: Job): GuardedTarget {
   const paths = fittedPathsOf(index, nameSystemFor(settings.names));
-  return new GuardedTarget(target, index, settings, paths);
+  return new GuardedTarget(target, index, job.keyring, settings, paths);
 }
 
 const modeAt = (location: string): number | undefined =>
@@ -56,7 +56,7 @@ export async function makeFolders(
   plan: ExtractPlan,
   job: Job,
 ): Promise<MadeFolders> {
-  const target = targetOf(index, plan.order);
+  const target = targetOf(index, plan.order, job);
   const extraction = new Extraction(index, target, job);
   const made: Pick<MadeFolders, 'folders' | 'opened'> = { folders: [], opened: [] };
   try {
@@ -87,7 +87,7 @@ async function restore(
   entries: Entry[],
   job: Job,
 ): Promise<Extraction> {
-  const target = targetOf(index, order);
+  const target = targetOf(index, order, job);
   const extraction = new Extraction(index, target, job);
   await extraction.run({ entries, parents: [] }).finally(() => target.close());
   extraction.restored.sort(byPath);
@@ -153,9 +153,9 @@ async function finishFolders(
   folders: MadeFolders['folders'],
   job: Job,
 ): Promise<[Extraction, Findings]> {
-  const target = targetOf(index, order);
+  const target = targetOf(index, order, job);
   // It is not the one that made the new folders, and would otherwise leave them as they are.
-  const forced = targetOf(index, { ...order, settings: { ...order.settings, force: true } });
+  const forced = targetOf(index, { ...order, settings: { ...order.settings, force: true } }, job);
   const extraction = new Extraction(index, target, job);
   for (const [path, isSelected, isNew] of folders) {
     const entry = findIfListed(index, path) as Entry;
@@ -185,7 +185,7 @@ export async function finishExtraction(
   const scope = new RestoreScope(index, order.scope);
   const { omitted } = scope;
   const steps: Findings[] = [made, ...units];
-  const target = targetOf(index, order);
+  const target = targetOf(index, order, job);
   try {
     if (!order.settings.dryRun) await joinHardLinks(index, target, made, units, job);
     for (const links of inRuns(linksOf(scope, plan), BATCH_ENTRIES)) {
