@@ -14,6 +14,7 @@ import { placeWarnings } from '../../../src/engine/pipeline/scan/archive-place.j
 import { DiskInput } from '../../../src/engine/pipeline/scan/input.js';
 import { coldframe } from '../../support/cli.js';
 import { scratchFolder, writeTree } from '../../support/files.js';
+import { keyPair } from '../../support/keys.js';
 import { needs } from '../../support/platform.js';
 
 const FILES = {
@@ -184,4 +185,19 @@ it('uses the excludes of an add that found nothing new', async () => {
   const { source, archive, against } = await packed();
   await add(archive, [writeTree(source, { 'x.log': 'x' })], { exclude: ['*.log'] });
   expect(hasDifferences(await against(['study']))).toBe(false);
+});
+
+it('gives no all-clear where a followed link leads to the folder of the archive or its key', async () => {
+  needs('links');
+  const folder = fs.realpathSync(scratchFolder());
+  const raw = writeTree(join(folder, 'raw'), { a: 'a' });
+  const { recipient, key } = await keyPair(raw);
+  const source = writeTree(join(folder, 'study'), FILES);
+  fs.symlinkSync(raw, join(source, 'raw'));
+  const archive = join(raw, 'a.cfa');
+  await pack([source], archive, { followLinks: true, recipients: [recipient] });
+  expect(await verify(archive, { ...key, against: [source] })).toMatchObject({
+    ok: false,
+    differences: { identical: 6, archiveInside: [raw], keyInside: [raw] },
+  });
 });

@@ -88,7 +88,7 @@ export async function compareWithDisk(
     await comparison.compare(stretch);
   }
   await comparison.lookAgain(own);
-  const places = sources.map((source) => locateSource(source)[1]);
+  const places = [...sources.map((source) => locateSource(source)[1]), ...comparison.linkedFolders];
   return {
     ...(await comparison.conclude()),
     compared: counterparts,

@@ -14,6 +14,7 @@ import { fileOfHandle, type DiskInput } from '../../pipeline/scan/input.js';
 import { changesAt } from '../../pipeline/scan/scan.js';
 import { EXCLUDED, otherThan, type ScanRoot, type Sighting } from '../../pipeline/scan/walk.js';
 import type { Differences, Omission } from '../../reports.js';
+import { realPath } from '../../store/disk.js';
 import { contentNameOf } from '../../wrappers/registry.js';
 import type { Pairing } from './counterparts.js';
 import { LastLook, type Looked, type Tally } from './last-look.js';
@@ -39,6 +40,8 @@ type Findings = Omit<Differences, 'compared' | 'beside' | 'archiveInside' | 'key
 
 /** What has been found so far. Of the paths that match, it keeps a few bytes each. */
 export class Comparison {
+  /** The folders that were reached through links, by their real paths. */
+  readonly linkedFolders = new Set<string>();
   private readonly found: Findings = {
     ...{ identical: 0, contentMatched: 0, changed: [], missing: [], added: [], unreadable: [] },
     ...{ renamed: [], linksAsFiles: [], filesOutside: 0, excluded: [] },
@@ -67,6 +70,8 @@ export class Comparison {
     for (const one of sighted) {
       if (gatherer.take(one) && 'stats' in one && (one.names || one.linkTarget !== undefined)) {
         const { path, location, names, linkTarget, root } = one;
+        if (names && one.isFollowed && path !== root.path)
+          orUnreadable(() => this.linkedFolders.add(realPath(location)));
         watched.push({ path, location, names, linkTarget, root: this.rootNumbers.get(root) ?? 0 });
       }
       await this.job.advance();
