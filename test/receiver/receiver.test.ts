@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
@@ -31,6 +31,15 @@ describe('the receiver', () => {
       cwd: folder,
     });
     expect(fs.readFileSync(join(folder, 'out/lab/note'), 'utf8')).toBe('second');
+  });
+
+  it.skipIf(!fs.existsSync('/dev/full'))('fails when its listing cannot be written', () => {
+    const full = fs.openSync('/dev/full', 'w');
+    const { status, stderr } = spawnSync(process.execPath, ['dist/receiver.cjs', 'list', COMMITS], {
+      stdio: ['ignore', full, 'pipe'],
+    });
+    fs.closeSync(full);
+    expect([status, String(stderr)]).toEqual([1, expect.stringContaining('standard output')]);
   });
 
   it('reaches earlier commits and single paths', () => {
