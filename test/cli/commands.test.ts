@@ -42,6 +42,12 @@ describe('the command line', () => {
     expect(run('cat', 'a.cfa', 'study/b').bytes).toEqual(noise(5000));
   });
 
+  it('does not vouch for the earlier data after an addition', () => {
+    const { pack, run } = packed();
+    expect(pack.out).not.toContain('earlier data');
+    expect(run('add', 'a.cfa', 'study/a').out).toContain('if the earlier data is whole');
+  });
+
   it('prints one JSON document from every command, a failed one too', () => {
     const { run } = packed();
     const json = (...args: string[]) => JSON.parse(run(...args, '--json').out);

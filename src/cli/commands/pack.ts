@@ -13,6 +13,9 @@ import { LOST_KEY, inParts, isFileReport, labelled, matched } from '../outcomes.
 import { PackTally } from '../pack-tally.js';
 import { fileTable } from '../tables.js';
 
+const EARLIER_UNCHECKED =
+  'That holds if the earlier data is whole, which "coldframe verify" checks.';
+
 const seconds = (milliseconds: number): string => `${(milliseconds / 1000).toFixed(2)} s`;
 
 function repairData({ parityPercent, survivesBytes }: PackReport): string {
@@ -41,6 +44,7 @@ export function packOutcome(
         ? [matched(tally.byContent, isAddition ? 'added file' : 'file')]
         : []),
       repairData(report),
+      ...(isAddition && report.survivesBytes > 0 ? [EARLIER_UNCHECKED] : []),
       ...(report.encrypted && !isAddition ? [LOST_KEY] : []),
     ],
     problems: [
