@@ -1,8 +1,9 @@
 import { ColdframeError, orDamage } from '../../base/errors.js';
 import type { Archive } from '../archive.js';
+import type { ArchiveFile } from '../archive-file.js';
 import type { Encryption } from '../keys/encryption.js';
 import { LockedError, type Keyring } from '../keys/keyring.js';
-import { findLastCommit } from '../last-commit.js';
+import { findLastCommit, type LastCommit } from '../last-commit.js';
 import { archiveIn, openArchiveFile } from '../open-archive.js';
 
 /**
@@ -25,5 +26,24 @@ export function openPart(path: string, keyring: Keyring, ofSet?: Encryption): Ar
   } catch (error) {
     file.store.close();
     throw error;
+  }
+}
+
+/** Undefined if it cannot be read. */
+export function fromFile<T>(
+  path: string,
+  encryption: Encryption | undefined,
+  read: (last: LastCommit, file: ArchiveFile) => T,
+): T | undefined {
+  let file: ArchiveFile | undefined;
+  try {
+    file = openArchiveFile(path);
+    file.encryption = encryption;
+    return read(findLastCommit(file, path), file);
+  } catch (error) {
+    if (error instanceof ColdframeError) return undefined;
+    throw error;
+  } finally {
+    file?.store.close();
   }
 }

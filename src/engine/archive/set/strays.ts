@@ -2,18 +2,18 @@
 import { accessSync, constants } from 'node:fs';
 import { join } from 'node:path';
 import { groupsOf } from '../../base/collections.js';
-import { ColdframeError, damage } from '../../base/errors.js';
+import { damage } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
 import { someOf } from '../../base/wording.js';
 import type { Archive } from '../archive.js';
-import type { ArchiveFile } from '../archive-file.js';
 import type { Encryption } from '../keys/encryption.js';
-import { findLastCommit, type LastCommit } from '../last-commit.js';
-import { openArchiveFile } from '../open-archive.js';
+import type { LastCommit } from '../last-commit.js';
+import { fromFile } from './open-part.js';
 import { isListedPart } from './part-files.js';
 import { isPartName, possibleParts, slotOf } from './places.js';
 import { PART_ENDING, type PartRecord, type PartRow } from './records.js';
 import { WorkFolder } from './work-folder.js';
+import { mayHaveCounted } from './written-add.js';
 
 export interface Stray {
   name: string;
@@ -26,25 +26,6 @@ interface Knowledge {
   encryption?: Encryption;
   /** Whether a listed part can give all its files. By default, any that opens can. */
   isUsable?: (name: string) => boolean;
-}
-
-/** Undefined if it cannot be read. */
-function fromFile<T>(
-  path: string,
-  encryption: Encryption | undefined,
-  read: (last: LastCommit, file: ArchiveFile) => T,
-): T | undefined {
-  let file: ArchiveFile | undefined;
-  try {
-    file = openArchiveFile(path);
-    file.encryption = encryption;
-    return read(findLastCommit(file, path), file);
-  } catch (error) {
-    if (error instanceof ColdframeError) return undefined;
-    throw error;
-  } finally {
-    file?.store.close();
-  }
 }
 
 class Strays {
@@ -104,9 +85,10 @@ class Strays {
   }
 }
 
-function looseIn(folder: string): Set<string> {
+function looseIn(folder: string, encryption?: Encryption): Set<string> {
   try {
-    return new Set(new WorkFolder(folder).looseParts());
+    const work = new WorkFolder(folder);
+    return new Set(mayHaveCounted(work, encryption) ? [] : work.looseParts());
   } catch {
     // Only its owner may look into a job's folder.
     return new Set();
@@ -119,9 +101,10 @@ export function strayParts(index: Archive, folder: string, known: Knowledge = {}
   const listed = new Set(names);
   const unlisted = possibleParts(folder).filter((name) => !listed.has(name));
   if (unlisted.length === 0) return [];
-  const loose = looseIn(folder);
+  const knowledge = { encryption: index.encryption, ...known };
+  const loose = looseIn(folder, knowledge.encryption);
   const weakSlots = new Set(names.filter((name) => known.isUsable?.(name) === false).map(slotOf));
-  const strays = new Strays(index, folder, { encryption: index.encryption, ...known });
+  const strays = new Strays(index, folder, knowledge);
   return unlisted
     .filter((name) => !loose.has(name) || weakSlots.has(slotOf(name)))
     .map((name) => ({ name, isNeeded: strays.isNeeded(name) }))

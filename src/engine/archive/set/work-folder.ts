@@ -73,7 +73,7 @@ const isWrittenBy = ({ id }: Pick<WorkClaim, 'id'>, name: string): boolean =>
 export class WorkFolder extends NoteFolder {
   private readonly locks = new WriterLocks();
   /** The claim is this job's, which has just read both the old parts and the new. */
-  private isOwnClaim = false;
+  isOwnClaim = false;
 
   /** `folder` holds the parts. */
   constructor(
@@ -146,11 +146,9 @@ export class WorkFolder extends NoteFolder {
   }
 
   /** Whether the index is still the one that the job started from. */
-  isPending({ before, isWritten, retired = [] }: WorkClaim): boolean {
+  isPending({ before, retired = [] }: WorkClaim): boolean {
     // An old index that was put back does not bring back the parts that have gone since.
     if (retired.some((name) => !exists(join(this.folder, name)))) return false;
-    // An index that has lost its last commit reads as the one before.
-    if (isWritten && fromIndexIn(this.folder, ({ last }) => last.damage.length > 0)) return false;
     const isPossible = before !== null || this.folder.endsWith('.partial');
     return isPossible && indexDigestIn(this.folder) === before;
   }

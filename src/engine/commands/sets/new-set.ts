@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { isPartName, looksLikeSet } from '../../archive/set/places.js';
 import { INDEX_NAME, WORK_NAME } from '../../archive/set/records.js';
 import { WorkFolder, fromIndexIn } from '../../archive/set/work-folder.js';
+import { mayHaveCounted } from '../../archive/set/written-add.js';
 import { ColdframeError, alreadyExists, attempt, causeOf } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
 import { someOf } from '../../base/wording.js';
@@ -115,7 +116,7 @@ export class NewSet {
     theirs.release();
     const listed = fromIndexIn(path, ({ set }) => set?.parts.map(({ name }) => name));
     const parts = listed
-      ? [...listed, ...theirs.looseParts()]
+      ? [...listed, ...(mayHaveCounted(theirs) === false ? theirs.looseParts() : [])]
       : namesInFolder(path).filter(isPartName);
     this.work.storage.rename(path, old);
     return new Set(parts);

@@ -9,6 +9,7 @@ import { possibleParts, slotOf } from '../../archive/set/places.js';
 import { INDEX_NAME, WORK_NAME, type PartRow } from '../../archive/set/records.js';
 import { neededStrays } from '../../archive/set/strays.js';
 import { WorkFolder } from '../../archive/set/work-folder.js';
+import { keyOfJob, mayHaveCounted } from '../../archive/set/written-add.js';
 import { draftDestination } from '../../archive/writing/new-destination.js';
 import { sum } from '../../base/collections.js';
 import { ColdframeError, onlyDamage } from '../../base/errors.js';
@@ -18,7 +19,9 @@ import { claimOf } from '../../pipeline/commit/unfinished-job.js';
 import { writingTo, type Writing } from '../../pipeline/commit/write-commit.js';
 import type { Job } from '../../pipeline/job.js';
 import { putInPlace } from '../../pipeline/sets/part-summary.js';
-import { rebuildIndex, unfinishedParts } from '../../pipeline/sets/reindex/rebuild-index.js';
+import { partOfLostCommit } from '../../pipeline/sets/reindex/losses.js';
+import { rebuildIndex } from '../../pipeline/sets/reindex/rebuild-index.js';
+import { unfinishedParts } from '../../pipeline/sets/reindex/unfinished-parts.js';
 import { isWhole, opened } from '../../pipeline/sets/stored-check.js';
 import { exists, namesInFolder, realPath } from '../../store/disk.js';
 import { confirmed } from '../../store/storage.js';
@@ -27,6 +30,8 @@ import { copyBytes, mendInto, type Mended } from '../repair/mend-file.js';
 import type { Target } from './rewrite/old-part.js';
 
 const KEPT = 'lies in the copy as a stray';
+const UNJUDGED =
+  'The parts of an interrupted add cannot be read here, and may have counted in a newer index. Keep them until a repair with the key has seen them.';
 
 export class SetRepair {
   readonly mended = new Map<string, Mended | undefined>();
@@ -47,7 +52,7 @@ export class SetRepair {
     const { rows, isSound } = await this.takeIndex();
     const listed = new Set(rows?.map(({ name }) => name));
     const interrupted = new WorkFolder(folder);
-    const loose = new Set(unfinishedParts(interrupted, rows));
+    const loose = new Set(isSound ? [] : unfinishedParts(interrupted, job, rows));
     const all = possibleParts(folder);
     const isTaken = (name: string): boolean => (isSound ? listed.has(name) : !loose.has(name));
     const names = all.filter(isTaken);
@@ -63,7 +68,9 @@ export class SetRepair {
     // Where one of these is lost, its twin lies in the copy as a stray and tells of that.
     const twinned = new Set([...loose].map(slotOf));
     const required = forerunners.filter((name) => !twinned.has(slotOf(name)));
-    const refusal = isSound ? undefined : await this.rebuild(required);
+    const refusal = isSound
+      ? undefined
+      : await this.rebuild([...required, ...partOfLostCommit(folder)]);
     // Only now, or the index would be rebuilt with the parts of a job that never counted.
     const kept = isSound
       ? await this.neededIn(folder)
@@ -77,6 +84,8 @@ export class SetRepair {
     const left = namesInFolder(folder).filter((name) => !known.has(name));
     if (left.length > 0)
       warnings.push(`These are no parts of the set, and were not copied: ${someOf(left)}.`);
+    if (isSound && mayHaveCounted(interrupted, keyOfJob(interrupted, job.keyring)) === undefined)
+      warnings.push(UNJUDGED);
     await confirmed(work.storage.syncFolder(work.folder));
     if (refusal && rows) warnings.push(`The index could not be rebuilt. ${refusal.message}`);
     return rows ? undefined : refusal;

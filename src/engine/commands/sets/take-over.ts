@@ -1,6 +1,7 @@
 import type { WorkFolder } from '../../archive/set/work-folder.js';
+import { keyOfJob, mayHaveCounted } from '../../archive/set/written-add.js';
 import type { Message } from '../../base/advice.js';
-import { ColdframeError, causeOf } from '../../base/errors.js';
+import { ColdframeError, causeOf, damage } from '../../base/errors.js';
 import type { AddOptions } from '../../options.js';
 import { claimOf } from '../../pipeline/commit/unfinished-job.js';
 import type { Job } from '../../pipeline/job.js';
@@ -34,6 +35,14 @@ export async function takeOver(
     const message = `${work.folder} holds a plan whose shares may be running elsewhere. `;
     throw new ColdframeError('failed', [message, { advice }]);
   }
+  const isPending = !!work.claim && work.isPending(work.claim);
+  if (isPending && !options.force && mayHaveCounted(work, keyOfJob(work, keyring)) !== false) {
+    const what = `An interrupted add may have written all its parts into ${path}`;
+    const message = `${what}, and may have counted in a newer index. `;
+    if (!leftover || command !== 'add') throw damage([message, { advice: 'reindex' }]);
+    warnings.push(`${what}, so it was resumed.`);
+    return SetJob.open(work, keyring);
+  }
   await work.sweep(partChecker(job));
   return undefined;
 }
@@ -53,7 +62,8 @@ export async function failureIn(
       const saved: Message = [` ${work.folder} holds the work so far; `, { advice: 'resume' }];
       return new ColdframeError(kind, hasAdvice ? what : [...what, ...saved], { cause: error });
     }
-    await work.sweep();
+    // What another job has left is for `takeOver` to judge.
+    if (work.isOwnClaim || !work.claim) await work.sweep();
   } catch {
     // The next job clears it away.
   }

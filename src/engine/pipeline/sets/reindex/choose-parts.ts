@@ -1,11 +1,11 @@
 // Decides which of the parts in a folder make up its set.
+import { gapsAmong } from '../../../archive/set/gaps.js';
 import type { SetRecord } from '../../../archive/set/records.js';
 import { groupsOf } from '../../../base/collections.js';
 import { ColdframeError } from '../../../base/errors.js';
 import type { PassedOver } from '../../../reports.js';
 import { inSetOrder } from '../part-summary.js';
 import { OTHER_KEY, type FoundPart, type FoundParts } from './found-parts.js';
-import { gapsAmong } from './gaps.js';
 
 const OTHER_LINE = {
   kind: 'foreign',

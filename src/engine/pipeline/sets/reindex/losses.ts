@@ -1,7 +1,14 @@
 // All that a rebuilt index would lack, in words and as the omissions that record it.
+import { join } from 'node:path';
 import type { Archive } from '../../../archive/archive.js';
+import { newestSlot } from '../../../archive/header.js';
+import { readHeader } from '../../../archive/last-commit.js';
+import { openArchiveFile } from '../../../archive/open-archive.js';
+import { firstPartOf, gapsAmong } from '../../../archive/set/gaps.js';
 import { GONE, partBehind, partsRecordedAsMissing } from '../../../archive/set/missing-parts.js';
-import { isPartName, slotOf } from '../../../archive/set/places.js';
+import { isArchiveFile, isPartName, slotOf } from '../../../archive/set/places.js';
+import { INDEX_NAME } from '../../../archive/set/records.js';
+import { fromIndexIn } from '../../../archive/set/work-folder.js';
 import { asBuffer } from '../../../base/bytes.js';
 import { addTo, groupsOf } from '../../../base/collections.js';
 import { ColdframeError, orDamage } from '../../../base/errors.js';
@@ -10,7 +17,23 @@ import { requireRoomFor } from '../../../runtime/entry-limit.js';
 import type { Job } from '../../job.js';
 import { lacking } from '../../scan/walk.js';
 import type { Choice } from './choose-parts.js';
-import { LOST_PIECES, filesLackingPieces, firstPartOf, gapsAmong } from './gaps.js';
+import { LOST_PIECES, filesLackingPieces } from './lost-pieces.js';
+
+const UNLESS_A_KEY = `. If that commit only added a key, move ${INDEX_NAME} away`;
+
+/** The header of an index may name a last commit that cannot be read. */
+export function partOfLostCommit(folder: string): string[] {
+  const path = join(folder, INDEX_NAME);
+  if (!isArchiveFile(path)) return [];
+  const file = openArchiveFile(path);
+  try {
+    const named = newestSlot(readHeader(file))?.commit ?? 0;
+    const readable = fromIndexIn(folder, ({ last }) => last.commit.number) ?? 0;
+    return named > readable ? [firstPartOf(named)] : [];
+  } finally {
+    file.store.close();
+  }
+}
 
 export class Losses {
   /** Each is a sentence without its full stop. */
@@ -21,11 +44,11 @@ export class Losses {
   private readonly listed = new Map<string, number>();
   private readonly slots = new Set<string>();
 
-  /** `forerunners` are the parts that the set had when an interrupted job began to write them again. */
+  /** `expected` are the parts that an interrupted job, or the header of a damaged index, tells of. */
   constructor(
     { parts, passedOver, replaced, otherKeyed }: Choice,
     private readonly index: Archive | undefined,
-    forerunners: string[],
+    expected: string[],
   ) {
     const digests = new Map(parts.map(({ row }) => [row.name, asBuffer(row.digest)]));
     const unreadable = new Map(
@@ -45,10 +68,16 @@ export class Losses {
       const state = digests.has(name) ? 'is not the one that the index lists' : reasons.get(name);
       this.notePart(name, commit, state ?? 'is missing');
     }
-    const unlisted = forerunners.filter((name) => !this.slots.has(slotOf(name)));
+    const unlisted = expected.filter((name) => !this.slots.has(slotOf(name)));
     for (const name of new Set([...partsRecordedAsMissing(index), ...unlisted])) {
-      // A name with a star came of a gap, which shows again if it is still there.
-      if (name.includes('*') || digests.has(name) || replaced.has(name)) continue;
+      if (digests.has(name) || replaced.has(name)) continue;
+      if (name.includes('*')) {
+        // Any other gap shows again if it is still there.
+        const [last, commit] = [parts.at(-1), parseInt(name, 10)];
+        if (last && commit > last.record.commit && !this.slots.has(slotOf(name)))
+          this.notePart(name, commit, `is missing${last.encryption ? UNLESS_A_KEY : ''}`);
+        continue;
+      }
       this.listed.set(name, parseInt(name, 10));
       this.notePart(name, parseInt(name, 10), reasons.get(name) ?? 'is missing');
     }

@@ -28,8 +28,9 @@ import {
 } from '../write-index.js';
 import { Choice } from './choose-parts.js';
 import { findParts, keyOfParts, type FoundPart } from './found-parts.js';
-import { Losses } from './losses.js';
+import { Losses, partOfLostCommit } from './losses.js';
 import { TreeCheck } from './tree-check.js';
+import { unfinishedParts } from './unfinished-parts.js';
 
 export type Rebuilt = Pick<ReindexReport, 'lacking' | 'passedOver' | 'renamed' | 'warnings'>;
 
@@ -45,17 +46,6 @@ function earlierIndex(folder: string, job: Job): Archive | undefined {
     if (isLost && !(error instanceof LockedError)) return undefined;
     throw error;
   }
-}
-
-/** The parts of a job that had not changed the set yet. One that has come to its index may have. */
-export function unfinishedParts(work: WorkFolder, listed: { name: string }[] = []): string[] {
-  const { claim } = work;
-  if (!claim || claim.before === null) return [];
-  const names = work.partsOf(claim);
-  const own = new Set(names);
-  const isListed = listed.some(({ name }) => own.has(name));
-  const isWritten = claim.isWritten ?? !!claim.after;
-  return isListed || (isWritten && !work.isPending(claim)) ? [] : names;
 }
 
 /** Keys are only ever added, or else all the parts are written again. */
@@ -80,10 +70,10 @@ class Rebuilding {
     readonly choice: Choice,
     index: Archive | undefined,
     private readonly isForced: boolean,
-    forerunners: string[],
+    expected: string[],
   ) {
     const { parts, passedOver } = choice;
-    this.losses = new Losses(choice, index, forerunners);
+    this.losses = new Losses(choice, index, expected);
     this.encryption = fullestKeys(parts, index);
     const root = index?.last.commit.root;
     this.times = root ? [...root.earlier.map(([time]) => time), root.time] : [];
@@ -195,12 +185,12 @@ async function planRebuilding(
   work: WorkFolder,
   isForced: boolean,
   job: Job,
-  forerunners: string[],
+  expected: string[],
 ): Promise<Rebuilding> {
   const { folder } = work;
   const index = earlierIndex(folder, job);
   try {
-    const unfinished = new Set(unfinishedParts(work, index?.set?.parts));
+    const unfinished = new Set(unfinishedParts(work, job, index?.set?.parts));
     const names = possibleParts(folder).filter((name) => !unfinished.has(name));
     const key = index ? index.encryption : await keyOfParts(folder, names, job.keyring);
     const choice = new Choice(await findParts(folder, names, key, job), index?.set);
@@ -211,7 +201,7 @@ async function planRebuilding(
       throw damage(`No index was written, since ${folder} holds no part that can be read.`);
 
     const own = index?.set?.id === part.record.set ? index : undefined;
-    const rebuilding = new Rebuilding(work, choice, own, isForced, forerunners);
+    const rebuilding = new Rebuilding(work, choice, own, isForced, expected);
     const { words } = rebuilding.losses;
     if (index && !own)
       words.unshift(`Its ${INDEX_NAME} lists another set than its parts belong to`);
@@ -224,14 +214,14 @@ async function planRebuilding(
   }
 }
 
-/** The work folder must be locked. For a copy, `forerunners` come from the set that it is made of. */
+/** The work folder must be locked. For a copy, the `expected` parts come from the set that it is made of. */
 export async function rebuildIndex(
   work: WorkFolder,
   isForced: boolean,
   job: Job,
-  forerunners = work.forerunners,
+  expected = [...work.forerunners, ...partOfLostCommit(work.folder)],
 ): Promise<Rebuilt> {
-  const rebuilding = await planRebuilding(work, isForced, job, forerunners);
+  const rebuilding = await planRebuilding(work, isForced, job, expected);
   const { choice, encryption, result } = rebuilding;
   rebuilding.restoreNames();
   const write = (writing: Writing): Promise<Archive> => rebuilding.write(writing);

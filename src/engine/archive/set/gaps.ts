@@ -1,17 +1,11 @@
 // What the parts of a set say of others that are not there.
-import { partNameOf } from '../../../archive/set/records.js';
-import { groupsOf } from '../../../base/collections.js';
-import { pathText } from '../../../base/path-text.js';
-import type { Omission } from '../../../reports.js';
-import { lacking } from '../../scan/walk.js';
-import { isWholeFile, piecesByFile } from '../index-entries.js';
-import type { PartSummary } from '../part-summary.js';
+import { groupsOf } from '../../base/collections.js';
+import { partNameOf, type PartRecord } from './records.js';
 
 const ANY_JOB = '*';
-export const LOST_PIECES = 'some of its pieces were missing when the index was rebuilt';
 
 /** The missing parts of one commit, as far as the others show them. A star stands for what is not known of a name. */
-export function gapsAmong(parts: PartSummary[], replaced: Set<string>): string[] {
+export function gapsAmong(parts: { record: PartRecord }[], replaced: Set<string>): string[] {
   const records = parts.map(({ record }) => record);
   const { commit = 0, shares = 0 } = records[0] ?? {};
   const byShare = new Map(
@@ -35,13 +29,3 @@ export function gapsAmong(parts: PartSummary[], replaced: Set<string>): string[]
 /** The first part of a commit of which nothing is there, though a later one follows it. */
 export const firstPartOf = (commit: number): string =>
   partNameOf({ commit, share: 1, place: 1 }, ANY_JOB);
-
-/** A job that gave a file up has left its first pieces, and says so. */
-export function filesLackingPieces(parts: PartSummary[]): Omission[] {
-  const told = new Set(parts.flatMap(({ omitted }) => omitted.map(({ path }) => path)));
-  return piecesByFile(parts)
-    .filter((pieces) => !isWholeFile(pieces))
-    .map(([one]) => pathText(one?.piece.path ?? new Uint8Array()))
-    .filter((path) => !told.has(path))
-    .map((path) => lacking(path, LOST_PIECES));
-}
