@@ -113,6 +113,15 @@ describe('what else lies in and beside a set', () => {
     expect(fs.readdirSync(`${set}.replaced`)).toEqual([theirs]);
   });
 
+  it('stays behind if it is a part under another name', async () => {
+    const { set, source } = await packedSet({ a: 'one' }, QUICK);
+    const [part] = partsIn(set) as [string];
+    fs.renameSync(join(set, part), join(set, `${part}.1`));
+    const { warnings } = await pack([source], set, { ...AS_SET, force: true });
+    expect(fs.readdirSync(set)).not.toContain(`${part}.1`);
+    expect(warnings).toEqual([expect.stringContaining(`${part}.1`)]);
+  });
+
   it('is not taken into a new set', async () => {
     const { set, source } = await packedSet({ a: 'one' }, QUICK);
     fs.rmSync(join(set, 'index.cfi'));

@@ -1,7 +1,7 @@
 // A new set is the folder `NAME.partial` until it is complete.
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isPartName, looksLikeSet } from '../../archive/set/places.js';
+import { isPartName, looksLikeSet, possibleParts } from '../../archive/set/places.js';
 import { INDEX_NAME, WORK_NAME } from '../../archive/set/records.js';
 import { WorkFolder, fromIndexIn } from '../../archive/set/work-folder.js';
 import { mayHaveCounted } from '../../archive/set/written-add.js';
@@ -122,17 +122,18 @@ export class NewSet {
     return new Set(parts);
   }
 
-  /** Other files go on lying beside the new parts. The parts of another set stay behind, and are named. */
+  /** Other files go on lying beside the new parts. Whatever may be a part stays behind, and are named. */
   private clearAway(old: string, parts: Set<string>): string[] {
     const { storage } = this.work;
     fs.rmSync(onDisk(join(old, WORK_NAME)), { recursive: true, force: true });
+    const archives = new Set(possibleParts(old));
     for (const name of namesInFolder(old)) {
       if (name === INDEX_NAME || parts.has(name)) storage.remove(join(old, name));
-      else if (!isPartName(name)) storage.rename(join(old, name), join(this.path, name));
+      else if (!archives.has(name)) storage.rename(join(old, name), join(this.path, name));
     }
     const left = namesInFolder(old);
     if (left.length > 0)
-      return [`${old} keeps the parts that the old set's index did not list: ${someOf(left)}.`];
+      return [`${old} keeps the archives that the old set's index did not list: ${someOf(left)}.`];
     fs.rmdirSync(onDisk(old));
     return [];
   }
