@@ -8,6 +8,7 @@ import {
   pack,
   protect,
   remove,
+  repair,
   unfinishedJob,
   verify,
   type AddOptions,
@@ -172,3 +173,22 @@ it('does not replace an archive that was added to while the sources were scanned
   );
   expect(await verify(archive, { against: [other] })).toMatchObject({ ok: true });
 });
+
+it.each(['pack', 'repair'])(
+  '%s does not replace a set that is added to while it runs',
+  async (command) => {
+    const { folder, other } = await interrupted('pack');
+    const [set, original] = [join(folder, 'set'), join(folder, 'original')];
+    const options = { partSize: 4_000_000, force: true };
+    for (const path of [set, original]) await pack([other], path, options);
+    const later = writeTree(join(folder, 'later'), { a: 'a' });
+    let added: ReturnType<typeof coldframe> | undefined;
+    const onProgress = () => void (added ??= coldframe(['add', set, later]));
+    const replacing =
+      command === 'pack'
+        ? pack([other], set, { ...options, onProgress })
+        : repair(original, set, { force: true, onProgress });
+    await expect(replacing).rejects.toThrow(/written since.*has been kept/);
+    expect(await verify(set, { against: [later] })).toMatchObject({ ok: true });
+  },
+);

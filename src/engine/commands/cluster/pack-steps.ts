@@ -4,7 +4,6 @@ import { sum } from '../../base/collections.js';
 import { ColdframeError } from '../../base/errors.js';
 import { looksLikeSet } from '../../archive/set/places.js';
 import type { PackOptions, RecordedOptions } from '../../options.js';
-import { whyNotReplaceable } from '../../pipeline/commit/replaced.js';
 import type { Job } from '../../pipeline/job.js';
 import { finishSet, type FinishedSet } from '../../pipeline/sets/finish-set.js';
 import { runShare } from '../../pipeline/sets/run-share.js';
@@ -111,12 +110,8 @@ async function finishAndName(open: PackJob, job: Job): Promise<FinishedSet> {
     made.release();
   }
   const { options, plan } = open.order;
-  const reason = whyNotReplaceable(made.path, plan.replaces);
-  if (reason) {
-    const message = `${reason} The new set is complete, and has been kept as ${made.work.folder}. Move the other away, and finish again.`;
-    throw new ColdframeError('failed', message);
-  }
-  warnings.push(...(await made.name(options.force ?? plan.options.force)));
+  const force = options.force ?? plan.options.force;
+  warnings.push(...(await made.name({ force, replaces: plan.replaces })));
   return { ...finished, warnings: [...finished.warnings, ...warnings] };
 }
 

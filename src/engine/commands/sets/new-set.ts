@@ -8,6 +8,8 @@ import { mayHaveCounted } from '../../archive/set/written-add.js';
 import { ColdframeError, alreadyExists, attempt, causeOf } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
 import { someOf } from '../../base/wording.js';
+import type { PackOptions } from '../../options.js';
+import { whyNotReplaceable } from '../../pipeline/commit/replaced.js';
 import { restrictFolder } from '../../store/access.js';
 import { namesInFolder } from '../../store/disk.js';
 import { confirmed, diskStorage, type Storage } from '../../store/storage.js';
@@ -78,8 +80,8 @@ export class NewSet {
     if (this.isBegun && isEmptyFolder(folder)) fs.rmdirSync(onDisk(folder));
   }
 
-  /** Gives the complete set its name. Its lock must have been released. */
-  async name(force = false): Promise<string[]> {
+  /** Gives the complete set its name, in place of the set with the stamp `replaces`. Its lock must have been released. */
+  async name({ force, replaces }: Pick<PackOptions, 'force' | 'replaces'>): Promise<string[]> {
     const { path, work } = this;
     const { storage } = work;
     const kept = `The new set is complete, and has been kept as ${work.folder}.`;
@@ -87,7 +89,7 @@ export class NewSet {
     let oldParts: Set<string> | undefined;
     try {
       requireFreeName(path, force);
-      if (exists(path)) oldParts = this.moveAside(old);
+      if (exists(path)) oldParts = this.moveAside(old, replaces);
       storage.rename(work.folder, path);
     } catch (error) {
       const cause = attemptError(`name ${path}`, error);
@@ -107,13 +109,15 @@ export class NewSet {
   }
 
   /** Returns the names of the old set's parts, if there is such a set. */
-  private moveAside(old: string): Set<string> | undefined {
+  private moveAside(old: string, stamp: string | undefined): Set<string> | undefined {
     const { path } = this;
     if (isEmptyFolder(path)) return void fs.rmdirSync(onDisk(path));
     if (exists(old)) throw new ColdframeError('failed', `${old} is in the way. Move or delete it.`);
     const theirs = new WorkFolder(path);
     theirs.lock();
     theirs.release();
+    const reason = whyNotReplaceable(path, stamp);
+    if (reason) throw new ColdframeError('failed', `${reason} Move it away first.`);
     const listed = fromIndexIn(path, ({ set }) => set?.parts.map(({ name }) => name));
     const parts = listed
       ? [...listed, ...(mayHaveCounted(theirs) === false ? theirs.looseParts() : [])]
@@ -122,7 +126,7 @@ export class NewSet {
     return new Set(parts);
   }
 
-  /** Other files go on lying beside the new parts. Whatever may be a part stays behind, and are named. */
+  /** Other files go on lying beside the new parts. Whatever may be a part stays behind, and is named. */
   private clearAway(old: string, parts: Set<string>): string[] {
     const { storage } = this.work;
     fs.rmSync(onDisk(join(old, WORK_NAME)), { recursive: true, force: true });

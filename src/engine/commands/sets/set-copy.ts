@@ -6,6 +6,7 @@ import { INDEX_NAME } from '../../archive/set/records.js';
 import { ColdframeError } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
 import type { WriteOptions } from '../../options.js';
+import { stampOfArchive } from '../../pipeline/commit/replaced.js';
 import type { Job } from '../../pipeline/job.js';
 import { realPath } from '../../store/disk.js';
 import { NewSet, requireFreeName, setNameOf } from './new-set.js';
@@ -45,6 +46,7 @@ export async function writeCopy<T>(
   const { path, work } = made;
   refuseToOverwrite(order, path);
   requireFreeName(path, force);
+  const replaces = stampOfArchive(path);
   const target = targetIn(work, true, made.lock(order.source));
   const { id, warnings } = target;
   let result: T;
@@ -71,5 +73,6 @@ export async function writeCopy<T>(
   } finally {
     made.release();
   }
-  return { result, path, warnings: [...new Set([...warnings, ...(await made.name(force))])] };
+  const naming = await made.name({ force, replaces });
+  return { result, path, warnings: [...new Set([...warnings, ...naming])] };
 }

@@ -124,11 +124,11 @@ export async function packSet(
   } finally {
     made.release();
   }
-  if (outcome) return setReport(path, job, outcome, warnings, await made.name(options.force));
+  if (outcome) return setReport(path, job, outcome, warnings, await made.name(options));
   // Only the sources can tell whether the set that was left is theirs.
   const left = await finishedPack(sources, made.work.folder, job, { ...options, force: false });
   const { entries } = left as PackReport;
-  return setReport(path, job, { entries }, warnings, await made.name(options.force));
+  return setReport(path, job, { entries }, warnings, await made.name(options));
 }
 
 export async function addToSet(
