@@ -9,6 +9,7 @@ import {
   info,
   keys,
   pack,
+  planExtract,
   planVerify,
   runShares,
   saveReport,
@@ -117,4 +118,45 @@ it('never restores an older key over the one that opens the archive', async () =
   const { failed } = await extract(archive, folder, { ...key, identityFiles, force: true });
   expect(failed).toMatchObject([{ path: `${top}/key.txt`, leftAlone: false }]);
   expect((await verify(archive, { identityFiles })).ok).toBe(true);
+});
+
+it('keeps the tasks of a job off the key file that only its plan was given', async () => {
+  const { folder, source, top } = await confidentialLab();
+  await keyPair(source);
+  const { recipient, file } = await keyPair(folder, 'new');
+  const [set, jobFolder] = [join(folder, 'a.cfs'), join(folder, 'job')];
+  await pack([source], set, { recipients: [recipient], partSize: 2 ** 26 });
+  const identityFiles = [join(source, 'key.txt')];
+  fs.renameSync(file, join(source, 'key.txt'));
+  const jobKeyFile = join(folder, 'job.key');
+  await planExtract(set, folder, { identityFiles, force: true, jobFolder, jobKeyFile });
+  await runShares(jobFolder);
+  const { report } = await finishJob(jobFolder);
+  expect(report).toMatchObject({ failed: [{ path: `${top}/key.txt` }] });
+  expect((await verify(set, { identityFiles })).ok).toBe(true);
+});
+
+it("fails a job's comparison where a followed link leads to the key's folder", async () => {
+  needs('links');
+  const { folder, source } = await confidentialLab();
+  const { key } = await keyPair(source);
+  const [study, set, jobFolder] = ['linking', 'a.cfs', 'job'].map((name) => join(folder, name)) as [
+    string,
+    string,
+    string,
+  ];
+  fs.mkdirSync(study);
+  fs.symlinkSync(source, join(study, 'raw'));
+  await pack([study], set, { ...key, followLinks: true, partSize: 2 ** 26 });
+  await planVerify(set, {
+    ...key,
+    against: [study],
+    jobFolder,
+    jobKeyFile: join(folder, 'job.key'),
+  });
+  await runShares(jobFolder);
+  expect((await finishJob(jobFolder)).report).toMatchObject({
+    ok: false,
+    differences: { keyInside: [fs.realpathSync(source)] },
+  });
 });

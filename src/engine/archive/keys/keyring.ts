@@ -36,6 +36,13 @@ export interface Secrets {
   identityFiles?: string[];
 }
 
+/** Where a key file lies, for a process that was not given it. */
+export interface KeyFileNote {
+  path: string;
+  /** Whether it opens the archive in question. */
+  opens: boolean;
+}
+
 export interface KeyringSetup {
   /** Asks the user for a passphrase, and does not show what is typed. */
   ask?: (question: string) => string;
@@ -64,6 +71,8 @@ export class Keyring {
   readonly #lockedWith = new Map<string, string>();
   /** What each key file that was given holds. */
   readonly #files = new Map<string, { passphrase?: string; identities?: string[] }>();
+  /** The key files that an earlier step was given, each with the archive's key if it opens that. */
+  readonly #noted = new Map<string, Uint8Array | undefined>();
   readonly #opened = new Map<string, Encryption>();
 
   constructor(
@@ -182,22 +191,27 @@ export class Keyring {
     });
   }
 
+  /** Makes it answer for the key files that an earlier step was given. It does not read them. */
+  noteFiles(notes: KeyFileNote[], { key }: Encryption): void {
+    for (const { path, opens } of notes) this.#noted.set(path, opens ? key : undefined);
+  }
+
   /** The key files that were given. */
   get files(): string[] {
-    return [...this.#files.keys()];
+    return [...this.#files.keys(), ...this.#noted.keys()];
   }
 
   /** Those of the given key files that open an archive. */
-  filesOpening({ holders }: Encryption): string[] {
+  filesOpening({ holders, key }: Encryption): string[] {
     const isHolder = (identity: string): boolean => {
       const own = age('recipientOf', identity);
       return holders.some(({ recipient }) => recipient === own);
     };
-    return [...this.#files]
-      .filter(([, { passphrase, identities = [] }]) =>
-        passphrase ? this.isPassphraseOf(holders, passphrase) : identities.some(isHolder),
-      )
-      .map(([file]) => file);
+    const given = [...this.#files].filter(([, { passphrase, identities = [] }]) =>
+      passphrase ? this.isPassphraseOf(holders, passphrase) : identities.some(isHolder),
+    );
+    const noted = [...this.#noted].filter(([, opened]) => opened && asBuffer(opened).equals(key));
+    return [...given, ...noted].map(([file]) => file);
   }
 
   /** Whether a text gives away a secret key, or a passphrase that this has. */

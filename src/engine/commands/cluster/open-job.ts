@@ -1,5 +1,5 @@
 import type { Encryption } from '../../archive/keys/encryption.js';
-import type { Keyring } from '../../archive/keys/keyring.js';
+import type { KeyFileNote, Keyring } from '../../archive/keys/keyring.js';
 import { ColdframeError, causeOf, damage } from '../../base/errors.js';
 import type { DeviceReport } from '../../reports.js';
 import { ORDER, type JobFolder, type StepError } from './job-folder.js';
@@ -23,6 +23,8 @@ export interface Order<Plan = unknown, Options = object> extends Request<Options
   typed: string[];
   shares: Amount[];
   plan: Plan;
+  /** Only the plan is given the user's own key files, but every step must know where they lie. */
+  keyFiles: KeyFileNote[];
   /** In milliseconds since 1970. */
   startedAt: number;
   planMs: number;
@@ -45,6 +47,7 @@ export class OpenJob<Plan = unknown, Options = object> {
   ) {
     this.encryption = unlockJobFolder(folder, keyring);
     this.order = this.require(ORDER);
+    if (this.encryption) keyring.noteFiles(this.order.keyFiles, this.encryption);
   }
 
   get<Value>(name: string): Value | undefined {

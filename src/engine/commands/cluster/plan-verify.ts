@@ -1,7 +1,6 @@
 import { keyringOf } from '../../archive/keys/keyring.js';
 import { checkOptions } from '../../base/option.js';
 import { runJob } from '../../pipeline/job.js';
-import { sourcesAroundKeys } from '../../pipeline/scan/archive-place.js';
 import type { JobStatus } from '../../reports.js';
 import { pairWithArchive } from '../verify/counterparts.js';
 import { verifyUnitsOf } from '../verify/set/units.js';
@@ -31,8 +30,7 @@ export async function planVerify(
           // A mistyped source is refused before any task has run.
           if (against) pairWithArchive(index, against);
           const units = verifyUnitsOf(index, options);
-          const keyInside = against ? sourcesAroundKeys(against, index.encryption, keyring) : [];
-          const plan: VerifyPlan = { ...opening, digest, units, keyInside };
+          const plan: VerifyPlan = { ...opening, digest, units };
           const shares = units.map(({ bytes, files }) => ({ bytes, files }));
           return { plan, shares, encryption: index.encryption };
         }),

@@ -3,8 +3,8 @@ import { randomBytes, scryptSync } from 'node:crypto';
 import { basename, dirname, resolve, sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod/mini';
-import { inBase64 } from '../../archive/keys/encryption.js';
-import type { Keyring } from '../../archive/keys/keyring.js';
+import { inBase64, type Encryption } from '../../archive/keys/encryption.js';
+import type { KeyFileNote, Keyring } from '../../archive/keys/keyring.js';
 import { setFolderOf } from '../../archive/set/places.js';
 import { fromIndexIn } from '../../archive/set/work-folder.js';
 import { ColdframeError } from '../../base/errors.js';
@@ -71,6 +71,19 @@ function requireOutside(folders: string[], path: string, what: string, flag: str
   if (around === undefined) return;
   const message = `The job's ${what}, ${path}, would lie inside ${around}. Give it another place with ${flag}.`;
   throw new ColdframeError('usage', message);
+}
+
+function keyFileNotes(keyring: Keyring, encryption: Encryption): KeyFileNote[] {
+  const opening = keyring.filesOpening(encryption);
+  return keyring.files.map((file) => {
+    const opens = opening.includes(file);
+    try {
+      return { path: realPath(file), opens };
+    } catch {
+      // A pipe lies nowhere.
+      return { path: file, opens };
+    }
+  });
 }
 
 /** It is slow, so that paths are not easily guessed from it. */
@@ -149,7 +162,8 @@ export async function planJob(intent: Intent): Promise<JobStatus> {
     const { plan, shares, encryption, workId } = await intent.plan(set, folder.path);
     if (encryption) requirePlaceForKey();
     const planMs = Date.now() - startedAt;
-    const order: Order = { places, options, typed, shares, plan, startedAt, planMs };
+    const keyFiles = encryption ? keyFileNotes(keyring, encryption) : [];
+    const order: Order = { places, options, typed, shares, plan, keyFiles, startedAt, planMs };
     await folder.put(ORDER, order, encryption?.key);
     const record: JobRecord = { id, command, set, shares: shares.length, workId };
     await folder.settle(RECORD, {

@@ -16,8 +16,6 @@ import type { Steps } from './steps.js';
 
 export interface VerifyPlan extends IndexPlan {
   units: VerifyUnit[];
-  /** Only the plan is given the user's own key files. */
-  keyInside: string[];
 }
 
 interface VerifiedShare {
@@ -65,16 +63,12 @@ export const verifySteps: Steps<VerifyPlan, VerifyOptions, VerifiedShare, Verify
     }),
 
   async finish(open, shares, job, onEntries) {
-    const { options, plan } = open.order;
+    const { options } = open.order;
     const results = shares.flatMap(({ result }) => result.parts);
     const report = await withPlannedIndex(open, job, (index) => {
       const pairing = options.against && pairWithArchive(index, options.against);
       return joinVerification(index, results, options, job, { onEntries, pairing });
     });
-    if (report.differences && plan.keyInside.length > 0) {
-      report.differences.keyInside = plan.keyInside;
-      report.ok = false;
-    }
     return heldToDigest(report, options.expectDigest);
   },
 };
