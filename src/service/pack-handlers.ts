@@ -29,9 +29,11 @@ function resumedOrder({ archive, sources, options, replaces }: Resumable, call: 
   requireNoSharedJob(archive);
   if (options.parity === 0) call.skip?.('protecting');
   if (options.partSize !== undefined) skipStepsOfParts(call);
+  // The record's own leave holds only for the archive that was there then, which the engine checks.
+  const force = replaces ? undefined : false;
   return {
     archive,
-    options: { resume: true, force: replaces, ...call },
+    options: { resume: true, force, ...call },
     plan: { sources, scan: { exclude, followLinks, layoutByGroup: [], layoutByPath: [] } },
   };
 }

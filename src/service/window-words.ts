@@ -8,6 +8,7 @@ const FINISH_OR_DISCARD = 'Resume that job from Start, or agree in Plan to disca
 
 const WINDOW_ADVICE: AdviceWords = {
   'replace-file': 'Choose another name.',
+  'move-or-replace': 'Move or rename it, and try again.',
   'select-by-glob': 'The table’s search takes wildcards.',
   resume: 'Start offers to resume it.',
   'finish-or-discard-pack': FINISH_OR_DISCARD,

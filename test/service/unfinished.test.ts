@@ -86,3 +86,20 @@ test("no copy of an archive discards another job's work", async () => {
     await expect(copy()).rejects.toThrow('unfinished job');
   expect([existsSync(`${output}.partial`), existsSync(output)]).toEqual([true, false]);
 });
+
+test('a resumed pack replaces only the archive that was there when it began', async () => {
+  const { ask, folder, lab, archive } = session(LARGE);
+  const path = `${archive}.partial`;
+  const replace = () => interrupt((options) => pack([lab], archive, { ...options, force: true }));
+  const resume = async () => {
+    const [job] = await ask('unfinished', { paths: [path] });
+    return ask('pack', { resume: true, path, fingerprint: job!.fingerprint });
+  };
+  await pack([writeTree(join(folder, 'old'), { a: '1' })], archive);
+  await replace();
+  await resume();
+  await replace();
+  await add(archive, [writeTree(join(folder, 'later'), { b: '2' })]);
+  await expect(resume()).rejects.toThrow('written since');
+  expect(await pathsIn(archive)).toContain('later/b');
+});

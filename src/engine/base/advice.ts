@@ -2,6 +2,7 @@
 
 type Advice =
   | 'replace-file'
+  | 'move-or-replace'
   | 'select-by-glob'
   | 'resume'
   | 'finish-or-discard-pack'
@@ -24,6 +25,7 @@ export type Message = (string | { advice: Advice })[];
 /** The API's messages use these too. */
 export const COMMAND_LINE_ADVICE: AdviceWords = {
   'replace-file': 'Use --force to replace it.',
+  'move-or-replace': 'Move it away, or use --force to replace it.',
   'select-by-glob':
     "A path is taken as it is typed. In list, extract, export, verify and remove, --include 'GLOB' selects by wildcards.",
   resume: '--resume continues it.',

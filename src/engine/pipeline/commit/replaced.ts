@@ -25,5 +25,5 @@ export function whyNotReplaceable(path: string, stamp: string | undefined): stri
 
 export function requireReplaceable(path: string, stamp: string | undefined): void {
   const reason = whyNotReplaceable(path, stamp);
-  if (reason) throw new ColdframeError('failed', [`${reason} `, { advice: 'replace-file' }]);
+  if (reason) throw new ColdframeError('failed', [`${reason} `, { advice: 'move-or-replace' }]);
 }

@@ -259,5 +259,5 @@ export function asResumed<Options extends AddOptions>(
   if (differenceBetween(saved, job)) return [saved.sources, merged];
   if (command === 'pack' && force && given.force === undefined)
     requireReplaceable(archive, leftover && descriptionIn(leftover)?.replaces);
-  return [saved.sources, { force, ...merged }, leftover?.encryption];
+  return [saved.sources, { ...merged, force: given.force ?? force }, leftover?.encryption];
 }

@@ -41,7 +41,7 @@ const gone = computed(() => pageOf(props.job.goneSources));
     :notice="{
       tone: 'warn',
       title: `A ${job.options.partSize ? 'set' : 'file'} of this name exists.`,
-      text: 'This job replaces it for good.',
+      text: 'This job replaces it for good, unless it has been written since the job began.',
     }"
   />
 </template>
