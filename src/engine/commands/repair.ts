@@ -9,6 +9,7 @@ import { newDestination } from '../archive/writing/new-destination.js';
 import { ColdframeError, damage, orDamage } from '../base/errors.js';
 import { counted } from '../base/wording.js';
 import { REPAIR_OPTIONS, type RepairOptions } from '../options.js';
+import { requireReplaceable, stampOfArchive } from '../pipeline/commit/replaced.js';
 import { claimOf } from '../pipeline/commit/unfinished-job.js';
 import { writingTo, type Writing } from '../pipeline/commit/write-commit.js';
 import { runJob, type Job } from '../pipeline/job.js';
@@ -77,6 +78,7 @@ function repairFile(
 ): Promise<RepairReport> {
   return withArchiveFile(archive, async (file) => {
     refuseToOverwrite(file.store, output, 'the damaged archive, which repair');
+    const replaces = stampOfArchive(output);
     const opened = orDamage(() => storedArchiveIn(file, archive));
     if (opened instanceof Archive) refuseIndex(opened);
     if (opened instanceof Archive && !opened.last.commit.isEncrypted)
@@ -87,6 +89,8 @@ function repairFile(
       throw damage(`${opened.message} No repair data was found.`, opened);
     }
     const { storage = diskStorage, force } = options;
+    // From here on, the lock keeps other writers out.
+    if (force) requireReplaceable(output, replaces);
     const destination = newDestination(storage, output, {
       ...claimOf('repair', [], { force }),
       access: accessOfCopy(file.store),

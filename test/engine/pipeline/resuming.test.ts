@@ -192,3 +192,17 @@ it.each(['pack', 'repair'])(
     expect(await verify(set, { against: [later] })).toMatchObject({ ok: true });
   },
 );
+
+it('does not put a mended copy over an archive that was added to while the damaged one was read', async () => {
+  const { folder, source, other } = await interrupted('pack');
+  const [archive, output] = [join(folder, 'b.cfa'), join(folder, 'c.cfa')];
+  await pack([source], archive, CHOICES);
+  await repair(archive, output);
+  let added: ReturnType<typeof coldframe> | undefined;
+  const onProgress = () => void (added ??= coldframe(['add', output, other]));
+  await expect(repair(archive, output, { force: true, onProgress })).rejects.toThrow(
+    'written since',
+  );
+  expect(await verify(output, { against: [other] })).toMatchObject({ ok: true });
+  expect(await repair(archive, output, { force: true })).toMatchObject({ ok: true, commit: 1 });
+});
