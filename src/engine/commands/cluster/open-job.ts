@@ -24,7 +24,7 @@ export interface Order<Plan = unknown, Options = object> extends Request<Options
   shares: Amount[];
   plan: Plan;
   /** Only the plan is given the user's own key files, but every step must know where they lie. */
-  keyFiles: KeyFileNote[];
+  keyFiles?: KeyFileNote[];
   /** In milliseconds since 1970. */
   startedAt: number;
   planMs: number;
@@ -47,7 +47,7 @@ export class OpenJob<Plan = unknown, Options = object> {
   ) {
     this.encryption = unlockJobFolder(folder, keyring);
     this.order = this.require(ORDER);
-    if (this.encryption) keyring.noteFiles(this.order.keyFiles, this.encryption);
+    if (this.encryption) keyring.noteFiles(this.order.keyFiles ?? [], this.encryption);
   }
 
   get<Value>(name: string): Value | undefined {

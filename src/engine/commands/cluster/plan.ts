@@ -162,7 +162,7 @@ export async function planJob(intent: Intent): Promise<JobStatus> {
     const { plan, shares, encryption, workId } = await intent.plan(set, folder.path);
     if (encryption) requirePlaceForKey();
     const planMs = Date.now() - startedAt;
-    const keyFiles = encryption ? keyFileNotes(keyring, encryption) : [];
+    const keyFiles = encryption && keyFileNotes(keyring, encryption);
     const order: Order = { places, options, typed, shares, plan, keyFiles, startedAt, planMs };
     await folder.put(ORDER, order, encryption?.key);
     const record: JobRecord = { id, command, set, shares: shares.length, workId };
