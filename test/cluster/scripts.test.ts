@@ -77,6 +77,7 @@ it('gives Slurm and the logs no secret and no name, and the user the verdict', a
     expect(fs.readFileSync(path, 'latin1')).not.toMatch(/AGE-SECRET|sub-1|Hildegard/);
   expect(filesUnder(home)).toEqual([]);
   expect(run('finish', 'lab.cfs.verify.job').status).toBe(4);
+  expect(run('finish', 'lab.cfs.verify.job', '--json').err).toContain('had ended earlier');
   const alone = run(...command);
   const out = `${alone.out}The job had ended earlier. This does not show what has changed since.\n`;
   expect(run(...command, '--slurm', '', '--resume')).toEqual({ ...alone, out });

@@ -44,5 +44,8 @@ export async function jobOutcome(
   const tally = command === 'pack' ? new PackTally() : undefined;
   const onEntries: EntryHooks['onEntries'] = (some) => (tally?.add(some), printer.onEntries(some));
   const outcome = outcomeOf(await result({ onEntries }), printer, tally);
-  return ending ? { ...outcome, summary: [...(outcome.summary ?? []), ENDED_EARLIER] } : outcome;
+  if (!ending) return outcome;
+  // Beside a JSON document, only standard error can say it.
+  const lines = json ? 'problems' : 'summary';
+  return { ...outcome, [lines]: [...(outcome[lines] ?? []), ENDED_EARLIER] };
 }
