@@ -42,7 +42,7 @@ async function planned(files: Record<string, Uint8Array | string> = subjects(8))
       const finished = await runJob({}, OPTIONS, (job) => finishSet(set, lab.set, job)).finally(
         () => made.release(),
       );
-      await made.name();
+      await made.name({});
       return finished;
     },
   };

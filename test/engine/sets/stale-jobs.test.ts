@@ -13,14 +13,14 @@ import {
   verify,
 } from '../../../src/engine/index.js';
 import { QUICK } from '../../support/changed-sets.js';
-import { scratchFolder, writeTree } from '../../support/files.js';
+import { flipByte, noise, scratchFolder, writeTree } from '../../support/files.js';
 import { keyPair } from '../../support/keys.js';
 import { pathsIn, savedIndex } from '../../support/mixed-up-sets.js';
-import { packedSet, partsIn } from '../../support/sets.js';
+import { KIB, filesOfSet, packedSet, partsIn } from '../../support/sets.js';
 import { watchedStorage } from '../../support/storage.js';
 
 /** The add has ended, and its source is gone. Its folder is back as it was early on, or just after the commit. */
-async function afterAdd(moment: 'early' | 'late', isEncrypted = false) {
+async function afterAdd(moment: 'early' | 'late', isEncrypted = false, b: Buffer | string = 'new') {
   const { key = QUICK } = isEncrypted ? await keyPair(scratchFolder()) : {};
   const { set, source, folder } = await packedSet({ a: 'one' }, { ...QUICK, ...key });
   const [work, saved] = [join(set, 'unfinished'), join(folder, 'saved')];
@@ -30,7 +30,7 @@ async function afterAdd(moment: 'early' | 'late', isEncrypted = false) {
       moment === 'early' ? fs.existsSync(join(work, 'claim')) : indexDigestIn(set) !== before;
     if (isDue && !fs.existsSync(saved)) fs.cpSync(work, saved, { recursive: true });
   });
-  await add(set, [writeTree(source, { b: 'new' })], { ...key, storage });
+  await add(set, [writeTree(source, { b })], { ...key, storage });
   fs.renameSync(saved, work);
   fs.rmSync(join(source, 'b'));
   return { set, source, key, work, putBack, parts: partsIn(set), copy: join(folder, 'copy') };
@@ -94,6 +94,81 @@ describe('an add that has written all its parts', () => {
     expect(await reindex(set, key)).toMatchObject({ commit: 3 });
   });
 });
+
+describe('an add that seems to have stopped halfway, and whose source is gone,', () => {
+  it.each([
+    ['away', false],
+    ['away', true],
+    ['renamed', false],
+    ['damaged', false],
+    ['damaged', true],
+  ] as const)('keeps its parts while one is %s (resumed: %s)', async (how, resume) => {
+    const { set, source, key, putBack, parts, copy } = await afterAdd(
+      'early',
+      false,
+      noise(200 * KIB),
+    );
+    putBack();
+    const first = join(set, parts[1]!);
+    if (how === 'damaged') flipByte(first, 50 * KIB);
+    else fs.renameSync(first, how === 'away' ? copy : `${first}.bak`);
+    const before = filesOfSet(set);
+    await expect(add(set, [source], { ...key, resume })).rejects.toThrow('the only copy');
+    expect(filesOfSet(set)).toMatchObject(before);
+    if (how === 'away') fs.renameSync(copy, first);
+    expect((await repair(set, copy, key)).ok).toBe(true);
+    expect(await pathsIn(copy)).toContain('lab/b');
+  });
+
+  it("keeps them beside another job's plan", async () => {
+    const { set, source, key, work, putBack, parts } = await afterAdd(
+      'early',
+      false,
+      noise(200 * KIB),
+    );
+    putBack();
+    fs.rmSync(join(set, parts[1]!));
+    const other = await afterAdd('early');
+    fs.copyFileSync(join(other.work, 'plan'), join(work, 'plan'));
+    await expect(add(set, [source], key)).rejects.toThrow('the only copy');
+    expect(partsIn(set)).toEqual(parts.toSpliced(1, 1));
+  });
+});
+
+it('a part is no second copy of one that a resumed add wrote under its name', async () => {
+  const { set, source, key, putBack, parts, copy } = await afterAdd(
+    'late',
+    false,
+    noise(200 * KIB),
+  );
+  putBack();
+  const last = join(set, parts.at(-1)!);
+  fs.renameSync(last, `${last}.bak`);
+  await add(set, [source], { ...key, resume: true });
+  expect(fs.existsSync(last)).toBe(true);
+  expect((await verify(set)).ok).toBe(false);
+  expect((await repair(set, copy, key)).ok).toBe(false);
+  expect(fs.readdirSync(copy)).toContain(`${parts.at(-1)}.bak`);
+});
+
+it.each([false, true])(
+  "one job's plan is not taken for another's (encrypted: %s)",
+  async (isEncrypted) => {
+    const { set, source, key, work, copy } = await afterAdd('early', isEncrypted);
+    fs.renameSync(work, copy);
+    const putBack = savedIndex(set);
+    const old = partsIn(set).map((name) => [name, fs.readFileSync(join(set, name))]);
+    const storage = watchedStorage(() => {
+      if (fs.existsSync(join(work, 'claim'))) fs.cpSync(join(work, 'claim'), join(copy, 'claim'));
+    });
+    await protect(set, 20, { ...key, storage });
+    writeTree(set, Object.fromEntries(old));
+    fs.renameSync(copy, work);
+    putBack();
+    await add(set, [writeTree(source, { c: 'later' })], { ...key, resume: true });
+    expect((await verify(set, key)).entries.map(({ path }) => path)).toContain('lab/c');
+  },
+);
 
 it('the early record of a removal does not hide its parts once the old ones are gone', async () => {
   const { set, folder } = await packedSet({ a: 'one', b: 'two' }, QUICK);

@@ -44,7 +44,15 @@ class Strays {
   /** A part that was written again has all that its forerunner had, but for what was erased on purpose. */
   isNeeded(name: string): boolean {
     const path = join(this.folder, name);
-    const record = fromFile(path, this.known.encryption, ({ commit }) => commit.root.part);
+    const [record, isRival] =
+      fromFile(path, this.known.encryption, (last, file) => {
+        const { part } = last.commit.root;
+        // A resumed job may have put other files under the name of a part that it did not find.
+        const row = this.bySlot
+          .get(slotOf(part?.name ?? ''))
+          ?.find((one) => one.name === part?.name);
+        return [part, !!row && !isListedPart(file, last, row)] as const;
+      }) ?? [];
     if (!record) {
       const isReplaced = this.familyAt(name).some(({ replaces }) => replaces.includes(name));
       return !isReplaced && (isPartName(name) || this.mayHideRecord(path));
@@ -52,7 +60,7 @@ class Strays {
     if (record.set !== this.index.last.commit.root.set?.id) return false;
     const family = this.familyAt(record.name);
     const isHeir = family.some((listed) => record.replaces.includes(listed.name));
-    return isHeir || family[0]?.job !== record.job;
+    return isRival || isHeir || family[0]?.job !== record.job;
   }
 
   private mayHideRecord(path: string): boolean {

@@ -239,9 +239,15 @@ export class WorkFolder extends NoteFolder {
   leftover(keyring?: Keyring): Leftover | undefined {
     const { claim } = this;
     if (!claim || !this.has(PLAN) || !this.isPending(claim)) return undefined;
+    // A backup that never deletes may have kept the plan of another job.
+    if (claim.rewriting || claim.retired) return undefined;
     const keys = claim.keys && fromBase64(claim.keys);
     const encryption = keys && keyring?.tryUnlock(keys);
-    const plan = keys && !encryption ? undefined : this.get<{ job: string }>(PLAN, encryption?.key);
+    const plan =
+      keys && !encryption
+        ? undefined
+        : this.get<{ id: string; job: string }>(PLAN, encryption?.key);
+    if (plan && plan.id !== claim.id) return undefined;
     const saved = this.partsOf(claim).map((name) => join(this.folder, name));
     if (claim.isShared) saved.push(this.pathOf(PLAN));
     const sizeOf = (path: string): number =>

@@ -5,7 +5,7 @@ import { fromBase64, type Encryption } from '../keys/encryption.js';
 import type { Keyring } from '../keys/keyring.js';
 import { gapsAmong } from './gaps.js';
 import { fromFile } from './open-part.js';
-import { archivesInFolder } from './places.js';
+import { isPartName, possibleParts } from './places.js';
 import type { WorkFolder } from './work-folder.js';
 
 /** Whether the folder's job is an add that has written all its parts. Undefined if some cannot be read. */
@@ -15,10 +15,12 @@ export function mayHaveCounted(work: WorkFolder, encryption?: Encryption): boole
   const own = work.partsOf(claim);
   if (!own[0]) return false;
   if (claim.isWritten) return true;
-  // Some may have been written again since, and then have other names.
+  // Some may have been written again since, or renamed.
   const start = `${own[0].split('-', 1)[0]}-`;
   const parts = [];
-  for (const name of archivesInFolder(folder).filter((one) => one.startsWith(start))) {
+  for (const name of possibleParts(folder).filter(
+    (one) => one.startsWith(start) || !isPartName(one),
+  )) {
     const record = fromFile(join(folder, name), encryption, ({ commit }) => commit.root.part);
     if (!record && own.includes(name)) return undefined;
     if (record?.job === claim.id) parts.push({ record });

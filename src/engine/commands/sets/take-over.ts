@@ -1,10 +1,12 @@
-import type { WorkFolder } from '../../archive/set/work-folder.js';
+import { PLAN, type WorkFolder } from '../../archive/set/work-folder.js';
 import { keyOfJob, mayHaveCounted } from '../../archive/set/written-add.js';
 import type { Message } from '../../base/advice.js';
 import { ColdframeError, causeOf, damage } from '../../base/errors.js';
+import { someOf } from '../../base/wording.js';
 import type { AddOptions } from '../../options.js';
 import { claimOf } from '../../pipeline/commit/unfinished-job.js';
 import type { Job } from '../../pipeline/job.js';
+import { onlyCopiesAmong } from '../../pipeline/sets/only-copies.js';
 import { SetJob } from '../../pipeline/sets/set-job.js';
 import { partChecker } from '../../pipeline/sets/stored-check.js';
 
@@ -14,6 +16,15 @@ export interface Intent {
   path: string;
   sources?: string[];
   options?: AddOptions;
+}
+
+/** Of a pending add. Its plan is gone only once it is being discarded, but may be another job's. */
+function onlyCopiesIn(work: WorkFolder, { keyring }: Job): string[] {
+  const { claim, forerunners } = work;
+  if (!claim?.before || forerunners.length > 0 || !work.has(PLAN)) return [];
+  const parts = work.partsOf(claim);
+  const set = parts.length > 0 && work.leftover(keyring) && SetJob.open(work, keyring);
+  return set ? onlyCopiesAmong(set, parts) : parts;
 }
 
 /**
@@ -42,6 +53,11 @@ export async function takeOver(
     if (!leftover || command !== 'add') throw damage([message, { advice: 'reindex' }]);
     warnings.push(`${what}, so it was resumed.`);
     return SetJob.open(work, keyring);
+  }
+  const needed = isPending && !options.force ? onlyCopiesIn(work, job) : [];
+  if (needed.length > 0) {
+    const message = `An interrupted add has left parts in ${path} that may hold the only copy of files that have changed or gone since: ${someOf(needed)}. `;
+    throw new ColdframeError('failed', [message, { advice: 'finish-or-discard-add' }]);
   }
   await work.sweep(partChecker(job));
   return undefined;

@@ -29,7 +29,7 @@ export interface SecondLook {
   unrecorded: Omission[];
 }
 
-function stampNow(type: SourceItem['type'], location: string): string {
+export function stampNow(type: SourceItem['type'], location: string): string {
   if (type === 'link') return linkTargetAt(location);
   if (type === 'folder') return folderStamp(namesInFolder(location));
   return fileStamp(statSync(onDisk(location), { bigint: true }));

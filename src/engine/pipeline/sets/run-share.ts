@@ -2,14 +2,16 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { stampOf } from '../../archive/set/part-files.js';
 import { sum } from '../../base/collections.js';
-import { ColdframeError } from '../../base/errors.js';
+import { ColdframeError, damage } from '../../base/errors.js';
 import { byPath, onDisk, pathText } from '../../base/path-text.js';
+import { someOf } from '../../base/wording.js';
 import { reportOf } from '../../files/file-report.js';
 import type { FileReport } from '../../reports.js';
 import type { Progress } from '../../runtime/progress.js';
 import { namesInFolder } from '../../store/disk.js';
 import type { Job } from '../job.js';
 import { entriesOfPart, filesEndingIn } from './index-entries.js';
+import { onlyCopiesAmong } from './only-copies.js';
 import { putInPlace } from './part-summary.js';
 import { bytesOfItem, type PlanItem } from './plan-items.js';
 import type { SetJob } from './set-job.js';
@@ -72,7 +74,15 @@ class ShareRun {
     // Listed first, so that none is taken for stray that another task puts in place meanwhile.
     const names = work.partsOf(set.plan);
     await this.catchUp();
-    for (const name of state.strayAmong(names)) work.storage.remove(join(work.folder, name));
+    const strays = state.strayAmong(names);
+    const needed = onlyCopiesAmong(set, strays);
+    if (needed.length > 0) {
+      const fault = state.fault ?? `${join(work.folder, state.nextName)} is not here.`;
+      throw damage(
+        `${fault} These parts may hold the only copy of files that have changed or gone since: ${someOf(needed)}. Bring back what is away, repair the set, or move them out of it.`,
+      );
+    }
+    for (const name of strays) work.storage.remove(join(work.folder, name));
     const drafts = isAlone ? state.strayAmong(namesInFolder(work.path)) : [];
     for (const name of drafts) rmSync(onDisk(work.pathOf(name)), { force: true });
 
