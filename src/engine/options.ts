@@ -221,6 +221,8 @@ export type CodingOptions = JobOptions & OptionsOf<typeof CODING_OPTIONS>;
 export interface WriteOptions extends JobOptions {
   /** @internal Stands between the job and the archive's file, so that tests can make it fail. */
   storage?: Storage;
+  /** @internal The stamp of the archive that `force` is to replace. */
+  replaces?: string;
 }
 
 export interface EntryHooks {
@@ -236,8 +238,6 @@ export interface PackOptions extends WriteOptions, EntryHooks, OptionsOf<typeof 
   onFile?: (file: FileReport) => void;
   /** @internal What the grammar takes where there is no `memory`, in place of what this machine allows. */
   grammarMemory?: number;
-  /** @internal The stamp of the archive that `force` is to replace, for the job's record. */
-  replaces?: string;
 }
 
 export type AddOptions = PackOptions & OptionsOf<typeof ADD_OPTIONS>;

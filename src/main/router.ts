@@ -31,7 +31,8 @@ export function createRouter(host: Host, started: StartedJobs): Router {
 
   async function askEngine(name: keyof EngineRequests, input: unknown): Promise<Outcome<unknown>> {
     if (isJob(name) && host.supervisor.busy) return refusal('Another job is still running.');
-    const run = (): Promise<Outcome<unknown>> => host.supervisor.request(name, input);
+    const replaces = host.picks.stampOf((input as { output?: string } | undefined)?.output);
+    const run = (): Promise<Outcome<unknown>> => host.supervisor.request(name, input, replaces);
     if (name === 'pack' || name === 'add')
       return started.track(name, input as EngineRequests[typeof name], run);
     const outcome = await run();

@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 
-const INDEX_NAME = 'index.cfi';
+export const INDEX_NAME = 'index.cfi';
 const PART_NAME = /^\d{3,}-\d{4,}-\d{2,}-.+\.cfa$/;
 const SET_NAME = /\.cfs(?:\.partial)?$/i;
 

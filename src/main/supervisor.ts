@@ -35,12 +35,16 @@ export class Supervisor extends EventEmitter<SupervisorEvents> {
     return [...this.pending.values()].some(({ name }) => isJob(name));
   }
 
-  request(name: keyof EngineRequests, input: unknown): Promise<Outcome<unknown>> {
+  request(
+    name: keyof EngineRequests,
+    input: unknown,
+    replaces?: string,
+  ): Promise<Outcome<unknown>> {
     return new Promise((settle) => {
       const id = this.nextId++;
       this.pending.set(id, { name, settle });
       if (isJob(name)) this.emit('busy', true);
-      this.send({ type: 'request', id, name, input });
+      this.send({ type: 'request', id, name, input, replaces });
     });
   }
 

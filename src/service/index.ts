@@ -20,12 +20,13 @@ function send(message: FromService): void {
 
 process.parentPort.on('message', async ({ data }: { data: ToService }) => {
   if (data.type === 'cancel') return running.get(data.id)?.abort();
-  const { id, name } = data;
+  const { id, name, replaces } = data;
   // Main has checked the input against this request's schema.
   const input = data.input as EngineRequests[typeof name];
   const controller = new AbortController();
   running.set(id, controller);
-  const outcome = await answer(name, input, createCall(name, input, controller.signal, send));
+  const call = createCall(name, input, controller.signal, send);
+  const outcome = await answer(name, input, { ...call, replaces });
   running.delete(id);
   send({ type: 'reply', id, outcome });
 });

@@ -8,6 +8,7 @@ import { ColdframeError } from '../engine/index.js';
 import type { Omission, Renamed } from '../engine/reports.js';
 import type { Handlers } from './call.js';
 import { compareNaturally } from './natural-order.js';
+import { requireNoKeyAt } from '../engine/archive/writing/replaced.js';
 import { writePrivately } from './write-privately.js';
 
 const MOST_KEPT_NAMES = 4_000_000;
@@ -75,6 +76,7 @@ export const nameListHandlers: Handlers<'names' | 'saveNames'> = {
 
   async saveNames({ names, output }) {
     const lines = (typeof names === 'string' ? wholeList(names) : names).map(lineOf);
+    requireNoKeyAt(output);
     await writePrivately(output, lines.join(''));
   },
 };

@@ -17,8 +17,6 @@ import { verifyAndRecord } from './job-results.js';
 import { knownInfoOf } from './summary.js';
 
 const FRESH_CHECK_MS = 60 * 60 * 1000;
-/** The save dialog has asked already. */
-const REPLACE = { force: true };
 
 /** A report must not pass an old check off as new. */
 function hasFreshChecks(open: OpenArchive): boolean {
@@ -73,7 +71,8 @@ export async function saveReport(
   { format, output, ...view }: EngineRequests['report'],
   call: Call,
 ): Promise<EngineReplies['report']> {
-  requireReportPlace(view.archive, output, REPLACE);
+  // The save dialog has asked already.
+  const leave = requireReportPlace(view.archive, output, { ...call, force: true });
   const {
     bytes,
     damaged,
@@ -81,6 +80,6 @@ export async function saveReport(
   } = format === 'html' || format === 'csv'
     ? await checkedReport(archives, view, format, call)
     : await checksumReport(archives, view, format, call);
-  saveToDisk(view.archive, output, bytes, REPLACE);
+  saveToDisk(view.archive, output, bytes, leave);
   return { damaged, absent: toRecall(absentParts) };
 }

@@ -54,9 +54,10 @@ export function session(files: Record<string, Uint8Array | string>, partSize?: n
     name: Name,
     input: EngineRequests[Name],
     onProgress: Call['onProgress'] = () => {},
+    replaces?: string,
   ) {
     const { signal } = new AbortController();
-    const outcome = await service(name, input, { signal, onProgress, onFile() {} });
+    const outcome = await service(name, input, { signal, onProgress, onFile() {}, replaces });
     if (!outcome.ok) throw Object.assign(new Error(), outcome.failure);
     return outcome.value;
   }

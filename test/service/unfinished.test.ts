@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { add, list, pack, type AddOptions } from '../../src/engine/index.js';
+import { Picks } from '../../src/main/picks.js';
 import { noise, writeTree } from '../support/files.js';
 import { keyPair } from '../support/keys.js';
 import { planOf, session } from './session.js';
@@ -102,4 +103,49 @@ test('a resumed pack replaces only the archive that was there when it began', as
   await add(archive, [writeTree(join(folder, 'later'), { b: '2' })]);
   await expect(resume()).rejects.toThrow('written since');
   expect(await pathsIn(archive)).toContain('later/b');
+});
+
+test.each([undefined, 2 ** 24])(
+  'a job replaces only what lay there when its output was picked (part size %s)',
+  async (partSize) => {
+    const { ask, folder, lab, pack: packLab } = session({ a: '1' }, partSize);
+    const view = await packLab();
+    const [output, picks] = [join(folder, partSize ? 'b.cfs' : 'b.cfa'), new Picks()];
+    const keys = { passphrase: 'open sesame', recipient: (await keyPair(folder)).recipient };
+    const order = {
+      ...planOf(lab),
+      output,
+      partSize,
+      parity: 0,
+      force: true,
+      resume: false as const,
+    };
+    const packOver = () => ask('pack', order, undefined, picks.stampOf(output));
+    async function expectRefusals() {
+      const stamp = picks.stampOf(output);
+      await expect(packOver()).rejects.toThrow('written since');
+      for (const name of ['repair', 'encrypt', ...(partSize ? [] : ['export' as const])] as const) {
+        const copy = ask(name, { ...view, output, keys, format: 'cfa' }, undefined, stamp);
+        await expect(copy).rejects.toThrow('written since');
+      }
+    }
+    picks.grantNewArchive(output);
+    await pack([lab], output, { partSize });
+    await expectRefusals();
+    picks.grantNewArchive(output);
+    await add(output, [writeTree(join(folder, 'later'), { b: '2' })]);
+    await expectRefusals();
+    expect(await pathsIn(output)).toContain('later/b');
+    picks.grantNewArchive(output);
+    await packOver();
+    expect(await pathsIn(output)).toEqual(['lab', 'lab/a']);
+  },
+);
+
+test('neither a report nor a list of names replaces a recovery key', async () => {
+  const { ask, folder, lab, pack: packLab } = session({ a: '1' });
+  const [view, output] = [await packLab(), join(folder, 'key.txt')];
+  await ask('saveRecoveryKey', { output, sources: [lab] });
+  await expect(ask('report', { ...view, output, format: 'csv' })).rejects.toThrow('a key file');
+  await expect(ask('saveNames', { names: ['a'], output })).rejects.toThrow('a key file');
 });

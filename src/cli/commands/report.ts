@@ -21,9 +21,9 @@ type ReportFlags = ReportOptions & {
 
 async function reportOutcome(archive: string, flags: ReportFlags): Promise<Outcome> {
   const { format, output } = flags;
-  if (output !== undefined) requireReportPlace(archive, output, flags);
+  const leave = output === undefined ? {} : requireReportPlace(archive, output, flags);
   const { bytes, damaged, omitted, absentParts = [] } = await report(archive, format, flags);
-  if (output !== undefined) saveReport(archive, output, bytes, flags);
+  if (output !== undefined) saveReport(archive, output, bytes, { ...flags, ...leave });
   const missing = omitted.filter((one) => one.missing);
   return {
     json: {

@@ -4,6 +4,7 @@ import { setFolderOf } from '../archive/set/places.js';
 import { newDestination } from '../archive/writing/new-destination.js';
 import { ColdframeError } from '../base/errors.js';
 import { ENCRYPT_OPTIONS, type EncryptOptions } from '../options.js';
+import { leaveFor } from '../archive/writing/replaced.js';
 import { claimOf } from '../pipeline/commit/unfinished-job.js';
 import { writingTo, type Writing } from '../pipeline/commit/write-commit.js';
 import { runJob } from '../pipeline/job.js';
@@ -21,6 +22,7 @@ export function encrypt(
 ): Promise<EncryptReport> {
   return runJob(ENCRYPT_OPTIONS, options, (job) =>
     withArchiveFile(archive, async (file) => {
+      const leave = leaveFor(output, options);
       const plain = storedArchiveIn(file, archive);
       if (plain.last.commit.isEncrypted) {
         throw new ColdframeError('usage', `${archive} is encrypted already.`);
@@ -33,7 +35,7 @@ export function encrypt(
       const { keyring } = job;
       const { storage = diskStorage, force, recipients } = options;
       const destination = newDestination(storage, output, {
-        ...claimOf('encrypt', [], { force, keyring }),
+        ...claimOf('encrypt', [], { ...leave, keyring }),
         access: accessOfCopy(file.store),
         encryption: keyring.newEncryption(recipients),
         force,

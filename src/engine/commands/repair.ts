@@ -9,7 +9,7 @@ import { newDestination } from '../archive/writing/new-destination.js';
 import { ColdframeError, damage, orDamage } from '../base/errors.js';
 import { counted } from '../base/wording.js';
 import { REPAIR_OPTIONS, type RepairOptions } from '../options.js';
-import { requireReplaceable, stampOfArchive } from '../pipeline/commit/replaced.js';
+import { leaveFor } from '../archive/writing/replaced.js';
 import { claimOf } from '../pipeline/commit/unfinished-job.js';
 import { writingTo, type Writing } from '../pipeline/commit/write-commit.js';
 import { runJob, type Job } from '../pipeline/job.js';
@@ -78,7 +78,6 @@ function repairFile(
 ): Promise<RepairReport> {
   return withArchiveFile(archive, async (file) => {
     refuseToOverwrite(file.store, output, 'the damaged archive, which repair');
-    const replaces = stampOfArchive(output);
     const opened = orDamage(() => storedArchiveIn(file, archive));
     if (opened instanceof Archive) refuseIndex(opened);
     if (opened instanceof Archive && !opened.last.commit.isEncrypted)
@@ -88,11 +87,9 @@ function repairFile(
     if (opened instanceof ColdframeError && covers.length === 0) {
       throw damage(`${opened.message} No repair data was found.`, opened);
     }
-    const { storage = diskStorage, force } = options;
-    // From here on, the lock keeps other writers out.
-    if (force) requireReplaceable(output, replaces);
+    const { storage = diskStorage, force, replaces } = options;
     const destination = newDestination(storage, output, {
-      ...claimOf('repair', [], { force }),
+      ...claimOf('repair', [], { force, replaces, keyring: job.keyring }),
       access: accessOfCopy(file.store),
       force,
     });
@@ -110,7 +107,8 @@ export function repair(
   output: string,
   options: RepairOptions = {},
 ): Promise<RepairReport> {
-  return runJob(REPAIR_OPTIONS, options, (job) =>
-    (setFolderOf(archive) === undefined ? repairFile : repairSet)(archive, output, options, job),
-  );
+  return runJob(REPAIR_OPTIONS, options, (job) => {
+    const mend = setFolderOf(archive) === undefined ? repairFile : repairSet;
+    return mend(archive, output, { ...options, ...leaveFor(output, options) }, job);
+  });
 }

@@ -3,20 +3,21 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { MAGIC } from '../archive/header.js';
 import { catalogFileOf } from '../archive/set/places.js';
+import { requireNoKeyAt, requireReplaceable, type Leave } from '../archive/writing/replaced.js';
 import { ColdframeError, alreadyExists, attempt } from '../base/errors.js';
 import { onDisk } from '../base/path-text.js';
 import { hasAccessList, plainMode } from '../store/access.js';
 import { diskProbe, realPath } from '../store/disk.js';
 import { removeIfThere, renameOver } from '../store/held-files.js';
 import { WriterLocks } from '../store/lock.js';
+import { isSameFile, statsOf } from '../store/same-file.js';
 import { DraftName, clearStaleDrafts } from '../store/temporary-names.js';
 
-export interface OutputPlace {
+export interface OutputPlace extends Leave {
   archive: string;
   output: string;
   /** What it is called in a message. */
   noun: string;
-  force?: boolean;
   /** For its owner alone, whoever may read the archive. */
   isPrivate?: boolean;
 }
@@ -26,10 +27,6 @@ const ARCHIVE_NAME = /\.(cfa|cfi|partial)$/i;
 const READ_AND_WRITE = 0o666;
 const OWNER = 0o600;
 
-export function statsOf(path: string): fs.BigIntStats | undefined {
-  return fs.statSync(onDisk(path), { bigint: true, throwIfNoEntry: false });
-}
-
 function isArchive(path: string): boolean {
   const names = [path, realPath(path)];
   return (
@@ -38,13 +35,8 @@ function isArchive(path: string): boolean {
   );
 }
 
-export function isSameFile(path: string, other: string): boolean {
-  const [first, second] = [statsOf(path), statsOf(other)];
-  return !!first && first.ino === second?.ino && first.dev === second.dev;
-}
-
 /** Throws if the name is not to be had, so that a job can learn that before the work. */
-export function requirePlace({ archive, output, noun, force }: OutputPlace): void {
+export function requirePlace({ archive, output, noun, force, replaces }: OutputPlace): void {
   attempt(`write ${output}`, () => {
     const existing = statsOf(output);
     if (isSameFile(output, archive))
@@ -54,6 +46,8 @@ export function requirePlace({ archive, output, noun, force }: OutputPlace): voi
         'usage',
         `${output} is an archive, and a ${noun} never replaces one.`,
       );
+    requireNoKeyAt(output);
+    if (force && existing?.isFile()) requireReplaceable(output, replaces);
     // A link that leads nowhere has the name too.
     if (!force && fs.lstatSync(onDisk(output), { throwIfNoEntry: false }))
       throw alreadyExists(output);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { Keyring } from '../../../src/engine/archive/keys/keyring.js';
 import {
+  exportFiles,
   extract,
   finishJob,
   info,
@@ -159,4 +160,20 @@ it("fails a job's comparison where a followed link leads to the key's folder", a
     ok: false,
     differences: { keyInside: [fs.realpathSync(source)] },
   });
+});
+
+it('lets no output replace a key file that was given', async () => {
+  const { folder, source, archive } = await confidentialLab();
+  await pack([source], archive);
+  const file = join(folder, 'secret.cfa');
+  fs.writeFileSync(file, passphrase);
+  const given = { passphraseFile: file, force: true };
+  for (const write of [
+    async () => saveReport(archive, file, Buffer.from('names'), given),
+    () => exportFiles(archive, file, given),
+    () => exportFiles(archive, file, { newPassphraseFile: file, force: true }),
+    () => pack([source], file, given),
+  ])
+    await expect(write()).rejects.toThrow('is a key file');
+  expect(fs.readFileSync(file, 'utf8')).toBe(passphrase);
 });

@@ -2,9 +2,12 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
+import { Keyring } from '../../../src/engine/archive/keys/keyring.js';
 import { diskStorage } from '../../../src/engine/store/storage.js';
 import {
   add,
+  encrypt,
+  exportFiles,
   pack,
   protect,
   remove,
@@ -205,4 +208,47 @@ it('does not put a mended copy over an archive that was added to while the damag
   );
   expect(await verify(output, { against: [other] })).toMatchObject({ ok: true });
   expect(await repair(archive, output, { force: true })).toMatchObject({ ok: true, commit: 1 });
+});
+
+it.each(['encrypt', 'export'])(
+  'does not let %s replace an archive that was added to while it waited for a passphrase',
+  async (command) => {
+    const { folder, source, other } = await interrupted('pack');
+    const [archive, output] = [join(folder, 'b.cfa'), join(folder, 'c.cfa')];
+    await pack([source], archive, CHOICES);
+    fs.copyFileSync(archive, output);
+    let added: ReturnType<typeof coldframe> | undefined;
+    const ask = () => ((added ??= coldframe(['add', output, other])), 'open sesame');
+    const options = { force: true, encrypt: true, keyring: new Keyring({}, { ask }) };
+    await expect(
+      command === 'encrypt'
+        ? encrypt(archive, output, options)
+        : exportFiles(archive, output, options),
+    ).rejects.toThrow('written since');
+    expect(await verify(output, { against: [other] })).toMatchObject({ ok: true });
+  },
+);
+
+it('does not name a finished job over an archive that was added to while the job was checked', async () => {
+  const { folder, source, other } = await interrupted('pack');
+  const output = join(folder, 'c.cfa');
+  await pack([source], output, CHOICES);
+  fs.copyFileSync(output, `${output}.partial`);
+  let added: ReturnType<typeof coldframe> | undefined;
+  const onProgress = () => void (added ??= coldframe(['add', output, other]));
+  await expect(pack([source], output, { force: true, resume: true, onProgress })).rejects.toThrow(
+    'written since',
+  );
+  expect(await verify(output, { against: [other] })).toMatchObject({ ok: true });
+});
+
+it('does not let a tar file replace one that another job wrote meanwhile', async () => {
+  const { folder, source } = await interrupted('pack');
+  const [archive, output] = [join(folder, 'b.cfa'), join(folder, 'b.tar')];
+  await pack([source], archive, CHOICES);
+  const onProgress = () => fs.writeFileSync(output, 'theirs');
+  await expect(exportFiles(archive, output, { force: true, onProgress })).rejects.toThrow(
+    'written since',
+  );
+  expect(fs.readFileSync(output, 'utf8')).toBe('theirs');
 });

@@ -44,6 +44,14 @@ function linesOf(what: string, path: string): string[] {
   }
 }
 
+export function holdsSecretKey(path: string): boolean {
+  try {
+    return readIdentities(path).length > 0;
+  } catch {
+    return false;
+  }
+}
+
 export function readPassphrase(path: string): string {
   const [passphrase, ...more] = linesOf('passphrase', path);
   if (passphrase === undefined) throw refusal('The passphrase file is empty.');

@@ -40,6 +40,8 @@ export interface Claim {
   outline: string;
   /** Opens the archive, or what an earlier job left. */
   keyring?: Keyring;
+  /** The stamp of the one file that the job may replace. */
+  replaces?: string;
   /** Whether to go on with what an earlier job left. It throws if that may not be discarded. */
   keeps(leftover: Leftover, path: string, warnings: string[]): boolean;
 }

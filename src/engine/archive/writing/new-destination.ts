@@ -20,6 +20,7 @@ import {
   type Destination,
 } from './destination.js';
 import { leftoverIn } from './leftover.js';
+import { requireNoKeyAt, requireReplaceable } from './replaced.js';
 
 const LINK_REFUSALS = ['EPERM', 'ENOTSUP', 'ENOSYS', 'EINVAL', 'EMLINK', 'EACCES', 'EISDIR'];
 
@@ -117,6 +118,8 @@ export function newDestination(
       if (statsOf(path)) requireArchiveAt(path);
       if (statsOf(path) && !force) throw alreadyExists(path);
       locks.take(path);
+      requireNoKeyAt(path, options);
+      requireReplaceable(path, options.replaces);
     }
     const existing = statsOf(path);
     const leftover = statsOf(workingPath);

@@ -6,7 +6,9 @@ import { requireNoNeededStrays, strayWarnings } from '../../archive/set/strays.j
 import { sum } from '../../base/collections.js';
 import { ColdframeError, attempt } from '../../base/errors.js';
 import { choiceOption, pathsOption, switchOption, type OptionsOf } from '../../base/option.js';
-import { isSameFile, requirePlace, statsOf } from '../../export/output-file.js';
+import { leaveFor, requireNoKeyAt, type Leave } from '../../archive/writing/replaced.js';
+import { isSameFile, statsOf } from '../../store/same-file.js';
+import { requirePlace } from '../../export/output-file.js';
 import { reportOf, withOmissions } from '../../files/file-report.js';
 import { requireParts } from '../../files/needed-parts.js';
 import { refuseEmptyPath } from '../../files/select-entries.js';
@@ -16,6 +18,7 @@ import {
   PACK_OPTIONS,
   READ_OPTIONS,
   type JobOptions,
+  type WriteOptions,
 } from '../../options.js';
 import { runJob } from '../../pipeline/job.js';
 import type { EntryType, ExportReport } from '../../reports.js';
@@ -50,7 +53,9 @@ export const EXPORT_OPTIONS = {
   /** Replace a file of that name. */
   force: switchOption({ flag: '--force', help: 'replace that file, once the export is complete' }),
 };
-export type ExportOptions = JobOptions & OptionsOf<typeof EXPORT_OPTIONS>;
+export type ExportOptions = JobOptions &
+  Pick<WriteOptions, 'replaces'> &
+  OptionsOf<typeof EXPORT_OPTIONS>;
 
 /** The zip library keeps several kilobytes of each member until the end. */
 const ZIP_ENTRY_WEIGHT = 6;
@@ -79,8 +84,8 @@ function requireOutput(
   archive: string,
   output: string,
   format: ExportFormat,
-  force?: boolean,
-): void {
+  options: ExportOptions,
+): Leave {
   attempt(`write ${output}`, () => {
     if (statsOf(output)?.isFile() === false)
       refuse(`${output} is not a file. A tar export can go to standard output.`);
@@ -88,8 +93,12 @@ function requireOutput(
       refuse('The export cannot replace its archive.');
     if (format === 'cfa' && isSameFile(dirname(output), setFolderOf(archive) ?? ''))
       refuse(`${output} would lie among the parts of the set. Choose another folder.`);
+    requireNoKeyAt(output, options);
+    requireNoKeyAt(output, { passphraseFile: options.newPassphraseFile });
   });
-  if (format !== 'cfa') requirePlace({ archive, output, force, noun: `${format} file` });
+  const leave = leaveFor(output, options);
+  if (format !== 'cfa') requirePlace({ archive, output, ...leave, noun: `${format} file` });
+  return leave;
 }
 
 /**
@@ -103,11 +112,11 @@ export function exportFiles(
   options: ExportOptions = {},
 ): Promise<ExportReport> {
   return runJob(EXPORT_OPTIONS, options, (job) => {
-    const { force, parity = DEFAULT_PARITY } = options;
+    const { parity = DEFAULT_PARITY } = options;
     const path = typeof output === 'string' ? output : undefined;
     refuseEmptyPath(options.paths);
     const format = formatFor(path, options);
-    if (path !== undefined) requireOutput(archive, path, format, force);
+    const leave = path === undefined ? {} : requireOutput(archive, path, format, options);
     return withArchive(archive, { ...options, keyring: job.keyring }, async (open) => {
       // An export of all may take the set's place.
       if (!options.paths?.length && !options.include?.length && options.commit === undefined)
@@ -129,12 +138,12 @@ export function exportFiles(
           return saveArchive(
             open,
             selection,
-            { output, force, parityPercent: parity, encryption, isPrivate },
+            { output, ...leave, parityPercent: parity, encryption, isPrivate },
             job,
           );
         return saveBundle(
           { ...order, format },
-          { archive, output, force, isPrivate, noun: `${format} file` },
+          { archive, output, ...leave, isPrivate, noun: `${format} file` },
         );
       };
       const exported = await write();

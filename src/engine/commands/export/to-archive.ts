@@ -12,6 +12,7 @@ import { newDestination } from '../../archive/writing/new-destination.js';
 import { sum } from '../../base/collections.js';
 import { damage, isDamage } from '../../base/errors.js';
 import { codecOf } from '../../codecs/registry.js';
+import type { Leave } from '../../archive/writing/replaced.js';
 import { claimOf } from '../../pipeline/commit/unfinished-job.js';
 import { writingTo, type Writing } from '../../pipeline/commit/write-commit.js';
 import type { Job } from '../../pipeline/job.js';
@@ -87,12 +88,11 @@ function standingAlone(entries: Entry[], { costs, decodedBytes }: Frames): Entry
   });
 }
 
-export interface ArchiveOrder {
+export interface ArchiveOrder extends Leave {
   output: string;
   parityPercent: number;
   encryption?: Encryption;
   isPrivate: boolean;
-  force?: boolean;
 }
 
 async function copySelection(
@@ -126,11 +126,11 @@ async function copySelection(
 export async function saveArchive(
   from: Archive,
   selection: ExportSelection,
-  { output, parityPercent, encryption, isPrivate, force }: ArchiveOrder,
+  { output, parityPercent, encryption, isPrivate, force, replaces }: ArchiveOrder,
   job: Job,
 ): Promise<Exported> {
   const destination = newDestination(diskStorage, output, {
-    ...claimOf('export', [], { force, keyring: job.keyring }),
+    ...claimOf('export', [], { force, replaces, keyring: job.keyring }),
     encryption,
     access: isPrivate ? PRIVATE : accessOfCopy(from.store),
     force,

@@ -6,7 +6,7 @@ import type { Keyring } from '../../archive/keys/keyring.js';
 import { INDEX_NAME, PART_ENDING } from '../../archive/set/records.js';
 import { groupsOf } from '../../base/collections.js';
 import { nameOf, onDisk, parentOf, type PathText } from '../../base/path-text.js';
-import { isSameFile } from '../../export/output-file.js';
+import { isSameFile } from '../../store/same-file.js';
 import { FolderNames } from '../../files/folder-names.js';
 import { findIfListed } from '../../files/follow-links.js';
 import { namesInFolder } from '../../store/disk.js';

@@ -5,7 +5,7 @@ import { newDestination } from '../../archive/writing/new-destination.js';
 import { inRuns } from '../../base/collections.js';
 import { ColdframeError } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
-import { isSameFile } from '../../export/output-file.js';
+import { isSameFile } from '../../store/same-file.js';
 import { BATCH_ENTRIES, type OnEntries } from '../../files/entry-sink.js';
 import { reportOf, withOmissions } from '../../files/file-report.js';
 import type { PackOptions } from '../../options.js';

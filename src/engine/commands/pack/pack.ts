@@ -6,7 +6,6 @@ import { ColdframeError } from '../../base/errors.js';
 import { checkOptions } from '../../base/option.js';
 import { PACK_OPTIONS, type PackOptions } from '../../options.js';
 import { accessToSources, commitIntake } from '../../pipeline/commit/intake.js';
-import { requireReplaceable } from '../../pipeline/commit/replaced.js';
 import { asResumed, claimOf } from '../../pipeline/commit/unfinished-job.js';
 import { writingTo } from '../../pipeline/commit/write-commit.js';
 import { runJob } from '../../pipeline/job.js';
@@ -49,8 +48,6 @@ export async function pack(
       resumed ?? (options.encrypt ? job.keyring.newEncryption(options.recipients) : undefined);
     const found = await scan(sources, job, [archive, `${archive}.partial`]);
     const intake = { ...found, contentNames: contentNames(found, options) };
-    // From here on, the lock keeps other writers out.
-    if (options.force) requireReplaceable(archive, options.replaces);
     const destination = newDestination(options.storage ?? diskStorage, archive, {
       ...claimOf('pack', sources, options),
       access: accessToSources(found),

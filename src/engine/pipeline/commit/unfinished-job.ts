@@ -19,9 +19,9 @@ import { ColdframeError } from '../../base/errors.js';
 import type { OptionTable } from '../../base/option.js';
 import { onDisk } from '../../base/path-text.js';
 import { sized } from '../../base/wording.js';
+import { leaveFor, requireReplaceable } from '../../archive/writing/replaced.js';
 import { ADD_OPTIONS, PACK_OPTIONS, type AddOptions, type RecordedOptions } from '../../options.js';
 import { nameSources } from '../scan/scan.js';
-import { requireReplaceable, stampOfArchive } from './replaced.js';
 
 const PARTIAL = '.partial';
 
@@ -116,6 +116,7 @@ export function claimOf(command: string, sources: string[] = [], options: AddOpt
     job: JSON.stringify({ ...job, replaces: options.replaces }),
     outline: JSON.stringify(describe(command, [], {})),
     keyring: options.keyring,
+    replaces: options.replaces,
     keeps(leftover, path, warnings) {
       const saved = descriptionIn(leftover);
       const holder = leftover.isAppended ? path : path + PARTIAL;
@@ -240,7 +241,7 @@ export function asResumed<Options extends AddOptions>(
   given: Options,
 ): [sources: string[], options: Options, encryption?: Encryption] {
   const keyring = keyringOf(given);
-  const replaces = command === 'pack' ? stampOfArchive(archive) : undefined;
+  const replaces = command === 'pack' ? leaveFor(archive, given).replaces : undefined;
   const options = { ...given, keyring, replaces };
   const holder = command === 'pack' ? archive + PARTIAL : archive;
   const leftover = options.resume ? leftoverToResume(holder, keyring, options) : undefined;
