@@ -56,7 +56,10 @@ export function possibleParts(folder: string): string[] {
 
 export function neverFinished(path: string): ColdframeError {
   const message = `${path} is a set that was never finished. Each of its parts opens alone, and `;
-  return new ColdframeError('failed', [message, { advice: 'resume' }]);
+  // A repair or encrypt has no plan.
+  const hasPlan = exists(join(path, WORK_NAME, 'plan'));
+  const next = hasPlan ? ({ advice: 'resume' } as const) : 'its job must be run again.';
+  return new ColdframeError('failed', [message, next]);
 }
 
 /** The file that holds the catalog of an archive or a set. */

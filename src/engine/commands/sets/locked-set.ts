@@ -23,8 +23,8 @@ import { failureIn, takeOver } from './take-over.js';
 const READING_JOBS = ['.verify.job', '.extract.job'];
 /** An unfinished set of the same name, the set that this one replaced, and the reports of jobs in steps. */
 const LEFT_BESIDE = ['.partial', '.replaced', '.job', ...READING_JOBS];
-const CHANGED_ANYWAY =
-  ' The set has been changed all the same. Run this again, to clear away any old parts that are left.';
+const CHANGED_ANYWAY = ' The set has been changed all the same.';
+const RUN_AGAIN = ' Run this again, to clear away any old parts that are left.';
 
 export interface ChangeInPlace extends Change {
   /** Completes "SET is damaged, so". */
@@ -40,6 +40,8 @@ export interface Changed extends ArchiveInfo {
 
 export class LockedSet {
   private open?: Archive;
+  /** An interrupted job had written parts again and changed the index, and only its clearing up was left. */
+  followsRewriting = false;
 
   constructor(
     readonly work: WorkFolder,
@@ -135,6 +137,8 @@ export async function withLockedSet<T>(
   const set = new LockedSet(work, work.lock(), job);
   let before: string | undefined;
   try {
+    const { claim } = work;
+    set.followsRewriting = !!claim?.retired && !work.isPending(claim);
     await takeOver(work, { command, path: folder }, job, set.warnings);
     set.index.requireSound();
     before = set.index.digest;
@@ -144,7 +148,8 @@ export async function withLockedSet<T>(
   } catch (error) {
     const failure = await failureIn(work, folder, error);
     if (!before || indexDigestIn(folder) === before) throw failure;
-    throw new ColdframeError(failure.kind, [...failure.parts, CHANGED_ANYWAY], { cause: error });
+    const outcome = CHANGED_ANYWAY + (work.claim ? RUN_AGAIN : '');
+    throw new ColdframeError(failure.kind, [...failure.parts, outcome], { cause: error });
   } finally {
     set.closeIndex();
     work.release();

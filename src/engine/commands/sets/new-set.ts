@@ -5,11 +5,11 @@ import { isPartName, looksLikeSet, possibleParts } from '../../archive/set/place
 import { INDEX_NAME, WORK_NAME } from '../../archive/set/records.js';
 import { WorkFolder, fromIndexIn } from '../../archive/set/work-folder.js';
 import { mayHaveCounted } from '../../archive/set/written-add.js';
+import { whyNotReplaceable } from '../../archive/writing/replaced.js';
 import { ColdframeError, alreadyExists, attempt, causeOf } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
 import { someOf } from '../../base/wording.js';
 import type { PackOptions } from '../../options.js';
-import { whyNotReplaceable } from '../../pipeline/commit/replaced.js';
 import { restrictFolder } from '../../store/access.js';
 import { namesInFolder } from '../../store/disk.js';
 import { confirmed, diskStorage, type Storage } from '../../store/storage.js';
@@ -102,10 +102,15 @@ export class NewSet {
     const warnings = isStored
       ? []
       : ["This drive could not confirm that the set's name is stored."];
-    if (oldParts) return [...warnings, ...this.clearAway(old, oldParts)];
+    return [...warnings, ...(oldParts ? this.clearAway(old, oldParts) : this.oldSetWarnings())];
+  }
+
+  /** A job may have been killed before it had deleted the set that it replaced. */
+  oldSetWarnings(): string[] {
+    const old = `${this.path}.replaced`;
     return looksLikeSet(old)
-      ? [...warnings, `${old} may be the set that this one replaces, and has been kept.`]
-      : warnings;
+      ? [`${old} may be the set that this one replaces, and has been kept.`]
+      : [];
   }
 
   /** Returns the names of the old set's parts, if there is such a set. */

@@ -33,9 +33,10 @@ export async function repairSet(
         outcome.damage.map(({ what }) => what),
         '; ',
       );
-      throw damage(
-        `${beyondMending(source)}: ${faults}. The files that are untouched can still be restored.`,
-      );
+      const verdict = repair.lacksKey
+        ? `Nothing in ${source} can be mended without its key`
+        : beyondMending(source);
+      throw damage(`${verdict}: ${faults}. The files that are untouched can still be restored.`);
     }
     // Without an index, the mended parts would be cleared away as those of an unfinished copy.
     if (isLost) await work.stake({ id, before: null });

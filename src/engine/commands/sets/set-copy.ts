@@ -3,10 +3,11 @@ import { existsSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { archivesInFolder } from '../../archive/set/places.js';
 import { INDEX_NAME } from '../../archive/set/records.js';
+import { indexDigestIn } from '../../archive/set/work-folder.js';
+import { stampOfArchive } from '../../archive/writing/replaced.js';
 import { ColdframeError } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
 import type { WriteOptions } from '../../options.js';
-import { stampOfArchive } from '../../pipeline/commit/replaced.js';
 import type { Job } from '../../pipeline/job.js';
 import { realPath } from '../../store/disk.js';
 import { NewSet, requireFreeName, setNameOf } from './new-set.js';
@@ -35,6 +36,17 @@ function refuseToOverwrite({ command, source }: CopyOrder, path: string): void {
     );
 }
 
+/** The source is not locked, since it may be read-only. Returns a check that no job has changed it since. */
+function watch({ command, source }: CopyOrder): () => void {
+  const [stamp, digest] = [stampOfArchive(source), indexDigestIn(source)];
+  return () => {
+    // A failing drive may give another digest, and a file that was touched has another stamp.
+    if (stampOfArchive(source) === stamp || indexDigestIn(source) === digest) return;
+    const message = `${source} has been changed since this job began, so no copy was made. Run ${command} again while no other job writes to it.`;
+    throw new ColdframeError('failed', message);
+  };
+}
+
 /** The copy gets its name once `write` has put all of it into the target's folder. Returns that name too. */
 export async function writeCopy<T>(
   order: CopyOrder,
@@ -47,6 +59,7 @@ export async function writeCopy<T>(
   refuseToOverwrite(order, path);
   requireFreeName(path, force);
   const replaces = stampOfArchive(path);
+  const requireSameSource = watch(order);
   const target = targetIn(work, true, made.lock(order.source));
   const { id, warnings } = target;
   let result: T;
@@ -62,6 +75,7 @@ export async function writeCopy<T>(
     result = await write(target);
     // Its threads may hold parts open, and Windows would then not rename the folder.
     await job.pool.close();
+    requireSameSource();
     await work.sweep();
   } catch (error) {
     try {

@@ -30,12 +30,16 @@ import { copyBytes, mendInto, type Mended } from '../repair/mend-file.js';
 import type { Target } from './rewrite/old-part.js';
 
 const KEPT = 'lies in the copy as a stray';
+/** Beside only some of the parts, an older index would make a killed job's copy seem whole. */
+const WAITING_INDEX = join(WORK_NAME, INDEX_NAME);
 const UNJUDGED =
   'The parts of an interrupted add cannot be read here, and may have counted in a newer index. Keep them until a repair with the key has seen them.';
 
 export class SetRepair {
   readonly mended = new Map<string, Mended | undefined>();
   linkedParts = 0;
+  /** The index had to be rebuilt, and no key was at hand. */
+  lacksKey = false;
   /** The parts that are not whole in the copy either. No stray is spare on their account. */
   private readonly unmended = new Set<string>();
 
@@ -64,6 +68,8 @@ export class SetRepair {
       doneBytes += sizeOf(name);
       await this.takePart(name);
     }
+    const waiting = join(work.folder, WAITING_INDEX);
+    if (exists(waiting)) work.storage.rename(waiting, join(work.folder, INDEX_NAME));
     const { forerunners } = interrupted;
     // Where one of these is lost, its twin lies in the copy as a stray and tells of that.
     const twinned = new Set([...loose].map(slotOf));
@@ -100,22 +106,22 @@ export class SetRepair {
 
   /** It is never linked, since `add` appends to it. */
   private async takeIndex(): Promise<{ rows?: PartRow[]; isSound?: boolean }> {
-    const [source, copy] = [this.folder, this.target.work.folder].map((one) =>
-      join(one, INDEX_NAME),
-    ) as [string, string];
+    const source = join(this.folder, INDEX_NAME);
+    const copy = join(this.target.work.folder, WAITING_INDEX);
     if (!exists(source) || !(await withArchiveFile(source, (file) => this.mend(file, INDEX_NAME))))
       return {};
     return withArchiveFile(copy, async (file) => {
       const index = opened(file, copy);
       if (index && !index.last.commit.isEncrypted) this.job.keyring.requireNoKeyFor(this.folder);
-      const listsAll = !!index?.set && (await this.neededIn(this.folder)).length === 0;
+      const listsAll =
+        !!index?.set && (await this.neededIn(this.folder, WAITING_INDEX)).length === 0;
       return { rows: index?.set?.parts, isSound: listsAll && (await isWhole(index, this.job)) };
     });
   }
 
   /** The strays of a folder that are not spare, by the copy's index. */
-  private neededIn(folder: string): Promise<string[]> {
-    const path = join(this.target.work.folder, INDEX_NAME);
+  private neededIn(folder: string, indexName = INDEX_NAME): Promise<string[]> {
+    const path = join(this.target.work.folder, indexName);
     return withArchiveFile(path, (file) => {
       const index = storedArchiveIn(file, path);
       const { keys } = index.last.commit.root;
@@ -186,7 +192,7 @@ export class SetRepair {
     });
     const result = await writingTo(destination, this.job, write, false);
     warnings.push(...destination.warnings);
-    await putInPlace(work, draft, name);
+    await putInPlace(work, draft, name === INDEX_NAME ? WAITING_INDEX : name);
     return result;
   }
 
@@ -207,6 +213,7 @@ export class SetRepair {
       this.mended.set(INDEX_NAME, undefined);
       return undefined;
     } catch (error) {
+      this.lacksKey = error instanceof LockedError;
       return error instanceof LockedError ? error : onlyDamage(error);
     }
   }

@@ -106,7 +106,7 @@ export async function packSet(
   const made = new NewSet(path, options.storage);
   const finished =
     options.resume && !made.isBegun && (await finishedPack(sources, path, job, options));
-  if (finished) return finished;
+  if (finished) return { ...finished, warnings: [...finished.warnings, ...made.oldSetWarnings()] };
   if (!made.hasIndex) requireFreeName(path, options.force);
   const warnings = made.lock();
   let outcome: Outcome | undefined;

@@ -1,1 +1,0 @@
-export { stampOfArchive, whyNotReplaceable } from '../../archive/writing/replaced.js';
