@@ -201,3 +201,32 @@ it('gives no all-clear where a followed link leads to the folder of the archive 
     differences: { identical: 6, archiveInside: [raw], keyInside: [raw] },
   });
 });
+
+describe.each([undefined, 2 ** 24])(
+  'a comparison beside another job (part size %s)',
+  (partSize) => {
+    async function meanwhile(command: (archive: string, other: string) => string[]) {
+      const { folder, source, archive } = await packed({ partSize });
+      const other = writeTree(join(folder, 'other'), { b: 'b' });
+      let done: ReturnType<typeof coldframe> | undefined;
+      const onProgress: VerifyOptions['onProgress'] = ({ stage }) => {
+        if (stage === 'comparing') done ??= coldframe(command(archive, other));
+      };
+      const report = await verify(archive, { against: [source], onProgress });
+      return { ...report, added: done?.status };
+    }
+
+    it('fails once that has replaced the archive', async () => {
+      needs('Unix tools');
+      const form = partSize ? ['--part-size', '16M'] : [];
+      await expect(
+        meanwhile((archive, other) => ['pack', other, '-o', archive, '--force', ...form]),
+      ).rejects.toThrow('was replaced');
+    });
+
+    it('holds where that has only added to it', async () => {
+      const report = await meanwhile((archive, other) => ['add', archive, other]);
+      expect(report).toMatchObject({ ok: true, added: 0 });
+    });
+  },
+);
