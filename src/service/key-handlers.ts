@@ -1,23 +1,20 @@
-import { open } from 'node:fs/promises';
-import { dirname } from 'node:path';
 import type { KeyReplies, NewKeys } from '../contract/key-requests.js';
 import { age } from '../engine/archive/keys/age.js';
 import { Keyring, type Secrets } from '../engine/archive/keys/keyring.js';
 import { possibleParts } from '../engine/archive/set/places.js';
-import { alreadyExists, codeOf } from '../engine/base/errors.js';
+import { alreadyExists } from '../engine/base/errors.js';
 import { ColdframeError, encrypt, info, keys, type PackOptions } from '../engine/index.js';
 import { unlockJob } from '../engine/pipeline/commit/unfinished-job.js';
 import { sourcesAround } from '../engine/pipeline/scan/archive-place.js';
 import { keyOfParts } from '../engine/pipeline/sets/reindex/found-parts.js';
-import { confirmed, diskStorage } from '../engine/store/storage.js';
+import { exists } from '../engine/store/disk.js';
+import { writeKeyFiles } from '../engine/store/key-file.js';
 import type { Archives } from './archives.js';
 import type { Handlers } from './call.js';
 import { beforeRewriting } from './job-results.js';
 import type { OpenedPlaces } from './opened.js';
 import { recordNewKeys, recordRewrite } from './rewrite-results.js';
 import { requireNoSavedWork } from './unfinished.js';
-
-const OWNER_ONLY = 0o600;
 
 /** Lends a secret to one job. The session keeps what that opens, and never a passphrase. */
 async function withSecrets<T>(
@@ -46,25 +43,16 @@ export function withNewKeys<T>(
 
 /** In the form of `age-keygen`. It replaces no file, which may be another archive's only key. */
 async function writeRecoveryKey(path: string): Promise<string> {
+  if (exists(path)) throw alreadyExists(path);
   const identity = age('newIdentity');
   const recipient = age('recipientOf', identity) ?? '';
-  const file = await open(path, 'wx', OWNER_ONLY).catch((error: unknown) => {
-    throw codeOf(error) === 'EEXIST' ? alreadyExists(path) : error;
-  });
-  try {
-    const lines = [
-      '# A Coldframe recovery key. It opens its archive without the passphrase.',
-      `# created: ${new Date().toISOString()}`,
-      `# public key: ${recipient}`,
-      identity,
-    ];
-    await file.writeFile(`${lines.join('\n')}\n`);
-    await file.sync();
-  } finally {
-    await file.close();
-  }
-  // After a power cut, a synced file may still lack its name.
-  await confirmed(diskStorage.syncFolder(dirname(path)));
+  const lines = [
+    '# A Coldframe recovery key. It opens its archive without the passphrase.',
+    `# created: ${new Date().toISOString()}`,
+    `# public key: ${recipient}`,
+    identity,
+  ];
+  await writeKeyFiles([[path, Buffer.from(`${lines.join('\n')}\n`)]]);
   return recipient;
 }
 

@@ -34,6 +34,7 @@ import {
 import { PATIENT, keyPair } from '../support/keys.js';
 import { needs } from '../support/platform.js';
 import { KIB, expectSetRestores, filesOfSet, labFor, partsIn, subjects } from '../support/sets.js';
+import { fullDriveAt } from '../support/storage.js';
 
 const SIZES = { partSize: 64 * KIB, shareSize: 120 * KIB };
 
@@ -247,6 +248,29 @@ describe('what a job has found earlier', () => {
     expect(await runAll(jobFolder)).toMatchObject({ ok: true });
   });
 
+  it('is not the report of a finish that failed after it had made that', async () => {
+    const { source, set, jobFolder } = await packed();
+    await planVerify(set, { against: [source], jobFolder });
+    await runShares(jobFolder);
+    fullDriveAt(/ended/);
+    await expect(finishJob(jobFolder)).rejects.toThrow();
+    writeTree(source, { later: 'new' });
+    expect((await finishJob(jobFolder)).report).toMatchObject({
+      ok: false,
+      differences: { added: ['lab/later'] },
+    });
+  });
+
+  it('is not taken for a new look at the sources of a pack', async () => {
+    const { job } = await planned();
+    await runShares(job);
+    fullDriveAt(/ended/);
+    await expect(finishJob(job)).rejects.toThrow();
+    expect((await finishJob(job)).report).toMatchObject({
+      warnings: [expect.stringContaining('not been looked at since')],
+    });
+  });
+
   it('is not the report of a set that has grown, or of a wider command', async () => {
     const { recipient, file } = await keyPair(scratchFolder());
     const { set, source, folder, jobFolder } = await packed({ recipients: [recipient] });
@@ -303,6 +327,17 @@ describe('what a job has found earlier', () => {
     expect((await planPack([source], set, options)).ended).toBe(true);
     await expect(planPack([source, keys], set, options)).rejects.toThrow('encrypted');
   });
+});
+
+it('resumes a plan whose key met a full drive', async () => {
+  const { recipient, key } = await keyPair(scratchFolder());
+  const { folder, set, jobFolder } = await packed({ recipients: [recipient] });
+  const options = { ...key, jobFolder, jobKeyFile: join(folder, 'job.key'), resume: true };
+  fullDriveAt(/job\.key$/);
+  await expect(planVerify(set, options)).rejects.toThrow('Cannot write');
+  await planVerify(set, options);
+  await runShares(jobFolder);
+  expect((await finishJob(jobFolder)).report).toMatchObject({ ok: true });
 });
 
 it("keeps others' files out of a job's folder, whatever their names", async () => {

@@ -1,10 +1,11 @@
-import { readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { pack } from '../../src/engine/index.js';
 import { noise, writeTree } from '../support/files.js';
 import { zeroed } from '../support/harm.js';
 import { PATIENT, keyPair } from '../support/keys.js';
+import { fullDriveAt } from '../support/storage.js';
 import { planOf, session } from './session.js';
 import { ON_WINDOWS } from '../support/platform.js';
 
@@ -29,6 +30,14 @@ test('a recovery key is private, replaces nothing, and is not saved among the so
   const inside = { output: join(lab, 'key.txt'), sources: [lab] };
   await expect(ask('saveRecoveryKey', inside)).rejects.toThrow('deleted with them');
   expect(readFileSync(keyFile, 'utf8')).toBe(before);
+});
+
+test('a full drive leaves no recovery key that is empty', async () => {
+  const { ask, folder } = session(FILES);
+  const output = join(folder, 'recovery.txt');
+  fullDriveAt(/recovery/);
+  await expect(ask('saveRecoveryKey', { output, sources: [] })).rejects.toThrow('Cannot write');
+  expect(existsSync(output)).toBe(false);
 });
 
 test('the records of an encrypted archive name nothing, and count again once it is unlocked', async () => {

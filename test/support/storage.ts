@@ -1,5 +1,6 @@
 import { constants } from 'node:os';
 import { getSystemErrorMap } from 'node:util';
+import { onTestFinished, vi } from 'vitest';
 import { diskStorage, type Storage, type StorageFile } from '../../src/engine/store/storage.js';
 
 export function systemError(code: keyof typeof constants.errno) {
@@ -36,4 +37,20 @@ export function watchedStorage(before: (call: string, tear: () => void) => void)
     remove: (path) => (before('remove', whole), diskStorage.remove(path)),
     syncFolder: async (path) => (before('syncFolder', whole), diskStorage.syncFolder(path)),
   };
+}
+
+/** The drive is full for one write: that to the `nth` new file whose name matches. */
+export function fullDriveAt(name: RegExp, nth = 1): void {
+  const { create } = diskStorage;
+  const spy = vi.spyOn(diskStorage, 'create').mockImplementation((path, permissions) => {
+    const file = create(path, permissions);
+    if (!name.test(path) || --nth !== 0) return file;
+    return {
+      ...file,
+      write() {
+        throw systemError('ENOSPC');
+      },
+    };
+  });
+  onTestFinished(() => spy.mockRestore());
 }

@@ -10,7 +10,7 @@ import { golden } from '../../receiver/decoders.js';
 import { isInstalled } from '../../support/compressors.js';
 import { flipByte, scratchFolder } from '../../support/files.js';
 import { confidentialLab, encryptedLab, keyPair } from '../../support/keys.js';
-import { systemError, watchedStorage } from '../../support/storage.js';
+import { fullDriveAt, systemError, watchedStorage } from '../../support/storage.js';
 
 const { encrypt, keys, list, pack, saveWrappedKeys, verify } = engine;
 
@@ -123,6 +123,17 @@ it("opens a passphrase with the age library's own scrypt, however its accents ar
   const decrypter = new Decrypter();
   decrypter.addPassphrase('M\u00fcller');
   expect(await decrypter.decrypt(fs.readFileSync(locked!), 'text')).toMatch(/^AGE-SECRET-KEY-1/);
+});
+
+it('saves all wrapped keys or none, so that a full drive blocks no second try', async () => {
+  const { archive, folder } = await encryptedLab(0, { passphrase: 'open sesame' });
+  const wrapped = join(folder, 'wrapped');
+  fullDriveAt(/\.age$/, 2);
+  await expect(saveWrappedKeys(archive, wrapped)).rejects.toThrow('Cannot write');
+  expect(fs.readdirSync(wrapped)).toEqual([]);
+  expect(await saveWrappedKeys(archive, wrapped)).toHaveLength(2);
+  await expect(saveWrappedKeys(archive, wrapped)).rejects.toThrow('exists');
+  expect(fs.readdirSync(wrapped)).toHaveLength(2);
 });
 
 it('reads a passphrase file as people save it', () => {

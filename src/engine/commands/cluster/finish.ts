@@ -81,7 +81,8 @@ async function endJob(open: OpenJob, options: FinishOptions, job: Job): Promise<
     folder.requireCurrent();
     if (folder.ending) return;
     folder.drop(`error-${FINISH}`);
-    const kept = open.get<KeptReport>(REPORT) ?? (await makeReport(open, job));
+    // A report that an interrupted finish has left may be days old.
+    const kept = await makeReport(open, job);
     await open.settle(REPORT, kept);
     const exitCode = options.exitCodeOf?.(resultWith(open, kept.report));
     await folder.settle(ENDING, { exitCode } satisfies Ending);

@@ -15,8 +15,8 @@ import type { KeyOptions } from '../../archive/keys/key-options.js';
 import { keyringOf, type Keyring } from '../../archive/keys/keyring.js';
 import { attempt } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
-import { PRIVATE } from '../../store/access.js';
 import { exists } from '../../store/disk.js';
+import { writeKeyFiles } from '../../store/key-file.js';
 import { WRAPPED_KEY, type JobFolder } from './job-folder.js';
 
 interface WrappedKey {
@@ -45,11 +45,10 @@ export async function issueJobKey(folder: JobFolder, { key, holders }: Encryptio
   const recipient = age('recipientOf', identity) ?? '';
   const keys = inBase64(encryptionFor([...holders, { recipient }], key));
   await folder.settle(WRAPPED_KEY, { recipient, keys } satisfies WrappedKey);
-  attempt(`write ${keyFile}`, () => {
-    fs.mkdirSync(onDisk(dirname(keyFile)), { recursive: true, mode: 0o700 });
-    const options = { flag: 'wx', mode: PRIVATE.permissions, flush: true };
-    fs.writeFileSync(onDisk(keyFile), `${headingOf(folder)}${identity}\n`, options);
-  });
+  attempt(`write ${keyFile}`, () =>
+    fs.mkdirSync(onDisk(dirname(keyFile)), { recursive: true, mode: 0o700 }),
+  );
+  await writeKeyFiles([[keyFile, Buffer.from(`${headingOf(folder)}${identity}\n`)]]);
 }
 
 /** Either half is useless without the other, so a copy of one in a backup opens nothing afterwards. */

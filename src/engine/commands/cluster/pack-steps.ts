@@ -17,6 +17,9 @@ import type { JobRecord } from './job-folder.js';
 import type { OpenJob } from './open-job.js';
 import type { Planned, Steps } from './steps.js';
 
+const INDEXED_EARLIER =
+  'An earlier finish had written the index, and the sources have not been looked at since. "coldframe verify --against" compares them.';
+
 /** The rest is in the set's own work folder, as for a `pack` on one machine. */
 interface PackPlan {
   options: RecordedOptions;
@@ -92,7 +95,7 @@ async function finishedIn(path: string, { folder, keyring }: PackJob): Promise<F
       ({ set, catalog }) => set?.id === record.workId && catalog.omitted,
     ));
   if (!omitted) throw workIsGone(record);
-  return { omitted, unchanged: [], warnings: [] };
+  return { omitted, unchanged: [], warnings: [INDEXED_EARLIER] };
 }
 
 async function finishAndName(open: PackJob, job: Job): Promise<FinishedSet> {
