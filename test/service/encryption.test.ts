@@ -78,7 +78,7 @@ test('an encrypted copy takes over the records, and its keys can be changed', as
 
   const other = (await keyPair(folder)).recipient;
   await ask('changeKeys', { ...(await view()), addRecipients: [other], remove: [] });
-  const remove = ['passphrase-1', recipient];
+  const remove = (await ask('keys', await view())).map(({ name }) => name).slice(0, -1);
   await ask('changeKeys', { ...(await view()), addRecipients: [], remove });
   expect(await ask('keys', await view())).toMatchObject([{ name: other }]);
   restart();

@@ -135,7 +135,8 @@ test('an encrypted copy takes keys, and its lost index is rebuilt once it is unl
     keys: { passphrase: 'p', recipient },
   });
   const { commit, digest } = await ask('open', { archive });
-  const remove = ['passphrase-1'];
+  const held = await ask('keys', { archive, commit, digest });
+  const remove = held.filter(({ type }) => type === 'passphrase').map(({ name }) => name);
   await ask('changeKeys', { archive, commit, digest, addRecipients: [], remove });
   expect(verdictOf(await ask('open', { archive }))).toEqual(ALL_MATCHED);
 

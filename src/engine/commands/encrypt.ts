@@ -2,15 +2,15 @@ import { storedArchiveIn, withArchiveFile } from '../archive/open-archive.js';
 import { refuseIndex } from '../archive/set/guards.js';
 import { setFolderOf } from '../archive/set/places.js';
 import { newDestination } from '../archive/writing/new-destination.js';
+import { leaveFor } from '../archive/writing/replaced.js';
 import { ColdframeError } from '../base/errors.js';
 import { ENCRYPT_OPTIONS, type EncryptOptions } from '../options.js';
-import { leaveFor } from '../archive/writing/replaced.js';
 import { claimOf } from '../pipeline/commit/unfinished-job.js';
 import { writingTo, type Writing } from '../pipeline/commit/write-commit.js';
 import { runJob } from '../pipeline/job.js';
 import type { ArchiveInfo, EncryptReport } from '../reports.js';
 import { diskStorage } from '../store/storage.js';
-import { accessOfCopy, refuseToOverwrite } from './copy-place.js';
+import { accessOfCopy, refuseToOverwrite, watchSource } from './copy-place.js';
 import { blamingDamageOn, replayAll } from './remove/rewrite.js';
 import { encryptSet } from './sets/encrypt-set.js';
 
@@ -23,6 +23,7 @@ export function encrypt(
   return runJob(ENCRYPT_OPTIONS, options, (job) =>
     withArchiveFile(archive, async (file) => {
       const leave = leaveFor(output, options);
+      const requireSameSource = watchSource('encrypt', archive);
       const plain = storedArchiveIn(file, archive);
       if (plain.last.commit.isEncrypted) {
         throw new ColdframeError('usage', `${archive} is encrypted already.`);
@@ -40,8 +41,11 @@ export function encrypt(
         encryption: keyring.newEncryption(recipients),
         force,
       });
-      const write = (writing: Writing): Promise<ArchiveInfo> =>
-        blamingDamageOn(plain, 'no copy was made', replayAll(plain, writing));
+      const write = async (writing: Writing): Promise<ArchiveInfo> => {
+        const copy = await blamingDamageOn(plain, 'no copy was made', replayAll(plain, writing));
+        requireSameSource();
+        return copy;
+      };
       const info = await writingTo(destination, job, write, false);
       return { ...info, source: archive, warnings: destination.warnings, elapsedMs: job.elapsedMs };
     }),

@@ -6,16 +6,16 @@ import { findCovers } from '../archive/parity/find-covers.js';
 import { refuseIndex } from '../archive/set/guards.js';
 import { setFolderOf } from '../archive/set/places.js';
 import { newDestination } from '../archive/writing/new-destination.js';
+import { leaveFor } from '../archive/writing/replaced.js';
 import { ColdframeError, damage, orDamage } from '../base/errors.js';
 import { counted } from '../base/wording.js';
 import { REPAIR_OPTIONS, type RepairOptions } from '../options.js';
-import { leaveFor } from '../archive/writing/replaced.js';
 import { claimOf } from '../pipeline/commit/unfinished-job.js';
 import { writingTo, type Writing } from '../pipeline/commit/write-commit.js';
 import { runJob, type Job } from '../pipeline/job.js';
 import type { RepairReport } from '../reports.js';
 import { diskStorage } from '../store/storage.js';
-import { accessOfCopy, refuseToOverwrite } from './copy-place.js';
+import { accessOfCopy, refuseToOverwrite, watchSource } from './copy-place.js';
 import { beyondMending, mendInto, type Source } from './repair/mend-file.js';
 import { verifyCopy } from './repair/verify-copy.js';
 import { repairSet } from './sets/repair-set.js';
@@ -78,6 +78,7 @@ function repairFile(
 ): Promise<RepairReport> {
   return withArchiveFile(archive, async (file) => {
     refuseToOverwrite(file.store, output, 'the damaged archive, which repair');
+    const requireSameSource = watchSource('repair', archive);
     const opened = orDamage(() => storedArchiveIn(file, archive));
     if (opened instanceof Archive) refuseIndex(opened);
     if (opened instanceof Archive && !opened.last.commit.isEncrypted)
@@ -94,7 +95,12 @@ function repairFile(
       force,
     });
     const source = { path: archive, file, covers };
-    return writingTo(destination, job, (writing) => repairInto(writing, source), false);
+    const write = async (writing: Writing): Promise<RepairReport> => {
+      const report = await repairInto(writing, source);
+      requireSameSource();
+      return report;
+    };
+    return writingTo(destination, job, write, false);
   });
 }
 

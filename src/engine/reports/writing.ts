@@ -52,7 +52,7 @@ export interface EncryptReport extends ArchiveInfo {
 }
 
 export interface KeyInfo {
-  /** An age public key, or `passphrase-1`, `passphrase-2` and so on. */
+  /** An age public key, or `passphrase-` and eight hexadecimal digits. It never changes. */
   name: string;
   type: 'passphrase' | 'recipient';
   /** Whether this job was given its secret. A passphrase is tried only until the archive opens. */

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { Decrypter } from 'age-encryption';
 import { describe, expect, it } from 'vitest';
 import { readPassphrase } from '../../../src/engine/archive/keys/key-files.js';
@@ -49,6 +49,19 @@ describe('keys', () => {
     expect(encryptionOf(archive, other.key).key).not.toEqual(before.key);
     await expect(list(archive, key)).rejects.toThrow('does not open it');
     expect(await verify(archive, { passphrase })).toMatchObject({ ok: true, files: 5 });
+  });
+
+  it('keep their names, so that a change that is repeated removes no other', async () => {
+    const { archive, folder, key } = await encryptedLab(3, { passphrase: 'old' });
+    const namesAfter = async (change: engine.KeysOptions) =>
+      (await keys(archive, { ...key, ...change })).keys
+        .filter(({ type }) => type === 'passphrase')
+        .map(({ name }) => name);
+    const change = { addPassphrase: 'new', remove: await namesAfter({}) };
+    const names = await namesAfter(change);
+    await expect(namesAfter(change)).rejects.toThrow('not among');
+    const [, locked] = await saveWrappedKeys(archive, join(folder, 'wrapped'));
+    expect([basename(locked!, '.age')]).toEqual(names);
   });
 
   it.each(['added', 'swapped'])(

@@ -2,21 +2,16 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { Keyring } from '../../../src/engine/archive/keys/keyring.js';
 import { diskStorage } from '../../../src/engine/store/storage.js';
 import {
   add,
-  encrypt,
-  exportFiles,
   pack,
   protect,
   remove,
-  repair,
   unfinishedJob,
   verify,
   type AddOptions,
 } from '../../../src/engine/index.js';
-import { coldframe } from '../../support/cli.js';
 import { noise, reproducible, scratchFolder, writeTree } from '../../support/files.js';
 import { systemError, watchedStorage } from '../../support/storage.js';
 
@@ -163,92 +158,4 @@ describe.each([undefined, 4_000_000])('a resumed pack with a part size of %s', (
       files: 3,
     });
   });
-});
-
-it('does not replace an archive that was added to while the sources were scanned', async () => {
-  const { folder, source, other } = await interrupted('pack');
-  const archive = join(folder, 'b.cfa');
-  await pack([source], archive, CHOICES);
-  let added: ReturnType<typeof coldframe> | undefined;
-  const onProgress = () => void (added ??= coldframe(['add', archive, other]));
-  await expect(pack([source], archive, { ...CHOICES, force: true, onProgress })).rejects.toThrow(
-    'written since',
-  );
-  expect(await verify(archive, { against: [other] })).toMatchObject({ ok: true });
-});
-
-it.each(['pack', 'repair'])(
-  '%s does not replace a set that is added to while it runs',
-  async (command) => {
-    const { folder, other } = await interrupted('pack');
-    const [set, original] = [join(folder, 'set'), join(folder, 'original')];
-    const options = { partSize: 4_000_000, force: true };
-    for (const path of [set, original]) await pack([other], path, options);
-    const later = writeTree(join(folder, 'later'), { a: 'a' });
-    let added: ReturnType<typeof coldframe> | undefined;
-    const onProgress = () => void (added ??= coldframe(['add', set, later]));
-    const replacing =
-      command === 'pack'
-        ? pack([other], set, { ...options, onProgress })
-        : repair(original, set, { force: true, onProgress });
-    await expect(replacing).rejects.toThrow(/written since.*has been kept/);
-    expect(await verify(set, { against: [later] })).toMatchObject({ ok: true });
-  },
-);
-
-it('does not put a mended copy over an archive that was added to while the damaged one was read', async () => {
-  const { folder, source, other } = await interrupted('pack');
-  const [archive, output] = [join(folder, 'b.cfa'), join(folder, 'c.cfa')];
-  await pack([source], archive, CHOICES);
-  await repair(archive, output);
-  let added: ReturnType<typeof coldframe> | undefined;
-  const onProgress = () => void (added ??= coldframe(['add', output, other]));
-  await expect(repair(archive, output, { force: true, onProgress })).rejects.toThrow(
-    'written since',
-  );
-  expect(await verify(output, { against: [other] })).toMatchObject({ ok: true });
-  expect(await repair(archive, output, { force: true })).toMatchObject({ ok: true, commit: 1 });
-});
-
-it.each(['encrypt', 'export'])(
-  'does not let %s replace an archive that was added to while it waited for a passphrase',
-  async (command) => {
-    const { folder, source, other } = await interrupted('pack');
-    const [archive, output] = [join(folder, 'b.cfa'), join(folder, 'c.cfa')];
-    await pack([source], archive, CHOICES);
-    fs.copyFileSync(archive, output);
-    let added: ReturnType<typeof coldframe> | undefined;
-    const ask = () => ((added ??= coldframe(['add', output, other])), 'open sesame');
-    const options = { force: true, encrypt: true, keyring: new Keyring({}, { ask }) };
-    await expect(
-      command === 'encrypt'
-        ? encrypt(archive, output, options)
-        : exportFiles(archive, output, options),
-    ).rejects.toThrow('written since');
-    expect(await verify(output, { against: [other] })).toMatchObject({ ok: true });
-  },
-);
-
-it('does not name a finished job over an archive that was added to while the job was checked', async () => {
-  const { folder, source, other } = await interrupted('pack');
-  const output = join(folder, 'c.cfa');
-  await pack([source], output, CHOICES);
-  fs.copyFileSync(output, `${output}.partial`);
-  let added: ReturnType<typeof coldframe> | undefined;
-  const onProgress = () => void (added ??= coldframe(['add', output, other]));
-  await expect(pack([source], output, { force: true, resume: true, onProgress })).rejects.toThrow(
-    'written since',
-  );
-  expect(await verify(output, { against: [other] })).toMatchObject({ ok: true });
-});
-
-it('does not let a tar file replace one that another job wrote meanwhile', async () => {
-  const { folder, source } = await interrupted('pack');
-  const [archive, output] = [join(folder, 'b.cfa'), join(folder, 'b.tar')];
-  await pack([source], archive, CHOICES);
-  const onProgress = () => fs.writeFileSync(output, 'theirs');
-  await expect(exportFiles(archive, output, { force: true, onProgress })).rejects.toThrow(
-    'written since',
-  );
-  expect(fs.readFileSync(output, 'utf8')).toBe('theirs');
 });

@@ -98,16 +98,16 @@ describe('the removal of a passphrase', () => {
     const { key } = await keyPair(scratchFolder());
     const lab = await packedSet({ a: 'one' }, { ...QUICK, ...key });
     const addPassphraseFile = join(writeTree(scratchFolder(), { pass: 'stays' }), 'pass');
-    await keys(lab.set, { ...key, addPassphrase: 'leaves', addPassphraseFile });
+    const added = await keys(lab.set, { ...key, addPassphrase: 'leaves', addPassphraseFile });
     const before = indexDigestIn(lab.set);
-    const removal = { ...key, remove: ['passphrase-1'] };
+    const removal = { ...key, remove: [added.keys[1]!.name] };
     return { ...lab, key, removal, hasCounted: () => indexDigestIn(lab.set) !== before };
   }
 
   it('takes no other with it when it is run again', async () => {
     const { set, key, removal, hasCounted } = await withTwoPassphrases();
     await killed(set, hasCounted, (storage) => keys(set, { ...removal, storage }));
-    await expect(keys(set, removal)).rejects.toThrow('numbered afresh');
+    await expect(keys(set, removal)).rejects.toThrow('is not among');
     expect((await keys(set, key)).keys).toHaveLength(2);
     expect(fs.readdirSync(set)).toHaveLength(2);
   });

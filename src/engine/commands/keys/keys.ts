@@ -59,9 +59,8 @@ type Changed = ArchiveInfo & { warnings: string[] };
 
 /** A passphrase's own public key stays secret, so that no outsider can make an archive for it. */
 function describe(holders: KeyHolder[], keyring: Keyring): KeyInfo[] {
-  let passphrases = 0;
   return holders.map((holder) => ({
-    name: holder.locked ? passphraseName(passphrases++) : holder.recipient,
+    name: holder.locked ? passphraseName(holder.locked) : holder.recipient,
     type: holder.locked ? 'passphrase' : 'recipient',
     given: keyring.holds(holder),
   }));
@@ -176,23 +175,14 @@ function changeSet(
   });
 }
 
-/** A job that was killed may have removed the key, and left old parts that it opens. */
-function endKilledRemoval(folder: string, options: KeysOptions, job: Job): Promise<void> {
-  return withLockedSet(folder, 'keys', options, job, ({ followsRewriting }) => {
-    const isByPlace = options.remove?.some((name) => !name.startsWith('age1'));
-    if (!followsRewriting || !isByPlace) return Promise.resolve();
-    const message = `An interrupted job had already changed ${folder}, and what it left is now cleared away. If it removed a passphrase, the others are numbered afresh, so none was removed now. List the keys before you remove one.`;
-    throw new ColdframeError('failed', message);
-  });
-}
-
 /** Lists the keys that open an archive, after adding and removing those that the options name. */
 export function keys(archive: string, options: KeysOptions = {}): Promise<KeysReport> {
   return runJob(KEYS_OPTIONS, options, async (job) => {
     const { keyring } = job;
     const folder = setFolderOf(archive);
+    // A job that was killed may have removed the key, and left old parts that it opens.
     if (folder !== undefined && options.remove?.length)
-      await endKilledRemoval(folder, options, job);
+      await withLockedSet(folder, 'keys', options, job, () => Promise.resolve());
     const [before, info] = await withArchive(archive, { keyring }, (open) => {
       if (!open.encryption) throw notEncrypted(archive);
       return [open.encryption, open.info()] as const;

@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { storedArchiveIn, withArchiveFile } from '../../archive/open-archive.js';
+import { sha256 } from '../../base/bytes.js';
 import { ColdframeError, attempt } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
 import { writeKeyFiles } from '../../store/key-file.js';
@@ -9,8 +10,9 @@ export function notEncrypted(archive: string): ColdframeError {
   return new ColdframeError('usage', `${archive} is not encrypted, so it has no keys.`);
 }
 
-/** The name of an archive's passphrase, by its place among them. */
-export const passphraseName = (index: number): string => `passphrase-${index + 1}`;
+/** By its age file, which never changes. A number would pass to another passphrase when one is removed. */
+export const passphraseName = (locked: Uint8Array): string =>
+  `passphrase-${sha256(locked).toString('hex', 0, 4)}`;
 
 /** Writes the age files that wrap an archive's key into a folder, and returns their paths. It needs no key. */
 export function saveWrappedKeys(archive: string, folder: string): Promise<string[]> {
@@ -19,7 +21,7 @@ export function saveWrappedKeys(archive: string, folder: string): Promise<string
     if (!keys) throw notEncrypted(archive);
     attempt(`make ${folder}`, () => mkdirSync(onDisk(folder), { recursive: true }));
     const files = keys.map((bytes, at): [string, Uint8Array] => [
-      join(folder, `${at === 0 ? 'archive-key' : passphraseName(at - 1)}.age`),
+      join(folder, `${at === 0 ? 'archive-key' : passphraseName(bytes)}.age`),
       bytes,
     ]);
     await writeKeyFiles(files);

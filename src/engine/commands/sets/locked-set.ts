@@ -40,8 +40,6 @@ export interface Changed extends ArchiveInfo {
 
 export class LockedSet {
   private open?: Archive;
-  /** An interrupted job had written parts again and changed the index, and only its clearing up was left. */
-  followsRewriting = false;
 
   constructor(
     readonly work: WorkFolder,
@@ -137,8 +135,6 @@ export async function withLockedSet<T>(
   const set = new LockedSet(work, work.lock(), job);
   let before: string | undefined;
   try {
-    const { claim } = work;
-    set.followsRewriting = !!claim?.retired && !work.isPending(claim);
     await takeOver(work, { command, path: folder }, job, set.warnings);
     set.index.requireSound();
     before = set.index.digest;

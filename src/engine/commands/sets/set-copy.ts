@@ -3,13 +3,13 @@ import { existsSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import { archivesInFolder } from '../../archive/set/places.js';
 import { INDEX_NAME } from '../../archive/set/records.js';
-import { indexDigestIn } from '../../archive/set/work-folder.js';
 import { stampOfArchive } from '../../archive/writing/replaced.js';
 import { ColdframeError } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
 import type { WriteOptions } from '../../options.js';
 import type { Job } from '../../pipeline/job.js';
 import { realPath } from '../../store/disk.js';
+import { watchSource } from '../copy-place.js';
 import { NewSet, requireFreeName, setNameOf } from './new-set.js';
 import type { Target } from './rewrite/old-part.js';
 import { targetIn } from './rewrite/rewrite-parts.js';
@@ -36,17 +36,6 @@ function refuseToOverwrite({ command, source }: CopyOrder, path: string): void {
     );
 }
 
-/** The source is not locked, since it may be read-only. Returns a check that no job has changed it since. */
-function watch({ command, source }: CopyOrder): () => void {
-  const [stamp, digest] = [stampOfArchive(source), indexDigestIn(source)];
-  return () => {
-    // A failing drive may give another digest, and a file that was touched has another stamp.
-    if (stampOfArchive(source) === stamp || indexDigestIn(source) === digest) return;
-    const message = `${source} has been changed since this job began, so no copy was made. Run ${command} again while no other job writes to it.`;
-    throw new ColdframeError('failed', message);
-  };
-}
-
 /** The copy gets its name once `write` has put all of it into the target's folder. Returns that name too. */
 export async function writeCopy<T>(
   order: CopyOrder,
@@ -58,8 +47,8 @@ export async function writeCopy<T>(
   const { path, work } = made;
   refuseToOverwrite(order, path);
   requireFreeName(path, force);
-  const replaces = stampOfArchive(path);
-  const requireSameSource = watch(order);
+  const replaces = order.replaces ?? stampOfArchive(path);
+  const requireSameSource = watchSource(command, order.source);
   const target = targetIn(work, true, made.lock(order.source));
   const { id, warnings } = target;
   let result: T;
