@@ -101,8 +101,10 @@ async function finishedIn(path: string, { folder, keyring }: PackJob): Promise<F
 async function finishAndName(open: PackJob, job: Job): Promise<FinishedSet> {
   const { record } = open.folder;
   const made = new NewSet(record.set);
-  if (!made.isBegun)
-    return { ...(await finishedIn(made.path, open)), warnings: made.oldSetWarnings() };
+  if (!made.isBegun) {
+    const earlier = await finishedIn(made.path, open);
+    return { ...earlier, warnings: [...earlier.warnings, ...made.oldSetWarnings()] };
+  }
   const warnings = made.lock();
   let finished: FinishedSet;
   try {
