@@ -104,6 +104,14 @@ describe('the removal of a passphrase', () => {
     return { ...lab, key, removal, hasCounted: () => indexDigestIn(lab.set) !== before };
   }
 
+  it('clears away when it is run again with that very passphrase', async () => {
+    const { set, removal, hasCounted } = await withTwoPassphrases();
+    const own = { remove: removal.remove, passphrase: 'leaves' };
+    await killed(set, hasCounted, (storage) => keys(set, { ...own, storage }));
+    await expect(keys(set, own)).rejects.toThrow('have now been cleared away');
+    expect(fs.readdirSync(set)).toHaveLength(2);
+  });
+
   it('takes no other with it when it is run again', async () => {
     const { set, key, removal, hasCounted } = await withTwoPassphrases();
     await killed(set, hasCounted, (storage) => keys(set, { ...removal, storage }));

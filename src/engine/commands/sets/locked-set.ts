@@ -2,6 +2,7 @@
 import * as fs from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Archive } from '../../archive/archive.js';
+import { LockedError } from '../../archive/keys/keyring.js';
 import { openArchive, withArchive } from '../../archive/open-archive.js';
 import { recordsMissingParts } from '../../archive/set/missing-parts.js';
 import { INDEX_NAME, WORK_NAME, type PartRow } from '../../archive/set/records.js';
@@ -12,6 +13,7 @@ import { onDisk, type PathText } from '../../base/path-text.js';
 import { someOf } from '../../base/wording.js';
 import type { WriteOptions } from '../../options.js';
 import type { Job } from '../../pipeline/job.js';
+import { partChecker } from '../../pipeline/sets/stored-check.js';
 import type { ArchiveInfo, RewrittenPart } from '../../reports.js';
 import { namesInFolder, realPath } from '../../store/disk.js';
 import { blamingDamageOn } from '../remove/rewrite.js';
@@ -25,6 +27,8 @@ const READING_JOBS = ['.verify.job', '.extract.job'];
 const LEFT_BESIDE = ['.partial', '.replaced', '.job', ...READING_JOBS];
 const CHANGED_ANYWAY = ' The set has been changed all the same.';
 const RUN_AGAIN = ' Run this again, to clear away any old parts that are left.';
+const CLEARED_AWAY =
+  ' An interrupted job had changed the set, and its old parts have now been cleared away.';
 
 export interface ChangeInPlace extends Change {
   /** Completes "SET is damaged, so". */
@@ -121,6 +125,25 @@ export class LockedSet {
   }
 }
 
+/** The key may be the very one that a killed job has removed, and the old parts still open with it. */
+async function clearWithoutKey(work: WorkFolder, locked: LockedError, job: Job): Promise<never> {
+  const isLeft = (): boolean => {
+    const { claim } = work;
+    return !!claim?.retired && claim.after === indexDigestIn(work.folder);
+  };
+  if (!isLeft()) throw locked;
+  work.lock();
+  try {
+    if (!isLeft()) throw locked;
+    await work.sweep(partChecker(job));
+  } catch (error) {
+    throw await failureIn(work, work.folder, error);
+  } finally {
+    work.release();
+  }
+  throw new LockedError([...locked.parts, CLEARED_AWAY], locked.takesPassphrase);
+}
+
 /** Refuses if another job is writing the set or has saved work in it, and first clears away what a crash has left. */
 export async function withLockedSet<T>(
   folder: string,
@@ -129,9 +152,14 @@ export async function withLockedSet<T>(
   job: Job,
   use: (set: LockedSet) => Promise<T>,
 ): Promise<T> {
-  // Nothing is written into a folder that is no set.
-  await withArchive(folder, { keyring: job.keyring }, (open) => open.requireSound());
   const work = new WorkFolder(folder, storage);
+  // Nothing is written into a folder that is no set.
+  await withArchive(folder, { keyring: job.keyring }, (open) => open.requireSound()).catch(
+    (error: unknown) => {
+      if (error instanceof LockedError) return clearWithoutKey(work, error, job);
+      throw error;
+    },
+  );
   const set = new LockedSet(work, work.lock(), job);
   let before: string | undefined;
   try {
