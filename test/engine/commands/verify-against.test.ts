@@ -203,16 +203,20 @@ it('gives no all-clear where a followed link leads to the folder of the archive 
 });
 
 describe.each([undefined, 2 ** 24])(
-  'a comparison beside another job (part size %s)',
+  'a verification beside another job (part size %s)',
   (partSize) => {
-    async function meanwhile(command: (archive: string, other: string) => string[]) {
+    async function meanwhile(
+      command: (archive: string, other: string) => string[],
+      options?: VerifyOptions,
+    ) {
       const { folder, source, archive } = await packed({ partSize });
       const other = writeTree(join(folder, 'other'), { b: 'b' });
       let done: ReturnType<typeof coldframe> | undefined;
       const onProgress: VerifyOptions['onProgress'] = ({ stage }) => {
-        if (stage === 'comparing') done ??= coldframe(command(archive, other));
+        if (stage === (options ? 'verifying' : 'comparing'))
+          done ??= coldframe(command(archive, other));
       };
-      const report = await verify(archive, { against: [source], onProgress });
+      const report = await verify(archive, { ...(options ?? { against: [source] }), onProgress });
       return { ...report, added: done?.status };
     }
 
@@ -221,7 +225,21 @@ describe.each([undefined, 2 ** 24])(
       const form = partSize ? ['--part-size', '16M'] : [];
       await expect(
         meanwhile((archive, other) => ['pack', other, '-o', archive, '--force', ...form]),
-      ).rejects.toThrow('was replaced');
+      ).rejects.toThrow(/(was|were) replaced/);
+    });
+
+    it.each([{}, { storedOnly: true }])(
+      'fails once that has removed from it (%o)',
+      async (options) => {
+        needs('Unix tools');
+        const remove = (archive: string): string[] => ['remove', archive, '--include', 'README'];
+        await expect(meanwhile(remove, options)).rejects.toThrow('was replaced');
+      },
+    );
+
+    it('holds where an add has ended before it has read all', async () => {
+      const report = await meanwhile((archive, other) => ['add', archive, other], {});
+      expect(report).toMatchObject({ ok: true, added: 0, uncommittedBytes: 0 });
     });
 
     it('holds where that has only added to it', async () => {
@@ -230,3 +248,12 @@ describe.each([undefined, 2 ** 24])(
     });
   },
 );
+
+it('fails where a part has gone since it was verified', async () => {
+  const { source, archive } = await packed({ partSize: 2 ** 24 });
+  const part = fs.readdirSync(archive).find((name) => name.endsWith('.cfa'))!;
+  const onProgress: VerifyOptions['onProgress'] = ({ stage }) => {
+    if (stage === 'comparing') fs.rmSync(join(archive, part), { force: true });
+  };
+  await expect(verify(archive, { against: [source], onProgress })).rejects.toThrow(part);
+});

@@ -11,7 +11,6 @@ import type { Counterpart, Differences, Omission } from '../../reports.js';
 import { Comparison } from './comparison.js';
 import type { Pairing } from './counterparts.js';
 import { RestoredCopy } from './restored-copy.js';
-import { requireStillThere } from './still-there.js';
 
 /** Whether anything that the comparison found speaks against deleting the originals. */
 export function hasDifferences(differences: Differences | null): boolean {
@@ -64,7 +63,6 @@ export async function compareWithDisk(
   include?: string[],
 ): Promise<Differences> {
   const { sources, counterparts, beside } = pairing;
-  const { digest } = archive;
   const copy = new RestoredCopy(archive);
   for (const { path, source } of counterparts) copy.noteCounterpart(path, basename(source));
   const roots = rootsOf(archive, counterparts, job).map((root): ScanRoot => ({
@@ -91,10 +89,8 @@ export async function compareWithDisk(
   }
   await comparison.lookAgain(own);
   const places = [...sources.map((source) => locateSource(source)[1]), ...comparison.linkedFolders];
-  const findings = await comparison.conclude();
-  await requireStillThere(archive, digest);
   return {
-    ...findings,
+    ...(await comparison.conclude()),
     compared: counterparts,
     beside,
     archiveInside: sourcesAround(places, archive.path),

@@ -1,3 +1,4 @@
+import type { Archive } from '../../archive/archive.js';
 import { archiveIn, storedArchiveIn, withArchiveFile } from '../../archive/open-archive.js';
 import { protectionWhenWhole } from '../../archive/parity/protection.js';
 import { ColdframeError, orDamage } from '../../base/errors.js';
@@ -8,6 +9,7 @@ import { allDamage, assessProtection, explainUnreadable } from './assess.js';
 import { checkedAmong } from './check-entries.js';
 import type { VerifyRequest } from './request.js';
 import { verifySet } from './set/verify-set.js';
+import { whileStillThere } from './still-there.js';
 
 export function requireNoSelection({ against, include }: VerifyRequest): void {
   if (against || include?.length) {
@@ -16,6 +18,30 @@ export function requireNoSelection({ against, include }: VerifyRequest): void {
       'A check of the stored bytes cannot select or compare files.',
     );
   }
+}
+
+async function auditStored(open: Archive, job: Job): Promise<VerifyReport> {
+  const [{ length }, { size }] = [open.last, open.stored];
+  job.begin('verifying', length);
+  const audited = await auditOnPool(open, job);
+  const info = open.info();
+  const damage = allDamage(open, audited);
+  const ok = damage.length === 0;
+  return {
+    ...info,
+    ok,
+    storedOnly: true,
+    entries: [],
+    checked: checkedAmong([]),
+    damage,
+    damagedFiles: [],
+    uncommittedBytes: Math.max(0, size - length),
+    protection: ok ? protectionWhenWhole(open) : await assessProtection(open, damage, false, job),
+    parts: [],
+    differences: null,
+    ...job.dispatcher.report(),
+    elapsedMs: job.elapsedMs,
+  };
 }
 
 /**
@@ -36,27 +62,8 @@ export function verifyStored(
       usesKey ? archiveIn(file, path, { commit, keyring }) : storedArchiveIn(file, path, commit),
     );
     if (open instanceof ColdframeError) throw await explainUnreadable(open, path, file, job);
-    if (open.set) return verifySet(open, { commit, storedOnly: true }, job);
-    const [{ length }, { size }] = [open.last, file];
-    job.begin('verifying', length);
-    const audited = await auditOnPool(open, job);
-    const info = open.info();
-    const damage = allDamage(open, audited);
-    const ok = damage.length === 0;
-    return {
-      ...info,
-      ok,
-      storedOnly: true,
-      entries: [],
-      checked: checkedAmong([]),
-      damage,
-      damagedFiles: [],
-      uncommittedBytes: Math.max(0, size - length),
-      protection: ok ? protectionWhenWhole(open) : await assessProtection(open, damage, false, job),
-      parts: [],
-      differences: null,
-      ...job.dispatcher.report(),
-      elapsedMs: job.elapsedMs,
-    };
+    return whileStillThere(open, () =>
+      open.set ? verifySet(open, { commit, storedOnly: true }, job) : auditStored(open, job),
+    );
   });
 }

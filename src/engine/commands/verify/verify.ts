@@ -24,6 +24,7 @@ import { pairWithArchive } from './counterparts.js';
 import { EXPECT_DIGEST_OPTION, heldToDigest } from './expected-digest.js';
 import { readsAll, type VerifyRequest } from './request.js';
 import { verifySet } from './set/verify-set.js';
+import { whileStillThere } from './still-there.js';
 import { verifyStored } from './stored-only.js';
 
 export const VERIFY_OPTIONS = {
@@ -97,7 +98,7 @@ export function verifyWith(path: string, request: VerifyRequest, job: Job): Prom
       archiveIn(file, path, { commit: request.commit, keyring: job.keyring }),
     );
     if (open instanceof ColdframeError) throw await explainUnreadable(open, path, file, job);
-    return (open.set ? verifySet : verifyOpen)(open, request, job);
+    return whileStillThere(open, () => (open.set ? verifySet : verifyOpen)(open, request, job));
   });
 }
 

@@ -1,5 +1,6 @@
 // The work of verifying a set, in units that may run in any order, in any process, and more than once.
 import type { Archive } from '../../../archive/archive.js';
+import type { PartFiles } from '../../../archive/set/part-files.js';
 import type { PartRow } from '../../../archive/set/records.js';
 import { groupsOf, sum } from '../../../base/collections.js';
 import type { OnEntries } from '../../../files/entry-sink.js';
@@ -8,6 +9,7 @@ import { streamSelected } from '../../../files/select-entries.js';
 import type { Job } from '../../../pipeline/job.js';
 import type { Progress } from '../../../runtime/progress.js';
 import { readsAll, type VerifyScope } from '../request.js';
+import { stampOfPart, type StampedPart } from '../still-there.js';
 import { verifyPart, type PartOrder, type PartResult } from './verify-part.js';
 
 /** A run of parts. JSON can hold it. */
@@ -17,6 +19,8 @@ export interface VerifyUnit {
   bytes: number;
   files: number;
 }
+
+export type VerifiedPart = PartResult & StampedPart;
 
 export interface UnitHooks {
   onEntries?: OnEntries;
@@ -57,16 +61,18 @@ export async function verifyUnit(
   scope: VerifyScope,
   job: Job,
   { onEntries, progress = startOfVerifying([unit]) }: UnitHooks = {},
-): Promise<PartResult[]> {
+): Promise<VerifiedPart[]> {
   const order: PartOrder = { index, scope, onEntries, spans: new Map() };
+  const { folder } = index.partFiles as PartFiles;
   const names = new Set(unit.parts);
-  const results: PartResult[] = [];
+  const results: VerifiedPart[] = [];
   let { doneBytes, doneFiles } = progress;
   job.pool.expect(progress.totalBytes, progress.totalFiles);
   try {
     for (const row of allPartsOf(index).filter(({ name }) => names.has(name))) {
       job.showAs({ ...progress, doneBytes, doneFiles }, row.bytes, row.files);
-      results.push(await verifyPart(order, row, job));
+      const stamp = stampOfPart(folder, row.name);
+      results.push({ ...(await verifyPart(order, row, job)), stamp });
       [doneBytes, doneFiles] = [doneBytes + row.bytes, doneFiles + row.files];
       await job.advance();
     }

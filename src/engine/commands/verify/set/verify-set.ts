@@ -1,7 +1,8 @@
 import type { Archive } from '../../../archive/archive.js';
 import type { Entry } from '../../../archive/catalog/entry.js';
 import type { PartFiles } from '../../../archive/set/part-files.js';
-import { strayParts } from '../../../archive/set/strays.js';
+import { strayParts, type Stray } from '../../../archive/set/strays.js';
+import { fromIndexIn } from '../../../archive/set/work-folder.js';
 import { inRuns, sum } from '../../../base/collections.js';
 import { comparePaths } from '../../../base/path-text.js';
 import { BATCH_ENTRIES, EntrySink, type OnEntries } from '../../../files/entry-sink.js';
@@ -15,7 +16,14 @@ import { allDamage, assessProtection } from '../assess.js';
 import { allChecked, checkEntries, checkedAmong, damagedAmong } from '../check-entries.js';
 import { pairWithArchive, type Pairing } from '../counterparts.js';
 import { readsAll, type VerifyRequest, type VerifyScope } from '../request.js';
-import { allPartsOf, startOfVerifying, verifyUnit, verifyUnitsOf } from './units.js';
+import { requireSameParts } from '../still-there.js';
+import {
+  allPartsOf,
+  startOfVerifying,
+  verifyUnit,
+  verifyUnitsOf,
+  type VerifiedPart,
+} from './units.js';
 import type { PartResult } from './verify-part.js';
 
 export interface JoinHooks {
@@ -93,10 +101,17 @@ function protectionOfSet(
   };
 }
 
+/** An `add` that has ended since the index was opened has listed its parts. */
+function stillUnlisted(folder: string, strays: Stray[]): Stray[] {
+  if (strays.length === 0) return [];
+  const listed = new Set(fromIndexIn(folder, ({ set }) => set?.parts.map(({ name }) => name)));
+  return strays.filter(({ name }) => !listed.has(name));
+}
+
 /** Checks the index itself, and makes the report from the results of all the units. It has no `entries`. */
 export async function joinVerification(
   index: Archive,
-  results: PartResult[],
+  results: VerifiedPart[],
   scope: VerifyScope,
   job: Job,
   { onEntries, pairing }: JoinHooks = {},
@@ -121,7 +136,9 @@ export async function joinVerification(
     results.flatMap(({ name, protection }) => (protection.mendable === false ? name : [])),
   );
   const isUsable = (name: string): boolean => !lost.has(name);
-  const strays = readsAll(scope) ? strayParts(index, folder, { isUsable }) : [];
+  const strays = readsAll(scope)
+    ? stillUnlisted(folder, strayParts(index, folder, { isUsable }))
+    : [];
   const others: Damage[] = [
     ...(isDisputed ? [{ what: `the index does not list what its parts do${about}` }] : []),
     ...strays.map(({ name: part, isNeeded }) => ({
@@ -141,6 +158,10 @@ export async function joinVerification(
     return { name, status, mendable: protection?.mendable ?? null };
   });
   const differences = pairing ? await compareWithDisk(index, pairing, job, include) : null;
+  requireSameParts(
+    folder,
+    results.filter((one) => one.damage.length === 0),
+  );
   return {
     ...info,
     ok: damage.length + damagedFiles.length === 0 && !hasDifferences(differences),
@@ -177,7 +198,7 @@ export async function verifySet(
   const units = verifyUnitsOf(index, request);
   const pairing = against && pairWithArchive(index, against);
   const progress = startOfVerifying(units);
-  const results: PartResult[] = [];
+  const results: VerifiedPart[] = [];
   for (const unit of units) {
     results.push(
       ...(await verifyUnit(index, unit, request, job, { onEntries: sink.take, progress })),
