@@ -12,6 +12,7 @@ import {
   verify,
   type AddOptions,
 } from '../../../src/engine/index.js';
+import { coldframe } from '../../support/cli.js';
 import { noise, reproducible, scratchFolder, writeTree } from '../../support/files.js';
 import { systemError, watchedStorage } from '../../support/storage.js';
 
