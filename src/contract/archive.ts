@@ -124,6 +124,8 @@ export type KnownProtection = Omit<Protection, 'fullBytes'> & { fullBytes?: numb
 export interface ArchiveSummary extends Omit<ArchiveInfo, 'omitted' | 'damage' | 'set'> {
   set: ShownSet | null;
   absent: Required<AbsentParts> | null;
+  /** Parts that an interrupted job has replaced, and that are still in the set's folder. */
+  oldParts: Page<string>;
   /** Of a part that was opened alone: the folder that it lies in, if that is its set. */
   setFolder: string | null;
   damage: Page<string>;

@@ -7,6 +7,7 @@ const JOBS = [
   'protect',
   'repair',
   'reindex',
+  'clearOldParts',
   'encrypt',
   'changeKeys',
   'export',

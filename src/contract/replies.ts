@@ -92,6 +92,7 @@ export interface EngineReplies extends PlanReplies, InspectReplies, KeyReplies {
   protect: { warnings: string[] };
   repair: Mending;
   reindex: Reindexing;
+  clearOldParts: { warnings: string[] };
   export: Exported;
   report: { damaged: boolean; absent: AbsentParts | null };
 }

@@ -118,6 +118,7 @@ export function engineSchemas(picked: PickedPath) {
     repair: file.extend({ output: picked('output') }),
     /** `force` goes on though parts are missing. */
     reindex: file.extend({ force: z.boolean() }),
+    clearOldParts: view,
     export: view.extend({
       format: z.enum(EXPORT_FORMATS),
       output: picked('output'),

@@ -44,6 +44,7 @@ export const JOB_STEPS: Record<JobName, StepPlan[]> = {
     VERIFY,
   ],
   reindex: [{ name: 'Rebuild the index', stages: ['scanning', 'protecting', 'checking'] }],
+  clearOldParts: [{ name: 'Check the new parts', stages: ['checking', 'verifying'] }],
   export: [
     { name: 'Write', stages: ['restoring', 'scanning', 'packing', 'protecting'] },
     READ_BACK,

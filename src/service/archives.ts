@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ArchiveRef, Selection } from '../contract/requests.js';
 import { Keyring } from '../engine/archive/keys/keyring.js';
 import { withArchive } from '../engine/archive/open-archive.js';
+import { setFolderOf } from '../engine/archive/set/places.js';
 import {
   type ArchiveInfo,
   ColdframeError,
@@ -14,6 +15,7 @@ import {
 import { countLeading } from '../engine/base/ranges.js';
 import { byPath } from '../engine/base/path-text.js';
 import { type EntryOutline, outline, reportsAt } from '../engine/inspect/outline.js';
+import { realPath } from '../engine/store/disk.js';
 import { needsAbsentPart } from './absent-parts.js';
 import { type CommitChecks, commitKey, type Copy, doubted, isDamaged, stampOf } from './copies.js';
 import { applyNotes, explained } from './notes.js';
@@ -54,6 +56,9 @@ async function* otherCommits(
     if (other) yield other;
   }
 }
+
+const placeOfArchive = ({ archive }: ArchiveInfo): string =>
+  realPath(setFolderOf(archive) ?? archive);
 
 export function isLastCommit({ commit, commits }: ArchiveInfo): boolean {
   return commit === commits.at(-1)?.number;
@@ -175,6 +180,25 @@ export class Archives {
     await Promise.all(digests.map((digest) => this.records.erase(digest)));
   }
 
+  /** Runs a job that writes the last commit again, and erases the old records. If it is cut short, `open` does that. */
+  async erasingRecords<T>({ info, stamp }: OpenArchive, job: () => Promise<T>): Promise<T> {
+    const place = placeOfArchive(info);
+    const erasure = { digests: await this.digestsOf(info), stamp };
+    await this.records.planErasure(place, erasure);
+    const result = await job();
+    await this.records.carryOut(place, erasure);
+    return result;
+  }
+
+  private async finishErasure(listed: ArchiveInfo): Promise<void> {
+    const place = placeOfArchive(listed);
+    const erasure = await this.records.plannedErasure(place);
+    // Damage may hide a commit that is still there.
+    if (!erasure || listed.damage.length > 0) return;
+    const now = await this.digestsOf(listed);
+    if (!now.includes(erasure.digests[0] ?? '')) await this.records.carryOut(place, erasure);
+  }
+
   /** The last commit, or an earlier one, as the file now has it. */
   async open(archive: string, commit?: number): Promise<OpenArchive> {
     const [stamp, partStamps] = await Promise.all([stampOf(archive), partStampsOf(archive)]);
@@ -186,6 +210,8 @@ export class Archives {
 
     const { keyring } = this;
     const { info: listed, entries } = await outline(archive, { commit, keyring });
+    // Where the records cannot be changed, the archive must still open.
+    await this.finishErasure(listed).catch(() => undefined);
     const records = await this.recordsOf(listed);
     const record = await records.read(listed.digest);
     const copy = await records.readCopy(stamp);

@@ -7,6 +7,7 @@ import { stampOf } from './copies.js';
 import { saveExport } from './export-job.js';
 import { beforeWriting, recordVerify, verifyAndRecord } from './job-results.js';
 import { listOf, pathListOf, renamedListOf } from './name-lists.js';
+import { clearOldParts } from './old-parts.js';
 import type { OpenedPlaces } from './opened.js';
 import { allSources } from './originals.js';
 import { partStampsOf } from './parts.js';
@@ -97,6 +98,11 @@ export function jobHandlers(
         renamed: listOf(renamed.map(({ name }) => name)),
         warnings,
       };
+    },
+
+    async clearOldParts(view, call) {
+      await archives.reread(view);
+      return clearOldParts(view.archive, call);
     },
 
     export: (request, call) => saveExport(archives, request, call),

@@ -3,7 +3,14 @@ import { age } from '../engine/archive/keys/age.js';
 import { Keyring, type Secrets } from '../engine/archive/keys/keyring.js';
 import { possibleParts } from '../engine/archive/set/places.js';
 import { alreadyExists } from '../engine/base/errors.js';
-import { ColdframeError, encrypt, info, keys, type PackOptions } from '../engine/index.js';
+import {
+  ColdframeError,
+  encrypt,
+  info,
+  keys,
+  type KeysReport,
+  type PackOptions,
+} from '../engine/index.js';
 import { unlockJob } from '../engine/pipeline/commit/unfinished-job.js';
 import { sourcesAround } from '../engine/pipeline/scan/archive-place.js';
 import { keyOfParts } from '../engine/pipeline/sets/reindex/found-parts.js';
@@ -86,15 +93,14 @@ export function keyHandlers(archives: Archives, places: OpenedPlaces): Handlers<
       const before = await beforeRewriting(await archives.reread(view), call);
       // A mounted folder would hold the old file open.
       if (remove.length > 0) await places.close(({ archive }) => archive === view.archive);
-      const stale = await archives.digestsOf(before.info);
-      const report = await withSecrets(session, {}, (keyring) => {
-        keyring.learnFrom(session);
-        return keys(view.archive, { ...call, keyring, addPassphrase, addRecipients, remove });
-      });
-      if (report.keysRemoved > 0) {
-        await archives.eraseRecords(stale);
-        await recordRewrite(archives, before);
-      } else await recordNewKeys(archives, before);
+      const change = (): Promise<KeysReport> =>
+        withSecrets(session, {}, (keyring) => {
+          keyring.learnFrom(session);
+          return keys(view.archive, { ...call, keyring, addPassphrase, addRecipients, remove });
+        });
+      const removesAny = remove.some((name) => !addRecipients.includes(name));
+      const report = await (removesAny ? archives.erasingRecords(before, change) : change());
+      await (report.keysRemoved > 0 ? recordRewrite : recordNewKeys)(archives, before);
       return { warnings: report.warnings };
     },
 

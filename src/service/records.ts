@@ -24,6 +24,17 @@ function nameOfCopy(stamp: string): string {
   return `copy-${createHash('sha256').update(stamp).digest('hex')}`;
 }
 
+function nameOfErasure(place: string): string {
+  return `erasure-${createHash('sha256').update(place).digest('hex')}`;
+}
+
+/** The records that must go once an archive is written again. */
+export interface Erasure {
+  /** Of its commits, the last one first. */
+  digests: string[];
+  stamp: string;
+}
+
 /** Records on disk: of each commit by its digest, and of each copy by its stamp. Losing one loses no data. */
 export class Records {
   constructor(
@@ -78,6 +89,21 @@ export class Records {
   async eraseCopy(stamp: string): Promise<void> {
     this.copies.delete(stamp);
     await this.dropCopy(stamp);
+  }
+
+  /** It names no file, and is kept in the clear: the job may change the archive's key. */
+  async planErasure(place: string, erasure: Erasure): Promise<void> {
+    await this.save(nameOfErasure(place), erasure);
+  }
+
+  async plannedErasure(place: string): Promise<Erasure | undefined> {
+    const { digests, stamp = '' }: Partial<Erasure> = await this.load(nameOfErasure(place));
+    return digests && { digests, stamp };
+  }
+
+  async carryOut(place: string, { digests, stamp }: Erasure): Promise<void> {
+    await Promise.all([...digests.map((digest) => this.erase(digest)), this.eraseCopy(stamp)]);
+    await this.erase(nameOfErasure(place));
   }
 
   private dropCopy(stamp: string): Promise<void> {

@@ -67,17 +67,16 @@ export function removalHandlers(
       const { info, entries, stamp } = before;
       const record = { ...before.record, sources: await allSources(archives, before) };
       const removed = chosen.nodes.map(({ path }) => path);
-      const digests = await archives.digestsOf(info);
-      const removal = chosen.paths.length > 0 && (await remove(view.archive, chosen.paths, call));
-      // A folder or a copy would go on showing what was erased.
-      if (removal) await places.close(({ archive }) => archive === view.archive);
       // The app's own records could otherwise keep an erased name.
-      await archives.eraseRecords(digests);
-      if (!removal) {
+      if (chosen.paths.length === 0) {
+        await archives.eraseRecords(await archives.digestsOf(info));
         await archives.keep(info, entries, withoutNames(record, removed, entries), stamp);
         return { warnings: [] };
       }
-      const { copiesKept, warnings } = removal;
+      const { copiesKept, warnings } = await archives
+        .erasingRecords(before, () => remove(view.archive, chosen.paths, call))
+        // A folder or a copy would go on showing what was erased, and a job that fails may have counted.
+        .finally(() => places.close(({ archive }) => archive === view.archive));
       await recordRewrite(archives, { ...before, record }, { removed, copiesKept });
       return { warnings };
     },

@@ -5,6 +5,7 @@ import { sourcesAround } from '../engine/pipeline/scan/archive-place.js';
 import { absentPartsOf } from './absent-parts.js';
 import { changedIn, checksIn, isKnownDamaged, type OpenArchive } from './archives.js';
 import { listOf, pathListOf } from './name-lists.js';
+import { oldPartsIn } from './old-parts.js';
 import { shownSet } from './parts.js';
 import { omissionsOf } from './window-words.js';
 
@@ -53,6 +54,7 @@ export function summaryOf(open: OpenArchive): Omit<ArchiveSummary, 'setFolder'> 
     ...sums,
     set: facts.set && shownSet(facts.set, copy, open.partStamps),
     absent: absentPartsOf(open, entries),
+    oldParts: listOf(oldPartsIn(facts.archive)),
     checks,
     kinds: DATA_KINDS.flatMap((kind) => kinds.get(kind) ?? []),
     damage: listOf(damage.map(({ what }) => what)),

@@ -3,8 +3,10 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { hasFaultyIndex, verdictOf } from '../../src/renderer/screens/archive/verdict.js';
 import * as entryLimit from '../../src/engine/runtime/entry-limit.js';
+import { diskStorage } from '../../src/engine/store/storage.js';
 import { flipByte, noise, writeTree } from '../support/files.js';
 import { KIB, PART_BYTES, partsIn, subjects } from '../support/sets.js';
+import { fullDriveAt, systemError } from '../support/storage.js';
 import { allOf, BY_PATH, planOf, session } from './session.js';
 
 const ALL_MATCHED = { tone: 'good', text: 'Every file was restored and matched.' };
@@ -183,4 +185,31 @@ test('a set that the window has no room for is refused in words', async () => {
   vi.spyOn(entryLimit, 'roomForEntries').mockReturnValueOnce(10);
   await expect(summary()).rejects.toThrow('It holds 17 files and folders, and the window has room');
   expect(await verdict()).toEqual(ALL_MATCHED);
+});
+
+test('a Remove that is cut short after its index is shown, and can be finished', async () => {
+  const app = await setSession({ 'Jane Doe': Buffer.from('one'), other: Buffer.from('two') });
+  const { archive, ask, erase, parts, recorded, restart, summary, view } = app;
+  await ask('verify', { ...(await view()), against: [writeTree(app.lab, { 'Jane Doe': 'new' })] });
+  fullDriveAt(/index\.cfi/);
+  await expect(erase('jane')).rejects.toThrow('no space');
+  restart();
+  expect(await summary()).toMatchObject({ files: 2, oldParts: { total: 0 } });
+  expect(recorded()).toContain('Jane Doe');
+
+  const { remove } = diskStorage;
+  const failing = vi.spyOn(diskStorage, 'remove').mockImplementation((path) => {
+    if (path.endsWith(parts[0])) throw systemError('EIO');
+    remove(path);
+  });
+  await expect(erase('jane').finally(() => failing.mockRestore())).rejects.toThrow('changed');
+  restart();
+  expect(await summary()).toMatchObject({ files: 1, oldParts: { rows: parts } });
+  expect(recorded()).not.toContain('Jane Doe');
+
+  await ask('verify', await view());
+  await ask('clearOldParts', await view());
+  expect((await summary()).oldParts.total).toBe(0);
+  expect(fs.readdirSync(archive)).toHaveLength(2);
+  expect(await app.verdict()).toEqual(ALL_MATCHED);
 });

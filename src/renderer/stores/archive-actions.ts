@@ -126,6 +126,13 @@ export const useArchiveActions = defineStore('archive-actions', () => {
     });
   }
 
+  async function clearOldParts(): Promise<void> {
+    await run('clearOldParts', view(), ({ warnings }) => {
+      const title = 'The old parts are deleted here. Delete them in any copy of the set too.';
+      shell.notice = changeNotice(title, warnings);
+    });
+  }
+
   async function chooseEncryptedCopy(): Promise<void> {
     const { archive: beside, digest } = view();
     const format = archive.summary?.set ? 'cfs' : 'cfa';
@@ -202,6 +209,7 @@ export const useArchiveActions = defineStore('archive-actions', () => {
     add,
     remove,
     protect,
+    clearOldParts,
     repair,
     encryptedCopy,
     chooseEncryptedCopy,

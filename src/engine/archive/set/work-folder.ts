@@ -194,9 +194,15 @@ export class WorkFolder extends NoteFolder {
     if (!claim) return [];
     if (this.isPending(claim))
       return claim.isCopy ? archivesInFolder(this.folder) : this.partsOf(claim);
+    return this.oldParts();
+  }
+
+  /** Those that a job has replaced in the index, and has not deleted. */
+  oldParts(): string[] {
+    const { claim, folder } = this;
     // With any other index, nothing says that they are not needed.
-    const retired = indexDigestIn(this.folder) === claim.after ? claim.retired : undefined;
-    return retired?.filter((name) => exists(join(this.folder, name))) ?? [];
+    if (!claim?.retired || indexDigestIn(folder) !== claim.after) return [];
+    return claim.retired.filter((name) => exists(join(folder, name)));
   }
 
   /**

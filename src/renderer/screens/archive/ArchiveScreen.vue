@@ -50,7 +50,7 @@ const remedy = computed(() => {
 });
 const openSet = (): Promise<void> => commands.openSet(archive.summary?.archive);
 const concerns = computed(() =>
-  archive.summary ? concernsOf(archive.summary, remedy.value, openSet) : [],
+  archive.summary ? concernsOf(archive.summary, remedy.value, openSet, actions.clearOldParts) : [],
 );
 
 // While the user was in another program, the file may have been moved or replaced.

@@ -59,6 +59,17 @@ function partNotice({ partOf, setFolder }: ArchiveSummary, openSet: () => void):
   };
 }
 
+function oldPartsNotice({ oldParts }: ArchiveSummary, clear: () => void): Notice | null {
+  if (oldParts.total === 0) return null;
+  return {
+    tone: 'warn',
+    title: `An interrupted job has left ${plural(oldParts.total, 'old part')} in this set.`,
+    text: 'Old parts still hold any file that it erased, and open with any key that it removed.',
+    lists: [{ label: 'left behind', names: oldParts }],
+    action: { label: 'Clear away', run: clear },
+  };
+}
+
 function placeNotice({ inside }: ArchiveSummary): Notice | null {
   if (inside.length === 0) return null;
   const title = `The archive lies inside ${inside.map(shown).join(' and ')}.`;
@@ -127,9 +138,11 @@ export function concernsOf(
   summary: ArchiveSummary,
   remedy: Notice['action'],
   openSet: () => void,
+  clearOldParts: () => void,
 ): Notice[] {
   return [
     damageNotice(summary, remedy),
+    oldPartsNotice(summary, clearOldParts),
     recallNotice(summary),
     partNotice(summary, openSet),
     placeNotice(summary),
