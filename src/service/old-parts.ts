@@ -2,21 +2,10 @@
 // that job again, since what it removed is no longer listed.
 import { KEY_OPTIONS } from '../engine/archive/keys/key-options.js';
 import { setFolderOf } from '../engine/archive/set/places.js';
-import { WorkFolder } from '../engine/archive/set/work-folder.js';
 import { withLockedSet } from '../engine/commands/sets/locked-set.js';
 import { JOB_OPTIONS } from '../engine/options.js';
 import { runJob } from '../engine/pipeline/job.js';
 import type { Call } from './call.js';
-
-export function oldPartsIn(archive: string): string[] {
-  const folder = setFolderOf(archive);
-  try {
-    return folder === undefined ? [] : new WorkFolder(folder).oldParts();
-  } catch {
-    // Only its owner may look into a job's folder.
-    return [];
-  }
-}
 
 export async function clearOldParts(archive: string, call: Call): Promise<{ warnings: string[] }> {
   const folder = setFolderOf(archive);

@@ -1,11 +1,11 @@
 import type { ArchiveSummary, KindSizes } from '../contract/archive.js';
 import { bytesAtCommit } from '../engine/files/commit-size.js';
 import { type ArchiveInfo, DATA_KINDS, type DataKind, type Omission } from '../engine/index.js';
+import { oldPartsIn } from '../engine/archive/set/old-parts.js';
 import { sourcesAround } from '../engine/pipeline/scan/archive-place.js';
 import { absentPartsOf } from './absent-parts.js';
 import { changedIn, checksIn, isKnownDamaged, type OpenArchive } from './archives.js';
 import { listOf, pathListOf } from './name-lists.js';
-import { oldPartsIn } from './old-parts.js';
 import { shownSet } from './parts.js';
 import { omissionsOf } from './window-words.js';
 

@@ -1,5 +1,5 @@
 import { groupsOf } from '../../engine/base/collections.js';
-import { counted, grouped, sized } from '../../engine/base/wording.js';
+import { counted, grouped, sized, someOf } from '../../engine/base/wording.js';
 import { VERIFY_MANY_OPTIONS, digestsFor } from '../../engine/commands/verify/many.js';
 import { VERIFY_OPTIONS } from '../../engine/commands/verify/verify.js';
 import { deviceSentences } from '../../engine/device-words.js';
@@ -90,6 +90,13 @@ function wholeLines(report: VerifyReport, inclusion: Inclusion): string[] {
   ];
 }
 
+function oldPartLines({ oldParts }: VerifyReport): string[] {
+  if (oldParts.length === 0) return [];
+  return [
+    `An interrupted job has left old parts, which still hold any file that it erased and open with any key that it removed: ${someOf(oldParts)}. Run that command again to clear them away.`,
+  ];
+}
+
 export function verifyOutcome(report: VerifyReport, { include }: VerifyOptions): Outcome {
   const inclusion = new Inclusion(include);
   const { differences, damagedFiles, uncommittedBytes } = report;
@@ -126,6 +133,7 @@ export function verifyOutcome(report: VerifyReport, { include }: VerifyOptions):
       ...(differences ? comparisonLines(differences, inclusion.isAll ? files : report.files) : []),
     ],
     problems: [
+      ...oldPartLines(report),
       ...damageLines(report.damage),
       ...(differences?.archiveInside.map(insideSentence) ?? []),
       ...(differences?.keyInside.map(keyInsideSentence) ?? []),

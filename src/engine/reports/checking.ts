@@ -81,6 +81,8 @@ export interface VerifyReport extends ArchiveInfo, DeviceReport {
   protection: Protection;
   /** Of a set: each part that its index lists, and then any that is stray. */
   parts: PartVerdict[];
+  /** Of a set: parts that an interrupted job has replaced. They still hold what it erased, under the old keys. */
+  oldParts: string[];
   differences: Differences | null;
   /** Only with `expectDigest`: that digest, and the commit that has it, if any does. */
   expected?: { digest: string; commit: number | null };

@@ -6,6 +6,7 @@ import { indexDigestIn } from '../../../src/engine/archive/set/work-folder.js';
 import { add, encrypt, keys, pack, repair, verify } from '../../../src/engine/index.js';
 import type { Storage } from '../../../src/engine/store/storage.js';
 import { QUICK } from '../../support/changed-sets.js';
+import { coldframe } from '../../support/cli.js';
 import { scratchFolder, writeTree } from '../../support/files.js';
 import { keyPair } from '../../support/keys.js';
 import { AS_SET, pathsIn, savedIndex } from '../../support/mixed-up-sets.js';
@@ -108,6 +109,10 @@ describe('the removal of a passphrase', () => {
     const { set, removal, hasCounted } = await withTwoPassphrases();
     const own = { remove: removal.remove, passphrase: 'leaves' };
     await killed(set, hasCounted, (storage) => keys(set, { ...own, storage }));
+    expect(coldframe(['verify', set, '--stored-only'])).toMatchObject({
+      status: 0,
+      err: expect.stringContaining('left old parts'),
+    });
     await expect(keys(set, own)).rejects.toThrow('have now been cleared away');
     expect(fs.readdirSync(set)).toHaveLength(2);
   });

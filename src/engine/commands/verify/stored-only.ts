@@ -38,6 +38,7 @@ async function auditStored(open: Archive, job: Job): Promise<VerifyReport> {
     uncommittedBytes: Math.max(0, size - length),
     protection: ok ? protectionWhenWhole(open) : await assessProtection(open, damage, false, job),
     parts: [],
+    oldParts: [],
     differences: null,
     ...job.dispatcher.report(),
     elapsedMs: job.elapsedMs,

@@ -84,6 +84,7 @@ async function verifyOpen(open: Archive, request: VerifyRequest, job: Job): Prom
     uncommittedBytes: Math.max(0, size - length),
     protection,
     parts: [],
+    oldParts: [],
     differences,
     ...job.dispatcher.report(),
     elapsedMs: job.elapsedMs,

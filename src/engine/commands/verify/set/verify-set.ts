@@ -1,5 +1,6 @@
 import type { Archive } from '../../../archive/archive.js';
 import type { Entry } from '../../../archive/catalog/entry.js';
+import { oldPartsIn } from '../../../archive/set/old-parts.js';
 import type { PartFiles } from '../../../archive/set/part-files.js';
 import { strayParts, type Stray } from '../../../archive/set/strays.js';
 import { fromIndexIn } from '../../../archive/set/work-folder.js';
@@ -167,6 +168,7 @@ export async function joinVerification(
     ok: damage.length + damagedFiles.length === 0 && !hasDifferences(differences),
     ...{ storedOnly, entries: [], damage, damagedFiles, differences },
     checked: allChecked([...results, rest].map(({ checked }) => checked)),
+    oldParts: oldPartsIn(folder),
     uncommittedBytes: Math.max(0, index.stored.size - index.last.length),
     protection: protectionOfSet(indexProtection, results, {
       // Nothing here shows that the needed strays are whole, or all there.
