@@ -176,6 +176,12 @@ export class Archives {
     return [...digests];
   }
 
+  /** With those that a set's commits had before, whose records name the same files. The open one is first. */
+  async digestsEver(listed: ArchiveInfo): Promise<string[]> {
+    const earlier = listed.set ? await this.records.digestsOfSet(listed.set.id) : [];
+    return [...new Set([...(await this.digestsOf(listed)), ...earlier])];
+  }
+
   async eraseRecords(digests: string[]): Promise<void> {
     await Promise.all(digests.map((digest) => this.records.erase(digest)));
   }
@@ -183,7 +189,7 @@ export class Archives {
   /** Runs a job that writes the last commit again, and erases the old records. If it is cut short, `open` does that. */
   async erasingRecords<T>({ info, stamp }: OpenArchive, job: () => Promise<T>): Promise<T> {
     const place = placeOfArchive(info);
-    const erasure = { digests: await this.digestsOf(info), stamp };
+    const erasure = { digests: await this.digestsEver(info), stamp };
     await this.records.planErasure(place, erasure);
     const result = await job();
     await this.records.carryOut(place, erasure);
@@ -258,6 +264,7 @@ export class Archives {
     const copy = await records.readCopy(stamp);
     const partStamps = await partStampsOf(info.archive);
     this.current = assemble({ info, entries, record, stamp }, copy, partStamps, this.keyring);
+    if (info.set) await this.records.noteInSet(info.set.id, info.digest);
     await records.write(info.digest, record);
   }
 

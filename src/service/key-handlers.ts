@@ -112,7 +112,7 @@ export function keyHandlers(archives: Archives, places: OpenedPlaces): Handlers<
         encrypt(view.archive, output, { ...call, ...options, force: true }),
       );
       // The records of the plain archive name its files, and would outlast it.
-      await archives.eraseRecords(await archives.digestsOf(before.info));
+      await archives.eraseRecords(await archives.digestsEver(before.info));
       await recordRewrite(archives, { ...before, info: { ...before.info, archive: output } });
       return { warnings };
     },

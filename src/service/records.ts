@@ -28,6 +28,10 @@ function nameOfErasure(place: string): string {
   return `erasure-${createHash('sha256').update(place).digest('hex')}`;
 }
 
+function nameOfSet(id: string): string {
+  return `set-${createHash('sha256').update(id).digest('hex')}`;
+}
+
 /** The records that must go once an archive is written again. */
 export interface Erasure {
   /** Of its commits, the last one first. */
@@ -89,6 +93,17 @@ export class Records {
   async eraseCopy(stamp: string): Promise<void> {
     this.copies.delete(stamp);
     await this.dropCopy(stamp);
+  }
+
+  /** Of all the commits of a set that have had a record. They change whenever a part is written again. */
+  async digestsOfSet(id: string): Promise<string[]> {
+    const { digests = [] }: { digests?: string[] } = await this.load(nameOfSet(id));
+    return digests;
+  }
+
+  async noteInSet(id: string, digest: string): Promise<void> {
+    const known = await this.digestsOfSet(id);
+    if (!known.includes(digest)) await this.save(nameOfSet(id), { digests: [...known, digest] });
   }
 
   /** It names no file, and is kept in the clear: the job may change the archive's key. */

@@ -69,7 +69,7 @@ export function removalHandlers(
       const removed = chosen.nodes.map(({ path }) => path);
       // The app's own records could otherwise keep an erased name.
       if (chosen.paths.length === 0) {
-        await archives.eraseRecords(await archives.digestsOf(info));
+        await archives.eraseRecords(await archives.digestsEver(info));
         await archives.keep(info, entries, withoutNames(record, removed, entries), stamp);
         return { warnings: [] };
       }

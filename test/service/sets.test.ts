@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { hasFaultyIndex, verdictOf } from '../../src/renderer/screens/archive/verdict.js';
+import { protect } from '../../src/engine/index.js';
 import * as entryLimit from '../../src/engine/runtime/entry-limit.js';
 import { diskStorage } from '../../src/engine/store/storage.js';
 import { flipByte, noise, writeTree } from '../support/files.js';
@@ -212,4 +213,15 @@ test('a Remove that is cut short after its index is shown, and can be finished',
   expect((await summary()).oldParts.total).toBe(0);
   expect(fs.readdirSync(archive)).toHaveLength(2);
   expect(await app.verdict()).toEqual(ALL_MATCHED);
+});
+
+test('Remove erases a name from the records that a set had before its parts were written again', async () => {
+  const app = await setSession({ 'Jane Doe': Buffer.from('one'), other: Buffer.from('two') });
+  const { archive, ask, erase, recorded, view } = app;
+  await ask('verify', { ...(await view()), against: [writeTree(app.lab, { 'Jane Doe': 'new' })] });
+  await ask('protect', { ...(await view()), parity: 5 });
+  await protect(archive, 10);
+  expect(recorded()).toContain('Jane Doe');
+  await erase('jane');
+  expect(recorded()).not.toContain('Jane Doe');
 });
