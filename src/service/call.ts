@@ -14,6 +14,7 @@ export interface Call extends Pick<KeyOptions, 'keyring'> {
   signal: AbortSignal;
   onProgress: (progress: Progress) => void;
   onFile: (file: FileReport) => void;
+  onDamage?: () => Promise<void>;
   /** The stamp of what lay at the request's output when the user picked that. */
   replaces?: string;
   /** Says that the job will not need a stage, so that the window does not count it as a step. */

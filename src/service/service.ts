@@ -44,16 +44,20 @@ export function createService(recordsFolder: string): Service {
   };
 
   return async (name, input, call) => {
+    const distrust = async (): Promise<void> => {
+      if ('archive' in input) await archives.distrust(input.archive);
+    };
+    const onDamage = (): Promise<void> => distrust().catch(() => undefined);
     try {
       // A job may replace the archive, which must not be held open then.
       if (isJob(name)) inspections.close();
       return {
         ok: true,
-        value: await handlers[name](input, { ...call, keyring: archives.keyring }),
+        value: await handlers[name](input, { ...call, keyring: archives.keyring, onDamage }),
       };
     } catch (error) {
       const failure = failureOf(error, call.signal, archives.parts);
-      if (failure.kind === 'damage' && 'archive' in input) await archives.distrust(input.archive);
+      if (failure.kind === 'damage') await distrust();
       return { ok: false, failure };
     }
   };

@@ -55,8 +55,8 @@ export function session(files: Record<string, Uint8Array | string>, partSize?: n
     input: EngineRequests[Name],
     onProgress: Call['onProgress'] = () => {},
     replaces?: string,
+    signal = new AbortController().signal,
   ) {
-    const { signal } = new AbortController();
     const outcome = await service(name, input, { signal, onProgress, onFile() {}, replaces });
     if (!outcome.ok) throw Object.assign(new Error(), outcome.failure);
     return outcome.value;

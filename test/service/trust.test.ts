@@ -2,6 +2,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { Runtime } from '../../src/engine/runtime/runtime.js';
 import { noise, writeTree } from '../support/files.js';
 import { inverted, zeroed } from '../support/harm.js';
 import { planOf, session } from './session.js';
@@ -139,3 +140,33 @@ test('a report that cannot be written says why in plain words', async () => {
   );
   expect(fs.readdirSync(join(lab, '..')).sort()).toEqual(['lab', 'lab.cfa', 'records']);
 });
+
+test('an Add that meets damage takes back the checks of the files that it did not read', async () => {
+  const { add, lab, pack, rotAfterCheck, summary } = session({ a: noise(3000), b: noise(3000, 2) });
+  await pack();
+  await rotAfterCheck(inverted(3000, 2000));
+  fs.rmSync(join(lab, 'b'));
+  expect(await add(lab)).toMatchObject({ added: 1 });
+  expect(await summary()).toMatchObject({ doubted: true, checks: { identical: 0 } });
+});
+
+test.each(['verify', 'restore'] as const)(
+  'a %s that is cancelled after it has met damage takes back the checks',
+  async (name) => {
+    const app = session({ a: noise(100_000), b: noise(100_000, 2) });
+    await app.pack();
+    await app.rotAfterCheck(inverted(50_000, 1));
+    const request = { ...(await app.view()), target: join(app.folder, 'out'), force: false };
+    const cancel = new AbortController();
+    const { advance } = Runtime.prototype;
+    const spy = vi.spyOn(Runtime.prototype, 'advance');
+    spy.mockImplementation(function (this: Runtime, bytes, files) {
+      if (this.doneBytes + (bytes ?? 0) > 150_000) cancel.abort();
+      return advance.call(this, bytes, files);
+    });
+    const job = app.ask(name, request, undefined, undefined, cancel.signal);
+    await expect(job.finally(() => spy.mockRestore())).rejects.toMatchObject({ kind: 'cancelled' });
+    app.restart();
+    expect(await app.summary()).toMatchObject({ doubted: true, checks: { identical: 0 } });
+  },
+);

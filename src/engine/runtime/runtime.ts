@@ -14,6 +14,8 @@ export interface RuntimeHooks {
   signal?: AbortSignal;
   /** Called about ten times a second. */
   onProgress?: (progress: Progress) => void;
+  /** @internal Called at the first damage that the job meets and reads on past. The job outlasts it. */
+  onDamage?: () => Promise<void>;
 }
 
 /** What every job runs on: threads, memory, progress and a way to be cancelled. */
@@ -29,6 +31,7 @@ export class Runtime {
   private readonly started = performance.now();
   private lastYield = this.started;
   private lastReport = this.started;
+  private toldOfDamage?: Promise<void>;
   private portion?: { whole: Progress; bytes: number; files: number; share: number };
   private progress: Progress = {
     stage: 'scanning',
@@ -111,8 +114,13 @@ export class Runtime {
     if (this.hooks.signal?.aborted) throw new ColdframeError('cancelled', 'Cancelled.');
   }
 
+  /** A job that is cut short gives no report, so its caller hears of damage at once. */
+  noteDamage(): void {
+    this.toldOfDamage ??= this.hooks.onDamage?.();
+  }
+
   async close(): Promise<void> {
-    await Promise.all([this.pool.close(), this.hashes.close()]);
+    await Promise.all([this.pool.close(), this.hashes.close(), this.toldOfDamage]);
     this.shared.close();
   }
 

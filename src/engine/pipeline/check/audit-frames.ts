@@ -53,7 +53,16 @@ export function frameChecker(job: Job): FrameChecker {
 }
 
 /** Checks every byte of the commits that end after `from`, and counts them as progress. */
-export function auditOnPool(archive: Archive, job: Job, from = 0): Promise<Damage[]> {
+export async function auditOnPool(archive: Archive, job: Job, from = 0): Promise<Damage[]> {
   job.pool.expect(archive.last.length - from);
-  return auditArchive(archive, (bytes) => job.advance(bytes), from, frameChecker(job));
+  const check = frameChecker(job);
+  const checkAndNote: FrameChecker = async function* (file, places) {
+    for await (const verdict of check(file, places)) {
+      if ('what' in verdict) job.noteDamage();
+      yield verdict;
+    }
+  };
+  const found = await auditArchive(archive, (bytes) => job.advance(bytes), from, checkAndNote);
+  if (found.length > 0) job.noteDamage();
+  return found;
 }

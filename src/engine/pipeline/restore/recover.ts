@@ -65,6 +65,7 @@ export async function recoverFiles(
   job: Job,
   target: RecoveryTarget,
 ): Promise<void> {
+  const onGpu = job.dispatcher.recoversOnGpu;
   await job.advance();
   job.pool.expect(sum(entries, weightOf), entries.length);
   const mostWeight = mostBatchWeight(entries, job);
@@ -74,8 +75,16 @@ export async function recoverFiles(
     if (weightOf(entry) > mostWeight || set.length > 1) long.push(set);
     else short.push(entry);
   }
-  await recoverInBatches(archive, short, job, target);
-  await recoverInStreams(archive, long, job, target);
+  const noting: RecoveryTarget = {
+    draftFor: target.draftFor?.bind(target),
+    done(recovery) {
+      // The GPU's word alone does not count.
+      if (recovery.damage && !(onGpu && job.dispatcher.hasUsedGpu)) job.noteDamage();
+      target.done(recovery);
+    },
+  };
+  await recoverInBatches(archive, short, job, noting);
+  await recoverInStreams(archive, long, job, noting);
 }
 
 /** As `recoverFiles`, but hands all the bytes to this thread, one file after another. */
@@ -87,7 +96,16 @@ export function streamFiles(
 ): Promise<void> {
   job.pool.expect(sum(entries, weightOf));
   const alone = inFrameOrder(entries).map((entry) => [entry]);
-  return streamInOrder(archive, alone, job, open);
+  return streamInOrder(archive, alone, job, (entry) => {
+    const output = open(entry);
+    return {
+      ...output,
+      end(recovery) {
+        if (recovery.damage) job.noteDamage();
+        return output.end(recovery);
+      },
+    };
+  });
 }
 
 /**
