@@ -190,10 +190,13 @@ describe.runIf(canEmulateGpu)('on an emulated GPU', { timeout: 300_000 }, () => 
     const { root, source, archive, packOn } = lab();
     await packOn('cpu');
     planFault(fault);
-    await expect(verify(archive, { device: 'cuda' })).rejects.toMatchObject({ kind: 'failed' });
+    const onDamage = vi.fn(async () => {});
+    const onCardOnly = verify(archive, { device: 'cuda', onDamage });
+    await expect(onCardOnly).rejects.toMatchObject({ kind: 'failed' });
 
     waitForCards(true);
-    const report = await extract(archive, join(root, 'out'));
+    const report = await extract(archive, join(root, 'out'), { onDamage });
+    expect(onDamage).not.toHaveBeenCalled();
     expect(report.device).toContain(reason);
     expect(report.failed).toEqual([]);
     expect(snapshot(join(root, 'out/lab'))).toEqual(snapshot(source));
