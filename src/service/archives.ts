@@ -17,9 +17,18 @@ import { byPath } from '../engine/base/path-text.js';
 import { type EntryOutline, outline, reportsAt } from '../engine/inspect/outline.js';
 import { realPath } from '../engine/store/disk.js';
 import { needsAbsentPart } from './absent-parts.js';
-import { type CommitChecks, commitKey, type Copy, doubted, isDamaged, stampOf } from './copies.js';
+import {
+  type CommitChecks,
+  commitKey,
+  type Copy,
+  isDamaged,
+  placeOfWhole,
+  stampOf,
+} from './copies.js';
+import { doubt, takeBackParts } from './doubts.js';
+import { placeOf } from './nested-sources.js';
 import { applyNotes, explained } from './notes.js';
-import { applyWhatHolds, type PartStamps, partStampsOf, stillKnown } from './parts.js';
+import { applyWhatHolds, type PartStamps, partStampsOf } from './parts.js';
 import type { Records } from './records.js';
 import { Table } from './table.js';
 import type { ChangedOriginal, JobRecord } from './job-record.js';
@@ -150,6 +159,8 @@ export class Archives {
   /** What the user has unlocked since the service started. */
   readonly keyring = new Keyring();
   private current?: OpenArchive;
+  /** Where a read has met damage since the last job there began. */
+  private readonly doubtedPlaces = new Set<string>();
 
   constructor(private readonly records: Records) {}
 
@@ -176,7 +187,7 @@ export class Archives {
     return [...digests];
   }
 
-  /** With those that a set's commits had before, whose records name the same files. The open one is first. */
+  /** With those that a set's commits had before, and its parts alone, whose records name the same files. The open one is first. */
   async digestsEver(listed: ArchiveInfo): Promise<string[]> {
     const earlier = listed.set ? await this.records.digestsOfSet(listed.set.id) : [];
     return [...new Set([...(await this.digestsOf(listed)), ...earlier])];
@@ -212,7 +223,7 @@ export class Archives {
     const info = current?.info;
     const sameCommit = info?.commit === (commit ?? info?.commits.at(-1)?.number);
     const isSame = current?.stamp === stamp && isDeepStrictEqual(current.partStamps, partStamps);
-    if (isSame && sameCommit) return current;
+    if (isSame && sameCommit && info?.archive === archive) return current;
 
     const { keyring } = this;
     const { info: listed, entries } = await outline(archive, { commit, keyring });
@@ -239,18 +250,37 @@ export class Archives {
     throw new ColdframeError('failed', CHANGED);
   }
 
-  /** Takes back the checks of every commit of this copy, once a read has met damage. */
+  /** Takes back the checks of every commit of this copy, under all its names, once a read has met damage. */
   async distrust(archive: string): Promise<void> {
-    const stamp = await stampOf(archive);
-    const { keyring, records: plain } = this;
-    const listed = await info(archive, { keyring }).catch(() => null);
-    const records = listed ? await this.recordsOf(listed) : plain;
-    const recorded = await records.readCopy(stamp);
-    const known = stillKnown(recorded, await partStampsOf(archive));
-    // The damage that a set is known to have may end with its part, and this may lie in another.
-    const copy = listed?.set && isDamaged(known) ? { ...recorded, doubted: true } : doubted(known);
-    await records.writeCopy(stamp, copy);
-    if (this.current?.info.archive === archive) this.current = undefined;
+    const whole = placeOfWhole(archive);
+    this.doubtedPlaces.add(whole);
+    for (const place of new Set([placeOf(archive), whole])) {
+      const listed = await info(place, { keyring: this.keyring }).catch(() => null);
+      const records = listed ? await this.recordsOf(listed) : this.records;
+      await doubt(records, place, listed);
+      await takeBackParts(records, place, listed?.set?.parts ?? []);
+    }
+    if (this.current && placeOfWhole(this.current.info.archive) === whole) this.current = undefined;
+  }
+
+  /** A verification that found damage says more than a doubt, but only under the name that it was given. */
+  async noteVerified(listed: ArchiveInfo, copy: Copy): Promise<void> {
+    if (!isDamaged(copy)) return;
+    const whole = placeOfWhole(listed.archive);
+    if (whole !== placeOf(listed.archive)) await this.distrust(whole);
+    const faulty = listed.set?.parts.filter(({ name }) => copy.parts[name]?.status !== 'whole');
+    await takeBackParts(await this.recordsOf(listed), whole, faulty ?? []);
+    this.doubtedPlaces.delete(whole);
+  }
+
+  /** A job saves checks from before it began. Damage that any read has met meanwhile outlasts those. */
+  async keepingDoubts<T>(archive: string, job: () => Promise<T>): Promise<T> {
+    const whole = placeOfWhole(archive);
+    this.doubtedPlaces.delete(whole);
+    const result = await job();
+    // The job is done even if the archive has gone since.
+    if (this.doubtedPlaces.has(whole)) await this.distrust(archive).catch(() => undefined);
+    return result;
   }
 
   /** Saves a change to the open commit's record. */
@@ -264,7 +294,8 @@ export class Archives {
     const copy = await records.readCopy(stamp);
     const partStamps = await partStampsOf(info.archive);
     this.current = assemble({ info, entries, record, stamp }, copy, partStamps, this.keyring);
-    if (info.set) await this.records.noteInSet(info.set.id, info.digest);
+    const set = info.set?.id ?? info.partOf?.set;
+    if (set) await this.records.noteInSet(set, info.digest);
     await records.write(info.digest, record);
   }
 

@@ -1,11 +1,14 @@
 // What is known of one copy of an archive. Another copy, though of the same bytes, has earned none of it.
 import type { Stats } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { KnownProtection } from '../contract/archive.js';
+import { isPartName } from '../engine/archive/set/places.js';
 import { INDEX_NAME } from '../engine/archive/set/records.js';
 import type { ArchiveInfo, Check, Damage, FileReport, PartStatus } from '../engine/index.js';
 import type { EntryOutline } from '../engine/inspect/outline.js';
+import { exists } from '../engine/store/disk.js';
+import { placeOf } from './nested-sources.js';
 
 /** What jobs found of one commit's entries, in the catalog's order. */
 export interface CommitChecks {
@@ -47,11 +50,18 @@ function marksOf(stats: Stats | null): unknown[] {
 
 const statsOf = (path: string): Promise<Stats | null> => stat(path).catch(() => null);
 
-/** Names a copy. It changes whenever the file on disk, or a set's index, is another or has been written to. */
+/** Where a copy really lies. A part that is opened alone belongs to the set around it. */
+export function placeOfWhole(archive: string): string {
+  const place = placeOf(archive);
+  const isInSet = isPartName(basename(place)) && exists(join(dirname(place), INDEX_NAME));
+  return isInSet ? placeOf(dirname(place)) : place;
+}
+
+/** Names a copy, through whatever link. It changes whenever the file on disk, or a set's index, is another or has been written to. */
 export async function stampOf(archive: string): Promise<string> {
   const stats = await statsOf(archive);
   const ofFile = stats?.isDirectory() ? await statsOf(join(archive, INDEX_NAME)) : stats;
-  return JSON.stringify([archive, ...marksOf(ofFile)]);
+  return JSON.stringify([placeOf(archive), ...marksOf(ofFile)]);
 }
 
 export async function fileStampOf(path: string): Promise<string | null> {
@@ -103,9 +113,17 @@ function commitsWhere(copy: Copy, passes: (checks: CommitChecks) => boolean): Co
   return Object.fromEntries(Object.entries(copy.commits).filter(([, checks]) => passes(checks)));
 }
 
-/** After a read has met damage. A verification that found damage says more than that, and stays. */
-export function doubted(copy: Copy): Copy {
-  return isDamaged(copy) ? copy : { ...unknownCopy(), doubted: true };
+/** The damage that a verification found, without its word for the other files and parts. */
+export function onlyDamageOf(copy: Copy): Copy {
+  const commits = Object.entries(commitsWhere(copy, hasFaults)).map(([key, checks]) => {
+    const runs = checks.runs.map(([check, count]): CommitChecks['runs'][number] => [
+      check === 'damaged' ? check : 'unchecked',
+      count,
+    ]);
+    return [key, { ...checks, runs }] as const;
+  });
+  const parts = Object.entries(copy.parts).filter(([, { status }]) => status !== 'whole');
+  return { ...copy, commits: Object.fromEntries(commits), parts: Object.fromEntries(parts) };
 }
 
 /** After a verification, which reads the whole file but decodes the files of one commit only. */

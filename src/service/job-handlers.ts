@@ -51,7 +51,7 @@ export function jobHandlers(
       const before = await beforeWriting(await archives.reread(view));
       const { warnings, rewritten } = await protect(view.archive, parity, call);
       // A folder would go on looking for the parts that were replaced.
-      if (rewritten.length > 0) await places.close(({ archive }) => archive === view.archive);
+      if (rewritten.length > 0) await places.closeAllOf(view.archive);
       await recordRewrite(archives, before);
       return { warnings };
     },

@@ -151,6 +151,7 @@ export async function recordVerify(
     checksOf(entries),
   );
   await archives.saveResult({ info: listed, entries, record, stamp }, copy);
+  await archives.noteVerified(listed, copy);
 }
 
 /** A verification that cannot read the archive takes back every earlier check. */

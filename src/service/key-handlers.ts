@@ -92,7 +92,7 @@ export function keyHandlers(archives: Archives, places: OpenedPlaces): Handlers<
     async changeKeys({ addPassphrase, addRecipients, remove, ...view }, call) {
       const before = await beforeRewriting(await archives.reread(view), call);
       // A mounted folder would hold the old file open.
-      if (remove.length > 0) await places.close(({ archive }) => archive === view.archive);
+      if (remove.length > 0) await places.closeAllOf(view.archive);
       const change = (): Promise<KeysReport> =>
         withSecrets(session, {}, (keyring) => {
           keyring.learnFrom(session);

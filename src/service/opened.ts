@@ -7,6 +7,7 @@ import { cat, mount } from '../engine/index.js';
 import { NAME_RULES } from '../engine/store/names/name-rules.js';
 import type { Archives } from './archives.js';
 import type { Call, Handlers } from './call.js';
+import { placeOfWhole } from './copies.js';
 import { PrivateFolders } from './private-folders.js';
 
 /** Changes to a copy would be lost with it. */
@@ -86,6 +87,12 @@ export class OpenedPlaces {
 
   async close(matches: (one: Opened) => boolean): Promise<void> {
     await Promise.all([...this.held.values()].filter(matches).map((one) => one.close()));
+  }
+
+  /** All that shows this archive, under any name, or one of its parts. */
+  closeAllOf(archive: string): Promise<void> {
+    const whole = placeOfWhole(archive);
+    return this.close((one) => placeOfWhole(one.archive) === whole);
   }
 
   private async once(

@@ -100,15 +100,8 @@ export function packHandlers(archives: Archives, surveys: Surveys): Handlers<'pa
       const { archive, options, plan } = await addOrder(request, call);
       const before = await beforeWriting(await archives.open(archive));
       if (before.info.set) skipStepsOfParts(call);
-      let hasMetDamage = false;
-      const onDamage = (): Promise<void> => {
-        hasMetDamage = true;
-        return archives.distrust(archive).catch(() => undefined);
-      };
-      const added = await add(archive, plan.sources, { ...options, onDamage });
+      const added = await add(archive, plan.sources, { ...options, onDamage: call.onDamage });
       await recordPack(archives, added, plan, before);
-      // It packs a damaged file again, but the damage may reach files that it did not read.
-      if (hasMetDamage) await archives.distrust(archive);
       return {
         added: added.entries.filter(({ type }) => type === 'file').length,
         unchanged: added.unchanged.length,

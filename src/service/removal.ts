@@ -76,7 +76,7 @@ export function removalHandlers(
       const { copiesKept, warnings } = await archives
         .erasingRecords(before, () => remove(view.archive, chosen.paths, call))
         // A folder or a copy would go on showing what was erased, and a job that fails may have counted.
-        .finally(() => places.close(({ archive }) => archive === view.archive));
+        .finally(() => places.closeAllOf(view.archive));
       await recordRewrite(archives, { ...before, record }, { removed, copiesKept });
       return { warnings };
     },

@@ -51,10 +51,11 @@ export function createService(recordsFolder: string): Service {
     try {
       // A job may replace the archive, which must not be held open then.
       if (isJob(name)) inspections.close();
-      return {
-        ok: true,
-        value: await handlers[name](input, { ...call, keyring: archives.keyring, onDamage }),
-      };
+      const answer = async (): Promise<EngineReplies[typeof name]> =>
+        handlers[name](input, { ...call, keyring: archives.keyring, onDamage });
+      const isOfArchive = isJob(name) && 'archive' in input;
+      const value = await (isOfArchive ? archives.keepingDoubts(input.archive, answer) : answer());
+      return { ok: true, value };
     } catch (error) {
       const failure = failureOf(error, call.signal, archives.parts);
       if (failure.kind === 'damage') await distrust();

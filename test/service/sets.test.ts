@@ -225,3 +225,54 @@ test('Remove erases a name from the records that a set had before its parts were
   await erase('jane');
   expect(recorded()).not.toContain('Jane Doe');
 });
+
+/** Harms a part as a failing disk would: with no change of its times. */
+async function rottingSet() {
+  const app = await setSession();
+  const paths = app.parts.map((name) => join(app.archive, name));
+  const setTimes = (path: string) => fs.utimesSync(path, 1e9, 1e9);
+  paths.forEach(setTimes);
+  await app.ask('verify', await app.view());
+  function rot(at: number) {
+    flipByte(paths[at]!, 20 * KIB);
+    setTimes(paths[at]!);
+  }
+  return { ...app, part: paths[0]!, rot };
+}
+
+test.each(['verify', 'restore'] as const)(
+  'damage that a %s meets in a part alone counts for its set, and the other way round',
+  async (name) => {
+    for (const isMetAlone of [true, false]) {
+      const { archive: set, ask, folder, part, rot } = await rottingSet();
+      await ask('verify', await ask('open', { archive: part }));
+      rot(0);
+      const [read, other] = isMetAlone ? [part, set] : [set, part];
+      const { archive, commit, digest } = await ask('open', { archive: read });
+      await ask(name, { archive, commit, digest, target: join(folder, 'to'), force: false });
+      expect(await ask('open', { archive: other })).toMatchObject({ checks: { identical: 0 } });
+    }
+  },
+);
+
+test('a part that Verify has missed does not shield the checks of the others', async () => {
+  const { ask, folder, parts, rot, sendAway, states, summary, view } = await rottingSet();
+  sendAway(parts[1]);
+  await ask('verify', await view());
+  rot(0);
+  await ask('restore', { ...(await view()), target: join(folder, 'to'), force: false });
+  expect(await states()).toEqual(['unchecked', 'missing']);
+  expect((await summary()).checks).toMatchObject({ identical: 0, damaged: 6 });
+});
+
+test('Remove erases the copies and records that were made from a part alone', async () => {
+  const app = await setSession({ 'Jane Doe': Buffer.from('one'), other: Buffer.from('two') });
+  const { ask, erase, parts, recorded } = app;
+  const { archive, commit, digest } = await ask('open', { archive: join(app.archive, parts[0]) });
+  const against = [writeTree(app.lab, { 'Jane Doe': 'new' })];
+  await ask('verify', { archive, commit, digest, against });
+  const { location } = await ask('openCopy', { archive, commit, digest, path: 'lab/Jane Doe' });
+  expect(recorded()).toContain('Jane Doe');
+  await erase('jane');
+  expect([fs.existsSync(location), recorded().includes('Jane Doe')]).toEqual([false, false]);
+});

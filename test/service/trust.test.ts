@@ -5,8 +5,8 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { Runtime } from '../../src/engine/runtime/runtime.js';
 import { noise, writeTree } from '../support/files.js';
 import { inverted, zeroed } from '../support/harm.js';
+import { needs, ON_WINDOWS } from '../support/platform.js';
 import { planOf, session } from './session.js';
-import { needs } from '../support/platform.js';
 
 const FILES = { 'a.bin': noise(100_000), 'b.txt': 'notes' };
 const IN_DATA = inverted(50_000, 10);
@@ -170,3 +170,35 @@ test.each(['verify', 'restore'] as const)(
     expect(await app.summary()).toMatchObject({ doubted: true, checks: { identical: 0 } });
   },
 );
+
+test.skipIf(ON_WINDOWS)('damage that is found through a link shows under every name', async () => {
+  const { archive, ask, folder, pack, rotAfterCheck, summary } = session({ a: noise(100_000) });
+  const view = await pack();
+  await rotAfterCheck(inverted(50_000, 1));
+  const link = join(folder, 'link.cfa');
+  fs.symlinkSync(archive, link);
+  await ask('verify', { ...view, archive: link });
+  expect(await summary()).toMatchObject({ archive, damaged: true });
+});
+
+test('damage that another read meets during an Add outlasts it', async () => {
+  const { archive, ask, folder, pack, rotAfterCheck, summary } = session({ a: noise(100_000) });
+  const view = await pack();
+  await rotAfterCheck(inverted(50_000, 1));
+  const { advance } = Runtime.prototype;
+  const spy = vi.spyOn(Runtime.prototype, 'advance');
+  onTestFinished(() => spy.mockRestore());
+  let read: Promise<void> | undefined;
+  spy.mockImplementation(async function (this: Runtime, bytes, files) {
+    // As a program does that reads the mounted folder.
+    if (fs.statSync(archive).mtimeMs > 1e12)
+      await (read ??= expect(ask('prove', { ...view, path: 'lab/a' })).rejects.toMatchObject({
+        kind: 'damage',
+      }));
+    return advance.call(this, bytes, files);
+  });
+  const more = planOf(writeTree(join(folder, 'more'), { b: 'new' }));
+  await ask('add', { ...more, archive, replace: false, resume: false });
+  expect(read).toBeDefined();
+  expect(await summary()).toMatchObject({ commit: 2, doubted: true, checks: { identical: 0 } });
+});
