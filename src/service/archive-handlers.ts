@@ -7,7 +7,8 @@ import { type ColdframeError, damage, isDamage } from '../engine/base/errors.js'
 import { LIMITS } from '../engine/frames/limits.js';
 import { framesOf, info } from '../engine/index.js';
 import { absentPartsOf, needsAbsentPart, partsHolding } from './absent-parts.js';
-import { type Archives, entriesOf, type OpenArchive, reportsOf } from './archives.js';
+import type { Archives } from './archives.js';
+import { entriesOf, type OpenArchive, reportsOf } from './open-commit.js';
 import type { Handlers } from './call.js';
 import { summaryOf } from './summary.js';
 import type { Table } from './table.js';

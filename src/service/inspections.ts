@@ -8,7 +8,8 @@ import {
 } from '../engine/index.js';
 import type { Overview, Viewer } from '../engine/inspect/viewer.js';
 import { absentPartsOf, requireNoneAbsent } from './absent-parts.js';
-import { type Archives, type OpenArchive, reportsOf } from './archives.js';
+import type { Archives } from './archives.js';
+import { type OpenArchive, reportsOf } from './open-commit.js';
 import type { Source } from './job-record.js';
 import { bestOriginal, originalOf, sourceAt, withSources } from './originals.js';
 

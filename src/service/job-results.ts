@@ -15,7 +15,8 @@ import {
   type VerifyReport,
 } from '../engine/index.js';
 import { placeWarnings } from '../engine/pipeline/scan/archive-place.js';
-import { checksIn, reportsOf, type Archives, type OpenArchive } from './archives.js';
+import type { Archives } from './archives.js';
+import { checksIn, reportsOf, type OpenArchive } from './open-commit.js';
 import type { Call } from './call.js';
 import {
   checksOf,

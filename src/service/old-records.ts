@@ -2,6 +2,7 @@
 import type { Check, Damage } from '../engine/index.js';
 import { firstThere, placeOfFile, sightingsAmong } from './changed-originals.js';
 import { checksOf, type Copy, isDamaged } from './copies.js';
+import { placeOf } from './nested-sources.js';
 import type { Notes } from './notes.js';
 import type { JobRecord } from './job-record.js';
 
@@ -19,6 +20,12 @@ export interface OldRecord extends Omit<JobRecord, 'changed'> {
 
 export function isOld(record: JobRecord | OldRecord): record is OldRecord {
   return 'checkedFile' in record;
+}
+
+/** Version 0.1.0 named the copy by the path that was opened, which may lead through a link. */
+export function stampOfOld({ checkedFile }: OldRecord): string {
+  const [path, ...marks] = JSON.parse(checkedFile) as [string, ...unknown[]];
+  return JSON.stringify([placeOf(path), ...marks]);
 }
 
 /** What holds for every copy. */

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import type { FileReport } from '../engine/index.js';
 import { pathsOnDisk } from '../engine/inspect/original-names.js';
 import { isWithin, onDisk } from '../engine/base/path-text.js';
-import { type Archives, type OpenArchive } from './archives.js';
+import type { Archives } from './archives.js';
+import type { OpenArchive } from './open-commit.js';
 import type { Source } from './job-record.js';
 
 export interface Original {

@@ -5,7 +5,7 @@ import { derivedKey } from '../engine/frames/cipher.js';
 import { unknownCopy, type Copy } from './copies.js';
 import type { JobRecord } from './job-record.js';
 import { notesOf } from './notes.js';
-import { isOld, type OldRecord, upgraded, withOldChecks } from './old-records.js';
+import { isOld, type OldRecord, stampOfOld, upgraded, withOldChecks } from './old-records.js';
 import { isSealed, seal, unseal } from './sealed-text.js';
 import { writePrivately } from './write-privately.js';
 
@@ -57,8 +57,8 @@ export class Records {
   async read(digest: string): Promise<JobRecord> {
     const record = { ...emptyRecord(), ...(await this.load(digest)) } as JobRecord | OldRecord;
     if (!isOld(record)) return record;
-    const stamp = record.checkedFile;
-    if (stamp !== '') {
+    if (record.checkedFile !== '') {
+      const stamp = stampOfOld(record);
       await this.writeCopy(stamp, withOldChecks(await this.readCopy(stamp), digest, record));
     }
     const current = upgraded(record);

@@ -1,7 +1,8 @@
 import type { Selection } from '../contract/requests.js';
 import { ColdframeError, remove } from '../engine/index.js';
 import { partsNotHere, toRecall } from './absent-parts.js';
-import { isLastCommit, type Archives, type OpenArchive } from './archives.js';
+import type { Archives } from './archives.js';
+import { isLastCommit, type OpenArchive } from './open-commit.js';
 import type { Handlers } from './call.js';
 import type { TreeNode } from './file-tree.js';
 import { beforeRewriting } from './job-results.js';

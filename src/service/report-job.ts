@@ -5,13 +5,8 @@ import { htmlReport } from '../engine/export/html.js';
 import { requireReportPlace } from '../engine/export/save-report.js';
 import { type Report, report, saveReport as saveToDisk } from '../engine/index.js';
 import { partsNotHere, toRecall } from './absent-parts.js';
-import {
-  type Archives,
-  checksIn,
-  isKnownDamaged,
-  type OpenArchive,
-  reportsOf,
-} from './archives.js';
+import type { Archives } from './archives.js';
+import { checksIn, isKnownDamaged, type OpenArchive, reportsOf } from './open-commit.js';
 import type { Call } from './call.js';
 import { verifyAndRecord } from './job-results.js';
 import { knownInfoOf } from './summary.js';

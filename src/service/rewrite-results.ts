@@ -2,7 +2,8 @@
 import { isWithinAny } from '../engine/base/path-text.js';
 import { list, type ArchiveInfo, type FileReport, type RemoveReport } from '../engine/index.js';
 import { contentNameOf } from '../engine/wrappers/registry.js';
-import { checksIn, type Archives, type OpenArchive } from './archives.js';
+import type { Archives } from './archives.js';
+import { checksIn, type OpenArchive } from './open-commit.js';
 import { afterLooking } from './changed-originals.js';
 import { checksOf, commitKey, type Copy, stampOf, unknownCopy } from './copies.js';
 import type { JobRecord } from './job-record.js';

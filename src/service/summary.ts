@@ -4,7 +4,7 @@ import { type ArchiveInfo, DATA_KINDS, type DataKind, type Omission } from '../e
 import { oldPartsIn } from '../engine/archive/set/old-parts.js';
 import { sourcesAround } from '../engine/pipeline/scan/archive-place.js';
 import { absentPartsOf } from './absent-parts.js';
-import { changedIn, checksIn, isKnownDamaged, type OpenArchive } from './archives.js';
+import { changedIn, checksIn, isKnownDamaged, type OpenArchive } from './open-commit.js';
 import { listOf, pathListOf } from './name-lists.js';
 import { shownSet } from './parts.js';
 import { omissionsOf } from './window-words.js';

@@ -1,9 +1,8 @@
 // The files in release-0.1.0 were written by that release's own service and settings.
 import * as fs from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Settings } from '../../src/main/settings.js';
-import { stampOf } from '../../src/service/copies.js';
 import { writeTree } from '../support/files.js';
 import { BY_PATH, session } from './session.js';
 
@@ -20,7 +19,11 @@ test('an archive and its record from 0.1.0 show all that they did, and take an a
   // The record names the very file that was checked, which a checkout cannot keep.
   const record = join(records, fs.readdirSync(records)[0]!);
   const old = JSON.parse(fs.readFileSync(record, 'utf8'));
-  fs.writeFileSync(record, JSON.stringify({ ...old, checkedFile: await stampOf(archive) }));
+  // That version kept the path as it was opened, here through a link.
+  fs.symlinkSync(folder, join(folder, 'link'), 'junction');
+  const { size, mtimeMs, ino, birthtimeMs } = fs.statSync(archive);
+  const marks = [join(folder, 'link', basename(archive)), size, mtimeMs, ino, birthtimeMs];
+  fs.writeFileSync(record, JSON.stringify({ ...old, checkedFile: JSON.stringify(marks) }));
 
   async function expectAllKnown(identical: number) {
     expect(await summary()).toMatchObject({
