@@ -212,7 +212,10 @@ export const ADD_OPTIONS = {
   }),
 };
 
-export interface JobOptions extends OptionsOf<typeof JOB_OPTIONS>, RuntimeHooks {}
+export interface JobOptions extends OptionsOf<typeof JOB_OPTIONS>, RuntimeHooks {
+  /** @internal Of the commit that the user chose from. The job fails if it finds another. */
+  shownDigest?: string;
+}
 export type OpenOptions = OptionsOf<typeof OPEN_OPTIONS>;
 export type ReadOptions = JobOptions & OpenOptions;
 export type ScanOptions = JobOptions & OptionsOf<typeof SCAN_OPTIONS>;

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ArchiveRef } from '../contract/requests.js';
 import { Keyring } from '../engine/archive/keys/keyring.js';
-import { withArchive } from '../engine/archive/open-archive.js';
+import { CHANGED, withArchive } from '../engine/archive/open-archive.js';
 import { setFolderOf } from '../engine/archive/set/places.js';
 import { type ArchiveInfo, ColdframeError, info, type PartInfo } from '../engine/index.js';
 import { type EntryOutline, outline } from '../engine/inspect/outline.js';
@@ -13,8 +13,6 @@ import { placeOf } from './nested-sources.js';
 import { assemble, type Listed, type OpenArchive, otherCommits } from './open-commit.js';
 import { partStampsOf } from './parts.js';
 import type { Records } from './records.js';
-
-const CHANGED = 'The archive has changed since it was opened. Open it again.';
 
 const placeOfArchive = ({ archive }: ArchiveInfo): string =>
   realPath(setFolderOf(archive) ?? archive);

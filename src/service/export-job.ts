@@ -18,7 +18,7 @@ export async function saveExport(
   requireNoSavedWork(output, call);
   if (choices.format !== 'cfa') call.skip?.('verifying');
   // The save dialog has asked before it gave the name of a file that exists.
-  const options = { ...choices, commit, paths, force: true, ...call };
+  const options = { ...choices, commit, shownDigest: digest, paths, force: true, ...call };
   const exported = await exportFiles(archive, output, options);
   return {
     files: exported.files,

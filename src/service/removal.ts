@@ -74,8 +74,9 @@ export function removalHandlers(
         await archives.keep(info, entries, withoutNames(record, removed, entries), stamp);
         return { warnings: [] };
       }
+      const options = { shownDigest: view.digest, ...call };
       const { copiesKept, warnings } = await archives
-        .erasingRecords(before, () => remove(view.archive, chosen.paths, call))
+        .erasingRecords(before, () => remove(view.archive, chosen.paths, options))
         // A folder or a copy would go on showing what was erased, and a job that fails may have counted.
         .finally(() => places.closeAllOf(view.archive));
       await recordRewrite(archives, { ...before, record }, { removed, copiesKept });

@@ -58,7 +58,8 @@ interface Restoring {
   root: string;
   /** What is in the root with other content. */
   inTheWay(): Promise<string[]>;
-  run(force: boolean): Promise<ExtractReport>;
+  /** With a list, it replaces those paths. */
+  run(replaceOnly?: string[]): Promise<ExtractReport>;
 }
 
 async function restoringOf(
@@ -70,7 +71,7 @@ async function restoringOf(
   const paths = selection && pathsToRestore(await open.table(), selection);
   const tops = topsOf(open);
   const root = rootFor(open, paths ?? tops, target);
-  const options = { commit, paths, ...call };
+  const options = { commit, shownDigest: digest, paths, ...call };
   return {
     root,
     async inTheWay() {
@@ -78,7 +79,7 @@ async function restoringOf(
       if (open.info.damage.length === 0 && !tops.some((top) => isThere(join(root, top)))) return [];
       return (await extract(archive, root, { ...options, dryRun: true, force: true })).replaced;
     },
-    run: (force) => extract(archive, root, { ...options, force }),
+    run: (replaceOnly) => extract(archive, root, { ...options, force: !!replaceOnly, replaceOnly }),
   };
 }
 
@@ -97,11 +98,12 @@ export function restorationHandlers(archives: Archives): Handlers<'previewRestor
 
     async restore(request, call) {
       const { root, inTheWay, run } = await restoringOf(archives, request, call);
-      if (request.force && fingerprintOf([root, ...(await inTheWay())]) !== request.fingerprint) {
+      const listed = request.force ? await inTheWay() : undefined;
+      if (listed && fingerprintOf([root, ...listed]) !== request.fingerprint) {
         const message = 'The folder has changed since it was looked at, so nothing was replaced.';
         throw new ColdframeError('failed', message);
       }
-      const restored = await run(request.force);
+      const restored = await run(listed);
       const { damage, failed } = restored;
       if (damage.length > 0 || failed.some(({ damaged }) => damaged)) {
         await archives.distrust(request.archive);

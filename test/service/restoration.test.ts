@@ -73,3 +73,26 @@ test('a selection of left-out names restores nothing, and not everything', async
   const chosen = { ...view, target: folder, selection: allOf({ search: 'x.tmp' }), force: false };
   await expect(ask('restore', chosen)).rejects.toThrow('only the names');
 });
+
+test.each([undefined, 2 ** 24])(
+  'a file that appears during a restore is left alone (part size %s)',
+  async (partSize) => {
+    const { ask, pack, folder, lab } = session(FILES, partSize);
+    const chosen = { ...(await pack()), target: folder };
+    writeTree(lab, { 'eeg/a': 'edited a' });
+    rmSync(join(lab, 'c'));
+    const { fingerprint } = await ask('previewRestore', chosen);
+    // A set's dry run goes through that stage too.
+    let [last, left] = ['', partSize ? 2 : 1];
+    const restored = await ask('restore', { ...chosen, force: true, fingerprint }, ({ stage }) => {
+      if (stage === 'restoring' && stage !== last && --left === 0)
+        writeTree(lab, { c: 'new work' });
+      last = stage;
+    });
+    expect(restored).toMatchObject({
+      replaced: { rows: ['lab/eeg/a'] },
+      leftAlone: { rows: ['lab/c'] },
+    });
+    expect(readFileSync(join(lab, 'c'), 'utf8')).toBe('new work');
+  },
+);

@@ -34,7 +34,15 @@ export function openArchiveFile(path: string): ArchiveFile {
   throw new ColdframeError('failed', `${path} is not a Coldframe archive.`);
 }
 
-type Opening = KeyOptions & { commit?: number };
+type Opening = KeyOptions & { commit?: number; shownDigest?: string };
+
+export const CHANGED = 'The archive has changed since it was opened. Open it again.';
+
+/** A commit whose record is damaged has no digest, and is left to show as damage. */
+export function requireShown(archive: Archive, { shownDigest }: Opening): void {
+  if (shownDigest !== undefined && archive.digest !== '' && archive.digest !== shownDigest)
+    throw new ColdframeError('failed', CHANGED);
+}
 
 /** Needs no key. Of an encrypted archive it shows only where the frames lie, and so lists nothing. */
 export function storedArchiveIn(file: ArchiveFile, path: string, commit?: number): Archive {
@@ -66,7 +74,9 @@ export function archiveIn(file: ArchiveFile, path: string, options: Opening = {}
     const { keys: proven = keys } = last.commit.root;
     if (!isDeepStrictEqual(proven, keys)) file.encryption = keyring.unlock(proven, path);
   }
-  return new Archive(path, file, last, options.commit);
+  const archive = new Archive(path, file, last, options.commit);
+  requireShown(archive, options);
+  return archive;
 }
 
 export function openArchive(path: string, options: Opening = {}): Archive {

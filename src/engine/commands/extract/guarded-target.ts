@@ -33,9 +33,10 @@ export class GuardedTarget extends TargetFolder {
     readonly settings: RestoreSettings & { isShared?: boolean },
     readonly fitted?: FittedPaths,
   ) {
-    const { force, dryRun, skipOwners, isShared } = settings;
+    const { force, replaceOnly, dryRun, skipOwners, isShared } = settings;
     super(root, {
       ...{ force, dryRun, skipOwners, isShared, paths: fitted },
+      replaceOnly: replaceOnly && new Set(replaceOnly),
       archive: archive.store.stats(),
       holds: (path) => !!findIfListed(archive, path),
     });

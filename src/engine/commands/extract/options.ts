@@ -32,10 +32,14 @@ export const EXTRACT_OPTIONS = {
     help: 'do not wait until the drive has stored the files',
   }),
 };
-export type ExtractOptions = JobOptions & EntryHooks & OptionsOf<typeof EXTRACT_OPTIONS>;
+
+export interface ExtractOptions extends JobOptions, EntryHooks, OptionsOf<typeof EXTRACT_OPTIONS> {
+  /** @internal All that `force` may replace. Other files may come or change while the job runs. */
+  replaceOnly?: string[];
+}
 
 /** How files are written. JSON can hold it. */
 export type RestoreSettings = Pick<
   ExtractOptions,
-  'force' | 'dryRun' | 'skipOwners' | 'names' | 'skipFlush'
+  'force' | 'replaceOnly' | 'dryRun' | 'skipOwners' | 'names' | 'skipFlush'
 >;

@@ -36,6 +36,8 @@ export class LeftAlone extends Error {}
 
 export interface TargetOptions {
   force?: boolean;
+  /** By default, force may replace any path. */
+  replaceOnly?: Set<PathText>;
   /** Nothing is changed, but all is refused and listed as if it were. */
   dryRun?: boolean;
   skipOwners?: boolean;
@@ -138,7 +140,7 @@ export class TargetFolder {
     obstacle = 'something else is in its place',
   ): void {
     if (!stats) return;
-    const { archive, force, dryRun } = this.options;
+    const { archive, force, replaceOnly, dryRun } = this.options;
     const owner = this.ownInodes.get(stats.ino);
     if (owner !== undefined && stats.nlink === 1n)
       throw new Error(`on this drive its name is the same as ${owner}`);
@@ -146,7 +148,7 @@ export class TargetFolder {
       throw new Error('the archive itself is in its place');
     if (stats.isDirectory()) throw new Error('a folder is in its place');
     if (dryRun) this.replaced.add(path);
-    if (!force) throw new LeftAlone(obstacle);
+    if (!force || replaceOnly?.has(path) === false) throw new LeftAlone(obstacle);
   }
 
   claim(path: PathText, stats = this.existing(path)): void {

@@ -3,6 +3,7 @@ import type { Catalog } from '../../archive/catalog/catalog.js';
 import { isFile } from '../../archive/catalog/entry.js';
 import { hashesOf } from '../../archive/catalog/wrapping.js';
 import { renewed } from '../../archive/keys/encryption.js';
+import { requireShown } from '../../archive/open-archive.js';
 import { setFolderOf } from '../../archive/set/places.js';
 import { ColdframeError } from '../../base/errors.js';
 import { comparePaths, type PathText } from '../../base/path-text.js';
@@ -22,6 +23,7 @@ async function removeFrom(
   options: RemoveOptions,
   replace: Replace,
 ): Promise<RemoveReport> {
+  requireShown(old, options);
   old.requireSound();
   const erasure = erasureFor(old, paths, options.include);
   const plan = await planRemoval(old, erasure.covers, job);

@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Archive } from '../../archive/archive.js';
 import type { Entry } from '../../archive/catalog/entry.js';
 import { hashesOf } from '../../archive/catalog/wrapping.js';
-import { withArchive } from '../../archive/open-archive.js';
+import { requireShown, withArchive } from '../../archive/open-archive.js';
 import type { PartRow } from '../../archive/set/records.js';
 import { comparePaths, pathText, type PathText } from '../../base/path-text.js';
 import { countLeading } from '../../base/ranges.js';
@@ -119,6 +119,7 @@ export function removeFromSet(
   job: Job,
 ): Promise<RemoveReport> {
   const planned = (index: Archive): Promise<SetRemoval> => {
+    requireShown(index, options);
     index.requireSound();
     return blamingDamageOn(
       index,

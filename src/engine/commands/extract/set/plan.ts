@@ -57,10 +57,10 @@ export async function planExtraction(
   job: Job,
   { files = BATCH_ENTRIES, bytes = Infinity }: UnitLimits = {},
 ): Promise<ExtractPlan> {
-  const { force, dryRun, skipOwners, names, skipFlush } = options;
+  const { force, replaceOnly, dryRun, skipOwners, names, skipFlush } = options;
   job.begin('scanning');
   const scope = RestoreScope.of(index, options);
-  const settings = { force, dryRun, skipOwners, names, skipFlush };
+  const settings = { force, replaceOnly, dryRun, skipOwners, names, skipFlush };
   const plan: ExtractPlan = {
     order: { target, settings, scope: scope.record },
     units: [],
