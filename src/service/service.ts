@@ -1,4 +1,4 @@
-import { isJob } from '../contract/jobs.js';
+import { changesArchive, isJob } from '../contract/jobs.js';
 import type { EngineReplies, Outcome } from '../contract/replies.js';
 import type { EngineRequests } from '../contract/requests.js';
 import { archiveHandlers } from './archive-handlers.js';
@@ -17,6 +17,7 @@ import { Records } from './records.js';
 import { removalHandlers } from './removal.js';
 import { restorationHandlers } from './restoration.js';
 import { Surveys } from './surveys.js';
+import { requireNoSharedJob } from './unfinished.js';
 
 export type Service = <Name extends keyof EngineRequests>(
   name: Name,
@@ -49,6 +50,8 @@ export function createService(recordsFolder: string): Service {
     };
     const onDamage = (): Promise<void> => distrust().catch(() => undefined);
     try {
+      // A cluster's job would no longer replace a set that has changed.
+      if (changesArchive(name) && 'archive' in input) requireNoSharedJob(input.archive);
       // A job may replace the archive, which must not be held open then.
       if (isJob(name)) inspections.close();
       const answer = async (): Promise<EngineReplies[typeof name]> =>

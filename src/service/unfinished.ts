@@ -3,10 +3,11 @@ import { createHash } from 'node:crypto';
 import { existsSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Resumable, SavedWork } from '../contract/plan.js';
-import { ColdframeError, info, unfinishedJob, type KeyOptions } from '../engine/index.js';
+import { ColdframeError, info, type KeyOptions } from '../engine/index.js';
 import { setFolderOf } from '../engine/archive/set/places.js';
 import { WorkFolder } from '../engine/archive/set/work-folder.js';
 import { onDisk } from '../engine/base/path-text.js';
+import { unfinishedJobs } from '../engine/pipeline/commit/unfinished-job.js';
 import { placeOf } from './nested-sources.js';
 
 function holdsSharedJob(folder: string): boolean {
@@ -17,7 +18,9 @@ function holdsSharedJob(folder: string): boolean {
 
 /** Why nothing may be written under this name, if a cluster may be working there. */
 export function sharedJobProblem(archive: string): string | null {
-  const folder = [`${archive}.partial`, archive].find(holdsSharedJob);
+  const folder = [archive, placeOf(archive)]
+    .flatMap((name) => [`${name}.partial`, name])
+    .find(holdsSharedJob);
   return folder === undefined
     ? null
     : `${basename(folder)} holds a job that was planned for a cluster, and may be running. On the command line, "coldframe finish" or "coldframe discard" ends it.`;
@@ -32,15 +35,18 @@ export function requireNoSharedJob(archive: string): void {
 /** For a copy of an archive, whose save dialog asks only about the name itself. */
 export function requireNoSavedWork(archive: string, keys: KeyOptions): void {
   requireNoSharedJob(archive);
-  const job = unfinishedJob(archive, keys);
-  if (job?.command !== 'pack' || job.savedBytes === 0) return;
+  if (!resumableAt(archive, keys, 'pack')?.savedBytes) return;
   const message = `${basename(archive)}.partial holds the work of an unfinished job. Resume that, or choose another name.`;
   throw new ColdframeError('failed', message);
 }
 
-/** The job left at an archive's name, or in its `.partial`. */
-export function resumableAt(path: string, keys: KeyOptions): Resumable | null {
-  const job = unfinishedJob(path, keys);
+/** The job left at an archive's name, or in its `.partial`. There may be one of each command. */
+export function resumableAt(
+  path: string,
+  keys: KeyOptions,
+  wanted?: Resumable['command'],
+): Resumable | null {
+  const job = unfinishedJobs(path, keys).find(({ command }) => !wanted || command === wanted);
   if (!job) return null;
   const { command, archive, sources, options } = job;
   const replaces = command === 'pack' && options.force === true && existsSync(archive);
@@ -61,8 +67,8 @@ export function confirmedJob(
   { path, fingerprint }: { path: string; fingerprint: string },
   keys: KeyOptions,
 ): Resumable {
-  const job = resumableAt(path, keys);
-  if (job?.command === command && job.fingerprint === fingerprint) return job;
+  const job = resumableAt(path, keys, command);
+  if (job?.fingerprint === fingerprint) return job;
   throw new ColdframeError('failed', 'The saved job has changed or gone since it was shown.');
 }
 
@@ -86,8 +92,7 @@ export async function savedWorkAt(
   adding: boolean,
   keys: KeyOptions,
 ): Promise<SavedWork | null> {
-  const found = resumableAt(archive, keys);
-  const job = found?.command === (adding ? 'add' : 'pack') ? found : null;
+  const job = resumableAt(archive, keys, adding ? 'add' : 'pack');
   const bytes = job?.savedBytes ?? (await unclaimedBytes(archive, adding, keys));
   const placesOf = (paths: string[]): string => JSON.stringify(paths.map(placeOf).sort());
   const isOfSources = job !== null && placesOf(job.sources) === placesOf(sources);

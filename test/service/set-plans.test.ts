@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { WorkFolder } from '../../src/engine/archive/set/work-folder.js';
-import { pack } from '../../src/engine/index.js';
+import { finishJob, pack, planPack, runShares } from '../../src/engine/index.js';
 import { openingOf } from '../../src/main/openings.js';
 import { Picks } from '../../src/main/picks.js';
 import { snapshot, writeTree } from '../support/files.js';
@@ -79,6 +79,21 @@ test("a cluster's job is shown, and neither resumed nor discarded", async () => 
   for (const request of [resumption, { ...otherJob, discard: true, force: true }])
     await expect(ask('pack', request)).rejects.toThrow('cluster');
   expect(snapshot(path)).toEqual(before);
+});
+
+test("a set that a cluster's job is to replace is not changed", async () => {
+  const { archive, ask, erase, lab, pack: packLab } = session({ a: '1', z: '2' }, PART_BYTES);
+  const view = await packLab();
+  const { job } = await planPack([lab], archive, { partSize: PART_BYTES, force: true });
+  for (const change of [
+    () => erase('lab/z'),
+    () => ask('protect', { ...view, parity: 10 }),
+    () => ask('reindex', { archive, force: false }),
+    () => ask('changeKeys', { ...view, addRecipients: [], remove: [] }),
+  ])
+    await expect(change()).rejects.toThrow('cluster');
+  await runShares(job);
+  await finishJob(job);
 });
 
 test('a dropped set opens by its folder, and a folder of data with a stray part does not', async () => {

@@ -10,10 +10,9 @@ import { planOf, session } from './session.js';
 /** Enough for a job to have saved some of it when it is cancelled. */
 const LARGE = { 'a.bin': noise(15e5), 'b.bin': noise(15e5, 1), 'skip.tmp': 'left out' };
 
-async function interrupt(start: (options: AddOptions) => Promise<unknown>) {
+async function interrupt(start: (options: AddOptions) => Promise<unknown>, at = 'protecting') {
   const controller = new AbortController();
-  const onProgress: AddOptions['onProgress'] = ({ stage }) =>
-    stage === 'protecting' && controller.abort();
+  const onProgress: AddOptions['onProgress'] = ({ stage }) => stage === at && controller.abort();
   const options = { exclude: ['*.tmp'], parity: 5, signal: controller.signal, onProgress };
   await expect(start(options)).rejects.toThrow('Cancelled');
 }
@@ -149,3 +148,26 @@ test('neither a report nor a list of names replaces a recovery key', async () =>
   await expect(ask('report', { ...view, output, format: 'csv' })).rejects.toThrow('a key file');
   await expect(ask('saveNames', { names: ['a'], output })).rejects.toThrow('a key file');
 });
+
+test.each([undefined, 2 ** 24])(
+  'a pack and an addition under one name do not hide each other (part size %s)',
+  async (partSize) => {
+    const { ask, folder, lab, archive, pack: packLab } = session({ a: noise(1e5) }, partSize);
+    await packLab();
+    const more = writeTree(join(folder, 'more'), { b: noise(1e5, 1) });
+    await interrupt(
+      (options) => pack([lab], archive, { ...options, partSize, force: true }),
+      'checking',
+    );
+    await interrupt((options) => add(archive, [more], options), 'checking');
+    const jobs = await ask('unfinished', { paths: [archive, `${archive}.partial`] });
+    expect(jobs.map(({ command }) => command)).toEqual(['add', 'pack']);
+    const savedFor = async (source: string, adding: boolean) =>
+      (await ask('destination', { path: archive, sources: [source], adding, asSet: !!partSize }))
+        .saved;
+    const [packing, adding] = [await savedFor(lab, false), await savedFor(more, true)];
+    expect([packing?.isOfSources, adding?.isOfSources]).toEqual([true, true]);
+    const { path, fingerprint } = adding!.job!;
+    expect(await ask('add', { resume: true, path, fingerprint })).toMatchObject({ added: 1 });
+  },
+);

@@ -196,21 +196,26 @@ function jobIn(leftover: Leftover | undefined, archive: string): UnfinishedJob |
   return { command: saved.command, archive, sources, options, savedBytes };
 }
 
-/** The `pack` or `add` that was left unfinished at an archive's name, or in its `.partial`. */
-export function unfinishedJob(path: string, options: KeyOptions = {}): UnfinishedJob | null {
-  const archive = archiveOf(path);
-  const keyring = keyringOf(options);
-  const jobAt = (holder: string): UnfinishedJob | null =>
-    jobIn(readableLeftover(holder, keyring), archive);
-  return jobAt(archive + PARTIAL) ?? jobAt(archive);
+/** An archive may hold an `add` while its `.partial` holds a `pack`. The one that is named comes first. */
+function leftoversAt(path: string, keyring: Keyring): Leftover[] {
+  const other = path.endsWith(PARTIAL) ? archiveOf(path) : path + PARTIAL;
+  return [path, other].flatMap((holder) => readableLeftover(holder, keyring) ?? []);
 }
 
-/** Throws unless the keyring opens that job. */
+export function unfinishedJobs(path: string, options: KeyOptions = {}): UnfinishedJob[] {
+  return leftoversAt(path, keyringOf(options)).flatMap((one) => jobIn(one, archiveOf(path)) ?? []);
+}
+
+/** The `pack` or `add` that was left unfinished at an archive's name, or in its `.partial`. */
+export function unfinishedJob(path: string, options: KeyOptions = {}): UnfinishedJob | null {
+  return unfinishedJobs(path, options)[0] ?? null;
+}
+
+/** Throws unless the keyring opens a job there. */
 export function unlockJob(path: string, keyring: Keyring): void {
-  const archive = archiveOf(path);
-  const keys =
-    readableLeftover(archive + PARTIAL, keyring)?.keys ?? readableLeftover(archive, keyring)?.keys;
-  if (keys) keyring.unlock(keys, path);
+  const leftovers = leftoversAt(path, keyring).filter(({ keys }) => keys);
+  const keys = leftovers[0]?.keys;
+  if (keys && !leftovers.some(({ encryption }) => encryption)) keyring.unlock(keys, path);
 }
 
 /** A job that is resumed asks for the key of the work, and never goes on as a plain one. */
