@@ -16,6 +16,28 @@ async function startEndlessJob(driver: Driver, source: string) {
   return endless;
 }
 
+async function killPacking(eeg: string, archive: string, ...flags: string[]) {
+  writeFileSync(join(eeg, 'a.bin'), randomBytes(12e6));
+  const endless = writeEndlessFile(eeg);
+  const elsewhere = spawn(process.execPath, [
+    CLI,
+    'pack',
+    eeg,
+    '-o',
+    archive,
+    '--mode',
+    'store',
+    ...flags,
+  ]);
+  const savedBytes = () => statSync(`${archive}.partial`, { throwIfNoEntry: false })?.size ?? 0;
+  await expect
+    .poll(savedBytes, { intervals: [20] })
+    .toBeGreaterThan(4e6)
+    .finally(() => elsewhere.kill());
+  await once(elsewhere, 'exit');
+  rmSync(endless);
+}
+
 const staysAwake = ({ app }: Driver) =>
   app.evaluate(({ powerSaveBlocker }) => powerSaveBlocker.isStarted(0));
 
@@ -98,16 +120,7 @@ test('saved work is resumed only for its own folders, and a dropped .partial pic
 }) => {
   const { page } = driver;
   const [eeg, archive] = [join(lab, 'eeg'), join(lab, 'saved.cfa')];
-  writeFileSync(join(eeg, 'a.bin'), randomBytes(12e6));
-  const endless = writeEndlessFile(eeg);
-  const elsewhere = spawn(process.execPath, [CLI, 'pack', eeg, '-o', archive, '--mode', 'store']);
-  const savedBytes = () => statSync(`${archive}.partial`, { throwIfNoEntry: false })?.size ?? 0;
-  await expect
-    .poll(savedBytes, { intervals: [20] })
-    .toBeGreaterThan(4e6)
-    .finally(() => elsewhere.kill());
-  await once(elsewhere, 'exit');
-  rmSync(endless);
+  await killPacking(eeg, archive);
 
   await drop(driver, `${archive}.partial`);
   await expect(page.getByRole('dialog')).toContainText(eeg);
@@ -135,4 +148,22 @@ test('saved work is resumed only for its own folders, and a dropped .partial pic
   await driver.button('Resume').click();
   await expect(page.getByText(ALL_MATCHED)).toBeVisible();
   expect(existsSync(moved)).toBe(true);
+});
+
+test('Plan asks for the key of an encrypted job, and then resumes it', async ({ driver, lab }) => {
+  const { page } = driver;
+  const [eeg, archive, key] = [join(lab, 'eeg'), join(lab, 'saved.cfa'), join(lab, 'key')];
+  writeFileSync(key, 'five words make a passphrase');
+  await killPacking(eeg, archive, '--encrypt', '--passphrase-file', key);
+  await driver.plan(eeg);
+  await driver.saveAs(archive);
+  await driver.settle();
+  await driver.button(/^Pack \d/).click();
+  await driver.button('Continue').click();
+  await page.getByLabel('Passphrase').fill('five words make a passphrase');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('dialog')).toContainText('With the keys that it had');
+  await driver.button('Continue').click();
+  await expect(page.getByText(ALL_MATCHED)).toBeVisible();
+  await expect(driver.button('Encrypted')).toBeVisible();
 });

@@ -3,7 +3,7 @@ import { computed, reactive, ref, shallowRef, watch } from 'vue';
 import type { AppEvent } from '../../contract/events.js';
 import type { NewKeys } from '../../contract/key-requests.js';
 import type { CodingChoices, ScanChoices } from '../../contract/plan-requests.js';
-import type { Resumable } from '../../contract/plan.js';
+import type { Resumable, SavedWork } from '../../contract/plan.js';
 import type { DataKind, Mode } from '../../contract/vocabulary.js';
 import { ask, request } from '../lib/bridge.js';
 import { nameOf } from '../lib/format.js';
@@ -241,6 +241,12 @@ export const usePlan = defineStore('plan', () => {
     );
   }
 
+  /** As it is now: a job may have come, gone or been unlocked since the plan began. */
+  async function savedWork(): Promise<SavedWork | null> {
+    const found = await request('destination', { ...place.value, path: output.value });
+    return found.ok ? found.value.saved : null;
+  }
+
   /** With `discard`, the user has agreed to lose what an unfinished job saved there. */
   async function start(discard: boolean, keys?: NewKeys): Promise<void> {
     const path = output.value;
@@ -296,6 +302,7 @@ export const usePlan = defineStore('plan', () => {
     overridesIn,
     stateLayout,
     hasStatedLayout,
+    savedWork,
     start,
     resume,
   };

@@ -7,11 +7,13 @@ import NoticeBox from '../../components/NoticeBox.vue';
 import { bytes, count, forecast, nameOf, plural, ratio, shown } from '../../lib/format.js';
 import { PARITY_CHOICES } from '../../lib/words.js';
 import { usePlan } from '../../stores/plan.js';
+import { useUnlock } from '../../stores/unlock.js';
 import FormChoice from './FormChoice.vue';
 import { destinationNotices } from './notices.js';
 import SavedWorkDialog from './SavedWorkDialog.vue';
 
 const plan = usePlan();
+const unlock = useUnlock();
 const { choices, destination, estimate, survey } = plan;
 
 const expected = computed(() => (plan.hasFiles ? estimate.value : null));
@@ -48,9 +50,13 @@ function start(discard: boolean): void {
   else void plan.start(discard);
 }
 
-function press(): void {
-  inTheWay.value = destination.value?.saved ?? null;
+async function press(): Promise<void> {
+  inTheWay.value = await plan.savedWork();
   if (!inTheWay.value) start(false);
+}
+
+function askForKey(): void {
+  unlock.asking = { path: plan.output, of: 'job', takesPassphrase: true, whenOpen: press };
 }
 </script>
 
@@ -129,6 +135,7 @@ function press(): void {
     <SavedWorkDialog
       v-if="inTheWay"
       :saved="inTheWay"
+      @unlock="askForKey"
       @discard="start(true)"
       @close="inTheWay = null"
     />

@@ -3,20 +3,19 @@
 import { computed, ref } from 'vue';
 import type { SavedWork } from '../../../contract/plan.js';
 import ModalDialog from '../../components/ModalDialog.vue';
+import NoticeBox from '../../components/NoticeBox.vue';
 import { bytes } from '../../lib/format.js';
 import { usePlan } from '../../stores/plan.js';
 import JobFacts from '../start/JobFacts.vue';
 
 const props = defineProps<{ saved: SavedWork }>();
-defineEmits<{ discard: [] }>();
+defineEmits<{ discard: []; unlock: [] }>();
 const plan = usePlan();
 const resumes = ref(true);
 const resumable = computed(() => (props.saved.isOfSources ? props.saved.job : null));
-const whose = computed(() => {
-  const { job } = props.saved;
-  if (job?.locked) return 'It is encrypted: drop its file on the window to resume it.';
-  return job ? 'It had other sources.' : 'It does not say what its sources were.';
-});
+const losesEncryption = computed(
+  () => resumes.value && plan.choices.encrypt && !resumable.value?.options.encrypt,
+);
 </script>
 
 <template>
@@ -36,7 +35,32 @@ const whose = computed(() => {
       <span>Start again with this plan</span>
       <span class="small muted">The {{ bytes(saved.bytes) }} that it saved are discarded.</span>
     </label>
+    <NoticeBox
+      v-if="losesEncryption"
+      :notice="{
+        tone: 'warn',
+        title: 'That job is not encrypted.',
+        text: 'Start again to encrypt the archive.',
+      }"
+    />
     <JobFacts :job="resumable" />
+  </ModalDialog>
+  <ModalDialog
+    v-else-if="saved.job?.locked"
+    title="An encrypted job is unfinished under this name"
+    confirm="Continue"
+    @confirm="resumes ? $emit('unlock') : $emit('discard')"
+  >
+    <label class="choice">
+      <input v-model="resumes" type="radio" name="saved-work" :value="true" />
+      <span>Unlock it</span>
+      <span class="small muted">Its key shows what it was doing, and lets it go on.</span>
+    </label>
+    <label class="choice">
+      <input v-model="resumes" type="radio" name="saved-work" :value="false" />
+      <span>Start again with this plan</span>
+      <span class="small muted">The {{ bytes(saved.bytes) }} that it saved are discarded.</span>
+    </label>
   </ModalDialog>
   <ModalDialog
     v-else
@@ -47,9 +71,9 @@ const whose = computed(() => {
   >
     <p>
       An unfinished job has saved {{ bytes(saved.bytes) }} under this name.
-      {{ whose }}
+      {{ saved.job ? 'It had other sources.' : 'It does not say what its sources were.' }}
       {{ plan.adding ? '' : 'To keep its work, choose another name.' }}
     </p>
-    <JobFacts v-if="saved.job && !saved.job.locked" :job="saved.job" />
+    <JobFacts v-if="saved.job" :job="saved.job" />
   </ModalDialog>
 </template>

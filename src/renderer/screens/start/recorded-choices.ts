@@ -24,8 +24,10 @@ export function recordedChoices({ options }: UnfinishedJob): [label: string, val
   const listed = (...parts: unknown[]): string => parts.flat().filter(Boolean).join('; ');
   const choices = {
     'Part size': Number.isFinite(options.partSize) ? bytes(Number(options.partSize)) : '',
+    'Share size': Number.isFinite(options.shareSize) ? bytes(Number(options.shareSize)) : '',
     'Leave out': listed(options.exclude),
     Links: options.followLinks ? 'Followed' : '',
+    Owners: options.skipOwners ? 'Not kept' : '',
     Mode: listed(modes, forGlobs(options.modeByGlob), forFiles(options.modeByPath)),
     Layout: listed(options.layout, forGlobs(options.layoutByGlob), forFiles(options.layoutByPath)),
     'Compressed files': options.unwrap === 'off' ? 'Not looked inside' : '',
