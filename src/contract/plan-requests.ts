@@ -48,8 +48,8 @@ export function planSchemas(picked: PickedPath) {
   const files = plan.extend({ kind: z.enum([...DATA_KINDS, 'headerless']), search: z.string() });
   const newJob = codedPlan.extend({
     resume: z.literal(false),
-    /** The user has agreed to lose what an unfinished job saved there. */
-    discard: z.boolean().optional(),
+    /** The fingerprint of the saved work that the user has agreed to lose. */
+    discard: z.string().optional(),
   });
   const resumption = z.strictObject({
     resume: z.literal(true),

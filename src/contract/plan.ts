@@ -106,6 +106,10 @@ export interface SavedWork {
   job: Resumable | null;
   /** It had the same sources as the plan. */
   isOfSources: boolean;
+  /** It is an addition to a set that may have been finished, or whose sources have changed or gone. */
+  mayBeOnlyCopy: boolean;
+  /** Ties a request to discard it to what the user was shown. */
+  fingerprint: string;
 }
 
 export interface DestinationState {

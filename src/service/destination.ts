@@ -11,7 +11,7 @@ import { sourcesAround } from '../engine/pipeline/scan/archive-place.js';
 import { diskProbe, namesInFolder } from '../engine/store/disk.js';
 import type { Call } from './call.js';
 import { placeOf, sortSources } from './nested-sources.js';
-import { savedWorkAt, sharedJobProblem } from './unfinished.js';
+import { savedWorkAt, sharedJobProblem, unnamedArchiveProblem } from './unfinished.js';
 
 const IF_THERE = { throwIfNoEntry: false } as const;
 
@@ -66,7 +66,7 @@ function obstacleAt(path: string, sources: string[]): string | null {
   const partial = lstatSync(`${path}.partial`, IF_THERE);
   if (partial && !(partial.isFile() && isArchive(`${path}.partial`)))
     return `${name}.partial is in the way, and is no unfinished archive. Move it, or choose another name.`;
-  return null;
+  return unnamedArchiveProblem(path, {});
 }
 
 async function problemOfPacking(

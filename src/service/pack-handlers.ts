@@ -9,7 +9,12 @@ import type { Call, Handlers } from './call.js';
 import { beforeWriting, recordPack } from './job-results.js';
 import { withNewKeys } from './key-handlers.js';
 import type { Surveys } from './surveys.js';
-import { confirmedJob, requireNoSharedJob, savedWorkAt } from './unfinished.js';
+import {
+  confirmedJob,
+  requireNoSharedJob,
+  requireNoUnnamedArchive,
+  savedWorkAt,
+} from './unfinished.js';
 import { omissionsOf } from './window-words.js';
 
 /** A job as the engine takes it, and its scan as the app's records keep it. */
@@ -46,7 +51,7 @@ export function packHandlers(archives: Archives, surveys: Surveys): Handlers<'pa
       scan,
       coding,
       discard,
-    }: EngineRequests['compareModes'] & { discard?: boolean },
+    }: EngineRequests['compareModes'] & { discard?: string },
     archive: string,
     adding: boolean,
     call: Call,
@@ -54,12 +59,16 @@ export function packHandlers(archives: Archives, surveys: Surveys): Handlers<'pa
     requireNoSharedJob(archive);
     const { sources, options } = await surveys.jobOf({ sources: chosen, scan, coding }, call);
     // The engine has one option for both, but leave to replace a file is no leave to discard work.
-    if (!discard && (await savedWorkAt(archive, sources, adding, call))) {
-      throw new ColdframeError('failed', 'An unfinished job has saved its work under this name.');
+    const saved = await savedWorkAt(archive, sources, adding, call);
+    if (saved && saved.fingerprint !== discard) {
+      const message = discard
+        ? 'The saved work has changed since it was shown, so nothing was discarded.'
+        : 'An unfinished job has saved its work under this name.';
+      throw new ColdframeError('failed', message);
     }
     return {
       archive,
-      options: { ...options, force: discard, keyring: call.keyring },
+      options: { ...options, force: saved ? true : undefined, keyring: call.keyring },
       plan: { sources, scan },
     };
   }
@@ -69,11 +78,13 @@ export function packHandlers(archives: Archives, surveys: Surveys): Handlers<'pa
     const { output, parity, partSize, force } = request;
     if (partSize !== undefined) skipStepsOfParts(call);
     if (parity === 0) call.skip?.('protecting');
+    requireNoUnnamedArchive(output, call);
     const order = await plannedOrder(request, output, false, call);
-    if (request.discard && !force && existsSync(output)) throw alreadyExists(output);
+    const discards = order.options.force;
+    if (discards && !force && existsSync(output)) throw alreadyExists(output);
     return {
       ...order,
-      options: { ...order.options, parity, partSize, force: force || request.discard },
+      options: { ...order.options, parity, partSize, force: force || discards },
     };
   }
 

@@ -1,13 +1,16 @@
 // Jobs that were cut short, as the window is told of them.
-import { createHash } from 'node:crypto';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, lstatSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Resumable, SavedWork } from '../contract/plan.js';
 import { ColdframeError, info, type KeyOptions } from '../engine/index.js';
+import { keyringOf } from '../engine/archive/keys/keyring.js';
 import { setFolderOf } from '../engine/archive/set/places.js';
 import { WorkFolder } from '../engine/archive/set/work-folder.js';
+import { stampOfArchive } from '../engine/archive/writing/replaced.js';
 import { onDisk } from '../engine/base/path-text.js';
-import { unfinishedJobs } from '../engine/pipeline/commit/unfinished-job.js';
+import { mayHoldOnlyCopies } from '../engine/commands/sets/take-over.js';
+import { readableLeftover, unfinishedJobs } from '../engine/pipeline/commit/unfinished-job.js';
+import { fingerprintOf } from './name-lists.js';
 import { placeOf } from './nested-sources.js';
 
 function holdsSharedJob(folder: string): boolean {
@@ -32,9 +35,28 @@ export function requireNoSharedJob(archive: string): void {
   if (problem) throw new ColdframeError('failed', problem);
 }
 
+/** Why nothing may be written under this name, if a whole archive is waiting for it. */
+export function unnamedArchiveProblem(archive: string, keys: KeyOptions): string | null {
+  const partial = `${archive}.partial`;
+  const stats = lstatSync(partial, { throwIfNoEntry: false });
+  // With a second name, it loses nothing by losing this one.
+  return stats?.isFile() &&
+    stats.nlink === 1 &&
+    readableLeftover(partial, keyringOf(keys))?.finished
+    ? `${basename(partial)} is an archive that its job did not get to name. Verify it, then rename or delete it.`
+    : null;
+}
+
+/** To the engine, leave to replace a file is also leave to delete such an archive. */
+export function requireNoUnnamedArchive(archive: string, keys: KeyOptions): void {
+  const problem = unnamedArchiveProblem(archive, keys);
+  if (problem) throw new ColdframeError('failed', problem);
+}
+
 /** For a copy of an archive, whose save dialog asks only about the name itself. */
 export function requireNoSavedWork(archive: string, keys: KeyOptions): void {
   requireNoSharedJob(archive);
+  requireNoUnnamedArchive(archive, keys);
   if (!resumableAt(archive, keys, 'pack')?.savedBytes) return;
   const message = `${basename(archive)}.partial holds the work of an unfinished job. Resume that, or choose another name.`;
   throw new ColdframeError('failed', message);
@@ -57,7 +79,7 @@ export function resumableAt(
     replaces,
     isShared: holdsSharedJob(command === 'pack' ? `${archive}.partial` : archive),
     goneSources: sources.filter((source) => !existsSync(onDisk(source))),
-    fingerprint: createHash('sha256').update(shown).digest('hex'),
+    fingerprint: fingerprintOf([shown]),
   };
 }
 
@@ -96,5 +118,13 @@ export async function savedWorkAt(
   const bytes = job?.savedBytes ?? (await unclaimedBytes(archive, adding, keys));
   const placesOf = (paths: string[]): string => JSON.stringify(paths.map(placeOf).sort());
   const isOfSources = job !== null && placesOf(job.sources) === placesOf(sources);
-  return bytes > 0 ? { bytes, job, isOfSources } : null;
+  if (bytes === 0) return null;
+  const holder = adding ? archive : `${archive}.partial`;
+  const folder = setFolderOf(holder);
+  const work = folder === undefined ? undefined : new WorkFolder(folder);
+  const mayBeOnlyCopy = !!work && mayHoldOnlyCopies(work, keyringOf(keys));
+  // Jobs that are locked, or have no record, look alike.
+  const identity = work?.claim?.id ?? stampOfArchive(holder);
+  const shown = JSON.stringify([identity, job?.fingerprint, bytes, mayBeOnlyCopy]);
+  return { bytes, job, isOfSources, mayBeOnlyCopy, fingerprint: fingerprintOf([shown]) };
 }

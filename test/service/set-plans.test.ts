@@ -60,9 +60,11 @@ test('an unfinished set is resumed', async () => {
 });
 
 test('an unfinished set is discarded only with leave', async () => {
-  const { ask, otherJob, path, summary } = await interrupted();
+  const { archive, ask, lab, otherJob, path, summary } = await interrupted();
+  const place = { path: archive, sources: [lab], adding: false, asSet: true };
+  const { saved } = await ask('destination', place);
   await expect(ask('pack', otherJob)).rejects.toThrow('saved its work');
-  await ask('pack', { ...otherJob, discard: true });
+  await ask('pack', { ...otherJob, discard: saved!.fingerprint });
   expect([(await summary()).files, fs.existsSync(path)]).toEqual([1, false]);
 });
 
@@ -76,7 +78,7 @@ test("a cluster's job is shown, and neither resumed nor discarded", async () => 
   const place = { path: archive, sources: [lab], adding: false, asSet: true };
   expect((await ask('destination', place)).problem).toContain('cluster');
   const resumption = { resume: true, path, fingerprint: job!.fingerprint } as const;
-  for (const request of [resumption, { ...otherJob, discard: true, force: true }])
+  for (const request of [resumption, { ...otherJob, discard: 'any', force: true }])
     await expect(ask('pack', request)).rejects.toThrow('cluster');
   expect(snapshot(path)).toEqual(before);
 });

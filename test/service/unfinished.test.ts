@@ -52,12 +52,14 @@ test("leave to replace a file and leave to discard another job's work are each n
   writeFileSync(archive, 'older');
   const job = { ...planOf(other), output: archive, parity: 0, resume: false } as const;
   await expect(ask('pack', { ...job, force: true })).rejects.toThrow('saved its work');
-  await expect(ask('pack', { ...job, force: false, discard: true })).rejects.toThrow('exists');
+  await expect(ask('pack', { ...job, force: false, discard: saved!.fingerprint })).rejects.toThrow(
+    'exists',
+  );
   expect([existsSync(`${archive}.partial`), readFileSync(archive, 'utf8')]).toEqual([
     true,
     'older',
   ]);
-  await ask('pack', { ...job, force: true, discard: true });
+  await ask('pack', { ...job, force: true, discard: saved!.fingerprint });
   expect(await pathsIn(archive)).toEqual(['other', 'other/b']);
 });
 
@@ -68,7 +70,7 @@ test('work with no record is never offered to be resumed', async () => {
   appendFileSync(archive, noise(300));
   for (const adding of [false, true]) {
     const { saved } = await ask('destination', { path: archive, sources: [lab], adding });
-    expect(saved).toEqual({ bytes: 300, job: null, isOfSources: false });
+    expect(saved).toMatchObject({ bytes: 300, job: null, isOfSources: false });
   }
 });
 

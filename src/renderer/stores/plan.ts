@@ -247,8 +247,8 @@ export const usePlan = defineStore('plan', () => {
     return found.ok ? found.value.saved : null;
   }
 
-  /** With `discard`, the user has agreed to lose what an unfinished job saved there. */
-  async function start(discard: boolean, keys?: NewKeys): Promise<void> {
+  /** `discard` is the fingerprint of the saved work that the user has agreed to lose. */
+  async function start(discard?: string, keys?: NewKeys): Promise<void> {
     const path = output.value;
     const plan = { ...coded.value, resume: false, discard } as const;
     if (adding.value) {

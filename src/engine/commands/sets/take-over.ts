@@ -1,3 +1,4 @@
+import type { Keyring } from '../../archive/keys/keyring.js';
 import { PLAN, type WorkFolder } from '../../archive/set/work-folder.js';
 import { keyOfJob, mayHaveCounted } from '../../archive/set/written-add.js';
 import type { Message } from '../../base/advice.js';
@@ -10,6 +11,8 @@ import { onlyCopiesAmong } from '../../pipeline/sets/only-copies.js';
 import { SetJob } from '../../pipeline/sets/set-job.js';
 import { partChecker } from '../../pipeline/sets/stored-check.js';
 
+const ONLY_COPIES = ' Its parts may hold the only copy of some files.';
+
 export interface Intent {
   command: string;
   /** The set's name. */
@@ -19,12 +22,25 @@ export interface Intent {
 }
 
 /** Of a pending add. Its plan is gone only once it is being discarded, but may be another job's. */
-function onlyCopiesIn(work: WorkFolder, { keyring }: Job): string[] {
+function onlyCopiesIn(work: WorkFolder, keyring: Keyring): string[] {
   const { claim, forerunners } = work;
   if (!claim?.before || forerunners.length > 0 || !work.has(PLAN)) return [];
   const parts = work.partsOf(claim);
   const set = parts.length > 0 && work.leftover(keyring) && SetJob.open(work, keyring);
   return set ? onlyCopiesAmong(set, parts) : parts;
+}
+
+/** Whether discarding the folder's pending add may lose files. Where that cannot be told, it may. */
+export function mayHoldOnlyCopies(work: WorkFolder, keyring: Keyring): boolean {
+  const { claim } = work;
+  if (!claim?.before || !work.isPending(claim) || work.partsOf(claim).length === 0) return false;
+  try {
+    const counted = mayHaveCounted(work, keyOfJob(work, keyring));
+    return counted !== false || onlyCopiesIn(work, keyring).length > 0;
+  } catch (error) {
+    if (error instanceof ColdframeError) return true;
+    throw error;
+  }
 }
 
 /**
@@ -40,7 +56,15 @@ export async function takeOver(
   const { keyring } = job;
   const leftover = work.leftover(keyring);
   const claim = claimOf(command, sources, { ...options, keyring });
-  if (leftover && claim.keeps(leftover, path, warnings)) return SetJob.open(work, keyring);
+  let keeps: boolean;
+  try {
+    keeps = !!leftover && claim.keeps(leftover, path, warnings);
+  } catch (error) {
+    // The refusal advises force, which would pass over the refusals below too.
+    if (!(error instanceof ColdframeError) || !mayHoldOnlyCopies(work, keyring)) throw error;
+    throw new ColdframeError(error.kind, [...error.parts, ONLY_COPIES], { cause: error });
+  }
+  if (keeps) return SetJob.open(work, keyring);
   if (leftover && work.claim?.isShared && !options.force) {
     const advice = leftover.isAppended ? 'finish-or-discard-add' : 'finish-or-discard-pack';
     const message = `${work.folder} holds a plan whose shares may be running elsewhere. `;
@@ -54,7 +78,7 @@ export async function takeOver(
     warnings.push(`${what}, so it was resumed.`);
     return SetJob.open(work, keyring);
   }
-  const needed = isPending && !options.force ? onlyCopiesIn(work, job) : [];
+  const needed = isPending && !options.force ? onlyCopiesIn(work, keyring) : [];
   if (needed.length > 0) {
     const message = `An interrupted add has left parts in ${path} that may hold the only copy of files that have changed or gone since: ${someOf(needed)}. `;
     throw new ColdframeError('failed', [message, { advice: 'finish-or-discard-add' }]);

@@ -170,7 +170,7 @@ function leftoverInFile(path: string, keyring?: Keyring): Leftover {
   }
 }
 
-function readableLeftover(holder: string, keyring: Keyring): Leftover | undefined {
+export function readableLeftover(holder: string, keyring: Keyring): Leftover | undefined {
   try {
     return leftoverAt(holder, keyring);
   } catch (error) {

@@ -43,16 +43,16 @@ const ready = computed(
 const inTheWay = shallowRef<SavedWork | null>(null);
 
 /** Set while the keys are asked for, which no store keeps. */
-const awaitingKeys = shallowRef<{ discard: boolean } | null>(null);
+const awaitingKeys = shallowRef<{ discard?: string } | null>(null);
 
-function start(discard: boolean): void {
+function start(discard?: string): void {
   if (choices.encrypt && !plan.adding) awaitingKeys.value = { discard };
   else void plan.start(discard);
 }
 
 async function press(): Promise<void> {
   inTheWay.value = await plan.savedWork();
-  if (!inTheWay.value) start(false);
+  if (!inTheWay.value) start();
 }
 
 function askForKey(): void {
@@ -136,7 +136,7 @@ function askForKey(): void {
       v-if="inTheWay"
       :saved="inTheWay"
       @unlock="askForKey"
-      @discard="start(true)"
+      @discard="start(inTheWay.fingerprint)"
       @close="inTheWay = null"
     />
     <EncryptDialog

@@ -6,7 +6,14 @@ import ModalDialog from '../../components/ModalDialog.vue';
 import NoticeBox from '../../components/NoticeBox.vue';
 import { bytes } from '../../lib/format.js';
 import { usePlan } from '../../stores/plan.js';
+import type { Notice } from '../../stores/shell.js';
 import JobFacts from '../start/JobFacts.vue';
+
+const ONLY_COPY: Notice = {
+  tone: 'bad',
+  title: 'Its parts may hold the only copy of some files.',
+  text: 'The job may have been finished, or its sources have changed or gone. Discarding deletes those parts. Rebuild Index… takes in a job that has written them all.',
+};
 
 const props = defineProps<{ saved: SavedWork }>();
 defineEmits<{ discard: []; unlock: [] }>();
@@ -43,6 +50,7 @@ const losesEncryption = computed(
         text: 'Start again to encrypt the archive.',
       }"
     />
+    <NoticeBox v-if="saved.mayBeOnlyCopy" :notice="ONLY_COPY" />
     <JobFacts :job="resumable" />
   </ModalDialog>
   <ModalDialog
@@ -61,6 +69,7 @@ const losesEncryption = computed(
       <span>Start again with this plan</span>
       <span class="small muted">The {{ bytes(saved.bytes) }} that it saved are discarded.</span>
     </label>
+    <NoticeBox v-if="saved.mayBeOnlyCopy" :notice="ONLY_COPY" />
   </ModalDialog>
   <ModalDialog
     v-else
@@ -74,6 +83,7 @@ const losesEncryption = computed(
       {{ saved.job ? 'It had other sources.' : 'It does not say what its sources were.' }}
       {{ plan.adding ? '' : 'To keep its work, choose another name.' }}
     </p>
+    <NoticeBox v-if="saved.mayBeOnlyCopy" :notice="ONLY_COPY" />
     <JobFacts v-if="saved.job" :job="saved.job" />
   </ModalDialog>
 </template>
