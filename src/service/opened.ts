@@ -38,11 +38,12 @@ export class OpenedPlaces {
   }
 
   folder(view: ArchiveRef, call: Call): Promise<Opened> {
-    const { archive, commit } = view;
+    const { archive, commit, digest: shownDigest } = view;
     return this.once(view, null, async (key) => {
       const folder = this.folders.make('folder');
       const mounted = await mount(archive, folder.path, {
         commit,
+        shownDigest,
         ...call,
         onFailure: ({ kind }) => {
           if (kind === 'damage') this.archives.distrust(archive).catch(() => undefined);
@@ -62,7 +63,7 @@ export class OpenedPlaces {
   }
 
   copy(view: ArchiveRef, path: string, call: Call): Promise<Opened> {
-    const { archive, commit } = view;
+    const { archive, commit, digest: shownDigest } = view;
     return this.once(view, path, async (key) => {
       const folder = this.folders.make('copy');
       const location = join(
@@ -72,7 +73,9 @@ export class OpenedPlaces {
       try {
         const file = await open(location, 'wx', READ_ONLY);
         const write = (bytes: Uint8Array): Promise<void> => file.writeFile(bytes);
-        await cat(archive, path, write, { commit, ...call }).finally(() => file.close());
+        await cat(archive, path, write, { commit, shownDigest, ...call }).finally(() =>
+          file.close(),
+        );
       } catch (error) {
         folder.remove();
         throw error;

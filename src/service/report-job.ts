@@ -55,7 +55,11 @@ async function checksumReport(
   call: Call,
 ): Promise<Report> {
   const open = await archives.reread(view);
-  const made = await report(view.archive, format, { commit: view.commit, ...call });
+  const made = await report(view.archive, format, {
+    commit: view.commit,
+    shownDigest: view.digest,
+    ...call,
+  });
   if (made.damaged) await archives.distrust(view.archive);
   return { ...made, damaged: made.damaged || isKnownDamaged(open) };
 }

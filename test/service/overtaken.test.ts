@@ -47,3 +47,16 @@ describe.each([undefined, 2 ** 24])('part size %s', (partSize) => {
     },
   );
 });
+
+test.each(['openCopy', 'report'] as const)('%s reads no other archive', async (job) => {
+  const app = session({ a: 'packed' });
+  const view = await app.pack();
+  const other = writeTree(join(app.folder, 'other', 'lab'), { a: 'other' });
+  afterNextLook(() => pack([other], app.archive, { force: true }));
+  onTestFinished(() => app.ask('closeOpened', {}));
+  await expect(
+    job === 'report'
+      ? app.ask(job, { ...view, format: 'sha256sum', output: join(app.folder, 'sums') })
+      : app.ask(job, { ...view, path: 'lab/a' }),
+  ).rejects.toThrow('has changed');
+});

@@ -19,6 +19,8 @@ export interface ReadFailure {
 }
 
 export interface MountOptions extends TreeOptions {
+  /** @internal As for a job. */
+  shownDigest?: string;
   /** Unmounts, or cancels if the folder is not mounted yet. */
   signal?: AbortSignal;
   /** Called once for each failure, however many reads meet it. */
