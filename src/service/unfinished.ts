@@ -47,7 +47,7 @@ export function unnamedArchiveProblem(archive: string, keys: KeyOptions): string
     : null;
 }
 
-/** To the engine, leave to replace a file is also leave to delete such an archive. */
+/** The engine refuses too, but by then the archive would have been taken for saved work. */
 export function requireNoUnnamedArchive(archive: string, keys: KeyOptions): void {
   const problem = unnamedArchiveProblem(archive, keys);
   if (problem) throw new ColdframeError('failed', problem);

@@ -26,6 +26,24 @@ it('does not replace an archive that was added to while the sources were scanned
   expect(await verify(archive, { against: [other] })).toMatchObject({ ok: true });
 });
 
+it('keeps a complete archive that lost its name to another job, even by force', async () => {
+  const { folder, source, other } = lab();
+  const [archive, rival] = [join(folder, 'b.cfa'), join(folder, 'c.cfa')];
+  await pack([other], rival);
+  const storage = watchedStorage((call) => call === 'sync' && fs.copyFileSync(rival, archive));
+  await expect(pack([source], archive, { storage })).rejects.toThrow('Rename it to use it');
+  const force = true;
+  for (const job of [
+    () => pack([other], archive, { force }),
+    () => pack([other], archive, { force, resume: true }),
+    () => repair(rival, archive, { force }),
+    () => exportFiles(rival, archive, { force }),
+  ])
+    await expect(job()).rejects.toThrow('did not get to name');
+  await pack([source], archive, { force, resume: true });
+  expect(await verify(archive, { against: [source] })).toMatchObject({ ok: true });
+});
+
 it.each(['pack', 'repair'])(
   '%s does not replace a set that is added to while it runs',
   async (command) => {

@@ -120,15 +120,13 @@ export function claimOf(command: string, sources: string[] = [], options: AddOpt
     keeps(leftover, path, warnings) {
       const saved = descriptionIn(leftover);
       const holder = leftover.isAppended ? path : path + PARTIAL;
-      // Where the archive itself is gone, this may be the only copy.
-      if (leftover.finished && !(options.force && existsSync(onDisk(path)))) {
+      // Its job may have called it complete, so it may be the only copy. Force is no leave for that.
+      if (leftover.finished) {
         refuse(
           `${holder} is an archive that its job did not get to name. Verify it, then rename or delete it.`,
         );
       }
-      if (!leftover.finished && (leftover.savedBytes === 0 || (saved && !isResumable(saved)))) {
-        return false;
-      }
+      if (leftover.savedBytes === 0 || (saved && !isResumable(saved))) return false;
       if (isLocked(leftover) && !options.force) {
         const work = `${sized(leftover.savedBytes)} of encrypted work`;
         refuse([
