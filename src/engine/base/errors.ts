@@ -34,6 +34,11 @@ export function alreadyExists(path: string): ColdframeError {
   return new ColdframeError('failed', [`${path} already exists. `, { advice: 'replace-file' }]);
 }
 
+/** For work that is complete. The same job would be refused even by force, so that is not advised. */
+export function nameTaken(path: string): ColdframeError {
+  return new ColdframeError('failed', `${path} already exists.`);
+}
+
 export function isDamage(error: unknown): error is ColdframeError {
   return error instanceof ColdframeError && error.kind === 'damage';
 }

@@ -31,7 +31,9 @@ it('keeps a complete archive that lost its name to another job, even by force', 
   const [archive, rival] = [join(folder, 'b.cfa'), join(folder, 'c.cfa')];
   await pack([other], rival);
   const storage = watchedStorage((call) => call === 'sync' && fs.copyFileSync(rival, archive));
-  await expect(pack([source], archive, { storage })).rejects.toThrow('Rename it to use it');
+  await expect(pack([source], archive, { storage })).rejects.toThrow(
+    'already exists. The new archive is complete',
+  );
   const force = true;
   for (const job of [
     () => pack([other], archive, { force }),
@@ -42,6 +44,18 @@ it('keeps a complete archive that lost its name to another job, even by force', 
     await expect(job()).rejects.toThrow('did not get to name');
   await pack([source], archive, { force, resume: true });
   expect(await verify(archive, { against: [source] })).toMatchObject({ ok: true });
+});
+
+it('does not advise force for a set that lost its name, which force does not name', async () => {
+  const { folder, source, other } = lab();
+  const [set, rival] = [join(folder, 'b.cfs'), join(folder, 'c.cfs')];
+  const partSize = 4_000_000;
+  await pack([other], rival, { partSize });
+  const onEntries = () => fs.cpSync(rival, set, { recursive: true });
+  await expect(pack([source], set, { partSize, onEntries })).rejects.toThrow(
+    'already exists. The new set is complete',
+  );
+  await expect(pack([source], set, { partSize, force: true })).rejects.toThrow('get to name');
 });
 
 it.each(['pack', 'repair'])(

@@ -1,6 +1,6 @@
 import { lstatSync, statSync, type BigIntStats } from 'node:fs';
 import { dirname } from 'node:path';
-import { ColdframeError, alreadyExists, causeOf, codeOf } from '../../base/errors.js';
+import { ColdframeError, alreadyExists, causeOf, codeOf, nameTaken } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
 import { restrict, type Access } from '../../store/access.js';
 import { diskProbe } from '../../store/disk.js';
@@ -78,7 +78,7 @@ export function nameWithoutReplacing(storage: Storage, partial: string, path: st
   try {
     storage.link(partial, path);
   } catch (error) {
-    if (statsOf(path)) throw alreadyExists(path);
+    if (statsOf(path)) throw nameTaken(path);
     if (!LINK_REFUSALS.includes(codeOf(error) ?? '')) throw error;
     storage.rename(partial, path);
     return ['This drive has no hard links, so it could not confirm that the name was still free.'];

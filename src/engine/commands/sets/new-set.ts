@@ -6,7 +6,7 @@ import { INDEX_NAME, WORK_NAME } from '../../archive/set/records.js';
 import { WorkFolder, fromIndexIn } from '../../archive/set/work-folder.js';
 import { mayHaveCounted } from '../../archive/set/written-add.js';
 import { whyNotReplaceable } from '../../archive/writing/replaced.js';
-import { ColdframeError, alreadyExists, attempt, causeOf } from '../../base/errors.js';
+import { ColdframeError, alreadyExists, attempt, causeOf, nameTaken } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
 import { someOf } from '../../base/wording.js';
 import type { PackOptions } from '../../options.js';
@@ -24,14 +24,14 @@ function isEmptyFolder(path: string): boolean {
 }
 
 /** Only an earlier set may be replaced, and an empty folder. */
-export function requireFreeName(path: string, force = false): void {
+export function requireFreeName(path: string, force = false, refusal = alreadyExists): void {
   attempt(`write ${path}`, () => {
     if (!exists(path) || isEmptyFolder(path)) return;
     if (!looksLikeSet(path) || fs.lstatSync(onDisk(path)).isSymbolicLink()) {
       const message = `${path} already exists and is not the folder of a set, so it is not replaced. Choose another name.`;
       throw new ColdframeError('failed', message);
     }
-    if (!force) throw alreadyExists(path);
+    if (!force) throw refusal(path);
   });
 }
 
@@ -88,7 +88,7 @@ export class NewSet {
     const old = `${path}.replaced`;
     let oldParts: Set<string> | undefined;
     try {
-      requireFreeName(path, force);
+      requireFreeName(path, force, nameTaken);
       if (exists(path)) oldParts = this.moveAside(old, replaces);
       storage.rename(work.folder, path);
     } catch (error) {
