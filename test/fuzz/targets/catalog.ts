@@ -15,7 +15,7 @@ import * as frame from '../../../src/engine/frames/frame.js';
 import { LIMITS } from '../../../src/engine/frames/limits.js';
 import { pack } from '../../../src/engine/index.js';
 import { noise, writeTree } from '../../support/files.js';
-import { goldens, hashesIn, readEveryWay, type SetAround } from '../open-commit.js';
+import { goldens, hashesIn, readEveryWay, type SetAround } from '../archives.js';
 import { inFolder, unlessThrown, type Input, type Parts, type Target } from '../target.js';
 
 const { FrameKind, buildFrame, contentOf, digestOf, seal, unsealed } = frame;

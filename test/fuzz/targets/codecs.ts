@@ -14,7 +14,7 @@ import { wrapperNamed } from '../../../src/engine/wrappers/registry.js';
 import { decodeStep } from '../../../src/receiver/codecs/transforms.js';
 import { filterNamed as receivedFilter } from '../../../src/receiver/filters/filters.js';
 import { rebuildGzip } from '../../../src/receiver/gzip/recipe.js';
-import { goldens } from '../open-commit.js';
+import { goldens } from '../archives.js';
 import {
   partsOf,
   unlessRefused,

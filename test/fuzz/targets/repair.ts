@@ -4,7 +4,7 @@ import * as fs from 'node:fs';
 import { HEADER_BYTES } from '../../../src/engine/archive/header.js';
 import { walkFrames } from '../../../src/engine/archive/salvage/walk-frames.js';
 import { FrameKind, kindOf, readPrefix, seal, unsealed } from '../../../src/engine/frames/frame.js';
-import { goldens, hashesIn, readEveryWay } from '../open-commit.js';
+import { goldens, hashesIn, readEveryWay } from '../archives.js';
 import type { Parts, Target } from '../target.js';
 
 const MOST_BYTES = 35_000;
