@@ -221,11 +221,14 @@ export type ReadOptions = JobOptions & OpenOptions;
 export type ScanOptions = JobOptions & OptionsOf<typeof SCAN_OPTIONS>;
 export type CodingOptions = JobOptions & OptionsOf<typeof CODING_OPTIONS>;
 
-export interface WriteOptions extends JobOptions {
+export interface OutputOptions {
+  /** @internal The stamp of the file that `force` is to replace. */
+  replaces?: string;
+}
+
+export interface WriteOptions extends JobOptions, OutputOptions {
   /** @internal Stands between the job and the archive's file, so that tests can make it fail. */
   storage?: Storage;
-  /** @internal The stamp of the archive that `force` is to replace. */
-  replaces?: string;
 }
 
 export interface EntryHooks {

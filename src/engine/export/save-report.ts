@@ -6,7 +6,7 @@ import { asBuffer } from '../base/bytes.js';
 import { attempt } from '../base/errors.js';
 import { switchOption, type OptionsOf } from '../base/option.js';
 import { onDisk } from '../base/path-text.js';
-import type { WriteOptions } from '../options.js';
+import type { OutputOptions } from '../options.js';
 import { requireNoKeyAt, leaveFor, type Leave } from '../archive/writing/replaced.js';
 import { diskProbe } from '../store/disk.js';
 import { statsOf } from '../store/same-file.js';
@@ -19,9 +19,7 @@ export const SAVE_OPTIONS = {
     help: 'replace that file, unless it is an archive or a key',
   }),
 };
-export type SaveOptions = OptionsOf<typeof SAVE_OPTIONS> &
-  KeyOptions &
-  Pick<WriteOptions, 'replaces'>;
+export type SaveOptions = OptionsOf<typeof SAVE_OPTIONS> & KeyOptions & OutputOptions;
 
 /** Throws what `saveReport` would about `output`, so that a job can learn it before the work. */
 export function requireReportPlace(

@@ -18,7 +18,7 @@ import {
   PACK_OPTIONS,
   READ_OPTIONS,
   type JobOptions,
-  type WriteOptions,
+  type OutputOptions,
 } from '../../options.js';
 import { runJob } from '../../pipeline/job.js';
 import type { EntryType, ExportReport } from '../../reports.js';
@@ -53,9 +53,7 @@ export const EXPORT_OPTIONS = {
   /** Replace a file of that name. */
   force: switchOption({ flag: '--force', help: 'replace that file, once the export is complete' }),
 };
-export type ExportOptions = JobOptions &
-  Pick<WriteOptions, 'replaces'> &
-  OptionsOf<typeof EXPORT_OPTIONS>;
+export type ExportOptions = JobOptions & OutputOptions & OptionsOf<typeof EXPORT_OPTIONS>;
 
 /** The zip library keeps several kilobytes of each member until the end. */
 const ZIP_ENTRY_WEIGHT = 6;

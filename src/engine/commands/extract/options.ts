@@ -38,7 +38,7 @@ export interface ExtractOptions extends JobOptions, EntryHooks, OptionsOf<typeof
   replaceOnly?: string[];
 }
 
-/** How files are written. JSON can hold it. */
+/** @internal How files are written. JSON can hold it. */
 export type RestoreSettings = Pick<
   ExtractOptions,
   'force' | 'replaceOnly' | 'dryRun' | 'skipOwners' | 'names' | 'skipFlush'
