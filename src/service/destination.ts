@@ -6,6 +6,7 @@ import type { EngineRequests } from '../contract/requests.js';
 import { MAGIC, startsLikeArchive } from '../engine/archive/header.js';
 import { looksLikeSet, setFolderOf } from '../engine/archive/set/places.js';
 import { INDEX_NAME } from '../engine/archive/set/records.js';
+import { notYetNamed } from '../engine/archive/writing/unnamed.js';
 import { causeOf } from '../engine/base/errors.js';
 import { sourcesAround } from '../engine/pipeline/scan/archive-place.js';
 import { diskProbe, namesInFolder } from '../engine/store/disk.js';
@@ -47,9 +48,7 @@ function obstacleToSet(path: string, sources: string[]): string | null {
   if (sourceWithin(path, sources)) return `${name} is or holds a source. Choose another name.`;
   if (isOtherThanSet(partial))
     return `${name}.partial is in the way, and is no unfinished set. Move it, or choose another name.`;
-  return hasIndex(partial)
-    ? `${name}.partial is a set that its job did not get to name. Verify it, then rename or delete it.`
-    : null;
+  return hasIndex(partial) ? notYetNamed('a set', path, name) : null;
 }
 
 /** Why `pack` would not replace what is there, even if told to. */

@@ -7,6 +7,7 @@ import { keyringOf } from '../engine/archive/keys/keyring.js';
 import { setFolderOf } from '../engine/archive/set/places.js';
 import { WorkFolder } from '../engine/archive/set/work-folder.js';
 import { stampOfArchive } from '../engine/archive/writing/replaced.js';
+import { notYetNamed } from '../engine/archive/writing/unnamed.js';
 import { onDisk } from '../engine/base/path-text.js';
 import { mayHoldOnlyCopies } from '../engine/commands/sets/take-over.js';
 import { readableLeftover, unfinishedJobs } from '../engine/pipeline/commit/unfinished-job.js';
@@ -43,7 +44,7 @@ export function unnamedArchiveProblem(archive: string, keys: KeyOptions): string
   return stats?.isFile() &&
     stats.nlink === 1 &&
     readableLeftover(partial, keyringOf(keys))?.finished
-    ? `${basename(partial)} is an archive that its job did not get to name. Verify it, then rename or delete it.`
+    ? notYetNamed('an archive', archive, basename(archive))
     : null;
 }
 

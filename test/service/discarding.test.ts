@@ -79,5 +79,5 @@ test('an archive that only lacks its name is not discarded as unfinished work', 
   ])
     await expect(copy()).rejects.toThrow('did not get to name');
   const { problem } = await ask('destination', { path: output, sources: [lab], adding: false });
-  expect(problem).toContain('did not get to name');
+  expect(problem).toContain('Do not put it in place of more.cfa,');
 });

@@ -55,7 +55,7 @@ it('does not advise force for a set that lost its name, which force does not nam
   await expect(pack([source], set, { partSize, onEntries })).rejects.toThrow(
     'already exists. The new set is complete',
   );
-  await expect(pack([source], set, { partSize, force: true })).rejects.toThrow('get to name');
+  await expect(pack([source], set, { partSize, force: true })).rejects.toThrow('in place of');
 });
 
 it.each(['pack', 'repair'])(

@@ -58,6 +58,20 @@ describe.each([
     );
     expect((await verify(partial)).ok).toBe(true);
   });
+
+  it('does not advise renaming what it left over an archive that may have grown', async () => {
+    const at = await site();
+    const rename = () => {
+      throw systemError('EACCES');
+    };
+    const caution = `Do not put it in place of ${at.archive},`;
+    await expect(run(at, { ...diskStorage, rename })).rejects.toThrow(caution);
+    await add(at.archive, [writeTree(join(at.folder, 'more'), { c: 'c' })]);
+    await expect(run(at, diskStorage)).rejects.toThrow(caution);
+    fs.rmSync(`${at.archive}.partial`);
+    await run(at, diskStorage);
+    expect((await verify(at.archive)).ok).toBe(true);
+  });
 });
 
 describe.skipIf(process.platform === 'win32')(

@@ -3,7 +3,7 @@ import { dirname } from 'node:path';
 import { ColdframeError, alreadyExists, causeOf, codeOf, nameTaken } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
 import { restrict, type Access } from '../../store/access.js';
-import { diskProbe } from '../../store/disk.js';
+import { diskProbe, exists } from '../../store/disk.js';
 import { confirmed, type Storage, type StorageFile } from '../../store/storage.js';
 import { ArchiveFile } from '../archive-file.js';
 import { HEADER_BYTES, MAGIC, startsLikeArchive } from '../header.js';
@@ -21,6 +21,7 @@ import {
 } from './destination.js';
 import { leftoverIn } from './leftover.js';
 import { requireNoKeyAt, requireReplaceable } from './replaced.js';
+import { keepApartFrom } from './unnamed.js';
 
 const LINK_REFUSALS = ['EPERM', 'ENOTSUP', 'ENOSYS', 'EINVAL', 'EMLINK', 'EACCES', 'EISDIR'];
 
@@ -164,9 +165,8 @@ export function newDestination(
       abandon(mayResume) {
         if (state === 'named') return [`${path} is complete, but may not have reached the disk.`];
         if (state === 'finished') {
-          return [
-            `The new archive is complete, and has been kept as ${workingPath}. Rename it to use it.`,
-          ];
+          const kept = `The new archive is complete, and has been kept as ${workingPath}. Rename it to use it.`;
+          return [exists(path) ? `${kept} ${keepApartFrom(path)}` : kept];
         }
         if (mayResume && hasSavedWork(raw, HEADER_BYTES)) {
           return [`${workingPath} holds the work so far; `, { advice: 'resume' }];

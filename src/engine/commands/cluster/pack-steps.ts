@@ -1,4 +1,5 @@
 import { withArchive } from '../../archive/open-archive.js';
+import { notYetNamed } from '../../archive/writing/unnamed.js';
 import { defaultGrammarMemory } from '../../codecs/grammar/budget.js';
 import { sum } from '../../base/collections.js';
 import { ColdframeError } from '../../base/errors.js';
@@ -40,8 +41,7 @@ export async function planPackSteps(
 ): Promise<Planned<PackPlan>> {
   const made = new NewSet(path, options.storage);
   if (made.hasIndex) {
-    const message = `${made.work.folder} is a set that its job did not get to name. Verify it, then rename or delete it.`;
-    throw new ColdframeError('failed', message);
+    throw new ColdframeError('failed', notYetNamed('a set', path));
   }
   if (options.resume && !options.force && !made.isBegun && looksLikeSet(path)) {
     const message = `${path} already exists, and there is no job to resume. "coldframe verify --against" compares it with its sources.`;

@@ -4,6 +4,7 @@ import { dirname, join, sep } from 'node:path';
 import { archivesInFolder } from '../../archive/set/places.js';
 import { INDEX_NAME } from '../../archive/set/records.js';
 import { stampOfArchive } from '../../archive/writing/replaced.js';
+import { notYetNamed } from '../../archive/writing/unnamed.js';
 import { ColdframeError } from '../../base/errors.js';
 import { onDisk } from '../../base/path-text.js';
 import type { WriteOptions } from '../../options.js';
@@ -56,8 +57,7 @@ export async function writeCopy<T>(
   try {
     if (!made.hasIndex) await takeOver(work, { command, path, options: { force } }, job, warnings);
     if (made.hasIndex || archivesInFolder(work.folder).length > 0) {
-      const message = `${work.folder} is a set that its job did not get to name. Verify it, then rename or delete it.`;
-      throw new ColdframeError('failed', message);
+      throw new ColdframeError('failed', notYetNamed('a set', path));
     }
     await work.stake({ id, before: null, isCopy: true });
     isOwn = true;

@@ -4,6 +4,7 @@ import { DEFAULT_PARITY } from '../../archive/parity/protection.js';
 import { archivesInFolder } from '../../archive/set/places.js';
 import { requireNoNeededStrays } from '../../archive/set/strays.js';
 import { WorkFolder } from '../../archive/set/work-folder.js';
+import { notYetNamed } from '../../archive/writing/unnamed.js';
 import { sum } from '../../base/collections.js';
 import { ColdframeError, damage } from '../../base/errors.js';
 import { byPath } from '../../base/path-text.js';
@@ -116,8 +117,7 @@ export async function packSet(
       outcome = await runAll(set, path, job, options);
     } else if (options.resume) await made.work.sweep();
     else {
-      const message = `${made.work.folder} is a set that its job did not get to name. Verify it, then rename or delete it.`;
-      throw new ColdframeError('failed', message);
+      throw new ColdframeError('failed', notYetNamed('a set', path));
     }
   } catch (error) {
     throw await failureIn(made.work, path, error);

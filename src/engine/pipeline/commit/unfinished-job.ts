@@ -14,6 +14,7 @@ import { INDEX_NAME } from '../../archive/set/records.js';
 import { WorkFolder } from '../../archive/set/work-folder.js';
 import type { Claim } from '../../archive/writing/destination.js';
 import { leftoverAfter, leftoverIn, type Leftover } from '../../archive/writing/leftover.js';
+import { notYetNamed } from '../../archive/writing/unnamed.js';
 import type { Message } from '../../base/advice.js';
 import { ColdframeError } from '../../base/errors.js';
 import type { OptionTable } from '../../base/option.js';
@@ -121,11 +122,7 @@ export function claimOf(command: string, sources: string[] = [], options: AddOpt
       const saved = descriptionIn(leftover);
       const holder = leftover.isAppended ? path : path + PARTIAL;
       // Its job may have called it complete, so it may be the only copy. Force is no leave for that.
-      if (leftover.finished) {
-        refuse(
-          `${holder} is an archive that its job did not get to name. Verify it, then rename or delete it.`,
-        );
-      }
+      if (leftover.finished) refuse(notYetNamed('an archive', path));
       if (leftover.savedBytes === 0 || (saved && !isResumable(saved))) return false;
       if (isLocked(leftover) && !options.force) {
         const work = `${sized(leftover.savedBytes)} of encrypted work`;
