@@ -15,27 +15,45 @@ const ONLY_COPY: Notice = {
   text: 'The job may have been finished, or its sources have changed or gone. Discarding deletes those parts. Rebuild Index… takes in a job that has written them all.',
 };
 
+const RESUME = {
+  title: 'These sources have an unfinished job',
+  choice: 'Resume it',
+  detail: 'It keeps its own choices, below, and not those of this plan.',
+};
+const UNLOCK = {
+  title: 'An encrypted job is unfinished under this name',
+  choice: 'Unlock it',
+  detail: 'Its key shows what it was doing, and lets it go on.',
+};
+
 const props = defineProps<{ saved: SavedWork }>();
-defineEmits<{ discard: []; unlock: [] }>();
+const emit = defineEmits<{ discard: []; unlock: [] }>();
 const plan = usePlan();
 const resumes = ref(true);
 const resumable = computed(() => (props.saved.isOfSources ? props.saved.job : null));
+const words = computed(() => (resumable.value ? RESUME : UNLOCK));
 const losesEncryption = computed(
-  () => resumes.value && plan.choices.encrypt && !resumable.value?.options.encrypt,
+  () =>
+    resumes.value && plan.choices.encrypt && resumable.value && !resumable.value.options.encrypt,
 );
+
+function goOn(): void {
+  if (resumable.value) void plan.resume(resumable.value);
+  else emit('unlock');
+}
 </script>
 
 <template>
   <ModalDialog
-    v-if="resumable"
-    title="These sources have an unfinished job"
+    v-if="resumable || saved.job?.locked"
+    :title="words.title"
     confirm="Continue"
-    @confirm="resumes ? plan.resume(resumable) : $emit('discard')"
+    @confirm="resumes ? goOn() : emit('discard')"
   >
     <label class="choice">
       <input v-model="resumes" type="radio" name="saved-work" :value="true" />
-      <span>Resume it</span>
-      <span class="small muted">It keeps its own choices, below, and not those of this plan.</span>
+      <span>{{ words.choice }}</span>
+      <span class="small muted">{{ words.detail }}</span>
     </label>
     <label class="choice">
       <input v-model="resumes" type="radio" name="saved-work" :value="false" />
@@ -51,32 +69,14 @@ const losesEncryption = computed(
       }"
     />
     <NoticeBox v-if="saved.mayBeOnlyCopy" :notice="ONLY_COPY" />
-    <JobFacts :job="resumable" />
-  </ModalDialog>
-  <ModalDialog
-    v-else-if="saved.job?.locked"
-    title="An encrypted job is unfinished under this name"
-    confirm="Continue"
-    @confirm="resumes ? $emit('unlock') : $emit('discard')"
-  >
-    <label class="choice">
-      <input v-model="resumes" type="radio" name="saved-work" :value="true" />
-      <span>Unlock it</span>
-      <span class="small muted">Its key shows what it was doing, and lets it go on.</span>
-    </label>
-    <label class="choice">
-      <input v-model="resumes" type="radio" name="saved-work" :value="false" />
-      <span>Start again with this plan</span>
-      <span class="small muted">The {{ bytes(saved.bytes) }} that it saved are discarded.</span>
-    </label>
-    <NoticeBox v-if="saved.mayBeOnlyCopy" :notice="ONLY_COPY" />
+    <JobFacts v-if="resumable" :job="resumable" />
   </ModalDialog>
   <ModalDialog
     v-else
     title="Discard another job's work?"
     :confirm="`Discard and ${plan.adding ? 'add' : 'pack'}`"
     dangerous
-    @confirm="$emit('discard')"
+    @confirm="emit('discard')"
   >
     <p>
       An unfinished job has saved {{ bytes(saved.bytes) }} under this name.
